@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(drover VERSION 0.1.0 DESCRIPTION "An authoritative server for herding games" LANGUAGES C)
+
+option(DROVER_VIEWER "Build drover-view, which needs SDL2" ON)
+option(DROVER_TESTS "Build the tests, which need cmocka" OFF)
+option(DROVER_BENCH "Build the benchmarks, which need their peers" OFF)
+option(DROVER_WERROR "Treat warnings as errors" OFF)
+set(DROVER_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Modules.cmake)
+
+# In the order that data flows. A folder can include only from those that it links.
+foreach(folder
+        common proto
+        server/scene server/world server/replication server/storage server/host server/commands
+        client/core client/lib client/bots client/view)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(DROVER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(DROVER_BENCH)
+    add_subdirectory(tests/bench)
+endif()
+
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

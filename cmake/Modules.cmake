@@ -1,0 +1,39 @@
+# Turns folders into targets.
+
+find_package(PkgConfig REQUIRED)
+
+# drover_need(NAME PKG): the system library PKG as the target PkgConfig::NAME.
+function(drover_need name package)
+    if(NOT TARGET PkgConfig::${name})
+        pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${package})
+        if(NOT ${name}_FOUND)
+            message(FATAL_ERROR "The library ${package} is missing. ./dev build installs it.")
+        endif()
+    endif()
+endfunction()
+
+# drover_module(NAME [LINKS target...]): every C file under this folder as the library NAME, with
+# headers that are included as "NAME/file.h".
+#
+# That spelling resolves through a folder that holds one link, to this module alone. So an include
+# of a module that is not among the LINKS, or theirs, does not compile.
+function(drover_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+
+    set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+    file(MAKE_DIRECTORY ${include_root})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+
+    add_library(${name} STATIC ${sources})
+    target_include_directories(${name} PUBLIC ${include_root})
+    target_link_libraries(${name} PUBLIC ${arg_LINKS})
+endfunction()
+
+# drover_program(NAME MODULE): this folder's main.c and MODULE as an installed program.
+function(drover_program name module)
+    add_executable(${name} main.c)
+    target_link_libraries(${name} PRIVATE ${module})
+    install(TARGETS ${name})
+endfunction()

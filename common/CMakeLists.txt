@@ -1,0 +1,2 @@
+drover_need(UV libuv)
+drover_module(common LINKS PkgConfig::UV m)

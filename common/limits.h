@@ -1,0 +1,21 @@
+// The limits that users are told about. Past one, the answer is a quick refusal that names it.
+
+#pragma once
+
+enum {
+    LIMIT_FILE_BYTES = 64 << 20,
+    LIMIT_NESTING = 32,
+    LIMIT_WORLD_SIDE_CM = 1000000,
+    LIMIT_ACTORS = 2000000,
+    LIMIT_OBSTACLE_CORNERS = 1024,
+    LIMIT_PROPERTIES = 64,
+    LIMIT_TAGS = 64,
+    LIMIT_NAME_BYTES = 64,
+    LIMIT_TEXT_BYTES = 256,
+    LIMIT_TEAMS = 8,
+    LIMIT_CALL_ARGUMENTS = 8,
+    LIMIT_CONNECTIONS = 4000,
+    LIMIT_CLIENT_MESSAGE_BYTES = 1200,
+    LIMIT_SCRIPT_INSTRUCTIONS = 1000000,
+    LIMIT_SCRIPT_BYTES = 64 << 20,
+};

@@ -1,0 +1,19 @@
+// A fixed pool of threads for splitting one piece of work. Null stands for the caller alone.
+
+#pragma once
+
+#include <stdint.h>
+
+typedef struct Workers Workers;
+
+// `thread` is below workers_count(), for indexing scratch memory. Which thread gets which job
+// varies, so a repeatable result must depend on `job` alone.
+typedef void WorkerJob(void *context, uint32_t job, uint32_t thread);
+
+// The count includes the thread that calls workers_run().
+Workers *workers_create(uint32_t thread_count);
+void workers_destroy(Workers *workers);
+uint32_t workers_count(const Workers *workers);
+
+// Runs jobs 0 to job_count - 1, and returns when all are done. One caller at a time.
+void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context);

@@ -1,0 +1,41 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that each command of ./dev needs, and how they get installed.
+
+BUILD_PACKAGES=(
+    gcc libc6-dev cmake ninja-build pkg-config
+    libuv1-dev libenet-dev libprotobuf-c-dev protobuf-c-compiler libyaml-dev libjansson-dev
+    libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core
+)
+TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler)
+HEAVY_PACKAGES=(clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    xvfb xdotool)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
+BENCH_PACKAGES=(g++ librecast-dev)
+
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian or Ubuntu, so install your system's equivalents of: $*"
+        return
+    fi
+
+    local installed package missing=() as_root=()
+    # shellcheck disable=SC2016
+    installed=$(dpkg-query --show --showformat '${Package} ${db:Status-Status}\n')
+    for package; do
+        grep -qxF "$package installed" <<<"$installed" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "there is no sudo here. As root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    say "installing ${missing[*]}"
+    # One broken source in a user's list should not stop an install that the others can serve.
+    "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
+}

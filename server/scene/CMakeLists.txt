@@ -1,0 +1,2 @@
+drover_need(YAML yaml-0.1)
+drover_module(scene LINKS common PkgConfig::YAML)

@@ -1,0 +1,240 @@
+// A checked scene: what the world is made from. Kinds are merged into their actors and defaults
+// are filled in, so nothing here needs looking up elsewhere. All of it is read-only, and belongs to
+// the scene or to the arena that it was bound in. Absent text is null.
+
+#pragma once
+
+#include "common/components.h"
+#include "common/look.h"
+#include "common/outline.h"
+#include "common/value.h"
+#include "common/vec2.h"
+#include "scene/node.h"
+
+typedef struct ActorDef ActorDef;
+typedef struct Action Action;
+
+typedef struct NameList {
+    const char *const *items;
+    uint32_t count;
+} NameList;
+
+typedef struct PropertyDef {
+    const char *name;
+    Value value;
+} PropertyDef;
+
+// Sorted by name, so that the order they were written in changes nothing.
+typedef struct PropertyList {
+    const PropertyDef *items;
+    uint32_t count;
+} PropertyList;
+
+typedef struct ActorList {
+    const ActorDef *const *items;
+    uint32_t count;
+} ActorList;
+
+typedef struct ActionList {
+    const Action *items;
+    uint32_t count;
+} ActionList;
+
+typedef struct NetDef {
+    float cull_distance, update_rate, min_update_rate, priority;
+    bool always_relevant, owner_only, dormant;
+    NameList owner_properties;
+} NetDef;
+
+typedef struct FlockDef {
+    float neighbour_radius, rest_distance, responsiveness, alignment, damping, cruise_speed;
+    float foresight, fear, fear_radius;
+    const char *group; // never null
+    bool count_herders;
+} FlockDef;
+
+// An area about an actor: a disc, or a rectangle. All zero is the spot itself.
+typedef struct Spread {
+    float radius;
+    Vec2 size;
+} Spread;
+
+typedef struct SpawnerDef {
+    const ActorDef *actor; // its kind, with the spawner's `route` merged in
+    uint32_t count;
+    Spread spread;
+    float interval;
+    bool at_start;
+} SpawnerDef;
+
+typedef enum Gate {
+    GATE_NONE,
+    GATE_TOP,
+    GATE_BOTTOM,
+    GATE_LEFT,
+    GATE_RIGHT,
+} Gate;
+
+typedef struct PenDef {
+    float half_width, half_height;
+    const char *team;
+    Gate gate;
+    float gate_width;
+} PenDef;
+
+typedef struct PlayerStartDef {
+    const char *team;
+    Spread spread;
+} PlayerStartDef;
+
+typedef struct AttachDef {
+    const char *to;
+    Vec2 offset;
+    float heading;
+    bool has_offset, has_heading; // what is not given stays as it is at the time
+} AttachDef;
+
+typedef struct TriggerDef {
+    float radius, half_width, half_height; // all 0 for a trigger with no area
+    const char *tag;
+    float after; // negative for never
+    int32_t max_fires;
+    ActionList tasks;
+} TriggerDef;
+
+// A file that the scene was made from.
+typedef struct SceneFile {
+    const char *path; // as messages name it
+    const char *bytes;
+    size_t size;
+} SceneFile;
+
+struct ActorDef {
+    uint32_t id; // its index among the scene's definitions
+    Place place;
+    const Node *source; // its keys, merged with its kind's
+
+    const char *name, *kind;
+    Vec2 at, velocity;
+    float heading;
+    bool has_heading;
+    float radius, max_speed; // max_speed defaults by its components
+    Look look;
+    Colour colour;
+    NameList tags;
+    ActorList children;
+    float lifespan;
+    bool hidden, overlaps_on_load;
+    PropertyList properties;
+    AttachDef attach;
+    NetDef net;
+
+    ComponentSet components, inactive;
+    FlockDef flock; // holds the defaults even without the component: every body uses some
+    SpawnerDef spawner;
+    PenDef pen;
+    PlayerStartDef player_start;
+    TriggerDef trigger;
+    const SceneFile *script;
+};
+
+typedef enum Verb {
+    VERB_WAIT,
+    VERB_BACK_TO,
+    VERB_START,
+    VERB_STOP,
+    VERB_SPAWN,
+    VERB_FIRE,
+    VERB_SET,
+    VERB_MOVE,
+    VERB_ATTACH,
+    VERB_DETACH,
+    VERB_DESTROY,
+    VERB_LOAD,
+    VERB_UNLOAD,
+    VERB_CALL,
+    VERB_SAY,
+    VERB_SCORE,
+    VERB_END_ROUND,
+    VERB_RESHAPE,
+    VERB_GO_NEXT,
+    VERB_TELEPORT_NEXT,
+    VERB_OVERRIDE,
+    VERB_COUNT,
+} Verb;
+
+typedef struct SetAction {
+    PropertyList properties;
+    bool hidden;
+    NameList tags;
+    Look look;
+    Colour colour;
+    float max_speed;
+    const Node *flock; // only the keys to change; see scene_change_flock()
+    bool has_hidden, has_tags, has_look, has_colour, has_max_speed;
+} SetAction;
+
+typedef struct MoveAction {
+    Vec2 to;
+    float heading, seconds;
+    bool has_to, has_heading;
+} MoveAction;
+
+typedef struct ScoreAction {
+    const char *team;
+    int32_t points;
+} ScoreAction;
+
+struct Action {
+    Verb verb;
+    Place place;
+    float delay;
+
+    // Whom it applies to: all that any of these name or, with none, the actor that set it off.
+    NameList actors;
+    bool has_actors;
+    const char *tag, *spawned_by;
+
+    union {
+        float seconds;           // wait
+        uint32_t step;           // back_to, from 1
+        ComponentSet components; // start, stop
+        SetAction set;
+        MoveAction move;
+        AttachDef attach;
+        const char *section;  // load, unload
+        const char *function; // call
+        const char *text;     // say
+        ScoreAction score;
+    };
+};
+
+typedef struct SectionDef {
+    const char *name;
+    ActorList actors;
+} SectionDef;
+
+typedef struct GameDef {
+    bool present;
+    float round_seconds, goal;
+    NameList teams;
+} GameDef;
+
+typedef struct Scene {
+    const char *name;
+    uint64_t seed;
+    Vec2 size;
+    const WallChunk *walls;
+    uint32_t wall_count;
+
+    ActorList actors;
+    ActorList kinds;            // sorted by name; `kind` is the kind's own name
+    const ActorDef *herder;     // the players' kind, which always exists and has COMPONENT_HERDER
+    const SectionDef *sections; // sorted by name
+    uint32_t section_count;
+    GameDef game;
+
+    ActorList definitions;         // every ActorDef above, however deeply nested, by id
+    const SceneFile *const *files; // the scene's own file first
+    uint32_t file_count;
+} Scene;

@@ -1,0 +1,70 @@
+#include "world/view.h"
+
+#include <stdio.h>
+
+const char *const END_REASON_NAMES[END_REASON_COUNT] = {
+    [END_DESTROYED] = "destroyed",
+    [END_LIFESPAN] = "lifespan",
+    [END_UNLOADED] = "unloaded",
+    [END_SHUTDOWN] = "shutdown",
+};
+
+const EventSpelling EVENT_SPELLINGS[EVENT_TYPE_COUNT] = {
+    [EVENT_SPAWN] = {"spawn", NULL},
+    [EVENT_DESPAWN] = {"despawn", "reason"},
+    [EVENT_LIFECYCLE] = {"lifecycle", "step"},
+    [EVENT_PENNED] = {"penned", "team"},
+    [EVENT_JOIN] = {"join", "player"},
+    [EVENT_LEAVE] = {"leave", "player"},
+    [EVENT_ROUND_START] = {"round_start", NULL},
+    [EVENT_ROUND_END] = {"round_end", "reason"},
+    [EVENT_OVERLAP_BEGIN] = {"overlap_begin", "other"},
+    [EVENT_OVERLAP_END] = {"overlap_end", "other"},
+    [EVENT_FIRE] = {"fire", "other"},
+    [EVENT_SCRIPT_ERROR] = {"script_error", "message"},
+    [EVENT_REFUSED] = {"refused", "message"},
+    [EVENT_GO] = {"go", "point"},
+    [EVENT_ARRIVE] = {"arrive", "point"},
+    [EVENT_WAIT] = {"wait", "point"},
+    [EVENT_FINISH] = {"finish", NULL},
+    [EVENT_BLOCKED] = {"blocked", "point"},
+    [EVENT_CRASH] = {"crash", "other"},
+};
+
+static int compare_player(const void *id, const void *player)
+{
+    PlayerId wanted = *(const PlayerId *)id;
+    PlayerId found = ((const ViewPlayer *)player)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+const ViewPlayer *view_find_player(const View *view, PlayerId id)
+{
+    if (view->players.count == 0) {
+        return NULL;
+    }
+    return bsearch(&id, view->players.items, view->players.count, sizeof(ViewPlayer),
+                   compare_player);
+}
+
+const Value *view_find_property(const View *view, Slot slot, const char *name)
+{
+    const ViewDetail *detail = view_detail(view, slot);
+    for (uint32_t i = 0; i < detail->property_count; i++) {
+        if (strcmp(view->symbols.items[detail->properties[i].name], name) == 0) {
+            return &detail->properties[i].value;
+        }
+    }
+    return NULL;
+}
+
+const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NAME_CAPACITY])
+{
+    const char *base = view->symbols.items[name.base];
+    if (name.number == 0) {
+        snprintf(text, ACTOR_NAME_CAPACITY, "%s", base);
+    } else {
+        snprintf(text, ACTOR_NAME_CAPACITY, "%s.%u", base, name.number);
+    }
+    return text;
+}

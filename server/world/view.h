@@ -1,0 +1,208 @@
+// What the world shows of itself after a tick: where everything is, what changed and what happened.
+// Replication, traces, recordings and the server's bots read this and nothing else.
+//
+// All of it belongs to the world, and holds until the next world_publish().
+
+#pragma once
+
+#include "common/array.h"
+#include "common/components.h"
+#include "common/ids.h"
+#include "common/look.h"
+#include "common/outline.h"
+#include "common/standing.h"
+#include "common/units.h"
+#include "common/value.h"
+#include "common/vec2.h"
+
+// An index into View.symbols, which only grows. Symbol 0 is the empty text.
+typedef uint32_t Symbol;
+#define NO_SYMBOL ((Symbol)0)
+
+// "barn.7" is {barn, 7}, so a spawned actor needs no text of its own. Number 0 is the base alone.
+typedef struct ActorName {
+    Symbol base;
+    uint32_t number;
+} ActorName;
+
+enum {
+    ACTOR_NAME_CAPACITY = LIMIT_NAME_BYTES + sizeof ".4294967295"
+};
+
+typedef enum EndReason {
+    END_DESTROYED,
+    END_LIFESPAN,
+    END_UNLOADED,
+    END_SHUTDOWN,
+    END_REASON_COUNT,
+} EndReason;
+
+extern const char *const END_REASON_NAMES[END_REASON_COUNT];
+
+typedef struct ViewProperty {
+    Symbol name;
+    bool owner_only;
+    // Shown by a component and not set by a designer. Its name is then "component.what".
+    bool is_shown;
+    Value value;
+} ViewProperty;
+
+// What only some actors have.
+typedef struct ViewDetail {
+    PlayerId owner;
+    ActorId parent; // in play if it is not NO_ACTOR
+    Vec2 offset;    // in the parent's frame
+    float offset_heading;
+    Outline outline;
+    const ViewProperty *properties; // none is ever removed, moves, or changes type
+    uint32_t property_count;
+} ViewDetail;
+
+typedef struct ViewActor {
+    uint32_t generation; // 0 if no actor is in play in this slot
+    uint32_t detail;     // an index into View.details, where 0 is an empty one
+    ActorName name;
+    Symbol kind;
+    Colour colour;
+    float radius, max_speed;
+    float neighbour_radius; // 0 unless it flocks
+    float cull_distance, update_rate, min_update_rate, priority;
+    ComponentSet components;
+    uint8_t look;
+    bool hidden : 1, always_relevant : 1, owner_only : 1, dormant : 1;
+} ViewActor;
+
+typedef enum Change {
+    CHANGE_SPAWNED = 1 << 0,    // implies all the others
+    CHANGE_APPEARANCE = 1 << 1, // anything in its ViewActor
+    CHANGE_PROPERTIES = 1 << 2,
+    CHANGE_OUTLINE = 1 << 3,
+    CHANGE_ATTACHMENT = 1 << 4,
+    CHANGE_OWNER = 1 << 5,
+    CHANGE_TELEPORTED = 1 << 6,
+    CHANGE_BY_ACTION = 1 << 7, // so it is looked at, at its usual rate, even if dormant
+    CHANGE_FORCED = 1 << 8,    // a script wants it looked at now
+} Change;
+
+typedef struct ViewChange {
+    Slot slot;
+    uint32_t changes;
+} ViewChange;
+
+typedef struct ViewDespawn {
+    ActorId id;
+    EndReason reason;
+} ViewDespawn;
+
+typedef struct ViewPlayer {
+    PlayerId id;
+    ActorId herder; // changes when the scene starts over; NO_ACTOR while they have none
+    uint32_t team;  // an index into Standing.teams
+    bool is_bot;
+} ViewPlayer;
+
+typedef struct ViewCall {
+    Call call;     // on NO_ACTOR, it goes to every connection
+    bool to_owner; // otherwise to all who see the actor
+} ViewCall;
+
+typedef enum EventType {
+    EVENT_SPAWN,
+    EVENT_DESPAWN,
+    EVENT_LIFECYCLE,
+    EVENT_PENNED,
+    EVENT_JOIN,
+    EVENT_LEAVE,
+    EVENT_ROUND_START,
+    EVENT_ROUND_END,
+    EVENT_OVERLAP_BEGIN,
+    EVENT_OVERLAP_END,
+    EVENT_FIRE,
+    EVENT_SCRIPT_ERROR,
+    EVENT_REFUSED, // something asked of the running world could not be done
+    EVENT_GO,
+    EVENT_ARRIVE,
+    EVENT_WAIT,
+    EVENT_FINISH,
+    EVENT_BLOCKED,
+    EVENT_CRASH,
+    EVENT_TYPE_COUNT,
+} EventType;
+
+// How traces and scripts spell an event, and what they call its text, if it has any.
+typedef struct EventSpelling {
+    const char *name, *text_key;
+} EventSpelling;
+
+extern const EventSpelling EVENT_SPELLINGS[EVENT_TYPE_COUNT];
+
+typedef struct Event {
+    EventType type;
+    ActorName name;
+    ActorId actor;    // NO_ACTOR for an event of the whole world
+    ActorId other;    // the point, the body in a trigger, the pen; or NO_ACTOR
+    const char *text; // null for none
+} Event;
+
+// Since tick 0.
+typedef struct Totals {
+    uint64_t contacts, crashes, penned;
+} Totals;
+
+// A component's working value that only traces show, such as a vehicle's throttle.
+typedef struct ViewReading {
+    Slot slot;
+    float value;
+    const char *name;
+} ViewReading;
+
+typedef struct View {
+    Tick tick;
+    uint32_t scene_serial; // changes when the scene is replaced, and with it the next four
+    const char *scene_name;
+    Vec2 size;
+    const WallChunk *walls;
+    uint32_t wall_count;
+
+    // By slot, all of one length.
+    ARRAY(ViewActor) actors;
+    ARRAY(Motion) motions;
+    ARRAY(float) headings;
+    uint32_t actor_count; // in play
+
+    ARRAY(ViewDetail) details;
+    ARRAY(const char *) symbols;
+    ARRAY(ViewPlayer) players; // sorted by id
+    Standing standing;
+    Totals totals;
+
+    // Since the last view. Apply despawns first: a slot may be in both of the first two lists.
+    ARRAY(ViewDespawn) despawns;
+    ARRAY(ViewChange) changes; // at most one for a slot
+    ARRAY(ViewCall) calls;
+    ARRAY(Event) events;
+    ARRAY(ViewReading) readings; // sorted by slot
+} View;
+
+static inline ActorId view_id(const View *view, Slot slot)
+{
+    uint32_t generation = view->actors.items[slot].generation;
+    return generation ? id_make(slot, generation) : NO_ACTOR;
+}
+
+static inline bool view_has_actor(const View *view, ActorId id)
+{
+    return id != NO_ACTOR && id_slot(id) < view->actors.count && view_id(view, id_slot(id)) == id;
+}
+
+static inline const ViewDetail *view_detail(const View *view, Slot slot)
+{
+    return &view->details.items[view->actors.items[slot].detail];
+}
+
+// Null if there is no such player, or property.
+const ViewPlayer *view_find_player(const View *view, PlayerId id);
+const Value *view_find_property(const View *view, Slot slot, const char *name);
+
+// Writes the name, which may be empty, and returns `text`.
+const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NAME_CAPACITY]);
