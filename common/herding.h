@@ -1,0 +1,57 @@
+// What a bot herder does. It goes only by what a client can see, so the same strategy plays inside
+// the server and over the network. It is repeatable, and allocates nothing.
+
+#pragma once
+
+#include "common/random.h"
+#include "common/steer.h"
+#include "common/units.h"
+
+// A bot plays as well if it is asked only on one tick in this many, and its steer is held between.
+enum {
+    HERDING_PERIOD_TICKS = 3
+};
+
+typedef struct HerdingPen {
+    Vec2 centre, half_size;
+    Vec2 gate; // from herding_gate_direction()
+    float gate_width;
+} HerdingPen;
+
+// What the bot sees. Everything is borrowed for the call.
+typedef struct HerdingSight {
+    Tick tick;
+    Vec2 world_size;
+    Motion self;
+    float max_speed;
+    const Motion *sheep; // flock members
+    uint32_t sheep_count;
+    const Motion *herders; // all but itself
+    uint32_t herder_count;
+    const HerdingPen *pen; // the nearest of its own team's, or null
+} HerdingSight;
+
+// One bot's memory. It owns nothing, and its fields are private.
+typedef struct Herding {
+    Random random;
+    bool has_group;
+    Vec2 group_centre;
+    Tick choose_at;
+    Vec2 stroll_goal;
+    Tick stroll_until;
+    Vec2 last_position;
+    Tick last_moved;
+} Herding;
+
+// Give each bot a seed of its own.
+Herding herding_start(uint64_t seed);
+
+// Drives sheep to the pen. With no pen or no sheep in sight, it wanders.
+Steer herding_drive(Herding *herding, const HerdingSight *sight);
+
+// Strolls from one random spot to the next. It does not look at sheep, herders or the pen.
+Steer herding_wander(Herding *herding, const HerdingSight *sight);
+
+// The way out through a gate on the side "top", "bottom", "left" or "right". For anything else,
+// null included, it is zero: a pen with no fence.
+Vec2 herding_gate_direction(const char *side);
