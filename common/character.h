@@ -1,0 +1,17 @@
+// Walks text from outside, to find what is safe to show as it is.
+
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Character {
+    uint32_t code; // U+FFFD for a byte that is not UTF-8
+    size_t size;   // at least 1
+    // False for what would steer a terminal, break a line or turn the line's direction.
+    bool is_printable;
+} Character;
+
+// The first character of a terminated text.
+Character character_read(const char *text);

@@ -1,0 +1,41 @@
+// Traces: JSON Lines in which every line has a tick and an event. The server and the clients write
+// them through this, so that the two can be compared line for line.
+//
+// Ignore SIGPIPE, so that a reader who leaves is reported here and does not end the program.
+
+#pragma once
+
+#include "common/error.h"
+#include "common/ids.h"
+#include "common/json.h"
+#include "common/units.h"
+#include "common/vec2.h"
+
+enum {
+    TRACE_DEFAULT_EVERY = 30
+};
+
+typedef struct Trace Trace;
+
+// "-" is standard output. The path must outlive the trace.
+Trace *trace_open(const char *path, Error *error);
+// Writes what is left. False if anything was lost, unless to a pipe that its reader closed.
+// Null is fine.
+bool trace_close(Trace *trace, Error *error);
+
+// Whether state lines are due on this tick; `every` 0 means never.
+static inline bool trace_state_is_due(Tick tick, uint32_t every)
+{
+    return every != 0 && tick % every == 0;
+}
+
+// Starts a line, with an id unless it is NO_ACTOR. Add any further fields to the result.
+Json *trace_begin_line(Trace *trace, Tick tick, const char *event, ActorId id);
+// The fields that every state line has.
+void trace_add_state(Json *line, const char *kind, Motion motion, float heading);
+void trace_end_line(Trace *trace);
+
+// Writes the lines so far, for whoever follows a live trace. Lines go out by themselves as well.
+void trace_flush(Trace *trace);
+// Whether a write has failed, or the reader has left. Later lines are dropped.
+bool trace_is_broken(const Trace *trace);
