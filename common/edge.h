@@ -40,11 +40,14 @@ bool edge_crosses_ray(Edge edge, Vec2 point);
 // The gap between a ball and the nearest edge or wall; negative if they overlap.
 float edge_clearance(Vec2 position, float radius, const Barriers *barriers);
 
+// How far a ball may sink into an edge: a little more than rounding can cause in a world this size.
+float edge_slack(Vec2 world_size);
+
 // Moves a ball by its velocity for one tick, sliding along whatever it meets. The velocity comes
 // back untouched if it met nothing, and otherwise as that of the step that it really took.
 //
-// The step is a straight line that sinks into no edge by more than rounding needs: 0.01 cm, and as
-// much again for each 800 m of the world's side. A ball that starts deeper gets no deeper.
+// The step is a straight line that sinks into no edge by more than edge_slack(). A ball that starts
+// deeper gets no deeper, and one that starts in the world's wall is first put back inside it.
 Motion edge_slide(Motion motion, float radius, const Barriers *barriers);
 
 // Edges farther than this from the ball's centre make no difference to edge_slide().

@@ -16,7 +16,7 @@ enum {
     MOST_LIMITS = 8
 };
 
-static const double LEAST_SLACK_CM = 0.01;
+static const float LEAST_SLACK_CM = 0.01f;
 
 typedef struct Offset {
     double x, y;
@@ -32,8 +32,8 @@ typedef struct Slide {
     const Barriers *barriers;
     Vec2 start;
     float radius;
-    Box room;     // where the world's wall lets the centre be
-    double slack; // how far a step may sink into an edge: more than rounding can cause
+    Box room; // where the world's wall lets the centre be
+    double slack;
 } Slide;
 
 static Offset offset_between(Vec2 from, Vec2 to)
@@ -189,6 +189,11 @@ static Motion slide_along(const Slide *slide, Offset wanted, Limit first)
     return (Motion){.position = slide->start};
 }
 
+float edge_slack(Vec2 world_size)
+{
+    return LEAST_SLACK_CM + float_max(world_size.x, world_size.y) * FLT_EPSILON;
+}
+
 Motion edge_slide(Motion motion, float radius, const Barriers *barriers)
 {
     Vec2 size = barriers->world_size;
@@ -199,7 +204,7 @@ Motion edge_slide(Motion motion, float radius, const Barriers *barriers)
         .start = box_clamp(room, motion.position),
         .radius = radius,
         .room = room,
-        .slack = LEAST_SLACK_CM + (double)float_max(size.x, size.y) * FLT_EPSILON,
+        .slack = edge_slack(size),
     };
     Vec2 end = vec2_add_scaled(slide.start, motion.velocity, TICK_SECONDS);
     Limit first;

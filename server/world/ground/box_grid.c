@@ -1,0 +1,152 @@
+// Wrapping grids of boxes, each four times as coarse as the last.
+
+#include "world/ground/box_grid.h"
+
+#include <assert.h>
+
+#include "common/memory.h"
+
+enum {
+    FINEST_CELL_CM = 512,
+    LARGEST_SIDE = 256,
+    // Far fewer than LARGEST_SIDE, so that no item wraps round onto itself.
+    MOST_CELLS_FOR_AN_ITEM = 16,
+};
+
+typedef struct CellRange {
+    uint32_t left, top, right, bottom; // all inclusive
+} CellRange;
+
+static CellRange cells_under(const BoxGrid *grid, const GridLevel *level, Box box)
+{
+    Vec2 min = vec2_scale(box_clamp(grid->world, box.min), level->cells_per_cm);
+    Vec2 max = vec2_scale(box_clamp(grid->world, box.max), level->cells_per_cm);
+    return (CellRange){(uint32_t)min.x, (uint32_t)min.y, (uint32_t)max.x, (uint32_t)max.y};
+}
+
+static GridBucket *bucket_at(const GridLevel *level, uint32_t x, uint32_t y)
+{
+    uint32_t mask = level->side - 1;
+    return &level->buckets[(y & mask) * level->side + (x & mask)];
+}
+
+static GridLevel *level_for(BoxGrid *grid, Box box)
+{
+    for (int i = 0; i < BOX_GRID_LEVELS - 1; i++) {
+        CellRange cells = cells_under(grid, &grid->levels[i], box);
+        uint32_t count = (cells.right - cells.left + 1) * (cells.bottom - cells.top + 1);
+        if (count <= MOST_CELLS_FOR_AN_ITEM) {
+            return &grid->levels[i];
+        }
+    }
+    return &grid->levels[BOX_GRID_LEVELS - 1];
+}
+
+BoxGrid box_grid_make(Vec2 world_size)
+{
+    BoxGrid grid = {.world = {.max = world_size}};
+    for (int i = 0; i < BOX_GRID_LEVELS; i++) {
+        GridLevel *level = &grid.levels[i];
+        level->cells_per_cm = 1.0f / (float)(FINEST_CELL_CM << 2 * i);
+        float cells = float_max(world_size.x, world_size.y) * level->cells_per_cm;
+        level->side = 1;
+        while ((float)level->side <= cells && level->side < LARGEST_SIDE) {
+            level->side *= 2;
+        }
+    }
+    return grid;
+}
+
+void box_grid_free(BoxGrid *grid)
+{
+    for (int i = 0; i < BOX_GRID_LEVELS; i++) {
+        GridLevel *level = &grid->levels[i];
+        for (uint32_t j = 0; level->buckets && j < level->side * level->side; j++) {
+            ARRAY_FREE(&level->buckets[j]);
+        }
+        free(level->buckets);
+    }
+    *grid = (BoxGrid){0};
+}
+
+void box_grid_add(BoxGrid *grid, GridItem item)
+{
+    GridLevel *level = level_for(grid, item.bounds);
+    if (!level->buckets) {
+        level->buckets = memory_zeroed((size_t)level->side * level->side, sizeof(GridBucket));
+    }
+    CellRange cells = cells_under(grid, level, item.bounds);
+    for (uint32_t y = cells.top; y <= cells.bottom; y++) {
+        for (uint32_t x = cells.left; x <= cells.right; x++) {
+            GridBucket *bucket = bucket_at(level, x, y);
+            ARRAY_PUSH(bucket, item);
+        }
+    }
+    Box covered = grid->item_count > 0 ? grid->covered : item.bounds;
+    grid->covered = box_include(box_include(covered, item.bounds.min), item.bounds.max);
+    level->item_count++;
+    grid->item_count++;
+}
+
+static void remove_from_bucket(GridBucket *bucket, GridItem item)
+{
+    uint32_t i = 0;
+    while (i < bucket->count &&
+           (bucket->items[i].owner != item.owner || bucket->items[i].part != item.part)) {
+        i++;
+    }
+    assert(i < bucket->count);
+    ARRAY_SWAP_REMOVE(bucket, i);
+}
+
+void box_grid_remove(BoxGrid *grid, GridItem item)
+{
+    GridLevel *level = level_for(grid, item.bounds);
+    CellRange cells = cells_under(grid, level, item.bounds);
+    for (uint32_t y = cells.top; y <= cells.bottom; y++) {
+        for (uint32_t x = cells.left; x <= cells.right; x++) {
+            remove_from_bucket(bucket_at(level, x, y), item);
+        }
+    }
+    level->item_count--;
+    grid->item_count--;
+}
+
+static bool search_level(const BoxGrid *grid, const GridLevel *level, Box box, GridVisitor *visit,
+                         void *context)
+{
+    CellRange cells = cells_under(grid, level, box);
+    for (uint32_t y = cells.top; y <= cells.bottom; y++) {
+        for (uint32_t x = cells.left; x <= cells.right; x++) {
+            const GridBucket *bucket = bucket_at(level, x, y);
+            for (uint32_t i = 0; i < bucket->count; i++) {
+                const GridItem *item = &bucket->items[i];
+                if (!box_overlaps(item->bounds, box)) {
+                    continue;
+                }
+                // Of the cells that the two boxes share, only the first reports the item.
+                CellRange own = cells_under(grid, level, item->bounds);
+                bool is_first = x == (own.left > cells.left ? own.left : cells.left) &&
+                                y == (own.top > cells.top ? own.top : cells.top);
+                if (is_first && visit(context, item)) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+bool box_grid_search(const BoxGrid *grid, Box box, GridVisitor *visit, void *context)
+{
+    if (!box_grid_may_overlap(grid, box)) {
+        return false;
+    }
+    for (int i = 0; i < BOX_GRID_LEVELS; i++) {
+        const GridLevel *level = &grid->levels[i];
+        if (level->item_count > 0 && search_level(grid, level, box, visit, context)) {
+            return true;
+        }
+    }
+    return false;
+}

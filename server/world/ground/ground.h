@@ -1,0 +1,52 @@
+// Where bodies may be: the world's wall, a map's walls, and the solid outlines of actors.
+//
+// The ground holds no state of its own. Whoever owns an outline places it again after a restore,
+// and no answer depends on the order in which things were placed. Questions change nothing, so
+// several threads may ask at once, each with its own scratch array.
+
+#pragma once
+
+#include "common/edge.h"
+#include "common/ids.h"
+
+typedef struct Ground Ground;
+
+// A body, as the ground sees it.
+typedef struct Ball {
+    Motion motion;
+    float radius;
+    Slot slot; // its own outline, and those that spare it, are not in its way; or NO_SLOT
+} Ball;
+
+// The walls must outlive the ground.
+Ground *ground_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count);
+void ground_destroy(Ground *ground);
+
+// Puts a copy of an actor's outline in place of the one that it had. One that is not solid just
+// removes the old one. `spared` is a body that it never blocks, or NO_SLOT.
+void ground_place(Ground *ground, Slot owner, const Outline *outline, Vec2 position, float heading,
+                  Slot spared);
+// Does nothing if the actor has no outline here.
+void ground_remove(Ground *ground, Slot owner);
+
+// False if the box is clear of every edge and of the world's wall; true if it may not be. One call
+// for a box round many bodies can spare them all the questions below.
+bool ground_is_near(const Ground *ground, Box box);
+
+// At least all that is in the body's way within the box. The edges are in `scratch`.
+Barriers ground_barriers(const Ground *ground, Box box, Slot body, Edges *scratch);
+
+// edge_slide() and edge_foresight(), against whatever is there.
+Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch);
+Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, Edges *scratch);
+// edge_clearance(), but no more than `most_cm`.
+float ground_clearance(const Ground *ground, Ball ball, float most_cm, Edges *scratch);
+
+// Whether a ball there is within the world, and neither overlaps an edge nor is inside an outline.
+bool ground_is_free(const Ground *ground, Vec2 position, float radius, Slot body);
+
+// The spot itself if it is free, or else the nearest free one that a widening search meets: it can
+// miss a pocket that is small for its distance. False if it meets none.
+bool ground_nearest_free(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
+
+Vec2 ground_size(const Ground *ground);
