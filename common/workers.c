@@ -1,0 +1,166 @@
+// Jobs are claimed from one counter, and a run ends when its jobs are done, not when every thread
+// has shown up: a thread that is slow to wake costs only the help that it did not give.
+//
+// A tick makes several runs in quick succession, so a thread that runs dry watches the counter for
+// a moment before it sleeps. Between ticks all are asleep.
+
+#include "common/workers.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include <uv.h>
+
+#include "common/memory.h"
+
+// About what it costs to put a thread to sleep and wake it again.
+static const uint64_t WATCH_NS = 50000;
+
+typedef struct Worker {
+    Workers *pool;
+    uint32_t index;
+    uv_thread_t thread;
+} Worker;
+
+struct Workers {
+    // The present run. Read only by a thread that holds one of its jobs.
+    WorkerJob *job;
+    void *context;
+    uint32_t job_count;
+
+    atomic_uint unclaimed, unfinished;
+    atomic_bool stopping;
+
+    uv_mutex_t mutex;
+    uv_cond_t work_arrived, work_finished;
+    uint32_t count;
+    Worker threads[]; // the first stands for the caller
+};
+
+typedef bool Condition(Workers *workers);
+
+static bool is_needed(Workers *workers)
+{
+    return atomic_load(&workers->unclaimed) > 0 || atomic_load(&workers->stopping);
+}
+
+static bool is_finished(Workers *workers)
+{
+    return atomic_load(&workers->unfinished) == 0;
+}
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+static void wait_until(Workers *workers, Condition *holds, uv_cond_t *signal)
+{
+    for (uint64_t start_ns = uv_hrtime(); uv_hrtime() - start_ns < WATCH_NS; relax()) {
+        if (holds(workers)) {
+            return;
+        }
+    }
+    uv_mutex_lock(&workers->mutex);
+    while (!holds(workers)) {
+        uv_cond_wait(signal, &workers->mutex);
+    }
+    uv_mutex_unlock(&workers->mutex);
+}
+
+// Passing through the mutex means that no waiter is between its last look and its sleep.
+static void wake(Workers *workers, uv_cond_t *signal)
+{
+    uv_mutex_lock(&workers->mutex);
+    uv_mutex_unlock(&workers->mutex);
+    uv_cond_broadcast(signal);
+}
+
+static void take_jobs(Workers *workers, uint32_t thread)
+{
+    unsigned left = atomic_load(&workers->unclaimed);
+    while (left > 0) {
+        if (atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1)) {
+            workers->job(workers->context, workers->job_count - left, thread);
+            if (atomic_fetch_sub(&workers->unfinished, 1) == 1 && thread != 0) {
+                wake(workers, &workers->work_finished);
+            }
+            left = atomic_load(&workers->unclaimed);
+        }
+    }
+}
+
+static void serve(void *argument)
+{
+    const Worker *worker = argument;
+    while (!atomic_load(&worker->pool->stopping)) {
+        take_jobs(worker->pool, worker->index);
+        wait_until(worker->pool, is_needed, &worker->pool->work_arrived);
+    }
+}
+
+Workers *workers_create(uint32_t thread_count)
+{
+    if (thread_count <= 1) {
+        return NULL;
+    }
+    Workers *workers = memory_zeroed(1, sizeof(Workers) + thread_count * sizeof(Worker));
+    if (uv_mutex_init(&workers->mutex) || uv_cond_init(&workers->work_arrived) ||
+        uv_cond_init(&workers->work_finished)) {
+        abort();
+    }
+    // If the system refuses a thread, those that it gave do the same work.
+    for (workers->count = 1; workers->count < thread_count; workers->count++) {
+        Worker *worker = &workers->threads[workers->count];
+        *worker = (Worker){.pool = workers, .index = workers->count};
+        if (uv_thread_create(&worker->thread, serve, worker) != 0) {
+            break;
+        }
+    }
+    return workers;
+}
+
+void workers_destroy(Workers *workers)
+{
+    if (!workers) {
+        return;
+    }
+    atomic_store(&workers->stopping, true);
+    wake(workers, &workers->work_arrived);
+    for (uint32_t i = 1; i < workers->count; i++) {
+        uv_thread_join(&workers->threads[i].thread);
+    }
+    uv_cond_destroy(&workers->work_finished);
+    uv_cond_destroy(&workers->work_arrived);
+    uv_mutex_destroy(&workers->mutex);
+    free(workers);
+}
+
+uint32_t workers_count(const Workers *workers)
+{
+    return workers ? workers->count : 1;
+}
+
+void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context)
+{
+    if (!workers || job_count <= 1) {
+        for (uint32_t i = 0; i < job_count; i++) {
+            job(context, i, 0);
+        }
+        return;
+    }
+    workers->job = job;
+    workers->context = context;
+    workers->job_count = job_count;
+    atomic_store(&workers->unfinished, job_count);
+    atomic_store(&workers->unclaimed, job_count);
+    wake(workers, &workers->work_arrived);
+
+    take_jobs(workers, 0);
+    wait_until(workers, is_finished, &workers->work_finished);
+}

@@ -1,0 +1,119 @@
+// Lays a tick's bodies and frights out for the kernel, and hands it their rows.
+
+#include "world/flock/crowd.h"
+
+#include "common/random.h"
+
+// Frights are few and reach far, so their rows are tall.
+static const float FRIGHT_ROW_HEIGHT_CM = 3000;
+
+enum {
+    FEWEST_BODIES_TO_SHARE = 1000
+};
+
+static Workers *workers_for(uint32_t body_count, Workers *workers)
+{
+    return body_count < FEWEST_BODIES_TO_SHARE ? NULL : workers;
+}
+
+Workers *crowd_workers(const Crowd *crowd, Workers *workers)
+{
+    return workers_for(crowd->grid.count, workers);
+}
+
+static void measure_row(void *context, uint32_t row, uint32_t thread)
+{
+    (void)thread;
+    const Crowd *crowd = context;
+    const Span span = crowd->grid.rows.items[row].span;
+    float largest = 0;
+    uint32_t measured = UINT32_MAX;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        if (crowd->grid.traits[i] != measured) {
+            measured = crowd->grid.traits[i];
+            largest = float_max(largest, crowd->traits[measured].radius);
+        }
+    }
+    crowd->row_radii.items[row] = largest;
+}
+
+void crowd_sort(Crowd *crowd, const CrowdInput *input, Workers *workers)
+{
+    const GridInput circles = {
+        .row_height_cm = MEETING_RANGE_CM,
+        .height_cm = input->height_cm,
+        .motions = input->motions,
+        .links = input->links,
+        .link_count = input->link_count,
+        .entries = input->entries,
+        .entry_count = input->entry_count,
+    };
+    workers = workers_for(input->link_count + input->entry_count, workers);
+    grid_sort(&crowd->grid, &circles, workers);
+
+    crowd->traits = input->traits;
+    ARRAY_RESIZE(&crowd->row_radii, crowd->grid.rows.count);
+    workers_run(workers, crowd->grid.rows.count, measure_row, crowd);
+    crowd->largest_radius = 0;
+    for (uint32_t row = 0; row < crowd->row_radii.count; row++) {
+        crowd->largest_radius = float_max(crowd->largest_radius, crowd->row_radii.items[row]);
+    }
+}
+
+static void sort_frights(Crowd *crowd, const CrowdInput *input)
+{
+    crowd->frights = input->frights;
+    crowd->longest_fright = 0;
+    ARRAY_RESIZE(&crowd->fright_entries, input->fright_count);
+    for (uint32_t i = 0; i < input->fright_count; i++) {
+        const Fright *fright = &input->frights[i];
+        crowd->fright_entries.items[i] = (GridEntry){.motion.position = fright->position, .id = i};
+        crowd->longest_fright = float_max(crowd->longest_fright, fright->reach);
+    }
+    const GridInput frights = {
+        .row_height_cm = FRIGHT_ROW_HEIGHT_CM,
+        .height_cm = input->height_cm,
+        .entries = crowd->fright_entries.items,
+        .entry_count = input->fright_count,
+    };
+    grid_sort(&crowd->fright_grid, &frights, NULL);
+}
+
+static void steer_row(void *context, uint32_t row, uint32_t thread)
+{
+    (void)thread;
+    const Crowd *crowd = context;
+    crowd->kernel(crowd, row);
+}
+
+void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers *workers)
+{
+    crowd_sort(crowd, input, workers);
+    sort_frights(crowd, input);
+    ARRAY_RESIZE(&crowd->vx, crowd->grid.count);
+    ARRAY_RESIZE(&crowd->vy, crowd->grid.count);
+    ARRAY_RESIZE(&crowd->gap_cm, crowd->grid.count);
+    crowd->kernel = kernel;
+    workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
+}
+
+void crowd_free(Crowd *crowd)
+{
+    grid_free(&crowd->grid);
+    grid_free(&crowd->fright_grid);
+    ARRAY_FREE(&crowd->vx);
+    ARRAY_FREE(&crowd->vy);
+    ARRAY_FREE(&crowd->gap_cm);
+    ARRAY_FREE(&crowd->row_radii);
+    ARRAY_FREE(&crowd->fright_entries);
+}
+
+Vec2 crowd_parting_direction(uint32_t own_id, uint32_t other_id)
+{
+    bool is_lower = own_id < other_id;
+    Random random = is_lower ? random_stream(own_id, other_id) : random_stream(other_id, own_id);
+    Vec2 direction;
+    direction.x = random_between(&random, -1, 1);
+    direction.y = random_between(&random, -1, 1);
+    return vec2_scale(vec2_direction_or(direction, (Vec2){1, 0}), is_lower ? 1.0f : -1.0f);
+}

@@ -1,0 +1,170 @@
+// Two counting sorts. The first streams the input into rows. The second orders one row at a time,
+// which fits the processor's nearest cache however large the crowd is.
+
+#include "world/flock/grid.h"
+
+#include <string.h>
+
+#include "common/memory.h"
+
+typedef struct Sort {
+    Grid *grid;
+    const GridInput *input;
+    uint32_t share_count;
+} Sort;
+
+static void free_columns(Grid *grid)
+{
+    void *columns[] = {grid->x,  grid->y,      grid->vx,        grid->vy,
+                       grid->id, grid->traits, grid->cell_ends, grid->by_row};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        free(columns[i]);
+    }
+}
+
+static void reserve(Grid *grid, uint32_t count)
+{
+    if (count <= grid->capacity) {
+        return;
+    }
+    free_columns(grid);
+    grid->capacity = count + count / 4 + GRID_PADDING;
+    size_t padded = (size_t)grid->capacity + GRID_PADDING;
+    grid->x = memory_zeroed(padded, sizeof(float));
+    grid->y = memory_zeroed(padded, sizeof(float));
+    grid->vx = memory_zeroed(padded, sizeof(float));
+    grid->vy = memory_zeroed(padded, sizeof(float));
+    grid->id = memory_zeroed(padded, sizeof(uint32_t));
+    grid->traits = memory_zeroed(padded, sizeof(uint32_t));
+    grid->cell_ends = memory_zeroed(padded, sizeof(uint32_t));
+    grid->by_row = memory_zeroed(padded, sizeof(GridEntry));
+}
+
+// Calls for one share of the input, in order. The last share also takes the plain entries.
+static inline void visit_share(const Sort *sort, uint32_t share, bool place)
+{
+    const GridInput input = *sort->input;
+    const uint32_t row_count = sort->grid->rows.count;
+    const float rows_per_cm = sort->grid->rows_per_cm;
+    uint32_t *cursors = &sort->grid->row_cursors.items[(size_t)share * row_count];
+    GridEntry *by_row = sort->grid->by_row;
+
+    uint32_t first = (uint32_t)((uint64_t)input.link_count * share / sort->share_count);
+    uint32_t end = (uint32_t)((uint64_t)input.link_count * (share + 1) / sort->share_count);
+    for (uint32_t i = first; i < end; i++) {
+        GridLink link = input.links[i];
+        const Motion *motion = &input.motions[link.id];
+        uint32_t at = cursors[grid_clamp(motion->position.y * rows_per_cm, row_count)]++;
+        if (place) {
+            by_row[at] = (GridEntry){*motion, link.id, link.traits};
+        }
+    }
+    for (uint32_t i = 0; share + 1 == sort->share_count && i < input.entry_count; i++) {
+        const GridEntry *entry = &input.entries[i];
+        uint32_t at = cursors[grid_clamp(entry->motion.position.y * rows_per_cm, row_count)]++;
+        if (place) {
+            by_row[at] = *entry;
+        }
+    }
+}
+
+static void count_share(void *context, uint32_t share, uint32_t thread)
+{
+    (void)thread;
+    visit_share(context, share, false);
+}
+
+static void place_share(void *context, uint32_t share, uint32_t thread)
+{
+    (void)thread;
+    visit_share(context, share, true);
+}
+
+// Turns each share's counts into where its entries start.
+static void lay_out_rows(Grid *grid, uint32_t share_count)
+{
+    uint32_t next = 0;
+    for (uint32_t row = 0; row < grid->rows.count; row++) {
+        uint32_t first = next;
+        for (uint32_t share = 0; share < share_count; share++) {
+            uint32_t *cursor = &grid->row_cursors.items[(size_t)share * grid->rows.count + row];
+            uint32_t count = *cursor;
+            *cursor = next;
+            next += count;
+        }
+        grid->rows.items[row] = (GridRow){.span = {first, next}};
+    }
+}
+
+static void cut_into_cells(GridRow *row, const GridEntry *by_row)
+{
+    float left = by_row[row->span.first].motion.position.x;
+    float right = left;
+    for (uint32_t i = row->span.first; i < row->span.end; i++) {
+        left = float_min(left, by_row[i].motion.position.x);
+        right = float_max(right, by_row[i].motion.position.x);
+    }
+    row->left_cm = left;
+    row->cells_per_cm = (float)(row->span.end - row->span.first) / (right - left + 1);
+}
+
+static void sort_row(void *context, uint32_t row_index, uint32_t thread)
+{
+    (void)thread;
+    const Grid grid = *(const Grid *)context;
+    const Span span = grid.rows.items[row_index].span;
+    if (span.first == span.end) {
+        return;
+    }
+    cut_into_cells(&grid.rows.items[row_index], grid.by_row);
+    const GridRow row = grid.rows.items[row_index];
+
+    // A cell's counter holds its size, then its start, and once it is filled its end.
+    memset(&grid.cell_ends[span.first], 0, (span.end - span.first) * sizeof(uint32_t));
+    for (uint32_t i = span.first; i < span.end; i++) {
+        grid.cell_ends[grid_cell(&row, grid.by_row[i].motion.position.x)]++;
+    }
+    for (uint32_t cell = span.first, next = span.first; cell < span.end; cell++) {
+        uint32_t size = grid.cell_ends[cell];
+        grid.cell_ends[cell] = next;
+        next += size;
+    }
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const GridEntry entry = grid.by_row[i];
+        uint32_t at = grid.cell_ends[grid_cell(&row, entry.motion.position.x)]++;
+        grid.x[at] = entry.motion.position.x;
+        grid.y[at] = entry.motion.position.y;
+        grid.vx[at] = entry.motion.velocity.x;
+        grid.vy[at] = entry.motion.velocity.y;
+        grid.id[at] = entry.id;
+        grid.traits[at] = entry.traits;
+    }
+}
+
+void grid_sort(Grid *grid, const GridInput *input, Workers *workers)
+{
+    grid->count = input->link_count + input->entry_count;
+    grid->rows.count = 0;
+    if (grid->count == 0) {
+        return;
+    }
+    reserve(grid, grid->count);
+    grid->rows_per_cm = 1 / input->row_height_cm;
+    ARRAY_RESIZE(&grid->rows, (uint32_t)(input->height_cm * grid->rows_per_cm) + 1);
+
+    Sort sort = {grid, input, workers_count(workers)};
+    grid->row_cursors.count = 0;
+    ARRAY_RESIZE(&grid->row_cursors, (size_t)sort.share_count * grid->rows.count);
+    workers_run(workers, sort.share_count, count_share, &sort);
+    lay_out_rows(grid, sort.share_count);
+    workers_run(workers, sort.share_count, place_share, &sort);
+    workers_run(workers, grid->rows.count, sort_row, grid);
+}
+
+void grid_free(Grid *grid)
+{
+    free_columns(grid);
+    ARRAY_FREE(&grid->rows);
+    ARRAY_FREE(&grid->row_cursors);
+    *grid = (Grid){0};
+}

@@ -1,0 +1,98 @@
+// Bodies sorted by place, one array for each field, so that neighbours lie side by side.
+//
+// The plane is cut into rows of one height. Each row is cut, between its first body and its last,
+// into as many cells as it has bodies, so empty ground costs nothing. The sort is stable, and its
+// result is the same on any number of threads.
+
+#pragma once
+
+#include "common/array.h"
+#include "common/vec2.h"
+#include "common/workers.h"
+
+enum {
+    // The sorted arrays may be read this far past their end, so that the widest vector fits.
+    GRID_PADDING = 16
+};
+
+// The grid only carries `id` and `traits` along.
+typedef struct GridEntry {
+    Motion motion;
+    uint32_t id, traits;
+} GridEntry;
+
+// An entry whose motion is kept elsewhere, by its id.
+typedef struct GridLink {
+    uint32_t id, traits;
+} GridLink;
+
+typedef struct GridInput {
+    float row_height_cm, height_cm; // what lies above 0 or below the height joins the nearest row
+    const Motion *motions;
+    const GridLink *links;
+    uint32_t link_count;
+    const GridEntry *entries;
+    uint32_t entry_count;
+} GridInput;
+
+// Indices into the sorted arrays, or rows: from `first` up to, but not including, `end`.
+typedef struct Span {
+    uint32_t first, end;
+} Span;
+
+typedef struct GridRow {
+    Span span;
+    float left_cm, cells_per_cm;
+} GridRow;
+
+// A zeroed grid is empty.
+typedef struct Grid {
+    uint32_t count;
+    float *x, *y, *vx, *vy;
+    uint32_t *id, *traits;
+
+    float rows_per_cm;
+    ARRAY(GridRow) rows;
+    uint32_t *cell_ends; // a row's cells have the same indices as its bodies
+
+    uint32_t capacity;
+    GridEntry *by_row;
+    ARRAY(uint32_t) row_cursors; // for each share of the input, for each row
+} Grid;
+
+void grid_sort(Grid *grid, const GridInput *input, Workers *workers);
+void grid_free(Grid *grid);
+
+// The whole part of `place`, kept from 0 to count - 1.
+static inline uint32_t grid_clamp(float place, uint32_t count)
+{
+    return (uint32_t)(int32_t)float_clamp(place, 0, (float)(int32_t)(count - 1));
+}
+
+static inline uint32_t grid_cell(const GridRow *row, float x)
+{
+    uint32_t cell_count = row->span.end - row->span.first;
+    return row->span.first + grid_clamp((x - row->left_cm) * row->cells_per_cm, cell_count);
+}
+
+// The rows that hold everything from `top` to `bottom`.
+static inline Span grid_rows_between(const Grid *grid, float top, float bottom)
+{
+    if (grid->count == 0) {
+        return (Span){0, 0};
+    }
+    return (Span){grid_clamp(top * grid->rows_per_cm, grid->rows.count),
+                  grid_clamp(bottom * grid->rows_per_cm, grid->rows.count) + 1};
+}
+
+// Everything in the row from `left` to `right`, and a little more.
+static inline Span grid_span_between(const Grid *grid, uint32_t row_index, float left, float right)
+{
+    const GridRow *row = &grid->rows.items[row_index];
+    if (row->span.first == row->span.end) {
+        return row->span;
+    }
+    uint32_t first_cell = grid_cell(row, left);
+    return (Span){first_cell == row->span.first ? first_cell : grid->cell_ends[first_cell - 1],
+                  grid->cell_ends[grid_cell(row, right)]};
+}

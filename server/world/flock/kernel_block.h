@@ -1,0 +1,137 @@
+// Part of kernel.h: vectors of wide floats, and loading a block of bodies into lanes.
+
+#pragma once
+
+#define INLINE static inline __attribute__((always_inline))
+
+#define NO_TRAITS UINT32_MAX
+
+_Static_assert(LANES <= GRID_PADDING, "a load may start at the grid's last body");
+
+typedef struct WideVec {
+    Wide x, y;
+} WideVec;
+
+INLINE WideVec splat(float x, float y)
+{
+    return (WideVec){wide_splat(x), wide_splat(y)};
+}
+
+INLINE WideVec plus(WideVec a, WideVec b)
+{
+    return (WideVec){a.x + b.x, a.y + b.y};
+}
+
+INLINE WideVec minus(WideVec a, WideVec b)
+{
+    return (WideVec){a.x - b.x, a.y - b.y};
+}
+
+INLINE WideVec times(WideVec v, Wide factor)
+{
+    return (WideVec){v.x * factor, v.y * factor};
+}
+
+INLINE WideVec keep(Mask mask, WideVec v)
+{
+    return (WideVec){wide_keep(mask, v.x), wide_keep(mask, v.y)};
+}
+
+INLINE Wide dot(WideVec a, WideVec b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+INLINE Wide cross(WideVec a, WideVec b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+// A bit for each of the first `count` lanes.
+INLINE uint32_t first_lanes(uint32_t count)
+{
+    return LANES == 1 ? 1 : (1U << (count < LANES ? count : LANES)) - 1;
+}
+
+// Each lane's traits.
+typedef struct WideTraits {
+    Wide radius, foresight, neighbour_radius, rest_distance, responsiveness, alignment, damping;
+    Wide cruise_speed, fear, fear_radius;
+    WideId group, count_herders;
+} WideTraits;
+
+typedef struct Block {
+    WideVec position, velocity;
+    WideId id;
+    WideTraits traits;
+
+    uint32_t first, count;
+    Box box; // of the centres
+    float largest_radius, largest_neighbour_radius, largest_fear_radius;
+    bool is_mixed;          // the lanes' traits differ
+    uint32_t loaded_traits; // what all lanes hold, if they are not mixed
+} Block;
+
+// One field of each lane's traits, whichever of the two types it has.
+INLINE void gather_field(void *wide, const Traits *const traits[LANES], size_t offset)
+{
+    uint32_t lanes[LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        memcpy(&lanes[lane], (const char *)traits[lane] + offset, sizeof(uint32_t));
+    }
+    memcpy(wide, lanes, sizeof lanes);
+}
+
+static void load_traits(Block *block, const Crowd *crowd)
+{
+    const Traits *traits[LANES];
+    block->largest_radius = block->largest_neighbour_radius = block->largest_fear_radius = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const Traits *own =
+            &crowd->traits[crowd->grid.traits[block->first + (lane < block->count ? lane : 0)]];
+        traits[lane] = own;
+        block->largest_radius = float_max(block->largest_radius, own->radius);
+        block->largest_neighbour_radius =
+            float_max(block->largest_neighbour_radius, own->neighbour_radius);
+        block->largest_fear_radius = float_max(block->largest_fear_radius, own->fear_radius);
+    }
+#define GATHER(field) gather_field(&block->traits.field, traits, offsetof(Traits, field))
+    GATHER(radius);
+    GATHER(foresight);
+    GATHER(neighbour_radius);
+    GATHER(rest_distance);
+    GATHER(responsiveness);
+    GATHER(alignment);
+    GATHER(damping);
+    GATHER(cruise_speed);
+    GATHER(fear);
+    GATHER(fear_radius);
+    GATHER(group);
+    GATHER(count_herders);
+#undef GATHER
+}
+
+// Lanes past `count` hold whatever follows in the grid. Their results are thrown away.
+INLINE void load_block(Block *block, const Crowd *crowd, uint32_t first, uint32_t count)
+{
+    const Grid *grid = &crowd->grid;
+    block->first = first;
+    block->count = count;
+    block->position = (WideVec){wide_load(&grid->x[first]), wide_load(&grid->y[first])};
+    block->velocity = (WideVec){wide_load(&grid->vx[first]), wide_load(&grid->vy[first])};
+    block->id = ids_load(&grid->id[first]);
+
+    Box box = {{grid->x[first], grid->y[first]}, {grid->x[first], grid->y[first]}};
+    for (uint32_t i = first + 1; i < first + count; i++) {
+        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
+    }
+    block->box = box;
+
+    uint32_t traits = grid->traits[first];
+    Mask differs = ids_differ(ids_load(&grid->traits[first]), ids_splat(traits));
+    block->is_mixed = (mask_bits(differs) & first_lanes(count)) != 0;
+    if (block->is_mixed || traits != block->loaded_traits) {
+        load_traits(block, crowd);
+        block->loaded_traits = block->is_mixed ? NO_TRAITS : traits;
+    }
+}
