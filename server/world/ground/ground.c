@@ -199,7 +199,9 @@ Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch)
     float reach = edge_slide_reach(vec2_length(ball.motion.velocity), ball.radius);
     Box box = box_around(ball.motion.position, (Vec2){reach, reach});
     if (!is_within_world(ground, box)) {
-        box = box_grow(box, ball.radius); // the wall may move the ball before it takes its step
+        // The wall may move the ball before it takes its step.
+        Vec2 start = box_clamp((Box){.max = ground->size}, ball.motion.position);
+        box = box_grow((Box){start, start}, reach + ball.radius);
     }
     Barriers barriers = ground_barriers(ground, box, ball.slot, scratch);
     return edge_slide(ball.motion, ball.radius, &barriers);
