@@ -1,0 +1,105 @@
+// The parts of a bot's strategy. Whole games are played in the system tests.
+
+#include "common/herder.h"
+#include "common/herding_groups.h"
+#include "common/herding_way.h"
+#include "common/memory.h"
+#include "unit/testing.h"
+
+static const HerdingPen PEN = {{7500, 7500}, {2000, 1000}, {0, -1}, 1600};
+
+static HerdingSight sight_of(const Motion *sheep, uint32_t count)
+{
+    return (HerdingSight){
+        .world_size = {15000, 15000},
+        .self.position = {1000, 1000},
+        .max_speed = 900,
+        .sheep = sheep,
+        .sheep_count = count,
+        .pen = &PEN,
+    };
+}
+
+static void chained_sheep_are_one_group_and_penned_ones_are_in_none(void **state)
+{
+    (void)state;
+    const Motion sheep[] = {
+        {{1000, 100}, {30, 0}}, {{5000, 100}, {0, 0}},  {{2180, 100}, {60, 0}},
+        {{1590, 100}, {0, 0}},  {{7500, 7500}, {0, 0}},
+    };
+    HerdingSight sight = sight_of(sheep, COUNT_OF(sheep));
+    SheepGroups groups;
+    herding_find_groups(&sight, &groups);
+    assert_int_equal(groups.group_count, 2);
+    assert_int_equal(groups.groups[0].size, 3);
+    assert_near(groups.groups[0].centre.x, 1590, 0.01);
+    assert_near(groups.groups[0].velocity.x, 30, 0.01);
+}
+
+static void of_too_many_sheep_the_nearer_are_heeded(void **state)
+{
+    (void)state;
+    Motion sheep[1000];
+    for (int i = 0; i < 1000; i++) {
+        sheep[i] = (Motion){.position = {11000 - 10.0f * (float)i, 1000}};
+    }
+    HerdingSight sight = sight_of(sheep, 1000);
+    SheepGroups groups;
+    herding_find_groups(&sight, &groups);
+    assert_in_range(groups.sheep_count, HERDING_MOST_SHEEP / 4, HERDING_MOST_SHEEP);
+    for (uint32_t i = 0; i < groups.sheep_count; i++) {
+        assert_true(groups.sheep[i].position.x <= 1000 + 10 * HERDING_MOST_SHEEP);
+    }
+}
+
+static void way_from_anywhere_enters_by_the_gate(void **state)
+{
+    (void)state;
+    const char *const sides[] = {"top", "bottom", "left", "right"};
+    Random random = random_stream(1, 1);
+    for (int round = 0; round < 400; round++) {
+        HerdingPen pen = PEN;
+        pen.gate = herding_gate_direction(sides[round % 4]);
+        HerdingSight sight = sight_of(NULL, 0);
+        sight.pen = &pen;
+        Box area = box_around(pen.centre, pen.half_size);
+        Vec2 at = {.x = random_between(&random, 0, 15000)};
+        at.y = random_between(&random, 0, 15000);
+        if (box_contains(area, at)) {
+            continue;
+        }
+        for (int step = 0; !box_contains(area, at); step++) {
+            assert_true(step < 1000);
+            Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, at).next, at);
+            at = vec2_add(at, vec2_limit(offset, 20));
+        }
+        Vec2 middle = {pen.centre.x + pen.gate.x * 2000, pen.centre.y + pen.gate.y * 1000};
+        assert_true(vec2_distance(at, middle) < pen.gate_width / 2);
+    }
+}
+
+static void bot_with_nothing_to_herd_roams_within_the_world(void **state)
+{
+    (void)state;
+    HerdingSight sight = sight_of(NULL, 0);
+    sight.pen = NULL;
+    Herding bot = herding_start(5);
+    Barriers open = {.world_size = sight.world_size};
+    float travelled = 0;
+    for (; sight.tick < 1800; sight.tick++) {
+        sight.self = herder_step(sight.self, herding_drive(&bot, &sight), 50, 900, &open);
+        travelled += vec2_length(sight.self.velocity) * TICK_SECONDS;
+    }
+    assert_near(travelled, 60 * 450, 60 * 45);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(chained_sheep_are_one_group_and_penned_ones_are_in_none),
+        cmocka_unit_test(of_too_many_sheep_the_nearer_are_heeded),
+        cmocka_unit_test(way_from_anywhere_enters_by_the_gate),
+        cmocka_unit_test(bot_with_nothing_to_herd_roams_within_the_world),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
