@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "common/text.h"
+
 const char *const END_REASON_NAMES[END_REASON_COUNT] = {
     [END_DESTROYED] = "destroyed",
     [END_LIFESPAN] = "lifespan",
@@ -58,13 +60,16 @@ const Value *view_find_property(const View *view, Slot slot, const char *name)
     return NULL;
 }
 
-const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NAME_CAPACITY])
+const char *actor_name_spell(const char *base, uint32_t number, char text[ACTOR_NAME_CAPACITY])
 {
-    const char *base = view->symbols.items[name.base];
-    if (name.number == 0) {
-        snprintf(text, ACTOR_NAME_CAPACITY, "%s", base);
-    } else {
-        snprintf(text, ACTOR_NAME_CAPACITY, "%s.%u", base, name.number);
+    text_copy(text, LIMIT_NAME_BYTES + 1, base);
+    if (number > 0) {
+        snprintf(text + strlen(text), ACTOR_NAME_CAPACITY - LIMIT_NAME_BYTES, ".%u", number);
     }
     return text;
+}
+
+const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NAME_CAPACITY])
+{
+    return actor_name_spell(view->symbols.items[name.base], name.number, text);
 }

@@ -204,5 +204,6 @@ static inline const ViewDetail *view_detail(const View *view, Slot slot)
 const ViewPlayer *view_find_player(const View *view, PlayerId id);
 const Value *view_find_property(const View *view, Slot slot, const char *name);
 
-// Writes the name, which may be empty, and returns `text`.
+// These write the name, which may be empty, and return `text`.
+const char *actor_name_spell(const char *base, uint32_t number, char text[ACTOR_NAME_CAPACITY]);
 const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NAME_CAPACITY]);

@@ -1,0 +1,77 @@
+#include "world/actor.h"
+
+#include "common/trig.h"
+#include "world/attachments.h"
+#include "world/definitions.h"
+#include "world/glides.h"
+#include "world/symbols.h"
+
+const ActorDef *actor_def(const World *world, Slot slot)
+{
+    return definition_actor(world, world->definitions.items[slot]);
+}
+
+const char *actor_spell_name(const World *world, Slot slot, char text[ACTOR_NAME_CAPACITY])
+{
+    ActorName name = actor_at(world, slot)->name;
+    return actor_name_spell(symbol_text(world, name.base), name.number, text);
+}
+
+void actor_note_change(World *world, Slot slot, uint32_t changes)
+{
+    News *news = &world->news;
+    uint16_t for_view = (uint16_t)(changes & ~(uint32_t)CHANGE_MOVED);
+    if (for_view && !news->changes.items[slot]) {
+        ARRAY_PUSH(&news->changed, slot);
+    }
+    news->changes.items[slot] |= for_view;
+    if (actor_at(world, slot)->stage > STAGE_NEW) {
+        SYSTEMS_CALL(changed, world, slot, changes)
+    }
+}
+
+void actor_place(World *world, Slot slot, Motion motion, float heading)
+{
+    bool moved = !vec2_equal(motion.position, actor_position(world, slot)) ||
+                 heading != world->headings.items[slot];
+    world->motions.items[slot] = motion;
+    world->headings.items[slot] = heading;
+    if (moved) {
+        actor_note_change(world, slot, CHANGE_MOVED);
+    }
+}
+
+Vec2 actor_keep_in_world(const World *world, Slot slot, Vec2 position)
+{
+    float margin =
+        actor_is_body(world, slot) ? -actor_at(world, slot)->radius : (float)LIMIT_WORLD_SIDE_CM;
+    return box_clamp(box_grow(world_bounds(world), margin), position);
+}
+
+void actor_teleport(World *world, Slot slot, Vec2 position, float heading)
+{
+    glide_cancel(world, slot);
+    world->motions.items[slot] = (Motion){.position = actor_keep_in_world(world, slot, position)};
+    world->headings.items[slot] = trig_wrap_degrees(heading);
+    attachment_keep_pose(world, slot);
+    actor_note_change(world, slot, CHANGE_MOVED | CHANGE_TELEPORTED);
+}
+
+bool actor_is_carried(const World *world, Slot slot)
+{
+    return attachment_parent(world, slot) != NO_SLOT || glide_is_under_way(world, slot);
+}
+
+static int compare_births(const void *a, const void *b, void *world)
+{
+    uint64_t first = actor_at(world, *(const Slot *)a)->birth;
+    uint64_t second = actor_at(world, *(const Slot *)b)->birth;
+    return (first > second) - (first < second);
+}
+
+void actors_sort_by_birth(World *world, Slot *slots, uint32_t count)
+{
+    if (count > 1) {
+        qsort_r(slots, count, sizeof *slots, compare_births, world);
+    }
+}

@@ -1,0 +1,93 @@
+// The state that is in World itself, and the verbs that apply to any actor.
+
+#include "world/core.h"
+
+#include "world/actor.h"
+#include "world/details.h"
+#include "world/flock/flock.h"
+#include "world/lifecycle.h"
+
+static bool verb_start_or_stop(World *world, const Action *action, Slot slot,
+                               const ActionContext *context, Error *error)
+{
+    (void)context, (void)error;
+    actor_set_active(world, slot, action->components, action->verb == VERB_START);
+    return true;
+}
+
+static bool verb_destroy(World *world, const Action *action, Slot slot,
+                         const ActionContext *context, Error *error)
+{
+    (void)action, (void)context, (void)error;
+    actor_destroy(world, slot, END_DESTROYED);
+    return true;
+}
+
+static bool verb_set(World *world, const Action *action, Slot slot, const ActionContext *context,
+                     Error *error)
+{
+    (void)context;
+    const SetAction *set = &action->set;
+    if (set->has_hidden || set->has_look || set->has_colour || set->has_max_speed || set->flock) {
+        Actor *actor = actor_at(world, slot);
+        actor->hidden = set->has_hidden ? set->hidden : actor->hidden;
+        actor->look = set->has_look ? (uint8_t)set->look : actor->look;
+        actor->colour = set->has_colour ? set->colour : actor->colour;
+        actor->max_speed = set->has_max_speed ? set->max_speed : actor->max_speed;
+        if (set->flock) {
+            flock_change(world, slot, set->flock);
+        }
+        actor_note_change(world, slot, CHANGE_APPEARANCE);
+    }
+    if (set->has_tags) {
+        actor_set_tags(world, slot, set->tags);
+    }
+    bool succeeded = true;
+    for (uint32_t i = 0; i < set->properties.count; i++) {
+        const PropertyDef *property = &set->properties.items[i];
+        succeeded &= property_set(world, slot, property->name, property->value, error);
+    }
+    return succeeded;
+}
+
+static bool core_restored(World *world, Error *error)
+{
+    uint32_t count = world->actors.count;
+    if (world->motions.count != count || world->headings.count != count ||
+        world->definitions.count != count || world->standing.team_count == 0) {
+        return error_set(error, "the saved world is incomplete");
+    }
+    ARRAY_RESIZE(&world->news.changes, count);
+    for (Slot slot = 0; slot < count; slot++) {
+        world->news.changes.items[slot] = CHANGE_SPAWNED;
+        ARRAY_PUSH(&world->news.changed, slot);
+    }
+    return true;
+}
+
+static const StateField FIELDS[] = {
+    {STATE_VALUE(1, World, seed)},
+    {STATE_VALUE(2, World, tick)},
+    {STATE_ARRAY(3, World, actors)},
+    {STATE_ARRAY(4, World, motions)},
+    {STATE_ARRAY(5, World, headings)},
+    {STATE_ARRAY(6, World, definitions), .unhashed = true},
+    {STATE_ARRAY(7, World, heap.words)},
+    {STATE_VALUE(8, World, heap.free_lists)},
+    {STATE_VALUE(9, World, standing)},
+    {STATE_VALUE(10, World, totals)},
+    {0},
+};
+
+const System CORE_SYSTEM = {
+    .id = SYSTEM_CORE,
+    .fields = FIELDS,
+    .restored = core_restored,
+    .verbs =
+        {
+            [VERB_START] = verb_start_or_stop,
+            [VERB_STOP] = verb_start_or_stop,
+            [VERB_DESTROY] = verb_destroy,
+            [VERB_SET] = verb_set,
+        },
+};

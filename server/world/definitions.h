@@ -1,0 +1,21 @@
+// Lets state refer to read-only descriptions by number.
+//
+// Most are the scene's. The rest are made while the world runs, from a script's or an admin's
+// keys: state holds those keys as text, and they are bound again on restoring. A made definition
+// lasts while something holds it, and at least to the end of the tick.
+
+#pragma once
+
+#include "world/core.h"
+
+const ActorDef *definition_actor(const World *world, DefId id);
+const Action *definition_action(const World *world, DefId id);
+
+// `keys` go over those of `base`, or if that is null of the kind that they name. The same keys give
+// the same definition. The nodes are needed only for the call.
+const ActorDef *definition_make_actor(World *world, const ActorDef *base, const Node *keys,
+                                      Error *error);
+bool definition_make_action(World *world, const Node *keys, DefId *id, Error *error);
+
+void definition_hold(World *world, DefId id);
+void definition_release(World *world, DefId id);

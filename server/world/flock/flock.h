@@ -1,0 +1,14 @@
+// The flock component: an actor that keeps with the others of its group.
+
+#pragma once
+
+#include "world/core.h"
+
+// 0 if it has no flock component.
+float flock_neighbour_radius(const World *world, Slot slot);
+
+// Applies a `set` action's flock keys. Does nothing to an actor that is not a body.
+void flock_change(World *world, Slot slot, const Node *keys);
+
+// Appends a member's neighbours, itself left out, in no useful order.
+void flock_neighbours(World *world, Slot slot, SlotList *found);

@@ -1,0 +1,97 @@
+#include "world/glides.h"
+
+#include "common/trig.h"
+#include "world/actor.h"
+#include "world/attachments.h"
+
+STATE_TYPES_BEGIN
+typedef struct Glide {
+    Slot slot;
+    Vec2 from, to;
+    float from_heading, turn, seconds;
+    Tick started, ends;
+} Glide;
+STATE_TYPES_END
+
+typedef struct Glides {
+    TABLE(Glide) rows;
+} Glides;
+
+bool glide_is_under_way(const World *world, Slot slot)
+{
+    const Glides *glides = world->states[SYSTEM_GLIDES];
+    return TABLE_FIND(&glides->rows, slot) != NULL;
+}
+
+static void glides_forget(World *world, Slot slot)
+{
+    Glides *glides = world->states[SYSTEM_GLIDES];
+    TABLE_REMOVE(&glides->rows, slot);
+}
+
+void glide_cancel(World *world, Slot slot)
+{
+    if (glide_is_under_way(world, slot)) {
+        glides_forget(world, slot);
+        world->motions.items[slot].velocity = (Vec2){0, 0};
+        actor_note_change(world, slot, CHANGE_ATTACHMENT);
+    }
+}
+
+static void glides_advance(World *world)
+{
+    Glides *glides = world->states[SYSTEM_GLIDES];
+    for (uint32_t row = glides->rows.count; row-- > 0;) {
+        Glide glide = glides->rows.items[row];
+        bool has_ended = world->tick >= glide.ends;
+        float share = (float)(world->tick - glide.started) / (float)(glide.ends - glide.started);
+        Motion motion = {has_ended ? glide.to : vec2_lerp(glide.from, glide.to, share),
+                         vec2_scale(vec2_subtract(glide.to, glide.from), 1 / glide.seconds)};
+        actor_place(world, glide.slot, motion,
+                    trig_wrap_degrees(glide.from_heading + glide.turn * float_min(share, 1)));
+        attachment_keep_pose(world, glide.slot);
+        if (has_ended) {
+            glide_cancel(world, glide.slot);
+        }
+    }
+}
+
+static bool verb_move(World *world, const Action *action, Slot slot, const ActionContext *context,
+                      Error *error)
+{
+    (void)context, (void)error;
+    Glides *glides = world->states[SYSTEM_GLIDES];
+    Vec2 from = actor_position(world, slot);
+    float from_heading = world->headings.items[slot];
+    Vec2 to = action->move.has_to ? action->move.to : from;
+    float heading = action->move.has_heading ? action->move.heading : from_heading;
+    Tick ticks = ticks_from_seconds(action->move.seconds);
+    if (ticks == 0) {
+        actor_teleport(world, slot, to, heading);
+        return true;
+    }
+    glides_forget(world, slot);
+    *TABLE_ADD(&glides->rows, slot) = (Glide){
+        .slot = slot,
+        .from = from,
+        .to = actor_keep_in_world(world, slot, to),
+        .from_heading = from_heading,
+        .turn = trig_wrap_degrees(heading - from_heading),
+        .seconds = (float)ticks * TICK_SECONDS,
+        .started = world->tick,
+        .ends = world->tick + ticks,
+    };
+    actor_note_change(world, slot, CHANGE_ATTACHMENT);
+    return true;
+}
+
+static const StateField FIELDS[] = {{STATE_TABLE(1, Glides, rows)}, {0}};
+
+const System GLIDES_SYSTEM = {
+    .id = SYSTEM_GLIDES,
+    .size = sizeof(Glides),
+    .fields = FIELDS,
+    .forget = glides_forget,
+    .phases[PHASE_DECIDE] = glides_advance,
+    .verbs[VERB_MOVE] = verb_move,
+};

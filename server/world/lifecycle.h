@@ -1,0 +1,49 @@
+// Brings actors into the world and takes them out, one named step at a time.
+//
+// Any of this may be called from any hook or script. New actors are there at once; destroyed ones
+// stay until the end of the tick, so no slot is freed under a loop.
+
+#pragma once
+
+#include "world/core.h"
+
+typedef struct Spawn {
+    const ActorDef *def;
+    ActorName name;
+    Vec2 at, velocity;
+    float heading;
+    PlayerId owner;
+} Spawn;
+
+// What the definition itself says.
+Spawn spawn_from_def(World *world, const ActorDef *def);
+
+// NO_SLOT if it is refused.
+Slot actor_spawn(World *world, const Spawn *spawn, Error *error);
+
+// The same in two halves. Between them the actor can be set up, but neither ticks nor is seen.
+Slot actor_spawn_deferred(World *world, const Spawn *spawn, Error *error);
+bool actor_finish_spawn(World *world, Slot slot, Error *error);
+
+// Gives more keys to an actor that is deferred or in its `construct` step. Components that it did
+// not have are created and registered; those that it had keep their settings.
+bool actor_add_components(World *world, Slot slot, const Node *keys, Error *error);
+
+// Places these together: none begins play until all are initialised.
+bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
+
+// It goes at the end of the tick, and its children with it.
+void actor_destroy(World *world, Slot slot, EndReason reason);
+// Seconds from now, or from begin_play if that is yet to come; 0 for ever.
+void actor_set_lifespan(World *world, Slot slot, double seconds);
+
+// Starts or stops whichever of the components it has.
+void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);
+
+// Takes out those that have been destroyed.
+void actors_remove_doomed(World *world);
+// Takes out everyone. Nothing can be spawned meanwhile.
+void actors_remove_all(World *world, EndReason reason);
+
+// In any stage but STAGE_FREE.
+uint32_t actors_count(const World *world);
