@@ -1,0 +1,250 @@
+// The kernel against a plain reading of its rules: every pair, in doubles, with no grid.
+
+#include "unit/testing.h"
+
+#include "unit/flock/builds.h"
+#include "world/flock/sample.h"
+
+static const double DT = 1.0 / 30;
+
+typedef struct Point {
+    double x, y;
+} Point;
+
+typedef struct Expected {
+    Point velocity;
+    double gap;
+    double largest_term; // what rounding errors are in proportion to
+} Expected;
+
+static Point widen(Vec2 v)
+{
+    return (Point){v.x, v.y};
+}
+
+static Point difference(Vec2 a, Vec2 b)
+{
+    return (Point){(double)a.x - b.x, (double)a.y - b.y};
+}
+
+static double dot(Point a, Point b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static void change(Expected *expected, Point direction, double factor)
+{
+    expected->velocity.x += direction.x * factor;
+    expected->velocity.y += direction.y * factor;
+    expected->largest_term =
+        fmax(expected->largest_term, sqrt(dot(direction, direction)) * fabs(factor));
+}
+
+static GridEntry circle(const CrowdInput *input, uint32_t index)
+{
+    if (index >= input->link_count) {
+        return input->entries[index - input->link_count];
+    }
+    GridLink link = input->links[index];
+    return (GridEntry){input->motions[link.id], link.id, link.traits};
+}
+
+static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry self)
+{
+    const Traits *own = &input->traits[self.traits];
+    Point position = {0, 0}, velocity = {0, 0};
+    double count = 0;
+    for (uint32_t i = 0; i < input->link_count + input->entry_count; i++) {
+        GridEntry other = circle(input, i);
+        uint32_t group = input->traits[other.traits].group;
+        Point o = difference(other.motion.position, self.motion.position);
+        double d = sqrt(dot(o, o));
+        if (d <= own->neighbour_radius &&
+            (group == own->group || (group == GROUP_HERDERS && own->count_herders))) {
+            count++;
+            position = (Point){position.x + other.motion.position.x,
+                               position.y + other.motion.position.y};
+            velocity = (Point){velocity.x + other.motion.velocity.x,
+                               velocity.y + other.motion.velocity.y};
+            change(expected, o,
+                   -own->responsiveness * pow(own->rest_distance, 3) / 2 /
+                       pow(fmax(d, own->radius), 3) * DT);
+        }
+    }
+    Point p = widen(self.motion.position), v = widen(self.motion.velocity);
+    change(expected, (Point){position.x / count - p.x, position.y / count - p.y},
+           own->responsiveness * DT);
+    change(expected, (Point){velocity.x / count - v.x, velocity.y / count - v.y},
+           own->alignment * DT);
+    double speed = sqrt(dot(v, v));
+    if (own->cruise_speed == 0) {
+        change(expected, v, -own->damping * DT);
+    } else if (speed > 0) {
+        change(expected, v, (own->cruise_speed - speed) / speed * DT);
+    }
+}
+
+static void add_meeting(Expected *expected, const CrowdInput *input, GridEntry self,
+                        GridEntry other)
+{
+    const Traits *own = &input->traits[self.traits];
+    double r = (double)own->radius + input->traits[other.traits].radius;
+    Point o = difference(other.motion.position, self.motion.position);
+    if (o.x == 0 && o.y == 0) {
+        o = widen(vec2_scale(crowd_parting_direction(self.id, other.id), 1e-3f));
+    }
+    Point w = difference(self.motion.velocity, other.motion.velocity);
+    double d = sqrt(dot(o, o));
+    if (d > fmax(750, r + 650)) {
+        return;
+    }
+    expected->gap = fmin(expected->gap, d - r);
+    Point n = {o.x / d, o.y / d};
+    change(expected, n, -0.25 * fmax(0, dot(w, n) - (d - r) / DT));
+
+    double s = r + 30, a = dot(w, w), b = dot(o, w), c = o.x * w.y - o.y * w.x;
+    double q = a * s * s - c * c;
+    if (own->foresight > 0 && dot(o, widen(self.motion.velocity)) > 0 && b > 0 && q > 0 && a > 1) {
+        double t = fmax(0, (b - sqrt(q)) / a);
+        double turn = 6 * fmax(0, 1 - t / own->foresight) * q / (a * s * s);
+        change(expected, (Point){-w.y, w.x}, (c > 0 ? turn : -turn) * DT);
+    }
+}
+
+static void add_fear(Expected *expected, const CrowdInput *input, GridEntry self)
+{
+    const Traits *own = &input->traits[self.traits];
+    Point push = {0, 0};
+    double cap = 0;
+    for (uint32_t i = 0; i < input->fright_count; i++) {
+        const Fright *fright = &input->frights[i];
+        Point away = difference(self.motion.position, fright->position);
+        double d = sqrt(dot(away, away)), range = (double)own->fear_radius * fright->reach;
+        if (d > 0 && d < range) {
+            double fear = (double)own->fear * fright->strength;
+            push.x += fear * (1 - d / range) * away.x / d;
+            push.y += fear * (1 - d / range) * away.y / d;
+            cap = fmax(cap, fear);
+        }
+    }
+    double length = sqrt(dot(push, push));
+    change(expected, push, (length > cap ? cap / length : 1) * DT);
+}
+
+static Expected brute_force(const CrowdInput *input, GridEntry self)
+{
+    Expected expected = {.gap = CLEAR_GAP_CM};
+    change(&expected, widen(self.motion.velocity), 1);
+    if (input->traits[self.traits].group < GROUP_HERDERS) {
+        add_flocking(&expected, input, self);
+        add_fear(&expected, input, self);
+    }
+    for (uint32_t i = 0; i < input->link_count + input->entry_count; i++) {
+        if (circle(input, i).id != self.id) {
+            add_meeting(&expected, input, self, circle(input, i));
+        }
+    }
+    return expected;
+}
+
+// Every build gives the scalar one's bits, and those are the formulas' within rounding.
+static void check_against_brute_force(const CrowdInput *input)
+{
+    Crowd crowd = {0}, wide = {0};
+    crowd_steer(&crowd, input, kernel_scalar, NULL);
+    const Grid *grid = &crowd.grid;
+    assert_int_equal(grid->count, input->link_count + input->entry_count);
+    for (uint32_t i = 0; i < grid->count; i++) {
+        GridEntry self = {
+            {{grid->x[i], grid->y[i]}, {grid->vx[i], grid->vy[i]}}, grid->id[i], grid->traits[i]};
+        Expected expected = brute_force(input, self);
+        double tolerance = 1e-3 + 1e-4 * expected.largest_term;
+        assert_near(crowd.vx.items[i], expected.velocity.x, tolerance);
+        assert_near(crowd.vy.items[i], expected.velocity.y, tolerance);
+        assert_near(crowd.gap_cm.items[i], expected.gap, 1e-3);
+    }
+    for (uint32_t build = 1; kernel_build(build); build++) {
+        crowd_steer(&wide, input, kernel_build(build), NULL);
+        assert_memory_equal(wide.vx.items, crowd.vx.items, grid->count * sizeof(float));
+        assert_memory_equal(wide.vy.items, crowd.vy.items, grid->count * sizeof(float));
+        assert_memory_equal(wide.gap_cm.items, crowd.gap_cm.items, grid->count * sizeof(float));
+        crowd_free(&wide);
+        wide = (Crowd){0};
+    }
+    crowd_free(&crowd);
+}
+
+static void kernel_equals_the_formulas_from_a_crush_to_a_scatter(void **state)
+{
+    (void)state;
+    static const float SPACINGS_CM[] = {30, 120, 250, 600, 5000};
+    for (uint64_t seed = 0; seed < 15; seed++) {
+        Sample *sample = sample_create(seed, 20 + 61 * (uint32_t)seed, SPACINGS_CM[seed % 5]);
+        check_against_brute_force(&sample->input);
+        sample_destroy(sample);
+    }
+}
+
+static void fear_of_many_herders_equals_the_formula(void **state)
+{
+    (void)state;
+    Sample *sample = sample_create(20, 900, 500);
+    Fright frights[150];
+    for (uint32_t i = 0; i < 150; i++) {
+        bool barks = i % 16 == 0;
+        frights[i] = (Fright){sample->motions[i].position, barks ? 2.5f : 1, barks ? 3 : 1};
+    }
+    sample->input.frights = frights;
+    sample->input.fright_count = 150;
+    check_against_brute_force(&sample->input);
+    sample_destroy(sample);
+}
+
+static void bodies_beyond_the_world_still_meet(void **state)
+{
+    (void)state;
+    Sample *sample = sample_create(21, 400, 250);
+    for (uint32_t i = 0; i < 400; i++) {
+        sample->motions[i].position = vec2_subtract(sample->motions[i].position, (Vec2){2000, 2000});
+    }
+    sample->input.height_cm = 1000;
+    check_against_brute_force(&sample->input);
+    sample_destroy(sample);
+}
+
+static void one_giant_is_met_from_many_rows_away(void **state)
+{
+    (void)state;
+    const Traits traits[] = {{.radius = 50, .foresight = 1.5f, .group = GROUP_NONE},
+                             {.radius = 3000, .foresight = 1.5f, .group = GROUP_NONE}};
+    Sample *sample = sample_create(22, 600, 400);
+    for (uint32_t i = 0; i < 600; i++) {
+        sample->links[i].traits = i == 100;
+    }
+    sample->input.traits = traits;
+    sample->input.entry_count = 0;
+    check_against_brute_force(&sample->input);
+    sample_destroy(sample);
+}
+
+static void parting_directions_are_opposite_unit_vectors(void **state)
+{
+    (void)state;
+    for (uint32_t id = 0; id < 100; id++) {
+        Vec2 there = crowd_parting_direction(id, id * 7 + 1);
+        assert_near(vec2_length(there), 1, 1e-6);
+        assert_true(vec2_equal(vec2_scale(there, -1), crowd_parting_direction(id * 7 + 1, id)));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernel_equals_the_formulas_from_a_crush_to_a_scatter),
+        cmocka_unit_test(fear_of_many_herders_equals_the_formula),
+        cmocka_unit_test(bodies_beyond_the_world_still_meet),
+        cmocka_unit_test(one_giant_is_met_from_many_rows_away),
+        cmocka_unit_test(parting_directions_are_opposite_unit_vectors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
