@@ -1,8 +1,34 @@
 // Steers and moves all solid bodies, and finds them by where they are.
+//
+// A body with an active flock or route is moved here, by the crowd's rules and the pulls that it is
+// given. The rest are driven: herders and vehicles by their own systems, carried actors by what
+// carries them, and stopped or held ones by nothing. Others yield to a driven body all the same.
 
 #pragma once
 
 #include "world/core.h"
 
-// Appends the bodies in play whose centres are now in the box, in no useful order.
+// Each appends the bodies in play whose centres are now in the area, in the order of their slots.
 void bodies_in_box(World *world, Box box, SlotList *found);
+void bodies_in_circle(World *world, Vec2 centre, float radius, SlotList *found);
+
+// No body's radius is larger: what to grow an area by to find those that overlap it.
+float bodies_largest_radius(const World *world);
+
+// Catches up with which of the actor's components are active. A body's component calls this as it
+// starts and stops; changes that are told through actor.h need no call.
+void bodies_refresh(World *world, Slot slot);
+
+// Adds to the body's acceleration in the next motion, and that one alone. A body that does not
+// flock has no damping, so it coasts when nothing pulls it.
+void bodies_pull(World *world, Slot slot, Vec2 acceleration);
+// Pulls it toward a velocity. A rate of TICKS_PER_SECOND gets there at once, but also undoes each
+// tick what contact and foresight did in the last.
+void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s);
+
+// A held body stands still, however it is pressed.
+void bodies_hold(World *world, Slot slot, bool held);
+
+// Makes others meet a driven body as a row of circles along its heading, whose centres reach
+// `half_length` to either side of its own.
+void bodies_set_hull(World *world, Slot slot, float radius, float half_length);

@@ -92,6 +92,7 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
     sort_frights(crowd, input);
     ARRAY_RESIZE(&crowd->vx, crowd->grid.count);
     ARRAY_RESIZE(&crowd->vy, crowd->grid.count);
+    ARRAY_RESIZE(&crowd->heading, crowd->grid.count);
     ARRAY_RESIZE(&crowd->gap_cm, crowd->grid.count);
     crowd->kernel = kernel;
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
@@ -103,6 +104,7 @@ void crowd_free(Crowd *crowd)
     grid_free(&crowd->fright_grid);
     ARRAY_FREE(&crowd->vx);
     ARRAY_FREE(&crowd->vy);
+    ARRAY_FREE(&crowd->heading);
     ARRAY_FREE(&crowd->gap_cm);
     ARRAY_FREE(&crowd->row_radii);
     ARRAY_FREE(&crowd->fright_entries);

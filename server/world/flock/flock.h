@@ -10,5 +10,8 @@ float flock_neighbour_radius(const World *world, Slot slot);
 // Applies a `set` action's flock keys. Does nothing to an actor that is not a body.
 void flock_change(World *world, Slot slot, const Node *keys);
 
-// Appends a member's neighbours, itself left out, in no useful order.
+// Appends a member's neighbours, itself left out, in the order of their slots.
 void flock_neighbours(World *world, Slot slot, SlotList *found);
+
+// A bark: for so long, members run from this actor harder and from farther off than from a herder.
+void flock_frighten(World *world, Slot slot, float seconds);

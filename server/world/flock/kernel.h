@@ -164,6 +164,7 @@ void KERNEL_NAME(const Crowd *crowd, uint32_t row)
         WideVec velocity = next_velocity(&block, &sums, fear(crowd, &block));
         store_lanes(&crowd->vx.items[first], velocity.x, count);
         store_lanes(&crowd->vy.items[first], velocity.y, count);
+        store_lanes(&crowd->heading.items[first], heading_of(velocity), count);
         store_lanes(&crowd->gap_cm.items[first], sums.gap, count);
     }
 }

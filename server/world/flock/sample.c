@@ -105,6 +105,7 @@ uint64_t sample_hash(uint32_t body_count, uint32_t ticks, Kernel *kernel, Worker
         }
         follow_herders(sample);
         hash = hash_bytes(hash, sample->motions, body_count * sizeof(Motion));
+        hash = hash_bytes(hash, crowd.heading.items, crowd.grid.count * sizeof(float));
         hash = hash_bytes(hash, crowd.gap_cm.items, crowd.grid.count * sizeof(float));
     }
     crowd_free(&crowd);

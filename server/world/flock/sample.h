@@ -17,5 +17,5 @@ typedef struct Sample {
 Sample *sample_create(uint64_t seed, uint32_t body_count, float spacing_cm);
 void sample_destroy(Sample *sample);
 
-// Runs a sample over open ground, and hashes every motion and gap on the way.
+// Runs a sample over open ground, and hashes every motion, heading and gap on the way.
 uint64_t sample_hash(uint32_t body_count, uint32_t ticks, Kernel *kernel, Workers *workers);

@@ -2,9 +2,6 @@
 
 #include "unit/flock/builds.h"
 
-// Vectors this wide are passed differently with AVX-512, but none leaves this file.
-#pragma GCC diagnostic ignored "-Wpsabi"
-
 #define KERNEL_NAME kernel_portable
 #define LANES 16
 

@@ -62,10 +62,10 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
         if (d <= own->neighbour_radius &&
             (group == own->group || (group == GROUP_HERDERS && own->count_herders))) {
             count++;
-            position = (Point){position.x + other.motion.position.x,
-                               position.y + other.motion.position.y};
-            velocity = (Point){velocity.x + other.motion.velocity.x,
-                               velocity.y + other.motion.velocity.y};
+            position =
+                (Point){position.x + other.motion.position.x, position.y + other.motion.position.y};
+            velocity =
+                (Point){velocity.x + other.motion.velocity.x, velocity.y + other.motion.velocity.y};
             change(expected, o,
                    -own->responsiveness * pow(own->rest_distance, 3) / 2 /
                        pow(fmax(d, own->radius), 3) * DT);
@@ -161,6 +161,8 @@ static void check_against_brute_force(const CrowdInput *input)
         double tolerance = 1e-3 + 1e-4 * expected.largest_term;
         assert_near(crowd.vx.items[i], expected.velocity.x, tolerance);
         assert_near(crowd.vy.items[i], expected.velocity.y, tolerance);
+        double heading = atan2(crowd.vy.items[i], (double)crowd.vx.items[i]) * 180 / M_PI;
+        assert_near(remainder(crowd.heading.items[i] - heading, 360), 0, 1e-4);
         assert_near(crowd.gap_cm.items[i], expected.gap, 1e-3);
     }
     for (uint32_t build = 1; kernel_build(build); build++) {
@@ -205,7 +207,8 @@ static void bodies_beyond_the_world_still_meet(void **state)
     (void)state;
     Sample *sample = sample_create(21, 400, 250);
     for (uint32_t i = 0; i < 400; i++) {
-        sample->motions[i].position = vec2_subtract(sample->motions[i].position, (Vec2){2000, 2000});
+        sample->motions[i].position =
+            vec2_subtract(sample->motions[i].position, (Vec2){2000, 2000});
     }
     sample->input.height_cm = 1000;
     check_against_brute_force(&sample->input);

@@ -1,0 +1,269 @@
+// A tick of all bodies. Steering asks the crowd what they do about each other. Motion adds what
+// each does by itself and about the ground, and writes the result back to its actor.
+
+#include "common/trig.h"
+#include "world/actor.h"
+#include "world/attachments.h"
+#include "world/flock/body_state.h"
+#include "world/flock/kernels.h"
+#include "world/ground/world_ground.h"
+
+enum {
+    // So many bodies, side by side, ask the ground once whether any of them is near an edge.
+    RUN_LENGTH = 32,
+    // The grid's order is not the actors', so their memory is asked for this many bodies ahead.
+    PREFETCH_DISTANCE = GRID_PADDING,
+};
+
+// What rides on a body is one with it: if they met, it would push its carrier along for ever.
+static Slot root_of(const World *world, Slot slot)
+{
+    for (Slot parent; (parent = attachment_parent(world, slot)) != NO_SLOT;) {
+        slot = parent;
+    }
+    return slot;
+}
+
+static void add_driven_circles(const World *world, Bodies *bodies, GridLink row)
+{
+    const Temper *temper = bodies_temper_at(bodies, row.traits);
+    Motion motion = world->motions.items[row.id];
+    GridEntry circle = {motion, temper->role == ROLE_PART ? root_of(world, row.id) : row.id,
+                        row.traits};
+    ARRAY_PUSH(&bodies->driven_circles, circle);
+    if (temper->hull_half_length == 0) {
+        return;
+    }
+    // Near enough to each other that nothing settles in the notch between two.
+    int to_each_side = (int)ceilf(temper->hull_half_length / (1.5f * temper->hull_radius));
+    Vec2 step = vec2_scale(trig_direction(world->headings.items[row.id]),
+                           temper->hull_half_length / (float)to_each_side);
+    for (int i = -to_each_side; i <= to_each_side; i++) {
+        if (i != 0) {
+            circle.motion.position = vec2_add_scaled(motion.position, step, (float)i);
+            ARRAY_PUSH(&bodies->driven_circles, circle);
+        }
+    }
+}
+
+static void list_driven(const World *world, Bodies *bodies)
+{
+    bodies->driven_circles.count = bodies->frights.count = 0;
+    for (uint32_t i = 0; i < bodies->driven.count; i++) {
+        GridLink row = bodies->driven.items[i];
+        const Temper *temper = bodies_temper_at(bodies, row.traits);
+        if (temper->role == ROLE_ABSENT) {
+            continue;
+        }
+        add_driven_circles(world, bodies, row);
+        if (temper->is_herder && !TABLE_FIND(&bodies->scares, row.id)) {
+            ARRAY_PUSH(&bodies->frights, (Fright){actor_position(world, row.id), 1, 1});
+        }
+    }
+}
+
+static void spend_scares(const World *world, Bodies *bodies)
+{
+    for (uint32_t i = bodies->scares.count; i-- > 0;) {
+        Scare *scare = &bodies->scares.items[i];
+        ARRAY_PUSH(&bodies->frights,
+                   (Fright){actor_position(world, scare->slot), scare->reach, scare->strength});
+        if (--scare->ticks_left == 0) {
+            TABLE_REMOVE(&bodies->scares, scare->slot);
+        }
+    }
+}
+
+void bodies_steer(World *world)
+{
+    Bodies *bodies = bodies_of(world);
+    list_driven(world, bodies);
+    spend_scares(world, bodies);
+    const CrowdInput input = {
+        .height_cm = world->scene->size.y,
+        .motions = world->motions.items,
+        .links = bodies->free.items,
+        .link_count = bodies->free.count,
+        .entries = bodies->driven_circles.items,
+        .entry_count = bodies->driven_circles.count,
+        .traits = bodies->tempers.traits.items,
+        .frights = bodies->frights.items,
+        .fright_count = bodies->frights.count,
+    };
+    Kernel *kernel = kernel_for(world->options.simd);
+    assert(kernel);
+    crowd_steer(&bodies->crowd, &input, kernel, world->options.workers);
+    body_search_restart(&bodies->search);
+    bodies->is_steered = bodies->tempers.keeps_unused = true;
+}
+
+static inline void count_contact(uint8_t *flags, float gap_cm, Mover *mover)
+{
+    bool was_clear = *flags & BODY_IS_CLEAR, touches = gap_cm <= TOUCH_GAP_CM;
+    bool is_clear = (gap_cm >= CLEAR_GAP_CM) | (was_clear & !touches);
+    mover->contacts += was_clear & touches;
+    *flags = (uint8_t)((*flags & ~BODY_IS_CLEAR) | (is_clear ? BODY_IS_CLEAR : 0));
+}
+
+// The accelerations that the kernel does not know of.
+static Vec2 own_acceleration(const World *world, const Traits *traits, Ball ball)
+{
+    const Pull *pull = TABLE_FIND(&bodies_of(world)->pulls, ball.slot);
+    Vec2 acceleration = pull ? pull->acceleration : (Vec2){0, 0};
+    if (traits->cruise_speed > 0 && vec2_dot(ball.motion.velocity, ball.motion.velocity) == 0) {
+        Vec2 ahead = trig_direction(world->headings.items[ball.slot]);
+        acceleration = vec2_add_scaled(acceleration, ahead, traits->cruise_speed);
+    }
+    return acceleration;
+}
+
+// The whole of one body's motion. A body on open ground that is given no pull and is not at rest
+// gets the very same bits from the short way in move_run().
+static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *mover)
+{
+    const Bodies *bodies = bodies_of(world);
+    const Crowd *crowd = &bodies->crowd;
+    const Grid *grid = &crowd->grid;
+    const Ground *ground = world_ground(world);
+    const Traits *traits = &bodies->tempers.traits.items[grid->traits[i]];
+    const Role role = bodies_temper_at(bodies, grid->traits[i])->role;
+    const Vec2 start = {grid->x[i], grid->y[i]};
+    Ball ball = {{start, {grid->vx[i], grid->vy[i]}}, traits->radius, grid->id[i]};
+    if (role == ROLE_PART || bodies->flags.items[ball.slot] & BODY_WAS_DISTURBED) {
+        return;
+    }
+    float gap_cm = crowd->gap_cm.items[i];
+    if (is_near_edge) {
+        gap_cm = float_min(gap_cm, ground_clearance(ground, ball, CLEAR_GAP_CM, &mover->edges));
+    }
+    count_contact(&bodies->flags.items[ball.slot], gap_cm, mover);
+    if (role != ROLE_FREE) {
+        return;
+    }
+
+    Vec2 acceleration = own_acceleration(world, traits, ball);
+    if (is_near_edge && traits->foresight > 0) {
+        ball.motion.velocity = vec2_limit(ball.motion.velocity, traits->max_speed);
+        Vec2 turn = ground_foresight(ground, ball, traits->foresight, &mover->edges);
+        acceleration = vec2_add(acceleration, turn);
+    }
+    Vec2 steered = {crowd->vx.items[i], crowd->vy.items[i]};
+    bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
+    Vec2 velocity = is_turned ? vec2_add_scaled(steered, acceleration, TICK_SECONDS) : steered;
+    Motion next = crowd_advance(start, velocity, traits->max_speed);
+    if (is_near_edge) {
+        ball.motion.velocity = next.velocity;
+        next = ground_slide(ground, ball, &mover->edges);
+        is_turned |= !vec2_equal(next.velocity, ball.motion.velocity);
+        mover->longest_step_cm =
+            float_max(mover->longest_step_cm, vec2_distance(start, next.position));
+    }
+
+    if (vec2_equal(next.position, start)) {
+        next.velocity = (Vec2){0, 0};
+    }
+    world->motions.items[ball.slot] = next;
+    if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
+        world->headings.items[ball.slot] =
+            is_turned ? trig_heading(next.velocity) : crowd->heading.items[i];
+    }
+}
+
+// Whether the ground could matter to any body of the run.
+static bool run_is_near_edge(const World *world, Span run, Mover *mover)
+{
+    const Bodies *bodies = bodies_of(world);
+    const Grid *grid = &bodies->crowd.grid;
+    Vec2 first = {grid->x[run.first], grid->y[run.first]};
+    Box box = {first, first};
+    float reach_cm = 0;
+    for (uint32_t i = run.first; i < run.end; i++) {
+        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
+        if (i == run.first || grid->traits[i] != grid->traits[i - 1]) {
+            const Traits *traits = &bodies->tempers.traits.items[grid->traits[i]];
+            float ahead_cm = traits->max_speed * float_max(traits->foresight, TICK_SECONDS);
+            reach_cm = float_max(reach_cm, traits->radius + ahead_cm);
+            mover->longest_step_cm =
+                float_max(mover->longest_step_cm, traits->max_speed * TICK_SECONDS);
+        }
+    }
+    reach_cm = reach_cm * 1.01f + EDGE_FORESIGHT_MARGIN_CM + CLEAR_GAP_CM;
+    return ground_is_near(world_ground(world), box_grow(box, reach_cm));
+}
+
+static void move_run(const World *world, Span run, Mover *mover)
+{
+    const Bodies *bodies = bodies_of(world);
+    const Crowd *crowd = &bodies->crowd;
+    const Grid grid = crowd->grid;
+    const float *vx = crowd->vx.items, *vy = crowd->vy.items;
+    const float *gap_cm = crowd->gap_cm.items, *heading = crowd->heading.items;
+    const SharedTemper *tempers = bodies->tempers.shared.items;
+    Motion *motions = world->motions.items;
+    float *headings = world->headings.items;
+    uint8_t *flags = bodies->flags.items;
+
+    const bool is_near_edge = run_is_near_edge(world, run, mover);
+    const bool is_plain = !is_near_edge && bodies->disturbed.count == 0;
+    const bool some_are_pulled = bodies->pulls.count > 0;
+    for (uint32_t i = run.first; i < run.end; i++) {
+        Slot slot = grid.id[i], later = grid.id[i + PREFETCH_DISTANCE];
+        later = i + PREFETCH_DISTANCE < grid.count ? later : slot;
+        __builtin_prefetch(&motions[later], 1);
+        __builtin_prefetch(&headings[later], 1);
+
+        const Temper *temper = &tempers[grid.traits[i]].temper;
+        bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] == 0;
+        if (!is_plain || temper->role != ROLE_FREE ||
+            (is_at_rest && temper->traits.cruise_speed > 0) ||
+            (some_are_pulled && TABLE_FIND(&bodies->pulls, slot))) {
+            move_body(world, i, is_near_edge, mover);
+            continue;
+        }
+        count_contact(&flags[slot], gap_cm[i], mover);
+        Motion next = crowd_advance((Vec2){grid.x[i], grid.y[i]}, (Vec2){vx[i], vy[i]},
+                                    temper->traits.max_speed);
+        motions[slot] = next;
+        if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
+            headings[slot] = heading[i];
+        }
+    }
+}
+
+static void move_row(void *context, uint32_t row, uint32_t thread)
+{
+    const World *world = context;
+    Bodies *bodies = bodies_of(world);
+    const Span span = bodies->crowd.grid.rows.items[row].span;
+    // A copy, since the threads' own lie side by side in one line of the cache.
+    Mover mover = bodies->movers.items[thread];
+    for (uint32_t first = span.first; first < span.end; first += RUN_LENGTH) {
+        uint32_t end = first + RUN_LENGTH < span.end ? first + RUN_LENGTH : span.end;
+        move_run(world, (Span){first, end}, &mover);
+    }
+    bodies->movers.items[thread] = mover;
+}
+
+void bodies_move(World *world)
+{
+    Bodies *bodies = bodies_of(world);
+    ARRAY_RESIZE(&bodies->movers, workers_count(world->options.workers));
+    workers_run(crowd_workers(&bodies->crowd, world->options.workers),
+                bodies->crowd.grid.rows.count, move_row, world);
+
+    for (uint32_t i = 0; i < bodies->movers.count; i++) {
+        Mover *mover = &bodies->movers.items[i];
+        world->totals.contacts += mover->contacts;
+        bodies->search.longest_step_cm =
+            float_max(bodies->search.longest_step_cm, mover->longest_step_cm);
+        *mover = (Mover){.edges = mover->edges};
+    }
+    for (; bodies->disturbed.count > 0; bodies->disturbed.count--) {
+        Slot slot = bodies->disturbed.items[bodies->disturbed.count - 1];
+        bodies->flags.items[slot] &= (uint8_t)~BODY_WAS_DISTURBED;
+    }
+    while (bodies->pulls.count > 0) {
+        TABLE_REMOVE(&bodies->pulls, bodies->pulls.items[bodies->pulls.count - 1].slot);
+    }
+    bodies->is_steered = bodies->tempers.keeps_unused = bodies->search.loose_is_sorted = false;
+}
