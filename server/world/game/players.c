@@ -1,0 +1,210 @@
+#include "world/game/players.h"
+
+#include <stdio.h>
+
+#include "common/text.h"
+#include "world/actor.h"
+#include "world/details.h"
+#include "world/events.h"
+#include "world/game/player_start.h"
+#include "world/game/rounds.h"
+#include "world/lifecycle.h"
+#include "world/timers.h"
+
+enum {
+    RESPAWN_TICKS = 2 * TICKS_PER_SECOND
+};
+
+typedef struct Players {
+    ARRAY(Player) list;
+    SlotList owned;
+} Players;
+
+// Where the player is in the list, or would go.
+static uint32_t place_of(const Players *players, PlayerId id)
+{
+    uint32_t low = 0;
+    for (uint32_t high = players->list.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (players->list.items[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Player *player_find(const World *world, PlayerId id)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    uint32_t at = place_of(players, id);
+    return at < players->list.count && players->list.items[at].id == id ? &players->list.items[at]
+                                                                        : NULL;
+}
+
+const Player *players_list(const World *world, uint32_t *count)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    *count = players->list.count;
+    return players->list.items;
+}
+
+static void give_herder(World *world, Player *player)
+{
+    Spawn spawn = spawn_from_def(world, world->scene->herder);
+    spawn.owner = player->id;
+    Error error = {"there is no free spot for a herder"};
+    Slot slot = player_start_pick(world, player, &spawn)
+                    ? actor_spawn_deferred(world, &spawn, &error)
+                    : NO_SLOT;
+    if (slot == NO_SLOT) {
+        event_refuse(world, NO_SLOT, (Place){0}, error.message);
+        timer_set(world, RESPAWN_TICKS, SYSTEM_PLAYERS, NO_ACTOR, player->id);
+        return;
+    }
+    player->herder = actor_id(world, slot);
+    property_show(world, slot, "herder.name", value_text(player->name));
+    property_show(world, slot, "herder.team", value_number(player->team));
+    property_show(world, slot, "herder.bot", value_boolean(player->is_bot));
+    actor_finish_spawn(world, slot, &error);
+}
+
+static uint32_t smallest_team(const World *world)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    uint32_t sizes[LIMIT_TEAMS] = {0};
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        sizes[players->list.items[i].team]++;
+    }
+    uint32_t smallest = 0;
+    for (uint32_t team = 1; team < world->standing.team_count; team++) {
+        smallest = sizes[team] < sizes[smallest] ? team : smallest;
+    }
+    return smallest;
+}
+
+static void join(World *world, const Input *input)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    if (input->player == NO_PLAYER || player_find(world, input->player)) {
+        return;
+    }
+    Player player = {.id = input->player, .is_bot = input->join.is_bot};
+    if (!team_find(world, input->join.team, &player.team)) {
+        player.team = smallest_team(world);
+    }
+    if (input->join.name && *input->join.name) {
+        text_copy(player.name, sizeof player.name, input->join.name);
+    } else {
+        snprintf(player.name, sizeof player.name, "Player %u", player.id);
+    }
+
+    uint32_t at = place_of(players, player.id);
+    ARRAY_PUSH(&players->list, player);
+    Player *list = players->list.items;
+    memmove(list + at + 1, list + at, (players->list.count - 1 - at) * sizeof *list);
+    list[at] = player;
+
+    give_herder(world, &list[at]);
+    event_emit(world, EVENT_JOIN, actor_resolve(world, list[at].herder), NO_SLOT, player.name);
+    rounds_welcome(world, &list[at]);
+}
+
+// Their herder goes with them. Whatever else they own stays, and belongs to nobody.
+static void leave(World *world, Player *player)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    Slot herder = actor_resolve(world, player->herder);
+    event_emit(world, EVENT_LEAVE, herder, NO_SLOT, player->name);
+    events_deliver(world);
+    if (herder != NO_SLOT) {
+        actor_destroy(world, herder, END_DESTROYED);
+    }
+    players->owned.count = 0;
+    actors_owned_by(world, player->id, &players->owned);
+    for (uint32_t i = 0; i < players->owned.count; i++) {
+        actor_set_owner(world, players->owned.items[i], NO_PLAYER);
+    }
+    const Player *end = players->list.items + --players->list.count;
+    memmove(player, player + 1, (size_t)(end - player) * sizeof *player);
+}
+
+static void take_input(World *world, const Input *input)
+{
+    Player *player = player_find(world, input->player);
+    if (input->type == INPUT_JOIN) {
+        join(world, input);
+    } else if (player && input->type == INPUT_LEAVE) {
+        leave(world, player);
+    } else if (player && input->type == INPUT_STEER) {
+        player->steer = input->steer;
+    }
+}
+
+// A herder that a scene destroys comes back, so that its player is not left with nothing.
+static void note_herder_gone(World *world, Slot slot)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    if (actor_at(world, slot)->doom - 1 >= END_UNLOADED) {
+        return;
+    }
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        if (players->list.items[i].herder == actor_id(world, slot)) {
+            timer_set(world, RESPAWN_TICKS, SYSTEM_PLAYERS, NO_ACTOR, players->list.items[i].id);
+        }
+    }
+}
+
+static void respawn(World *world, const Timer *timer)
+{
+    Player *player = player_find(world, timer->data);
+    if (player && actor_resolve(world, player->herder) == NO_SLOT) {
+        give_herder(world, player);
+    }
+}
+
+static void players_scene_loaded(World *world)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        Player *player = &players->list.items[i];
+        // A scene that was edited may have other teams: then they are dealt out in turn.
+        if (player->team >= world->standing.team_count) {
+            player->team = i % world->standing.team_count;
+        }
+        give_herder(world, player);
+    }
+}
+
+static void players_publish(World *world, View *view)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    ARRAY_RESIZE(&view->players, players->list.count);
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        const Player *player = &players->list.items[i];
+        ActorId herder = view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
+        view->players.items[i] = (ViewPlayer){player->id, herder, player->team, player->is_bot};
+    }
+}
+
+static void players_close(World *world)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    ARRAY_FREE(&players->owned);
+}
+
+static const StateField FIELDS[] = {{STATE_ARRAY(1, Players, list)}, {0}};
+
+const System PLAYERS_SYSTEM = {
+    .id = SYSTEM_PLAYERS,
+    .size = sizeof(Players),
+    .fields = FIELDS,
+    .close = players_close,
+    .scene_loaded = players_scene_loaded,
+    .serves = COMPONENT_BIT(COMPONENT_HERDER),
+    .remove = note_herder_gone,
+    .input = take_input,
+    .timer = respawn,
+    .publish = players_publish,
+};

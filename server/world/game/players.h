@@ -1,0 +1,23 @@
+// Who is playing. Players outlast rounds and scenes; each has a herder in the present one.
+
+#pragma once
+
+#include "world/core.h"
+
+STATE_TYPES_BEGIN
+typedef struct Player {
+    PlayerId id;
+    uint32_t team;
+    ActorId herder; // may have left the world
+    Steer steer;
+    bool is_bot;
+    char name[LIMIT_NAME_BYTES + 1];
+    uint32_t hurdles; // how many they have standing
+} Player;
+STATE_TYPES_END
+
+// Null if there is no such player. Valid until one joins or leaves.
+Player *player_find(const World *world, PlayerId id);
+
+// In order of their ids.
+const Player *players_list(const World *world, uint32_t *count);
