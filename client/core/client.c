@@ -1,0 +1,253 @@
+// Joins a link to a session. The hub's own time-outs fire only on unacknowledged reliable data, so
+// the deadlines are kept here.
+
+#include "core/client.h"
+
+#include <assert.h>
+#include <poll.h>
+#include <sodium.h>
+
+#include "common/arena.h"
+#include "common/character.h"
+#include "common/memory.h"
+
+struct Client {
+    ClientOptions options;
+    Arena copies; // of what the options point to
+    bool owns_hub;
+    Link link;
+    Session *session;
+    ClientState state;
+    ClientEnding ending;
+    double started_s;
+};
+
+static void close_link(Client *client, bool says_goodbye)
+{
+    if (client->link.handle) {
+        client->options.hub->type->close(client->options.hub, &client->link, says_goodbye);
+    }
+}
+
+// The caller words the error.
+static Error *end(Client *client, Refusal refusal, const char *reason)
+{
+    close_link(client, true);
+    client->ending = (ClientEnding){
+        .refusal = refusal, .reason = reason, .was_in = client->state == CLIENT_JOINED};
+    client->state = CLIENT_ENDED;
+    return &client->ending.error;
+}
+
+static void end_refused(Client *client, Refusal refusal, const char *text)
+{
+    const char *verb = client->state == CLIENT_JOINED ? "ended the connection" : "refused";
+    Error *error = end(client, refusal, REFUSAL_SPELLINGS[refusal].name);
+    error_set(error, "%s %s: %s", client->options.address.text, verb,
+              text[0] ? text : REFUSAL_SPELLINGS[refusal].text);
+
+    // The words are a stranger's, and are bound for a terminal.
+    for (char *at = error->message; *at;) {
+        Character character = character_read(at);
+        if (!character.is_printable) {
+            memset(at, '?', character.size);
+        }
+        at += character.size;
+    }
+}
+
+static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
+{
+    Client *client = context;
+    if (client->link.handle) {
+        client->options.hub->type->send(client->options.hub, &client->link, channel, data, size);
+    }
+}
+
+static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
+                  uint8_t proof[PROTOCOL_PROOF_BYTES])
+{
+    static_assert(PROTOCOL_PROOF_BYTES == crypto_auth_hmacsha256_BYTES, "a proof is one HMAC");
+    const char *password = ((Client *)context)->options.password;
+    if (!password || sodium_init() < 0) {
+        return false;
+    }
+    crypto_auth_hmacsha256_state hmac;
+    crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)password, strlen(password));
+    crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES);
+    crypto_auth_hmacsha256_final(&hmac, proof);
+    return true;
+}
+
+static void pass_on_probe(void *context, const uint8_t *data, size_t size)
+{
+    const ClientOptions *options = &((Client *)context)->options;
+    if (options->probe) {
+        options->probe(options->context, data, size);
+    }
+}
+
+static void on_opened(void *owner, double now_s)
+{
+    Client *client = owner;
+    client->session = session_create(&client->options.session, now_s);
+}
+
+static void on_received(void *owner, const uint8_t *data, size_t size, double now_s)
+{
+    Client *client = owner;
+    session_receive(client->session, data, size, now_s);
+    const SessionStatus *status = session_status(client->session);
+    if (status->state == SESSION_ENDED) {
+        end_refused(client, status->refusal, status->refusal_text);
+    } else if (status->state == SESSION_JOINED) {
+        client->state = CLIENT_JOINED;
+    }
+    if (client->options.received) {
+        client->options.received(client->options.context, now_s);
+    }
+}
+
+static void on_closed(void *owner, uint32_t code)
+{
+    Client *client = owner;
+    if (code != REFUSAL_NONE) {
+        end_refused(client, code < REFUSAL_COUNT ? (Refusal)code : REFUSAL_OTHER, "");
+    } else {
+        error_set(end(client, REFUSAL_NONE, "closed"), "%s closed the connection",
+                  client->options.address.text);
+    }
+}
+
+static void keep_text(Client *client, const char **text)
+{
+    *text = *text ? arena_copy_text(&client->copies, *text) : NULL;
+}
+
+static void adopt_options(Client *client, const ClientOptions *options)
+{
+    client->options = *options;
+    if (options->patience_s == 0) {
+        client->options.patience_s = CLIENT_PATIENCE_S;
+    }
+    SessionOptions *session = &client->options.session;
+    keep_text(client, &client->options.password);
+    keep_text(client, &session->name);
+    keep_text(client, &session->team);
+    if (session->ticket_size > 0) {
+        session->ticket = arena_copy(&client->copies, session->ticket, session->ticket_size);
+    }
+    session->context = client;
+    session->send = send_message;
+    session->prove = prove;
+    session->probe = pass_on_probe;
+}
+
+Client *client_create(const ClientOptions *options, double now_s, Error *error)
+{
+    Hub *hub = options->hub ? options->hub : hub_create_enet(1, error);
+    if (!hub) {
+        return NULL;
+    }
+    Client *client = MEMORY_NEW(Client);
+    adopt_options(client, options);
+    client->options.hub = hub;
+    client->owns_hub = !options->hub;
+    client->started_s = now_s;
+    client->link = (Link){on_opened, on_received, on_closed, client, .heard_s = now_s};
+
+    if (!hub->type->open(hub, &client->link, &options->address)) {
+        error_set(error, "there is no room for another connection to %s", options->address.text);
+        client_destroy(client);
+        return NULL;
+    }
+    return client;
+}
+
+void client_destroy(Client *client)
+{
+    if (!client) {
+        return;
+    }
+    close_link(client, true);
+    if (client->owns_hub) {
+        hubs_finish(&client->options.hub, 1);
+    }
+    if (client->session) {
+        session_destroy(client->session);
+    }
+    arena_free(&client->copies);
+    free(client);
+}
+
+void client_abandon(Client *client)
+{
+    close_link(client, false);
+    client_destroy(client);
+}
+
+void client_check_silence(Client *client, double now_s, double patience_s)
+{
+    const char *server = client->options.address.text;
+    // Until it is let in, the clock runs whatever else the server may say.
+    double waited_s =
+        now_s - (client->state == CLIENT_JOINED ? client->link.heard_s : client->started_s);
+    if (client->state == CLIENT_ENDED || waited_s < patience_s) {
+        return;
+    }
+    close_link(client, client->state != CLIENT_JOINED);
+    if (client->state == CLIENT_JOINED) {
+        error_set(end(client, REFUSAL_NONE, "silent"),
+                  "lost the connection to %s: it has said nothing for %.0f s", server, waited_s);
+    } else {
+        error_set(end(client, REFUSAL_NONE, "no_answer"),
+                  "no answer from %s in %.3g s; is \"drover serve\" running there?", server,
+                  round(waited_s * 10) / 10);
+    }
+}
+
+void client_update(Client *client, double now_s)
+{
+    Hub *hub = client->options.hub;
+    if (client->owns_hub) {
+        hub->type->receive(hub, now_s);
+    }
+    client_check_silence(client, now_s, client->options.patience_s);
+    if (client->session && client->state != CLIENT_ENDED) {
+        session_update(client->session, now_s);
+    }
+    if (client->owns_hub) {
+        hub->type->flush(hub);
+    }
+}
+
+void client_wait(const Client *client, double now_s, double longest_s)
+{
+    assert(client->owns_hub);
+    double wait_s = fmin(longest_s, TICK_SECONDS);
+    if (client->state == CLIENT_JOINED) {
+        wait_s = fmin(wait_s, session_next_update_s(client->session) - now_s);
+    }
+    struct pollfd readable = {.fd = client->options.hub->socket, .events = POLLIN};
+    poll(&readable, 1, (int)ceil(fmax(wait_s, 0) * 1000));
+}
+
+ClientState client_state(const Client *client)
+{
+    return client->state;
+}
+
+Session *client_session(const Client *client)
+{
+    return client->session;
+}
+
+const ClientEnding *client_ending(const Client *client)
+{
+    return client->state == CLIENT_ENDED ? &client->ending : NULL;
+}
+
+LinkBytes client_incoming(const Client *client)
+{
+    return client->link.incoming;
+}

@@ -1,0 +1,268 @@
+// Links as the peers of one ENet host.
+//
+// ENet hands out the first peer that is disconnected, and would give one to any stranger who asked.
+// So peers that are not in use are parked as zombies, which it passes over, and woken in turn.
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+
+#include "common/memory.h"
+#include "core/hub.h"
+#include "core/udp.h"
+
+enum {
+    MOST_ROUNDS = 8,        // of reading, in one call; ENet takes up to 256 datagrams in each
+    KNOCK_TIMEOUT_MS = 250, // ENet doubles this once before it is set again
+    PATIENCE_MS = 60000,    // longer than the client's own deadlines, which give better reasons
+    GOODBYE_TIMEOUT_MS = 3000,
+    LARGEST_MESSAGE = 4 << 20,
+};
+
+typedef struct EnetHub {
+    Hub hub;
+    ENetHost *host;
+    Link **links; // by peer; null for one that is parked or saying goodbye
+    uint32_t next_peer;
+    double now_s;
+} EnetHub;
+
+static Link **link_of(const ENetPeer *peer)
+{
+    return &((EnetHub *)peer->data)->links[peer->incomingPeerID];
+}
+
+static void park(ENetPeer *peer)
+{
+    enet_peer_reset(peer);
+    peer->state = ENET_PEER_STATE_ZOMBIE;
+}
+
+static uint16_t read_u16(const uint8_t *data)
+{
+    return (uint16_t)(data[0] << 8 | data[1]);
+}
+
+// The size of the command at `data`, with what it carries; 0 if it is cut off or unknown.
+static size_t command_size(const uint8_t *data, size_t left)
+{
+    int command = data[0] & ENET_PROTOCOL_COMMAND_MASK;
+    size_t size = command < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(command) : 0;
+    if (size > left) {
+        return 0;
+    }
+    switch (command) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        size += read_u16(data + size - sizeof(uint16_t));
+        break;
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+        size += read_u16(data + offsetof(ENetProtocolSendFragment, dataLength));
+        break;
+    default:
+        break;
+    }
+    return size <= left ? size : 0;
+}
+
+// ENet counts bytes only for the whole host. This sees each datagram first, and counts it for its
+// link, with the probes apart. A datagram of nothing but probes is theirs, header and all.
+static int count_datagram(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    const uint8_t *data = host->receivedData;
+    size_t size = host->receivedDataLength;
+    if (size < sizeof(ENetProtocolHeader)) {
+        return 0;
+    }
+    uint16_t first = read_u16(data), peer_id = first & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    const ENetPeer *peer = peer_id < host->peerCount ? &host->peers[peer_id] : NULL;
+    Link *link = peer ? *link_of(peer) : NULL;
+    if (!link || peer->address.host != host->receivedAddress.host ||
+        peer->address.port != host->receivedAddress.port) {
+        return 0;
+    }
+
+    size_t header = first & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2, probes = 0, step;
+    for (size_t at = header; at < size && (step = command_size(data + at, size - at)); at += step) {
+        bool is_probe = data[at + offsetof(ENetProtocolCommandHeader, channelID)] == CHANNEL_PROBES;
+        probes += is_probe ? step : 0;
+    }
+    probes = probes + header == size ? size : probes;
+    link->incoming.probe_bytes += probes;
+    link->incoming.game_bytes += size - probes;
+    link->heard_s = ((EnetHub *)peer->data)->now_s;
+    return 0;
+}
+
+// A parked peer if there is one, and otherwise one that is still saying goodbye.
+static ENetPeer *choose_peer(EnetHub *enet)
+{
+    ENetPeer *chosen = NULL;
+    for (size_t i = 0; i < enet->host->peerCount; i++) {
+        ENetPeer *peer = &enet->host->peers[(enet->next_peer + i) % enet->host->peerCount];
+        if (!*link_of(peer) && peer->state == ENET_PEER_STATE_ZOMBIE) {
+            return peer;
+        }
+        chosen = chosen || *link_of(peer) ? chosen : peer;
+    }
+    return chosen;
+}
+
+static bool open_link(Hub *hub, Link *link, const Address *address)
+{
+    EnetHub *enet = (EnetHub *)hub;
+    ENetPeer *peer = choose_peer(enet);
+    if (!peer) {
+        return false;
+    }
+    enet_peer_reset(peer);
+    ENetAddress server = {address->socket.sin_addr.s_addr, ntohs(address->socket.sin_port)};
+    peer = enet_host_connect(enet->host, &server, CHANNEL_COUNT, 0);
+    if (!peer) {
+        return false;
+    }
+    enet_peer_timeout(peer, 0, PATIENCE_MS, PATIENCE_MS);
+    enet->next_peer = peer->incomingPeerID + 1U;
+    *link_of(peer) = link;
+    link->handle = peer;
+    return true;
+}
+
+static void send_message(Hub *hub, Link *link, Channel channel, const uint8_t *data, size_t size)
+{
+    (void)hub;
+    ENetPacket *packet =
+        enet_packet_create(data, size, channel == CHANNEL_RELIABLE ? ENET_PACKET_FLAG_RELIABLE : 0);
+    if (packet && enet_peer_send(link->handle, (uint8_t)channel, packet) != 0) {
+        enet_packet_destroy(packet);
+    }
+}
+
+static void close_link(Hub *hub, Link *link, bool says_goodbye)
+{
+    (void)hub;
+    ENetPeer *peer = link->handle;
+    *link_of(peer) = NULL;
+    link->handle = NULL;
+    if (says_goodbye && peer->state == ENET_PEER_STATE_CONNECTED) {
+        enet_peer_timeout(peer, 0, GOODBYE_TIMEOUT_MS, GOODBYE_TIMEOUT_MS);
+        enet_peer_disconnect_later(peer, 0);
+    } else {
+        park(peer);
+    }
+}
+
+static void handle_event(EnetHub *enet, const ENetEvent *event)
+{
+    Link *link = *link_of(event->peer);
+    if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        if (link) {
+            link->received(link->owner, event->packet->data, event->packet->dataLength,
+                           enet->now_s);
+        }
+        enet_packet_destroy(event->packet);
+    } else if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
+        *link_of(event->peer) = NULL;
+        park(event->peer);
+        if (link) {
+            link->handle = NULL;
+            link->closed(link->owner, event->data);
+        }
+    } else if (link) {
+        // With no deceleration ENet never throws unreliable messages away on purpose.
+        enet_peer_throttle_configure(event->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                     ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+        link->opened(link->owner, enet->now_s);
+    }
+}
+
+static void receive(Hub *hub, double now_s)
+{
+    EnetHub *enet = (EnetHub *)hub;
+    enet->now_s = now_s;
+    // Each service walks every peer, so it is called once for many events. It may also stop short,
+    // at an empty or oversized datagram, which is no error: only the socket says when all is read.
+    struct pollfd waiting = {.fd = hub->socket, .events = POLLIN};
+    int round = 0;
+    do {
+        ENetEvent event;
+        for (int found = enet_host_service(enet->host, &event, 0); found > 0;
+             found = enet_host_check_events(enet->host, &event)) {
+            handle_event(enet, &event);
+        }
+    } while (++round < MOST_ROUNDS && poll(&waiting, 1, 0) > 0);
+}
+
+// ENet waits twice as long after each unanswered request, and would miss a server that starts late.
+static void keep_knocking(ENetPeer *peer)
+{
+    if (!enet_list_empty(&peer->sentReliableCommands)) {
+        ENetOutgoingCommand *request = enet_list_front(&peer->sentReliableCommands);
+        request->roundTripTimeout = KNOCK_TIMEOUT_MS;
+    }
+}
+
+static void flush(Hub *hub)
+{
+    ENetHost *host = ((EnetHub *)hub)->host;
+    enet_host_flush(host);
+    for (size_t i = 0; i < host->peerCount; i++) {
+        if (host->peers[i].state == ENET_PEER_STATE_CONNECTING) {
+            keep_knocking(&host->peers[i]);
+        }
+    }
+}
+
+static bool is_closing(const Hub *hub)
+{
+    const ENetHost *host = ((const EnetHub *)hub)->host;
+    for (size_t i = 0; i < host->peerCount; i++) {
+        if (!*link_of(&host->peers[i]) && host->peers[i].state != ENET_PEER_STATE_ZOMBIE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void destroy(Hub *hub)
+{
+    EnetHub *enet = (EnetHub *)hub;
+    // On a slow link the last word may not have gone out yet.
+    for (size_t i = 0; i < enet->host->peerCount; i++) {
+        if (enet->host->peers[i].state == ENET_PEER_STATE_DISCONNECT_LATER) {
+            enet_peer_disconnect_now(&enet->host->peers[i], 0);
+        }
+    }
+    enet_host_destroy(enet->host);
+    free(enet->links);
+    free(enet);
+}
+
+static const HubType ENET_HUB = {open_link, send_message, close_link, receive,
+                                 flush,     is_closing,   destroy};
+
+Hub *hub_create_enet(uint32_t capacity, Error *error)
+{
+    ENetHost *host =
+        enet_initialize() ? NULL : enet_host_create(NULL, capacity, CHANNEL_COUNT, 0, 0);
+    if (!host) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        return NULL;
+    }
+    host->intercept = count_datagram;
+    host->maximumPacketSize = host->maximumWaitingData = LARGEST_MESSAGE;
+
+    EnetHub *enet = MEMORY_NEW(EnetHub);
+    enet->hub = (Hub){&ENET_HUB, host->socket, !udp_widen_buffer(host->socket)};
+    enet->host = host;
+    enet->links = memory_zeroed(capacity, sizeof *enet->links);
+    for (uint32_t i = 0; i < capacity; i++) {
+        host->peers[i].data = enet;
+        park(&host->peers[i]);
+    }
+    return &enet->hub;
+}

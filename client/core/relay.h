@@ -1,0 +1,38 @@
+// An emulated network: a UDP relay on loopback that loses, repeats and delays datagrams, both ways.
+//
+// It works below ENet, which cannot tell it from a bad link, and so has to use its own resends.
+
+#pragma once
+
+#include "common/flags.h"
+#include "core/address.h"
+
+// A zeroed one is a perfect network.
+typedef struct Conditions {
+    double loss_percent, duplicate_percent; // each way
+    double latency_s;                       // the round trip
+    double jitter_s; // the round trip varies by up to this, up or down, which reorders datagrams
+} Conditions;
+
+enum {
+    CONDITION_FLAGS = 5 // with the row that ends the table
+};
+
+// Fills a table with --loss, --duplicate, --latency and --jitter.
+void conditions_flags(Conditions *conditions, Flag table[CONDITION_FLAGS]);
+bool conditions_are_perfect(const Conditions *conditions);
+
+typedef struct Relay Relay;
+
+// Starts a thread that relays to the resolved `address`, and redirects that to the relay. Its text
+// stays as it was.
+Relay *relay_start(const Conditions *conditions, Address *address, Error *error);
+// Sends on at once what is still on its way to the server, such as a goodbye. Null is fine.
+void relay_stop(Relay *relay);
+
+// Datagrams that the relay lost, or delivered over a tick late, because it could not keep up.
+typedef struct RelayHealth {
+    uint64_t datagrams, mishandled;
+} RelayHealth;
+
+RelayHealth relay_health(const Relay *relay);
