@@ -5,7 +5,7 @@
 
 #include "scene/description.h"
 
-// The kind of that name, or null.
+// The kind of that name, or null if there is none or it is partial.
 const ActorDef *scene_find_kind(const Scene *scene, const char *name);
 
 // Binds `keys` over those of `base`, or if that is null of the kind that they name. The result

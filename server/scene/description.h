@@ -22,6 +22,7 @@ typedef struct NameList {
 typedef struct PropertyDef {
     const char *name;
     Value value;
+    Place place; // of its name
 } PropertyDef;
 
 // Sorted by name, so that the order they were written in changes nothing.
@@ -104,10 +105,109 @@ typedef struct TriggerDef {
 
 // A file that the scene was made from.
 typedef struct SceneFile {
-    const char *path; // as messages name it
-    const char *bytes;
+    const char *path;  // as messages name it
+    const char *bytes; // with no byte-order mark, never UTF-16, and followed by a zero
     size_t size;
 } SceneFile;
+
+// A move order that a script defines.
+typedef struct OrderScript {
+    const char *type;
+    const SceneFile *file;
+} OrderScript;
+
+typedef enum OrderType {
+    ORDER_SEQUENTIAL,
+    ORDER_RANDOM,
+    ORDER_CUSTOM,
+} OrderType;
+
+// Which full points an order skips; it waits for the others.
+typedef enum Bypass {
+    BYPASS_NONE,
+    BYPASS_TARGETED,
+    BYPASS_OCCUPIED,
+    BYPASS_BOTH,
+} Bypass;
+
+typedef enum PriorityMode {
+    PRIORITY_IGNORE,
+    PRIORITY_IN_RANGE,
+    PRIORITY_ALWAYS,
+} PriorityMode;
+
+#define NO_ORDER_ID UINT32_MAX
+
+typedef struct OrderDef {
+    uint32_t id; // its index in Scene.orders, or NO_ORDER_ID if it was bound later
+    Place place;
+    OrderType type;
+    Bypass bypass;
+    float retry_delay;
+    bool has_bypass, has_retry_delay; // written, rather than the defaults
+
+    bool looped;           // sequential
+    uint32_t nearest;      // random; 0 for all
+    PriorityMode priority; // random
+
+    const OrderScript *script; // custom
+    PropertyList parameters;   // custom: all its other keys, which only its script can check
+} OrderDef;
+
+// Replaces those of a route's settings that it has.
+typedef struct OverrideDef {
+    const OrderDef *order; // or null
+    NameList points;
+    float max_speed;
+    bool has_points, has_max_speed;
+} OverrideDef;
+
+typedef struct ControlPointDef {
+    int32_t max_actors; // -1 for no limit
+    int32_t priority;
+    float reach;
+    ActionList actions;
+    OverrideDef override;
+} ControlPointDef;
+
+typedef struct RouteDef {
+    NameList points;       // may be empty, and may name one point twice
+    const OrderDef *order; // never null
+    ActionList begin;
+} RouteDef;
+
+typedef struct VehicleDef {
+    const char *follow;
+    uint32_t passengers; // also among the actor's properties, where it counts
+    float throttle, sensor_range, brake_modifier, steer_modifier;
+    bool give_way;
+} VehicleDef;
+
+typedef enum Shape {
+    SHAPE_SQUARE,
+    SHAPE_RECTANGLE,
+    SHAPE_CIRCLE,
+    SHAPE_POLYGON,
+    SHAPE_FENCE,
+} Shape;
+
+typedef struct PointList {
+    const Vec2 *items;
+    uint32_t count;
+} PointList;
+
+typedef struct ObstacleDef {
+    // A polygon never crosses itself, and turns from +x toward +y: its signed area is positive.
+    // No two neighbouring points are alike.
+    Outline outline;
+    bool has_align, has_solid; // a `reshape` keeps those that it does not give
+
+    // The keys that the outline is made from.
+    Shape shape;
+    float half_width, half_height, radius, thickness;
+    uint32_t sides;
+    PointList points;
+} ObstacleDef;
 
 struct ActorDef {
     uint32_t id; // its index among the scene's definitions
@@ -136,6 +236,12 @@ struct ActorDef {
     PlayerStartDef player_start;
     TriggerDef trigger;
     const SceneFile *script;
+    ObstacleDef obstacle;
+    ControlPointDef control_point;
+    RouteDef route;
+    VehicleDef vehicle;
+
+    bool is_partial; // a kind that leaves a required key to its actors, so none is made of it alone
 };
 
 typedef enum Verb {
@@ -206,6 +312,8 @@ struct Action {
         const char *function; // call
         const char *text;     // say
         ScoreAction score;
+        ObstacleDef reshape;
+        OverrideDef override;
     };
 };
 
@@ -233,6 +341,11 @@ typedef struct Scene {
     const SectionDef *sections; // sorted by name
     uint32_t section_count;
     GameDef game;
+
+    const OrderScript *order_scripts; // the custom orders on offer, sorted by type
+    uint32_t order_script_count;
+    const OrderDef *const *orders; // every `order` in the scene, by id
+    uint32_t order_count;
 
     ActorList definitions;         // every ActorDef above, however deeply nested, by id
     const SceneFile *const *files; // the scene's own file first

@@ -37,6 +37,14 @@ struct Node {
 // A map's value for a key, or null.
 const Node *node_get(const Node *map, const char *key);
 
+const Node *node_scalar(Arena *arena, Place place, const char *text, bool quoted);
+// These two copy the arrays, and the keys of a map must differ.
+const Node *node_list(Arena *arena, Place place, const Node *const *items, uint32_t count);
+const Node *node_map(Arena *arena, Place place, const Node *const *keys, const Node *const *values,
+                     uint32_t count);
+// A copy of a map, which may be null, with one key added or replaced.
+const Node *node_with(Arena *arena, const Node *map, const char *key, const Node *value);
+
 // One line of JSON-like YAML that node_parse() reads back to an equal tree.
 const char *node_print(Arena *arena, const Node *node);
 const Node *node_parse(Arena *arena, const char *text, Error *error);

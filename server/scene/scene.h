@@ -2,29 +2,8 @@
 
 #pragma once
 
-#include "common/array.h"
 #include "scene/description.h"
-
-typedef struct Problem {
-    Place place;
-    bool is_warning;
-    const char *message;
-} Problem;
-
-// A zeroed list is empty. It owns its text; problems_free() releases it.
-typedef struct Problems {
-    ARRAY(Problem) list;
-    uint32_t error_count;
-    Arena arena;
-} Problems;
-
-__attribute__((format(printf, 3, 4))) void problems_error(Problems *problems, Place place,
-                                                          const char *format, ...);
-__attribute__((format(printf, 3, 4))) void problems_warn(Problems *problems, Place place,
-                                                         const char *format, ...);
-// One "FILE:LINE:COLUMN: error: cause" line for each, in the order of the files. The list owns it.
-const char *problems_describe(Problems *problems);
-void problems_free(Problems *problems);
+#include "scene/problems.h"
 
 // Each returns a scene for scene_free(), or null if there was an error among the problems.
 

@@ -1,0 +1,215 @@
+// The one vocabulary of actions: a row for each verb, with the keys that it takes.
+
+#include <string.h>
+#include <strings.h>
+
+#include "common/memory.h"
+#include "scene/keys/tables.h"
+
+const char *const VERB_NAMES[VERB_COUNT + 1] = {
+    [VERB_WAIT] = "wait",
+    [VERB_BACK_TO] = "back_to",
+    [VERB_START] = "start",
+    [VERB_STOP] = "stop",
+    [VERB_SPAWN] = "spawn",
+    [VERB_FIRE] = "fire",
+    [VERB_SET] = "set",
+    [VERB_MOVE] = "move",
+    [VERB_ATTACH] = "attach",
+    [VERB_DETACH] = "detach",
+    [VERB_DESTROY] = "destroy",
+    [VERB_LOAD] = "load",
+    [VERB_UNLOAD] = "unload",
+    [VERB_CALL] = "call",
+    [VERB_SAY] = "say",
+    [VERB_SCORE] = "score",
+    [VERB_END_ROUND] = "end_round",
+    [VERB_RESHAPE] = "reshape",
+    [VERB_GO_NEXT] = "go_next",
+    [VERB_TELEPORT_NEXT] = "teleport_next",
+    [VERB_OVERRIDE] = "override",
+};
+
+const Key ACTION_KEYS[] = {
+    {"do", read_word, offsetof(Action, verb), .words = VERB_NAMES, .required = true},
+    {"delay", read_float, offsetof(Action, delay), "0", SECONDS},
+    {0},
+};
+
+const Key TARGET_KEYS[] = {
+    {"actors", read_names, offsetof(Action, actors), .range = {0, LIMIT_ACTORS},
+     GIVEN(Action, has_actors), .referent = REFERS_TO_ACTOR},
+    {"tag", read_name, offsetof(Action, tag), .referent = REFERS_TO_TAG},
+    {"spawned_by", read_name, offsetof(Action, spawned_by), .referent = REFERS_TO_SPAWNER},
+    {0},
+};
+
+static bool read_components(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    bool is_list = node->type == NODE_LIST;
+    ComponentSet set = 0;
+    for (uint32_t i = 0; i < (is_list ? node->count : 1); i++) {
+        const Node *word = is_list ? node->items[i] : node;
+        unsigned component = 0;
+        if (word->type == NODE_SCALAR && strcasecmp(word->text, "all") == 0) {
+            set = COMPONENT_BIT(COMPONENT_COUNT) - 1;
+        } else if (read_word(binder, key, word, &component)) {
+            set |= COMPONENT_BIT(component);
+        } else {
+            return false;
+        }
+    }
+    *(ComponentSet *)field = set;
+    return true;
+}
+
+static bool read_flock_change(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    *(const Node **)field = node;
+    return bind_table(binder, key->name, node, FLOCK_KEYS, &(FlockDef){0});
+}
+
+// Offsets from here on are into the verb's own member of the action's union.
+
+static const Key NO_KEYS[] = {{0}};
+static const Key WAIT_KEYS[] = {{"seconds", read_float, SECONDS, .required = true}, {0}};
+static const Key BACK_TO_KEYS[] = {{"step", read_int, .range = {1, INT32_MAX}, .required = true},
+                                   {0}};
+static const Key CALL_KEYS[] = {{"function", read_name, .required = true}, {0}};
+static const Key SAY_KEYS[] = {{"text", read_text, .required = true}, {0}};
+
+static const Key SWITCH_KEYS[] = {
+    {"component", read_components, .fallback = "all", .words = COMPONENT_NAMES},
+    {0},
+};
+
+static const Key SECTION_KEYS[] = {
+    {"section", read_name, .required = true, .referent = REFERS_TO_SECTION},
+    {0},
+};
+
+#define SET(field) offsetof(SetAction, field), GIVEN(SetAction, has_##field)
+static const Key SET_KEYS[] = {
+    {"properties", read_properties, .offset = offsetof(SetAction, properties)},
+    {"hidden", read_bool, SET(hidden)},
+    {"tags", read_names, SET(tags), .range = {0, LIMIT_TAGS}, .referent = DEFINES_TAG},
+    {"look", read_word, SET(look), .words = LOOK_NAMES},
+    {"colour", read_colour, SET(colour)},
+    {"max_speed", read_float, SET(max_speed), SPEED},
+    {"flock", read_flock_change, .offset = offsetof(SetAction, flock)},
+    {0},
+};
+
+static const Key MOVE_KEYS[] = {
+    {"to", read_vec2, offsetof(MoveAction, to), COORDINATE, GIVEN(MoveAction, has_to)},
+    {"heading", read_float, offsetof(MoveAction, heading), ANGLE, GIVEN(MoveAction, has_heading)},
+    {"seconds", read_float, offsetof(MoveAction, seconds), "0", SECONDS},
+    {0},
+};
+
+static const Key SCORE_KEYS[] = {
+    {"team", read_name, offsetof(ScoreAction, team), .referent = REFERS_TO_TEAM},
+    {"points", read_int, offsetof(ScoreAction, points), "1", .range = {-1000000, 1000000}},
+    {0},
+};
+
+const VerbKeys VERB_KEYS[VERB_COUNT] = {
+    [VERB_WAIT] = {WAIT_KEYS, false},        [VERB_BACK_TO] = {BACK_TO_KEYS, false},
+    [VERB_START] = {SWITCH_KEYS, true},      [VERB_STOP] = {SWITCH_KEYS, true},
+    [VERB_SPAWN] = {NO_KEYS, true},          [VERB_FIRE] = {NO_KEYS, true},
+    [VERB_SET] = {SET_KEYS, true},           [VERB_MOVE] = {MOVE_KEYS, true},
+    [VERB_ATTACH] = {ATTACH_KEYS, true},     [VERB_DETACH] = {NO_KEYS, true},
+    [VERB_DESTROY] = {NO_KEYS, true},        [VERB_LOAD] = {SECTION_KEYS, false},
+    [VERB_UNLOAD] = {SECTION_KEYS, false},   [VERB_CALL] = {CALL_KEYS, true},
+    [VERB_SAY] = {SAY_KEYS, false},          [VERB_SCORE] = {SCORE_KEYS, false},
+    [VERB_END_ROUND] = {NO_KEYS, false},     [VERB_RESHAPE] = {OBSTACLE_KEYS, true},
+    [VERB_GO_NEXT] = {NO_KEYS, true},        [VERB_TELEPORT_NEXT] = {NO_KEYS, true},
+    [VERB_OVERRIDE] = {OVERRIDE_KEYS, true},
+};
+
+static bool check_verb(Binder *binder, const Node *keys, Action *action)
+{
+    if (action->verb == VERB_RESHAPE) {
+        return check_shape_keys(binder, "reshape", keys, &action->reshape) &&
+               resolve_outline(binder, keys, keys, &action->reshape);
+    }
+    if (action->verb == VERB_MOVE && !action->move.has_to && !action->move.has_heading) {
+        problems_error(binder->problems, keys->place, "\"move\" needs \"to\" or \"heading\"");
+        return false;
+    }
+    return true;
+}
+
+bool bind_action(Binder *binder, const Node *node, Action *action)
+{
+    memset(action, 0, sizeof *action);
+    action->place = node->place;
+    if (node->type != NODE_SCALAR && node->type != NODE_MAP) {
+        return refuse_value(binder, "action", node, "a verb, or {do: VERB, ...}");
+    }
+    const Node *verb = node->type == NODE_SCALAR ? node : node_get(node, "do");
+    if (!verb) {
+        problems_error(binder->problems, node->place,
+                       "an action needs the key \"do\", as in {do: wait, seconds: 2}");
+        return false;
+    }
+    if (!read_word(binder, find_key(ACTION_KEYS, "do"), verb, &action->verb)) {
+        return false;
+    }
+
+    const Node *keys = node->type == NODE_MAP ? node : &(Node){.place = node->place};
+    const char *name = VERB_NAMES[action->verb];
+    const Key *table = VERB_KEYS[action->verb].table;
+    void *own = &action->set;
+    Part parts[] = {{ACTION_KEYS, action}, {table, own}, {TARGET_KEYS, action}};
+    bind_defaults(binder, table, own);
+    bool fine = bind_parts(binder, name, keys, parts, COUNT_OF(parts));
+    return check_required(binder, name, keys, table) && fine && check_verb(binder, keys, action);
+}
+
+void check_has_target(Binder *binder, const Action *action)
+{
+    if (VERB_KEYS[action->verb].applies_to_actors && !action->has_actors && !action->tag &&
+        !action->spawned_by) {
+        problems_error(binder->problems, action->place,
+                       "no actor sets this off, so \"%s\" has nobody to apply to; give it "
+                       "\"actors\", \"tag\" or \"spawned_by\"",
+                       VERB_NAMES[action->verb]);
+    }
+}
+
+static bool pauses(const Action *action)
+{
+    return action->delay > 0 || (action->verb == VERB_WAIT && action->seconds > 0);
+}
+
+bool read_actions(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    (void)key;
+    bool is_single = node->type == NODE_SCALAR || (node->type == NODE_MAP && node->count > 0);
+    uint32_t count = is_single ? 1 : node->count;
+    Action *actions = ARENA_NEW(binder->arena, Action, count);
+    uint32_t last_pause = 0;
+    bool fine = true;
+    for (uint32_t step = 1; step <= count; step++) {
+        Action *action = &actions[step - 1];
+        const Node *item = is_single ? node : node->items[step - 1];
+        if (!bind_action(binder, item, action)) {
+            action->verb = VERB_WAIT; // which no later check can fault again
+            last_pause = step;
+            fine = false;
+        }
+        last_pause = pauses(action) ? step : last_pause;
+        if (action->verb == VERB_BACK_TO && action->step > count) {
+            problems_error(binder->problems, node_get(item, "step")->place,
+                           "there is no step %u: this list has %u", action->step, count);
+            fine = false;
+        } else if (action->verb == VERB_BACK_TO && action->step <= step &&
+                   action->step > last_pause) {
+            problems_warn(binder->problems, action->place,
+                          "this loop has no wait or delay, so it runs on every tick");
+        }
+    }
+    *(ActionList *)field = (ActionList){actions, count};
+    return fine;
+}

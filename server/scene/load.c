@@ -1,0 +1,234 @@
+// A scene's top-level keys, and the order in which its parts are bound: kinds and orders first,
+// since actors are made from them, and the checks of the whole last.
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "common/memory.h"
+#include "scene/checks/checks.h"
+#include "scene/keys/tables.h"
+#include "scene/scene.h"
+#include "scene/yaml_tree.h"
+
+typedef struct LoadedScene {
+    Scene scene; // first, so that a scene's address is its holder's
+    Arena arena;
+} LoadedScene;
+
+static bool read_format(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    (void)field;
+    double format;
+    if (node->type == NODE_SCALAR && parse_number(node->text, &format) && format == 1) {
+        return true;
+    }
+    return refuse_value(binder, key->name, node, "1, the only format that this drover reads");
+}
+
+static const Key WORLD_KEYS[] = {
+    {"size", read_vec2, offsetof(Scene, size), .range = {1, LIMIT_WORLD_SIDE_CM}, .required = true},
+    {0},
+};
+
+static const Key GAME_KEYS[] = {
+    {"round_seconds", read_float, offsetof(GameDef, round_seconds), "300", .range = {0.1, 1e9}},
+    {"goal", read_float, offsetof(GameDef, goal), "0.9", .range = {0.001, 1}},
+    {"teams", read_names, offsetof(GameDef, teams), .range = {0, LIMIT_TEAMS}},
+    {0},
+};
+
+const Key SCENE_KEYS[] = {
+    {"format", read_format, .fallback = "1"},
+    {"name", read_name, .offset = offsetof(Scene, name)},
+    {"seed", read_seed, offsetof(Scene, seed), .fallback = "1"},
+    {"world", read_table, .table = WORLD_KEYS, .required = true},
+    {.name = "kinds"},
+    {.name = "actors"},
+    {.name = "sections"},
+    {"game", read_table, offsetof(Scene, game), GIVEN(Scene, game.present), .table = GAME_KEYS},
+    {0},
+};
+
+static int compare_order_scripts(const void *a, const void *b)
+{
+    return strcmp(((const OrderScript *)a)->type, ((const OrderScript *)b)->type);
+}
+
+// One beside the scene takes the place of a built-in script of the same name.
+static void load_order_scripts(Binder *binder, Scene *scene, const SceneFile *own)
+{
+    Paths paths = {0};
+    files_list(binder->files, path_beside(binder->arena, own->path, "orders/"), ".lua", &paths);
+    files_list(binder->files, BUILTIN_FOLDER "orders/", ".lua", &paths);
+    OrderScript *scripts = ARENA_NEW(binder->arena, OrderScript, paths.count);
+    uint32_t count = 0;
+    NameMap types = {0};
+    for (uint32_t i = 0; i < paths.count; i++) {
+        Place place = {paths.items[i], 1, 1};
+        const char *type = path_stem(binder->arena, paths.items[i]);
+        if (!strcasecmp(type, "sequential") || !strcasecmp(type, "random")) {
+            problems_error(binder->problems, place, "\"%s\" is a built-in order; rename the file",
+                           type);
+        } else if (check_name(binder, "order",
+                              &(Node){NODE_SCALAR, .place = place, .text = type}) &&
+                   name_map_add(&types, type, i) == i) {
+            const SceneFile *file = files_open(binder->files, paths.items[i], "order", place);
+            scripts[count] = (OrderScript){type, file};
+            count += file != NULL;
+        }
+    }
+    qsort(scripts, count, sizeof *scripts, compare_order_scripts);
+    scene->order_scripts = scripts;
+    scene->order_script_count = count;
+    name_map_free(&types);
+    ARRAY_FREE(&paths);
+}
+
+typedef struct WrittenSection {
+    const char *name;
+    const Node *actors;
+} WrittenSection;
+
+static int compare_sections(const void *a, const void *b)
+{
+    return strcmp(((const WrittenSection *)a)->name, ((const WrittenSection *)b)->name);
+}
+
+static void bind_sections(Binder *binder, Scene *scene, const Node *node)
+{
+    if (node->type != NODE_MAP && node->type != NODE_EMPTY) {
+        refuse_value(binder, "sections", node, "a map from each section's name to its actors");
+        return;
+    }
+    WrittenSection *written = ARENA_NEW(binder->arena, WrittenSection, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        check_name(binder, "sections", node->keys[i]);
+        written[i] = (WrittenSection){node->keys[i]->text, node->items[i]};
+    }
+    qsort(written, node->count, sizeof *written, compare_sections);
+
+    SectionDef *sections = ARENA_NEW(binder->arena, SectionDef, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        sections[i].name = binder->context.section = written[i].name;
+        read_actors(binder, &(Key){.name = written[i].name}, written[i].actors,
+                    &sections[i].actors);
+    }
+    binder->context.section = NULL;
+    scene->sections = sections;
+    scene->section_count = node->count;
+}
+
+static void check_teams(Binder *binder, NameList teams, const Node *game)
+{
+    for (uint32_t i = 0; i < teams.count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            if (strcmp(teams.items[i], teams.items[j]) == 0) {
+                problems_error(binder->problems, node_get(game, "teams")->place,
+                               "the team \"%s\" is listed twice", teams.items[i]);
+            }
+        }
+    }
+}
+
+static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, const Node *root)
+{
+    if (root->type != NODE_MAP) {
+        problems_error(binder->problems, root->place,
+                       "%s; the smallest scene is \"world: {size: [5000, 5000]}\"",
+                       root->type == NODE_EMPTY ? "the file is empty" : "a scene is a map of keys");
+        return;
+    }
+    char name[LIMIT_NAME_BYTES + 1];
+    text_copy(name, sizeof name, path_stem(binder->arena, file->path));
+    scene->name = text_is_utf8(name, strlen(name)) ? arena_copy_text(binder->arena, name) : "scene";
+
+    bind_defaults(binder, SCENE_KEYS, scene);
+    bind_table(binder, "scene", root, SCENE_KEYS, scene);
+    if (check_required(binder, "scene", root, SCENE_KEYS)) {
+        check_required(binder, "world", node_get(root, "world"), WORLD_KEYS);
+    }
+    check_teams(binder, scene->game.teams, node_get(root, "game"));
+
+    load_order_scripts(binder, scene, file);
+    scene->kinds = declare_kinds(binder, node_get(root, "kinds"));
+    scene->herder = find_kind(scene, "herder");
+    bind_kinds(binder);
+    if (node_get(root, "actors")) {
+        read_actors(binder, find_key(SCENE_KEYS, "actors"), node_get(root, "actors"),
+                    &scene->actors);
+    }
+    if (node_get(root, "sections")) {
+        bind_sections(binder, scene, node_get(root, "sections"));
+    }
+    bind_variants(binder);
+    check_scene(binder);
+}
+
+static Scene *load(Files files, const char *path)
+{
+    LoadedScene *loaded = MEMORY_NEW(LoadedScene);
+    Scene *scene = &loaded->scene;
+    Arena *arena = files.arena = &loaded->arena;
+    Problems *problems = files.problems;
+    uint32_t earlier_errors = problems->error_count;
+    Binder binder = {.scene = scene, .files = &files, .arena = arena, .problems = problems};
+
+    const SceneFile *file = files_open(&files, path, "scene", (Place){path, 1, 1});
+    const Node *root = file ? yaml_tree_read(arena, file, problems) : NULL;
+    if (root) {
+        bind_scene(&binder, scene, file, root);
+    }
+    scene->definitions = list_definitions(&binder);
+    scene->order_count = binder.orders.count;
+    scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
+    scene->file_count = files.opened.count;
+    scene->files = arena_copy(arena, files.opened.items, scene->file_count * sizeof(SceneFile *));
+    binder_free(&binder);
+    files_free(&files);
+
+    if (!root || problems->error_count > earlier_errors) {
+        scene_free(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+Scene *scene_load(const char *name_or_path, Problems *problems)
+{
+    Files files = {.problems = problems};
+    Suggestion suggestion = {.typed = name_or_path};
+    const char *names = "";
+    for (uint32_t i = 0; scene_builtin_name(i); i++) {
+        const char *name = scene_builtin_name(i);
+        if (strcasecmp(name, name_or_path) == 0) {
+            return load(files, arena_format(&problems->arena, BUILTIN_FOLDER "%s.yaml", name));
+        }
+        suggestion_offer(&suggestion, name);
+        names = arena_format(&problems->arena, "%s%s%s", names, i > 0 ? ", " : "", name);
+    }
+    if (strpbrk(name_or_path, "./") || access(name_or_path, F_OK) == 0) {
+        return load(files, name_or_path);
+    }
+    problems_error(problems, (Place){0}, "\"%.200s\" is neither a file nor a built-in scene (%s)%s",
+                   name_or_path, names, did_you_mean(&(Binder){.problems = problems}, &suggestion));
+    return NULL;
+}
+
+Scene *scene_load_files(const SceneFile *files, uint32_t file_count, Problems *problems)
+{
+    if (file_count == 0) {
+        problems_error(problems, (Place){0}, "there is no scene file");
+        return NULL;
+    }
+    return load((Files){.problems = problems, .given = files, .given_count = file_count},
+                files[0].path);
+}
+
+void scene_free(Scene *scene)
+{
+    if (scene) {
+        arena_free(&((LoadedScene *)scene)->arena);
+        free(scene);
+    }
+}
