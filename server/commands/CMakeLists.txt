@@ -1,0 +1,2 @@
+drover_module(commands LINKS host)
+drover_program(drover commands)

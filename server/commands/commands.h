@@ -1,0 +1,12 @@
+// The subcommands of drover. Each takes the words from its own name onward, and returns the
+// program's exit status.
+
+#pragma once
+
+#include "common/flags.h"
+
+#define DEFAULT_SCENE "meadow"
+
+int command_serve(int argc, char **argv);
+int command_simulate(int argc, char **argv);
+int command_check(int argc, char **argv);

@@ -1,0 +1,17 @@
+// The flags that every command which runs a world has.
+
+#pragma once
+
+#include "common/flags.h"
+#include "host/run.h"
+
+// The tables point into the struct, so it stays where it was set up.
+typedef struct RunFlags {
+    RunOptions options;
+    int simd;
+    Flag world_table[6], trace_table[4];
+} RunFlags;
+
+void run_flags_set_up(RunFlags *flags);
+// Completes `options` after parsing. False, having complained, if the flags cannot work together.
+bool run_flags_settle(RunFlags *flags, const char *program);

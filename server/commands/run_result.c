@@ -1,0 +1,51 @@
+#include "commands/run_result.h"
+
+#include <inttypes.h>
+
+#include "common/clock.h"
+#include "host/status.h"
+
+// Writing the trace is left out, like setting up: neither is the simulation's cost.
+static double mean_tick_ms(const RunResult *result)
+{
+    uint64_t total_ns = 0;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        total_ns += stage == STAGE_TRACE ? 0 : result->times.stage_ns[stage];
+    }
+    return result->ticks ? ms_from_ns(total_ns) / (double)result->ticks : 0;
+}
+
+void run_result_print_json(const RunResult *result, FILE *file)
+{
+    char hash[HASH_TEXT_CAPACITY];
+    Json json = {0};
+    json_begin_object(&json, NULL);
+    json_unsigned(&json, "ticks", result->ticks);
+    json_unsigned(&json, "actors", result->actors);
+    json_text(&json, "hash", status_spell_hash(result->hash, hash));
+    json_unsigned(&json, "seed", result->seed);
+    json_text(&json, "simd", SIMD_NAMES[result->simd]);
+    json_unsigned(&json, "threads", result->threads);
+    json_unsigned(&json, "contacts", result->totals.contacts);
+    json_unsigned(&json, "crashes", result->totals.crashes);
+    json_unsigned(&json, "penned", result->totals.penned);
+    json_fixed(&json, "tick_ms", mean_tick_ms(result), 5);
+    stage_times_write(&result->times, &(StageTimes){0}, &json);
+    json_end_object(&json);
+    json_print_line(&json, file);
+    json_free(&json);
+}
+
+void run_result_print_text(const RunResult *result, FILE *file)
+{
+    char time[32];
+    fprintf(file, "ticks     %" PRIu64 " (%s)\n", result->ticks,
+            status_spell_time(result->ticks, time, sizeof time));
+    fprintf(file, "actors    %u\n", result->actors);
+    fprintf(file, "penned    %" PRIu64 "\n", result->totals.penned);
+    fprintf(file, "contacts  %" PRIu64 "\n", result->totals.contacts);
+    fprintf(file, "crashes   %" PRIu64 "\n", result->totals.crashes);
+    fprintf(file, "tick      %.3f ms (%s, %u thread%s)\n", mean_tick_ms(result),
+            SIMD_NAMES[result->simd], result->threads, plural(result->threads));
+    fprintf(file, "hash      %016" PRIx64 " (seed %" PRIu64 ")\n", result->hash, result->seed);
+}

@@ -1,0 +1,94 @@
+// drover simulate: the same ticks as a server's, one straight after another.
+
+#include <unistd.h>
+
+#include "commands/commands.h"
+#include "commands/progress.h"
+#include "commands/run_flags.h"
+#include "commands/run_result.h"
+#include "host/interrupt.h"
+#include "host/scene_open.h"
+#include "host/view_trace.h"
+
+static bool traces_to_output(const RunOptions *options)
+{
+    return options->trace_path && strcmp(options->trace_path, "-") == 0;
+}
+
+static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt)
+{
+    double ticks = (double)ticks_from_seconds(options->seconds);
+    Progress progress = progress_start(!(traces_to_output(options) && isatty(STDOUT_FILENO)));
+    while (!run_is_over(run) && !interrupt_signal(interrupt)) {
+        run_play_bots(run, options->bots);
+        run_step(run);
+        const View *view = run_publish(run);
+        if (view_has_faults(view)) {
+            progress_clear(&progress);
+        }
+        run_report(run);
+        progress_show(&progress, (double)view->tick / ticks);
+    }
+    progress_clear(&progress);
+}
+
+static int simulate(Scene *scene, const RunOptions *options, bool as_json, const Log *log)
+{
+    Error error;
+    Interrupt *interrupt = interrupt_create();
+    Workers *workers = run_create_workers(options);
+    Run *run = run_create(scene, options, workers, log, &error);
+    RunResult result;
+    int status = EXIT_BAD_INPUT;
+    if (run) {
+        tick_until_over(run, options, interrupt);
+        status = run_finish(run, &result, &error) ? EXIT_DONE : EXIT_FAILED;
+    }
+    if (status != EXIT_DONE) {
+        log_error(log, "%s", error.message);
+    } else if (as_json) {
+        run_result_print_json(&result, stdout);
+    } else {
+        run_result_print_text(&result, traces_to_output(options) ? stderr : stdout);
+    }
+    status = flags_finish_output(log->program, status);
+    workers_destroy(workers);
+    interrupt_destroy(interrupt);
+    return status;
+}
+
+int command_simulate(int argc, char **argv)
+{
+    const char *scene_name = DEFAULT_SCENE;
+    bool as_json = false;
+    RunFlags run;
+    run_flags_set_up(&run);
+    const Flag flags[] = {
+        {"json", NULL, "Print the result as one JSON value.", .on = &as_json},
+        {0},
+    };
+    CommandLine line = {
+        .program = "drover simulate",
+        .usage = "[SCENE] --duration D [FLAGS]",
+        .description = "Runs a world with no network, as fast as it can. The same scene, seed and "
+                       "bots always\ngive the same result. SCENE is a file or a built-in name "
+                       "(" DEFAULT_SCENE ").\n",
+        .examples = "  drover simulate --bots 2 --duration 5m\n"
+                    "  drover simulate yard.yaml --duration 30s --trace - --every 0\n",
+        .tables = {run.world_table, run.trace_table, flags},
+        .argument = &scene_name,
+    };
+    int status;
+    if (!flags_parse(&line, argc, argv, &status)) {
+        return status;
+    }
+    if (!run_flags_settle(&run, line.program)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!run.options.has_seconds) {
+        return flags_complain(line.program, "say how long to run, as in --duration 30s");
+    }
+    Log log = {.program = line.program};
+    Scene *scene = scene_open(scene_name, &log);
+    return scene ? simulate(scene, &run.options, as_json, &log) : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,12 @@
+// The inputs that are being gathered for one step of the world.
+
+#pragma once
+
+#include "common/arena.h"
+#include "world/world.h"
+
+// Zeroed, it is empty.
+typedef struct Inputs {
+    ARRAY(Input) list;
+    Arena arena; // for what they point to
+} Inputs;

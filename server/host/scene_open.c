@@ -1,0 +1,27 @@
+#include "host/scene_open.h"
+
+Scene *scene_open_quietly(const char *name_or_path, Problems *problems)
+{
+    return scene_load(name_or_path, problems);
+}
+
+void scene_log_problems(Problems *problems, const Log *log)
+{
+    // Each line starts with its own place, where an editor looks for it.
+    Log plain = {.format = log->format};
+    LogLevel level = problems->error_count > 0 ? LOG_ERROR : LOG_WARNING;
+    for (const char *line = problems_describe(problems); *line;) {
+        size_t size = strcspn(line, "\n");
+        log_event(&plain, level, "scene_problem", NULL, "%.*s", (int)size, line);
+        line += size + (line[size] == '\n');
+    }
+}
+
+Scene *scene_open(const char *name_or_path, const Log *log)
+{
+    Problems problems = {0};
+    Scene *scene = scene_open_quietly(name_or_path, &problems);
+    scene_log_problems(&problems, log);
+    problems_free(&problems);
+    return scene;
+}

@@ -1,0 +1,14 @@
+// The one way that a command gets its scene, so that all of them refuse the same mistakes.
+
+#pragma once
+
+#include "common/log.h"
+#include "scene/scene.h"
+
+// Loads and checks a built-in name or a path. Null if there was an error among the problems.
+Scene *scene_open_quietly(const char *name_or_path, Problems *problems);
+// Logs each problem as a line of its own.
+void scene_log_problems(Problems *problems, const Log *log);
+
+// Both of the above.
+Scene *scene_open(const char *name_or_path, const Log *log);

@@ -1,0 +1,189 @@
+// The files are polled by path. Notifications follow a file and not its name, so they lose track of
+// an editor that saves by renaming, and they do not cross into a container from a Mac or Windows.
+//
+// A load starts once the files have held still for one poll, and runs off the loop's thread. Their
+// folders are watched too, for a script or a move order that is not there yet. Whether anything
+// has really changed is decided by the bytes that were loaded.
+
+#include "host/watch.h"
+
+#include <libgen.h>
+#include <sys/stat.h>
+
+#include "common/hash.h"
+#include "common/memory.h"
+#include "host/scene_open.h"
+
+enum {
+    POLL_MS = 150
+};
+
+struct Watch {
+    uv_timer_t timer;
+    uv_work_t work;
+    const char *path;
+    const Log *log;
+    bool is_loading, is_closed;
+
+    ARRAY(char *) watched; // only grows: a broken scene may not name all of its files
+    uint64_t polled_stamp, loaded_stamp;
+    uint64_t scene_hash;    // of the scene in use
+    uint64_t problems_hash; // of the errors last shown; 0 while there are none
+    Scene *ready;
+
+    // The loading thread's, while it runs.
+    Scene *loaded;
+    Problems problems;
+};
+
+static void watch_path(Watch *watch, const char *path)
+{
+    for (uint32_t i = 0; i < watch->watched.count; i++) {
+        if (strcmp(watch->watched.items[i], path) == 0) {
+            return;
+        }
+    }
+    ARRAY_PUSH(&watch->watched, memory_copy_text(path));
+}
+
+static void watch_file(Watch *watch, const char *path)
+{
+    watch_path(watch, path);
+    char *copy = memory_copy_text(path);
+    watch_path(watch, dirname(copy));
+    free(copy);
+}
+
+// Starts watching the scene's files, and returns a hash of their bytes.
+static uint64_t note_scene(Watch *watch, const Scene *scene)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        const SceneFile *file = scene->files[i];
+        watch_file(watch, file->path);
+        hash = hash_bytes(hash, file->path, strlen(file->path));
+        hash = hash_bytes(hash, file->bytes, file->size);
+    }
+    return hash;
+}
+
+static uint64_t stamp_files(const Watch *watch)
+{
+    uint64_t stamp = 1;
+    for (uint32_t i = 0; i < watch->watched.count; i++) {
+        struct stat file = {0};
+        (void)stat(watch->watched.items[i], &file);
+        uint64_t facts[] = {file.st_ino, (uint64_t)file.st_size, (uint64_t)file.st_ctim.tv_sec,
+                            (uint64_t)file.st_ctim.tv_nsec};
+        stamp = hash_bytes(stamp, facts, sizeof facts);
+    }
+    return stamp;
+}
+
+static void reject(Watch *watch)
+{
+    for (uint32_t i = 0; i < watch->problems.list.count; i++) {
+        const char *path = watch->problems.list.items[i].place.file;
+        if (path) {
+            watch_file(watch, path);
+        }
+    }
+    const char *text = problems_describe(&watch->problems);
+    uint64_t hash = hash_bytes(0, text, strlen(text));
+    if (hash != watch->problems_hash) {
+        watch->problems_hash = hash;
+        scene_log_problems(&watch->problems, watch->log);
+        log_event(watch->log, LOG_WARNING, "reload_failed", NULL,
+                  "%s has errors, so the old scene stays", watch->path);
+    }
+}
+
+static void accept_loaded(Watch *watch)
+{
+    uint64_t hash = note_scene(watch, watch->loaded);
+    if (hash != watch->scene_hash || watch->problems_hash != 0) {
+        scene_log_problems(&watch->problems, watch->log);
+        scene_free(watch->ready);
+        watch->ready = watch->loaded;
+        watch->loaded = NULL;
+    }
+    watch->scene_hash = hash;
+    watch->problems_hash = 0;
+}
+
+static void free_if_finished(Watch *watch)
+{
+    if (watch->is_loading || !watch->is_closed) {
+        return;
+    }
+    for (uint32_t i = 0; i < watch->watched.count; i++) {
+        free(watch->watched.items[i]);
+    }
+    ARRAY_FREE(&watch->watched);
+    scene_free(watch->ready);
+    free(watch);
+}
+
+static void load(uv_work_t *work)
+{
+    Watch *watch = work->data;
+    watch->loaded = scene_open_quietly(watch->path, &watch->problems);
+}
+
+static void finish_load(uv_work_t *work, int status)
+{
+    (void)status;
+    Watch *watch = work->data;
+    if (watch->loaded) {
+        accept_loaded(watch);
+    } else {
+        reject(watch);
+    }
+    scene_free(watch->loaded);
+    problems_free(&watch->problems);
+    watch->problems = (Problems){0};
+    watch->is_loading = false;
+    free_if_finished(watch);
+}
+
+static void poll_files(uv_timer_t *timer)
+{
+    Watch *watch = timer->data;
+    uint64_t stamp = stamp_files(watch);
+    if (stamp == watch->polled_stamp && stamp != watch->loaded_stamp && !watch->is_loading) {
+        watch->loaded_stamp = stamp;
+        watch->is_loading = uv_queue_work(timer->loop, &watch->work, load, finish_load) == 0;
+    }
+    watch->polled_stamp = stamp;
+}
+
+Watch *watch_create(uv_loop_t *loop, const char *path, const Scene *scene, const Log *log)
+{
+    Watch *watch = MEMORY_NEW(Watch);
+    *watch = (Watch){.path = path, .log = log, .work.data = watch, .timer.data = watch};
+    watch->scene_hash = note_scene(watch, scene);
+    uv_timer_init(loop, &watch->timer);
+    uv_timer_start(&watch->timer, poll_files, POLL_MS, POLL_MS);
+    return watch;
+}
+
+static void finish_close(uv_handle_t *timer)
+{
+    Watch *watch = timer->data;
+    watch->is_closed = true;
+    free_if_finished(watch);
+}
+
+void watch_close(Watch *watch)
+{
+    if (watch) {
+        uv_close((uv_handle_t *)&watch->timer, finish_close);
+    }
+}
+
+Scene *watch_take_scene(Watch *watch)
+{
+    Scene *scene = watch->ready;
+    watch->ready = NULL;
+    return scene;
+}
