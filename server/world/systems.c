@@ -2,38 +2,39 @@
 
 #include "world/system.h"
 
-extern const System CORE_SYSTEM, SYMBOLS_SYSTEM, DEFINITIONS_SYSTEM, DETAILS_SYSTEM, LOOKUP_SYSTEM,
-    LIFECYCLE_SYSTEM, LEVEL_SYSTEM, TIMERS_SYSTEM, ACTIONS_SYSTEM, GLIDES_SYSTEM,
-    ATTACHMENTS_SYSTEM, GROUND_SYSTEM, BODIES_SYSTEM, FLOCK_SYSTEM, SPAWNER_SYSTEM, PLAYERS_SYSTEM,
-    PLAYER_START_SYSTEM, HERDER_SYSTEM, PEN_SYSTEM, ROUNDS_SYSTEM;
+// Each is defined in its own file, and named only here.
+#define SYSTEM_ROWS(ROW)                                                                           \
+    /* What all actors have. */                                                                    \
+    ROW(CORE_SYSTEM)                                                                               \
+    ROW(SYMBOLS_SYSTEM)                                                                            \
+    ROW(DEFINITIONS_SYSTEM)                                                                        \
+    ROW(DETAILS_SYSTEM)                                                                            \
+    ROW(LOOKUP_SYSTEM)                                                                             \
+    ROW(NEARBY_SYSTEM)                                                                             \
+    ROW(LIFECYCLE_SYSTEM)                                                                          \
+    ROW(LEVEL_SYSTEM)                                                                              \
+    /* What decides. */                                                                            \
+    ROW(PLAYERS_SYSTEM)                                                                            \
+    ROW(TIMERS_SYSTEM)                                                                             \
+    ROW(ACTIONS_SYSTEM)                                                                            \
+    ROW(SPAWNER_SYSTEM)                                                                            \
+    ROW(PLAYER_START_SYSTEM)                                                                       \
+    ROW(TRIGGER_SYSTEM)                                                                            \
+    /* What moves. Bodies yield to herders, so herders go first. */                                \
+    ROW(GLIDES_SYSTEM)                                                                             \
+    ROW(GROUND_SYSTEM)                                                                             \
+    ROW(HERDER_SYSTEM)                                                                             \
+    ROW(BODIES_SYSTEM)                                                                             \
+    ROW(FLOCK_SYSTEM)                                                                              \
+    ROW(ATTACHMENTS_SYSTEM)                                                                        \
+    /* What looks at where things ended up. */                                                     \
+    ROW(OVERLAPS_SYSTEM)                                                                           \
+    ROW(PEN_SYSTEM)                                                                                \
+    ROW(ROUNDS_SYSTEM)
 
-const System *const SYSTEMS[] = {
-    // What all actors have.
-    &CORE_SYSTEM,
-    &SYMBOLS_SYSTEM,
-    &DEFINITIONS_SYSTEM,
-    &DETAILS_SYSTEM,
-    &LOOKUP_SYSTEM,
-    &LIFECYCLE_SYSTEM,
-    &LEVEL_SYSTEM,
+#define DECLARE(system) extern const System system;
+#define LIST(system) &(system),
 
-    // What decides.
-    &PLAYERS_SYSTEM,
-    &TIMERS_SYSTEM,
-    &ACTIONS_SYSTEM,
-    &SPAWNER_SYSTEM,
-    &PLAYER_START_SYSTEM,
+SYSTEM_ROWS(DECLARE)
 
-    // What moves. Bodies yield to herders, so herders go first.
-    &GLIDES_SYSTEM,
-    &GROUND_SYSTEM,
-    &HERDER_SYSTEM,
-    &BODIES_SYSTEM,
-    &FLOCK_SYSTEM,
-    &ATTACHMENTS_SYSTEM,
-
-    // What looks at where things ended up.
-    &PEN_SYSTEM,
-    &ROUNDS_SYSTEM,
-    NULL,
-};
+const System *const SYSTEMS[] = {SYSTEM_ROWS(LIST) NULL};
