@@ -84,6 +84,12 @@ ActorId rig_join(Rig *rig, PlayerId player, const char *team, bool is_bot)
     return joined->herder;
 }
 
+void rig_shut_down(Rig *rig)
+{
+    world_shut_down(rig->world);
+    publish(rig);
+}
+
 void rig_save_and_restore(Rig *rig)
 {
     Bytes saved = {0};

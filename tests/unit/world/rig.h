@@ -35,6 +35,8 @@ void rig_input(Rig *rig, Input input);
 void rig_do(Rig *rig, const char *action);
 ActorId rig_join(Rig *rig, PlayerId player, const char *team, bool is_bot);
 
+void rig_shut_down(Rig *rig);
+
 // Replaces the world with one restored from its save.
 void rig_save_and_restore(Rig *rig);
 
