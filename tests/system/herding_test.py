@@ -28,7 +28,7 @@ class HerdingTest(harness.SystemTest):
         self.assertGreaterEqual(sum(count >= 0.9 * FLOCK for count in penned), 9, penned)
 
     def test_few_sheep_wander_in_with_no_herder(self):
-        penned = [self.penned_in_first_round(0, seed) for seed in range(1, 8)]
+        penned = [self.penned_in_first_round(0, seed) for seed in range(1, 10)]
         self.assertLess(statistics.median(penned), 0.1 * FLOCK, penned)
         self.assertGreater(sum(penned), 0, "sheep that wander in do count")
 
