@@ -6,7 +6,8 @@
 //     replication_publish(view)      works out what to tell each connection
 //     replication_flush()            hands that to the carriers
 //
-// Use it from one thread at a time. Time is counted in calls of replication_publish().
+// The next step's inputs may be taken before this step's view is published, so that the two
+// overlap. Use it from one thread at a time. Time is counted in calls of replication_publish().
 
 #pragma once
 

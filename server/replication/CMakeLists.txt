@@ -1,0 +1,1 @@
+drover_module(replication LINKS world proto)

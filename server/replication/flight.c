@@ -1,0 +1,99 @@
+// Settles the frames that a client has answered for. It applies frames only in rising order, so one
+// that it has passed over is lost for good, and what that frame said is owed again. Frames go out
+// every tick, so there is always a later one to bring the news, and no timer is needed.
+
+#include "replication/connection.h"
+
+enum {
+    // Stream bytes that may be on their way or waiting to go before the client counts as stalled.
+    BACKLOG_AT_MOST_BYTES = 4 << 20
+};
+
+static void confirm(Seat *seat, Said said, uint64_t sequence, Tick sent_beat)
+{
+    if (said.what == SAID_NAME) {
+        int_map_set(&seat->names, said.subject, NAME_CONFIRMED);
+    } else if (said.what == SAID_SWATCH) {
+        PalettePlace *place = &seat->palette.places[said.subject];
+        place->confirmed |= sequence >= place->filled;
+    } else if (said.what & (OWED_SPAWN | OWED_DESPAWN | OWED_PROPERTIES | OWED_PARCEL)) {
+        knowledge_confirm(&seat->knowledge, said.subject, said.what, sent_beat);
+    }
+}
+
+static bool has_arrived(const Flight *flight, uint64_t sequence)
+{
+    uint64_t behind = flight->acknowledged - sequence;
+    return behind == 0 || (behind <= WIRE_MISSED_BITS && !(flight->missed >> (behind - 1) & 1));
+}
+
+static void resolve_frames(const Turn *turn)
+{
+    Seat *seat = turn->seat;
+    Flight *flight = &seat->flight;
+    uint64_t sequence = flight->sequence - flight->frames.count + 1;
+    uint32_t frames_done = 0;
+    uint32_t said_done = 0;
+    for (; sequence <= flight->acknowledged; sequence++) {
+        SentFrame frame = flight->frames.items[frames_done++];
+        bool arrived = turn->connection->options.is_recording || has_arrived(flight, sequence);
+        for (uint32_t i = 0; i < frame.said_count; i++) {
+            Said said = flight->said.items[said_done++];
+            if (arrived) {
+                confirm(seat, said, sequence, frame.beat);
+            } else if (said.what != SAID_NAME && said.what != SAID_SWATCH) {
+                knowledge_lose(&seat->knowledge, said.subject, said.what, frame.beat, turn->beat);
+            }
+        }
+        // Lost bytes count too, or a lossy link would look like a narrow one.
+        seat->budget.delivered_bytes += frame.bytes;
+        turn->connection->traffic.frames_lost += !arrived;
+        if (sequence == flight->acknowledged) {
+            budget_note_delay(&seat->budget, turn->beat - frame.beat);
+        }
+    }
+    ARRAY_SHIFT(&flight->frames, frames_done);
+    ARRAY_SHIFT(&flight->said, said_done);
+}
+
+static void resolve_stream(const Turn *turn)
+{
+    Seat *seat = turn->seat;
+    Flight *flight = &seat->flight;
+    if (flight->stream_reported > flight->stream_received ||
+        flight->stream_reported == flight->stream_sent) {
+        flight->stream_moved = turn->beat;
+    }
+    seat->budget.delivered_bytes += flight->stream_reported - flight->stream_received;
+    flight->stream_received = flight->stream_reported;
+
+    uint32_t done = 0;
+    for (; done < flight->parcel_names.count &&
+           flight->parcel_names.items[done].parcel <= flight->stream_received;
+         done++) {
+        int_map_set(&seat->names, flight->parcel_names.items[done].symbol, NAME_CONFIRMED);
+    }
+    ARRAY_SHIFT(&flight->parcel_names, done);
+}
+
+void flight_resolve(const Turn *turn)
+{
+    Flight *flight = &turn->seat->flight;
+    if (turn->connection->options.is_recording) {
+        flight->acknowledged = flight->sequence;
+        flight->stream_reported = flight->stream_sent;
+    }
+    resolve_frames(turn);
+    resolve_stream(turn);
+}
+
+bool flight_is_stalled(const Seat *seat, Tick beat, Tick patience)
+{
+    const Flight *flight = &seat->flight;
+    uint64_t backlog_bytes =
+        flight->stream_sent - flight->stream_received + seat->reliable_calls.packed.count;
+    return (flight->frames.count > 0 && beat - flight->frames.items[0].beat > patience) ||
+           (flight->stream_sent > flight->stream_received &&
+            beat - flight->stream_moved > patience) ||
+           backlog_bytes > BACKLOG_AT_MOST_BYTES;
+}

@@ -1,0 +1,345 @@
+#include "replication/frame_writer.h"
+
+#include <assert.h>
+
+// From wire.proto and frame.proto.
+enum {
+    MESSAGE_FRAME = 1,
+
+    FRAME_SEQUENCE = 1,
+    FRAME_TICK = 2,
+    FRAME_DESPAWNS = 3,
+    FRAME_NAMES = 4,
+    FRAME_APPEARANCES = 5,
+    FRAME_SPAWNS = 6,
+    FRAME_ORIGIN_X = 7,
+    FRAME_ORIGIN_Y = 8,
+    FRAME_MOVES = 9,
+    FRAME_POSES = 10,
+    FRAME_RIDES = 11,
+    FRAME_DETAILS = 12,
+    FRAME_HERDER = 13,
+    FRAME_CALLS = 14,
+
+    HERDER_ACTOR = 1,
+    HERDER_X = 2,
+    HERDER_STEER = 6,
+};
+
+enum {
+    // Fewer than an acknowledgement can speak for.
+    FRAMES_EACH_TICK = WIRE_MISSED_BITS / 2,
+    LARGEST_FRAME_BYTES = 1 << 20,
+    OLDEST_MOVE_TICKS = 1 << 20,
+};
+
+static uint8_t *put_unsigned(uint8_t *at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7) {
+        *at++ = (uint8_t)(value | 0x80);
+    }
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+static uint64_t zigzag(int64_t value)
+{
+    return (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0);
+}
+
+static uint8_t *put_signed(uint8_t *at, int64_t value)
+{
+    return put_unsigned(at, zigzag(value));
+}
+
+// The same, with no branch to guess wrong for the values of one or two bytes that moves are made
+// of.
+static inline uint8_t *put_small(uint8_t *at, int32_t value)
+{
+    uint32_t bits = (uint32_t)zigzag(value);
+    if (bits >= 1 << 14) {
+        return put_unsigned(at, bits);
+    }
+    uint32_t is_long = bits >= 0x80;
+    at[0] = (uint8_t)(bits | is_long << 7);
+    at[1] = (uint8_t)(bits >> 7);
+    return at + 1 + is_long;
+}
+
+static uint8_t *put_tag(uint8_t *at, uint32_t number, ProtobufCWireType type)
+{
+    return put_unsigned(at, number << 3 | type);
+}
+
+static uint8_t *put_number(uint8_t *at, uint32_t number, uint64_t value)
+{
+    return value ? put_unsigned(put_tag(at, number, PROTOBUF_C_WIRE_TYPE_VARINT), value) : at;
+}
+
+static uint8_t *put_field(uint8_t *at, uint32_t number, const uint8_t *content, size_t size)
+{
+    at = put_unsigned(put_tag(at, number, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED), size);
+    memcpy(at, content, size);
+    return at + size;
+}
+
+size_t wire_append_field(Bytes *bytes, uint32_t number, const uint8_t *content, size_t size)
+{
+    ARRAY_RESERVE(bytes, bytes->count + size + 16);
+    uint8_t *start = bytes->items + bytes->count;
+    size_t added = put_field(start, number, content, size) - start;
+    bytes->count += added;
+    return added;
+}
+
+static uint8_t *section_end(const FrameWriter *writer, Section section)
+{
+    const Bytes *bytes = &writer->turn->scratch->sections[section];
+    return bytes->items + bytes->count;
+}
+
+static void extend_section(FrameWriter *writer, Section section, const uint8_t *end)
+{
+    uint32_t added = end - section_end(writer, section);
+    writer->turn->scratch->sections[section].count += added;
+    writer->used_bytes += added;
+}
+
+static void start_frame(FrameWriter *writer)
+{
+    const Flight *flight = &writer->turn->seat->flight;
+    writer->sequence = flight->sequence + 1;
+    writer->first_said = flight->said.count;
+    writer->used_bytes = 0;
+    writer->last_moved = 0;
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        writer->turn->scratch->sections[i].count = 0;
+    }
+}
+
+FrameWriter frame_writer_start(const Turn *turn)
+{
+    const ConnectionOptions *options = &turn->connection->options;
+    uint32_t mtu_bytes =
+        options->mtu_bytes < LARGEST_FRAME_BYTES ? options->mtu_bytes : LARGEST_FRAME_BYTES;
+    Vec2 viewpoint = turn->seat->viewpoint;
+    FrameWriter writer = {
+        .turn = turn,
+        .room_bytes = mtu_bytes - FRAME_HEADER_BYTES,
+        .frames_left = options->is_recording ? UINT32_MAX : FRAMES_EACH_TICK - 1,
+        .origin_x = course_round_length(viewpoint.x, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,
+        .origin_y = course_round_length(viewpoint.y, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,
+    };
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        ARRAY_RESERVE(&turn->scratch->sections[i], mtu_bytes);
+    }
+    start_frame(&writer);
+    return writer;
+}
+
+static uint8_t *put_herder(uint8_t *at, const Turn *turn)
+{
+    const Seat *seat = turn->seat;
+    Motion motion = turn->view->motions.items[id_slot(seat->herder)];
+    const float values[] = {motion.position.x, motion.position.y, motion.velocity.x,
+                            motion.velocity.y};
+    uint8_t herder[48];
+    uint8_t *end = put_number(herder, HERDER_ACTOR, seat->herder);
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        if (bits != 0) {
+            end = put_tag(end, HERDER_X + i, PROTOBUF_C_WIRE_TYPE_32BIT);
+            for (int shift = 0; shift < 32; shift += 8) {
+                *end++ = (uint8_t)(bits >> shift);
+            }
+        }
+    }
+    end = put_number(end, HERDER_STEER, seat->intent.published);
+    return put_field(at, FRAME_HERDER, herder, end - herder);
+}
+
+void frame_writer_finish(FrameWriter *writer)
+{
+    static const uint32_t FIELDS[SECTION_MESSAGES] = {
+        [SECTION_DESPAWNS] = FRAME_DESPAWNS, [SECTION_SPAWNS] = FRAME_SPAWNS,
+        [SECTION_MOVES] = FRAME_MOVES,       [SECTION_POSES] = FRAME_POSES,
+        [SECTION_RIDES] = FRAME_RIDES,
+    };
+    const Turn *turn = writer->turn;
+    Seat *seat = turn->seat;
+    Bytes *sections = turn->scratch->sections;
+
+    // Fields may come in any order, so the rest goes after the messages that are already there.
+    uint8_t *at = section_end(writer, SECTION_MESSAGES);
+    at = put_number(at, FRAME_SEQUENCE, writer->sequence);
+    at = put_number(at, FRAME_TICK, turn->view->tick);
+    if (sections[SECTION_MOVES].count > 0) {
+        at = put_number(at, FRAME_ORIGIN_X, zigzag(writer->origin_x));
+        at = put_number(at, FRAME_ORIGIN_Y, zigzag(writer->origin_y));
+    }
+    for (int i = 0; i < SECTION_MESSAGES; i++) {
+        if (sections[i].count > 0) {
+            at = put_field(at, FIELDS[i], sections[i].items, sections[i].count);
+        }
+    }
+    if (seat->herder != NO_ACTOR) {
+        at = put_herder(at, turn);
+    }
+    const uint8_t *frame = sections[SECTION_MESSAGES].items;
+    size_t size = wire_append_field(&seat->outgoing_bytes, MESSAGE_FRAME, frame, at - frame);
+    assert(size <= turn->connection->options.mtu_bytes);
+
+    connection_queue(seat, CHANNEL_FRAMES, size);
+    seat->budget.frame_credit -= (double)size;
+    seat->flight.sequence = writer->sequence;
+    ARRAY_PUSH(&seat->flight.frames,
+               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said, size});
+    turn->connection->traffic.frames_sent++;
+}
+
+bool frame_writer_turn_over(FrameWriter *writer)
+{
+    if (writer->frames_left == 0) {
+        return false;
+    }
+    writer->frames_left--;
+    frame_writer_finish(writer);
+    start_frame(writer);
+    return true;
+}
+
+static void write_message(FrameWriter *writer, uint32_t number, const ProtobufCMessage *message)
+{
+    uint8_t *at = section_end(writer, SECTION_MESSAGES);
+    at = put_tag(at, number, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    at = put_unsigned(at, protobuf_c_message_get_packed_size(message));
+    extend_section(writer, SECTION_MESSAGES, at + protobuf_c_message_pack(message, at));
+}
+
+size_t frame_name_bytes(const Turn *turn, Symbol symbol)
+{
+    return symbol == NO_SYMBOL || int_map_get(&turn->seat->names, symbol) == NAME_CONFIRMED
+               ? 0
+               : FRAME_NAME_BYTES + strlen(turn->view->symbols.items[symbol]);
+}
+
+// A name goes in every frame that uses it, until one of those is acknowledged.
+static void write_name(FrameWriter *writer, Symbol symbol)
+{
+    Seat *seat = writer->turn->seat;
+    uint32_t this_frame = (uint32_t)(writer->sequence % INT32_MAX) + 1;
+    uint32_t state = int_map_get(&seat->names, symbol);
+    if (symbol == NO_SYMBOL || state == NAME_CONFIRMED || state == this_frame) {
+        return;
+    }
+    int_map_set(&seat->names, symbol, this_frame);
+    ARRAY_PUSH(&seat->flight.said, (Said){SAID_NAME, symbol});
+    WireName name = DROVER__V1__NAME__INIT;
+    name.number = symbol;
+    name.text = (char *)writer->turn->view->symbols.items[symbol];
+    write_message(writer, FRAME_NAMES, &name.base);
+}
+
+static void write_appearance(FrameWriter *writer, uint32_t index, const Swatch *swatch)
+{
+    write_name(writer, swatch->kind);
+    ARRAY_PUSH(&writer->turn->seat->flight.said, (Said){SAID_SWATCH, index});
+    WireAppearance appearance = DROVER__V1__APPEARANCE__INIT;
+    appearance.index = index;
+    appearance.kind = swatch->kind;
+    appearance.look = (Drover__V1__Look)swatch->look;
+    appearance.colour = swatch->colour;
+    appearance.radius = swatch->radius;
+    appearance.max_speed = swatch->max_speed;
+    appearance.neighbour_radius = swatch->neighbour_radius;
+    appearance.cull_distance = swatch->cull_distance;
+    appearance.components = swatch->components;
+    write_message(writer, FRAME_APPEARANCES, &appearance.base);
+}
+
+void frame_write_despawn(FrameWriter *writer, Handle handle, Departure reason)
+{
+    uint8_t *at = section_end(writer, SECTION_DESPAWNS);
+    extend_section(writer, SECTION_DESPAWNS,
+                   put_unsigned(at, handle << WIRE_DEPARTURE_BITS | reason));
+}
+
+void frame_write_spawn(FrameWriter *writer, Handle handle, PalettePlace *place)
+{
+    Seat *seat = writer->turn->seat;
+    uint32_t index = place - seat->palette.places;
+    if (!place->confirmed && place->used != writer->sequence) {
+        write_appearance(writer, index, &place->swatch);
+    }
+    place->used = writer->sequence;
+
+    const Known *known = &seat->knowledge.actors.items[handle];
+    uint8_t *at = section_end(writer, SECTION_SPAWNS);
+    at = put_unsigned(at, handle);
+    at = put_unsigned(at, known->slot);
+    at = put_unsigned(at, known->generation);
+    extend_section(writer, SECTION_SPAWNS, put_unsigned(at, index << 1 | known->owned));
+}
+
+static void write_pose(FrameWriter *writer, Handle handle, const Course *course, bool jumped)
+{
+    uint8_t *at = section_end(writer, SECTION_POSES);
+    at = put_signed(at, handle);
+    at = put_signed(at, (int64_t)(writer->turn->view->tick - course->tick) * 2 + jumped);
+    at = put_signed(at, course->x);
+    at = put_signed(at, course->y);
+    at = put_signed(at, course->vx);
+    at = put_signed(at, course->vy);
+    at = put_signed(at, course->type == COURSE_MOVE ? course_round_angle(course_heading(course, 0))
+                                                    : course->heading);
+    extend_section(writer, SECTION_POSES, put_signed(at, course->turn));
+}
+
+static void write_ride(FrameWriter *writer, Handle handle, const Course *course, bool jumped)
+{
+    uint8_t *at = section_end(writer, SECTION_RIDES);
+    at = put_signed(at, handle);
+    at = put_signed(at, course->parent * 2 + jumped);
+    at = put_signed(at, course->x);
+    at = put_signed(at, course->y);
+    extend_section(writer, SECTION_RIDES, put_signed(at, course->heading));
+}
+
+void frame_write_course(FrameWriter *writer, Handle handle, const Course *course, bool jumped)
+{
+    if (course->type == COURSE_RIDE) {
+        write_ride(writer, handle, course, jumped);
+        return;
+    }
+    Tick age = writer->turn->view->tick - course->tick;
+    int32_t x = course->x / MOVE_POSITION_STEP;
+    int32_t y = course->y / MOVE_POSITION_STEP;
+    // A pose can say exactly what any move says, so it takes those that a move cannot hold.
+    if (course->type == COURSE_POSE || jumped || age > OLDEST_MOVE_TICKS) {
+        write_pose(writer, handle, course, jumped);
+        return;
+    }
+    uint8_t *at = section_end(writer, SECTION_MOVES);
+    at = put_small(at, ((int32_t)handle - (int32_t)writer->last_moved) * 2 + (age > 0));
+    at = age > 0 ? put_small(at, (int32_t)age) : at;
+    at = put_small(at, x - writer->origin_x);
+    at = put_small(at, y - writer->origin_y);
+    at = put_small(at, course->vx / MOVE_VELOCITY_STEP);
+    extend_section(writer, SECTION_MOVES, put_small(at, course->vy / MOVE_VELOCITY_STEP));
+    writer->last_moved = handle;
+}
+
+void frame_write_details(FrameWriter *writer, const WireDetails *details)
+{
+    for (size_t i = 0; i < details->n_properties; i++) {
+        write_name(writer, details->properties[i]->name);
+    }
+    write_message(writer, FRAME_DETAILS, &details->base);
+}
+
+void frame_write_call(FrameWriter *writer, const uint8_t *packed, size_t size)
+{
+    uint8_t *at = section_end(writer, SECTION_MESSAGES);
+    extend_section(writer, SECTION_MESSAGES, put_field(at, FRAME_CALLS, packed, size));
+}

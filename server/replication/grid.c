@@ -1,0 +1,226 @@
+#include "replication/grid.h"
+
+#include <string.h>
+
+#include "replication/tracks.h"
+
+enum {
+    LANES = 4,
+    MEMBERS_PER_JOB = 8192,
+    PREFETCH_AHEAD = 16,
+};
+
+typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+// A viewpoint reads one run of cells in each row, so narrow cells cost nothing to visit.
+static const float COLUMNS_PER_REACH = 16;
+static const float ROWS_PER_REACH = 4;
+
+void grid_clear(Grid *grid)
+{
+    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+        grid->levels[i].members.count = 0;
+        grid->levels[i].reach_squared = 0;
+    }
+}
+
+void grid_add(Grid *grid, Slot slot, Vec2 position, float leave_squared)
+{
+    // A float's exponent is its logarithm. The first level takes all distances up to 512 cm.
+    uint32_t bits;
+    memcpy(&bits, &leave_squared, sizeof bits);
+    int index = ((int)(bits >> 23) - 127) / 2 - 8;
+    index = index < 0 ? 0 : index < GRID_LEVEL_COUNT ? index : GRID_LEVEL_COUNT - 1;
+
+    GridLevel *level = &grid->levels[index];
+    level->reach_squared = float_max(level->reach_squared, leave_squared);
+    ARRAY_PUSH(&level->members, (GridMember){.position = position, .slot = slot});
+}
+
+// What lies outside the world counts as being in the nearest cell.
+static uint32_t cell_along(float cm, float cells_per_cm, uint32_t count)
+{
+    return (uint32_t)(int32_t)float_clamp(cm * cells_per_cm, 0, (float)(count - 1));
+}
+
+// Cells grow until there are no more of them than members, so a large world costs nothing.
+static void choose_cells(GridLevel *level, Vec2 world_size)
+{
+    float reach_cm = float_clamp(sqrtf(level->reach_squared), 100, LIMIT_WORLD_SIDE_CM);
+    Vec2 cell = {reach_cm / COLUMNS_PER_REACH, reach_cm / ROWS_PER_REACH};
+    while (ceilf(world_size.x / cell.x) * ceilf(world_size.y / cell.y) >
+           (float)level->members.count) {
+        cell = vec2_scale(cell, 1.25f);
+    }
+    level->cells_per_cm = (Vec2){1 / cell.x, 1 / cell.y};
+    level->columns = (uint32_t)(world_size.x / cell.x) + 1;
+    level->rows = (uint32_t)(world_size.y / cell.y) + 1;
+}
+
+// A counting sort of the level's slots into sorted[first] onward.
+static void sort_level(GridLevel *level, uint32_t first, Slot *sorted)
+{
+    uint32_t cell_count = level->columns * level->rows;
+    level->starts.count = 0;
+    ARRAY_RESIZE(&level->starts, cell_count + 1);
+    uint32_t *starts = level->starts.items;
+    GridMember *members = level->members.items;
+    for (uint32_t i = 0; i < level->members.count; i++) {
+        Vec2 at = members[i].position;
+        members[i].cell = cell_along(at.y, level->cells_per_cm.y, level->rows) * level->columns +
+                          cell_along(at.x, level->cells_per_cm.x, level->columns);
+        starts[members[i].cell]++;
+    }
+    for (uint32_t cell = 0; cell <= cell_count; cell++) {
+        first += starts[cell];
+        starts[cell] = first;
+    }
+    for (uint32_t i = 0; i < level->members.count; i++) {
+        sorted[--starts[members[i].cell]] = members[i].slot;
+    }
+}
+
+typedef struct Gathering {
+    Grid *grid;
+    const Track *tracks;
+    uint32_t count;
+} Gathering;
+
+static void gather(void *context, uint32_t job, uint32_t thread)
+{
+    (void)thread;
+    const Gathering *work = context;
+    Grid *grid = work->grid;
+    uint32_t first = job * MEMBERS_PER_JOB;
+    uint32_t end = work->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : work->count;
+    for (uint32_t i = first; i < end; i++) {
+        if (i + PREFETCH_AHEAD < end) {
+            __builtin_prefetch(&work->tracks[grid->slots.items[i + PREFETCH_AHEAD]]);
+        }
+        const Track *track = &work->tracks[grid->slots.items[i]];
+        grid->x.items[i] = track->position.x;
+        grid->y.items[i] = track->position.y;
+        grid->previous_x.items[i] = track->previous.x;
+        grid->previous_y.items[i] = track->previous.y;
+        grid->enter_squared.items[i] = track->enter_squared;
+        grid->leave_squared.items[i] = track->leave_squared;
+        grid->has_news.items[i] = track->news ? -1 : 0;
+    }
+}
+
+void grid_sort(Grid *grid, Vec2 world_size, const Track *tracks, Workers *workers)
+{
+    uint32_t count = 0;
+    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+        count += grid->levels[i].members.count;
+    }
+    // The last lanes of a search read past the end.
+    ARRAY_RESIZE(&grid->slots, count + LANES);
+    ARRAY_RESIZE(&grid->x, count + LANES);
+    ARRAY_RESIZE(&grid->y, count + LANES);
+    ARRAY_RESIZE(&grid->previous_x, count + LANES);
+    ARRAY_RESIZE(&grid->previous_y, count + LANES);
+    ARRAY_RESIZE(&grid->enter_squared, count + LANES);
+    ARRAY_RESIZE(&grid->leave_squared, count + LANES);
+    ARRAY_RESIZE(&grid->has_news, count + LANES);
+
+    uint32_t first = 0;
+    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+        GridLevel *level = &grid->levels[i];
+        if (level->members.count > 0) {
+            choose_cells(level, world_size);
+            sort_level(level, first, grid->slots.items);
+            first += level->members.count;
+        }
+    }
+    Gathering work = {grid, tracks, count};
+    workers_run(workers, (count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather, &work);
+}
+
+void grid_free(Grid *grid)
+{
+    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+        ARRAY_FREE(&grid->levels[i].members);
+        ARRAY_FREE(&grid->levels[i].starts);
+    }
+    ARRAY_FREE(&grid->slots);
+    ARRAY_FREE(&grid->x);
+    ARRAY_FREE(&grid->y);
+    ARRAY_FREE(&grid->previous_x);
+    ARRAY_FREE(&grid->previous_y);
+    ARRAY_FREE(&grid->enter_squared);
+    ARRAY_FREE(&grid->leave_squared);
+    ARRAY_FREE(&grid->has_news);
+}
+
+static Floats load(const float *values)
+{
+    Floats lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+// The same operations as vec2_distance_squared(), so the grid and the rules never disagree.
+static Floats distances_squared(Vec2 from, const float *x, const float *y)
+{
+    Floats dx = load(x) - from.x;
+    Floats dy = load(y) - from.y;
+    return dx * dx + dy * dy;
+}
+
+static void search_run(const Grid *grid, uint32_t first, uint32_t end, Vec2 viewpoint,
+                       Vec2 previous, Slots *found)
+{
+    ARRAY_RESERVE(found, found->count + (end - first) + LANES);
+    Slot *out = found->items + found->count;
+    for (uint32_t i = first; i < end; i += LANES) {
+        Floats now = distances_squared(viewpoint, grid->x.items + i, grid->y.items + i);
+        Floats before =
+            distances_squared(previous, grid->previous_x.items + i, grid->previous_y.items + i);
+        Floats enter = load(grid->enter_squared.items + i);
+        Floats leave = load(grid->leave_squared.items + i);
+        Masks has_news;
+        memcpy(&has_news, grid->has_news.items + i, sizeof has_news);
+
+        Masks is_near = now <= leave;
+        Masks hit = ((now <= enter) & ~(before <= enter)) | (~is_near & (before <= leave)) |
+                    (is_near & has_news);
+        hit &= (Masks){0, 1, 2, 3} < (int32_t)(end - i);
+        // Hits are too few to predict and too many to ignore, so this takes no branch.
+#pragma GCC unroll 4
+        for (int lane = 0; lane < LANES; lane++) {
+            *out = grid->slots.items[i + lane];
+            out -= hit[lane];
+        }
+    }
+    found->count = out - found->items;
+}
+
+void grid_find(const Grid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found)
+{
+    // Nothing compares as near to a NaN.
+    Vec2 before = previous ? *previous : (Vec2){NAN, NAN};
+    float margin_cm = GRID_LONGEST_STEP_CM + 1 + (previous ? vec2_distance(viewpoint, before) : 0);
+    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+        const GridLevel *level = &grid->levels[i];
+        if (level->members.count == 0) {
+            continue;
+        }
+        Vec2 scale = level->cells_per_cm;
+        float radius_cm = float_min(sqrtf(level->reach_squared), 1e12f) + margin_cm;
+        uint32_t top = cell_along(viewpoint.y - radius_cm, scale.y, level->rows);
+        uint32_t middle = cell_along(viewpoint.y, scale.y, level->rows);
+        uint32_t bottom = cell_along(viewpoint.y + radius_cm, scale.y, level->rows);
+        for (uint32_t row = top; row <= bottom; row++) {
+            float gap_cm = row < middle   ? viewpoint.y - (float)(row + 1) / scale.y
+                           : row > middle ? (float)row / scale.y - viewpoint.y
+                                          : 0;
+            float half_chord_cm = sqrtf(float_max(0, radius_cm * radius_cm - gap_cm * gap_cm));
+            const uint32_t *starts = level->starts.items + row * level->columns;
+            uint32_t left = cell_along(viewpoint.x - half_chord_cm, scale.x, level->columns);
+            uint32_t right = cell_along(viewpoint.x + half_chord_cm, scale.x, level->columns);
+            search_run(grid, starts[left], starts[right + 1], viewpoint, before, found);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+// Finds the actors that a viewpoint has to think about this tick.
+//
+// Most actors near a viewpoint were near it last tick too, and have no news. The grid holds each
+// actor's last two positions, so it can pass over those without asking what the connection knows:
+// it reports only those that crossed a boundary or have something to tell.
+
+#pragma once
+
+#include "common/array.h"
+#include "common/ids.h"
+#include "common/vec2.h"
+#include "common/workers.h"
+
+// An actor that moves farther than this in a tick may be missed.
+#define GRID_LONGEST_STEP_CM 100.0f
+
+typedef struct Track Track;
+typedef ARRAY(Slot) Slots;
+
+enum {
+    GRID_LEVEL_COUNT = 12
+};
+
+typedef struct GridMember {
+    Vec2 position;
+    Slot slot;
+    uint32_t cell;
+} GridMember;
+
+// The actors whose cull distances are within a factor of two, in cells of a size to suit them.
+typedef struct GridLevel {
+    ARRAY(GridMember) members;
+    float reach_squared;
+    Vec2 cells_per_cm;
+    uint32_t columns, rows;
+    ARRAY(uint32_t) starts; // for each cell, row by row, an index into the sorted arrays
+} GridLevel;
+
+typedef struct Grid {
+    GridLevel levels[GRID_LEVEL_COUNT];
+    // Sorted by level and cell, an array for each field so that several are tested at once.
+    Slots slots;
+    ARRAY(float) x, y, previous_x, previous_y, enter_squared, leave_squared;
+    ARRAY(int32_t) has_news;
+} Grid;
+
+void grid_clear(Grid *grid);
+void grid_add(Grid *grid, Slot slot, Vec2 position, float leave_squared);
+void grid_sort(Grid *grid, Vec2 world_size, const Track *tracks, Workers *workers);
+void grid_free(Grid *grid);
+
+// Appends the actors that came within entering distance of the viewpoint or went out of leaving
+// distance, and those within leaving distance that have news. With no previous viewpoint, all that
+// are within entering distance have just come.
+void grid_find(const Grid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found);

@@ -1,0 +1,218 @@
+// Decides which actors a connection should know about.
+//
+// The rules are one function, and asking it twice does no harm. Everything else here only narrows
+// down which actors are worth asking about, so that a tick costs by what changed.
+
+#include "replication/connection.h"
+
+// On a slot in the list to review: its parent has just come or gone.
+#define PARENT_CHANGED (1U << 31)
+
+// After a longer move than this, starting over is cheaper than searching the ground between.
+static const float LONGEST_GLANCE_CM = 1000;
+
+static bool has_actor(const Turn *turn, Slot slot)
+{
+    Handle handle = knowledge_find(&turn->seat->knowledge, slot);
+    if (handle == NO_HANDLE) {
+        return false;
+    }
+    const Known *known = &turn->seat->knowledge.actors.items[handle];
+    return known->relevant && known->generation == turn->tracks->items[slot].generation;
+}
+
+static bool is_owned(const Turn *turn, const Track *track)
+{
+    return track->owner != NO_PLAYER && track->owner == turn->connection->player;
+}
+
+static bool is_relevant(const Turn *turn, Slot slot, bool was_relevant)
+{
+    const Track *track = &turn->tracks->items[slot];
+    if (track->rule == RULE_ALWAYS || is_owned(turn, track)) {
+        return true;
+    }
+    if (track->rule == RULE_AS_PARENT) {
+        return has_actor(turn, turn->tracks->extras.items[slot].parent);
+    }
+    if (track->rule != RULE_DISTANCE) {
+        return false;
+    }
+    float reach_squared = was_relevant ? track->leave_squared : track->enter_squared;
+    return turn->connection->options.is_recording ||
+           (turn->seat->has_viewpoint &&
+            vec2_distance_squared(turn->seat->viewpoint, track->position) <= reach_squared);
+}
+
+static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent_changed)
+{
+    const Track *track = &turn->tracks->items[slot];
+    Known *known = &turn->seat->knowledge.actors.items[handle];
+    uint32_t news = track->news;
+    if (track->is_attached && has_actor(turn, turn->tracks->extras.items[slot].parent)) {
+        news &= ~NEWS_COURSE;
+    }
+    bool needs_course = parent_changed || news & (NEWS_COURSE | NEWS_JUMP | NEWS_ATTACHMENT);
+    uint32_t owed = (needs_course ? OWED_COURSE : 0) | (news & NEWS_JUMP ? OWED_JUMP : 0) |
+                    (news & NEWS_APPEARANCE ? OWED_SPAWN : 0) |
+                    (news & NEWS_OUTLINE ? OWED_OUTLINE : 0) |
+                    (news & NEWS_PROPERTIES ? OWED_PROPERTIES : 0);
+    if (known->owned != is_owned(turn, track)) {
+        known->owned = !known->owned;
+        known->properties_acknowledged = 0;
+        known->properties_since = turn->beat;
+        owed |= OWED_SPAWN | OWED_PROPERTIES;
+    }
+    knowledge_owe(&turn->seat->knowledge, handle, owed, turn->beat);
+}
+
+static Departure departure_of(EndReason reason)
+{
+    static const Departure DEPARTURES[END_REASON_COUNT] = {
+        [END_DESTROYED] = DEPARTURE_DESTROYED,
+        [END_LIFESPAN] = DEPARTURE_LIFESPAN,
+        [END_UNLOADED] = DEPARTURE_UNLOADED,
+        [END_SHUTDOWN] = DEPARTURE_SHUTDOWN,
+    };
+    return DEPARTURES[reason];
+}
+
+static void review(const Turn *turn, Slot slot, bool parent_changed)
+{
+    Knowledge *knowledge = &turn->seat->knowledge;
+    const Track *track = &turn->tracks->items[slot];
+    Handle handle = knowledge_find(knowledge, slot);
+    Known *known = handle == NO_HANDLE ? NULL : &knowledge->actors.items[handle];
+    bool has_ended = known && known->generation != track->generation;
+    bool was_relevant = known && known->relevant && !has_ended;
+    bool relevant = is_relevant(turn, slot, was_relevant);
+
+    if (known) {
+        if (known->relevant && !relevant) {
+            ARRAY_PUSH(&turn->scratch->leaving, handle);
+        }
+        known->relevant = relevant;
+        known->departure = has_ended ? departure_of(turn->tracks->extras.items[slot].end_reason)
+                                     : DEPARTURE_OUT_OF_VIEW;
+    }
+    if (relevant) {
+        if (has_ended) {
+            knowledge_retire(knowledge, handle, turn->beat);
+        }
+        if (!known || has_ended) {
+            handle = knowledge_add(knowledge, slot, track->generation, turn->beat);
+        }
+        pass_on_news(turn, handle, slot, parent_changed);
+    }
+
+    bool changed = relevant != was_relevant;
+    if (track->has_children && (changed || (relevant && track->news & NEWS_OF_CHILDREN))) {
+        const TrackExtra *extras = turn->tracks->extras.items;
+        for (Slot child = extras[slot].first_child; child != NO_SLOT;
+             child = extras[child].next_sibling) {
+            ARRAY_PUSH(&turn->scratch->found, child | (changed ? PARENT_CHANGED : 0));
+        }
+    }
+}
+
+static void append(Slots *to, const Slots *from)
+{
+    for (uint32_t i = 0; i < from->count; i++) {
+        ARRAY_PUSH(to, from->items[i]);
+    }
+}
+
+static void find_afresh(const Turn *turn, Slots *found)
+{
+    const Seat *seat = turn->seat;
+    const Tracks *tracks = turn->tracks;
+    for (Handle handle = 0; handle < seat->knowledge.actors.count; handle++) {
+        if (seat->knowledge.actors.items[handle].relevant) {
+            ARRAY_PUSH(found, seat->knowledge.actors.items[handle].slot);
+        }
+    }
+    append(found, &tracks->always);
+    for (uint32_t i = 0; i < tracks->owned.count; i++) {
+        if (is_owned(turn, &tracks->items[tracks->owned.items[i]])) {
+            ARRAY_PUSH(found, tracks->owned.items[i]);
+        }
+    }
+    if (seat->has_viewpoint) {
+        grid_find(&tracks->grid, seat->viewpoint, NULL, found);
+    }
+}
+
+// A player who is between herders goes on looking from where the last one was.
+static void move_viewpoint(const Turn *turn)
+{
+    Seat *seat = turn->seat;
+    const View *view = turn->view;
+    if (turn->connection->player == NO_PLAYER) {
+        seat->has_viewpoint = true;
+        seat->viewpoint = seat->has_wish ? box_clamp((Box){.max = view->size}, seat->wish)
+                                         : vec2_scale(view->size, 0.5f);
+        return;
+    }
+    const ViewPlayer *player = view_find_player(view, turn->connection->player);
+    seat->herder = player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
+    if (seat->herder != NO_ACTOR) {
+        seat->has_viewpoint = true;
+        seat->viewpoint = view->motions.items[id_slot(seat->herder)].position;
+    }
+}
+
+static void find_candidates(const Turn *turn, Slots *found)
+{
+    Seat *seat = turn->seat;
+    const Tracks *tracks = turn->tracks;
+    bool had_viewpoint = seat->has_viewpoint;
+    Vec2 previous = seat->viewpoint;
+    move_viewpoint(turn);
+
+    if (turn->connection->options.is_recording) {
+        for (Slot slot = 0; slot < tracks->count; slot++) {
+            if (tracks->items[slot].news || !seat->has_looked) {
+                ARRAY_PUSH(found, slot);
+            }
+        }
+    } else if (!had_viewpoint || vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
+               tracks->news_for_all.count >
+                   2 * seat->knowledge.by_slot.count + tracks->always.count + 64) {
+        find_afresh(turn, found);
+    } else {
+        append(found, &tracks->news_for_all);
+        append(found, &seat->own_news);
+        grid_find(&tracks->grid, seat->viewpoint, &previous, found);
+    }
+    seat->has_looked = true;
+    seat->own_news.count = 0;
+}
+
+void relevancy_review(const Turn *turn)
+{
+    Slots *found = &turn->scratch->found;
+    found->count = 0;
+    turn->scratch->leaving.count = 0;
+    find_candidates(turn, found);
+    for (uint32_t i = 0; i < found->count; i++) {
+        __builtin_prefetch(&turn->tracks->items[found->items[i]]);
+    }
+    // Reviewing a parent adds its children to the list.
+    for (uint32_t i = 0; i < found->count; i++) {
+        review(turn, found->items[i] & ~PARENT_CHANGED, found->items[i] & PARENT_CHANGED);
+    }
+}
+
+// A child that is reviewed before its new parent seems to leave and then to come back. Waiting
+// until all have been reviewed keeps that from the client.
+void relevancy_settle(const Turn *turn)
+{
+    Knowledge *knowledge = &turn->seat->knowledge;
+    for (uint32_t i = 0; i < turn->scratch->leaving.count; i++) {
+        Handle handle = turn->scratch->leaving.items[i];
+        const Known *known = &knowledge->actors.items[handle];
+        if (known->generation != 0 && !known->relevant && !known->retired) {
+            knowledge_retire(knowledge, handle, turn->beat);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+// A tick of replication: the work that is shared, and then each connection's own.
+
+#include <assert.h>
+
+#include "common/memory.h"
+#include "replication/connection.h"
+
+enum {
+    CONNECTIONS_PER_JOB = 16
+};
+
+ReplicationOptions replication_default_options(void)
+{
+    return (ReplicationOptions){.max_players = 64,
+                                .first_player = 1,
+                                .greeting_ticks = 10 * TICKS_PER_SECOND,
+                                .stall_ticks = 10 * TICKS_PER_SECOND};
+}
+
+Replication *replication_create(const ReplicationOptions *options)
+{
+    Replication *replication = MEMORY_NEW(Replication);
+    replication->options = *options;
+    replication->next_player = options->first_player;
+    replication->scratch_count = workers_count(options->workers);
+    replication->scratches = memory_zeroed(replication->scratch_count, sizeof(Scratch));
+    return replication;
+}
+
+static void free_scratch(Scratch *scratch)
+{
+    arena_free(&scratch->arena);
+    ARRAY_FREE(&scratch->found);
+    ARRAY_FREE(&scratch->leaving);
+    ARRAY_FREE(&scratch->due);
+    ARRAY_FREE(&scratch->put_off);
+    ARRAY_FREE(&scratch->ranked);
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        ARRAY_FREE(&scratch->sections[i]);
+    }
+}
+
+void replication_destroy(Replication *replication)
+{
+    if (!replication) {
+        return;
+    }
+    for (uint32_t i = 0; i < replication->connections.count; i++) {
+        connection_unseat(replication, replication->connections.items[i]);
+        free(replication->connections.items[i]);
+    }
+    for (uint32_t i = 0; i < replication->scratch_count; i++) {
+        free_scratch(&replication->scratches[i]);
+    }
+    free(replication->scratches);
+    ARRAY_FREE(&replication->connections);
+    int_map_free(&replication->by_player);
+    tracks_free(&replication->tracks);
+    ARRAY_FREE(&replication->world_players);
+    ARRAY_FREE(&replication->packed_standing);
+    ARRAY_FREE(&replication->calls);
+    ARRAY_FREE(&replication->packed_calls);
+    ARRAY_FREE(&replication->gathering.list);
+    arena_free(&replication->gathering.arena);
+    ARRAY_FREE(&replication->taken.list);
+    arena_free(&replication->taken.arena);
+    arena_free(&replication->arena);
+    ARRAY_FREE(&replication->packed);
+    free(replication);
+}
+
+static void take_turn(const Turn *turn)
+{
+    arena_reset(&turn->scratch->arena);
+    flight_resolve(turn);
+    budget_refill(&turn->seat->budget, turn->beat);
+    relevancy_review(turn);
+    stream_update(turn);
+    calls_route(turn);
+    relevancy_settle(turn);
+    if (!turn->connection->is_busy) {
+        frames_send(turn);
+    }
+}
+
+static void take_turns(void *context, uint32_t job, uint32_t thread)
+{
+    const Replication *replication = context;
+    for (uint32_t i = job * CONNECTIONS_PER_JOB;
+         i < (job + 1) * CONNECTIONS_PER_JOB && i < replication->connections.count; i++) {
+        Connection *connection = replication->connections.items[i];
+        if (connection->seat) {
+            take_turn(&(Turn){.replication = replication,
+                              .view = replication->view,
+                              .tracks = &replication->tracks,
+                              .beat = replication->beat,
+                              .connection = connection,
+                              .seat = connection->seat,
+                              .scratch = &replication->scratches[thread]});
+        }
+    }
+}
+
+// A player's own actors matter to them however far away they are.
+static void tell_owners(Replication *replication)
+{
+    const Tracks *tracks = &replication->tracks;
+    for (uint32_t i = 0; i < tracks->owned.count; i++) {
+        const Track *track = &tracks->items[tracks->owned.items[i]];
+        uint32_t owner =
+            track->news ? int_map_get(&replication->by_player, track->owner) : INT_MAP_ABSENT;
+        Seat *seat = owner == INT_MAP_ABSENT ? NULL : replication->connections.items[owner]->seat;
+        if (seat) {
+            ARRAY_PUSH(&seat->own_news, tracks->owned.items[i]);
+        }
+    }
+}
+
+// Returns whether any connection has a seat.
+static bool ready_connections(Replication *replication, bool is_paused)
+{
+    bool any_seated = false;
+    for (uint32_t i = 0; i < replication->connections.count; i++) {
+        Connection *connection = replication->connections.items[i];
+        if (!connection->seat) {
+            continue;
+        }
+        any_seated = true;
+        const Carrier *carrier = &connection->options.carrier;
+        connection->is_busy = carrier->is_busy && carrier->is_busy(carrier->context);
+        Intent *intent = &connection->seat->intent;
+        intent->pings_answered = 0;
+        if (is_paused) {
+            // Otherwise the client would go on predicting from steers that will never be taken.
+            intent->stepped = intent->applied = intent->received;
+        }
+        intent->published =
+            replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
+    }
+    return any_seated;
+}
+
+void replication_publish(Replication *replication, const View *view)
+{
+    bool is_fresh = replication->beat == 0 || view->tick != replication->tick;
+    assert(view->tick >= replication->tick);
+    replication->beat++;
+    replication->tick = view->tick;
+    replication->view = view;
+    replication->steps_unpublished = is_fresh && replication->steps_unpublished == 2;
+    Workers *workers = replication->options.workers;
+
+    ARRAY_RESIZE(&replication->world_players, view->players.count);
+    for (uint32_t i = 0; i < view->players.count; i++) {
+        replication->world_players.items[i] = view->players.items[i].id;
+    }
+    tracks_update(&replication->tracks, view, replication->beat, is_fresh, workers);
+    stream_prepare(replication);
+
+    if (ready_connections(replication, !is_fresh)) {
+        tracks_index(&replication->tracks, view, workers);
+        tell_owners(replication);
+        replication->calls.count = replication->packed_calls.count = 0;
+        if (is_fresh) {
+            calls_prepare(replication);
+        }
+        uint32_t count = replication->connections.count;
+        workers_run(workers, (count + CONNECTIONS_PER_JOB - 1) / CONNECTIONS_PER_JOB, take_turns,
+                    replication);
+    }
+    replication->view = NULL;
+}
+
+static void flush_connection(Connection *connection)
+{
+    Seat *seat = connection->seat;
+    const Carrier *carrier = &connection->options.carrier;
+    const uint8_t *data = seat->outgoing_bytes.items;
+    for (uint32_t i = 0; i < seat->outgoing.count; i++) {
+        Outgoing message = seat->outgoing.items[i];
+        carrier->send(carrier->context, message.channel, data, message.size);
+        data += message.size;
+    }
+    connection->traffic.bytes_sent += seat->outgoing_bytes.count;
+    seat->outgoing.count = seat->outgoing_bytes.count = 0;
+}
+
+void replication_flush(Replication *replication)
+{
+    const ReplicationOptions *options = &replication->options;
+    for (uint32_t i = 0; i < replication->connections.count; i++) {
+        Connection *connection = replication->connections.items[i];
+        if (!connection->seat) {
+            if (replication->beat - connection->opened > options->greeting_ticks) {
+                replication_refuse(replication, connection, REFUSAL_NO_GREETING, NULL);
+            }
+        } else if (!connection->options.is_recording &&
+                   flight_is_stalled(connection->seat, replication->beat, options->stall_ticks)) {
+            replication_refuse(replication, connection, REFUSAL_STALLED, NULL);
+        } else {
+            flush_connection(connection);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+// What a client is told reliably and in order: the scene, the standing, and the walls near it.
+
+#include "replication/connection.h"
+
+enum {
+    // Walls and parcels wait while this much is on its way, so calls are not stuck behind them.
+    WINDOW_BYTES = 64 << 10
+};
+
+// Chunks are sent out to the default cull distance, and a little further so that the viewpoint can
+// move some way before it is worth searching again.
+static const float WALL_SIGHT_CM = 15000;
+static const float WALL_SLACK_CM = 1000;
+
+void stream_queue(Seat *seat, size_t size)
+{
+    connection_queue(seat, CHANNEL_RELIABLE, size);
+    seat->flight.stream_sent += size;
+    seat->budget.stream_credit -= (double)size;
+}
+
+void stream_send(Seat *seat, const WireServerMessage *message)
+{
+    stream_queue(seat, codec_pack(&message->base, &seat->outgoing_bytes));
+}
+
+bool stream_has_room(const Seat *seat)
+{
+    return seat->budget.stream_credit > 0 &&
+           seat->flight.stream_sent - seat->flight.stream_received < WINDOW_BYTES;
+}
+
+void stream_prepare(Replication *replication)
+{
+    const Standing *standing = &replication->view->standing;
+    replication->standing = *standing;
+    WireTeam teams[LIMIT_TEAMS];
+    WireTeam *team_list[LIMIT_TEAMS];
+    for (uint32_t i = 0; i < standing->team_count; i++) {
+        drover__v1__team__init(&teams[i]);
+        teams[i].name = (char *)standing->teams[i].name;
+        teams[i].score = standing->teams[i].score;
+        team_list[i] = &teams[i];
+    }
+    WireStanding wire = DROVER__V1__STANDING__INIT;
+    wire.phase = (Drover__V1__RoundPhase)standing->phase;
+    wire.round = standing->round;
+    wire.started = standing->started;
+    wire.ends = standing->ends;
+    wire.flock = standing->flock;
+    wire.penned = standing->penned;
+    wire.goal = standing->goal;
+    wire.n_teams = standing->team_count;
+    wire.teams = team_list;
+
+    Bytes *packed = &replication->packed;
+    Bytes *last = &replication->packed_standing;
+    packed->count = 0;
+    codec_pack(&SERVER_MESSAGE(STANDING, .standing = &wire).base, packed);
+    if (packed->count != last->count || memcmp(packed->items, last->items, last->count) != 0) {
+        last->count = 0;
+        bytes_append(last, packed->items, packed->count);
+        replication->standing_serial++;
+    }
+}
+
+static void send_scene(const Turn *turn)
+{
+    Seat *seat = turn->seat;
+    const View *view = turn->view;
+    WireScene scene = DROVER__V1__SCENE__INIT;
+    scene.name = (char *)(view->scene_name ? view->scene_name : "");
+    scene.width = view->size.x;
+    scene.height = view->size.y;
+    stream_send(seat, &SERVER_MESSAGE(SCENE, .scene = &scene));
+    seat->has_scene = true;
+    seat->scene_serial = view->scene_serial;
+    seat->walls.sent.count = seat->walls.waiting.count = 0;
+    seat->walls.have_looked = false;
+    ARRAY_RESIZE(&seat->walls.sent, (view->wall_count + 63) / 64);
+}
+
+static float distance_to_chunk(const Turn *turn, uint32_t chunk)
+{
+    Vec2 viewpoint = turn->seat->viewpoint;
+    return vec2_distance(viewpoint, box_clamp(turn->view->walls[chunk].bounds, viewpoint));
+}
+
+static int compare_farthest_first(const void *a, const void *b, void *turn)
+{
+    float first = distance_to_chunk(turn, *(const uint32_t *)a);
+    float second = distance_to_chunk(turn, *(const uint32_t *)b);
+    return (first < second) - (first > second);
+}
+
+static void look_for_walls(const Turn *turn)
+{
+    Walls *walls = &turn->seat->walls;
+    walls->have_looked = true;
+    walls->looked_from = turn->seat->viewpoint;
+    walls->waiting.count = 0;
+    for (uint32_t chunk = 0; chunk < turn->view->wall_count; chunk++) {
+        if (!(walls->sent.items[chunk / 64] >> chunk % 64 & 1) &&
+            (turn->connection->options.is_recording ||
+             distance_to_chunk(turn, chunk) <= WALL_SIGHT_CM + WALL_SLACK_CM)) {
+            ARRAY_PUSH(&walls->waiting, chunk);
+        }
+    }
+    if (walls->waiting.count > 1) {
+        qsort_r(walls->waiting.items, walls->waiting.count, sizeof(uint32_t),
+                compare_farthest_first, (void *)turn);
+    }
+}
+
+static void send_chunk(const Turn *turn, const WallChunk *chunk)
+{
+    _Static_assert(sizeof(Edge) == 5 * sizeof(float), "edges go on the wire as five floats");
+    Arena *arena = &turn->scratch->arena;
+    WireWallChunk wire = DROVER__V1__WALL_CHUNK__INIT;
+    wire.left = chunk->bounds.min.x;
+    wire.top = chunk->bounds.min.y;
+    wire.right = chunk->bounds.max.x;
+    wire.bottom = chunk->bounds.max.y;
+    wire.n_solids = chunk->solid_count;
+    wire.solids = ARENA_NEW(arena, WireOutline *, chunk->solid_count);
+    for (uint32_t i = 0; i < chunk->solid_count; i++) {
+        wire.solids[i] = codec_write_outline(&chunk->solids[i], arena);
+    }
+    wire.n_edges = 5 * (size_t)chunk->edge_count;
+    wire.edges = (float *)chunk->edges;
+    stream_send(turn->seat, &SERVER_MESSAGE(WALL_CHUNK, .wall_chunk = &wire));
+}
+
+void stream_update(const Turn *turn)
+{
+    Seat *seat = turn->seat;
+    if (!seat->has_scene || seat->scene_serial != turn->view->scene_serial) {
+        send_scene(turn);
+    }
+    // It is sent whole, so while there is no room only the newest need wait.
+    const Bytes *standing = &turn->replication->packed_standing;
+    if (seat->standing_serial != turn->replication->standing_serial && stream_has_room(seat)) {
+        seat->standing_serial = turn->replication->standing_serial;
+        bytes_append(&seat->outgoing_bytes, standing->items, standing->count);
+        stream_queue(seat, standing->count);
+    }
+
+    Walls *walls = &seat->walls;
+    if (seat->has_viewpoint &&
+        (!walls->have_looked ||
+         vec2_distance(walls->looked_from, seat->viewpoint) > WALL_SLACK_CM)) {
+        look_for_walls(turn);
+    }
+    while (walls->waiting.count > 0 &&
+           (stream_has_room(seat) || turn->connection->options.is_recording)) {
+        uint32_t chunk = walls->waiting.items[--walls->waiting.count];
+        walls->sent.items[chunk / 64] |= UINT64_C(1) << chunk % 64;
+        send_chunk(turn, &turn->view->walls[chunk]);
+    }
+}

@@ -1,0 +1,200 @@
+#include "replication/throttle.h"
+
+#include "common/memory.h"
+
+// After so long with no change the interval starts to grow, and takes so long to reach its longest.
+static const double QUIET_TICKS = 2 * TICKS_PER_SECOND;
+static const double SLOWING_TICKS = 5 * TICKS_PER_SECOND;
+
+// A property as the last look found it.
+typedef struct Seen {
+    Value value; // owns its text
+    Tick changed;
+} Seen;
+
+// Times are beats, with fractions so that a rate need not divide the tick rate.
+struct Watch {
+    Slot slot;
+    bool is_dirty, is_waiting;
+    double last_look, last_change, next_look;
+    ARRAY(Seen) seen;
+    // Properties that some client was sent between looks, with a value that no look has seen. The
+    // next look counts them as changed even if they have changed back.
+    uint64_t strayed;
+};
+
+static Watch *find(const Throttle *throttle, Slot slot)
+{
+    uint32_t index = int_map_get(&throttle->by_slot, slot);
+    return index == INT_MAP_ABSENT ? NULL : &throttle->watches.items[index];
+}
+
+static void free_value(Value value)
+{
+    if (value.type == VALUE_TEXT) {
+        free((char *)value.text);
+    }
+}
+
+static uint64_t differences(const Watch *watch, const ViewDetail *detail)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < detail->property_count; i++) {
+        if (i >= watch->seen.count ||
+            !value_equal(watch->seen.items[i].value, detail->properties[i].value)) {
+            bits |= UINT64_C(1) << i;
+        }
+    }
+    return bits;
+}
+
+// Returns whether anything had changed.
+static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
+{
+    uint64_t changed = differences(watch, detail) | watch->strayed;
+    ARRAY_RESIZE(&watch->seen, detail->property_count);
+    for (uint32_t i = 0; i < detail->property_count; i++) {
+        if (changed >> i & 1) {
+            Value value = detail->properties[i].value;
+            if (value.type == VALUE_TEXT) {
+                value.text = memory_copy_text(value.text);
+            }
+            free_value(watch->seen.items[i].value);
+            watch->seen.items[i] = (Seen){value, beat};
+        }
+    }
+    watch->strayed = 0;
+    watch->is_dirty = false;
+    return changed != 0;
+}
+
+static double interval_ticks(float rate)
+{
+    const double slowest_rate = 1e-6;
+    return fmax(1, TICKS_PER_SECOND / fmax(rate, slowest_rate));
+}
+
+// The first look, of those that the schedule has after the last one taken, that is not yet past.
+static double next_look(const Watch *watch, const ViewActor *actor, Tick beat)
+{
+    double shortest = interval_ticks(actor->update_rate);
+    double longest =
+        actor->dormant ? shortest : fmax(shortest, interval_ticks(actor->min_update_rate));
+    double last_beat = (double)beat - 1;
+    double at = watch->last_look;
+    do {
+        double slowed = (at - watch->last_change - QUIET_TICKS) / SLOWING_TICKS;
+        if (slowed >= 1) {
+            return at + longest * fmax(1, floor((last_beat - at) / longest) + 1);
+        }
+        at += shortest + (longest - shortest) * fmax(0, slowed);
+    } while (at <= last_beat);
+    return at;
+}
+
+void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick beat)
+{
+    const ViewDetail *detail = view_detail(view, change.slot);
+    if (detail->property_count == 0) {
+        return;
+    }
+    Watch *watch = find(throttle, change.slot);
+    bool is_new = watch == NULL;
+    if (is_new) {
+        int_map_set(&throttle->by_slot, change.slot, throttle->watches.count);
+        ARRAY_PUSH(
+            &throttle->watches,
+            (Watch){.slot = change.slot, .last_look = (double)beat, .last_change = (double)beat});
+        watch = &throttle->watches.items[throttle->watches.count - 1];
+    }
+    if (change.changes & CHANGE_SPAWNED) {
+        look(watch, detail, beat);
+        return;
+    }
+
+    const ViewActor *actor = &view->actors.items[change.slot];
+    bool is_forced = change.changes & CHANGE_FORCED;
+    bool is_awake = !actor->dormant || change.changes & CHANGE_BY_ACTION;
+    watch->is_dirty |= (change.changes & CHANGE_PROPERTIES) != 0;
+    if (is_forced || (watch->is_dirty && is_awake && !watch->is_waiting)) {
+        watch->next_look = is_forced || is_new ? (double)beat : next_look(watch, actor, beat);
+        if (!watch->is_waiting) {
+            watch->is_waiting = true;
+            ARRAY_PUSH(&throttle->waiting, view_id(view, change.slot));
+        }
+    }
+}
+
+static void free_watch(Watch *watch)
+{
+    for (uint32_t i = 0; i < watch->seen.count; i++) {
+        free_value(watch->seen.items[i].value);
+    }
+    ARRAY_FREE(&watch->seen);
+}
+
+void throttle_forget(Throttle *throttle, Slot slot)
+{
+    uint32_t index = int_map_get(&throttle->by_slot, slot);
+    if (index == INT_MAP_ABSENT) {
+        return;
+    }
+    free_watch(&throttle->watches.items[index]);
+    ARRAY_SWAP_REMOVE(&throttle->watches, index);
+    int_map_remove(&throttle->by_slot, slot);
+    if (index < throttle->watches.count) {
+        int_map_set(&throttle->by_slot, throttle->watches.items[index].slot, index);
+    }
+}
+
+void throttle_look(Throttle *throttle, const View *view, Tick beat)
+{
+    throttle->changed.count = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < throttle->waiting.count; i++) {
+        ActorId id = throttle->waiting.items[i];
+        if (!view_has_actor(view, id)) {
+            continue;
+        }
+        Watch *watch = find(throttle, id_slot(id));
+        if (watch->next_look > (double)beat) {
+            throttle->waiting.items[kept++] = id;
+            continue;
+        }
+        watch->is_waiting = false;
+        watch->last_look = watch->next_look;
+        if (look(watch, view_detail(view, watch->slot), beat)) {
+            watch->last_change = watch->last_look;
+            ARRAY_PUSH(&throttle->changed, watch->slot);
+        }
+    }
+    throttle->waiting.count = kept;
+}
+
+uint64_t throttle_read(const Throttle *throttle, const View *view, Slot slot, Tick since)
+{
+    Watch *watch = find(throttle, slot);
+    if (!watch) {
+        return 0;
+    }
+    uint64_t bits = 0;
+    if (watch->is_dirty) {
+        bits = differences(watch, view_detail(view, slot));
+        bits |= __atomic_or_fetch(&watch->strayed, bits, __ATOMIC_RELAXED);
+    }
+    for (uint32_t i = 0; i < watch->seen.count; i++) {
+        bits |= (uint64_t)(watch->seen.items[i].changed > since) << i;
+    }
+    return bits;
+}
+
+void throttle_free(Throttle *throttle)
+{
+    for (uint32_t i = 0; i < throttle->watches.count; i++) {
+        free_watch(&throttle->watches.items[i]);
+    }
+    int_map_free(&throttle->by_slot);
+    ARRAY_FREE(&throttle->watches);
+    ARRAY_FREE(&throttle->waiting);
+    ARRAY_FREE(&throttle->changed);
+}
