@@ -60,6 +60,24 @@ void crowd_sort(Crowd *crowd, const CrowdInput *input, Workers *workers)
     }
 }
 
+// One giant so widens the search only in the rows that it can reach.
+float crowd_largest_radius_about(const Crowd *crowd, uint32_t row)
+{
+    const float *radii = crowd->row_radii.items;
+    float widest_cm = radii[row] + crowd->largest_radius + MEETING_MARGIN_CM;
+    uint32_t rows_away = grid_clamp(widest_cm / MEETING_RANGE_CM + 2, crowd->row_radii.count);
+    float largest = radii[row];
+    for (uint32_t away = 1; away <= rows_away; away++) {
+        float radius = float_max(away <= row ? radii[row - away] : 0,
+                                 row + away < crowd->row_radii.count ? radii[row + away] : 0);
+        float between_cm = (float)(away - 1) * MEETING_RANGE_CM - 1;
+        if (between_cm <= float_max(MEETING_RANGE_CM, radii[row] + radius + MEETING_MARGIN_CM)) {
+            largest = float_max(largest, radius);
+        }
+    }
+    return largest;
+}
+
 static void sort_frights(Crowd *crowd, const CrowdInput *input)
 {
     crowd->frights = input->frights;

@@ -86,6 +86,9 @@ void crowd_free(Crowd *crowd);
 // The workers, or null if there is too little to do to be worth waking them.
 Workers *crowd_workers(const Crowd *crowd, Workers *workers);
 
+// The largest radius among the bodies that those of this row could meet.
+float crowd_largest_radius_about(const Crowd *crowd, uint32_t row);
+
 // The unit vector from one body to another that is on the same spot. Swapping them reverses it.
 Vec2 crowd_parting_direction(uint32_t own_id, uint32_t other_id);
 

@@ -1,5 +1,6 @@
 // Two counting sorts. The first streams the input into rows. The second orders one row at a time,
-// which fits the processor's nearest cache however large the crowd is.
+// which fits the processor's nearest cache however large the crowd is. Each works out its keys in
+// a loop of their own, so that counting does not wait on arithmetic.
 
 #include "world/flock/grid.h"
 
@@ -15,8 +16,8 @@ typedef struct Sort {
 
 static void free_columns(Grid *grid)
 {
-    void *columns[] = {grid->x,  grid->y,      grid->vx,        grid->vy,
-                       grid->id, grid->traits, grid->cell_ends, grid->by_row};
+    void *columns[] = {grid->x,      grid->y,         grid->vx,     grid->vy,  grid->id,
+                       grid->traits, grid->cell_ends, grid->by_row, grid->keys};
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         free(columns[i]);
     }
@@ -37,47 +38,55 @@ static void reserve(Grid *grid, uint32_t count)
     grid->id = memory_zeroed(padded, sizeof(uint32_t));
     grid->traits = memory_zeroed(padded, sizeof(uint32_t));
     grid->cell_ends = memory_zeroed(padded, sizeof(uint32_t));
+    grid->keys = memory_zeroed(padded, sizeof(uint32_t));
     grid->by_row = memory_zeroed(padded, sizeof(GridEntry));
 }
 
-// Calls for one share of the input, in order. The last share also takes the plain entries.
-static inline void visit_share(const Sort *sort, uint32_t share, bool place)
+// The input is the links and then the entries. Each thread takes one share of it.
+static Span share_of(const Sort *sort, uint32_t share)
 {
-    const GridInput input = *sort->input;
-    const uint32_t row_count = sort->grid->rows.count;
-    const float rows_per_cm = sort->grid->rows_per_cm;
-    uint32_t *cursors = &sort->grid->row_cursors.items[(size_t)share * row_count];
-    GridEntry *by_row = sort->grid->by_row;
+    uint64_t count = sort->grid->count;
+    return (Span){(uint32_t)(count * share / sort->share_count),
+                  (uint32_t)(count * (share + 1) / sort->share_count)};
+}
 
-    uint32_t first = (uint32_t)((uint64_t)input.link_count * share / sort->share_count);
-    uint32_t end = (uint32_t)((uint64_t)input.link_count * (share + 1) / sort->share_count);
-    for (uint32_t i = first; i < end; i++) {
-        GridLink link = input.links[i];
-        const Motion *motion = &input.motions[link.id];
-        uint32_t at = cursors[grid_clamp(motion->position.y * rows_per_cm, row_count)]++;
-        if (place) {
-            by_row[at] = (GridEntry){*motion, link.id, link.traits};
-        }
+static inline GridEntry entry_at(const GridInput *input, uint32_t index)
+{
+    if (index >= input->link_count) {
+        return input->entries[index - input->link_count];
     }
-    for (uint32_t i = 0; share + 1 == sort->share_count && i < input.entry_count; i++) {
-        const GridEntry *entry = &input.entries[i];
-        uint32_t at = cursors[grid_clamp(entry->motion.position.y * rows_per_cm, row_count)]++;
-        if (place) {
-            by_row[at] = *entry;
-        }
-    }
+    GridLink link = input->links[index];
+    return (GridEntry){input->motions[link.id], link.id, link.traits};
 }
 
 static void count_share(void *context, uint32_t share, uint32_t thread)
 {
     (void)thread;
-    visit_share(context, share, false);
+    const Sort *sort = context;
+    const Grid grid = *sort->grid;
+    const GridInput input = *sort->input;
+    const Span span = share_of(sort, share);
+    uint32_t *counts = &grid.row_cursors.items[(size_t)share * grid.rows.count];
+    for (uint32_t i = span.first; i < span.end; i++) {
+        float y = entry_at(&input, i).motion.position.y;
+        grid.keys[i] = grid_clamp(y * grid.rows_per_cm, grid.rows.count);
+    }
+    for (uint32_t i = span.first; i < span.end; i++) {
+        counts[grid.keys[i]]++;
+    }
 }
 
 static void place_share(void *context, uint32_t share, uint32_t thread)
 {
     (void)thread;
-    visit_share(context, share, true);
+    const Sort *sort = context;
+    const Grid grid = *sort->grid;
+    const GridInput input = *sort->input;
+    const Span span = share_of(sort, share);
+    uint32_t *cursors = &grid.row_cursors.items[(size_t)share * grid.rows.count];
+    for (uint32_t i = span.first; i < span.end; i++) {
+        grid.by_row[cursors[grid.keys[i]]++] = entry_at(&input, i);
+    }
 }
 
 // Turns each share's counts into where its entries start.
@@ -122,7 +131,10 @@ static void sort_row(void *context, uint32_t row_index, uint32_t thread)
     // A cell's counter holds its size, then its start, and once it is filled its end.
     memset(&grid.cell_ends[span.first], 0, (span.end - span.first) * sizeof(uint32_t));
     for (uint32_t i = span.first; i < span.end; i++) {
-        grid.cell_ends[grid_cell(&row, grid.by_row[i].motion.position.x)]++;
+        grid.keys[i] = grid_cell(&row, grid.by_row[i].motion.position.x);
+    }
+    for (uint32_t i = span.first; i < span.end; i++) {
+        grid.cell_ends[grid.keys[i]]++;
     }
     for (uint32_t cell = span.first, next = span.first; cell < span.end; cell++) {
         uint32_t size = grid.cell_ends[cell];
@@ -131,7 +143,7 @@ static void sort_row(void *context, uint32_t row_index, uint32_t thread)
     }
     for (uint32_t i = span.first; i < span.end; i++) {
         const GridEntry entry = grid.by_row[i];
-        uint32_t at = grid.cell_ends[grid_cell(&row, entry.motion.position.x)]++;
+        uint32_t at = grid.cell_ends[grid.keys[i]]++;
         grid.x[at] = entry.motion.position.x;
         grid.y[at] = entry.motion.position.y;
         grid.vx[at] = entry.motion.velocity.x;

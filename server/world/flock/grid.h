@@ -57,6 +57,7 @@ typedef struct Grid {
 
     uint32_t capacity;
     GridEntry *by_row;
+    uint32_t *keys;
     ARRAY(uint32_t) row_cursors; // for each share of the input, for each row
 } Grid;
 

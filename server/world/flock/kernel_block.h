@@ -17,6 +17,11 @@ INLINE WideVec splat(float x, float y)
     return (WideVec){wide_splat(x), wide_splat(y)};
 }
 
+INLINE WideVec load(const float *x, const float *y)
+{
+    return (WideVec){wide_load(x), wide_load(y)};
+}
+
 INLINE WideVec plus(WideVec a, WideVec b)
 {
     return (WideVec){a.x + b.x, a.y + b.y};
@@ -35,6 +40,12 @@ INLINE WideVec times(WideVec v, Wide factor)
 INLINE WideVec keep(Mask mask, WideVec v)
 {
     return (WideVec){wide_keep(mask, v.x), wide_keep(mask, v.y)};
+}
+
+INLINE WideVec clamp(WideVec v, WideVec least, WideVec most)
+{
+    return (WideVec){wide_min(wide_max(v.x, least.x), most.x),
+                     wide_min(wide_max(v.y, least.y), most.y)};
 }
 
 INLINE Wide dot(WideVec a, WideVec b)
@@ -85,10 +96,17 @@ typedef struct Block {
     WideVec position, velocity;
     WideId id;
     WideTraits traits;
+    Wide range_squared; // of neighbours
+    Wide core_squared;  // within which avoidance grows no more
+    Wide berth;         // its own part of the distance at which it passes others
+    Wide twice_horizon;
 
     uint32_t first, count;
     Box box; // of the centres
     float largest_radius, largest_neighbour_radius, largest_fear_radius;
+    float longest_horizon; // of foresight, or of contact if that is longer
+    Vec2 pace;
+    float pace_spread;      // no lane's velocity is farther than this from the pace
     bool is_mixed;          // the lanes' traits differ
     uint32_t loaded_traits; // what all lanes hold, if they are not mixed
 } Block;
@@ -107,6 +125,7 @@ static void load_traits(Block *block, const Crowd *crowd)
 {
     const Traits *traits[LANES];
     block->largest_radius = block->largest_neighbour_radius = block->largest_fear_radius = 0;
+    block->longest_horizon = TICK_SECONDS;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const Traits *own =
             &crowd->traits[crowd->grid.traits[block->first + (lane < block->count ? lane : 0)]];
@@ -115,6 +134,7 @@ static void load_traits(Block *block, const Crowd *crowd)
         block->largest_neighbour_radius =
             float_max(block->largest_neighbour_radius, own->neighbour_radius);
         block->largest_fear_radius = float_max(block->largest_fear_radius, own->fear_radius);
+        block->longest_horizon = float_max(block->longest_horizon, own->foresight);
     }
 #define GATHER(field) gather_field(&block->traits.field, traits, offsetof(Traits, field))
     GATHER(radius);
@@ -130,6 +150,22 @@ static void load_traits(Block *block, const Crowd *crowd)
     GATHER(group);
     GATHER(count_herders);
 #undef GATHER
+
+    const WideTraits *own = &block->traits;
+    Wide core = wide_max(own->radius, wide_splat(SAME_SPOT_CM));
+    block->range_squared = own->neighbour_radius * own->neighbour_radius;
+    block->core_squared = core * core;
+    block->berth = own->radius + wide_splat(PASSING_GAP_CM + ROUNDING_CM);
+    block->twice_horizon = wide_max(own->foresight, wide_splat(TICK_SECONDS)) * wide_splat(2);
+}
+
+INLINE Box bounds(const float *x, const float *y, uint32_t count)
+{
+    Box box = {{x[0], y[0]}, {x[0], y[0]}};
+    for (uint32_t i = 1; i < count; i++) {
+        box = box_include(box, (Vec2){x[i], y[i]});
+    }
+    return box;
 }
 
 // Lanes past `count` hold whatever follows in the grid. Their results are thrown away.
@@ -138,15 +174,14 @@ INLINE void load_block(Block *block, const Crowd *crowd, uint32_t first, uint32_
     const Grid *grid = &crowd->grid;
     block->first = first;
     block->count = count;
-    block->position = (WideVec){wide_load(&grid->x[first]), wide_load(&grid->y[first])};
-    block->velocity = (WideVec){wide_load(&grid->vx[first]), wide_load(&grid->vy[first])};
+    block->position = load(&grid->x[first], &grid->y[first]);
+    block->velocity = load(&grid->vx[first], &grid->vy[first]);
     block->id = ids_load(&grid->id[first]);
 
-    Box box = {{grid->x[first], grid->y[first]}, {grid->x[first], grid->y[first]}};
-    for (uint32_t i = first + 1; i < first + count; i++) {
-        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
-    }
-    block->box = box;
+    block->box = bounds(&grid->x[first], &grid->y[first], count);
+    Box paces = bounds(&grid->vx[first], &grid->vy[first], count);
+    block->pace = vec2_lerp(paces.min, paces.max, 0.5f);
+    block->pace_spread = LANES == 1 ? 0 : vec2_distance(paces.min, paces.max) / 2;
 
     uint32_t traits = grid->traits[first];
     Mask differs = ids_differ(ids_load(&grid->traits[first]), ids_splat(traits));

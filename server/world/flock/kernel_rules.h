@@ -6,18 +6,27 @@
 
 #pragma once
 
-// The share of an overlap, present or a tick away, that each body takes out of its velocity.
-static const float CONTACT_YIELD = 0.25f;
-// Foresight aims to pass with this much between the rims, and turns this hard, per second.
-static const float PASSING_GAP_CM = 30;
-static const float SWERVE_RATE = 6;
-// Bodies nearer than this are on one spot, and count as this far apart.
-static const float SAME_SPOT_CM = 1e-3f;
+enum {
+    // More bodies than this near one block are taken in several batches.
+    BATCH_CAPACITY = 256,
+    LAG = 4,
+};
 
-// Over the other bodies. An offset leads to the other; a closing velocity is own less the other's.
+// Indices into the grid, in its order.
+typedef struct Lists {
+    uint32_t near_count, close_count;
+    uint32_t near[BATCH_CAPACITY + 4];  // within reach of the block
+    uint32_t close[BATCH_CAPACITY + 4]; // those of them that it may be about to meet
+} Lists;
+
+// Sums over a lane's neighbours, itself included.
+typedef struct Flocking {
+    Wide count;
+    WideVec offsets, velocities, crowding;
+} Flocking;
+
 typedef struct Sums {
-    Wide neighbours; // itself included
-    WideVec offset, closing, crowding;
+    Flocking flocking;
     WideVec contact, swerve;
     Wide gap; // the least, not a sum
 } Sums;
@@ -27,6 +36,7 @@ INLINE WideVec offset_to(const Grid *grid, const Block *block, uint32_t other)
     return minus(splat(grid->x[other], grid->y[other]), block->position);
 }
 
+// Own velocity less the other's.
 INLINE WideVec closing_on(const Grid *grid, const Block *block, uint32_t other)
 {
     return minus(block->velocity, splat(grid->vx[other], grid->vy[other]));
@@ -36,54 +46,6 @@ INLINE Mask flocks_with(const Block *block, const Traits *other)
 {
     return other->group == GROUP_HERDERS ? ids_differ(block->traits.count_herders, ids_splat(0))
                                          : ids_equal(block->traits.group, ids_splat(other->group));
-}
-
-// Adds up cohesion, alignment and avoidance. With the distances at hand, it also moves to the front
-// of the list those that some lane is near or fast approaching, and returns how many they are.
-INLINE uint32_t add_flocking(const Crowd *crowd, const Block *block, uint32_t *others,
-                             uint32_t count, bool is_mixed, Sums *sums)
-{
-    const Grid grid = crowd->grid;
-    const WideTraits *own = &block->traits;
-    const Wide zero = wide_splat(0), one = wide_splat(1);
-    const Wide range_squared = own->neighbour_radius * own->neighbour_radius;
-    const Wide core = wide_max(own->radius, wide_splat(SAME_SPOT_CM));
-    const Wide core_squared = core * core;
-    const Wide horizon = wide_max(own->foresight, wide_splat(TICK_SECONDS));
-    const Wide own_berth = own->radius + wide_splat(PASSING_GAP_CM + 1);
-    const uint32_t used_lanes = first_lanes(block->count);
-
-    Sums sum = *sums;
-    uint32_t meeting_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t other = others[i];
-        WideVec offset = offset_to(&grid, block, other);
-        WideVec closing = closing_on(&grid, block, other);
-        Wide distance_squared = dot(offset, offset);
-        Mask is_neighbour = wide_at_most(distance_squared, range_squared);
-        Wide berth = own_berth + own->radius;
-        if (is_mixed) {
-            const Traits *traits = &crowd->traits[grid.traits[other]];
-            is_neighbour = mask_and(is_neighbour, flocks_with(block, traits));
-            berth = own_berth + wide_splat(traits->radius);
-        }
-        Wide approach = dot(offset, closing);
-        Wide spacing_squared = wide_max(distance_squared, core_squared);
-        Wide spacing = wide_sqrt(spacing_squared);
-
-        offset = keep(is_neighbour, offset);
-        sum.neighbours += wide_keep(is_neighbour, one);
-        sum.offset = plus(sum.offset, offset);
-        sum.closing = plus(sum.closing, keep(is_neighbour, closing));
-        sum.crowding = plus(sum.crowding, times(offset, one / (spacing_squared * spacing)));
-
-        Mask may_meet = wide_less((spacing - berth) * spacing, wide_max(approach, zero) * horizon);
-        may_meet = mask_and(may_meet, ids_differ(block->id, ids_splat(grid.id[other])));
-        others[meeting_count] = other;
-        meeting_count += (mask_bits(may_meet) & used_lanes) != 0;
-    }
-    *sums = sum;
-    return meeting_count;
 }
 
 // Gives the lanes that are on the other's very spot a direction to it.
@@ -101,7 +63,7 @@ static WideVec part_from(const Grid *grid, const Block *block, uint32_t other, u
             y[lane] = direction.y * SAME_SPOT_CM;
         }
     }
-    return (WideVec){wide_load(x), wide_load(y)};
+    return load(x, y);
 }
 
 // The turn away from a body that a lane would pass too closely within its foresight.
@@ -129,41 +91,156 @@ INLINE WideVec swerve(const Block *block, WideVec offset, WideVec closing, Wide 
     return keep(threatens, times(closing, urgency));
 }
 
-// Adds up contact and foresight, and finds the least gap.
-INLINE void add_meetings(const Crowd *crowd, const Block *block, const uint32_t *others,
-                         uint32_t count, bool is_mixed, Sums *sums)
+// Adds contact and foresight with one other body, and keeps the least gap.
+static void add_meeting(const Crowd *crowd, const Block *block, uint32_t other, Sums *sums)
 {
     const Grid *grid = &crowd->grid;
     const Wide zero = wide_splat(0), one = wide_splat(1);
-    Sums sum = *sums;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t other = others[i];
-        Wide radii = block->traits.radius;
-        radii += is_mixed ? wide_splat(crowd->traits[grid->traits[other]].radius) : radii;
-        Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
+    Wide radii = block->traits.radius + wide_splat(crowd->traits[grid->traits[other]].radius);
+    Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
 
-        WideVec offset = offset_to(grid, block, other);
-        WideVec closing = closing_on(grid, block, other);
-        Wide distance_squared = dot(offset, offset);
-        Mask meets = mask_and(wide_at_most(distance_squared, range * range),
-                              ids_differ(block->id, ids_splat(grid->id[other])));
-        uint32_t on_one_spot = mask_bits(
-            mask_and(meets, wide_less(distance_squared, wide_splat(SAME_SPOT_CM * SAME_SPOT_CM))));
-        if (__builtin_expect(on_one_spot != 0, 0)) {
-            offset = part_from(grid, block, other, on_one_spot);
-            distance_squared = dot(offset, offset);
-        }
-
-        Wide distance = wide_sqrt(distance_squared);
-        Wide per_distance = one / distance;
-        Wide gap = distance - radii;
-        Wide excess = dot(offset, closing) * per_distance - gap * wide_splat(TICKS_PER_SECOND);
-        Mask presses = mask_and(meets, wide_less(zero, excess));
-        sum.contact = plus(sum.contact, keep(presses, times(offset, excess * per_distance)));
-        sum.gap = wide_min(sum.gap, wide_select(meets, gap, sum.gap));
-        sum.swerve = plus(sum.swerve, swerve(block, offset, closing, radii, meets));
+    WideVec offset = offset_to(grid, block, other);
+    WideVec closing = closing_on(grid, block, other);
+    Wide distance_squared = dot(offset, offset);
+    Mask meets = mask_and(wide_at_most(distance_squared, range * range),
+                          ids_differ(block->id, ids_splat(grid->id[other])));
+    uint32_t on_one_spot = mask_bits(
+        mask_and(meets, wide_less(distance_squared, wide_splat(SAME_SPOT_CM * SAME_SPOT_CM))));
+    if (on_one_spot != 0) {
+        offset = part_from(grid, block, other, on_one_spot);
+        distance_squared = dot(offset, offset);
     }
-    *sums = sum;
+
+    Wide distance = wide_sqrt(distance_squared);
+    Wide per_distance = one / distance;
+    Wide gap = distance - radii;
+    Wide excess = dot(offset, closing) * per_distance - gap * wide_splat(TICKS_PER_SECOND);
+    Mask presses = mask_and(meets, wide_less(zero, excess));
+    sums->contact = plus(sums->contact, keep(presses, times(offset, excess * per_distance)));
+    sums->gap = wide_min(sums->gap, wide_select(meets, gap, sums->gap));
+    sums->swerve = plus(sums->swerve, swerve(block, offset, closing, radii, meets));
+}
+
+// The lanes that, closing as they are now, could be within the passing gap of the other before
+// their foresight, or the tick, runs out. To the rest it adds nothing. That takes
+// d (d - berth) < approach x horizon, and the left side is at least half of d d - berth berth.
+INLINE uint32_t lanes_to_meet(const Crowd *crowd, const Block *block, uint32_t other, bool is_mixed)
+{
+    const Grid *grid = &crowd->grid;
+    WideVec offset = offset_to(grid, block, other);
+    Wide berth = block->berth;
+    berth +=
+        is_mixed ? wide_splat(crowd->traits[grid->traits[other]].radius) : block->traits.radius;
+    Wide closable = dot(offset, closing_on(grid, block, other)) * block->twice_horizon;
+    Wide distance_squared = dot(offset, offset);
+    uint32_t lanes = mask_bits(
+        wide_less(wide_min(distance_squared, distance_squared - closable), berth * berth));
+    if (LANES == 1 && !lanes) {
+        return 0;
+    }
+    return lanes & ~mask_bits(ids_equal(block->id, ids_splat(grid->id[other])));
+}
+
+// Meetings are rare in a flock that has settled, so they are picked out first.
+INLINE void add_meetings(const Crowd *crowd, const Block *block, const uint32_t *others,
+                         uint32_t count, bool is_mixed, Sums *sums)
+{
+    const uint32_t used_lanes = first_lanes(block->count);
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint64_t chosen = 0;
+        for (uint32_t i = count - first < 64 ? count : first + 64; i-- > first;) {
+            uint32_t lanes = lanes_to_meet(crowd, block, others[i], is_mixed) & used_lanes;
+            chosen = chosen * 2 + (lanes != 0);
+        }
+        for (; chosen != 0; chosen &= chosen - 1) {
+            add_meeting(crowd, block, others[first + (uint32_t)__builtin_ctzll(chosen)], sums);
+        }
+    }
+}
+
+// One pair's share of avoidance, on its way to being offset / distance cubed.
+typedef struct Avoidance {
+    Wide x, y;
+    Wide power; // of the distance: its square, then its cube
+} Avoidance;
+
+// Adds a pair's cohesion and alignment, and starts its avoidance.
+INLINE void start_pair(const Crowd *crowd, const Grid *grid, const Block *block, uint32_t other,
+                       bool is_mixed, Flocking *sum, Avoidance *avoidance)
+{
+    WideVec offset = offset_to(grid, block, other);
+    Wide distance_squared = dot(offset, offset);
+    Mask is_neighbour = wide_at_most(distance_squared, block->range_squared);
+    if (is_mixed) {
+        const Traits *traits = &crowd->traits[grid->traits[other]];
+        is_neighbour = mask_and(is_neighbour, flocks_with(block, traits));
+    }
+    offset = keep(is_neighbour, offset);
+    sum->count += wide_keep(is_neighbour, wide_splat(1));
+    sum->offsets = plus(sum->offsets, offset);
+    sum->velocities =
+        plus(sum->velocities, keep(is_neighbour, splat(grid->vx[other], grid->vy[other])));
+    avoidance->x = offset.x;
+    avoidance->y = offset.y;
+    avoidance->power = wide_max(distance_squared, block->core_squared);
+}
+
+INLINE void cube_pair(Avoidance *avoidance)
+{
+    avoidance->power *= wide_sqrt(avoidance->power);
+}
+
+INLINE void finish_pair(const Avoidance *avoidance, Flocking *sum)
+{
+    sum->crowding = plus(sum->crowding, times((WideVec){avoidance->x, avoidance->y},
+                                              wide_splat(1) / avoidance->power));
+}
+
+// Adds up cohesion, alignment and avoidance.
+//
+// A pair needs a root and then a division, and the processor runs out of things to do while it
+// waits for them. So the three steps are taken for three pairs that are LAG apart, and the queue is
+// padded at both ends with pairs that add nothing.
+//
+// With one lane it also lists the close bodies, which costs least while their offsets are at hand.
+INLINE void add_flocking(const Crowd *crowd, const Block *block, Lists *lists, bool is_mixed,
+                         Sums *sums)
+{
+    const Grid grid = {.x = crowd->grid.x,
+                       .y = crowd->grid.y,
+                       .vx = crowd->grid.vx,
+                       .vy = crowd->grid.vy,
+                       .traits = crowd->grid.traits};
+    Avoidance queue[BATCH_CAPACITY + 2 * LAG];
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < 2 * LAG; i++) {
+        queue[i].x = queue[i].y = wide_splat(0);
+        queue[i].power = wide_splat(1);
+    }
+    Flocking sum = sums->flocking;
+    Avoidance *oldest = queue;
+    const uint32_t *end = &lists->near[lists->near_count];
+    uint32_t *close = &lists->close[lists->close_count];
+    for (const uint32_t *other = lists->near; other < end; other++, oldest++) {
+        // Left to itself, GCC carries the queue in registers, of which there are far too few.
+        __asm__("" : "+r"(oldest));
+        if (LANES == 1 && __builtin_expect(lanes_to_meet(crowd, block, *other, is_mixed), 0)) {
+            *close++ = *other;
+        }
+        start_pair(crowd, &grid, block, *other, is_mixed, &sum, &oldest[2 * LAG]);
+        cube_pair(&oldest[LAG]);
+        finish_pair(oldest, &sum);
+    }
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < LAG; i++) {
+        cube_pair(&oldest[LAG + i]);
+    }
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < 2 * LAG; i++) {
+        finish_pair(&oldest[i], &sum);
+    }
+    sums->flocking = sum;
+    lists->close_count = (uint32_t)(close - lists->close);
 }
 
 // The push away from the frights in range, no harder than the strongest of them could give alone.
@@ -213,12 +290,12 @@ INLINE WideVec next_velocity(const Block *block, const Sums *sums, WideVec frigh
 {
     const Wide zero = wide_splat(0), one = wide_splat(1);
     const WideTraits *own = &block->traits;
-    Wide per_neighbour = one / wide_max(sums->neighbours, one);
+    Wide per_neighbour = one / wide_max(sums->flocking.count, one);
     Wide rest_cubed = own->rest_distance * own->rest_distance * own->rest_distance;
-    WideVec spacing = minus(times(sums->offset, per_neighbour),
-                            times(sums->crowding, rest_cubed * wide_splat(0.5f)));
-    WideVec flocking = minus(times(spacing, own->responsiveness),
-                             times(sums->closing, per_neighbour * own->alignment));
+    WideVec spacing = minus(times(sums->flocking.offsets, per_neighbour),
+                            times(sums->flocking.crowding, rest_cubed * wide_splat(0.5f)));
+    WideVec lag = minus(times(sums->flocking.velocities, per_neighbour), block->velocity);
+    WideVec flocking = plus(times(spacing, own->responsiveness), times(lag, own->alignment));
 
     Wide swerve_rate = wide_splat(SWERVE_RATE) / own->foresight;
     WideVec turn = {-sums->swerve.y, sums->swerve.x};
