@@ -1,5 +1,5 @@
 drover_need(ENET libenet)
 drover_need(SODIUM libsodium)
 find_package(Threads REQUIRED)
-drover_module(core LINKS common $<TARGET_NAME_IF_EXISTS:proto> PkgConfig::ENET PkgConfig::SODIUM
+drover_module(core LINKS common proto PkgConfig::ENET PkgConfig::SODIUM
               Threads::Threads)
