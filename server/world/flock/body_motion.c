@@ -132,7 +132,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     if (role == ROLE_PART || bodies->flags.items[ball.slot] & BODY_WAS_DISTURBED) {
         return;
     }
-    float gap_cm = crowd->gap_cm.items[i];
+    float gap_cm = crowd->gap_cm[i];
     if (is_near_edge) {
         gap_cm = float_min(gap_cm, ground_clearance(ground, ball, CLEAR_GAP_CM, &mover->edges));
     }
@@ -147,7 +147,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
         Vec2 turn = ground_foresight(ground, ball, traits->foresight, &mover->edges);
         acceleration = vec2_add(acceleration, turn);
     }
-    Vec2 steered = {crowd->vx.items[i], crowd->vy.items[i]};
+    Vec2 steered = {crowd->vx[i], crowd->vy[i]};
     bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
     Vec2 velocity = is_turned ? vec2_add_scaled(steered, acceleration, TICK_SECONDS) : steered;
     Motion next = crowd_advance(start, velocity, traits->max_speed);
@@ -165,7 +165,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     world->motions.items[ball.slot] = next;
     if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
         world->headings.items[ball.slot] =
-            is_turned ? trig_heading(next.velocity) : crowd->heading.items[i];
+            is_turned ? trig_heading(next.velocity) : crowd->heading[i];
     }
 }
 
@@ -196,8 +196,8 @@ static void move_run(const World *world, Span run, Mover *mover)
     const Bodies *bodies = bodies_of(world);
     const Crowd *crowd = &bodies->crowd;
     const Grid grid = crowd->grid;
-    const float *vx = crowd->vx.items, *vy = crowd->vy.items;
-    const float *gap_cm = crowd->gap_cm.items, *heading = crowd->heading.items;
+    const float *vx = crowd->vx, *vy = crowd->vy;
+    const float *gap_cm = crowd->gap_cm, *heading = crowd->heading;
     const SharedTemper *tempers = bodies->tempers.shared.items;
     Motion *motions = world->motions.items;
     float *headings = world->headings.items;

@@ -108,10 +108,13 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
 {
     crowd_sort(crowd, input, workers);
     sort_frights(crowd, input);
-    ARRAY_RESIZE(&crowd->vx, crowd->grid.count);
-    ARRAY_RESIZE(&crowd->vy, crowd->grid.count);
-    ARRAY_RESIZE(&crowd->heading, crowd->grid.count);
-    ARRAY_RESIZE(&crowd->gap_cm, crowd->grid.count);
+    if (crowd->grid.count == 0) {
+        return;
+    }
+    crowd->vx = grid_spare_column(&crowd->grid, 0);
+    crowd->vy = grid_spare_column(&crowd->grid, 1);
+    crowd->heading = grid_spare_column(&crowd->grid, 2);
+    crowd->gap_cm = grid_spare_column(&crowd->grid, 3);
     crowd->kernel = kernel;
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
 }
@@ -120,10 +123,6 @@ void crowd_free(Crowd *crowd)
 {
     grid_free(&crowd->grid);
     grid_free(&crowd->fright_grid);
-    ARRAY_FREE(&crowd->vx);
-    ARRAY_FREE(&crowd->vy);
-    ARRAY_FREE(&crowd->heading);
-    ARRAY_FREE(&crowd->gap_cm);
     ARRAY_FREE(&crowd->row_radii);
     ARRAY_FREE(&crowd->fright_entries);
 }

@@ -63,8 +63,9 @@ struct Crowd {
     Grid grid;
 
     // The answer, in the grid's order: a velocity that no top speed has limited yet, its heading
-    // unless it is zero, and the gap to the nearest other body, up to CLEAR_GAP_CM.
-    ARRAY(float) vx, vy, heading, gap_cm;
+    // unless it is zero, and the gap to the nearest other body, up to CLEAR_GAP_CM. It lasts until
+    // the next sort.
+    float *vx, *vy, *heading, *gap_cm;
 
     // What the kernel reads.
     Kernel *kernel;

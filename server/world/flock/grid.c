@@ -4,6 +4,7 @@
 
 #include "world/flock/grid.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "common/memory.h"
@@ -29,7 +30,7 @@ static void reserve(Grid *grid, uint32_t count)
         return;
     }
     free_columns(grid);
-    grid->capacity = count + count / 4 + GRID_PADDING;
+    grid->capacity = count + count / 16 + GRID_PADDING;
     size_t padded = (size_t)grid->capacity + GRID_PADDING;
     grid->x = memory_zeroed(padded, sizeof(float));
     grid->y = memory_zeroed(padded, sizeof(float));
@@ -171,6 +172,12 @@ void grid_sort(Grid *grid, const GridInput *input, Workers *workers)
     lay_out_rows(grid, sort.share_count);
     workers_run(workers, sort.share_count, place_share, &sort);
     workers_run(workers, grid->rows.count, sort_row, grid);
+}
+
+float *grid_spare_column(const Grid *grid, uint32_t column)
+{
+    assert(column < sizeof(GridEntry) / sizeof(float));
+    return (float *)grid->by_row + (size_t)column * grid->count;
 }
 
 void grid_free(Grid *grid)

@@ -64,6 +64,10 @@ typedef struct Grid {
 void grid_sort(Grid *grid, const GridInput *input, Workers *workers);
 void grid_free(Grid *grid);
 
+// The memory that the sort works in is the caller's until the next sort, as up to six columns of a
+// float for each body.
+float *grid_spare_column(const Grid *grid, uint32_t column);
+
 // The whole part of `place`, kept from 0 to count - 1.
 static inline uint32_t grid_clamp(float place, uint32_t count)
 {

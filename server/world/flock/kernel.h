@@ -68,9 +68,9 @@ void KERNEL_NAME(const Crowd *crowd, uint32_t row)
         add_bodies(crowd, &block, radius, &sums);
 
         WideVec velocity = next_velocity(&block, &sums, fear(crowd, &block));
-        store_lanes(&crowd->vx.items[first], velocity.x, count);
-        store_lanes(&crowd->vy.items[first], velocity.y, count);
-        store_lanes(&crowd->heading.items[first], heading_of(velocity), count);
-        store_lanes(&crowd->gap_cm.items[first], sums.gap, count);
+        store_lanes(&crowd->vx[first], velocity.x, count);
+        store_lanes(&crowd->vy[first], velocity.y, count);
+        store_lanes(&crowd->heading[first], heading_of(velocity), count);
+        store_lanes(&crowd->gap_cm[first], sums.gap, count);
     }
 }

@@ -98,15 +98,14 @@ uint64_t sample_hash(uint32_t body_count, uint32_t ticks, Kernel *kernel, Worker
     for (uint32_t tick = 0; tick < ticks; tick++) {
         crowd_steer(&crowd, &sample->input, kernel, workers);
         for (uint32_t i = 0; i < crowd.grid.count; i++) {
-            sample->motions[crowd.grid.id[i]] =
-                crowd_advance((Vec2){crowd.grid.x[i], crowd.grid.y[i]},
-                              (Vec2){crowd.vx.items[i], crowd.vy.items[i]},
-                              TRAITS[crowd.grid.traits[i]].max_speed);
+            sample->motions[crowd.grid.id[i]] = crowd_advance(
+                (Vec2){crowd.grid.x[i], crowd.grid.y[i]}, (Vec2){crowd.vx[i], crowd.vy[i]},
+                TRAITS[crowd.grid.traits[i]].max_speed);
         }
         follow_herders(sample);
         hash = hash_bytes(hash, sample->motions, body_count * sizeof(Motion));
-        hash = hash_bytes(hash, crowd.heading.items, crowd.grid.count * sizeof(float));
-        hash = hash_bytes(hash, crowd.gap_cm.items, crowd.grid.count * sizeof(float));
+        hash = hash_bytes(hash, crowd.heading, crowd.grid.count * sizeof(float));
+        hash = hash_bytes(hash, crowd.gap_cm, crowd.grid.count * sizeof(float));
     }
     crowd_free(&crowd);
     sample_destroy(sample);

@@ -159,17 +159,17 @@ static void check_against_brute_force(const CrowdInput *input)
             {{grid->x[i], grid->y[i]}, {grid->vx[i], grid->vy[i]}}, grid->id[i], grid->traits[i]};
         Expected expected = brute_force(input, self);
         double tolerance = 1e-3 + 1e-4 * expected.largest_term;
-        assert_near(crowd.vx.items[i], expected.velocity.x, tolerance);
-        assert_near(crowd.vy.items[i], expected.velocity.y, tolerance);
-        double heading = atan2(crowd.vy.items[i], (double)crowd.vx.items[i]) * 180 / M_PI;
-        assert_near(remainder(crowd.heading.items[i] - heading, 360), 0, 1e-4);
-        assert_near(crowd.gap_cm.items[i], expected.gap, 1e-3);
+        assert_near(crowd.vx[i], expected.velocity.x, tolerance);
+        assert_near(crowd.vy[i], expected.velocity.y, tolerance);
+        double heading = atan2(crowd.vy[i], (double)crowd.vx[i]) * 180 / M_PI;
+        assert_near(remainder(crowd.heading[i] - heading, 360), 0, 1e-4);
+        assert_near(crowd.gap_cm[i], expected.gap, 1e-3);
     }
     for (uint32_t build = 1; kernel_build(build); build++) {
         crowd_steer(&wide, input, kernel_build(build), NULL);
-        assert_memory_equal(wide.vx.items, crowd.vx.items, grid->count * sizeof(float));
-        assert_memory_equal(wide.vy.items, crowd.vy.items, grid->count * sizeof(float));
-        assert_memory_equal(wide.gap_cm.items, crowd.gap_cm.items, grid->count * sizeof(float));
+        assert_memory_equal(wide.vx, crowd.vx, grid->count * sizeof(float));
+        assert_memory_equal(wide.vy, crowd.vy, grid->count * sizeof(float));
+        assert_memory_equal(wide.gap_cm, crowd.gap_cm, grid->count * sizeof(float));
         crowd_free(&wide);
         wide = (Crowd){0};
     }
