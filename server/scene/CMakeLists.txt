@@ -1,5 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 drover_need(YAML yaml-0.1)
-drover_module(scene LINKS common PkgConfig::YAML)
+drover_need(EXPAT expat)
+drover_need(JANSSON jansson)
+drover_need(ZLIB zlib)
+drover_need(ZSTD libzstd)
+drover_module(scene LINKS common PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
+                          PkgConfig::ZLIB PkgConfig::ZSTD)
 drover_embed(scene SCENE_BUILTIN_FILES ${PROJECT_SOURCE_DIR}/scenes)

@@ -8,6 +8,7 @@
 #include "common/memory.h"
 #include "scene/checks/checks.h"
 #include "scene/keys/tables.h"
+#include "scene/maps/map.h"
 #include "scene/scene.h"
 #include "scene/yaml_tree.h"
 
@@ -27,7 +28,8 @@ static bool read_format(Binder *binder, const Key *key, const Node *node, void *
 }
 
 static const Key WORLD_KEYS[] = {
-    {"size", read_vec2, offsetof(Scene, size), .range = {1, LIMIT_WORLD_SIDE_CM}, .required = true},
+    {"size", read_vec2, offsetof(Scene, size), .range = {1, LIMIT_WORLD_SIDE_CM}},
+    {"map", .table = MAP_KEYS},
     {0},
 };
 
@@ -131,6 +133,45 @@ static void check_teams(Binder *binder, NameList teams, const Node *game)
     }
 }
 
+static void check_world(Binder *binder, const Node *world)
+{
+    if (world && node_get(world, "size") && node_get(world, "map")) {
+        problems_error(binder->problems, node_get(world, "size")->place,
+                       "a map gives the world its size; keep \"size\" or \"map\", not both");
+    } else if (world && world->type != NODE_SCALAR && world->count == 0) {
+        problems_error(binder->problems, world->place, "\"world\" needs a \"size\" or a \"map\"");
+    }
+}
+
+// Adds a list of actors, if there is one, to those that the scene has.
+static void bind_placed(Binder *binder, Scene *scene, const Node *list)
+{
+    ActorList more = {0};
+    if (list) {
+        read_actors(binder, find_key(SCENE_KEYS, "actors"), list, &more);
+    }
+    uint32_t count = scene->actors.count;
+    const ActorDef **all = ARENA_NEW(binder->arena, const ActorDef *, count + more.count);
+    for (uint32_t i = 0; i < count + more.count; i++) {
+        all[i] = i < count ? scene->actors.items[i] : more.items[i - count];
+    }
+    scene->actors = (ActorList){all, count + more.count};
+}
+
+// A map on its own stands for the scene that says only `world: {map: FILE}`.
+static const Node *read_root(Arena *arena, const SceneFile *file, Problems *problems)
+{
+    bool may_be_scene =
+        path_has_extension(file->path, ".json") && !strstr(file->bytes, "\"tilewidth\"");
+    if (!map_is_path(file->path) || may_be_scene) {
+        return yaml_tree_read(arena, file, problems);
+    }
+    const char *slash = strrchr(file->path, '/');
+    const Node *name =
+        node_scalar(arena, (Place){file->path, 1, 1}, slash ? slash + 1 : file->path, true);
+    return node_with(arena, NULL, "world", node_with(arena, NULL, "map", name));
+}
+
 static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, const Node *root)
 {
     if (root->type != NODE_MAP) {
@@ -145,24 +186,26 @@ static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, cons
 
     bind_defaults(binder, SCENE_KEYS, scene);
     bind_table(binder, "scene", root, SCENE_KEYS, scene);
-    if (check_required(binder, "scene", root, SCENE_KEYS)) {
-        check_required(binder, "world", node_get(root, "world"), WORLD_KEYS);
-    }
+    check_required(binder, "scene", root, SCENE_KEYS);
+    check_world(binder, node_get(root, "world"));
     check_teams(binder, scene->game.teams, node_get(root, "game"));
 
     load_order_scripts(binder, scene, file);
     scene->kinds = declare_kinds(binder, node_get(root, "kinds"));
     scene->herder = find_kind(scene, "herder");
     bind_kinds(binder);
-    if (node_get(root, "actors")) {
-        read_actors(binder, find_key(SCENE_KEYS, "actors"), node_get(root, "actors"),
-                    &scene->actors);
-    }
+    const Node *map = node_get(node_get(root, "world"), "map");
+    const Node *map_actors = map ? map_load(binder, map, scene) : NULL;
+    bind_placed(binder, scene, node_get(root, "actors"));
+    bind_placed(binder, scene, map_actors);
     if (node_get(root, "sections")) {
         bind_sections(binder, scene, node_get(root, "sections"));
     }
     bind_variants(binder);
-    check_scene(binder);
+    // Without its map, every name that the map gives would be faulted too.
+    if (!map || map_actors) {
+        check_scene(binder);
+    }
 }
 
 static Scene *load(Files files, const char *path)
@@ -175,7 +218,7 @@ static Scene *load(Files files, const char *path)
     Binder binder = {.scene = scene, .files = &files, .arena = arena, .problems = problems};
 
     const SceneFile *file = files_open(&files, path, "scene", (Place){path, 1, 1});
-    const Node *root = file ? yaml_tree_read(arena, file, problems) : NULL;
+    const Node *root = file ? read_root(arena, file, problems) : NULL;
     if (root) {
         bind_scene(&binder, scene, file, root);
     }

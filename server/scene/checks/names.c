@@ -72,17 +72,6 @@ static void gather_script_words(Binder *binder, ScriptWords *words)
     }
 }
 
-static const char *suggest(Binder *binder, const NameMap *known, const char *typed)
-{
-    Suggestion suggestion = {.typed = typed};
-    for (uint32_t i = 0; i < known->entries.count; i++) {
-        if (!binder_offer(binder, &suggestion, known->entries.items[i].name)) {
-            break;
-        }
-    }
-    return did_you_mean(binder, &suggestion);
-}
-
 static void check_actor_name(const Directory *directory, const ScriptWords *words,
                              Reference reference)
 {
@@ -109,11 +98,11 @@ static void check_actor_name(const Directory *directory, const ScriptWords *word
         }
     } else if (!words->may_spawn) {
         problems_error(binder->problems, name->place, "unknown %s \"%s\"%s", noun, name->text,
-                       suggest(binder, &directory->actors, name->text));
+                       suggest_name(binder, &directory->actors, name->text));
     } else if (name_map_get(&words->quoted, name->text) == NAME_ABSENT) {
         problems_warn(binder->problems, name->place,
                       "unknown %s \"%s\", unless a script spawns it%s", noun, name->text,
-                      suggest(binder, &directory->actors, name->text));
+                      suggest_name(binder, &directory->actors, name->text));
     }
 }
 
@@ -185,7 +174,7 @@ static void check_references(const Directory *directory)
                    name_map_get(&directory->tags, name) == NAME_ABSENT &&
                    name_map_get(&words.quoted, name) == NAME_ABSENT) {
             problems_warn(binder->problems, reference.name->place, "no actor has the tag \"%s\"%s",
-                          name, suggest(binder, &directory->tags, name));
+                          name, suggest_name(binder, &directory->tags, name));
         }
     }
     name_map_free(&words.quoted);
@@ -225,6 +214,7 @@ void check_scene(Binder *binder)
     check_references(&directory);
     check_fixed_names(binder);
     check_cycles(&directory);
+    check_routes(&directory);
     check_population(binder, binder->scene->actors);
     name_map_free(&directory.actors);
     name_map_free(&directory.tags);

@@ -45,6 +45,17 @@ const char *did_you_mean(Binder *binder, const Suggestion *suggestion)
                             : "";
 }
 
+const char *suggest_name(Binder *binder, const NameMap *known, const char *typed)
+{
+    Suggestion suggestion = {.typed = typed};
+    for (uint32_t i = 0; i < known->entries.count; i++) {
+        if (!binder_offer(binder, &suggestion, known->entries.items[i].name)) {
+            break;
+        }
+    }
+    return did_you_mean(binder, &suggestion);
+}
+
 bool refuse_value(Binder *binder, const char *key, const Node *node, const char *expected)
 {
     if (node->type == NODE_EMPTY) {
@@ -155,7 +166,7 @@ void bind_defaults(Binder *binder, const Key *table, void *target)
         void *field = (char *)target + key->offset;
         if (key->fallback) {
             key->read(binder, key, &(Node){.type = NODE_SCALAR, .text = key->fallback}, field);
-        } else if (key->table) {
+        } else if (key->table && key->read) {
             bind_defaults(binder, key->table, field);
         }
     }

@@ -133,5 +133,6 @@ const Node *merge_keys(Arena *arena, const Node *base, const Node *over);
 bool binder_offer(Binder *binder, Suggestion *suggestion, const char *candidate);
 // "; did you mean ...?", or nothing.
 const char *did_you_mean(Binder *binder, const Suggestion *suggestion);
+const char *suggest_name(Binder *binder, const NameMap *known, const char *typed);
 // Reports that a key's value is not `expected`, and returns false.
 bool refuse_value(Binder *binder, const char *key, const Node *node, const char *expected);

@@ -88,9 +88,8 @@ static bool check_measures(Binder *binder, const Node *own, Shape shape)
             const Node *value = node_get(own, MEASURES[other][i]);
             changes |= value != NULL;
             if (value && !takes(shape, MEASURES[other][i])) {
-                problems_error(binder->problems, value->place, "a %s takes no \"%s\"; a %s does",
-                               SHAPE_NAMES[shape], MEASURES[other][i], SHAPE_NAMES[other]);
-                return false;
+                problems_warn(binder->problems, value->place, "a %s has no use for \"%s\"",
+                              SHAPE_NAMES[shape], MEASURES[other][i]);
             }
         }
     }

@@ -1,0 +1,33 @@
+// Maps made in other tools, which give a world its size, its walls and some of its actors.
+
+#pragma once
+
+#include "scene/keys/binder.h"
+#include "scene/maps/walls.h"
+
+enum {
+    LIMIT_MAP_TILES = 1 << 26 // in all its layers together
+};
+
+// A map that is being read.
+typedef struct Map {
+    Binder *binder;
+    const SceneFile *file;
+    float cell;
+    const Node *solid; // the names of the solid layers, or null for the usual ones
+    Walls walls;
+    ARRAY(const Node *) actors;
+} Map;
+
+extern const Key MAP_KEYS[];
+
+bool map_is_path(const char *path);
+
+// Reads the map that a scene's `map` key gives, once its kinds are bound. Sets the scene's size
+// and walls, and returns a list of the keys of the map's actors; or null if there is an error.
+const Node *map_load(Binder *binder, const Node *keys, Scene *scene);
+
+// For the readers of each format.
+bool map_set_size(Map *map, Place place, double columns, double rows);
+void moving_ai_read(Map *map);
+void tiled_read(Map *map);
