@@ -48,6 +48,32 @@ enum {
     WIRE_HANDLE_LIMIT = 1 << 23,
     WIRE_MISSED_BITS = 64,
     WIRE_STEERS_AT_MOST = 8,
+    WIRE_PROPERTIES_AT_MOST = 128, // with those that components show
+};
+
+// The numbers of the fields that are written or measured without protobuf-c.
+enum {
+    MESSAGE_FRAME = 1,
+    MESSAGE_CALL = 11,
+
+    FRAME_SEQUENCE = 1,
+    FRAME_TICK = 2,
+    FRAME_DESPAWNS = 3,
+    FRAME_NAMES = 4,
+    FRAME_APPEARANCES = 5,
+    FRAME_SPAWNS = 6,
+    FRAME_ORIGIN_X = 7,
+    FRAME_ORIGIN_Y = 8,
+    FRAME_MOVES = 9,
+    FRAME_POSES = 10,
+    FRAME_RIDES = 11,
+    FRAME_DETAILS = 12,
+    FRAME_HERDER = 13,
+    FRAME_CALLS = 14,
+
+    HERDER_ACTOR = 1,
+    HERDER_X = 2,
+    HERDER_STEER = 6,
 };
 
 // The message, in the arena; or null if the bytes are not one.

@@ -64,7 +64,8 @@ typedef struct ReplicaEvents {
     void *context;
     void (*spawned)(void *context, const ReplicaActor *actor, Tick tick);
     void (*despawned)(void *context, const ReplicaActor *actor, Departure reason, Tick tick);
-    // `properties` has a bit for each index of replica_properties() whose value is new.
+    // `properties` has a bit for each index of replica_properties() whose value is new. The last
+    // bit stands for all from there on.
     void (*changed)(void *context, const ReplicaActor *actor, uint32_t changes, uint64_t properties,
                     Tick tick);
     void (*called)(void *context, const Call *call, Tick tick);

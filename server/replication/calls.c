@@ -6,7 +6,6 @@
 #include "replication/frame_writer.h"
 
 enum {
-    MESSAGE_CALL = 11, // from wire.proto
     UNRELIABLE_PATIENCE_TICKS = 2 * TICKS_PER_SECOND,
     UNRELIABLE_WAITING_AT_MOST_BYTES = 64 << 10,
 };

@@ -4,13 +4,14 @@ static void add_properties(const Turn *turn, const Known *known, WireDetails *de
 {
     Arena *arena = &turn->scratch->arena;
     const ViewDetail *detail = view_detail(turn->view, known->slot);
-    uint64_t wanted = throttle_read(&turn->tracks->throttle, turn->view, known->slot,
-                                    known->properties_acknowledged);
+    Watch *watch = throttle_find(&turn->tracks->throttle, known->slot);
     details->complete = known->properties_acknowledged == 0 && detail->property_count > 0;
     details->properties = ARENA_NEW(arena, WireProperty *, detail->property_count);
     for (uint32_t i = 0; i < detail->property_count; i++) {
         const ViewProperty *property = &detail->properties[i];
-        if ((wanted >> i & 1 || details->complete) && (known->owned || !property->owner_only)) {
+        if ((known->owned || !property->owner_only) &&
+            (throttle_read(watch, i, property->value, known->properties_acknowledged) ||
+             details->complete)) {
             WireProperty *wire = ARENA_NEW(arena, WireProperty, 1);
             drover__v1__property__init(wire);
             wire->name = property->name;

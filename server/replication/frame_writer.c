@@ -2,30 +2,6 @@
 
 #include <assert.h>
 
-// From wire.proto and frame.proto.
-enum {
-    MESSAGE_FRAME = 1,
-
-    FRAME_SEQUENCE = 1,
-    FRAME_TICK = 2,
-    FRAME_DESPAWNS = 3,
-    FRAME_NAMES = 4,
-    FRAME_APPEARANCES = 5,
-    FRAME_SPAWNS = 6,
-    FRAME_ORIGIN_X = 7,
-    FRAME_ORIGIN_Y = 8,
-    FRAME_MOVES = 9,
-    FRAME_POSES = 10,
-    FRAME_RIDES = 11,
-    FRAME_DETAILS = 12,
-    FRAME_HERDER = 13,
-    FRAME_CALLS = 14,
-
-    HERDER_ACTOR = 1,
-    HERDER_X = 2,
-    HERDER_STEER = 6,
-};
-
 enum {
     // Fewer than an acknowledgement can speak for.
     FRAMES_EACH_TICK = WIRE_MISSED_BITS / 2,

@@ -10,6 +10,9 @@ static const double SLOWING_TICKS = 5 * TICKS_PER_SECOND;
 typedef struct Seen {
     Value value; // owns its text
     Tick changed;
+    // Some client was sent another value between looks, so the next look counts it as changed even
+    // if it has changed back.
+    bool has_strayed;
 } Seen;
 
 // Times are beats, with fractions so that a rate need not divide the tick rate.
@@ -18,12 +21,9 @@ struct Watch {
     bool is_dirty, is_waiting;
     double last_look, last_change, next_look;
     ARRAY(Seen) seen;
-    // Properties that some client was sent between looks, with a value that no look has seen. The
-    // next look counts them as changed even if they have changed back.
-    uint64_t strayed;
 };
 
-static Watch *find(const Throttle *throttle, Slot slot)
+Watch *throttle_find(const Throttle *throttle, Slot slot)
 {
     uint32_t index = int_map_get(&throttle->by_slot, slot);
     return index == INT_MAP_ABSENT ? NULL : &throttle->watches.items[index];
@@ -36,36 +36,26 @@ static void free_value(Value value)
     }
 }
 
-static uint64_t differences(const Watch *watch, const ViewDetail *detail)
-{
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < detail->property_count; i++) {
-        if (i >= watch->seen.count ||
-            !value_equal(watch->seen.items[i].value, detail->properties[i].value)) {
-            bits |= UINT64_C(1) << i;
-        }
-    }
-    return bits;
-}
-
 // Returns whether anything had changed.
 static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
 {
-    uint64_t changed = differences(watch, detail) | watch->strayed;
+    uint32_t seen_count = watch->seen.count;
     ARRAY_RESIZE(&watch->seen, detail->property_count);
+    bool any_changed = false;
     for (uint32_t i = 0; i < detail->property_count; i++) {
-        if (changed >> i & 1) {
-            Value value = detail->properties[i].value;
+        Seen *seen = &watch->seen.items[i];
+        Value value = detail->properties[i].value;
+        if (i >= seen_count || seen->has_strayed || !value_equal(seen->value, value)) {
             if (value.type == VALUE_TEXT) {
                 value.text = memory_copy_text(value.text);
             }
-            free_value(watch->seen.items[i].value);
-            watch->seen.items[i] = (Seen){value, beat};
+            free_value(seen->value);
+            *seen = (Seen){.value = value, .changed = beat};
+            any_changed = true;
         }
     }
-    watch->strayed = 0;
     watch->is_dirty = false;
-    return changed != 0;
+    return any_changed;
 }
 
 static double interval_ticks(float rate)
@@ -98,7 +88,7 @@ void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick
     if (detail->property_count == 0) {
         return;
     }
-    Watch *watch = find(throttle, change.slot);
+    Watch *watch = throttle_find(throttle, change.slot);
     bool is_new = watch == NULL;
     if (is_new) {
         int_map_set(&throttle->by_slot, change.slot, throttle->watches.count);
@@ -156,7 +146,7 @@ void throttle_look(Throttle *throttle, const View *view, Tick beat)
         if (!view_has_actor(view, id)) {
             continue;
         }
-        Watch *watch = find(throttle, id_slot(id));
+        Watch *watch = throttle_find(throttle, id_slot(id));
         if (watch->next_look > (double)beat) {
             throttle->waiting.items[kept++] = id;
             continue;
@@ -171,21 +161,18 @@ void throttle_look(Throttle *throttle, const View *view, Tick beat)
     throttle->waiting.count = kept;
 }
 
-uint64_t throttle_read(const Throttle *throttle, const View *view, Slot slot, Tick since)
+bool throttle_read(Watch *watch, uint32_t index, Value value, Tick since)
 {
-    Watch *watch = find(throttle, slot);
-    if (!watch) {
-        return 0;
+    if (index >= watch->seen.count) {
+        return true;
     }
-    uint64_t bits = 0;
-    if (watch->is_dirty) {
-        bits = differences(watch, view_detail(view, slot));
-        bits |= __atomic_or_fetch(&watch->strayed, bits, __ATOMIC_RELAXED);
+    Seen *seen = &watch->seen.items[index];
+    if (watch->is_dirty && !value_equal(seen->value, value)) {
+        __atomic_store_n(&seen->has_strayed, true, __ATOMIC_RELAXED);
+        return true;
     }
-    for (uint32_t i = 0; i < watch->seen.count; i++) {
-        bits |= (uint64_t)(watch->seen.items[i].changed > since) << i;
-    }
-    return bits;
+    return seen->changed > since ||
+           (watch->is_dirty && __atomic_load_n(&seen->has_strayed, __ATOMIC_RELAXED));
 }
 
 void throttle_free(Throttle *throttle)

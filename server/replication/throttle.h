@@ -25,6 +25,8 @@ void throttle_forget(Throttle *throttle, Slot slot);
 void throttle_look(Throttle *throttle, const View *view, Tick beat);
 void throttle_free(Throttle *throttle);
 
-// A bit for each of the actor's properties that a client may lack if it had all that was sent up to
-// the beat `since`. The caller is taken to send their present values. Any thread may call this.
-uint64_t throttle_read(const Throttle *throttle, const View *view, Slot slot, Tick since);
+// Null if the actor has no properties.
+Watch *throttle_find(const Throttle *throttle, Slot slot);
+// Whether a client that has all that was sent up to the beat `since` may lack this property's
+// present value. If so, the caller is taken to send it. Several threads may call this at once.
+bool throttle_read(Watch *watch, uint32_t index, Value value, Tick since);

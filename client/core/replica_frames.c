@@ -1,0 +1,242 @@
+// Applies a frame to the replica, and then announces what it did.
+//
+// A frame may repeat what an earlier one said, and may speak of an actor whose spawn was lost. The
+// first changes nothing, and the second is passed over: the server will say it all again.
+
+#include "core/replica_state.h"
+
+static void apply_despawns(Replica *replica, const WireFrame *frame)
+{
+    for (size_t i = 0; i < frame->n_despawns; i++) {
+        Actor *actor = replica_at(replica, frame->despawns[i] >> WIRE_DEPARTURE_BITS);
+        uint32_t reason = frame->despawns[i] & ((1U << WIRE_DEPARTURE_BITS) - 1);
+        if (actor) {
+            replica_remove(replica, actor, reason < DEPARTURE_COUNT ? reason : DEPARTURE_DESTROYED);
+        }
+    }
+}
+
+static bool is_size(float value)
+{
+    return value >= 0 && isfinite(value);
+}
+
+static bool apply_appearances(Replica *replica, const WireFrame *frame)
+{
+    for (size_t i = 0; i < frame->n_appearances; i++) {
+        const WireAppearance *wire = frame->appearances[i];
+        const char *kind = wire->kind ? replica_name(replica, wire->kind) : "";
+        if (wire->index >= WIRE_PALETTE_SIZE || !kind || !is_size(wire->radius) ||
+            !is_size(wire->max_speed) || !is_size(wire->neighbour_radius) ||
+            !is_size(wire->cull_distance) || !codec_is_length(wire->radius)) {
+            return false;
+        }
+        replica->palette[wire->index] = (Appearance){
+            .kind = kind,
+            .colour = wire->colour,
+            .radius = wire->radius,
+            .max_speed = wire->max_speed,
+            .neighbour_radius = wire->neighbour_radius,
+            .cull_distance = wire->cull_distance,
+            .components = (ComponentSet)wire->components,
+            .look = (uint32_t)wire->look < LOOK_COUNT ? (uint8_t)wire->look : LOOK_BALL};
+    }
+    return true;
+}
+
+static bool is_same_appearance(const Appearance *a, const Appearance *b)
+{
+    return a->kind == b->kind && a->colour == b->colour && a->radius == b->radius &&
+           a->max_speed == b->max_speed && a->neighbour_radius == b->neighbour_radius &&
+           a->cull_distance == b->cull_distance && a->components == b->components &&
+           a->look == b->look && a->owned == b->owned;
+}
+
+static bool apply_spawn(Replica *replica, const uint32_t values[4])
+{
+    uint32_t handle = values[0];
+    uint32_t place = values[3] >> 1;
+    if (handle >= WIRE_HANDLE_LIMIT || values[1] >= 1U << SLOT_BITS || values[2] == 0 ||
+        place >= WIRE_PALETTE_SIZE || !replica->palette[place].kind) {
+        return false;
+    }
+    ActorId id = id_make(values[1], values[2]);
+    Appearance appearance = replica->palette[place];
+    appearance.owned = values[3] & 1;
+
+    Actor *actor = replica_at(replica, handle);
+    if (actor && actor->face.id != id) {
+        return false;
+    }
+    if (!actor) {
+        // It has come back into view, and the despawn of its old handle was lost.
+        Actor *old = (Actor *)replica_find(replica, id);
+        if (old) {
+            replica_remove(replica, old, DEPARTURE_OUT_OF_VIEW);
+        }
+        actor = replica_add(replica, handle, id);
+    } else if (!is_same_appearance(&actor->face.appearance, &appearance)) {
+        replica_notice(replica, actor)->changes |= REPLICA_CHANGED_APPEARANCE;
+    }
+    actor->face.appearance = appearance;
+    return true;
+}
+
+static bool apply_spawns(Replica *replica, const WireFrame *frame)
+{
+    bool valid = frame->n_spawns % 4 == 0;
+    for (size_t i = 0; valid && i < frame->n_spawns; i += 4) {
+        valid = apply_spawn(replica, frame->spawns + i);
+    }
+    return valid;
+}
+
+static bool fits_32_bits(int64_t value)
+{
+    return value == (int32_t)value;
+}
+
+static bool fits_16_bits(int64_t value)
+{
+    return value == (int16_t)value;
+}
+
+static bool apply_moves(Replica *replica, const WireFrame *frame)
+{
+    int64_t handle = 0;
+    for (size_t i = 0; i < frame->n_moves; i += 4) {
+        bool has_age = frame->moves[i] & 1;
+        if (frame->n_moves - i < 5U + has_age) {
+            return false;
+        }
+        handle += (frame->moves[i++] - has_age) / 2;
+        int64_t age = has_age ? frame->moves[i++] : 0;
+        int64_t x = ((int64_t)frame->origin_x + frame->moves[i]) * replica->position_step;
+        int64_t y = ((int64_t)frame->origin_y + frame->moves[i + 1]) * replica->position_step;
+        int64_t vx = (int64_t)frame->moves[i + 2] * replica->velocity_step;
+        int64_t vy = (int64_t)frame->moves[i + 3] * replica->velocity_step;
+        if ((uint64_t)age > frame->tick || !fits_32_bits(x) || !fits_32_bits(y) ||
+            !fits_16_bits(vx) || !fits_16_bits(vy)) {
+            return false;
+        }
+        Actor *actor = replica_at(replica, (uint64_t)handle);
+        if (actor) {
+            replica_add_course(replica, actor,
+                               (Course){.tick = frame->tick - (uint64_t)age,
+                                        .type = COURSE_MOVE,
+                                        .x = (int32_t)x,
+                                        .y = (int32_t)y,
+                                        .vx = (int16_t)vx,
+                                        .vy = (int16_t)vy});
+        }
+    }
+    return true;
+}
+
+static bool apply_poses(Replica *replica, const WireFrame *frame)
+{
+    for (size_t i = 0; i + 8 <= frame->n_poses; i += 8) {
+        const int64_t *values = frame->poses + i;
+        uint64_t age = (uint64_t)values[1] >> 1;
+        if (age > frame->tick || !fits_32_bits(values[2]) || !fits_32_bits(values[3]) ||
+            !fits_16_bits(values[4]) || !fits_16_bits(values[5]) || !fits_16_bits(values[6]) ||
+            !fits_16_bits(values[7])) {
+            return false;
+        }
+        Actor *actor = replica_at(replica, (uint64_t)values[0]);
+        if (actor) {
+            replica_add_course(replica, actor,
+                               (Course){.tick = frame->tick - age,
+                                        .type = COURSE_POSE,
+                                        .jumped = values[1] & 1,
+                                        .x = (int32_t)values[2],
+                                        .y = (int32_t)values[3],
+                                        .vx = (int16_t)values[4],
+                                        .vy = (int16_t)values[5],
+                                        .heading = (int16_t)values[6],
+                                        .turn = (int16_t)values[7]});
+        }
+    }
+    return frame->n_poses % 8 == 0;
+}
+
+static bool apply_rides(Replica *replica, const WireFrame *frame)
+{
+    for (size_t i = 0; i + 5 <= frame->n_rides; i += 5) {
+        const int32_t *values = frame->rides + i;
+        Actor *actor = replica_at(replica, (uint32_t)values[0]);
+        const Actor *parent = replica_at(replica, (uint32_t)values[1] >> 1);
+        if (!parent || parent == actor || !fits_16_bits(values[4])) {
+            return false;
+        }
+        if (actor) {
+            replica_add_course(replica, actor,
+                               (Course){.tick = frame->tick,
+                                        .type = COURSE_RIDE,
+                                        .jumped = values[1] & 1,
+                                        .x = values[2],
+                                        .y = values[3],
+                                        .parent = parent->handle,
+                                        .heading = (int16_t)values[4]});
+        }
+    }
+    return frame->n_rides % 5 == 0;
+}
+
+static void announce(Replica *replica)
+{
+    const ReplicaEvents *events = &replica->events;
+    for (uint32_t i = 0; i < replica->notices.count; i++) {
+        Notice notice = replica->notices.items[i];
+        if (!notice.actor) {
+            continue;
+        }
+        notice.actor->notice = 0;
+        if (notice.is_spawn && events->spawned) {
+            events->spawned(events->context, &notice.actor->face, replica->world.tick);
+        } else if (!notice.is_spawn && events->changed) {
+            events->changed(events->context, &notice.actor->face, notice.changes, notice.properties,
+                            replica->world.tick);
+        }
+    }
+    replica->notices.count = 0;
+    // A client that joins hears of hundreds at once, and afterwards of a handful.
+    if (replica->notices.capacity > 64) {
+        ARRAY_FREE(&replica->notices);
+    }
+}
+
+bool replica_apply_call(const Replica *replica, const WireCall *wire, bool reliable, Arena *arena)
+{
+    Call call;
+    if (!codec_read_call(wire, arena, &call)) {
+        return false;
+    }
+    call.reliable = reliable;
+    if (replica->events.called && (call.actor == NO_ACTOR || replica_find(replica, call.actor))) {
+        replica->events.called(replica->events.context, &call, wire->tick);
+    }
+    return true;
+}
+
+bool replica_apply_frame(Replica *replica, const WireFrame *frame, Arena *arena)
+{
+    // Ticks are used as doubles.
+    if (frame->tick < replica->world.tick || frame->tick >= UINT64_C(1) << 53) {
+        return false;
+    }
+    replica->world.tick = frame->tick;
+    apply_despawns(replica, frame);
+    bool valid = replica_learn_names(replica, frame->names, frame->n_names) &&
+                 apply_appearances(replica, frame) && apply_spawns(replica, frame) &&
+                 apply_moves(replica, frame) && apply_poses(replica, frame) &&
+                 apply_rides(replica, frame);
+    for (size_t i = 0; valid && i < frame->n_details; i++) {
+        valid = replica_apply_details(replica, frame->details[i], arena);
+    }
+    announce(replica);
+    for (size_t i = 0; valid && i < frame->n_calls; i++) {
+        valid = replica_apply_call(replica, frame->calls[i], false, arena);
+    }
+    return valid;
+}

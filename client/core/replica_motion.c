@@ -1,0 +1,196 @@
+// Where actors are, from the last few courses of each.
+//
+// Being attached is one more kind of course, so a change of parent has a tick like any other change
+// of motion, and the past is drawn with the parent of the past.
+
+#include "common/trig.h"
+#include "core/replica_state.h"
+
+// Before its oldest course an actor is taken to have been on it already, but not for long.
+static const double FARTHEST_BACK_TICKS = 2 * COURSES_KEPT;
+
+// A sample in the frame of the actor's parent, if it has one.
+typedef struct Local {
+    Sample sample;
+    float turn_per_s; // radians
+    const Actor *parent;
+} Local;
+
+static bool is_ride(const Course *course)
+{
+    return course->type == COURSE_RIDE;
+}
+
+static Vec2 position_on(const Course *course, double tick)
+{
+    if (is_ride(course)) {
+        return (Vec2){(float)course->x / COURSE_UNITS_PER_CM,
+                      (float)course->y / COURSE_UNITS_PER_CM};
+    }
+    return course_position(course, fmax(tick - (double)course->tick, -FARTHEST_BACK_TICKS));
+}
+
+static float heading_on(const Course *course, double tick)
+{
+    return course_heading(course, fmax(tick - (double)course->tick, -FARTHEST_BACK_TICKS));
+}
+
+static bool is_same_frame(const Course *a, const Course *b)
+{
+    return is_ride(a) ? is_ride(b) && a->parent == b->parent : !is_ride(b);
+}
+
+// Each course starts a little way off from where the one before had led. That gap is closed over
+// the `ease_ticks` before the new course begins.
+static Local sample_locally(const Replica *replica, const Actor *actor, double tick,
+                            double ease_ticks)
+{
+    uint32_t at = 0;
+    while (at + 1 < actor->course_count && (double)actor->courses[at].tick > tick) {
+        at++;
+    }
+    const Course *course = &actor->courses[at];
+    Local local = {.sample = {position_on(course, tick), .heading = heading_on(course, tick)}};
+    if (is_ride(course)) {
+        local.parent = replica_at(replica, course->parent);
+    } else {
+        local.sample.velocity = (Vec2){course->vx, course->vy};
+        local.turn_per_s =
+            (float)(course->turn * (2 * TRIG_PI * TICKS_PER_SECOND / COURSE_UNITS_PER_TURN));
+    }
+
+    for (; at > 0; at--) {
+        const Course *before = &actor->courses[at];
+        const Course *next = &actor->courses[at - 1];
+        double starts = (double)next->tick;
+        float share = (float)(1 - (starts - tick) / ease_ticks);
+        if (share <= 0 || next->jumped || !is_same_frame(before, next)) {
+            break;
+        }
+        Vec2 gap = vec2_subtract(position_on(next, starts), position_on(before, starts));
+        float turn = trig_wrap_degrees(heading_on(next, starts) - heading_on(before, starts));
+        local.sample.position = vec2_add_scaled(local.sample.position, gap, share);
+        local.sample.heading = trig_wrap_degrees(local.sample.heading + turn * share);
+    }
+    return local;
+}
+
+static Sample sample(const Replica *replica, const Actor *actor, double tick, double ease_ticks)
+{
+    Local local = sample_locally(replica, actor, tick, ease_ticks);
+    Sample result = local.sample;
+    // Courses from different ticks can form a ring, so the climb is bounded.
+    for (uint32_t depth = 0; local.parent && depth < replica->actors.count; depth++) {
+        local = sample_locally(replica, local.parent, tick, ease_ticks);
+        Vec2 direction = trig_direction(local.sample.heading);
+        Vec2 arm = vec2_rotate(result.position, direction);
+        Vec2 carried = vec2_add_scaled(local.sample.velocity, vec2_perp(arm), local.turn_per_s);
+        result = (Sample){vec2_add(local.sample.position, arm),
+                          vec2_add(carried, vec2_rotate(result.velocity, direction)),
+                          trig_wrap_degrees(local.sample.heading + result.heading)};
+    }
+    return result;
+}
+
+Sample replica_sample(const Replica *replica, const ReplicaActor *actor, double tick)
+{
+    return sample(replica, (const Actor *)actor, tick, 1);
+}
+
+Sample replica_sample_smooth(const Replica *replica, const ReplicaActor *actor, double tick)
+{
+    return sample(replica, (const Actor *)actor, tick, REPLICA_DELAY_TICKS);
+}
+
+static Actor *parent_of(const Replica *replica, const Actor *actor)
+{
+    return is_ride(&actor->courses[0]) ? replica_at(replica, actor->courses[0].parent) : NULL;
+}
+
+const ReplicaActor *replica_parent(const Replica *replica, const ReplicaActor *actor)
+{
+    const Actor *parent = parent_of(replica, (const Actor *)actor);
+    return parent ? &parent->face : NULL;
+}
+
+// Replaces one of the actor's rides by the straight course that it took over its last few ticks.
+static void let_off(Replica *replica, Actor *actor, uint32_t at)
+{
+    Course *course = &actor->courses[at];
+    Tick ends = at > 0 ? actor->courses[at - 1].tick : replica->world.tick;
+    Tick first = ends > course->tick + COURSES_KEPT ? ends - COURSES_KEPT : course->tick;
+    Tick last = ends > first ? ends - 1 : first;
+    Sample from = sample(replica, actor, (double)first, 1);
+    Sample to = sample(replica, actor, (double)last, 1);
+    float per_tick = last > first ? 1 / (float)(last - first) : 0;
+    Vec2 velocity =
+        vec2_scale(vec2_subtract(to.position, from.position), per_tick * TICKS_PER_SECOND);
+
+    if (first != course->tick) {
+        actor->course_count = at + 1;
+    }
+    *course = (Course){
+        .tick = first,
+        .type = COURSE_POSE,
+        .jumped = course->jumped,
+        .x = course_round_length(from.position.x, 1),
+        .y = course_round_length(from.position.y, 1),
+        .vx = course_round_speed(velocity.x, 1),
+        .vy = course_round_speed(velocity.y, 1),
+        .heading = course_round_angle(from.heading),
+        .turn = course_round_angle(trig_wrap_degrees(to.heading - from.heading) * per_tick)};
+    if (at == 0) {
+        replica_notice(replica, actor)->changes |= REPLICA_CHANGED_PARENT;
+    }
+}
+
+void replica_let_off_riders(Replica *replica, const Actor *parent)
+{
+    for (uint32_t i = 0; i < replica->actors.count; i++) {
+        Actor *actor = replica->actors.items[i];
+        for (uint32_t at = 0; at < actor->course_count; at++) {
+            if (is_ride(&actor->courses[at]) && actor->courses[at].parent == parent->handle) {
+                let_off(replica, actor, at);
+            }
+        }
+    }
+}
+
+// If the new parent seems to ride on the actor, then word that it got off is still on its way.
+static void prevent_ring(Replica *replica, const Actor *actor, Actor *new_parent)
+{
+    for (Actor *above = new_parent; above; above = parent_of(replica, above)) {
+        if (parent_of(replica, above) == actor) {
+            let_off(replica, above, 0);
+        }
+    }
+}
+
+void replica_add_course(Replica *replica, Actor *actor, Course course)
+{
+    if (is_ride(&course)) {
+        Actor *parent = replica_at(replica, course.parent);
+        parent->has_carried = true;
+        if (actor->has_carried) {
+            prevent_ring(replica, actor, parent);
+        }
+    }
+    uint32_t changes = is_same_frame(&actor->courses[0], &course) ? 0 : REPLICA_CHANGED_PARENT;
+
+    // A newer frame overrules whatever was said about the same ticks.
+    uint32_t overruled = 0;
+    bool had_jumped = false;
+    while (overruled < actor->course_count && actor->courses[overruled].tick >= course.tick) {
+        had_jumped |= actor->courses[overruled++].jumped;
+    }
+    changes |= course.jumped && !had_jumped ? REPLICA_TELEPORTED : 0;
+    course.jumped |= had_jumped;
+    uint32_t kept = actor->course_count - overruled;
+    kept = kept < COURSES_KEPT ? kept : COURSES_KEPT - 1;
+    memmove(actor->courses + 1, actor->courses + overruled, kept * sizeof(Course));
+    actor->courses[0] = course;
+    actor->course_count = kept + 1;
+    if (changes) {
+        replica_notice(replica, actor)->changes |= changes;
+    }
+}

@@ -1,0 +1,100 @@
+// What is behind replica.h, and how a session writes to it.
+
+#pragma once
+
+#include "common/int_map.h"
+#include "common/reckoning.h"
+#include "core/replica.h"
+#include "proto/codec.h"
+
+enum {
+    // One for each tick from the drawn one to the newest.
+    COURSES_KEPT = REPLICA_DELAY_TICKS + 1
+};
+
+// What only some actors have. It owns its texts and points.
+typedef struct ActorDetails {
+    ARRAY(Property) properties;
+    Outline outline;
+    float outline_radius;
+} ActorDetails;
+
+typedef struct Actor {
+    ReplicaActor face;            // first, so that each can be cast to the other
+    Course courses[COURSES_KEPT]; // the newest first
+    ActorDetails *details;
+    uint32_t handle;
+    uint32_t index;       // in Replica.actors
+    uint32_t next_by_id;  // a handle + 1, or 0
+    uint32_t notice : 28; // an index + 1 into Replica.notices, or 0
+    uint32_t course_count : 3;
+    uint32_t has_carried : 1; // some actor may have a course that rides on it
+} Actor;
+
+// What a frame has done to an actor, to be announced once all of it is in.
+typedef struct Notice {
+    Actor *actor; // null if it has gone again
+    bool is_spawn;
+    uint32_t changes;
+    uint64_t properties;
+} Notice;
+
+typedef struct HeldParcel {
+    uint64_t number;
+    Bytes packed; // its Details
+} HeldParcel;
+
+typedef ARRAY(Actor *) Actors;
+
+struct Replica {
+    ReplicaEvents events;
+    ReplicaWorld world;
+    ARRAY(WallChunk) walls;
+    Arena scene_arena;
+    int32_t position_step, velocity_step;
+
+    Actors actors, by_handle, outlined, spare;
+    // Chains through Actor.next_by_id: an IntMap would be a quarter of the replica's memory.
+    ARRAY(uint32_t) by_id;
+    ARRAY(Notice) notices;
+
+    Appearance palette[WIRE_PALETTE_SIZE]; // with no kind where a place is empty
+    IntMap name_indices;
+    ARRAY(char *) names;
+    IntMap parcel_indices; // by handle
+    ARRAY(HeldParcel) parcels;
+};
+
+// replica.c
+void replica_free(Replica *replica);
+static inline Actor *replica_at(const Replica *replica, uint64_t handle)
+{
+    return handle < replica->by_handle.count ? replica->by_handle.items[handle] : NULL;
+}
+Actor *replica_add(Replica *replica, uint32_t handle, ActorId id);
+void replica_remove(Replica *replica, Actor *actor, Departure reason);
+Notice *replica_notice(Replica *replica, Actor *actor);
+
+// replica_motion.c
+void replica_add_course(Replica *replica, Actor *actor, Course course);
+// Turns the courses that ride on the actor into courses of their own, along the same way.
+void replica_let_off_riders(Replica *replica, const Actor *parent);
+
+// These return false if the message breaks the protocol. The replica is still fit to read.
+
+// replica_frames.c
+bool replica_apply_frame(Replica *replica, const WireFrame *frame, Arena *arena);
+bool replica_apply_call(const Replica *replica, const WireCall *wire, bool reliable, Arena *arena);
+
+// replica_details.c
+bool replica_learn_names(Replica *replica, WireName *const *names, size_t count);
+// Null if there is no such name.
+const char *replica_name(const Replica *replica, uint32_t number);
+bool replica_apply_details(Replica *replica, const WireDetails *details, Arena *arena);
+bool replica_hold_parcel(Replica *replica, const WireParcel *parcel);
+void replica_drop_details(Replica *replica, Actor *actor);
+
+// replica_scene.c
+bool replica_apply_scene(Replica *replica, const WireScene *scene);
+bool replica_apply_wall_chunk(Replica *replica, const WireWallChunk *wire);
+bool replica_apply_standing(Replica *replica, const WireStanding *wire);
