@@ -211,6 +211,7 @@ static void move_run(const World *world, Span run, Mover *mover)
         later = i + PREFETCH_DISTANCE < grid.count ? later : slot;
         __builtin_prefetch(&motions[later], 1);
         __builtin_prefetch(&headings[later], 1);
+        __builtin_prefetch(&flags[later], 1);
 
         const Temper *temper = &tempers[grid.traits[i]].temper;
         bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] == 0;

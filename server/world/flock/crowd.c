@@ -2,7 +2,7 @@
 
 #include "world/flock/crowd.h"
 
-#include "common/random.h"
+#include "common/hash.h"
 
 // Frights are few and reach far, so their rows are tall.
 static const float FRIGHT_ROW_HEIGHT_CM = 3000;
@@ -130,9 +130,10 @@ void crowd_free(Crowd *crowd)
 Vec2 crowd_parting_direction(uint32_t own_id, uint32_t other_id)
 {
     bool is_lower = own_id < other_id;
-    Random random = is_lower ? random_stream(own_id, other_id) : random_stream(other_id, own_id);
-    Vec2 direction;
-    direction.x = random_between(&random, -1, 1);
-    direction.y = random_between(&random, -1, 1);
-    return vec2_scale(vec2_direction_or(direction, (Vec2){1, 0}), is_lower ? 1.0f : -1.0f);
+    uint64_t bits =
+        hash_mix(is_lower ? (uint64_t)own_id << 32 | other_id : (uint64_t)other_id << 32 | own_id);
+    // Neither part can be zero, so there is always a direction.
+    Vec2 direction = {(float)(int32_t)(bits & 0xFFFF) - 32767.5f,
+                      (float)(int32_t)(bits >> 48) - 32767.5f};
+    return vec2_scale(direction, (is_lower ? 1.0f : -1.0f) / vec2_length(direction));
 }

@@ -15,32 +15,34 @@ typedef struct Sort {
     uint32_t share_count;
 } Sort;
 
-static void free_columns(Grid *grid)
-{
-    void *columns[] = {grid->x,      grid->y,         grid->vx,     grid->vy,  grid->id,
-                       grid->traits, grid->cell_ends, grid->by_row, grid->keys};
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        free(columns[i]);
-    }
-}
+enum {
+    COLUMN_COUNT = 8,
+    // In words. Columns that began at one place in a page would fight over the same few lines of
+    // the cache, since they are used in step.
+    PAGE = 1024,
+    STAGGER = 112,
+};
 
 static void reserve(Grid *grid, uint32_t count)
 {
     if (count <= grid->capacity) {
         return;
     }
-    free_columns(grid);
-    grid->capacity = count + count / 16 + GRID_PADDING;
-    size_t padded = (size_t)grid->capacity + GRID_PADDING;
-    grid->x = memory_zeroed(padded, sizeof(float));
-    grid->y = memory_zeroed(padded, sizeof(float));
-    grid->vx = memory_zeroed(padded, sizeof(float));
-    grid->vy = memory_zeroed(padded, sizeof(float));
-    grid->id = memory_zeroed(padded, sizeof(uint32_t));
-    grid->traits = memory_zeroed(padded, sizeof(uint32_t));
-    grid->cell_ends = memory_zeroed(padded, sizeof(uint32_t));
-    grid->keys = memory_zeroed(padded, sizeof(uint32_t));
-    grid->by_row = memory_zeroed(padded, sizeof(GridEntry));
+    free(grid->x);
+    free(grid->by_row);
+    grid->capacity = (count + count / 16) / PAGE * PAGE + PAGE;
+    grid->by_row = memory_zeroed(grid->capacity, sizeof(GridEntry));
+
+    _Static_assert((int)STAGGER >= (int)GRID_PADDING, "the stagger is also the padding");
+    size_t stride = (size_t)grid->capacity + STAGGER;
+    grid->x = memory_zeroed(COLUMN_COUNT * stride, sizeof(float));
+    grid->y = grid->x + stride;
+    grid->vx = grid->y + stride;
+    grid->vy = grid->vx + stride;
+    grid->id = (uint32_t *)(grid->vy + stride);
+    grid->traits = grid->id + stride;
+    grid->cell_ends = grid->traits + stride;
+    grid->keys = grid->cell_ends + stride;
 }
 
 // The input is the links and then the entries. Each thread takes one share of it.
@@ -182,7 +184,8 @@ float *grid_spare_column(const Grid *grid, uint32_t column)
 
 void grid_free(Grid *grid)
 {
-    free_columns(grid);
+    free(grid->x);
+    free(grid->by_row);
     ARRAY_FREE(&grid->rows);
     ARRAY_FREE(&grid->row_cursors);
     *grid = (Grid){0};

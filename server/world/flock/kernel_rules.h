@@ -66,7 +66,8 @@ static WideVec part_from(const Grid *grid, const Block *block, uint32_t other, u
     return load(x, y);
 }
 
-// The turn away from a body that a lane would pass too closely within its foresight.
+// The turn away from a body that a lane would pass too closely within its foresight. The quarter
+// turn and the factors that all of a lane's swerves share are left to next_velocity().
 INLINE WideVec swerve(const Block *block, WideVec offset, WideVec closing, Wide radii, Mask meets)
 {
     const Wide zero = wide_splat(0), one = wide_splat(1);
@@ -297,9 +298,8 @@ INLINE WideVec next_velocity(const Block *block, const Sums *sums, WideVec frigh
     WideVec lag = minus(times(sums->flocking.velocities, per_neighbour), block->velocity);
     WideVec flocking = plus(times(spacing, own->responsiveness), times(lag, own->alignment));
 
-    Wide swerve_rate = wide_splat(SWERVE_RATE) / own->foresight;
-    WideVec turn = {-sums->swerve.y, sums->swerve.x};
-    turn = keep(wide_less(zero, own->foresight), times(turn, swerve_rate));
+    WideVec turn = {-sums->swerve.y / own->foresight, sums->swerve.x / own->foresight};
+    turn = keep(wide_less(zero, own->foresight), times(turn, wide_splat(SWERVE_RATE)));
 
     WideVec acceleration = plus(plus(flocking, drive(block)), plus(turn, fright));
     WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));

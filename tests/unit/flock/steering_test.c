@@ -226,6 +226,37 @@ static void whole_crowd_gets_through_a_doorway(void **state)
     rig_close(&rig);
 }
 
+static void extreme_settings_never_give_a_nan_or_leave_the_world(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(
+        "world: {size: [3000, 3000]}\n"
+        "kinds:\n"
+        "  mote: {radius: 1, max_speed: 100000, flock: {neighbour_radius: 100000, "
+        "rest_distance: 100000, responsiveness: 1000, alignment: 1000, damping: 1000, "
+        "foresight: 60, fear: 100000, fear_radius: 100000}}\n"
+        "  slug: {max_speed: 0, flock: {neighbour_radius: 1, rest_distance: 0, fear_radius: 0}}\n"
+        "  bull: {radius: 1400, max_speed: 100000, flock: {cruise_speed: 100000, foresight: "
+        "1e-30}}\n"
+        "actors:\n"
+        "- {at: [1500, 1500], spawner: {kind: mote, count: 30}}\n"
+        "- {at: [1500, 1500], spawner: {kind: slug, count: 5}}\n"
+        "- {at: [1500, 1500], spawner: {kind: bull, count: 2}}\n"
+        "- {at: [1500, 1500], player_start: {}}\n",
+        NULL);
+    rig_join(&rig, 1, NULL, false);
+    for (uint32_t tick = 0; tick < 100; tick++) {
+        rig_run(&rig, 1);
+        for (Slot slot = 0; slot < rig.view->actors.count; slot++) {
+            Motion motion = rig.view->motions.items[slot];
+            assert_true(box_contains((Box){.max = rig.view->size}, motion.position));
+            assert_true(vec2_length(motion.velocity) <= 100001);
+            assert_true(fabsf(rig.view->headings.items[slot]) <= 180);
+        }
+    }
+    rig_close(&rig);
+}
+
 #define START "- {at: [9000, 9000], player_start: {}}\n"
 
 static void fear_falls_with_distance_and_a_bark_widens_it_for_a_time(void **state)
@@ -298,6 +329,7 @@ int main(void)
         cmocka_unit_test(foresight_turns_a_body_from_the_worlds_wall),
         cmocka_unit_test(fast_or_pressed_bodies_stay_on_their_side_of_a_fence),
         cmocka_unit_test(whole_crowd_gets_through_a_doorway),
+        cmocka_unit_test(extreme_settings_never_give_a_nan_or_leave_the_world),
         cmocka_unit_test(fear_falls_with_distance_and_a_bark_widens_it_for_a_time),
         cmocka_unit_test(only_members_that_count_herders_keep_with_one),
         cmocka_unit_test(bodies_yield_to_a_herder_who_yields_to_none),
