@@ -238,6 +238,7 @@ static bool read_environment(const Parser *parser, Error *error)
 {
     for (int i = 0; i < parser->count; i++) {
         const Flag *flag = parser->flags[i];
+        assert(flag);
         char name[128];
         const char *value = getenv(environment_name(parser->options[i].name, name, sizeof name));
         bool wanted = parser->line->from_environment || flag->from_environment;

@@ -15,6 +15,7 @@ typedef struct Command {
 } Command;
 
 static const Command COMMANDS[] = {
+    {"serve", "[SCENE]", "Host a world for players to join.", command_serve},
     {"simulate", "[SCENE] --duration D", "Run a world with no network, as fast as it can.",
      command_simulate},
     {"check", "SCENE", "Report every problem in a scene.", command_check},

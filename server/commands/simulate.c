@@ -6,7 +6,7 @@
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
-#include "host/interrupt.h"
+#include "common/interrupt.h"
 #include "host/scene_open.h"
 #include "host/view_trace.h"
 

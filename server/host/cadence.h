@@ -6,6 +6,8 @@
 
 #pragma once
 
+#include <stdbool.h>
+
 #include "common/clock.h"
 
 #define CADENCE_MOST_BEHIND_NS (250 * NS_PER_MS)

@@ -153,7 +153,8 @@ class SystemTest(unittest.TestCase):
 
     def simulate(self, *arguments: Any) -> list[Line]:
         """The trace of `drover simulate` with these arguments."""
-        return parse_lines(self.run_program("drover", "simulate", "--trace", "-", *arguments).stdout)
+        run = self.run_program("drover", "simulate", "--trace", "-", *arguments)
+        return parse_lines(run.stdout)
 
     def serve(self, *arguments: Any, **options: Any) -> Server:
         """Starts a server and waits until it is listening."""

@@ -1,7 +1,7 @@
 // A thread waits for the signals, so there is no handler and no global. It also stays free to end
 // a program that cannot stop by itself, such as one whose trace nobody reads.
 
-#include "host/interrupt.h"
+#include "common/interrupt.h"
 
 #include <pthread.h>
 #include <signal.h>

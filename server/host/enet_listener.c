@@ -1,0 +1,273 @@
+// ENet is serviced once a tick and not whenever a datagram comes: each service walks every peer,
+// and an input is of no use before the next step anyway.
+//
+// Its defaults trust the other end. Sizes, queues, the throttle and the time that a peer may spend
+// half open or half closed are all bounded here.
+
+#include "host/enet_listener.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <poll.h>
+
+#include "common/clock.h"
+#include "common/memory.h"
+
+enum {
+    SOCKET_BUFFER_BYTES = 4 << 20,
+    BUFFER_BYTES_PER_PLAYER = 2048, // two small datagrams, as the kernel counts them
+    // Those who find the server full need a place for a moment, to be told so.
+    SPARE_PEERS = 192,
+    SPARE_PEERS_PER_ADDRESS = 16,
+    // Well above the limit on a client's message, so that breaking that gets a named refusal.
+    MOST_INCOMING_BYTES = 16 << 10,
+    HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
+    HALF_OPEN_TICKS = 5 * TICKS_PER_SECOND,
+    PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
+};
+
+#define RECEIVE_BUDGET_NS (8 * NS_PER_MS)
+
+typedef struct EnetListener EnetListener;
+
+// What ENetPeer.data points to, for as long as the host lives.
+typedef struct Peer {
+    EnetListener *listener;
+    Guest *guest; // null while it is opening or closing
+    size_t queued_bytes;
+    uint32_t ticks_without_guest;
+} Peer;
+
+struct EnetListener {
+    Listener base;
+    ENetHost *host;
+    Peer *peers;
+    Guests *guests;
+};
+
+static void forget_packet(ENetPacket *packet)
+{
+    ((Peer *)packet->userData)->queued_bytes -= packet->dataLength;
+}
+
+static void send_message(void *handle, Channel channel, const void *bytes, size_t size)
+{
+    ENetPeer *peer = handle;
+    bool reliable = channel == CHANNEL_RELIABLE;
+    ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
+    if (!packet) {
+        return;
+    }
+    if (reliable) {
+        packet->userData = peer->data;
+        packet->freeCallback = forget_packet;
+        ((Peer *)peer->data)->queued_bytes += size;
+    }
+    // The one setting limits both directions.
+    peer->host->maximumPacketSize = ENET_HOST_DEFAULT_MAXIMUM_PACKET_SIZE;
+    if (enet_peer_send(peer, channel, packet) != 0) {
+        enet_packet_destroy(packet);
+    }
+    peer->host->maximumPacketSize = MOST_INCOMING_BYTES;
+}
+
+static size_t queued_bytes(void *handle)
+{
+    return ((Peer *)((ENetPeer *)handle)->data)->queued_bytes;
+}
+
+static void close_peer(void *handle, Refusal reason)
+{
+    ENetPeer *peer = handle;
+    ((Peer *)peer->data)->guest = NULL;
+    enet_peer_disconnect_later(peer, reason);
+}
+
+static const LinkType ENET_LINK = {"enet", send_message, queued_bytes, close_peer};
+
+static void handle_event(EnetListener *listener, const ENetEvent *event)
+{
+    Peer *peer = event->peer->data;
+    Guest *guest = peer->guest;
+    if (event->type == ENET_EVENT_TYPE_CONNECT) {
+        Link link = {&ENET_LINK, event->peer, address_from_ipv4(event->peer->address.host),
+                     event->peer->mtu - HEADER_BYTES};
+        enet_peer_throttle_configure(event->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                     ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+        peer->ticks_without_guest = 0;
+        peer->guest = guests_arrive(listener->guests, &link);
+    } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        if (guest) {
+            guests_hear(listener->guests, guest, event->packet->data, event->packet->dataLength);
+        }
+        enet_packet_destroy(event->packet);
+    } else {
+        peer->guest = NULL;
+        peer->ticks_without_guest = 0;
+        if (guest) {
+            guests_lose(listener->guests, guest);
+        }
+    }
+}
+
+// ENet's own cap on peers from one address has no exception for loopback, so it is set afresh for
+// each datagram. It stops one address from holding every place half open.
+static int inspect_datagram(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    const Guests *guests = ((Peer *)host->peers[0].data)->listener->guests;
+    host->duplicatePeers = address_is_loopback(address_from_ipv4(host->receivedAddress.host))
+                               ? ENET_PROTOCOL_MAXIMUM_PEER_ID
+                               : guests_rules(guests)->max_per_address + SPARE_PEERS_PER_ADDRESS;
+    return 0;
+}
+
+static void police_peers(EnetListener *listener)
+{
+    for (size_t i = 0; i < listener->host->peerCount; i++) {
+        ENetPeer *peer = &listener->host->peers[i];
+        Peer *ours = &listener->peers[i];
+        if (ours->guest) {
+            // A client may turn the throttle back on, and it drops frames on purpose.
+            peer->packetThrottleDeceleration = 0;
+        } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
+            ours->ticks_without_guest = 0;
+        } else if (++ours->ticks_without_guest > HALF_OPEN_TICKS) {
+            enet_peer_disconnect_now(peer, peer->eventData);
+        }
+    }
+}
+
+static bool is_readable(const ENetHost *host)
+{
+    return poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
+// A service stops early at a new peer, and at a datagram that is empty or too large, so its result
+// does not say whether the socket is drained. A flood gets a bounded share of the tick.
+static void receive(Listener *base)
+{
+    EnetListener *listener = (EnetListener *)base;
+    ENetHost *host = listener->host;
+    uint64_t until_ns = clock_now_ns() + RECEIVE_BUDGET_NS;
+    size_t assured_services = 2 + host->connectedPeers / PEERS_PER_SERVICE;
+    size_t services = 0;
+    do {
+        ENetEvent event;
+        if (enet_host_service(host, &event, 0) > 0) {
+            handle_event(listener, &event);
+        }
+        while (enet_host_check_events(host, &event) > 0) {
+            handle_event(listener, &event);
+        }
+    } while (is_readable(host) && (++services < assured_services || clock_now_ns() < until_ns));
+    police_peers(listener);
+}
+
+static void flush(Listener *base)
+{
+    enet_host_flush(((EnetListener *)base)->host);
+}
+
+static bool is_idle(const Listener *base)
+{
+    const ENetHost *host = ((const EnetListener *)base)->host;
+    for (size_t i = 0; i < host->peerCount; i++) {
+        if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void destroy(Listener *base)
+{
+    EnetListener *listener = (EnetListener *)base;
+    for (size_t i = 0; i < listener->host->peerCount; i++) {
+        enet_peer_disconnect_now(&listener->host->peers[i], listener->host->peers[i].eventData);
+    }
+    enet_host_destroy(listener->host);
+    free(listener->peers);
+    free(listener);
+}
+
+static bool bind_socket(ENetHost *host, const char *bind, uint16_t port, Error *error)
+{
+    ENetAddress address = {.port = port};
+    if (strchr(bind, ':')) {
+        return error_set(error,
+                         "--bind takes an IPv4 address with no port, not \"%s\"; "
+                         "0.0.0.0 is every interface",
+                         bind);
+    }
+    if (enet_address_set_host(&address, bind) != 0) {
+        return error_set(error, "--bind: cannot find an IPv4 address for \"%s\"", bind);
+    }
+    if (enet_socket_bind(host->socket, &address) == 0 &&
+        enet_socket_get_address(host->socket, &host->address) == 0) {
+        return true;
+    }
+    if (errno == EADDRINUSE) {
+        return error_set(error,
+                         "UDP port %u is already in use on %s; stop the other server, or "
+                         "choose another with --port",
+                         port, bind);
+    }
+    if (errno == EADDRNOTAVAIL) {
+        return error_set(error,
+                         "--bind: %s is not an address of this machine; 0.0.0.0 is every "
+                         "interface",
+                         bind);
+    }
+    return error_set(error, "cannot listen on UDP port %u of %s: %s", port, bind, strerror(errno));
+}
+
+static void enlarge_buffers(ENetHost *host, uint32_t max_players, const Log *log)
+{
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    int granted = 0;
+    getsockopt(host->socket, SOL_SOCKET, SO_RCVBUF, &granted, &(socklen_t){sizeof granted});
+    if (granted < SOCKET_BUFFER_BYTES && granted / BUFFER_BYTES_PER_PLAYER < (int)max_players) {
+        log_warning(log,
+                    "the system caps the receive buffer at %d KiB, so inputs will be lost "
+                    "beyond about %d players; raise it with: sysctl -w net.core.rmem_max=%d",
+                    granted >> 10, granted / BUFFER_BYTES_PER_PLAYER, SOCKET_BUFFER_BYTES);
+    }
+}
+
+Listener *enet_listener_open(const char *bind, uint16_t *port, Address *bound, Guests *guests,
+                             const Log *log, Error *error)
+{
+    uint32_t max_players = guests_rules(guests)->max_players;
+    size_t peer_count = max_players + SPARE_PEERS;
+    if (peer_count > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+        peer_count = ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    }
+    ENetHost *host =
+        enet_initialize() == 0 ? enet_host_create(NULL, peer_count, CHANNEL_COUNT, 0, 0) : NULL;
+    if (!host) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        return NULL;
+    }
+    if (!bind_socket(host, bind, *port, error)) {
+        enet_host_destroy(host);
+        return NULL;
+    }
+    *port = host->address.port;
+    *bound = address_from_ipv4(host->address.host);
+    enlarge_buffers(host, max_players, log);
+    host->maximumPacketSize = host->maximumWaitingData = MOST_INCOMING_BYTES;
+    host->intercept = inspect_datagram;
+
+    EnetListener *listener = MEMORY_NEW(EnetListener);
+    *listener = (EnetListener){.base = {receive, flush, is_idle, destroy},
+                               .host = host,
+                               .peers = memory_zeroed(peer_count, sizeof(Peer)),
+                               .guests = guests};
+    for (size_t i = 0; i < peer_count; i++) {
+        listener->peers[i].listener = listener;
+        host->peers[i].data = &listener->peers[i];
+    }
+    return &listener->base;
+}

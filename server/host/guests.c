@@ -1,0 +1,251 @@
+// Replication may end a connection in the middle of any call, and must not be called back then. So
+// an ending is only noted, and carried out by the next sweep.
+
+#include "host/guests.h"
+
+#include "common/int_map.h"
+#include "common/memory.h"
+#include "host/bots.h"
+#include "replication/probes.h"
+
+enum {
+    // With this much reliable data waiting, a client gets no more frames until it has caught up.
+    BUSY_QUEUE_BYTES = 256 << 10,
+    MOST_QUEUE_BYTES = 8 << 20,
+    MOST_BUSY_TICKS = 30 * TICKS_PER_SECOND,
+};
+
+// Lines about guests are rationed, so that a crowd or a flood cannot bury the rest of the log.
+static const struct {
+    float burst, per_tick;
+} LOG_RATIONS[] = {[LOG_TEXT] = {20, 0.05f}, [LOG_JSON] = {2 * LIMIT_CONNECTIONS, 4}};
+
+struct Guest {
+    Guests *guests;
+    Link link;
+    Connection *connection;
+    uint32_t index; // in Guests.list
+    uint32_t busy_ticks;
+    bool is_admitted, is_ending;
+    Refusal ending;
+};
+
+struct Guests {
+    GuestRules rules;
+    const Log *log;
+    Replication *replication;
+    Probes *probes;
+    ARRAY(Guest *) list;
+    IntMap count_by_address;
+    float log_lines_left;
+};
+
+static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
+{
+    Guest *guest = context;
+    guest->link.type->send(guest->link.peer, channel, data, size);
+}
+
+static void note_ending(void *context, Refusal reason)
+{
+    Guest *guest = context;
+    guest->is_ending = true;
+    guest->ending = reason;
+}
+
+static size_t queued_bytes(const Guest *guest)
+{
+    return guest->link.type->queued_bytes(guest->link.peer);
+}
+
+static bool is_busy(void *context)
+{
+    return queued_bytes(context) > BUSY_QUEUE_BYTES;
+}
+
+static void hear_probe(void *context, const uint8_t *data, size_t size)
+{
+    Guest *guest = context;
+    probes_receive(guest->guests->probes, guest->connection, data, size);
+}
+
+Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log)
+{
+    ReplicationOptions options = replication_default_options();
+    options.max_players = rules->max_players;
+    options.first_player = MOST_BOTS + 1;
+    options.workers = workers;
+    options.audit = rules->audit;
+    options.probe = hear_probe;
+
+    Guests *guests = MEMORY_NEW(Guests);
+    *guests = (Guests){.rules = *rules,
+                       .log = log,
+                       .replication = replication_create(&options),
+                       .probes = probes_create(),
+                       .log_lines_left = LOG_RATIONS[log->format].burst};
+    return guests;
+}
+
+void guests_destroy(Guests *guests)
+{
+    replication_destroy(guests->replication);
+    probes_destroy(guests->probes);
+    ARRAY_FREE(&guests->list);
+    int_map_free(&guests->count_by_address);
+    free(guests);
+}
+
+const GuestRules *guests_rules(const Guests *guests)
+{
+    return &guests->rules;
+}
+
+ReplicationStatus guests_status(const Guests *guests)
+{
+    return replication_status(guests->replication);
+}
+
+static void log_guest(Guests *guests, const Guest *guest, const char *event, const char *verb)
+{
+    if (guests->log_lines_left < 1) {
+        return;
+    }
+    guests->log_lines_left--;
+    ConnectionStatus status = replication_connection_status(guest->connection);
+    char address[INET6_ADDRSTRLEN];
+    Json fields = {0};
+    json_text(&fields, "address", address_spell(guest->link.address, address));
+    json_text(&fields, "transport", guest->link.type->name);
+    char who[LIMIT_NAME_BYTES + sizeof "Spectator \"\""] = "A client";
+    if (guest->is_admitted) {
+        json_text(&fields, "name", status.name);
+        json_boolean(&fields, "spectator", status.spectator);
+        snprintf(who, sizeof who, "%s \"%s\"", status.spectator ? "Spectator" : "Player",
+                 status.name);
+    }
+    const char *reason = guest->is_ending ? REFUSAL_SPELLINGS[guest->ending].name : NULL;
+    if (reason) {
+        json_text(&fields, "reason", reason);
+    }
+    log_event(guests->log, LOG_INFO, event, &fields, "%s at %s %s%s%s", who, address, verb,
+              reason ? ": " : "", reason ? reason : "");
+}
+
+// Returns the new number of guests from the address.
+static uint32_t count_address(Guests *guests, Address address, int change)
+{
+    uint64_t key = address_key(address);
+    uint32_t count = int_map_get(&guests->count_by_address, key);
+    count = (count == INT_MAP_ABSENT ? 0 : count) + (uint32_t)change;
+    if (count == 0) {
+        int_map_remove(&guests->count_by_address, key);
+    } else {
+        int_map_set(&guests->count_by_address, key, count);
+    }
+    return count;
+}
+
+Guest *guests_arrive(Guests *guests, const Link *link)
+{
+    Guest *guest = MEMORY_NEW(Guest);
+    *guest = (Guest){.guests = guests, .link = *link, .index = guests->list.count};
+    ARRAY_PUSH(&guests->list, guest);
+
+    ConnectionOptions options =
+        replication_default_connection((Carrier){guest, send_message, note_ending, is_busy});
+    options.mtu_bytes = link->largest_unreliable_bytes;
+    guest->connection = replication_connect(guests->replication, &options);
+    if (count_address(guests, link->address, 1) > guests->rules.max_per_address &&
+        !address_is_loopback(link->address)) {
+        replication_refuse(guests->replication, guest->connection, REFUSAL_ADDRESS_FULL, NULL);
+    }
+    return guest;
+}
+
+void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size)
+{
+    if (guest->is_ending) {
+        return;
+    }
+    replication_receive(guests->replication, guest->connection, message, size);
+    if (!guest->is_admitted && replication_connection_status(guest->connection).admitted) {
+        guest->is_admitted = true;
+        log_guest(guests, guest, "join", "joined");
+    }
+}
+
+void guests_lose(Guests *guests, Guest *guest)
+{
+    bool is_news = guest->ending != REFUSAL_SHUTTING_DOWN;
+    if (is_news && guest->is_admitted) {
+        log_guest(guests, guest, "leave", guest->is_ending ? "was dropped" : "left");
+    } else if (is_news && guest->is_ending) {
+        log_guest(guests, guest, "refusal", "was refused");
+    }
+    probes_forget(guests->probes, guest->connection);
+    replication_disconnect(guests->replication, guest->connection, false);
+    count_address(guests, guest->link.address, -1);
+    guests->list.items[guests->list.count - 1]->index = guest->index;
+    ARRAY_SWAP_REMOVE(&guests->list, guest->index);
+    free(guest);
+}
+
+static void sweep(Guests *guests)
+{
+    for (uint32_t i = guests->list.count; i-- > 0;) {
+        Guest *guest = guests->list.items[i];
+        if (guest->is_ending) {
+            guest->link.type->close(guest->link.peer, guest->ending);
+            guests_lose(guests, guest);
+        }
+    }
+}
+
+void guests_add_inputs(Guests *guests, Inputs *inputs)
+{
+    uint32_t count;
+    const Input *taken = replication_take_inputs(guests->replication, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&inputs->list, taken[i]);
+    }
+}
+
+void guests_publish(Guests *guests, const View *view)
+{
+    replication_publish(guests->replication, view);
+}
+
+void guests_send(Guests *guests, const View *view)
+{
+    replication_flush(guests->replication);
+    probes_answer(guests->probes, view);
+    for (uint32_t i = 0; i < guests->list.count; i++) {
+        Guest *guest = guests->list.items[i];
+        guest->busy_ticks = is_busy(guest) ? guest->busy_ticks + 1 : 0;
+        if (!guest->is_ending &&
+            (guest->busy_ticks > MOST_BUSY_TICKS || queued_bytes(guest) > MOST_QUEUE_BYTES)) {
+            replication_refuse(guests->replication, guest->connection, REFUSAL_STALLED, NULL);
+        }
+    }
+    sweep(guests);
+    guests->log_lines_left =
+        float_min(guests->log_lines_left + LOG_RATIONS[guests->log->format].per_tick,
+                  LOG_RATIONS[guests->log->format].burst);
+}
+
+void guests_note_tick(Guests *guests, uint64_t took_ns, bool late)
+{
+    probes_note_tick(guests->probes, took_ns, late);
+}
+
+void guests_dismiss_all(Guests *guests)
+{
+    for (uint32_t i = 0; i < guests->list.count; i++) {
+        Guest *guest = guests->list.items[i];
+        if (!guest->is_ending) {
+            replication_refuse(guests->replication, guest->connection, REFUSAL_SHUTTING_DOWN, NULL);
+        }
+    }
+    sweep(guests);
+}

@@ -1,0 +1,40 @@
+// Everyone who is connected, by any listener. This joins their links to replication, and applies
+// the rules that depend on where a connection comes from and how its link is doing.
+
+#pragma once
+
+#include "common/log.h"
+#include "host/inputs.h"
+#include "host/listener.h"
+#include "replication/replication.h"
+
+typedef struct Guests Guests;
+typedef struct Guest Guest;
+
+typedef struct GuestRules {
+    uint32_t max_players;     // spectators included
+    uint32_t max_per_address; // loopback is exempt
+    bool audit;               // let load tests ask for the true state
+} GuestRules;
+
+// The workers and the log are borrowed.
+Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log);
+// Call guests_dismiss_all() first.
+void guests_destroy(Guests *guests);
+
+const GuestRules *guests_rules(const Guests *guests);
+ReplicationStatus guests_status(const Guests *guests);
+
+// For listeners. A guest is good until it is lost, or its link is closed.
+Guest *guests_arrive(Guests *guests, const Link *link);
+void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size);
+void guests_lose(Guests *guests, Guest *guest);
+
+// For the loop, once a tick and in this order.
+void guests_add_inputs(Guests *guests, Inputs *inputs);
+void guests_publish(Guests *guests, const View *view);
+void guests_send(Guests *guests, const View *view);
+void guests_note_tick(Guests *guests, uint64_t took_ns, bool late);
+
+// Tells everyone that the server is stopping, and closes their links.
+void guests_dismiss_all(Guests *guests);

@@ -1,0 +1,97 @@
+// Sets the server up and takes it down. The port is taken before the trace is opened, so that a
+// second server, started by mistake, does not wipe the trace of the first.
+
+#include "host/host.h"
+
+#include "common/memory.h"
+#include "host/announce.h"
+#include "host/enet_listener.h"
+#include "host/loop.h"
+#include "host/scene_open.h"
+#include "host/status.h"
+
+static bool open_listeners(Host *host, Error *error)
+{
+    host->port = (uint16_t)host->options->port;
+    Listener *enet = enet_listener_open(host->options->bind, &host->port, &host->bound,
+                                        host->guests, host->log, error);
+    if (enet) {
+        ARRAY_PUSH(&host->listeners, enet);
+    }
+    return enet != NULL;
+}
+
+static bool play(Host *host, Error *error)
+{
+    const HostOptions *options = host->options;
+    guests_publish(host->guests, run_view(host->run));
+    host->stepper = workers_count(host->workers) > 1 ? stepper_create(host->run) : NULL;
+    if (options->watch) {
+        host->watch =
+            watch_create(&host->loop, options->scene_name, run_scene(host->run), host->log);
+    }
+    announce_listening(host);
+
+    loop_run(host);
+
+    watch_close(host->watch);
+    stepper_destroy(host->stepper);
+    char game[STATUS_TEXT_CAPACITY];
+    status_describe_game(run_view(host->run), game);
+    RunResult result;
+    bool complete = run_finish(host->run, &result, error);
+    announce_stopped(host, &result, game);
+    return complete;
+}
+
+// Takes the scene.
+static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
+{
+    if (!open_listeners(host, error)) {
+        scene_free(scene);
+        return EXIT_FAILED;
+    }
+    host->run = run_create(scene, &host->options->run, host->workers, host->log, error);
+    if (!host->run) {
+        return EXIT_BAD_INPUT;
+    }
+    return play(host, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+ExitStatus host_serve(const HostOptions *options, const Log *log)
+{
+    Scene *scene = scene_open(options->scene_name, log);
+    if (!scene) {
+        return EXIT_BAD_INPUT;
+    }
+    Host *host = MEMORY_NEW(Host);
+    *host = (Host){.options = options, .log = log};
+    int failure = uv_loop_init(&host->loop);
+    if (failure) {
+        log_error(log, "cannot start the event loop: %s", uv_strerror(failure));
+        scene_free(scene);
+        free(host);
+        return EXIT_FAILED;
+    }
+    host->interrupt = interrupt_create();
+    host->workers = run_create_workers(&options->run);
+    host->guests = guests_create(&options->rules, host->workers, log);
+
+    Error error;
+    ExitStatus status = listen_and_play(host, scene, &error);
+    if (status != EXIT_DONE) {
+        log_error(log, "%s", error.message);
+    }
+
+    for (uint32_t i = 0; i < host->listeners.count; i++) {
+        host->listeners.items[i]->destroy(host->listeners.items[i]);
+    }
+    ARRAY_FREE(&host->listeners);
+    uv_run(&host->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&host->loop);
+    guests_destroy(host->guests);
+    workers_destroy(host->workers);
+    interrupt_destroy(host->interrupt);
+    free(host);
+    return status;
+}

@@ -1,0 +1,19 @@
+// The server: a run, ticked in real time, with listeners for players to reach it by.
+
+#pragma once
+
+#include "common/flags.h"
+#include "host/guests.h"
+#include "host/run.h"
+
+typedef struct HostOptions {
+    const char *scene_name; // a built-in name or a path
+    RunOptions run;
+    GuestRules rules;
+    const char *bind;
+    uint32_t port;
+    bool watch;
+} HostOptions;
+
+// Serves until the duration is up or a signal comes. Logs whatever goes wrong.
+ExitStatus host_serve(const HostOptions *options, const Log *log);

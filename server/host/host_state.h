@@ -1,0 +1,46 @@
+// What the parts of the host share. It belongs to the loop's thread.
+
+#pragma once
+
+#include <uv.h>
+
+#include "common/interrupt.h"
+#include "host/cadence.h"
+#include "host/host.h"
+#include "host/stepper.h"
+#include "host/watch.h"
+
+// The sums as they stood at the last status line.
+typedef struct StatusMark {
+    uint64_t at_ns;
+    uint64_t late_ticks, total_ns, bytes_sent;
+    StageTimes stages;
+} StatusMark;
+
+typedef struct Host {
+    const HostOptions *options;
+    const Log *log;
+    Interrupt *interrupt;
+    Workers *workers;
+    Run *run;
+    Guests *guests;
+    ARRAY(Listener *) listeners;
+    Address bound;
+    uint16_t port;
+    Watch *watch; // null without --watch
+
+    uv_loop_t loop;
+    uv_timer_t timer;
+    uv_idle_t idle;
+    Cadence cadence;
+    uint64_t leave_by_ns; // once it is stopping
+
+    Stepper *stepper;   // null with one thread
+    bool overlaps;      // each step runs beside the sending of the tick before
+    bool is_stepping;   // on the stepper's thread, now
+    uint64_t worked_ns; // in all stages so far
+    double load;        // a running mean of the share of a tick that they take
+
+    TickTimes tick_times;
+    StatusMark status_mark;
+} Host;

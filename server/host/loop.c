@@ -1,0 +1,174 @@
+// A tick receives, steps, publishes and sends, in that order, which answers an input soonest.
+//
+// When that takes most of a tick, the next step starts on another thread as soon as this one is
+// published, and runs while the loop sends and receives. Inputs then show one tick later, which is
+// better than ticks that run late.
+
+#include "host/loop.h"
+
+#include "host/announce.h"
+
+static const double OVERLAP_ABOVE_LOAD = 0.75;
+static const double OVERLAP_UNTIL_LOAD = 0.5;
+static const double LOAD_SMOOTHING = 0.05;
+
+#define STATUS_PERIOD_NS (5 * NS_PER_SECOND)
+#define GOODBYE_NS NS_PER_SECOND
+
+enum {
+    GOODBYE_POLL_MS = 5
+};
+
+static void receive(Host *host)
+{
+    for (uint32_t i = 0; i < host->listeners.count; i++) {
+        host->listeners.items[i]->receive(host->listeners.items[i]);
+    }
+}
+
+static void flush(Host *host)
+{
+    for (uint32_t i = 0; i < host->listeners.count; i++) {
+        host->listeners.items[i]->flush(host->listeners.items[i]);
+    }
+}
+
+// No step is under way here, so this is the place for whatever touches the world.
+static void prepare_step(Host *host)
+{
+    Scene *scene = host->watch ? watch_take_scene(host->watch) : NULL;
+    if (scene) {
+        run_replace_scene(host->run, scene);
+        log_event(host->log, LOG_INFO, "reloaded", NULL, "Loaded %s again",
+                  host->options->scene_name);
+    }
+    guests_add_inputs(host->guests, run_inputs(host->run));
+    run_play_bots(host->run,
+                  host->options->rules.max_players - guests_status(host->guests).players);
+}
+
+static void weigh_load(Host *host)
+{
+    uint64_t worked_ns = 0;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        worked_ns += run_times(host->run)->stage_ns[stage];
+    }
+    // One long stall, such as a suspend, says nothing about the ticks to come.
+    double load = fmin(2, (double)(worked_ns - host->worked_ns) / (double)ns_from_ticks(1));
+    host->worked_ns = worked_ns;
+    host->load += LOAD_SMOOTHING * (load - host->load);
+    bool overlaps =
+        host->stepper && host->load > (host->overlaps ? OVERLAP_UNTIL_LOAD : OVERLAP_ABOVE_LOAD);
+    if (overlaps != host->overlaps) {
+        host->overlaps = overlaps;
+        announce_overlap(host);
+    }
+}
+
+static bool should_stop(const Host *host)
+{
+    return run_is_over(host->run) || interrupt_signal(host->interrupt);
+}
+
+static void tick(Host *host)
+{
+    StageTimes *times = run_times(host->run);
+    uint64_t lap_ns = clock_now_ns();
+    receive(host);
+    stage_times_lap(times, STAGE_RECEIVE, &lap_ns);
+
+    if (host->is_stepping) {
+        stepper_wait(host->stepper);
+    } else {
+        prepare_step(host);
+        run_step(host->run);
+    }
+    const View *view = run_publish(host->run);
+
+    lap_ns = clock_now_ns();
+    guests_publish(host->guests, view);
+    stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
+
+    host->is_stepping = host->overlaps && !should_stop(host);
+    if (host->is_stepping) {
+        prepare_step(host);
+        stepper_begin(host->stepper);
+    }
+    lap_ns = clock_now_ns();
+    guests_send(host->guests, view);
+    flush(host);
+    stage_times_lap(times, STAGE_SEND, &lap_ns);
+    run_report(host->run);
+}
+
+static void see_guests_off(uv_timer_t *timer)
+{
+    Host *host = timer->data;
+    receive(host);
+    guests_dismiss_all(host->guests);
+    flush(host);
+    bool all_idle = true;
+    for (uint32_t i = 0; i < host->listeners.count; i++) {
+        all_idle = all_idle && host->listeners.items[i]->is_idle(host->listeners.items[i]);
+    }
+    if (all_idle || clock_now_ns() > host->leave_by_ns) {
+        uv_close((uv_handle_t *)&host->timer, NULL);
+        uv_close((uv_handle_t *)&host->idle, NULL);
+        uv_stop(&host->loop);
+    }
+}
+
+static void on_due(Host *host);
+
+static void on_timer(uv_timer_t *timer)
+{
+    on_due(timer->data);
+}
+
+static void on_idle(uv_idle_t *idle)
+{
+    uv_idle_stop(idle);
+    on_due(idle->data);
+}
+
+// A repeating timer drifts, so each deadline gets a timer of its own. A tick that is due already
+// waits for the loop's idle turn, since a timer of 0 would keep the loop from its sockets.
+static void await_next_tick(Host *host)
+{
+    uv_update_time(&host->loop);
+    uint64_t now_ns = clock_now_ns();
+    uint64_t due_ns = cadence_due_ns(&host->cadence);
+    if (should_stop(host) && !host->is_stepping) {
+        host->leave_by_ns = now_ns + GOODBYE_NS;
+        uv_timer_start(&host->timer, see_guests_off, 0, GOODBYE_POLL_MS);
+    } else if (due_ns <= now_ns) {
+        uv_idle_start(&host->idle, on_idle);
+    } else {
+        uv_timer_start(&host->timer, on_timer, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
+    }
+}
+
+static void on_due(Host *host)
+{
+    uint64_t began_ns = clock_now_ns();
+    tick(host);
+    uint64_t ended_ns = clock_now_ns();
+    bool late = cadence_advance(&host->cadence, ended_ns);
+    tick_times_add(&host->tick_times, ended_ns - began_ns, late);
+    guests_note_tick(host->guests, ended_ns - began_ns, late);
+    weigh_load(host);
+    if (ended_ns - host->status_mark.at_ns >= STATUS_PERIOD_NS) {
+        announce_status(host);
+    }
+    await_next_tick(host);
+}
+
+void loop_run(Host *host)
+{
+    uv_timer_init(&host->loop, &host->timer);
+    uv_idle_init(&host->loop, &host->idle);
+    host->timer.data = host->idle.data = host;
+    host->cadence.start_ns = host->status_mark.at_ns = clock_now_ns();
+    await_next_tick(host);
+    uv_run(&host->loop, UV_RUN_DEFAULT);
+}

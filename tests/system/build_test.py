@@ -1,0 +1,60 @@
+"""What the build promises: programs that stand alone, and includes that follow the flow."""
+
+import collections
+import json
+import re
+import shlex
+import subprocess
+
+import harness
+
+# Each source, a header that it may include, and those that lie against the flow.
+FLOW = {
+    "common/log.c": ("common/json.h", ["scene/scene.h", "core/replica.h"]),
+    "server/scene/load.c": ("common/json.h", ["world/world.h"]),
+    "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "host/run.h"]),
+    "server/host/run.c": ("replication/replication.h", ["commands/commands.h", "core/replica.h"]),
+}
+
+
+class BuildTest(harness.SystemTest):
+    def test_the_installed_server_hosts_a_built_in_scene(self):
+        prefix = self.folder / "prefix"
+        subprocess.run(["cmake", "--install", harness.BUILD, "--prefix", prefix], check=True,
+                       stdout=subprocess.DEVNULL)
+        self.assertEqual({path.name for path in (prefix / "bin").iterdir()},
+                         {path.name for path in harness.BIN.glob("drover*")})
+        run = self.run_program(prefix / "bin/drover", "serve", "--port", 0, "--duration", "100ms")
+        self.assertIn("Hosting Meadow", run.stderr)
+
+    def test_no_two_modules_define_one_symbol(self):
+        """The linker would take whichever it met first, without a word."""
+        for side in "server", "client":
+            archives = [path for folder in ("common", "proto", side)
+                        for path in (harness.BUILD / folder).rglob("lib*.a")]
+            listing = subprocess.check_output(["nm", "--defined-only", *archives], text=True)
+            names = collections.Counter(re.findall(r" [TDRB] ([A-Za-z]\w*)$", listing, re.M))
+            self.assertIn("arena_free", names)
+            self.assertEqual([name for name, count in names.items() if count > 1], [])
+
+    def preprocess(self, source, header):
+        """Includes the header with the source's own include paths."""
+        commands = json.loads((harness.BUILD / "compile_commands.json").read_text())
+        entry = next(entry for entry in commands if entry["file"].endswith("/" + source))
+        compiler, *words = shlex.split(entry["command"])
+        paths = [word for word in words if word.startswith("-I")]
+        return subprocess.run([compiler, *paths, "-E", "-"], input=f'#include "{header}"\n',
+                              cwd=entry["directory"], capture_output=True, text=True)
+
+    def test_an_include_against_the_flow_does_not_compile(self):
+        for source, (allowed, forbidden) in FLOW.items():
+            self.assertEqual(self.preprocess(source, allowed).returncode, 0, source)
+            for header in forbidden:
+                with self.subTest(source=source, header=header):
+                    result = self.preprocess(source, header)
+                    self.assertNotEqual(result.returncode, 0)
+                    self.assertIn(header, result.stderr)
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,38 @@
+"""A server with more work than fits a tick, on several threads."""
+
+# Labels: threads
+
+import harness
+from raw_client import RawClient
+
+# Every sheep is every other's neighbour, so the work grows with the square of their number.
+CRUSH = f"""
+world: {{size: [9000, 9000]}}
+kinds:
+  sheep: {{flock: {{neighbour_radius: 9000, responsiveness: 0.01}}, net: {{cull_distance: 1000}}}}
+actors:
+  - at: [4500, 4500]
+    spawner: {{kind: sheep, count: {3000 if harness.SANITIZED else 6000}, spread: [8000, 8000]}}
+"""
+
+
+class OverloadTest(harness.SystemTest):
+    def test_stepping_beside_the_sending_changes_nothing_in_the_world(self):
+        game = [self.write("crush.yaml", CRUSH), "--bots", 2, "--every", 5]
+        server = self.serve(*game, "--threads", 2, "--simd", "scalar", "--trace", "served")
+        spectator = RawClient(server.port).join(spectator=True)
+        spectator.wait_until(lambda: server.events("overlap"), "the overlap")
+        since = spectator.received("frame")[-1].tick
+        spectator.wait_until(lambda: spectator.received("frame")[-1].tick > since + 5, "frames")
+        stopped = server.stop().events("stopped")[0]
+        self.assertGreater(stopped["late_ticks"], 0)
+
+        result = self.run_program("drover", "simulate", *game, "--duration", stopped["ticks"] / 30,
+                                  "--threads", 1, "--trace", "simulated", "--json").json()
+        self.assertEqual(result["hash"], stopped["hash"])
+        self.assertTrue((self.folder / "served").read_bytes() ==
+                        (self.folder / "simulated").read_bytes())
+
+
+if __name__ == "__main__":
+    harness.main()

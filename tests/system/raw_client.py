@@ -1,0 +1,93 @@
+"""A client that does only what a test tells it to, over real ENet."""
+
+import functools
+import importlib
+import subprocess
+import sys
+import tempfile
+from types import ModuleType
+from typing import Any
+
+import enet
+
+import harness
+
+RELIABLE, FRAMES = 0, 1
+STREAM = ("scene", "wall_chunk", "standing", "parcel", "call")
+
+
+@functools.cache
+def schemas() -> dict[str, ModuleType]:
+    """The Python module for each .proto file, by its name."""
+    root = harness.SOURCE / "proto"
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["protoc", f"-I{root}", f"--python_out={folder}", *root.rglob("*.proto")],
+                       check=True)
+        sys.path.insert(0, folder)
+        modules = {path.stem: importlib.import_module(f"drover.v1.{path.stem}_pb2")
+                   for path in root.rglob("*.proto")}
+        sys.path.remove(folder)
+    return modules
+
+
+class RawClient:
+    """Connects at once. It keeps every message, and acknowledges frames until told not to."""
+
+    def __init__(self, port: int) -> None:
+        self.messages: list[Any] = []
+        self.acknowledges = True
+        self.connected = False
+        self.stream_bytes = 0
+        self.disconnect_data: int | None = None
+        self.host = enet.Host(None, 1, 3, 0, 0)
+        self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
+        self.wait_until(lambda: self.connected, "connecting")
+
+    def send(self, channel: int = RELIABLE, **body: Any) -> None:
+        self.send_bytes(schemas()["wire"].ClientMessage(**body).SerializeToString(), channel)
+
+    def send_bytes(self, data: bytes, channel: int = RELIABLE) -> None:
+        flags = enet.PACKET_FLAG_RELIABLE if channel == RELIABLE else 0
+        self.peer.send(channel, enet.Packet(data, flags))
+        self.host.flush()
+
+    def service(self) -> None:
+        while (event := self.host.service(0)).type != enet.EVENT_TYPE_NONE:
+            if event.type == enet.EVENT_TYPE_CONNECT:
+                self.connected = True
+            elif event.type == enet.EVENT_TYPE_DISCONNECT:
+                self.disconnect_data = event.data
+            else:
+                message = schemas()["wire"].ServerMessage.FromString(event.packet.data)
+                self.messages.append(message)
+                if message.WhichOneof("body") in STREAM:
+                    self.stream_bytes += len(event.packet.data)
+                elif message.HasField("frame") and self.acknowledges:
+                    self.send(FRAMES, input={"acknowledged": message.frame.sequence,
+                                             "stream_bytes": self.stream_bytes})
+
+    def wait_until(self, condition: Any, what: str) -> Any:
+        return harness.wait_for(lambda: self.service() or condition(), what)
+
+    def received(self, body: str) -> list[Any]:
+        return [getattr(message, body) for message in self.messages if message.HasField(body)]
+
+    def greet(self, **hello: Any) -> "RawClient":
+        self.send(hello={"version": 1, **hello})
+        return self
+
+    def join(self, **hello: Any) -> "RawClient":
+        self.greet(**hello).wait_until(lambda: self.received("frame") or self.received("goodbye"),
+                                       "an answer")
+        assert not self.received("goodbye"), self.received("goodbye")
+        return self
+
+    def leave(self) -> None:
+        self.peer.disconnect_now()
+
+    def ending(self) -> str:
+        """Waits to be hung up on, and returns the reason that the server gave."""
+        self.wait_until(lambda: self.disconnect_data is not None, "being disconnected")
+        [goodbye] = self.received("goodbye")
+        assert goodbye.text and goodbye.reason == self.disconnect_data
+        return schemas()["greeting"].Refusal.Name(goodbye.reason).removeprefix("REFUSAL_").lower()
