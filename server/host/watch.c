@@ -1,9 +1,9 @@
 // The files are polled by path. Notifications follow a file and not its name, so they lose track of
 // an editor that saves by renaming, and they do not cross into a container from a Mac or Windows.
 //
-// A load starts once the files have held still for one poll, and runs off the loop's thread. Their
-// folders are watched too, for a script or a move order that is not there yet. Whether anything
-// has really changed is decided by the bytes that were loaded.
+// A load starts once the files have held still for one poll, and runs off the loop's thread. A
+// scene with errors is tried again and again, since the cure may be a file that is not there yet.
+// Whether anything has really changed is decided by the bytes that were loaded.
 
 #include "host/watch.h"
 
@@ -15,7 +15,8 @@
 #include "host/scene_open.h"
 
 enum {
-    POLL_MS = 150
+    POLL_MS = 150,
+    RETRY_POLLS = 6,
 };
 
 struct Watch {
@@ -25,7 +26,9 @@ struct Watch {
     const Log *log;
     bool is_loading, is_closed;
 
-    ARRAY(char *) watched; // only grows: a broken scene may not name all of its files
+    ARRAY(const char *) watched;
+    Arena arena; // for those paths
+    uint32_t polls_since_load;
     uint64_t polled_stamp, loaded_stamp;
     uint64_t scene_hash;    // of the scene in use
     uint64_t problems_hash; // of the errors last shown; 0 while there are none
@@ -36,31 +39,19 @@ struct Watch {
     Problems problems;
 };
 
-static void watch_path(Watch *watch, const char *path)
-{
-    for (uint32_t i = 0; i < watch->watched.count; i++) {
-        if (strcmp(watch->watched.items[i], path) == 0) {
-            return;
-        }
-    }
-    ARRAY_PUSH(&watch->watched, memory_copy_text(path));
-}
-
-static void watch_file(Watch *watch, const char *path)
-{
-    watch_path(watch, path);
-    char *copy = memory_copy_text(path);
-    watch_path(watch, dirname(copy));
-    free(copy);
-}
-
-// Starts watching the scene's files, and returns a hash of their bytes.
+// Watches this scene's files from now on, and returns a hash of their bytes.
 static uint64_t note_scene(Watch *watch, const Scene *scene)
 {
+    watch->watched.count = 0;
+    arena_reset(&watch->arena);
+    // A move order joins a scene just by being put in this folder.
+    const char *folder = dirname(arena_copy_text(&watch->arena, watch->path));
+    ARRAY_PUSH(&watch->watched, arena_format(&watch->arena, "%s/orders", folder));
+
     uint64_t hash = 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
         const SceneFile *file = scene->files[i];
-        watch_file(watch, file->path);
+        ARRAY_PUSH(&watch->watched, arena_copy_text(&watch->arena, file->path));
         hash = hash_bytes(hash, file->path, strlen(file->path));
         hash = hash_bytes(hash, file->bytes, file->size);
     }
@@ -82,12 +73,6 @@ static uint64_t stamp_files(const Watch *watch)
 
 static void reject(Watch *watch)
 {
-    for (uint32_t i = 0; i < watch->problems.list.count; i++) {
-        const char *path = watch->problems.list.items[i].place.file;
-        if (path) {
-            watch_file(watch, path);
-        }
-    }
     const char *text = problems_describe(&watch->problems);
     uint64_t hash = hash_bytes(0, text, strlen(text));
     if (hash != watch->problems_hash) {
@@ -116,9 +101,7 @@ static void free_if_finished(Watch *watch)
     if (watch->is_loading || !watch->is_closed) {
         return;
     }
-    for (uint32_t i = 0; i < watch->watched.count; i++) {
-        free(watch->watched.items[i]);
-    }
+    arena_free(&watch->arena);
     ARRAY_FREE(&watch->watched);
     scene_free(watch->ready);
     free(watch);
@@ -143,6 +126,7 @@ static void finish_load(uv_work_t *work, int status)
     problems_free(&watch->problems);
     watch->problems = (Problems){0};
     watch->is_loading = false;
+    watch->polls_since_load = 0;
     free_if_finished(watch);
 }
 
@@ -150,7 +134,9 @@ static void poll_files(uv_timer_t *timer)
 {
     Watch *watch = timer->data;
     uint64_t stamp = stamp_files(watch);
-    if (stamp == watch->polled_stamp && stamp != watch->loaded_stamp && !watch->is_loading) {
+    bool should_retry = watch->problems_hash != 0 && ++watch->polls_since_load >= RETRY_POLLS;
+    if ((stamp != watch->loaded_stamp || should_retry) && stamp == watch->polled_stamp &&
+        !watch->is_loading) {
         watch->loaded_stamp = stamp;
         watch->is_loading = uv_queue_work(timer->loop, &watch->work, load, finish_load) == 0;
     }

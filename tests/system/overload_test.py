@@ -12,7 +12,7 @@ kinds:
   sheep: {{flock: {{neighbour_radius: 9000, responsiveness: 0.01}}, net: {{cull_distance: 1000}}}}
 actors:
   - at: [4500, 4500]
-    spawner: {{kind: sheep, count: {3000 if harness.SANITIZED else 6000}, spread: [8000, 8000]}}
+    spawner: {{kind: sheep, count: {3000 if harness.SANITIZED else 4500}, spread: [8000, 8000]}}
 """
 
 

@@ -61,6 +61,15 @@ class WatchTest(harness.SystemTest):
         self.server.wait_for_event("reloaded", 2)
         self.server.stop()
 
+    def test_a_new_move_order_is_noticed(self):
+        (self.folder / "orders").mkdir()
+        self.watch(scene_with("first"))
+        self.wait_for_actor("first")
+        self.write("orders/stay.lua", "return {name = 'Stay', description = 'Goes nowhere.',\n"
+                                      "        next = function() return 'wait' end}\n")
+        self.server.wait_for_event("reloaded")
+        self.server.stop()
+
     def test_other_files_beside_the_scene_do_not_restart_it(self):
         self.watch(scene_with("first"))
         self.write("notes.txt", "more sheep")
