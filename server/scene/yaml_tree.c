@@ -35,6 +35,7 @@ typedef struct Reader {
     NameMap anchor_names;
     ARRAY(Branch) anchors;
     uint64_t written, weight;
+    size_t last_opened; // about where the latest collection starts, and no later
 } Reader;
 
 static Place place_of(const Reader *reader, yaml_mark_t mark)
@@ -47,7 +48,7 @@ static bool explain_bare_colour(Reader *reader)
 {
     static const char *const SIGNS[] = {"colour: #", "color: #"};
     const SceneFile *file = reader->file;
-    size_t start = reader->parser.context_mark.index;
+    size_t start = reader->last_opened;
     for (size_t i = 0; i < 2 && start < file->size; i++) {
         const char *sign =
             memmem(file->bytes + start, file->size - start, SIGNS[i], strlen(SIGNS[i]));
@@ -64,6 +65,23 @@ static bool explain_bare_colour(Reader *reader)
     return false;
 }
 
+// What libyaml calls a syntax error is often something that cannot be seen.
+static const char *advise(const SceneFile *file, uint32_t line_number, const char *problem)
+{
+    const char *line = file->bytes;
+    for (uint32_t i = 1; i < line_number && strchr(line, '\n'); i++) {
+        line = strchr(line, '\n') + 1;
+    }
+    if (line[strspn(line, " ")] == '\t') {
+        return "; indent with spaces, not tabs";
+    }
+    if (memmem(line, strcspn(line, "\n"), "\xC2\xA0", 2)) {
+        return "; this line has a no-break space, so type its spaces again";
+    }
+    return strstr(problem, "cannot start any token") ? "; remove it, or put the text in quotes"
+                                                     : "";
+}
+
 static void report_syntax(Reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -77,10 +95,7 @@ static void report_syntax(Reader *reader)
         return;
     }
     Place place = place_of(reader, parser->problem_mark);
-    const char *advice =
-        strstr(problem, "cannot start any token") || strstr(problem, "tab char")
-            ? "; indent with spaces, not tabs, and quote text that starts with a sign"
-            : "";
+    const char *advice = advise(reader->file, place.line, problem);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line) {
         problems_error(reader->problems, place, "%s %s that starts on line %zu%s", problem,
                        parser->context, parser->context_mark.line + 1, advice);
@@ -155,17 +170,17 @@ static bool is_digits(const Node *node, const char *also)
     return digits[0] && digits[strspn(digits, "0123456789")] == '\0';
 }
 
-// In braces, YAML reads {a: 1,5} as {a: 1, 5: null}.
-static bool explain_split_number(Reader *reader, const Node *before, const Node *key)
+// In braces, YAML reads {a: 1,5} as {a: 1, 5: null}. Putting the 1,5 together again lets whoever
+// reads the value say what is wrong with it.
+static bool rejoin_number(Reader *reader, const Node *key)
 {
+    const Node **last = &reader->values.items[reader->values.count - 1], *before = *last;
     if (!is_digits(before, "+-") || !is_digits(key, "") || before->place.line != key->place.line ||
         before->place.column + strlen(before->text) + 1 != key->place.column) {
         return false;
     }
-    problems_error(reader->problems, before->place,
-                   "a comma splits the number %.40s,%.40s; write decimals with a point, and "
-                   "thousands with no comma",
-                   before->text, key->text);
+    const char *text = arena_format(reader->arena, "%s,%s", before->text, key->text);
+    *last = node_scalar(reader->arena, before->place, text, false);
     return true;
 }
 
@@ -205,7 +220,7 @@ static void take_pair(Reader *reader, Pairs *pairs, const Node *key, const Node 
         return;
     }
     if (value->type == NODE_EMPTY && reader->values.count > pairs->first_value &&
-        explain_split_number(reader, reader->values.items[reader->values.count - 1], key)) {
+        rejoin_number(reader, key)) {
         return;
     }
     if (!key->quoted && strcmp(key->text, "<<") == 0) {
@@ -245,6 +260,7 @@ static Branch read_collection(Reader *reader, Place place, uint32_t depth)
     bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
     Pairs pairs = {.first_key = reader->keys.count, .first_value = reader->values.count};
     Branch whole = {.weight = 1, .height = 1};
+    reader->last_opened = reader->event.start_mark.index;
     reader->written++;
     reader->weight++;
 

@@ -62,8 +62,8 @@ bool refuse_value(Binder *binder, const char *key, const Node *node, const char 
         problems_error(binder->problems, node->place, "\"%.80s\" has no value; it must be %s", key,
                        expected);
     } else if (node->type == NODE_SCALAR) {
-        problems_error(binder->problems, node->place, "\"%.80s\" must be %s, not %s\"%.80s\"", key,
-                       expected, node->quoted ? "the quoted text " : "", node->text);
+        problems_error(binder->problems, node->place, "\"%.80s\" must be %s, not \"%.80s\"", key,
+                       expected, node->text);
     } else {
         problems_error(binder->problems, node->place, "\"%.80s\" must be %s, not a %s", key,
                        expected, node->type == NODE_LIST ? "list" : "map");

@@ -263,8 +263,10 @@ static bool check_trigger(Binder *binder, const ActorDef *def, bool report)
         }
         return false;
     }
+    // With neither an area nor a time, it takes its actor from the `fire` action that sets it off.
+    bool is_timer = !is_round && !has_width && node_get(keys, "after");
     ActionList tasks = def->trigger.tasks;
-    if (report && !is_round && !has_width && binder_first_time(binder, (uintptr_t)tasks.items)) {
+    if (report && is_timer && binder_first_time(binder, (uintptr_t)tasks.items)) {
         for (uint32_t i = 0; i < tasks.count; i++) {
             check_has_target(binder, &tasks.items[i]);
         }

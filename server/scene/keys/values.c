@@ -46,7 +46,7 @@ static bool explain_comma(Binder *binder, const Node *node)
 
 static bool read_number(Binder *binder, const Key *key, const Node *node, double *number)
 {
-    if (!is_bare(node) || !parse_number(node->text, number)) {
+    if (node->type != NODE_SCALAR || !parse_number(node->text, number)) {
         return !explain_comma(binder, node) && refuse_value(binder, key->name, node, "a number");
     }
     if (*number < key->range.low || *number > key->range.high) {
@@ -84,7 +84,7 @@ bool read_int(Binder *binder, const Key *key, const Node *node, void *field)
 
 bool read_seed(Binder *binder, const Key *key, const Node *node, void *field)
 {
-    if (is_bare(node) && node->text[0] && !node->text[strspn(node->text, DIGITS)]) {
+    if (node->type == NODE_SCALAR && node->text[0] && !node->text[strspn(node->text, DIGITS)]) {
         errno = 0;
         uint64_t seed = strtoumax(node->text, NULL, 10);
         if (errno == 0) {

@@ -254,29 +254,33 @@ static void check_solid_names(const Walk *walk)
     }
 }
 
-static const char *plural(uint32_t count, const char *one, const char *many)
+static const char *add_count(Arena *arena, const char *list, uint32_t count, const char *one,
+                             const char *many)
 {
-    return count == 1 ? one : many;
+    return count == 0 ? list
+                      : arena_format(arena, "%s%s%u %s", list, list[0] ? ", " : "", count,
+                                     count == 1 ? one : many);
 }
 
 static void report_unused(const Walk *walk, Place place)
 {
     Tiled *tiled = walk->tiled;
-    if (walk->unused_layers + walk->unused_objects + tiled->unused_properties == 0) {
-        return;
+    Arena *arena = &tiled->arena;
+    const char *list = add_count(arena, "", walk->unused_layers, "layer", "layers");
+    list = add_count(arena, list, walk->unused_objects, "object", "objects");
+    list = add_count(arena, list, tiled->unused_properties, "property", "properties");
+    if (tiled->unused_properties > 0) {
+        list = arena_format(arena, "%s (%s\"%.80s\")", list,
+                            tiled->unused_properties > 1 ? "such as " : "",
+                            tiled->first_unused_property);
     }
-    const char *properties =
-        tiled->unused_properties == 0
-            ? ""
-            : arena_format(&tiled->arena, ", and %u %s \"%.80s\"", tiled->unused_properties,
-                           plural(tiled->unused_properties, "property,", "properties such as"),
-                           tiled->first_unused_property);
-    problems_warn(tiled->problems, place, "unused: %u %s and %u %s%s%s", walk->unused_layers,
-                  plural(walk->unused_layers, "layer", "layers"), walk->unused_objects,
-                  plural(walk->unused_objects, "object", "objects"), properties,
-                  walk->solid_layers > 0 || tiled->map->solid
-                      ? ""
-                      : "; no layer is solid, so name one \"walls\" or list some under \"solid\"");
+    if (list[0]) {
+        problems_warn(
+            tiled->problems, place, "unused: %s%s", list,
+            walk->solid_layers > 0 || tiled->map->solid
+                ? ""
+                : "; no layer is solid, so name one \"walls\" or list some under \"solid\"");
+    }
 }
 
 static int compare_uses(const void *a, const void *b)

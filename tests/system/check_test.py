@@ -1,0 +1,80 @@
+"""`drover check`, on real files, and on every scene that the manual shows."""
+
+import os
+import re
+import resource
+import shutil
+
+import harness
+
+WORLD = "world: {size: [20000, 20000]}\n"
+SCENE_START = re.compile(r"(#.*\n)*(format|name|seed|world|kinds|actors|sections|game):")
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"(?:--|<!--|#) ([\w/-]+\.(?:lua|tmx|yaml))\b")
+FILE_LIMIT = 64 << 20
+
+
+def cap_memory():
+    # A sanitizer reserves terabytes of addresses.
+    if not harness.SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+
+
+class CheckTest(harness.SystemTest):
+    def check(self, scene, status):
+        return self.run_program("drover", "check", scene, status=status, preexec_fn=cap_memory)
+
+    def test_every_problem_has_its_place_and_the_status_is_2(self):
+        self.write("yard.yaml", WORLD + "actors:\n  - {flock: {dampng: 1}}\n  - {kind: ewe}\n")
+        result = self.check("yard.yaml", 2)
+        self.assertEqual(result.stdout, "")
+        self.assertEqual(result.stderr.splitlines(), [
+            'yard.yaml:3:14: error: unknown key "dampng"; did you mean "damping"?',
+            'yard.yaml:4:12: error: unknown kind "ewe"; define it under "kinds"'])
+
+    def test_a_warning_leaves_the_status_0(self):
+        self.write("yard.yaml", WORLD + "actors: [{trigger: {radius: 1, tag: wolf}}]\n")
+        self.assertIn("yard.yaml:2:37: warning:", self.check("yard.yaml", 0).stderr)
+
+    def test_what_is_no_scene_is_named(self):
+        os.mkfifo(self.folder / "pipe.yaml")
+        for name, cause in [("medow", 'did you mean "meadow"'), ("gone.yaml", "No such file"),
+                            (".", "a folder"), ("pipe.yaml", "not a file")]:
+            with self.subTest(name):
+                self.assertIn(cause, self.check(name, 2).stderr)
+
+    def test_files_are_found_beside_the_scene_whatever_it_is_called(self):
+        self.write("prés 100%/maps/Haie.MAP", "type octile\nheight 1\nwidth 2\nmap\n.@\n")
+        scene = self.write("prés 100%/Été.YAML", "")
+        scene.write_text("world:\r\n  map: maps\\Haie.MAP\r\n", encoding="utf-16")
+        self.check(scene, 0)
+        self.check("prés 100%/maps/Haie.MAP", 0)
+
+    def test_a_file_may_be_as_large_as_the_limit_and_no_larger(self):
+        grid = "height 1\nwidth 1\nmap\n.\n"
+        path = self.write("large.map", grid.ljust(FILE_LIMIT))
+        self.check(path, 0)
+        os.truncate(path, FILE_LIMIT + 1)
+        self.assertIn("limit of 64 MiB", self.check(path, 2).stderr)
+
+    def test_every_scene_in_the_manual_is_right(self):
+        checked = 0
+        for page in [harness.SOURCE / "README.md", *(harness.SOURCE / "docs").glob("*.md")]:
+            blocks = BLOCK.findall(page.read_text()) if page.exists() else []
+            shutil.copytree(harness.SOURCE / "scenes", self.folder / page.stem)
+            for _, text in blocks:
+                if named := FILE_NAME.match(text):
+                    self.write(f"{page.stem}/{named[1]}", text)
+            for language, text in blocks:
+                if language != "yaml" or not SCENE_START.match(text) or "\njobs:" in text:
+                    continue
+                whole = text if re.search("^world:", text, re.MULTILINE) else text + WORLD
+                with self.subTest(page=page.name, scene=text):
+                    path = self.write(f"{page.stem}/example.yaml", whole)
+                    self.assertEqual(self.check(path, 0).stderr, "")
+                checked += 1
+        self.assertGreater(checked, 5)
+
+
+if __name__ == "__main__":
+    harness.main()
