@@ -7,7 +7,8 @@
 enum {
     // A delay this far over the link's own means a queue, and not a client's uneven timing.
     QUEUE_TICKS = 4,
-    SHORTEST_ROUND_TICKS = 10,
+    // So many delays are needed to judge by. After a black-out, the first few are all long.
+    DELAYS_EACH_ROUND = 10,
     EPOCH_TICKS = 15 * TICKS_PER_SECOND,
 };
 
@@ -15,7 +16,7 @@ enum {
 static const double LOWEST_RATE = 4000.0 / TICKS_PER_SECOND;
 static const double UNLIMITED_RATE = (double)UINT32_MAX / TICKS_PER_SECOND;
 static const double BACK_OFF = 0.75;
-static const double RECOVERY = 1.2;
+static const double RECOVERY = 1.25;
 
 static Tick least(Tick a, Tick b)
 {
@@ -39,6 +40,7 @@ Budget budget_create(uint32_t bytes_per_s, Tick beat)
 void budget_note_delay(Budget *budget, Tick delay)
 {
     budget->delay = delay;
+    budget->delay_count++;
     budget->least_delay = least(budget->least_delay, delay);
     budget->base_delay = least(budget->base_delay, delay);
     budget->next_base = least(budget->next_base, delay);
@@ -59,15 +61,13 @@ static void judge_round(Budget *budget, Tick beat)
     }
     budget->judged_delay = delay;
     budget->least_delay = NO_DELAY;
-    budget->delivered_bytes = 0;
+    budget->delivered_bytes = budget->delay_count = 0;
     budget->round_began = beat;
 }
 
 void budget_refill(Budget *budget, Tick beat)
 {
-    Tick round_ticks = beat - budget->round_began;
-    if (budget->least_delay != NO_DELAY && round_ticks >= SHORTEST_ROUND_TICKS &&
-        round_ticks > budget->delay) {
+    if (budget->delay_count >= DELAYS_EACH_ROUND && beat - budget->round_began > budget->delay) {
         judge_round(budget, beat);
     }
     if (beat - budget->epoch_began >= EPOCH_TICKS && budget->next_base != NO_DELAY) {

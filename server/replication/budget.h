@@ -17,12 +17,12 @@ typedef struct Budget {
     double frame_credit, stream_credit;
 
     // Delays are in ticks, from a frame to its acknowledgement.
-    Tick delay;                    // the last
-    Tick least_delay;              // in this round of judging
-    Tick judged_delay;             // in the round before
-    Tick base_delay, next_base;    // the least in this and the last epoch, and in this one
-    Tick round_began, epoch_began; // beats
-    uint64_t delivered_bytes;      // in this round
+    Tick delay;                            // the last
+    Tick least_delay;                      // in this round of judging
+    Tick judged_delay;                     // in the round before
+    Tick base_delay, next_base;            // the least in this and the last epoch, and in this one
+    Tick round_began, epoch_began;         // beats
+    uint64_t delivered_bytes, delay_count; // in this round
 } Budget;
 
 // 0 for no limit.

@@ -138,7 +138,7 @@ static void find_afresh(const Turn *turn, Slots *found)
         }
     }
     if (seat->has_viewpoint) {
-        grid_find(&tracks->grid, seat->viewpoint, NULL, found);
+        track_grid_find(&tracks->grid, seat->viewpoint, NULL, found);
     }
 }
 
@@ -182,7 +182,7 @@ static void find_candidates(const Turn *turn, Slots *found)
     } else {
         append(found, &tracks->news_for_all);
         append(found, &seat->own_news);
-        grid_find(&tracks->grid, seat->viewpoint, &previous, found);
+        track_grid_find(&tracks->grid, seat->viewpoint, &previous, found);
     }
     seat->has_looked = true;
     seat->own_news.count = 0;

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "common/int_map.h"
-#include "replication/grid.h"
+#include "replication/track_grid.h"
 #include "world/view.h"
 
 typedef struct Watch Watch;

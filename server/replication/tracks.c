@@ -78,6 +78,9 @@ static void describe(Tracks *tracks, const View *view, Slot slot)
                     track->enter_squared != before.enter_squared ||
                     track->leave_squared != before.leave_squared || parent != extra->parent;
     extra->parent = parent;
+    // The same slot may hold another parent.
+    upheaved |= track->is_attached && id_generation(detail->parent) != extra->parent_generation;
+    extra->parent_generation = id_generation(detail->parent);
     if (upheaved && !(track->gathered & NEWS_SPAWNED)) {
         track->gathered |= NEWS_UPHEAVAL;
     }
@@ -248,11 +251,11 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
 void tracks_index(Tracks *tracks, const View *view, Workers *workers)
 {
     tracks->always.count = tracks->owned.count = tracks->news_for_all.count = 0;
-    grid_clear(&tracks->grid);
+    track_grid_clear(&tracks->grid);
     for (Slot slot = 0; slot < tracks->count; slot++) {
         const Track *track = &tracks->items[slot];
         if (track->rule == RULE_DISTANCE) {
-            grid_add(&tracks->grid, slot, track->position, track->leave_squared);
+            track_grid_add(&tracks->grid, slot, track->position, track->leave_squared);
         } else if (track->rule == RULE_ALWAYS) {
             ARRAY_PUSH(&tracks->always, slot);
         }
@@ -263,7 +266,7 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
             ARRAY_PUSH(&tracks->news_for_all, slot);
         }
     }
-    grid_sort(&tracks->grid, view->size, tracks->items, workers);
+    track_grid_sort(&tracks->grid, view->size, tracks->items, workers);
 }
 
 void tracks_free(Tracks *tracks)
@@ -272,7 +275,7 @@ void tracks_free(Tracks *tracks)
     ARRAY_FREE(&tracks->extras);
     throttle_free(&tracks->throttle);
     ARRAY_FREE(&tracks->attached);
-    grid_free(&tracks->grid);
+    track_grid_free(&tracks->grid);
     ARRAY_FREE(&tracks->always);
     ARRAY_FREE(&tracks->owned);
     ARRAY_FREE(&tracks->news_for_all);

@@ -5,8 +5,8 @@
 
 #include "common/reckoning.h"
 #include "common/workers.h"
-#include "replication/grid.h"
 #include "replication/throttle.h"
+#include "replication/track_grid.h"
 #include "world/view.h"
 
 // The rounding of a ball's course: 2 cm, and 4 cm/s.
@@ -55,6 +55,7 @@ typedef struct Track {
 // The rest.
 typedef struct TrackExtra {
     Slot parent, first_child, next_sibling;
+    uint32_t parent_generation;
     float own_reach_cm; // to its farthest corner
     float reach_cm;     // or child
     float heading;      // at the last tick
@@ -70,7 +71,7 @@ typedef struct Tracks {
     Slots attached;
 
     // Filled anew each tick. Between them, they lead a connection to all that it must look at.
-    Grid grid;
+    TrackGrid grid;
     Slots always, owned;
     Slots news_for_all;
 } Tracks;

@@ -1,4 +1,4 @@
-#include "replication/grid.h"
+#include "replication/track_grid.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(int32_t))));
 static const float COLUMNS_PER_REACH = 16;
 static const float ROWS_PER_REACH = 4;
 
-void grid_clear(Grid *grid)
+void track_grid_clear(TrackGrid *grid)
 {
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         grid->levels[i].members.count = 0;
@@ -25,7 +25,7 @@ void grid_clear(Grid *grid)
     }
 }
 
-void grid_add(Grid *grid, Slot slot, Vec2 position, float leave_squared)
+void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squared)
 {
     // A float's exponent is its logarithm. The first level takes all distances up to 512 cm.
     uint32_t bits;
@@ -82,7 +82,7 @@ static void sort_level(GridLevel *level, uint32_t first, Slot *sorted)
 }
 
 typedef struct Gathering {
-    Grid *grid;
+    TrackGrid *grid;
     const Track *tracks;
     uint32_t count;
 } Gathering;
@@ -91,7 +91,7 @@ static void gather(void *context, uint32_t job, uint32_t thread)
 {
     (void)thread;
     const Gathering *work = context;
-    Grid *grid = work->grid;
+    TrackGrid *grid = work->grid;
     uint32_t first = job * MEMBERS_PER_JOB;
     uint32_t end = work->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : work->count;
     for (uint32_t i = first; i < end; i++) {
@@ -109,7 +109,7 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     }
 }
 
-void grid_sort(Grid *grid, Vec2 world_size, const Track *tracks, Workers *workers)
+void track_grid_sort(TrackGrid *grid, Vec2 world_size, const Track *tracks, Workers *workers)
 {
     uint32_t count = 0;
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
@@ -138,7 +138,7 @@ void grid_sort(Grid *grid, Vec2 world_size, const Track *tracks, Workers *worker
     workers_run(workers, (count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather, &work);
 }
 
-void grid_free(Grid *grid)
+void track_grid_free(TrackGrid *grid)
 {
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         ARRAY_FREE(&grid->levels[i].members);
@@ -169,7 +169,7 @@ static Floats distances_squared(Vec2 from, const float *x, const float *y)
     return dx * dx + dy * dy;
 }
 
-static void search_run(const Grid *grid, uint32_t first, uint32_t end, Vec2 viewpoint,
+static void search_run(const TrackGrid *grid, uint32_t first, uint32_t end, Vec2 viewpoint,
                        Vec2 previous, Slots *found)
 {
     ARRAY_RESERVE(found, found->count + (end - first) + LANES);
@@ -197,7 +197,7 @@ static void search_run(const Grid *grid, uint32_t first, uint32_t end, Vec2 view
     found->count = out - found->items;
 }
 
-void grid_find(const Grid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found)
+void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found)
 {
     // Nothing compares as near to a NaN.
     Vec2 before = previous ? *previous : (Vec2){NAN, NAN};

@@ -36,20 +36,20 @@ typedef struct GridLevel {
     ARRAY(uint32_t) starts; // for each cell, row by row, an index into the sorted arrays
 } GridLevel;
 
-typedef struct Grid {
+typedef struct TrackGrid {
     GridLevel levels[GRID_LEVEL_COUNT];
     // Sorted by level and cell, an array for each field so that several are tested at once.
     Slots slots;
     ARRAY(float) x, y, previous_x, previous_y, enter_squared, leave_squared;
     ARRAY(int32_t) has_news;
-} Grid;
+} TrackGrid;
 
-void grid_clear(Grid *grid);
-void grid_add(Grid *grid, Slot slot, Vec2 position, float leave_squared);
-void grid_sort(Grid *grid, Vec2 world_size, const Track *tracks, Workers *workers);
-void grid_free(Grid *grid);
+void track_grid_clear(TrackGrid *grid);
+void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squared);
+void track_grid_sort(TrackGrid *grid, Vec2 world_size, const Track *tracks, Workers *workers);
+void track_grid_free(TrackGrid *grid);
 
 // Appends the actors that came within entering distance of the viewpoint or went out of leaving
 // distance, and those within leaving distance that have news. With no previous viewpoint, all that
 // are within entering distance have just come.
-void grid_find(const Grid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found);
+void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found);

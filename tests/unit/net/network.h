@@ -1,0 +1,85 @@
+// A server's replication and any number of sessions, joined by links with no sockets and no clock.
+// The same seed gives the same losses.
+
+#pragma once
+
+#include "common/random.h"
+#include "core/session.h"
+#include "replication/replication.h"
+
+// What a link does to messages, each way. The reliable channel is only ever delayed.
+typedef struct Weather {
+    double latency_s;       // there and back
+    double jitter_s;        // added to each message, up to this, so that they overtake one another
+    float loss, duplicates; // shares
+    bool is_blacked_out;
+    uint32_t bytes_per_s; // toward the client, with an endless queue before it; 0 for no limit
+} Weather;
+
+typedef struct Packet {
+    double due_s;
+    Bytes bytes;
+    bool reliable;
+} Packet;
+
+typedef struct Lane {
+    ARRAY(Packet) packets; // by when they are due
+    double last_reliable_s, busy_until_s;
+} Lane;
+
+typedef struct Network Network;
+
+typedef struct Peer {
+    Network *network;
+    Connection *connection; // null once the server has closed it
+    Session *session;
+    Weather weather;
+    Lane up, down;
+    uint32_t mtu_bytes;
+    bool is_closing;
+    bool is_busy;          // the server's carrier says so
+    bool is_frozen;        // the client does nothing
+    bool hides_its_losses; // from the server, which therefore never sends anything again
+    const char *password;  // with a toy proof: its first byte plus each of the nonce's
+} Peer;
+
+struct Network {
+    Replication *replication;
+    Random random;
+    double now_s;
+    uint64_t ticks;
+    ARRAY(Peer *) peers;
+    Arena arena;
+};
+
+// The options may be null.
+Network *network_create(const ReplicationOptions *options, const View *first_view, uint64_t seed);
+void network_destroy(Network *network);
+
+// A budget of 0 is the usual one, and an MTU of 0 too.
+typedef struct PeerOptions {
+    SessionOptions session;
+    Weather weather;
+    uint32_t mtu_bytes, budget_bytes_per_s;
+    const char *password;
+} PeerOptions;
+
+Peer *network_join(Network *network, PeerOptions options);
+
+// A tick is these three, with a step of the world after the first.
+const Input *network_begin_tick(Network *network, uint32_t *input_count);
+void network_publish(Network *network, const View *view);
+void network_deliver(Network *network);
+
+// Hands the server a message as if from this peer, at once.
+void peer_forge(Peer *peer, const void *data, size_t size);
+
+static inline const Replica *peer_replica(const Peer *peer)
+{
+    return session_replica(peer->session);
+}
+
+static inline const SessionStatus *peer_status(const Peer *peer)
+{
+    return session_status(peer->session);
+}
