@@ -27,10 +27,12 @@ bool address_parse(const char *text, Address *address, Error *error)
     const char *colon = memchr(host, ':', size);
     size_t host_size = colon ? (size_t)(colon - host) : size;
 
-    if (colon != memrchr(host, ':', size)) {
+    // A bare number is a port with its host forgotten, though the resolver would make a host of it.
+    bool has_host = strspn(host, "0123456789") < host_size;
+    if (colon != memrchr(host, ':', size) && !memchr(host, '/', size)) {
         return error_set(error, "\"%s\" is not HOST[:PORT]; ENet has no IPv6", text);
     }
-    if (host_size == 0 || memchr(host, '/', size) || memchr(host, ' ', size)) {
+    if (!has_host || memchr(host, '/', size) || memchr(host, ' ', size)) {
         return error_set(error, "\"%s\" is not HOST[:PORT], such as %s", text, ADDRESS_DEFAULT);
     }
     if (host_size > ADDRESS_HOST_BYTES) {

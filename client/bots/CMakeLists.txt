@@ -1,0 +1,2 @@
+drover_module(bots LINKS core)
+drover_program(drover-bots bots)

@@ -1,0 +1,263 @@
+// A run is a row of waits, each of which keeps the tallies, the timeline and the progress line up
+// to date, and gives up as soon as the run has a reason to end.
+
+#include "bots/load_test.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+
+#include "bots/capacity.h"
+#include "bots/fleet.h"
+#include "bots/progress.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/memory.h"
+
+enum {
+    NAP_MS = 10,
+    STEP_ARRIVALS_PER_SECOND = 250, // where no ramp is given
+};
+
+static const double SETTLE_S = 0.5;
+
+typedef struct LoadTest {
+    const Plan *plan;
+    const Interrupt *interrupt;
+    Board board;
+    Fleet *fleet;
+    Progress progress;
+    Outcome *outcome;
+    uint32_t most_present;
+    double next_moment_s;
+
+    Tally fresh;  // on its way into the next two
+    Tally moment; // since the last one on the timeline
+    Tally stage;  // since the start, or since this step's
+} LoadTest;
+
+static double elapsed_s(const LoadTest *test)
+{
+    return clock_now_seconds() - test->board.started_s;
+}
+
+static void file_fresh(LoadTest *test)
+{
+    tally_merge(&test->moment, &test->fresh);
+    tally_merge(&test->stage, &test->fresh);
+    tally_clear(&test->fresh);
+}
+
+static void collect(LoadTest *test)
+{
+    fleet_collect(test->fleet, &test->fresh);
+    file_fresh(test);
+}
+
+static void record_moment(LoadTest *test)
+{
+    collect(test);
+    Figures figures;
+    figures_compute(&test->moment, &figures);
+    tally_clear(&test->moment);
+    Moment moment = moment_make(elapsed_s(test), test->board.present, &figures);
+    ARRAY_PUSH(&test->outcome->moments, moment);
+    progress_show(&test->progress, &moment, test->board.wanted, &test->stage);
+}
+
+// Null while the run goes on.
+static const char *find_ending(const LoadTest *test)
+{
+    const Board *board = &test->board;
+    if (interrupt_signal(test->interrupt)) {
+        return "interrupted";
+    }
+    if (board->has_lost_trace) {
+        return "the trace was closed";
+    }
+    if (board->wanted >= test->plan->bots && board->beaten >= board->wanted &&
+        board->admitted == 0) {
+        return "no bots left";
+    }
+    return test->plan->duration_s > 0 && elapsed_s(test) >= test->plan->duration_s ? "finished"
+                                                                                   : NULL;
+}
+
+// Lets a little time pass. False once the run is over.
+static bool carry_on(LoadTest *test)
+{
+    if (!test->outcome->ending) {
+        poll(NULL, 0, NAP_MS);
+        uint32_t present = test->board.present;
+        test->most_present = present > test->most_present ? present : test->most_present;
+        if (elapsed_s(test) >= test->next_moment_s) {
+            record_moment(test);
+            test->next_moment_s = floor(elapsed_s(test)) + 1;
+        }
+        test->outcome->ending = find_ending(test);
+    }
+    return !test->outcome->ending;
+}
+
+static bool wait_for(LoadTest *test, double seconds)
+{
+    for (double until_s = elapsed_s(test) + seconds; elapsed_s(test) < until_s && carry_on(test);) {
+    }
+    return !test->outcome->ending;
+}
+
+static bool ramp_up(LoadTest *test, uint32_t bots, double ramp_s)
+{
+    uint32_t from = test->board.wanted;
+    for (double start_s = elapsed_s(test), gone_s; (gone_s = elapsed_s(test) - start_s) < ramp_s;) {
+        test->board.wanted = from + (uint32_t)ceil((bots - from) * gone_s / ramp_s);
+        if (!carry_on(test)) {
+            return false;
+        }
+    }
+    test->board.wanted = bots;
+    return true;
+}
+
+static void start_steady_state(LoadTest *test)
+{
+    collect(test);
+    tally_start_steady_state(&test->stage);
+}
+
+static void hold_load(LoadTest *test)
+{
+    if (ramp_up(test, test->plan->bots, test->plan->ramp_s) && test->plan->ramp_s > 0) {
+        start_steady_state(test);
+    }
+    wait_for(test, INFINITY);
+}
+
+// Brings the number of bots to `bots`, and measures them. False if the run ended first.
+static bool take_step(LoadTest *test, uint32_t bots)
+{
+    Board *board = &test->board;
+    const Plan *plan = test->plan;
+    if (bots < board->wanted) {
+        board->wanted = bots;
+        wait_for(test, SETTLE_S + plan->conditions.latency_s * 2); // for their seats to be free
+    }
+    collect(test);
+    if (test->outcome->ending) {
+        return false;
+    }
+    tally_clear(&test->stage);
+    board->round++;
+    double brisk_s = (double)(bots - board->wanted) / STEP_ARRIVALS_PER_SECOND;
+    ramp_up(test, bots, plan->ramp_s > 0 ? plan->ramp_s : brisk_s);
+    wait_for(test, 2 * TICK_SECONDS); // for those that failed before to set out again
+    while (board->admitted + board->beaten < bots && carry_on(test)) {
+    }
+    wait_for(test, SETTLE_S);
+
+    start_steady_state(test);
+    if (!tally_has_failures(&test->stage)) {
+        wait_for(test, plan->step_s);
+        collect(test);
+    }
+    test->stage.sums[SUM_CONNECTED] = board->admitted;
+    return !test->outcome->ending;
+}
+
+static Step judge_step(LoadTest *test, uint32_t bots)
+{
+    Figures figures;
+    figures_compute(&test->stage, &figures);
+    Step step = {bots, figures_value(&figures, "tick_p99_ms"), NULL, figures_blame_bots(&figures)};
+    for (uint32_t i = 0; i < test->plan->requirements.count && !step.broken; i++) {
+        const Requirement *requirement = &test->plan->requirements.items[i];
+        step.broken = requirement_holds(requirement, &figures) ? NULL : requirement->text;
+    }
+    if (tally_has_failures(&test->stage)) {
+        step.broken = arena_copy_text(&test->outcome->texts, test->stage.failures[0].first.message);
+    }
+    return step;
+}
+
+static void find_capacity(LoadTest *test)
+{
+    Outcome *outcome = test->outcome;
+    CapacitySearch search = {0};
+    uint32_t bots = test->plan->bots;
+    outcome->capacity_limit = "the tool runs no more bots than this";
+    while (bots > 0 && take_step(test, bots)) {
+        Step step = judge_step(test, bots);
+        ARRAY_PUSH(&outcome->steps, step);
+        progress_clear(&test->progress);
+        log_info(&(Log){.program = PROGRAM}, "%u %s: %s%s", bots, bots == 1 ? "bot" : "bots",
+                 step.broken ? "broke: " : "held", step.broken ? step.broken : "");
+        if (!step.broken) {
+            outcome->capacity = bots;
+            outcome->tally = test->stage;
+        } else {
+            outcome->capacity_limit =
+                step.blames_bots && !tally_has_failures(&test->stage)
+                    ? "the bots, not the server, fell behind, so it may hold more"
+                    : step.broken;
+        }
+        bots = capacity_next(&search, bots, test->board.admitted, !step.broken,
+                             plan_most_bots(test->plan));
+    }
+    if (bots > 0) {
+        outcome->capacity_limit = "the search was cut short";
+    } else {
+        outcome->ending = "finished";
+    }
+}
+
+static double peak_memory_kb(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss : NAN;
+}
+
+static void conclude(LoadTest *test)
+{
+    Outcome *outcome = test->outcome;
+    outcome->elapsed_s = elapsed_s(test);
+    fleet_stop(test->fleet, &test->fresh);
+    // A search breaks things on purpose. But if the server is gone, that is the news.
+    bool is_server_gone = test->board.admitted == 0;
+    file_fresh(test);
+    if (outcome->capacity == 0 || is_server_gone) {
+        outcome->tally = test->stage;
+    }
+    progress_clear(&test->progress);
+    figures_compute(&outcome->tally, &outcome->figures);
+    outcome_judge_bots(outcome);
+}
+
+Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error)
+{
+    LoadTest *test = MEMORY_NEW(LoadTest);
+    test->plan = test->board.plan = plan;
+    test->interrupt = interrupt;
+    test->progress = progress_start(plan);
+    test->next_moment_s = 1;
+    test->board.started_s = clock_now_seconds();
+    double bare_kb = peak_memory_kb();
+    test->fleet = fleet_start(&test->board, tracer, error);
+    if (!test->fleet) {
+        free(test);
+        return NULL;
+    }
+
+    Outcome *outcome = test->outcome = MEMORY_NEW(Outcome);
+    if (fleet_advice(test->fleet)) {
+        ARRAY_PUSH(&outcome->advice, fleet_advice(test->fleet));
+    }
+    if (plan->find_capacity) {
+        find_capacity(test);
+    } else {
+        hold_load(test);
+    }
+    conclude(test);
+    outcome->memory_kb_per_bot =
+        test->most_present ? (peak_memory_kb() - bare_kb) / test->most_present : NAN;
+    free(test);
+    return outcome;
+}

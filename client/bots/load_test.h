@@ -1,0 +1,10 @@
+// Conducts a run from the main thread: brings the bots in, watches them, and decides when to stop.
+
+#pragma once
+
+#include "bots/outcome.h"
+#include "bots/tracer.h"
+#include "common/interrupt.h"
+
+// Null if the bots could not be started. The tracer may be null.
+Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error);

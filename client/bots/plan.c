@@ -1,0 +1,134 @@
+// The command line of drover-bots.
+
+#include "bots/plan.h"
+
+#include "common/limits.h"
+#include "common/trace.h"
+
+const char *const BEHAVIOUR_NAMES[] = {"herd", "wander", "idle", "churn", "watch", NULL};
+const char *const TRANSPORT_NAMES[] = {"enet", "ws", NULL};
+
+static const char CAPACITY_DEFAULT[] = "late_ticks_percent<=1";
+
+static const char DESCRIPTION[] =
+    "Connects bots to a drover server, each a real client with a full replica, and reports how\n"
+    "well it served them. ADDRESS is HOST[:PORT], by default " ADDRESS_DEFAULT ".\n"
+    "The exit status is 1 if a bot failed or was dropped, and 99 if a requirement was not met.\n";
+
+static const char EXAMPLES[] =
+    "  drover-bots --bots 4\n"
+    "  drover-bots --bots 500 --behaviour wander --ramp 10s --duration 1m --html report.html\n"
+    "  drover-bots --audit --loss 5 --latency 150ms --duration 30s --require 'error_p99_cm<=20'\n"
+    "  drover-bots --find-capacity --behaviour wander --require 'tick_p99_ms<25'\n";
+
+// Null if the flags make sense together.
+static const char *find_conflict(const Plan *plan)
+{
+    if (plan->has_viewpoint && plan->behaviour != BEHAVIOUR_WATCH) {
+        return "--at is where a spectator looks, so it needs --behaviour watch";
+    }
+    if (plan->duration_s > 0 && plan->ramp_s >= plan->duration_s) {
+        return "--duration includes the ramp, so it must be longer than --ramp";
+    }
+    if (plan->json && plan->trace_path && strcmp(plan->trace_path, "-") == 0) {
+        return "--json and --trace - cannot share standard output; give the trace a file";
+    }
+    if (plan->transport == TRANSPORT_WS && !conditions_are_perfect(&plan->conditions)) {
+        return "the emulated network carries datagrams, so it needs --transport enet";
+    }
+    return NULL;
+}
+
+// Returns the exit status.
+static int finish_plan(Plan *plan, const char *address, FlagTexts *requirements)
+{
+    Error error;
+    if (!address_parse(address, &plan->address, &error)) {
+        return flags_complain(PROGRAM, "%s", error.message);
+    }
+    if (find_conflict(plan)) {
+        return flags_complain(PROGRAM, "%s", find_conflict(plan));
+    }
+    if (plan->find_capacity && requirements->count == 0) {
+        ARRAY_PUSH(requirements, CAPACITY_DEFAULT);
+    }
+    ARRAY_RESIZE(&plan->requirements, requirements->count);
+    for (uint32_t i = 0; i < requirements->count; i++) {
+        const char *text = requirements->items[i];
+        if (!requirement_parse(text, plan->audit, &plan->requirements.items[i], &error)) {
+            return flags_complain(PROGRAM, "--require '%s': %s", text, error.message);
+        }
+    }
+    return EXIT_DONE;
+}
+
+bool plan_read(Plan *plan, int argc, char **argv, int *status)
+{
+    *plan = (Plan){.bots = 1, .step_s = 4, .trace_every = TRACE_DEFAULT_EVERY};
+    const char *address = ADDRESS_DEFAULT;
+    int behaviour = BEHAVIOUR_HERD, transport = TRANSPORT_ENET;
+    FlagTexts requirements = {0};
+    const Flag load[] = {
+        {"bots", "N", "How many bots.", .count = &plan->bots, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"behaviour", NULL,
+         "What they do. churn joins, leaves and vanishes over and over; watch is a spectator.",
+         .choice = &behaviour, .choices = BEHAVIOUR_NAMES},
+        {"at", "X,Y", "Where spectators look; by default the middle of the world.",
+         .point = &plan->viewpoint, .given = &plan->has_viewpoint},
+        {"duration", "D", "Stop after this long, ramp included; by default when interrupted.",
+         .seconds = &plan->duration_s, .min = 0.001},
+        {"ramp", "D", "Bring the bots in over this time, which rates leave out.",
+         .seconds = &plan->ramp_s},
+        {"transport", NULL, "Connect as the desktop client does, or as a browser.",
+         .choice = &transport, .choices = TRANSPORT_NAMES},
+        {"password", "P", "The server's password.", .text = &plan->password,
+         .from_environment = true},
+        {"threads", "N", "Threads for the bots; by default one for each 500, up to one a core.",
+         .count = &plan->threads, .min = 1, .max = 64},
+        {0},
+    };
+    Flag network[CONDITION_FLAGS];
+    conditions_flags(&plan->conditions, network);
+    const Flag results[] = {
+        {"audit", NULL, "Check replicas against the truth. The server needs --audit too.",
+         .on = &plan->audit},
+        {"require", "'FIGURE<VALUE'",
+         "Fail unless a figure of --json holds, by <, <=, >, >= or ==. May be repeated.",
+         .texts = &requirements},
+        {"find-capacity", NULL,
+         "From --bots up, find the most for which every requirement holds; by default, that at "
+         "most 1% of ticks are late.",
+         .on = &plan->find_capacity},
+        {"step", "D", "How long --find-capacity measures each number of bots.",
+         .seconds = &plan->step_s, .min = 0.5},
+        {"json", NULL, "Print the report as JSON.", .on = &plan->json},
+        {"html", "FILE", "Also write it as one page, with plots.", .text = &plan->html_path},
+        {"trace", "FILE", "Write what the first bot sees; - is standard output.",
+         .text = &plan->trace_path},
+        {"every", "TICKS", "Trace the state on ticks that this divides; 0 for none.",
+         .count = &plan->trace_every},
+        {0},
+    };
+    CommandLine line = {PROGRAM,  "[ADDRESS] [FLAGS]",      DESCRIPTION,
+                        EXAMPLES, {load, network, results}, .argument = &address};
+
+    bool carries_on = flags_parse(&line, argc, argv, status);
+    if (carries_on) {
+        plan->behaviour = behaviour;
+        plan->transport = transport;
+        *status = finish_plan(plan, address, &requirements);
+        carries_on = *status == EXIT_DONE;
+    }
+    ARRAY_FREE(&requirements);
+    return carries_on;
+}
+
+void plan_free(Plan *plan)
+{
+    ARRAY_FREE(&plan->requirements);
+}
+
+uint32_t plan_most_bots(const Plan *plan)
+{
+    return plan->find_capacity ? LIMIT_CONNECTIONS : plan->bots;
+}

@@ -1,0 +1,13 @@
+// What bots ask the server about itself.
+
+#pragma once
+
+#include "bots/board.h"
+#include "drover/v1/probe.pb-c.h"
+
+void query_truth(Session *session);
+
+// Does nothing unless it is time for some bot to ask.
+void query_tick_times(Board *board, Session *session, double now_s);
+// Counts each tick once, however many replies tell of it.
+void query_take_tick_times(Board *board, const Drover__V1__TickTimes *times, Tally *tally);

@@ -1,0 +1,111 @@
+"""Things for a test to put between its own bots and its own server, on loopback."""
+
+import select
+import socket
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import enet
+
+from schemas import wire
+
+
+class Middleman:
+    """Runs `step` on a thread until it is closed."""
+
+    address: str
+
+    def start(self) -> None:
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            self.step()
+
+    def step(self) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+
+
+class ByteCounter(Middleman):
+    """Passes on the datagrams of one client socket, and counts the bytes that go to it."""
+
+    def __init__(self, server_port: int) -> None:
+        self.bytes = 0
+        self._server = ("127.0.0.1", server_port)
+        self._client = None
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
+        self._socket.bind(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self._socket.getsockname()[1]}"
+        self.start()
+
+    def step(self) -> None:
+        if not select.select([self._socket], [], [], 0.05)[0]:
+            return
+        data, sender = self._socket.recvfrom(4096)
+        if sender != self._server:
+            self._client = sender
+            self._socket.sendto(data, self._server)
+        else:
+            self._socket.sendto(data, self._client)
+            self.bytes += len(data)
+
+    def close(self) -> None:
+        super().close()
+        self._socket.close()
+
+
+class Tamperer(Middleman):
+    """Passes on one client's messages, and plants a fault by editing each frame that it is sent."""
+
+    def __init__(self, server_port: int, edit: Callable[[Any], None]) -> None:
+        self.tick = 0
+        self._edit = edit
+        self._host = enet.Host(enet.Address(b"127.0.0.1", 0), 2, 3, 0, 0)
+        self.address = f"127.0.0.1:{self._host.address.port}"
+        self._server_port = server_port
+        self._client = self._server = None
+        self._early: list[tuple[int, bytes]] | None = []
+        self.start()
+
+    def step(self) -> None:
+        event = self._host.service(20)
+        if event.type == enet.EVENT_TYPE_NONE:
+            return
+        from_server = event.peer.address.port == self._server_port
+        if event.type == enet.EVENT_TYPE_CONNECT:
+            self._connected(event.peer, from_server)
+        elif event.type == enet.EVENT_TYPE_RECEIVE and from_server:
+            message = wire.ServerMessage.FromString(event.packet.data)
+            if message.HasField("frame"):
+                self._edit(message.frame)
+                self.tick = message.frame.tick
+                self._send(self._client, event.channelID, message.SerializeToString())
+            else:
+                self._send(self._client, event.channelID, event.packet.data)
+        elif event.type == enet.EVENT_TYPE_RECEIVE and self._early is not None:
+            self._early.append((event.channelID, event.packet.data))
+        elif event.type == enet.EVENT_TYPE_RECEIVE:
+            self._send(self._server, event.channelID, event.packet.data)
+        elif not from_server:
+            self._server.disconnect()
+
+    def _connected(self, peer: Any, is_server: bool) -> None:
+        if is_server:
+            for channel, data in self._early:
+                self._send(self._server, channel, data)
+            self._early = None
+        else:
+            self._client = peer
+            self._server = self._host.connect(enet.Address(b"127.0.0.1", self._server_port), 3)
+
+    @staticmethod
+    def _send(peer: Any, channel: int, data: bytes) -> None:
+        if peer.state == enet.PEER_STATE_CONNECTED:
+            peer.send(channel, enet.Packet(data, enet.PACKET_FLAG_RELIABLE if channel == 0 else 0))
