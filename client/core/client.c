@@ -232,6 +232,15 @@ void client_wait(const Client *client, double now_s, double longest_s)
     poll(&readable, 1, (int)ceil(fmax(wait_s, 0) * 1000));
 }
 
+void client_look_at(Client *client, Vec2 viewpoint)
+{
+    client->options.session.has_viewpoint = true;
+    client->options.session.viewpoint = viewpoint;
+    if (client->session) {
+        session_look_at(client->session, viewpoint);
+    }
+}
+
 ClientState client_state(const Client *client)
 {
     return client->state;

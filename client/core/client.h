@@ -55,6 +55,9 @@ void client_wait(const Client *client, double now_s, double longest_s);
 // Ends the client if the server has said nothing for so long.
 void client_check_silence(Client *client, double now_s, double patience_s);
 
+// As session_look_at(), but it may come before there is a session.
+void client_look_at(Client *client, Vec2 viewpoint);
+
 ClientState client_state(const Client *client);
 // Null until the server has answered. It outlasts the connection, with the last that it saw.
 Session *client_session(const Client *client);

@@ -1,0 +1,195 @@
+// libdrover: a client of a drover server. It keeps a copy of the part of the world that you may
+// see, tells you what changes in it, and carries your steering and your calls.
+//
+// Lengths are centimetres and angles degrees. The origin is the top-left corner, x runs right, y
+// runs down, and a heading turns from +x toward +y. The world runs at 30 ticks a second.
+//
+// Threads.  Use a client from one thread at a time. Clients share nothing, and start no threads.
+// Memory.   What you pass in is copied. Texts, all UTF-8, and arrays that you get back are the
+//           library's, and hold until the next drover_update(), or the end of the callback.
+// Growth.   Pass `sizeof` your struct wherever a size is asked for. Later versions add fields only
+//           at the end, and new values to enums, so a built program goes on working with them.
+
+#ifndef DROVER_H
+#define DROVER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DROVER_API __attribute__((visibility("default")))
+
+typedef struct DroverClient DroverClient;
+
+// An actor: the same number on the server and on every client, and never used again. 0 is none.
+typedef uint64_t DroverId;
+
+typedef enum DroverType {
+    DROVER_NUMBER,
+    DROVER_BOOLEAN,
+    DROVER_TEXT,
+} DroverType;
+
+// A property's value, or a call's argument. Only the field that `type` names counts.
+typedef struct DroverValue {
+    DroverType type;
+    bool boolean;
+    double number;
+    const char *text;
+} DroverValue;
+
+// ---- Connecting ---------------------------------------------------------------------------------
+
+typedef enum DroverChange {
+    DROVER_CHANGED_PROPERTY,
+    DROVER_CHANGED_APPEARANCE, // its look, colour, size or owner
+    DROVER_CHANGED_OUTLINE,
+    DROVER_CHANGED_PARENT,
+    DROVER_TELEPORTED, // plain movement is not a change
+} DroverChange;
+
+// Zero is the default for every field.
+typedef struct DroverOptions {
+    const char *name, *team, *password;
+    bool spectator; // have no herder, and look from where drover_look_at() says
+
+    // Callbacks run inside drover_update(), and may use any function here but that one and
+    // drover_close(). Each gets `user`.
+    void *user;
+    // The actor has come into view, with all of its properties.
+    void (*on_spawn)(DroverClient *client, DroverId id, void *user);
+    // It can still be read. The reason is "out_of_view", "destroyed", "lifespan", "unloaded" or
+    // "shutdown".
+    void (*on_despawn)(DroverClient *client, DroverId id, const char *reason, void *user);
+    // Once for each change, after all those of the tick are in. `property` is null for the others.
+    void (*on_change)(DroverClient *client, DroverId id, DroverChange change, const char *property,
+                      void *user);
+    // The id is 0 for a call about the game as a whole.
+    void (*on_call)(DroverClient *client, DroverId id, const char *name,
+                    const DroverValue *arguments, size_t argument_count, void *user);
+} DroverOptions;
+
+typedef enum DroverState {
+    DROVER_CONNECTING,
+    DROVER_JOINED, // and the world is known
+    DROVER_ENDED,  // for good; the last that it saw can still be read
+} DroverState;
+
+// The library's version, such as "0.1.0".
+DROVER_API const char *drover_version(void);
+
+// Starts to connect to HOST[:PORT], waiting only to look the host up. A null address is
+// 127.0.0.1:7777, and null options are the defaults. The result is never null: on any failure the
+// client has ended. A server may stay silent for 10 s before that is a failure.
+DROVER_API DroverClient *drover_connect(const char *address, const DroverOptions *options,
+                                        size_t size);
+// Says goodbye, which may take half a second, and frees the client. Null is fine.
+DROVER_API void drover_close(DroverClient *client);
+
+// Takes in what has come, makes the callbacks, and sends what is due. Call it at least 30 times a
+// second. It first sleeps until there is work, for at most `wait_s` seconds: 0 never blocks.
+DROVER_API DroverState drover_update(DroverClient *client, double wait_s);
+
+// Why it ended, as a word for programs ("full", "no_answer") and a sentence for people. Both are
+// null until then.
+DROVER_API const char *drover_end_reason(const DroverClient *client);
+DROVER_API const char *drover_end_message(const DroverClient *client);
+
+// ---- Reading the world --------------------------------------------------------------------------
+//
+// Each drover_get function returns false, and zeroes its result, if there is no such thing.
+
+typedef enum DroverPhase {
+    DROVER_NO_GAME,
+    DROVER_WAITING,
+    DROVER_PLAYING,
+    DROVER_ROUND_OVER,
+} DroverPhase;
+
+typedef struct DroverWorld {
+    const char *scene;
+    float width, height;
+    uint64_t tick;     // of the newest news
+    double drawn_tick; // of poses: about 100 ms behind that, and running evenly
+    DroverId herder;   // your own; it changes when a round starts over
+    size_t actor_count, wall_count, team_count;
+    DroverPhase phase;
+    uint32_t round, penned, goal;
+    double seconds_left; // of this phase; 0 if it has no clock
+    double round_trip_s;
+} DroverWorld;
+
+typedef struct DroverPose {
+    float x, y, vx, vy, heading;
+} DroverPose;
+
+typedef struct DroverActor {
+    DroverId id, parent;
+    const char *kind; // empty for none
+    const char *look; // "sheep", "rock" and so on
+    uint32_t colour;  // 0xFFRRGGBB, or 0 to leave it to you
+    float radius;
+    bool owned;      // by you, so you may make calls on it
+    DroverPose pose; // where to draw it now: smoothed, and for your own herder predicted
+    size_t property_count;
+} DroverActor;
+
+// A filled polygon, or with a thickness an open line.
+typedef struct DroverOutline {
+    const float *xy; // x and y of each point in turn
+    size_t point_count;
+    float thickness;
+    bool aligned; // turns with its actor's heading
+    bool solid;
+} DroverOutline;
+
+DROVER_API bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t size);
+// With no teams there is one, and its name is empty.
+DROVER_API bool drover_get_team(const DroverClient *client, size_t index, const char **name,
+                                int32_t *score);
+// A piece of the map's walls, in world coordinates. Those near your viewpoint are added as it
+// moves.
+DROVER_API bool drover_get_wall(const DroverClient *client, size_t index, DroverOutline *outline,
+                                size_t size);
+
+// The actors in view, in no lasting order; 0 past the last.
+DROVER_API DroverId drover_actor_at(const DroverClient *client, size_t index);
+DROVER_API bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *actor,
+                                 size_t size);
+// Where it is at a tick, unsmoothed. For the newest four ticks that is within 12 cm of the truth,
+// unless datagrams were lost.
+DROVER_API bool drover_get_pose(const DroverClient *client, DroverId id, double tick,
+                                DroverPose *pose);
+// Relative to the actor.
+DROVER_API bool drover_get_outline(const DroverClient *client, DroverId id, DroverOutline *outline,
+                                   size_t size);
+
+// Null past the last. What a component shows has a dot in its name, such as "herder.name".
+DROVER_API const char *drover_property_name(const DroverClient *client, DroverId id, size_t index);
+DROVER_API bool drover_get_property(const DroverClient *client, DroverId id, const char *name,
+                                    DroverValue *value);
+
+// ---- Acting -------------------------------------------------------------------------------------
+
+// Where your herder should go, as a share of its top speed along each axis; or where a spectator
+// looks from, by default the middle of the world. Each holds until it is set again, and may be set
+// before joining. Numbers that are not finite are ignored.
+DROVER_API void drover_steer(DroverClient *client, float x, float y);
+DROVER_API void drover_look_at(DroverClient *client, float x, float y);
+
+// Calls the server about an actor that you own. Reliable calls arrive once each and in order;
+// others may be lost. False, with nothing sent, if the actor is not yours or the call is past a
+// limit: 64 bytes of name, 8 arguments, finite numbers, 256 bytes of each text, and 1,200 bytes in
+// all.
+DROVER_API bool drover_call(DroverClient *client, DroverId id, const char *name,
+                            const DroverValue *arguments, size_t argument_count, bool reliable);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,95 @@
+"""libdrover as others get it: installed, moved, and built against in every way that is offered."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import harness
+from harness import BUILD, SOURCE, SystemTest
+
+CACHE = (BUILD / "CMakeCache.txt").read_text()
+COMPILER = re.search(r"^CMAKE_C_COMPILER:\w+=(.*)", CACHE, re.MULTILINE)[1]
+FLAGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+if harness.SANITIZED:
+    FLAGS.append(f"-fsanitize={os.environ['DROVER_SANITIZE']}")
+
+PADDOCK = """
+world: {size: [4000, 4000]}
+kinds: {sheep: {flock: {fear: 0}}}
+actors:
+  - {kind: sheep, at: [2000, 2000]}
+  - {at: [1200, 2000], player_start: {spread: 0}}
+"""
+
+
+def run(*command, **options):
+    done = subprocess.run(command, text=True, capture_output=True, **options)
+    if done.returncode != 0:
+        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+class Installed(SystemTest):
+    @classmethod
+    def setUpClass(cls):
+        root = Path(tempfile.mkdtemp(prefix="drover-install-"))
+        cls.addClassCleanup(shutil.rmtree, root)
+        run("cmake", "--install", BUILD, "--component", "library", "--prefix", root / "first")
+        cls.prefix = (root / "first").rename(root / "moved")
+        cls.libraries = next(cls.prefix.rglob("libdrover.a")).parent
+        cls.example = next(cls.prefix.rglob("dog.c"))
+
+    def pkg_config(self, *options):
+        env = {**os.environ, "PKG_CONFIG_PATH": str(self.libraries / "pkgconfig")}
+        return shlex.split(run("pkg-config", *options, "drover", env=env))
+
+    def compile(self, source, static=False):
+        flags = self.pkg_config("--cflags", "--libs", *["--static"] * static)
+        if static:
+            flags[flags.index("-ldrover")] = "-l:libdrover.a"
+        else:
+            flags.append(f"-Wl,-rpath,{self.libraries}")
+        program = self.folder / source.stem
+        run(COMPILER, "-std=c99", *FLAGS, source, *flags, "-lm", "-o", program)
+        return program
+
+    def assert_plays(self, program, static):
+        self.assertEqual("libdrover" not in run("readelf", "-d", program), static)
+        server = self.serve(self.write("paddock.yaml", PADDOCK))
+        self.assertEqual(self.run_program(program, server.address).stdout.splitlines()[0],
+                         "Fly is here")
+        server.wait_for_event("leave")
+
+    def test_the_example_builds_with_pkg_config(self):
+        for static in (False, True):
+            self.assert_plays(self.compile(self.example, static), static)
+
+    def test_the_example_builds_with_cmake(self):
+        run("cmake", "-S", self.example.parent, "-B", self.folder / "build", "-G", "Ninja",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DCMAKE_C_COMPILER={COMPILER}",
+            f"-DCMAKE_C_FLAGS={' '.join(FLAGS)}")
+        run("cmake", "--build", self.folder / "build")
+        self.assert_plays(self.folder / "build/dog", static=False)
+        self.assert_plays(self.folder / "build/dog-static", static=True)
+
+    def test_either_library_offers_the_headers_functions_and_nothing_else(self):
+        header = (self.prefix / "include/drover.h").read_text()
+        declared = set(re.findall(r"^DROVER_API [^(]*?(\w+)\(", header, re.MULTILINE))
+        self.assertIn("drover_connect", declared)
+        for library, option in (("libdrover.so", "--dynamic"), ("libdrover.a", "--extern-only")):
+            listing = run("nm", option, "--defined-only", self.libraries / library)
+            offered = set(re.findall(r"^\w+ \w (?!_+asan|_+odr_asan)(\S+)", listing, re.MULTILINE))
+            self.assertEqual(offered, declared, library)
+
+    def test_every_function_does_what_the_header_says(self):
+        checks = SOURCE / "tests/system/library"
+        server = self.serve(checks / "yard.yaml", "--max-players", 2)
+        self.run_program(self.compile(checks / "tour.c"), server.address)
+
+
+if __name__ == "__main__":
+    harness.main()
