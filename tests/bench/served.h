@@ -1,0 +1,18 @@
+// For benchmarks of the real programs: a server on a free port, and bots sent against it.
+
+#pragma once
+
+#include <jansson.h>
+
+#include "bench/bench.h"
+
+// Runs `drover serve` and `drover-bots --json`, each with these further arguments, which end with a
+// null. Returns the bots' report, for the caller to json_decref(), or null after bench_fail().
+json_t *served_run(Bench *bench, const char *const *server_arguments,
+                   const char *const *bots_arguments);
+
+// Passes a figure of the report on to the table, under the same name.
+void served_figure(Bench *bench, const json_t *report, const char *name, Goal goal,
+                   const char *meaning);
+// The same for a count that must be zero: anything else is a failure on any machine.
+void served_fault(Bench *bench, const json_t *report, const char *name, const char *meaning);
