@@ -3,7 +3,7 @@
 import signal
 
 from bots_case import PASTURE, BotsTest, main
-from middlemen import ByteCounter, Tamperer
+from middlemen import Forwarder, Tamperer
 
 # Each actor takes a different way through the rules of relevancy or the throttle.
 RULES = PASTURE + """
@@ -120,7 +120,7 @@ class Planted(BotsTest):
 
 class Counting(BotsTest):
     def count(self, *arguments):
-        counter = ByteCounter(self.serve_scene(PASTURE, "--audit").port)
+        counter = Forwarder(self.serve_scene(PASTURE, "--audit").port)
         self.addCleanup(counter.close)
         bots = self.start_bots(counter.address, "--behaviour", "watch", "--bots", 2, *arguments)
         self.watch_ticks(bots, 60)

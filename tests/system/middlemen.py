@@ -1,5 +1,6 @@
 """Things for a test to put between its own bots and its own server, on loopback."""
 
+import random
 import select
 import socket
 import threading
@@ -14,7 +15,11 @@ from schemas import wire
 class Middleman:
     """Runs `step` on a thread until it is closed."""
 
-    address: str
+    port: int
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.1:{self.port}"
 
     def start(self) -> None:
         self._closing = threading.Event()
@@ -33,22 +38,26 @@ class Middleman:
         self._thread.join()
 
 
-class ByteCounter(Middleman):
-    """Passes on the datagrams of one client socket, and counts the bytes that go to it."""
+class Forwarder(Middleman):
+    """Passes on the datagrams of one client socket, or most, and counts the bytes that go to it."""
 
-    def __init__(self, server_port: int) -> None:
+    def __init__(self, server_port: int, loss: float = 0) -> None:
         self.bytes = 0
+        self.loss = loss
+        self._random = random.Random(1)
         self._server = ("127.0.0.1", server_port)
         self._client = None
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.bind(("127.0.0.1", 0))
-        self.address = f"127.0.0.1:{self._socket.getsockname()[1]}"
+        self.port = self._socket.getsockname()[1]
         self.start()
 
     def step(self) -> None:
         if not select.select([self._socket], [], [], 0.05)[0]:
             return
         data, sender = self._socket.recvfrom(4096)
+        if self._random.random() < self.loss:
+            return
         if sender != self._server:
             self._client = sender
             self._socket.sendto(data, self._server)
@@ -68,7 +77,7 @@ class Tamperer(Middleman):
         self.tick = 0
         self._edit = edit
         self._host = enet.Host(enet.Address(b"127.0.0.1", 0), 2, 3, 0, 0)
-        self.address = f"127.0.0.1:{self._host.address.port}"
+        self.port = self._host.address.port
         self._server_port = server_port
         self._client = self._server = None
         self._early: list[tuple[int, bytes]] | None = []

@@ -1,0 +1,153 @@
+"""The connection: the greeting, the stream, inputs, calls and probes."""
+
+import hmac
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import enet
+
+from python_client.courses import TICKS_PER_SECOND
+from python_client.replica import Replica, plain
+from schemas import wire
+
+RELIABLE, FRAMES, PROBES = range(3)
+STREAM = {"scene", "wall_chunk", "standing", "parcel", "call"}
+
+
+class Heard(NamedTuple):
+    actor: int
+    name: str
+    arguments: list[Any]
+    reliable: bool
+
+
+def to_value(argument: Any) -> dict[str, Any]:
+    key = {bool: "boolean", str: "text"}.get(type(argument), "number")
+    return {key: argument}
+
+
+class Client:
+    """Connects at once. Call update() often, and set `steer` or `viewpoint` at any time."""
+
+    def __init__(self, host: str, port: int, password: str = "", **hello: Any) -> None:
+        self.steer = (0, 0)
+        self.viewpoint: tuple[float, float] | None = None
+        self.on_frame: Callable[[], None] = lambda: None
+
+        self.welcome = self.goodbye = self.scene = self.standing = self.herder = None
+        self.replica: Replica | None = None
+        self.walls: list[Any] = []
+        self.calls: list[Heard] = []
+        self.pongs: list[int] = []
+        self.probe_replies: list[Any] = []
+
+        self._hello = {"version": 1, **hello}
+        self._password = password
+        self._acknowledged = self._missed = self._stream_bytes = self._call_number = 0
+        self._steers: list[tuple[int, int]] = []  # steer n is at n - 1
+        self._input_due = 0.0
+        self._host = enet.Host(None, 1, 3, 0, 0)
+        self._peer = self._host.connect(enet.Address(host.encode(), port), 3)
+
+    def close(self) -> None:
+        self._peer.disconnect_now()
+
+    def update(self, wait_ms: int = 5) -> None:
+        event = self._host.service(wait_ms)
+        while event.type != enet.EVENT_TYPE_NONE:
+            if event.type == enet.EVENT_TYPE_CONNECT:
+                self._send(RELIABLE, hello=self._hello)
+            elif event.type == enet.EVENT_TYPE_RECEIVE:
+                self._receive(event.packet.data)
+            event = self._host.service(0)
+        if self.welcome and not self.goodbye and time.monotonic() >= self._input_due:
+            self._input_due = max(self._input_due + 1 / TICKS_PER_SECOND, time.monotonic())
+            self._send_input()
+
+    def call(self, actor: int, name: str, *arguments: Any, reliable: bool = True) -> None:
+        self._call_number += not reliable
+        self._send(RELIABLE if reliable else FRAMES,
+                   call={"actor": actor, "name": name, "arguments": map(to_value, arguments),
+                         "number": 0 if reliable else self._call_number})
+
+    def ping(self, number: int) -> None:
+        self._send(FRAMES, ping=number)
+
+    def probe(self, **request: Any) -> None:
+        self._send(PROBES, probe=wire.ProbeRequest(**request).SerializeToString())
+
+    def _send(self, channel: int, **body: Any) -> None:
+        flags = enet.PACKET_FLAG_RELIABLE if channel == RELIABLE else 0
+        self._peer.send(channel, enet.Packet(wire.ClientMessage(**body).SerializeToString(), flags))
+        self._host.flush()
+
+    def _send_input(self) -> None:
+        message = wire.Input(acknowledged=self._acknowledged, missed=self._missed,
+                             stream_bytes=self._stream_bytes)
+        if self.welcome.player:
+            self._steers.append(self.steer)
+            unapplied = self._steers[self.herder.steer if self.herder else 0:][-8:]
+            message.steers.extend(axis for steer in unapplied for axis in steer)
+            message.newest_steer = len(self._steers)
+        elif self.viewpoint:
+            message.viewpoint.x, message.viewpoint.y = self.viewpoint
+        self._send(FRAMES, input=message)
+
+    def _receive(self, data: bytes) -> None:
+        message = wire.ServerMessage.FromString(data)
+        kind = message.WhichOneof("body")
+        if kind in STREAM:
+            self._stream_bytes += len(data)
+        if kind:
+            getattr(self, f"_on_{kind}")(getattr(message, kind))
+
+    def _on_challenge(self, challenge: Any) -> None:
+        proof = hmac.digest(self._password.encode(), challenge.nonce, "sha256")
+        self._send(RELIABLE, hello={**self._hello, "proof": proof})
+
+    def _on_welcome(self, welcome: Any) -> None:
+        self.welcome = welcome
+        self.replica = Replica(welcome)
+
+    def _on_goodbye(self, goodbye: Any) -> None:
+        self.goodbye = goodbye
+
+    def _on_pong(self, number: int) -> None:
+        self.pongs.append(number)
+
+    def _on_probe(self, data: bytes) -> None:
+        self.probe_replies.append(wire.ProbeReply.FromString(data))
+
+    def _on_scene(self, scene: Any) -> None:
+        self.scene = scene
+        self.walls = []
+
+    def _on_wall_chunk(self, chunk: Any) -> None:
+        self.walls.append(chunk)
+
+    def _on_standing(self, standing: Any) -> None:
+        self.standing = standing
+
+    def _on_parcel(self, parcel: Any) -> None:
+        self.replica.keep_parcel(parcel)
+
+    def _on_call(self, call: Any, reliable: bool = True) -> None:
+        if call.actor == 0 or self.replica.find(call.actor):
+            self.calls.append(Heard(call.actor, call.name, list(map(plain, call.arguments)),
+                                    reliable))
+
+    def _on_frame(self, frame: Any) -> None:
+        if not self.scene or frame.sequence <= self._acknowledged:
+            return
+        # The last frame applied moves up the bits, past a 1 for each that was skipped since.
+        gap = frame.sequence - self._acknowledged
+        self._missed = (self._missed << gap | (1 << gap - 1) - 1) & (1 << 64) - 1
+        self._acknowledged = frame.sequence
+
+        self.replica.apply(frame)
+        if frame.HasField("herder"):
+            self.herder = frame.herder
+        for call in frame.calls:
+            self._on_call(call, reliable=False)
+        self.on_frame()
