@@ -1,0 +1,30 @@
+#include "view/camera.h"
+
+static const float CLOSEST_SPAN_CM = 1000;
+static const float LEAST_WIDEST_SPAN_CM = 8000;
+
+void camera_follow(Camera *camera, Vec2 target, float seconds)
+{
+    bool jump = !camera->placed || vec2_distance(camera->centre, target) > camera->span_cm * 1.5f;
+    camera->centre = vec2_lerp(camera->centre, target, jump ? 1 : ease_share(seconds, 0.14f));
+    camera->placed = true;
+}
+
+void camera_ease_zoom(Camera *camera, float seconds)
+{
+    camera->span_cm *= powf(camera->wanted_span_cm / camera->span_cm, ease_share(seconds, 0.05f));
+}
+
+void camera_zoom(Camera *camera, float factor, Vec2 world_size)
+{
+    float widest_cm = float_max(float_max(world_size.x, world_size.y) * 1.2f, LEAST_WIDEST_SPAN_CM);
+    camera->wanted_span_cm =
+        float_clamp(camera->wanted_span_cm / factor, CLOSEST_SPAN_CM, widest_cm);
+}
+
+Brush camera_brush(const Camera *camera, Canvas *canvas)
+{
+    float scale = (float)canvas->height / camera->span_cm;
+    Vec2 middle = {(float)canvas->width / 2, (float)canvas->height / 2};
+    return (Brush){canvas, vec2_add_scaled(middle, camera->centre, -scale), {1, 0}, scale};
+}

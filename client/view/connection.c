@@ -1,0 +1,99 @@
+#include "view/connection.h"
+
+#include <time.h>
+
+#include "view/survey.h"
+
+Connection connection_make(const ClientOptions *options, const Log *log)
+{
+    return (Connection){.log = log, .options = *options};
+}
+
+void connection_close(Connection *connection)
+{
+    client_destroy(connection->client);
+    connection->client = NULL;
+    connection->joined = false;
+}
+
+static double retry_delay_s(Refusal refusal)
+{
+    switch (refusal) {
+    case REFUSAL_NONE:
+    case REFUSAL_NO_GREETING:
+    case REFUSAL_STALLED:
+    case REFUSAL_SHUTTING_DOWN:
+        return 1;
+    case REFUSAL_FULL:
+    case REFUSAL_ADDRESS_FULL:
+        return 5;
+    default:
+        return INFINITY;
+    }
+}
+
+static void fail(Connection *connection, ClientEnding ending, double now_s)
+{
+    if (!connection->has_failed ||
+        strcmp(connection->ending.error.message, ending.error.message) != 0) {
+        log_error(connection->log, "%s", ending.error.message);
+    }
+    connection_close(connection);
+    connection->has_failed = true;
+    connection->ending = ending;
+    connection->retry_s = now_s + retry_delay_s(ending.refusal);
+}
+
+// The ticket gets the player their own herder back.
+static void note_joined(Connection *connection)
+{
+    const SessionStatus *status = session_status(client_session(connection->client));
+    memcpy(connection->ticket, status->ticket, status->ticket_size);
+    connection->options.session.ticket = connection->ticket;
+    connection->options.session.ticket_size = status->ticket_size;
+    connection->joined = true;
+    connection->has_failed = false;
+    connection->joins++;
+    log_info(connection->log, "%s %s",
+             connection->options.session.spectator ? "Watching" : "Playing on",
+             connection->options.address.text);
+}
+
+void connection_update(Connection *connection, double now_s)
+{
+    if (!connection->client && now_s >= connection->retry_s) {
+        ClientEnding ending = {0};
+        connection->client = client_create(&connection->options, now_s, &ending.error);
+        if (!connection->client) {
+            fail(connection, ending, now_s);
+        }
+    }
+    if (!connection->client) {
+        return;
+    }
+    client_update(connection->client, now_s);
+    if (client_state(connection->client) == CLIENT_ENDED) {
+        fail(connection, *client_ending(connection->client), now_s);
+    } else if (!connection->joined && survey_has_world(client_session(connection->client))) {
+        note_joined(connection);
+    }
+}
+
+void connection_retry_now(Connection *connection)
+{
+    connection->retry_s = 0;
+}
+
+void connection_wait(const Connection *connection, double now_s, double longest_s)
+{
+    if (connection->client) {
+        client_wait(connection->client, now_s, longest_s);
+    } else {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(longest_s, 0.1) * 1e9)}, NULL);
+    }
+}
+
+Session *connection_session(const Connection *connection)
+{
+    return connection->joined ? client_session(connection->client) : NULL;
+}

@@ -1,0 +1,155 @@
+#include "view/hud/minimap.h"
+
+#include "view/hud/panel.h"
+
+static const float LONGEST_SIDE = 150;
+// Of a larger world it shows the part around the camera.
+static const float WIDEST_CM = 40000;
+
+typedef struct Minimap {
+    Box box; // on the screen
+    Box world;
+    Box shown; // of the world
+    Brush brush;
+    float point_cm;
+} Minimap;
+
+static Minimap lay_out(const Easel *easel, const Sight *sight)
+{
+    Vec2 world = sight->world_size;
+    Vec2 half = {float_min(world.x, WIDEST_CM) / 2, float_min(world.y, WIDEST_CM) / 2};
+    Box seen = brush_bounds(easel->world);
+    Vec2 centre =
+        box_clamp((Box){half, vec2_subtract(world, half)}, vec2_lerp(seen.min, seen.max, 0.5f));
+
+    Minimap map = {.world = {{0, 0}, world},
+                   .shown = box_around(centre, half),
+                   .point_cm = 2 * float_max(half.x, half.y) / LONGEST_SIDE};
+    map.box.max = vec2_subtract(easel->size, (Vec2){PANEL_MARGIN + 6, PANEL_MARGIN + 6});
+    map.box.min = vec2_add_scaled(map.box.max, half, -2 / map.point_cm);
+    Vec2 origin = vec2_add_scaled(map.box.min, map.shown.min, -1 / map.point_cm);
+    map.brush = brush_within(easel->screen, origin, (Vec2){1, 0}, 1 / map.point_cm);
+    return map;
+}
+
+static Box clipped(const Minimap *map, Box box)
+{
+    return (Box){box_clamp(map->shown, box.min), box_clamp(map->shown, box.max)};
+}
+
+// Shapes are not clipped, so one that would spill over the map's frame is left out.
+static bool fits(const Minimap *map, Box box)
+{
+    Box allowed = box_grow(map->shown, 5 * map->point_cm);
+    box = (Box){box_clamp(map->world, box.min), box_clamp(map->world, box.max)};
+    return box_contains(allowed, box.min) && box_contains(allowed, box.max);
+}
+
+static void draw_outline(const Minimap *map, Brush brush, const Outline *outline, Colour colour)
+{
+    if (outline->thickness > 0) {
+        brush_polyline(brush, outline->points, outline->count, false, map->point_cm * 1.3f, colour);
+    } else {
+        brush_polygon(brush, outline->points, outline->count, colour);
+    }
+}
+
+static void draw_walls(const Minimap *map, const Sight *sight)
+{
+    for (uint32_t i = 0; i < sight->walls.count; i++) {
+        const WallChunk *chunk = sight->walls.items[i];
+        if (!fits(map, chunk->bounds)) {
+            continue;
+        }
+        for (uint32_t j = 0; j < chunk->solid_count; j++) {
+            if (chunk->solids[j].thickness == 0) {
+                brush_trace(map->brush, chunk->solids[j].points, chunk->solids[j].count);
+            }
+        }
+    }
+    canvas_fill(map->brush.canvas, 0xFFB9B19C);
+}
+
+static void draw_ground(const Minimap *map, const Sight *sight, const Figure *figure)
+{
+    Colour colour = COLOUR_STONE;
+    if (figure_has(figure, COMPONENT_PEN) && box_overlaps(map->shown, figure_floor(figure))) {
+        colour = palette_team(&sight->standing, figure_team(figure));
+        brush_box(map->brush, clipped(map, figure_floor(figure)), 0, colour_faded(colour, 0.75f));
+        colour = COLOUR_STRAW;
+    }
+    if (figure->outline.count > 0 &&
+        fits(map, box_around(figure->pose.position, (Vec2){figure->extent, figure->extent}))) {
+        draw_outline(map, figure_outline_brush(figure, map->brush), &figure->outline, colour);
+    }
+}
+
+static void draw_dot(const Minimap *map, const Sight *sight, const Figure *figure)
+{
+    Vec2 at = figure->pose.position;
+    if (!box_contains(map->shown, at)) {
+        return;
+    }
+    if (figure_has(figure, COMPONENT_HERDER)) {
+        float radius = (figure->id == sight->herder ? 4.0f : 2.6f) * map->point_cm;
+        brush_disc(map->brush, at, radius + 1.2f * map->point_cm, COLOUR_WHITE);
+        brush_disc(map->brush, at, radius, figure->pose.colour);
+    } else if (figure->components & BODY_COMPONENTS) {
+        float radius = figure_has(figure, COMPONENT_FLOCK) ? 1.1f : 2;
+        brush_disc(map->brush, at, radius * map->point_cm, looks_colour(&figure->pose));
+    } else if (figure_has(figure, COMPONENT_CONTROL_POINT)) {
+        brush_disc(map->brush, at, map->point_cm, COLOUR_ACCENT);
+    }
+}
+
+void minimap_draw(const Easel *easel, const Sight *sight)
+{
+    Minimap map = lay_out(easel, sight);
+    panel_draw(easel, box_grow(map.box, 6));
+    brush_box(easel->screen, map.box, 6, 0xFF41693C);
+    draw_walls(&map, sight);
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        draw_ground(&map, sight, &sight->figures.items[i]);
+    }
+    for (int herders = 0; herders < 2; herders++) {
+        for (uint32_t i = 0; i < sight->figures.count; i++) {
+            if (figure_has(&sight->figures.items[i], COMPONENT_HERDER) == herders) {
+                draw_dot(&map, sight, &sight->figures.items[i]);
+            }
+        }
+    }
+    brush_frame(map.brush, clipped(&map, brush_bounds(easel->world)), map.point_cm, 0x90FFFFFF);
+}
+
+void minimap_draw_compass(const Easel *easel, const Sight *sight)
+{
+    const Figure *herder = sight_find(sight, sight->herder);
+    const Figure *pen = NULL;
+    float least = INFINITY;
+    for (uint32_t i = 0; herder && i < sight->figures.count; i++) {
+        const Figure *figure = &sight->figures.items[i];
+        float distance = vec2_distance(figure->pose.position, herder->pose.position);
+        if (figure_has(figure, COMPONENT_PEN) && figure->team == herder->team && distance < least) {
+            pen = figure;
+            least = distance;
+        }
+    }
+    if (!pen || box_overlaps(figure_floor(pen), brush_bounds(easel->world))) {
+        return;
+    }
+    Vec2 way = vec2_scale(vec2_subtract(pen->pose.position, herder->pose.position), 1 / least);
+    Vec2 middle = vec2_scale(easel->size, 0.5f);
+    Vec2 at = {middle.x + way.x * (middle.x - 90), middle.y + way.y * (middle.y - 110)};
+    const Vec2 tip[] = {{34, 0}, {23, 8}, {23, -8}};
+    brush_polygon(brush_within(easel->screen, at, way, 1), tip, 3, COLOUR_PANEL);
+    brush_disc(easel->screen, at, 20, COLOUR_PANEL);
+    panel_print(easel, at, (TextStyle){.size = 12, .colour = COLOUR_TEXT, .align = ALIGN_CENTRE},
+                "pen");
+}
+
+bool minimap_locate(const Easel *easel, const Sight *sight, Vec2 pixel, Vec2 *position)
+{
+    Minimap map = lay_out(easel, sight);
+    *position = brush_from_pixels(map.brush, pixel);
+    return box_contains(map.shown, *position);
+}

@@ -1,0 +1,253 @@
+#include "view/hud/scores.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "view/hud/panel.h"
+
+enum {
+    MOST_BOARD_ROWS = 16
+};
+
+static const float BAR_HEIGHT = 48;
+static const float ROW_HEIGHT = 25;
+
+static double seconds_left(const Sight *sight)
+{
+    return ((double)sight->standing.ends - sight->tick) / TICKS_PER_SECOND;
+}
+
+static void draw_clock(const Easel *easel, const Sight *sight, Vec2 at)
+{
+    const Standing *standing = &sight->standing;
+    TextStyle style = {.size = 22, .colour = COLOUR_TEXT, .align = ALIGN_CENTRE, .bold = true};
+    if (standing->phase != ROUND_PLAYING) {
+        style = (TextStyle){.size = 13, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
+        panel_print(easel, at, style, standing->phase == ROUND_OVER ? "finished" : "waiting");
+        return;
+    }
+    double seconds = (sight->tick - (double)standing->started) / TICKS_PER_SECOND;
+    if (standing->ends > 0) {
+        seconds = fmin(seconds_left(sight),
+                       (double)(standing->ends - standing->started) / TICKS_PER_SECOND);
+        style.colour = seconds <= 30 ? COLOUR_ALARM : COLOUR_TEXT;
+    }
+    panel_print(easel, at, style, "%s", panel_clock_text(seconds).text);
+}
+
+// All play together: the count, and a bar that fills toward the goal.
+static void draw_progress(const Easel *easel, const Standing *standing, Box box)
+{
+    Vec2 middle = vec2_lerp(box.min, box.max, 0.5f);
+    Pose sheep = {.look = LOOK_SHEEP,
+                  .position = {box.min.x + 24, middle.y - 1},
+                  .radius = 10,
+                  .facing = {0.8f, 0.6f},
+                  .roll = roll_random(3)};
+    brush_disc(easel->screen, (Vec2){box.min.x + 26, middle.y}, 19, COLOUR_GRASS);
+    looks_draw(easel->screen, &sheep);
+
+    uint32_t goal = standing->goal > 0 ? standing->goal : standing->flock;
+    bool counts_sheep = goal > 0 && standing->teams[0].score == (int32_t)standing->penned;
+    Vec2 at = {box.min.x + 54, middle.y - (goal > 0 ? 6.0f : 0)};
+    TextStyle large = {.size = 20, .colour = COLOUR_TEXT, .bold = true};
+    TextStyle small = {.size = 13, .colour = COLOUR_QUIET_TEXT};
+    at.x += panel_print(easel, at, large, "%d", standing->teams[0].score) + 6;
+    at.y += 2;
+    if (counts_sheep) {
+        panel_print(easel, at, small, "of %u penned", goal);
+    } else {
+        panel_print(easel, at, small, "points");
+    }
+    if (goal > 0) {
+        Vec2 from = {box.min.x + 57, middle.y + 13};
+        Vec2 to = {box.max.x - 14, from.y};
+        float share = float_min((float)standing->penned / (float)goal, 1);
+        brush_line(easel->screen, from, to, 6, 0x38FFFFFF);
+        brush_line(easel->screen, from, vec2_lerp(from, to, share), 6, COLOUR_ACCENT);
+    }
+}
+
+static void draw_team_score(const Easel *easel, const Sight *sight, uint32_t team, Box box)
+{
+    const TeamStanding *standing = &sight->standing.teams[team];
+    const Figure *herder = sight_find(sight, sight->herder);
+    bool own = herder && figure_team(herder) == team;
+    float y = (box.min.y + box.max.y) / 2;
+    float room = box.max.x - box.min.x - 40;
+    panel_team_badge(easel, &sight->standing, team, (Vec2){box.min.x + 22, y}, 11);
+    TextStyle name = {
+        .size = 11, .colour = own ? COLOUR_ACCENT : COLOUR_QUIET_TEXT, .max_width = room};
+    TextStyle score = {.size = 19, .colour = COLOUR_TEXT, .bold = true, .max_width = room};
+    panel_print(easel, (Vec2){box.min.x + 40, y - 11}, name, "%s%s", standing->name,
+                own ? " (you)" : "");
+    panel_print(easel, (Vec2){box.min.x + 40, y + 7}, score, "%d", standing->score);
+}
+
+void scores_draw_bar(const Easel *easel, const Sight *sight)
+{
+    const Standing *standing = &sight->standing;
+    bool timed = standing->phase != ROUND_NONE;
+    bool has_pen = false;
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        has_pen |= figure_has(&sight->figures.items[i], COMPONENT_PEN);
+    }
+    if (!timed && !has_pen && standing->teams[0].score == 0) {
+        return;
+    }
+    uint32_t teams = standing->team_count;
+    float each = teams > 1 ? float_min(116, 640 / (float)teams) : 230;
+    float clock_width = timed ? 92 : 0;
+    float width = each * (float)teams + clock_width;
+    Box bar = box_around((Vec2){easel->size.x / 2, PANEL_MARGIN + BAR_HEIGHT / 2},
+                         (Vec2){width / 2, BAR_HEIGHT / 2});
+    panel_draw(easel, bar);
+    for (uint32_t team = 0; team < teams; team++) {
+        float left = bar.min.x + each * (float)team;
+        Box cell = {{left, bar.min.y}, {left + each, bar.max.y}};
+        if (teams > 1) {
+            draw_team_score(easel, sight, team, cell);
+        } else {
+            draw_progress(easel, standing, cell);
+        }
+    }
+    if (timed) {
+        float x = bar.max.x - clock_width;
+        brush_line(easel->screen, (Vec2){x, bar.min.y + 11}, (Vec2){x, bar.max.y - 11}, 1,
+                   0x40FFFFFF);
+        draw_clock(easel, sight, (Vec2){x + clock_width / 2, bar.min.y + BAR_HEIGHT / 2});
+    }
+}
+
+// The teams by falling score, and in their own order among equals.
+static void rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS])
+{
+    for (uint32_t team = 0; team < standing->team_count; team++) {
+        uint32_t place = team;
+        while (place > 0 &&
+               standing->teams[ranked[place - 1]].score < standing->teams[team].score) {
+            ranked[place] = ranked[place - 1];
+            place--;
+        }
+        ranked[place] = team;
+    }
+}
+
+void scores_describe_result(const Standing *standing, char *text, size_t capacity)
+{
+    uint32_t ranked[LIMIT_TEAMS] = {0};
+    rank_teams(standing, ranked);
+    const TeamStanding *first = &standing->teams[ranked[0]];
+    if (standing->team_count <= 1) {
+        bool won = standing->goal > 0 && standing->penned >= standing->goal;
+        snprintf(text, capacity, won ? "The flock is home!" : "The round is over");
+    } else if (first->score == standing->teams[ranked[1]].score) {
+        snprintf(text, capacity, "A draw");
+    } else {
+        snprintf(text, capacity, "%s wins!", first->name);
+    }
+}
+
+// A team's heading, or one of its herders.
+typedef struct Row {
+    uint32_t team;
+    const Figure *herder;
+} Row;
+
+typedef ARRAY(Row) Rows;
+
+// The player first, and then by id, which does not change as others come and go.
+static int compare_rows(const void *left, const void *right)
+{
+    const Figure *a = ((const Row *)left)->herder;
+    const Figure *b = ((const Row *)right)->herder;
+    return a->owned != b->owned ? b->owned - a->owned : (a->id > b->id) - (a->id < b->id);
+}
+
+// Returns how many herders there was no room for.
+static uint32_t list_rows(const Sight *sight, Rows *rows)
+{
+    const Standing *standing = &sight->standing;
+    uint32_t ranked[LIMIT_TEAMS];
+    rank_teams(standing, ranked);
+    uint32_t left_out = 0;
+    for (uint32_t place = 0; place < standing->team_count; place++) {
+        ARRAY_PUSH(rows, (Row){ranked[place], NULL});
+        uint32_t first = rows->count;
+        for (uint32_t i = 0; i < sight->figures.count; i++) {
+            const Figure *figure = &sight->figures.items[i];
+            if (figure->name && figure_team(figure) == ranked[place]) {
+                ARRAY_PUSH(rows, (Row){ranked[place], figure});
+            }
+        }
+        qsort(rows->items + first, rows->count - first, sizeof(Row), compare_rows);
+        uint32_t end = first + MOST_BOARD_ROWS / standing->team_count - 1;
+        if (rows->count > end) {
+            left_out += rows->count - end;
+            rows->count = end;
+        }
+    }
+    return left_out;
+}
+
+static void draw_row(const Easel *easel, const Standing *standing, Row row, Box card, float y)
+{
+    Vec2 left = {card.min.x + 64, y};
+    Vec2 right = {card.max.x - 36, y};
+    TextStyle style = {.size = 15, .colour = COLOUR_TEXT, .bold = !row.herder, .max_width = 230};
+    if (row.herder) {
+        style.colour = row.herder->owned ? COLOUR_ACCENT : COLOUR_TEXT;
+        left.x += panel_print(easel, left, style, "%s", row.herder->name) + 8;
+        TextStyle note = {.size = 12, .colour = COLOUR_QUIET_TEXT};
+        panel_print(easel, left, note, "%s",
+                    row.herder->owned ? "you"
+                    : row.herder->bot ? "bot"
+                                      : "");
+        note.align = ALIGN_RIGHT;
+        panel_print(easel, right, note, "%.0f bark%s", row.herder->barks,
+                    row.herder->barks == 1 ? "" : "s");
+        return;
+    }
+    const TeamStanding *team = &standing->teams[row.team];
+    brush_box(easel->screen, (Box){{card.min.x + 24, y - 12}, {card.max.x - 24, y + 12}}, 8,
+              colour_faded(palette_team(standing, row.team), 0.35f));
+    panel_team_badge(easel, standing, row.team, (Vec2){card.min.x + 44, y}, 8);
+    panel_print(easel, left, style, "%s", team->name[0] ? team->name : "Everyone");
+    style.align = ALIGN_RIGHT;
+    panel_print(easel, right, style, "%d", team->score);
+}
+
+void scores_draw_board(const Easel *easel, const Sight *sight)
+{
+    const Standing *standing = &sight->standing;
+    bool over = standing->phase == ROUND_OVER;
+    Rows rows = {0};
+    uint32_t left_out = list_rows(sight, &rows);
+    Box card = panel_draw_card(easel, (Vec2){460, 142 + ROW_HEIGHT * (float)rows.count});
+    float x = easel->size.x / 2;
+
+    char title[LIMIT_NAME_BYTES + 32] = "Scores";
+    if (over) {
+        scores_describe_result(standing, title, sizeof title);
+    } else if (standing->phase != ROUND_NONE) {
+        snprintf(title, sizeof title, "Round %u", standing->round);
+    }
+    TextStyle heading = {28, over ? COLOUR_ACCENT : COLOUR_TEXT, ALIGN_CENTRE, true, false, 420};
+    TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
+    panel_print(easel, (Vec2){x, card.min.y + 40}, heading, "%s", title);
+    if (standing->flock > 0) {
+        panel_print(easel, (Vec2){x, card.min.y + 72}, note, "%u of a flock of %u penned",
+                    standing->penned, standing->flock);
+    }
+    for (uint32_t i = 0; i < rows.count; i++) {
+        draw_row(easel, standing, rows.items[i], card, card.min.y + 108 + ROW_HEIGHT * (float)i);
+    }
+    Vec2 foot = {x, card.max.y - 26};
+    if (over && standing->ends > 0) {
+        panel_print(easel, foot, note, "The next round starts in %.0f",
+                    fmax(ceil(seconds_left(sight)), 1));
+    } else if (left_out > 0) {
+        panel_print(easel, foot, note, "and %u more in sight", left_out);
+    }
+    ARRAY_FREE(&rows);
+}

@@ -1,0 +1,173 @@
+// drover-view: the desktop client's command line.
+
+#include <signal.h>
+
+#include "core/relay.h"
+#include "view/output/screenshot.h"
+#include "view/output/video.h"
+#include "view/output/window.h"
+#include "view/run.h"
+
+static const char PROGRAM[] = "drover-view";
+
+// Long enough for all that is in sight to arrive.
+static const double SCREENSHOT_WAIT_S = 2;
+
+// The flags that are more than a field of the run's options.
+typedef struct Arguments {
+    const char *address, *size;
+    double span_cm;
+    FlagTexts overlays;
+    Conditions conditions;
+} Arguments;
+
+static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, int *status)
+{
+    SessionOptions *session = &run->client.session;
+    const Flag flags[] = {
+        {"name", "NAME", "what the others see you as", .text = &session->name},
+        {"team", "TEAM", "the team to join; by default the smallest", .text = &session->team},
+        {"password", "P", "the server's password", .text = &run->client.password,
+         .from_environment = true},
+        {"spectate", NULL, "watch, with no herder", .on = &session->spectator},
+        {"at", "X,Y", "where a spectator looks first; by default the middle",
+         .point = &session->viewpoint, .given = &session->has_viewpoint},
+        {"span", "CM", "how much of the world the picture shows, from top to bottom",
+         .number = &arguments->span_cm, .min = 500, .max = 2 * LIMIT_WORLD_SIDE_CM},
+        {"overlay", "NAME", "show neighbours, velocities, routes, cones, outlines, cull or graph",
+         .texts = &arguments->overlays},
+        {"size", "WxH", "of the window or picture, in pixels", .text = &arguments->size},
+        {"screenshot", "FILE", "save the last frame as a PNG", .text = &run->screenshot},
+        {"video", "FILE", "save every frame as .mp4 or .gif; needs ffmpeg", .text = &run->video},
+        {"duration", "D", "stop this long after joining", .seconds = &run->duration_s,
+         .min = 0.001},
+        {0},
+    };
+    Flag conditions[CONDITION_FLAGS];
+    conditions_flags(&arguments->conditions, conditions);
+    const CommandLine line = {
+        .program = PROGRAM,
+        .usage = "[ADDRESS] [FLAGS]",
+        .description = "Plays or watches the game at HOST[:PORT], by default " ADDRESS_DEFAULT ".\n"
+                       "Press H in the window for the controls. --screenshot and --video need no "
+                       "display.\n",
+        .examples = "drover-view 192.168.1.20 --name Ada\n"
+                    "drover-view --spectate --video herding.mp4 --duration 20s\n",
+        .tables = {flags, conditions},
+        .argument = &arguments->address,
+    };
+    return flags_parse(&line, argc, argv, status);
+}
+
+static bool read_size(const char *text, RunOptions *run, Error *error)
+{
+    char *end = NULL;
+    long width = strtol(text, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (*end != '\0' || width < 320 || width > 7680 || height < 180 || height > 4320) {
+        return error_set(error, "--size must be from 320x180 to 7680x4320, not \"%s\"", text);
+    }
+    run->width = (int)width;
+    run->height = (int)height;
+    return true;
+}
+
+static bool read_overlay(const char *name, ViewerOptions *viewer, Error *error)
+{
+    if (strcasecmp(name, "graph") == 0) {
+        viewer->graph = true;
+        return true;
+    }
+    for (int i = 0; i < OVERLAY_COUNT; i++) {
+        if (strcasecmp(strcasecmp(name, "neighbors") == 0 ? "neighbours" : name,
+                       OVERLAY_NAMES[i]) == 0) {
+            viewer->overlays |= 1U << i;
+            return true;
+        }
+    }
+    return error_set(error,
+                     "there is no overlay \"%s\"; there are neighbours, velocities, routes, cones, "
+                     "outlines, cull and graph",
+                     name);
+}
+
+// Checks what the table of flags cannot, and completes the options.
+static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
+{
+    const SessionOptions *session = &run->client.session;
+    if (session->has_viewpoint && !session->spectator) {
+        return error_set(error, "--at needs --spectate; a player's camera follows their herder");
+    }
+    if (session->team && session->spectator) {
+        return error_set(error, "a spectator joins no team; leave out --team or --spectate");
+    }
+    run->viewer = (ViewerOptions){
+        .spectator = session->spectator,
+        .has_viewpoint = session->has_viewpoint,
+        .viewpoint = session->viewpoint,
+        .span_cm = (float)arguments->span_cm,
+        .hint = !run->screenshot && !run->video,
+    };
+    for (uint32_t i = 0; i < arguments->overlays.count; i++) {
+        if (!read_overlay(arguments->overlays.items[i], &run->viewer, error)) {
+            return false;
+        }
+    }
+    return read_size(arguments->size, run, error) &&
+           (!run->screenshot || output_is_writable(run->screenshot, error)) &&
+           (!run->video ||
+            (video_check_path(run->video, error) && output_is_writable(run->video, error))) &&
+           address_parse(arguments->address, &run->client.address, error);
+}
+
+static bool choose_output(RunOptions *run, Error *error)
+{
+    // This also turns SIGINT and SIGTERM into a request to quit.
+    if (SDL_Init(SDL_INIT_EVENTS) != 0) {
+        return error_set(error, "cannot start SDL: %s", SDL_GetError());
+    }
+    run->windowed = window_has_display();
+    if (run->windowed) {
+        // Where this fails there are no gamepads, and the game goes on.
+        SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    } else if (!run->screenshot && !run->video) {
+        return error_set(error, "there is no display to open a window on; "
+                                "--screenshot FILE and --video FILE work without one");
+    } else if (!run->video && run->duration_s == 0) {
+        run->duration_s = SCREENSHOT_WAIT_S;
+    }
+    return true;
+}
+
+static ExitStatus view(RunOptions *run, const Conditions *conditions)
+{
+    const Log log = {.program = PROGRAM};
+    Error error;
+    Relay *relay = NULL;
+    ExitStatus status = EXIT_FAILED;
+    if (choose_output(run, &error) && address_resolve(&run->client.address, &error) &&
+        (conditions_are_perfect(conditions) ||
+         (relay = relay_start(conditions, &run->client.address, &error)))) {
+        status = run_viewer(run, &log);
+    } else {
+        log_error(&log, "%s", error.message);
+    }
+    relay_stop(relay);
+    SDL_Quit();
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN);
+    RunOptions run = {0};
+    Arguments arguments = {.address = ADDRESS_DEFAULT, .size = "1280x720"};
+    int status = EXIT_DONE;
+    if (parse(argc, argv, &run, &arguments, &status)) {
+        Error error;
+        status = settle(&arguments, &run, &error) ? (int)view(&run, &arguments.conditions)
+                                                  : flags_complain(PROGRAM, "%s", error.message);
+    }
+    ARRAY_FREE(&arguments.overlays);
+    return status;
+}

@@ -1,0 +1,162 @@
+#include "view/picture/field.h"
+
+#include "common/herding.h"
+#include "common/trig.h"
+#include "view/art/palette.h"
+#include "view/art/scenery.h"
+#include "view/art/terrain.h"
+
+typedef void DrawLayer(const Easel *easel, const Sight *sight, const Figure *figure);
+
+// Room for a shadow, a tail or a vehicle's length, beyond a figure's extent.
+static const float OVERHANG_CM = 300;
+
+// Components that only mark a place, and are not drawn unless the scene gives them a look.
+static bool is_only_a_place(const Figure *figure)
+{
+    const ComponentSet places = COMPONENT_BIT(COMPONENT_PEN) | COMPONENT_BIT(COMPONENT_SPAWNER) |
+                                COMPONENT_BIT(COMPONENT_PLAYER_START);
+    bool plain = figure->pose.look == LOOK_MARKER || figure->pose.look == LOOK_BALL;
+    return plain && figure->components & places && !(figure->components & BODY_COMPONENTS);
+}
+
+static bool is_drawn_as_look(const Figure *figure)
+{
+    bool is_outline = figure->outline.count > 0 && !(figure->components & BODY_COMPONENTS);
+    return !is_outline && !is_only_a_place(figure) &&
+           !(figure_has(figure, COMPONENT_CONTROL_POINT) && figure->pose.look == LOOK_MARKER);
+}
+
+static void draw_floor(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    if (figure_has(figure, COMPONENT_PEN)) {
+        PenFloor pen = {figure_floor(figure), herding_gate_direction(figure->gate),
+                        figure->gate_width, figure_team(figure),
+                        palette_team(&sight->standing, figure_team(figure))};
+        scenery_draw_pen(easel->world, &pen, easel->now_s);
+    }
+}
+
+// A patch of bare earth with a flag, and a seat for each actor that it has room for.
+static void draw_control_point(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (!figure_has(figure, COMPONENT_CONTROL_POINT)) {
+        return;
+    }
+    Brush brush = brush_within(easel->world, figure->pose.position, (Vec2){1, 0}, 1);
+    float radius = float_max(figure->reach, 110);
+    bool full = figure->max_actors >= 0 && figure->claims >= figure->max_actors;
+    brush_disc(brush, (Vec2){0, 0}, radius, colour_faded(COLOUR_STRAW, 0.55f));
+    brush_ring(brush, (Vec2){0, 0}, radius, 12, full ? COLOUR_WHITE : 0x70FFFFFF);
+
+    int seats = (int)float_clamp(figure->max_actors, 0, 12);
+    for (int i = 0; i < seats; i++) {
+        Vec2 at = vec2_scale(trig_direction(90 + 360 * (float)i / (float)seats), radius);
+        brush_disc(brush, at, 32, COLOUR_WHITE);
+        brush_disc(brush, at, 22, (float)i < figure->claims ? COLOUR_INK : COLOUR_STRAW);
+    }
+    if (figure->pose.look == LOOK_MARKER) {
+        looks_draw(easel->world, &figure->pose);
+    }
+}
+
+// Herders stand on a patch of their team's colour, whatever their look.
+static void draw_underfoot(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    if (figure_has(figure, COMPONENT_HERDER)) {
+        float point_cm = easel->screen.scale / easel->world.scale;
+        float radius = float_max(pose->radius * 2.5f, 9 * point_cm);
+        bool own = figure->id == sight->herder;
+        brush_disc(easel->world, pose->position, radius, colour_faded(pose->colour, 0.28f));
+        brush_ring(easel->world, pose->position, radius, (own ? 2.5f : 1.5f) * point_cm,
+                   own ? COLOUR_WHITE : pose->colour);
+    }
+    if (is_drawn_as_look(figure)) {
+        looks_draw_shadow(easel->world, pose);
+    }
+}
+
+static void draw_outline(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (figure->outline.count == 0 || figure->components & BODY_COMPONENTS) {
+        return;
+    }
+    Brush brush = figure_outline_brush(figure, easel->world);
+    (figure->placed ? scenery_draw_hurdle : scenery_draw_outline)(brush, &figure->outline,
+                                                                  figure->pose.colour);
+}
+
+static void draw_body(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (is_drawn_as_look(figure) && !figure_has(figure, COMPONENT_HERDER)) {
+        looks_draw(easel->world, &figure->pose);
+    }
+}
+
+static void draw_herder(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (figure_has(figure, COMPONENT_HERDER)) {
+        looks_draw(easel->world, &figure->pose);
+    }
+}
+
+static void draw_name(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    if (!figure->name) {
+        return;
+    }
+    const Pose *pose = &figure->pose;
+    TextStyle style = {.size = 12,
+                       .colour = palette_text_on(pose->colour),
+                       .bold = figure->id == sight->herder,
+                       .max_width = 130};
+    float badge_width = sight->standing.team_count > 1 ? 13 : 0;
+    float half = (font_measure(easel->font, easel->screen, style, figure->name) + badge_width) / 2;
+
+    Vec2 at = easel_to_screen(easel, pose->position);
+    at.y -= float_max(pose->radius * 2.5f * easel->world.scale / easel->screen.scale, 9) + 14;
+    brush_box(easel->screen, box_around(at, (Vec2){half + 7, 9}), 9,
+              colour_faded(pose->colour, 0.92f));
+    if (badge_width > 0) {
+        Brush badge = brush_within(easel->screen, (Vec2){at.x - half + 4, at.y}, (Vec2){1, 0}, 4);
+        palette_badge(badge, figure_team(figure), style.colour);
+    }
+    font_draw(easel->font, easel->screen, (Vec2){at.x - half + badge_width, at.y}, style,
+              figure->name);
+}
+
+static void draw_layer(const Easel *easel, const Sight *sight, DrawLayer *draw)
+{
+    Box shown = box_grow(brush_bounds(easel->world), OVERHANG_CM);
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        const Figure *figure = &sight->figures.items[i];
+        float reach = figure->extent * 3 + figure->reach + figure->half_width + figure->half_height;
+        if (box_contains(box_grow(shown, reach), figure->pose.position)) {
+            draw(easel, sight, figure);
+        }
+    }
+}
+
+void field_draw(const Easel *easel, const Sight *sight, const Traces *traces)
+{
+    terrain_draw_grass(easel->world);
+    if (!sight_has_world(sight)) {
+        return;
+    }
+    traces_draw_tracks(traces, easel->world);
+    draw_layer(easel, sight, draw_floor);
+    terrain_draw_woods(easel->world, sight->world_size);
+    draw_layer(easel, sight, draw_control_point);
+    draw_layer(easel, sight, draw_underfoot);
+    scenery_draw_walls(easel->world, sight->walls.items, sight->walls.count);
+    draw_layer(easel, sight, draw_outline);
+    draw_layer(easel, sight, draw_body);
+    draw_layer(easel, sight, draw_herder);
+    traces_draw_flourishes(traces, easel->world);
+    draw_layer(easel, sight, draw_name);
+}

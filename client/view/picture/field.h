@@ -1,0 +1,24 @@
+// The world itself, drawn in layers from the grass up to the players' names.
+
+#pragma once
+
+#include "view/paint/font.h"
+#include "view/picture/traces.h"
+#include "view/sight.h"
+
+// The means to draw one frame.
+typedef struct Easel {
+    Brush world;  // in centimetres
+    Brush screen; // in points from the top-left corner; a point is a pixel at 1280 x 720
+    Vec2 size;    // of the screen, in points
+    Font *font;
+    double now_s;
+} Easel;
+
+// Where a place in the world is on the screen.
+static inline Vec2 easel_to_screen(const Easel *easel, Vec2 position)
+{
+    return brush_from_pixels(easel->screen, brush_to_pixels(easel->world, position));
+}
+
+void field_draw(const Easel *easel, const Sight *sight, const Traces *traces);

@@ -1,0 +1,19 @@
+// The viewer's loop: from a server and the controls, to a window, a screenshot or a video.
+
+#pragma once
+
+#include "common/flags.h"
+#include "view/connection.h"
+#include "view/viewer.h"
+
+typedef struct RunOptions {
+    ClientOptions client;
+    ViewerOptions viewer;
+    int width, height;
+    const char *screenshot, *video; // either may be null
+    double duration_s;              // from the first sight of the world; 0 for no limit
+    bool windowed;
+} RunOptions;
+
+// SDL must have been started, with its video if `windowed`. Failures go to the log.
+ExitStatus run_viewer(const RunOptions *options, const Log *log);

@@ -1,0 +1,88 @@
+#include "view/sight.h"
+
+#include "common/edge.h"
+#include "common/hash.h"
+#include "common/trig.h"
+#include "view/art/palette.h"
+#include "view/camera.h"
+
+static const float RUNNING_CM_S = 500;
+static const float STANDING_CM_S = 15;
+
+// A wheel that turns too far between frames seems to spin backward.
+static const float FASTEST_ROLL_RADIANS_S = 14;
+
+void sight_begin(Sight *sight)
+{
+    *sight = (Sight){
+        .figures = {sight->previous.items, 0, sight->previous.capacity},
+        .walls = {sight->walls.items, 0, sight->walls.capacity},
+        .places = sight->previous_places,
+        .previous = sight->figures,
+        .previous_places = sight->places,
+    };
+    int_map_clear(&sight->places);
+}
+
+static void animate(Figure *figure, const Pose *before, float seconds)
+{
+    Pose *pose = &figure->pose;
+    float speed = vec2_length(figure->velocity);
+    float radius = float_max(pose->radius, 1);
+    Vec2 step = vec2_limit(vec2_subtract(pose->position, before->position),
+                           FASTEST_ROLL_RADIANS_S * radius * seconds);
+    pose->roll = roll_along(before->roll, step, radius);
+    pose->stride = fmodf(before->stride + vec2_length(step) / radius, 1000);
+    pose->pace = float_min(speed / RUNNING_CM_S, 1);
+
+    // A ball has no heading of its own on the wire: it looks where it is going.
+    if (figure->components & BODY_COMPONENTS && !figure_has(figure, COMPONENT_VEHICLE)) {
+        float facing = trig_heading(before->facing);
+        float turn = trig_wrap_degrees(trig_heading(figure->velocity) - facing);
+        float share = speed > STANDING_CM_S ? ease_share(seconds, 0.05f) : 0;
+        pose->facing = trig_direction(facing + turn * share);
+    }
+}
+
+void sight_add(Sight *sight, Figure figure, float seconds)
+{
+    Pose *pose = &figure.pose;
+    pose->seed = hash_mix(figure.id);
+    pose->facing = trig_direction(figure.heading);
+    if (figure_has(&figure, COMPONENT_HERDER) || figure.placed) {
+        pose->colour = palette_team(&sight->standing, figure_team(&figure));
+    }
+    figure.extent = float_max(outline_bounding_radius(&figure.outline), pose->radius);
+
+    uint32_t place = int_map_get(&sight->previous_places, figure.id);
+    if (place != INT_MAP_ABSENT) {
+        animate(&figure, &sight->previous.items[place].pose, seconds);
+    } else {
+        Pose first = *pose;
+        first.roll = roll_random(pose->seed);
+        animate(&figure, &first, 1);
+    }
+    int_map_set(&sight->places, figure.id, sight->figures.count);
+    ARRAY_PUSH(&sight->figures, figure);
+}
+
+void sight_free(Sight *sight)
+{
+    ARRAY_FREE(&sight->figures);
+    ARRAY_FREE(&sight->previous);
+    ARRAY_FREE(&sight->walls);
+    int_map_free(&sight->places);
+    int_map_free(&sight->previous_places);
+}
+
+const Figure *sight_find(const Sight *sight, ActorId id)
+{
+    uint32_t place = int_map_get(&sight->places, id);
+    return place == INT_MAP_ABSENT ? NULL : &sight->figures.items[place];
+}
+
+Brush figure_outline_brush(const Figure *figure, Brush world)
+{
+    Vec2 direction = trig_direction(figure->outline.aligned ? figure->heading : 0);
+    return brush_within(world, figure->pose.position, direction, 1);
+}

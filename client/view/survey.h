@@ -1,0 +1,12 @@
+// Reads a session's replica into a Sight.
+
+#pragma once
+
+#include "core/session.h"
+#include "view/sight.h"
+
+// Whether enough has arrived to draw. The session may be null.
+bool survey_has_world(const Session *session);
+
+// `seconds` have passed since the last time. Until there is a world, the sight is empty.
+void survey_session(Sight *sight, const Session *session, double now_s, float seconds);

@@ -1,0 +1,341 @@
+#include "view/viewer.h"
+
+#include "view/hud/minimap.h"
+#include "view/hud/scores.h"
+#include "view/survey.h"
+
+static const Vec2 SCREEN_POINTS = {1280, 720};
+// In a small window the panels shrink only so far, to stay legible.
+static const Vec2 FEWEST_POINTS = {860, 560};
+
+static const float PLAYING_SPAN_CM = 4600;
+// A spectator starts with all of a world up to this high in the picture.
+static const float WIDEST_FIRST_SPAN_CM = 24000;
+static const float ENOUGH_PRACTICE_S = 8;
+static const float TURN_DEGREES = 15;
+
+bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int height, Error *error)
+{
+    *viewer = (Viewer){.options = *options, .font = font_open(error)};
+    if (!viewer->font) {
+        return false;
+    }
+    viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : PLAYING_SPAN_CM;
+    viewer->camera.wanted_span_cm = viewer->camera.span_cm;
+    canvas_resize(&viewer->canvas, width, height);
+    return true;
+}
+
+void viewer_close(Viewer *viewer)
+{
+    controls_close(&viewer->controls);
+    traces_free(&viewer->traces);
+    sight_free(&viewer->sight);
+    font_close(viewer->font);
+    canvas_free(&viewer->canvas);
+}
+
+static void hear_call(void *context, const Call *call, Tick tick)
+{
+    (void)tick;
+    Viewer *viewer = context;
+    bool has_text = call->argument_count > 0 && call->arguments[0].type == VALUE_TEXT;
+    bool denied = strcmp(call->name, "denied") == 0;
+    if (strcmp(call->name, "bark") == 0) {
+        traces_add_bark(&viewer->traces, call->actor);
+    } else if (has_text && (denied || strcmp(call->name, "say") == 0)) {
+        notices_add(&viewer->notices, call->arguments[0].text, denied, viewer->now_s);
+    }
+}
+
+ReplicaEvents viewer_events(Viewer *viewer)
+{
+    return (ReplicaEvents){.context = viewer, .called = hear_call};
+}
+
+Easel viewer_easel(Viewer *viewer)
+{
+    Canvas *canvas = &viewer->canvas;
+    Vec2 size = {(float)canvas->width, (float)canvas->height};
+    float scale = float_max(float_min(size.x / SCREEN_POINTS.x, size.y / SCREEN_POINTS.y), 1);
+    scale = float_min(scale, float_min(size.x / FEWEST_POINTS.x, size.y / FEWEST_POINTS.y));
+    return (Easel){
+        .world = camera_brush(&viewer->camera, canvas),
+        .screen = {canvas, {0, 0}, {1, 0}, scale},
+        .size = vec2_scale(size, 1 / scale),
+        .font = viewer->font,
+        .now_s = viewer->now_s,
+    };
+}
+
+static Vec2 pointer_in_world(Viewer *viewer)
+{
+    return brush_from_pixels(viewer_easel(viewer).world, viewer->controls.pointer);
+}
+
+static Reach reach_of(Viewer *viewer)
+{
+    float slack_cm = float_max(60, viewer->camera.span_cm / 60);
+    return (Reach){viewer->session, &viewer->sight, pointer_in_world(viewer), slack_cm,
+                   viewer->now_s};
+}
+
+static void place_spectator(Viewer *viewer)
+{
+    const ViewerOptions *options = &viewer->options;
+    Camera *camera = &viewer->camera;
+    Vec2 size = viewer->sight.world_size;
+    float aspect = (float)viewer->canvas.width / (float)viewer->canvas.height;
+    float whole_cm = float_max(size.y * 1.08f, size.x * 1.04f / aspect);
+    if (options->span_cm == 0 && !options->has_viewpoint && whole_cm <= WIDEST_FIRST_SPAN_CM) {
+        camera->span_cm = camera->wanted_span_cm = whole_cm;
+    }
+    camera_follow(camera, options->has_viewpoint ? options->viewpoint : vec2_scale(size, 0.5f), 0);
+}
+
+static void move_spectator(Viewer *viewer, float seconds)
+{
+    Camera *camera = &viewer->camera;
+    if (!camera->placed) {
+        place_spectator(viewer);
+    }
+    Vec2 direction = controls_direction(&viewer->controls);
+    const Figure *followed = sight_find(&viewer->sight, viewer->followed);
+    if (viewer->panning) {
+        Vec2 slip = vec2_subtract(viewer->grabbed, pointer_in_world(viewer));
+        camera->centre = vec2_add(camera->centre, slip);
+    } else if (!vec2_equal(direction, (Vec2){0, 0})) {
+        camera->centre = vec2_add_scaled(camera->centre, direction, camera->span_cm * seconds);
+        viewer->followed = NO_ACTOR;
+    } else if (followed) {
+        camera_follow(camera, followed->pose.position, seconds);
+    }
+    camera->centre = box_clamp((Box){{0, 0}, viewer->sight.world_size}, camera->centre);
+    viewer->sight.viewpoint = camera->centre;
+}
+
+// The camera aims a little ahead, which makes up for its lag and shows what is coming.
+static void follow_herder(Viewer *viewer, float seconds)
+{
+    const Figure *herder = sight_find(&viewer->sight, viewer->sight.herder);
+    if (!herder) {
+        viewer->hand = (Hand){0};
+        viewer->sight.viewpoint = viewer->camera.centre;
+        return;
+    }
+    viewer->sight.viewpoint = herder->pose.position;
+    camera_follow(&viewer->camera, vec2_add_scaled(herder->pose.position, herder->velocity, 0.3f),
+                  seconds);
+    Reach reach = reach_of(viewer);
+    hand_update(&viewer->hand, &reach);
+}
+
+void viewer_update(Viewer *viewer, Session *session, double now_s)
+{
+    float seconds = viewer->now_s > 0 ? (float)fmin(now_s - viewer->now_s, 0.5) : 0;
+    uint32_t scene_serial = session ? replica_world(session_replica(session))->scene_serial : 0;
+    if (scene_serial != viewer->scene_serial) {
+        traces_free(&viewer->traces);
+        sight_begin(&viewer->sight);
+    }
+    viewer->session = session;
+    viewer->scene_serial = scene_serial;
+    viewer->now_s = now_s;
+    survey_session(&viewer->sight, session, now_s, seconds);
+    if (!sight_has_world(&viewer->sight)) {
+        viewer->graph = (Graph){0};
+        return;
+    }
+
+    const Controls *controls = &viewer->controls;
+    int zooming =
+        controls_held(controls, COMMAND_ZOOM_IN) - controls_held(controls, COMMAND_ZOOM_OUT);
+    if (zooming != 0) {
+        camera_zoom(&viewer->camera, exp2f((float)zooming * seconds * 1.5f),
+                    viewer->sight.world_size);
+    }
+    camera_ease_zoom(&viewer->camera, seconds);
+    (viewer->options.spectator ? move_spectator : follow_herder)(viewer, seconds);
+
+    bool steering = viewer->running_to_pointer || vec2_length(controls_direction(controls)) > 0;
+    viewer->practice_s += steering || viewer->options.spectator ? seconds : 0;
+    traces_update(&viewer->traces, &viewer->sight, seconds);
+    graph_update(&viewer->graph, session_status(session), now_s);
+}
+
+void viewer_steer(Viewer *viewer)
+{
+    if (!sight_has_world(&viewer->sight)) {
+        return;
+    }
+    if (viewer->options.spectator) {
+        session_look_at(viewer->session, viewer->camera.centre);
+        return;
+    }
+    Vec2 direction = controls_direction(&viewer->controls);
+    if (viewer->running_to_pointer) {
+        // Slower as the pointer nears, for walking sheep in gently.
+        float full_speed_cm = viewer->camera.span_cm / 7;
+        Vec2 offset = vec2_subtract(pointer_in_world(viewer), viewer->sight.viewpoint);
+        direction = vec2_add_scaled(direction, offset, 1 / full_speed_cm);
+    }
+    session_steer(viewer->session, steer_from_vector(direction));
+}
+
+// The herder with the next higher id, or the first again.
+static ActorId next_herder(const Sight *sight, ActorId after)
+{
+    ActorId next = NO_ACTOR;
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        const Figure *figure = &sight->figures.items[i];
+        // Unsigned differences wrap, which puts the ids up to `after` behind all the others.
+        if (figure_has(figure, COMPONENT_HERDER) &&
+            (next == NO_ACTOR || figure->id - after - 1 < next - after - 1)) {
+            next = figure->id;
+        }
+    }
+    return next;
+}
+
+// These two return whether they used the press.
+static bool press_as_spectator(Viewer *viewer, Press press)
+{
+    if (press.command == COMMAND_BARK && press.down) {
+        viewer->followed = next_herder(&viewer->sight, viewer->followed);
+        return true;
+    }
+    if (press.command != COMMAND_GRAB || !press.down) {
+        return false;
+    }
+    Easel easel = viewer_easel(viewer);
+    Vec2 on_map;
+    if (minimap_locate(&easel, &viewer->sight, viewer->controls.pointer, &on_map)) {
+        viewer->camera.centre = on_map;
+    } else {
+        viewer->panning = true;
+        viewer->grabbed = pointer_in_world(viewer);
+    }
+    viewer->followed = NO_ACTOR;
+    return true;
+}
+
+static bool press_as_player(Viewer *viewer, Press press)
+{
+    Hand *hand = &viewer->hand;
+    Reach reach = reach_of(viewer);
+    if (!press.down) {
+        if (press.command == COMMAND_GRAB || press.command == COMMAND_HURDLE) {
+            hand_release(hand, &reach,
+                         press.command == COMMAND_GRAB ? GRIP_DRAGGING : GRIP_PLACING);
+        }
+        return true;
+    }
+    float wheel_degrees = TURN_DEGREES * viewer->controls.wheel_notches;
+    switch (press.command) {
+    case COMMAND_BARK:
+    case COMMAND_USE:
+        session_call(viewer->session,
+                     &(Call){.actor = viewer->sight.herder,
+                             .name = press.command == COMMAND_BARK ? "bark" : "use",
+                             .reliable = true});
+        return true;
+    case COMMAND_GRAB:
+        viewer->running_to_pointer = hand->grip != GRIP_NONE || !hand_grab(hand, &reach);
+        return true;
+    case COMMAND_HURDLE:
+        if (!hand_remove(&reach)) {
+            hand_start_placing(hand, &reach);
+        }
+        return true;
+    case COMMAND_HURDLE_AHEAD:
+        hand_place_ahead(&reach);
+        return true;
+    case COMMAND_REMOVE_NEAREST:
+        hand_remove_nearest(&reach);
+        return true;
+    case COMMAND_TURN:
+        return hand_turn(hand, &reach, TURN_DEGREES);
+    case COMMAND_WHEEL_UP:
+        return hand_turn(hand, &reach, -wheel_degrees);
+    case COMMAND_WHEEL_DOWN:
+        return hand_turn(hand, &reach, wheel_degrees);
+    default:
+        return false;
+    }
+}
+
+void viewer_press(Viewer *viewer, Press press)
+{
+    Command command = press.command;
+    if (command == COMMAND_GRAB && !press.down) {
+        viewer->running_to_pointer = viewer->panning = false;
+    }
+    if (command == COMMAND_NONE || !sight_has_world(&viewer->sight)) {
+        return;
+    }
+    bool used = viewer->options.spectator ? press_as_spectator(viewer, press)
+                                          : viewer->sight.herder && press_as_player(viewer, press);
+    if (used || !press.down) {
+        return;
+    }
+    if (command == COMMAND_WHEEL_UP || command == COMMAND_WHEEL_DOWN) {
+        float notches =
+            viewer->controls.wheel_notches * (command == COMMAND_WHEEL_UP ? 1.0f : -1.0f);
+        camera_zoom(&viewer->camera, exp2f(notches / 4), viewer->sight.world_size);
+    } else if (command == COMMAND_HELP) {
+        viewer->full_help = !viewer->full_help;
+        viewer->options.hint = false;
+    } else if (command == COMMAND_GRAPH) {
+        viewer->options.graph = !viewer->options.graph;
+    } else if (command >= COMMAND_OVERLAY) {
+        viewer->options.overlays ^= 1U << (command - COMMAND_OVERLAY);
+    }
+}
+
+static void paint_status(Viewer *viewer, const Easel *easel)
+{
+    const Figure *followed = sight_find(&viewer->sight, viewer->followed);
+    const char *scene = replica_world(session_replica(viewer->session))->scene_name;
+    char role[LIMIT_TEXT_BYTES];
+    snprintf(role, sizeof role, "%s%s", viewer->options.spectator ? "Watching " : "",
+             followed && followed->name ? followed->name : scene);
+    if (role[0] != '\0') {
+        notices_draw_role(easel, role);
+    }
+    const SessionStatus *status = session_status(viewer->session);
+    notices_draw_ping(easel, status->round_trip_s, viewer->now_s - status->heard_s > 1);
+    if (viewer->options.graph) {
+        graph_draw(&viewer->graph, easel);
+    }
+    if (viewer->full_help || (viewer->options.hint && viewer->practice_s < ENOUGH_PRACTICE_S)) {
+        Help help = viewer->options.spectator     ? HELP_SPECTATOR
+                    : viewer->controls.on_gamepad ? HELP_GAMEPAD
+                                                  : HELP_PLAYER;
+        notices_draw_help(easel, help, viewer->full_help);
+    }
+}
+
+void viewer_paint(Viewer *viewer)
+{
+    const Sight *sight = &viewer->sight;
+    Easel easel = viewer_easel(viewer);
+    field_draw(&easel, sight, &viewer->traces);
+    if (!sight_has_world(sight)) {
+        return;
+    }
+    if (sight->herder && viewer->controls.has_pointer) {
+        Reach reach = reach_of(viewer);
+        hand_draw(&viewer->hand, &reach, &easel);
+    }
+    Vec2 focus = viewer->controls.has_pointer ? pointer_in_world(viewer) : sight->viewpoint;
+    overlays_draw(&easel, sight, viewer->options.overlays, focus);
+
+    minimap_draw_compass(&easel, sight);
+    minimap_draw(&easel, sight);
+    scores_draw_bar(&easel, sight);
+    paint_status(viewer, &easel);
+    if (sight->standing.phase == ROUND_OVER || controls_held(&viewer->controls, COMMAND_SCORES)) {
+        scores_draw_board(&easel, sight);
+    }
+    notices_draw(&viewer->notices, &easel);
+}

@@ -1,0 +1,65 @@
+// The game as one person has it: what they see of it, and what their controls do to it.
+//
+// It is given a session, presses and the time, and paints a canvas. It has no window and no socket.
+
+#pragma once
+
+#include "view/camera.h"
+#include "view/controls.h"
+#include "view/hud/graph.h"
+#include "view/hud/notices.h"
+#include "view/hurdles.h"
+
+typedef struct ViewerOptions {
+    bool spectator;
+    bool has_viewpoint;
+    Vec2 viewpoint;
+    float span_cm; // 0 to choose one
+    OverlaySet overlays;
+    bool graph;
+    bool hint; // show a newcomer the controls
+} ViewerOptions;
+
+typedef struct Viewer {
+    ViewerOptions options;
+    Canvas canvas;
+    Font *font;
+    Controls controls;
+
+    Session *session; // borrowed; null while there is none
+    uint32_t scene_serial;
+    double now_s;
+    Sight sight;
+    Camera camera;
+    Traces traces;
+    Notices notices;
+    Graph graph;
+
+    // A player's.
+    Hand hand;
+    bool running_to_pointer;
+
+    // A spectator's.
+    ActorId followed;
+    bool panning;
+    Vec2 grabbed; // the place in the world that stays under the pointer
+
+    float practice_s; // spent steering; the hint goes once there has been enough
+    bool full_help;
+} Viewer;
+
+// On failure there is nothing to close.
+bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int height, Error *error);
+void viewer_close(Viewer *viewer);
+
+// What a session must tell the viewer of.
+ReplicaEvents viewer_events(Viewer *viewer);
+
+// Looks at the session afresh. Call it after the session has received, before any of the below.
+void viewer_update(Viewer *viewer, Session *session, double now_s);
+void viewer_press(Viewer *viewer, Press press);
+// Tells the session where the player wants to go, or where the spectator looks.
+void viewer_steer(Viewer *viewer);
+
+void viewer_paint(Viewer *viewer);
+Easel viewer_easel(Viewer *viewer);

@@ -1,0 +1,106 @@
+"""drover-view with no display: its pictures, and what it says when it cannot make one."""
+
+import signal
+
+from harness import SystemTest, main
+from pictures import NO_DISPLAY, hue, needs_viewer, png_size, read_png
+
+STILL_LIFE = """
+world: {size: [8000, 6000]}
+actors:
+  - {at: [3000, 3000], look: sheep, radius: 150, flock: {fear: 0}}
+  - {at: [4000, 2400], look: ball, colour: "#ff0000", radius: 150}
+  - {at: [5200, 3000], pen: {half_width: 500, half_height: 500, gate: left, gate_width: 400}}
+  - {at: [4000, 3000], player_start: {spread: 0}}
+"""
+
+
+@needs_viewer
+class ViewTest(SystemTest):
+    def view(self, *arguments, status=0):
+        return self.run_program("drover-view", *arguments, status=status, env=NO_DISPLAY)
+
+    def hues_in_still_life(self, *arguments):
+        """At five spots of a picture that has 10 cm to a pixel and (4000, 3000) in its middle."""
+        server = self.serve(self.write("still.yaml", STILL_LIFE))
+        self.view(server.address, "--screenshot", "shot.png", "--size", "480x270", "--span", 2700,
+                  "--duration", 1, *arguments)
+        rows = read_png(self.folder / "shot.png")
+
+        def commonest(x, y):
+            hues = [hue(rows[y + dy][x + dx]) for dx in range(-4, 5) for dy in range(-4, 5)]
+            return max(set(hues), key=hues.count)
+        spots = {"sheep": (140, 135), "ball": (240, 75), "pen": (385, 105), "middle": (239, 135),
+                 "grass": (190, 190)}
+        return {name: commonest(*at) for name, at in spots.items()}
+
+    def test_a_player_sees_the_world_around_their_own_herder(self):
+        self.assertEqual(self.hues_in_still_life("--name", "Åsa %s <b>"), {
+            "sheep": "white", "ball": "red", "pen": "yellow", "middle": "blue", "grass": "green"})
+
+    def test_a_spectator_has_no_herder(self):
+        hues = self.hues_in_still_life("--spectate")
+        self.assertEqual((hues["sheep"], hues["middle"]), ("white", "green"))
+
+    def test_a_signal_still_leaves_a_whole_screenshot_of_the_default_size(self):
+        server = self.serve("--bots", 1)
+        overlays = [f"--overlay={name}" for name in
+                    ("neighbours", "velocities", "routes", "cones", "outlines", "cull", "graph")]
+        viewer = self.start("drover-view", server.address, "--screenshot", "shot.png", *overlays,
+                            "--duration", "10m", "--latency", "50ms", env=NO_DISPLAY)
+        viewer.wait_until(lambda: "Playing" in viewer.stderr, "joining")
+        viewer.stop(signal.SIGTERM)
+        self.assertEqual(png_size(self.folder / "shot.png"), (1280, 720))
+
+    def test_no_display_is_said_plainly(self):
+        for env in (NO_DISPLAY, {"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "x11"}):
+            viewer = self.run_program("drover-view", status=1, env=env)
+            self.assertIn("no display", viewer.stderr)
+            self.assertIn("--screenshot", viewer.stderr)
+
+    def test_no_server_is_said_plainly_and_keeps_an_old_picture(self):
+        server = self.serve()
+        server.popen.send_signal(signal.SIGSTOP)
+        old = self.write("shot.png", "an earlier picture")
+        viewer = self.view(server.address, "--screenshot", old, status=1)
+        self.assertIn(server.address, viewer.stderr)
+        self.assertEqual(old.read_text(), "an earlier picture")
+
+    def test_a_refusal_is_given_with_its_reason(self):
+        server = self.serve()
+        viewer = self.view(server.address, "--team", "Wolves", "--screenshot", "s.png", status=1)
+        self.assertRegex(viewer.stderr, "refused.*team")
+
+    def test_a_lost_connection_is_retried(self):
+        first = self.serve()
+        viewer = self.start("drover-view", first.address, "--screenshot", "shot.png", "--size",
+                            "320x180", "--duration", "10m", env=NO_DISPLAY)
+        viewer.wait_until(lambda: "Playing" in viewer.stderr, "joining")
+        first.stop()
+        self.serve("--port", first.port)
+        viewer.wait_until(lambda: viewer.stderr.count("Playing") == 2, "joining again")
+        viewer.stop()
+
+    def test_a_full_disk_is_reported(self):
+        viewer = self.view(self.serve().address, "--screenshot", "/dev/full", "--duration", "1ms",
+                           "--size", "320x180", status=1)
+        self.assertIn("cannot write /dev/full", viewer.stderr)
+
+    def test_bad_usage_is_refused_before_connecting(self):
+        for arguments, cause in [
+            (["--size", "640"], "--size"),
+            (["--size", "99999x99999"], "--size"),
+            (["--overlay", "grid"], "velocities"),
+            (["--at", "1,2"], "--spectate"),
+            (["--spectate", "--team", "Blue"], "no team"),
+            (["--video", "herd.avi"], ".mp4 or .gif"),
+            (["--screenshot", "absent/shot.png"], "cannot write absent/shot.png"),
+            (["--screenshot", "."], "directory"),
+            (["127.0.0.1:99999"], "99999"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(cause, self.view(*arguments, status=2).stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""drover-view --video, through the real ffmpeg."""
+# Labels: heavy
+
+import json
+import signal
+import subprocess
+
+from harness import SystemTest, main
+from pictures import NO_DISPLAY, needs_viewer
+
+
+@needs_viewer
+class VideoTest(SystemTest):
+    def record(self, name, *arguments, env=None):
+        return self.start("drover-view", self.serve().address, "--spectate", "--span", 9000,
+                          f"--video={name}", *arguments, env={**NO_DISPLAY, **(env or {})})
+
+    def probe(self, name):
+        found = subprocess.check_output(["ffprobe", "-v", "error", "-count_frames", "-show_streams",
+                                         "-of", "json", self.folder / name])
+        video, = json.loads(found)["streams"]
+        return video["codec_name"], video["width"], video["height"], int(video["nb_read_frames"])
+
+    def test_an_mp4_has_every_frame_whatever_its_name_and_size(self):
+        name = "-y $(touch oops); pipe:1 %d.MP4"
+        self.record(name, "--duration", 1, "--size", "321x181").finish()
+        self.assertEqual(self.probe(name), ("h264", 320, 180, 30))
+        self.assertEqual([path.name for path in self.folder.glob("[!.]*")], [name])
+
+    def test_a_gif_has_every_frame(self):
+        self.record("herd.gif", "--duration", 1, "--size", "320x180").finish()
+        self.assertEqual(self.probe("herd.gif"), ("gif", 320, 180, 20))
+
+    def test_a_signal_finishes_the_file(self):
+        viewer = self.record("herd.mp4", "--size", "320x180")
+        viewer.wait_until((self.folder / "herd.mp4").exists, "recording")
+        viewer.stop(signal.SIGTERM)
+        self.assertGreater(self.probe("herd.mp4")[3], 0)
+
+    def test_a_missing_ffmpeg_is_named(self):
+        viewer = self.record("herd.mp4", env={"PATH": str(self.folder)}).finish(1)
+        self.assertIn("ffmpeg: it is not installed", viewer.stderr)
+
+    def test_a_failing_ffmpeg_ends_the_recording(self):
+        (self.folder / "herd.mp4").symlink_to("/dev/full")
+        viewer = self.record("herd.mp4", "--size", "320x180").finish(1)
+        self.assertIn("ffmpeg could not make herd.mp4", viewer.stderr)
+
+
+if __name__ == "__main__":
+    main()

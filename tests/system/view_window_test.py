@@ -1,0 +1,125 @@
+"""drover-view in a real window, driven by real key and mouse events.
+
+What the events did is read from the server's trace, or from the picture on the screen.
+"""
+# Labels: heavy
+
+import math
+import os
+import shutil
+import signal
+import struct
+import subprocess
+
+from harness import SystemTest, main, read_trace
+from pictures import hue, needs_viewer
+
+WIDTH, HEIGHT = 480, 270
+CM_PER_PIXEL = 10
+START = 50000
+
+FIELD = f"""
+world: {{size: [100000, 100000]}}
+actors:
+  - {{at: [{START}, {START}], player_start: {{spread: 0}}}}
+  - {{at: [{START - 1500}, {START}], look: ball, colour: "#ff0000", radius: 150}}
+"""
+
+
+def pixel(right, down):
+    """So many centimetres from the middle of the picture."""
+    return WIDTH // 2 + right // CM_PER_PIXEL, HEIGHT // 2 + down // CM_PER_PIXEL
+
+
+@needs_viewer
+class WindowTest(SystemTest):
+    def setUp(self):
+        super().setUp()
+        screen = self.start(shutil.which("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-noreset",
+                            "-fbdir", self.folder, "-screen", 0, f"{WIDTH}x{HEIGHT}x24")
+        self.addCleanup(screen.stop)
+        screen.wait_until(lambda: screen.stdout.endswith("\n"), "opening a display")
+        self.display = {"DISPLAY": f":{screen.stdout.strip()}", "SDL_VIDEODRIVER": "x11",
+                        "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3)
+
+    def open(self, *arguments, until="Playing"):
+        self.viewer = self.start("drover-view", self.server.address, "--size", f"{WIDTH}x{HEIGHT}",
+                                 "--span", HEIGHT * CM_PER_PIXEL, *arguments, env=self.display)
+        self.until(lambda: until in self.viewer.stderr, until)
+        self.send("search", "--sync", "--onlyvisible", "--name", "^drover$", "windowfocus")
+
+    def send(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=os.environ | self.display, check=True)
+
+    def point(self, right, down):
+        self.send("mousemove", *pixel(right, down))
+
+    def until(self, condition, what):
+        return self.viewer.wait_until(condition, what)
+
+    def until_hue(self, wanted, right, down):
+        """Waits for a colour near a point on the screen, which Xvfb keeps in an XWD file."""
+        def found():
+            data = (self.folder / "Xvfb_screen0").read_bytes()
+            header = struct.unpack_from(">25I", data)
+            x, y = pixel(right, down)
+            first = header[0] + 12 * header[19] + y * header[12] + 4 * x
+            hues = [hue(tuple(data[at:at + 3][::-1])) for at in range(first - 24, first + 25, 4)]
+            return max(set(hues), key=hues.count) == wanted
+        self.until(found, f"showing {wanted} at {right}, {down}")
+
+    def until_state(self, kind, condition, what):
+        """Waits until the newest state of an actor of this kind meets the condition."""
+        def found():
+            states = [line for line in read_trace(self.folder / "trace", "state")
+                      if line["kind"] == kind]
+            return states and condition(states[-1]) and states[-1]
+        return self.until(found, what)
+
+    def until_velocity(self, x, y):
+        self.until_state("herder", lambda now: math.dist((now["vx"], now["vy"]), (x, y)) < 60,
+                         f"moving at {x}, {y}")
+
+    def test_keys_and_mouse_steer_and_escape_quits(self):
+        self.open("--latency", "150ms")
+        self.send("keydown", "d")
+        self.until_velocity(900, 0)
+        self.send("keyup", "d", "keydown", "Up")
+        self.until_velocity(0, -900)
+        self.send("keyup", "Up")
+        self.until_velocity(0, 0)
+
+        self.point(-2000, 0)
+        self.send("mousedown", 1)
+        self.until_velocity(-900, 0)
+        self.send("mouseup", 1)
+        self.until_velocity(0, 0)
+
+        self.send("key", "Escape")
+        self.viewer.finish()
+        self.server.wait_for_event("leave")
+
+    def test_a_spectator_drags_the_view_and_zooms(self):
+        self.open("--spectate", until="Watching")
+        self.send("key", "h", "key", "h")
+        self.until_hue("red", -1500, 0)
+        self.point(0, 0)
+        self.send("mousedown", 1)
+        self.point(2500, -500)
+        self.point(2000, -500)
+        self.until_hue("red", 500, -500)
+        self.send("mouseup", 1, "click", "--repeat", 4, 4)
+        self.until_hue("red", 1000, -1000)
+
+    def test_the_window_shows_a_lost_connection_and_then_the_game_again(self):
+        self.open()
+        self.until_hue("green", 1200, 300)
+        self.server.stop(signal.SIGINT)
+        self.until_hue("grey", 1200, 300)
+        self.serve("field.yaml", "--port", self.server.port)
+        self.until_hue("red", -1500, 0)
+
+
+if __name__ == "__main__":
+    main()

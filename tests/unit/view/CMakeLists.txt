@@ -1,0 +1,3 @@
+if(DROVER_VIEWER)
+    drover_unit_tests(view)
+endif()
