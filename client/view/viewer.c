@@ -10,7 +10,7 @@ static const Vec2 FEWEST_POINTS = {860, 560};
 
 static const float PLAYING_SPAN_CM = 4600;
 // A spectator starts with all of a world up to this high in the picture.
-static const float WIDEST_FIRST_SPAN_CM = 24000;
+static const float WIDEST_FIRST_SPAN_CM = 36000;
 static const float ENOUGH_PRACTICE_S = 8;
 static const float TURN_DEGREES = 15;
 
@@ -86,7 +86,7 @@ static void place_spectator(Viewer *viewer)
     Camera *camera = &viewer->camera;
     Vec2 size = viewer->sight.world_size;
     float aspect = (float)viewer->canvas.width / (float)viewer->canvas.height;
-    float whole_cm = float_max(size.y * 1.08f, size.x * 1.04f / aspect);
+    float whole_cm = float_max(size.y * 1.23f, size.x * 1.04f / aspect);
     if (options->span_cm == 0 && !options->has_viewpoint && whole_cm <= WIDEST_FIRST_SPAN_CM) {
         camera->span_cm = camera->wanted_span_cm = whole_cm;
     }

@@ -40,9 +40,9 @@ static void draw_progress(const Easel *easel, const Standing *standing, Box box)
 {
     Vec2 middle = vec2_lerp(box.min, box.max, 0.5f);
     Pose sheep = {.look = LOOK_SHEEP,
-                  .position = {box.min.x + 24, middle.y - 1},
-                  .radius = 10,
-                  .facing = {0.8f, 0.6f},
+                  .position = {box.min.x + 23, middle.y},
+                  .radius = 9,
+                  .facing = {1, 0},
                   .roll = roll_random(3)};
     brush_disc(easel->screen, (Vec2){box.min.x + 26, middle.y}, 19, COLOUR_GRASS);
     looks_draw(easel->screen, &sheep);

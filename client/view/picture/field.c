@@ -10,6 +10,8 @@ typedef void DrawLayer(const Easel *easel, const Sight *sight, const Figure *fig
 
 // Room for a shadow, a tail or a vehicle's length, beyond a figure's extent.
 static const float OVERHANG_CM = 300;
+// The patch under a herder.
+static const float PATCH_RADII = 2.7f;
 
 // Components that only mark a place, and are not drawn unless the scene gives them a look.
 static bool is_only_a_place(const Figure *figure)
@@ -25,6 +27,24 @@ static bool is_drawn_as_look(const Figure *figure)
     bool is_outline = figure->outline.count > 0 && !(figure->components & BODY_COMPONENTS);
     return !is_outline && !is_only_a_place(figure) &&
            !(figure_has(figure, COMPONENT_CONTROL_POINT) && figure->pose.look == LOOK_MARKER);
+}
+
+// From afar, anything but a member of a flock is drawn larger than life, so that it can be made
+// out.
+static Pose legible_pose(const Easel *easel, const Figure *figure)
+{
+    const float least_radius_points = 5;
+    Pose pose = figure->pose;
+    if (!figure_has(figure, COMPONENT_FLOCK) && pose.look != LOOK_ROCK) {
+        pose.radius = float_max(pose.radius, least_radius_points * easel_point_cm(easel));
+    }
+    return pose;
+}
+
+static void draw_look(const Easel *easel, const Figure *figure)
+{
+    Pose pose = legible_pose(easel, figure);
+    looks_draw(easel->world, &pose);
 }
 
 static void draw_floor(const Easel *easel, const Sight *sight, const Figure *figure)
@@ -57,24 +77,23 @@ static void draw_control_point(const Easel *easel, const Sight *sight, const Fig
         brush_disc(brush, at, 22, (float)i < figure->claims ? COLOUR_INK : COLOUR_STRAW);
     }
     if (figure->pose.look == LOOK_MARKER) {
-        looks_draw(easel->world, &figure->pose);
+        draw_look(easel, figure);
     }
 }
 
 // Herders stand on a patch of their team's colour, whatever their look.
 static void draw_underfoot(const Easel *easel, const Sight *sight, const Figure *figure)
 {
-    const Pose *pose = &figure->pose;
+    Pose pose = legible_pose(easel, figure);
     if (figure_has(figure, COMPONENT_HERDER)) {
-        float point_cm = easel->screen.scale / easel->world.scale;
-        float radius = float_max(pose->radius * 2.5f, 9 * point_cm);
+        float radius = pose.radius * PATCH_RADII;
         bool own = figure->id == sight->herder;
-        brush_disc(easel->world, pose->position, radius, colour_faded(pose->colour, 0.28f));
-        brush_ring(easel->world, pose->position, radius, (own ? 2.5f : 1.5f) * point_cm,
-                   own ? COLOUR_WHITE : pose->colour);
+        brush_disc(easel->world, pose.position, radius, colour_faded(pose.colour, 0.28f));
+        brush_ring(easel->world, pose.position, radius, (own ? 2.5f : 1.5f) * easel_point_cm(easel),
+                   own ? COLOUR_WHITE : pose.colour);
     }
     if (is_drawn_as_look(figure)) {
-        looks_draw_shadow(easel->world, pose);
+        looks_draw_shadow(easel->world, &pose);
     }
 }
 
@@ -93,7 +112,7 @@ static void draw_body(const Easel *easel, const Sight *sight, const Figure *figu
 {
     (void)sight;
     if (is_drawn_as_look(figure) && !figure_has(figure, COMPONENT_HERDER)) {
-        looks_draw(easel->world, &figure->pose);
+        draw_look(easel, figure);
     }
 }
 
@@ -101,7 +120,7 @@ static void draw_herder(const Easel *easel, const Sight *sight, const Figure *fi
 {
     (void)sight;
     if (figure_has(figure, COMPONENT_HERDER)) {
-        looks_draw(easel->world, &figure->pose);
+        draw_look(easel, figure);
     }
 }
 
@@ -119,7 +138,7 @@ static void draw_name(const Easel *easel, const Sight *sight, const Figure *figu
     float half = (font_measure(easel->font, easel->screen, style, figure->name) + badge_width) / 2;
 
     Vec2 at = easel_to_screen(easel, pose->position);
-    at.y -= float_max(pose->radius * 2.5f * easel->world.scale / easel->screen.scale, 9) + 14;
+    at.y -= legible_pose(easel, figure).radius * PATCH_RADII / easel_point_cm(easel) + 14;
     brush_box(easel->screen, box_around(at, (Vec2){half + 7, 9}), 9,
               colour_faded(pose->colour, 0.92f));
     if (badge_width > 0) {

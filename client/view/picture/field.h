@@ -15,6 +15,12 @@ typedef struct Easel {
     double now_s;
 } Easel;
 
+// How much of the world a point covers.
+static inline float easel_point_cm(const Easel *easel)
+{
+    return easel->screen.scale / easel->world.scale;
+}
+
 // Where a place in the world is on the screen.
 static inline Vec2 easel_to_screen(const Easel *easel, Vec2 position)
 {

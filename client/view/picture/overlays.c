@@ -188,8 +188,7 @@ static const struct {
 
 void overlays_draw(const Easel *easel, const Sight *sight, OverlaySet shown, Vec2 focus)
 {
-    Overlay overlay = {easel, sight, focus,
-                       .line_cm = 1.6f * easel->screen.scale / easel->world.scale};
+    Overlay overlay = {easel, sight, focus, .line_cm = 1.6f * easel_point_cm(easel)};
     Vec2 legend = {14, easel->size.y / 2 - OVERLAY_COUNT * 11};
     for (int i = 0; i < OVERLAY_COUNT; i++) {
         if (shown >> i & 1) {
