@@ -164,6 +164,7 @@ static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth)
 void check_population(Binder *binder, ActorList actors)
 {
     Census census = {.problems = binder->problems};
+    ARRAY_RESERVE(&census.broods, 1);
     count_list(&census, actors, 0);
     const Scene *scene = binder->scene;
     for (uint32_t i = 0; binder->files && i < scene->section_count; i++) {

@@ -188,7 +188,7 @@ ActorList declare_kinds(Binder *binder, const Node *node)
     if (node && node->type != NODE_MAP && node->type != NODE_EMPTY) {
         refuse_value(binder, "kinds", node, "a map from each kind's name to its keys");
     }
-    if (!node_get(node, HERDER)) {
+    if (!node || !node_get(node, HERDER)) {
         node = node_with(binder->arena, node, HERDER, &NO_KEYS);
     }
     ActorDef **kinds = ARENA_NEW(binder->arena, ActorDef *, node->count);

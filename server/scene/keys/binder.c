@@ -21,10 +21,10 @@ void binder_free(Binder *binder)
     int_map_free(&binder->checked);
 }
 
-bool binder_first_time(Binder *binder, uint64_t hash)
+bool binder_first_time(Binder *binder, uintptr_t address)
 {
-    bool is_first = int_map_get(&binder->checked, hash) == INT_MAP_ABSENT;
-    int_map_set(&binder->checked, hash, 0);
+    bool is_first = int_map_get(&binder->checked, address) == INT_MAP_ABSENT;
+    int_map_set(&binder->checked, address, 0);
     return is_first;
 }
 
@@ -104,6 +104,9 @@ static const char *find_home(const Part *parts, size_t count, const char *name)
 static void report_unknown(Binder *binder, const char *what, const Node *name, const Part *parts,
                            size_t count)
 {
+    if (!binder_first_time(binder, (uintptr_t)name)) {
+        return;
+    }
     Suggestion suggestion = {.typed = name->text};
     for (size_t i = 0; i < count; i++) {
         for (const Key *key = parts[i].table; key->name; key++) {
@@ -173,12 +176,14 @@ void bind_defaults(Binder *binder, const Key *table, void *target)
 }
 
 // A key that is misspelt has been reported, with the right spelling, and is not missing as well.
-static bool has_misspelling(const Node *map, const Key *table, const char *name)
+static bool has_misspelling(const Binder *binder, const Node *map, const char *name)
 {
     for (uint32_t i = 0; i < map->count && i < MOST_MERGED_KEYS; i++) {
         Suggestion suggestion = {.typed = map->keys[i]->text};
-        suggestion_offer(&suggestion, name);
-        if (suggestion.best && !find_key(table, suggestion.typed)) {
+        if (int_map_get(&binder->checked, (uintptr_t)map->keys[i]) != INT_MAP_ABSENT) {
+            suggestion_offer(&suggestion, name);
+        }
+        if (suggestion.best) {
             return true;
         }
     }
@@ -196,8 +201,7 @@ bool check_required(Binder *binder, const char *what, const Node *node, const Ke
             continue;
         }
         fine = false;
-        if (what &&
-            !(binder->problems->error_count > 0 && has_misspelling(node, table, key->name))) {
+        if (what && !has_misspelling(binder, node, key->name)) {
             problems_error(binder->problems, node->place, "\"%s\" needs the key \"%s\"", what,
                            key->name);
         }

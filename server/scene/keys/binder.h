@@ -105,7 +105,7 @@ struct Binder {
     ARRAY(Variant) variants;
     ARRAY(Reference) references;
     ARRAY(const OrderDef *) orders;
-    IntMap checked;        // shared things that have had a costly check, by hash
+    IntMap checked;        // the addresses of shared things that have been checked, or faulted
     const ActorDef *blank; // every default
     Draft context;         // what the actors being bound are part of
     uint32_t depth;
@@ -113,8 +113,8 @@ struct Binder {
 };
 
 void binder_free(Binder *binder);
-// True the first time that it is asked about this hash.
-bool binder_first_time(Binder *binder, uint64_t hash);
+// True the first time that it is asked about this address.
+bool binder_first_time(Binder *binder, uintptr_t address);
 
 // Binds a map, or an empty value, whose keys may come from any of the parts.
 bool bind_parts(Binder *binder, const char *what, const Node *node, const Part *parts,

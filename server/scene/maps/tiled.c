@@ -16,7 +16,7 @@ typedef struct Walk {
     uint32_t earlier_errors;
 
     double left, top, right, bottom; // in tiles
-    uint64_t tile_count;
+    uint64_t tile_count, corner_count;
     NameMap layer_names;
     uint32_t solid_layers, unused_layers, unused_objects;
 } Walk;
@@ -145,6 +145,12 @@ static void walk_patch(Walk *walk, const Layer *layer, const Node *node)
 static void survey_object(Walk *walk, const Layer *layer, const Object *object)
 {
     Tiled *tiled = walk->tiled;
+    walk->corner_count += object->points.count;
+    if (walk->corner_count > LIMIT_WALL_CORNERS) {
+        problems_error(tiled->problems, object->node->place,
+                       "with this one, the map's objects are past the limit of %d corners",
+                       LIMIT_WALL_CORNERS);
+    }
     const char *name = tiled_text(object->node, "name");
     if (name[0] && node_get(object->node, "id")) {
         int_map_set(&tiled->object_index, (uint64_t)tiled_whole(tiled, object->node, "id", 0),
@@ -170,7 +176,7 @@ static void walk_objects(Walk *walk, const Layer *layer)
 {
     Tiled *tiled = walk->tiled;
     const Node *objects = tiled_list(tiled, layer->node, "objects");
-    for (uint32_t i = 0; i < objects->count; i++) {
+    for (uint32_t i = 0; i < objects->count && walk->corner_count <= LIMIT_WALL_CORNERS; i++) {
         Object object = tiled_object(tiled, objects->items[i]);
         if (walk->is_survey) {
             survey_object(walk, layer, &object);

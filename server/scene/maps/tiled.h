@@ -71,6 +71,7 @@ typedef struct Tiled {
     IntMap object_index; // by id, for properties that refer to an object
     ARRAY(const char *) object_names;
     NameMap actor_names;
+    size_t expansion; // about how many values the actors' keys have come to
     uint32_t unused_properties;
     const char *first_unused_property;
 } Tiled;

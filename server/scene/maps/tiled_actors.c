@@ -10,6 +10,7 @@
 #include "common/trig.h"
 #include "scene/keys/tables.h"
 #include "scene/maps/tiled.h"
+#include "scene/yaml_tree.h"
 
 enum {
     MOST_PROPERTIES = 2 * LIMIT_PROPERTIES,
@@ -72,6 +73,21 @@ static void set(Maker *maker, const char *path, const Node *value)
     maker->keys = with_path(maker->arena, maker->keys, path, value, 0);
 }
 
+// Every object that uses a template or a tile gets a copy of all that is in it.
+static bool afford(Maker *maker, size_t values)
+{
+    Tiled *tiled = maker->tiled;
+    size_t allowance = ALIAS_ALLOWANCE + ALIAS_FACTOR * tiled->map->file->size / 4;
+    if (tiled->expansion <= allowance && tiled->expansion + values > allowance) {
+        problems_error(tiled->problems, maker->place,
+                       "templates and tiles expand past the limit of %zu values for a map of this "
+                       "size; share keys through a kind instead",
+                       allowance);
+    }
+    tiled->expansion += values;
+    return tiled->expansion <= allowance;
+}
+
 static const Node *word(const Maker *maker, const char *text)
 {
     return node_scalar(maker->arena, maker->place, text, false);
@@ -109,6 +125,9 @@ static const Node *convert_value(Maker *maker, const char *path, const char *typ
 {
     Tiled *tiled = maker->tiled;
     const char *text = value->text;
+    if (!afford(maker, 1 + strlen(text) / 4)) {
+        return NULL;
+    }
     if (strcmp(type, "object") == 0) {
         uint32_t index = int_map_get(&tiled->object_index, strtoull(text, NULL, 10));
         if (index == INT_MAP_ABSENT && strcmp(text, "0") != 0) {
@@ -216,7 +235,8 @@ static void set_outline(Maker *maker, const Object *object, Transform to_world, 
 static void fill_in_area(Maker *maker, const Object *object, const Node *all, Transform to_world,
                          Vec2 at)
 {
-    if (object->figure != FIGURE_NONE && lacks(all, "obstacle", "shape", "points")) {
+    if (object->figure != FIGURE_NONE && lacks(all, "obstacle", "shape", "points") &&
+        afford(maker, object->points.count)) {
         set_outline(maker, object, to_world, at);
     }
     if (object->figure != FIGURE_RECTANGLE && object->figure != FIGURE_ELLIPSE) {
@@ -261,6 +281,9 @@ void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world)
 {
     Binder *binder = tiled->map->binder;
     Maker maker = {.tiled = tiled, .arena = binder->arena, .place = object->node->place};
+    if (!afford(&maker, 1)) {
+        return;
+    }
     const ActorDef *kind = find_kind(binder->scene, class_of(object));
     if (kind) {
         set(&maker, "kind", word(&maker, kind->kind));

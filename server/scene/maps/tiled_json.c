@@ -1,6 +1,7 @@
 // Reads .tmj, .tsj and .tj files. jansson keeps no positions, but it does keep the order of keys:
 // so the n-th object that a walk meets is the n-th opening brace in the text.
 
+#include <assert.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,6 +67,7 @@ static const Node *convert(Reader *reader, json_t *json, Place place);
 
 static const Node *convert_object(Reader *reader, json_t *json)
 {
+    assert(reader->next_brace < reader->braces.count);
     Place place = reader->braces.items[reader->next_brace++];
     const Node **keys = ARENA_NEW(reader->arena, const Node *, json_object_size(json));
     const Node **values = ARENA_NEW(reader->arena, const Node *, json_object_size(json));

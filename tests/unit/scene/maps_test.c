@@ -369,6 +369,20 @@ static void bad_maps_name_the_file_and_the_cause(void **state)
     expect_problem(loading, "world: {map: a.tmj}", "32 deep");
 }
 
+static void a_template_cannot_make_a_small_map_huge(void **state)
+{
+    Loading *loading = *state;
+    put_file(loading, "a.tx",
+             arena_format(&loading->arena,
+                          "<template><object type='route'><properties><property name='name' "
+                          "value='%s'/></properties></object></template>",
+                          repeated(loading, "long", 100000)));
+    put_file(loading, "a.tmx",
+             arena_format(&loading->arena, TMX(1, 1, WALL_OBJECTS("%s")),
+                          repeated(loading, "<object template='a.tx'/>", 10000)));
+    expect_problem(loading, "world: {map: a.tmx}", "templates and tiles expand past the limit");
+}
+
 static Scene *load_outside_map(Loading *loading, const char *path)
 {
     Problems problems = {0};
@@ -436,6 +450,7 @@ int main(void)
         LOADING_TEST(an_infinite_map_starts_at_the_origin),
         LOADING_TEST(objects_with_a_class_become_actors),
         LOADING_TEST(bad_maps_name_the_file_and_the_cause),
+        LOADING_TEST(a_template_cannot_make_a_small_map_huge),
         LOADING_TEST(outside_maps_are_the_same_as_xml_and_as_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,6 +91,7 @@ static void wrong_keys_and_values_are_explained(void **state)
         {TASKS "destory\n", "unknown action \"destory\"; did you mean \"destroy\"?"},
         {TASKS "{wait: 2}\n", "needs the key \"do\""},
         {TASKS "wait\n", "needs the key \"seconds\""},
+        {TASKS "{do: attach}\n", "needs the key \"to\""},
         {TASKS "move\n", "needs \"to\" or \"heading\""},
         {TASKS "{do: back_to, step: 2}\n", "there is no step 2"},
         {TASKS "{do: back_to, step: 1}\n", "warning: this loop has no wait"},
