@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler)
 HEAVY_PACKAGES=(clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    xvfb xdotool)
+    xvfb xdotool ffmpeg)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
 BENCH_PACKAGES=(g++ librecast-dev)
 

@@ -1,8 +1,19 @@
 #include "host/scene_open.h"
 
+#include "world/script/check.h"
+
 Scene *scene_open_quietly(const char *name_or_path, Problems *problems)
 {
-    return scene_load(name_or_path, problems);
+    Scene *scene = scene_load(name_or_path, problems);
+    if (!scene) {
+        return NULL;
+    }
+    scripts_check(scene, problems);
+    if (problems->error_count > 0) {
+        scene_free(scene);
+        return NULL;
+    }
+    return scene;
 }
 
 void scene_log_problems(Problems *problems, const Log *log)

@@ -107,6 +107,7 @@ static bool perform(World *world, const Action *action, const ActionContext *con
         push_targets(world, action, context->subject, &actions->targets);
         for (uint32_t i = first, end = actions->targets.count; i < end; i++) {
             Slot slot = actions->targets.items[i];
+            world->effort += 2;
             succeeded &= handler(world, action, slot, context, error);
             actor_note_change(world, slot, CHANGE_BY_ACTION);
         }

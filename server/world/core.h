@@ -71,6 +71,10 @@ struct World {
     Standing standing;
     Totals totals;
 
+    // Grows with work that a script can cause in bulk, in units of about one Lua instruction, so
+    // that the script can be charged for it. Only differences mean anything.
+    uint64_t effort;
+
     Arena scratch; // emptied before each step
     News news;
     Publisher *publisher;

@@ -100,6 +100,7 @@ static bool verb_unload(World *world, const Action *action, Slot slot, const Act
         return true;
     }
     ARRAY_SWAP_REMOVE(&level->loaded, index);
+    world->effort += world->actors.count / 8;
     for (Slot member = 0; member < world->actors.count; member++) {
         if (actor_at(world, member)->section == name) {
             actor_destroy(world, member, END_UNLOADED);

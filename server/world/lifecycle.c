@@ -148,6 +148,7 @@ static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
     Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     const ActorDef *def = spawn->def;
     Slot slot = take_slot(world);
+    world->effort += 5;
     uint32_t generation = actor_at(world, slot)->generation + 1;
     *actor_at(world, slot) = (Actor){
         .birth = ++lifecycle->births,

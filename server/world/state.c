@@ -1,5 +1,6 @@
 // Hash, save and restore all come from the same lists of fields, so they cannot disagree about
-// what the state is. A save is each field that is not empty: a header, then its items.
+// what the state is. A save is each field that is not empty: a header, then its items. A header
+// of zeros ends it.
 
 #include "world/state.h"
 
@@ -93,6 +94,7 @@ static void save_field(void *saved, const StateField *field, FieldHeader header,
 void world_save(World *world, Bytes *saved)
 {
     visit_fields(world, save_field, saved);
+    bytes_append(saved, &(FieldHeader){0}, sizeof(FieldHeader));
 }
 
 static const StateField *find_field(const World *world, FieldHeader header)
@@ -134,13 +136,16 @@ static bool read_field(World *world, const StateField *field, FieldHeader header
 
 bool state_read(World *world, const uint8_t *saved, size_t size, Error *error)
 {
-    for (size_t at = 0; at < size;) {
+    for (size_t at = 0;;) {
         FieldHeader header;
         if (size - at < sizeof header) {
             return error_set(error, "the saved world is cut short at byte %zu", at);
         }
         memcpy(&header, saved + at, sizeof header);
         at += sizeof header;
+        if (header.number == 0) {
+            return at == size || error_set(error, "the saved world is damaged at byte %zu", at);
+        }
 
         const StateField *field = find_field(world, header);
         if (!field) {
@@ -154,7 +159,6 @@ bool state_read(World *world, const uint8_t *saved, size_t size, Error *error)
         }
         at += field_size;
     }
-    return true;
 }
 
 void state_free(World *world, const System *system)

@@ -17,6 +17,7 @@
     ROW(PLAYERS_SYSTEM)                                                                            \
     ROW(TIMERS_SYSTEM)                                                                             \
     ROW(ACTIONS_SYSTEM)                                                                            \
+    ROW(SCRIPT_SYSTEM)                                                                             \
     ROW(SPAWNER_SYSTEM)                                                                            \
     ROW(PLAYER_START_SYSTEM)                                                                       \
     ROW(TRIGGER_SYSTEM)                                                                            \

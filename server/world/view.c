@@ -25,6 +25,7 @@ const EventSpelling EVENT_SPELLINGS[EVENT_TYPE_COUNT] = {
     [EVENT_FIRE] = {"fire", "other"},
     [EVENT_SCRIPT_ERROR] = {"script_error", "message"},
     [EVENT_REFUSED] = {"refused", "message"},
+    [EVENT_PRINT] = {"print", "text"},
     [EVENT_GO] = {"go", "point"},
     [EVENT_ARRIVE] = {"arrive", "point"},
     [EVENT_WAIT] = {"wait", "point"},

@@ -120,6 +120,7 @@ typedef enum EventType {
     EVENT_FIRE,
     EVENT_SCRIPT_ERROR,
     EVENT_REFUSED, // something asked of the running world could not be done
+    EVENT_PRINT,
     EVENT_GO,
     EVENT_ARRIVE,
     EVENT_WAIT,

@@ -76,13 +76,13 @@ static void hash_covers_state_and_not_spelling(void **state)
     assert_int_not_equal(plain, changed);
 }
 
-static void save_that_is_cut_inside_a_field_is_refused(void **state)
+static void save_that_is_cut_anywhere_is_refused(void **state)
 {
     (void)state;
-    Rig rig = rig_open("meadow", NULL);
+    Rig rig = rig_open("world: {size: [900, 900]}\nactors: [{at: [99, 99], flock: {}}]", NULL);
     Bytes saved = {0};
     world_save(rig.world, &saved);
-    for (uint32_t size = 1; size < saved.count; size += saved.count / 40 * 4) {
+    for (uint32_t size = 0; size < saved.count; size++) {
         Error error;
         assert_null(world_restore(rig.scene, &rig.options, saved.items, size, &error));
         assert_contains(error.message, "cut short");
@@ -118,7 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(restored_run_equals_an_unbroken_one_in_every_built_in_scene),
         cmocka_unit_test(hash_covers_state_and_not_spelling),
-        cmocka_unit_test(save_that_is_cut_inside_a_field_is_refused),
+        cmocka_unit_test(save_that_is_cut_anywhere_is_refused),
         cmocka_unit_test(heap_blocks_keep_their_bytes_and_reuse_their_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,20 @@
+// What scripts can ask of the world: the `world` table, `print`, and the methods of actors.
+
+#pragma once
+
+#include "world/script/runtime.h"
+
+void api_open(lua_State *lua);
+
+// What the two files of the API share.
+
+extern const luaL_Reg ACTOR_METHODS[];
+
+// An empty list that is good until the next call of this or of any script.
+SlotList *api_scratch_list(lua_State *lua);
+// Pushes a list of actors, less `except`, and only those with the tag if that argument is given.
+int api_push_actors(lua_State *lua, const SlotList *slots, Slot except, int tag_argument);
+// Does the action whose verb is at that argument, with its keys at the next.
+int api_act(lua_State *lua, int verb_argument, Slot subject);
+// Returns no results, or raises the error.
+int api_done(lua_State *lua, bool succeeded, const Error *error);

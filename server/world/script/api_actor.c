@@ -1,0 +1,312 @@
+// The methods of an actor. On one that has gone, each does nothing and returns nothing.
+
+#include "world/actor.h"
+#include "world/attachments.h"
+#include "world/details.h"
+#include "world/events.h"
+#include "world/game/players.h"
+#include "world/lifecycle.h"
+#include "world/nearby.h"
+#include "world/script/api.h"
+#include "world/script/handles.h"
+#include "world/script/sandbox.h"
+#include "world/script/script.h"
+#include "world/script/values.h"
+#include "world/symbols.h"
+#include "world/trigger/overlaps.h"
+
+enum {
+    METHOD_INSTRUCTIONS = 5,
+    SEND_INSTRUCTIONS = 1000,
+};
+
+typedef int Method(lua_State *lua, World *world, Slot slot);
+
+static int push_name(lua_State *lua, const char *text)
+{
+    lua_pushstring(lua, *text ? text : NULL);
+    return 1;
+}
+
+static int push_actor(lua_State *lua, const World *world, Slot slot)
+{
+    handle_push(lua, slot == NO_SLOT ? NO_ACTOR : actor_id(world, slot));
+    return 1;
+}
+
+static int push_vector(lua_State *lua, Vec2 vector)
+{
+    lua_pushnumber(lua, vector.x);
+    lua_pushnumber(lua, vector.y);
+    return 2;
+}
+
+static int name(lua_State *lua, World *world, Slot slot)
+{
+    char text[ACTOR_NAME_CAPACITY];
+    return push_name(lua, actor_spell_name(world, slot, text));
+}
+
+static int kind(lua_State *lua, World *world, Slot slot)
+{
+    return push_name(lua, symbol_text(world, actor_at(world, slot)->kind));
+}
+
+static int position(lua_State *lua, World *world, Slot slot)
+{
+    return push_vector(lua, actor_position(world, slot));
+}
+
+static int velocity(lua_State *lua, World *world, Slot slot)
+{
+    return push_vector(lua, world->motions.items[slot].velocity);
+}
+
+static int heading(lua_State *lua, World *world, Slot slot)
+{
+    lua_pushnumber(lua, world->headings.items[slot]);
+    return 1;
+}
+
+static int distance(lua_State *lua, World *world, Slot slot)
+{
+    Slot other = handle_check(lua, 2);
+    lua_pushnumber(lua, other == NO_SLOT ? HUGE_VAL
+                                         : vec2_distance(actor_position(world, slot),
+                                                         actor_position(world, other)));
+    return 1;
+}
+
+static int near(lua_State *lua, World *world, Slot slot)
+{
+    SlotList *found = api_scratch_list(lua);
+    actors_within(world, actor_position(world, slot), float_max(value_check_float(lua, 2), 0),
+                  found);
+    return api_push_actors(lua, found, slot, 3);
+}
+
+static int has(lua_State *lua, World *world, Slot slot)
+{
+    lua_pushboolean(lua, actor_has(world, slot, luaL_checkoption(lua, 2, NULL, COMPONENT_NAMES)));
+    return 1;
+}
+
+static int has_tag(lua_State *lua, World *world, Slot slot)
+{
+    lua_pushboolean(lua, actor_has_tag(world, slot, symbol_find(world, value_check_name(lua, 2))));
+    return 1;
+}
+
+static int get(lua_State *lua, World *world, Slot slot)
+{
+    Value value;
+    if (property_get(world, slot, value_check_name(lua, 2), &value)) {
+        value_push(lua, value);
+    } else {
+        lua_pushnil(lua);
+    }
+    return 1;
+}
+
+static int set(lua_State *lua, World *world, Slot slot)
+{
+    const char *property = value_check_name(lua, 2);
+    lua_settop(lua, 3);
+    Error error;
+    return api_done(lua, property_set(world, slot, property, value_check(lua, 3), &error), &error);
+}
+
+static int wake(lua_State *lua, World *world, Slot slot)
+{
+    (void)lua;
+    actor_note_change(world, slot, CHANGE_FORCED);
+    return 0;
+}
+
+static int act(lua_State *lua, World *world, Slot slot)
+{
+    (void)world;
+    return api_act(lua, 2, slot);
+}
+
+static int destroy(lua_State *lua, World *world, Slot slot)
+{
+    (void)lua;
+    actor_destroy(world, slot, END_DESTROYED);
+    return 0;
+}
+
+static int set_lifespan(lua_State *lua, World *world, Slot slot)
+{
+    runtime_charge(lua, 50);
+    actor_set_lifespan(world, slot, value_check_float(lua, 2));
+    return 0;
+}
+
+static int add(lua_State *lua, World *world, Slot slot)
+{
+    const Node *keys = value_check_node(lua, 2);
+    runtime_charge(lua, 500);
+    Error error;
+    return api_done(lua, actor_add_components(world, slot, keys, &error), &error);
+}
+
+static int finish(lua_State *lua, World *world, Slot slot)
+{
+    Error error;
+    return api_done(lua, actor_finish_spawn(world, slot, &error), &error);
+}
+
+static int parent(lua_State *lua, World *world, Slot slot)
+{
+    return push_actor(lua, world, attachment_parent(world, slot));
+}
+
+static int attach(lua_State *lua, World *world, Slot slot)
+{
+    Slot to = handle_check(lua, 2);
+    AttachDef how = {.has_offset = !lua_isnoneornil(lua, 3),
+                     .has_heading = !lua_isnoneornil(lua, 5)};
+    how.offset.x = how.has_offset ? value_check_float(lua, 3) : 0;
+    how.offset.y = how.has_offset ? value_check_float(lua, 4) : 0;
+    how.heading = how.has_heading ? value_check_float(lua, 5) : 0;
+    luaL_argcheck(lua, vec2_length(how.offset) <= LIMIT_WORLD_SIDE_CM, 3, "the offset is too long");
+    Error error;
+    return api_done(lua, to == NO_SLOT || attachment_attach(world, slot, to, &how, &error), &error);
+}
+
+// A script knows a player by their herder.
+static int owner(lua_State *lua, World *world, Slot slot)
+{
+    const Player *player = player_find(world, actor_owner(world, slot));
+    return push_actor(lua, world, player ? actor_resolve(world, player->herder) : NO_SLOT);
+}
+
+static int set_owner(lua_State *lua, World *world, Slot slot)
+{
+    Slot other = lua_isnoneornil(lua, 2) ? NO_SLOT : handle_check(lua, 2);
+    if (actor_has(world, slot, COMPONENT_HERDER)) {
+        return luaL_error(lua, "a herder always belongs to its own player");
+    }
+    actor_set_owner(world, slot, other == NO_SLOT ? NO_PLAYER : actor_owner(world, other));
+    return 0;
+}
+
+static int team(lua_State *lua, World *world, Slot slot)
+{
+    const Player *player = player_find(world, actor_owner(world, slot));
+    return push_name(lua, player ? world->standing.teams[player->team].name : "");
+}
+
+static int watch(lua_State *lua, World *world, Slot slot)
+{
+    static const char *const WORDS[] = {"neighbours", "neighbors", NULL};
+    Area area = {0};
+    if (lua_isnoneornil(lua, 2)) {
+        overlaps_unwatch(world, slot, false);
+        return 0;
+    }
+    if (lua_type(lua, 2) == LUA_TSTRING) {
+        luaL_checkoption(lua, 2, NULL, WORDS);
+        luaL_argcheck(lua, actor_has(world, slot, COMPONENT_FLOCK), 2, "this actor has no flock");
+        area.is_flock = true;
+    } else {
+        area.radius = value_check_float(lua, 2);
+        luaL_argcheck(lua, area.radius > 0, 2, "the radius must be above 0");
+    }
+    area.tag = lua_isnoneornil(lua, 3) ? NO_SYMBOL : symbol_intern(world, value_check_name(lua, 3));
+    return overlaps_watch(world, slot, area)
+               ? 0
+               : luaL_error(lua, "this actor already watches its trigger's area");
+}
+
+static int overlapping(lua_State *lua, World *world, Slot slot)
+{
+    SlotList *found = api_scratch_list(lua);
+    overlaps_list(world, slot, found);
+    actors_sort_by_birth(world, found->items, found->count);
+    return api_push_actors(lua, found, NO_SLOT, 0);
+}
+
+static int send(lua_State *lua, World *world, Slot slot)
+{
+    static const char *const AUDIENCES[] = {"all", "owner", NULL};
+    enum {
+        NAME = 2,
+        ARGUMENTS,
+        OPTIONS
+    };
+    Value arguments[LIMIT_CALL_ARGUMENTS];
+    Call call = {actor_id(world, slot), value_check_name(lua, NAME), arguments, .reliable = true};
+    lua_settop(lua, OPTIONS);
+    runtime_charge(lua, SEND_INSTRUCTIONS);
+    if (!lua_isnil(lua, ARGUMENTS)) {
+        luaL_checktype(lua, ARGUMENTS, LUA_TTABLE);
+        while (lua_geti(lua, ARGUMENTS, call.argument_count + 1) != LUA_TNIL) {
+            if (call.argument_count == LIMIT_CALL_ARGUMENTS) {
+                return luaL_error(lua, "a call can have at most %d arguments",
+                                  LIMIT_CALL_ARGUMENTS);
+            }
+            arguments[call.argument_count++] = value_check(lua, -1);
+        }
+    }
+    bool to_owner = false;
+    if (!lua_isnil(lua, OPTIONS)) {
+        luaL_checktype(lua, OPTIONS, LUA_TTABLE);
+        lua_Integer unread = sandbox_push_keys(lua, OPTIONS);
+        if (lua_getfield(lua, OPTIONS, "reliable") != LUA_TNIL) {
+            call.reliable = lua_toboolean(lua, -1);
+            unread--;
+        }
+        unread -= lua_getfield(lua, OPTIONS, "to") != LUA_TNIL;
+        luaL_argcheck(lua, unread == 0, OPTIONS, "the options are \"to\" and \"reliable\"");
+        lua_replace(lua, OPTIONS);
+        to_owner = luaL_checkoption(lua, OPTIONS, "all", AUDIENCES) == 1;
+    }
+    event_call_clients(world, &call, to_owner);
+    return 0;
+}
+
+static int alive(lua_State *lua)
+{
+    Slot slot = handle_check(lua, 1);
+    lua_pushboolean(lua, slot != NO_SLOT && !actor_at(runtime_world(lua), slot)->doom);
+    return 1;
+}
+
+static int id(lua_State *lua)
+{
+    handle_check(lua, 1);
+    lua_pushinteger(lua, (lua_Integer)handle_id(lua, 1));
+    return 1;
+}
+
+static int dispatch(lua_State *lua, Method *method)
+{
+    Slot slot = handle_check(lua, 1);
+    runtime_charge(lua, METHOD_INSTRUCTIONS);
+    return slot == NO_SLOT ? 0 : method(lua, runtime_world(lua), slot);
+}
+
+#define METHODS(ROW)                                                                               \
+    ROW(act, act)                                                                                  \
+    ROW(add, add) ROW(after, script_after) ROW(attach, attach) ROW(call, script_call)              \
+        ROW(cancel, script_cancel) ROW(destroy, destroy) ROW(distance, distance)                   \
+            ROW(every, script_every) ROW(finish, finish) ROW(get, get) ROW(has, has)               \
+                ROW(has_tag, has_tag) ROW(heading, heading) ROW(kind, kind) ROW(name, name)        \
+                    ROW(near, near) ROW(overlapping, overlapping) ROW(owner, owner)                \
+                        ROW(parent, parent) ROW(position, position) ROW(send, send) ROW(set, set)  \
+                            ROW(set_lifespan, set_lifespan) ROW(set_owner, set_owner)              \
+                                ROW(team, team) ROW(velocity, velocity) ROW(wake, wake)            \
+                                    ROW(watch, watch)
+
+#define DEFINE(word, method)                                                                       \
+    static int lua_method_##word(lua_State *lua)                                                   \
+    {                                                                                              \
+        return dispatch(lua, method);                                                              \
+    }
+#define LIST(word, method) {#word, lua_method_##word},
+
+METHODS(DEFINE)
+
+const luaL_Reg ACTOR_METHODS[] = {{"alive", alive}, {"id", id}, METHODS(LIST){NULL, NULL}};

@@ -1,0 +1,52 @@
+// What the files of the runtime share.
+
+#pragma once
+
+#include "common/int_map.h"
+#include "world/script/runtime.h"
+
+typedef struct Upvalue {
+    int function, value; // registry references
+    int index;
+} Upvalue;
+
+struct Module {
+    Runtime *runtime;
+    const SceneFile *file;
+    int table; // a registry reference; LUA_NOREF if it did not load
+    ScriptFault fault;
+    ARRAY(Upvalue) upvalues;
+};
+
+// What one call has left.
+typedef struct Allowance {
+    double instructions, allocated_bytes;
+    uint32_t refusals; // allocations that did not fit
+    int line;          // where it was last seen
+    Random *random;
+} Allowance;
+
+struct Runtime {
+    lua_State *lua;
+    World *world;
+    ARRAY(Module *) modules;
+    IntMap by_file;
+    size_t used_bytes;
+    bool is_limited, is_loading;
+    Allowance allowance;
+};
+
+// Registry keys.
+#define CONSTANTS_KEY "constants" // every frozen table, in an order that depends only on the scene
+#define KEPT_KEY "kept"
+
+// Calls within the limits, and makes a fault of any error.
+bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argument_count,
+                            int result_count, Random *random, ScriptFault *fault);
+// Takes the line out of an error message that Lua made.
+void runtime_read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault);
+
+// Freezes the value on top of the stack and all that it reaches, noting its functions' upvalues if
+// a module is given. It may raise an error.
+void module_freeze(lua_State *lua, Module *module);
+void modules_free(Runtime *runtime);

@@ -1,0 +1,270 @@
+// Tables are numbered as they are met, breadth first and in the order of their keys. A save is each
+// table in turn: its pairs, then an end mark.
+
+#include "world/script/kept.h"
+
+#include "world/script/handles.h"
+#include "world/script/internal.h"
+#include "world/script/sandbox.h"
+
+// Each is followed by eight bytes; those of text give its size, and it follows them.
+typedef enum Mark {
+    MARK_END,
+    MARK_BOOLEAN,
+    MARK_INTEGER,
+    MARK_FLOAT,
+    MARK_TEXT,
+    MARK_ACTOR,
+    MARK_TABLE,
+    MARK_CONSTANT,
+    MARK_NOT_PLAIN,
+} Mark;
+
+static lua_Integer key_of(Keeper keeper, Slot slot)
+{
+    return (lua_Integer)keeper << 32 | slot;
+}
+
+bool kept_push_existing(lua_State *lua, Keeper keeper, Slot slot)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    bool exists = lua_rawgeti(lua, -1, key_of(keeper, slot)) == LUA_TTABLE;
+    lua_remove(lua, -2);
+    lua_pop(lua, exists ? 0 : 1);
+    return exists;
+}
+
+static void pop_into(lua_State *lua, Keeper keeper, Slot slot)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    lua_insert(lua, -2);
+    lua_rawseti(lua, -2, key_of(keeper, slot));
+    lua_pop(lua, 1);
+}
+
+void kept_push(lua_State *lua, Keeper keeper, Slot slot)
+{
+    if (!kept_push_existing(lua, keeper, slot)) {
+        lua_newtable(lua);
+        lua_pushvalue(lua, -1);
+        pop_into(lua, keeper, slot);
+    }
+}
+
+void kept_drop(lua_State *lua, Keeper keeper, Slot slot)
+{
+    lua_pushnil(lua);
+    pop_into(lua, keeper, slot);
+}
+
+typedef struct Writer {
+    lua_State *lua;
+    Bytes *bytes; // null to only look
+    int tables;   // on the stack: each table by its number, and each number by its table
+    lua_Integer table_count;
+    bool is_plain;
+} Writer;
+
+static void write_mark(Writer *writer, Mark mark, uint64_t word)
+{
+    writer->is_plain &= mark != MARK_NOT_PLAIN;
+    if (writer->bytes) {
+        ARRAY_PUSH(writer->bytes, (uint8_t)mark);
+        bytes_append(writer->bytes, &word, sizeof word);
+    }
+}
+
+static lua_Integer number_table(Writer *writer, int table)
+{
+    lua_State *lua = writer->lua;
+    lua_pushvalue(lua, table);
+    if (lua_rawget(lua, writer->tables) != LUA_TNIL) {
+        return lua_tointeger(lua, -1);
+    }
+    lua_pushvalue(lua, table);
+    lua_rawseti(lua, writer->tables, ++writer->table_count);
+    lua_pushvalue(lua, table);
+    lua_pushinteger(lua, writer->table_count);
+    lua_rawset(lua, writer->tables);
+    return writer->table_count;
+}
+
+// Of the value on top of the stack.
+static void write_value(Writer *writer)
+{
+    lua_State *lua = writer->lua;
+    int value = lua_gettop(lua);
+    if (lua_isboolean(lua, value)) {
+        write_mark(writer, MARK_BOOLEAN, (uint64_t)lua_toboolean(lua, value));
+    } else if (lua_isinteger(lua, value)) {
+        write_mark(writer, MARK_INTEGER, (uint64_t)lua_tointeger(lua, value));
+    } else if (lua_type(lua, value) == LUA_TNUMBER) {
+        double number = isnan(lua_tonumber(lua, value)) ? NAN : lua_tonumber(lua, value);
+        uint64_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        write_mark(writer, MARK_FLOAT, bits);
+    } else if (lua_type(lua, value) == LUA_TSTRING) {
+        write_mark(writer, MARK_TEXT, lua_rawlen(lua, value));
+        if (writer->bytes) {
+            bytes_append(writer->bytes, lua_tostring(lua, value), lua_rawlen(lua, value));
+        }
+    } else if (lua_isuserdata(lua, value)) {
+        write_mark(writer, MARK_ACTOR, handle_id(lua, value));
+    } else if (!lua_istable(lua, value)) {
+        write_mark(writer, MARK_NOT_PLAIN, 0);
+    } else if (lua_getmetatable(lua, value)) {
+        lua_rawgeti(lua, -1, 1);
+        write_mark(writer, MARK_CONSTANT, (uint64_t)lua_tointeger(lua, -1));
+    } else {
+        write_mark(writer, MARK_TABLE, (uint64_t)number_table(writer, value));
+    }
+    lua_settop(lua, value);
+}
+
+// Pops a table, and writes all that it reaches. Returns whether that was plain.
+static bool write_tables(lua_State *lua, Bytes *bytes)
+{
+    int root = lua_gettop(lua);
+    lua_newtable(lua);
+    Writer writer = {lua, bytes, root + 1, .is_plain = true};
+    number_table(&writer, root);
+    for (lua_Integer number = 1; number <= writer.table_count; number++) {
+        int table = writer.tables + 1;
+        int keys = table + 1;
+        lua_settop(lua, writer.tables);
+        lua_rawgeti(lua, writer.tables, number);
+        bool had_others;
+        lua_Integer count = sandbox_push_plain_keys(lua, table, &had_others);
+        for (lua_Integer i = 1; i <= count; i++) {
+            lua_rawgeti(lua, keys, i);
+            write_value(&writer);
+            lua_rawget(lua, table);
+            write_value(&writer);
+            lua_pop(lua, 1);
+        }
+        if (had_others) {
+            write_mark(&writer, MARK_NOT_PLAIN, 0);
+            write_mark(&writer, MARK_NOT_PLAIN, 0);
+        }
+        write_mark(&writer, MARK_END, 0);
+    }
+    lua_settop(lua, root - 1);
+    return writer.is_plain;
+}
+
+bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot)
+{
+    return !kept_push_existing(lua, keeper, slot) || write_tables(lua, NULL);
+}
+
+void kept_save(lua_State *lua, Bytes *saved)
+{
+    saved->count = 0;
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    lua_pushnil(lua);
+    if (lua_next(lua, -2)) {
+        lua_pop(lua, 2);
+        write_tables(lua, saved);
+    } else {
+        lua_pop(lua, 1);
+    }
+}
+
+typedef struct Reader {
+    lua_State *lua;
+    const uint8_t *at, *end;
+    int tables; // on the stack: each table by its number
+    lua_Integer table_count;
+} Reader;
+
+static int stand_in(lua_State *lua)
+{
+    return luaL_error(lua, "a function that was kept on self did not survive the checkpoint");
+}
+
+static void push_table(Reader *reader, uint64_t number)
+{
+    if (number == (uint64_t)reader->table_count + 1) {
+        lua_newtable(reader->lua);
+        lua_rawseti(reader->lua, reader->tables, ++reader->table_count);
+    }
+    lua_rawgeti(reader->lua, reader->tables, (lua_Integer)number);
+}
+
+// Pushes one value, which is nil at the end of a table. False if the bytes make no sense.
+static bool read_value(Reader *reader)
+{
+    lua_State *lua = reader->lua;
+    uint64_t word;
+    double number;
+    if ((size_t)(reader->end - reader->at) < 1 + sizeof word) {
+        return false;
+    }
+    Mark mark = *reader->at;
+    memcpy(&word, reader->at + 1, sizeof word);
+    memcpy(&number, &word, sizeof number);
+    reader->at += 1 + sizeof word;
+    if (mark == MARK_END) {
+        lua_pushnil(lua);
+        return true;
+    }
+    if (mark == MARK_BOOLEAN) {
+        lua_pushboolean(lua, word != 0);
+    } else if (mark == MARK_INTEGER) {
+        lua_pushinteger(lua, (lua_Integer)word);
+    } else if (mark == MARK_FLOAT) {
+        lua_pushnumber(lua, number);
+    } else if (mark == MARK_TEXT && word <= (uint64_t)(reader->end - reader->at)) {
+        lua_pushlstring(lua, (const char *)reader->at, word);
+        reader->at += word;
+    } else if (mark == MARK_ACTOR) {
+        handle_push(lua, word);
+    } else if (mark == MARK_TABLE) {
+        push_table(reader, word);
+    } else if (mark == MARK_CONSTANT) {
+        lua_getfield(lua, LUA_REGISTRYINDEX, CONSTANTS_KEY);
+        lua_rawgeti(lua, -1, (lua_Integer)word);
+        lua_remove(lua, -2);
+    } else if (mark == MARK_NOT_PLAIN) {
+        lua_pushcfunction(lua, stand_in);
+    } else {
+        return false;
+    }
+    return !lua_isnil(lua, -1);
+}
+
+static bool read_tables(Reader *reader)
+{
+    lua_State *lua = reader->lua;
+    for (lua_Integer number = 1; number <= reader->table_count; number++) {
+        lua_settop(lua, reader->tables);
+        lua_rawgeti(lua, reader->tables, number);
+        for (;;) {
+            if (!read_value(reader)) {
+                return false;
+            }
+            if (lua_isnil(lua, -1)) {
+                break;
+            }
+            if (!lua_rawequal(lua, -1, -1) || !read_value(reader)) {
+                return false;
+            }
+            lua_rawset(lua, reader->tables + 1);
+        }
+    }
+    return reader->at == reader->end;
+}
+
+bool kept_restore(lua_State *lua, const Bytes *saved, Error *error)
+{
+    if (saved->count == 0) {
+        return true;
+    }
+    lua_newtable(lua);
+    Reader reader = {lua, saved->items, saved->items + saved->count, lua_gettop(lua), 1};
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    lua_rawseti(lua, reader.tables, 1);
+    bool succeeded = read_tables(&reader);
+    lua_settop(lua, reader.tables - 1);
+    return succeeded || error_set(error, "the saved scripts' data is damaged");
+}

@@ -1,0 +1,251 @@
+// The limits. A count hook stops loops, and the allocator stops what grows or copies too much.
+
+#include "world/script/internal.h"
+
+#include "common/memory.h"
+#include "world/script/api.h"
+#include "world/script/sandbox.h"
+
+enum {
+    HOOK_INSTRUCTIONS = 200,
+    // One instruction can copy a whole string or table, so allocation is rationed too.
+    MOST_ALLOCATED_BYTES = 4 * LIMIT_SCRIPT_BYTES,
+    // Lua answers each refusal with a full collection.
+    MOST_REFUSALS = 8,
+    STRING_HEADER_BYTES = 64,
+    STACK_ROOM = 64,
+};
+
+lua_State *runtime_lua(const Runtime *runtime)
+{
+    return runtime->lua;
+}
+
+Runtime *runtime_of(lua_State *lua)
+{
+    return *(Runtime **)lua_getextraspace(lua);
+}
+
+static void *allocate(void *context, void *memory, size_t old_size, size_t size)
+{
+    Runtime *runtime = context;
+    bool is_string = !memory && old_size == LUA_TSTRING;
+    old_size = memory ? old_size : 0;
+    if (size == 0) {
+        runtime->used_bytes -= old_size;
+        free(memory);
+        return NULL;
+    }
+    Allowance *allowance = &runtime->allowance;
+    if (runtime->is_limited && size > old_size) {
+        allowance->allocated_bytes -= (double)size;
+        if (size - old_size > LIMIT_SCRIPT_BYTES ||
+            runtime->used_bytes + (size - old_size) > LIMIT_SCRIPT_BYTES ||
+            (is_string && size > LIMIT_SCRIPT_STRING_BYTES + STRING_HEADER_BYTES) ||
+            allowance->allocated_bytes < 0 || allowance->refusals > MOST_REFUSALS) {
+            allowance->refusals++;
+            return NULL;
+        }
+    }
+    runtime->used_bytes += size - old_size;
+    return memory_resize(memory, 1, size);
+}
+
+static int innermost_line(lua_State *lua)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "l", &frame);
+        if (frame.currentline > 0) {
+            return frame.currentline;
+        }
+    }
+    return 0;
+}
+
+static void raise_out_of_memory(lua_State *lua)
+{
+    lua_pushliteral(lua, "not enough memory"); // Lua always holds this text, so it needs no room
+    lua_error(lua);
+}
+
+void runtime_check_limits(lua_State *lua)
+{
+    Runtime *runtime = runtime_of(lua);
+    if (runtime->allowance.instructions < 0) {
+        runtime->is_limited = false;
+        luaL_error(lua, "it ran more than %d instructions in one call; is a loop endless?",
+                   LIMIT_SCRIPT_INSTRUCTIONS);
+    }
+    if (runtime->allowance.refusals > MOST_REFUSALS) {
+        raise_out_of_memory(lua);
+    }
+    // An error out of a world function leaves them lifted.
+    runtime->is_limited = true;
+}
+
+void runtime_charge(lua_State *lua, double instructions)
+{
+    Runtime *runtime = runtime_of(lua);
+    runtime->allowance.instructions -= instructions;
+    if (runtime->allowance.instructions < 0) {
+        runtime_check_limits(lua);
+    }
+}
+
+static void count_instructions(lua_State *lua, lua_Debug *frame)
+{
+    lua_getinfo(lua, "l", frame);
+    runtime_of(lua)->allowance.line = frame->currentline;
+    runtime_charge(lua, HOOK_INSTRUCTIONS);
+}
+
+static int note_error_line(lua_State *lua)
+{
+    runtime_of(lua)->allowance.line = innermost_line(lua);
+    return 1;
+}
+
+void runtime_read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault)
+{
+    static const char PREFIX[] = "script:";
+    if (strncmp(message, PREFIX, sizeof PREFIX - 1) == 0) {
+        char *end;
+        long given = strtol(message + sizeof PREFIX - 1, &end, 10);
+        if (given > 0 && given <= INT32_MAX && end[0] == ':' && end[1] == ' ') {
+            line = (int)given;
+            message = end + 2;
+        }
+    }
+    fault->place = (Place){file->path, line > 0 ? (uint32_t)line : 1, 1};
+    if (strcmp(message, "not enough memory") == 0) {
+        error_set(&fault->cause,
+                  "it needs too much memory: all scripts share %d MiB, and a string can "
+                  "have %d KiB",
+                  LIMIT_SCRIPT_BYTES >> 20, LIMIT_SCRIPT_STRING_BYTES >> 10);
+    } else {
+        sandbox_copy_as_utf8(fault->cause.message, sizeof fault->cause.message, message);
+    }
+}
+
+bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argument_count,
+                            int result_count, Random *random, ScriptFault *fault)
+{
+    lua_State *lua = runtime->lua;
+    int base = lua_gettop(lua) - argument_count;
+    lua_Debug function;
+    lua_pushvalue(lua, base);
+    lua_getinfo(lua, ">S", &function);
+    lua_pushcfunction(lua, note_error_line);
+    lua_insert(lua, base);
+
+    Allowance outer = runtime->allowance;
+    bool was_limited = runtime->is_limited;
+    runtime->allowance = (Allowance){LIMIT_SCRIPT_INSTRUCTIONS, MOST_ALLOCATED_BYTES,
+                                     .line = function.linedefined, .random = random};
+    runtime->is_limited = true;
+    // Setting the hook again restarts its count, so no call depends on those before it.
+    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
+    int status = lua_pcall(lua, argument_count, result_count, base);
+    runtime->is_limited = false;
+    lua_remove(lua, base);
+    if (status != LUA_OK) {
+        const char *message =
+            lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "it raised an error with no message";
+        runtime_read_error(message, runtime->allowance.line, file, fault);
+        lua_pop(lua, 1);
+    }
+
+    // A script that set this call off pays for it, or scripts that call each other would never end.
+    outer.instructions -=
+        LIMIT_SCRIPT_INSTRUCTIONS - runtime->allowance.instructions + HOOK_INSTRUCTIONS;
+    runtime->allowance = outer;
+    runtime->is_limited = was_limited;
+    return status == LUA_OK;
+}
+
+const char *script_fault_describe(const ScriptFault *fault, Error *error)
+{
+    error_set(error, "%s:%u: %s", fault->place.file, fault->place.line, fault->cause.message);
+    return error->message;
+}
+
+Random *runtime_random(lua_State *lua)
+{
+    Random *random = runtime_of(lua)->allowance.random;
+    if (!random) {
+        luaL_error(lua,
+                   "math.random works only inside a script's functions, not as its file loads");
+    }
+    return random;
+}
+
+World *runtime_world(lua_State *lua)
+{
+    return runtime_of(lua)->world;
+}
+
+static int call_world_function(lua_State *lua)
+{
+    Runtime *runtime = runtime_of(lua);
+    if (runtime->is_loading || !runtime->world) {
+        return luaL_error(
+            lua, "the world can be used only inside a script's functions, not as its file loads");
+    }
+    luaL_checkstack(lua, STACK_ROOM, "scripts set each other off too deeply");
+    uint64_t effort = runtime->world->effort;
+    runtime->is_limited = false;
+    int result_count = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+    runtime->allowance.instructions -= (double)(runtime->world->effort - effort);
+    runtime->world->effort = effort;
+    runtime_check_limits(lua);
+
+    if (runtime->used_bytes > LIMIT_SCRIPT_BYTES) {
+        lua_gc(lua, LUA_GCCOLLECT);
+        if (runtime->used_bytes > LIMIT_SCRIPT_BYTES ||
+            ++runtime->allowance.refusals > MOST_REFUSALS) {
+            runtime->allowance.line = innermost_line(lua);
+            raise_out_of_memory(lua);
+        }
+    }
+    return result_count;
+}
+
+void runtime_add_world_functions(lua_State *lua, const luaL_Reg *functions)
+{
+    for (; functions->name; functions++) {
+        lua_pushcfunction(lua, functions->func);
+        lua_pushcclosure(lua, call_world_function, 1);
+        lua_setfield(lua, -2, functions->name);
+    }
+}
+
+Runtime *runtime_create(World *world)
+{
+    Runtime *runtime = MEMORY_NEW(Runtime);
+    runtime->world = world;
+    runtime->allowance.instructions = LIMIT_SCRIPT_INSTRUCTIONS;
+    lua_State *lua = runtime->lua = lua_newstate(allocate, runtime);
+    *(Runtime **)lua_getextraspace(lua) = runtime;
+    lua_checkstack(lua, STACK_ROOM);
+
+    lua_newtable(lua);
+    lua_setfield(lua, LUA_REGISTRYINDEX, CONSTANTS_KEY);
+    lua_newtable(lua);
+    lua_setfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    sandbox_open(lua);
+    api_open(lua);
+    lua_pushglobaltable(lua);
+    module_freeze(lua, NULL);
+    lua_pop(lua, 1);
+    return runtime;
+}
+
+void runtime_destroy(Runtime *runtime)
+{
+    if (runtime) {
+        lua_close(runtime->lua);
+        modules_free(runtime);
+        free(runtime);
+    }
+}

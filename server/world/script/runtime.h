@@ -1,0 +1,59 @@
+// One Lua state in which scripts repeat exactly and cannot hang or exhaust the server.
+//
+// A script file is a *module*: it runs once, returns a table, and is then frozen along with all
+// that it can reach. So whatever changes lives in the kept tables (kept.h), which can be saved.
+//
+// Outside runtime_call() no limit applies, so C code can push values without fear of an error.
+
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "scene/scene.h"
+#include "world/core.h"
+
+typedef struct Runtime Runtime;
+typedef struct Module Module;
+
+typedef struct ScriptFault {
+    Place place;
+    Error cause;
+} ScriptFault;
+
+// With a null world it can only load modules and look at them.
+Runtime *runtime_create(World *world);
+void runtime_destroy(Runtime *runtime);
+
+lua_State *runtime_lua(const Runtime *runtime);
+Runtime *runtime_of(lua_State *lua);
+
+// The file's module, which belongs to the runtime; null if it does not load. It is loaded only the
+// first time. A world's runtime has loaded its scene's scripts and orders from the start.
+const Module *runtime_load(Runtime *runtime, const SceneFile *file, ScriptFault *fault);
+
+// Pushes one field of the module's table, and returns its type.
+int module_push_field(const Module *module, const char *name);
+// Pushes the table. It is frozen: read it with lua_getfield() and sandbox_push_keys().
+void module_push(const Module *module);
+
+// As lua_call(), for one of the module's functions, within the limits, and with math.random drawing
+// from `random`, which must not move meanwhile. On a fault nothing is left on the stack.
+bool runtime_call(const Module *module, int argument_count, int result_count, Random *random,
+                  ScriptFault *fault);
+
+// "FILE:LINE: cause", in the error's message.
+const char *script_fault_describe(const ScriptFault *fault, Error *error);
+
+// The rest is for C functions that scripts call. Each may raise a Lua error.
+
+// Counts work that is done in C against the call's instructions.
+void runtime_charge(lua_State *lua, double instructions);
+// Raises the error again if the call has passed a limit, so that pcall cannot swallow it.
+void runtime_check_limits(lua_State *lua);
+Random *runtime_random(lua_State *lua);
+
+// Adds functions to the table on top of the stack. Those that touch the world must be added this
+// way: it lifts the limits while they run, so that no error unwinds through the world's own code.
+void runtime_add_world_functions(lua_State *lua, const luaL_Reg *functions);
+World *runtime_world(lua_State *lua);

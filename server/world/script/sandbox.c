@@ -1,0 +1,97 @@
+#include "world/script/sandbox.h"
+
+#include <lualib.h>
+
+#include "common/memory.h"
+#include "common/text.h"
+#include "world/script/handles.h"
+
+void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
+{
+    lua_getfield(lua, -1, name);
+    lua_pushcclosure(lua, wrapper, 1);
+    lua_setfield(lua, -2, name);
+}
+
+// Directly, and not through Lua, so that its errors name the script's line and the function.
+int sandbox_call_original(lua_State *lua)
+{
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+void sandbox_copy_as_utf8(char *destination, size_t capacity, const char *text)
+{
+    text_copy(destination, capacity, text);
+    size_t size = strlen(destination);
+    for (size_t at = 0; at < size;) {
+        size_t length = 1;
+        while (length <= 4 && at + length <= size && !text_is_utf8(destination + at, length)) {
+            length++;
+        }
+        if (length > 4 || at + length > size) {
+            destination[at] = '?';
+            length = 1;
+        }
+        at += length;
+    }
+}
+
+const char *sandbox_push_text(lua_State *lua, int index)
+{
+    if (handle_id(lua, index) != NO_ACTOR) {
+        return lua_pushfstring(lua, "actor %I", (lua_Integer)handle_id(lua, index));
+    }
+    if (lua_istable(lua, index) || lua_isfunction(lua, index)) {
+        return lua_pushstring(lua, luaL_typename(lua, index));
+    }
+    // The sign of a NaN depends on the processor.
+    if (lua_type(lua, index) == LUA_TNUMBER && !lua_rawequal(lua, index, index)) {
+        return lua_pushliteral(lua, "nan");
+    }
+    return luaL_tolstring(lua, index, NULL);
+}
+
+static int plain_tostring(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    sandbox_push_text(lua, 1);
+    return 1;
+}
+
+static int bounded_tonumber(lua_State *lua)
+{
+    runtime_charge(lua, lua_type(lua, 1) == LUA_TSTRING ? (double)lua_rawlen(lua, 1) / 8 : 0);
+    return sandbox_call_original(lua);
+}
+
+static int bounded_pcall(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    runtime_charge(lua, 10);
+    bool succeeded = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0) == LUA_OK;
+    runtime_check_limits(lua);
+    luaL_checkstack(lua, 1, NULL);
+    lua_pushboolean(lua, succeeded);
+    lua_insert(lua, 1);
+    return lua_gettop(lua);
+}
+
+void sandbox_open(lua_State *lua)
+{
+    static const char *const REMOVED[] = {
+        "collectgarbage", "dofile", "getmetatable", "load",         "loadfile", "print", "rawequal",
+        "rawget",         "rawlen", "rawset",       "setmetatable", "warn",     "xpcall"};
+    luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+    for (size_t i = 0; i < COUNT_OF(REMOVED); i++) {
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, REMOVED[i]);
+    }
+    lua_register(lua, "tostring", plain_tostring);
+    lua_register(lua, "pcall", bounded_pcall);
+    sandbox_wrap(lua, "tonumber", bounded_tonumber);
+    lua_pop(lua, 1);
+
+    sandbox_open_math(lua);
+    sandbox_open_strings(lua);
+    sandbox_open_tables(lua);
+}

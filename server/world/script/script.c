@@ -1,0 +1,238 @@
+#include "common/memory.h"
+#include "world/actions.h"
+#include "world/actor.h"
+#include "world/script/api.h"
+#include "world/script/handles.h"
+#include "world/script/invoke.h"
+#include "world/script/kept.h"
+#include "world/script/values.h"
+
+typedef enum Audience {
+    HEARD_BY_NOBODY,
+    HEARD_BY_ACTOR,    // as (self, other)
+    HEARD_BY_BOTH,     // each as (self, the other)
+    HEARD_BY_EVERYONE, // as (self, the event's actor or else its text)
+} Audience;
+
+static const Audience AUDIENCES[EVENT_TYPE_COUNT] = {
+    [EVENT_PENNED] = HEARD_BY_BOTH,        [EVENT_JOIN] = HEARD_BY_EVERYONE,
+    [EVENT_LEAVE] = HEARD_BY_EVERYONE,     [EVENT_ROUND_START] = HEARD_BY_EVERYONE,
+    [EVENT_ROUND_END] = HEARD_BY_EVERYONE, [EVENT_OVERLAP_BEGIN] = HEARD_BY_ACTOR,
+    [EVENT_OVERLAP_END] = HEARD_BY_ACTOR,  [EVENT_FIRE] = HEARD_BY_ACTOR,
+    [EVENT_GO] = HEARD_BY_ACTOR,           [EVENT_ARRIVE] = HEARD_BY_BOTH,
+    [EVENT_WAIT] = HEARD_BY_ACTOR,         [EVENT_FINISH] = HEARD_BY_ACTOR,
+    [EVENT_BLOCKED] = HEARD_BY_ACTOR,      [EVENT_CRASH] = HEARD_BY_BOTH,
+};
+
+const char *script_handler_name(uint32_t index)
+{
+    static const char *const OTHERS[] = {"tick", "use", "calls"};
+    if (index < STEP_COUNT) {
+        return STEP_NAMES[index];
+    }
+    index -= STEP_COUNT;
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
+        if (AUDIENCES[type] != HEARD_BY_NOBODY && index-- == 0) {
+            return EVENT_SPELLINGS[type].name;
+        }
+    }
+    return index < COUNT_OF(OTHERS) ? OTHERS[index] : NULL;
+}
+
+static lua_State *lua_of(const World *world)
+{
+    return runtime_lua(script_runtime(world));
+}
+
+SlotList *api_scratch_list(lua_State *lua)
+{
+    Scripts *scripts = runtime_world(lua)->states[COMPONENT_SCRIPT];
+    scripts->scratch.count = 0;
+    return &scripts->scratch;
+}
+
+static bool is_listening(const World *world, Slot slot)
+{
+    return slot != NO_SLOT && actor_at(world, slot)->stage == STAGE_PLAYING &&
+           actor_is_active(world, slot, COMPONENT_SCRIPT);
+}
+
+static void take_step(World *world, Slot slot, LifeStep step, ComponentId component)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    if (!TABLE_FIND(&scripts->rows, slot)) {
+        TABLE_ADD(&scripts->rows, slot)->random =
+            world_random(world, actor_id(world, slot), COMPONENT_SCRIPT);
+    }
+    if (step == STEP_BEGIN_PLAY && script_prepare(world, slot, "tick")) {
+        lua_pop(lua_of(world), 2);
+        (void)TABLE_ADD(&scripts->tickers, slot);
+    }
+    if (script_prepare(world, slot, STEP_NAMES[step])) {
+        lua_pushstring(lua_of(world), step == STEP_END_PLAY
+                                          ? END_REASON_NAMES[actor_at(world, slot)->doom - 1]
+                                          : COMPONENT_NAMES[component]);
+        script_invoke(world, slot, 1, 0);
+    }
+}
+
+// Those that are spawned meanwhile have their first tick in the next.
+static void tick_scripts(World *world)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    for (uint32_t i = 0, count = scripts->tickers.count; i < count; i++) {
+        Slot slot = scripts->tickers.items[i].slot;
+        if (actor_is_live(world, slot) && is_listening(world, slot) &&
+            script_prepare(world, slot, "tick")) {
+            lua_pushnumber(lua_of(world), 1.0 / TICKS_PER_SECOND);
+            script_invoke(world, slot, 1, 0);
+        }
+    }
+}
+
+static void tell(World *world, Slot slot, const char *function, ActorId about, const char *text)
+{
+    if (is_listening(world, slot) && script_prepare(world, slot, function)) {
+        if (about != NO_ACTOR) {
+            handle_push(lua_of(world), about);
+        } else {
+            lua_pushstring(lua_of(world), text);
+        }
+        script_invoke(world, slot, 1, 0);
+    }
+}
+
+static void tell_everyone(World *world, const char *function, ActorId about, const char *text)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    for (uint32_t i = 0, count = scripts->rows.count; i < count; i++) {
+        tell(world, scripts->rows.items[i].slot, function, about, text);
+    }
+}
+
+static void hear_event(World *world, const Event *event)
+{
+    const char *function = EVENT_SPELLINGS[event->type].name;
+    Audience audience = AUDIENCES[event->type];
+    if (audience == HEARD_BY_EVERYONE) {
+        tell_everyone(world, function, event->actor,
+                      event->type == EVENT_ROUND_END ? event->text : NULL);
+    } else if (audience != HEARD_BY_NOBODY) {
+        tell(world, actor_resolve(world, event->actor), function, event->other, NULL);
+    }
+    if (audience == HEARD_BY_BOTH) {
+        tell(world, actor_resolve(world, event->other), function, event->actor, NULL);
+    }
+}
+
+// A client reaches only the functions in a script's `calls` table.
+static void hear_call(World *world, const Input *input)
+{
+    if (input->type != INPUT_CALL) {
+        return;
+    }
+    const Call *call = &input->call;
+    Slot slot = id_slot(call->actor);
+    lua_State *lua = lua_of(world);
+    int top = lua_gettop(lua);
+    const Module *module = is_listening(world, slot) ? script_module(world, slot) : NULL;
+    if (module && module_push_field(module, "calls") == LUA_TTABLE &&
+        lua_getfield(lua, -1, call->name) == LUA_TFUNCTION) {
+        handle_push(lua, call->actor);
+        for (uint32_t i = 0; i < call->argument_count; i++) {
+            value_push(lua, call->arguments[i]);
+        }
+        script_invoke(world, slot, (int)call->argument_count, 0);
+    }
+    lua_settop(lua, top);
+    if (strcmp(call->name, "use") == 0 && actor_has(world, slot, COMPONENT_HERDER)) {
+        tell_everyone(world, "use", call->actor, NULL);
+    }
+}
+
+static bool verb_call(World *world, const Action *action, Slot slot, const ActionContext *context,
+                      Error *error)
+{
+    if (!actor_is_active(world, slot, COMPONENT_SCRIPT) || !script_module(world, slot)) {
+        return true;
+    }
+    if (!script_prepare(world, slot, action->function)) {
+        return error_set(error, "%s has no function \"%s\"", actor_def(world, slot)->script->path,
+                         action->function);
+    }
+    handle_push(lua_of(world), context->subject);
+    script_invoke(world, slot, 1, 0);
+    return true;
+}
+
+static void script_remove(World *world, Slot slot)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    kept_drop(lua_of(world), KEEPER_SELF, slot);
+    kept_drop(lua_of(world), KEEPER_TIMERS, slot);
+    TABLE_REMOVE(&scripts->rows, slot);
+    TABLE_REMOVE(&scripts->tickers, slot);
+}
+
+// Saves refer to a module's constants by number, so all modules load now, and in one order.
+static void start_runtime(World *world)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    const Scene *scene = world->scene;
+    runtime_destroy(scripts->runtime);
+    scripts->runtime = runtime_create(world);
+    ScriptFault fault; // reported when an actor first needs the script
+    for (uint32_t i = 0; i < scene->definitions.count; i++) {
+        if (scene->definitions.items[i]->script) {
+            runtime_load(scripts->runtime, scene->definitions.items[i]->script, &fault);
+        }
+    }
+    for (uint32_t i = 0; i < scene->order_script_count; i++) {
+        runtime_load(scripts->runtime, scene->order_scripts[i].file, &fault);
+    }
+}
+
+static void scripts_flush(World *world)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    kept_save(lua_of(world), &scripts->kept);
+}
+
+static bool scripts_restored(World *world, Error *error)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    start_runtime(world);
+    return kept_restore(lua_of(world), &scripts->kept, error);
+}
+
+static void scripts_close(World *world)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    runtime_destroy(scripts->runtime);
+    ARRAY_FREE(&scripts->scratch);
+}
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Scripts, rows)},
+    {STATE_TABLE(2, Scripts, tickers)},
+    {STATE_ARRAY(3, Scripts, kept)},
+    {0},
+};
+
+const System SCRIPT_SYSTEM = {
+    .id = COMPONENT_SCRIPT,
+    .size = sizeof(Scripts),
+    .fields = FIELDS,
+    .close = scripts_close,
+    .flush = scripts_flush,
+    .restored = scripts_restored,
+    .scene_loading = start_runtime,
+    .serves = COMPONENT_BIT(COMPONENT_SCRIPT),
+    .step = take_step,
+    .remove = script_remove,
+    .input = hear_call,
+    .timer = script_timer_fires,
+    .event = hear_event,
+    .phases[PHASE_DECIDE] = tick_scripts,
+    .verbs[VERB_CALL] = verb_call,
+};

@@ -1,0 +1,21 @@
+// The script component: calls an actor's script for its steps, ticks, timers and events.
+
+#pragma once
+
+#include "world/script/runtime.h"
+
+#define NOT_PLAIN_MESSAGE                                                                          \
+    "self can keep only plain data: no functions, and no tables as keys. A timer takes the name "  \
+    "of a function"
+
+// The world's one runtime. It is replaced whenever the scene loads.
+Runtime *script_runtime(const World *world);
+
+// The names that the world calls a script's functions by, in turn, then null.
+const char *script_handler_name(uint32_t index);
+
+// The methods of an actor that concern its script.
+int script_after(lua_State *lua, World *world, Slot slot);
+int script_every(lua_State *lua, World *world, Slot slot);
+int script_cancel(lua_State *lua, World *world, Slot slot);
+int script_call(lua_State *lua, World *world, Slot slot);
