@@ -8,9 +8,7 @@
 #include "common/memory.h"
 
 enum {
-    GRACE_TICKS = TICKS_PER_SECOND,
-    FORGET_TICKS = 3 * TICKS_PER_SECOND / 2, // a suspect not seen for so long starts afresh
-    MOST_HELD_PARTS = 1 << 16,
+    MOST_HELD_PARTS = 1 << 16
 };
 
 typedef struct Suspect {
@@ -29,7 +27,7 @@ struct Audit {
     IntMap suspect_by_key;
 
     // Of the tick being checked.
-    Tick tick;
+    Tick tick, grace_ticks;
     IntMap listed; // the ids in the truth
     ARRAY(SlotRange) covered;
 };
@@ -130,7 +128,8 @@ static void check_actors(Audit *audit, const Drover__V1__Truth *truth, const Rep
         if (actor || truth->marginal[i]) {
             clear(audit, actor_key(id, SUM_MISSING));
         } else {
-            tally->sums[SUM_MISSING] += suspect(audit, actor_key(id, SUM_MISSING), GRACE_TICKS);
+            tally->sums[SUM_MISSING] +=
+                suspect(audit, actor_key(id, SUM_MISSING), audit->grace_ticks);
         }
         if (actor && actor->appeared <= truth->tick) {
             Vec2 drawn = replica_sample(replica, actor, (double)truth->tick).position;
@@ -163,7 +162,7 @@ static void check_properties(Audit *audit, const Drover__V1__Truth *truth, const
         if (!actor || (value && value_equal(*value, value_of(property)))) {
             clear(audit, key);
         } else {
-            Tick grace_ticks = (Tick)GRACE_TICKS + property->throttle_ticks;
+            Tick grace_ticks = audit->grace_ticks + property->throttle_ticks;
             tally->sums[SUM_STALE] += suspect(audit, key, grace_ticks);
         }
     }
@@ -197,7 +196,7 @@ static void check_ghosts(Audit *audit, const Replica *replica, Tally *tally)
             bsearch(&slot, audit->covered.items, audit->covered.count, sizeof(SlotRange),
                     compare_slot_to_range)) {
             tally->sums[SUM_GHOSTS] +=
-                suspect(audit, actor_key(actor->id, SUM_GHOSTS), GRACE_TICKS);
+                suspect(audit, actor_key(actor->id, SUM_GHOSTS), audit->grace_ticks);
         }
     }
 }
@@ -209,7 +208,8 @@ static void check_tick(Audit *audit, Tick tick, const Replica *replica, Tally *t
     audit->covered.count = 0;
     int_map_clear(&audit->listed);
     for (uint32_t i = audit->suspects.count; i-- > 0;) {
-        if (tick - audit->suspects.items[i].seen > FORGET_TICKS) {
+        // One that has not been seen for long may have been put right meanwhile.
+        if (tick - audit->suspects.items[i].seen > audit->grace_ticks) {
             clear(audit, audit->suspects.items[i].key);
         }
     }
@@ -229,8 +229,18 @@ static void check_tick(Audit *audit, Tick tick, const Replica *replica, Tally *t
     check_ghosts(audit, replica, tally);
 }
 
-bool audit_check(Audit *audit, const Replica *replica, Tally *tally)
+double audit_grace_s(double loss, double round_trip_s)
 {
+    // What is lost is sent again once that is known, and may be lost again: allow for as many tries
+    // as leave this chance of blaming a sound server.
+    const double chance = 1e-6, most_loss = 0.5;
+    double resends = loss > 0 ? floor(log(chance) / log(fmin(loss, most_loss))) : 0;
+    return 1 + resends * (round_trip_s + TICK_SECONDS);
+}
+
+bool audit_check(Audit *audit, const Replica *replica, double grace_s, Tally *tally)
+{
+    audit->grace_ticks = ticks_from_seconds(grace_s);
     Tick newest = replica_world(replica)->tick;
     for (bool has_checked = false;; has_checked = true) {
         Tick oldest = newest;

@@ -10,7 +10,8 @@ enum {
     VANISHES_ONE_IN = 4,
 };
 
-static const double AUDIT_TURN_S = 4; // then the next sample of bots takes over
+// With the grace that faults get, the time until the next sample of bots takes over.
+static const double AUDIT_TURN_S = 3;
 static const double LAST_PATIENCE_S = 2;
 
 struct Visit {
@@ -56,6 +57,19 @@ static void note_joined(Bot *bot, double now_s)
     set_standing(bot, BOT_ADMITTED);
 }
 
+// By the emulated network, or by what the session has met if that is worse. It may be null.
+static double find_grace_s(const Plan *plan, const SessionStatus *status)
+{
+    double loss = plan->conditions.loss_percent / 100;
+    double round_trip_s = plan->conditions.latency_s + plan->conditions.jitter_s;
+    if (status) {
+        double frames = (double)(status->frames_applied + status->frames_missed);
+        loss = fmax(loss, (double)status->frames_missed / frames);
+        round_trip_s = fmax(round_trip_s, status->round_trip_s);
+    }
+    return audit_grace_s(loss, round_trip_s);
+}
+
 static void on_received(void *context, double now_s)
 {
     Bot *bot = context;
@@ -72,7 +86,9 @@ static void on_received(void *context, double now_s)
         tracer_advance(bot->tracer, session_replica(session));
         bot->workshop->board->has_lost_trace = tracer_is_broken(bot->tracer);
     }
-    if (visit->audit && audit_check(visit->audit, session_replica(session), tally)) {
+    if (visit->audit &&
+        audit_check(visit->audit, session_replica(session),
+                    find_grace_s(bot->workshop->board->plan, session_status(session)), tally)) {
         tally->sums[SUM_AUDITED] += !bot->was_audited;
         bot->was_audited = true;
     }
@@ -155,6 +171,19 @@ static void arrive(Bot *bot, double now_s)
     };
 }
 
+static void note_failure(Bot *bot, const ClientEnding *ending)
+{
+    Workshop *workshop = bot->workshop;
+    Error error = ending->error;
+    if (strcmp(ending->reason, "no_answer") == 0 && workshop->board->admitted > 1) {
+        error_set(&error,
+                  "%s let other bots in but did not answer these; it is overloaded, or has gone",
+                  workshop->board->address.text);
+    }
+    tally_add_failure(&workshop->tally, ending->reason, ending->was_in, error.message);
+    set_standing(bot, BOT_BEATEN);
+}
+
 // Counts a failure if it was not the bot that ended the visit.
 static void leave(Bot *bot, double now_s, bool says_goodbye)
 {
@@ -162,9 +191,7 @@ static void leave(Bot *bot, double now_s, bool says_goodbye)
     bot_settle(bot, now_s);
     const ClientEnding *ending = client_ending(visit->client);
     if (ending) {
-        tally_add_failure(&bot->workshop->tally, ending->reason, ending->was_in,
-                          ending->error.message);
-        set_standing(bot, BOT_BEATEN);
+        note_failure(bot, ending);
     }
     if (bot->tracer && client_session(visit->client)) {
         tracer_finish(bot->tracer, session_replica(client_session(visit->client)));
@@ -208,7 +235,8 @@ static void ask_for_truth(Bot *bot, Session *session, double now_s)
     // Uneven, so that it cannot fall into step with anything in the world.
     visit->audits_s = now_s + random_between(&bot->random, 0.25f, 0.4f);
     uint32_t samples = 1 + (board->wanted - 1) / AUDITED_AT_ONCE;
-    uint32_t turn = (uint32_t)((now_s - board->started_s) / AUDIT_TURN_S);
+    double turn_s = AUDIT_TURN_S + find_grace_s(board->plan, NULL);
+    uint32_t turn = (uint32_t)((now_s - board->started_s) / turn_s);
     if (bot->index % samples == turn % samples) {
         visit->audit = visit->audit ? visit->audit : audit_create();
         query_truth(session);
@@ -282,7 +310,9 @@ void bot_finish(Bot *bot, double now_s)
     // One that has only just set out has not failed, unless nobody has got in at all.
     const Board *board = bot->workshop->board;
     const Conditions *network = &board->plan->conditions;
-    double patience_s = LAST_PATIENCE_S + 3 * (network->latency_s + network->jitter_s);
+    double patience_s = LAST_PATIENCE_S + 3 * (network->latency_s + network->jitter_s) +
+                        (network->loss_percent > 0 ? find_grace_s(board->plan, NULL) : 0);
+    patience_s = fmin(patience_s, CLIENT_PATIENCE_S);
     client_check_silence(bot->visit->client, now_s, board->admitted > 0 ? patience_s : 0);
     leave(bot, now_s, true);
 }

@@ -14,7 +14,7 @@ const MeasureSpelling MEASURE_SPELLINGS[MEASURE_COUNT] = {
     [MEASURE_ERROR_CM] = {"error", "cm", "position error"},
     [MEASURE_RTT_MS] = {"rtt", "ms", "round trip"},
     [MEASURE_INPUT_MS] = {"input", "ms", "input to effect"},
-    [MEASURE_GAP_MS] = {"gap", "ms", "gap between frames"},
+    [MEASURE_GAP_MS] = {"gap", "ms", "frame gap"},
     [MEASURE_TICK_MS] = {"tick", "ms", "server's tick"},
 };
 

@@ -135,6 +135,11 @@ void fleet_stop(Fleet *fleet, Tally *tally)
     free(fleet);
 }
 
+uint32_t fleet_threads(const Fleet *fleet)
+{
+    return fleet->crews.count;
+}
+
 const char *fleet_advice(const Fleet *fleet)
 {
     // A few bots do well enough with any buffer.

@@ -14,5 +14,6 @@ void fleet_collect(Fleet *fleet, Tally *tally);
 // Ends the run, collects the rest and frees the fleet.
 void fleet_stop(Fleet *fleet, Tally *tally);
 
+uint32_t fleet_threads(const Fleet *fleet);
 // What the system should be allowed before the figures are trusted; null if nothing.
 const char *fleet_advice(const Fleet *fleet);

@@ -219,6 +219,7 @@ static void conclude(LoadTest *test)
 {
     Outcome *outcome = test->outcome;
     outcome->elapsed_s = elapsed_s(test);
+    uint32_t threads = fleet_threads(test->fleet);
     fleet_stop(test->fleet, &test->fresh);
     // A search breaks things on purpose. But if the server is gone, that is the news.
     bool is_server_gone = test->board.admitted == 0;
@@ -228,7 +229,7 @@ static void conclude(LoadTest *test)
     }
     progress_clear(&test->progress);
     figures_compute(&outcome->tally, &outcome->figures);
-    outcome_judge_bots(outcome);
+    outcome_judge_bots(outcome, test->plan, threads);
 }
 
 Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error)

@@ -2,6 +2,8 @@
 
 #include "bots/outcome.h"
 
+#include "common/cores.h"
+
 static const char *const SERIES_FIGURES[SERIES_COUNT] = {
     [SERIES_TICK_P50] = "tick_p50_ms",     [SERIES_TICK_P99] = "tick_p99_ms",
     [SERIES_RTT_P50] = "rtt_p50_ms",       [SERIES_RTT_P99] = "rtt_p99_ms",
@@ -21,23 +23,43 @@ Moment moment_make(double at_s, uint32_t present, const Figures *figures)
     return moment;
 }
 
-void outcome_judge_bots(Outcome *outcome)
+// Bots that keep up can still take the processors that a server on the same machine needs.
+static void judge_sharing(Outcome *outcome, const Plan *plan, uint32_t threads)
+{
+    bool is_local = ntohl(plan->address.socket.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    double cores = figures_value(&outcome->figures, "bots_busy_percent") / 100 * threads;
+    bool was_strained =
+        plan->find_capacity || figures_value(&outcome->figures, "late_ticks_percent") > 1;
+    if (is_local && was_strained && cores > 0.1 * cores_available()) {
+        const char *advice = arena_format(
+            &outcome->texts,
+            "The bots used %.1f of the %u cores that they share with the server, which would do "
+            "better on a machine of its own.",
+            cores, cores_available());
+        ARRAY_PUSH(&outcome->advice, advice);
+    }
+}
+
+void outcome_judge_bots(Outcome *outcome, const Plan *plan, uint32_t threads)
 {
     const Figures *figures = &outcome->figures;
     if (!figures_blame_bots(figures)) {
+        judge_sharing(outcome, plan, threads);
         return;
     }
     double busy_percent = figures_value(figures, "bots_busy_percent");
     const char *cure = busy_percent > 80
                            ? "Give them more --threads, or share them among several machines."
                            : "They were waiting for a processor: run them on a quieter machine.";
+    const char *finding = figures_value(figures, "late_ticks_percent") > 50
+                              ? "The bots fell behind as well as the server"
+                              : "The bots, not the server, were the bottleneck";
     const char *advice = arena_format(
         &outcome->texts,
-        "The bots, not the server, were the bottleneck, so the timings are partly theirs: %.0f%% "
-        "of their work was over a tick late, they lost %.0f datagrams, and their threads were "
-        "%.0f%% busy. %s",
-        figures_value(figures, "bots_late_percent"), figures_value(figures, "bots_lost_datagrams"),
-        busy_percent, cure);
+        "%s, so the timings are partly theirs: %.0f%% of their work was over a tick late, they "
+        "lost %.0f datagrams, and their threads were %.0f%% busy. %s",
+        finding, figures_value(figures, "bots_late_percent"),
+        figures_value(figures, "bots_lost_datagrams"), busy_percent, cure);
     ARRAY_PUSH(&outcome->advice, advice);
 }
 

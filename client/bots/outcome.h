@@ -56,7 +56,7 @@ typedef struct Outcome {
 
 Moment moment_make(double at_s, uint32_t present, const Figures *figures);
 
-// Adds what the figures say about the tool itself.
-void outcome_judge_bots(Outcome *outcome);
+// Adds what the figures say about the tool itself, which ran on so many threads.
+void outcome_judge_bots(Outcome *outcome, const Plan *plan, uint32_t threads);
 int outcome_exit_status(const Outcome *outcome, const Plan *plan);
 void outcome_destroy(Outcome *outcome);

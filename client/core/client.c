@@ -11,6 +11,10 @@
 #include "common/character.h"
 #include "common/memory.h"
 
+enum {
+    MOST_RESTARTS = 2
+};
+
 struct Client {
     ClientOptions options;
     Arena copies; // of what the options point to
@@ -19,7 +23,8 @@ struct Client {
     Session *session;
     ClientState state;
     ClientEnding ending;
-    double started_s;
+    double waits_since_s; // for the link to open, and then to be let in
+    uint32_t restarts;
 };
 
 static void close_link(Client *client, bool says_goodbye)
@@ -90,6 +95,7 @@ static void pass_on_probe(void *context, const uint8_t *data, size_t size)
 static void on_opened(void *owner, double now_s)
 {
     Client *client = owner;
+    client->waits_since_s = now_s;
     client->session = session_create(&client->options.session, now_s);
 }
 
@@ -108,12 +114,24 @@ static void on_received(void *owner, const uint8_t *data, size_t size, double no
     }
 }
 
+// A server gives up on a handshake that loses too much. That is no refusal, so it is tried again.
+static bool start_over(Client *client)
+{
+    Hub *hub = client->options.hub;
+    if (client->session) {
+        session_destroy(client->session);
+        client->session = NULL;
+    }
+    return ++client->restarts <= MOST_RESTARTS &&
+           hub->type->open(hub, &client->link, &client->options.address);
+}
+
 static void on_closed(void *owner, uint32_t code)
 {
     Client *client = owner;
     if (code != REFUSAL_NONE) {
         end_refused(client, code < REFUSAL_COUNT ? (Refusal)code : REFUSAL_OTHER, "");
-    } else {
+    } else if (client->state == CLIENT_JOINED || !start_over(client)) {
         error_set(end(client, REFUSAL_NONE, "closed"), "%s closed the connection",
                   client->options.address.text);
     }
@@ -153,7 +171,7 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
     adopt_options(client, options);
     client->options.hub = hub;
     client->owns_hub = !options->hub;
-    client->started_s = now_s;
+    client->waits_since_s = now_s;
     client->link = (Link){on_opened, on_received, on_closed, client, .heard_s = now_s};
 
     if (!hub->type->open(hub, &client->link, &options->address)) {
@@ -189,9 +207,9 @@ void client_abandon(Client *client)
 void client_check_silence(Client *client, double now_s, double patience_s)
 {
     const char *server = client->options.address.text;
-    // Until it is let in, the clock runs whatever else the server may say.
+    // Until it is let in, the carrier's small talk does not count as an answer.
     double waited_s =
-        now_s - (client->state == CLIENT_JOINED ? client->link.heard_s : client->started_s);
+        now_s - (client->state == CLIENT_JOINED ? client->link.heard_s : client->waits_since_s);
     if (client->state == CLIENT_ENDED || waited_s < patience_s) {
         return;
     }

@@ -59,7 +59,8 @@ void client_check_silence(Client *client, double now_s, double patience_s);
 void client_look_at(Client *client, Vec2 viewpoint);
 
 ClientState client_state(const Client *client);
-// Null until the server has answered. It outlasts the connection, with the last that it saw.
+// Null until the server has answered, and not to be kept until it has joined. From then on it
+// outlasts the connection, with the last that it saw.
 Session *client_session(const Client *client);
 // Null unless it has ended.
 const ClientEnding *client_ending(const Client *client);

@@ -9,13 +9,13 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/resend.h"
 #include "core/hub.h"
 #include "core/udp.h"
 
 enum {
-    MOST_ROUNDS = 8,        // of reading, in one call; ENet takes up to 256 datagrams in each
-    KNOCK_TIMEOUT_MS = 250, // ENet doubles this once before it is set again
-    PATIENCE_MS = 60000,    // longer than the client's own deadlines, which give better reasons
+    MOST_ROUNDS = 8,     // of reading, in one call; ENet takes up to 256 datagrams in each
+    PATIENCE_MS = 60000, // longer than the client's own deadlines, which give better reasons
     GOODBYE_TIMEOUT_MS = 3000,
     LARGEST_MESSAGE = 4 << 20,
 };
@@ -197,23 +197,12 @@ static void receive(Hub *hub, double now_s)
     } while (++round < MOST_ROUNDS && poll(&waiting, 1, 0) > 0);
 }
 
-// ENet waits twice as long after each unanswered request, and would miss a server that starts late.
-static void keep_knocking(ENetPeer *peer)
-{
-    if (!enet_list_empty(&peer->sentReliableCommands)) {
-        ENetOutgoingCommand *request = enet_list_front(&peer->sentReliableCommands);
-        request->roundTripTimeout = KNOCK_TIMEOUT_MS;
-    }
-}
-
 static void flush(Hub *hub)
 {
     ENetHost *host = ((EnetHub *)hub)->host;
     enet_host_flush(host);
     for (size_t i = 0; i < host->peerCount; i++) {
-        if (host->peers[i].state == ENET_PEER_STATE_CONNECTING) {
-            keep_knocking(&host->peers[i]);
-        }
+        resend_promptly(&host->peers[i]);
     }
 }
 

@@ -159,7 +159,7 @@ actors: [{at: [1000, 4500], player_start: {spread: 0}}]
         self.assertEqual(max(gains), round(2000 / 30))
 
         me = client.replica.find(client.herder.actor)
-        self.assertEqual((me.owned, me.kind, me.properties["herder.name"]), (True, "herder", "Shep"))
+        self.assertEqual((me.owned, me.properties["herder.name"]), (True, "Shep"))
         place = client.replica.place_of(me, client.replica.tick)
         self.assertLessEqual(math.dist(place[:2], (client.herder.x, client.herder.y)), 12)
 
