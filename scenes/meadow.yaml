@@ -10,10 +10,9 @@ actors:
   - name: fold
     at: [7500, 7500]
     pen: {half_width: 2000, half_height: 2000, gate: right, gate_width: 1600}
-  # Four pastures, so that no sheep starts in the pen.
-  - {name: north, at: [7500, 2650], spawner: {kind: sheep, count: 64, spread: [14400, 4700]}}
-  - {name: south, at: [7500, 12350], spawner: {kind: sheep, count: 64, spread: [14400, 4700]}}
-  - {name: west, at: [2650, 7500], spawner: {kind: sheep, count: 36, spread: [4700, 5000]}}
-  - {name: east, at: [12350, 7500], spawner: {kind: sheep, count: 36, spread: [4700, 5000]}}
+  # The sheep start outside the pen and away from its gate, so that few stray in by themselves.
+  - {name: north, at: [4900, 2650], spawner: {kind: sheep, count: 75, spread: [9200, 4700]}}
+  - {name: south, at: [4900, 12350], spawner: {kind: sheep, count: 75, spread: [9200, 4700]}}
+  - {name: west, at: [2650, 7500], spawner: {kind: sheep, count: 50, spread: [4700, 5000]}}
   - {at: [3000, 7500], player_start: {spread: 1500}}
 game: {round_seconds: 300, goal: 0.9}
