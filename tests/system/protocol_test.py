@@ -1,10 +1,11 @@
 """The Python client against a real server: docs/protocol.md says enough, and says it rightly."""
 
 import math
+import shutil
 import time
 
 from bots_case import PASTURE, BotsTest, main
-from harness import PATIENCE_SECONDS, read_trace, states_by_tick
+from harness import PATIENCE_SECONDS, SOURCE, read_trace, states_by_tick
 from middlemen import Forwarder
 from python_client import Client
 from schemas import wire
@@ -175,6 +176,40 @@ actors: [{at: [1000, 4500], player_start: {spread: 0}}]
         self.pump_ticks(0, client)
         client.ping(2**63)
         self.pump(lambda: client.pongs == [2**63], client)
+
+
+class Calling(ProtocolTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(SOURCE / "tests/system/library/echo.lua", self.folder)
+        self.server = self.serve_scene("world: {size: [900, 900]}\n"
+                                       "kinds: {herder: {script: echo.lua}}")
+
+    def test_calls_go_to_the_server_and_back_to_the_owner_or_to_all(self):
+        caller, other = self.connect(self.server.port), self.connect(self.server.port)
+        self.pump(lambda: caller.herder and other.herder and len(other.replica.actors) == 2,
+                  caller, other)
+        me = caller.herder.actor
+        other.call(me, "to_all", "not mine to call")
+        for name in ("hastily_to_owner", "to_owner", "hastily_to_all", "to_all"):
+            count = len(caller.calls)
+            caller.call(me, name, name, -2.5, False, reliable="hastily" not in name)
+            self.pump(lambda: len(caller.calls) > count, caller, other)
+            self.assertEqual(caller.calls[count:],
+                             [(me, "echo", [name, -2.5, False], "hastily" not in name)])
+        self.pump(lambda: other.calls and other.calls[-1].arguments[0] == "to_all", caller, other)
+        self.assertEqual(other.calls, caller.calls[2:])
+
+    def test_reliable_calls_keep_their_order_through_loss(self):
+        forwarder = Forwarder(self.server.port)
+        self.addCleanup(forwarder.close)
+        client = self.connect(forwarder.port)
+        self.pump(lambda: client.herder, client)
+        forwarder.loss = 0.15
+        for number in range(30):
+            client.call(client.herder.actor, "to_owner", number)
+        self.pump(lambda: len(client.calls) >= 30, client)
+        self.assertEqual([call.arguments for call in client.calls], [[n] for n in range(30)])
 
 
 class Probing(ProtocolTest):

@@ -20,6 +20,8 @@ typedef struct Heard {
     DroverId crate, lamp, moth, far;
     int changes[DROVER_TELEPORTED + 1];
     char moth_left[32], far_left[32], said[32];
+    DroverId echoed_by;
+    int echoes; // a bit for the number that each brought
 } Heard;
 
 static void check(bool holds, const char *what, int line)
@@ -87,6 +89,12 @@ static void on_call(DroverClient *client, DroverId id, const char *name,
     if (strcmp(name, "say") == 0) {
         CHECK(id == 0 && argument_count == 1 && arguments[0].type == DROVER_TEXT);
         snprintf(heard->said, sizeof heard->said, "%s", arguments[0].text);
+    } else {
+        CHECK(strcmp(name, "echo") == 0 && argument_count == 3);
+        CHECK(arguments[1].type == DROVER_BOOLEAN && arguments[1].boolean);
+        CHECK(arguments[2].type == DROVER_TEXT && strcmp(arguments[2].text, "bää") == 0);
+        heard->echoed_by = id;
+        heard->echoes |= 1 << (int)arguments[0].number;
     }
 }
 
@@ -121,7 +129,10 @@ static void check_world(DroverClient *client)
             fences++;
         }
     }
-    CHECK(fences == 1 && !drover_get_wall(client, 0, &outline, sizeof outline));
+    CHECK(fences == 1 && world.wall_count == 1);
+    CHECK(drover_get_wall(client, 0, &outline, sizeof outline) && outline.point_count == 4);
+    CHECK(fabsf(outline.xy[0] - 9000) == 1000 && fabsf(outline.xy[1] - 1000) == 1000);
+    CHECK(!drover_get_wall(client, 1, &outline, sizeof outline) && !outline.xy);
 }
 
 // As programs built with an earlier and a later header would ask.
@@ -162,7 +173,7 @@ static int32_t blue_score(const DroverClient *client)
 static void play(DroverClient *client, Heard *heard)
 {
     AWAIT(client, heard->crate && heard->lamp && heard->moth && world_of(client).herder &&
-                      world_of(client).phase == DROVER_PLAYING);
+                      world_of(client).phase == DROVER_PLAYING && world_of(client).wall_count);
     DroverId herder = world_of(client).herder;
     DroverValue team;
     CHECK(drover_get_property(client, herder, "herder.team", &team) && team.number == 1);
@@ -198,6 +209,30 @@ static void watch(DroverClient *client, Heard *heard)
     CHECK(strcmp(heard->far_left, "out_of_view") == 0);
 }
 
+static bool hear(DroverClient *client, const Heard *heard, int echo)
+{
+    CHECK(drover_update(client, 0) == DROVER_JOINED);
+    return heard->echoes >> echo & 1;
+}
+
+// The last is for all, so once the spectator has that it has all that it will get.
+static void call_every_way(DroverClient *player, Heard *played, DroverClient *spectator,
+                           Heard *watched)
+{
+    const char *const names[] = {"hastily_to_owner", "to_owner", "hastily_to_all", "to_all"};
+    DroverId herder = world_of(player).herder;
+    drover_look_at(spectator, actor_of(player, herder).pose.x, 1000);
+    AWAIT(player, !hear(spectator, watched, 0) && actor_of(spectator, herder).id);
+    for (int i = 0; i < 4; i++) {
+        DroverValue arguments[] = {{DROVER_NUMBER, .number = i},
+                                   {DROVER_BOOLEAN, .boolean = true},
+                                   {DROVER_TEXT, .text = "bää"}};
+        CHECK(drover_call(player, herder, names[i], arguments, 3, i % 2));
+        AWAIT(player, hear(player, played, i) && (hear(spectator, watched, i) || i < 2));
+    }
+    CHECK(played->echoes == 0xF && watched->echoes == 0xC && watched->echoed_by == herder);
+}
+
 static void check_ending(DroverClient *client, const char *reason, const char *words)
 {
     while (drover_update(client, 0.05) == DROVER_CONNECTING) {
@@ -226,6 +261,7 @@ int main(int argc, char **argv)
     options.user = &watched;
     DroverClient *spectator = drover_connect(argv[1], &options, sizeof options);
     watch(spectator, &watched);
+    call_every_way(player, &played, spectator, &watched);
 
     check_ending(drover_connect(argv[1], NULL, 0), "full", "--max-players");
     check_ending(drover_connect("127.0.0.1:port", NULL, 0), "bad_address", "65535");
