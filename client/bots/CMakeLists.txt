@@ -1,2 +1,3 @@
-drover_module(bots LINKS core)
+drover_need(WEBSOCKETS libwebsockets)
+drover_module(bots LINKS core PkgConfig::WEBSOCKETS)
 drover_program(drover-bots bots)

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "bots/crew.h"
+#include "bots/hub_ws.h"
 #include "common/cores.h"
 #include "common/memory.h"
 
@@ -32,12 +33,18 @@ static uint32_t least(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static uint32_t places_for(const Plan *plan, uint32_t bots)
+{
+    return plan->behaviour == BEHAVIOUR_CHURN ? bots * PLACES_FOR_A_RETURNER : bots;
+}
+
 // Raises this process's limit on open files as far as it is allowed to.
 static bool allow_files(const Plan *plan, uint32_t squads, Error *error)
 {
-    rlim_t sockets = plan->transport == TRANSPORT_WS             ? plan->bots + 4 * squads
-                     : conditions_are_perfect(&plan->conditions) ? squads
-                                                                 : 2 * squads;
+    rlim_t sockets = conditions_are_perfect(&plan->conditions) ? squads : 2 * squads;
+    if (plan->transport == TRANSPORT_WS) {
+        sockets = places_for(plan, plan_most_bots(plan)) + squads * HUB_WS_OWN_FILES;
+    }
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
         return true;
@@ -55,8 +62,9 @@ static bool add_squad(Fleet *fleet, uint32_t squad, Tracer *tracer, Error *error
 {
     const Plan *plan = fleet->board->plan;
     uint32_t first = squad * SQUAD_BOTS, count = least(SQUAD_BOTS, plan_most_bots(plan) - first);
-    uint32_t places = plan->behaviour == BEHAVIOUR_CHURN ? count * PLACES_FOR_A_RETURNER : count;
-    Hub *hub = hub_create_enet(places, error);
+    uint32_t places = places_for(plan, count);
+    Hub *hub = plan->transport == TRANSPORT_WS ? hub_create_ws(places, error)
+                                               : hub_create_enet(places, error);
     if (!hub) {
         return false;
     }

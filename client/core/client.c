@@ -174,7 +174,7 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
     client->waits_since_s = now_s;
     client->link = (Link){on_opened, on_received, on_closed, client, .heard_s = now_s};
 
-    if (!hub->type->open(hub, &client->link, &options->address)) {
+    if (!hub->type->open(hub, &client->link, &client->options.address)) {
         error_set(error, "there is no room for another connection to %s", options->address.text);
         client_destroy(client);
         return NULL;

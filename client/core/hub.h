@@ -32,7 +32,8 @@ typedef struct Link {
 typedef struct Hub Hub;
 
 typedef struct HubType {
-    // Keeps trying until it is answered or closed. False if the hub is full.
+    // Keeps trying until it is answered or closed; the address must last as long. False if the hub
+    // is full.
     bool (*open)(Hub *hub, Link *link, const Address *address);
     void (*send)(Hub *hub, Link *link, Channel channel, const uint8_t *data, size_t size);
     // No callback follows. With a goodbye, reliable messages still on their way go first.
@@ -40,6 +41,7 @@ typedef struct HubType {
 
     // Makes the callbacks for what has arrived. It never waits.
     void (*receive)(Hub *hub, double now_s);
+    // Sends what is waiting. It may make callbacks too.
     void (*flush)(Hub *hub);
     // Whether any goodbye is yet to be delivered.
     bool (*is_closing)(const Hub *hub);

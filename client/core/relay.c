@@ -109,6 +109,7 @@ static Datagram take_first(Relay *relay)
         at = child;
     }
     heap[at] = last;
+    heap[count] = (Datagram){0};
     relay->held_bytes -= first.size;
     return first;
 }

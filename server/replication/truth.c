@@ -138,7 +138,7 @@ static void add_property(Part *part, const View *view, Slot slot, const ViewProp
     told->name = (char *)name;
     const ViewActor *actor = &view->actors.items[slot];
     float slowest_rate = float_min(actor->update_rate, actor->min_update_rate);
-    told->throttle_ticks = (uint32_t)fmin(ceil(TICKS_PER_SECOND / slowest_rate), INT32_MAX);
+    told->throttle_ticks = (uint32_t)fminf(ceilf(TICKS_PER_SECOND / slowest_rate), 1e9f);
     if (value.type == VALUE_NUMBER) {
         told->value_case = DROVER__V1__TRUE_PROPERTY__VALUE_NUMBER;
         told->number = value.number;
