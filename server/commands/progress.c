@@ -7,12 +7,14 @@
 
 #include "common/clock.h"
 #include "host/status.h"
+#include "host/view_trace.h"
 
 static const double REDRAW_SECONDS = 0.1;
 static const char FULL_BAR[] = "##############################";
 
-Progress progress_start(bool wanted)
+Progress progress_start(const RunOptions *options)
 {
+    bool wanted = !(run_traces_to_output(options) && isatty(STDOUT_FILENO));
     const char *terminal = getenv("TERM");
     bool can_redraw = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     double now_seconds = clock_now_seconds();
@@ -21,7 +23,7 @@ Progress progress_start(bool wanted)
                       .next_seconds = now_seconds + REDRAW_SECONDS};
 }
 
-void progress_show(Progress *progress, double share)
+static void show(Progress *progress, double share)
 {
     double now_seconds = progress->is_wanted ? clock_now_seconds() : 0;
     if (now_seconds < progress->next_seconds || share <= 0) {
@@ -36,6 +38,16 @@ void progress_show(Progress *progress, double share)
     fprintf(stderr, "\r[%-*.*s] %3d%%, %s left\033[K", width, (int)(share * width), FULL_BAR,
             (int)(share * 100),
             status_spell_time(ticks_from_seconds(left_seconds + 1), left, sizeof left));
+}
+
+void progress_tick(Progress *progress, Run *run, double share)
+{
+    run_step(run);
+    if (view_has_notices(run_publish(run))) {
+        progress_clear(progress);
+    }
+    run_report(run);
+    show(progress, share);
 }
 
 void progress_clear(Progress *progress)

@@ -3,15 +3,15 @@
 
 #pragma once
 
-#include <stdbool.h>
+#include "host/run.h"
 
 typedef struct Progress {
     bool is_wanted, is_drawn;
     double began_seconds, next_seconds;
 } Progress;
 
-Progress progress_start(bool wanted);
-// Cheap enough to call on every tick. `share` runs from 0 to 1.
-void progress_show(Progress *progress, double share);
+Progress progress_start(const RunOptions *options);
+// Runs one tick, keeping the bar out of the way of what it logs. `share` runs from 0 to 1.
+void progress_tick(Progress *progress, Run *run, double share);
 // Wipes the bar, so that something else can be printed.
 void progress_clear(Progress *progress);

@@ -20,6 +20,10 @@ void run_flags_set_up(RunFlags *flags)
              .count = &options->bots, .max = MOST_BOTS},
             {"seed", "N", "The seed of all that is random (the scene's).",
              .wide_count = &options->seed, .given = &options->has_seed},
+            {"record", "FILE", "Write a recording, for drover replay and drover-view.",
+             .text = &options->record_path},
+        },
+        .machine_table = {
             {"threads", "N", "Threads (as many as the cores and the CPU quota allow).",
              .count = &options->threads, .min = 1, .max = MOST_THREADS},
             {"simd", NULL, "The flock's instruction set (the widest). All give the same result.",
@@ -32,6 +36,9 @@ void run_flags_set_up(RunFlags *flags)
              .count = &options->trace_every},
             {"lifecycle", NULL, "Trace each step of each actor's lifecycle too.",
              .on = &options->trace_lifecycle},
+        },
+        .result_table = {
+            {"json", NULL, "Print the result as one JSON value.", .on = &flags->as_json},
         },
     };
     // clang-format on

@@ -9,7 +9,8 @@
 typedef struct RunFlags {
     RunOptions options;
     int simd;
-    Flag world_table[6], trace_table[4];
+    bool as_json;
+    Flag world_table[5], machine_table[3], trace_table[4], result_table[2];
 } RunFlags;
 
 void run_flags_set_up(RunFlags *flags);

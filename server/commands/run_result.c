@@ -5,17 +5,18 @@
 #include "common/clock.h"
 #include "host/status.h"
 
-// Writing the trace is left out, like setting up: neither is the simulation's cost.
+// The trace and the recording are left out, like setting up: none is the simulation's cost.
 static double mean_tick_ms(const RunResult *result)
 {
     uint64_t total_ns = 0;
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        total_ns += stage == STAGE_TRACE ? 0 : result->times.stage_ns[stage];
+        total_ns +=
+            stage == STAGE_TRACE || stage == STAGE_RECORD ? 0 : result->times.stage_ns[stage];
     }
     return result->ticks ? ms_from_ns(total_ns) / (double)result->ticks : 0;
 }
 
-void run_result_print_json(const RunResult *result, FILE *file)
+static void print_json(const RunResult *result, FILE *file)
 {
     char hash[HASH_TEXT_CAPACITY];
     Json json = {0};
@@ -36,7 +37,7 @@ void run_result_print_json(const RunResult *result, FILE *file)
     json_free(&json);
 }
 
-void run_result_print_text(const RunResult *result, FILE *file)
+static void print_text(const RunResult *result, FILE *file)
 {
     char time[32];
     fprintf(file, "ticks     %" PRIu64 " (%s)\n", result->ticks,
@@ -48,4 +49,13 @@ void run_result_print_text(const RunResult *result, FILE *file)
     fprintf(file, "tick      %.3f ms (%s, %u thread%s)\n", mean_tick_ms(result),
             SIMD_NAMES[result->simd], result->threads, plural(result->threads));
     fprintf(file, "hash      %016" PRIx64 " (seed %" PRIu64 ")\n", result->hash, result->seed);
+}
+
+void run_result_print(const RunResult *result, const RunOptions *options, bool as_json)
+{
+    if (as_json) {
+        print_json(result, stdout);
+    } else {
+        print_text(result, run_traces_to_output(options) ? stderr : stdout);
+    }
 }

@@ -4,5 +4,5 @@
 
 #include "host/run.h"
 
-void run_result_print_json(const RunResult *result, FILE *file);
-void run_result_print_text(const RunResult *result, FILE *file);
+// On standard output, unless that holds the trace and this is only text.
+void run_result_print(const RunResult *result, const RunOptions *options, bool as_json);

@@ -20,6 +20,7 @@ int command_serve(int argc, char **argv)
     HostOptions options = {.scene_name = DEFAULT_SCENE,
                            .bind = "127.0.0.1",
                            .port = 7777,
+                           .save_seconds = 10,
                            .rules = {.max_players = 64, .max_per_address = 16}};
     int log_format = LOG_TEXT;
     RunFlags run;
@@ -33,6 +34,12 @@ int command_serve(int argc, char **argv)
          .count = &options.rules.max_players, .min = 1, .max = LIMIT_CONNECTIONS},
         {"max-per-address", "N", "Connections from one address (16); loopback is exempt.",
          .count = &options.rules.max_per_address, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
+         .text = &options.rules.password},
+        {"state", "DIR", "Keep checkpoints in this folder, and resume from them.",
+         .text = &options.state_path},
+        {"save-every", "D", "The time between checkpoints (10s).",
+         .seconds = &options.save_seconds},
         {"watch", NULL, "Load the scene again when its files change, keeping the players.",
          .on = &options.watch},
         {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
@@ -47,7 +54,7 @@ int command_serve(int argc, char **argv)
         .description = "Hosts a world. SCENE is a file or a built-in name (" DEFAULT_SCENE ").\n",
         .examples = "  drover serve --bots 2 --bind 0.0.0.0\n"
                     "  drover serve yard.yaml --watch\n",
-        .tables = {flags, run.world_table, run.trace_table},
+        .tables = {flags, run.world_table, run.machine_table, run.trace_table},
         .argument = &options.scene_name,
         .from_environment = true,
     };
@@ -59,7 +66,7 @@ int command_serve(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     options.run = run.options;
-    options.run.trace_is_live = true;
+    options.run.is_live = true;
 
     Log log = {line.program, (LogFormat)log_format};
     if (options.watch && is_built_in(options.scene_name)) {

@@ -1,33 +1,19 @@
 // drover simulate: the same ticks as a server's, one straight after another.
 
-#include <unistd.h>
-
 #include "commands/commands.h"
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
 #include "common/interrupt.h"
 #include "host/scene_open.h"
-#include "host/view_trace.h"
-
-static bool traces_to_output(const RunOptions *options)
-{
-    return options->trace_path && strcmp(options->trace_path, "-") == 0;
-}
 
 static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt)
 {
     double ticks = (double)ticks_from_seconds(options->seconds);
-    Progress progress = progress_start(!(traces_to_output(options) && isatty(STDOUT_FILENO)));
+    Progress progress = progress_start(options);
     while (!run_is_over(run) && !interrupt_signal(interrupt)) {
         run_play_bots(run, options->bots);
-        run_step(run);
-        const View *view = run_publish(run);
-        if (view_has_faults(view)) {
-            progress_clear(&progress);
-        }
-        run_report(run);
-        progress_show(&progress, (double)view->tick / ticks);
+        progress_tick(&progress, run, (double)run_view(run)->tick / ticks);
     }
     progress_clear(&progress);
 }
@@ -46,10 +32,8 @@ static int simulate(Scene *scene, const RunOptions *options, bool as_json, const
     }
     if (status != EXIT_DONE) {
         log_error(log, "%s", error.message);
-    } else if (as_json) {
-        run_result_print_json(&result, stdout);
     } else {
-        run_result_print_text(&result, traces_to_output(options) ? stderr : stdout);
+        run_result_print(&result, options, as_json);
     }
     status = flags_finish_output(log->program, status);
     workers_destroy(workers);
@@ -60,13 +44,8 @@ static int simulate(Scene *scene, const RunOptions *options, bool as_json, const
 int command_simulate(int argc, char **argv)
 {
     const char *scene_name = DEFAULT_SCENE;
-    bool as_json = false;
     RunFlags run;
     run_flags_set_up(&run);
-    const Flag flags[] = {
-        {"json", NULL, "Print the result as one JSON value.", .on = &as_json},
-        {0},
-    };
     CommandLine line = {
         .program = "drover simulate",
         .usage = "[SCENE] --duration D [FLAGS]",
@@ -75,7 +54,7 @@ int command_simulate(int argc, char **argv)
                        "(" DEFAULT_SCENE ").\n",
         .examples = "  drover simulate --bots 2 --duration 5m\n"
                     "  drover simulate yard.yaml --duration 30s --trace - --every 0\n",
-        .tables = {run.world_table, run.trace_table, flags},
+        .tables = {run.world_table, run.machine_table, run.trace_table, run.result_table},
         .argument = &scene_name,
     };
     int status;
@@ -90,5 +69,5 @@ int command_simulate(int argc, char **argv)
     }
     Log log = {.program = line.program};
     Scene *scene = scene_open(scene_name, &log);
-    return scene ? simulate(scene, &run.options, as_json, &log) : EXIT_BAD_INPUT;
+    return scene ? simulate(scene, &run.options, run.as_json, &log) : EXIT_BAD_INPUT;
 }

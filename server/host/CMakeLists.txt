@@ -1,2 +1,3 @@
 drover_need(ENET libenet)
-drover_module(host LINKS replication PkgConfig::ENET)
+drover_need(SODIUM libsodium)
+drover_module(host LINKS storage PkgConfig::ENET PkgConfig::SODIUM)

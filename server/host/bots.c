@@ -30,14 +30,24 @@ static PlayerId add_bot(Bots *bots)
     return player;
 }
 
-Bots *bots_create(uint64_t seed, const View *view)
+Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved)
 {
     Bots *bots = MEMORY_NEW(Bots);
     bots->seed = seed;
     while (bots->minds.count < MOST_BOTS && view_find_player(view, bots->minds.count + 1)) {
         add_bot(bots);
     }
+    if (saved->count > 0 && saved->count == bots->minds.count * sizeof(Herding)) {
+        memcpy(bots->minds.items, saved->items, saved->count);
+    }
     return bots;
+}
+
+void bots_save(const Bots *bots, Bytes *saved)
+{
+    if (bots->minds.count > 0) {
+        bytes_append(saved, bots->minds.items, bots->minds.count * sizeof(Herding));
+    }
 }
 
 void bots_destroy(Bots *bots)

@@ -12,8 +12,10 @@ enum {
 
 typedef struct Bots Bots;
 
-// Takes over any bots that are in the view already.
-Bots *bots_create(uint64_t seed, const View *view);
+// Takes over any bots that are in the view already. `saved` is from bots_save(), or empty.
+Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved);
+// Appends what they have in mind.
+void bots_save(const Bots *bots, Bytes *saved);
 void bots_destroy(Bots *bots);
 
 // Adds the inputs for the step after `view`, in which bots join or leave until there are `wanted`.

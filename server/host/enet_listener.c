@@ -12,6 +12,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/resend.h"
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
@@ -23,6 +24,7 @@ enum {
     MOST_INCOMING_BYTES = 16 << 10,
     HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
     HALF_OPEN_TICKS = 5 * TICKS_PER_SECOND,
+    SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
 };
 
@@ -36,6 +38,7 @@ typedef struct Peer {
     Guest *guest; // null while it is opening or closing
     size_t queued_bytes;
     uint32_t ticks_without_guest;
+    uint32_t heard_ms; // on ENet's clock
 } Peer;
 
 struct EnetListener {
@@ -95,8 +98,10 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
         enet_peer_throttle_configure(event->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                      ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
         peer->ticks_without_guest = 0;
+        peer->heard_ms = listener->host->serviceTime;
         peer->guest = guests_arrive(listener->guests, &link);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        peer->heard_ms = listener->host->serviceTime;
         if (guest) {
             guests_hear(listener->guests, guest, event->packet->data, event->packet->dataLength);
         }
@@ -105,7 +110,9 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
         peer->guest = NULL;
         peer->ticks_without_guest = 0;
         if (guest) {
-            guests_lose(listener->guests, guest);
+            // ENet reports a time-out just as it does a goodbye, but only after a long silence.
+            bool said_goodbye = listener->host->serviceTime - peer->heard_ms < SHORTEST_TIMEOUT_MS;
+            guests_lose(listener->guests, guest, said_goodbye);
         }
     }
 }
@@ -127,6 +134,7 @@ static void police_peers(EnetListener *listener)
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         ENetPeer *peer = &listener->host->peers[i];
         Peer *ours = &listener->peers[i];
+        resend_promptly(peer);
         if (ours->guest) {
             // A client may turn the throttle back on, and it drops frames on purpose.
             peer->packetThrottleDeceleration = 0;

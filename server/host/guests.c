@@ -35,6 +35,9 @@ struct Guests {
     const Log *log;
     Replication *replication;
     Probes *probes;
+    Door door;
+    Roster roster;
+    Tick now; // counted here, since the world may be paused or restored
     ARRAY(Guest *) list;
     IntMap count_by_address;
     float log_lines_left;
@@ -69,6 +72,15 @@ static void hear_probe(void *context, const uint8_t *data, size_t size)
     probes_receive(guest->guests->probes, guest->connection, data, size);
 }
 
+static void admit(void *context, const Greeting *greeting, Admission *admission)
+{
+    Guest *guest = context;
+    Guests *guests = guest->guests;
+    if (door_check(&guests->door, guest->link.address, guests->now, greeting, admission)) {
+        roster_admit(&guests->roster, greeting, admission);
+    }
+}
+
 Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log)
 {
     ReplicationOptions options = replication_default_options();
@@ -77,13 +89,16 @@ Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log)
     options.workers = workers;
     options.audit = rules->audit;
     options.probe = hear_probe;
+    options.admit = admit;
 
     Guests *guests = MEMORY_NEW(Guests);
     *guests = (Guests){.rules = *rules,
                        .log = log,
                        .replication = replication_create(&options),
                        .probes = probes_create(),
+                       .roster.seats = rules->max_players,
                        .log_lines_left = LOG_RATIONS[log->format].burst};
+    door_set_up(&guests->door, rules->password);
     return guests;
 }
 
@@ -91,6 +106,8 @@ void guests_destroy(Guests *guests)
 {
     replication_destroy(guests->replication);
     probes_destroy(guests->probes);
+    door_free(&guests->door);
+    roster_free(&guests->roster);
     ARRAY_FREE(&guests->list);
     int_map_free(&guests->count_by_address);
     free(guests);
@@ -104,6 +121,22 @@ const GuestRules *guests_rules(const Guests *guests)
 ReplicationStatus guests_status(const Guests *guests)
 {
     return replication_status(guests->replication);
+}
+
+Door *guests_door(Guests *guests)
+{
+    return &guests->door;
+}
+
+Roster *guests_roster(Guests *guests)
+{
+    return &guests->roster;
+}
+
+uint32_t guests_free_seats(const Guests *guests)
+{
+    uint32_t taken = guests->roster.members.count;
+    return taken < guests->rules.max_players ? guests->rules.max_players - taken : 0;
 }
 
 static void log_guest(Guests *guests, const Guest *guest, const char *event, const char *verb)
@@ -156,8 +189,10 @@ Guest *guests_arrive(Guests *guests, const Link *link)
         replication_default_connection((Carrier){guest, send_message, note_ending, is_busy});
     options.mtu_bytes = link->largest_unreliable_bytes;
     guest->connection = replication_connect(guests->replication, &options);
-    if (count_address(guests, link->address, 1) > guests->rules.max_per_address &&
-        !address_is_loopback(link->address)) {
+    uint32_t from_there = count_address(guests, link->address, 1);
+    if (door_is_banned(&guests->door, link->address)) {
+        replication_refuse(guests->replication, guest->connection, REFUSAL_BANNED, NULL);
+    } else if (from_there > guests->rules.max_per_address && !address_is_loopback(link->address)) {
         replication_refuse(guests->replication, guest->connection, REFUSAL_ADDRESS_FULL, NULL);
     }
     return guest;
@@ -175,16 +210,24 @@ void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t si
     }
 }
 
-void guests_lose(Guests *guests, Guest *guest)
+void guests_lose(Guests *guests, Guest *guest, bool said_goodbye)
 {
     bool is_news = guest->ending != REFUSAL_SHUTTING_DOWN;
     if (is_news && guest->is_admitted) {
-        log_guest(guests, guest, "leave", guest->is_ending ? "was dropped" : "left");
+        log_guest(guests, guest, "leave",
+                  guest->is_ending ? "was dropped"
+                  : said_goodbye   ? "left"
+                                   : "was cut off");
     } else if (is_news && guest->is_ending) {
         log_guest(guests, guest, "refusal", "was refused");
     }
     probes_forget(guests->probes, guest->connection);
-    replication_disconnect(guests->replication, guest->connection, false);
+    bool may_return = guest->is_ending ? guest->ending == REFUSAL_STALLED ||
+                                             guest->ending == REFUSAL_SHUTTING_DOWN
+                                       : !said_goodbye;
+    roster_depart(&guests->roster, replication_connection_status(guest->connection).player,
+                  may_return, guests->now);
+    replication_disconnect(guests->replication, guest->connection, may_return);
     count_address(guests, guest->link.address, -1);
     guests->list.items[guests->list.count - 1]->index = guest->index;
     ARRAY_SWAP_REMOVE(&guests->list, guest->index);
@@ -197,7 +240,7 @@ static void sweep(Guests *guests)
         Guest *guest = guests->list.items[i];
         if (guest->is_ending) {
             guest->link.type->close(guest->link.peer, guest->ending);
-            guests_lose(guests, guest);
+            guests_lose(guests, guest, false);
         }
     }
 }
@@ -209,6 +252,7 @@ void guests_add_inputs(Guests *guests, Inputs *inputs)
     for (uint32_t i = 0; i < count; i++) {
         ARRAY_PUSH(&inputs->list, taken[i]);
     }
+    roster_add_inputs(&guests->roster, guests->now, inputs);
 }
 
 void guests_publish(Guests *guests, const View *view)
@@ -220,6 +264,7 @@ void guests_send(Guests *guests, const View *view)
 {
     replication_flush(guests->replication);
     probes_answer(guests->probes, view);
+    guests->now++;
     for (uint32_t i = 0; i < guests->list.count; i++) {
         Guest *guest = guests->list.items[i];
         guest->busy_ticks = is_busy(guest) ? guest->busy_ticks + 1 : 0;

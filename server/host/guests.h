@@ -4,8 +4,9 @@
 #pragma once
 
 #include "common/log.h"
-#include "host/inputs.h"
+#include "host/door.h"
 #include "host/listener.h"
+#include "host/roster.h"
 #include "replication/replication.h"
 
 typedef struct Guests Guests;
@@ -15,20 +16,26 @@ typedef struct GuestRules {
     uint32_t max_players;     // spectators included
     uint32_t max_per_address; // loopback is exempt
     bool audit;               // let load tests ask for the true state
+    const char *password;     // borrowed; null for none
 } GuestRules;
 
-// The workers and the log are borrowed.
+// The workers and the log are borrowed. libsodium must have been initialised.
 Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log);
 // Call guests_dismiss_all() first.
 void guests_destroy(Guests *guests);
 
 const GuestRules *guests_rules(const Guests *guests);
 ReplicationStatus guests_status(const Guests *guests);
+Door *guests_door(Guests *guests);
+Roster *guests_roster(Guests *guests);
+// Those that no player has, or has held for them.
+uint32_t guests_free_seats(const Guests *guests);
 
 // For listeners. A guest is good until it is lost, or its link is closed.
 Guest *guests_arrive(Guests *guests, const Link *link);
 void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size);
-void guests_lose(Guests *guests, Guest *guest);
+// A player who did not say goodbye may come back with their ticket.
+void guests_lose(Guests *guests, Guest *guest, bool said_goodbye);
 
 // For the loop, once a tick and in this order.
 void guests_add_inputs(Guests *guests, Inputs *inputs);

@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "host/announce.h"
 #include "host/enet_listener.h"
+#include "host/keeping.h"
 #include "host/loop.h"
 #include "host/scene_open.h"
 #include "host/status.h"
@@ -30,10 +31,12 @@ static bool play(Host *host, Error *error)
         host->watch =
             watch_create(&host->loop, options->scene_name, run_scene(host->run), host->log);
     }
+    keeping_save(host);
     announce_listening(host);
 
     loop_run(host);
 
+    keeping_save(host);
     watch_close(host->watch);
     stepper_destroy(host->stepper);
     char game[STATUS_TEXT_CAPACITY];
@@ -47,11 +50,19 @@ static bool play(Host *host, Error *error)
 // Takes the scene.
 static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
 {
-    if (!open_listeners(host, error)) {
+    Checkpoint checkpoint = {0};
+    if (!open_listeners(host, error) || !keeping_load(host, scene, &checkpoint, error)) {
+        checkpoint_free(&checkpoint);
         scene_free(scene);
         return EXIT_FAILED;
     }
-    host->run = run_create(scene, &host->options->run, host->workers, host->log, error);
+    RunOptions run_options = host->options->run;
+    run_options.resume = &checkpoint;
+    host->run = run_create(scene, &run_options, host->workers, host->log, error);
+    if (host->run) {
+        keeping_resume(host, &checkpoint);
+    }
+    checkpoint_free(&checkpoint);
     if (!host->run) {
         return EXIT_BAD_INPUT;
     }
@@ -66,9 +77,9 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
     }
     Host *host = MEMORY_NEW(Host);
     *host = (Host){.options = options, .log = log};
-    int failure = uv_loop_init(&host->loop);
+    int failure = sodium_init() < 0 ? UV_ENOSYS : uv_loop_init(&host->loop);
     if (failure) {
-        log_error(log, "cannot start the event loop: %s", uv_strerror(failure));
+        log_error(log, "cannot start: %s", uv_strerror(failure));
         scene_free(scene);
         free(host);
         return EXIT_FAILED;
@@ -81,6 +92,10 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
     ExitStatus status = listen_and_play(host, scene, &error);
     if (status != EXIT_DONE) {
         log_error(log, "%s", error.message);
+    }
+    if (!state_folder_close(host->state)) {
+        log_error(log, "the last checkpoint could not be saved");
+        status = EXIT_FAILED;
     }
 
     for (uint32_t i = 0; i < host->listeners.count; i++) {

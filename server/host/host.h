@@ -13,6 +13,8 @@ typedef struct HostOptions {
     const char *bind;
     uint32_t port;
     bool watch;
+    const char *state_path; // null for no checkpoints
+    double save_seconds;
 } HostOptions;
 
 // Serves until the duration is up or a signal comes. Logs whatever goes wrong.

@@ -9,6 +9,7 @@
 #include "host/host.h"
 #include "host/stepper.h"
 #include "host/watch.h"
+#include "storage/state_folder.h"
 
 // The sums as they stood at the last status line.
 typedef struct StatusMark {
@@ -27,7 +28,9 @@ typedef struct Host {
     ARRAY(Listener *) listeners;
     Address bound;
     uint16_t port;
-    Watch *watch; // null without --watch
+    Watch *watch;       // null without --watch
+    StateFolder *state; // null without --state
+    Tick save_at;
 
     uv_loop_t loop;
     uv_timer_t timer;

@@ -7,6 +7,7 @@
 #include "host/loop.h"
 
 #include "host/announce.h"
+#include "host/keeping.h"
 
 static const double OVERLAP_ABOVE_LOAD = 0.75;
 static const double OVERLAP_UNTIL_LOAD = 0.5;
@@ -43,8 +44,7 @@ static void prepare_step(Host *host)
                   host->options->scene_name);
     }
     guests_add_inputs(host->guests, run_inputs(host->run));
-    run_play_bots(host->run,
-                  host->options->rules.max_players - guests_status(host->guests).players);
+    run_play_bots(host->run, guests_free_seats(host->guests));
 }
 
 static void weigh_load(Host *host)
@@ -89,6 +89,7 @@ static void tick(Host *host)
     guests_publish(host->guests, view);
     stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
 
+    keeping_save_if_due(host);
     host->is_stepping = host->overlaps && !should_stop(host);
     if (host->is_stepping) {
         prepare_step(host);

@@ -2,18 +2,27 @@
 
 #include "world/script/check.h"
 
-Scene *scene_open_quietly(const char *name_or_path, Problems *problems)
+// Adds the checks that need more than the loader has.
+static Scene *check(Scene *scene, Problems *problems)
 {
-    Scene *scene = scene_load(name_or_path, problems);
-    if (!scene) {
-        return NULL;
+    if (scene) {
+        scripts_check(scene, problems);
     }
-    scripts_check(scene, problems);
     if (problems->error_count > 0) {
         scene_free(scene);
         return NULL;
     }
     return scene;
+}
+
+Scene *scene_open_quietly(const char *name_or_path, Problems *problems)
+{
+    return check(scene_load(name_or_path, problems), problems);
+}
+
+Scene *scene_open_files(const SceneFile *files, uint32_t file_count, Problems *problems)
+{
+    return check(scene_load_files(files, file_count, problems), problems);
 }
 
 void scene_log_problems(Problems *problems, const Log *log)

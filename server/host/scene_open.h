@@ -7,8 +7,10 @@
 
 // Loads and checks a built-in name or a path. Null if there was an error among the problems.
 Scene *scene_open_quietly(const char *name_or_path, Problems *problems);
+// The same from files in memory, as in Scene.files.
+Scene *scene_open_files(const SceneFile *files, uint32_t file_count, Problems *problems);
 // Logs each problem as a line of its own.
 void scene_log_problems(Problems *problems, const Log *log);
 
-// Both of the above.
+// Opens a name or a path, and logs its problems.
 Scene *scene_open(const char *name_or_path, const Log *log);

@@ -3,11 +3,12 @@
 #include "common/clock.h"
 
 const char *const STAGE_NAMES[STAGE_COUNT] = {
-    [PHASE_INPUTS] = "inputs",   [PHASE_DECIDE] = "decide",       [PHASE_OBSTACLES] = "obstacles",
-    [PHASE_STEER] = "steer",     [PHASE_MOVE] = "move",           [PHASE_ATTACH] = "attach",
-    [PHASE_OVERLAP] = "overlap", [PHASE_DESPAWN] = "despawn",     [STAGE_RECEIVE] = "receive",
-    [STAGE_BOTS] = "bots",       [STAGE_PUBLISH] = "publish",     [STAGE_TRACE] = "trace",
-    [STAGE_SEND] = "send",       [STAGE_REPLICATE] = "replicate",
+    [PHASE_INPUTS] = "inputs",       [PHASE_DECIDE] = "decide",   [PHASE_OBSTACLES] = "obstacles",
+    [PHASE_STEER] = "steer",         [PHASE_MOVE] = "move",       [PHASE_ATTACH] = "attach",
+    [PHASE_OVERLAP] = "overlap",     [PHASE_DESPAWN] = "despawn", [STAGE_RECEIVE] = "receive",
+    [STAGE_BOTS] = "bots",           [STAGE_PUBLISH] = "publish", [STAGE_TRACE] = "trace",
+    [STAGE_RECORD] = "record",       [STAGE_SAVE] = "save",       [STAGE_SEND] = "send",
+    [STAGE_REPLICATE] = "replicate",
 };
 
 void stage_times_lap(StageTimes *times, int stage, uint64_t *since_ns)

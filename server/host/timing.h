@@ -11,6 +11,8 @@ typedef enum Stage {
     STAGE_BOTS,
     STAGE_PUBLISH,
     STAGE_TRACE,
+    STAGE_RECORD,
+    STAGE_SAVE,
     STAGE_REPLICATE,
     STAGE_SEND,
     STAGE_COUNT,

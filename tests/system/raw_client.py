@@ -1,33 +1,14 @@
 """A client that does only what a test tells it to, over real ENet."""
 
-import functools
-import importlib
-import subprocess
-import sys
-import tempfile
-from types import ModuleType
 from typing import Any
 
 import enet
 
 import harness
+from schemas import wire
 
 RELIABLE, FRAMES = 0, 1
 STREAM = ("scene", "wall_chunk", "standing", "parcel", "call")
-
-
-@functools.cache
-def schemas() -> dict[str, ModuleType]:
-    """The Python module for each .proto file, by its name."""
-    root = harness.SOURCE / "proto"
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["protoc", f"-I{root}", f"--python_out={folder}", *root.rglob("*.proto")],
-                       check=True)
-        sys.path.insert(0, folder)
-        modules = {path.stem: importlib.import_module(f"drover.v1.{path.stem}_pb2")
-                   for path in root.rglob("*.proto")}
-        sys.path.remove(folder)
-    return modules
 
 
 class RawClient:
@@ -44,7 +25,7 @@ class RawClient:
         self.wait_until(lambda: self.connected, "connecting")
 
     def send(self, channel: int = RELIABLE, **body: Any) -> None:
-        self.send_bytes(schemas()["wire"].ClientMessage(**body).SerializeToString(), channel)
+        self.send_bytes(wire.ClientMessage(**body).SerializeToString(), channel)
 
     def send_bytes(self, data: bytes, channel: int = RELIABLE) -> None:
         flags = enet.PACKET_FLAG_RELIABLE if channel == RELIABLE else 0
@@ -58,7 +39,7 @@ class RawClient:
             elif event.type == enet.EVENT_TYPE_DISCONNECT:
                 self.disconnect_data = event.data
             else:
-                message = schemas()["wire"].ServerMessage.FromString(event.packet.data)
+                message = wire.ServerMessage.FromString(event.packet.data)
                 self.messages.append(message)
                 if message.WhichOneof("body") in STREAM:
                     self.stream_bytes += len(event.packet.data)
@@ -71,6 +52,10 @@ class RawClient:
 
     def received(self, body: str) -> list[Any]:
         return [getattr(message, body) for message in self.messages if message.HasField(body)]
+
+    def herder(self) -> int:
+        """The id of its own herder, or 0 before it has one."""
+        return max((frame.herder.actor for frame in self.received("frame")), default=0)
 
     def greet(self, **hello: Any) -> "RawClient":
         self.send(hello={"version": 1, **hello})
@@ -90,4 +75,4 @@ class RawClient:
         self.wait_until(lambda: self.disconnect_data is not None, "being disconnected")
         [goodbye] = self.received("goodbye")
         assert goodbye.text and goodbye.reason == self.disconnect_data
-        return schemas()["greeting"].Refusal.Name(goodbye.reason).removeprefix("REFUSAL_").lower()
+        return wire.Refusal.Name(goodbye.reason).removeprefix("REFUSAL_").lower()

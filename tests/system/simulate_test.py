@@ -74,6 +74,15 @@ class SimulateTest(harness.SystemTest):
         self.assertEqual(sum(line.get("step") == "end_play" for line in trace), 2)
         self.assertFalse(any("step" in line for line in self.simulate(scene, "--duration", 2)))
 
+    def test_a_chatty_script_neither_floods_the_log_nor_hides_its_error(self):
+        self.write("chat.lua", "return {tick = function(self)\n"
+                               "  for i = 1, 50 do print('baa') end\n"
+                               "  error('lost')\nend}\n")
+        scene = self.write("post.yaml", POST.replace("lifespan: 1", "script: chat.lua"))
+        log = self.run_program("drover", "simulate", scene, "--duration", 1).stderr
+        self.assertEqual(log.count("baa"), 20)
+        self.assertRegex(log, r"warning: tick 1: east: .*chat\.lua:3.*lost")
+
     def test_a_signal_finishes_the_trace_and_the_report(self):
         for number in signal.SIGINT, signal.SIGTERM:
             path = self.folder / f"trace{number}"

@@ -33,6 +33,7 @@ static const Log LOG = {.program = "test"};
 
 static Guests *create_guests(void)
 {
+    assert_true(sodium_init() >= 0);
     return guests_create(&(GuestRules){.max_players = 64, .max_per_address = 2}, NULL, &LOG);
 }
 
@@ -60,7 +61,7 @@ static void one_address_gets_only_its_share_until_one_of_them_leaves(void **stat
     assert_int_equal(arrive(guests, &peers[1], "::ffff:192.0.2.1"), REFUSAL_NONE);
     assert_int_equal(arrive(guests, &peers[2], "::ffff:192.0.2.1"), REFUSAL_ADDRESS_FULL);
     assert_int_equal(arrive(guests, &peers[3], "::ffff:192.0.2.9"), REFUSAL_NONE);
-    guests_lose(guests, peers[0].guest);
+    guests_lose(guests, peers[0].guest, true);
     assert_int_equal(arrive(guests, &peers[4], "::ffff:192.0.2.1"), REFUSAL_NONE);
     assert_int_equal(arrive(guests, &peers[5], "::ffff:192.0.2.1"), REFUSAL_ADDRESS_FULL);
     destroy_guests(guests);

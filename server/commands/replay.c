@@ -1,0 +1,177 @@
+// drover replay: runs a recording's inputs through the world again, and compares each tick's hash.
+
+#include <sys/stat.h>
+
+#include "commands/commands.h"
+#include "commands/progress.h"
+#include "commands/run_flags.h"
+#include "commands/run_result.h"
+#include "common/interrupt.h"
+#include "host/scene_open.h"
+#include "storage/recording.h"
+
+typedef struct Replay {
+    const char *path;
+    const Log *log;
+    Recording *recording;
+    Run *run;
+    Error error;
+} Replay;
+
+// A recording of another release that goes differently here shows no fault in either.
+static ExitStatus fail_to_verify(Replay *replay, ExitStatus status)
+{
+    const char *release = recording_release(replay->recording);
+    if (strcmp(release, DROVER_VERSION) != 0) {
+        error_set(&replay->error,
+                  "cannot verify %s: drover %s made it, and this is " DROVER_VERSION ", whose "
+                  "simulation differs (%s); drover-view can still show it",
+                  replay->path, release, replay->error.message);
+    }
+    return status;
+}
+
+static Scene *open_recorded_scene(Replay *replay, const SceneFile *files, uint32_t count)
+{
+    Problems problems = {0};
+    Scene *scene = scene_open_files(files, count, &problems);
+    if (!scene) {
+        scene_log_problems(&problems, replay->log);
+        error_set(&replay->error, "the recorded scene has errors");
+    }
+    problems_free(&problems);
+    return scene;
+}
+
+static ExitStatus take_step(Replay *replay, const RecordingStep *step, Progress *progress)
+{
+    if (step->file_count > 0) {
+        Scene *scene = open_recorded_scene(replay, step->files, step->file_count);
+        if (!scene) {
+            return fail_to_verify(replay, EXIT_BAD_INPUT);
+        }
+        run_replace_scene(replay->run, scene);
+    }
+    for (uint32_t i = 0; i < step->input_count; i++) {
+        ARRAY_PUSH(&run_inputs(replay->run)->list, step->inputs[i]);
+    }
+    progress_tick(progress, replay->run, recording_share_read(replay->recording));
+    return EXIT_DONE;
+}
+
+static ExitStatus follow(Replay *replay, const Interrupt *interrupt, Progress *progress)
+{
+    for (bool is_first = true; !run_is_over(replay->run) && !interrupt_signal(interrupt);
+         is_first = false) {
+        RecordingStep step;
+        RecordingNext next = recording_next(replay->recording, &step, &replay->error);
+        if (next == RECORDING_CUT_SHORT) {
+            progress_clear(progress);
+            log_warning(replay->log, "%s was cut short after tick %llu, as by a crash",
+                        replay->path, (unsigned long long)run_view(replay->run)->tick);
+        }
+        if (next != RECORDING_STEP) {
+            return next == RECORDING_DAMAGED ? EXIT_BAD_INPUT : EXIT_DONE;
+        }
+        ExitStatus status = is_first ? EXIT_DONE : take_step(replay, &step, progress);
+        if (status != EXIT_DONE) {
+            return status;
+        }
+        if (run_hash(replay->run) != step.hash) {
+            error_set(&replay->error, "tick %llu is the first that differs from the recording",
+                      (unsigned long long)run_view(replay->run)->tick);
+            return fail_to_verify(replay, EXIT_FAILED);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static ExitStatus verify(Replay *replay, const RunOptions *options, const Interrupt *interrupt,
+                         bool as_json)
+{
+    Progress progress = progress_start(options);
+    ExitStatus status = follow(replay, interrupt, &progress);
+    progress_clear(&progress);
+    RunResult result;
+    Error error;
+    if (!run_finish(replay->run, &result, &error) && status == EXIT_DONE) {
+        replay->error = error;
+        status = EXIT_FAILED;
+    }
+    if (status == EXIT_DONE) {
+        run_result_print(&result, options, as_json);
+        log_info(replay->log, "All %llu ticks that were run match the recording.",
+                 (unsigned long long)result.ticks);
+    }
+    return status;
+}
+
+static ExitStatus start(Replay *replay, const RecordingStart *recorded, RunOptions options,
+                        bool as_json)
+{
+    Scene *scene = open_recorded_scene(replay, recorded->files, recorded->file_count);
+    if (!scene) {
+        return fail_to_verify(replay, EXIT_BAD_INPUT);
+    }
+    Checkpoint resume = {.seed = recorded->seed, .world = recorded->saved_world};
+    options.seed = recorded->seed;
+    options.has_seed = true;
+    options.resume = &resume;
+
+    Interrupt *interrupt = interrupt_create();
+    Workers *workers = run_create_workers(&options);
+    replay->run = run_create(scene, &options, workers, replay->log, &replay->error);
+    ExitStatus status = replay->run ? verify(replay, &options, interrupt, as_json) : EXIT_BAD_INPUT;
+    workers_destroy(workers);
+    interrupt_destroy(interrupt);
+    return status;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int command_replay(int argc, char **argv)
+{
+    Log log = {.program = "drover replay"};
+    Replay replay = {.log = &log};
+    RunFlags run;
+    run_flags_set_up(&run);
+    CommandLine line = {
+        .program = log.program,
+        .usage = "FILE [FLAGS]",
+        .description = "Runs a recording again and checks every tick against the hash in it. The "
+                       "exit status is 1 if\none differs. To watch a recording, use drover-view.\n",
+        .tables = {run.trace_table, run.machine_table, run.result_table},
+        .argument = &replay.path,
+    };
+    int status;
+    if (!flags_parse(&line, argc, argv, &status)) {
+        return status;
+    }
+    if (!run_flags_settle(&run, line.program)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!replay.path) {
+        return flags_complain(line.program, "name the recording, which --record makes");
+    }
+    if (run.options.trace_path && is_same_file(run.options.trace_path, replay.path)) {
+        return flags_complain(line.program, "--trace would overwrite the recording");
+    }
+
+    RecordingStart recorded;
+    replay.recording = recording_open(replay.path, &recorded, &replay.error);
+    status = EXIT_BAD_INPUT;
+    if (replay.recording) {
+        status = start(&replay, &recorded, run.options, run.as_json);
+        recording_close(replay.recording);
+    }
+    if (status != EXIT_DONE) {
+        log_error(&log, "%s", replay.error.message);
+    }
+    return flags_finish_output(line.program, status);
+}

@@ -1,0 +1,102 @@
+// A checkpoint joins the run's state to the guests' tickets and bans. Bans outlast a change of
+// scene.
+
+#include "host/keeping.h"
+
+#include "host/status.h"
+
+bool keeping_load(Host *host, const Scene *scene, Checkpoint *checkpoint, Error *error)
+{
+    if (!host->options->state_path) {
+        return true;
+    }
+    host->state = state_folder_open(host->options->state_path, host->log, error);
+    return host->state &&
+           state_folder_load(host->state, checkpoint_hash_scene(scene), checkpoint, error);
+}
+
+static void restore_access(Host *host, const Drover__V1__Access *access)
+{
+    for (size_t i = 0; i < access->n_bans; i++) {
+        Address address;
+        if (access->bans[i].len == sizeof address) {
+            memcpy(&address, access->bans[i].data, sizeof address);
+            door_set_banned(guests_door(host->guests), address, true);
+        }
+    }
+    const View *view = run_view(host->run);
+    for (uint32_t i = 0; i < view->players.count; i++) {
+        const ViewPlayer *player = &view->players.items[i];
+        const uint8_t *digest = NULL;
+        for (size_t j = 0; j < access->n_tickets && !digest; j++) {
+            const Drover__V1__Ticket *ticket = access->tickets[j];
+            bool is_theirs =
+                ticket->player == player->id && ticket->digest.len == ROSTER_DIGEST_BYTES;
+            digest = is_theirs ? ticket->digest.data : NULL;
+        }
+        if (!player->is_bot) {
+            roster_expect(guests_roster(host->guests), player->id, digest, 0);
+        }
+    }
+}
+
+void keeping_resume(Host *host, const Checkpoint *checkpoint)
+{
+    Arena arena = {0};
+    const Drover__V1__Access *access =
+        codec_unpack(&drover__v1__access__descriptor, checkpoint->access.items,
+                     checkpoint->access.count, &arena);
+    restore_access(host, access ? access : &(Drover__V1__Access)DROVER__V1__ACCESS__INIT);
+    arena_free(&arena);
+
+    if (checkpoint->world.count > 0) {
+        char time[32];
+        Json fields = {0};
+        json_unsigned(&fields, "tick", checkpoint->tick);
+        log_event(host->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)",
+                  host->options->state_path, status_spell_time(checkpoint->tick, time, sizeof time),
+                  (unsigned long long)checkpoint->tick);
+    }
+}
+
+static void save_access(Host *host, Bytes *saved)
+{
+    const Roster *roster = guests_roster(host->guests);
+    const Door *door = guests_door(host->guests);
+    // Messages that are laid end to end read as one, with their lists joined.
+    for (uint32_t i = 0; i < roster->members.count; i++) {
+        Drover__V1__Ticket ticket = DROVER__V1__TICKET__INIT;
+        ticket.player = roster->members.items[i].player;
+        ticket.digest = (ProtobufCBinaryData){ROSTER_DIGEST_BYTES, roster->members.items[i].digest};
+        Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
+        access.n_tickets = 1;
+        access.tickets = (Drover__V1__Ticket *[]){&ticket};
+        codec_pack(&access.base, saved);
+    }
+    for (uint32_t i = 0; i < door->bans.count; i++) {
+        Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
+        access.n_bans = 1;
+        access.bans = &(ProtobufCBinaryData){sizeof(Address), door->bans.items[i].ip.s6_addr};
+        codec_pack(&access.base, saved);
+    }
+}
+
+void keeping_save(Host *host)
+{
+    if (!host->state) {
+        return;
+    }
+    Checkpoint *checkpoint = state_folder_begin_save(host->state);
+    run_save(host->run, checkpoint);
+    save_access(host, &checkpoint->access);
+    state_folder_end_save(host->state);
+    host->save_at = run_view(host->run)->tick + ticks_from_seconds(host->options->save_seconds);
+}
+
+void keeping_save_if_due(Host *host)
+{
+    if (host->state && run_view(host->run)->tick >= host->save_at &&
+        !state_folder_is_busy(host->state)) {
+        keeping_save(host);
+    }
+}

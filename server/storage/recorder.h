@@ -1,0 +1,23 @@
+// Writes a recording: all that is needed to run the world again, and all that is needed to look at
+// it without running it.
+
+#pragma once
+
+#include "world/world.h"
+
+typedef struct Recorder Recorder;
+
+// `saved_world` is what the run resumed from, or empty. The path must outlive the recorder.
+Recorder *recorder_open(const char *path, const Scene *scene, uint64_t seed,
+                        const Bytes *saved_world, Error *error);
+// Finishes the file. False if anything was lost. Null is fine.
+bool recorder_close(Recorder *recorder, Error *error);
+
+// Give it these two for every tick, the first included. `new_scene` is null unless the step began
+// with one.
+void recorder_add_step(Recorder *recorder, Tick tick, uint64_t hash, const Input *inputs,
+                       uint32_t input_count, const Scene *new_scene);
+void recorder_add_view(Recorder *recorder, const View *view);
+
+// Whether a write has failed. The file is good up to there, and nothing more is added.
+bool recorder_is_broken(const Recorder *recorder);

@@ -1,0 +1,251 @@
+// A checkpoint is written under another name, synced, and then renamed, so one that has its name is
+// whole. They are numbered in order of writing. Only old sound ones are ever deleted: whatever
+// cannot be used is renamed, for a person to look at.
+
+#include "storage/state_folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/memory.h"
+#include "storage/errand.h"
+
+#define PREFIX "checkpoint-"
+#define SUFFIX ".drover"
+#define UNFINISHED_NAME "unfinished.tmp"
+
+enum {
+    KEPT = 3,
+    NAME_CAPACITY = 64,
+};
+
+struct StateFolder {
+    const char *path;
+    const Log *log;
+    int descriptor; // holds the lock, which the system releases however the process ends
+
+    // The errand's, while it runs.
+    ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
+    uint64_t last_number;    // of any file, set aside or not
+    Checkpoint saving;
+    int failure; // the last save's errno
+    Errand errand;
+};
+
+static const char *spell_name(uint64_t number, char name[NAME_CAPACITY])
+{
+    snprintf(name, NAME_CAPACITY, PREFIX "%010" PRIu64 SUFFIX, number);
+    return name;
+}
+
+static int make_folders(const char *path)
+{
+    char *partial = memory_copy_text(path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    return mkdir(path, 0700) == 0 || errno == EEXIST ? 0 : errno;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void list_checkpoints(StateFolder *folder)
+{
+    DIR *listing = opendir(folder->path);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0) {
+            continue;
+        }
+        char name[NAME_CAPACITY];
+        uint64_t number = strtoull(entry->d_name + strlen(PREFIX), NULL, 10);
+        if (number > folder->last_number && number < INT64_MAX) {
+            folder->last_number = number;
+        }
+        if (strcmp(entry->d_name, spell_name(number, name)) == 0) {
+            ARRAY_PUSH(&folder->numbers, number);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    if (folder->numbers.count > 1) {
+        qsort(folder->numbers.items, folder->numbers.count, sizeof(uint64_t), compare_numbers);
+    }
+}
+
+StateFolder *state_folder_open(const char *path, const Log *log, Error *error)
+{
+    int failure = make_folders(path);
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0 && access(path, W_OK) == 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+        StateFolder *folder = MEMORY_NEW(StateFolder);
+        folder->path = path;
+        folder->log = log;
+        folder->descriptor = descriptor;
+        list_checkpoints(folder);
+        return folder;
+    }
+    failure = failure ? failure : errno;
+    error_set(error, "cannot keep checkpoints in %s: %s", path,
+              failure == EWOULDBLOCK ? "another server is using that folder" : strerror(failure));
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return NULL;
+}
+
+bool state_folder_close(StateFolder *folder)
+{
+    if (!folder) {
+        return true;
+    }
+    errand_wait(&folder->errand);
+    bool saved = folder->failure == 0;
+    close(folder->descriptor);
+    checkpoint_free(&folder->saving);
+    ARRAY_FREE(&folder->numbers);
+    free(folder);
+    return saved;
+}
+
+// Renames the newest checkpoint, so that it is neither loaded nor deleted from now on.
+static bool set_newest_aside(StateFolder *folder, const char *ending, Error *error)
+{
+    char name[NAME_CAPACITY];
+    char new_name[2 * NAME_CAPACITY];
+    spell_name(folder->numbers.items[--folder->numbers.count], name);
+    snprintf(new_name, sizeof new_name, "%s%s", name, ending);
+    return renameat(folder->descriptor, name, folder->descriptor, new_name) == 0 ||
+           error_set(error, "cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
+}
+
+// Reads from the newest back, as far as the first that is not damaged. Returns how many were.
+static uint32_t read_newest(const StateFolder *folder, Checkpoint *checkpoint, StoredResult *result,
+                            Error *error)
+{
+    uint32_t damaged = 0;
+    for (; damaged < folder->numbers.count; damaged++) {
+        char name[NAME_CAPACITY];
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder->path,
+                 spell_name(folder->numbers.items[folder->numbers.count - 1 - damaged], name));
+        *result = checkpoint_read(path, checkpoint, error);
+        if (*result != STORED_DAMAGED) {
+            break;
+        }
+        log_event(folder->log, LOG_WARNING, "checkpoint_damaged", NULL,
+                  "%s; it is passed over, and kept as %s.damaged", error->message, name);
+    }
+    return damaged;
+}
+
+bool state_folder_load(StateFolder *folder, uint64_t scene_hash, Checkpoint *checkpoint,
+                       Error *error)
+{
+    StoredResult result = STORED_DAMAGED;
+    uint32_t damaged = read_newest(folder, checkpoint, &result, error);
+    if (result == STORED_NEWER || result == STORED_UNREADABLE) {
+        return false;
+    }
+    for (uint32_t i = 0; i < damaged; i++) {
+        if (!set_newest_aside(folder, ".damaged", error)) {
+            return false;
+        }
+    }
+    if (result == STORED_DAMAGED && damaged > 0) {
+        log_event(folder->log, LOG_WARNING, "afresh", NULL,
+                  "no checkpoint in %s is whole, so the world starts afresh", folder->path);
+    }
+    if (result != STORED_GOOD || checkpoint->scene_hash == scene_hash) {
+        return true;
+    }
+    while (folder->numbers.count > 0) {
+        if (!set_newest_aside(folder, ".old-scene", error)) {
+            return false;
+        }
+    }
+    ARRAY_FREE(&checkpoint->world);
+    log_event(
+        folder->log, LOG_WARNING, "afresh", NULL,
+        "the scene has changed, so the world starts afresh; the old checkpoints are set aside "
+        "as %s/*.old-scene",
+        folder->path);
+    return true;
+}
+
+static int write_atomically(const StateFolder *folder, const char *name)
+{
+    int file =
+        openat(folder->descriptor, UNFINISHED_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (file < 0) {
+        return errno;
+    }
+    int failure = checkpoint_write(file, &folder->saving);
+    if (failure == 0 && (fsync(file) != 0 || renameat(folder->descriptor, UNFINISHED_NAME,
+                                                      folder->descriptor, name) != 0)) {
+        failure = errno;
+    }
+    close(file);
+    if (failure) {
+        unlinkat(folder->descriptor, UNFINISHED_NAME, 0);
+    } else {
+        fsync(folder->descriptor);
+    }
+    return failure;
+}
+
+static void save(void *context)
+{
+    StateFolder *folder = context;
+    char name[NAME_CAPACITY];
+    int failure = write_atomically(folder, spell_name(folder->last_number + 1, name));
+    if (failure != 0 && failure != folder->failure) {
+        log_event(folder->log, LOG_ERROR, "save_failed", NULL,
+                  "cannot save a checkpoint in %s: %s; the game goes on, and saving is tried again",
+                  folder->path, strerror(failure));
+    } else if (failure == 0 && folder->failure != 0) {
+        log_event(folder->log, LOG_INFO, "save_recovered", NULL,
+                  "Checkpoints are being saved again");
+    }
+    folder->failure = failure;
+    if (failure != 0) {
+        return;
+    }
+    ARRAY_PUSH(&folder->numbers, ++folder->last_number);
+    uint64_t *numbers = folder->numbers.items;
+    while (folder->numbers.count > KEPT) {
+        unlinkat(folder->descriptor, spell_name(numbers[0], name), 0);
+        memmove(numbers, numbers + 1, --folder->numbers.count * sizeof *numbers);
+    }
+}
+
+bool state_folder_is_busy(const StateFolder *folder)
+{
+    return errand_is_running(&folder->errand);
+}
+
+Checkpoint *state_folder_begin_save(StateFolder *folder)
+{
+    errand_wait(&folder->errand);
+    Checkpoint *checkpoint = &folder->saving;
+    checkpoint->world.count = checkpoint->bots.count = checkpoint->access.count = 0;
+    return checkpoint;
+}
+
+void state_folder_end_save(StateFolder *folder)
+{
+    errand_start(&folder->errand, save, folder);
+}

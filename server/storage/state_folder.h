@@ -1,0 +1,25 @@
+// The folder of --state: the last few checkpoints of one server.
+
+#pragma once
+
+#include "common/log.h"
+#include "storage/checkpoint.h"
+
+typedef struct StateFolder StateFolder;
+
+// Makes the folder if need be, and keeps other servers out of it. The arguments must outlive it.
+StateFolder *state_folder_open(const char *path, const Log *log, Error *error);
+// Waits for any save. False if the last one failed, which has been logged. Null is fine.
+bool state_folder_close(StateFolder *folder);
+
+// Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none, or
+// if it was of another scene. False, with nothing touched, if the server must not start.
+bool state_folder_load(StateFolder *folder, uint64_t scene_hash, Checkpoint *checkpoint,
+                       Error *error);
+
+// Whether the last save is still being written.
+bool state_folder_is_busy(const StateFolder *folder);
+// Waits for that, and returns an empty checkpoint to fill. Its memory is kept from save to save.
+Checkpoint *state_folder_begin_save(StateFolder *folder);
+// Writes it in the background. A failure is logged, and the earlier checkpoints stay.
+void state_folder_end_save(StateFolder *folder);
