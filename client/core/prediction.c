@@ -24,12 +24,18 @@ static void step(Prediction *prediction, const Replica *replica, const ReplicaAc
     prediction->motions[number % PREDICTION_TICKS] = prediction->motion;
 }
 
+const ReplicaActor *prediction_herder(const Prediction *prediction, const Replica *replica)
+{
+    const Actor *actor = replica_at(replica, prediction->herder_handle);
+    return actor && actor->face.id == prediction->herder ? &actor->face : NULL;
+}
+
 void prediction_advance(Prediction *prediction, const Replica *replica, Steer steer, double due_s)
 {
     prediction->newest++;
     prediction->newest_s = due_s;
     prediction->steers[prediction->newest % PREDICTION_TICKS] = steer;
-    const ReplicaActor *herder = replica_find(replica, prediction->herder);
+    const ReplicaActor *herder = prediction_herder(prediction, replica);
     if (herder) {
         step(prediction, replica, herder, prediction->newest);
         if (!vec2_equal(prediction->motion.velocity, (Vec2){0, 0})) {
@@ -47,12 +53,14 @@ static bool has_just_jumped(const Replica *replica, const ReplicaActor *herder)
 float prediction_correct(Prediction *prediction, const Replica *replica, ActorId herder,
                          Motion truth, uint64_t number, double now_s)
 {
-    const ReplicaActor *actor = replica_find(replica, herder);
-    bool is_new = herder != prediction->herder;
+    const ReplicaActor *actor = prediction_herder(prediction, replica);
+    bool is_new = !actor || actor->id != herder;
+    actor = is_new ? replica_find(replica, herder) : actor;
     prediction->herder = actor ? herder : NO_ACTOR;
     if (!actor) {
         return 0;
     }
+    prediction->herder_handle = ((const Actor *)actor)->handle;
     bool is_remembered = prediction->newest - number < PREDICTION_TICKS;
     Motion *expected = &prediction->motions[number % PREDICTION_TICKS];
     if (!is_new && is_remembered && vec2_equal(expected->position, truth.position) &&

@@ -22,12 +22,16 @@ typedef struct Prediction {
     double newest_s;
 
     ActorId herder;
+    uint32_t herder_handle;
     Motion motion; // after the newest steer
     float heading;
     Vec2 hidden; // the part of the corrections that was not yet shown at `hidden_s`
     double hidden_s;
     Edges edges;
 } Prediction;
+
+// Null while there is none.
+const ReplicaActor *prediction_herder(const Prediction *prediction, const Replica *replica);
 
 // Takes the next steer, which is due at `due_s`.
 void prediction_advance(Prediction *prediction, const Replica *replica, Steer steer, double due_s);

@@ -4,6 +4,11 @@
 #include "common/memory.h"
 #include "core/replica_state.h"
 
+enum {
+    // Enough for the usual coming and going, without holding on to a crowd that has passed.
+    SPARE_ACTORS_AT_MOST = 32
+};
+
 static uint32_t *chain_of(const Replica *replica, ActorId id)
 {
     return &replica->by_id.items[hash_mix(id) & (replica->by_id.count - 1)];
@@ -70,7 +75,11 @@ void replica_remove(Replica *replica, Actor *actor, Departure reason)
     replica->by_handle.items[actor->handle] = NULL;
     replica->actors.items[replica->actors.count - 1]->index = actor->index;
     ARRAY_SWAP_REMOVE(&replica->actors, actor->index);
-    ARRAY_PUSH(&replica->spare, actor);
+    if (replica->spare.count < SPARE_ACTORS_AT_MOST) {
+        ARRAY_PUSH(&replica->spare, actor);
+    } else {
+        free(actor);
+    }
 }
 
 Notice *replica_notice(Replica *replica, Actor *actor)

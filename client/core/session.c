@@ -447,7 +447,7 @@ double session_drawn_tick(const Session *session, double now_s)
 
 const ReplicaActor *session_herder(const Session *session)
 {
-    return replica_find(&session->replica, session->prediction.herder);
+    return prediction_herder(&session->prediction, &session->replica);
 }
 
 Sample session_predicted_herder(const Session *session, double now_s)

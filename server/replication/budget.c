@@ -1,14 +1,15 @@
 #include "replication/budget.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #define NO_DELAY ((Tick)UINT32_MAX)
 
 enum {
     // A delay this far over the link's own means a queue, and not a client's uneven timing.
     QUEUE_TICKS = 4,
-    // So many delays are needed to judge by. After a black-out, the first few are all long.
-    DELAYS_EACH_ROUND = 10,
+    // So many in a row are needed to judge by. After a black-out, the first few are all long.
+    LONG_DELAYS = 6,
     EPOCH_TICKS = 15 * TICKS_PER_SECOND,
 };
 
@@ -16,7 +17,11 @@ enum {
 static const double LOWEST_RATE = 4000.0 / TICKS_PER_SECOND;
 static const double UNLIMITED_RATE = (double)UINT32_MAX / TICKS_PER_SECOND;
 static const double BACK_OFF = 0.75;
-static const double RECOVERY = 1.25;
+// For each answer. The rate creeps while it is near what the link was found to take, and hurries
+// once it is well past that with no sign of a queue.
+static const double CREEP = 1.007;
+static const double HURRY = 1.03;
+static const double WELL_PAST = 1.25;
 
 static Tick least(Tick a, Tick b)
 {
@@ -30,46 +35,55 @@ Budget budget_create(uint32_t bytes_per_s, Tick beat)
     return (Budget){.limit = limit,
                     .rate = limit,
                     .stream_credit = limit / 2,
-                    .least_delay = NO_DELAY,
                     .base_delay = NO_DELAY,
                     .next_base = NO_DELAY,
-                    .round_began = beat,
                     .epoch_began = beat};
 }
 
-void budget_note_delay(Budget *budget, Tick delay)
+static void judge_long_delays(Budget *budget, Tick beat)
 {
-    budget->delay = delay;
-    budget->delay_count++;
-    budget->least_delay = least(budget->least_delay, delay);
-    budget->base_delay = least(budget->base_delay, delay);
-    budget->next_base = least(budget->next_base, delay);
+    if (budget->delay < budget->first_long_delay) {
+        return; // the queue is draining
+    }
+    if (budget->rate > LOWEST_RATE) {
+        double delivered = (double)budget->delivered_bytes / (double)(beat - budget->long_began);
+        budget->narrowest = fmin(budget->rate, delivered);
+        budget->rate = fmax(LOWEST_RATE, BACK_OFF * budget->narrowest);
+        budget->cut = beat;
+    } else if (budget->delay == budget->first_long_delay) {
+        // Sending next to nothing has not helped, so the way itself has become longer.
+        budget->base_delay = budget->next_base = budget->delay;
+    }
 }
 
-// A round lasts at least a round trip, so it shows what the last change of rate did.
-static void judge_round(Budget *budget, Tick beat)
+void budget_note_answer(Budget *budget, Tick beat, Tick sent_beat)
 {
-    Tick delay = budget->least_delay;
-    if (delay <= budget->base_delay + QUEUE_TICKS) {
-        budget->rate = fmin(budget->limit, budget->rate * RECOVERY);
-    } else if (delay >= budget->judged_delay && budget->rate > LOWEST_RATE) {
-        double delivered = (double)budget->delivered_bytes / (double)(beat - budget->round_began);
-        budget->rate = fmax(LOWEST_RATE, BACK_OFF * fmin(budget->rate, delivered));
-    } else if (delay == budget->judged_delay) {
-        // Sending next to nothing has not helped, so the way itself has become longer.
-        budget->base_delay = budget->next_base = delay;
+    budget->delay = beat - sent_beat;
+    budget->base_delay = least(budget->base_delay, budget->delay);
+    budget->next_base = least(budget->next_base, budget->delay);
+    if (budget->delay <= budget->base_delay + QUEUE_TICKS) {
+        bool is_clear = budget->rate > WELL_PAST * budget->narrowest &&
+                        budget->delay <= budget->base_delay + QUEUE_TICKS / 2;
+        budget->rate = fmin(budget->limit, budget->rate * (is_clear ? HURRY : CREEP));
+        budget->long_count = 0;
+        return;
     }
-    budget->judged_delay = delay;
-    budget->least_delay = NO_DELAY;
-    budget->delivered_bytes = budget->delay_count = 0;
-    budget->round_began = beat;
+    // Only frames sent since the last cut can show what it did.
+    if (sent_beat <= budget->cut) {
+        return;
+    }
+    if (budget->long_count++ == 0) {
+        budget->long_began = beat;
+        budget->first_long_delay = budget->delay;
+        budget->delivered_bytes = 0;
+    } else if (budget->long_count == LONG_DELAYS) {
+        budget->long_count = 0;
+        judge_long_delays(budget, beat);
+    }
 }
 
 void budget_refill(Budget *budget, Tick beat)
 {
-    if (budget->delay_count >= DELAYS_EACH_ROUND && beat - budget->round_began > budget->delay) {
-        judge_round(budget, beat);
-    }
     if (beat - budget->epoch_began >= EPOCH_TICKS && budget->next_base != NO_DELAY) {
         budget->base_delay = budget->next_base;
         budget->next_base = NO_DELAY;

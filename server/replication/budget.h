@@ -16,17 +16,24 @@ typedef struct Budget {
     // stream is given half of the rate and frames the rest, so neither can starve the other.
     double frame_credit, stream_credit;
 
+    double narrowest; // what the link delivered when the rate was last cut
+    Tick cut;         // when that was
+
     // Delays are in ticks, from a frame to its acknowledgement.
-    Tick delay;                            // the last
-    Tick least_delay;                      // in this round of judging
-    Tick judged_delay;                     // in the round before
-    Tick base_delay, next_base;            // the least in this and the last epoch, and in this one
-    Tick round_began, epoch_began;         // beats
-    uint64_t delivered_bytes, delay_count; // in this round
+    Tick delay; // the last
+    // The link's own: the least in the last epoch and this one, and in this one.
+    Tick base_delay, next_base;
+    Tick epoch_began;
+
+    // The present run of long delays.
+    uint32_t long_count;
+    Tick long_began, first_long_delay;
+    uint64_t delivered_bytes;
 } Budget;
 
 // 0 for no limit.
 Budget budget_create(uint32_t bytes_per_s, Tick beat);
-void budget_note_delay(Budget *budget, Tick delay);
+// The newest frame to be acknowledged in this beat was sent in that one.
+void budget_note_answer(Budget *budget, Tick beat, Tick sent_beat);
 // Call once a tick, before spending.
 void budget_refill(Budget *budget, Tick beat);

@@ -37,6 +37,7 @@ void connection_seat(Replication *replication, Connection *connection, PlayerId 
     connection->state = CONNECTION_ADMITTED;
     connection->player = player;
     connection->seat = MEMORY_NEW(Seat);
+    connection->seat->knowledge = knowledge_create();
     connection->seat->budget =
         budget_create(connection->options.budget_bytes_per_s, replication->beat);
     if (player != NO_PLAYER) {
@@ -223,7 +224,7 @@ ConnectionStatus replication_connection_status(const Connection *connection)
         status.spectator = connection->player == NO_PLAYER;
         status.has_viewpoint = seat->has_viewpoint;
         status.viewpoint = seat->viewpoint;
-        status.visible_actors = seat->knowledge.by_slot.count;
+        status.visible_actors = seat->knowledge.present_count;
         status.round_trip_s = (float)seat->budget.delay * TICK_SECONDS;
         status.budget_bytes_per_s = (uint32_t)llrint(seat->budget.rate * TICKS_PER_SECOND);
     }

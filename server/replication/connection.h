@@ -159,13 +159,19 @@ typedef struct InputSet {
     Arena arena;
 } InputSet;
 
+typedef struct Queued {
+    Connection *connection;
+    float y; // of its last viewpoint
+} Queued;
+
 typedef struct Scratch Scratch;
 
 struct Replication {
     ReplicationOptions options;
     Tick beat; // calls of replication_publish()
     ARRAY(Connection *) connections;
-    IntMap by_player; // indices into `connections`
+    ARRAY(Queued) queue; // those with a seat, in the order of this tick's turns
+    IntMap by_player;    // indices into `connections`
     uint32_t players, spectators;
     PlayerId next_player;
     Traffic closed_traffic;

@@ -14,6 +14,9 @@ static const float POSE_REST_TOLERANCE_CM = 1.0f / COURSE_UNITS_PER_CM;
 // A hair under the promise, for the last bits of a float.
 static const float TOLERANCE_CM = RECKONING_TOLERANCE_CM - 0.1f;
 
+// Every search of the grid has to allow for the longest step, so longer ones are told to everyone.
+static const float LONGEST_STEP_CM = 200;
+
 // How one actor moved in this tick.
 typedef struct Step {
     Tick tick;
@@ -138,13 +141,15 @@ static void start_course(Track *track, TrackExtra *extra, const View *view, Slot
     track->position = vec2_add_scaled(motion.position, motion.velocity, -TICK_SECONDS);
 }
 
-void courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
+Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
 {
+    Stirring stirring = {0};
     for (Slot slot = first; slot < end; slot++) {
         Track *track = &tracks->items[slot];
         track->news = track->gathered;
         track->gathered = 0;
         if (track->rule == RULE_ABSENT) {
+            stirring.news |= track->news;
             continue;
         }
         if (track->news & (NEWS_SPAWNED | NEWS_JUMP)) {
@@ -157,9 +162,13 @@ void courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
         }
         track->previous = track->position;
         track->position = view->motions.items[slot].position;
-        if (vec2_distance_squared(track->previous, track->position) >
-            GRID_LONGEST_STEP_CM * GRID_LONGEST_STEP_CM) {
+        float step_squared = vec2_distance_squared(track->previous, track->position);
+        if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
             track->news |= NEWS_UPHEAVAL;
+        } else {
+            stirring.longest_step_squared = float_max(step_squared, stirring.longest_step_squared);
         }
+        stirring.news |= track->news;
     }
+    return stirring;
 }

@@ -1,17 +1,17 @@
 #include "replication/details.h"
 
-static void add_properties(const Turn *turn, const Known *known, WireDetails *details)
+static void add_properties(const Turn *turn, const Known *known, Tick acknowledged,
+                           WireDetails *details)
 {
     Arena *arena = &turn->scratch->arena;
     const ViewDetail *detail = view_detail(turn->view, known->slot);
     Watch *watch = throttle_find(&turn->tracks->throttle, known->slot);
-    details->complete = known->properties_acknowledged == 0 && detail->property_count > 0;
+    details->complete = acknowledged == 0 && detail->property_count > 0;
     details->properties = ARENA_NEW(arena, WireProperty *, detail->property_count);
     for (uint32_t i = 0; i < detail->property_count; i++) {
         const ViewProperty *property = &detail->properties[i];
         if ((known->owned || !property->owner_only) &&
-            (throttle_read(watch, i, property->value, known->properties_acknowledged) ||
-             details->complete)) {
+            (throttle_read(watch, i, property->value, acknowledged) || details->complete)) {
             WireProperty *wire = ARENA_NEW(arena, WireProperty, 1);
             drover__v1__property__init(wire);
             wire->name = property->name;
@@ -43,9 +43,10 @@ static void send_parcel(const Turn *turn, Known *known, WireDetails *details)
         }
     }
     stream_send(seat, &SERVER_MESSAGE(PARCEL, .parcel = &parcel));
-    known->parcel = parcel.number;
-    known->parcel_sent = turn->beat;
-    known->parcel_has_properties = known->owed & OWED_PROPERTIES;
+    KnownDetails *sent = knowledge_details(&seat->knowledge, details->handle);
+    sent->parcel = parcel.number;
+    sent->parcel_sent = turn->beat;
+    sent->parcel_has_properties = known->owed & OWED_PROPERTIES;
     known->owed = (known->owed & ~OWED_DETAILS) | OWED_PARCEL;
 }
 
@@ -67,25 +68,28 @@ static size_t size_in_frame(const Turn *turn, const WireDetails *details)
 }
 
 // Later changes wait until the parcel has been opened.
-static DetailsPlan plan_to_open(const Turn *turn, Handle handle, const Known *known)
+static DetailsPlan plan_to_open(const Turn *turn, Handle handle, const Known *known,
+                                uint64_t parcel)
 {
-    if (turn->seat->flight.stream_received < known->parcel) {
+    if (turn->seat->flight.stream_received < parcel) {
         return (DetailsPlan){.is_waiting = true};
     }
     if (!(known->owed & OWED_PARCEL) && (known->confirmed || !(known->owed & OWED_SPAWN))) {
         return (DetailsPlan){0};
     }
     WireDetails *details = new_details(turn, handle);
-    details->parcel = known->parcel;
+    details->parcel = parcel;
     return (DetailsPlan){details, size_in_frame(turn, details), OWED_PARCEL, false};
 }
 
 DetailsPlan details_plan(const FrameWriter *writer, Handle handle)
 {
     const Turn *turn = writer->turn;
-    Known *known = &turn->seat->knowledge.actors.items[handle];
-    if (known->parcel != 0) {
-        return plan_to_open(turn, handle, known);
+    Knowledge *knowledge = &turn->seat->knowledge;
+    Known *known = &knowledge->actors.items[handle];
+    uint64_t parcel = known->has_details ? knowledge_details(knowledge, handle)->parcel : 0;
+    if (parcel != 0) {
+        return plan_to_open(turn, handle, known, parcel);
     }
     known->owed &= ~OWED_PARCEL;
     const ViewDetail *detail = view_detail(turn->view, known->slot);
@@ -100,7 +104,8 @@ DetailsPlan details_plan(const FrameWriter *writer, Handle handle)
 
     WireDetails *details = new_details(turn, handle);
     if (known->owed & OWED_PROPERTIES) {
-        add_properties(turn, known, details);
+        add_properties(turn, known, knowledge_details(knowledge, handle)->properties_acknowledged,
+                       details);
     }
     if (known->owed & OWED_OUTLINE) {
         details->outline = codec_write_outline(&detail->outline, &turn->scratch->arena);

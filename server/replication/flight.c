@@ -42,14 +42,14 @@ static void resolve_frames(const Turn *turn)
             if (arrived) {
                 confirm(seat, said, sequence, frame.beat);
             } else if (said.what != SAID_NAME && said.what != SAID_SWATCH) {
-                knowledge_lose(&seat->knowledge, said.subject, said.what, frame.beat, turn->beat);
+                knowledge_lose(&seat->knowledge, said.subject, said.what, turn->beat);
             }
         }
         // Lost bytes count too, or a lossy link would look like a narrow one.
         seat->budget.delivered_bytes += frame.bytes;
         turn->connection->traffic.frames_lost += !arrived;
         if (sequence == flight->acknowledged) {
-            budget_note_delay(&seat->budget, turn->beat - frame.beat);
+            budget_note_answer(&seat->budget, turn->beat, frame.beat);
         }
     }
     ARRAY_SHIFT(&flight->frames, frames_done);

@@ -166,6 +166,11 @@ void frame_writer_finish(FrameWriter *writer)
     size_t size = wire_append_field(&seat->outgoing_bytes, MESSAGE_FRAME, frame, at - frame);
     assert(size <= turn->connection->options.mtu_bytes);
 
+    for (uint32_t i = writer->first_said; i < seat->flight.said.count; i++) {
+        if (seat->flight.said.items[i].what & OWED_SPAWN) {
+            seat->knowledge.actors.items[seat->flight.said.items[i].subject].announced_now = false;
+        }
+    }
     connection_queue(seat, CHANNEL_FRAMES, size);
     seat->budget.frame_credit -= (double)size;
     seat->flight.sequence = writer->sequence;

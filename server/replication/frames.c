@@ -37,7 +37,7 @@ static void record(const Turn *turn, Handle handle, uint32_t paid)
 static bool is_there(const FrameWriter *writer, Handle handle)
 {
     const Known *known = &writer->turn->seat->knowledge.actors.items[handle];
-    return known->confirmed || known->announced_in == writer->sequence;
+    return known->confirmed || known->announced_now;
 }
 
 // Finds room for the actor's appearance and `bytes` more. Null if there is none this tick.
@@ -95,8 +95,7 @@ static Outcome write_actor(FrameWriter *writer, Handle handle)
 
     if (place) {
         frame_write_spawn(writer, handle, place);
-        known->announced = true;
-        known->announced_in = writer->sequence;
+        known->announced = known->announced_now = true;
     }
     if (paid & OWED_COURSE) {
         Course course =

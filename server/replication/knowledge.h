@@ -2,6 +2,8 @@
 //
 // What is owed is a set of bits and never a queue of values: whatever is sent is read afresh, so a
 // loss or a short budget costs no memory, and the newest value is the one that arrives.
+//
+// A thousand clients' worth of this does not stay in the cache from tick to tick, so it is small.
 
 #pragma once
 
@@ -9,12 +11,11 @@
 
 #include "common/array.h"
 #include "common/ids.h"
-#include "common/int_map.h"
 #include "common/units.h"
 
 // An index into Knowledge.actors, and the actor's name on the wire.
 typedef uint32_t Handle;
-#define NO_HANDLE ((Handle)INT_MAP_ABSENT)
+#define NO_HANDLE ((Handle)UINT32_MAX)
 
 typedef enum Owed {
     OWED_COURSE = 1 << 0,
@@ -26,37 +27,60 @@ typedef enum Owed {
     OWED_DESPAWN = 1 << 6,
 } Owed;
 
-// Times are beats.
 typedef struct Known {
     Slot slot;
     uint32_t generation; // 0 while the handle is free
+    uint32_t owed_since; // the low bits of a beat
     uint8_t owed;
     uint8_t departure;
     bool relevant : 1;
-    bool retired : 1;   // it has left, and the handle waits for the client to say that it knows
-    bool announced : 1; // a spawn has been sent
-    bool confirmed : 1; // and acknowledged
+    bool retired : 1;       // it has left, and the handle waits for the client to say that it knows
+    bool announced : 1;     // a spawn has been sent
+    bool announced_now : 1; // in the frame being written
+    bool confirmed : 1;     // and acknowledged
     bool owned : 1;
-    bool parcel_has_properties : 1;
-    uint32_t owed_since;          // the low bits
-    uint64_t announced_in;        // a frame's sequence
-    Tick since;                   // frames from before this speak of the handle's last actor
+    bool has_details : 1; // its KnownDetails are in use
+} Known;
+
+// For an actor with properties or an outline. Times are beats.
+typedef struct KnownDetails {
     Tick properties_acknowledged; // the client has them as of then; 0 if it needs them all
     Tick properties_since;        // those sent before this were for another owner
     uint64_t parcel;              // the number of one that has not been opened, or 0
     Tick parcel_sent;
-} Known;
+    bool parcel_has_properties;
+} KnownDetails;
 
 typedef struct Knowledge {
     ARRAY(Known) actors;
+    ARRAY(KnownDetails) details; // by handle too, but only as far as it has been needed
     ARRAY(Handle) free_handles;
-    IntMap by_slot;        // of those that have not retired
     ARRAY(uint64_t) owing; // a bit for each handle that may be owed something
+    // A hash table, by their slots, of the handles that have not retired. It is at most half full.
+    ARRAY(Handle) by_slot;
+    uint32_t present_count;
 } Knowledge;
+
+static inline uint32_t knowledge_home(const Knowledge *knowledge, Slot slot)
+{
+    const uint32_t golden_ratio = 0x9E3779B9U;
+    return (uint32_t)((uint64_t)(slot * golden_ratio) * knowledge->by_slot.count >> 32);
+}
+
+// Where in the table the slot's handle is, or would go.
+static inline uint32_t knowledge_probe(const Knowledge *knowledge, Slot slot)
+{
+    const Handle *table = knowledge->by_slot.items;
+    uint32_t at = knowledge_home(knowledge, slot);
+    while (table[at] != NO_HANDLE && knowledge->actors.items[table[at]].slot != slot) {
+        at = (at + 1) & (knowledge->by_slot.count - 1);
+    }
+    return at;
+}
 
 static inline Handle knowledge_find(const Knowledge *knowledge, Slot slot)
 {
-    return int_map_get(&knowledge->by_slot, slot);
+    return knowledge->by_slot.items[knowledge_probe(knowledge, slot)];
 }
 
 static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t owed, Tick beat)
@@ -67,13 +91,21 @@ static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t o
     knowledge->owing.items[handle / 64] |= (uint64_t)(owed != 0) << handle % 64;
 }
 
+Knowledge knowledge_create(void);
+void knowledge_free(Knowledge *knowledge);
+
+// Brings what it has on these slots into the cache. Misses overlap here, which they cannot do in
+// code that branches on each result.
+void knowledge_prefetch(const Knowledge *knowledge, const Slot *slots, uint32_t count);
+
 // The actor is owed its spawn.
 Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick beat);
 // The actor is owed its despawn, if the client may have it.
 void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat);
+// Good until the next call.
+KnownDetails *knowledge_details(Knowledge *knowledge, Handle handle);
 
-// What a frame of that beat said about the handle has arrived, or has not.
+// What a frame said about the handle has arrived, or has not. Frames are settled in order, and a
+// despawn is the last word on a handle, so these never speak of its next actor.
 void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_beat);
-void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_beat, Tick beat);
-
-void knowledge_free(Knowledge *knowledge);
+void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick beat);

@@ -59,8 +59,9 @@ static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent
                     (news & NEWS_PROPERTIES ? OWED_PROPERTIES : 0);
     if (known->owned != is_owned(turn, track)) {
         known->owned = !known->owned;
-        known->properties_acknowledged = 0;
-        known->properties_since = turn->beat;
+        KnownDetails *details = knowledge_details(&turn->seat->knowledge, handle);
+        details->properties_acknowledged = 0;
+        details->properties_since = turn->beat;
         owed |= OWED_SPAWN | OWED_PROPERTIES;
     }
     knowledge_owe(&turn->seat->knowledge, handle, owed, turn->beat);
@@ -101,6 +102,8 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
         }
         if (!known || has_ended) {
             handle = knowledge_add(knowledge, slot, track->generation, turn->beat);
+            __builtin_prefetch(&turn->view->actors.items[slot].detail);
+            __builtin_prefetch(&turn->view->actors.items[slot].look);
         }
         pass_on_news(turn, handle, slot, parent_changed);
     }
@@ -177,7 +180,7 @@ static void find_candidates(const Turn *turn, Slots *found)
         }
     } else if (!had_viewpoint || vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
                tracks->news_for_all.count >
-                   2 * seat->knowledge.by_slot.count + tracks->always.count + 64) {
+                   2 * seat->knowledge.present_count + tracks->always.count + 64) {
         find_afresh(turn, found);
     } else {
         append(found, &tracks->news_for_all);
@@ -194,6 +197,7 @@ void relevancy_review(const Turn *turn)
     found->count = 0;
     turn->scratch->leaving.count = 0;
     find_candidates(turn, found);
+    knowledge_prefetch(&turn->seat->knowledge, found->items, found->count);
     for (uint32_t i = 0; i < found->count; i++) {
         __builtin_prefetch(&turn->tracks->items[found->items[i]]);
     }

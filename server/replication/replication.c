@@ -54,6 +54,7 @@ void replication_destroy(Replication *replication)
     }
     free(replication->scratches);
     ARRAY_FREE(&replication->connections);
+    ARRAY_FREE(&replication->queue);
     int_map_free(&replication->by_player);
     tracks_free(&replication->tracks);
     ARRAY_FREE(&replication->world_players);
@@ -83,21 +84,36 @@ static void take_turn(const Turn *turn)
     }
 }
 
+// The start of each small array that a turn is sure to use.
+static void prefetch_seat(const Seat *seat)
+{
+    __builtin_prefetch(seat->knowledge.free_handles.items);
+    __builtin_prefetch(seat->knowledge.owing.items);
+    __builtin_prefetch(seat->flight.frames.items);
+    __builtin_prefetch(seat->flight.said.items);
+    __builtin_prefetch(seat->outgoing.items);
+    __builtin_prefetch(seat->outgoing_bytes.items);
+    __builtin_prefetch(&seat->palette);
+}
+
 static void take_turns(void *context, uint32_t job, uint32_t thread)
 {
     const Replication *replication = context;
-    for (uint32_t i = job * CONNECTIONS_PER_JOB;
-         i < (job + 1) * CONNECTIONS_PER_JOB && i < replication->connections.count; i++) {
-        Connection *connection = replication->connections.items[i];
-        if (connection->seat) {
-            take_turn(&(Turn){.replication = replication,
-                              .view = replication->view,
-                              .tracks = &replication->tracks,
-                              .beat = replication->beat,
-                              .connection = connection,
-                              .seat = connection->seat,
-                              .scratch = &replication->scratches[thread]});
+    const Queued *queue = replication->queue.items;
+    uint32_t count = replication->queue.count;
+    for (uint32_t i = job * CONNECTIONS_PER_JOB; i < (job + 1) * CONNECTIONS_PER_JOB && i < count;
+         i++) {
+        Seat *seat = queue[i].connection->seat;
+        if (i + 1 < count) {
+            prefetch_seat(queue[i + 1].connection->seat);
         }
+        take_turn(&(Turn){.replication = replication,
+                          .view = replication->view,
+                          .tracks = &replication->tracks,
+                          .beat = replication->beat,
+                          .connection = queue[i].connection,
+                          .seat = seat,
+                          .scratch = &replication->scratches[thread]});
     }
 }
 
@@ -116,16 +132,24 @@ static void tell_owners(Replication *replication)
     }
 }
 
-// Returns whether any connection has a seat.
-static bool ready_connections(Replication *replication, bool is_paused)
+static int compare_queued(const void *a, const void *b)
 {
-    bool any_seated = false;
+    float first = ((const Queued *)a)->y;
+    float second = ((const Queued *)b)->y;
+    return (first > second) - (first < second);
+}
+
+// They take their turns from the top of the world down, so that each finds in the cache much of
+// what the last one looked at.
+static void queue_connections(Replication *replication, bool is_paused)
+{
+    replication->queue.count = 0;
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         Connection *connection = replication->connections.items[i];
         if (!connection->seat) {
             continue;
         }
-        any_seated = true;
+        ARRAY_PUSH(&replication->queue, (Queued){connection, connection->seat->viewpoint.y});
         const Carrier *carrier = &connection->options.carrier;
         connection->is_busy = carrier->is_busy && carrier->is_busy(carrier->context);
         Intent *intent = &connection->seat->intent;
@@ -137,7 +161,9 @@ static bool ready_connections(Replication *replication, bool is_paused)
         intent->published =
             replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
     }
-    return any_seated;
+    if (replication->queue.count > CONNECTIONS_PER_JOB) {
+        qsort(replication->queue.items, replication->queue.count, sizeof(Queued), compare_queued);
+    }
 }
 
 void replication_publish(Replication *replication, const View *view)
@@ -157,14 +183,15 @@ void replication_publish(Replication *replication, const View *view)
     tracks_update(&replication->tracks, view, replication->beat, is_fresh, workers);
     stream_prepare(replication);
 
-    if (ready_connections(replication, !is_fresh)) {
+    queue_connections(replication, !is_fresh);
+    if (replication->queue.count > 0) {
         tracks_index(&replication->tracks, view, workers);
         tell_owners(replication);
         replication->calls.count = replication->packed_calls.count = 0;
         if (is_fresh) {
             calls_prepare(replication);
         }
-        uint32_t count = replication->connections.count;
+        uint32_t count = replication->queue.count;
         workers_run(workers, (count + CONNECTIONS_PER_JOB - 1) / CONNECTIONS_PER_JOB, take_turns,
                     replication);
     }

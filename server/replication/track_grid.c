@@ -12,10 +12,12 @@ enum {
 
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(int32_t))));
+typedef uint32_t Bits __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
 // A viewpoint reads one run of cells in each row, so narrow cells cost nothing to visit.
 static const float COLUMNS_PER_REACH = 16;
 static const float ROWS_PER_REACH = 4;
+static const float LONGEST_DRIFT_CM = 250;
 
 void track_grid_clear(TrackGrid *grid)
 {
@@ -35,7 +37,10 @@ void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squar
 
     GridLevel *level = &grid->levels[index];
     level->reach_squared = float_max(level->reach_squared, leave_squared);
-    ARRAY_PUSH(&level->members, (GridMember){.position = position, .slot = slot});
+    ARRAY_RESERVE(&level->members, level->members.count + 1);
+    GridMember *member = &level->members.items[level->members.count++];
+    member->position = position;
+    member->slot = slot;
 }
 
 // What lies outside the world counts as being in the nearest cell.
@@ -84,7 +89,6 @@ static void sort_level(GridLevel *level, uint32_t first, Slot *sorted)
 typedef struct Gathering {
     TrackGrid *grid;
     const Track *tracks;
-    uint32_t count;
 } Gathering;
 
 static void gather(void *context, uint32_t job, uint32_t thread)
@@ -93,7 +97,7 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     const Gathering *work = context;
     TrackGrid *grid = work->grid;
     uint32_t first = job * MEMBERS_PER_JOB;
-    uint32_t end = work->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : work->count;
+    uint32_t end = grid->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : grid->count;
     for (uint32_t i = first; i < end; i++) {
         if (i + PREFETCH_AHEAD < end) {
             __builtin_prefetch(&work->tracks[grid->slots.items[i + PREFETCH_AHEAD]]);
@@ -109,7 +113,7 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     }
 }
 
-void track_grid_sort(TrackGrid *grid, Vec2 world_size, const Track *tracks, Workers *workers)
+void track_grid_sort(TrackGrid *grid, Vec2 world_size)
 {
     uint32_t count = 0;
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
@@ -134,8 +138,31 @@ void track_grid_sort(TrackGrid *grid, Vec2 world_size, const Track *tracks, Work
             first += level->members.count;
         }
     }
-    Gathering work = {grid, tracks, count};
-    workers_run(workers, (count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather, &work);
+    grid->count = count;
+    grid->drift_cm = 0;
+    grid->shows_stillness = false;
+}
+
+void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news)
+{
+    grid->step_cm = step_cm;
+    grid->drift_cm += step_cm;
+    grid->is_still = step_cm == 0 && !has_news;
+    grid->shows_stillness &= grid->is_still;
+}
+
+bool track_grid_has_drifted(const TrackGrid *grid)
+{
+    return grid->drift_cm > LONGEST_DRIFT_CM;
+}
+
+void track_grid_refresh(TrackGrid *grid, const Track *tracks, Workers *workers)
+{
+    if (!grid->shows_stillness) {
+        workers_run(workers, (grid->count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather,
+                    &(Gathering){grid, tracks});
+    }
+    grid->shows_stillness = grid->is_still;
 }
 
 void track_grid_free(TrackGrid *grid)
@@ -169,39 +196,52 @@ static Floats distances_squared(Vec2 from, const float *x, const float *y)
     return dx * dx + dy * dy;
 }
 
+// Which of the members from `i` on are to be reported.
+static Masks test_lanes(const TrackGrid *grid, uint32_t i, Vec2 viewpoint, Vec2 previous)
+{
+    Floats now = distances_squared(viewpoint, grid->x.items + i, grid->y.items + i);
+    Floats before =
+        distances_squared(previous, grid->previous_x.items + i, grid->previous_y.items + i);
+    Floats enter = load(grid->enter_squared.items + i);
+    Floats leave = load(grid->leave_squared.items + i);
+    Masks has_news;
+    memcpy(&has_news, grid->has_news.items + i, sizeof has_news);
+
+    Masks is_near = now <= leave;
+    return ((now <= enter) & ~(before <= enter)) | (~is_near & (before <= leave)) |
+           (is_near & has_news);
+}
+
+// Hits are too rare to store as they come and too common to branch on, so they gather as bits.
 static void search_run(const TrackGrid *grid, uint32_t first, uint32_t end, Vec2 viewpoint,
                        Vec2 previous, Slots *found)
 {
-    ARRAY_RESERVE(found, found->count + (end - first) + LANES);
-    Slot *out = found->items + found->count;
-    for (uint32_t i = first; i < end; i += LANES) {
-        Floats now = distances_squared(viewpoint, grid->x.items + i, grid->y.items + i);
-        Floats before =
-            distances_squared(previous, grid->previous_x.items + i, grid->previous_y.items + i);
-        Floats enter = load(grid->enter_squared.items + i);
-        Floats leave = load(grid->leave_squared.items + i);
-        Masks has_news;
-        memcpy(&has_news, grid->has_news.items + i, sizeof has_news);
-
-        Masks is_near = now <= leave;
-        Masks hit = ((now <= enter) & ~(before <= enter)) | (~is_near & (before <= leave)) |
-                    (is_near & has_news);
-        hit &= (Masks){0, 1, 2, 3} < (int32_t)(end - i);
-        // Hits are too few to predict and too many to ignore, so this takes no branch.
-#pragma GCC unroll 4
-        for (int lane = 0; lane < LANES; lane++) {
-            *out = grid->slots.items[i + lane];
-            out -= hit[lane];
+    ARRAY_RESERVE(found, found->count + (end - first));
+    for (; first < end; first += 32) {
+        uint32_t count = end - first < 32 ? end - first : 32;
+        Bits lane_bits = {1, 2, 4, 8};
+        Bits hits = {0};
+        for (uint32_t i = 0; i < count; i += LANES) {
+            hits |= (Bits)test_lanes(grid, first + i, viewpoint, previous) & lane_bits;
+            lane_bits <<= LANES;
+        }
+        uint32_t bits = (hits[0] | hits[1] | hits[2] | hits[3]) & (UINT32_MAX >> (32 - count));
+        for (; bits != 0; bits &= bits - 1) {
+            found->items[found->count++] = grid->slots.items[first + __builtin_ctz(bits)];
         }
     }
-    found->count = out - found->items;
 }
 
 void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found)
 {
+    if (grid->is_still && previous && vec2_equal(viewpoint, *previous)) {
+        return;
+    }
     // Nothing compares as near to a NaN.
     Vec2 before = previous ? *previous : (Vec2){NAN, NAN};
-    float margin_cm = GRID_LONGEST_STEP_CM + 1 + (previous ? vec2_distance(viewpoint, before) : 0);
+    const float rounding_cm = 2;
+    float margin_cm = grid->step_cm + grid->drift_cm + rounding_cm +
+                      (previous ? vec2_distance(viewpoint, before) : 0);
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         const GridLevel *level = &grid->levels[i];
         if (level->members.count == 0) {

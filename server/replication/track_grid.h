@@ -3,6 +3,8 @@
 // Most actors near a viewpoint were near it last tick too, and have no news. The grid holds each
 // actor's last two positions, so it can pass over those without asking what the connection knows:
 // it reports only those that crossed a boundary or have something to tell.
+//
+// Actors stay in their cells for several ticks, while searches widen by how far any can have gone.
 
 #pragma once
 
@@ -10,9 +12,6 @@
 #include "common/ids.h"
 #include "common/vec2.h"
 #include "common/workers.h"
-
-// An actor that moves farther than this in a tick may be missed.
-#define GRID_LONGEST_STEP_CM 100.0f
 
 typedef struct Track Track;
 typedef ARRAY(Slot) Slots;
@@ -42,11 +41,23 @@ typedef struct TrackGrid {
     Slots slots;
     ARRAY(float) x, y, previous_x, previous_y, enter_squared, leave_squared;
     ARRAY(int32_t) has_news;
+    uint32_t count;
+
+    float step_cm, drift_cm; // the most that any member has moved in this tick, and since the sort
+    // Whether nothing has moved or had news in this tick, and whether the arrays show that already.
+    bool is_still, shows_stillness;
 } TrackGrid;
 
 void track_grid_clear(TrackGrid *grid);
 void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squared);
-void track_grid_sort(TrackGrid *grid, Vec2 world_size, const Track *tracks, Workers *workers);
+void track_grid_sort(TrackGrid *grid, Vec2 world_size);
+
+// Call for every tick, with the longest step that any member took.
+void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news);
+// Whether it is time to clear, add and sort again.
+bool track_grid_has_drifted(const TrackGrid *grid);
+// Call before a tick's searches.
+void track_grid_refresh(TrackGrid *grid, const Track *tracks, Workers *workers);
 void track_grid_free(TrackGrid *grid);
 
 // Appends the actors that came within entering distance of the viewpoint or went out of leaving

@@ -202,8 +202,8 @@ static void update_courses(void *context, uint32_t job, uint32_t thread)
     CourseWork *work = context;
     Slot first = job * SLOTS_PER_JOB;
     Slot end = first + SLOTS_PER_JOB;
-    courses_update(work->tracks, work->view, first,
-                   end < work->tracks->count ? end : work->tracks->count);
+    work->tracks->stirrings.items[job] = courses_update(
+        work->tracks, work->view, first, end < work->tracks->count ? end : work->tracks->count);
 }
 
 static void apply_view(Tracks *tracks, const View *view, Tick beat)
@@ -233,24 +233,34 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
 {
     if (is_fresh) {
         apply_view(tracks, view, beat);
-        CourseWork work = {tracks, view};
-        workers_run(workers, (tracks->count + SLOTS_PER_JOB - 1) / SLOTS_PER_JOB, update_courses,
-                    &work);
+        ARRAY_RESIZE(&tracks->stirrings, (tracks->count + SLOTS_PER_JOB - 1) / SLOTS_PER_JOB);
+        workers_run(workers, tracks->stirrings.count, update_courses, &(CourseWork){tracks, view});
     } else {
         for (Slot slot = 0; slot < tracks->count; slot++) {
             tracks->items[slot].news = 0;
         }
+        tracks->stirrings.count = 0;
     }
     throttle_look(&tracks->throttle, view, beat);
     for (uint32_t i = 0; i < tracks->throttle.changed.count; i++) {
         tracks->items[tracks->throttle.changed.items[i]].news |= NEWS_PROPERTIES;
     }
     pass_news_to_parents(tracks);
+
+    Stirring all = {.news = tracks->throttle.changed.count > 0 ? NEWS_PROPERTIES : 0};
+    for (uint32_t i = 0; i < tracks->stirrings.count; i++) {
+        Stirring some = tracks->stirrings.items[i];
+        all.longest_step_squared = float_max(all.longest_step_squared, some.longest_step_squared);
+        all.news |= some.news;
+    }
+    tracks->needs_filing |= (all.news & (NEWS_SPAWNED | NEWS_UPHEAVAL)) != 0;
+    track_grid_note_tick(&tracks->grid, sqrtf(all.longest_step_squared), all.news != 0);
 }
 
-void tracks_index(Tracks *tracks, const View *view, Workers *workers)
+static void file_afresh(Tracks *tracks, const View *view)
 {
-    tracks->always.count = tracks->owned.count = tracks->news_for_all.count = 0;
+    tracks->needs_filing = false;
+    tracks->always.count = tracks->owned.count = 0;
     track_grid_clear(&tracks->grid);
     for (Slot slot = 0; slot < tracks->count; slot++) {
         const Track *track = &tracks->items[slot];
@@ -262,11 +272,25 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
         if (track->owner != NO_PLAYER) {
             ARRAY_PUSH(&tracks->owned, slot);
         }
-        if (track->news & NEWS_UPHEAVAL || (track->rule == RULE_ALWAYS && track->news)) {
+        if (track->news & NEWS_UPHEAVAL) {
             ARRAY_PUSH(&tracks->news_for_all, slot);
         }
     }
-    track_grid_sort(&tracks->grid, view->size, tracks->items, workers);
+    track_grid_sort(&tracks->grid, view->size);
+}
+
+void tracks_index(Tracks *tracks, const View *view, Workers *workers)
+{
+    tracks->news_for_all.count = 0;
+    if (tracks->needs_filing || track_grid_has_drifted(&tracks->grid)) {
+        file_afresh(tracks, view);
+    }
+    track_grid_refresh(&tracks->grid, tracks->items, workers);
+    for (uint32_t i = 0; i < tracks->always.count; i++) {
+        if (tracks->items[tracks->always.items[i]].news) {
+            ARRAY_PUSH(&tracks->news_for_all, tracks->always.items[i]);
+        }
+    }
 }
 
 void tracks_free(Tracks *tracks)
@@ -275,6 +299,7 @@ void tracks_free(Tracks *tracks)
     ARRAY_FREE(&tracks->extras);
     throttle_free(&tracks->throttle);
     ARRAY_FREE(&tracks->attached);
+    ARRAY_FREE(&tracks->stirrings);
     track_grid_free(&tracks->grid);
     ARRAY_FREE(&tracks->always);
     ARRAY_FREE(&tracks->owned);

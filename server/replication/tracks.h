@@ -63,6 +63,12 @@ typedef struct TrackExtra {
     EndReason end_reason; // of the slot's last tenant
 } TrackExtra;
 
+// What happened in one tick to a run of slots.
+typedef struct Stirring {
+    float longest_step_squared; // of those without an upheaval
+    uint32_t news;              // of any of them
+} Stirring;
+
 typedef struct Tracks {
     Track *items; // by slot
     uint32_t count, capacity;
@@ -70,7 +76,10 @@ typedef struct Tracks {
     Throttle throttle;
     Slots attached;
 
-    // Filled anew each tick. Between them, they lead a connection to all that it must look at.
+    ARRAY(Stirring) stirrings;
+    bool needs_filing; // the next three no longer hold the right actors
+
+    // Between them, these lead a connection to all that it must look at.
     TrackGrid grid;
     Slots always, owned;
     Slots news_for_all;
@@ -78,9 +87,9 @@ typedef struct Tracks {
 
 // `beat` counts the calls; `is_fresh` is false if the last call had this same view.
 void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, Workers *workers);
-// Fills the grid and the lists, which only connections need.
+// Brings the grid and the lists up to date. Only connections need them, so it may be left out.
 void tracks_index(Tracks *tracks, const View *view, Workers *workers);
 void tracks_free(Tracks *tracks);
 
 // Publishes a new course for each of these slots that has strayed from its last. From courses.c.
-void courses_update(Tracks *tracks, const View *view, Slot first, Slot end);
+Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end);

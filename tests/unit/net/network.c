@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "common/memory.h"
-#include "proto/codec.h"
 
 Network *network_create(const ReplicationOptions *options, const View *first_view, uint64_t seed)
 {
@@ -66,7 +65,7 @@ static void carry(Peer *peer, Lane *lane, Channel channel, const uint8_t *data, 
             due_s += weather->latency_s + TICK_SECONDS;
         }
         lane->last_reliable_s = fmax(lane->last_reliable_s, due_s);
-        enqueue(lane, (Packet){.due_s = lane->last_reliable_s, .reliable = true}, data, size);
+        enqueue(lane, (Packet){.due_s = lane->last_reliable_s}, data, size);
         return;
     }
     int copies = 1 + (random_unit(random) < weather->duplicates);
@@ -146,11 +145,19 @@ Peer *network_join(Network *network, PeerOptions options)
     return peer;
 }
 
-void peer_forge(Peer *peer, const void *data, size_t size)
+static void hand_to_server(Peer *peer, const void *data, size_t size)
 {
     if (peer->connection) {
         replication_receive(peer->network->replication, peer->connection, data, size);
     }
+}
+
+void peer_forge_message(Peer *peer, const ProtobufCMessage *message)
+{
+    Bytes packed = {0};
+    codec_pack(message, &packed);
+    hand_to_server(peer, packed.items, packed.count);
+    ARRAY_FREE(&packed);
 }
 
 // In a black-out, the reliable messages that are due wait for it to end.
@@ -163,7 +170,7 @@ static void deliver(Peer *peer, Lane *lane)
          done++) {
         Bytes *bytes = &lane->packets.items[done].bytes;
         if (lane == &peer->up) {
-            peer_forge(peer, bytes->items, bytes->count);
+            hand_to_server(peer, bytes->items, bytes->count);
         } else {
             session_receive(peer->session, bytes->items, bytes->count, now_s);
         }

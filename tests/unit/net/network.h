@@ -5,6 +5,7 @@
 
 #include "common/random.h"
 #include "core/session.h"
+#include "proto/codec.h"
 #include "replication/replication.h"
 
 // What a link does to messages, each way. The reliable channel is only ever delayed.
@@ -19,7 +20,6 @@ typedef struct Weather {
 typedef struct Packet {
     double due_s;
     Bytes bytes;
-    bool reliable;
 } Packet;
 
 typedef struct Lane {
@@ -72,7 +72,7 @@ void network_publish(Network *network, const View *view);
 void network_deliver(Network *network);
 
 // Hands the server a message as if from this peer, at once.
-void peer_forge(Peer *peer, const void *data, size_t size);
+void peer_forge_message(Peer *peer, const ProtobufCMessage *message);
 
 static inline const Replica *peer_replica(const Peer *peer)
 {

@@ -1,0 +1,88 @@
+#include "bench/mute_clients.h"
+
+#include "common/memory.h"
+#include "common/trig.h"
+#include "proto/codec.h"
+
+static void receive(void *context, Channel channel, const uint8_t *data, size_t size)
+{
+    (void)data;
+    MuteClient *client = context;
+    client->bytes += size;
+    client->frames += channel == CHANNEL_FRAMES;
+    client->stream_bytes += channel == CHANNEL_RELIABLE && client->is_welcome ? size : 0;
+    client->is_welcome = true;
+}
+
+MuteClients mute_clients_join(Replication *replication, uint32_t count, const Vec2 *viewpoints)
+{
+    MuteClients clients = {replication, memory_zeroed(count, sizeof(MuteClient)), count,
+                           random_stream(1, 0)};
+    for (uint32_t i = 0; i < count; i++) {
+        MuteClient *client = &clients.items[i];
+        ConnectionOptions options =
+            replication_default_connection((Carrier){.context = client, .send = receive});
+        client->connection = replication_connect(replication, &options);
+
+        WirePoint viewpoint = DROVER__V1__POINT__INIT;
+        WireHello hello = DROVER__V1__HELLO__INIT;
+        hello.version = PROTOCOL_VERSION;
+        hello.name = "mute";
+        if (viewpoints) {
+            viewpoint.x = viewpoints[i].x;
+            viewpoint.y = viewpoints[i].y;
+            hello.spectator = true;
+            hello.viewpoint = &viewpoint;
+        }
+        codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &client->input);
+    }
+    mute_clients_deliver(&clients);
+    return clients;
+}
+
+void mute_clients_free(MuteClients *clients)
+{
+    for (uint32_t i = 0; i < clients->count; i++) {
+        replication_disconnect(clients->replication, clients->items[i].connection, false);
+        ARRAY_FREE(&clients->items[i].input);
+    }
+    free(clients->items);
+}
+
+void mute_clients_think(MuteClients *clients)
+{
+    for (uint32_t i = 0; i < clients->count; i++) {
+        MuteClient *client = &clients->items[i];
+        if (client->steers++ == 0 || random_below(&clients->random, 3 * TICKS_PER_SECOND) == 0) {
+            client->steer =
+                steer_from_vector(trig_direction(random_between(&clients->random, 0, 360)));
+        }
+        int32_t steers[] = {client->steer.x, client->steer.y};
+        WireInput input = DROVER__V1__INPUT__INIT;
+        input.acknowledged = client->frames;
+        input.stream_bytes = client->stream_bytes;
+        input.newest_steer = client->steers;
+        input.n_steers = COUNT_OF(steers);
+        input.steers = steers;
+        client->input.count = 0;
+        codec_pack(&CLIENT_MESSAGE(INPUT, .input = &input).base, &client->input);
+    }
+}
+
+void mute_clients_deliver(MuteClients *clients)
+{
+    for (uint32_t i = 0; i < clients->count; i++) {
+        MuteClient *client = &clients->items[i];
+        replication_receive(clients->replication, client->connection, client->input.items,
+                            client->input.count);
+    }
+}
+
+uint64_t mute_clients_bytes(const MuteClients *clients)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < clients->count; i++) {
+        bytes += clients->items[i].bytes;
+    }
+    return bytes;
+}

@@ -1,0 +1,248 @@
+// Getting in, being turned away, and messages that break the protocol.
+
+#include <strings.h>
+
+#include "unit/net/play.h"
+
+static const SessionStatus *outcome_of(Play *play, PeerOptions options)
+{
+    Client *client = play_connect(play, options);
+    play_run(play, 4);
+    return session_status(client->session);
+}
+
+// The server hears this in place of the client's own greeting.
+static Client *greet_with(Play *play, const WireClientMessage *message)
+{
+    Client *client = play_connect(play, (PeerOptions){0});
+    peer_forge_message(client->peer, &message->base);
+    play_run(play, 2);
+    return client;
+}
+
+static void assert_refused(const Client *client, Refusal reason)
+{
+    assert_int_equal(session_status(client->session)->state, SESSION_ENDED);
+    assert_string_equal(REFUSAL_SPELLINGS[session_status(client->session)->refusal].name,
+                        REFUSAL_SPELLINGS[reason].name);
+    assert_null(client->peer->connection);
+}
+
+static void a_player_joins_under_their_name_and_leaves(void **state)
+{
+    Play *play = *state;
+    Client *ann = play_add_player(play);
+    Client *watcher = play_add_spectator(play);
+    ActorId herder = session_herder(ann->session)->id;
+    assert_string_equal(client_property(watcher, herder, "herder.name").text, "Ann");
+    assert_null(session_herder(watcher->session));
+
+    replication_refuse(play->network->replication, ann->peer->connection, REFUSAL_KICKED,
+                       "be\x1B[2Jgone");
+    play_run(play, 1);
+    assert_refused(ann, REFUSAL_KICKED);
+    assert_string_equal(session_status(ann->session)->refusal_text, "be [2Jgone");
+    assert_false(client_has(watcher, herder));
+}
+
+static void a_full_server_says_so_and_tells_nothing_else(void **state)
+{
+    Play *play = *state;
+    ReplicationOptions options = replication_default_options();
+    options.max_players = 2;
+    play_use_options(play, &options);
+    play_add_player(play);
+    play_add_spectator(play);
+    Client *third = play_add_player(play);
+    assert_refused(third, REFUSAL_FULL);
+    assert_contains(session_status(third->session)->refusal_text, "--max-players");
+    assert_int_equal(replica_world(third->replica)->scene_serial, 0);
+    assert_int_equal(replication_status(play->network->replication).refusals[REFUSAL_FULL], 1);
+}
+
+static void another_version_is_refused_by_number(void **state)
+{
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = 7;
+    Client *client = greet_with(*state, &CLIENT_MESSAGE(HELLO, .hello = &hello));
+    assert_refused(client, REFUSAL_WRONG_VERSION);
+    assert_contains(session_status(client->session)->refusal_text, "version 1, and this client 7");
+}
+
+static void a_name_is_at_most_64_bytes_of_printable_utf8(void **state)
+{
+    char name[LIMIT_NAME_BYTES + 2] = {0};
+    memset(name, 'a', LIMIT_NAME_BYTES + 1);
+    char *bad_names[] = {name, "\xFF", "\xED\xA0\x80", "a\nb", "\x1B[0m", "\xC2\x9B"};
+    for (size_t i = 0; i < sizeof bad_names / sizeof bad_names[0]; i++) {
+        WireHello hello = DROVER__V1__HELLO__INIT;
+        hello.version = PROTOCOL_VERSION;
+        hello.name = bad_names[i];
+        assert_refused(greet_with(*state, &CLIENT_MESSAGE(HELLO, .hello = &hello)),
+                       REFUSAL_BAD_NAME);
+    }
+    assert_int_equal(outcome_of(*state, (PeerOptions){.session.name = name + 1})->state,
+                     SESSION_JOINED);
+    assert_int_equal(outcome_of(*state, (PeerOptions){.session.name = "<b>Zoë £🐑"})->state,
+                     SESSION_JOINED);
+}
+
+static void an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed(void **state)
+{
+    Play *play = *state;
+    play->stage->view.standing = (Standing){.team_count = 2, .teams = {{"red", 0}, {"blue", 0}}};
+    play_run(play, 1);
+    const SessionStatus *status = outcome_of(play, (PeerOptions){.session.team = "green"});
+    assert_int_equal(status->refusal, REFUSAL_UNKNOWN_TEAM);
+    assert_string_equal(status->refusal_text,
+                        "there is no team \"green\"; this game has red, blue");
+    assert_int_equal(outcome_of(play, (PeerOptions){.session.team = "blue"})->state,
+                     SESSION_JOINED);
+    assert_int_equal(outcome_of(play, (PeerOptions){.session.audit = true})->refusal,
+                     REFUSAL_AUDIT_OFF);
+}
+
+// The password is "p", and a ticket is its player's number.
+static void admit_by_password(void *context, const Greeting *greeting, Admission *admission)
+{
+    (void)context;
+    if (!greeting->proof) {
+        admission->challenge = true;
+        admission->nonce[0] = 5;
+    } else if (greeting->proof[0] != greeting->nonce[0] + 'p') {
+        admission->refusal = REFUSAL_WRONG_PASSWORD;
+    } else if (greeting->ticket_size == 1) {
+        admission->player = greeting->ticket[0];
+        admission->resumed = true;
+    }
+    admission->ticket[0] = (uint8_t)admission->player;
+    admission->ticket_size = 1;
+}
+
+static void use_password(Play *play)
+{
+    ReplicationOptions options = replication_default_options();
+    options.admit = admit_by_password;
+    play_use_options(play, &options);
+}
+
+static void a_host_can_ask_for_a_password(void **state)
+{
+    Play *play = *state;
+    use_password(play);
+    assert_int_equal(outcome_of(play, (PeerOptions){0})->refusal, REFUSAL_PASSWORD_NEEDED);
+    assert_int_equal(outcome_of(play, (PeerOptions){.password = "q"})->refusal,
+                     REFUSAL_WRONG_PASSWORD);
+    assert_int_equal(play->stage->view.players.count, 0);
+    assert_int_equal(outcome_of(play, (PeerOptions){.password = "p"})->state, SESSION_JOINED);
+}
+
+static void a_ticket_takes_the_herder_over_from_the_old_connection(void **state)
+{
+    Play *play = *state;
+    use_password(play);
+    const SessionStatus *first = outcome_of(play, (PeerOptions){.password = "p"});
+    ActorId herder = play->stage->view.players.items[0].herder;
+    const SessionStatus *second = outcome_of(
+        play,
+        (PeerOptions){.password = "p",
+                      .session = {.ticket = first->ticket, .ticket_size = first->ticket_size}});
+    assert_int_equal(first->refusal, REFUSAL_REPLACED);
+    assert_true(second->resumed && second->player == first->player);
+    assert_int_equal(session_herder(play->clients.items[1]->session)->id, herder);
+}
+
+static void a_connection_that_says_nothing_is_closed(void **state)
+{
+    Play *play = *state;
+    Client *client = play_connect(play, (PeerOptions){.weather.is_blacked_out = true});
+    play_run(play, 10 * TICKS_PER_SECOND);
+    assert_false(client->peer->is_closing);
+    play_run(play, 2);
+    assert_int_equal(replication_status(play->network->replication).refusals[REFUSAL_NO_GREETING],
+                     1);
+}
+
+static void assert_bad(Play *play, const WireClientMessage *message)
+{
+    Client *client = play_add_player(play);
+    peer_forge_message(client->peer, &message->base);
+    play_run(play, 1);
+    assert_refused(client, REFUSAL_BAD_MESSAGE);
+}
+
+static void a_message_that_breaks_the_protocol_ends_that_connection_alone(void **state)
+{
+    Play *play = *state;
+    Client *bystander = play_add_player(play);
+    WirePoint nowhere = DROVER__V1__POINT__INIT;
+    nowhere.x = NAN;
+    int32_t steers[2 * WIRE_STEERS_AT_MOST + 2] = {0};
+    WireInput inputs[6];
+    for (int i = 0; i < 6; i++) {
+        drover__v1__input__init(&inputs[i]);
+        inputs[i].acknowledged = 2;
+        inputs[i].newest_steer = 100;
+        inputs[i].steers = steers;
+    }
+    inputs[0].acknowledged = 1000;
+    inputs[1].stream_bytes = 1000000;
+    inputs[2].n_steers = 3;
+    inputs[3].n_steers = 2 * WIRE_STEERS_AT_MOST + 2;
+    inputs[4].viewpoint = &nowhere;
+    inputs[5].n_steers = 2;
+    inputs[5].newest_steer = 0;
+    for (int i = 0; i < 6; i++) {
+        assert_bad(play, &CLIENT_MESSAGE(INPUT, .input = &inputs[i]));
+    }
+
+    Arena arena = {0};
+    const Value bad_values[] = {value_number(INFINITY), value_text("\xC0\x80")};
+    for (int i = 0; i < 2; i++) {
+        WireCall *call = codec_write_call(
+            &(Call){.name = "use", .arguments = &bad_values[i], .argument_count = 1}, &arena);
+        assert_bad(play, &CLIENT_MESSAGE(CALL, .call = call));
+    }
+    uint8_t *large = arena_allocate(&arena, LIMIT_CLIENT_MESSAGE_BYTES, 1);
+    assert_bad(play, &CLIENT_MESSAGE(PROBE, .probe = {LIMIT_CLIENT_MESSAGE_BYTES - 2, large}));
+    assert_bad(play, &CLIENT_MESSAGE(HELLO, .hello = &(WireHello)DROVER__V1__HELLO__INIT));
+    assert_refused(greet_with(play, &CLIENT_MESSAGE(PING, .ping = 1)), REFUSAL_BAD_MESSAGE);
+    arena_free(&arena);
+    assert_int_equal(session_status(bystander->session)->state, SESSION_JOINED);
+}
+
+static void assert_same_spelling(const ProtobufCEnumDescriptor *wire, int value, const char *name)
+{
+    const char *wire_name = protobuf_c_enum_descriptor_get_value(wire, value)->name;
+    assert_int_equal(strcasecmp(strchr(wire_name, '_') + 1, name), 0);
+}
+
+static void the_schemas_number_refusals_and_looks_as_the_code_does(void **state)
+{
+    (void)state;
+    assert_int_equal(drover__v1__refusal__descriptor.n_values, REFUSAL_COUNT);
+    for (int i = 1; i < REFUSAL_COUNT; i++) {
+        assert_same_spelling(&drover__v1__refusal__descriptor, i, REFUSAL_SPELLINGS[i].name);
+    }
+    assert_int_equal(drover__v1__look__descriptor.n_values, LOOK_COUNT);
+    for (int i = 1; i < LOOK_COUNT; i++) {
+        assert_same_spelling(&drover__v1__look__descriptor, i, LOOK_NAMES[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PLAY_TEST(a_player_joins_under_their_name_and_leaves),
+        PLAY_TEST(a_full_server_says_so_and_tells_nothing_else),
+        PLAY_TEST(another_version_is_refused_by_number),
+        PLAY_TEST(a_name_is_at_most_64_bytes_of_printable_utf8),
+        PLAY_TEST(an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed),
+        PLAY_TEST(a_host_can_ask_for_a_password),
+        PLAY_TEST(a_ticket_takes_the_herder_over_from_the_old_connection),
+        PLAY_TEST(a_connection_that_says_nothing_is_closed),
+        PLAY_TEST(a_message_that_breaks_the_protocol_ends_that_connection_alone),
+        PLAY_TEST(the_schemas_number_refusals_and_looks_as_the_code_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
