@@ -18,7 +18,7 @@ set_target_properties(drover_shared PROPERTIES
 # hidden symbols made local: a program may then have an error_set() of its own.
 set(parts $<TARGET_OBJECTS:face> $<TARGET_FILE:core> $<TARGET_FILE:proto> $<TARGET_FILE:common>)
 add_custom_command(OUTPUT drover.o
-                   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o drover.o ${parts}
+                   COMMAND ${CMAKE_LINKER} -r -o drover.o ${parts}
                    COMMAND ${CMAKE_OBJCOPY} --localize-hidden drover.o
                    DEPENDS face ${parts}
                    COMMAND_EXPAND_LISTS
