@@ -1,6 +1,5 @@
 #include "view/camera.h"
 
-static const float CLOSEST_SPAN_CM = 1000;
 static const float LEAST_WIDEST_SPAN_CM = 8000;
 
 void camera_follow(Camera *camera, Vec2 target, float seconds)
@@ -19,7 +18,7 @@ void camera_zoom(Camera *camera, float factor, Vec2 world_size)
 {
     float widest_cm = float_max(float_max(world_size.x, world_size.y) * 1.2f, LEAST_WIDEST_SPAN_CM);
     camera->wanted_span_cm =
-        float_clamp(camera->wanted_span_cm / factor, CLOSEST_SPAN_CM, widest_cm);
+        float_clamp(camera->wanted_span_cm / factor, CAMERA_CLOSEST_SPAN_CM, widest_cm);
 }
 
 Brush camera_brush(const Camera *camera, Canvas *canvas)

@@ -5,6 +5,8 @@
 
 #include "view/paint/brush.h"
 
+#define CAMERA_CLOSEST_SPAN_CM 1000.0f
+
 // A zeroed camera jumps to its first target.
 typedef struct Camera {
     Vec2 centre;

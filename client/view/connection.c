@@ -36,7 +36,9 @@ static void fail(Connection *connection, ClientEnding ending, double now_s)
 {
     if (!connection->has_failed ||
         strcmp(connection->ending.error.message, ending.error.message) != 0) {
-        log_error(connection->log, "%s", ending.error.message);
+        bool planned = ending.refusal == REFUSAL_SHUTTING_DOWN;
+        log_event(connection->log, planned ? LOG_INFO : LOG_ERROR, ending.reason, NULL, "%s",
+                  ending.error.message);
     }
     connection_close(connection);
     connection->has_failed = true;
@@ -62,7 +64,7 @@ static void note_joined(Connection *connection)
 void connection_update(Connection *connection, double now_s)
 {
     if (!connection->client && now_s >= connection->retry_s) {
-        ClientEnding ending = {0};
+        ClientEnding ending = {.reason = "no_socket"};
         connection->client = client_create(&connection->options, now_s, &ending.error);
         if (!connection->client) {
             fail(connection, ending, now_s);

@@ -1,6 +1,7 @@
 // drover-view: the desktop client's command line.
 
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "core/relay.h"
 #include "view/output/screenshot.h"
@@ -41,18 +42,21 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
         {"video", "FILE", "save every frame as .mp4 or .gif; needs ffmpeg", .text = &run->video},
         {"duration", "D", "stop this long after joining", .seconds = &run->duration_s,
          .min = 0.001},
+        {"from", "D", "start this far into a recording", .seconds = &run->from_s},
         {0},
     };
     Flag conditions[CONDITION_FLAGS];
     conditions_flags(&arguments->conditions, conditions);
     const CommandLine line = {
         .program = PROGRAM,
-        .usage = "[ADDRESS] [FLAGS]",
-        .description = "Plays or watches the game at HOST[:PORT], by default " ADDRESS_DEFAULT ".\n"
+        .usage = "[ADDRESS or FILE] [FLAGS]",
+        .description = "Plays or watches the game at HOST[:PORT], by default " ADDRESS_DEFAULT
+                       ", or shows a recording.\n"
                        "Press H in the window for the controls. --screenshot and --video need no "
                        "display.\n",
         .examples = "drover-view 192.168.1.20 --name Ada\n"
-                    "drover-view --spectate --video herding.mp4 --duration 20s\n",
+                    "drover-view --spectate --video herding.mp4 --duration 20s\n"
+                    "drover-view match.drover\n",
         .tables = {flags, conditions},
         .argument = &arguments->address,
     };
@@ -91,10 +95,27 @@ static bool read_overlay(const char *name, ViewerOptions *viewer, Error *error)
                      name);
 }
 
+// Whatever is there as a file, or could not be a host's name. A link has "://" in it.
+static bool names_a_file(const char *word)
+{
+    struct stat status;
+    const char *extension = strrchr(word, '.');
+    return (stat(word, &status) == 0 && S_ISREG(status.st_mode)) ||
+           (strchr(word, '/') && !strstr(word, "://")) ||
+           (extension && strcasecmp(extension, ".drover") == 0);
+}
+
 // Checks what the table of flags cannot, and completes the options.
 static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
 {
-    const SessionOptions *session = &run->client.session;
+    SessionOptions *session = &run->client.session;
+    if (names_a_file(arguments->address)) {
+        run->recording = arguments->address;
+        session->spectator = true;
+    } else if (run->from_s > 0) {
+        return error_set(error, "--from is for a recording, and there is no file %s",
+                         arguments->address);
+    }
     if (session->has_viewpoint && !session->spectator) {
         return error_set(error, "--at needs --spectate; a player's camera follows their herder");
     }
@@ -117,7 +138,7 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
            (!run->screenshot || output_is_writable(run->screenshot, error)) &&
            (!run->video ||
             (video_check_path(run->video, error) && output_is_writable(run->video, error))) &&
-           address_parse(arguments->address, &run->client.address, error);
+           (run->recording || address_parse(arguments->address, &run->client.address, error));
 }
 
 static bool choose_output(RunOptions *run, Error *error)
@@ -125,6 +146,9 @@ static bool choose_output(RunOptions *run, Error *error)
     // This also turns SIGINT and SIGTERM into a request to quit.
     if (SDL_Init(SDL_INIT_EVENTS) != 0) {
         return error_set(error, "cannot start SDL: %s", SDL_GetError());
+    }
+    if (run->recording && (run->screenshot || run->video)) {
+        return true;
     }
     run->windowed = window_has_display();
     if (run->windowed) {
@@ -139,20 +163,36 @@ static bool choose_output(RunOptions *run, Error *error)
     return true;
 }
 
+static ExitStatus connect_and_run(RunOptions *run, const Conditions *conditions, Viewer *viewer,
+                                  const Log *log)
+{
+    Error error;
+    Relay *relay = NULL;
+    if (!address_resolve(&run->client.address, &error) ||
+        (!conditions_are_perfect(conditions) &&
+         !(relay = relay_start(conditions, &run->client.address, &error)))) {
+        log_error(log, "%s", error.message);
+        return EXIT_FAILED;
+    }
+    ExitStatus status = run_live(run, viewer, log);
+    relay_stop(relay);
+    return status;
+}
+
 static ExitStatus view(RunOptions *run, const Conditions *conditions)
 {
     const Log log = {.program = PROGRAM};
     Error error;
-    Relay *relay = NULL;
+    Viewer viewer;
     ExitStatus status = EXIT_FAILED;
-    if (choose_output(run, &error) && address_resolve(&run->client.address, &error) &&
-        (conditions_are_perfect(conditions) ||
-         (relay = relay_start(conditions, &run->client.address, &error)))) {
-        status = run_viewer(run, &log);
+    if (choose_output(run, &error) &&
+        viewer_open(&viewer, &run->viewer, run->width, run->height, &error)) {
+        status = run->recording ? run_recording(run, &viewer, &log)
+                                : connect_and_run(run, conditions, &viewer, &log);
+        viewer_close(&viewer);
     } else {
         log_error(&log, "%s", error.message);
     }
-    relay_stop(relay);
     SDL_Quit();
     return status;
 }

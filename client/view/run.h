@@ -1,4 +1,4 @@
-// The viewer's loop: from a server and the controls, to a window, a screenshot or a video.
+// The viewer's loops: from a server or a recording, to a window, a screenshot or a video.
 
 #pragma once
 
@@ -8,6 +8,8 @@
 
 typedef struct RunOptions {
     ClientOptions client;
+    const char *recording; // null to connect
+    double from_s;         // where in the recording to start
     ViewerOptions viewer;
     int width, height;
     const char *screenshot, *video; // either may be null
@@ -16,4 +18,5 @@ typedef struct RunOptions {
 } RunOptions;
 
 // SDL must have been started, with its video if `windowed`. Failures go to the log.
-ExitStatus run_viewer(const RunOptions *options, const Log *log);
+ExitStatus run_live(const RunOptions *options, Viewer *viewer, const Log *log);
+ExitStatus run_recording(const RunOptions *options, Viewer *viewer, const Log *log);

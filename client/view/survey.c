@@ -96,7 +96,7 @@ bool survey_has_world(const Session *session)
     return world && world->scene_serial != 0 && world->standing.team_count > 0;
 }
 
-void survey_session(Sight *sight, const Session *session, double now_s, float seconds)
+void survey_session(Sight *sight, const Session *session, double tick, double now_s, float seconds)
 {
     sight_begin(sight);
     if (!survey_has_world(session)) {
@@ -106,7 +106,7 @@ void survey_session(Sight *sight, const Session *session, double now_s, float se
     const ReplicaWorld *world = replica_world(replica);
     sight->world_size = world->size;
     sight->standing = world->standing;
-    sight->tick = session_drawn_tick(session, now_s);
+    sight->tick = tick;
     for (uint32_t i = 0; i < world->wall_count; i++) {
         ARRAY_PUSH(&sight->walls, &world->walls[i]);
     }

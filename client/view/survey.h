@@ -9,4 +9,4 @@
 bool survey_has_world(const Session *session);
 
 // `seconds` have passed since the last time. Until there is a world, the sight is empty.
-void survey_session(Sight *sight, const Session *session, double now_s, float seconds);
+void survey_session(Sight *sight, const Session *session, double tick, double now_s, float seconds);

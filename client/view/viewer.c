@@ -76,7 +76,7 @@ static Vec2 pointer_in_world(Viewer *viewer)
 static Reach reach_of(Viewer *viewer)
 {
     float slack_cm = float_max(60, viewer->camera.span_cm / 60);
-    return (Reach){viewer->session, &viewer->sight, pointer_in_world(viewer), slack_cm,
+    return (Reach){viewer->feed.live, &viewer->sight, pointer_in_world(viewer), slack_cm,
                    viewer->now_s};
 }
 
@@ -88,7 +88,7 @@ static void place_spectator(Viewer *viewer)
     float aspect = (float)viewer->canvas.width / (float)viewer->canvas.height;
     float whole_cm = float_max(size.y * 1.23f, size.x * 1.04f / aspect);
     if (options->span_cm == 0 && !options->has_viewpoint && whole_cm <= WIDEST_FIRST_SPAN_CM) {
-        camera->span_cm = camera->wanted_span_cm = whole_cm;
+        camera->span_cm = camera->wanted_span_cm = float_max(whole_cm, CAMERA_CLOSEST_SPAN_CM);
     }
     camera_follow(camera, options->has_viewpoint ? options->viewpoint : vec2_scale(size, 0.5f), 0);
 }
@@ -124,24 +124,33 @@ static void follow_herder(Viewer *viewer, float seconds)
         return;
     }
     viewer->sight.viewpoint = herder->pose.position;
-    camera_follow(&viewer->camera, vec2_add_scaled(herder->pose.position, herder->velocity, 0.3f),
+    Vec2 aim = vec2_add_scaled(herder->pose.position, herder->velocity, 0.3f);
+    camera_follow(&viewer->camera, box_clamp((Box){{0, 0}, viewer->sight.world_size}, aim),
                   seconds);
     Reach reach = reach_of(viewer);
     hand_update(&viewer->hand, &reach);
 }
 
-void viewer_update(Viewer *viewer, Session *session, double now_s)
+void viewer_forget(Viewer *viewer)
 {
+    viewer->traces.flourishes.count = 0;
+    viewer->notices = (Notices){0};
+    sight_begin(&viewer->sight);
+}
+
+void viewer_update(Viewer *viewer, Feed feed, double now_s)
+{
+    const Session *session = feed.session;
     float seconds = viewer->now_s > 0 ? (float)fmin(now_s - viewer->now_s, 0.5) : 0;
     uint32_t scene_serial = session ? replica_world(session_replica(session))->scene_serial : 0;
     if (scene_serial != viewer->scene_serial) {
         traces_free(&viewer->traces);
         sight_begin(&viewer->sight);
     }
-    viewer->session = session;
+    viewer->feed = feed;
     viewer->scene_serial = scene_serial;
     viewer->now_s = now_s;
-    survey_session(&viewer->sight, session, now_s, seconds);
+    survey_session(&viewer->sight, session, feed.tick, now_s, seconds);
     if (!sight_has_world(&viewer->sight)) {
         viewer->graph = (Graph){0};
         return;
@@ -169,7 +178,7 @@ void viewer_steer(Viewer *viewer)
         return;
     }
     if (viewer->options.spectator) {
-        session_look_at(viewer->session, viewer->camera.centre);
+        session_look_at(viewer->feed.live, viewer->camera.centre);
         return;
     }
     Vec2 direction = controls_direction(&viewer->controls);
@@ -179,7 +188,7 @@ void viewer_steer(Viewer *viewer)
         Vec2 offset = vec2_subtract(pointer_in_world(viewer), viewer->sight.viewpoint);
         direction = vec2_add_scaled(direction, offset, 1 / full_speed_cm);
     }
-    session_steer(viewer->session, steer_from_vector(direction));
+    session_steer(viewer->feed.live, steer_from_vector(direction));
 }
 
 // The herder with the next higher id, or the first again.
@@ -200,7 +209,7 @@ static ActorId next_herder(const Sight *sight, ActorId after)
 // These two return whether they used the press.
 static bool press_as_spectator(Viewer *viewer, Press press)
 {
-    if (press.command == COMMAND_BARK && press.down) {
+    if ((press.command == COMMAND_BARK || press.command == COMMAND_USE) && press.down) {
         viewer->followed = next_herder(&viewer->sight, viewer->followed);
         return true;
     }
@@ -234,7 +243,7 @@ static bool press_as_player(Viewer *viewer, Press press)
     switch (press.command) {
     case COMMAND_BARK:
     case COMMAND_USE:
-        session_call(viewer->session,
+        session_call(viewer->feed.live,
                      &(Call){.actor = viewer->sight.herder,
                              .name = press.command == COMMAND_BARK ? "bark" : "use",
                              .reliable = true});
@@ -295,20 +304,23 @@ void viewer_press(Viewer *viewer, Press press)
 static void paint_status(Viewer *viewer, const Easel *easel)
 {
     const Figure *followed = sight_find(&viewer->sight, viewer->followed);
-    const char *scene = replica_world(session_replica(viewer->session))->scene_name;
+    const char *scene = replica_world(session_replica(viewer->feed.session))->scene_name;
     char role[LIMIT_TEXT_BYTES];
     snprintf(role, sizeof role, "%s%s", viewer->options.spectator ? "Watching " : "",
              followed && followed->name ? followed->name : scene);
     if (role[0] != '\0') {
         notices_draw_role(easel, role);
     }
-    const SessionStatus *status = session_status(viewer->session);
-    notices_draw_ping(easel, status->round_trip_s, viewer->now_s - status->heard_s > 1);
-    if (viewer->options.graph) {
+    if (viewer->feed.live) {
+        const SessionStatus *status = session_status(viewer->feed.live);
+        notices_draw_ping(easel, status->round_trip_s, viewer->now_s - status->heard_s > 1);
+    }
+    if (viewer->feed.live && viewer->options.graph) {
         graph_draw(&viewer->graph, easel);
     }
     if (viewer->full_help || (viewer->options.hint && viewer->practice_s < ENOUGH_PRACTICE_S)) {
-        Help help = viewer->options.spectator     ? HELP_SPECTATOR
+        Help help = !viewer->feed.live            ? HELP_RECORDING
+                    : viewer->options.spectator   ? HELP_SPECTATOR
                     : viewer->controls.on_gamepad ? HELP_GAMEPAD
                                                   : HELP_PLAYER;
         notices_draw_help(easel, help, viewer->full_help);

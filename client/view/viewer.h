@@ -20,13 +20,20 @@ typedef struct ViewerOptions {
     bool hint; // show a newcomer the controls
 } ViewerOptions;
 
+// The world to show at one moment. The sessions are borrowed until the next feed.
+typedef struct Feed {
+    const Session *session; // null while there is none
+    Session *live;          // the same, to steer and make calls on; null for a recording
+    double tick;
+} Feed;
+
 typedef struct Viewer {
     ViewerOptions options;
     Canvas canvas;
     Font *font;
     Controls controls;
 
-    Session *session; // borrowed; null while there is none
+    Feed feed;
     uint32_t scene_serial;
     double now_s;
     Sight sight;
@@ -56,7 +63,9 @@ void viewer_close(Viewer *viewer);
 ReplicaEvents viewer_events(Viewer *viewer);
 
 // Looks at the session afresh. Call it after the session has received, before any of the below.
-void viewer_update(Viewer *viewer, Session *session, double now_s);
+void viewer_update(Viewer *viewer, Feed feed, double now_s);
+// Drops what it remembers of the moments before, as after a jump in time.
+void viewer_forget(Viewer *viewer);
 void viewer_press(Viewer *viewer, Press press);
 // Tells the session where the player wants to go, or where the spectator looks.
 void viewer_steer(Viewer *viewer);

@@ -9,7 +9,7 @@ STILL_LIFE = """
 world: {size: [8000, 6000]}
 actors:
   - {at: [3000, 3000], look: sheep, radius: 150, flock: {fear: 0}}
-  - {at: [4000, 2400], look: ball, colour: "#ff0000", radius: 150}
+  - {name: ball, at: [4000, 2400], look: ball, colour: "#ff0000", radius: 150}
   - {at: [5200, 3000], pen: {half_width: 500, half_height: 500, gate: left, gate_width: 400}}
   - {at: [4000, 3000], player_start: {spread: 0}}
 """
@@ -51,6 +51,25 @@ class ViewTest(SystemTest):
         viewer.wait_until(lambda: "Playing" in viewer.stderr, "joining")
         viewer.stop(signal.SIGTERM)
         self.assertEqual(png_size(self.folder / "shot.png"), (1280, 720))
+
+    def test_a_recording_shows_the_moment_that_is_asked_for(self):
+        scene = self.write("move.yaml", STILL_LIFE + """
+  - {at: [1, 1], trigger: {after: 12, tasks: [{do: move, actors: [ball], to: [4000, 3600]}]}}""")
+        self.run_program("drover", "simulate", scene, "--duration", 15, "--record", "a.drover")
+
+        def hues(*arguments):
+            self.view("a.drover", "--screenshot", "shot.png", "--size", "320x180", "--span", 1800,
+                      *arguments)
+            rows = read_png(self.folder / "shot.png")
+            return ["red" in map(hue, rows[y][150:170]) for y in (36, 150)]
+        self.assertEqual(hues("--from", 10, "--duration", 1.5), [True, False])
+        self.assertEqual(hues(), [False, True])
+        late = self.view("a.drover", "--from", 16, "--screenshot", "shot.png", status=2)
+        self.assertIn("lasts 15.0 s", late.stderr)
+
+    def test_a_file_that_is_no_recording_is_named(self):
+        for name in (self.write("notes.txt", "hello").name, "absent.drover"):
+            self.assertIn(name, self.view(name, "--screenshot", "shot.png", status=2).stderr)
 
     def test_no_display_is_said_plainly(self):
         for env in (NO_DISPLAY, {"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "x11"}):

@@ -31,6 +31,12 @@ class VideoTest(SystemTest):
         self.record("herd.gif", "--duration", 1, "--size", "320x180").finish()
         self.assertEqual(self.probe("herd.gif"), ("gif", 320, 180, 20))
 
+    def test_a_recording_becomes_a_video_of_its_length(self):
+        self.run_program("drover", "simulate", "--bots", 1, "--duration", 2, "--record", "a.drover")
+        self.run_program("drover-view", "a.drover", "--from", 0.5, "--video", "a.mp4", "--size",
+                         "320x180")
+        self.assertEqual(self.probe("a.mp4"), ("h264", 320, 180, 45))
+
     def test_a_signal_finishes_the_file(self):
         viewer = self.record("herd.mp4", "--size", "320x180")
         viewer.wait_until((self.folder / "herd.mp4").exists, "recording")

@@ -22,7 +22,7 @@ FIELD = f"""
 world: {{size: [100000, 100000]}}
 actors:
   - {{at: [{START}, {START}], player_start: {{spread: 0}}}}
-  - {{at: [{START - 1500}, {START}], look: ball, colour: "#ff0000", radius: 150}}
+  - {{name: ball, at: [{START - 1500}, {START}], look: ball, colour: "#ff0000", radius: 150}}
 """
 
 
@@ -43,9 +43,10 @@ class WindowTest(SystemTest):
                         "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
         self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3)
 
-    def open(self, *arguments, until="Playing"):
-        self.viewer = self.start("drover-view", self.server.address, "--size", f"{WIDTH}x{HEIGHT}",
-                                 "--span", HEIGHT * CM_PER_PIXEL, *arguments, env=self.display)
+    def open(self, *arguments, source=None, until="Playing"):
+        self.viewer = self.start("drover-view", source or self.server.address, *arguments, "--size",
+                                 f"{WIDTH}x{HEIGHT}", "--span", HEIGHT * CM_PER_PIXEL,
+                                 env=self.display)
         self.until(lambda: until in self.viewer.stderr, until)
         self.send("search", "--sync", "--onlyvisible", "--name", "^drover$", "windowfocus")
 
@@ -111,6 +112,21 @@ class WindowTest(SystemTest):
         self.until_hue("red", 500, -500)
         self.send("mouseup", 1, "click", "--repeat", 4, 4)
         self.until_hue("red", 1000, -1000)
+
+    def test_a_recording_can_be_paused_and_sought(self):
+        scene = self.write("move.yaml", FIELD + f"""
+  - at: [1, 1]
+    trigger: {{after: 598, tasks: [{{do: move, actors: [ball], to: [{START + 900}, {START}]}}]}}""")
+        self.run_program("drover", "simulate", scene, "--duration", 600, "--record", "a.drover")
+        self.open(source="a.drover", until="")
+        self.send("key", "space", "key", "h", "key", "h")
+        self.until_hue("red", -1500, 0)
+        self.send("mousemove", 200, HEIGHT - 15, "mousedown", 1, "mousemove", WIDTH - 5, 100)
+        self.until_hue("red", 900, 0)
+        self.send("mouseup", 1, "key", "j")
+        self.until_hue("red", -1500, 0)
+        self.send("key", "space", "key", "period", "key", "period")
+        self.until_hue("red", 900, 0)
 
     def test_the_window_shows_a_lost_connection_and_then_the_game_again(self):
         self.open()

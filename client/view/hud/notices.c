@@ -118,6 +118,14 @@ static const HelpLine HELP_LINES[] = {
     {HELP_SPECTATOR, false, "1 to 6, G", "overlays; network graph"},
     {HELP_SPECTATOR, false, "F11, Esc", "full screen; quit"},
     {HELP_SPECTATOR, true, "H", "show or hide all controls"},
+    {HELP_RECORDING, true, "Space", "pause or play"},
+    {HELP_RECORDING, true, "J, L", "back or on by 5 seconds"},
+    {HELP_RECORDING, true, "Comma, period", "slower, faster"},
+    {HELP_RECORDING, false, "WASD, drag", "look around"},
+    {HELP_RECORDING, false, "Wheel, + −", "zoom"},
+    {HELP_RECORDING, false, "E", "follow the next herder"},
+    {HELP_RECORDING, false, "Tab, 1 to 6", "scores; overlays"},
+    {HELP_RECORDING, true, "H", "show or hide all controls"},
     {HELP_GAMEPAD, true, "Left stick", "run; sheep run from you"},
     {HELP_GAMEPAD, true, "A", "bark"},
     {HELP_GAMEPAD, true, "B, Y", "hurdle ahead; remove nearest"},
@@ -137,12 +145,14 @@ void notices_draw_help(const Easel *easel, Help help, bool in_full)
             lines[count++] = &HELP_LINES[i];
         }
     }
-    float bottom = easel->size.y - PANEL_MARGIN;
+    const float timeline_height = 46;
+    float bottom = easel->size.y - PANEL_MARGIN - (help == HELP_RECORDING ? timeline_height : 0);
     Box box = {{PANEL_MARGIN, bottom - 50 - row * (float)count}, {PANEL_MARGIN + 356, bottom}};
     panel_draw(easel, box);
     panel_print(easel, (Vec2){box.min.x + 14, box.min.y + 22},
                 (TextStyle){.size = 15, .colour = COLOUR_ACCENT, .bold = true},
-                help == HELP_SPECTATOR ? "You are watching" : "Drive the sheep into your pen");
+                help == HELP_SPECTATOR || help == HELP_RECORDING ? "You are watching"
+                                                                 : "Drive the sheep into your pen");
     for (size_t i = 0; i < count; i++) {
         Vec2 at = {box.min.x + 21, box.min.y + 53 + row * (float)i};
         TextStyle key = {.size = 12, .colour = COLOUR_TEXT, .bold = true};

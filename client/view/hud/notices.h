@@ -35,6 +35,7 @@ typedef enum Help {
     HELP_PLAYER,
     HELP_SPECTATOR,
     HELP_GAMEPAD,
+    HELP_RECORDING,
 } Help;
 
 // The few controls that a newcomer needs, or all of them.

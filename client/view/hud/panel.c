@@ -12,7 +12,7 @@ Box panel_draw_card(const Easel *easel, Vec2 size)
 {
     Box card = box_around(vec2_scale(easel->size, 0.5f), vec2_scale(size, 0.5f));
     brush_box(easel->screen, box_grow((Box){{0, 0}, easel->size}, 2), 0, 0x500C1410);
-    brush_box(easel->screen, card, 18, COLOUR_PANEL | 0xF0000000);
+    brush_box(easel->screen, card, 18, COLOUR_PANEL | 0xFF000000);
     return card;
 }
 

@@ -74,7 +74,7 @@ static void draw_team_score(const Easel *easel, const Sight *sight, uint32_t tea
     const Figure *herder = sight_find(sight, sight->herder);
     bool own = herder && figure_team(herder) == team;
     float y = (box.min.y + box.max.y) / 2;
-    float room = box.max.x - box.min.x - 40;
+    float room = box.max.x - box.min.x - 44;
     panel_team_badge(easel, &sight->standing, team, (Vec2){box.min.x + 22, y}, 11);
     TextStyle name = {
         .size = 11, .colour = own ? COLOUR_ACCENT : COLOUR_QUIET_TEXT, .max_width = room};
@@ -96,7 +96,7 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
         return;
     }
     uint32_t teams = standing->team_count;
-    float each = teams > 1 ? float_min(116, 640 / (float)teams) : 230;
+    float each = teams > 1 ? float_min(128, 640 / (float)teams) : 230;
     float clock_width = timed ? 92 : 0;
     float width = each * (float)teams + clock_width;
     Box bar = box_around((Vec2){easel->size.x / 2, PANEL_MARGIN + BAR_HEIGHT / 2},

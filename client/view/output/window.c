@@ -98,11 +98,11 @@ void window_show(Window *window, const Canvas *canvas)
     SDL_RenderPresent(window->renderer);
 }
 
-double window_refresh_hz(const Window *window)
+double window_frame_seconds(const Window *window)
 {
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
-    return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+    return 0.9 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
 }
 
 void window_toggle_full_screen(Window *window)

@@ -18,5 +18,7 @@ void window_fit_canvas(const Window *window, Canvas *canvas);
 // May wait for the display. A canvas of another size is stretched to fit.
 void window_show(Window *window, const Canvas *canvas);
 
-double window_refresh_hz(const Window *window);
+// How long to leave between frames. It is a little short, so that a display that makes the window
+// wait sets the pace.
+double window_frame_seconds(const Window *window);
 void window_toggle_full_screen(Window *window);

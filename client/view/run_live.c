@@ -2,16 +2,15 @@
 // on the socket. So inputs leave on time whatever the frame rate, and with no window nothing is
 // painted but what goes into a file.
 
-#include "view/run.h"
-
 #include "common/clock.h"
 #include "view/output/screenshot.h"
 #include "view/output/video.h"
 #include "view/output/window.h"
+#include "view/run.h"
 
 typedef struct Run {
     const RunOptions *options;
-    Viewer viewer;
+    Viewer *viewer;
     Connection connection;
     Window *window;
     Video *video;
@@ -23,7 +22,7 @@ typedef struct Run {
 static void paint_connection(Run *run, double now_s)
 {
     const Connection *connection = &run->connection;
-    Easel easel = viewer_easel(&run->viewer);
+    Easel easel = viewer_easel(run->viewer);
     if (!connection->has_failed) {
         notices_draw_card(&easel, "Connecting", connection->options.address.text, "Esc quits");
         return;
@@ -42,17 +41,24 @@ static void paint_connection(Run *run, double now_s)
 
 static void paint(Run *run)
 {
-    viewer_paint(&run->viewer);
-    if (!sight_has_world(&run->viewer.sight)) {
-        paint_connection(run, run->viewer.now_s);
+    viewer_paint(run->viewer);
+    if (!sight_has_world(&run->viewer->sight)) {
+        paint_connection(run, run->viewer->now_s);
     }
+}
+
+static void look(Run *run, double now_s)
+{
+    Session *session = connection_session(&run->connection);
+    Feed feed = {session, session, session ? session_drawn_tick(session, now_s) : 0};
+    viewer_update(run->viewer, feed, now_s);
 }
 
 static void read_events(Run *run)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
-        Press press = controls_read(&run->viewer.controls, &event);
+        Press press = controls_read(&run->viewer->controls, &event);
         if (press.down && press.command == COMMAND_QUIT) {
             run->quit = true;
         } else if (press.down && press.command == COMMAND_RETRY) {
@@ -60,10 +66,10 @@ static void read_events(Run *run)
         } else if (press.down && press.command == COMMAND_FULL_SCREEN) {
             window_toggle_full_screen(run->window);
         } else {
-            viewer_press(&run->viewer, press);
+            viewer_press(run->viewer, press);
         }
     }
-    viewer_steer(&run->viewer);
+    viewer_steer(run->viewer);
 }
 
 // Someone at a window can wait for a server. A script that asked for a picture cannot.
@@ -86,7 +92,7 @@ static double next_frame_s(const Run *run)
 static bool show_frame(Run *run, double now_s)
 {
     const RunOptions *options = run->options;
-    Canvas *canvas = &run->viewer.canvas;
+    Canvas *canvas = &run->viewer->canvas;
     double video_s = now_s - run->started_s;
     if (options->duration_s > 0) {
         video_s = fmin(video_s, nextafter(options->duration_s, 0));
@@ -102,8 +108,7 @@ static bool show_frame(Run *run, double now_s)
     if (for_window) {
         window_show(run->window, canvas);
     }
-    // A little early, so that a display that makes the window wait sets the pace, not this clock.
-    run->next_frame_s = now_s + (for_window ? 0.9 / window_refresh_hz(run->window) : TICK_SECONDS);
+    run->next_frame_s = now_s + (for_window ? window_frame_seconds(run->window) : TICK_SECONDS);
     return !for_video || video_add(run->video, canvas, video_s);
 }
 
@@ -113,14 +118,14 @@ static bool loop(Run *run, Error *error)
     while (!run->quit && !gives_up(run)) {
         double now_s = clock_now_seconds();
         connection_update(&run->connection, now_s);
-        if (connection_session(&run->connection) == run->viewer.session &&
+        if (connection_session(&run->connection) == run->viewer->feed.live &&
             now_s < next_frame_s(run)) {
             connection_wait(&run->connection, now_s, next_frame_s(run) - now_s);
             continue;
         }
-        viewer_update(&run->viewer, connection_session(&run->connection), now_s);
+        look(run, now_s);
         read_events(run);
-        if (run->started_s == 0 && sight_has_world(&run->viewer.sight)) {
+        if (run->started_s == 0 && sight_has_world(&run->viewer->sight)) {
             run->started_s = now_s;
             if (options->video && !(run->video = video_open(options->video, options->width,
                                                             options->height, error))) {
@@ -138,23 +143,19 @@ static bool finish_files(Run *run, Error *error)
 {
     bool finished = video_close(run->video, error);
     if (run->options->screenshot && run->started_s > 0) {
-        viewer_update(&run->viewer, connection_session(&run->connection), clock_now_seconds());
+        look(run, clock_now_seconds());
         paint(run);
-        finished &= screenshot_save(&run->viewer.canvas, run->options->screenshot, error);
+        finished &= screenshot_save(&run->viewer->canvas, run->options->screenshot, error);
     }
     return finished;
 }
 
-ExitStatus run_viewer(const RunOptions *options, const Log *log)
+ExitStatus run_live(const RunOptions *options, Viewer *viewer, const Log *log)
 {
-    Run run = {.options = options};
+    Run run = {.options = options, .viewer = viewer};
     Error error;
-    if (!viewer_open(&run.viewer, &options->viewer, options->width, options->height, &error)) {
-        log_error(log, "%s", error.message);
-        return EXIT_FAILED;
-    }
     ClientOptions client = options->client;
-    client.session.events = viewer_events(&run.viewer);
+    client.session.events = viewer_events(viewer);
     run.connection = connection_make(&client, log);
 
     bool done = (!options->windowed ||
@@ -173,6 +174,5 @@ ExitStatus run_viewer(const RunOptions *options, const Log *log)
     }
     window_close(run.window);
     connection_close(&run.connection);
-    viewer_close(&run.viewer);
     return done && !cut_off ? EXIT_DONE : EXIT_FAILED;
 }
