@@ -31,8 +31,8 @@ typedef struct NavQuery {
     Vec2 from, to;
     float radius;
     Slot walker; // its own outline, and those that spare it, are not in its way; or NO_SLOT
-    // For a body that must go somewhere. A blocked start first leads to the nearest free spot. And
-    // whatever the result, the path leads as near to the goal as the search could get.
+    // For a body that must go somewhere. A blocked start is no failure: it first leads to the
+    // nearest free spot. And whatever the result, the path ends as near to the goal as it can.
     bool approach;
     uint32_t most_steps; // 0 for no limit. An approach may take a few times as many.
 } NavQuery;
@@ -76,9 +76,9 @@ bool nav_changed_near(const Nav *nav, Box box, float radius, Slot walker);
 bool nav_changed_along(const Nav *nav, const Vec2 *points, uint32_t count, float radius,
                        Slot walker);
 
-// One convex piece of free ground. Bit i of `walls` is set if the side from corner i to the next
-// borders blocked ground.
-typedef void NavCellVisitor(void *context, const Vec2 *corners, uint32_t count, uint32_t walls);
+// One convex piece of free ground.
+typedef void NavCellVisitor(void *context, const Vec2 *corners, uint32_t count);
 
-// Builds the mesh for that radius wherever it overlaps the box, and visits its cells.
+// Builds the mesh for that radius wherever it overlaps the box, and visits its cells if there is a
+// visitor.
 void nav_visit_cells(Nav *nav, Box box, float radius, NavCellVisitor *visit, void *context);

@@ -1,0 +1,11 @@
+// Sorts 64-bit keys. A tile's build sorts a few dozen several times over, and qsort() alone would
+// take longer than all the rest of it.
+
+#pragma once
+
+#include "common/array.h"
+
+typedef ARRAY(uint64_t) SortKeys;
+
+// Ascending. Uses the array's spare capacity as its scratch.
+void nav_sort_keys(SortKeys *keys);
