@@ -12,12 +12,14 @@
 #include "common/memory.h"
 
 enum {
-    MOST_RESTARTS = 2
+    MOST_RESTARTS = 2,
+    OWN_PLACES = 4, // so that a new link is not taken for the one before
 };
 
 struct Client {
     ClientOptions options;
-    Arena copies; // of what the options point to
+    Arena copies;                          // of what the options point to
+    uint8_t ticket[PROTOCOL_TICKET_BYTES]; // the last session's
     bool owns_hub;
     Link link;
     Session *session;
@@ -163,7 +165,7 @@ static void adopt_options(Client *client, const ClientOptions *options)
 
 Client *client_create(const ClientOptions *options, double now_s, Error *error)
 {
-    Hub *hub = options->hub ? options->hub : hub_create_enet(1, error);
+    Hub *hub = options->hub ? options->hub : hub_create_enet(OWN_PLACES, error);
     if (!hub) {
         return NULL;
     }
@@ -202,6 +204,25 @@ void client_abandon(Client *client)
 {
     close_link(client, false);
     client_destroy(client);
+}
+
+void client_reconnect(Client *client, double now_s)
+{
+    const SessionStatus *status = client->session ? session_status(client->session) : NULL;
+    if (status && status->ticket_size > 0) {
+        client->options.session.ticket =
+            memcpy(client->ticket, status->ticket, status->ticket_size);
+        client->options.session.ticket_size = status->ticket_size;
+    }
+    // A goodbye would tell the server that the player has left for good.
+    close_link(client, false);
+    client->state = CLIENT_CONNECTING;
+    client->waits_since_s = client->link.heard_s = now_s;
+    client->restarts = 0;
+    if (!start_over(client)) {
+        error_set(end(client, REFUSAL_NONE, "no_socket"), "cannot connect to %s again",
+                  client->options.address.text);
+    }
 }
 
 void client_check_silence(Client *client, double now_s, double patience_s)

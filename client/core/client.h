@@ -18,7 +18,7 @@ typedef struct Client Client;
 typedef enum ClientState {
     CLIENT_CONNECTING,
     CLIENT_JOINED,
-    CLIENT_ENDED, // for good; to try again, make another client
+    CLIENT_ENDED, // until client_reconnect()
 } ClientState;
 
 typedef struct ClientOptions {
@@ -47,6 +47,10 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error);
 void client_destroy(Client *client);
 // The same without a word, as when a cable is pulled.
 void client_abandon(Client *client);
+
+// Drops the connection, if there still is one, and starts over with a new session, which presents
+// the last one's ticket.
+void client_reconnect(Client *client, double now_s);
 
 // Takes in what has come and sends what is due: one input a tick. Call it at least once a tick.
 void client_update(Client *client, double now_s);

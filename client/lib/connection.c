@@ -114,6 +114,15 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
     return client;
 }
 
+void drover_reconnect(DroverClient *client)
+{
+    if (client->core) {
+        client->listed_chunks = client->walls.count = 0;
+        client->now_s = clock_now_seconds();
+        client_reconnect(client->core, client->now_s);
+    }
+}
+
 void drover_close(DroverClient *client)
 {
     if (client) {

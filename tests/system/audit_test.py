@@ -70,6 +70,16 @@ class Honest(BotsTest):
         self.assertGreaterEqual(report["join_p50_ms"], 260)
         self.assertGreaterEqual(report["gap_p99_ms"], 50)
 
+    def test_every_bot_gets_in_over_the_worst_network(self):
+        server = self.serve_scene(PASTURE, "--audit")
+        bots = self.start_bots(server.address, "--audit", "--bots", 20, "--behaviour", "idle",
+                               "--loss", 25, "--duplicate", 25, "--latency", 1, "--jitter", 0.1)
+        server.wait_for_event("join", 20)
+        self.watch_ticks(bots, 90)
+        report = bots.stop().json()
+        self.assertEqual(faults(report), {"missing": 0, "ghosts": 0, "stale": 0})
+        self.assertGreater(report["join_p50_ms"], 1800)
+
     def test_a_server_without_the_flag_refuses(self):
         server = self.serve_scene(PASTURE)
         bots = self.start_bots(server.address, "--audit").finish(1)
@@ -82,7 +92,7 @@ class Planted(BotsTest):
     def audit_through(self, edit):
         tamperer = Tamperer(self.serve_scene(STAGE, "--audit").port, edit)
         self.addCleanup(tamperer.close)
-        return self.report_after(105, tamperer.address, "--audit", "--behaviour", "idle")
+        return self.report_after(135, tamperer.address, "--audit", "--behaviour", "idle")
 
     def test_a_despawn_that_is_withheld_is_a_ghost(self):
         report = self.audit_through(lambda frame: frame.ClearField("despawns"))

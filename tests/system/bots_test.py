@@ -166,6 +166,14 @@ class Ending(BotsTest):
         self.assert_failure(bots, "full", "--max-players")
         self.assertEqual((bots.json()["connected"], bots.json()["failed"]), (2, 3))
 
+    def test_a_password_is_needed_checked_and_taken_from_the_environment(self):
+        server = self.serve_scene(PASTURE, "--password", "fleece")
+        self.assert_failure(self.start_bots(server.address).finish(1), "password_needed")
+        self.assert_failure(self.start_bots(server.address, "--password", "wool").finish(1),
+                            "wrong_password")
+        self.start("drover-bots", server.address, env={"DROVER_PASSWORD": "fleece"})
+        server.wait_for_event("join")
+
     def lose_server(self, number, status):
         server = self.serve_scene(PASTURE)
         bots = self.start_bots(server.address, "--bots", 2)

@@ -171,6 +171,16 @@ actors: [{at: [1000, 4500], player_start: {spread: 0}}]
         self.assertEqual(client.goodbye.reason, wire.REFUSAL_WRONG_VERSION)
         self.assertIn("version", client.goodbye.text)
 
+    def test_a_password_and_a_ticket_bring_the_same_herder_back(self):
+        server = self.serve_scene(PASTURE, "--password", "bää")
+        first = self.connect(server.port, password="bää")
+        self.pump(lambda: first.herder, first)
+        second = self.connect(server.port, password="bää", ticket=first.welcome.ticket)
+        self.pump(lambda: second.herder, second)
+        self.assertEqual((second.welcome.resumed, second.herder.actor), (True, first.herder.actor))
+        self.pump(lambda: first.goodbye, first)
+        self.assertEqual(first.goodbye.reason, wire.REFUSAL_REPLACED)
+
     def test_a_ping_comes_back(self):
         client = self.connect(self.serve_scene(PASTURE).port)
         self.pump_ticks(0, client)

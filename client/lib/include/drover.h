@@ -57,8 +57,8 @@ typedef struct DroverOptions {
     const char *name, *team, *password;
     bool spectator; // have no herder, and look from where drover_look_at() says
 
-    // Callbacks run inside drover_update(), and may use any function here but that one and
-    // drover_close(). Each gets `user`.
+    // Callbacks run inside drover_update(), and may use any function here but that one,
+    // drover_reconnect() and drover_close(). Each gets `user`.
     void *user;
     // The actor has come into view, with all of its properties.
     void (*on_spawn)(DroverClient *client, DroverId id, void *user);
@@ -76,7 +76,7 @@ typedef struct DroverOptions {
 typedef enum DroverState {
     DROVER_CONNECTING,
     DROVER_JOINED, // and the world is known
-    DROVER_ENDED,  // for good; the last that it saw can still be read
+    DROVER_ENDED,  // the last that it saw can still be read
 } DroverState;
 
 // The library's version, such as "0.1.0".
@@ -87,6 +87,9 @@ DROVER_API const char *drover_version(void);
 // client has ended. A server may stay silent for 10 s before that is a failure.
 DROVER_API DroverClient *drover_connect(const char *address, const DroverOptions *options,
                                         size_t size);
+// Starts over with the same server, as after a lost connection. A player who is back within the
+// server's grace gets the same herder. All actors are forgotten, with no callbacks, and spawn anew.
+DROVER_API void drover_reconnect(DroverClient *client);
 // Says goodbye, which may take half a second, and frees the client. Null is fine.
 DROVER_API void drover_close(DroverClient *client);
 

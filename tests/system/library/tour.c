@@ -233,6 +233,16 @@ static void call_every_way(DroverClient *player, Heard *played, DroverClient *sp
     CHECK(played->echoes == 0xF && watched->echoes == 0xC && watched->echoed_by == herder);
 }
 
+static void come_back(DroverClient *client, Heard *heard)
+{
+    DroverId herder = world_of(client).herder;
+    heard->crate = 0;
+    drover_reconnect(client);
+    CHECK(!actor_of(client, herder).id && !world_of(client).wall_count);
+    AWAIT(client, heard->crate && world_of(client).herder && world_of(client).wall_count == 1);
+    CHECK(world_of(client).herder == herder);
+}
+
 static void check_ending(DroverClient *client, const char *reason, const char *words)
 {
     while (drover_update(client, 0.05) == DROVER_CONNECTING) {
@@ -247,7 +257,9 @@ int main(int argc, char **argv)
 {
     CHECK(argc == 2 && strchr(drover_version(), '.'));
     Heard played = {0}, watched = {0};
+    check_ending(drover_connect(argv[1], NULL, 0), "password_needed", "password");
     DroverOptions options = {.team = "blue",
+                             .password = "that'll do",
                              .user = &played,
                              .on_spawn = on_spawn,
                              .on_despawn = on_despawn,
@@ -262,8 +274,9 @@ int main(int argc, char **argv)
     DroverClient *spectator = drover_connect(argv[1], &options, sizeof options);
     watch(spectator, &watched);
     call_every_way(player, &played, spectator, &watched);
+    come_back(player, &played);
 
-    check_ending(drover_connect(argv[1], NULL, 0), "full", "--max-players");
+    check_ending(drover_connect(argv[1], &options, sizeof options), "full", "--max-players");
     check_ending(drover_connect("127.0.0.1:port", NULL, 0), "bad_address", "65535");
     drover_close(spectator);
     drover_close(player);
