@@ -22,11 +22,13 @@ static const float SETTING_UP_S = 5;
 static const float PRESENT_GROUP_BONUS = 2;
 static const float TAKEN_GROUP_SHARE = 0.1f;
 static const float TAKEN_WITHIN_CM = 1500;
+
 static const float WANTED_GROUP_SPEED = 300;
 static const float GROUP_VELOCITY_WEIGHT = 0.6f;
 static const float STAND_BEHIND_CM = 600;
 static const float WALK_ROUND_CM = 900;
 static const float ARRIVE_PER_S = 3;
+
 static const float STROLL_RANGE_CM = 4000;
 static const float STROLL_SPEED_SHARE = 0.5f;
 static const float STROLL_ARRIVED_CM = 200;

@@ -23,7 +23,7 @@
     ROW(TRIGGER_SYSTEM)                                                                            \
     /* What moves. Bodies yield to herders, so herders go first. */                                \
     ROW(GLIDES_SYSTEM)                                                                             \
-    ROW(GROUND_SYSTEM)                                                                             \
+    ROW(OBSTACLE_SYSTEM)                                                                           \
     ROW(HERDER_SYSTEM)                                                                             \
     ROW(BODIES_SYSTEM)                                                                             \
     ROW(FLOCK_SYSTEM)                                                                              \
@@ -31,7 +31,10 @@
     /* What looks at where things ended up. */                                                     \
     ROW(OVERLAPS_SYSTEM)                                                                           \
     ROW(PEN_SYSTEM)                                                                                \
-    ROW(ROUNDS_SYSTEM)
+    ROW(ROUNDS_SYSTEM)                                                                             \
+    /* What must see every change to an obstacle, and so comes last. */                            \
+    ROW(GROUND_SYSTEM)                                                                             \
+    ROW(WALKERS_SYSTEM)
 
 #define DECLARE(system) extern const System system;
 #define LIST(system) &(system),

@@ -15,6 +15,10 @@ enum {
     PREFETCH_DISTANCE = GRID_PADDING,
 };
 
+// A standing walker resists a shove that is slower than this, or a packed crowd would creep for
+// many seconds after the last had arrived.
+static const float FOOTHOLD_CM_PER_S = 3;
+
 // What rides on a body is one with it: if they met, it would push its carrier along for ever.
 static Slot root_of(const World *world, Slot slot)
 {
@@ -117,6 +121,21 @@ static Vec2 own_acceleration(const World *world, const Traits *traits, Ball ball
     return acceleration;
 }
 
+// A path may lead through a door that is a hair too narrow. A body that makes itself that much
+// thinner does so only if it then gets on, so that one which is pressed to a wall does not sink in.
+static Motion squeeze_along(const Ground *ground, Ball ball, Edges *scratch)
+{
+    Vec2 wanted = ball.motion.velocity;
+    Motion slid = ground_slide(ground, ball, scratch);
+    if (vec2_dot(slid.velocity, wanted) >= 0.1f * vec2_dot(wanted, wanted)) {
+        return slid;
+    }
+    Ball thin = {ball.motion, float_max(ball.radius - NAV_MARGIN_CM - 0.05f, 0), ball.slot};
+    Motion squeezed = ground_slide(ground, thin, scratch);
+    float gain_cm = vec2_distance(squeezed.position, slid.position);
+    return gain_cm > 2 * NAV_MARGIN_CM ? squeezed : slid;
+}
+
 // The whole of one body's motion. A body on open ground that is given no pull and is not at rest
 // gets the very same bits from the short way in move_run().
 static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *mover)
@@ -142,7 +161,9 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     }
 
     Vec2 acceleration = own_acceleration(world, traits, ball);
-    if (is_near_edge && traits->foresight > 0) {
+    // A path already leads round what is ahead, and through doors that foresight would shy from.
+    bool is_led = traits->group == GROUP_NONE || TABLE_FIND(&bodies->pulls, ball.slot);
+    if (is_near_edge && traits->foresight > 0 && !is_led) {
         ball.motion.velocity = vec2_limit(ball.motion.velocity, traits->max_speed);
         Vec2 turn = ground_foresight(ground, ball, traits->foresight, &mover->edges);
         acceleration = vec2_add(acceleration, turn);
@@ -150,10 +171,15 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     Vec2 steered = {crowd->vx[i], crowd->vy[i]};
     bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
     Vec2 velocity = is_turned ? vec2_add_scaled(steered, acceleration, TICK_SECONDS) : steered;
+    if (traits->group == GROUP_NONE && vec2_equal((Vec2){grid->vx[i], grid->vy[i]}, (Vec2){0, 0}) &&
+        vec2_length(velocity) < FOOTHOLD_CM_PER_S) {
+        velocity = (Vec2){0, 0};
+    }
     Motion next = crowd_advance(start, velocity, traits->max_speed);
     if (is_near_edge) {
         ball.motion.velocity = next.velocity;
-        next = ground_slide(ground, ball, &mover->edges);
+        next = is_led ? squeeze_along(ground, ball, &mover->edges)
+                      : ground_slide(ground, ball, &mover->edges);
         is_turned |= !vec2_equal(next.velocity, ball.motion.velocity);
         mover->longest_step_cm =
             float_max(mover->longest_step_cm, vec2_distance(start, next.position));
@@ -216,7 +242,7 @@ static void move_run(const World *world, Span run, Mover *mover)
         const Temper *temper = &tempers[grid.traits[i]].temper;
         bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] == 0;
         if (!is_plain || temper->role != ROLE_FREE ||
-            (is_at_rest && temper->traits.cruise_speed > 0) ||
+            (is_at_rest && (temper->traits.cruise_speed > 0 || !temper->flocks)) ||
             (some_are_pulled && TABLE_FIND(&bodies->pulls, slot))) {
             move_body(world, i, is_near_edge, mover);
             continue;

@@ -39,6 +39,11 @@ void flock_change(World *world, Slot slot, const Node *keys)
     body_set_temper(world, slot, temper);
 }
 
+float flock_cruise_speed(World *world, Slot slot)
+{
+    return body_temper(world, slot).traits.cruise_speed;
+}
+
 float flock_neighbour_radius(const World *world, Slot slot)
 {
     if (!actor_has(world, slot, COMPONENT_FLOCK)) {

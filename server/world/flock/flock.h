@@ -6,6 +6,8 @@
 
 // 0 if it has no flock component.
 float flock_neighbour_radius(const World *world, Slot slot);
+// As it is set now; the actor must be a body.
+float flock_cruise_speed(World *world, Slot slot);
 
 // Applies a `set` action's flock keys. Does nothing to an actor that is not a body.
 void flock_change(World *world, Slot slot, const Node *keys);

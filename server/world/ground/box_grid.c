@@ -82,8 +82,7 @@ void box_grid_add(BoxGrid *grid, GridItem item)
             ARRAY_PUSH(bucket, item);
         }
     }
-    Box covered = grid->item_count > 0 ? grid->covered : item.bounds;
-    grid->covered = box_include(box_include(covered, item.bounds.min), item.bounds.max);
+    grid->covered = grid->item_count > 0 ? box_join(grid->covered, item.bounds) : item.bounds;
     level->item_count++;
     grid->item_count++;
 }

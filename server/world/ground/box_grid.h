@@ -37,6 +37,11 @@ typedef struct BoxGrid {
 // Returns true to end the search.
 typedef bool GridVisitor(void *context, const GridItem *item);
 
+static inline Box box_join(Box a, Box b)
+{
+    return box_include(box_include(a, b.min), b.max);
+}
+
 // Items may lie partly or wholly outside the world.
 BoxGrid box_grid_make(Vec2 world_size);
 void box_grid_free(BoxGrid *grid);

@@ -30,6 +30,8 @@ typedef struct Question {
     Slot body;
     Vec2 position;
     float radius;
+    OwnerTest *test; // null to pass all
+    const void *test_context;
     Edges *found;
 } Question;
 
@@ -152,7 +154,8 @@ static const Edge *edge_of(const Question *question, const GridItem *item)
     if (!shape) {
         return &question->ground->walls[item->owner].edges[item->part];
     }
-    return spares(shape, question->body) ? NULL : &shape->edges.items[item->part];
+    bool passes = !question->test || question->test(question->test_context, shape->owner);
+    return passes && !spares(shape, question->body) ? &shape->edges.items[item->part] : NULL;
 }
 
 static bool is_within_world(const Ground *ground, Box box)
@@ -184,14 +187,24 @@ static bool collect_edge(void *context, const GridItem *item)
     return false;
 }
 
-Barriers ground_barriers(const Ground *ground, Box box, Slot body, Edges *scratch)
+Barriers ground_some_barriers(const Ground *ground, Box box, Slot body, OwnerTest *test,
+                              const void *context, Edges *scratch)
 {
     scratch->count = 0;
     if (box_grid_may_overlap(&ground->edge_grid, box)) {
-        Question question = {.ground = ground, .body = body, .found = scratch};
+        Question question = {.ground = ground,
+                             .body = body,
+                             .test = test,
+                             .test_context = context,
+                             .found = scratch};
         box_grid_search(&ground->edge_grid, box, collect_edge, &question);
     }
     return (Barriers){ground->size, scratch->items, scratch->count};
+}
+
+Barriers ground_barriers(const Ground *ground, Box box, Slot body, Edges *scratch)
+{
+    return ground_some_barriers(ground, box, body, NULL, NULL, scratch);
 }
 
 Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch)

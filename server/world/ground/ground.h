@@ -36,6 +36,11 @@ bool ground_is_near(const Ground *ground, Box box);
 // At least all that is in the body's way within the box. The edges are in `scratch`.
 Barriers ground_barriers(const Ground *ground, Box box, Slot body, Edges *scratch);
 
+// The same, but of actors' outlines only those whose owners pass the test.
+typedef bool OwnerTest(const void *context, Slot owner);
+Barriers ground_some_barriers(const Ground *ground, Box box, Slot body, OwnerTest *test,
+                              const void *context, Edges *scratch);
+
 // edge_slide() and edge_foresight(), against whatever is there.
 Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch);
 Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, Edges *scratch);

@@ -1,8 +1,25 @@
-// The world's own Ground, kept in step with the outlines of its actors.
+// The world's own Ground and Nav, kept in step with the outlines of its actors.
 
 #pragma once
 
 #include "world/core.h"
 #include "world/ground/ground.h"
+#include "world/nav/nav.h"
 
 const Ground *world_ground(const World *world);
+// It holds the map's walls, pens' fences and every registered obstacle, solid or not.
+Nav *world_nav(const World *world);
+
+enum {
+    MOST_OPENINGS = 16
+};
+
+// Places where a way may have opened, since an outline went, jumped, changed shape or ended a
+// glide. When there are too many, the last covers the rest.
+typedef struct Openings {
+    Box boxes[MOST_OPENINGS];
+    uint32_t count;
+} Openings;
+
+// Those since the last call. They are not saved, so take them before a tick ends.
+Openings world_take_openings(World *world);
