@@ -67,6 +67,25 @@ class ViewTest(SystemTest):
         late = self.view("a.drover", "--from", 16, "--screenshot", "shot.png", status=2)
         self.assertIn("lasts 15.0 s", late.stderr)
 
+    def test_a_scenes_line_and_the_result_are_shown_in_their_time(self):
+        scene = self.write("short.yaml", """
+world: {size: [9000, 9000]}
+actors:
+  - {at: [200, 200], player_start: {}}
+  - {at: [1, 1], trigger: {after: 2, tasks: [{do: say, text: "It is time for tea, %n everyone"}]}}
+game: {round_seconds: 12}""")
+        self.run_program("drover", "simulate", scene, "--bots", 1, "--duration", 13, "--record",
+                         "a.drover")
+
+        def panels(seconds):
+            """Whether there is one under the score, and one in the middle."""
+            self.view("a.drover", "--screenshot", "shot.png", "--size", "430x280", "--span", 1000,
+                      "--duration", seconds)
+            rows = read_png(self.folder / "shot.png")
+            return [max(rows[y][180]) < 70 for y in (38, 97)]
+        self.assertEqual([panels(seconds) for seconds in (1, 3, 11, 13)],
+                         [[False, False], [True, False], [False, False], [False, True]])
+
     def test_a_file_that_is_no_recording_is_named(self):
         for name in (self.write("notes.txt", "hello").name, "absent.drover"):
             self.assertIn(name, self.view(name, "--screenshot", "shot.png", status=2).stderr)

@@ -41,6 +41,9 @@ class WindowTest(SystemTest):
         screen.wait_until(lambda: screen.stdout.endswith("\n"), "opening a display")
         self.display = {"DISPLAY": f":{screen.stdout.strip()}", "SDL_VIDEODRIVER": "x11",
                         "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        # SDL leaves a block of D-Bus's behind.
+        leaks = self.write("leaks", "leak:libdbus-1.so")
+        self.display["LSAN_OPTIONS"] = f"suppressions={leaks}"
         self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3)
 
     def open(self, *arguments, source=None, until="Playing"):

@@ -16,6 +16,11 @@ static const NamedColour TEAM_COLOURS[LIMIT_TEAMS] = {
     {"sky", 0xFF56B4E9},  {"red", 0xFFD55E00},    {"white", 0xFFF2F2F2}, {"black", 0xFF3A3A44},
 };
 
+// So many make a circle.
+enum {
+    MOST_CORNERS = 48
+};
+
 // A star or a regular polygon: corners alternate between the radii 1 and `inner`.
 typedef struct Badge {
     uint32_t corners;
@@ -23,8 +28,8 @@ typedef struct Badge {
 } Badge;
 
 static const Badge BADGES[LIMIT_TEAMS] = {
-    {16, 1, 0, 0.95f},     {3, 1, -90, 1.2f}, {4, 1, 45, 1.15f},     {10, 0.48f, -90, 1.25f},
-    {4, 0.75f, 90, 1.25f}, {3, 1, 90, 1.2f},  {8, 0.42f, 45, 1.35f}, {12, 0.58f, 90, 1.2f},
+    {MOST_CORNERS, 1, 0, 0.95f}, {3, 1, -90, 1.2f}, {4, 1, 45, 1.15f},     {10, 0.48f, -90, 1.25f},
+    {4, 0.75f, 90, 1.25f},       {3, 1, 90, 1.2f},  {8, 0.42f, 45, 1.35f}, {12, 0.58f, 90, 1.2f},
 };
 
 static uint32_t team_named(const Standing *standing, const char *name)
@@ -60,7 +65,7 @@ Colour palette_team(const Standing *standing, uint32_t team)
 void palette_badge(Brush brush, uint32_t team, Colour colour)
 {
     Badge badge = BADGES[team % LIMIT_TEAMS];
-    Vec2 points[16];
+    Vec2 points[MOST_CORNERS];
     for (uint32_t i = 0; i < badge.corners; i++) {
         Vec2 direction = trig_direction(badge.heading + 360 * (float)i / (float)badge.corners);
         points[i] = vec2_scale(direction, badge.size * (i % 2 ? badge.inner : 1));

@@ -187,8 +187,9 @@ static void draw_gate(Brush world, const PenFloor *pen, double now_s)
                            (Vec2){half.x * pen->gate_side.x, half.y * pen->gate_side.y});
     Brush gate = brush_within(world, middle, pen->gate_side, 1);
     float reach = pen->gate_width / 2;
-    brush_blurred_box(gate, (Box){{-300, -reach * 0.9f}, {reach * 0.55f, reach * 0.9f}},
-                      reach * 0.6f, reach * 0.5f, colour_faded(COLOUR_STRAW, 0.8f));
+    float depth = float_min(reach * 0.6f, float_min(half.x, half.y));
+    brush_blurred_box(gate, (Box){{-depth, -reach * 0.85f}, {reach * 0.55f, reach * 0.85f}},
+                      reach * 0.6f, reach * 0.5f, COLOUR_STRAW);
 
     float size = float_min(reach * 0.3f, 200);
     for (int i = 0; i < 3; i++) {
@@ -216,7 +217,7 @@ void scenery_draw_pen(Brush world, const PenFloor *pen, double now_s)
         draw_straw(world, floor);
     }
     Vec2 centre = vec2_lerp(floor.min, floor.max, 0.5f);
-    float size = float_min(floor.max.x - floor.min.x, floor.max.y - floor.min.y) * 0.16f;
+    float size = float_min(floor.max.x - floor.min.x, floor.max.y - floor.min.y) * 0.12f;
     Colour paint = colour_faded(pen->colour, 0.55f);
     brush_ring(world, centre, size, size * 0.11f, paint);
     palette_badge(brush_within(world, centre, (Vec2){1, 0}, size * 0.52f), pen->team, paint);
