@@ -37,11 +37,10 @@ typedef struct Course {
     int16_t heading, turn; // the turn in each tick
 } Course;
 
-static inline Vec2 course_position(const Course *course, double ticks_on)
+static inline Vec2 course_position(const Course *course, float ticks_on)
 {
-    double seconds = ticks_on * (1.0 / TICKS_PER_SECOND);
-    return (Vec2){(float)((double)course->x / COURSE_UNITS_PER_CM + course->vx * seconds),
-                  (float)((double)course->y / COURSE_UNITS_PER_CM + course->vy * seconds)};
+    Vec2 start = vec2_scale((Vec2){(float)course->x, (float)course->y}, 1.0f / COURSE_UNITS_PER_CM);
+    return vec2_add_scaled(start, (Vec2){course->vx, course->vy}, ticks_on * TICK_SECONDS);
 }
 
 // In degrees, from -180 to 180.

@@ -27,7 +27,7 @@ static Vec2 position_on(const Course *course, double tick)
         return (Vec2){(float)course->x / COURSE_UNITS_PER_CM,
                       (float)course->y / COURSE_UNITS_PER_CM};
     }
-    return course_position(course, fmax(tick - (double)course->tick, -FARTHEST_BACK_TICKS));
+    return course_position(course, (float)fmax(tick - (double)course->tick, -FARTHEST_BACK_TICKS));
 }
 
 static float heading_on(const Course *course, double tick)

@@ -10,16 +10,15 @@ static bool is_side(float cm)
 
 bool replica_apply_scene(Replica *replica, const WireScene *scene)
 {
-    if (!is_side(scene->width) || !is_side(scene->height)) {
+    if (!is_side(scene->width) || !is_side(scene->height) ||
+        !codec_is_text(scene->name, LIMIT_TEXT_BYTES)) {
         return false;
     }
     ReplicaWorld *world = &replica->world;
     arena_reset(&replica->scene_arena);
     world->wall_count = replica->walls.count = 0;
     world->scene_serial++;
-    // A scene may be named after its file, and a file's name can be any bytes.
-    bool is_text = codec_is_text(scene->name, LIMIT_TEXT_BYTES);
-    world->scene_name = arena_copy_text(&replica->scene_arena, is_text ? scene->name : "");
+    world->scene_name = arena_copy_text(&replica->scene_arena, scene->name);
     world->size = (Vec2){scene->width, scene->height};
     return true;
 }

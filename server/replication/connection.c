@@ -38,6 +38,7 @@ void connection_seat(Replication *replication, Connection *connection, PlayerId 
     connection->player = player;
     connection->seat = MEMORY_NEW(Seat);
     connection->seat->knowledge = knowledge_create();
+    connection->seat->flight.heard = connection->seat->flight.stream_moved = replication->beat;
     connection->seat->budget =
         budget_create(connection->options.budget_bytes_per_s, replication->beat);
     if (player != NO_PLAYER) {
@@ -147,6 +148,7 @@ static Refusal receive_from_admitted(Replication *replication, Connection *conne
 {
     switch (message->body_case) {
     case DROVER__V1__CLIENT_MESSAGE__BODY_INPUT:
+        connection->seat->flight.heard = replication->beat;
         return inputs_receive(connection, message->input);
     case DROVER__V1__CLIENT_MESSAGE__BODY_CALL:
         return inputs_receive_call(replication, connection, message->call);

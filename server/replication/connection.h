@@ -56,6 +56,7 @@ typedef struct Flight {
     ARRAY(SentName) parcel_names;
     uint64_t stream_sent, stream_received; // bytes
     Tick stream_moved;                     // when the client last caught up, or got closer
+    Tick heard;                            // its last input
     // The client's latest word, yet to be acted on.
     uint64_t acknowledged, missed, stream_reported;
 } Flight;
@@ -159,19 +160,14 @@ typedef struct InputSet {
     Arena arena;
 } InputSet;
 
-typedef struct Queued {
-    Connection *connection;
-    float y; // of its last viewpoint
-} Queued;
-
 typedef struct Scratch Scratch;
 
 struct Replication {
     ReplicationOptions options;
     Tick beat; // calls of replication_publish()
     ARRAY(Connection *) connections;
-    ARRAY(Queued) queue; // those with a seat, in the order of this tick's turns
-    IntMap by_player;    // indices into `connections`
+    ARRAY(Connection *) queue; // those with a seat, in the order of this tick's turns
+    IntMap by_player;          // indices into `connections`
     uint32_t players, spectators;
     PlayerId next_player;
     Traffic closed_traffic;
@@ -180,6 +176,7 @@ struct Replication {
     // From the last view.
     const View *view; // only during replication_publish()
     Tick tick;
+    uint32_t actor_count;
     Tracks tracks;
     ARRAY(PlayerId) world_players; // sorted
     Standing standing;

@@ -12,7 +12,7 @@
 static const float BALL_REST_TOLERANCE_CM = 1;
 static const float POSE_REST_TOLERANCE_CM = 1.0f / COURSE_UNITS_PER_CM;
 // A hair under the promise, for the last bits of a float.
-static const float TOLERANCE_CM = RECKONING_TOLERANCE_CM - 0.1f;
+static const float TOLERANCE_CM = RECKONING_TOLERANCE_CM - 0.2f;
 
 // Every search of the grid has to allow for the longest step, so longer ones are told to everyone.
 static const float LONGEST_STEP_CM = 200;
@@ -68,19 +68,22 @@ static bool is_moving(const Course *course)
     return course->vx != 0 || course->vy != 0 || course->turn != 0;
 }
 
-static void update_ball(Track *track, const View *view, Slot slot)
+static float error_squared(const Course *course, Tick tick, Vec2 position)
+{
+    return vec2_distance_squared(course_position(course, (float)(int64_t)(tick - course->tick)),
+                                 position);
+}
+
+static inline bool has_ball_strayed(const Track *track, Tick tick, Vec2 position, bool at_rest)
+{
+    float tolerance_cm = at_rest ? BALL_REST_TOLERANCE_CM : TOLERANCE_CM;
+    return error_squared(&track->course, tick, position) > tolerance_cm * tolerance_cm ||
+           (at_rest && is_moving(&track->course));
+}
+
+static void replace_ball_course(Track *track, const View *view, Slot slot, bool at_rest)
 {
     Vec2 position = view->motions.items[slot].position;
-    Vec2 guess =
-        course_position(&track->course, (double)(int64_t)(view->tick - track->course.tick));
-    float error_squared = vec2_distance_squared(guess, position);
-    bool at_rest = vec2_equal(position, track->position);
-    bool strayed = at_rest ? is_moving(&track->course) ||
-                                 error_squared > BALL_REST_TOLERANCE_CM * BALL_REST_TOLERANCE_CM
-                           : error_squared > TOLERANCE_CM * TOLERANCE_CM;
-    if (!strayed) {
-        return;
-    }
     Vec2 velocity = vec2_scale(vec2_subtract(position, track->position), TICKS_PER_SECOND);
     Vec2 last = vec2_scale(vec2_subtract(track->position, track->previous), TICKS_PER_SECOND);
     Step step = {.tick = view->tick,
@@ -89,10 +92,10 @@ static void update_ball(Track *track, const View *view, Slot slot)
                  .acceleration = vec2_scale(vec2_subtract(velocity, last), TICKS_PER_SECOND),
                  .heading = view->headings.items[slot]};
     track->course = at_rest ? pose_course(&step) : ball_course(&step);
-    track->news |= NEWS_COURSE;
 }
 
-static void update_pose(Track *track, TrackExtra *extra, const View *view, Slot slot)
+// Returns whether it has a new course.
+static bool update_pose(Track *track, TrackExtra *extra, const View *view, Slot slot)
 {
     Step step = {.tick = view->tick,
                  .position = view->motions.items[slot].position,
@@ -100,7 +103,7 @@ static void update_pose(Track *track, TrackExtra *extra, const View *view, Slot 
     bool at_rest = vec2_equal(step.position, track->position) && step.heading == extra->heading;
     const Course *course = &track->course;
     if (at_rest && track->is_settled) {
-        return;
+        return false;
     }
     track->is_settled = at_rest;
     step.velocity = vec2_scale(vec2_subtract(step.position, track->position), TICKS_PER_SECOND);
@@ -110,16 +113,17 @@ static void update_pose(Track *track, TrackExtra *extra, const View *view, Slot 
     extra->heading = step.heading;
 
     double age = (double)(int64_t)(view->tick - course->tick);
-    float error_cm = vec2_distance(course_position(course, age), step.position);
+    float error_cm = vec2_distance(course_position(course, (float)age), step.position);
     float error_degrees = fabsf(trig_wrap_degrees(course_heading(course, age) - step.heading));
     float swing_cm = extra->reach_cm * error_degrees * (float)(TRIG_PI / 180);
     bool strayed = at_rest ? is_moving(course) || error_cm > POSE_REST_TOLERANCE_CM ||
                                  course_round_angle(step.heading) != course->heading
                            : error_cm + swing_cm > TOLERANCE_CM;
-    if (strayed || course->type != COURSE_POSE) {
-        track->course = pose_course(&step);
-        track->news |= NEWS_COURSE;
+    if (!strayed && course->type == COURSE_POSE) {
+        return false;
     }
+    track->course = pose_course(&step);
+    return true;
 }
 
 // After a spawn or a teleport there is no last position to measure from.
@@ -132,43 +136,64 @@ static void start_course(Track *track, TrackExtra *extra, const View *view, Slot
                  .heading = view->headings.items[slot]};
     track->course =
         track->is_ball && !track->has_children ? ball_course(&step) : pose_course(&step);
-    track->news |= NEWS_COURSE;
     track->is_settled = false;
     extra->heading = step.heading;
-    if (track->news & NEWS_JUMP) {
-        track->news |= NEWS_UPHEAVAL;
-    }
     track->position = vec2_add_scaled(motion.position, motion.velocity, -TICK_SECONDS);
+}
+
+// For all but a ball that is going on as before. Returns the actor's news.
+__attribute__((noinline)) static uint32_t update_any(Tracks *tracks, const View *view, Slot slot)
+{
+    Track *track = &tracks->items[slot];
+    TrackExtra *extra = &tracks->extras.items[slot];
+    uint32_t news = track->gathered;
+    track->gathered = 0;
+    if (track->rule == RULE_ABSENT) {
+        return news;
+    }
+    if (news & (NEWS_SPAWNED | NEWS_JUMP)) {
+        start_course(track, extra, view, slot);
+        return news | NEWS_COURSE | (news & NEWS_JUMP ? NEWS_UPHEAVAL : 0);
+    }
+    if (!track->is_ball || track->has_children) {
+        return news | (update_pose(track, extra, view, slot) ? NEWS_COURSE : 0);
+    }
+    Vec2 position = view->motions.items[slot].position;
+    bool at_rest = vec2_equal(position, track->position);
+    if (!has_ball_strayed(track, view->tick, position, at_rest)) {
+        return news;
+    }
+    replace_ball_course(track, view, slot, at_rest);
+    return news | NEWS_COURSE;
 }
 
 Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
 {
+    const Motion *motions = view->motions.items;
+    Track *items = tracks->items;
+    uint16_t *all_news = tracks->news.items;
+    Tick tick = view->tick;
     Stirring stirring = {0};
     for (Slot slot = first; slot < end; slot++) {
-        Track *track = &tracks->items[slot];
-        track->news = track->gathered;
-        track->gathered = 0;
-        if (track->rule == RULE_ABSENT) {
-            stirring.news |= track->news;
-            continue;
-        }
-        if (track->news & (NEWS_SPAWNED | NEWS_JUMP)) {
-            start_course(track, &tracks->extras.items[slot], view, slot);
-        } else if (track->is_ball && !track->has_children) {
-            track->is_settled = false;
-            update_ball(track, view, slot);
-        } else {
-            update_pose(track, &tracks->extras.items[slot], view, slot);
+        Track *track = &items[slot];
+        Vec2 position = motions[slot].position;
+        float step_squared = vec2_distance_squared(track->position, position);
+        uint32_t news = 0;
+        if (track->gathered || !track->is_ball || track->has_children ||
+            has_ball_strayed(track, tick, position, step_squared == 0)) {
+            news = update_any(tracks, view, slot);
+            step_squared =
+                track->rule == RULE_ABSENT ? 0 : vec2_distance_squared(track->position, position);
         }
         track->previous = track->position;
-        track->position = view->motions.items[slot].position;
-        float step_squared = vec2_distance_squared(track->previous, track->position);
+        track->position = position;
         if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
-            track->news |= NEWS_UPHEAVAL;
+            news |= NEWS_UPHEAVAL;
         } else {
             stirring.longest_step_squared = float_max(step_squared, stirring.longest_step_squared);
         }
-        stirring.news |= track->news;
+        all_news[slot] = (uint16_t)news;
+        stirring.news |= news;
     }
     return stirring;
 }

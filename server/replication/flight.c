@@ -6,7 +6,8 @@
 
 enum {
     // Stream bytes that may be on their way or waiting to go before the client counts as stalled.
-    BACKLOG_AT_MOST_BYTES = 4 << 20
+    BACKLOG_AT_MOST_BYTES = 4 << 20,
+    PREFETCHED_AT_MOST = 64,
 };
 
 static void confirm(Seat *seat, Said said, uint64_t sequence, Tick sent_beat)
@@ -34,6 +35,11 @@ static void resolve_frames(const Turn *turn)
     uint64_t sequence = flight->sequence - flight->frames.count + 1;
     uint32_t frames_done = 0;
     uint32_t said_done = 0;
+    for (uint32_t i = 0; i < flight->said.count && i < PREFETCHED_AT_MOST; i++) {
+        if (flight->said.items[i].what & (OWED_SPAWN | OWED_DESPAWN)) {
+            __builtin_prefetch(&seat->knowledge.actors.items[flight->said.items[i].subject]);
+        }
+    }
     for (; sequence <= flight->acknowledged; sequence++) {
         SentFrame frame = flight->frames.items[frames_done++];
         bool arrived = turn->connection->options.is_recording || has_arrived(flight, sequence);
@@ -87,13 +93,16 @@ void flight_resolve(const Turn *turn)
     resolve_stream(turn);
 }
 
+// On a bad link one reliable message can take many tries, each after a longer wait than the last,
+// and until the first is there a client acknowledges nothing. So the stream is given more time.
 bool flight_is_stalled(const Seat *seat, Tick beat, Tick patience)
 {
     const Flight *flight = &seat->flight;
+    Tick stream_patience = 3 * patience;
+    Tick frame_patience = flight->acknowledged > 0 ? patience : stream_patience;
     uint64_t backlog_bytes =
         flight->stream_sent - flight->stream_received + seat->reliable_calls.packed.count;
-    return (flight->frames.count > 0 && beat - flight->frames.items[0].beat > patience) ||
-           (flight->stream_sent > flight->stream_received &&
-            beat - flight->stream_moved > patience) ||
-           backlog_bytes > BACKLOG_AT_MOST_BYTES;
+    return beat - flight->heard > patience ||
+           (flight->frames.count > 0 && beat - flight->frames.items[0].beat > frame_patience) ||
+           beat - flight->stream_moved > stream_patience || backlog_bytes > BACKLOG_AT_MOST_BYTES;
 }

@@ -125,6 +125,16 @@ static bool pay(FrameWriter *writer, Handle handle)
         record(turn, handle, OWED_DESPAWN);
         return true;
     }
+    // Nearly always, it is just a new course.
+    const Track *track = &turn->tracks->items[known->slot];
+    if (known->owed == OWED_COURSE && !track->is_attached) {
+        if (!frame_writer_make_room(writer, FRAME_COURSE_BYTES)) {
+            return false;
+        }
+        frame_write_course(writer, handle, &track->course, false);
+        record(turn, handle, OWED_COURSE);
+        return true;
+    }
     Outcome outcome = write_actor(writer, handle);
     if (outcome == OUTCOME_AFTER_PARENT) {
         ARRAY_PUSH(&turn->scratch->put_off, handle);

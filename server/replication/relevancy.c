@@ -48,7 +48,7 @@ static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent
 {
     const Track *track = &turn->tracks->items[slot];
     Known *known = &turn->seat->knowledge.actors.items[handle];
-    uint32_t news = track->news;
+    uint32_t news = turn->tracks->news.items[slot];
     if (track->is_attached && has_actor(turn, turn->tracks->extras.items[slot].parent)) {
         news &= ~NEWS_COURSE;
     }
@@ -109,7 +109,8 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
     }
 
     bool changed = relevant != was_relevant;
-    if (track->has_children && (changed || (relevant && track->news & NEWS_OF_CHILDREN))) {
+    if (track->has_children &&
+        (changed || (relevant && turn->tracks->news.items[slot] & NEWS_OF_CHILDREN))) {
         const TrackExtra *extras = turn->tracks->extras.items;
         for (Slot child = extras[slot].first_child; child != NO_SLOT;
              child = extras[child].next_sibling) {
@@ -174,7 +175,7 @@ static void find_candidates(const Turn *turn, Slots *found)
 
     if (turn->connection->options.is_recording) {
         for (Slot slot = 0; slot < tracks->count; slot++) {
-            if (tracks->items[slot].news || !seat->has_looked) {
+            if (tracks->news.items[slot] || !seat->has_looked) {
                 ARRAY_PUSH(found, slot);
             }
         }

@@ -6,7 +6,8 @@
 #include "replication/connection.h"
 
 enum {
-    CONNECTIONS_PER_JOB = 16
+    CONNECTIONS_PER_JOB = 16,
+    BANDS = 64,
 };
 
 ReplicationOptions replication_default_options(void)
@@ -99,19 +100,19 @@ static void prefetch_seat(const Seat *seat)
 static void take_turns(void *context, uint32_t job, uint32_t thread)
 {
     const Replication *replication = context;
-    const Queued *queue = replication->queue.items;
+    Connection *const *queue = replication->queue.items;
     uint32_t count = replication->queue.count;
     for (uint32_t i = job * CONNECTIONS_PER_JOB; i < (job + 1) * CONNECTIONS_PER_JOB && i < count;
          i++) {
-        Seat *seat = queue[i].connection->seat;
+        Seat *seat = queue[i]->seat;
         if (i + 1 < count) {
-            prefetch_seat(queue[i + 1].connection->seat);
+            prefetch_seat(queue[i + 1]->seat);
         }
         take_turn(&(Turn){.replication = replication,
                           .view = replication->view,
                           .tracks = &replication->tracks,
                           .beat = replication->beat,
-                          .connection = queue[i].connection,
+                          .connection = queue[i],
                           .seat = seat,
                           .scratch = &replication->scratches[thread]});
     }
@@ -123,8 +124,9 @@ static void tell_owners(Replication *replication)
     const Tracks *tracks = &replication->tracks;
     for (uint32_t i = 0; i < tracks->owned.count; i++) {
         const Track *track = &tracks->items[tracks->owned.items[i]];
-        uint32_t owner =
-            track->news ? int_map_get(&replication->by_player, track->owner) : INT_MAP_ABSENT;
+        uint32_t owner = tracks->news.items[tracks->owned.items[i]]
+                             ? int_map_get(&replication->by_player, track->owner)
+                             : INT_MAP_ABSENT;
         Seat *seat = owner == INT_MAP_ABSENT ? NULL : replication->connections.items[owner]->seat;
         if (seat) {
             ARRAY_PUSH(&seat->own_news, tracks->owned.items[i]);
@@ -132,43 +134,55 @@ static void tell_owners(Replication *replication)
     }
 }
 
-static int compare_queued(const void *a, const void *b)
+static void ready_connection(const Replication *replication, Connection *connection, bool is_paused)
 {
-    float first = ((const Queued *)a)->y;
-    float second = ((const Queued *)b)->y;
-    return (first > second) - (first < second);
+    const Carrier *carrier = &connection->options.carrier;
+    connection->is_busy = carrier->is_busy && carrier->is_busy(carrier->context);
+    Intent *intent = &connection->seat->intent;
+    intent->pings_answered = 0;
+    if (is_paused) {
+        // Otherwise the client would go on predicting from steers that will never be taken.
+        intent->stepped = intent->applied = intent->received;
+    }
+    intent->published =
+        replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
+}
+
+static uint32_t band_of(const Seat *seat, const View *view)
+{
+    return (uint32_t)float_clamp(seat->viewpoint.y / view->size.y * BANDS, 0, BANDS - 1);
 }
 
 // They take their turns from the top of the world down, so that each finds in the cache much of
 // what the last one looked at.
 static void queue_connections(Replication *replication, bool is_paused)
 {
-    replication->queue.count = 0;
+    Connection **connections = replication->connections.items;
+    uint32_t starts[BANDS + 1] = {0};
     for (uint32_t i = 0; i < replication->connections.count; i++) {
-        Connection *connection = replication->connections.items[i];
-        if (!connection->seat) {
-            continue;
+        if (connections[i]->seat) {
+            ready_connection(replication, connections[i], is_paused);
+            starts[band_of(connections[i]->seat, replication->view) + 1]++;
         }
-        ARRAY_PUSH(&replication->queue, (Queued){connection, connection->seat->viewpoint.y});
-        const Carrier *carrier = &connection->options.carrier;
-        connection->is_busy = carrier->is_busy && carrier->is_busy(carrier->context);
-        Intent *intent = &connection->seat->intent;
-        intent->pings_answered = 0;
-        if (is_paused) {
-            // Otherwise the client would go on predicting from steers that will never be taken.
-            intent->stepped = intent->applied = intent->received;
-        }
-        intent->published =
-            replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
     }
-    if (replication->queue.count > CONNECTIONS_PER_JOB) {
-        qsort(replication->queue.items, replication->queue.count, sizeof(Queued), compare_queued);
+    for (int band = 0; band < BANDS; band++) {
+        starts[band + 1] += starts[band];
+    }
+    ARRAY_RESIZE(&replication->queue, starts[BANDS]);
+    for (uint32_t i = 0; i < replication->connections.count; i++) {
+        if (connections[i]->seat) {
+            uint32_t band = band_of(connections[i]->seat, replication->view);
+            replication->queue.items[starts[band]++] = connections[i];
+        }
     }
 }
 
 void replication_publish(Replication *replication, const View *view)
 {
-    bool is_fresh = replication->beat == 0 || view->tick != replication->tick;
+    // Shutting down ends every actor without a tick.
+    bool is_fresh = replication->beat == 0 || view->tick != replication->tick ||
+                    view->actor_count != replication->actor_count;
+    replication->actor_count = view->actor_count;
     assert(view->tick >= replication->tick);
     replication->beat++;
     replication->tick = view->tick;

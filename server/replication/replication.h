@@ -47,7 +47,7 @@ typedef struct ReplicationOptions {
     PlayerId first_player; // new players are numbered from here, passing over those in the view
     bool audit;            // let in clients that ask for the truth
     Tick greeting_ticks;   // how long a connection has to get in
-    Tick stall_ticks;      // how long a frame may go unacknowledged
+    Tick stall_ticks;      // how long a client may be silent, or leave a frame unacknowledged
     Workers *workers;      // borrowed during replication_publish(); null for one thread
     // These may be null. They get the connection's carrier's context.
     void (*admit)(void *context, const Greeting *greeting, Admission *admission);

@@ -69,7 +69,9 @@ static void send_scene(const Turn *turn)
     Seat *seat = turn->seat;
     const View *view = turn->view;
     WireScene scene = DROVER__V1__SCENE__INIT;
-    scene.name = (char *)(view->scene_name ? view->scene_name : "");
+    // A scene may be named after its file, and a file's name can be any bytes.
+    bool has_name = view->scene_name && codec_is_text(view->scene_name, LIMIT_TEXT_BYTES);
+    scene.name = (char *)(has_name ? view->scene_name : "");
     scene.width = view->size.x;
     scene.height = view->size.y;
     stream_send(seat, &SERVER_MESSAGE(SCENE, .scene = &scene));

@@ -7,7 +7,6 @@
 enum {
     LANES = 4,
     MEMBERS_PER_JOB = 8192,
-    PREFETCH_AHEAD = 16,
 };
 
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
@@ -88,8 +87,21 @@ static void sort_level(GridLevel *level, uint32_t first, Slot *sorted)
 
 typedef struct Gathering {
     TrackGrid *grid;
-    const Track *tracks;
+    const Tracks *tracks;
+    const Motion *motions;
 } Gathering;
+
+// After a sort, all but the present position has to be fetched anew.
+static void gather_lasting(TrackGrid *grid, const Track *tracks, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        const Track *track = &tracks[grid->slots.items[i]];
+        grid->previous_x.items[i] = track->previous.x;
+        grid->previous_y.items[i] = track->previous.y;
+        grid->enter_squared.items[i] = track->enter_squared;
+        grid->leave_squared.items[i] = track->leave_squared;
+    }
+}
 
 static void gather(void *context, uint32_t job, uint32_t thread)
 {
@@ -98,18 +110,15 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     TrackGrid *grid = work->grid;
     uint32_t first = job * MEMBERS_PER_JOB;
     uint32_t end = grid->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : grid->count;
+    if (grid->is_newly_sorted) {
+        gather_lasting(grid, work->tracks->items, first, end);
+    }
+    const uint16_t *news = work->tracks->news.items;
     for (uint32_t i = first; i < end; i++) {
-        if (i + PREFETCH_AHEAD < end) {
-            __builtin_prefetch(&work->tracks[grid->slots.items[i + PREFETCH_AHEAD]]);
-        }
-        const Track *track = &work->tracks[grid->slots.items[i]];
-        grid->x.items[i] = track->position.x;
-        grid->y.items[i] = track->position.y;
-        grid->previous_x.items[i] = track->previous.x;
-        grid->previous_y.items[i] = track->previous.y;
-        grid->enter_squared.items[i] = track->enter_squared;
-        grid->leave_squared.items[i] = track->leave_squared;
-        grid->has_news.items[i] = track->news ? -1 : 0;
+        Slot slot = grid->slots.items[i];
+        grid->x.items[i] = work->motions[slot].position.x;
+        grid->y.items[i] = work->motions[slot].position.y;
+        grid->has_news.items[i] = -(news[slot] != 0);
     }
 }
 
@@ -140,6 +149,7 @@ void track_grid_sort(TrackGrid *grid, Vec2 world_size)
     }
     grid->count = count;
     grid->drift_cm = 0;
+    grid->is_newly_sorted = true;
     grid->shows_stillness = false;
 }
 
@@ -156,13 +166,24 @@ bool track_grid_has_drifted(const TrackGrid *grid)
     return grid->drift_cm > LONGEST_DRIFT_CM;
 }
 
-void track_grid_refresh(TrackGrid *grid, const Track *tracks, Workers *workers)
+static void swap(Coordinates *a, Coordinates *b)
+{
+    Coordinates kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, const Motion *motions,
+                        Workers *workers)
 {
     if (!grid->shows_stillness) {
+        swap(&grid->x, &grid->previous_x);
+        swap(&grid->y, &grid->previous_y);
         workers_run(workers, (grid->count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather,
-                    &(Gathering){grid, tracks});
+                    &(Gathering){grid, tracks, motions});
     }
     grid->shows_stillness = grid->is_still;
+    grid->is_newly_sorted = false;
 }
 
 void track_grid_free(TrackGrid *grid)

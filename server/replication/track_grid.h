@@ -13,8 +13,9 @@
 #include "common/vec2.h"
 #include "common/workers.h"
 
-typedef struct Track Track;
+typedef struct Tracks Tracks;
 typedef ARRAY(Slot) Slots;
+typedef ARRAY(float) Coordinates;
 
 enum {
     GRID_LEVEL_COUNT = 12
@@ -39,13 +40,15 @@ typedef struct TrackGrid {
     GridLevel levels[GRID_LEVEL_COUNT];
     // Sorted by level and cell, an array for each field so that several are tested at once.
     Slots slots;
-    ARRAY(float) x, y, previous_x, previous_y, enter_squared, leave_squared;
+    Coordinates x, y, previous_x, previous_y;
+    ARRAY(float) enter_squared, leave_squared;
     ARRAY(int32_t) has_news;
     uint32_t count;
 
     float step_cm, drift_cm; // the most that any member has moved in this tick, and since the sort
     // Whether nothing has moved or had news in this tick, and whether the arrays show that already.
     bool is_still, shows_stillness;
+    bool is_newly_sorted;
 } TrackGrid;
 
 void track_grid_clear(TrackGrid *grid);
@@ -57,7 +60,8 @@ void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news);
 // Whether it is time to clear, add and sort again.
 bool track_grid_has_drifted(const TrackGrid *grid);
 // Call before a tick's searches.
-void track_grid_refresh(TrackGrid *grid, const Track *tracks, Workers *workers);
+void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, const Motion *motions,
+                        Workers *workers);
 void track_grid_free(TrackGrid *grid);
 
 // Appends the actors that came within entering distance of the viewpoint or went out of leaving

@@ -33,6 +33,7 @@ static void make_room(Tracks *tracks, uint32_t count)
     if (count > tracks->count) {
         memset(tracks->items + tracks->count, 0, (count - tracks->count) * sizeof(Track));
         tracks->count = count;
+        ARRAY_RESIZE(&tracks->news, count);
         ARRAY_RESIZE(&tracks->extras, count);
     }
 }
@@ -63,6 +64,7 @@ static void describe(Tracks *tracks, const View *view, Slot slot)
     track->enter_squared = enter_cm * enter_cm;
     track->leave_squared = leave_cm * leave_cm;
     track->owner = detail->owner;
+    track->is_settled = false;
     track->is_attached = view_has_actor(view, detail->parent);
     track->rule = first_rule(actor, track->is_attached);
 
@@ -155,7 +157,7 @@ static void rebuild_families(Tracks *tracks, const View *view)
     for (Slot slot = 0; slot < tracks->count; slot++) {
         Track *track = &tracks->items[slot];
         if (track->has_children) {
-            track->has_children = false;
+            track->has_children = track->is_settled = false;
             extras[slot].reach_cm = extras[slot].own_reach_cm;
         }
         if (track->is_attached) {
@@ -178,15 +180,15 @@ static void pass_news_to_parents(Tracks *tracks)
 {
     for (uint32_t i = 0; i < tracks->attached.count; i++) {
         Slot slot = tracks->attached.items[i];
-        if (!(tracks->items[slot].news & ~NEWS_COURSE)) {
+        if (!(tracks->news.items[slot] & ~NEWS_COURSE)) {
             continue;
         }
         while (tracks->items[slot].is_attached) {
             slot = tracks->extras.items[slot].parent;
-            if (tracks->items[slot].news & NEWS_OF_CHILDREN) {
+            if (tracks->news.items[slot] & NEWS_OF_CHILDREN) {
                 break;
             }
-            tracks->items[slot].news |= NEWS_OF_CHILDREN;
+            tracks->news.items[slot] |= NEWS_OF_CHILDREN;
         }
     }
 }
@@ -237,13 +239,13 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
         workers_run(workers, tracks->stirrings.count, update_courses, &(CourseWork){tracks, view});
     } else {
         for (Slot slot = 0; slot < tracks->count; slot++) {
-            tracks->items[slot].news = 0;
+            tracks->news.items[slot] = 0;
         }
         tracks->stirrings.count = 0;
     }
     throttle_look(&tracks->throttle, view, beat);
     for (uint32_t i = 0; i < tracks->throttle.changed.count; i++) {
-        tracks->items[tracks->throttle.changed.items[i]].news |= NEWS_PROPERTIES;
+        tracks->news.items[tracks->throttle.changed.items[i]] |= NEWS_PROPERTIES;
     }
     pass_news_to_parents(tracks);
 
@@ -272,7 +274,7 @@ static void file_afresh(Tracks *tracks, const View *view)
         if (track->owner != NO_PLAYER) {
             ARRAY_PUSH(&tracks->owned, slot);
         }
-        if (track->news & NEWS_UPHEAVAL) {
+        if (tracks->news.items[slot] & NEWS_UPHEAVAL) {
             ARRAY_PUSH(&tracks->news_for_all, slot);
         }
     }
@@ -285,9 +287,9 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
     if (tracks->needs_filing || track_grid_has_drifted(&tracks->grid)) {
         file_afresh(tracks, view);
     }
-    track_grid_refresh(&tracks->grid, tracks->items, workers);
+    track_grid_refresh(&tracks->grid, tracks, view->motions.items, workers);
     for (uint32_t i = 0; i < tracks->always.count; i++) {
-        if (tracks->items[tracks->always.items[i]].news) {
+        if (tracks->news.items[tracks->always.items[i]]) {
             ARRAY_PUSH(&tracks->news_for_all, tracks->always.items[i]);
         }
     }
@@ -296,6 +298,7 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
 void tracks_free(Tracks *tracks)
 {
     free(tracks->items);
+    ARRAY_FREE(&tracks->news);
     ARRAY_FREE(&tracks->extras);
     throttle_free(&tracks->throttle);
     ARRAY_FREE(&tracks->attached);

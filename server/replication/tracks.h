@@ -44,7 +44,6 @@ typedef struct Track {
     float enter_squared, leave_squared; // distances from a viewpoint
     uint32_t generation;
     PlayerId owner;
-    uint16_t news;
     uint16_t gathered; // news, until the tick's pass over the tracks takes it up
     uint8_t rule;
     bool is_ball : 1;    // its heading does not matter while it moves
@@ -72,6 +71,7 @@ typedef struct Stirring {
 typedef struct Tracks {
     Track *items; // by slot
     uint32_t count, capacity;
+    ARRAY(uint16_t) news; // of this tick
     ARRAY(TrackExtra) extras;
     Throttle throttle;
     Slots attached;

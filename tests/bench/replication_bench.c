@@ -44,6 +44,29 @@ static double tick_with_world(World *world, MuteClients *clients)
     return 1000 * (spent_s + bench_cpu_seconds() - started_s);
 }
 
+static void measure_spectators(Bench *bench, World *world)
+{
+    world_step(world, NULL, 0);
+    const View *view = world_publish(world);
+    Random random = random_stream(1, 1);
+    Vec2 viewpoints[CLIENTS];
+    for (int i = 0; i < CLIENTS; i++) {
+        viewpoints[i].x = random_between(&random, 0, view->size.x);
+        viewpoints[i].y = random_between(&random, 0, view->size.y);
+    }
+    Replication *replication = create_replication(view);
+    MuteClients clients = mute_clients_join(replication, CLIENTS, viewpoints);
+    double tick_ms = 0;
+    for (int i = -SETTLING_TICKS; i < MEASURED_TICKS; i++) {
+        double ms = tick_with_world(world, &clients);
+        tick_ms += i < 0 ? 0 : ms / MEASURED_TICKS;
+    }
+    bench_figure(bench, "spectators_tick_ms", tick_ms, AT_MOST(6),
+                 "plains with 1,000 spectators, one thread");
+    mute_clients_free(&clients);
+    replication_destroy(replication);
+}
+
 static void measure_cost(Bench *bench, World *world)
 {
     world_step(world, NULL, 0);
@@ -65,7 +88,7 @@ static void measure_cost(Bench *bench, World *world)
     }
     double bytes = (double)(mute_clients_bytes(&clients) - bytes_before);
 
-    bench_figure(bench, "tick_ms", tick_ms, AT_MOST(6),
+    bench_figure(bench, "players_tick_ms", tick_ms, AT_MOST(6),
                  "plains with 1,000 wandering players, one thread, inputs included");
     bench_figure(bench, "visible_mean", visible / CLIENTS, NO_GOAL, "actors that a player sees");
     bench_figure(bench, "visible_actor_ns", tick_ms * 1e6 / visible, NO_GOAL, "for each in a tick");
@@ -257,6 +280,7 @@ static void run(Bench *bench)
             world_publish(world);
         }
         measure_truth(bench, world);
+        measure_spectators(bench, world);
         measure_cost(bench, world);
         world_destroy(world);
         scene_free(scene);
