@@ -132,13 +132,14 @@ static void hold_load(LoadTest *test)
     wait_for(test, INFINITY);
 }
 
-// Brings the number of bots to `bots`, and measures them. False if the run ended first.
-static bool take_step(LoadTest *test, uint32_t bots)
+// Brings the number of bots to `bots`, and measures them. It always comes up from the most that
+// have held, so that every step has arrivals to time. False if the run ended first.
+static bool take_step(LoadTest *test, uint32_t held, uint32_t bots)
 {
     Board *board = &test->board;
     const Plan *plan = test->plan;
-    if (bots < board->wanted) {
-        board->wanted = bots;
+    if (held < board->wanted) {
+        board->wanted = held;
         wait_for(test, SETTLE_S + plan->conditions.latency_s * 2); // for their seats to be free
     }
     collect(test);
@@ -184,7 +185,7 @@ static void find_capacity(LoadTest *test)
     CapacitySearch search = {0};
     uint32_t bots = test->plan->bots;
     outcome->capacity_limit = "the tool runs no more bots than this";
-    while (bots > 0 && take_step(test, bots)) {
+    while (bots > 0 && take_step(test, search.held, bots)) {
         Step step = judge_step(test, bots);
         ARRAY_PUSH(&outcome->steps, step);
         progress_clear(&test->progress);
@@ -194,10 +195,9 @@ static void find_capacity(LoadTest *test)
             outcome->capacity = bots;
             outcome->tally = test->stage;
         } else {
-            outcome->capacity_limit =
-                step.blames_bots && !tally_has_failures(&test->stage)
-                    ? "the bots, not the server, fell behind, so it may hold more"
-                    : step.broken;
+            outcome->capacity_limit = step.blames_bots && !tally_has_failures(&test->stage)
+                                          ? "the bots fell behind, so the server may hold more"
+                                          : step.broken;
         }
         bots = capacity_next(&search, bots, test->board.admitted, !step.broken,
                              plan_most_bots(test->plan));

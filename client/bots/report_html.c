@@ -25,7 +25,7 @@ static const Plot PLOTS[] = {
     {"Server's tick, ms", SERIES_TICK_P50, true},
     {"Round trip, ms", SERIES_RTT_P50, true},
     {"Input to effect, ms", SERIES_INPUT_P50, true},
-    {"Gap between frames, ms", SERIES_GAP_P50, true},
+    {"Frame gap, ms", SERIES_GAP_P50, true},
     {"Position error, cm", SERIES_ERROR_P50, true},
     {"Bytes a second to each bot", SERIES_BYTES, false},
     {"Actors in view", SERIES_VISIBLE, false},
@@ -50,7 +50,8 @@ static const char HEAD[] =
     "figcaption,th{font-weight:600}figcaption span{float:right;margin-left:12px;font-size:13px}\n"
     "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
     "td,th{text-align:right;padding:3px 0 3px 8px}td{border-top:1px solid var(--rule)}\n"
-    "td:first-child,th:first-child{text-align:left;padding-left:0}\n"
+    "td:first-child,th:first-child{text-align:left;padding-left:0}td:first-child,th{white-space:"
+    "nowrap}\n"
     "svg{width:100%;display:block}text{font-size:12px;fill:var(--dim)}line{stroke:var(--rule)}\n"
     "rect{fill:var(--rule);opacity:.5}path{fill:none;stroke:currentColor;stroke-width:2;"
     "stroke-linejoin:round;stroke-linecap:round}\n"

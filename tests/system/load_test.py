@@ -55,7 +55,8 @@ class FindingCapacity(BotsTest):
     def test_it_finds_where_a_requirement_breaks(self):
         # In an empty world a bot sees as many actors as there are bots.
         server = self.serve_scene("world: {size: [3000, 3000]}")
-        report = self.search(server, "--bots", 2, "--require", "visible_mean<5.5")
+        report = self.search(server, "--bots", 2, "--require", "visible_mean<5.5",
+                             "--require", "join_max_ms>0")
         self.assertEqual([step["bots"] for step in report["steps"]], [2, 4, 8, 6, 5])
         self.assertEqual((report["capacity"], report["connected"]), (5, 5))
 
