@@ -57,7 +57,7 @@ class CheckTest(harness.SystemTest):
         os.truncate(path, FILE_LIMIT + 1)
         self.assertIn("limit of 64 MiB", self.check(path, 2).stderr)
 
-    def test_every_scene_in_the_manual_is_right(self):
+    def test_every_scene_in_the_manual_is_right_and_runs(self):
         checked = 0
         for page in [harness.SOURCE / "README.md", *(harness.SOURCE / "docs").glob("*.md")]:
             blocks = BLOCK.findall(page.read_text()) if page.exists() else []
@@ -72,8 +72,20 @@ class CheckTest(harness.SystemTest):
                 with self.subTest(page=page.name, scene=text):
                     path = self.write(f"{page.stem}/example.yaml", whole)
                     self.assertEqual(self.check(path, 0).stderr, "")
+                    self.assert_runs_as_shown(path, [text for _, text in blocks])
                 checked += 1
         self.assertGreater(checked, 5)
+
+    def assert_runs_as_shown(self, scene, blocks):
+        """A script's lines that begin with --> are the first that its scene prints."""
+        trace = self.simulate(scene, "--duration", "10s", "--bots", 1, "--every", 0)
+        self.assertEqual([line for line in trace if line["event"] in ("script_error", "refused")],
+                         [])
+        shown = [line for text in blocks
+                 if (named := FILE_NAME.match(text)) and named[1] in scene.read_text()
+                 for line in re.findall("^--> (.*)", text, re.MULTILINE)]
+        printed = [line["text"] for line in trace if line["event"] == "print"]
+        self.assertEqual(printed[:len(shown)], shown)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ enum {
     MOST_ALLOCATED_BYTES = 4 * LIMIT_SCRIPT_BYTES,
     // Lua answers each refusal with a full collection.
     MOST_REFUSALS = 8,
+    // A string's buffer is the one allocation that Lua does not retry after collecting, so it must
+    // not be the first to find the room taken up by garbage.
+    BUFFER_SLACK_BYTES = 1 << 20,
     STRING_HEADER_BYTES = 64,
     STACK_ROOM = 64,
 };
@@ -30,6 +33,7 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 {
     Runtime *runtime = context;
     bool is_string = !memory && old_size == LUA_TSTRING;
+    size_t most = LIMIT_SCRIPT_BYTES + (!memory && old_size != 0 ? 0 : BUFFER_SLACK_BYTES);
     old_size = memory ? old_size : 0;
     if (size == 0) {
         runtime->used_bytes -= old_size;
@@ -39,8 +43,7 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
     Allowance *allowance = &runtime->allowance;
     if (runtime->is_limited && size > old_size) {
         allowance->allocated_bytes -= (double)size;
-        if (size - old_size > LIMIT_SCRIPT_BYTES ||
-            runtime->used_bytes + (size - old_size) > LIMIT_SCRIPT_BYTES ||
+        if (size - old_size > most || runtime->used_bytes + (size - old_size) > most ||
             (is_string && size > LIMIT_SCRIPT_STRING_BYTES + STRING_HEADER_BYTES) ||
             allowance->allocated_bytes < 0 || allowance->refusals > MOST_REFUSALS) {
             allowance->refusals++;
