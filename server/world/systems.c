@@ -22,6 +22,7 @@
     ROW(PLAYER_START_SYSTEM)                                                                       \
     ROW(TRIGGER_SYSTEM)                                                                            \
     /* What moves. Bodies yield to herders, so herders go first. */                                \
+    ROW(HURDLES_SYSTEM)                                                                            \
     ROW(GLIDES_SYSTEM)                                                                             \
     ROW(OBSTACLE_SYSTEM)                                                                           \
     ROW(HERDER_SYSTEM)                                                                             \

@@ -2,8 +2,17 @@
 
 #include "common/herder.h"
 #include "world/actor.h"
+#include "world/details.h"
+#include "world/events.h"
+#include "world/flock/flock.h"
 #include "world/game/players.h"
 #include "world/ground/world_ground.h"
+
+static const float BARK_SECONDS = 0.5f;
+
+enum {
+    BARK_COOL_DOWN_TICKS = 3 * TICKS_PER_SECOND
+};
 
 typedef struct Herders {
     Edges scratch;
@@ -30,6 +39,20 @@ static void move_herders(World *world)
     }
 }
 
+static void hear_bark(World *world, const Input *input)
+{
+    Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
+    if (!player || input->call.actor != player->herder || strcmp(input->call.name, "bark") != 0 ||
+        world->tick < player->next_bark) {
+        return;
+    }
+    Slot slot = id_slot(player->herder);
+    player->next_bark = world->tick + BARK_COOL_DOWN_TICKS;
+    flock_frighten(world, slot, BARK_SECONDS);
+    property_show(world, slot, "herder.barks", value_number(++player->barks));
+    event_call_clients(world, &(Call){.actor = player->herder, .name = "bark"}, false);
+}
+
 static void herders_close(World *world)
 {
     Herders *herders = world->states[COMPONENT_HERDER];
@@ -40,5 +63,6 @@ const System HERDER_SYSTEM = {
     .id = COMPONENT_HERDER,
     .size = sizeof(Herders),
     .close = herders_close,
+    .input = hear_bark,
     .phases[PHASE_MOVE] = move_herders,
 };

@@ -1,4 +1,4 @@
-// The pen component: a flock member that stays inside for a second scores, and leaves the world.
+#include "world/game/pen.h"
 
 #include "world/actor.h"
 #include "world/details.h"
@@ -33,11 +33,28 @@ typedef struct Pens {
     SlotList inside;
 } Pens;
 
+static const Vec2 OUTWARD[] = {
+    [GATE_TOP] = {0, -1}, [GATE_BOTTOM] = {0, 1}, [GATE_LEFT] = {-1, 0}, [GATE_RIGHT] = {1, 0}};
+
+bool pens_have_gate_near(const World *world, Vec2 point, float margin)
+{
+    const Pens *pens = world->states[COMPONENT_PEN];
+    for (uint32_t i = 0; i < pens->rows.count; i++) {
+        Pen pen = pens->rows.items[i];
+        const PenDef *def = &actor_def(world, pen.slot)->pen;
+        Vec2 outward = OUTWARD[def->gate];
+        Vec2 gate = vec2_add(actor_position(world, pen.slot),
+                             (Vec2){outward.x * pen.half_size.x, outward.y * pen.half_size.y});
+        if (def->gate != GATE_NONE && vec2_distance(gate, point) < def->gate_width / 2 + margin) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // From one gatepost the long way round to the other.
 static void build_fence(World *world, Slot slot, const PenDef *def)
 {
-    static const Vec2 OUTWARD[] = {
-        [GATE_TOP] = {0, -1}, [GATE_BOTTOM] = {0, 1}, [GATE_LEFT] = {-1, 0}, [GATE_RIGHT] = {1, 0}};
     static const char *const SIDES[] = {
         [GATE_TOP] = "top", [GATE_BOTTOM] = "bottom", [GATE_LEFT] = "left", [GATE_RIGHT] = "right"};
 

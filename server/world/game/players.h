@@ -12,7 +12,8 @@ typedef struct Player {
     Steer steer;
     bool is_bot;
     char name[LIMIT_NAME_BYTES + 1];
-    uint32_t hurdles; // how many they have standing
+    uint32_t barks;
+    Tick next_bark; // not before
 } Player;
 STATE_TYPES_END
 
