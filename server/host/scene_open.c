@@ -1,5 +1,6 @@
 #include "host/scene_open.h"
 
+#include "world/route/catalogue.h"
 #include "world/script/check.h"
 
 // Adds the checks that need more than the loader has.
@@ -7,6 +8,7 @@ static Scene *check(Scene *scene, Problems *problems)
 {
     if (scene) {
         scripts_check(scene, problems);
+        orders_check(scene, problems);
     }
     if (problems->error_count > 0) {
         scene_free(scene);

@@ -30,6 +30,8 @@
     ROW(FLOCK_SYSTEM)                                                                              \
     ROW(ATTACHMENTS_SYSTEM)                                                                        \
     /* What looks at where things ended up. */                                                     \
+    ROW(CONTROL_POINT_SYSTEM)                                                                      \
+    ROW(ROUTE_SYSTEM)                                                                              \
     ROW(OVERLAPS_SYSTEM)                                                                           \
     ROW(PEN_SYSTEM)                                                                                \
     ROW(ROUNDS_SYSTEM)                                                                             \

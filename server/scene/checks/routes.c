@@ -178,6 +178,26 @@ static void check_route(Survey *survey, const ActorDef *def, uint32_t travellers
     }
 }
 
+// An override that gives both the points and the order is a whole route, which starts from `start`.
+static void check_override(Survey *survey, const OverrideDef *override, Vec2 start)
+{
+    if (override->order && override->points.count >= 2) {
+        check_reach(survey, find_circuit(survey, override->points), override->order, start);
+    }
+}
+
+// An action that names nobody is for an actor that has come to its holder.
+static void check_overriding_actions(Survey *survey, ActionList actions, Vec2 holder)
+{
+    for (uint32_t i = 0; i < actions.count; i++) {
+        const Action *action = &actions.items[i];
+        if (action->verb == VERB_OVERRIDE && !action->has_actors && !action->tag &&
+            !action->spawned_by) {
+            check_override(survey, &action->override, holder);
+        }
+    }
+}
+
 void check_routes(const Directory *directory)
 {
     const Binder *binder = directory->binder;
@@ -187,6 +207,9 @@ void check_routes(const Directory *directory)
         const ActorDef *def = draft->def;
         if (draft->role == ROLE_PLACED) {
             check_route(&survey, def, 1, def->at);
+            check_override(&survey, &def->control_point.override, def->at);
+            check_overriding_actions(&survey, def->control_point.actions, def->at);
+            check_overriding_actions(&survey, def->trigger.tasks, def->at);
         }
         if (draft->role == ROLE_PLACED && def->spawner.actor) {
             check_route(&survey, def->spawner.actor, def->spawner.count, def->at);

@@ -145,6 +145,10 @@ static void wrong_names_and_cycles_are_explained(void **state)
                 "- {name: far, at: [9000, 0], control_point: }\n"
                 "- {route: {points: [a, b, c, d, far], order: {type: random, nearest: 3}}}\n",
          "the point \"far\" can never be reached"},
+        {POINTS "- {name: c, control_point: {priority: -1}}\n"
+                "- {trigger: {radius: 9, tasks: [{do: override, points: [a, b, c],\n"
+                "   order: {type: random, priority: always}}]}}\n",
+         "7:11: warning: under this order the point \"c\" can never be reached"},
     };
     expect_all(*state, CASES, COUNT_OF(CASES));
 }

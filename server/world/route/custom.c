@@ -1,0 +1,231 @@
+// Custom orders: the OrderKind that passes each question on to a Lua file.
+//
+// An order's `self` is a kept table, so it is saved with the world. Its `route` is made afresh for
+// each call, of plain tables, so nothing that a script does to it can outlast the call unsaved.
+
+#include "world/actor.h"
+#include "world/events.h"
+#include "world/route/legs.h"
+#include "world/route/order_script.h"
+#include "world/script/handles.h"
+#include "world/script/kept.h"
+#include "world/script/sandbox.h"
+#include "world/script/script.h"
+#include "world/script/values.h"
+#include "world/symbols.h"
+
+static const char *const STATE_SPELLINGS[POINT_STATE_COUNT] = {"free", "targeted", "occupied",
+                                                               "mixed", "absent"};
+static const char *const VERDICT_SPELLINGS[] = {
+    [VERDICT_GO] = "go", [VERDICT_WAIT] = "wait", [VERDICT_SKIP] = "skip"};
+
+static lua_State *lua_of(const World *world)
+{
+    return runtime_lua(script_runtime(world));
+}
+
+static void release(World *world, Slot actor)
+{
+    kept_drop(lua_of(world), KEEPER_ORDER, actor);
+}
+
+static bool fail(const Question *question, const ScriptFault *fault)
+{
+    Error error;
+    event_emit(question->world, EVENT_SCRIPT_ERROR, question->actor, NO_SLOT,
+               script_fault_describe(fault, &error));
+    release(question->world, question->actor);
+    return false;
+}
+
+// NO_STOP if the value is not the index of one of the route's points.
+static uint32_t read_stop(lua_State *lua, int index, const Question *question)
+{
+    lua_Integer number = lua_type(lua, index) == LUA_TNUMBER ? lua_tointeger(lua, index) : 0;
+    bool is_in_range = number >= 1 && number <= circuit_count(question->world, question->circuit);
+    return is_in_range ? (uint32_t)number - 1 : NO_STOP;
+}
+
+// route:judge(index [, bypass])
+static int judge(lua_State *lua)
+{
+    const Routes *routes = runtime_world(lua)->states[COMPONENT_ROUTE];
+    const Question *question = routes->put_to_script;
+    if (!question || !lua_istable(lua, 1)) {
+        return luaL_error(lua, "write route:judge(index), within a function of the order");
+    }
+    uint32_t stop = read_stop(lua, 2, question);
+    int bypass =
+        lua_isnoneornil(lua, 3) ? question->order.bypass : order_script_read_bypass(lua, 3);
+    luaL_argcheck(lua, stop != NO_STOP, 2, "the route has no such point");
+    luaL_argcheck(lua, bypass >= 0, 3, "it must be none, targeted, occupied or both");
+    lua_pushstring(lua, VERDICT_SPELLINGS[order_judge(question, stop, (Bypass)bypass)]);
+    return 1;
+}
+
+static void push_point(lua_State *lua, const Question *question, uint32_t index)
+{
+    World *world = question->world;
+    const Stop *stop = &circuit_stops(world, question->circuit)[index];
+    Slot point = point_find(world, stop->key);
+    Vec2 position = point == NO_SLOT ? (Vec2){0, 0} : actor_position(world, point);
+    lua_createtable(lua, 0, 5);
+    lua_pushstring(lua, symbol_text(world, stop->name));
+    lua_setfield(lua, -2, "name");
+    value_push(lua, value_number(position.x));
+    lua_setfield(lua, -2, "x");
+    value_push(lua, value_number(position.y));
+    lua_setfield(lua, -2, "y");
+    lua_pushinteger(lua, point == NO_SLOT ? 0 : actor_def(world, point)->control_point.priority);
+    lua_setfield(lua, -2, "priority");
+    lua_pushstring(lua, STATE_SPELLINGS[order_sees(question, index)]);
+    lua_setfield(lua, -2, "state");
+}
+
+static void push_route(lua_State *lua, const Question *question)
+{
+    uint32_t count = circuit_count(question->world, question->circuit);
+    lua_createtable(lua, 0, 4);
+    handle_push(lua, actor_id(question->world, question->actor));
+    lua_setfield(lua, -2, "actor");
+    if (question->current != NO_STOP) {
+        lua_pushinteger(lua, question->current + 1);
+        lua_setfield(lua, -2, "current");
+    }
+    lua_pushcfunction(lua, judge);
+    lua_setfield(lua, -2, "judge");
+    lua_createtable(lua, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        push_point(lua, question, i);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    lua_setfield(lua, -2, "points");
+    question->world->effort += count;
+}
+
+// Leaves the function's one result on the stack, or nil if the script has no such function. On a
+// fault it leaves nothing.
+static bool call(Question *question, const Declaration *declaration, const char *function)
+{
+    World *world = question->world;
+    lua_State *lua = lua_of(world);
+    if (module_push_field(declaration->module, function) == LUA_TNIL) {
+        return true;
+    }
+    kept_push(lua, KEEPER_ORDER, question->actor);
+    push_route(lua, question);
+
+    // The script may send another actor on, whose order is then asked within this call.
+    Routes *routes = world->states[COMPONENT_ROUTE];
+    const Question *outer = routes->put_to_script;
+    routes->put_to_script = question;
+    ScriptFault fault;
+    bool succeeded = runtime_call(declaration->module, 2, 1, &question->random, &fault);
+    routes->put_to_script = outer;
+
+    if (succeeded && !kept_is_plain(lua, KEEPER_ORDER, question->actor)) {
+        lua_pop(lua, 1);
+        fault.place = order_script_place(script_runtime(world), declaration, function);
+        succeeded = error_set(&fault.cause, "an order's self can keep only plain data: no "
+                                            "functions, and not the route itself");
+    }
+    return succeeded || fail(question, &fault);
+}
+
+static bool open_script(const Question *question, Declaration *declaration)
+{
+    const OrderScript *script = &question->world->scene->order_scripts[question->order.script];
+    ScriptFault fault;
+    return order_script_open(script_runtime(question->world), script, declaration, &fault) ||
+           fail(question, &fault);
+}
+
+static bool check(World *world, const OrderDef *def, Error *error)
+{
+    Declaration declaration;
+    ScriptFault fault;
+    if (!order_script_open(script_runtime(world), def->script, &declaration, &fault)) {
+        script_fault_describe(&fault, error);
+        return false;
+    }
+    Problems problems = {0};
+    order_script_check(script_runtime(world), &declaration, def, &problems);
+    return problems_conclude(&problems, error);
+}
+
+static void take_settings(Question *question, const Declaration *declaration, const OrderDef *def)
+{
+    lua_State *lua = lua_of(question->world);
+    kept_push(lua, KEEPER_ORDER, question->actor);
+    order_script_fill_self(script_runtime(question->world), declaration, def);
+    lua_getfield(lua, -1, "bypass");
+    question->order.bypass = (uint8_t)order_script_read_bypass(lua, -1);
+    lua_getfield(lua, -2, "retry_delay");
+    question->order.retry_ticks = order_retry_ticks(lua_tonumber(lua, -1));
+    lua_pop(lua, 3);
+}
+
+static bool initialize(Question *question, const OrderDef *def)
+{
+    Declaration declaration;
+    if (!open_script(question, &declaration)) {
+        return false;
+    }
+    // The scene's own orders were checked with the scene.
+    ScriptFault fault = {.place = {declaration.file->path, 1, 1}};
+    if (def && def->id == NO_ORDER_ID && !check(question->world, def, &fault.cause)) {
+        return fail(question, &fault);
+    }
+    if (def) {
+        take_settings(question, &declaration, def);
+    }
+    bool succeeded = call(question, &declaration, "initialize");
+    lua_pop(lua_of(question->world), succeeded);
+    return succeeded;
+}
+
+// Of the value on top of the stack.
+static Answer read_answer(lua_State *lua, const Question *question)
+{
+    const char *word = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
+    if (strcmp(word, "wait") == 0) {
+        return (Answer){.verdict = VERDICT_WAIT};
+    }
+    if (strcmp(word, "finished") == 0) {
+        return (Answer){.verdict = VERDICT_FINISH};
+    }
+    uint32_t stop = read_stop(lua, -1, question);
+    return (Answer){stop == NO_STOP ? VERDICT_FAILED : VERDICT_GO, stop};
+}
+
+static Answer next_by_script(Question *question)
+{
+    Declaration declaration;
+    if (!open_script(question, &declaration) || !call(question, &declaration, "next")) {
+        return (Answer){.verdict = VERDICT_FAILED};
+    }
+    lua_State *lua = lua_of(question->world);
+    int result = lua_gettop(lua);
+    Answer answer = read_answer(lua, question);
+    if (answer.verdict == VERDICT_FAILED) {
+        const char *quote = lua_type(lua, result) == LUA_TSTRING ? "\"" : "";
+        char given[LIMIT_NAME_BYTES];
+        sandbox_copy_as_utf8(given, sizeof given, sandbox_push_text(lua, result));
+        ScriptFault fault = {
+            .place = order_script_place(script_runtime(question->world), &declaration, "next")};
+        error_set(&fault.cause,
+                  "next returned %s%s%s, but must return an index from 1 to %u, \"wait\" or "
+                  "\"finished\"",
+                  quote, given, quote, circuit_count(question->world, question->circuit));
+        fail(question, &fault);
+    }
+    lua_settop(lua, result - 1);
+    return answer;
+}
+
+const OrderKind CUSTOM_ORDER = {
+    .check = check,
+    .initialize = initialize,
+    .next = next_by_script,
+    .release = release,
+};

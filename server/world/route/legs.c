@@ -1,0 +1,128 @@
+#include "world/route/legs.h"
+
+#include "world/actor.h"
+#include "world/details.h"
+#include "world/route/route.h"
+#include "world/walker/walker.h"
+
+static bool any_ends_at(const Leg *legs, uint32_t count, ActorId point)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (legs[i].point == point) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool legs_claim(const World *world, const Route *route, ActorId point)
+{
+    return any_ends_at(legs_of(world, route), legs_count(route), point);
+}
+
+static bool only_sends_on(ActionList actions)
+{
+    const Action *only = actions.count == 1 ? &actions.items[0] : NULL;
+    return only && only->verb == VERB_GO_NEXT && ticks_from_seconds(only->delay) == 0 &&
+           !only->has_actors && !only->tag && !only->spawned_by;
+}
+
+void legs_add(World *world, Route *route, uint32_t stop)
+{
+    assert(!route->is_there);
+    PointKey key = circuit_stops(world, route->circuit)[stop].key;
+    Slot point = point_find(world, key);
+    const ControlPointDef *def = &actor_def(world, point)->control_point;
+    Leg leg = {.point = actor_id(world, point),
+               .key = key,
+               .stop = stop,
+               .number = ++route->legs_made,
+               .reach = def->reach,
+               .is_through = only_sends_on(def->actions)};
+    // On a short loop a vehicle's legs come back to a point. It takes one seat all the same.
+    if (!legs_claim(world, route, leg.point)) {
+        point_count_claims(world, point, 1, 0);
+    }
+    uint32_t count = legs_count(route);
+    heap_resize(&world->heap, &route->legs, (count + 1) * sizeof leg);
+    legs_of(world, route)[count] = leg;
+}
+
+static void remove_leg(World *world, Route *route, uint32_t index)
+{
+    Leg *legs = legs_of(world, route);
+    uint32_t count = legs_count(route) - 1;
+    ActorId point = legs[index].point;
+    memmove(&legs[index], &legs[index + 1], (count - index) * sizeof *legs);
+    heap_resize(&world->heap, &route->legs, count * sizeof *legs);
+    if (!legs_claim(world, route, point)) {
+        point_count_claims(world, actor_resolve(world, point), -!route->is_there, -route->is_there);
+    }
+    if (index == 0) {
+        route->is_there = route->has_arrived = false;
+    }
+}
+
+void legs_keep(World *world, Route *route, uint32_t count)
+{
+    while (legs_count(route) > count) {
+        remove_leg(world, route, legs_count(route) - 1);
+    }
+}
+
+void legs_complete_first(World *world, Route *route)
+{
+    if (legs_count(route) > 1) {
+        remove_leg(world, route, 0);
+        return;
+    }
+    route->is_there = true;
+    route->has_arrived = false;
+    point_count_claims(world, actor_resolve(world, legs_of(world, route)->point), -1, 1);
+}
+
+void legs_aim_walker(World *world, const Route *route)
+{
+    const Leg *leg = legs_of(world, route);
+    Slot point = actor_resolve(world, leg->point);
+    if (point != NO_SLOT) {
+        walker_go(world, route->slot, actor_position(world, point), leg->reach, leg->point);
+    }
+}
+
+void legs_announce(World *world, const Route *route)
+{
+    ActorId point = legs_count(route) > 0 ? legs_of(world, route)->point : NO_ACTOR;
+    ActorId target = route->is_there ? NO_ACTOR : point;
+    if (target == NO_ACTOR) {
+        walker_stand(world, route->slot, point);
+    } else {
+        legs_aim_walker(world, route);
+    }
+    property_show(world, route->slot, "route.target", value_number((double)target));
+}
+
+uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS])
+{
+    const Routes *routes = world->states[COMPONENT_ROUTE];
+    const Route *route = TABLE_FIND(&routes->rows, slot);
+    uint32_t count = route && !route->is_there ? legs_count(route) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Leg *leg = &legs_of(world, route)[i];
+        Slot point = actor_resolve(world, leg->point);
+        if (point == NO_SLOT) {
+            return i;
+        }
+        legs[i] = (RouteLeg){leg->number, leg->point, actor_position(world, point), leg->reach};
+    }
+    return count;
+}
+
+void route_note_arrival(World *world, Slot slot)
+{
+    const Routes *routes = world->states[COMPONENT_ROUTE];
+    Route *route = TABLE_FIND(&routes->rows, slot);
+    if (route && legs_count(route) > 0 && !route->is_there) {
+        route->has_arrived = true;
+    }
+}

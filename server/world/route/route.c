@@ -1,0 +1,272 @@
+// The route component: when each route arrives and chooses, and the verbs that send it on.
+//
+// Who gets a point's last seat must not depend on the order of timers or of rows. So an actor's own
+// `go_next` only notes a wish, and once in a tick, after motion, all arrivals are acted on and then
+// all wishes are granted, the oldest actor first.
+
+#include "world/actions.h"
+#include "world/actor.h"
+#include "world/flock/bodies.h"
+#include "world/route/journey.h"
+#include "world/walker/walker.h"
+
+// Arriving can send others on, who may jump and so arrive. What is left waits for the next tick.
+enum {
+    MOST_ROUNDS = 4
+};
+
+static Routes *routes_of(const World *world)
+{
+    return world->states[COMPONENT_ROUTE];
+}
+
+Circuits *circuits_of(const World *world)
+{
+    return &routes_of(world)->circuits;
+}
+
+static bool is_running(const World *world, Slot slot)
+{
+    return actor_is_live(world, slot) && actor_is_active(world, slot, COMPONENT_ROUTE);
+}
+
+static bool is_ready_to_choose(const World *world, const Route *route)
+{
+    return route->wish != WISH_NONE && world->tick >= route->asks_at &&
+           (route->wish != WISH_JUMP || world->tick >= route->jumps_at) &&
+           (route->outlook != OUTLOOK_FAILED || (legs_count(route) > 0 && !route->is_there)) &&
+           is_running(world, route->slot);
+}
+
+static void note_if_due(World *world, const Route *route)
+{
+    if (route->has_arrived || is_ready_to_choose(world, route) || journey_is_short(world, route)) {
+        ARRAY_PUSH(&routes_of(world)->due, route->slot);
+    }
+}
+
+static void see_to_arrival(World *world, Slot slot)
+{
+    Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
+    if (route) {
+        journey_drop_lost_legs(world, route);
+    }
+    if (route && route->has_arrived && is_running(world, slot)) {
+        journey_arrive(world, slot);
+    }
+}
+
+static void see_to_choice(World *world, Slot slot)
+{
+    const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
+    if (!route || !is_running(world, slot)) {
+        return;
+    }
+    if (is_ready_to_choose(world, route)) {
+        journey_choose(world, slot);
+    }
+    journey_look_ahead(world, slot);
+    note_if_due(world, route_at(world, slot));
+}
+
+static void see_to_due(World *world, void (*see_to)(World *world, Slot slot))
+{
+    Routes *routes = routes_of(world);
+    actors_sort_by_birth(world, routes->serving.items, routes->serving.count);
+    for (uint32_t i = 0; i < routes->serving.count; i++) {
+        if (i == 0 || routes->serving.items[i] != routes->serving.items[i - 1]) {
+            see_to(world, routes->serving.items[i]);
+        }
+    }
+}
+
+static void serve(World *world)
+{
+    Routes *routes = routes_of(world);
+    for (int round = 0; round < MOST_ROUNDS && routes->due.count > 0; round++) {
+        SlotList due = routes->due;
+        routes->due = routes->serving;
+        routes->due.count = 0;
+        routes->serving = due;
+        see_to_due(world, see_to_arrival);
+        see_to_due(world, see_to_choice);
+    }
+    routes->due.count = 0;
+}
+
+static void routes_after_motion(World *world)
+{
+    Routes *routes = routes_of(world);
+    routes->due.count = 0;
+    for (uint32_t i = 0; i < routes->rows.count; i++) {
+        Route *route = &routes->rows.items[i];
+        if (legs_count(route) > 0 && !route->is_there) {
+            route->has_arrived |= walker_state(world, route->slot) == WALK_ARRIVED;
+            journey_drop_lost_legs(world, route);
+        }
+        if (legs_count(route) > 0 && !route->is_there && !route->has_arrived) {
+            legs_aim_walker(world, route);
+        }
+        note_if_due(world, route);
+    }
+    serve(world);
+}
+
+// Triggers have run since, and actors have gone. No claim on a point may outlast it in the view.
+static void routes_after_despawns(World *world)
+{
+    Routes *routes = routes_of(world);
+    for (uint32_t i = 0; routes->checked_edition != points_edition(world) && i < routes->rows.count;
+         i++) {
+        Route *route = &routes->rows.items[i];
+        uint32_t count = legs_count(route);
+        journey_drop_lost_legs(world, route);
+        if (legs_count(route) != count) {
+            note_if_due(world, route);
+        }
+    }
+    routes->checked_edition = points_edition(world);
+    serve(world);
+}
+
+static bool refuse_within_order(Error *error)
+{
+    return error_set(error, "an order cannot send on or override the route that is asking it");
+}
+
+static bool verb_send_on(World *world, const Action *action, Slot slot,
+                         const ActionContext *context, Error *error)
+{
+    Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
+    if (!route) {
+        return true;
+    }
+    if (route->is_asking) {
+        return refuse_within_order(error);
+    }
+    actions_cancel(world, slot);
+    route->wish = action->verb == VERB_TELEPORT_NEXT ? WISH_JUMP : WISH_WALK;
+    route->asks_at = 0;
+    bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
+    if (is_from_outside) {
+        route->jumps_at = 0;
+    }
+    if (is_from_outside && is_ready_to_choose(world, route)) {
+        journey_choose(world, slot);
+    }
+    note_if_due(world, route_at(world, slot));
+    return true;
+}
+
+static bool verb_override(World *world, const Action *action, Slot slot,
+                          const ActionContext *context, Error *error)
+{
+    (void)context;
+    const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
+    if (!route) {
+        return true;
+    }
+    if (route->is_asking) {
+        return refuse_within_order(error);
+    }
+    const OrderDef *order = action->override.order;
+    if (order && order->id == NO_ORDER_ID && order_kind(order->type)->check &&
+        !order_kind(order->type)->check(world, order, error)) {
+        return false;
+    }
+    // A `go_next` that came first is answered by the order of its time.
+    if (route->asks_at == 0 && is_ready_to_choose(world, route)) {
+        journey_choose(world, slot);
+    }
+    journey_override(world, slot, &action->override);
+    note_if_due(world, route_at(world, slot));
+    return true;
+}
+
+static void route_add(World *world, Slot slot, const ActorDef *def)
+{
+    Route *route = TABLE_ADD(&routes_of(world)->rows, slot);
+    route->circuit = circuit_take_for_route(world, def);
+    route->current = NO_STOP;
+    route->random = world_random(world, actor_id(world, slot), COMPONENT_ROUTE);
+    legs_announce(world, route);
+}
+
+static void route_start(World *world, Slot slot)
+{
+    bodies_refresh(world, slot);
+    note_if_due(world, route_at(world, slot));
+}
+
+static void route_initialize(World *world, Slot slot)
+{
+    // A script may have overridden the route already, and the latest order wins.
+    if (route_at(world, slot)->order.retry_ticks == 0) {
+        journey_begin(world, slot, actor_def(world, slot)->route.order);
+    }
+}
+
+static void route_begin_play(World *world, Slot slot)
+{
+    const ActorDef *def = actor_def(world, slot);
+    ActorId id = actor_id(world, slot);
+    actions_start(world, def, &def->route.begin, (ActionContext){id, id, true});
+}
+
+static void route_remove(World *world, Slot slot)
+{
+    Route *route = route_at(world, slot);
+    if (order_kind(route->order.type)->release) {
+        order_kind(route->order.type)->release(world, slot);
+    }
+    legs_keep(world, route, 0);
+    circuit_release(world, route->circuit);
+    TABLE_REMOVE(&routes_of(world)->rows, slot);
+}
+
+static bool routes_restored(World *world, Error *error)
+{
+    const Routes *routes = routes_of(world);
+    for (uint32_t i = 0; i < routes->rows.count; i++) {
+        const Order *order = &routes->rows.items[i].order;
+        if (order->type == ORDER_CUSTOM && order->script >= world->scene->order_script_count) {
+            return error_set(error, "the saved world uses a move order that the scene lacks");
+        }
+    }
+    circuits_restored(world);
+    return true;
+}
+
+static void routes_close(World *world)
+{
+    circuits_close(world);
+    ARRAY_FREE(&routes_of(world)->due);
+    ARRAY_FREE(&routes_of(world)->serving);
+}
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Routes, rows)},
+    {STATE_ARRAY(2, Routes, circuits.circuits)},
+    {STATE_ARRAY(3, Routes, circuits.unused)},
+    {0},
+};
+
+const System ROUTE_SYSTEM = {
+    .id = COMPONENT_ROUTE,
+    .size = sizeof(Routes),
+    .fields = FIELDS,
+    .close = routes_close,
+    .restored = routes_restored,
+    .scene_loading = circuits_scene_loading,
+    .serves = COMPONENT_BIT(COMPONENT_ROUTE),
+    .add = route_add,
+    .start = route_start,
+    .initialize = route_initialize,
+    .begin_play = route_begin_play,
+    .stop = bodies_refresh,
+    .remove = route_remove,
+    .phases = {[PHASE_OVERLAP] = routes_after_motion, [PHASE_DESPAWN] = routes_after_despawns},
+    .verbs = {[VERB_GO_NEXT] = verb_send_on,
+              [VERB_TELEPORT_NEXT] = verb_send_on,
+              [VERB_OVERRIDE] = verb_override},
+};
