@@ -125,7 +125,7 @@ void json_print_line(Json *json, FILE *file)
 void json_text(Json *json, const char *key, const char *text)
 {
     if (!text) {
-        json_null(json, key);
+        json_nothing(json, key);
         return;
     }
     begin_value(json, key);
@@ -137,7 +137,7 @@ void json_boolean(Json *json, const char *key, bool value)
     put_word(json, key, value ? "true" : "false");
 }
 
-void json_null(Json *json, const char *key)
+void json_nothing(Json *json, const char *key)
 {
     put_word(json, key, "null");
 }
@@ -161,7 +161,7 @@ static void put_digits(Json *json, const char *key, bool negative, uint64_t digi
     put(json, first, (size_t)(text + sizeof text - first));
 }
 
-void json_integer(Json *json, const char *key, int64_t value)
+void json_signed(Json *json, const char *key, int64_t value)
 {
     put_digits(json, key, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
 }
@@ -175,7 +175,7 @@ void json_unsigned(Json *json, const char *key, uint64_t value)
 static void put_long_number(Json *json, const char *key, double value)
 {
     if (!isfinite(value)) {
-        json_null(json, key);
+        json_nothing(json, key);
         return;
     }
     bool needs_exponent = fabs(value) < 1e-6 || fabs(value) >= 1e21;

@@ -21,6 +21,7 @@ int command_serve(int argc, char **argv)
                            .bind = "127.0.0.1",
                            .port = 7777,
                            .save_seconds = 10,
+                           .agones_empty_seconds = 30,
                            .rules = {.max_players = 64, .max_per_address = 16}};
     int log_format = LOG_TEXT;
     RunFlags run;
@@ -44,6 +45,10 @@ int command_serve(int argc, char **argv)
          .on = &options.watch},
         {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
          .on = &options.rules.audit},
+        {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
+         .on = &options.agones},
+        {"agones-empty", "D", "Once allocated, stop after so long with no player (30s).",
+         .seconds = &options.agones_empty_seconds},
         {"log", NULL, "The form of the log, on standard error (text).", .choice = &log_format,
          .choices = LOG_FORMAT_NAMES},
         {0},

@@ -31,6 +31,10 @@ static bool play(Host *host, Error *error)
         host->watch =
             watch_create(&host->loop, options->scene_name, run_scene(host->run), host->log);
     }
+    if (options->agones) {
+        host->agones =
+            agones_create(options->rules.max_players, options->agones_empty_seconds, host->log);
+    }
     keeping_save(host);
     announce_listening(host);
 
@@ -104,6 +108,7 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
     ARRAY_FREE(&host->listeners);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
+    agones_destroy(host->agones);
     guests_destroy(host->guests);
     workers_destroy(host->workers);
     interrupt_destroy(host->interrupt);

@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include "common/interrupt.h"
+#include "host/agones.h"
 #include "host/cadence.h"
 #include "host/host.h"
 #include "host/stepper.h"
@@ -31,6 +32,8 @@ typedef struct Host {
     Watch *watch;       // null without --watch
     StateFolder *state; // null without --state
     Tick save_at;
+    Agones *agones;    // null without --agones
+    bool is_dismissed; // by a signal, or for Agones
 
     uv_loop_t loop;
     uv_timer_t timer;

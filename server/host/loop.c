@@ -67,7 +67,18 @@ static void weigh_load(Host *host)
 
 static bool should_stop(const Host *host)
 {
-    return run_is_over(host->run) || interrupt_signal(host->interrupt);
+    return run_is_over(host->run) || host->is_dismissed;
+}
+
+static void heed_outside(Host *host)
+{
+    int signal = interrupt_signal(host->interrupt);
+    if (host->agones && !host->is_dismissed) {
+        host->is_dismissed = agones_update(host->agones, run_view(host->run),
+                                           guests_status(host->guests).players, signal);
+    } else if (signal != 0) {
+        host->is_dismissed = true;
+    }
 }
 
 static void tick(Host *host)
@@ -158,6 +169,7 @@ static void on_due(Host *host)
     tick_times_add(&host->tick_times, ended_ns - began_ns, late);
     guests_note_tick(host->guests, ended_ns - began_ns, late);
     weigh_load(host);
+    heed_outside(host);
     if (ended_ns - host->status_mark.at_ns >= STATUS_PERIOD_NS) {
         announce_status(host);
     }
