@@ -11,6 +11,8 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler)
 HEAVY_PACKAGES=(clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     xvfb xdotool ffmpeg)
+# Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
+BROWSER_PACKAGES=(chromium)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
 BENCH_PACKAGES=(g++ librecast-dev)
 
@@ -40,4 +42,12 @@ install_missing() {
     "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
+}
+
+# Debian's packages would clash with a Node that came from elsewhere, so any that is there will do.
+# Only the browser client needs one, and the build says so if it goes without.
+install_node() {
+    command -v node >/dev/null || (install_missing nodejs npm) || true
+    command -v npm >/dev/null || [[ $(command -v node) != /usr/bin/node ]] ||
+        (install_missing npm) || true
 }

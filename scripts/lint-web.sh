@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Runs `buf lint` on the protobuf schemas, with the version that client/web/package-lock.json pins.
+# Usage: lint-web.sh [--fix]
+#
+# Checks the protobuf schemas and the browser client, with the tools that package-lock.json pins.
 set -euo pipefail
 
 ROOT=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
@@ -10,8 +12,7 @@ say() { printf 'dev: %s\n' "$*" >&2; }
 # shellcheck source=scripts/packages.sh
 source "$ROOT/scripts/packages.sh"
 
-# Debian's packages would clash with a Node that came from elsewhere.
-command -v npm >/dev/null || install_missing nodejs npm
+install_node
 
 # npm writes the second file at the end of an install.
 if [[ $WEB/package-lock.json -nt $WEB/node_modules/.package-lock.json ]]; then
@@ -20,4 +21,7 @@ if [[ $WEB/package-lock.json -nt $WEB/node_modules/.package-lock.json ]]; then
 fi
 
 cd "$ROOT"
-exec "$WEB/node_modules/.bin/buf" lint
+"$WEB/node_modules/.bin/buf" lint
+cd "$WEB"
+[[ ${1:-} != --fix ]] || npm run --silent fix
+npm run --silent lint
