@@ -79,7 +79,7 @@ actors:
     kind: place
     at: [6500, 2600]
     control_point: {reach: 100, actions: [{do: wait, seconds: 4}, go_next]}
-  - {name: lane, at: [6500, 3500], colour: orange, control_point: {}}
+  - {name: lane, at: [5800, 3400], colour: orange, control_point: {}}
   - {name: home, at: [4600, 3500], colour: orange, control_point: {reach: 150}}
   - {name: villagers, at: [4500, 3000], spawner: {kind: villager, count: 6, spread: 250}}
 
@@ -89,7 +89,7 @@ actors:
     hidden: false
     colour: red
     trigger:
-      radius: 350
+      radius: 400
       tag: stranger
       tasks:
         - {do: say, text: The bell rings. The guards search at random.}
@@ -97,7 +97,7 @@ actors:
         - {do: set, tag: guard, colour: red}
         - {do: override, tag: guard, order: sequential, max_speed: 300, delay: 15}
         - {do: set, tag: guard, colour: blue}
-  - {name: lookout, at: [3600, 1000], colour: grey, control_point: {}}
+  - {name: lookout, at: [3600, 1350], colour: grey, control_point: {}}
   - name: den
     at: [3600, 3700]
     colour: grey

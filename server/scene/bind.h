@@ -5,6 +5,9 @@
 
 #include "scene/description.h"
 
+// As scenes spell a Bypass, with a null at the end.
+extern const char *const BYPASS_NAMES[];
+
 // The kind of that name, or null if there is none or it is partial.
 const ActorDef *scene_find_kind(const Scene *scene, const char *name);
 

@@ -4,10 +4,11 @@
 #include <strings.h>
 
 #include "common/memory.h"
+#include "scene/bind.h"
 #include "scene/keys/tables.h"
 
 static const char *const ORDER_NAMES[] = {"sequential", "random"};
-static const char *const BYPASS_NAMES[] = {"none", "targeted", "occupied", "both", NULL};
+const char *const BYPASS_NAMES[] = {"none", "targeted", "occupied", "both", NULL};
 static const char *const PRIORITY_NAMES[] = {"ignore", "in_range", "always", NULL};
 
 #define ORDER(field) offsetof(OrderDef, field)

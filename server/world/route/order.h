@@ -8,9 +8,9 @@
 STATE_TYPES_BEGIN
 // One route's order: its settings, and what it remembers.
 typedef struct Order {
-    Tick retry_ticks;
-    uint8_t type;   // an OrderType
-    uint8_t bypass; // a Bypass
+    Tick retry_ticks; // 0 only until the route is given its first order
+    uint8_t type;     // an OrderType
+    uint8_t bypass;   // a Bypass
 
     bool looped; // sequential
 

@@ -3,10 +3,9 @@
 #include <strings.h>
 
 #include "common/text.h"
+#include "scene/bind.h"
 #include "world/script/sandbox.h"
 #include "world/script/values.h"
-
-const char *const BYPASS_SPELLINGS[] = {"none", "targeted", "occupied", "both", NULL};
 
 static const char *const TYPE_NAMES[] = {
     [VALUE_NUMBER] = "a number", [VALUE_BOOLEAN] = "true or false", [VALUE_TEXT] = "text"};
@@ -16,6 +15,7 @@ typedef struct Field {
     int type;
 } Field;
 
+// Only the first is required.
 static const Field FIELDS[] = {
     {"next", LUA_TFUNCTION},
     {"initialize", LUA_TFUNCTION},
@@ -28,8 +28,8 @@ static const Field FIELDS[] = {
 
 int order_script_read_bypass(lua_State *lua, int index)
 {
-    for (int i = 0; lua_type(lua, index) == LUA_TSTRING && BYPASS_SPELLINGS[i]; i++) {
-        if (strcasecmp(lua_tostring(lua, index), BYPASS_SPELLINGS[i]) == 0) {
+    for (int i = 0; lua_type(lua, index) == LUA_TSTRING && BYPASS_NAMES[i]; i++) {
+        if (strcasecmp(lua_tostring(lua, index), BYPASS_NAMES[i]) == 0) {
             return i;
         }
     }
@@ -177,7 +177,7 @@ void order_script_fill_self(Runtime *runtime, const Declaration *declaration, co
         value_push(lua, def->parameters.items[i].value);
         lua_setfield(lua, self, def->parameters.items[i].name);
     }
-    fill_common(lua, "bypass", value_text(BYPASS_SPELLINGS[def->bypass]), def->has_bypass);
+    fill_common(lua, "bypass", value_text(BYPASS_NAMES[def->bypass]), def->has_bypass);
     fill_common(lua, "retry_delay", value_number(def->retry_delay), def->has_retry_delay);
 }
 

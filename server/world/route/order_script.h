@@ -4,9 +4,6 @@
 
 #include "world/script/runtime.h"
 
-// As scenes spell them, with a null at the end.
-extern const char *const BYPASS_SPELLINGS[];
-
 // Its text belongs to the runtime.
 typedef struct Declaration {
     const Module *module;
@@ -29,7 +26,7 @@ void order_script_fill_self(Runtime *runtime, const Declaration *declaration, co
 void order_script_check(Runtime *runtime, const Declaration *declaration, const OrderDef *def,
                         Problems *problems);
 
-// Of the value at that index of the stack, which must be text; -1 if it is no bypass mode.
+// The Bypass that the value at that index of the stack spells, or -1.
 int order_script_read_bypass(lua_State *lua, int index);
 // Where one of the script's functions begins.
 Place order_script_place(Runtime *runtime, const Declaration *declaration, const char *function);

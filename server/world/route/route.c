@@ -66,7 +66,7 @@ static void see_to_choice(World *world, Slot slot)
         journey_choose(world, slot);
     }
     journey_look_ahead(world, slot);
-    note_if_due(world, route_at(world, slot));
+    note_if_due(world, route_at(world, slot)); // it may have jumped, and so arrived
 }
 
 static void see_to_due(World *world, void (*see_to)(World *world, Slot slot))

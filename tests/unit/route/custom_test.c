@@ -229,6 +229,18 @@ static void broken_script_is_an_error_if_it_is_used_and_else_a_warning(void **st
                    "\"bypass\" must be");
 }
 
+static void new_scene_starts_its_routes_afresh_on_its_own_points(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(WITH_ORDER("steps"), NULL);
+    Rig other = yard_open(SIX_POINTS ADA("points: ['3', '2', '1'], order: steps"));
+    run_until(&rig, EVENT_GO, "ada", 4);
+    world_replace_scene(rig.world, other.scene);
+    assert_string_equal(first_targets(&rig, "ada", 9), "1 2 3 4 3 2 1 3 1");
+    rig_close(&rig);
+    rig_close(&other);
+}
+
 static void patrol_shows_each_order_a_queue_and_the_bell(void **state)
 {
     (void)state;
@@ -263,6 +275,7 @@ int main(void)
         cmocka_unit_test(order_may_send_on_another_actor_of_the_same_order),
         cmocka_unit_test(wrong_settings_are_errors_with_their_lines),
         cmocka_unit_test(broken_script_is_an_error_if_it_is_used_and_else_a_warning),
+        cmocka_unit_test(new_scene_starts_its_routes_afresh_on_its_own_points),
         cmocka_unit_test(patrol_shows_each_order_a_queue_and_the_bell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
