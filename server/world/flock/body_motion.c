@@ -125,15 +125,20 @@ static Vec2 own_acceleration(const World *world, const Traits *traits, Ball ball
 // thinner does so only if it then gets on, so that one which is pressed to a wall does not sink in.
 static Motion squeeze_along(const Ground *ground, Ball ball, Edges *scratch)
 {
+    Ball thin = {ball.motion, float_max(ball.radius - PATH_SQUEEZE_CM, 0), ball.slot};
+    Box room = box_grow((Box){.max = ground_size(ground)}, -ball.radius);
+    if (!box_contains(room, ball.motion.position)) {
+        return ground_slide(ground, thin, scratch); // at full size the wall would shove it out
+    }
     Vec2 wanted = ball.motion.velocity;
     Motion slid = ground_slide(ground, ball, scratch);
     if (vec2_dot(slid.velocity, wanted) >= 0.1f * vec2_dot(wanted, wanted)) {
         return slid;
     }
-    Ball thin = {ball.motion, float_max(ball.radius - NAV_MARGIN_CM - 0.05f, 0), ball.slot};
     Motion squeezed = ground_slide(ground, thin, scratch);
     float gain_cm = vec2_distance(squeezed.position, slid.position);
-    return gain_cm > 2 * NAV_MARGIN_CM ? squeezed : slid;
+    float enough_cm = float_min(1.1f * PATH_SQUEEZE_CM, vec2_length(wanted) * TICK_SECONDS / 2);
+    return gain_cm > enough_cm ? squeezed : slid;
 }
 
 // The whole of one body's motion. A body on open ground that is given no pull and is not at rest
@@ -171,10 +176,6 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     Vec2 steered = {crowd->vx[i], crowd->vy[i]};
     bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
     Vec2 velocity = is_turned ? vec2_add_scaled(steered, acceleration, TICK_SECONDS) : steered;
-    if (traits->group == GROUP_NONE && vec2_equal((Vec2){grid->vx[i], grid->vy[i]}, (Vec2){0, 0}) &&
-        vec2_length(velocity) < FOOTHOLD_CM_PER_S) {
-        velocity = (Vec2){0, 0};
-    }
     Motion next = crowd_advance(start, velocity, traits->max_speed);
     if (is_near_edge) {
         ball.motion.velocity = next.velocity;
@@ -185,8 +186,10 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
             float_max(mover->longest_step_cm, vec2_distance(start, next.position));
     }
 
-    if (vec2_equal(next.position, start)) {
-        next.velocity = (Vec2){0, 0};
+    bool stands = traits->group == GROUP_NONE && grid->vx[i] == 0 && grid->vy[i] == 0;
+    if (vec2_equal(next.position, start) ||
+        (stands && vec2_length(next.velocity) < FOOTHOLD_CM_PER_S)) {
+        next = (Motion){.position = start};
     }
     world->motions.items[ball.slot] = next;
     if (!vec2_equal(next.velocity, (Vec2){0, 0})) {

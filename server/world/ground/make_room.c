@@ -13,7 +13,7 @@
 
 // How far a body may overlap an outline and still count as having room: a little more than a
 // walker does in the tightest door that a path leads through.
-static const float SQUEEZE_CM = NAV_MARGIN_CM + 0.25f;
+static const float SQUEEZE_CM = PATH_SQUEEZE_CM + 0.15f;
 
 static bool has_room(const World *world, Slot slot)
 {

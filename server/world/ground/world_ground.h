@@ -6,6 +6,9 @@
 #include "world/ground/ground.h"
 #include "world/nav/nav.h"
 
+// How much thinner a body on a path may make itself, so that it fits wherever the path leads.
+#define PATH_SQUEEZE_CM (NAV_MARGIN_CM + 0.15f)
+
 const Ground *world_ground(const World *world);
 // It holds the map's walls, pens' fences and every registered obstacle, solid or not.
 Nav *world_nav(const World *world);

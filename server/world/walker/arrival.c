@@ -9,6 +9,7 @@
 #include "world/walker/walker_state.h"
 
 static const float END_OF_PATH_CM = 1;
+static const float HINDERED_SHARE = 0.3f;
 
 static bool is_gathered(const Walker *walker)
 {
@@ -72,10 +73,12 @@ static bool touches_gathering(World *world, const Walker *walker)
 static bool is_at_end_of_path(const World *world, const Walker *walker)
 {
     WalkerPath path = walker_path(world, walker);
-    // A flock member is never still, so it cannot be asked to hit a spot.
-    float near_cm = actor_is_active(world, walker->slot, COMPONENT_FLOCK)
-                        ? actor_at(world, walker->slot)->radius
-                        : END_OF_PATH_CM;
+    const Actor *actor = actor_at(world, walker->slot);
+    // Those that vie for the spot keep each other off it, and a flock member is never still.
+    float speed = vec2_length(world->motions.items[walker->slot].velocity);
+    bool is_hindered = speed < HINDERED_SHARE * actor->max_speed ||
+                       actor_is_active(world, walker->slot, COMPONENT_FLOCK);
+    float near_cm = END_OF_PATH_CM + (is_hindered ? 2 * actor->radius : 0);
     return path.count > 0 && vec2_distance(actor_position(world, walker->slot),
                                            path.points[path.count - 1]) <= near_cm;
 }

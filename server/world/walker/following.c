@@ -21,20 +21,21 @@ enum {
 static const float FADE_PER_S = 4;
 static const float FLOCK_PULL_PER_S = 4;
 static const float LOOK_AHEAD_CM = 300;
-static const float STRAYED_CM = 2;
+static const float ON_PATH_CM = 2;
 static const float PRESSING_GAP_CM = 10;
 static const float SHARP_TURN_COSINE = 0.7f;
 // A walker that makes less than this share of its top speed is in a jam.
 static const float JAMMED_SHARE = 0.15f;
 
 // A shortest path is a taut string, and a walker that has been pushed off it drags the string
-// along. It is done with a corner once it is past it, or the string has lifted off it.
+// along. It is done with a corner once it is at it or past it, or the string has lifted off it.
 static bool is_done_with(const Vec2 *corner, Vec2 position)
 {
     Vec2 onward = vec2_subtract(corner[1], corner[0]);
     Vec2 approach = vec2_subtract(corner[0], position);
     float turn = vec2_cross(vec2_subtract(corner[0], corner[-1]), onward);
-    return vec2_dot(approach, onward) <= 0 || vec2_cross(approach, onward) * turn <= 0;
+    return vec2_length(approach) < ON_PATH_CM || vec2_dot(approach, onward) <= 0 ||
+           vec2_cross(approach, onward) * turn <= 0;
 }
 
 // Where a step of that length along the path ends. It stops short rather than cut a sharp turn.
@@ -60,7 +61,7 @@ static Vec2 step_along(WalkerPath path, uint32_t next, Vec2 at, float length)
 static bool has_lost_the_way(World *world, const Walker *walker, WalkerPath path, Vec2 position)
 {
     Edge leg = {path.points[walker->next - 1], path.points[walker->next], 0};
-    if (edge_distance(leg, position) < STRAYED_CM) {
+    if (edge_distance(leg, position) < ON_PATH_CM) {
         return false;
     }
     Vec2 ahead = vec2_limit(vec2_subtract(leg.b, position), LOOK_AHEAD_CM);
@@ -144,6 +145,12 @@ static Vec2 follow_path(World *world, Walker *walker, float speed)
     Vec2 wanted = vec2_scale(vec2_subtract(target, position), TICKS_PER_SECOND);
     if (world->tick >= walker->judge_at) {
         judge_progress(world, walker, position, wanted);
+    }
+    if (vec2_distance(position, path.points[walker->next]) < speed * TICK_SECONDS) {
+        // The step cuts the corner. What the ground makes of that must not pass for a jostle.
+        float radius = float_max(actor_at(world, walker->slot)->radius - PATH_SQUEEZE_CM, 0);
+        Ball ball = {{position, wanted}, radius, walker->slot};
+        wanted = ground_slide(world_ground(world), ball, &walkers_of(world)->edges).velocity;
     }
     return wanted;
 }

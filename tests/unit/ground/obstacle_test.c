@@ -144,7 +144,7 @@ static void crushed_body_jumps_to_the_nearest_free_spot(void **state)
     rig_do(&rig, "{do: move, actors: [ram], to: [3500, 2000], seconds: 1}");
     int jumps = 0;
     for (int tick = 0; tick < 40; tick++) {
-        watch_run(&rig, 1, -0.8f);
+        watch_run(&rig, 1, -0.85f);
         jumps += watch_has_jumped(&rig, "ball");
     }
     assert_int_equal(jumps, 1);

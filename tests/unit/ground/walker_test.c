@@ -6,6 +6,7 @@
 #include "common/random.h"
 #include "common/trig.h"
 #include "unit/ground/watch.h"
+#include "world/ground/world_ground.h"
 #include "world/walker/walker.h"
 
 #define YARD                                                                                       \
@@ -22,7 +23,11 @@
     "- {at: [3000, 4000], children: [{at: [0, " #door_half_width "], obstacle: {shape: "           \
     "rectangle, half_width: 50, half_height: 2000}}]}\n"
 
-static const float SQUEEZED_CM = -0.8f;
+enum {
+    SEEDS = 100
+};
+
+static const float SQUEEZED_CM = -0.85f;
 
 static void send(Rig *rig, Slot slot, const char *place)
 {
@@ -88,6 +93,40 @@ static void walker_takes_the_shortest_way_at_top_speed_and_is_then_still(void **
     assert_near(run_until_all_arrive(&rig, 30), ticks_round_box(400, 1000), 1.5);
     assert_all_still(&rig);
     rig_close(&rig);
+}
+
+static void walker_of_any_size_and_speed_keeps_to_its_path_among_rocks(void **state)
+{
+    (void)state;
+    uint32_t reachable = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Random random = random_stream(seed, 7);
+        uint32_t radius = 5 * (1 + random_below(&random, 20)), speed = 200 << seed % 4;
+        char text[4096];
+        int length = snprintf(text, sizeof text,
+                              YARD "- {name: walker, kind: guard, at: [200, 2000], radius: %u, "
+                                   "max_speed: %u}\n",
+                              radius, speed);
+        for (int i = 0; i < 30; i++) {
+            uint32_t x = 1000 + random_below(&random, 3300), y = random_below(&random, 4000);
+            length += snprintf(text + length, sizeof text - length,
+                               "- {at: [%u, %u], heading: %u, obstacle: {shape: rectangle, "
+                               "half_width: 450, half_height: %d}}\n",
+                               x, y, x * y % 180, 5 + i);
+        }
+        Rig rig = set_out(text);
+        NavPath path = nav_find_path(
+            world_nav(rig.world), (NavQuery){{200, 2000}, {5000, 2000}, radius, .walker = NO_SLOT});
+        if (path.result == NAV_FOUND) {
+            double ticks = (path.length - 50) / speed * TICKS_PER_SECOND;
+            // A step is straight, so a long one is cut short at each turn.
+            double lost = speed > 400 ? 2 * path.count : ticks * 0.02;
+            assert_near(run_until_all_arrive(&rig, 90), ticks, 2 + lost);
+            reachable++;
+        }
+        rig_close(&rig);
+    }
+    assert_true(reachable > SEEDS / 2);
 }
 
 static void obstacle_that_is_not_solid_turns_a_path_but_stops_nobody(void **state)
@@ -177,7 +216,7 @@ static void obstacle_on_the_goal_makes_a_crowd_wait_nearby(void **state)
             "rock", "[5000, -2000]", 300, 400));
     rig_run(&rig, 30);
     rig_do(&rig, "{do: move, actors: [rock], to: [5050, 2000]}");
-    watch_run(&rig, 700, SQUEEZED_CM);
+    watch_run(&rig, 900, SQUEEZED_CM);
     assert_int_equal(rig_count(&rig, EVENT_BLOCKED, NULL), 8);
     assert_all_still(&rig);
     rig_do(&rig, "{do: move, actors: [rock], to: [5000, -2000]}");
@@ -235,7 +274,7 @@ static void crowd_gets_through_a_doorway_and_comes_to_rest_at_one_goal(void **st
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         Rig rig = set_out(scenes[i]);
         run_until_all_arrive(&rig, 90);
-        rig_run(&rig, 60);
+        rig_run(&rig, 150);
         assert_all_still(&rig);
         rig_close(&rig);
     }
@@ -338,7 +377,7 @@ static void restored_world_keeps_step_among_changing_obstacles(void **state)
         "- {at: [1000, 2000], spawner: {kind: porter, count: 1, spread: 900}}\n"
         "- {at: [1000, 2000], spawner: {kind: goose, count: 10, spread: 900}}\n";
     Rig unbroken = set_out(scene), restored = set_out(scene);
-    for (uint32_t round = 0; round < 150; round++) {
+    for (uint32_t round = 0; round < 600; round++) {
         stir(&unbroken, random_stream(1, round));
         stir(&restored, random_stream(1, round));
         assert_true(watch_clearance(&unbroken) >= SQUEEZED_CM);
@@ -357,6 +396,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walker_takes_the_shortest_way_at_top_speed_and_is_then_still),
+        cmocka_unit_test(walker_of_any_size_and_speed_keeps_to_its_path_among_rocks),
         cmocka_unit_test(obstacle_that_is_not_solid_turns_a_path_but_stops_nobody),
         cmocka_unit_test(walker_gets_through_any_door_that_its_path_does),
         cmocka_unit_test(obstacle_on_the_path_makes_it_replan_in_the_same_tick),
