@@ -53,8 +53,9 @@ static void report(Bench *bench, Result result, Goal goal, const char *meaning)
 
     char verdict[48] = "";
     if (goal.least != 0 || goal.most != 0) {
-        snprintf(verdict, sizeof verdict, "%s %g %s", goal.least != 0 ? ">=" : "<=",
-                 goal.least != 0 ? goal.least : goal.most, result.missed_goal ? "MISSED" : "met");
+        snprintf(verdict, sizeof verdict, "%s %g %s",
+                 goal.least != 0 ? ">=" : "<=", goal.least != 0 ? goal.least : goal.most,
+                 result.missed_goal ? "MISSED" : "met");
     }
     printf("  %-36s %12.2f%s %-14s %s\n", result.name, result.value, result.is_ratio ? "x" : " ",
            verdict, meaning);

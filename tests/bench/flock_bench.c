@@ -128,7 +128,8 @@ static void race(Bench *bench, Rival *rivals, uint32_t count, uint32_t ticks, cl
 {
     for (uint32_t turn = 0; turn < TURNS; turn++) {
         for (uint32_t i = 0; i < count; i++) {
-            rivals[i].turn_ms[turn] = rivals[i].world ? run_ticks(rivals[i].world, ticks, clock) : 0;
+            rivals[i].turn_ms[turn] =
+                rivals[i].world ? run_ticks(rivals[i].world, ticks, clock) : 0;
         }
     }
     uint64_t hash = rivals[0].world ? world_hash(rivals[0].world) : 0;
@@ -147,7 +148,8 @@ static void compare_widths(Bench *bench, const Scene *scene, const Bytes *saved)
 {
     Rival rivals[SIMD_COUNT] = {0};
     for (Simd simd = 0; simd < SIMD_COUNT; simd++) {
-        rivals[simd].world = simd_is_available(simd) ? restore(bench, scene, saved, simd, NULL) : NULL;
+        rivals[simd].world =
+            simd_is_available(simd) ? restore(bench, scene, saved, simd, NULL) : NULL;
     }
     race(bench, rivals, SIMD_COUNT, 5, CLOCK_THREAD_CPUTIME_ID);
     for (Simd simd = 0; simd < SIMD_COUNT; simd++) {

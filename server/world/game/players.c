@@ -17,6 +17,7 @@ enum {
 
 typedef struct Players {
     ARRAY(Player) list;
+    uint32_t unnamed_count;
     SlotList owned;
 } Players;
 
@@ -97,7 +98,7 @@ static void join(World *world, const Input *input)
     if (input->join.name && *input->join.name) {
         text_copy(player.name, sizeof player.name, input->join.name);
     } else {
-        snprintf(player.name, sizeof player.name, "Player %u", player.id);
+        snprintf(player.name, sizeof player.name, "Player %u", ++players->unnamed_count);
     }
 
     uint32_t at = place_of(players, player.id);
@@ -194,7 +195,11 @@ static void players_close(World *world)
     ARRAY_FREE(&players->owned);
 }
 
-static const StateField FIELDS[] = {{STATE_ARRAY(1, Players, list)}, {0}};
+static const StateField FIELDS[] = {
+    {STATE_ARRAY(1, Players, list)},
+    {STATE_VALUE(2, Players, unnamed_count)},
+    {0},
+};
 
 const System PLAYERS_SYSTEM = {
     .id = SYSTEM_PLAYERS,

@@ -8,7 +8,7 @@ void api_open(lua_State *lua);
 
 // What the two files of the API share.
 
-extern const luaL_Reg ACTOR_METHODS[];
+void api_push_methods(lua_State *lua);
 
 // An empty list that is good until the next call of this or of any script.
 SlotList *api_scratch_list(lua_State *lua);

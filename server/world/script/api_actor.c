@@ -1,5 +1,6 @@
 // The methods of an actor. On one that has gone, each does nothing and returns nothing.
 
+#include "common/memory.h"
 #include "world/actor.h"
 #include "world/attachments.h"
 #include "world/details.h"
@@ -281,32 +282,56 @@ static int id(lua_State *lua)
     return 1;
 }
 
-static int dispatch(lua_State *lua, Method *method)
+static const struct {
+    const char *name;
+    Method *method;
+} METHODS[] = {
+    {"act", act},
+    {"add", add},
+    {"after", script_after},
+    {"attach", attach},
+    {"call", script_call},
+    {"cancel", script_cancel},
+    {"destroy", destroy},
+    {"distance", distance},
+    {"every", script_every},
+    {"finish", finish},
+    {"get", get},
+    {"has", has},
+    {"has_tag", has_tag},
+    {"heading", heading},
+    {"kind", kind},
+    {"name", name},
+    {"near", near},
+    {"overlapping", overlapping},
+    {"owner", owner},
+    {"parent", parent},
+    {"position", position},
+    {"send", send},
+    {"set", set},
+    {"set_lifespan", set_lifespan},
+    {"set_owner", set_owner},
+    {"team", team},
+    {"velocity", velocity},
+    {"wake", wake},
+    {"watch", watch},
+};
+
+static int dispatch(lua_State *lua)
 {
     Slot slot = handle_check(lua, 1);
     runtime_charge(lua, METHOD_INSTRUCTIONS);
-    return slot == NO_SLOT ? 0 : method(lua, runtime_world(lua), slot);
+    return slot == NO_SLOT
+               ? 0
+               : METHODS[runtime_function_number(lua)].method(lua, runtime_world(lua), slot);
 }
 
-#define METHODS(ROW)                                                                               \
-    ROW(act, act)                                                                                  \
-    ROW(add, add) ROW(after, script_after) ROW(attach, attach) ROW(call, script_call)              \
-        ROW(cancel, script_cancel) ROW(destroy, destroy) ROW(distance, distance)                   \
-            ROW(every, script_every) ROW(finish, finish) ROW(get, get) ROW(has, has)               \
-                ROW(has_tag, has_tag) ROW(heading, heading) ROW(kind, kind) ROW(name, name)        \
-                    ROW(near, near) ROW(overlapping, overlapping) ROW(owner, owner)                \
-                        ROW(parent, parent) ROW(position, position) ROW(send, send) ROW(set, set)  \
-                            ROW(set_lifespan, set_lifespan) ROW(set_owner, set_owner)              \
-                                ROW(team, team) ROW(velocity, velocity) ROW(wake, wake)            \
-                                    ROW(watch, watch)
-
-#define DEFINE(word, method)                                                                       \
-    static int lua_method_##word(lua_State *lua)                                                   \
-    {                                                                                              \
-        return dispatch(lua, method);                                                              \
+void api_push_methods(lua_State *lua)
+{
+    static const luaL_Reg FOR_GONE_ACTORS_TOO[] = {{"alive", alive}, {"id", id}, {NULL, NULL}};
+    lua_newtable(lua);
+    runtime_add_world_functions(lua, FOR_GONE_ACTORS_TOO);
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+        runtime_add_world_function(lua, METHODS[i].name, dispatch, (int)i);
     }
-#define LIST(word, method) {#word, lua_method_##word},
-
-METHODS(DEFINE)
-
-const luaL_Reg ACTOR_METHODS[] = {{"alive", alive}, {"id", id}, METHODS(LIST){NULL, NULL}};
+}

@@ -223,7 +223,6 @@ void api_open(lua_State *lua)
     lua_setfield(lua, -2, "world");
     lua_pop(lua, 1);
 
-    lua_newtable(lua);
-    runtime_add_world_functions(lua, ACTOR_METHODS);
+    api_push_methods(lua);
     handles_open(lua);
 }

@@ -214,12 +214,24 @@ static int call_world_function(lua_State *lua)
     return result_count;
 }
 
+void runtime_add_world_function(lua_State *lua, const char *name, lua_CFunction function,
+                                int number)
+{
+    lua_pushcfunction(lua, function);
+    lua_pushinteger(lua, number);
+    lua_pushcclosure(lua, call_world_function, 2);
+    lua_setfield(lua, -2, name);
+}
+
+int runtime_function_number(lua_State *lua)
+{
+    return (int)lua_tointeger(lua, lua_upvalueindex(2));
+}
+
 void runtime_add_world_functions(lua_State *lua, const luaL_Reg *functions)
 {
     for (; functions->name; functions++) {
-        lua_pushcfunction(lua, functions->func);
-        lua_pushcclosure(lua, call_world_function, 1);
-        lua_setfield(lua, -2, functions->name);
+        runtime_add_world_function(lua, functions->name, functions->func, 0);
     }
 }
 

@@ -56,4 +56,8 @@ Random *runtime_random(lua_State *lua);
 // Adds functions to the table on top of the stack. Those that touch the world must be added this
 // way: it lifts the limits while they run, so that no error unwinds through the world's own code.
 void runtime_add_world_functions(lua_State *lua, const luaL_Reg *functions);
+// Adds one, with a number that it can read back as it runs.
+void runtime_add_world_function(lua_State *lua, const char *name, lua_CFunction function,
+                                int number);
+int runtime_function_number(lua_State *lua);
 World *runtime_world(lua_State *lua);
