@@ -20,9 +20,12 @@ foreach(folder
         common proto
         server/scene server/world server/replication server/storage server/host server/commands
         client/core client/lib client/bots client/view)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
+    # The viewer and the library are packaged apart, so that a server needs neither.
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
+    if(folder MATCHES "^client/(view|lib)$")
+        set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${CMAKE_MATCH_1})
     endif()
+    add_subdirectory(${folder})
 endforeach()
 
 if(DROVER_TESTS)
@@ -33,5 +36,4 @@ if(DROVER_BENCH)
     add_subdirectory(tests/bench)
 endif()
 
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+add_subdirectory(packaging)

@@ -1,19 +1,22 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that each command of ./dev needs, and how they get installed.
 
-BUILD_PACKAGES=(
+SERVER_PACKAGES=(
     gcc libc6-dev cmake ninja-build pkg-config
     libuv1-dev libenet-dev libprotobuf-c-dev protobuf-c-compiler libyaml-dev libjansson-dev
     libexpat1-dev zlib1g-dev libzstd-dev liblua5.4-dev libsodium-dev libwebsockets-dev
     libwebsockets-evlib-uv libqrencode-dev
-    libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core
 )
+BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
+    fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler)
-HEAVY_PACKAGES=(clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+HEAVY_PACKAGES=(git clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     xvfb xdotool ffmpeg)
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
 BROWSER_PACKAGES=(chromium)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
+PACKAGING_PACKAGES=(help2man file dpkg-dev)
+IMAGE_PACKAGES=(buildah mmdebstrap)
 BENCH_PACKAGES=(g++ librecast-dev)
 
 install_missing() {

@@ -1,0 +1,76 @@
+# Labels: heavy
+"""The Debian packages, made from a copy of the source in another place."""
+
+import configparser
+import gzip
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import harness
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+class PackageTest(harness.SystemTest):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory(prefix="drover-package-")
+        cls.addClassCleanup(folder.cleanup)
+        source = Path(folder.name) / "a copy"
+        if (harness.SOURCE / ".git").exists():
+            output_of("git", "clone", "--quiet", harness.SOURCE, source)
+        else:
+            shutil.copytree(harness.SOURCE, source, ignore=shutil.ignore_patterns("build"))
+        made = subprocess.run([source / "dev", "package"], capture_output=True, text=True)
+        assert made.returncode == 0, made.stderr
+
+        cls.root = Path(folder.name) / "root"
+        cls.depends = {}
+        for package in made.stdout.splitlines():
+            output_of("dpkg-deb", "--extract", package, cls.root)
+            name = output_of("dpkg-deb", "--field", package, "Package").strip()
+            cls.depends[name] = output_of("dpkg-deb", "--field", package, "Depends")
+        cls.built = Path(folder.name) / "built"
+        shutil.move(source / "build/packaging/bin", cls.built)
+        shutil.rmtree(source)
+
+    def test_package_and_build_each_host_a_game_with_the_source_gone(self):
+        for programs in (self.root / "usr/bin", self.built):
+            server = harness.Server([programs / "drover", "serve", "workshop", "--port", 0,
+                                     "--log", "json"], self.folder)
+            self.addCleanup(server.kill)
+            listening = server.wait_for_event("listening")
+            for transport in ("enet", "ws"):
+                port = listening["web_port" if transport == "ws" else "port"]
+                report = self.run_program(programs / "drover-bots", f"127.0.0.1:{port}", "--json",
+                                          "--duration", 1, "--transport", transport).json()
+                self.assertGreater(report["visible_mean"], 16)
+            server.stop()
+
+    def test_server_depends_on_what_it_loads_and_on_no_graphics(self):
+        for library in ("libenet", "libuv", "liblua5.4", "libwebsockets-evlib-uv", "libsodium"):
+            self.assertIn(library, self.depends["drover"])
+        self.assertNotRegex(self.depends["drover"], "libsdl|libx11|font")
+        self.assertIn("libsdl2", self.depends["drover-view"])
+
+    def test_every_command_has_a_man_page_with_its_flags(self):
+        commands = re.findall(r"^  ([a-z]+) ", output_of(self.built / "drover", "--help"), re.M)
+        self.assertIn("serve", commands)
+        for name in ["bots", "view", *commands]:
+            with gzip.open(self.root / f"usr/share/man/man1/drover-{name}.1.gz", "rt") as page:
+                self.assertIn(r"\-\-help", page.read())
+
+    def test_unit_starts_the_installed_server(self):
+        unit = configparser.ConfigParser(interpolation=None)
+        unit.read(self.root / "usr/lib/systemd/system/drover.service")
+        program = unit["Service"]["ExecStart"].split()[0]
+        self.assertTrue((self.root / program.lstrip("/")).is_file())
+
+
+if __name__ == "__main__":
+    harness.main()
