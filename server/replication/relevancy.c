@@ -198,10 +198,10 @@ void relevancy_review(const Turn *turn)
     found->count = 0;
     turn->scratch->leaving.count = 0;
     find_candidates(turn, found);
-    knowledge_prefetch(&turn->seat->knowledge, found->items, found->count);
     for (uint32_t i = 0; i < found->count; i++) {
         __builtin_prefetch(&turn->tracks->items[found->items[i]]);
     }
+    knowledge_prefetch(&turn->seat->knowledge, found->items, found->count);
     // Reviewing a parent adds its children to the list.
     for (uint32_t i = 0; i < found->count; i++) {
         review(turn, found->items[i] & ~PARENT_CHANGED, found->items[i] & PARENT_CHANGED);

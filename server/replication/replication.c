@@ -7,7 +7,9 @@
 
 enum {
     CONNECTIONS_PER_JOB = 16,
-    BANDS = 64,
+    TILE_ROWS = 12,
+    TILE_COLUMNS = 32,
+    TILES = TILE_ROWS * TILE_COLUMNS,
 };
 
 ReplicationOptions replication_default_options(void)
@@ -148,31 +150,34 @@ static void ready_connection(const Replication *replication, Connection *connect
         replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
 }
 
-static uint32_t band_of(const Seat *seat, const View *view)
+static uint32_t tile_of(const Seat *seat, const View *view)
 {
-    return (uint32_t)float_clamp(seat->viewpoint.y / view->size.y * BANDS, 0, BANDS - 1);
+    float row = float_clamp(seat->viewpoint.y / view->size.y * TILE_ROWS, 0, TILE_ROWS - 1);
+    float column =
+        float_clamp(seat->viewpoint.x / view->size.x * TILE_COLUMNS, 0, TILE_COLUMNS - 1);
+    return (uint32_t)row * TILE_COLUMNS + (uint32_t)column;
 }
 
-// They take their turns from the top of the world down, so that each finds in the cache much of
+// They take their turns tile by tile across the world, so that each finds in the cache much of
 // what the last one looked at.
 static void queue_connections(Replication *replication, bool is_paused)
 {
     Connection **connections = replication->connections.items;
-    uint32_t starts[BANDS + 1] = {0};
+    uint32_t starts[TILES + 1] = {0};
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         if (connections[i]->seat) {
             ready_connection(replication, connections[i], is_paused);
-            starts[band_of(connections[i]->seat, replication->view) + 1]++;
+            starts[tile_of(connections[i]->seat, replication->view) + 1]++;
         }
     }
-    for (int band = 0; band < BANDS; band++) {
-        starts[band + 1] += starts[band];
+    for (int tile = 0; tile < TILES; tile++) {
+        starts[tile + 1] += starts[tile];
     }
-    ARRAY_RESIZE(&replication->queue, starts[BANDS]);
+    ARRAY_RESIZE(&replication->queue, starts[TILES]);
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         if (connections[i]->seat) {
-            uint32_t band = band_of(connections[i]->seat, replication->view);
-            replication->queue.items[starts[band]++] = connections[i];
+            uint32_t tile = tile_of(connections[i]->seat, replication->view);
+            replication->queue.items[starts[tile]++] = connections[i];
         }
     }
 }

@@ -23,10 +23,12 @@ void track_grid_clear(TrackGrid *grid)
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         grid->levels[i].members.count = 0;
         grid->levels[i].reach_squared = 0;
+        grid->levels[i].core_squared = INFINITY;
     }
 }
 
-void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squared)
+void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float enter_squared,
+                    float leave_squared)
 {
     // A float's exponent is its logarithm. The first level takes all distances up to 512 cm.
     uint32_t bits;
@@ -36,6 +38,7 @@ void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squar
 
     GridLevel *level = &grid->levels[index];
     level->reach_squared = float_max(level->reach_squared, leave_squared);
+    level->core_squared = float_min(level->core_squared, enter_squared);
     ARRAY_RESERVE(&level->members, level->members.count + 1);
     GridMember *member = &level->members.items[level->members.count++];
     member->position = position;
@@ -217,39 +220,89 @@ static Floats distances_squared(Vec2 from, const float *x, const float *y)
     return dx * dx + dy * dy;
 }
 
-// Which of the members from `i` on are to be reported.
-static Masks test_lanes(const TrackGrid *grid, uint32_t i, Vec2 viewpoint, Vec2 previous)
+typedef struct Search {
+    const TrackGrid *grid;
+    Vec2 viewpoint, previous;
+    Slots *found;
+} Search;
+
+static Masks load_news(const TrackGrid *grid, uint32_t i)
 {
-    Floats now = distances_squared(viewpoint, grid->x.items + i, grid->y.items + i);
-    Floats before =
-        distances_squared(previous, grid->previous_x.items + i, grid->previous_y.items + i);
-    Floats enter = load(grid->enter_squared.items + i);
-    Floats leave = load(grid->leave_squared.items + i);
     Masks has_news;
     memcpy(&has_news, grid->has_news.items + i, sizeof has_news);
+    return has_news;
+}
 
+// Which of the members from `i` on are to be reported.
+static inline Masks test_lanes(const Search *search, uint32_t i)
+{
+    const TrackGrid *grid = search->grid;
+    Floats now = distances_squared(search->viewpoint, grid->x.items + i, grid->y.items + i);
+    Floats before =
+        distances_squared(search->previous, grid->previous_x.items + i, grid->previous_y.items + i);
+    Floats enter = load(grid->enter_squared.items + i);
+    Floats leave = load(grid->leave_squared.items + i);
     Masks is_near = now <= leave;
     return ((now <= enter) & ~(before <= enter)) | (~is_near & (before <= leave)) |
-           (is_near & has_news);
+           (is_near & load_news(grid, i));
 }
 
 // Hits are too rare to store as they come and too common to branch on, so they gather as bits.
-static void search_run(const TrackGrid *grid, uint32_t first, uint32_t end, Vec2 viewpoint,
-                       Vec2 previous, Slots *found)
+// Members in the core are known to be within entering distance in both ticks.
+static inline void search_run(const Search *search, uint32_t first, uint32_t end, bool is_core)
 {
-    ARRAY_RESERVE(found, found->count + (end - first));
+    Slots *found = search->found;
     for (; first < end; first += 32) {
         uint32_t count = end - first < 32 ? end - first : 32;
         Bits lane_bits = {1, 2, 4, 8};
         Bits hits = {0};
-        for (uint32_t i = 0; i < count; i += LANES) {
-            hits |= (Bits)test_lanes(grid, first + i, viewpoint, previous) & lane_bits;
+        for (uint32_t i = first; i < first + count; i += LANES) {
+            hits |=
+                (Bits)(is_core ? load_news(search->grid, i) : test_lanes(search, i)) & lane_bits;
             lane_bits <<= LANES;
         }
         uint32_t bits = (hits[0] | hits[1] | hits[2] | hits[3]) & (UINT32_MAX >> (32 - count));
         for (; bits != 0; bits &= bits - 1) {
-            found->items[found->count++] = grid->slots.items[first + __builtin_ctz(bits)];
+            found->items[found->count++] = search->grid->slots.items[first + __builtin_ctz(bits)];
         }
+    }
+}
+
+static float half_chord(float radius_cm, float gap_cm)
+{
+    return sqrtf(float_max(0, radius_cm * radius_cm - gap_cm * gap_cm));
+}
+
+static void search_level(const Search *search, const GridLevel *level, float radius_cm,
+                         float core_cm)
+{
+    Vec2 from = search->viewpoint;
+    Vec2 scale = level->cells_per_cm;
+    float row_cm = 1 / scale.y;
+    uint32_t top = cell_along(from.y - radius_cm, scale.y, level->rows);
+    uint32_t middle = cell_along(from.y, scale.y, level->rows);
+    uint32_t bottom = cell_along(from.y + radius_cm, scale.y, level->rows);
+    for (uint32_t row = top; row <= bottom; row++) {
+        float to_top_cm = fabsf(from.y - (float)row * row_cm);
+        float to_bottom_cm = fabsf(from.y - (float)(row + 1) * row_cm);
+        float outer_cm =
+            half_chord(radius_cm, row == middle ? 0 : float_min(to_top_cm, to_bottom_cm));
+        // The first and last rows also hold whatever is beyond them.
+        bool has_core = row > 0 && row + 1 < level->rows;
+        float inner_cm = has_core ? half_chord(core_cm, float_max(to_top_cm, to_bottom_cm)) : 0;
+
+        const uint32_t *starts = level->starts.items + row * level->columns;
+        uint32_t first = starts[cell_along(from.x - outer_cm, scale.x, level->columns)];
+        uint32_t core_first = starts[cell_along(from.x - inner_cm, scale.x, level->columns) + 1];
+        uint32_t core_end = starts[cell_along(from.x + inner_cm, scale.x, level->columns)];
+        uint32_t end = starts[cell_along(from.x + outer_cm, scale.x, level->columns) + 1];
+        ARRAY_RESERVE(search->found, search->found->count + (end - first));
+        if (core_first < core_end) {
+            search_run(search, first, core_first, false);
+            search_run(search, core_first, core_end, true);
+            first = core_end;
+        }
+        search_run(search, first, end, false);
     }
 }
 
@@ -259,29 +312,18 @@ void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous
         return;
     }
     // Nothing compares as near to a NaN.
-    Vec2 before = previous ? *previous : (Vec2){NAN, NAN};
+    Search search = {grid, viewpoint, previous ? *previous : (Vec2){NAN, NAN}, found};
     const float rounding_cm = 2;
+    const float farthest_cm = 1e12f;
     float margin_cm = grid->step_cm + grid->drift_cm + rounding_cm +
-                      (previous ? vec2_distance(viewpoint, before) : 0);
+                      (previous ? vec2_distance(viewpoint, *previous) : 0);
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         const GridLevel *level = &grid->levels[i];
-        if (level->members.count == 0) {
-            continue;
-        }
-        Vec2 scale = level->cells_per_cm;
-        float radius_cm = float_min(sqrtf(level->reach_squared), 1e12f) + margin_cm;
-        uint32_t top = cell_along(viewpoint.y - radius_cm, scale.y, level->rows);
-        uint32_t middle = cell_along(viewpoint.y, scale.y, level->rows);
-        uint32_t bottom = cell_along(viewpoint.y + radius_cm, scale.y, level->rows);
-        for (uint32_t row = top; row <= bottom; row++) {
-            float gap_cm = row < middle   ? viewpoint.y - (float)(row + 1) / scale.y
-                           : row > middle ? (float)row / scale.y - viewpoint.y
-                                          : 0;
-            float half_chord_cm = sqrtf(float_max(0, radius_cm * radius_cm - gap_cm * gap_cm));
-            const uint32_t *starts = level->starts.items + row * level->columns;
-            uint32_t left = cell_along(viewpoint.x - half_chord_cm, scale.x, level->columns);
-            uint32_t right = cell_along(viewpoint.x + half_chord_cm, scale.x, level->columns);
-            search_run(grid, starts[left], starts[right + 1], viewpoint, before, found);
+        if (level->members.count > 0) {
+            float core_cm = float_clamp(sqrtf(level->core_squared) - margin_cm, 0, farthest_cm);
+            search_level(&search, level,
+                         float_min(sqrtf(level->reach_squared), farthest_cm) + margin_cm,
+                         previous ? core_cm : 0);
         }
     }
 }

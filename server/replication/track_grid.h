@@ -30,7 +30,7 @@ typedef struct GridMember {
 // The actors whose cull distances are within a factor of two, in cells of a size to suit them.
 typedef struct GridLevel {
     ARRAY(GridMember) members;
-    float reach_squared;
+    float reach_squared, core_squared; // the longest leaving and the shortest entering distance
     Vec2 cells_per_cm;
     uint32_t columns, rows;
     ARRAY(uint32_t) starts; // for each cell, row by row, an index into the sorted arrays
@@ -52,7 +52,8 @@ typedef struct TrackGrid {
 } TrackGrid;
 
 void track_grid_clear(TrackGrid *grid);
-void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float leave_squared);
+void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float enter_squared,
+                    float leave_squared);
 void track_grid_sort(TrackGrid *grid, Vec2 world_size);
 
 // Call for every tick, with the longest step that any member took.
