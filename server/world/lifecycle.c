@@ -6,9 +6,9 @@
 #include "world/definitions.h"
 #include "world/details.h"
 #include "world/events.h"
+#include "world/lifespans.h"
 #include "world/lookup.h"
 #include "world/symbols.h"
-#include "world/timers.h"
 
 const char *const STEP_NAMES[STEP_COUNT] = {
     [STEP_POST_LOAD] = "post_load",           [STEP_COMPONENT_CREATED] = "component_created",
@@ -28,18 +28,8 @@ enum {
     MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
 
-STATE_TYPES_BEGIN
-typedef struct Lifespan {
-    Slot slot;
-    uint32_t is_counting;
-    Tick ends;  // or, until it is counting, how many ticks it will have
-    Tick check; // when its timer is next due: a later end needs no new timer
-} Lifespan;
-STATE_TYPES_END
-
 typedef struct Lifecycle {
     SlotList free_slots, doomed;
-    TABLE(Lifespan) lifespans;
     uint64_t births;
     uint32_t nesting;
     bool is_closed;
@@ -251,60 +241,12 @@ static void initialize_actor(World *world, Slot slot)
     take_step(world, slot, STEP_POST_INITIALIZE);
 }
 
-static void count_down(World *world, Lifespan *lifespan, Tick ticks)
-{
-    lifespan->ends = world->tick + ticks;
-    if (!lifespan->is_counting || lifespan->ends < lifespan->check) {
-        lifespan->check = lifespan->ends;
-        timer_set(world, ticks, SYSTEM_LIFECYCLE, actor_id(world, lifespan->slot), 0);
-    }
-    lifespan->is_counting = true;
-}
-
-void actor_set_lifespan(World *world, Slot slot, double seconds)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (!(seconds > 0)) {
-        TABLE_REMOVE(&lifecycle->lifespans, slot);
-        return;
-    }
-    Tick ticks = ticks_from_seconds(seconds) ? ticks_from_seconds(seconds) : 1;
-    Lifespan *lifespan = TABLE_FIND(&lifecycle->lifespans, slot);
-    lifespan = lifespan ? lifespan : TABLE_ADD(&lifecycle->lifespans, slot);
-    if (actor_at(world, slot)->stage == STAGE_PLAYING) {
-        count_down(world, lifespan, ticks);
-    } else {
-        lifespan->ends = ticks;
-    }
-}
-
-static void check_lifespan(World *world, const Timer *timer)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    Slot slot = actor_resolve(world, timer->actor);
-    Lifespan *lifespan = TABLE_FIND(&lifecycle->lifespans, slot);
-    if (!lifespan || lifespan->check != timer->due) {
-        return;
-    }
-    if (lifespan->ends <= world->tick) {
-        actor_destroy(world, slot, END_LIFESPAN);
-    } else {
-        lifespan->is_counting = false;
-        count_down(world, lifespan, lifespan->ends - world->tick);
-    }
-}
-
 static void begin_play(World *world, Slot slot)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     if (actor_at(world, slot)->doom) {
         return;
     }
     actor_at(world, slot)->stage = STAGE_PLAYING;
-    Lifespan *lifespan = TABLE_FIND(&lifecycle->lifespans, slot);
-    if (lifespan) {
-        count_down(world, lifespan, lifespan->ends);
-    }
     trace_step(world, slot, STEP_BEGIN_PLAY);
     if (world->options.report_spawns) {
         event_emit(world, EVENT_SPAWN, slot, NO_SLOT, NULL);
@@ -492,7 +434,6 @@ static void free_actor(World *world, Slot slot)
     Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     SERVERS_CALL(actor_at(world, slot)->components, 0, remove, world, slot)
     SYSTEMS_CALL(forget, world, slot)
-    TABLE_REMOVE(&lifecycle->lifespans, slot);
     definition_release(world, world->definitions.items[slot]);
 
     *actor_at(world, slot) = (Actor){.generation = actor_at(world, slot)->generation};
@@ -547,8 +488,7 @@ void actors_remove_all(World *world, EndReason reason)
 static const StateField FIELDS[] = {
     {STATE_ARRAY(1, Lifecycle, free_slots)},
     {STATE_ARRAY(2, Lifecycle, doomed)},
-    {STATE_TABLE(3, Lifecycle, lifespans)},
-    {STATE_VALUE(4, Lifecycle, births)},
+    {STATE_VALUE(3, Lifecycle, births)},
     {0},
 };
 
@@ -556,6 +496,5 @@ const System LIFECYCLE_SYSTEM = {
     .id = SYSTEM_LIFECYCLE,
     .size = sizeof(Lifecycle),
     .fields = FIELDS,
-    .timer = check_lifespan,
     .phases[PHASE_DESPAWN] = actors_remove_doomed,
 };

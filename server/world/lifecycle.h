@@ -34,8 +34,6 @@ bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
 
 // It goes at the end of the tick, and its children with it.
 void actor_destroy(World *world, Slot slot, EndReason reason);
-// Seconds from now, or from begin_play if that is yet to come; 0 for ever.
-void actor_set_lifespan(World *world, Slot slot, double seconds);
 
 // Starts or stops whichever of the components it has.
 void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);

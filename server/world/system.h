@@ -29,6 +29,7 @@ typedef enum SystemId {
     SYSTEM_PLAYERS,
     SYSTEM_ROUNDS,
     SYSTEM_HURDLES,
+    SYSTEM_LIFESPANS,
     SYSTEM_ID_COUNT,
 } SystemId;
 

@@ -12,6 +12,7 @@
     ROW(LOOKUP_SYSTEM)                                                                             \
     ROW(NEARBY_SYSTEM)                                                                             \
     ROW(LIFECYCLE_SYSTEM)                                                                          \
+    ROW(LIFESPANS_SYSTEM)                                                                          \
     ROW(LEVEL_SYSTEM)                                                                              \
     /* What decides. */                                                                            \
     ROW(PLAYERS_SYSTEM)                                                                            \

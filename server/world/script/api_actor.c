@@ -7,6 +7,7 @@
 #include "world/events.h"
 #include "world/game/players.h"
 #include "world/lifecycle.h"
+#include "world/lifespans.h"
 #include "world/nearby.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"

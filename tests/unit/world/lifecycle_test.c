@@ -2,6 +2,7 @@
 
 #include "world/actor.h"
 #include "world/lifecycle.h"
+#include "world/lifespans.h"
 #include "world/lookup.h"
 #include "world/nearby.h"
 
