@@ -157,7 +157,10 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
         return;
     }
     float gap_cm = crowd->gap_cm[i];
-    if (is_near_edge) {
+    float reach_cm = edge_slide_reach(traits->max_speed, traits->radius) + CLEAR_GAP_CM;
+    bool may_touch =
+        is_near_edge && ground_is_near(ground, box_grow((Box){start, start}, reach_cm));
+    if (may_touch) {
         gap_cm = float_min(gap_cm, ground_clearance(ground, ball, CLEAR_GAP_CM, &mover->edges));
     }
     count_contact(&bodies->flags.items[ball.slot], gap_cm, mover);
@@ -177,7 +180,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
     Vec2 velocity = is_turned ? vec2_add_scaled(steered, acceleration, TICK_SECONDS) : steered;
     Motion next = crowd_advance(start, velocity, traits->max_speed);
-    if (is_near_edge) {
+    if (may_touch) {
         ball.motion.velocity = next.velocity;
         next = is_led ? squeeze_along(ground, ball, &mover->edges)
                       : ground_slide(ground, ball, &mover->edges);

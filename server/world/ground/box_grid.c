@@ -17,11 +17,22 @@ typedef struct CellRange {
     uint32_t left, top, right, bottom; // all inclusive
 } CellRange;
 
-static CellRange cells_under(const BoxGrid *grid, const GridLevel *level, Box box)
+static inline CellRange finest_cells_under(const BoxGrid *grid, Box box)
 {
-    Vec2 min = vec2_scale(box_clamp(grid->world, box.min), level->cells_per_cm);
-    Vec2 max = vec2_scale(box_clamp(grid->world, box.max), level->cells_per_cm);
-    return (CellRange){(uint32_t)min.x, (uint32_t)min.y, (uint32_t)max.x, (uint32_t)max.y};
+    Vec2 min = vec2_scale(box_clamp(grid->world, box.min), 1.0f / FINEST_CELL_CM);
+    Vec2 max = vec2_scale(box_clamp(grid->world, box.max), 1.0f / FINEST_CELL_CM);
+    return (CellRange){(int32_t)min.x, (int32_t)min.y, (int32_t)max.x, (int32_t)max.y};
+}
+
+static inline CellRange coarsen(CellRange finest, const GridLevel *level)
+{
+    return (CellRange){finest.left >> level->shift, finest.top >> level->shift,
+                       finest.right >> level->shift, finest.bottom >> level->shift};
+}
+
+static inline CellRange cells_under(const BoxGrid *grid, const GridLevel *level, Box box)
+{
+    return coarsen(finest_cells_under(grid, box), level);
 }
 
 static GridBucket *bucket_at(const GridLevel *level, uint32_t x, uint32_t y)
@@ -47,8 +58,9 @@ BoxGrid box_grid_make(Vec2 world_size)
     BoxGrid grid = {.world = {.max = world_size}};
     for (int i = 0; i < BOX_GRID_LEVELS; i++) {
         GridLevel *level = &grid.levels[i];
-        level->cells_per_cm = 1.0f / (float)(FINEST_CELL_CM << 2 * i);
-        float cells = float_max(world_size.x, world_size.y) * level->cells_per_cm;
+        level->shift = 2 * i;
+        float cells =
+            float_max(world_size.x, world_size.y) / (float)(FINEST_CELL_CM << level->shift);
         level->side = 1;
         while ((float)level->side <= cells && level->side < LARGEST_SIDE) {
             level->side *= 2;
@@ -111,10 +123,9 @@ void box_grid_remove(BoxGrid *grid, GridItem item)
     grid->item_count--;
 }
 
-static bool search_level(const BoxGrid *grid, const GridLevel *level, Box box, GridVisitor *visit,
-                         void *context)
+static bool search_level(const BoxGrid *grid, const GridLevel *level, Box box, CellRange cells,
+                         GridVisitor *visit, void *context)
 {
-    CellRange cells = cells_under(grid, level, box);
     for (uint32_t y = cells.top; y <= cells.bottom; y++) {
         for (uint32_t x = cells.left; x <= cells.right; x++) {
             const GridBucket *bucket = bucket_at(level, x, y);
@@ -141,9 +152,11 @@ bool box_grid_search(const BoxGrid *grid, Box box, GridVisitor *visit, void *con
     if (!box_grid_may_overlap(grid, box)) {
         return false;
     }
+    CellRange finest = finest_cells_under(grid, box);
     for (int i = 0; i < BOX_GRID_LEVELS; i++) {
         const GridLevel *level = &grid->levels[i];
-        if (level->item_count > 0 && search_level(grid, level, box, visit, context)) {
+        if (level->item_count > 0 &&
+            search_level(grid, level, box, coarsen(finest, level), visit, context)) {
             return true;
         }
     }

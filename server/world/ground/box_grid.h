@@ -22,8 +22,8 @@ typedef ARRAY(GridItem) GridBucket;
 
 typedef struct GridLevel {
     GridBucket *buckets; // null until the first item comes
-    float cells_per_cm;
-    uint32_t side; // of the table: a power of two
+    uint32_t shift;      // from the finest grid's cell numbers to its own
+    uint32_t side;       // of the table: a power of two
     uint32_t item_count;
 } GridLevel;
 

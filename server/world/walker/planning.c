@@ -43,6 +43,15 @@ static bool changed_under_path(const World *world, const Walker *walker, WalkerP
     const Nav *nav = world_nav(world);
     float radius = mesh_radius(world, walker);
     const Vec2 leg[] = {actor_position(world, walker->slot), ahead.points[0]};
+    if (ahead.count > 1) { // a rounded corner has many legs, and one question can spare them all
+        Box bounds = {leg[0], leg[0]};
+        for (uint32_t i = 0; i < ahead.count; i++) {
+            bounds = box_include(bounds, ahead.points[i]);
+        }
+        if (!nav_changed_near(nav, bounds, radius, walker->slot)) {
+            return false;
+        }
+    }
     return nav_changed_along(nav, leg, 2, radius, walker->slot) ||
            (ahead.count > 1 &&
             nav_changed_along(nav, ahead.points, ahead.count, radius, walker->slot));
