@@ -10,5 +10,6 @@
 int command_serve(int argc, char **argv);
 int command_simulate(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_path(int argc, char **argv);
 int command_orders(int argc, char **argv);
 int command_replay(int argc, char **argv);

@@ -19,6 +19,7 @@ static const Command COMMANDS[] = {
     {"simulate", "[SCENE] --duration D", "Run a world with no network, as fast as it can.",
      command_simulate},
     {"check", "SCENE", "Report every problem in a scene.", command_check},
+    {"path", "SCENE [--radius R]", "Find the shortest path for each line of input.", command_path},
     {"orders", "[SCENE]", "List the move orders on offer.", command_orders},
     {"replay", "FILE", "Run a recording again, and verify it.", command_replay},
 };

@@ -4,9 +4,17 @@
 
 #include "world/nav/shapes.h"
 
+enum {
+    CHANGE_MAP_SIDE = 256
+};
+
 typedef struct Changes {
     ARRAY(GridItem) list; // each is {bounds, owner, spared}
-    BoxGrid grid;         // the same, but for the first few
+    // Once there are many: the same again, and a bit for each square of ground that they overlap.
+    // The map wraps round, so it can only tell that there is none.
+    uint32_t indexed_count;
+    BoxGrid grid;
+    uint64_t map[CHANGE_MAP_SIDE][CHANGE_MAP_SIDE / 64];
 } Changes;
 
 void nav_changes_add(Changes *changes, const Shape *shape);

@@ -236,11 +236,13 @@ void nav_faces_triangulate(Faces *faces, const Snap *snap)
     flip_to_delaunay(faces);
 }
 
-// Whether the corner where the diagonal starts would be convex without it.
+// Whether the corner where the diagonal starts would be convex without it. The tip of a wall with
+// no width has its neighbours in line too, but is not.
 static bool can_spare(const HalfEdge *edges, int32_t diagonal)
 {
-    return point_side(edges[edges[diagonal].previous].at, edges[diagonal].at,
-                      edges[edges[diagonal ^ 1].next ^ 1].at) >= 0;
+    Point in = point_subtract(edges[diagonal].at, edges[edges[diagonal].previous].at);
+    Point out = point_subtract(edges[edges[diagonal ^ 1].next ^ 1].at, edges[diagonal].at);
+    return point_cross(in, out) + (point_dot(in, out) > 0) > 0;
 }
 
 // The longest diagonals go first, which leaves the narrow places as the doors between faces.

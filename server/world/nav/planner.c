@@ -59,19 +59,18 @@ static Ending run_search(Planner *planner)
     }
 }
 
-// Leaves in `way` the path to the goal, or else to the turn that came nearest to it.
+// Leaves the path in `way`, if there is one.
 static Ending find_way(Planner *planner)
 {
     Search *search = &planner->search;
     nav_search_begin(search, planner->mesh, &planner->start, &planner->goal, &planner->effort);
     Ending ending = run_search(planner);
     nav_search_end(search);
-    bool arrived = search->length < INFINITY;
-    nav_search_trace(search, arrived ? search->last_root : search->nearest_root, &planner->way);
-    if (arrived) {
-        ARRAY_PUSH(&planner->way, planner->goal.at);
+    if (search->length == INFINITY) {
+        return ending;
     }
-    return arrived ? ENDING_FOUND : ending;
+    nav_search_trace(search, &planner->way);
+    return ENDING_FOUND;
 }
 
 // Puts the spot on the free point nearest to `wanted`. If there is none, it is left there, blocked.
@@ -113,23 +112,25 @@ static void approach(Planner *planner, NavQuery query, Ending ending)
     Point wanted = point_from_cm(query.to);
     uint64_t shunned = ++planner->last_mark;
     allow_more_steps(planner, query);
-    while (ending == ENDING_GOAL_SHUT_IN) {
+    uint64_t last_start = planner->effort.most_steps;
+    while (ending == ENDING_GOAL_SHUT_IN && planner->effort.steps < last_start) {
         for (uint32_t i = 0; i < planner->flooded.count; i++) {
             place_cell(planner->flooded.items[i])->mark = shunned;
         }
-        if (!settle(planner, wanted, INFINITY, shunned, &planner->goal)) {
-            allow_more_steps(planner, query);
-        }
+        settle(planner, wanted, INFINITY, shunned, &planner->goal);
+        allow_more_steps(planner, query);
         ending = find_way(planner);
-        if (planner->effort.steps >= planner->effort.most_steps && ending != ENDING_START_SHUT_IN) {
-            return;
-        }
     }
-    if (ending == ENDING_START_SHUT_IN) {
+    // A search that gave up still came somewhere, and one that is aimed there seldom gives up.
+    for (int tries = 0; ending != ENDING_FOUND && tries < 2; tries++) {
+        if (ending != ENDING_START_SHUT_IN) {
+            planner->flooded.count = 0;
+            ARRAY_PUSH(&planner->flooded, planner->search.nearest);
+        }
         allow_more_steps(planner, query);
         nav_spot_locate(planner->mesh, nav_nearest_among(&planner->flooded, wanted),
                         &planner->goal);
-        find_way(planner);
+        ending = find_way(planner);
     }
 }
 
@@ -163,8 +164,6 @@ static NavResult plan_way(Planner *planner, Box world, NavQuery query)
     }
     if (query.approach) {
         approach(planner, query, ending);
-    } else {
-        planner->way.count = 0;
     }
     return ending == ENDING_GAVE_UP ? NAV_GAVE_UP : NAV_NO_WAY;
 }

@@ -119,12 +119,7 @@ static void add_turn(Search *search, uint32_t parent, Place place, Turn turn)
     ARRAY_PUSH(&search->roots, (Root){at, parent, turns, false, length, slot});
     Lead lead = {.place = place, .root = *slot};
     *(turn == TURN_LEFT ? &lead.right : &lead.left) = point_subtract(at, from);
-    double rest = point_distance(at, search->goal->at);
-    if (rest < search->nearest_distance) {
-        search->nearest_distance = rest;
-        search->nearest_root = lead.root;
-    }
-    enqueue(search, &lead, length + rest);
+    enqueue(search, &lead, length + point_distance(at, search->goal->at));
 }
 
 static bool holds_goal(const Search *search, Place place)
@@ -207,6 +202,11 @@ static bool spread_cone(Search *search, Lead *cone)
     Place entry = nav_mesh_cross(search->mesh, cone->place);
     Tile *tile = entry.tile;
     const Point root = search->roots.items[cone->root].at, right = cone->right, left = cone->left;
+    Point rest = point_subtract(search->goal->at, entry.side->at);
+    if (point_dot(rest, rest) < search->nearest_squared) {
+        search->nearest_squared = point_dot(rest, rest);
+        search->nearest = entry;
+    }
     if (holds_goal(search, entry)) {
         Point goal = point_subtract(search->goal->at, root);
         if (point_cross(right, goal) >= 0 && point_cross(left, goal) <= 0) {
@@ -265,8 +265,8 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     search->effort = effort;
     search->roots.count = search->leads.count = search->spare_leads.count = search->heap.count = 0;
     search->length = INFINITY;
-    search->nearest_distance = point_distance(start->at, goal->at);
-    search->nearest_root = 0;
+    search->nearest = start->cells.items[0];
+    search->nearest_squared = INT64_MAX;
     ARRAY_PUSH(&search->roots, (Root){.at = start->at});
     flag_goal_tiles(search, true);
     for (uint32_t i = 0; i < start->cells.count; i++) {
@@ -326,15 +326,16 @@ void nav_search_free(Search *search)
     ARRAY_FREE(&search->heap);
 }
 
-void nav_search_trace(const Search *search, uint32_t root, Loop *way)
+void nav_search_trace(const Search *search, Loop *way)
 {
     const Root *roots = search->roots.items;
     uint32_t count = 1;
-    for (uint32_t at = root; at != 0; at = roots[at].parent) {
+    for (uint32_t at = search->last_root; at != 0; at = roots[at].parent) {
         count++;
     }
     ARRAY_RESIZE(way, count);
-    for (uint32_t at = root; count-- > 0; at = roots[at].parent) {
+    for (uint32_t at = search->last_root; count-- > 0; at = roots[at].parent) {
         way->items[count] = roots[at].at;
     }
+    ARRAY_PUSH(way, search->goal->at);
 }

@@ -43,9 +43,9 @@ typedef struct Search {
     // The shortest way to the goal so far, by its last turn; infinite until there is one.
     double length;
     uint32_t last_root;
-    // The turn that has come nearest to the goal.
-    double nearest_distance;
-    uint32_t nearest_root;
+    // The cell that it has entered nearest to the goal.
+    Place nearest;
+    int64_t nearest_squared;
 } Search;
 
 // The goal may be blocked. The goal and the effort are borrowed until nav_search_end().
@@ -56,5 +56,5 @@ bool nav_search_run(Search *search, uint64_t until_steps);
 void nav_search_end(Search *search);
 void nav_search_free(Search *search);
 
-// Replaces `way` with the points from the start to that root.
-void nav_search_trace(const Search *search, uint32_t root, Loop *way);
+// Replaces `way` with the points of the shortest way so far, of which there must be one.
+void nav_search_trace(const Search *search, Loop *way);

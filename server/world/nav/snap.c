@@ -92,7 +92,7 @@ bool nav_snap_add(Snap *snap, const Loop *loop)
 
 static bool are_opposite(int64_t a, int64_t b)
 {
-    return ((a < 0) & (b > 0)) | ((a > 0) & (b < 0));
+    return (a ^ b) < 0 && a != 0 && b != 0;
 }
 
 static void add_crossings(Snap *snap)
@@ -104,7 +104,8 @@ static void add_crossings(Snap *snap)
         int32_t low = lattice_min(s.a.y, s.b.y), high = lattice_max(s.a.y, s.b.y);
         for (uint32_t j = i + 1; j < snap->by_x.count && (int32_t)(order[j] >> 32) <= s.b.x; j++) {
             Segment t = segments[(uint32_t)order[j]];
-            if ((lattice_max(t.a.y, t.b.y) <= low) | (lattice_min(t.a.y, t.b.y) >= high)) {
+            int32_t top = lattice_min(t.a.y, t.b.y), bottom = lattice_max(t.a.y, t.b.y);
+            if ((bottom <= low) | (top >= high)) {
                 continue;
             }
             int64_t from = point_side(t.a, t.b, s.a), to = point_side(t.a, t.b, s.b);

@@ -4,7 +4,7 @@
 
 #include "world/nav/mesh.h"
 
-// Cells, each by its first side.
+// Cells, each by one of its sides.
 typedef ARRAY(Place) Places;
 
 // A point and the cells that hold it: several if it is on their sides, and none if it is blocked.

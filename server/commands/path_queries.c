@@ -1,0 +1,292 @@
+// No one says how a file's columns are separated, so each line is split in every usual way, and is
+// a query if one of them gives four numbers. Only ASCII matters, so nothing else is decoded.
+
+#include "commands/path_queries.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/memory.h"
+
+enum {
+    MOST_FIELDS = 64,
+    NUMBER_BYTES = 64,
+};
+
+static const char SEPARATORS[] = {'\t', ';', ',', '|', ' '};
+static const char *const COLUMN_NAMES[QUERY_COLUMNS] = {"x1", "y1", "x2", "y2"};
+// Farther than any world reaches, and a float still.
+static const double FARTHEST_CM = 1e30;
+
+typedef struct Field {
+    const char *text;
+    int size;
+} Field;
+
+typedef struct Row {
+    Field fields[MOST_FIELDS];
+    int count;
+} Row;
+
+void query_reader_start(QueryReader *reader, FILE *file)
+{
+    *reader = (QueryReader){.file = file, .columns = {0, 1, 2, 3}, .unread_count = 2};
+    int first = reader->unread[1] = getc(file);
+    int second = reader->unread[0] = first == EOF ? EOF : getc(file);
+    if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0)) {
+        reader->encoding = QUERY_UTF16LE;
+    } else if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0)) {
+        reader->encoding = QUERY_UTF16BE;
+    }
+}
+
+static int read_byte(QueryReader *reader)
+{
+    return reader->unread_count > 0 ? reader->unread[--reader->unread_count] : getc(reader->file);
+}
+
+static int read_utf16(QueryReader *reader)
+{
+    int first = read_byte(reader), second = first == EOF ? EOF : read_byte(reader);
+    if (second == EOF) {
+        return EOF;
+    }
+    return reader->encoding == QUERY_UTF16LE ? second << 8 | first : first << 8 | second;
+}
+
+static int read_utf8(QueryReader *reader)
+{
+    int code = read_byte(reader);
+    if (code < 0xC0) {
+        return code;
+    }
+    int more = code < 0xE0 ? 1 : code < 0xF0 ? 2 : 3;
+    for (code &= 0x3F >> more; more > 0; more--) {
+        int byte = read_byte(reader);
+        if ((byte & 0xC0) != 0x80) {
+            reader->unread[reader->unread_count++] = byte;
+            return '?';
+        }
+        code = code << 6 | (byte & 0x3F);
+    }
+    return code;
+}
+
+// The ASCII character that it stands for, or 0 if it is to be left out.
+static char plain_character(int code)
+{
+    switch (code) {
+    case 0xFEFF: // a byte-order mark
+    case 0x200B: // a space of no width
+    case 0x1A:   // the end of a file, to DOS
+        return 0;
+    case 0xA0:
+    case 0x202F:
+        return ' ';
+    case 0x2212:
+        return '-';
+    default:
+        return (char)(code == '\t' || (code >= ' ' && code <= '~') ? code : '?');
+    }
+}
+
+// What does not fit is dropped, and marked so that a number cut short is none.
+static bool read_line(QueryReader *reader)
+{
+    size_t size = 0;
+    int code;
+    while ((code = reader->encoding == QUERY_UTF8 ? read_utf8(reader) : read_utf16(reader)) !=
+           EOF) {
+        bool completes_break = code == '\n' && reader->after_return;
+        reader->after_return = code == '\r';
+        if (completes_break) {
+            continue;
+        }
+        if (code == '\n' || code == '\r') {
+            break;
+        }
+        if (size + 1 == sizeof reader->line) {
+            reader->line[size - 1] = '?';
+        } else if (plain_character(code)) {
+            reader->line[size++] = plain_character(code);
+        }
+    }
+    reader->line[size] = '\0';
+    reader->line_number += code != EOF || size > 0;
+    return code != EOF || size > 0;
+}
+
+static Field trim(const char *start, const char *end)
+{
+    while (start < end && strchr(" \t\"'", *start)) {
+        start++;
+    }
+    while (start < end && strchr(" \t\"'", end[-1])) {
+        end--;
+    }
+    return (Field){start, (int)(end - start)};
+}
+
+// A space stands for any run of spaces and tabs.
+static Row split(const char *line, char separator)
+{
+    Row row = {0};
+    for (const char *at = line; row.count < MOST_FIELDS; at++) {
+        at += separator == ' ' ? strspn(at, " \t") : 0;
+        const char *start = at;
+        for (bool quoted = false; *at; at++) {
+            quoted ^= *at == '"';
+            if (!quoted && (*at == separator || (separator == ' ' && *at == '\t'))) {
+                break;
+            }
+        }
+        if (*at || at > start) {
+            row.fields[row.count++] = trim(start, at);
+        }
+        if (!*at) {
+            break;
+        }
+    }
+    return row;
+}
+
+// With `comma_is_point`, also what would be a number if it had points for its commas.
+static bool parse_number(Field field, bool comma_is_point, double *value)
+{
+    char text[NUMBER_BYTES], *end;
+    if (field.size == 0 || field.size >= NUMBER_BYTES) {
+        return false;
+    }
+    snprintf(text, sizeof text, "%.*s", field.size, field.text);
+    char *comma = strchr(text, ',');
+    if (comma && comma_is_point && isdigit((unsigned char)comma[1])) {
+        *comma = '.';
+    }
+    *value = fmax(fmin(strtod(text, &end), FARTHEST_CM), -FARTHEST_CM);
+    return *end == '\0' && strspn(text, "0123456789+-.eE") == (size_t)field.size;
+}
+
+static int count_numbers(const QueryReader *reader, const Row *row, bool comma_is_point,
+                         double values[QUERY_COLUMNS])
+{
+    int count = 0;
+    for (int i = 0; i < QUERY_COLUMNS; i++) {
+        count += parse_number(row->fields[reader->columns[i]], comma_is_point, &values[i]);
+    }
+    return count;
+}
+
+// The way of splitting the line that comes nearest to a query.
+static Row best_split(const QueryReader *reader)
+{
+    Row best = {0};
+    int best_score = -1;
+    for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
+        Row row = split(reader->line, SEPARATORS[i]);
+        // Two tabs may line a column up, or may stand for an empty cell, which must not be passed.
+        if (SEPARATORS[i] == ' ' && strstr(reader->line, "\t\t") &&
+            (row.count > QUERY_COLUMNS || reader->has_more_columns)) {
+            continue;
+        }
+        double values[QUERY_COLUMNS];
+        int score =
+            count_numbers(reader, &row, true, values) + count_numbers(reader, &row, false, values);
+        if (score > best_score) {
+            best = row;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static int find_column(const Row *row, const char *name)
+{
+    for (int i = 0; i < row->count; i++) {
+        if (row->fields[i].size == 2 && strncasecmp(row->fields[i].text, name, 2) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+// A header that names all four columns says where they are.
+static void take_header(QueryReader *reader)
+{
+    reader->heading_count++;
+    memcpy(reader->header, reader->line, sizeof reader->header);
+    for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
+        Row row = split(reader->line, SEPARATORS[i]);
+        int columns[QUERY_COLUMNS], found = 0;
+        while (found < QUERY_COLUMNS &&
+               (columns[found] = find_column(&row, COLUMN_NAMES[found])) >= 0) {
+            found++;
+        }
+        if (found == QUERY_COLUMNS) {
+            memcpy(reader->columns, columns, sizeof columns);
+            return;
+        }
+    }
+}
+
+static void explain(const QueryReader *reader, const Row *row, Error *error)
+{
+    for (int i = 0; i < QUERY_COLUMNS; i++) {
+        Field field = row->fields[reader->columns[i]];
+        const char *name = COLUMN_NAMES[i];
+        int shown = field.size < NUMBER_BYTES ? field.size : NUMBER_BYTES;
+        double value;
+        if (parse_number(field, false, &value)) {
+            continue;
+        }
+        if (field.size == 0) {
+            error_set(error, "%s is missing; a query is four numbers, x1 y1 x2 y2", name);
+        } else if (parse_number(field, true, &value)) {
+            error_set(error,
+                      "%s is \"%.*s\"; write decimals with a point, not a decimal comma, and leave "
+                      "out any thousands separator",
+                      name, shown, field.text);
+        } else {
+            error_set(error, "%s is \"%.*s\", which is not a number; a query is x1 y1 x2 y2", name,
+                      shown, field.text);
+        }
+        return;
+    }
+}
+
+QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *error)
+{
+    while (read_line(reader)) {
+        char first = reader->line[strspn(reader->line, " \t,;|\"")];
+        if (first == '\0' || first == '#' || strcmp(reader->line, reader->header) == 0) {
+            continue;
+        }
+        Row row = best_split(reader);
+        reader->has_more_columns = row.count > QUERY_COLUMNS;
+        double values[QUERY_COLUMNS];
+        if (count_numbers(reader, &row, false, values) == QUERY_COLUMNS) {
+            *from = (Vec2){(float)values[0], (float)values[1]};
+            *to = (Vec2){(float)values[2], (float)values[3]};
+            reader->query_count++;
+            return QUERY_READ;
+        }
+        bool is_heading = !strchr("0123456789+-.", first) &&
+                          count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
+        if (reader->query_count > 0 || !is_heading) {
+            explain(reader, &row, error);
+            return QUERY_BAD;
+        }
+        take_header(reader);
+    }
+    if (ferror(reader->file)) {
+        error_set(error, "cannot read the queries: %s", strerror(errno));
+        return QUERY_BAD;
+    }
+    if (reader->query_count == 0 && reader->heading_count > 1) {
+        error_set(error, "no line is a query; a query is four numbers, x1 y1 x2 y2");
+        return QUERY_BAD;
+    }
+    return QUERY_END;
+}

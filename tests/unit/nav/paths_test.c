@@ -1,0 +1,331 @@
+// Paths whose right answers follow from arithmetic.
+
+#include <stdlib.h>
+
+#include "common/memory.h"
+#include "common/trig.h"
+#include "unit/nav/yard.h"
+#include "unit/testing.h"
+
+static const Vec2 WEST = {500, 2000}, EAST = {4500, 2000};
+
+static int set_up(void **state)
+{
+    Yard *yard = MEMORY_NEW(Yard);
+    *yard = yard_make(5000, 4000);
+    *state = yard;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    Yard *yard = *state;
+    nav_destroy(yard->nav);
+    free(yard);
+    return 0;
+}
+
+static void resize(Yard *yard, float side)
+{
+    nav_destroy(yard->nav);
+    *yard = yard_make(side, side);
+}
+
+static double length_of(const Yard *yard, Vec2 from, Vec2 to, float radius)
+{
+    NavPath path = yard_path(yard, from, to, radius);
+    assert_int_equal(path.result, NAV_FOUND);
+    return path.length;
+}
+
+static void put_pen(Yard *yard, Vec2 middle, float half)
+{
+    Prop pen = prop_box(middle.x - half, middle.y - half, middle.x + half, middle.y + half);
+    pen.points[pen.count++] = pen.points[0];
+    pen.thickness = 20;
+    yard_put(yard, 0, pen);
+}
+
+static void a_path_to_where_it_starts_has_no_length(void **state)
+{
+    NavPath path = yard_path(*state, (Vec2){100.01f, 200.02f}, (Vec2){100.01f, 200.02f}, 50);
+    assert_int_equal(path.result, NAV_FOUND);
+    assert_int_equal(path.count, 2);
+    assert_true(path.length == 0);
+}
+
+static void a_path_round_a_box_touches_two_corners(void **state)
+{
+    yard_put(*state, 0, prop_box(2000, 1500, 3000, 3000));
+    NavPath path = yard_path(*state, WEST, EAST, 0);
+    assert_int_equal(path.count, 4);
+    assert_true(vec2_equal(path.points[1], (Vec2){2000, 1500}));
+    assert_near(path.length, 1000 + 2 * hypot(1500, 500), 1e-6);
+}
+
+static void a_wide_body_goes_round_corners_just_outside_their_circles(void **state)
+{
+    yard_put(*state, 0, prop_box(2000, 1500, 3000, 3000));
+    double growth = 99.5, away = hypot(1500, 500);
+    double arc = growth * (atan2(500, 1500) + asin(growth / away));
+    double exact = 1000 + 2 * (sqrt(away * away - growth * growth) + arc);
+    assert_near(length_of(*state, WEST, EAST, 100), exact + 0.7, 0.7);
+}
+
+static void each_failure_has_its_reason(void **state)
+{
+    Yard *yard = *state;
+    yard_put(yard, 0, prop_box(2000, -10, 3000, 4010));
+    Vec2 inside = {2500, 100}, outside = {-1, 100}, at_edge = {10, 100};
+    assert_int_equal(yard_path(yard, WEST, EAST, 0).result, NAV_NO_WAY);
+    assert_int_equal(yard_path(yard, inside, inside, 0).result, NAV_START_BLOCKED);
+    assert_int_equal(yard_path(yard, WEST, inside, 0).result, NAV_GOAL_BLOCKED);
+    assert_int_equal(yard_path(yard, WEST, at_edge, 50).result, NAV_GOAL_BLOCKED);
+    assert_int_equal(yard_path(yard, outside, WEST, 0).result, NAV_START_OUTSIDE);
+    assert_int_equal(yard_path(yard, WEST, (Vec2){NAN, 0}, 0).result, NAV_GOAL_OUTSIDE);
+    assert_int_equal(yard_path(yard, WEST, WEST, 9000).result, NAV_START_BLOCKED);
+    assert_int_equal(yard_approach(yard, WEST, EAST, 9000).count, 0);
+    assert_int_equal(yard_path(yard, WEST, EAST, 0).count, 0);
+}
+
+static void a_body_fits_a_door_of_its_own_width_at_any_angle(void **state)
+{
+    Yard *yard = *state;
+    Prop post = prop_box(-20, 50, 20, 9000);
+    Outline outline = prop_outline(&post);
+    outline.aligned = true;
+    Vec2 door = {2500, 2000};
+    for (int heading = 0; heading < 90; heading += 7) {
+        nav_place(yard->nav, 0, &outline, door, (float)heading, NO_SLOT);
+        nav_place(yard->nav, 1, &outline, door, (float)heading + 180, NO_SLOT);
+        Vec2 way = vec2_scale(trig_direction((float)heading), 900);
+        Vec2 from = vec2_subtract(door, way), to = vec2_add(door, way);
+        assert_near(length_of(yard, from, to, 50), 1800, 0.01);
+        assert_int_equal(yard_path(yard, from, to, 51).result, NAV_NO_WAY);
+    }
+}
+
+static void nothing_passes_between_corners_that_touch(void **state)
+{
+    // Within a tile, on a seam, and on the corner of four tiles.
+    const Vec2 meetings[] = {{2500, 2000}, {1600, 2000}, {2500, 1600}, {1600, 1600}};
+    for (size_t i = 0; i < COUNT_OF(meetings); i++) {
+        float x = meetings[i].x, y = meetings[i].y;
+        for (int flip = -1; flip <= 1; flip += 2) {
+            yard_put(*state, 0, prop_box(x, 0, x + 100 * (float)flip, y));
+            yard_put(*state, 1, prop_box(x, y, x - 100 * (float)flip, 4000));
+            assert_int_equal(yard_path(*state, WEST, EAST, 0).result, NAV_NO_WAY);
+            assert_int_equal(yard_path(*state, EAST, WEST, 0).result, NAV_NO_WAY);
+            Vec2 from = {x - 50, y - 50 * (float)flip}, to = {x + 50, y + 50 * (float)flip};
+            assert_int_equal(yard_path(*state, from, to, 0).result, NAV_NO_WAY);
+        }
+    }
+}
+
+static void nothing_passes_where_a_corner_touches_a_slanted_edge(void **state)
+{
+    Random random = random_stream(1, 0);
+    for (int i = 0; i < 2000; i++) {
+        Vec2 left = {2000, random_between(&random, 1000, 3000)};
+        Vec2 right = {3000, random_between(&random, 1000, 3000)};
+        Vec2 tip = vec2_lerp(left, right, random_between(&random, 0.1f, 0.9f));
+        yard_put(*state, 0, (Prop){{{2000, 0}, {3000, 0}, right, left}, 4, 0});
+        yard_put(*state, 1, (Prop){{tip, {tip.x + 90, 4000}, {tip.x - 90, 4000}}, 3, 0});
+        assert_int_equal(yard_path(*state, WEST, EAST, 0).result, NAV_NO_WAY);
+    }
+}
+
+static void obstacles_that_overlap_or_share_an_edge_block_as_one(void **state)
+{
+    for (int overlap = 0; overlap <= 300; overlap += 300) {
+        yard_put(*state, 0, prop_box(2000, 1500, 3000, 2000 + (float)overlap));
+        yard_put(*state, 1, prop_box(2000, 2000, 3000, 3000));
+        assert_near(length_of(*state, WEST, EAST, 0), 1000 + 2 * hypot(1500, 500), 1e-6);
+        assert_int_equal(yard_path(*state, WEST, (Vec2){2500, 2000}, 0).result, NAV_GOAL_BLOCKED);
+    }
+}
+
+static void an_obstacle_off_the_map_or_across_its_edge_is_clipped(void **state)
+{
+    Yard *yard = *state;
+    uint64_t empty = yard_mesh_hash(yard, 0);
+    yard_put(yard, 0, prop_box(-900, -900, -100, 9000));
+    yard_put(yard, 1, prop_box(1e9f, 1e9f, 2e9f, 1e30f));
+    assert_int_equal(yard_mesh_hash(yard, 0), empty);
+    yard_put(yard, 2, prop_box(2000, -1e7f, 3000, 3000));
+    assert_near(length_of(yard, WEST, EAST, 0), 1000 + 2 * hypot(1500, 1000), 0.2);
+    yard_put(yard, 3, (Prop){{{2500, 2900}, {2600, 3500}, {2500, 4000}, {2400, 3500}}, 4, 0});
+    assert_int_equal(yard_path(yard, WEST, EAST, 0).result, NAV_NO_WAY);
+    yard_put(yard, 4, prop_box(-1e12f, -1e12f, 1e12f, 1e12f));
+    assert_int_equal(yard_path(yard, WEST, EAST, 0).result, NAV_START_BLOCKED);
+    for (Slot slot = 0; slot < 5; slot++) {
+        yard_put(yard, slot, (Prop){0});
+    }
+    assert_int_equal(yard_mesh_hash(yard, 0), empty);
+}
+
+static void a_path_through_tile_corners_or_along_a_seam_is_straight(void **state)
+{
+    resize(*state, 1000000);
+    const Vec2 ends[][2] = {{{0, 0}, {1000000, 1000000}},
+                            {{1600, 0}, {1600, 1000000}},
+                            {{999999, 3}, {7, 654321}},
+                            {{800, 801}, {998400, 998400}}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        NavPath path = yard_path(*state, ends[i][0], ends[i][1], 0);
+        assert_int_equal(path.count, 2);
+        assert_true(path.steps < 20000);
+    }
+}
+
+static void a_very_long_winding_path_reaches_its_goal(void **state)
+{
+    resize(*state, 100000);
+    for (Slot i = 0; i < YARD_SLOTS; i++) {
+        float x = 1000 + 1500 * (float)i;
+        yard_put(*state, i, prop_box(x, i % 2 ? 1000 : 0, x + 100, i % 2 ? 100000 : 99000));
+    }
+    double length = length_of(*state, (Vec2){0, 99000}, (Vec2){96600, 1000}, 0);
+    assert_near(length, 2000 + 64 * 100 + 63 * hypot(1400, 98000), 0.01);
+}
+
+static void ends_on_edges_and_corners_get_an_answer(void **state)
+{
+    yard_put(*state, 0, prop_box(1600, 1600, 2600, 2600));
+    // Each of these is 500 round the box from the one before.
+    const Vec2 rim[] = {{1600, 1600}, {2100, 1600}, {2600, 1600}, {2600, 2100},
+                        {2600, 2600}, {2100, 2600}, {1600, 2600}, {1600, 2100}};
+    for (int i = 0; i < 8; i++) {
+        for (int j = 0; j < 8; j++) {
+            assert_near(length_of(*state, rim[i], rim[j], 0),
+                        500 * fmin(abs(i - j), 8 - abs(i - j)), 1e-6);
+        }
+    }
+}
+
+static void a_body_that_touches_an_obstacle_can_start_from_there(void **state)
+{
+    yard_put(*state, 0, prop_box(2000, 1500, 3000, 3000));
+    for (int heading = 180; heading <= 270; heading++) {
+        Vec2 from = vec2_add_scaled((Vec2){2000, 1500}, trig_direction((float)heading), 200);
+        NavPath path = yard_path(*state, from, EAST, 200);
+        assert_int_equal(path.result, NAV_FOUND);
+        assert_true(vec2_distance(path.points[0], from) < 4);
+    }
+}
+
+static void an_approach_ends_at_the_fence_of_a_shut_pen(void **state)
+{
+    put_pen(*state, (Vec2){4400, 2000}, 300);
+    Vec2 goal = {4300, 2000};
+    NavPath path = yard_approach(*state, WEST, goal, 50);
+    assert_int_equal(path.result, NAV_NO_WAY);
+    assert_near(path.length, 4100 - 10 - 49.5 - 500, 0.1);
+    path = yard_approach(*state, goal, WEST, 50);
+    assert_near(path.length, 200 - 10 - 49.5, 0.1);
+    assert_true(box_contains(box_grow(path.watched, 60), (Vec2){4100, 1700}));
+    assert_false(box_contains(path.watched, WEST));
+}
+
+static void an_approach_from_inside_an_obstacle_leads_out_first(void **state)
+{
+    yard_put(*state, 0, prop_box(2000, 1500, 3000, 3000));
+    NavPath path = yard_approach(*state, (Vec2){2900, 2000}, EAST, 50);
+    assert_int_equal(path.result, NAV_FOUND);
+    assert_int_equal(path.count, 3);
+    assert_true(vec2_equal(path.points[1], (Vec2){3049.5f, 2000}));
+}
+
+static void a_goal_that_is_cut_off_costs_little_in_the_largest_world(void **state)
+{
+    Yard *yard = *state;
+    resize(yard, 1000000);
+    Vec2 far = {900000, 2000};
+    put_pen(yard, far, 1000);
+    NavPath path = yard_approach(yard, WEST, far, 50);
+    assert_int_equal(path.result, NAV_NO_WAY);
+    assert_true(path.steps < 50000);
+    assert_near(vec2_distance(path.points[path.count - 1], far), 1059.5, 0.1);
+
+    yard_put(yard, 0, prop_box(500000, 0, 500100, 1000000));
+    path = yard_approach(yard, WEST, far, 50);
+    assert_int_equal(path.result, NAV_GAVE_UP);
+    assert_true(path.steps < 400000);
+    assert_near(path.points[path.count - 1].x, 500000 - 49.5, 0.1);
+
+    yard_put(yard, 0, prop_box(100000, 0, 1000000, 1000000));
+    path = yard_approach(yard, WEST, far, 50);
+    assert_int_equal(path.result, NAV_GOAL_BLOCKED);
+    assert_true(path.steps < 400000);
+    assert_near(path.points[path.count - 1].x, 100000 - 49.5, 0.1);
+}
+
+static void what_rides_on_a_walker_blocks_only_others(void **state)
+{
+    Yard *yard = *state;
+    Prop wall = prop_box(0, 0, 100, 4000);
+    Outline outline = prop_outline(&wall);
+    for (Slot slot = 1; slot <= 4; slot++) {
+        nav_place(yard->nav, slot, &outline, (Vec2){900 * (float)slot, 0}, 0,
+                  slot < 4 ? 4 : NO_SLOT);
+    }
+    NavQuery rider = {.from = WEST, .to = EAST, .walker = 4};
+    for (Slot gone = 0; gone < 3; gone++) {
+        assert_int_equal(yard_path(yard, WEST, EAST, 0).result, NAV_NO_WAY);
+        assert_near(nav_find_path(yard->nav, rider).length, 4000, 0);
+        nav_remove(yard->nav, (gone + 1) % 3 + 1);
+    }
+    nav_place(yard->nav, 1, &outline, (Vec2){900, 0}, 0, 7);
+    assert_int_equal(nav_find_path(yard->nav, rider).result, NAV_NO_WAY);
+}
+
+static void only_changes_near_a_path_concern_it(void **state)
+{
+    Yard *yard = *state;
+    const Vec2 line[] = {{0, 0}, {4000, 4000}};
+    // The change that matters comes after few others, and then after many.
+    for (int others = 1; others < 200; others += 100) {
+        for (int i = 0; i < others; i++) {
+            yard_put(yard, 0, prop_box(3000, (float)i, 3100, 500));
+        }
+        assert_false(nav_changed_along(yard->nav, line, 2, 50, NO_SLOT));
+        yard_put(yard, 1, prop_box(2050, 1900, 2150, 2000));
+        assert_true(nav_changed_along(yard->nav, line, 2, 50, NO_SLOT));
+        assert_false(nav_changed_along(yard->nav, line, 2, 10, NO_SLOT));
+        assert_false(nav_changed_along(yard->nav, line, 2, 50, 1));
+        nav_forget_changes(yard->nav);
+        yard_put(yard, 1, yard->props[1]);
+        assert_false(nav_has_changes(yard->nav));
+        yard_put(yard, 1, (Prop){0});
+        assert_true(nav_changed_near(yard->nav, (Box){{0, 0}, {2010, 2010}}, 50, NO_SLOT));
+        assert_false(nav_changed_near(yard->nav, (Box){{0, 0}, {1900, 2010}}, 50, NO_SLOT));
+        nav_forget_changes(yard->nav);
+    }
+}
+
+#define YARD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        YARD_TEST(a_path_to_where_it_starts_has_no_length),
+        YARD_TEST(a_path_round_a_box_touches_two_corners),
+        YARD_TEST(a_wide_body_goes_round_corners_just_outside_their_circles),
+        YARD_TEST(each_failure_has_its_reason),
+        YARD_TEST(a_body_fits_a_door_of_its_own_width_at_any_angle),
+        YARD_TEST(nothing_passes_between_corners_that_touch),
+        YARD_TEST(nothing_passes_where_a_corner_touches_a_slanted_edge),
+        YARD_TEST(obstacles_that_overlap_or_share_an_edge_block_as_one),
+        YARD_TEST(an_obstacle_off_the_map_or_across_its_edge_is_clipped),
+        YARD_TEST(a_path_through_tile_corners_or_along_a_seam_is_straight),
+        YARD_TEST(a_very_long_winding_path_reaches_its_goal),
+        YARD_TEST(ends_on_edges_and_corners_get_an_answer),
+        YARD_TEST(a_body_that_touches_an_obstacle_can_start_from_there),
+        YARD_TEST(an_approach_ends_at_the_fence_of_a_shut_pen),
+        YARD_TEST(an_approach_from_inside_an_obstacle_leads_out_first),
+        YARD_TEST(a_goal_that_is_cut_off_costs_little_in_the_largest_world),
+        YARD_TEST(what_rides_on_a_walker_blocks_only_others),
+        YARD_TEST(only_changes_near_a_path_concern_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
