@@ -30,7 +30,7 @@ static void print_path(Json *json, NavPath path)
         }
         json_end_array(json);
     } else {
-        json_null(json, "length");
+        json_text(json, "length", NULL);
         json_text(json, "reason", nav_result_text(path.result));
     }
     json_end_object(json);
