@@ -5,6 +5,70 @@
 #include "host/host.h"
 #include "scene/scene.h"
 
+#define PROGRAM "drover serve"
+
+typedef struct ServeFlags {
+    HostOptions options;
+    RunFlags run;
+    int log_format;
+    bool has_admin_port;
+} ServeFlags;
+
+static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
+{
+    HostOptions *options = &flags->options;
+    const Flag table[] = {
+        {"bind", "ADDRESS", "Listen on this address (127.0.0.1); 0.0.0.0 lets other machines in.",
+         .text = &options->bind},
+        {"port", "N", "UDP for drover-view and TCP for browsers (7777); 0 takes free ports.",
+         .count = &options->port, .max = UINT16_MAX},
+        {"public-url", "URL", "The link to give friends, if a proxy or a router is in between.",
+         .text = &options->web.public_url},
+        {"trust-proxy", NULL, "Take browsers' addresses from a proxy's X-Forwarded-For.",
+         .on = &options->web.trust_proxy},
+        {"allow-origin", "ORIGIN", "Let this site's pages connect too. May be repeated.",
+         .texts = &options->web.allowed_origins},
+        {"max-players", "N", "Seats for players and spectators (64). Bots give theirs up.",
+         .count = &options->rules.max_players, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"max-per-address", "N", "Connections from one address (16); loopback is exempt.",
+         .count = &options->rules.max_per_address, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
+         .text = &options->rules.password},
+        {"admin-bind", "ADDRESS", "Where the admin port listens (127.0.0.1).",
+         .text = &options->admin_bind},
+        {"admin-port", "N", "TCP for health, metrics and the admin page (--port + 1).",
+         .count = &options->admin_port, .max = UINT16_MAX, .given = &flags->has_admin_port},
+        {"admin-token", "T", "Guards the admin API (a random one, printed at start).",
+         .text = &options->admin_token},
+        {"state", "DIR", "Keep checkpoints in this folder, and resume from them.",
+         .text = &options->state_path},
+        {"save-every", "D", "The time between checkpoints (10s).",
+         .seconds = &options->save_seconds},
+        {"watch", NULL, "Load the scene again when its files change, keeping the players.",
+         .on = &options->watch},
+        {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
+         .on = &options->rules.audit},
+        {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
+         .on = &options->agones},
+        {"agones-empty", "D", "Once allocated, stop after so long with no player (30s).",
+         .seconds = &options->agones_empty_seconds},
+        {"log", NULL, "The form of the log, on standard error (text).",
+         .choice = &flags->log_format, .choices = LOG_FORMAT_NAMES},
+        {0},
+    };
+    CommandLine line = {
+        .program = PROGRAM,
+        .usage = "[SCENE] [FLAGS]",
+        .description = "Hosts a world. SCENE is a file or a built-in name (" DEFAULT_SCENE ").\n",
+        .examples = "  drover serve --bots 2 --bind 0.0.0.0\n"
+                    "  drover serve yard.yaml --watch\n",
+        .tables = {table, flags->run.world_table, flags->run.machine_table, flags->run.trace_table},
+        .argument = &options->scene_name,
+        .from_environment = true,
+    };
+    return flags_parse(&line, argc, argv, status);
+}
+
 static bool is_built_in(const char *scene_name)
 {
     for (uint32_t i = 0; scene_builtin_name(i); i++) {
@@ -15,72 +79,61 @@ static bool is_built_in(const char *scene_name)
     return false;
 }
 
-int command_serve(int argc, char **argv)
+static int check_and_serve(ServeFlags *flags)
 {
-    HostOptions options = {.scene_name = DEFAULT_SCENE,
-                           .bind = "127.0.0.1",
-                           .port = 7777,
-                           .save_seconds = 10,
-                           .agones_empty_seconds = 30,
-                           .rules = {.max_players = 64, .max_per_address = 16}};
-    int log_format = LOG_TEXT;
-    RunFlags run;
-    run_flags_set_up(&run);
-    const Flag flags[] = {
-        {"bind", "ADDRESS", "Listen on this address (127.0.0.1); 0.0.0.0 lets other machines in.",
-         .text = &options.bind},
-        {"port", "N", "Listen on this port (7777); 0 takes a free one.", .count = &options.port,
-         .max = UINT16_MAX},
-        {"max-players", "N", "Seats for players and spectators (64). Bots give theirs up.",
-         .count = &options.rules.max_players, .min = 1, .max = LIMIT_CONNECTIONS},
-        {"max-per-address", "N", "Connections from one address (16); loopback is exempt.",
-         .count = &options.rules.max_per_address, .min = 1, .max = LIMIT_CONNECTIONS},
-        {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
-         .text = &options.rules.password},
-        {"state", "DIR", "Keep checkpoints in this folder, and resume from them.",
-         .text = &options.state_path},
-        {"save-every", "D", "The time between checkpoints (10s).",
-         .seconds = &options.save_seconds},
-        {"watch", NULL, "Load the scene again when its files change, keeping the players.",
-         .on = &options.watch},
-        {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
-         .on = &options.rules.audit},
-        {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
-         .on = &options.agones},
-        {"agones-empty", "D", "Once allocated, stop after so long with no player (30s).",
-         .seconds = &options.agones_empty_seconds},
-        {"log", NULL, "The form of the log, on standard error (text).", .choice = &log_format,
-         .choices = LOG_FORMAT_NAMES},
-        {0},
-    };
-    CommandLine line = {
-        .program = "drover serve",
-        .usage = "[SCENE] [FLAGS]",
-        .description = "Hosts a world. SCENE is a file or a built-in name (" DEFAULT_SCENE ").\n",
-        .examples = "  drover serve --bots 2 --bind 0.0.0.0\n"
-                    "  drover serve yard.yaml --watch\n",
-        .tables = {flags, run.world_table, run.machine_table, run.trace_table},
-        .argument = &options.scene_name,
-        .from_environment = true,
-    };
-    int status;
-    if (!flags_parse(&line, argc, argv, &status)) {
-        return status;
-    }
-    if (!run_flags_settle(&run, line.program)) {
+    HostOptions *options = &flags->options;
+    if (!run_flags_settle(&flags->run, PROGRAM)) {
         return EXIT_BAD_INPUT;
     }
-    options.run = run.options;
-    options.run.is_live = true;
+    options->run = flags->run.options;
+    options->run.is_live = true;
+    if (!flags->has_admin_port && options->port == UINT16_MAX) {
+        return flags_complain(PROGRAM, "there is no port above %d, so give --admin-port",
+                              UINT16_MAX);
+    }
+    if (!flags->has_admin_port) {
+        options->admin_port = options->port == 0 ? 0 : options->port + 1;
+    }
+    if (options->web.public_url && !web_is_url(options->web.public_url)) {
+        return flags_complain(PROGRAM, "--public-url must start with https:// or http://");
+    }
+    for (uint32_t i = 0; i < options->web.allowed_origins.count; i++) {
+        const char *origin = options->web.allowed_origins.items[i];
+        if (!web_is_url(origin) && strcmp(origin, "*") != 0) {
+            return flags_complain(
+                PROGRAM, "--allow-origin must be like https://example.com, or *, not \"%s\"",
+                origin);
+        }
+    }
 
-    Log log = {line.program, (LogFormat)log_format};
-    if (options.watch && is_built_in(options.scene_name)) {
-        log_warning(&log, "%s is built in, so --watch has no file to watch", options.scene_name);
-        options.watch = false;
+    Log log = {PROGRAM, (LogFormat)flags->log_format};
+    if (options->watch && is_built_in(options->scene_name)) {
+        log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
+        options->watch = false;
     }
-    if (options.run.bots > options.rules.max_players) {
+    if (options->run.bots > options->rules.max_players) {
         log_warning(&log, "only %u of the %u bots have a seat; --max-players adds more",
-                    options.rules.max_players, options.run.bots);
+                    options->rules.max_players, options->run.bots);
     }
-    return host_serve(&options, &log);
+    return host_serve(options, &log);
+}
+
+int command_serve(int argc, char **argv)
+{
+    ServeFlags flags = {.options = {
+                            .scene_name = DEFAULT_SCENE,
+                            .bind = "127.0.0.1",
+                            .port = 7777,
+                            .admin_bind = "127.0.0.1",
+                            .save_seconds = 10,
+                            .agones_empty_seconds = 30,
+                            .rules = {.max_players = 64, .max_per_address = 16},
+                        }};
+    run_flags_set_up(&flags.run);
+    int status;
+    if (parse(&flags, argc, argv, &status)) {
+        status = check_and_serve(&flags);
+    }
+    ARRAY_FREE(&flags.options.web.allowed_origins);
+    return status;
 }

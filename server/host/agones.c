@@ -21,7 +21,7 @@ enum {
 
 static const double REPORT_SECONDS = 1;
 // A default round and a little more. The Fleet's grace period has to be longer still.
-static const double LONGEST_DRAIN_SECONDS = 330;
+static const double LONGEST_DRAIN_SECONDS = 310;
 
 struct Agones {
     const Log *log;

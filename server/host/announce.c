@@ -2,36 +2,8 @@
 
 #include "host/announce.h"
 
-#include <errno.h>
-#include <limits.h>
-
+#include "host/invitation.h"
 #include "host/status.h"
-
-// The viewer is installed beside the server, so whatever path found the one will find the other.
-static const char *spell_viewer(char text[PATH_MAX])
-{
-    int folder_size = (int)(program_invocation_short_name - program_invocation_name);
-    snprintf(text, PATH_MAX, "%.*sdrover-view", folder_size, program_invocation_name);
-    return text;
-}
-
-static void list_network_addresses(const Host *host)
-{
-    uv_interface_address_t *interfaces;
-    int count;
-    if (uv_interface_addresses(&interfaces, &count) != 0) {
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        const struct sockaddr_in *ipv4 = &interfaces[i].address.address4;
-        char text[INET6_ADDRSTRLEN];
-        if (!interfaces[i].is_internal && ipv4->sin_family == AF_INET) {
-            log_info(host->log, "  From the network:  drover-view %s:%u",
-                     address_spell(address_from_ipv4(ipv4->sin_addr.s_addr), text), host->port);
-        }
-    }
-    uv_free_interface_addresses(interfaces, count);
-}
 
 void announce_listening(const Host *host)
 {
@@ -40,11 +12,14 @@ void announce_listening(const Host *host)
     uint32_t threads = workers_count(host->workers);
     char bound[INET6_ADDRSTRLEN];
     address_spell(host->bound, bound);
-    bool is_everywhere = strcmp(bound, "0.0.0.0") == 0;
-    char viewer[PATH_MAX];
 
     Json fields = {0};
     json_unsigned(&fields, "port", host->port);
+    json_unsigned(&fields, "web_port", host->web_port);
+    json_unsigned(&fields, "admin_port", http_port(host->admin));
+    if (host->admin_token == host->random_token) {
+        json_text(&fields, "admin_token", host->admin_token);
+    }
     json_text(&fields, "bind", bound);
     json_text(&fields, "scene", view->scene_name);
     json_unsigned(&fields, "seed", world->seed);
@@ -54,25 +29,9 @@ void announce_listening(const Host *host)
               "Hosting %s on %s:%u with %u actor%s (%s, %u thread%s). Ctrl-C stops it.",
               view->scene_name, bound, host->port, view->actor_count, plural(view->actor_count),
               SIMD_NAMES[world->simd], threads, plural(threads));
-    if (host->log->format != LOG_TEXT) {
-        return;
+    if (host->log->format == LOG_TEXT) {
+        invitation_print(host);
     }
-    log_info(host->log, "  To join:           %s %s:%u", spell_viewer(viewer),
-             is_everywhere ? "127.0.0.1" : bound, host->port);
-    if (is_everywhere) {
-        list_network_addresses(host);
-    } else if (address_is_loopback(host->bound)) {
-        log_info(host->log, "  To let friends in: start with --bind 0.0.0.0");
-    }
-}
-
-static uint32_t count_bots(const View *view)
-{
-    uint32_t bots = 0;
-    for (uint32_t i = 0; i < view->players.count; i++) {
-        bots += view->players.items[i].is_bot;
-    }
-    return bots;
 }
 
 void announce_status(Host *host)
@@ -80,13 +39,17 @@ void announce_status(Host *host)
     const View *view = run_view(host->run);
     ReplicationStatus guests = guests_status(host->guests);
     StatusMark then = host->status_mark;
-    StatusMark now = {clock_now_ns(), host->tick_times.late_ticks, host->tick_times.total_ns,
-                      guests.traffic.bytes_sent, *run_times(host->run)};
+    StatusMark now = {clock_now_ns(),
+                      host->tick_times.ticks,
+                      host->tick_times.late_ticks,
+                      host->tick_times.total_ns,
+                      guests.traffic.bytes_sent,
+                      *run_times(host->run)};
     host->status_mark = now;
-    double ticks = (double)(now.stages.ticks - then.stages.ticks);
+    double ticks = (double)(now.ticks - then.ticks);
     double tick_ms = ms_from_ns(now.total_ns - then.total_ns) / ticks;
     double late_percent = 100 * (double)(now.late_ticks - then.late_ticks) / ticks;
-    uint32_t bots = count_bots(view);
+    uint32_t bots = status_count_bots(view);
 
     Json fields = {0};
     json_unsigned(&fields, "tick", view->tick);
@@ -118,9 +81,10 @@ void announce_status(Host *host)
         snprintf(late, sizeof late, ", %.0f%% late", late_percent);
     }
     log_event(host->log, LOG_INFO, "status", &fields,
-              "%s  %s | %u player%s, %u bot%s%s | tick %.2f ms%s",
-              status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time), game,
-              guests.players, plural(guests.players), bots, plural(bots), watching, tick_ms, late);
+              "%s  %s%s | %u player%s, %u bot%s%s | tick %.2f ms%s",
+              status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time),
+              host->control.is_paused ? "paused; " : "", game, guests.players,
+              plural(guests.players), bots, plural(bots), watching, tick_ms, late);
 }
 
 void announce_overlap(const Host *host)

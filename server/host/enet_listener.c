@@ -86,7 +86,7 @@ static void close_peer(void *handle, Refusal reason)
     enet_peer_disconnect_later(peer, reason);
 }
 
-static const LinkType ENET_LINK = {"enet", send_message, queued_bytes, close_peer};
+static const LinkType ENET_LINK = {"enet", send_message, queued_bytes, close_peer, NULL};
 
 static void handle_event(EnetListener *listener, const ENetEvent *event)
 {
@@ -199,35 +199,11 @@ static void destroy(Listener *base)
     free(listener);
 }
 
-static bool bind_socket(ENetHost *host, const char *bind, uint16_t port, Error *error)
+static bool bind_socket(ENetHost *host, Address bind, uint16_t port, Error *error)
 {
-    ENetAddress address = {.port = port};
-    if (strchr(bind, ':')) {
-        return error_set(error,
-                         "--bind takes an IPv4 address with no port, not \"%s\"; "
-                         "0.0.0.0 is every interface",
-                         bind);
-    }
-    if (enet_address_set_host(&address, bind) != 0) {
-        return error_set(error, "--bind: cannot find an IPv4 address for \"%s\"", bind);
-    }
-    if (enet_socket_bind(host->socket, &address) == 0 &&
-        enet_socket_get_address(host->socket, &host->address) == 0) {
-        return true;
-    }
-    if (errno == EADDRINUSE) {
-        return error_set(error,
-                         "UDP port %u is already in use on %s; stop the other server, or "
-                         "choose another with --port",
-                         port, bind);
-    }
-    if (errno == EADDRNOTAVAIL) {
-        return error_set(error,
-                         "--bind: %s is not an address of this machine; 0.0.0.0 is every "
-                         "interface",
-                         bind);
-    }
-    return error_set(error, "cannot listen on UDP port %u of %s: %s", port, bind, strerror(errno));
+    return (enet_socket_bind(host->socket, &(ENetAddress){address_to_ipv4(bind), port}) == 0 &&
+            enet_socket_get_address(host->socket, &host->address) == 0) ||
+           address_explain_bind(bind, "UDP", port, "--port", errno, error);
 }
 
 static void enlarge_buffers(ENetHost *host, uint32_t max_players, const Log *log)
@@ -244,8 +220,8 @@ static void enlarge_buffers(ENetHost *host, uint32_t max_players, const Log *log
     }
 }
 
-Listener *enet_listener_open(const char *bind, uint16_t *port, Address *bound, Guests *guests,
-                             const Log *log, Error *error)
+Listener *enet_listener_open(Address bind, uint16_t *port, Guests *guests, const Log *log,
+                             Error *error)
 {
     uint32_t max_players = guests_rules(guests)->max_players;
     size_t peer_count = max_players + SPARE_PEERS;
@@ -263,7 +239,6 @@ Listener *enet_listener_open(const char *bind, uint16_t *port, Address *bound, G
         return NULL;
     }
     *port = host->address.port;
-    *bound = address_from_ipv4(host->address.host);
     enlarge_buffers(host, max_players, log);
     host->maximumPacketSize = host->maximumWaitingData = MOST_INCOMING_BYTES;
     host->intercept = inspect_datagram;

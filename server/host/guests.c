@@ -3,7 +3,6 @@
 
 #include "host/guests.h"
 
-#include "common/int_map.h"
 #include "common/memory.h"
 #include "host/bots.h"
 #include "replication/probes.h"
@@ -22,6 +21,7 @@ static const struct {
 
 struct Guest {
     Guests *guests;
+    uint64_t id;
     Link link;
     Connection *connection;
     uint32_t index; // in Guests.list
@@ -39,6 +39,7 @@ struct Guests {
     Roster roster;
     Tick now; // counted here, since the world may be paused or restored
     ARRAY(Guest *) list;
+    uint64_t last_id;
     IntMap count_by_address;
     float log_lines_left;
 };
@@ -63,7 +64,9 @@ static size_t queued_bytes(const Guest *guest)
 
 static bool is_busy(void *context)
 {
-    return queued_bytes(context) > BUSY_QUEUE_BYTES;
+    const Link *link = &((Guest *)context)->link;
+    return queued_bytes(context) > BUSY_QUEUE_BYTES ||
+           (link->type->is_behind && link->type->is_behind(link->peer));
 }
 
 static void hear_probe(void *context, const uint8_t *data, size_t size)
@@ -139,6 +142,40 @@ uint32_t guests_free_seats(const Guests *guests)
     return taken < guests->rules.max_players ? guests->rules.max_players - taken : 0;
 }
 
+uint32_t guests_count(const Guests *guests)
+{
+    return guests->list.count;
+}
+
+GuestFacts guests_describe(const Guests *guests, uint32_t index)
+{
+    const Guest *guest = guests->list.items[index];
+    return (GuestFacts){guest->id, &guest->link, replication_connection_status(guest->connection)};
+}
+
+bool guests_kick(Guests *guests, uint64_t id)
+{
+    for (uint32_t i = 0; i < guests->list.count; i++) {
+        if (guests->list.items[i]->id == id) {
+            replication_refuse(guests->replication, guests->list.items[i]->connection,
+                               REFUSAL_KICKED, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+void guests_set_banned(Guests *guests, Address address, bool banned)
+{
+    door_set_banned(&guests->door, address, banned);
+    for (uint32_t i = 0; banned && i < guests->list.count; i++) {
+        const Guest *guest = guests->list.items[i];
+        if (address_key(guest->link.address) == address_key(address)) {
+            replication_refuse(guests->replication, guest->connection, REFUSAL_BANNED, NULL);
+        }
+    }
+}
+
 static void log_guest(Guests *guests, const Guest *guest, const char *event, const char *verb)
 {
     if (guests->log_lines_left < 1) {
@@ -165,31 +202,18 @@ static void log_guest(Guests *guests, const Guest *guest, const char *event, con
               reason ? ": " : "", reason ? reason : "");
 }
 
-// Returns the new number of guests from the address.
-static uint32_t count_address(Guests *guests, Address address, int change)
-{
-    uint64_t key = address_key(address);
-    uint32_t count = int_map_get(&guests->count_by_address, key);
-    count = (count == INT_MAP_ABSENT ? 0 : count) + (uint32_t)change;
-    if (count == 0) {
-        int_map_remove(&guests->count_by_address, key);
-    } else {
-        int_map_set(&guests->count_by_address, key, count);
-    }
-    return count;
-}
-
 Guest *guests_arrive(Guests *guests, const Link *link)
 {
     Guest *guest = MEMORY_NEW(Guest);
-    *guest = (Guest){.guests = guests, .link = *link, .index = guests->list.count};
+    *guest = (Guest){
+        .guests = guests, .id = ++guests->last_id, .link = *link, .index = guests->list.count};
     ARRAY_PUSH(&guests->list, guest);
 
     ConnectionOptions options =
         replication_default_connection((Carrier){guest, send_message, note_ending, is_busy});
     options.mtu_bytes = link->largest_unreliable_bytes;
     guest->connection = replication_connect(guests->replication, &options);
-    uint32_t from_there = count_address(guests, link->address, 1);
+    uint32_t from_there = address_count(&guests->count_by_address, link->address, 1);
     if (door_is_banned(&guests->door, link->address)) {
         replication_refuse(guests->replication, guest->connection, REFUSAL_BANNED, NULL);
     } else if (from_there > guests->rules.max_per_address && !address_is_loopback(link->address)) {
@@ -228,7 +252,7 @@ void guests_lose(Guests *guests, Guest *guest, bool said_goodbye)
     roster_depart(&guests->roster, replication_connection_status(guest->connection).player,
                   may_return, guests->now);
     replication_disconnect(guests->replication, guest->connection, may_return);
-    count_address(guests, guest->link.address, -1);
+    address_count(&guests->count_by_address, guest->link.address, -1);
     guests->list.items[guests->list.count - 1]->index = guest->index;
     ARRAY_SWAP_REMOVE(&guests->list, guest->index);
     free(guest);

@@ -31,6 +31,20 @@ Roster *guests_roster(Guests *guests);
 // Those that no player has, or has held for them.
 uint32_t guests_free_seats(const Guests *guests);
 
+typedef struct GuestFacts {
+    uint64_t id; // never used again
+    const Link *link;
+    ConnectionStatus status;
+} GuestFacts;
+
+// For an operator. Indices and facts are good until the next tick.
+uint32_t guests_count(const Guests *guests);
+GuestFacts guests_describe(const Guests *guests, uint32_t index);
+// False if there is no such guest.
+bool guests_kick(Guests *guests, uint64_t id);
+// A ban also ends the connections from that address.
+void guests_set_banned(Guests *guests, Address address, bool banned);
+
 // For listeners. A guest is good until it is lost, or its link is closed.
 Guest *guests_arrive(Guests *guests, const Link *link);
 void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size);

@@ -1,9 +1,10 @@
-// Sets the server up and takes it down. The port is taken before the trace is opened, so that a
+// Sets the server up and takes it down. The ports are taken before the trace is opened, so that a
 // second server, started by mistake, does not wipe the trace of the first.
 
 #include "host/host.h"
 
 #include "common/memory.h"
+#include "host/admin/admin.h"
 #include "host/announce.h"
 #include "host/enet_listener.h"
 #include "host/keeping.h"
@@ -11,15 +12,35 @@
 #include "host/scene_open.h"
 #include "host/status.h"
 
-static bool open_listeners(Host *host, Error *error)
+static bool add_listener(Host *host, Listener *listener)
 {
-    host->port = (uint16_t)host->options->port;
-    Listener *enet = enet_listener_open(host->options->bind, &host->port, &host->bound,
-                                        host->guests, host->log, error);
-    if (enet) {
-        ARRAY_PUSH(&host->listeners, enet);
+    if (listener) {
+        ARRAY_PUSH(&host->listeners, listener);
     }
-    return enet != NULL;
+    return listener != NULL;
+}
+
+static bool open_ports(Host *host, Error *error)
+{
+    const HostOptions *options = host->options;
+    host->port = host->web_port = (uint16_t)options->port;
+    return address_resolve(options->bind, "--bind", &host->bound, error) &&
+           add_listener(host, enet_listener_open(host->bound, &host->port, host->guests, host->log,
+                                                 error)) &&
+           add_listener(host, web_listener_open(&host->loop, host->bound, &host->web_port,
+                                                &options->web, host->guests, host->log, error)) &&
+           admin_open(host, error);
+}
+
+static void close_ports(Host *host)
+{
+    http_close(host->admin);
+    host->admin = NULL;
+    while (host->listeners.count > 0) {
+        Listener *listener = host->listeners.items[--host->listeners.count];
+        listener->destroy(listener);
+    }
+    ARRAY_FREE(&host->listeners);
 }
 
 static bool play(Host *host, Error *error)
@@ -42,6 +63,7 @@ static bool play(Host *host, Error *error)
 
     keeping_save(host);
     watch_close(host->watch);
+    close_ports(host);
     stepper_destroy(host->stepper);
     char game[STATUS_TEXT_CAPACITY];
     status_describe_game(run_view(host->run), game);
@@ -55,7 +77,7 @@ static bool play(Host *host, Error *error)
 static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
 {
     Checkpoint checkpoint = {0};
-    if (!open_listeners(host, error) || !keeping_load(host, scene, &checkpoint, error)) {
+    if (!open_ports(host, error) || !keeping_load(host, scene, &checkpoint, error)) {
         checkpoint_free(&checkpoint);
         scene_free(scene);
         return EXIT_FAILED;
@@ -102,13 +124,11 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
         status = EXIT_FAILED;
     }
 
-    for (uint32_t i = 0; i < host->listeners.count; i++) {
-        host->listeners.items[i]->destroy(host->listeners.items[i]);
-    }
-    ARRAY_FREE(&host->listeners);
+    close_ports(host);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
     agones_destroy(host->agones);
+    control_free(&host->control);
     guests_destroy(host->guests);
     workers_destroy(host->workers);
     interrupt_destroy(host->interrupt);

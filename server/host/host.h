@@ -5,6 +5,7 @@
 #include "common/flags.h"
 #include "host/guests.h"
 #include "host/run.h"
+#include "host/web/web_listener.h"
 
 typedef struct HostOptions {
     const char *scene_name; // a built-in name or a path
@@ -12,6 +13,10 @@ typedef struct HostOptions {
     GuestRules rules;
     const char *bind;
     uint32_t port;
+    WebOptions web;
+    const char *admin_bind;
+    uint32_t admin_port;
+    const char *admin_token; // null for a random one
     bool watch;
     const char *state_path; // null for no checkpoints
     double save_seconds;

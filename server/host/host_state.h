@@ -7,15 +7,17 @@
 #include "common/interrupt.h"
 #include "host/agones.h"
 #include "host/cadence.h"
+#include "host/control.h"
 #include "host/host.h"
 #include "host/stepper.h"
 #include "host/watch.h"
+#include "host/web/http.h"
 #include "storage/state_folder.h"
 
 // The sums as they stood at the last status line.
 typedef struct StatusMark {
     uint64_t at_ns;
-    uint64_t late_ticks, total_ns, bytes_sent;
+    uint64_t ticks, late_ticks, total_ns, bytes_sent;
     StageTimes stages;
 } StatusMark;
 
@@ -28,17 +30,24 @@ typedef struct Host {
     Guests *guests;
     ARRAY(Listener *) listeners;
     Address bound;
-    uint16_t port;
+    uint16_t port, web_port;
     Watch *watch;       // null without --watch
     StateFolder *state; // null without --state
     Tick save_at;
     Agones *agones;    // null without --agones
     bool is_dismissed; // by a signal, or for Agones
 
+    Control control;
+    const char *admin_token;
+    char random_token[33];
+    Address admin_bound;
+    Http *admin;
+
     uv_loop_t loop;
     uv_timer_t timer;
     uv_idle_t idle;
     Cadence cadence;
+    uint64_t tick_began_ns;
     uint64_t leave_by_ns; // once it is stopping
 
     Stepper *stepper;   // null with one thread

@@ -90,7 +90,8 @@ void keeping_save(Host *host)
     run_save(host->run, checkpoint);
     save_access(host, &checkpoint->access);
     state_folder_end_save(host->state);
-    host->save_at = run_view(host->run)->tick + ticks_from_seconds(host->options->save_seconds);
+    Tick ticks = ticks_from_seconds(host->options->save_seconds);
+    host->save_at = run_view(host->run)->tick + (ticks > 0 ? ticks : 1);
 }
 
 void keeping_save_if_due(Host *host)

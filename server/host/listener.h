@@ -17,6 +17,8 @@ typedef struct LinkType {
     size_t (*queued_bytes)(void *peer);
     // Delivers what is queued, if that is quick, and hangs up. The guests hear no more of the peer.
     void (*close)(void *peer, Refusal reason);
+    // Null unless frames would wait in line on this link. True while they would.
+    bool (*is_behind)(void *peer);
 } LinkType;
 
 typedef struct Link {

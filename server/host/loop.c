@@ -39,10 +39,11 @@ static void prepare_step(Host *host)
 {
     Scene *scene = host->watch ? watch_take_scene(host->watch) : NULL;
     if (scene) {
-        run_replace_scene(host->run, scene);
+        control_start_over(&host->control, scene);
         log_event(host->log, LOG_INFO, "reloaded", NULL, "Loaded %s again",
                   host->options->scene_name);
     }
+    control_apply(&host->control, host->run);
     guests_add_inputs(host->guests, run_inputs(host->run));
     run_play_bots(host->run, guests_free_seats(host->guests));
 }
@@ -88,20 +89,22 @@ static void tick(Host *host)
     receive(host);
     stage_times_lap(times, STAGE_RECEIVE, &lap_ns);
 
+    // While paused, the guests are shown the same view again, and their inputs wait.
+    bool steps = host->is_stepping || !host->control.is_paused;
     if (host->is_stepping) {
         stepper_wait(host->stepper);
-    } else {
+    } else if (steps) {
         prepare_step(host);
         run_step(host->run);
     }
-    const View *view = run_publish(host->run);
+    const View *view = steps ? run_publish(host->run) : run_view(host->run);
 
     lap_ns = clock_now_ns();
     guests_publish(host->guests, view);
     stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
 
     keeping_save_if_due(host);
-    host->is_stepping = host->overlaps && !should_stop(host);
+    host->is_stepping = host->overlaps && !host->control.is_paused && !should_stop(host);
     if (host->is_stepping) {
         prepare_step(host);
         stepper_begin(host->stepper);
@@ -110,7 +113,9 @@ static void tick(Host *host)
     guests_send(host->guests, view);
     flush(host);
     stage_times_lap(times, STAGE_SEND, &lap_ns);
-    run_report(host->run);
+    if (steps) {
+        run_report(host->run);
+    }
 }
 
 static void see_guests_off(uv_timer_t *timer)
@@ -162,7 +167,7 @@ static void await_next_tick(Host *host)
 
 static void on_due(Host *host)
 {
-    uint64_t began_ns = clock_now_ns();
+    uint64_t began_ns = host->tick_began_ns = clock_now_ns();
     tick(host);
     uint64_t ended_ns = clock_now_ns();
     bool late = cadence_advance(&host->cadence, ended_ns);
@@ -181,7 +186,7 @@ void loop_run(Host *host)
     uv_timer_init(&host->loop, &host->timer);
     uv_idle_init(&host->loop, &host->idle);
     host->timer.data = host->idle.data = host;
-    host->cadence.start_ns = host->status_mark.at_ns = clock_now_ns();
+    host->cadence.start_ns = host->tick_began_ns = host->status_mark.at_ns = clock_now_ns();
     await_next_tick(host);
     uv_run(&host->loop, UV_RUN_DEFAULT);
 }

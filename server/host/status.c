@@ -12,6 +12,15 @@ __attribute__((format(printf, 2, 3))) static void append(char *text, const char 
     va_end(arguments);
 }
 
+uint32_t status_count_bots(const View *view)
+{
+    uint32_t bots = 0;
+    for (uint32_t i = 0; i < view->players.count; i++) {
+        bots += view->players.items[i].is_bot;
+    }
+    return bots;
+}
+
 const char *status_spell_time(Tick ticks, char *text, size_t capacity)
 {
     unsigned long long seconds = ticks / TICKS_PER_SECOND;

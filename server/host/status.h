@@ -14,6 +14,8 @@ enum {
 // "round 1: 37 of 180 penned, 4:10 left". Empty for a world with no game and nothing penned.
 const char *status_describe_game(const View *view, char text[STATUS_TEXT_CAPACITY]);
 
+uint32_t status_count_bots(const View *view);
+
 // "4:10", or "1:04:10".
 const char *status_spell_time(Tick ticks, char *text, size_t capacity);
 

@@ -20,7 +20,7 @@ class ServeTest(harness.SystemTest):
 
     def test_it_says_how_to_join(self):
         run = self.run_program("drover", "serve", "--port", 0, "--duration", 0)
-        self.assertRegex(run.stderr, r"To join: +\S*drover-view 127\.0\.0\.1:[1-9]\d+\n")
+        self.assertRegex(run.stderr, r"To join: .*drover-view 127\.0\.0\.1:[1-9]\d+\n")
         self.assertIn("--bind 0.0.0.0", run.stderr)
 
     def test_a_port_in_use_is_said_plainly_and_harms_nothing(self):

@@ -28,7 +28,7 @@ static void close_peer(void *peer, Refusal reason)
     ((FakePeer *)peer)->closed_for = reason;
 }
 
-static const LinkType FAKE_LINK = {"fake", drop_message, queued_bytes, close_peer};
+static const LinkType FAKE_LINK = {"fake", drop_message, queued_bytes, close_peer, NULL};
 static const Log LOG = {.program = "test"};
 
 static Guests *create_guests(void)

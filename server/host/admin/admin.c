@@ -1,0 +1,133 @@
+// The token travels in a header and never in a cookie, so another site's page cannot make a
+// browser send it.
+
+#include "host/admin/admin.h"
+
+#include <strings.h>
+
+#include "common/embedded.h"
+#include "host/admin/api.h"
+#include "host/admin/metrics.h"
+
+extern const EmbeddedFile ADMIN_PAGE_FILES[];
+
+#define STALLED_AFTER_NS NS_PER_SECOND
+
+enum {
+    MOST_CONNECTIONS = 256
+};
+
+static HttpReply refuse(int status, const char *why)
+{
+    HttpReply reply = {.status = status, .content_type = "application/json"};
+    json_begin_object(&reply.body, NULL);
+    json_text(&reply.body, "error", why);
+    json_end_object(&reply.body);
+    json_end_line(&reply.body);
+    return reply;
+}
+
+// Digests are compared, so that the time taken says nothing of the token, not even its length.
+static bool has_token(const Host *host, const char *authorization)
+{
+    const char scheme[] = "Bearer ";
+    if (strncasecmp(authorization, scheme, strlen(scheme)) != 0) {
+        return false;
+    }
+    const char *tokens[] = {authorization + strlen(scheme), host->admin_token};
+    uint8_t digests[2][crypto_generichash_BYTES];
+    for (size_t i = 0; i < 2; i++) {
+        crypto_generichash(digests[i], sizeof digests[i], (const uint8_t *)tokens[i],
+                           strlen(tokens[i]), NULL, 0);
+    }
+    return sodium_memcmp(digests[0], digests[1], sizeof digests[0]) == 0;
+}
+
+static HttpReply make_call(Host *host, const ApiRoute *route, const char *body)
+{
+    Arena arena = {0};
+    HttpReply reply = {.status = 200, .content_type = "application/json"};
+    ApiCall call = {.host = host, .arena = &arena, .result = &reply.body};
+    bool has_body = body[strspn(body, " \t\r\n")] != '\0';
+    call.body = has_body ? node_parse(&arena, body, &call.error) : NULL;
+    json_begin_object(&reply.body, NULL);
+    bool is_done = (call.body || !has_body) && route->answer(&call);
+    json_end_object(&reply.body);
+    json_end_line(&reply.body);
+
+    if (!is_done) {
+        json_free(&reply.body);
+        reply = refuse(400, call.error.message);
+    } else if (strcmp(route->method, "POST") == 0) {
+        Json fields = {0};
+        json_text(&fields, "path", route->path);
+        log_event(host->log, LOG_INFO, "admin", &fields, "Admin: %s%s%s", route->path,
+                  call.body ? " " : "", call.body ? node_print(&arena, call.body) : "");
+    }
+    arena_free(&arena);
+    return reply;
+}
+
+static HttpReply answer_api(Host *host, const HttpRequest *request)
+{
+    if (!has_token(host, request->authorization)) {
+        return refuse(
+            401, "send the header \"Authorization: Bearer TOKEN\", with the server's admin token");
+    }
+    for (const ApiRoute *route = API_ROUTES; route->path; route++) {
+        if (strcmp(request->path, route->path) != 0) {
+            continue;
+        }
+        if (strcmp(request->method, route->method) != 0) {
+            return refuse(405, route->method[0] == 'G' ? "this takes GET" : "this takes POST");
+        }
+        return make_call(host, route, request->body);
+    }
+    return refuse(404, "there is no such call");
+}
+
+// Requests are answered between ticks, so a tick that never ends leaves this unanswered too.
+static HttpReply answer_health(const Host *host)
+{
+    bool is_stalled = clock_now_ns() - host->tick_began_ns > STALLED_AFTER_NS;
+    return http_reply(is_stalled ? 503 : 200, "text/plain",
+                      is_stalled ? "ticks have stalled\n" : "ok\n");
+}
+
+static HttpReply answer(void *context, const HttpRequest *request)
+{
+    Host *host = context;
+    if (strncmp(request->path, "/api/", strlen("/api/")) == 0) {
+        return answer_api(host, request);
+    }
+    if (strcmp(request->path, "/healthz") == 0) {
+        return answer_health(host);
+    }
+    if (strcmp(request->path, "/metrics") == 0) {
+        HttpReply reply = {.status = 200, .content_type = "text/plain; version=0.0.4"};
+        metrics_write(host, &reply.body.bytes);
+        return reply;
+    }
+    return http_reply_with_file(ADMIN_PAGE_FILES, request);
+}
+
+bool admin_open(Host *host, Error *error)
+{
+    const HostOptions *options = host->options;
+    uint8_t secret[(sizeof host->random_token - 1) / 2];
+    randombytes_buf(secret, sizeof secret);
+    sodium_bin2hex(host->random_token, sizeof host->random_token, secret, sizeof secret);
+    host->admin_token = options->admin_token ? options->admin_token : host->random_token;
+    if (!address_resolve(options->admin_bind, "--admin-bind", &host->admin_bound, error)) {
+        return false;
+    }
+    HttpOptions http = {.bind = host->admin_bound,
+                        .port = (uint16_t)options->admin_port,
+                        .port_flag = "--admin-port",
+                        .max_connections = MOST_CONNECTIONS,
+                        .max_per_address = MOST_CONNECTIONS / 4,
+                        .context = host,
+                        .answer = answer};
+    host->admin = http_open(&host->loop, &http, error);
+    return host->admin != NULL;
+}

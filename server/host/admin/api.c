@@ -1,0 +1,205 @@
+// Each call is checked at once, so that a mistake comes back in its answer. Whatever changes the
+// world takes effect on the next step.
+
+#include "host/admin/api.h"
+
+#include "host/scene_open.h"
+#include "host/status.h"
+
+static bool get_status(ApiCall *call)
+{
+    Host *host = call->host;
+    Json *json = call->result;
+    const View *view = run_view(host->run);
+    ReplicationStatus guests = guests_status(host->guests);
+    char game[STATUS_TEXT_CAPACITY];
+    json_unsigned(json, "tick", view->tick);
+    json_unsigned(json, "actors", view->actor_count);
+    json_unsigned(json, "players", guests.players);
+    json_unsigned(json, "spectators", guests.spectators);
+    json_unsigned(json, "bots", status_count_bots(view));
+    json_unsigned(json, "max_players", host->options->rules.max_players);
+    json_text(json, "scene", view->scene_name);
+    json_text(json, "game", status_describe_game(view, game));
+    json_boolean(json, "paused", host->control.is_paused);
+    json_unsigned(json, "round", view->standing.round);
+    json_unsigned(json, "penned", view->standing.penned);
+    json_fixed(json, "tick_p50_ms", tick_times_percentile_ms(&host->tick_times, 0.5), 3);
+    json_fixed(json, "tick_p99_ms", tick_times_percentile_ms(&host->tick_times, 0.99), 3);
+    json_unsigned(json, "late_ticks", host->tick_times.late_ticks);
+    json_unsigned(json, "sent_bytes", guests.traffic.bytes_sent);
+    return true;
+}
+
+static bool get_players(ApiCall *call)
+{
+    Json *json = call->result;
+    const View *view = run_view(call->host->run);
+    json_begin_array(json, "players");
+    for (uint32_t i = 0; i < guests_count(call->host->guests); i++) {
+        GuestFacts guest = guests_describe(call->host->guests, i);
+        if (!guest.status.admitted) {
+            continue;
+        }
+        const ViewPlayer *player = view_find_player(view, guest.status.player);
+        char address[INET6_ADDRSTRLEN];
+        json_begin_object(json, NULL);
+        json_unsigned(json, "id", guest.id);
+        json_text(json, "name", guest.status.name);
+        json_text(json, "team", player ? view->standing.teams[player->team].name : NULL);
+        json_boolean(json, "spectator", guest.status.spectator);
+        json_text(json, "address", address_spell(guest.link->address, address));
+        json_text(json, "transport", guest.link->type->name);
+        json_fixed(json, "ping_ms", 1000 * guest.status.round_trip_s, 1);
+        json_unsigned(json, "visible_actors", guest.status.visible_actors);
+        json_unsigned(json, "sent_bytes", guest.status.traffic.bytes_sent);
+        json_unsigned(json, "received_bytes", guest.status.traffic.bytes_received);
+        json_unsigned(json, "sent_frames", guest.status.traffic.frames_sent);
+        json_unsigned(json, "lost_frames", guest.status.traffic.frames_lost);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    return true;
+}
+
+static bool get_bans(ApiCall *call)
+{
+    const Door *door = guests_door(call->host->guests);
+    json_begin_array(call->result, "bans");
+    for (uint32_t i = 0; i < door->bans.count; i++) {
+        char address[INET6_ADDRSTRLEN];
+        json_text(call->result, NULL, address_spell(door->bans.items[i], address));
+    }
+    json_end_array(call->result);
+    return true;
+}
+
+static const char *member_text(const ApiCall *call, const char *key)
+{
+    const Node *member =
+        call->body && call->body->type == NODE_MAP ? node_get(call->body, key) : NULL;
+    return member && member->type == NODE_SCALAR ? member->text : "";
+}
+
+static bool post_kick(ApiCall *call)
+{
+    char *end;
+    uint64_t id = strtoull(member_text(call, "id"), &end, 10);
+    return (*end == '\0' && guests_kick(call->host->guests, id)) ||
+           error_set(&call->error, "send {\"id\": N}, with an id that /api/players lists");
+}
+
+static bool set_ban(ApiCall *call, bool banned)
+{
+    Address address;
+    if (!address_parse(member_text(call, "address"), &address)) {
+        return error_set(&call->error, "send {\"address\": \"...\"}, with an IPv4 or IPv6 address");
+    }
+    guests_set_banned(call->host->guests, address, banned);
+    call->host->save_at = 0;
+    return get_bans(call);
+}
+
+static bool post_ban(ApiCall *call)
+{
+    return set_ban(call, true);
+}
+
+static bool post_unban(ApiCall *call)
+{
+    return set_ban(call, false);
+}
+
+static bool post_pause(ApiCall *call)
+{
+    call->host->control.is_paused = true;
+    return true;
+}
+
+static bool post_resume(ApiCall *call)
+{
+    call->host->control.is_paused = false;
+    return true;
+}
+
+// From the files as they were loaded, and not as they may be on disk by now.
+static bool post_restart(ApiCall *call)
+{
+    const Scene *present = run_scene(call->host->run);
+    SceneFile *files = ARENA_NEW(call->arena, SceneFile, present->file_count);
+    for (uint32_t i = 0; i < present->file_count; i++) {
+        files[i] = *present->files[i];
+    }
+    Problems problems = {0};
+    Scene *scene = scene_open_files(files, present->file_count, &problems);
+    if (scene) {
+        control_start_over(&call->host->control, scene);
+    } else {
+        error_set(&call->error, "%s", problems_describe(&problems));
+    }
+    problems_free(&problems);
+    return scene != NULL;
+}
+
+static bool add_action(ApiCall *call, const Node *action)
+{
+    return control_add_action(&call->host->control, run_scene(call->host->run), action,
+                              &call->error);
+}
+
+static bool post_do(ApiCall *call)
+{
+    return call->body ? add_action(call, call->body)
+                      : error_set(&call->error, "send an action, such as {\"do\": \"end_round\"}");
+}
+
+// Actions find their actors by name, so this makes one for each spawner's flock, and one for the
+// members that have names of their own.
+static bool post_flock(ApiCall *call)
+{
+    if (!call->body || call->body->type != NODE_MAP) {
+        return error_set(&call->error, "send a flock's keys, such as {\"cruise_speed\": 300}");
+    }
+    Arena *arena = call->arena;
+    const View *view = run_view(call->host->run);
+    const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
+    action = node_with(arena, action, "flock", call->body);
+    bool *is_done = ARENA_NEW(arena, bool, view->symbols.count);
+    const Node **names = ARENA_NEW(arena, const Node *, view->symbols.count);
+    uint32_t name_count = 0;
+    uint32_t tuned = 0;
+    uint32_t unnamed = 0;
+    for (Slot slot = 0; slot < view->actors.count; slot++) {
+        const ViewActor *actor = &view->actors.items[slot];
+        if (actor->generation == 0 || !(actor->components & COMPONENT_BIT(COMPONENT_FLOCK))) {
+            continue;
+        }
+        Symbol base = actor->name.base;
+        unnamed += base == NO_SYMBOL;
+        tuned += base != NO_SYMBOL;
+        if (base == NO_SYMBOL || is_done[base]) {
+            continue;
+        }
+        is_done[base] = true;
+        const Node *name = node_scalar(arena, (Place){0}, view->symbols.items[base], true);
+        if (actor->name.number == 0) {
+            names[name_count++] = name;
+        } else if (!add_action(call, node_with(arena, action, "spawned_by", name))) {
+            return false;
+        }
+    }
+    json_unsigned(call->result, "tuned", tuned);
+    json_unsigned(call->result, "unnamed", unnamed);
+    return name_count == 0 ||
+           add_action(call, node_with(arena, action, "actors",
+                                      node_list(arena, (Place){0}, names, name_count)));
+}
+
+const ApiRoute API_ROUTES[] = {
+    {"GET", "/api/status", get_status},     {"GET", "/api/players", get_players},
+    {"GET", "/api/bans", get_bans},         {"POST", "/api/kick", post_kick},
+    {"POST", "/api/ban", post_ban},         {"POST", "/api/unban", post_unban},
+    {"POST", "/api/pause", post_pause},     {"POST", "/api/resume", post_resume},
+    {"POST", "/api/restart", post_restart}, {"POST", "/api/flock", post_flock},
+    {"POST", "/api/do", post_do},           {0},
+};

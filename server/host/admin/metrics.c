@@ -1,0 +1,92 @@
+// Every label's value is one of the program's own words. No text from a player or a scene gets in,
+// so nobody can forge a line or add series without end.
+
+#include "host/admin/metrics.h"
+
+#include <stdarg.h>
+
+#include "common/memory.h"
+#include "host/status.h"
+
+__attribute__((format(printf, 2, 3))) static void add(Bytes *text, const char *format, ...)
+{
+    char line[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    bytes_append(text, line, strlen(line));
+}
+
+static void describe(Bytes *text, const char *name, const char *type, const char *help)
+{
+    add(text, "# HELP drover_%s %s\n# TYPE drover_%s %s\n", name, help, name, type);
+}
+
+static void add_plain_figures(const Host *host, const ReplicationStatus *guests, Bytes *text)
+{
+    const View *view = run_view(host->run);
+    const struct {
+        const char *name, *help;
+        uint64_t value;
+    } figures[] = {
+        {"world_tick", "The world's tick.", view->tick},
+        {"paused", "1 while the world is paused.", host->control.is_paused},
+        {"actors", "Actors in play.", view->actor_count},
+        {"players", "Connected players.", guests->players},
+        {"max_players", "Seats for players and spectators.", host->options->rules.max_players},
+        {"spectators", "Connected spectators.", guests->spectators},
+        {"bots", "The server's own bots.", status_count_bots(view)},
+        {"visible_actors", "Actors in view, summed over connections.", guests->visible_actors},
+        {"late_ticks_total", "Ticks that ended after the next was due.",
+         host->tick_times.late_ticks},
+        {"penned_total", "Flock members penned.", view->totals.penned},
+        {"sent_bytes_total", "Bytes of messages sent.", guests->traffic.bytes_sent},
+        {"received_bytes_total", "Bytes of messages received.", guests->traffic.bytes_received},
+        {"sent_frames_total", "Frames sent.", guests->traffic.frames_sent},
+        {"lost_frames_total", "Frames that clients did not get in time.",
+         guests->traffic.frames_lost},
+        {"refused_calls_total", "Clients' calls that were not allowed.",
+         guests->traffic.calls_refused},
+    };
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        describe(text, figures[i].name, strstr(figures[i].name, "_total") ? "counter" : "gauge",
+                 figures[i].help);
+        add(text, "drover_%s %llu\n", figures[i].name, (unsigned long long)figures[i].value);
+    }
+}
+
+static void add_tick_times(const Host *host, Bytes *text)
+{
+    static const double QUANTILES[] = {0.5, 0.99, 1};
+    const TickTimes *times = &host->tick_times;
+    describe(text, "tick_seconds", "summary",
+             "The time of a tick. Quantiles are of the last 10 s.");
+    for (size_t i = 0; i < COUNT_OF(QUANTILES); i++) {
+        add(text, "drover_tick_seconds{quantile=\"%g\"} %.6f\n", QUANTILES[i],
+            tick_times_percentile_ms(times, QUANTILES[i]) / 1000);
+    }
+    add(text, "drover_tick_seconds_sum %.6f\ndrover_tick_seconds_count %llu\n",
+        ms_from_ns(times->total_ns) / 1000, (unsigned long long)times->ticks);
+
+    describe(text, "tick_phase_seconds_total", "counter", "Time spent in each part of the tick.");
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        add(text, "drover_tick_phase_seconds_total{phase=\"%s\"} %.6f\n", STAGE_NAMES[stage],
+            ms_from_ns(run_times(host->run)->stage_ns[stage]) / 1000);
+    }
+}
+
+void metrics_write(const Host *host, Bytes *text)
+{
+    ReplicationStatus guests = guests_status(host->guests);
+    describe(text, "build_info", "gauge", "The version and the instruction set.");
+    add(text, "drover_build_info{version=\"" DROVER_VERSION "\",simd=\"%s\"} 1\n",
+        SIMD_NAMES[run_world_options(host->run)->simd]);
+    add_plain_figures(host, &guests, text);
+    add_tick_times(host, text);
+    describe(text, "refusals_total", "counter", "Connections that the server ended, by reason.");
+    for (Refusal reason = REFUSAL_NONE + 1; reason < REFUSAL_OTHER; reason++) {
+        add(text, "drover_refusals_total{reason=\"%s\"} %llu\n", REFUSAL_SPELLINGS[reason].name,
+            (unsigned long long)guests.refusals[reason]);
+    }
+}

@@ -1,0 +1,24 @@
+// The game's TCP port: the page, and the WebSocket that it plays over.
+
+#pragma once
+
+#include <uv.h>
+
+#include "common/flags.h"
+#include "host/guests.h"
+
+typedef struct WebOptions {
+    const char *public_url; // null if the server is reached directly
+    FlagTexts allowed_origins;
+    bool trust_proxy;
+} WebOptions;
+
+// A port of 0 takes a free one; `*port` is set to what it got. It borrows what it is given.
+Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
+                            const WebOptions *options, Guests *guests, const Log *log,
+                            Error *error);
+
+// False for a build that was made without the page.
+bool web_has_page(void);
+// Whether the text starts with http:// or https:// and a host.
+bool web_is_url(const char *text);
