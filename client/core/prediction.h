@@ -14,10 +14,7 @@ enum {
 };
 
 typedef struct Prediction {
-    // By the steer's number, modulo the length: what was asked, and where that was expected to
-    // lead.
-    Steer steers[PREDICTION_TICKS];
-    Motion motions[PREDICTION_TICKS];
+    Steer steers[PREDICTION_TICKS]; // by number, modulo the length
     uint64_t newest;
     double newest_s;
 

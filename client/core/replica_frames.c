@@ -101,8 +101,25 @@ static bool fits_16_bits(int64_t value)
     return value == (int16_t)value;
 }
 
+// A process with many replicas finds none of them in its cache. Asking for every moved actor at
+// once lets those waits overlap.
+static void prefetch_moved(const Replica *replica, const WireFrame *frame)
+{
+    int64_t handle = 0;
+    for (size_t i = 0; i < frame->n_moves; i += 5 + (frame->moves[i] & 1)) {
+        handle += (frame->moves[i] - (frame->moves[i] & 1)) / 2;
+        const Actor *actor = replica_at(replica, (uint64_t)handle);
+        if (actor) {
+            __builtin_prefetch(&actor->courses[0], 1);
+            __builtin_prefetch(&actor->courses[COURSES_KEPT - 1], 1);
+            __builtin_prefetch(&actor->next_by_id, 1);
+        }
+    }
+}
+
 static bool apply_moves(Replica *replica, const WireFrame *frame)
 {
+    prefetch_moved(replica, frame);
     int64_t handle = 0;
     for (size_t i = 0; i < frame->n_moves; i += 4) {
         bool has_age = frame->moves[i] & 1;

@@ -377,7 +377,7 @@ void session_update(Session *session, double now_s)
     }
     session->status.input_sent = session->prediction.newest;
     send_input(session);
-    if (now_s >= session->next_ping_s) {
+    if (soon_s >= session->next_ping_s) {
         session->next_ping_s = now_s + PING_EVERY_S;
         send_message(session, CHANNEL_FRAMES,
                      &CLIENT_MESSAGE(PING, .ping = ping_for(session, now_s)));

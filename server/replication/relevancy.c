@@ -83,12 +83,14 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
     Knowledge *knowledge = &turn->seat->knowledge;
     const Track *track = &turn->tracks->items[slot];
     Handle handle = knowledge_find(knowledge, slot);
-    Known *known = handle == NO_HANDLE ? NULL : &knowledge->actors.items[handle];
-    bool has_ended = known && known->generation != track->generation;
-    bool was_relevant = known && known->relevant && !has_ended;
+    Known *actors = knowledge->actors.items;
+    bool is_known = handle != NO_HANDLE;
+    bool has_ended = is_known && actors[handle].generation != track->generation;
+    bool was_relevant = is_known && actors[handle].relevant && !has_ended;
     bool relevant = is_relevant(turn, slot, was_relevant);
 
-    if (known) {
+    if (is_known) {
+        Known *known = &actors[handle];
         if (known->relevant && !relevant) {
             ARRAY_PUSH(&turn->scratch->leaving, handle);
         }
@@ -100,7 +102,7 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
         if (has_ended) {
             knowledge_retire(knowledge, handle, turn->beat);
         }
-        if (!known || has_ended) {
+        if (!is_known || has_ended) {
             handle = knowledge_add(knowledge, slot, track->generation, turn->beat);
             __builtin_prefetch(&turn->view->actors.items[slot].detail);
             __builtin_prefetch(&turn->view->actors.items[slot].look);

@@ -1,1 +1,2 @@
-drover_unit_tests(replication core)
+drover_need(JANSSON jansson)
+drover_unit_tests(replication core PkgConfig::JANSSON)

@@ -29,6 +29,7 @@ void network_destroy(Network *network)
         session_destroy(peer->session);
         free_lane(&peer->up);
         free_lane(&peer->down);
+        free_lane(&peer->heard);
         free(peer);
     }
     ARRAY_FREE(&network->peers);
@@ -171,10 +172,11 @@ static void deliver(Peer *peer, Lane *lane)
         Bytes *bytes = &lane->packets.items[done].bytes;
         if (lane == &peer->up) {
             hand_to_server(peer, bytes->items, bytes->count);
+            ARRAY_FREE(bytes);
         } else {
             session_receive(peer->session, bytes->items, bytes->count, now_s);
+            ARRAY_PUSH(&peer->heard.packets, lane->packets.items[done]);
         }
-        ARRAY_FREE(bytes);
     }
     if (done > 0) {
         lane->packets.count -= done;
@@ -207,6 +209,7 @@ void network_deliver(Network *network)
 {
     for (uint32_t i = 0; i < network->peers.count; i++) {
         Peer *peer = network->peers.items[i];
+        free_lane(&peer->heard);
         if (!peer->is_frozen) {
             deliver(peer, &peer->down);
             session_update(peer->session, network->now_s);

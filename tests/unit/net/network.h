@@ -35,6 +35,7 @@ typedef struct Peer {
     Session *session;
     Weather weather;
     Lane up, down;
+    Lane heard; // what the client was given in the last tick
     uint32_t mtu_bytes;
     bool is_closing;
     bool is_busy;          // the server's carrier says so

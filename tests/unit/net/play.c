@@ -52,7 +52,8 @@ static void on_change(void *client, const ReplicaActor *actor, uint32_t changes,
 static void on_call(void *client, const Call *call, Tick tick)
 {
     Value argument = call->arguments[0];
-    uint32_t number = argument.type == VALUE_NUMBER ? (uint32_t)argument.number : 0;
+    uint32_t number =
+        argument.type == VALUE_NUMBER ? (uint32_t)float_clamp((float)argument.number, 0, 1e9f) : 0;
     ARRAY_PUSH(&((Client *)client)->log, (Told){TOLD_CALL, call->actor, tick, number});
 }
 

@@ -1,0 +1,121 @@
+// Reads the wire's shapes and values into the replica's own, and checks them on the way.
+
+import type * as frame from "../generated/drover/v1/frame_pb";
+import type * as world from "../generated/drover/v1/world_pb";
+import { type Appearance, LOOKS, type Value } from "./actor";
+import type { Box, Edge, Outline } from "./geometry";
+
+/** The server sent something that no server should. */
+export class ProtocolError extends Error {}
+
+export function insist(condition: unknown, what: string): asserts condition {
+  if (!condition) {
+    throw new ProtocolError(what);
+  }
+}
+
+export interface WallChunk {
+  readonly bounds: Box;
+  /** The blocked area, to draw. */
+  readonly solids: readonly Outline[];
+  /** Its border, to collide with. */
+  readonly edges: readonly Edge[];
+}
+
+const PHASES = ["none", "waiting", "playing", "over"] as const;
+
+export interface Standing {
+  readonly phase: (typeof PHASES)[number];
+  readonly round: number;
+  /** The ticks between which the phase runs. `ends` is 0 if it has no clock. */
+  readonly started: number;
+  readonly ends: number;
+  readonly flock: number;
+  readonly penned: number;
+  /** The round ends when so many are penned; 0 for no goal. */
+  readonly goal: number;
+  /** At least one: with no teams, all play in one that has no name. */
+  readonly teams: readonly { readonly name: string; readonly score: number }[];
+}
+
+export const NO_STANDING: Standing = {
+  phase: "none",
+  round: 0,
+  started: 0,
+  ends: 0,
+  flock: 0,
+  penned: 0,
+  goal: 0,
+  teams: [{ name: "", score: 0 }],
+};
+
+/** A named message about an actor, or with actor 0 about the game as a whole. */
+export interface Call {
+  readonly actor: number;
+  readonly name: string;
+  readonly args: readonly Value[];
+  readonly reliable: boolean;
+}
+
+/** Cuts a flat list into its entries. */
+export function entriesOf(list: readonly number[], size: number): number[][] {
+  insist(list.length % size === 0 && list.every(Number.isFinite), "a list is malformed");
+  return Array.from({ length: list.length / size }, (_, i) => list.slice(i * size, (i + 1) * size));
+}
+
+export function readValue(wire: world.Value | undefined): Value {
+  const value = wire?.value.value;
+  insist(value !== undefined, "a value is missing");
+  insist(typeof value !== "number" || Number.isFinite(value), "a number is not finite");
+  return value;
+}
+
+export function readCall(wire: world.Call, reliable: boolean): Call {
+  return {
+    actor: Number(wire.actor),
+    name: wire.name,
+    args: wire.arguments.map(readValue),
+    reliable,
+  };
+}
+
+export function readOutline({ points, thickness, aligned, solid }: world.Outline): Outline {
+  insist(thickness >= 0 && Number.isFinite(thickness), "an outline has a bad thickness");
+  return { points: entriesOf(points, 2).map(([x, y]) => ({ x, y })), thickness, aligned, solid };
+}
+
+export function readWallChunk(wire: world.WallChunk): WallChunk {
+  return {
+    bounds: { min: { x: wire.left, y: wire.top }, max: { x: wire.right, y: wire.bottom } },
+    solids: wire.solids.map(readOutline),
+    edges: entriesOf(wire.edges, 5).map(([x1, y1, x2, y2, radius]) => ({
+      a: { x: x1, y: y1 },
+      b: { x: x2, y: y2 },
+      radius,
+    })),
+  };
+}
+
+export function readStanding(wire: world.Standing): Standing {
+  const teams = wire.teams.map(({ name, score }) => ({ name, score }));
+  return {
+    phase: PHASES[wire.phase] ?? "none",
+    round: wire.round,
+    started: Number(wire.started),
+    ends: Number(wire.ends),
+    flock: wire.flock,
+    penned: wire.penned,
+    goal: wire.goal,
+    teams: teams.length > 0 ? teams : NO_STANDING.teams,
+  };
+}
+
+export function readAppearance(wire: frame.Appearance, kind: string): Appearance {
+  const { colour, radius, maxSpeed, neighbourRadius, cullDistance, components } = wire;
+  const sizes = { radius, maxSpeed, neighbourRadius, cullDistance };
+  insist(
+    Object.values(sizes).every((size) => size >= 0 && Number.isFinite(size)),
+    "an appearance has a bad size",
+  );
+  return { kind, look: LOOKS[wire.look] ?? "ball", colour, ...sizes, components, owned: false };
+}

@@ -1,0 +1,343 @@
+// The client's end of the protocol: the greeting, the replica, the clock to draw by, and the
+// prediction of the player's own herder. Bytes and the time go in, and bytes come out; it touches no
+// socket, clock or page. Times are seconds on any clock that never goes back.
+
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { hmac } from "@noble/hashes/hmac";
+import { sha256 } from "@noble/hashes/sha2";
+import type { Frame } from "../generated/drover/v1/frame_pb";
+import { Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
+import {
+  ClientMessageSchema,
+  type ServerMessage,
+  ServerMessageSchema,
+} from "../generated/drover/v1/wire_pb";
+import type { Actor, Value } from "./actor";
+import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
+import { DrawnClock } from "./drawn_clock";
+import { type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
+import { limitLength, Prediction, STEER_FULL } from "./prediction";
+import { Replica, type ReplicaEvents, type Steps } from "./replica";
+
+const PROTOCOL_VERSION = 1;
+const LIMITS = { nameBytes: 64, textBytes: 256, arguments: 8, messageBytes: 1200 };
+const STEERS_AT_MOST = 8;
+const MISSED_BITS = 64;
+const TICK_S = 1 / TICKS_PER_SECOND;
+/** After a longer stall, the steers that it missed are not made up. */
+const CATCH_UP_TICKS = 4;
+const PING_EVERY_S = 1;
+
+export interface SessionOptions {
+  name?: string;
+  team?: string;
+  spectator?: boolean;
+  /** A spectator's first; otherwise the middle of the world. */
+  viewpoint?: Vec2;
+  /** From an earlier session's status, to get the same herder back. */
+  ticket?: Uint8Array;
+  password?: string;
+  send(bytes: Uint8Array): void;
+  events?: ReplicaEvents;
+}
+
+export class SessionStatus {
+  state: "greeting" | "joined" | "ended" = "greeting";
+  /** Why it ended: "full", "password_needed" and so on. */
+  refusal = "none";
+  refusalText = "";
+  player = 0;
+  resumed = false;
+  ticket: Uint8Array = new Uint8Array();
+  bytesReceived = 0;
+  framesApplied = 0;
+  framesMissed = 0;
+  /** When the last message came. */
+  heardS = 0;
+  /** Of the last ping; 0 before the first. */
+  roundTripS = 0;
+  /** By how much the last frame corrected the herder. */
+  predictionErrorCm = 0;
+}
+
+type ClientBody = MessageInitShape<typeof ClientMessageSchema>["body"];
+
+const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+
+function isWithinLimits(value: Value): boolean {
+  return typeof value === "string"
+    ? utf8(value).length <= LIMITS.textBytes
+    : Number.isFinite(Number(value));
+}
+
+function writeValue(value: Value) {
+  if (typeof value === "number") {
+    return { value: { case: "number", value } } as const;
+  }
+  return typeof value === "string"
+    ? ({ value: { case: "text", value } } as const)
+    : ({ value: { case: "boolean", value } } as const);
+}
+
+export class Session {
+  readonly status = new SessionStatus();
+  readonly replica: Replica;
+
+  private readonly prediction: Prediction;
+  private readonly clock = new DrawnClock();
+  private steps: Steps = { positionStep: 0, velocityStep: 0 };
+  private wantedSteer = ZERO;
+  private viewpoint: Vec2 | undefined;
+  private acknowledged = 0n;
+  private missed = 0n;
+  private streamBytes = 0;
+  private steerApplied = 0;
+  private unreliableCalls = 0n;
+  private nextInputS = 0;
+  private nextPingS = 0;
+
+  /** Make one once the carrier is connected: it sends its greeting at once. */
+  constructor(
+    private readonly options: SessionOptions,
+    private readonly beganS: number,
+  ) {
+    this.replica = new Replica(options.events ?? {});
+    this.prediction = new Prediction(this.replica);
+    this.viewpoint = options.spectator ? options.viewpoint : undefined;
+    this.status.heardS = beganS;
+    this.status.ticket = options.ticket ?? this.status.ticket;
+    if ([options.name, options.team].every((text) => utf8(text ?? "").length <= LIMITS.nameBytes)) {
+      this.greet();
+    } else {
+      this.end("bad_name", "a name is at most 64 bytes of printable UTF-8");
+    }
+  }
+
+  /** The player's own herder, while there is one. */
+  get herder(): Actor | undefined {
+    return this.prediction.herder;
+  }
+
+  /** When update() next has something to do. */
+  get nextUpdateS(): number {
+    return this.status.state === "joined" ? this.nextInputS : Number.POSITIVE_INFINITY;
+  }
+
+  /** The tick to draw. It runs evenly, however unevenly frames come. */
+  drawnTick(nowS: number): number {
+    return this.clock.read(nowS);
+  }
+
+  /** Where to draw the herder: ahead of the server, and with corrections eased in. */
+  predictedHerder(nowS: number): Sample {
+    // A herder that is being carried does not go where it is steered.
+    const herder = this.herder;
+    return herder?.parent
+      ? herder.sampleSmooth(this.drawnTick(nowS))
+      : this.prediction.sample(nowS);
+  }
+
+  /** A share of top speed along each axis. It holds until it is set again. */
+  steer(share: Vec2): void {
+    const { x, y } = scale(limitLength(share, 1), STEER_FULL);
+    this.wantedSteer = { x: Math.round(x) || 0, y: Math.round(y) || 0 };
+  }
+
+  /** Where a spectator looks. */
+  lookAt({ x, y }: Vec2): void {
+    if (this.options.spectator && Number.isFinite(Math.fround(x) + Math.fround(y))) {
+      this.viewpoint = { x, y };
+    }
+  }
+
+  /** False, with nothing sent, unless this client owns the actor and the call is within the limits. */
+  call({ actor, name, args, reliable }: Call): boolean {
+    const isAllowed =
+      this.status.state === "joined" &&
+      this.replica.actors.get(actor)?.appearance.owned === true &&
+      name !== "" &&
+      utf8(name).length <= LIMITS.nameBytes &&
+      args.length <= LIMITS.arguments &&
+      args.every(isWithinLimits);
+    if (!isAllowed) {
+      return false;
+    }
+    const number = reliable ? 0n : ++this.unreliableCalls;
+    const value = { actor: BigInt(actor), name, arguments: args.map(writeValue), number };
+    return this.send({ case: "call", value });
+  }
+
+  /** One whole message. One that breaks the protocol ends the session. */
+  receive(bytes: Uint8Array, nowS: number): void {
+    if (this.status.state === "ended") {
+      return;
+    }
+    this.status.heardS = nowS;
+    this.status.bytesReceived += bytes.length;
+    try {
+      this.dispatch(unpack(bytes), bytes.length, nowS);
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) {
+        throw error;
+      }
+      this.end("bad_message", `the server broke the protocol: ${error.message}`);
+    }
+  }
+
+  /** Sends the inputs and acknowledgements that are due. Call it at least once a tick. */
+  update(nowS: number): void {
+    // A caller that wakes every tick should not miss one for the last bits of a double.
+    const soonS = nowS + 1e-6;
+    if (soonS < this.nextUpdateS) {
+      return;
+    }
+    this.nextInputS = Math.max(this.nextInputS, nowS - CATCH_UP_TICKS * TICK_S);
+    for (; this.nextInputS <= soonS; this.nextInputS += TICK_S) {
+      if (this.status.player !== 0) {
+        this.prediction.advance(this.wantedSteer, this.nextInputS);
+      }
+    }
+    const steers = this.prediction.steersAfter(this.steerApplied, STEERS_AT_MOST);
+    this.send({
+      case: "input",
+      value: {
+        acknowledged: this.acknowledged,
+        missed: this.missed,
+        streamBytes: BigInt(this.streamBytes),
+        newestSteer: BigInt(this.prediction.newest),
+        steers: steers.flatMap(({ x, y }) => [x, y]),
+        viewpoint: this.viewpoint,
+      },
+    });
+    if (soonS >= this.nextPingS) {
+      this.nextPingS = nowS + PING_EVERY_S;
+      this.send({ case: "ping", value: BigInt(Math.round((nowS - this.beganS) * 1e6)) });
+    }
+  }
+
+  private send(body: ClientBody): boolean {
+    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
+    const fits = bytes.length <= LIMITS.messageBytes;
+    if (fits) {
+      this.options.send(bytes);
+    }
+    return fits;
+  }
+
+  private end(refusal: string, refusalText: string): void {
+    Object.assign(this.status, { state: "ended", refusal, refusalText });
+  }
+
+  private greet(proof?: Uint8Array): void {
+    const { name, team, spectator } = this.options;
+    const { viewpoint, status } = this;
+    const hello = { version: PROTOCOL_VERSION, name, team, spectator, viewpoint, proof };
+    this.send({ case: "hello", value: { ...hello, ticket: status.ticket } });
+  }
+
+  private dispatch({ body }: ServerMessage, size: number, nowS: number): void {
+    switch (body.case) {
+      case "frame":
+        // It is of use only once the scene is known, and only if none newer has been applied.
+        if (this.streamBytes > 0 && body.value.sequence > this.acknowledged) {
+          this.receiveFrame(body.value, nowS);
+        }
+        break;
+      case "challenge":
+        this.answer(body.value.nonce);
+        break;
+      case "welcome":
+        this.receiveWelcome(body.value, nowS);
+        break;
+      case "goodbye": {
+        const reason = (body.value.reason && Refusal[body.value.reason]) || "other";
+        this.end(reason.toLowerCase(), body.value.text || "the server ended the connection");
+        break;
+      }
+      case "pong":
+        this.status.roundTripS = Math.max(0, nowS - this.beganS - Number(body.value) / 1e6);
+        break;
+      case "probe":
+      case undefined:
+        break;
+      default:
+        this.receiveStreamed(body, size);
+    }
+  }
+
+  private answer(nonce: Uint8Array): void {
+    insist(this.status.state === "greeting", "a challenge came after the welcome");
+    if (this.options.password) {
+      this.greet(hmac(sha256, utf8(this.options.password), nonce));
+    } else {
+      this.end("password_needed", "the server needs a password");
+    }
+  }
+
+  private receiveWelcome(welcome: Welcome, nowS: number): void {
+    insist(this.status.state === "greeting", "a second welcome came");
+    if (welcome.version !== PROTOCOL_VERSION || welcome.ticksPerSecond !== TICKS_PER_SECOND) {
+      this.end("wrong_version", "the server speaks another protocol version");
+      return;
+    }
+    const { player, resumed, ticket } = welcome;
+    Object.assign(this.status, { state: "joined", player, resumed, ticket: ticket.slice() });
+    this.steps = welcome;
+    this.nextInputS = nowS;
+    this.nextPingS = nowS;
+  }
+
+  private receiveStreamed(body: ServerMessage["body"], size: number): void {
+    insist(this.status.state === "joined", "the stream began before the welcome");
+    insist(this.streamBytes > 0 || body.case === "scene", "the stream began without a scene");
+    this.streamBytes += size;
+    if (body.case === "scene") {
+      this.replica.applyScene(body.value);
+    } else if (body.case === "wallChunk") {
+      this.replica.walls.push(readWallChunk(body.value));
+    } else if (body.case === "standing") {
+      this.replica.standing = readStanding(body.value);
+    } else if (body.case === "parcel") {
+      this.replica.holdParcel(body.value);
+    } else if (body.case === "call") {
+      this.replica.applyCall(body.value, true);
+    }
+  }
+
+  private receiveFrame(frame: Frame, nowS: number): void {
+    const skipped = Number(frame.sequence - this.acknowledged) - 1;
+    const shift = BigInt(Math.min(skipped, MISSED_BITS));
+    this.missed = BigInt.asUintN(MISSED_BITS, (this.missed << (shift + 1n)) | ((1n << shift) - 1n));
+    this.acknowledged = frame.sequence;
+    this.status.framesApplied++;
+    this.status.framesMissed += skipped;
+    this.replica.applyFrame(frame, this.steps);
+    this.clock.noteFrame(this.replica.tick, nowS);
+
+    const {
+      actor = 0n,
+      x = 0,
+      y = 0,
+      vx = 0,
+      vy = 0,
+      steer = this.steerApplied,
+    } = frame.herder ?? {};
+    insist(Number.isFinite(x + y + vx + vy), "the herder is nowhere");
+    this.steerApplied = Math.min(Number(steer), this.prediction.newest);
+    const truth = { position: { x, y }, velocity: { x: vx, y: vy } };
+    this.status.predictionErrorCm = this.prediction.correct(
+      Number(actor),
+      truth,
+      this.steerApplied,
+      nowS,
+    );
+  }
+}
+
+function unpack(bytes: Uint8Array): ServerMessage {
+  try {
+    return fromBinary(ServerMessageSchema, bytes);
+  } catch {
+    throw new ProtocolError("a message is not protobuf");
+  }
+}

@@ -1,0 +1,37 @@
+"""The browser client's session, replica and prediction, under Node and with no browser."""
+
+import os
+import shutil
+import subprocess
+from typing import Any
+
+import harness
+from harness import SOURCE, SystemTest
+
+WEB = SOURCE / "client" / "web"
+ESBUILD = WEB / "node_modules" / ".bin" / "esbuild"
+
+
+class WebCore(SystemTest):
+    def run_tool(self, *command: Any) -> str:
+        done = subprocess.run(command, cwd=WEB, env={**os.environ, "DROVER_SOURCE": str(SOURCE)},
+                              text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              timeout=harness.PATIENCE_SECONDS)
+        self.assertEqual(done.returncode, 0, done.stdout)
+        return done.stdout
+
+    def test_it_agrees_with_the_c_client_on_the_test_vectors(self):
+        if harness.SANITIZED:
+            self.skipTest("no C runs here")
+        if not (shutil.which("node") and ESBUILD.exists()):
+            self.skipTest("the npm packages of client/web are not installed")
+        if not (WEB / "src" / "generated").exists():
+            self.run_tool("node", "build.mjs")
+        bundle = self.write("vectors.cjs", "")
+        self.run_tool(ESBUILD, "test/core/vectors.test.ts", "--bundle", "--platform=node",
+                      "--format=cjs", f"--outfile={bundle}")
+        self.assertIn("agree with the C client's", self.run_tool("node", bundle))
+
+
+if __name__ == "__main__":
+    harness.main()
