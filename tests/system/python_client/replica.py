@@ -5,7 +5,7 @@ from typing import Any
 
 from python_client.courses import Course, Place, carried, in_groups, read_courses
 
-DEPARTURES = ["out_of_view", "destroyed", "lifespan", "unloaded", "shutdown"]
+DEPARTURES = ["out_of_view", "destroyed", "lifespan", "unloaded", "shutdown", *["destroyed"] * 3]
 COURSES_KEPT = 4
 
 
