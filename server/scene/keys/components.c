@@ -280,6 +280,11 @@ static void check_pen(Binder *binder, const ActorDef *def)
     const Node *width = written(def, "pen", "gate_width");
     float side = 2 * (pen->gate == GATE_TOP || pen->gate == GATE_BOTTOM ? pen->half_width
                                                                         : pen->half_height);
+    if (pen->gate != GATE_NONE && has(def, COMPONENT_OBSTACLE)) {
+        problems_error(binder->problems, node_get(def->source, "obstacle")->place,
+                       "an actor has one outline, and this one's is its pen's fence; make the "
+                       "obstacle one of its \"children\"");
+    }
     if (width && pen->gate != GATE_NONE && side > 0 && pen->gate_width > side) {
         problems_warn(binder->problems, width->place,
                       "the gate is wider than its side of the pen, which is %g", side);

@@ -139,6 +139,11 @@ void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per
     bodies_pull(world, slot, vec2_scale(lacking, rate_per_s));
 }
 
+bool bodies_met_only_ground(const World *world, Slot slot)
+{
+    return bodies_of(world)->flags.items[slot] & BODY_MET_ONLY_GROUND;
+}
+
 float bodies_largest_radius(const World *world)
 {
     const Tempers *tempers = &bodies_of(world)->tempers;

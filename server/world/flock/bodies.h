@@ -26,6 +26,9 @@ void bodies_pull(World *world, Slot slot, Vec2 acceleration);
 // tick what contact and foresight did in the last.
 void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s);
 
+// Whether its last step was close by an edge, with no other body changing its velocity.
+bool bodies_met_only_ground(const World *world, Slot slot);
+
 // A held body stands still, however it is pressed.
 void bodies_hold(World *world, Slot slot, bool held);
 

@@ -106,7 +106,7 @@ static inline void count_contact(uint8_t *flags, float gap_cm, Mover *mover)
     bool was_clear = *flags & BODY_IS_CLEAR, touches = gap_cm <= TOUCH_GAP_CM;
     bool is_clear = (gap_cm >= CLEAR_GAP_CM) | (was_clear & !touches);
     mover->contacts += was_clear & touches;
-    *flags = (uint8_t)((*flags & ~BODY_IS_CLEAR) | (is_clear ? BODY_IS_CLEAR : 0));
+    *flags = (uint8_t)((*flags & BODY_WAS_DISTURBED) | (is_clear ? BODY_IS_CLEAR : 0));
 }
 
 // The accelerations that the kernel does not know of.
@@ -185,6 +185,9 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
         next = is_led ? squeeze_along(ground, ball, &mover->edges)
                       : ground_slide(ground, ball, &mover->edges);
         is_turned |= !vec2_equal(next.velocity, ball.motion.velocity);
+        if (vec2_equal(steered, (Vec2){grid->vx[i], grid->vy[i]})) {
+            bodies->flags.items[ball.slot] |= BODY_MET_ONLY_GROUND;
+        }
         mover->longest_step_cm =
             float_max(mover->longest_step_cm, vec2_distance(start, next.position));
     }

@@ -20,8 +20,9 @@ typedef struct Scare {
 STATE_TYPES_END
 
 typedef enum BodyFlag {
-    BODY_IS_CLEAR = 1 << 0,      // so that its next touch counts as a contact
-    BODY_WAS_DISTURBED = 1 << 1, // between steering and motion, which it then sits out
+    BODY_IS_CLEAR = 1 << 0,        // so that its next touch counts as a contact
+    BODY_WAS_DISTURBED = 1 << 1,   // between steering and motion, which it then sits out
+    BODY_MET_ONLY_GROUND = 1 << 2, // in the last motion
 } BodyFlag;
 
 // What one thread needs and finds while it moves bodies.

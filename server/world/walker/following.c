@@ -146,20 +146,14 @@ static Vec2 follow_path(World *world, Walker *walker, float speed)
     if (world->tick >= walker->judge_at) {
         judge_progress(world, walker, position, wanted);
     }
-    if (vec2_distance(position, path.points[walker->next]) < speed * TICK_SECONDS) {
-        // The step cuts the corner. What the ground makes of that must not pass for a jostle.
-        float radius = float_max(actor_at(world, walker->slot)->radius - PATH_SQUEEZE_CM, 0);
-        Ball ball = {{position, wanted}, radius, walker->slot};
-        wanted = ground_slide(world_ground(world), ball, &walkers_of(world)->edges).velocity;
-    }
     return wanted;
 }
 
 static void steer(World *world, Walker *walker)
 {
     Slot slot = walker->slot;
-    Vec2 last_wanted = walker->wanted;
-    walker->wanted = (Vec2){0};
+    Vec2 last_wanted = walker->wanted, last_jostle = walker->jostle;
+    walker->wanted = walker->jostle = (Vec2){0};
     bool is_free = walker_is_free(world, walker);
     bool flocks = actor_is_active(world, slot, COMPONENT_FLOCK);
     Vec2 *velocity = &world->motions.items[slot].velocity;
@@ -176,9 +170,11 @@ static void steer(World *world, Walker *walker)
         return;
     }
     walker->wanted = follow_path(world, walker, max_speed);
-    Vec2 jostle = vec2_subtract(*velocity, last_wanted);
-    *velocity = vec2_limit(vec2_add_scaled(walker->wanted, jostle, 1 - FADE_PER_S * TICK_SECONDS),
-                           max_speed);
+    // Speed that it lost by brushing a wall is not missed in the next tick.
+    Vec2 jostle =
+        bodies_met_only_ground(world, slot) ? last_jostle : vec2_subtract(*velocity, last_wanted);
+    walker->jostle = vec2_scale(jostle, 1 - FADE_PER_S * TICK_SECONDS);
+    *velocity = vec2_limit(vec2_add(walker->wanted, walker->jostle), max_speed);
 }
 
 void walkers_steer(World *world)

@@ -24,6 +24,7 @@ typedef struct Walker {
     Tick planned_at, plan_at;
 
     Vec2 wanted;    // the velocity that its path asked for in the last tick
+    Vec2 jostle;    // what was added to that, for other bodies
     Vec2 last_seen; // where it was when its progress was last judged
     Vec2 sidestep;  // the velocity that it takes for a moment, to undo a jam
     Tick judge_at, sidestep_until;
