@@ -4,6 +4,7 @@ A test waits for a condition and never for a length of time, so that it passes o
 and under a sanitizer. Whatever a test starts is stopped when it ends.
 """
 
+import http.client
 import json
 import os
 import signal
@@ -44,6 +45,19 @@ def parse_lines(text: str, event: str | None = None) -> list[Line]:
 def read_trace(path: Path, event: str | None = None) -> list[Line]:
     """As much of a trace as has been written."""
     return parse_lines(path.read_text(errors="replace") if path.exists() else "", event)
+
+
+def fetch(port: int, method: str, path: str, body: str | None = None,
+          headers: dict[str, str] | None = None,
+          patience_seconds: float = PATIENCE_SECONDS) -> tuple[http.client.HTTPResponse, bytes]:
+    """One request to a port on loopback."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience_seconds)
+    try:
+        connection.request(method, path, body and body.encode(), headers or {})
+        response = connection.getresponse()
+        return response, response.read()
+    finally:
+        connection.close()
 
 
 def states_by_tick(lines: list[Line]) -> dict[int, dict[int, Line]]:

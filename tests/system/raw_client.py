@@ -1,8 +1,11 @@
-"""A client that does only what a test tells it to, over real ENet."""
+"""A client that does only what a test tells it to, over real ENet or a real WebSocket."""
 
+import contextlib
+import select
 from typing import Any
 
 import enet
+import websocket
 
 import harness
 from schemas import wire
@@ -14,12 +17,15 @@ STREAM = ("scene", "wall_chunk", "standing", "parcel", "call")
 class RawClient:
     """Connects at once. It keeps every message, and acknowledges frames until told not to."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, **options: Any) -> None:
         self.messages: list[Any] = []
         self.acknowledges = True
         self.connected = False
         self.stream_bytes = 0
         self.disconnect_data: int | None = None
+        self.connect(port, **options)
+
+    def connect(self, port: int) -> None:
         self.host = enet.Host(None, 1, 3, 0, 0)
         self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
         self.wait_until(lambda: self.connected, "connecting")
@@ -39,13 +45,16 @@ class RawClient:
             elif event.type == enet.EVENT_TYPE_DISCONNECT:
                 self.disconnect_data = event.data
             else:
-                message = wire.ServerMessage.FromString(event.packet.data)
-                self.messages.append(message)
-                if message.WhichOneof("body") in STREAM:
-                    self.stream_bytes += len(event.packet.data)
-                elif message.HasField("frame") and self.acknowledges:
-                    self.send(FRAMES, input={"acknowledged": message.frame.sequence,
-                                             "stream_bytes": self.stream_bytes})
+                self.take(event.packet.data)
+
+    def take(self, data: bytes) -> None:
+        message = wire.ServerMessage.FromString(data)
+        self.messages.append(message)
+        if message.WhichOneof("body") in STREAM:
+            self.stream_bytes += len(data)
+        elif message.HasField("frame") and self.acknowledges:
+            self.send(FRAMES, input={"acknowledged": message.frame.sequence,
+                                     "stream_bytes": self.stream_bytes})
 
     def wait_until(self, condition: Any, what: str) -> Any:
         return harness.wait_for(lambda: self.service() or condition(), what)
@@ -76,3 +85,33 @@ class RawClient:
         [goodbye] = self.received("goodbye")
         assert goodbye.text and goodbye.reason == self.disconnect_data
         return wire.Refusal.Name(goodbye.reason).removeprefix("REFUSAL_").lower()
+
+
+class RawBrowser(RawClient):
+    """The options are those of websocket.create_connection."""
+
+    def connect(self, port: int, **options: Any) -> None:
+        self.socket = websocket.create_connection(
+            f"ws://127.0.0.1:{port}/ws", harness.PATIENCE_SECONDS, http_no_proxy=["127.0.0.1"],
+            suppress_origin="origin" not in options, **options)
+
+    def send_bytes(self, data: bytes, channel: int = RELIABLE) -> None:
+        # The server may have hung up, with its reason still on the way.
+        with contextlib.suppress(ConnectionError):
+            self.socket.send_binary(data)
+
+    def service(self) -> None:
+        while self.disconnect_data is None and select.select([self.socket.sock], [], [], 0)[0]:
+            frame = self.socket.recv_frame()
+            if frame.opcode == websocket.ABNF.OPCODE_CLOSE:
+                self.disconnect_data = int.from_bytes(frame.data[:2], "big") - 4000
+                self.socket.shutdown()
+            elif frame.opcode == websocket.ABNF.OPCODE_BINARY:
+                self.take(frame.data)
+
+    def leave(self) -> None:
+        self.socket.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "socket"):
+            self.socket.shutdown()

@@ -109,6 +109,18 @@ static void receive_piece(WebSocket *socket, const void *data, size_t size)
     }
 }
 
+// Asked to close from here, libwebsockets hangs up with no closing frame, and the reset that
+// follows can wipe out the goodbye. So the frame is written by hand, and the other end gets time to
+// answer.
+static int write_close(WebSocket *socket)
+{
+    uint32_t code = FIRST_PRIVATE_CLOSE_CODE + socket->ending;
+    uint8_t frame[LWS_PRE + 4] = {[LWS_PRE] = 0x88, 2, (uint8_t)(code >> 8), (uint8_t)code};
+    socket->is_closing = false;
+    return lws_write(socket->wsi, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_RAW) < 0 ? -1
+                                                                                              : 0;
+}
+
 // Returns -1 to end the connection.
 static int write_waiting(WebSocket *socket)
 {
@@ -126,13 +138,7 @@ static int write_waiting(WebSocket *socket)
         return 0;
     }
     socket->outgoing.count = socket->written_bytes = socket->ticks_behind = 0;
-    if (socket->is_closing) {
-        lws_close_reason(socket->wsi,
-                         (enum lws_close_status)(FIRST_PRIVATE_CLOSE_CODE + socket->ending), NULL,
-                         0);
-        return -1;
-    }
-    return 0;
+    return socket->is_closing ? write_close(socket) : 0;
 }
 
 int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size)
