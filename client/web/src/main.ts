@@ -1,1 +1,187 @@
-document.body.textContent = "drover";
+// The page: a lobby over a view of the game, and then the game.
+//
+// The lobby watches as a spectator, which is also how it learns the teams. Playing is a new
+// connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby.
+
+import { Camera } from "./camera";
+import { Connection, nowSeconds, type Wish } from "./connection";
+import type { Call } from "./core/replica";
+import { Game } from "./game";
+import { add, length, limit, scale } from "./geometry";
+import { element, make, setText, show } from "./hud/dom";
+import { Lobby } from "./hud/lobby";
+import { Minimap } from "./hud/minimap";
+import { addLine, showPing, showStatus } from "./hud/notices";
+import { showBoard, showScoreBar } from "./hud/scores";
+import { Keyboard } from "./keyboard";
+import { Easel } from "./picture/easel";
+import { OVERLAYS } from "./picture/overlays";
+import { Pointers, TURN_STEP } from "./pointers";
+
+/** The hint of the controls goes after so much steering or watching. */
+const ENOUGH_PRACTICE_S = 6;
+
+class Page {
+  private readonly camera = new Camera();
+  private readonly easel = new Easel(element("field"), this.camera);
+  private readonly pointers = new Pointers(this.easel.canvas, this.camera, () => this.game);
+  private readonly keyboard = new Keyboard(
+    (command) =>
+      !this.lobby.isOpen && (element("menu").hidden || !["bark", "scores"].includes(command)),
+    (command) => this.run(command),
+  );
+  private readonly minimap = new Minimap(element("minimap"), (position) => {
+    if (this.game?.spectator) this.game.lookAt(position);
+  });
+  private readonly overlays = OVERLAYS.map(({ name }) =>
+    Object.assign(document.createElement("input"), { type: "checkbox", name }),
+  );
+  private readonly lobby: Lobby;
+  private connection: Connection;
+  private game?: Game;
+  private framed = false;
+  private lastS = nowSeconds();
+  private practiceS = 0;
+  private boardPinned = false;
+  private resultDismissed = false;
+
+  constructor(query: URLSearchParams) {
+    this.lobby = new Lobby(query.get("name"), (wish) => {
+      this.lobby.close();
+      this.connect(wish);
+    });
+    const invited = ["name", "team", "spectate"].some((key) => query.has(key));
+    if (!invited) this.lobby.open();
+    const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
+    this.connection = this.dial({ name, team, spectator: !invited || query.has("spectate") });
+
+    element("overlays").append(
+      ...this.overlays.map((box, i) => make("label", "", box, `${i + 1} ${box.name}`)),
+    );
+    for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
+      this.wire(button);
+    addEventListener("pagehide", ({ persisted }) => persisted || this.connection.close());
+  }
+
+  frame() {
+    const nowS = nowSeconds();
+    const seconds = Math.min(nowS - this.lastS, 0.5);
+    this.lastS = nowS;
+    this.easel.fit();
+    this.connection.update();
+    this.followConnection();
+
+    const { game, keyboard, pointers, easel, camera } = this;
+    const direction = limit(add(keyboard.direction, pointers.direction), 1);
+    const { pointer } = pointers;
+    game?.update({ direction, pointer, zoom: keyboard.axis("closer", "further") }, nowS, seconds);
+    easel.inWorld();
+    easel.terrain.drawGrass(camera.shown, camera.pointCm);
+    const overlays = this.overlays.filter((box) => box.checked).map((box) => box.name);
+    game?.draw(easel, pointer, overlays, nowS);
+    pointers.drawStick(easel);
+
+    show("status", !game && !this.lobby.isOpen);
+    show("hud", game !== undefined && !this.lobby.isOpen);
+    if (!game) showStatus(this.connection);
+    else if (this.lobby.isOpen) this.lobby.offerTeams(game.sight);
+    else this.showHud(game, game.spectator || length(direction) > 0 ? seconds : 0);
+  }
+
+  private dial(wish: Wish): Connection {
+    return new Connection(wish, { called: (call) => this.hear(call) });
+  }
+
+  private connect(wish: Wish) {
+    this.connection.close();
+    this.connection = this.dial(wish);
+    this.framed = false;
+    this.practiceS = 0;
+  }
+
+  // A second finger on a button makes no click, and a player's first is on the stick.
+  private wire(button: HTMLElement) {
+    const run = () => this.run(button.dataset.command ?? "");
+    if (button.parentElement?.id === "buttons") button.addEventListener("pointerdown", run);
+    else button.addEventListener("click", run);
+    button.addEventListener("mouseup", () => button.blur());
+  }
+
+  private followConnection() {
+    const { session, ending, wish } = this.connection;
+    if (ending?.retryS === Infinity && !this.lobby.isOpen) this.lobby.open();
+    if (this.lobby.isOpen) this.lobby.explain(ending?.refusal ?? "", ending?.text ?? "");
+    if (!session) {
+      this.game = undefined;
+    } else if (
+      this.game?.session !== session ||
+      this.game.sight.sceneSerial !== session.replica.sceneSerial
+    ) {
+      this.game = new Game(session, wish.spectator === true, this.camera);
+      if (this.framed) return;
+      this.framed = true;
+      this.camera.centre = scale(session.replica.size, 0.5);
+      if (wish.spectator && !this.lobby.isOpen) this.camera.frameWorld(session.replica.size);
+      else this.camera.frameHerder();
+    }
+  }
+
+  private showHud(game: Game, practiceS: number) {
+    const { sight, spectator, followed } = game;
+    const over = sight.replica.standing.phase === "over";
+    this.practiceS += practiceS;
+    this.resultDismissed &&= over;
+    document.body.classList.toggle("watching", spectator);
+    setText(
+      "role",
+      `${spectator ? "Watching " : ""}${followed?.text("herder.name") ?? sight.replica.sceneName}`,
+    );
+    showPing(this.connection);
+    showScoreBar(sight);
+    showBoard(
+      sight,
+      (over && !this.resultDismissed) || this.boardPinned || this.keyboard.holds("scores"),
+    );
+    show("hint", this.practiceS < ENOUGH_PRACTICE_S && !over);
+    for (const id of ["turn", "remove"]) show(id, game.hand?.nearest() !== undefined);
+    this.minimap.draw(sight, this.camera);
+  }
+
+  private hear({ actor, name, args: [text] }: Call) {
+    const source = this.game?.sight.find(actor);
+    if (name === "bark" && source) this.game?.traces.addBark(source);
+    if ((name === "say" || name === "denied") && typeof text === "string")
+      addLine(text, name === "denied");
+  }
+
+  private run(command: string) {
+    const { game, pointers } = this;
+    const hand = game?.hand;
+    const overlay = this.overlays.find((box) => box.name === command);
+    const hovered = pointers.pointer && game?.hurdleAt(pointers.pointer);
+    if (overlay) overlay.checked = !overlay.checked;
+    if (command === "menu") show("menu", element("menu").hidden);
+    if (command === "board") {
+      this.boardPinned = element("board").hidden;
+      this.resultDismissed = !this.boardPinned;
+    }
+    if (command === "leave") {
+      show("menu", false);
+      this.lobby.open();
+      this.connect({ spectator: true, password: this.connection.wish.password });
+    }
+    if (command === "bark" || command === "use") {
+      if (game?.spectator) game.followNext();
+      else game?.press(command);
+    }
+    if (command === "hurdle") hand?.placeAhead();
+    if (command === "remove") hand?.remove(hovered ?? hand.nearest());
+    if (command === "turn") hand?.turn(TURN_STEP, hovered ?? hand.nearest());
+  }
+}
+
+const page = new Page(new URLSearchParams(location.search));
+requestAnimationFrame(function frame() {
+  requestAnimationFrame(frame);
+  page.frame();
+});

@@ -1,0 +1,111 @@
+// One scene as one person has it: what they see of it, and what they can do to it.
+
+import type { Camera } from "./camera";
+import { Component } from "./core/actor";
+import type { Session } from "./core/session";
+import { add, clampTo, least, length, scale, type Vec2, ZERO } from "./geometry";
+import { Hand } from "./hurdles";
+import type { Easel } from "./picture/easel";
+import { drawField } from "./picture/field";
+import { drawOverlays } from "./picture/overlays";
+import { Traces } from "./picture/traces";
+import { type Figure, Sight } from "./sight";
+
+/** What the controls ask for at one moment. */
+export interface Intent {
+  direction: Vec2;
+  /** Above 0 to move closer. */
+  zoom: number;
+  /** In the screen's points; absent until a mouse or a finger has been there. */
+  pointer?: Vec2;
+}
+
+export class Game {
+  readonly sight: Sight;
+  readonly traces = new Traces();
+  /** A player's. */
+  hand?: Hand;
+  /** A spectator's. */
+  followed?: Figure;
+
+  constructor(
+    readonly session: Session,
+    readonly spectator: boolean,
+    private readonly camera: Camera,
+  ) {
+    this.sight = new Sight(session);
+  }
+
+  private get viewpoint(): Vec2 {
+    return this.sight.herder?.position ?? this.camera.centre;
+  }
+
+  update(intent: Intent, nowS: number, seconds: number) {
+    const { camera, sight } = this;
+    sight.update(nowS, seconds);
+    if (intent.zoom !== 0) this.zoom(2 ** (intent.zoom * seconds * 1.5));
+    camera.easeZoom(seconds);
+
+    if (this.spectator) this.watch(intent.direction, seconds);
+    else this.play(intent, nowS, seconds);
+    camera.centre = clampTo({ min: ZERO, max: sight.replica.size }, camera.centre);
+    this.traces.update(sight, this.viewpoint, seconds);
+  }
+
+  draw(easel: Easel, pointer: Vec2 | undefined, overlays: string[], nowS: number) {
+    const { sight, viewpoint } = this;
+    drawField(easel, sight, this.traces, nowS);
+    this.hand?.draw(easel.inWorld(), this.camera.pointCm, pointer && this.hurdleAt(pointer));
+    const focus = pointer ? this.camera.toWorld(pointer) : viewpoint;
+    drawOverlays(easel, { sight, viewpoint, focus }, overlays);
+  }
+
+  zoom(factor: number) {
+    this.camera.zoom(factor, this.sight.replica.size);
+  }
+
+  /** The player's own hurdle at a point of the screen. */
+  hurdleAt(point: Vec2, slackPoints = 12): Figure | undefined {
+    const slackCm = Math.max(60, slackPoints * this.camera.pointCm);
+    return this.hand?.nearest(this.camera.toWorld(point), slackCm);
+  }
+
+  /** A button on the player's herder. */
+  press(name: "bark" | "use") {
+    const { herder } = this.sight;
+    if (herder) this.session.call({ actor: herder.actor.id, name, args: [], reliable: true });
+  }
+
+  lookAt(position: Vec2) {
+    this.followed = undefined;
+    this.camera.centre = position;
+  }
+
+  /** The herder with the next higher id, or the first again. */
+  followNext() {
+    const herders = this.sight.all(Component.Herder);
+    const later = herders.filter(({ actor }) => actor.id > (this.followed?.actor.id ?? 0));
+    this.followed = least(later.length > 0 ? later : herders, ({ actor }) => actor.id);
+  }
+
+  private watch(direction: Vec2, seconds: number) {
+    const { camera } = this;
+    this.followed &&= this.sight.find(this.followed.actor.id);
+    if (length(direction) > 0) {
+      this.lookAt(add(camera.centre, scale(direction, 700 * camera.pointCm * seconds)));
+    } else if (this.followed) {
+      camera.follow(this.followed.position, seconds);
+    }
+    this.session.lookAt(camera.centre);
+  }
+
+  private play({ direction, pointer }: Intent, nowS: number, seconds: number) {
+    const { herder } = this.sight;
+    this.session.steer(direction);
+    if (this.hand?.herder !== herder) this.hand = herder && new Hand(this.sight, herder);
+    if (!herder) return;
+    // The camera aims a little ahead, which makes up for its lag and shows what is coming.
+    this.camera.follow(add(herder.position, scale(herder.velocity, 0.3)), seconds);
+    this.hand?.update(this.camera.toWorld(pointer ?? ZERO), nowS);
+  }
+}

@@ -1,0 +1,92 @@
+// The card on which a visitor gives a name, picks a team, and chooses to play or to watch.
+
+import type { Wish } from "../connection";
+import type { Sight } from "../sight";
+import { badge, element, make, rebuild, setText, show } from "./dom";
+
+const NAME_KEY = "drover.name";
+const MOST_NAME_BYTES = 64;
+
+/** Storage throws where the browser has it switched off. */
+function rememberedName(name?: string): string {
+  try {
+    if (name !== undefined) localStorage.setItem(NAME_KEY, name);
+    return localStorage.getItem(NAME_KEY) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function fitName(typed: string): string {
+  const characters = [...typed.replace(/\p{Cc}/gu, " ").trim()];
+  while (new TextEncoder().encode(characters.join("")).length > MOST_NAME_BYTES) characters.pop();
+  return characters.join("");
+}
+
+export class Lobby {
+  private readonly form = element<HTMLFormElement>("lobby");
+  private readonly name = element<HTMLInputElement>("name");
+  private readonly password = element<HTMLInputElement>("password");
+
+  constructor(name: string | null, join: (wish: Wish) => void) {
+    this.name.value = name ?? rememberedName();
+    const submit = (spectator: boolean) => {
+      rememberedName(this.name.value);
+      const team = spectator ? "" : String(new FormData(this.form).get("team") ?? "");
+      join({
+        name: fitName(this.name.value),
+        team,
+        spectator,
+        password: this.password.value || undefined,
+      });
+    };
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      submit(false);
+    });
+    element("watch").addEventListener("click", () => submit(true));
+  }
+
+  get isOpen(): boolean {
+    return !this.form.hidden;
+  }
+
+  open() {
+    show("lobby", true);
+    // On a phone the keyboard would cover the card.
+    if (matchMedia("(pointer: fine)").matches) this.name.focus();
+  }
+
+  close() {
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    show("lobby", false);
+    setText("problem", "");
+  }
+
+  /** Says why the server would not have the visitor, and asks for what it needs. */
+  explain(refusal: string, text: string) {
+    setText("problem", text);
+    if (refusal.includes("password")) show("password-row", true);
+  }
+
+  offerTeams(sight: Sight) {
+    const names = sight.replica.standing.teams.map(({ name }) => name);
+    const choice = (value: string, ...label: (Node | string)[]) => {
+      const input = Object.assign(document.createElement("input"), {
+        type: "radio",
+        name: "team",
+        value,
+        checked: value === "",
+      });
+      return make("label", "", input, ...label);
+    };
+    rebuild("choices", names, () =>
+      names.length > 1
+        ? [
+            choice("", "Any team"),
+            ...names.map((name, team) => choice(name, badge(sight.teamLook(team)), name)),
+          ]
+        : [],
+    );
+  }
+}

@@ -1,0 +1,82 @@
+// The small map in the corner.
+
+import { type Brush, box, brushOf, css, disc, fill, outline, stroke, within } from "../art/paint";
+import { STONE, STRAW } from "../art/palette";
+import { traceSolids } from "../art/scenery";
+import type { Camera } from "../camera";
+import { Component } from "../core/actor";
+import { add, around, type Box, clampTo, scale, subtract, type Vec2, ZERO } from "../geometry";
+import { fitCanvas } from "../picture/easel";
+import type { Figure, Sight } from "../sight";
+
+/** Of a larger world it shows the part around the camera. */
+const WIDEST_CM = 40000;
+
+const rectangle = (brush: Brush, { min, max }: Box) => box(brush, min.x, min.y, max.x, max.y, 0);
+
+export class Minimap {
+  private readonly brush: Brush;
+  private corner = ZERO;
+  private pointCm = 1;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    clicked: (position: Vec2) => void,
+  ) {
+    this.brush = brushOf(canvas);
+    canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) =>
+      clicked(add(this.corner, scale({ x, y }, this.pointCm))),
+    );
+  }
+
+  draw(sight: Sight, camera: Camera) {
+    const { brush, canvas } = this;
+    const { size, walls } = sight.replica;
+    const half = { x: Math.min(size.x, WIDEST_CM) / 2, y: Math.min(size.y, WIDEST_CM) / 2 };
+    const shown = around(clampTo({ min: half, max: subtract(size, half) }, camera.centre), half);
+    const longest = Math.max(half.x, half.y);
+    canvas.style.width = `${half.x / longest}em`;
+    canvas.style.height = `${half.y / longest}em`;
+    const ratio = fitCanvas(canvas);
+    this.corner = shown.min;
+    this.pointCm = (2 * half.x) / (canvas.clientWidth || 1);
+
+    const zoom = ratio / this.pointCm;
+    brush.setTransform(zoom, 0, 0, zoom, -shown.min.x * zoom, -shown.min.y * zoom);
+    fill(rectangle(brush, shown), "#41693c");
+    fill(
+      traceSolids(
+        brush,
+        walls.flatMap((chunk) => chunk.solids),
+      ),
+      "#b9b19c",
+    );
+    for (const pen of sight.all(Component.Pen)) {
+      fill(rectangle(brush, pen.floor), css(sight.teamLook(pen.team).colour, 0.75));
+    }
+    for (const figure of sight.figures) this.drawFigure(figure);
+    for (const herder of sight.all(Component.Herder)) {
+      const { x, y } = herder.position;
+      const radius = (herder === sight.herder ? 4 : 2.6) * this.pointCm;
+      disc(brush, x, y, radius + 1.2 * this.pointCm, "#fff");
+      disc(brush, x, y, radius, css(herder.colour));
+    }
+    stroke(rectangle(brush, camera.shown), this.pointCm, css(0xffffff, 0.55));
+  }
+
+  private drawFigure(figure: Figure) {
+    const { brush, pointCm } = this;
+    const shape = figure.actor.outline;
+    if (figure.isBody || figure.has(Component.ControlPoint)) {
+      const side = (figure.isBody && !figure.has(Component.Flock) ? 3.4 : 2) * pointCm;
+      brush.fillStyle = css(figure.colour);
+      brush.fillRect(figure.position.x - side / 2, figure.position.y - side / 2, side, side);
+    } else if (shape) {
+      within(brush, figure.position, figure.outlineAngle, 1, () => {
+        outline(brush, shape.points, shape.thickness === 0);
+        if (shape.thickness > 0) stroke(brush, 1.3 * pointCm, css(STRAW));
+        else fill(brush, css(STONE));
+      });
+    }
+  }
+}

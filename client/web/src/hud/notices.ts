@@ -1,0 +1,36 @@
+// What the page tells the player in words: the scene's lines, and the state of the connection.
+
+import { type Connection, nowSeconds } from "../connection";
+import { element, make, setText, show } from "./dom";
+
+const MOST_LINES = 4;
+
+export function addLine(text: string, isWarning: boolean) {
+  const lines = element("lines");
+  if (lines.lastChild?.textContent === text) lines.lastChild.remove();
+  if (lines.childElementCount >= MOST_LINES) lines.firstChild?.remove();
+  const line = make("p", isWarning ? "panel alarm" : "panel", text);
+  lines.append(line);
+  setTimeout(() => line.remove(), (isWarning ? 1000 : 4000) + 60 * text.length);
+}
+
+export function showPing(connection: Connection) {
+  const roundTripS = connection.session?.status.roundTripS ?? 0;
+  const silent = connection.silentS > 1;
+  setText(
+    "ping",
+    silent ? "no signal" : roundTripS > 0 ? `${Math.round(roundTripS * 1000)} ms` : "…",
+  );
+  element("ping").classList.toggle("alarm", silent || roundTripS >= 0.2);
+}
+
+/** The card that stands in for the game while there is none. */
+export function showStatus({ ending, hasBeenIn }: Connection) {
+  const refused = ending?.refusal !== "none";
+  const waitS = Math.ceil((ending?.retryS ?? 0) - nowSeconds());
+  const failure = hasBeenIn ? "Disconnected" : refused ? "Refused" : "No answer";
+  setText("status-title", ending ? failure : "Connecting");
+  setText("status-text", ending?.text ?? location.host);
+  setText("status-retry", waitS > 1 ? `Trying again in ${waitS} s` : "Trying again");
+  show("status-retry", Number.isFinite(ending?.retryS));
+}

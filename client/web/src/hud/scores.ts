@@ -1,0 +1,122 @@
+// The round: the score and clock along the top, the scoreboard, and the result.
+
+import { css } from "../art/paint";
+import { Component } from "../core/actor";
+import { TICKS_PER_SECOND } from "../geometry";
+import type { Sight } from "../sight";
+import { badge, element, make, rebuild, setText, show } from "./dom";
+
+const MOST_BOARD_ROWS = 16;
+
+const secondsLeft = ({ replica, tick }: Sight) => (replica.standing.ends - tick) / TICKS_PER_SECOND;
+
+function showClock(sight: Sight) {
+  const { phase, started, ends } = sight.replica.standing;
+  const exact =
+    ends > 0
+      ? Math.min(secondsLeft(sight), (ends - started) / TICKS_PER_SECOND)
+      : (sight.tick - started) / TICKS_PER_SECOND;
+  const seconds = Math.max(Math.ceil(exact), 0);
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  show("clock", phase !== "none");
+  setText("clock", phase === "playing" ? time : phase === "over" ? "finished" : "waiting");
+  element("clock").classList.toggle("quiet", phase !== "playing");
+  element("clock").classList.toggle("alarm", phase === "playing" && ends > 0 && seconds <= 30);
+}
+
+export function showScoreBar(sight: Sight) {
+  const { phase, teams, penned, goal, flock } = sight.replica.standing;
+  const hasPen = sight.all(Component.Pen).length > 0;
+  show("bar", phase !== "none" || hasPen || teams[0].score !== 0);
+  show("progress", teams.length === 1);
+  showClock(sight);
+
+  const wanted = goal || flock;
+  setText("score", `${teams[0].score}`);
+  setText("goal", wanted > 0 && teams[0].score === penned ? `of ${wanted} penned` : "points");
+  element("filled").style.width = `${Math.min((100 * penned) / (wanted || 1), 100)}%`;
+
+  const own = sight.herder?.team;
+  const rivals = teams.length > 1 ? teams : [];
+  rebuild("teams", [rivals, own], () =>
+    rivals.map(({ name, score }, team) => {
+      const label = make(
+        "small",
+        team === own ? "accent" : "quiet",
+        team === own ? `${name} (you)` : name,
+      );
+      return make("div", "team", badge(sight.teamLook(team)), label, make("b", "", `${score}`));
+    }),
+  );
+}
+
+function title(sight: Sight, ranked: { name: string; score: number }[]): string {
+  const { phase, round, goal, penned } = sight.replica.standing;
+  if (phase !== "over") return phase === "none" ? "Scores" : `Round ${round}`;
+  if (ranked.length === 1)
+    return goal > 0 && penned >= goal ? "The flock is home!" : "The round is over";
+  return ranked[0].score === ranked[1].score ? "A draw" : `${ranked[0].name} wins!`;
+}
+
+/** The teams and the herders in sight, under the result if the round is over. */
+export function showBoard(sight: Sight, wanted: boolean) {
+  const { phase, teams, penned, flock, ends } = sight.replica.standing;
+  show("board", wanted);
+  if (!wanted) return;
+
+  const everyone = sight
+    .all(Component.Herder)
+    .sort(
+      (a, b) => Number(b === sight.herder) - Number(a === sight.herder) || a.actor.id - b.actor.id,
+    );
+  const ranked = teams
+    .map(({ name, score }, team) => {
+      const herders = everyone
+        .filter((herder) => herder.team === team)
+        .slice(0, Math.floor(MOST_BOARD_ROWS / teams.length) - 1)
+        .map((herder) => ({
+          name: herder.text("herder.name"),
+          note:
+            herder === sight.herder
+              ? "you"
+              : herder.actor.properties.get("herder.bot")
+                ? "bot"
+                : "",
+          barks: herder.number("herder.barks"),
+        }));
+      return { name, score, team, herders };
+    })
+    .sort((a, b) => b.score - a.score);
+
+  rebuild("rows", ranked, () =>
+    ranked.flatMap(({ name, score, team, herders }) => {
+      const look = sight.teamLook(team);
+      const heading = make(
+        "li",
+        "heading",
+        badge(look),
+        make("span", "", name || "Everyone"),
+        make("b", "", `${score}`),
+      );
+      heading.style.background = css(look.colour, 0.35);
+      const rows = herders.map((herder) =>
+        make(
+          "li",
+          "",
+          make("span", herder.note === "you" ? "accent" : "", herder.name),
+          make("small", "quiet", herder.note),
+          make("small", "quiet", `${herder.barks} bark${herder.barks === 1 ? "" : "s"}`),
+        ),
+      );
+      return [heading, ...rows];
+    }),
+  );
+  const leftOut = everyone.length - ranked.flatMap(({ herders }) => herders).length;
+  const next = `The next round starts in ${Math.max(Math.ceil(secondsLeft(sight)), 1)}`;
+  setText("result", title(sight, ranked));
+  setText("tally", flock > 0 ? `${penned} of a flock of ${flock} penned` : "");
+  setText(
+    "next",
+    phase === "over" && ends > 0 ? next : leftOut > 0 ? `and ${leftOut} more in sight` : "",
+  );
+}

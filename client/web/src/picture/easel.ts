@@ -1,0 +1,66 @@
+// The canvas that the world is drawn on, kept at the screen's size and sharpness.
+
+import { type Brush, box, brushOf, fill } from "../art/paint";
+import { Terrain } from "../art/terrain";
+import type { Camera } from "../camera";
+import type { Vec2 } from "../geometry";
+
+/** A phone's third pixel to a point costs more than it shows. */
+const MOST_PIXELS_A_POINT = 2;
+
+/** Gives a canvas the pixels for its size on the page. Returns its pixels to a point. */
+export function fitCanvas(canvas: HTMLCanvasElement): number {
+  const ratio = Math.min(devicePixelRatio, MOST_PIXELS_A_POINT);
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+    Math.round(side * ratio),
+  );
+  if (canvas.width !== width || canvas.height !== height)
+    [canvas.width, canvas.height] = [width, height];
+  return ratio;
+}
+
+export class Easel {
+  readonly brush: Brush;
+  readonly terrain: Terrain;
+  ratio = 1;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    readonly camera: Camera,
+  ) {
+    this.brush = brushOf(canvas, false);
+    this.terrain = new Terrain(this.brush);
+  }
+
+  fit() {
+    this.ratio = fitCanvas(this.canvas);
+    this.camera.size = { x: this.canvas.clientWidth || 1, y: this.canvas.clientHeight || 1 };
+  }
+
+  /** From now on, draws in the world's centimetres. */
+  inWorld(): Brush {
+    const scale = this.ratio / this.camera.pointCm;
+    const { x, y } = this.camera.shown.min;
+    this.brush.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
+    return this.brush;
+  }
+
+  /** From now on, draws in the screen's points. */
+  onScreen(): Brush {
+    this.brush.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+    return this.brush;
+  }
+
+  /** Text in a capsule, on the screen. Returns where the `inset` left free before the text is. */
+  tag(at: Vec2, text: string, ink: string, paper: string, inset = 0): Vec2 {
+    const brush = this.onScreen();
+    brush.font = "600 12px system-ui, sans-serif";
+    brush.textBaseline = "middle";
+    const width = Math.min(brush.measureText(text).width, 150);
+    const left = at.x - (width + inset) / 2;
+    fill(box(brush, left - 7, at.y - 9, left + inset + width + 7, at.y + 9, 9), paper);
+    brush.fillStyle = ink;
+    brush.fillText(text, left + inset, at.y + 0.5, width);
+    return { x: left + 4, y: at.y };
+  }
+}

@@ -1,0 +1,186 @@
+// What there is to draw at one moment: the replica, sampled, with a pose for each actor.
+
+import { defaultColour, type Pose } from "./art/looks";
+import { hash } from "./art/paint";
+import { type TeamLook, teamLooks } from "./art/palette";
+import { type Actor, Component } from "./core/actor";
+import type { Replica } from "./core/replica";
+import type { Session } from "./core/session";
+import {
+  add,
+  angleOf,
+  around,
+  type Box,
+  boundingRadius,
+  distance,
+  easeShare,
+  length,
+  radians,
+  subtract,
+  type Vec2,
+  ZERO,
+} from "./geometry";
+
+const RUNNING_CM_S = 500;
+const STANDING_CM_S = 15;
+/** A wheel that turns too far between frames seems to spin backward. */
+const FASTEST_ROLL_RADIANS_S = 14;
+
+export class Figure implements Pose {
+  look = "ball";
+  colour = 0;
+  position = ZERO;
+  velocity = ZERO;
+  facing = 0;
+  radius = 0;
+  pace = 0;
+  braking = false;
+  /** In radians. */
+  angle = 0;
+  /** The colour that the scene gave it, if any. */
+  ownColour?: number;
+  stride: number;
+  readonly seed: number;
+
+  constructor(readonly actor: Actor) {
+    this.seed = Math.floor(hash(actor.id % 2 ** 31) * 2 ** 31);
+    this.stride = hash(this.seed, 1) * Math.PI;
+  }
+
+  /** What one of its components shows; 0 or "" if it shows no such thing. */
+  number(name: string): number {
+    const value = this.actor.properties.get(name);
+    return typeof value === "number" ? value : 0;
+  }
+
+  text(name: string): string {
+    const value = this.actor.properties.get(name);
+    return typeof value === "string" ? value : "";
+  }
+
+  has(...components: Component[]): boolean {
+    return components.some((component) => this.actor.has(component));
+  }
+
+  get isBody(): boolean {
+    return this.has(Component.Flock, Component.Herder, Component.Route, Component.Vehicle);
+  }
+
+  get isHurdle(): boolean {
+    return this.actor.properties.has("obstacle.player");
+  }
+
+  get team(): number {
+    return this.number("herder.team") || this.number("pen.team") || this.number("obstacle.team");
+  }
+
+  /** A pen's area. */
+  get floor(): Box {
+    const half = { x: this.number("pen.half_width"), y: this.number("pen.half_height") };
+    return around(this.position, half);
+  }
+
+  /** Nothing of it is further from its position. */
+  get extent(): number {
+    return this.actor.outline ? boundingRadius(this.actor.outline) : this.radius;
+  }
+
+  get outlineAngle(): number {
+    return this.actor.outline?.aligned ? this.angle : 0;
+  }
+
+  /** Rolls to a new place. A ball has no heading on the wire: it looks where it is going. */
+  move(position: Vec2, velocity: Vec2, heading: number, seconds: number) {
+    const speed = length(velocity);
+    const rolled = distance(position, this.position) / Math.max(this.radius, 1);
+    this.stride += Math.min(rolled, FASTEST_ROLL_RADIANS_S * seconds);
+    this.pace = Math.min(speed / RUNNING_CM_S, 1);
+    this.position = position;
+    this.velocity = velocity;
+    this.angle = radians(heading);
+    if (!this.isBody || this.has(Component.Vehicle)) {
+      this.facing = this.angle;
+    } else if (speed > STANDING_CM_S) {
+      const turn = angleOf(velocity) - this.facing;
+      this.facing += Math.atan2(Math.sin(turn), Math.cos(turn)) * easeShare(seconds, 0.05);
+    }
+  }
+}
+
+function ridesOn(actor: Actor, herder: Actor): boolean {
+  let carrier = actor.parent;
+  for (let depth = 0; carrier && carrier !== herder && depth < 32; depth++)
+    carrier = carrier.parent;
+  return carrier === herder;
+}
+
+/** Lasts as long as one scene of one session. */
+export class Sight {
+  readonly replica: Replica;
+  readonly sceneSerial: number;
+  tick = 0;
+  figures: Figure[] = [];
+  /** Those that were in the last frame and are not in this one. */
+  departed: Figure[] = [];
+  herder?: Figure;
+  private teams: TeamLook[] = [];
+  private byId = new Map<number, Figure>();
+
+  constructor(readonly session: Session) {
+    this.replica = session.replica;
+    this.sceneSerial = session.replica.sceneSerial;
+  }
+
+  find(id: number): Figure | undefined {
+    return this.byId.get(id);
+  }
+
+  all(component: Component): Figure[] {
+    return this.figures.filter((figure) => figure.actor.has(component));
+  }
+
+  teamLook(team: number): TeamLook {
+    return this.teams[team] ?? this.teams[0];
+  }
+
+  update(nowS: number, seconds: number) {
+    const { session, replica } = this;
+    const { herder } = session;
+    this.tick = session.drawnTick(nowS);
+    this.teams = teamLooks(replica.standing.teams.map((team) => team.name));
+
+    // The player's herder is drawn ahead of the rest of the world, and so is whatever rides on it.
+    const predicted = herder && session.predictedHerder(nowS);
+    const lead = predicted
+      ? subtract(predicted.position, herder.sampleSmooth(this.tick).position)
+      : ZERO;
+
+    const byId = new Map<number, Figure>();
+    for (const actor of replica.actors.values()) {
+      const known = this.byId.get(actor.id);
+      const figure = known?.actor === actor ? known : new Figure(actor);
+      const sample = (actor === herder && predicted) || actor.sampleSmooth(this.tick);
+      const position =
+        herder && ridesOn(actor, herder) ? add(sample.position, lead) : sample.position;
+      this.dress(figure);
+      figure.move(position, sample.velocity, sample.heading, figure === known ? seconds : 1);
+      byId.set(actor.id, figure);
+    }
+    this.departed = this.figures.filter((figure) => !byId.has(figure.actor.id));
+    this.byId = byId;
+    this.figures = [...byId.values()];
+    this.herder = herder && byId.get(herder.id);
+  }
+
+  private dress(figure: Figure) {
+    const { look, radius, colour } = figure.actor.appearance;
+    figure.look = look;
+    figure.radius = radius;
+    figure.braking = figure.actor.properties.get("vehicle.braking") === true;
+    figure.ownColour = colour === 0 ? undefined : colour & 0xffffff;
+    figure.colour =
+      figure.has(Component.Herder) || figure.isHurdle
+        ? this.teamLook(figure.team).colour
+        : (figure.ownColour ?? defaultColour(look, figure.seed));
+  }
+}
