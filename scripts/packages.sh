@@ -9,7 +9,8 @@ SERVER_PACKAGES=(
 )
 BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
     fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler)
+TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
+    python3-websocket zbar-tools)
 HEAVY_PACKAGES=(git clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     xvfb xdotool ffmpeg)
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
