@@ -87,7 +87,7 @@ DetailsPlan details_plan(const FrameWriter *writer, Handle handle)
     const Turn *turn = writer->turn;
     Knowledge *knowledge = &turn->seat->knowledge;
     Known *known = &knowledge->actors.items[handle];
-    uint64_t parcel = known->has_details ? knowledge_details(knowledge, handle)->parcel : 0;
+    uint64_t parcel = known->details ? knowledge_details(knowledge, handle)->parcel : 0;
     if (parcel != 0) {
         return plan_to_open(turn, handle, known, parcel);
     }

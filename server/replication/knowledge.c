@@ -47,6 +47,7 @@ void knowledge_free(Knowledge *knowledge)
 {
     ARRAY_FREE(&knowledge->actors);
     ARRAY_FREE(&knowledge->details);
+    ARRAY_FREE(&knowledge->free_details);
     ARRAY_FREE(&knowledge->free_handles);
     ARRAY_FREE(&knowledge->owing);
     ARRAY_FREE(&knowledge->by_slot);
@@ -81,6 +82,9 @@ Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick 
 
 static void release(Knowledge *knowledge, Handle handle)
 {
+    if (knowledge->actors.items[handle].details != 0) {
+        ARRAY_PUSH(&knowledge->free_details, knowledge->actors.items[handle].details);
+    }
     knowledge->actors.items[handle] = (Known){0};
     ARRAY_PUSH(&knowledge->free_handles, handle);
 }
@@ -102,14 +106,15 @@ void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat)
 KnownDetails *knowledge_details(Knowledge *knowledge, Handle handle)
 {
     Known *known = &knowledge->actors.items[handle];
-    if (!known->has_details) {
-        known->has_details = true;
-        if (handle >= knowledge->details.count) {
-            ARRAY_RESIZE(&knowledge->details, handle + 1);
+    if (known->details == 0) {
+        if (knowledge->free_details.count == 0) {
+            ARRAY_RESIZE(&knowledge->details, knowledge->details.count + 1);
+            ARRAY_PUSH(&knowledge->free_details, knowledge->details.count);
         }
-        knowledge->details.items[handle] = (KnownDetails){0};
+        known->details = knowledge->free_details.items[--knowledge->free_details.count];
+        knowledge->details.items[known->details - 1] = (KnownDetails){0};
     }
-    return &knowledge->details.items[handle];
+    return &knowledge->details.items[known->details - 1];
 }
 
 static void confirm_properties(KnownDetails *details, Tick sent_beat)

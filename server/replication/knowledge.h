@@ -28,18 +28,18 @@ typedef enum Owed {
 } Owed;
 
 typedef struct Known {
-    Slot slot;
-    uint32_t generation; // 0 while the handle is free
-    uint32_t owed_since; // the low bits of a beat
-    uint8_t owed;
-    uint8_t departure;
-    bool relevant : 1;
-    bool retired : 1;       // it has left, and the handle waits for the client to say that it knows
-    bool announced : 1;     // a spawn has been sent
-    bool announced_now : 1; // in the frame being written
-    bool confirmed : 1;     // and acknowledged
-    bool owned : 1;
-    bool has_details : 1; // its KnownDetails are in use
+    Slot slot : SLOT_BITS;
+    uint32_t departure : 3;
+    uint32_t owed : 8;
+    uint32_t generation;   // 0 while the handle is free
+    uint32_t owed_since;   // the low bits of a beat
+    uint32_t details : 24; // an index + 1 into Knowledge.details, or 0
+    uint32_t relevant : 1;
+    uint32_t retired : 1;       // it has left, and the handle waits for the client to say so
+    uint32_t announced : 1;     // a spawn has been sent
+    uint32_t announced_now : 1; // in the frame being written
+    uint32_t confirmed : 1;     // and acknowledged
+    uint32_t owned : 1;
 } Known;
 
 // For an actor with properties or an outline. Times are beats.
@@ -53,7 +53,8 @@ typedef struct KnownDetails {
 
 typedef struct Knowledge {
     ARRAY(Known) actors;
-    ARRAY(KnownDetails) details; // by handle too, but only as far as it has been needed
+    ARRAY(KnownDetails) details;
+    ARRAY(uint32_t) free_details;
     ARRAY(Handle) free_handles;
     ARRAY(uint64_t) owing; // a bit for each handle that may be owed something
     // A hash table, by their slots, of the handles that have not retired. It is at most half full.

@@ -107,7 +107,8 @@ static void take_turns(void *context, uint32_t job, uint32_t thread)
     for (uint32_t i = job * CONNECTIONS_PER_JOB; i < (job + 1) * CONNECTIONS_PER_JOB && i < count;
          i++) {
         Seat *seat = queue[i]->seat;
-        if (i + 1 < count) {
+        // The next job's seats are another thread's to touch.
+        if (i + 1 < count && (i + 1) % CONNECTIONS_PER_JOB != 0) {
             prefetch_seat(queue[i + 1]->seat);
         }
         take_turn(&(Turn){.replication = replication,
