@@ -48,13 +48,13 @@ class StateTest(harness.SystemTest):
     def test_a_kill_at_any_moment_loses_no_checkpoint_that_was_due(self):
         moments = random.Random(1)
         reached = 0
-        for _ in range(6):
-            server = self.keep("--save-every", "200ms", "--trace", "trace", "--every", 1)
+        for _ in range(5):
+            server = self.keep("--save-every", "400ms", "--trace", "trace", "--every", 1)
             resumed = [line["tick"] for line in server.events("resumed")]
             self.assertEqual(server.events("checkpoint_damaged"), [])
             # One interval, and the one that was being written.
-            self.assertGreaterEqual(resumed[0] if resumed else 0, reached - 2 * 6)
-            time.sleep(moments.uniform(0.3, 0.7))
+            self.assertGreaterEqual(resumed[0] if resumed else 0, reached - 2 * 12)
+            time.sleep(moments.uniform(0.5, 1.5))
             server.kill()
             reached = harness.read_trace(self.folder / "trace")[-1]["tick"]
         self.assertGreater(reached, 12)

@@ -101,7 +101,8 @@ class WebPortTest(harness.SystemTest):
 
     def test_only_its_own_page_and_those_named_may_connect(self):
         self.open("--allow-origin", "https://friend.example/",
-                  "--allow-origin", "http://b.example:80", "--public-url", "https://herd.example/a/")
+                  "--allow-origin", "http://b.example:80",
+                  "--public-url", "https://herd.example/play/")
         for origin in (f"http://127.0.0.1:{self.port}", "https://friend.example",
                        "http://b.example", "https://herd.example"):
             RawBrowser(self.port, origin=origin).join().leave()

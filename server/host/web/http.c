@@ -277,7 +277,8 @@ static bool start_library(Http *http)
 Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error)
 {
     Http *http = MEMORY_NEW(Http);
-    *http = (Http){.options = *options, .loop = loop, .acceptor = {http, adopt}};
+    *http =
+        (Http){.options = *options, .loop = loop, .acceptor = {.context = http, .accepted = adopt}};
     if (!acceptor_open(&http->acceptor, loop, options->bind, options->port, options->port_flag,
                        error)) {
         free(http);
