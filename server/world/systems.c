@@ -26,6 +26,7 @@
     ROW(HURDLES_SYSTEM)                                                                            \
     ROW(GLIDES_SYSTEM)                                                                             \
     ROW(OBSTACLE_SYSTEM)                                                                           \
+    ROW(VEHICLE_SYSTEM)                                                                            \
     ROW(HERDER_SYSTEM)                                                                             \
     ROW(BODIES_SYSTEM)                                                                             \
     ROW(FLOCK_SYSTEM)                                                                              \

@@ -1,0 +1,248 @@
+// What a driver knows of its surroundings. One search finds the vehicles that matter to it, and
+// every task, the claims and the crash check read that one list.
+
+#include "world/attachments.h"
+#include "world/flock/bodies.h"
+#include "world/ground/world_ground.h"
+#include "world/vehicle/driver.h"
+
+static const float ON_PATH_CM = 150;
+// The cosine of 45 degrees.
+static const float SAME_WAY_COSINE = 0.7071f;
+// It looks this far beyond where it could stop: enough to see the far side of a crossing.
+static const float EXTRA_SIGHT_CM = 1500;
+static const float BODY_CLEARANCE_CM = 15;
+// A body is expected to keep on as it is going for so long, and for so far.
+static const float BODY_FORESIGHT_S = 1;
+static const float BODY_FORESIGHT_CM = 500;
+
+void senses_forget_plans(Vehicles *vehicles)
+{
+    box_grid_free(&vehicles->grid);
+    vehicles->grid = (BoxGrid){0};
+    vehicles->listed.count = 0;
+}
+
+// A plan is listed with room to move, so that it seldom has to be listed anew.
+void senses_list_plans(World *world)
+{
+    const float slack_cm = 400;
+    Vehicles *vehicles = vehicles_of(world);
+    if (vehicles->listed.count == 0) {
+        senses_forget_plans(vehicles);
+        vehicles->grid = box_grid_make(world->scene->size);
+    }
+    while (vehicles->listed.count > vehicles->rows.count) {
+        box_grid_remove(&vehicles->grid, vehicles->listed.items[--vehicles->listed.count]);
+    }
+    for (uint32_t row = 0; row < vehicles->rows.count; row++) {
+        Box bounds = vehicles->drivers.items[row].plan.bounds;
+        if (row == vehicles->listed.count) {
+            ARRAY_PUSH(&vehicles->listed, (GridItem){0});
+        } else {
+            GridItem old = vehicles->listed.items[row];
+            if (box_contains(old.bounds, bounds.min) && box_contains(old.bounds, bounds.max)) {
+                continue;
+            }
+            box_grid_remove(&vehicles->grid, old);
+        }
+        vehicles->listed.items[row] = (GridItem){box_grow(bounds, slack_cm), row, 0};
+        box_grid_add(&vehicles->grid, vehicles->listed.items[row]);
+    }
+}
+
+// Of two that are abreast, exactly one is ahead.
+static bool is_ahead_of(const Driver *first, const Driver *second)
+{
+    float lead_cm = vec2_dot(vec2_subtract(first->pose.position, second->pose.position),
+                             vec2_add(first->pose.facing, second->pose.facing));
+    return lead_cm > 0 || (lead_cm == 0 && first < second);
+}
+
+static void place_on_plan(const Driver *driver, Neighbour *other)
+{
+    const Plan *plan = &driver->plan;
+    Pose pose = other->driver->pose;
+    // One that is going nowhere can be passed closely. One that is under way may be closing in.
+    float lane_cm = 2 * (other->driver->plan.count > 1 ? BERTH_HALF_SIZE.y : CHASSIS_HALF_WIDTH_CM);
+    PlanRange range = plan_near(plan, pose.position, lane_cm);
+    for (uint32_t i = range.first; i < range.end; i++) {
+        Vec2 seen = pose_sees(plan->poses[i], pose.position);
+        if (fabsf(seen.x) > PLAN_STEP_CM || fabsf(seen.y) > lane_cm) {
+            continue;
+        }
+        other->is_on_path |= vec2_dot(seen, seen) <= ON_PATH_CM * ON_PATH_CM;
+        float ahead_cm = (float)i * PLAN_STEP_CM + seen.x;
+        if (other->ahead_cm == INFINITY &&
+            vec2_dot(plan->poses[i].facing, pose.facing) > SAME_WAY_COSINE &&
+            (i > 2 || is_ahead_of(other->driver, driver))) {
+            other->ahead_cm = ahead_cm;
+        }
+    }
+}
+
+// Pose `touching` is the first to touch something whose near side is that far ahead of the pose
+// before.
+static float gap_before(uint32_t touching, float near_side_cm)
+{
+    return (float)(touching - 1) * PLAN_STEP_CM +
+           float_clamp(near_side_cm - CHASSIS_HALF_LENGTH_CM, 0, PLAN_STEP_CM);
+}
+
+static void measure_gap(const Driver *driver, Neighbour *other)
+{
+    const Plan *plan = &driver->plan;
+    Pose pose = other->driver->pose;
+    uint32_t touching = plan_first_touch(plan, pose, SQUEEZE_HALF_SIZE);
+    if (touching == 0) {
+        touching = plan_first_touch(plan, pose, CHASSIS_HALF_SIZE);
+    }
+    if (touching == 0) {
+        other->is_tangled = other->ahead_cm == INFINITY;
+        other->is_on_path &= !other->is_tangled;
+        other->gap_cm = other->is_tangled ? INFINITY : 0;
+    } else if (touching < plan->count) {
+        Pose before = plan->poses[touching - 1];
+        Vec2 facing = vec2_unrotate(pose.facing, before.facing);
+        float depth_cm =
+            CHASSIS_HALF_LENGTH_CM * fabsf(facing.x) + CHASSIS_HALF_WIDTH_CM * fabsf(facing.y);
+        other->gap_cm = gap_before(touching, pose_sees(before, pose.position).x - depth_cm);
+    }
+}
+
+typedef struct Search {
+    const World *world;
+    Driver *driver;
+    Box near_plan;
+} Search;
+
+static bool notice(void *context, const GridItem *item)
+{
+    const Search *search = context;
+    Driver *driver = search->driver;
+    const Driver *other = &vehicles_of(search->world)->drivers.items[item->owner];
+    float squared = vec2_distance_squared(driver->pose.position, other->pose.position);
+    bool is_near_plan = box_overlaps(search->near_plan, other->plan.bounds);
+    bool is_sensed = squared <= driver->def->sensor_range * driver->def->sensor_range;
+    if (other == driver || !(is_near_plan || is_sensed) ||
+        actor_at(search->world, other->vehicle->slot)->stage != STAGE_PLAYING) {
+        return false;
+    }
+    Neighbour neighbour = {.driver = other,
+                           .seen = pose_sees(driver->pose, other->pose.position),
+                           .distance_cm = sqrtf(squared),
+                           .ahead_cm = INFINITY,
+                           .gap_cm = INFINITY};
+    if (box_contains(search->near_plan, other->pose.position)) {
+        place_on_plan(driver, &neighbour);
+        measure_gap(driver, &neighbour);
+    }
+    // The grid's order depends on its history, which a restored world does not have.
+    ARRAY_PUSH(&driver->neighbours, neighbour);
+    Neighbour *at = &driver->neighbours.items[driver->neighbours.count - 1];
+    for (; at > driver->neighbours.items && at[-1].driver > other; at--) {
+        at[0] = at[-1];
+    }
+    *at = neighbour;
+    return false;
+}
+
+static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)
+{
+    Box near = box_grow(edge_bounds(edge), CHASSIS_REACH_CM + edge.radius);
+    for (uint32_t i = 1; i < end; i++) {
+        if (box_contains(near, plan->poses[i].position) &&
+            chassis_is_barred(plan->poses[0], plan->poses[i], edge)) {
+            Pose before = plan->poses[i - 1];
+            Vec2 nose = vec2_add_scaled(before.position, before.facing, CHASSIS_HALF_LENGTH_CM);
+            return gap_before(i, pose_sees(before, edge_nearest_point(edge, nose)).x - edge.radius);
+        }
+    }
+    return INFINITY;
+}
+
+static float gap_to_ball(const Plan *plan, uint32_t end, Vec2 centre, float radius)
+{
+    float reach_cm = radius + BODY_CLEARANCE_CM;
+    // What leans on its side or its back is not in its way.
+    if (pose_sees(plan->poses[0], centre).x < CHASSIS_HALF_LENGTH_CM &&
+        chassis_touches_ball(plan->poses[0], centre, reach_cm)) {
+        return INFINITY;
+    }
+    PlanRange range = plan_near(plan, centre, CHASSIS_REACH_CM + reach_cm);
+    for (uint32_t i = range.first > 0 ? range.first : 1; i < range.end && i < end; i++) {
+        if (chassis_touches_ball(plan->poses[i], centre, reach_cm)) {
+            return gap_before(i, pose_sees(plan->poses[i - 1], centre).x - radius);
+        }
+    }
+    return INFINITY;
+}
+
+static float gap_to_body(const World *world, const Plan *plan, uint32_t end, Slot body)
+{
+    Motion motion = world->motions.items[body];
+    float radius = actor_at(world, body)->radius;
+    Vec2 way = vec2_limit(vec2_scale(motion.velocity, BODY_FORESIGHT_S), BODY_FORESIGHT_CM);
+    float gap_cm = gap_to_ball(plan, end, motion.position, radius);
+    // Only what is in front can step into its way.
+    if (pose_sees(plan->poses[0], motion.position).x > CHASSIS_HALF_LENGTH_CM) {
+        for (int halves = 1; halves <= 2; halves++) {
+            Vec2 later = vec2_add_scaled(motion.position, way, (float)halves / 2);
+            gap_cm = float_min(gap_cm, gap_to_ball(plan, end, later, radius));
+        }
+    }
+    return gap_cm;
+}
+
+static bool rides_on(const World *world, Slot slot, Slot carrier)
+{
+    while (slot != NO_SLOT && slot != carrier) {
+        slot = attachment_parent(world, slot);
+    }
+    return slot == carrier;
+}
+
+float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
+{
+    Vehicles *vehicles = vehicles_of(world);
+    uint32_t end = plan_index(plan, sight_cm) + 1;
+    Box box = plan->pieces[0];
+    for (uint32_t piece = 1; piece * PLAN_PIECE_POSES < end; piece++) {
+        box = box_include(box_include(box, plan->pieces[piece].min), plan->pieces[piece].max);
+    }
+    box = box_grow(box, CHASSIS_REACH_CM + BODY_CLEARANCE_CM);
+
+    float clear_cm = INFINITY;
+    Barriers barriers = ground_barriers(world_ground(world), box, slot, &vehicles->edges);
+    for (uint32_t i = 0; i < barriers.edge_count; i++) {
+        clear_cm = float_min(clear_cm, gap_to_edge(plan, end, barriers.edges[i]));
+    }
+    vehicles->found.count = 0;
+    bodies_in_box(world, box_grow(box, vehicles->largest_radius + BODY_FORESIGHT_CM),
+                  &vehicles->found);
+    for (uint32_t i = 0; i < vehicles->found.count; i++) {
+        Slot body = vehicles->found.items[i];
+        if (!actor_has(world, body, COMPONENT_VEHICLE) && !rides_on(world, body, slot)) {
+            clear_cm = float_min(clear_cm, gap_to_body(world, plan, end, body));
+        }
+    }
+    return clear_cm;
+}
+
+void senses_look(World *world, Driver *driver)
+{
+    const Vehicle *vehicle = driver->vehicle;
+    Search search = {world, driver, box_grow(driver->plan.bounds, BERTH_REACH_CM)};
+    Box sensed =
+        box_grow((Box){driver->pose.position, driver->pose.position}, driver->def->sensor_range);
+    driver->neighbours.count = 0;
+    if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING) {
+        box_grid_search(&vehicles_of(world)->grid,
+                        box_include(box_include(search.near_plan, sensed.min), sensed.max), notice,
+                        &search);
+    }
+    float sight_cm = chassis_stopping_cm(vehicle->speed) + EXTRA_SIGHT_CM;
+    driver->clear_cm = driver->plan.count > 1
+                           ? senses_clear_cm(world, vehicle->slot, &driver->plan, sight_cm)
+                           : INFINITY;
+}
