@@ -179,6 +179,20 @@ static int count_numbers(const QueryReader *reader, const Row *row, bool comma_i
     return count;
 }
 
+// Tabs may just line columns up. But where they part a table's cells, an empty cell must not be
+// passed over, nor "1 050" be taken for two numbers.
+static bool tabs_part_cells(const QueryReader *reader, const Row *words)
+{
+    Row cells = split(reader->line, '\t');
+    int filled = 0;
+    for (int i = 0; i < cells.count; i++) {
+        filled += cells.fields[i].size > 0;
+    }
+    return (filled >= QUERY_COLUMNS && filled < words->count) ||
+           (strstr(reader->line, "\t\t") &&
+            (words->count > QUERY_COLUMNS || reader->has_more_columns));
+}
+
 // The way of splitting the line that comes nearest to a query.
 static Row best_split(const QueryReader *reader)
 {
@@ -186,14 +200,13 @@ static Row best_split(const QueryReader *reader)
     int best_score = -1;
     for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
         Row row = split(reader->line, SEPARATORS[i]);
-        // Two tabs may line a column up, or may stand for an empty cell, which must not be passed.
-        if (SEPARATORS[i] == ' ' && strstr(reader->line, "\t\t") &&
-            (row.count > QUERY_COLUMNS || reader->has_more_columns)) {
+        if (SEPARATORS[i] == ' ' && tabs_part_cells(reader, &row)) {
             continue;
         }
         double values[QUERY_COLUMNS];
         int score =
             count_numbers(reader, &row, true, values) + count_numbers(reader, &row, false, values);
+        score += row.count >= QUERY_COLUMNS ? 3 : 0;
         if (score > best_score) {
             best = row;
             best_score = score;
@@ -231,6 +244,33 @@ static void take_header(QueryReader *reader)
     }
 }
 
+static bool has_decimal_comma(Field field)
+{
+    size_t digits = strspn(field.text, "0123456789.,-");
+    const char *comma = memchr(field.text, ',', (size_t)field.size);
+    return digits >= (size_t)field.size && comma && isdigit((unsigned char)comma[1]);
+}
+
+// Beside a column with a decimal comma, "1.050" is likely to mean a thousand and fifty.
+static bool check_points(const QueryReader *reader, const Row *row, Error *error)
+{
+    bool has_commas = false;
+    for (int i = 0; i < row->count; i++) {
+        has_commas |= has_decimal_comma(row->fields[i]);
+    }
+    for (int i = 0; has_commas && i < QUERY_COLUMNS; i++) {
+        Field field = row->fields[reader->columns[i]];
+        if (field.size > 4 && field.text[field.size - 4] == '.') {
+            return error_set(
+                error,
+                "%s is \"%.*s\", but another column has a decimal comma; write decimals "
+                "with a point, and leave out any thousands separator",
+                COLUMN_NAMES[i], field.size, field.text);
+        }
+    }
+    return true;
+}
+
 static void explain(const QueryReader *reader, const Row *row, Error *error)
 {
     for (int i = 0; i < QUERY_COLUMNS; i++) {
@@ -260,7 +300,8 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
 {
     while (read_line(reader)) {
         char first = reader->line[strspn(reader->line, " \t,;|\"")];
-        if (first == '\0' || first == '#' || strcmp(reader->line, reader->header) == 0) {
+        if (first == '\0' || first == '#' || first == '`' ||
+            strcmp(reader->line, reader->header) == 0) {
             continue;
         }
         Row row = best_split(reader);
@@ -270,10 +311,11 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
             *from = (Vec2){(float)values[0], (float)values[1]};
             *to = (Vec2){(float)values[2], (float)values[3]};
             reader->query_count++;
-            return QUERY_READ;
+            return check_points(reader, &row, error) ? QUERY_READ : QUERY_BAD;
         }
-        bool is_heading = !strchr("0123456789+-.", first) &&
-                          count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
+        bool is_heading =
+            (!strchr("0123456789+-.", first) || !strpbrk(reader->line, "0123456789")) &&
+            count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
         if (reader->query_count > 0 || !is_heading) {
             explain(reader, &row, error);
             return QUERY_BAD;

@@ -73,7 +73,9 @@ class PathTest(SystemTest):
         causes = {
             "1,5;2;3;4": "decimal comma", "1,5 2,5 3,5 4,5": "decimal comma",
             "1 2 3 4,5": "decimal comma", '"1,5",2,3,4': "decimal comma",
-            "1 2 3": "y2 is missing", "1,,3,4,5": "y1 is missing", "1\t\t3\t4\t5\t6": "y1 is missing",
+            "1 2 3": "y2 is missing", "1,,3,4,5": "y1 is missing",
+            "1\t\t3\t4\t5\t6": "y1 is missing",
+            "1 050\t2\t3\t4": 'x1 is "1 050"', "1.050;2;3;4;5,5": "thousands separator",
             "1 2 nan 4": 'x2 is "nan"', "oops": 'x1 is "oops"',
         }
         for line, cause in causes.items():
@@ -84,7 +86,8 @@ class PathTest(SystemTest):
                 self.assertIn(cause, run.stderr)
         self.assertIn("line 1", self.ask("l00 2 3 4\n", status=2).stderr)
         self.assertIn("no line is a query", self.ask("just\nwords\n", status=2).stderr)
-        self.assertIn("missing", self.ask("a\tb\tc\td\te\n1\t\t3\t4\t5\n", status=2).stderr)
+        gap = "a\tb\tc\td\te\n1\t\t3\t4\t5\n"
+        self.assertIn("y1 is missing", self.ask(gap, status=2).stderr)
 
     def test_a_pipe_gets_each_answer_before_the_next_question(self):
         run = self.start("drover", "path", "meadow", stdin=subprocess.PIPE)

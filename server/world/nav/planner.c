@@ -4,8 +4,8 @@
 #include "world/nav/planner.h"
 
 enum {
-    STEPS_BEFORE_FLOOD = 2048,
-    STEPS_PER_FLOODED_CELL = 16,
+    STEPS_BEFORE_FLOOD = 4096,
+    STEPS_PER_FLOODED_CELL = 32,
 };
 
 // How far rounding to the lattice can move an outline and a point toward each other.

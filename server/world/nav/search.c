@@ -12,36 +12,7 @@ typedef enum Turn {
 // Lengths that differ by less than this many lattice units are equal.
 static const double TIE = 1e-6;
 
-static void heap_push(Search *search, Ranked entry)
-{
-    ARRAY_RESERVE(&search->heap, search->heap.count + 1);
-    Ranked *heap = search->heap.items;
-    uint32_t at = search->heap.count++;
-    while (at > 0 && entry.least_length <= heap[(at - 1) / 2].least_length) {
-        heap[at] = heap[(at - 1) / 2];
-        at = (at - 1) / 2;
-    }
-    heap[at] = entry;
-}
-
-static uint32_t heap_pop(Search *search)
-{
-    Ranked *heap = search->heap.items;
-    uint32_t lead = heap[0].lead, count = --search->heap.count, at = 0;
-    Ranked last = heap[count];
-    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
-        child += heap[child + 1].least_length < heap[child].least_length;
-        if (last.least_length <= heap[child].least_length) {
-            break;
-        }
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = last;
-    return lead;
-}
-
-static void enqueue(Search *search, const Lead *lead, double least_length)
+static inline void enqueue(Search *search, const Lead *lead, double least_length)
 {
     uint32_t index = search->leads.count;
     if (search->spare_leads.count > 0) {
@@ -50,7 +21,7 @@ static void enqueue(Search *search, const Lead *lead, double least_length)
     } else {
         ARRAY_PUSH(&search->leads, *lead);
     }
-    heap_push(search, (Ranked){least_length, index});
+    queue_push(&search->queue, least_length, index);
 }
 
 static double length_of(double x, double y)
@@ -58,9 +29,10 @@ static double length_of(double x, double y)
     return sqrt(x * x + y * y);
 }
 
-// No way from the root, through the cone's part of its side, to the goal is shorter than this.
-static double least_way_on(const Lead *cone, Point root, Point goal)
+// No way by the root and the cone's part of its side to the goal is shorter than this.
+static double least_length_by(const Lead *cone, const Root *from, Point goal)
 {
+    Point root = from->at;
     Point a = point_subtract(cone->place.side->at, root);
     Point along = point_subtract(side_next(cone->place.side)->at, cone->place.side->at);
     Point offset = point_subtract(goal, root);
@@ -75,18 +47,19 @@ static double least_way_on(const Lead *cone, Point root, Point goal)
     bool past_right = cone->right.x * y < cone->right.y * x;
     bool past_left = cone->left.x * y > cone->left.y * x;
     if (!past_right && !past_left) {
-        return length_of(x, y);
+        // It must go before the slivers beside it, which the queue cannot tell from it.
+        return (from->length + length_of(x, y)) * QUEUE_ONE_SOONER;
     }
     Point edge = past_right ? cone->right : cone->left;
     double share = (double)point_cross(a, along) / (double)point_cross(edge, along);
     double end_x = edge.x * share, end_y = edge.y * share;
-    return length_of(end_x, end_y) + length_of(x - end_x, y - end_y);
+    return from->length + length_of(end_x, end_y) + length_of(x - end_x, y - end_y);
 }
 
 static void add_cone(Search *search, const Lead *cone)
 {
     const Root *root = &search->roots.items[cone->root];
-    enqueue(search, cone, root->length + least_way_on(cone, root->at, search->goal->at));
+    enqueue(search, cone, least_length_by(cone, root, search->goal->at));
 }
 
 static bool leads_on(Place place)
@@ -263,7 +236,8 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     search->mesh = mesh;
     search->goal = goal;
     search->effort = effort;
-    search->roots.count = search->leads.count = search->spare_leads.count = search->heap.count = 0;
+    search->roots.count = search->leads.count = search->spare_leads.count = 0;
+    queue_clear(&search->queue);
     search->length = INFINITY;
     search->nearest = start->cells.items[0];
     search->nearest_squared = INT64_MAX;
@@ -284,13 +258,14 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     }
 }
 
-bool nav_search_run(Search *search, uint64_t until_steps)
+// Inlining all that this calls makes a search a twentieth faster.
+__attribute__((flatten)) bool nav_search_run(Search *search, uint64_t until_steps)
 {
-    while (search->heap.count > 0 && search->heap.items[0].least_length < search->length - TIE) {
+    while (queue_peek(&search->queue) < queue_entry(search->length, 0)) {
         if (search->effort->steps >= until_steps) {
             return false;
         }
-        uint32_t index = heap_pop(search);
+        uint32_t index = queue_pop(&search->queue);
         Lead lead = search->leads.items[index];
         ARRAY_PUSH(&search->spare_leads, index);
         if (search->roots.items[lead.root].is_beaten) {
@@ -323,7 +298,7 @@ void nav_search_free(Search *search)
     ARRAY_FREE(&search->roots);
     ARRAY_FREE(&search->leads);
     ARRAY_FREE(&search->spare_leads);
-    ARRAY_FREE(&search->heap);
+    ARRAY_FREE(&search->queue.heap);
 }
 
 void nav_search_trace(const Search *search, Loop *way)

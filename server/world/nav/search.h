@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "world/nav/queue.h"
 #include "world/nav/spots.h"
 
 typedef struct Root {
@@ -25,11 +26,6 @@ typedef struct Lead {
     uint32_t root;
 } Lead;
 
-typedef struct Ranked {
-    double least_length;
-    uint32_t lead;
-} Ranked;
-
 // A zeroed one is idle. It keeps its memory from one search to the next.
 typedef struct Search {
     Mesh *mesh;
@@ -38,7 +34,7 @@ typedef struct Search {
     ARRAY(Root) roots;
     ARRAY(Lead) leads;
     ARRAY(uint32_t) spare_leads;
-    ARRAY(Ranked) heap;
+    LeadQueue queue;
 
     // The shortest way to the goal so far, by its last turn; infinite until there is one.
     double length;

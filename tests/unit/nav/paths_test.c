@@ -303,6 +303,60 @@ static void only_changes_near_a_path_concern_it(void **state)
     }
 }
 
+static void hundreds_of_radii_each_get_their_own_answer(void **state)
+{
+    yard_put(*state, 0, prop_box(2000, 1500, 3000, 4000));
+    for (int i = 0; i < 600; i++) {
+        float radius = (float)(1 + i % 300);
+        NavPath path = yard_path(*state, WEST, EAST, radius);
+        assert_near(path.points[path.count / 2].y, 1500.5 - radius, 0);
+    }
+}
+
+// The small map is dense enough to get smaller tiles.
+static void a_small_maps_walls_give_the_paths_of_obstacles_sixteen_times_the_size(void **state)
+{
+    enum {
+        SIDE = 64,
+        MOST_WALLS = SIDE * SIDE
+    };
+    Yard *yard = *state;
+    resize(yard, SIDE * 160);
+    Prop *cells = memory_zeroed(MOST_WALLS, sizeof *cells);
+    Outline *solids = memory_zeroed(MOST_WALLS, sizeof *solids);
+    WallChunk chunk = {.bounds = {{0, 0}, {SIDE * 10, SIDE * 10}}, .solids = solids};
+    Random random = random_stream(2, 0);
+    for (Slot i = 0; i < MOST_WALLS; i++) {
+        uint32_t row = i / SIDE;
+        float x = (float)(i % SIDE) * 10, y = (float)row * 10;
+        if (random_below(&random, 3) == 0) {
+            cells[i] = prop_box(x, y, x + 10, y + 10);
+            solids[chunk.solid_count++] = prop_outline(&cells[i]);
+            Prop large = prop_box(x * 16, y * 16, x * 16 + 160, y * 16 + 160);
+            Outline outline = prop_outline(&large);
+            nav_place(yard->nav, i, &outline, (Vec2){0, 0}, 0, NO_SLOT);
+        }
+    }
+    Nav *small = nav_create(chunk.bounds.max, &chunk, 1);
+    int found = 0;
+    for (int i = 0; i < 500; i++) {
+        float at[4];
+        for (int j = 0; j < 4; j++) {
+            at[j] = 5 * (float)random_below(&random, 2 * SIDE + 1);
+        }
+        NavQuery query = {.from = {at[0], at[1]}, .to = {at[2], at[3]}, .walker = NO_SLOT};
+        NavPath path = nav_find_path(small, query);
+        NavPath large = yard_path(yard, vec2_scale(query.from, 16), vec2_scale(query.to, 16), 0);
+        assert_int_equal(path.result, large.result);
+        assert_near(path.length * 16, large.length, 0.01);
+        found += path.result == NAV_FOUND;
+    }
+    assert_true(found > 100);
+    nav_destroy(small);
+    free(solids);
+    free(cells);
+}
+
 #define YARD_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -326,6 +380,8 @@ int main(void)
         YARD_TEST(a_goal_that_is_cut_off_costs_little_in_the_largest_world),
         YARD_TEST(what_rides_on_a_walker_blocks_only_others),
         YARD_TEST(only_changes_near_a_path_concern_it),
+        YARD_TEST(hundreds_of_radii_each_get_their_own_answer),
+        YARD_TEST(a_small_maps_walls_give_the_paths_of_obstacles_sixteen_times_the_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

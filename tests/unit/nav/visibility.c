@@ -84,10 +84,10 @@ static bool sees(Graph *graph, Point from, Point to)
 static double shortest_length(Graph *graph)
 {
     Node *nodes = graph->nodes.items, *goal = &nodes[1];
-    for (Node *best = nodes; best && best != goal;) {
+    for (Node *best = nodes; best != goal;) {
         const Node *from = best;
         best->done = true;
-        best = NULL;
+        best = goal;
         double least = INFINITY;
         for (Node *node = nodes; node < nodes + graph->nodes.count; node++) {
             if (node->done) {
