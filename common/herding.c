@@ -3,6 +3,7 @@
 // Sheep run from a herder, so the bot picks one group of them, works out which way that group
 // should go next, and stands behind it. The way leads round the pen's corners to a spot in front
 // of the gate, and only then in: sheep that are driven straight at a pen end up along its fence.
+// It leads round a map's walls too, but takes no account of obstacles.
 
 #include "common/herding.h"
 
@@ -105,15 +106,16 @@ static bool is_taken(const SheepGroup *group, const HerdingSight *sight)
 }
 
 // Sheep penned for each second of work.
-static float group_worth(const SheepGroup *group, const HerdingSight *sight)
+static float group_worth(const SheepGroup *group, const HerdingSight *sight, ChartWays *to_pen)
 {
-    float drive_s = herding_way_for_sheep(sight, group->centre).length / DRIVE_SPEED;
+    float drive_s = herding_way_for_sheep(sight, to_pen, group->centre).length / DRIVE_SPEED;
     float walk_s = vec2_distance(sight->self.position, group->centre) / sight->max_speed;
     float worth = (float)group->size / (drive_s + walk_s + SETTING_UP_S);
     return is_taken(group, sight) ? worth * TAKEN_GROUP_SHARE : worth;
 }
 
-static uint32_t choose_group(Herding *herding, const HerdingSight *sight, const SheepGroups *groups)
+static uint32_t choose_group(Herding *herding, const HerdingSight *sight, const SheepGroups *groups,
+                             ChartWays *to_pen)
 {
     uint32_t present =
         herding->has_group ? herding_group_at(groups, herding->group_centre) : HERDING_NO_GROUP;
@@ -123,7 +125,7 @@ static uint32_t choose_group(Herding *herding, const HerdingSight *sight, const 
     uint32_t best = 0;
     float best_worth = 0;
     for (uint32_t i = 0; i < groups->group_count; i++) {
-        float worth = group_worth(&groups->groups[i], sight);
+        float worth = group_worth(&groups->groups[i], sight, to_pen);
         worth *= i == present ? PRESENT_GROUP_BONUS : 1;
         if (worth > best_worth) {
             best = i;
@@ -135,19 +137,20 @@ static uint32_t choose_group(Herding *herding, const HerdingSight *sight, const 
 }
 
 // The way to push the group so that it comes to move as it should.
-static Vec2 push_direction(const SheepGroup *group, const HerdingSight *sight)
+static Vec2 push_direction(const SheepGroup *group, const HerdingSight *sight, ChartWays *to_pen)
 {
-    Vec2 next = herding_way_for_sheep(sight, group->centre).next;
+    Vec2 next = herding_way_for_sheep(sight, to_pen, group->centre).next;
     Vec2 way = vec2_direction_or(vec2_subtract(next, group->centre), (Vec2){1, 0});
     Vec2 wanted = vec2_scale(way, WANTED_GROUP_SPEED);
     return vec2_direction_or(vec2_add_scaled(wanted, group->velocity, -GROUP_VELOCITY_WEIGHT), way);
 }
 
 // Where to head for so as to get behind the group without scattering it or turning it back.
-static Vec2 spot_behind(const SheepGroups *groups, uint32_t index, const HerdingSight *sight)
+static Vec2 spot_behind(const SheepGroups *groups, uint32_t index, const HerdingSight *sight,
+                        ChartWays *to_pen)
 {
     const SheepGroup *group = &groups->groups[index];
-    Vec2 back = vec2_scale(push_direction(group, sight), -1);
+    Vec2 back = vec2_scale(push_direction(group, sight, to_pen), -1);
     Vec2 out = vec2_direction_or(vec2_subtract(sight->self.position, group->centre), back);
     float margin = STAND_BEHIND_CM;
     if (vec2_dot(out, back) < 0.7f) {
@@ -174,13 +177,18 @@ Steer herding_drive(Herding *herding, const HerdingSight *sight)
     }
     herding->stroll_until = 0;
 
-    uint32_t index = choose_group(herding, sight, &groups);
+    Chart chart;
+    chart_draw(&chart, sight);
+    ChartWays to_pen = herding_ways_to_pen(sight, &chart);
+    uint32_t index = choose_group(herding, sight, &groups, &to_pen);
     const SheepGroup *group = &groups.groups[index];
     herding->has_group = true;
     herding->group_centre = group->centre;
 
-    Vec2 spot = box_clamp((Box){.max = sight->world_size}, spot_behind(&groups, index, sight));
-    HerdingWay way = herding_way_for_herder(sight, spot);
+    Vec2 spot = spot_behind(&groups, index, sight, &to_pen);
+    spot =
+        chart_stop_short(&chart, group->centre, box_clamp((Box){.max = sight->world_size}, spot));
+    HerdingWay way = herding_way_for_herder(sight, &chart, spot);
     Vec2 direction = vec2_direction_or(vec2_subtract(way.next, sight->self.position), (Vec2){0});
     Vec2 velocity = vec2_add_scaled(group->velocity, direction, way.length * ARRIVE_PER_S);
     return steer_from_vector(vec2_scale(velocity, 1 / sight->max_speed));

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "common/outline.h"
 #include "common/random.h"
 #include "common/steer.h"
 #include "common/units.h"
@@ -29,6 +30,8 @@ typedef struct HerdingSight {
     const Motion *herders; // all but itself
     uint32_t herder_count;
     const HerdingPen *pen; // the nearest of its own team's, or null
+    const WallChunk *walls;
+    uint32_t wall_count;
 } HerdingSight;
 
 // One bot's memory. It owns nothing, and its fields are private.

@@ -1,4 +1,5 @@
-// A pen is one rectangle, so a way round it passes at most two corners, and needs no search.
+// A pen is one rectangle, so a way round it passes at most two corners, and needs no search. Where
+// a wall is in the way, the way is to the wall's next corner instead, and round the pen to that.
 //
 // The work is in the pen's own frame: its centre is the origin, and its gate faces along +x.
 
@@ -86,7 +87,7 @@ static HerdingWay way_round(const HerdingSight *sight, Vec2 from, Vec2 to, float
     return best;
 }
 
-HerdingWay herding_way_for_sheep(const HerdingSight *sight, Vec2 from)
+static HerdingWay way_into_pen(const HerdingSight *sight, Vec2 from)
 {
     const HerdingPen *pen = sight->pen;
     if (!has_fence(pen)) {
@@ -106,7 +107,7 @@ HerdingWay herding_way_for_sheep(const HerdingSight *sight, Vec2 from)
     return out_of_frame(pen, way);
 }
 
-HerdingWay herding_way_for_herder(const HerdingSight *sight, Vec2 goal)
+static HerdingWay way_past_pen(const HerdingSight *sight, Vec2 goal)
 {
     const HerdingPen *pen = sight->pen;
     if (!has_fence(pen)) {
@@ -130,4 +131,36 @@ HerdingWay herding_way_for_herder(const HerdingSight *sight, Vec2 goal)
     }
     return out_of_frame(
         pen, way_round(sight, at, to, HERDER_SIDE_CLEARANCE_CM, HERDER_CORNER_CLEARANCE_CM));
+}
+
+ChartWays herding_ways_to_pen(const HerdingSight *sight, const Chart *chart)
+{
+    const HerdingPen *pen = sight->pen;
+    float out_cm = half_size_in_frame(pen).x + GATE_APPROACH_CM;
+    Vec2 approach = vec2_add_scaled(pen->centre, pen->gate, out_cm);
+    return (ChartWays){.chart = chart, .goal = chart_stop_short(chart, pen->centre, approach)};
+}
+
+HerdingWay herding_way_for_sheep(const HerdingSight *sight, ChartWays *to_pen, Vec2 from)
+{
+    const HerdingPen *pen = sight->pen;
+    HerdingWay way = chart_way(to_pen, from);
+    if (vec2_equal(way.next, to_pen->goal)) {
+        return way_into_pen(sight, from);
+    }
+    if (has_fence(pen)) {
+        HerdingWay leg = way_round(sight, into_frame(pen, from), into_frame(pen, way.next),
+                                   SHEEP_SIDE_CLEARANCE_CM, SHEEP_CORNER_CLEARANCE_CM);
+        way.next = out_of_frame(pen, leg).next;
+        way.length += GATE_APPROACH_CM;
+    }
+    return way;
+}
+
+HerdingWay herding_way_for_herder(const HerdingSight *sight, const Chart *chart, Vec2 goal)
+{
+    HerdingWay way = chart_way(&(ChartWays){.chart = chart, .goal = goal}, sight->self.position);
+    HerdingWay leg = way_past_pen(sight, way.next);
+    leg.length += way.length - vec2_distance(sight->self.position, way.next);
+    return leg;
 }

@@ -2,15 +2,13 @@
 
 #pragma once
 
-#include "common/herding.h"
+#include "common/herding_chart.h"
 
-typedef struct HerdingWay {
-    Vec2 next;    // the spot to head for now
-    float length; // of the whole way
-} HerdingWay;
+// The ways round walls to the pen, or to the spot in front of its gate.
+ChartWays herding_ways_to_pen(const HerdingSight *sight, const Chart *chart);
 
 // For a group of sheep, from its centre into the pen.
-HerdingWay herding_way_for_sheep(const HerdingSight *sight, Vec2 from);
+HerdingWay herding_way_for_sheep(const HerdingSight *sight, ChartWays *to_pen, Vec2 from);
 
 // For the bot, from where it is to the goal, or to the nearest spot outside the fence.
-HerdingWay herding_way_for_herder(const HerdingSight *sight, Vec2 goal);
+HerdingWay herding_way_for_herder(const HerdingSight *sight, const Chart *chart, Vec2 goal);

@@ -1,6 +1,6 @@
 # A hedge maze with the pen at its heart. Sheep fear a herder through a hedge, so a flock can be
-# steered from the next lane. The way in is from the east; but a herder who steps on the marker by
-# the western door opens that short cut for twenty seconds.
+# steered from the next lane. The eastern way in is always open; the western door slides open for
+# thirty seconds in every forty.
 format: 1
 name: Maze
 world:
@@ -8,8 +8,6 @@ world:
 kinds:
   sheep:
     flock: {cruise_speed: 180}
-  herder:
-    tags: [herder]
   pasture:
     spawner: {kind: sheep, count: 20, spread: 800}
 actors:
@@ -24,16 +22,12 @@ actors:
   - name: door
     at: [4625, 5750]
     colour: brown
-    obstacle: {shape: rectangle, half_width: 100, half_height: 520}
-  - name: latch
-    at: [1250, 5750]
-    hidden: false
-    colour: yellow
+    obstacle: {shape: rectangle, half_width: 100, half_height: 770}
+  - name: clockwork
     trigger:
-      radius: 250
-      tag: herder
+      after: 5
       tasks:
-        - {do: say, text: The western door is open.}
-        - {do: move, actors: [door], to: [4625, 6750], seconds: 1}
-        - {do: move, actors: [door], to: [4625, 5750], seconds: 3, delay: 20}
-game: {round_seconds: 420, goal: 0.8}
+        - {do: move, actors: [door], to: [4625, 7300], seconds: 2}
+        - {do: move, actors: [door], to: [4625, 5750], seconds: 3, delay: 30}
+        - {do: back_to, step: 1, delay: 10}
+game: {round_seconds: 240}

@@ -29,6 +29,8 @@ HerdingSight sight_of_self(const Session *session, double now_s)
         .world_size = world->size,
         .self = {self.position, self.velocity},
         .max_speed = session_herder(session)->appearance.max_speed,
+        .walls = world->walls,
+        .wall_count = world->wall_count,
     };
 }
 

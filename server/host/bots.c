@@ -136,6 +136,8 @@ static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
         .herders = bots->seen_herders.items,
         .herder_count = bots->seen_herders.count,
         .pen = nearest_pen(bots, player->team, motion.position),
+        .walls = view->walls,
+        .wall_count = view->wall_count,
     };
     return herding_drive(&bots->minds.items[player->id - 1], &sight);
 }

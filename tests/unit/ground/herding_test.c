@@ -68,14 +68,56 @@ static void way_from_anywhere_enters_by_the_gate(void **state)
         if (box_contains(area, at)) {
             continue;
         }
+        Chart open = {0};
+        ChartWays to_pen = herding_ways_to_pen(&sight, &open);
         for (int step = 0; !box_contains(area, at); step++) {
             assert_true(step < 1000);
-            Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, at).next, at);
+            Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, &to_pen, at).next, at);
             at = vec2_add(at, vec2_limit(offset, 20));
         }
         Vec2 middle = {pen.centre.x + pen.gate.x * 2000, pen.centre.y + pen.gate.y * 1000};
         assert_true(vec2_distance(at, middle) < pen.gate_width / 2);
     }
+}
+
+static void way_from_behind_walls_leads_round_them_and_then_by_the_gate(void **state)
+{
+    (void)state;
+    // Two walls overlap to make a lane between the pen and the south of the world.
+    const Edge edges[] = {{{0, 11000}, {12000, 11000}, 0}, {{3000, 13000}, {15000, 13000}, 0}};
+    const WallChunk wall = {.bounds.max = {15000, 15000}, .edges = edges, .edge_count = 2};
+    HerdingSight sight = sight_of(NULL, 0);
+    sight.walls = &wall;
+    sight.wall_count = 1;
+    Chart chart;
+    chart_draw(&chart, &sight);
+    ChartWays to_pen = herding_ways_to_pen(&sight, &chart);
+    Vec2 at = {14000, 14000};
+    for (int step = 0; !box_contains(box_around(PEN.centre, PEN.half_size), at); step++) {
+        assert_true(step < 1800); // the shortest way is about 31,000
+        Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, &to_pen, at).next, at);
+        at = vec2_add(at, vec2_limit(offset, 20));
+        assert_true(float_min(edge_distance(edges[0], at), edge_distance(edges[1], at)) > 200);
+    }
+    assert_true(vec2_distance(at, (Vec2){7500, 6500}) < PEN.gate_width / 2);
+}
+
+static void of_too_many_walls_the_nearer_are_heeded(void **state)
+{
+    (void)state;
+    Edge edges[1000];
+    for (int i = 0; i < 1000; i++) {
+        float x = 11000 - 10.0f * (float)i;
+        edges[i] = (Edge){{x, 900}, {x, 1100}, 0};
+    }
+    const WallChunk wall = {.bounds.max = {15000, 15000}, .edges = edges, .edge_count = 1000};
+    HerdingSight sight = sight_of(NULL, 0);
+    sight.walls = &wall;
+    sight.wall_count = 1;
+    Chart chart;
+    chart_draw(&chart, &sight);
+    assert_in_range(chart.edge_count, CHART_MOST_EDGES / 2, CHART_MOST_EDGES);
+    assert_near(chart.edges[chart.edge_count - 1].a.x, 1010, 0);
 }
 
 static void bot_with_nothing_to_herd_roams_within_the_world(void **state)
@@ -99,6 +141,8 @@ int main(void)
         cmocka_unit_test(chained_sheep_are_one_group_and_penned_ones_are_in_none),
         cmocka_unit_test(of_too_many_sheep_the_nearer_are_heeded),
         cmocka_unit_test(way_from_anywhere_enters_by_the_gate),
+        cmocka_unit_test(way_from_behind_walls_leads_round_them_and_then_by_the_gate),
+        cmocka_unit_test(of_too_many_walls_the_nearer_are_heeded),
         cmocka_unit_test(bot_with_nothing_to_herd_roams_within_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
