@@ -34,11 +34,11 @@ static void print_usage(FILE *file)
         int used = fprintf(file, "  %s %s", COMMANDS[i].name, COMMANDS[i].arguments);
         fprintf(file, "%*s%s\n", column - used, "", COMMANDS[i].summary);
     }
-    fputs("\nSCENE is a .yaml file, a map, or a built-in name:", file);
+    fputs("\nSCENE is a .yaml file, a map, or one of these built-in names:\n ", file);
     for (uint32_t i = 0; scene_builtin_name(i); i++) {
         fprintf(file, "%s %s", i ? "," : "", scene_builtin_name(i));
     }
-    fputs(".\nThe default is " DEFAULT_SCENE
+    fputs("\nThe default is " DEFAULT_SCENE
           ". \"drover COMMAND --help\" lists a command's flags.\n",
           file);
 }

@@ -107,11 +107,11 @@ class AdminTest(harness.SystemTest):
     def test_actions_tuning_and_restarts_change_the_world_and_replay(self):
         traced = ["--every", 3, "--trace"]
         self.open(PADDOCK, "--record", "game.drover", *traced, "trace")
-        self.api("do", {"do": "set", "actors": ["sign"], "properties": {"text": "Zoë's"}})
+        self.api("do", {"do": "set", "actors": ["sign"], "properties": {"text": "Zoë's 🐑"}})
         self.assertEqual(self.api("flock", {"cruise_speed": 550}), {"tuned": 6, "unnamed": 0})
         self.server.wait_until(lambda: any(math.hypot(line["vx"], line["vy"]) > 400
                                            for line in self.newest().values()), "speeding up")
-        self.assertEqual(self.newest()["sign"]["properties"]["text"], "Zoë's")
+        self.assertEqual(self.newest()["sign"]["properties"]["text"], "Zoë's 🐑")
         self.api("restart", "")
         self.server.wait_until(lambda: self.newest()["sign"]["properties"]["text"] == "Paddock",
                                "starting over")

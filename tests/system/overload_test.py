@@ -2,17 +2,20 @@
 
 # Labels: threads
 
+import os
+
 import harness
 from raw_client import RawClient
 
 # Every sheep is every other's neighbour, so the work grows with the square of their number.
+SHEEP = {"": 4500, "thread": 1500}.get(os.environ.get("DROVER_SANITIZE", ""), 3000)
 CRUSH = f"""
 world: {{size: [9000, 9000]}}
 kinds:
   sheep: {{flock: {{neighbour_radius: 9000, responsiveness: 0.01}}, net: {{cull_distance: 1000}}}}
 actors:
   - at: [4500, 4500]
-    spawner: {{kind: sheep, count: {3000 if harness.SANITIZED else 4500}, spread: [8000, 8000]}}
+    spawner: {{kind: sheep, count: {SHEEP}, spread: [8000, 8000]}}
 """
 
 

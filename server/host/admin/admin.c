@@ -3,6 +3,7 @@
 
 #include "host/admin/admin.h"
 
+#include <jansson.h>
 #include <strings.h>
 
 #include "common/embedded.h"
@@ -43,13 +44,25 @@ static bool has_token(const Host *host, const char *authorization)
     return sodium_memcmp(digests[0], digests[1], sizeof digests[0]) == 0;
 }
 
+// The scenes' parser reads JSON, but for the pairs of escapes that many encoders write an emoji as.
+static const Node *parse_body(Arena *arena, const char *body, Error *error)
+{
+    json_t *json = json_loads(body, JSON_REJECT_DUPLICATES, NULL);
+    char *unescaped = json ? json_dumps(json, 0) : NULL;
+    const Node *node =
+        node_parse(arena, unescaped ? arena_copy_text(arena, unescaped) : body, error);
+    free(unescaped);
+    json_decref(json);
+    return node;
+}
+
 static HttpReply make_call(Host *host, const ApiRoute *route, const char *body)
 {
     Arena arena = {0};
     HttpReply reply = {.status = 200, .content_type = "application/json"};
     ApiCall call = {.host = host, .arena = &arena, .result = &reply.body};
     bool has_body = body[strspn(body, " \t\r\n")] != '\0';
-    call.body = has_body ? node_parse(&arena, body, &call.error) : NULL;
+    call.body = has_body ? parse_body(&arena, body, &call.error) : NULL;
     json_begin_object(&reply.body, NULL);
     bool is_done = (call.body || !has_body) && route->answer(&call);
     json_end_object(&reply.body);
