@@ -9,6 +9,9 @@
 
 enum {
     MOST_WAITING = 1 << 20,
+    // Lists that set each other off can multiply. Once actions have reached so many actors in a
+    // tick, the lists go on in the next.
+    MOST_TARGETS_A_TICK = 2 * LIMIT_ACTORS,
     // In place of a list's offset, for a single action that was made while the world ran.
     LONE_ACTION = UINT16_MAX,
 };
@@ -41,6 +44,7 @@ typedef struct Actions {
     VerbHandler *handlers[VERB_COUNT];
     SlotList targets; // a stack: each action that is running has its own stretch
     uint32_t nesting;
+    uint64_t target_count; // in this tick
 } Actions;
 
 static bool is_of_the_world(Verb verb)
@@ -105,6 +109,7 @@ static bool perform(World *world, const Action *action, const ActionContext *con
     } else {
         uint32_t first = actions->targets.count;
         push_targets(world, action, context->subject, &actions->targets);
+        actions->target_count += actions->targets.count - first;
         for (uint32_t i = first, end = actions->targets.count; i < end; i++) {
             Slot slot = actions->targets.items[i];
             world->effort += 2;
@@ -157,6 +162,7 @@ static bool suspend(World *world, Task task, DefId definition, Tick ticks, Error
 // Runs a task until it has to wait, and returns for how many ticks; 0 if it is over.
 static Tick advance(World *world, Task *task, ActionList list)
 {
+    const Actions *actions = world->states[SYSTEM_ACTIONS];
     ActionContext context = {task->subject, task->holder, task->is_own};
     uint32_t first = task->next;
     uint32_t jumps = 0;
@@ -168,7 +174,8 @@ static Tick advance(World *world, Task *task, ActionList list)
         }
         Tick pause = action->verb == VERB_WAIT ? ticks_from_seconds(action->seconds) : 0;
         // A loop with no wait in it goes round once a tick.
-        if (pause == 0 && (jumps > 1 || (jumps == 1 && task->next == first))) {
+        bool has_looped = jumps > 1 || (jumps == 1 && task->next == first);
+        if (pause == 0 && (has_looped || actions->target_count > MOST_TARGETS_A_TICK)) {
             return 1;
         }
         task->has_waited = false;
@@ -278,6 +285,12 @@ static void take_input(World *world, const Input *input)
     }
 }
 
+static void actions_begin_tick(World *world)
+{
+    Actions *actions = world->states[SYSTEM_ACTIONS];
+    actions->target_count = 0;
+}
+
 static void actions_open(World *world)
 {
     Actions *actions = world->states[SYSTEM_ACTIONS];
@@ -301,6 +314,7 @@ static void actions_scene_loading(World *world)
 {
     Actions *actions = world->states[SYSTEM_ACTIONS];
     actions->tasks.count = actions->task_definitions.count = actions->free_tasks.count = 0;
+    actions->target_count = 0;
 }
 
 static const StateField FIELDS[] = {
@@ -322,4 +336,5 @@ const System ACTIONS_SYSTEM = {
     .forget = actions_cancel,
     .input = take_input,
     .timer = resume,
+    .phases[PHASE_INPUTS] = actions_begin_tick,
 };

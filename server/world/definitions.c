@@ -69,8 +69,12 @@ static bool bind_text(const World *world, uint32_t recipe, const char *text, boo
         bound->action = action;
         return scene_bind_action(world->scene, keys, true, &bound->arena, action, error);
     }
-    return scene_bind_actor(world->scene, NULL, keys, first_id(recipe), &bound->arena,
-                            &bound->actors, error) &&
+    // Nothing new can be made of the players' kind, but a herder's script can add to its herder.
+    const ActorDef *herder = world->scene->herder;
+    const Node *kind = node_get(keys, "kind");
+    bool is_herder = kind && kind->type == NODE_SCALAR && strcmp(kind->text, herder->kind) == 0;
+    return scene_bind_actor(world->scene, is_herder ? herder : NULL, keys, first_id(recipe),
+                            &bound->arena, &bound->actors, error) &&
            (bound->actors.count <= 1U << PART_BITS ||
             error_set(error, "an actor made while the world runs can have at most %d parts",
                       1 << PART_BITS));

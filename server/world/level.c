@@ -71,7 +71,7 @@ static bool verb_load(World *world, const Action *action, Slot slot, const Actio
             continue;
         }
         Symbol name = symbol_intern(world, section->name);
-        if (find_loaded(level, name) < level->loaded.count) {
+        if (find_loaded(level, name) < level->loaded.count || actors_are_all_going(world)) {
             return true;
         }
         level->load_count = level->counted_tick == world->tick ? level->load_count + 1 : 1;

@@ -1,5 +1,6 @@
 #include "world/lifecycle.h"
 
+#include "common/memory.h"
 #include "common/trig.h"
 #include "world/actor.h"
 #include "world/attachments.h"
@@ -32,7 +33,7 @@ typedef struct Lifecycle {
     SlotList free_slots, doomed;
     uint64_t births;
     uint32_t nesting;
-    bool is_closed;
+    bool is_closed, is_emptying;
     ActorId constructing;
 } Lifecycle;
 
@@ -81,6 +82,12 @@ uint32_t actors_count(const World *world)
     return world->actors.count - lifecycle->free_slots.count;
 }
 
+bool actors_are_all_going(const World *world)
+{
+    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
+    return lifecycle->is_emptying;
+}
+
 static uint64_t family_size(const ActorDef *def)
 {
     uint64_t size = 1;
@@ -93,8 +100,13 @@ static uint64_t family_size(const ActorDef *def)
 static bool can_make(const World *world, uint64_t count, Error *error)
 {
     const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (lifecycle->is_closed) {
+    if (lifecycle->is_emptying) {
         return error_set(error, "nothing can be spawned now, as the actors are ending play");
+    }
+    if (lifecycle->is_closed) {
+        return error_set(error,
+                         "actors that end play have spawned and destroyed others %d times over",
+                         MOST_REMOVAL_ROUNDS);
     }
     if (lifecycle->nesting >= DEEPEST_NESTING) {
         return error_set(error, "actors spawn each other more than %d deep", DEEPEST_NESTING);
@@ -120,14 +132,16 @@ static Slot take_slot(World *world)
     return slot;
 }
 
-static void set_properties(World *world, Slot slot, const ActorDef *def, bool keep_old)
+// A property that the actor has already stays as it is, unless `given` names it.
+static void set_properties(World *world, Slot slot, const ActorDef *def, const Node *given)
 {
     for (uint32_t i = 0; i < def->properties.count; i++) {
         const PropertyDef *property = &def->properties.items[i];
         Value old;
         Error error;
-        if (!(keep_old && property_get(world, slot, property->name, &old)) &&
-            !property_set(world, slot, property->name, property->value, &error)) {
+        bool stays = property_get(world, slot, property->name, &old) &&
+                     !(given && node_get(given, property->name));
+        if (!stays && !property_set(world, slot, property->name, property->value, &error)) {
             event_refuse(world, slot, def->place, error.message);
         }
     }
@@ -163,7 +177,7 @@ static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
     actor_set_tags(world, slot, def->tags);
     actor_set_owner(world, slot, spawn->owner);
     actor_set_lifespan(world, slot, def->lifespan);
-    set_properties(world, slot, def, false);
+    set_properties(world, slot, def, NULL);
     return slot;
 }
 
@@ -329,6 +343,13 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
         return error_set(error,
                          "components can be added only in construct, or to a deferred actor");
     }
+    static const char *const SETTLED[] = {"kind", "name", "at", "heading", "velocity"};
+    for (size_t i = 0; i < COUNT_OF(SETTLED); i++) {
+        if (node_get(keys, SETTLED[i])) {
+            return error_set(error, "\"%s\" is settled as an actor is spawned, and cannot be added",
+                             SETTLED[i]);
+        }
+    }
     const ActorDef *old = actor_def(world, slot);
     const ActorDef *def = definition_make_actor(world, old, keys, error);
     if (!def) {
@@ -348,7 +369,13 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
     actor->colour = actor->colour == old->colour ? def->colour : actor->colour;
     actor->look = actor->look == old->look ? (uint8_t)def->look : actor->look;
     actor->hidden = actor->hidden == old->hidden ? def->hidden : actor->hidden;
-    set_properties(world, slot, def, true);
+    set_properties(world, slot, def, node_get(keys, "properties"));
+    if (node_get(keys, "tags")) {
+        actor_set_tags(world, slot, def->tags);
+    }
+    if (node_get(keys, "lifespan")) {
+        actor_set_lifespan(world, slot, def->lifespan);
+    }
 
     SERVERS_CALL(added, had, add, world, slot, def)
     tell_step_for_each(world, slot, STEP_COMPONENT_CREATED, added);
@@ -472,12 +499,12 @@ void actors_remove_doomed(World *world)
 void actors_remove_all(World *world, EndReason reason)
 {
     Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    lifecycle->is_closed = true;
+    lifecycle->is_closed = lifecycle->is_emptying = true;
     for (Slot slot = 0; slot < world->actors.count; slot++) {
         actor_destroy(world, slot, reason);
     }
     actors_remove_doomed(world);
-    lifecycle->is_closed = false;
+    lifecycle->is_closed = lifecycle->is_emptying = false;
 
     // The next scene then fills the slots from the lowest up, as the first one did.
     for (uint32_t i = 0; i < lifecycle->free_slots.count; i++) {

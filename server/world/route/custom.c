@@ -1,7 +1,7 @@
 // Custom orders: the OrderKind that passes each question on to a Lua file.
 //
 // An order's `self` is a kept table, so it is saved with the world. Its `route` is made afresh for
-// each call, of plain tables, so nothing that a script does to it can outlast the call unsaved.
+// each call, of plain data, so nothing that a script does to it can outlast the call unsaved.
 
 #include "world/actor.h"
 #include "world/events.h"
@@ -9,6 +9,7 @@
 #include "world/route/order_script.h"
 #include "world/script/handles.h"
 #include "world/script/kept.h"
+#include "world/script/lazy_list.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/values.h"
@@ -63,22 +64,38 @@ static int judge(lua_State *lua)
     return 1;
 }
 
-static void push_point(lua_State *lua, const Question *question, uint32_t index)
+// One of route.points, as it was when the call began.
+typedef struct Sighting {
+    Symbol name;
+    Vec2 position;
+    int32_t priority;
+    PointState state;
+} Sighting;
+
+static Sighting sight_point(const Question *question, const Stop *stop)
 {
     World *world = question->world;
-    const Stop *stop = &circuit_stops(world, question->circuit)[index];
     Slot point = point_find(world, stop->key);
-    Vec2 position = point == NO_SLOT ? (Vec2){0, 0} : actor_position(world, point);
+    if (point == NO_SLOT) {
+        return (Sighting){.name = stop->name, .state = POINT_ABSENT};
+    }
+    return (Sighting){stop->name, actor_position(world, point),
+                      actor_def(world, point)->control_point.priority, order_sees(question, point)};
+}
+
+static void push_point(lua_State *lua, const void *item)
+{
+    const Sighting *point = item;
     lua_createtable(lua, 0, 5);
-    lua_pushstring(lua, symbol_text(world, stop->name));
+    lua_pushstring(lua, symbol_text(runtime_world(lua), point->name));
     lua_setfield(lua, -2, "name");
-    value_push(lua, value_number(position.x));
+    value_push(lua, value_number(point->position.x));
     lua_setfield(lua, -2, "x");
-    value_push(lua, value_number(position.y));
+    value_push(lua, value_number(point->position.y));
     lua_setfield(lua, -2, "y");
-    lua_pushinteger(lua, point == NO_SLOT ? 0 : actor_def(world, point)->control_point.priority);
+    lua_pushinteger(lua, point->priority);
     lua_setfield(lua, -2, "priority");
-    lua_pushstring(lua, STATE_SPELLINGS[order_sees(question, index)]);
+    lua_pushstring(lua, STATE_SPELLINGS[point->state]);
     lua_setfield(lua, -2, "state");
 }
 
@@ -94,10 +111,10 @@ static void push_route(lua_State *lua, const Question *question)
     }
     lua_pushcfunction(lua, judge);
     lua_setfield(lua, -2, "judge");
-    lua_createtable(lua, (int)count, 0);
+    Sighting *points = lazy_list_push(lua, count, sizeof *points, push_point);
+    const Stop *stops = circuit_stops(question->world, question->circuit);
     for (uint32_t i = 0; i < count; i++) {
-        push_point(lua, question, i);
-        lua_rawseti(lua, -2, i + 1);
+        points[i] = sight_point(question, &stops[i]);
     }
     lua_setfield(lua, -2, "points");
     question->world->effort += count;
@@ -123,9 +140,11 @@ static bool call(Question *question, const Declaration *declaration, const char 
     bool succeeded = runtime_call(declaration->module, 2, 1, &question->random, &fault);
     routes->put_to_script = outer;
 
-    if (succeeded && !kept_is_plain(lua, KEEPER_ORDER, question->actor)) {
+    uint32_t line = 0;
+    if (succeeded && !kept_is_plain(lua, KEEPER_ORDER, question->actor, &line)) {
         lua_pop(lua, 1);
         fault.place = order_script_place(script_runtime(world), declaration, function);
+        fault.place.line = line ? line : fault.place.line;
         succeeded = error_set(&fault.cause, "an order's self can keep only plain data: no "
                                             "functions, and not the route itself");
     }

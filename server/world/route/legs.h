@@ -43,13 +43,14 @@ typedef struct Route {
     Block legs;
     Order order;
     Random random;
-    Tick asks_at;       // the order is not asked before this tick
-    Tick jumps_at;      // so that a ring of teleports takes a tick for each
-    uint8_t wish;       // a Wish
-    uint8_t outlook;    // an Outlook
-    bool is_there;      // it occupies the point of its one leg
-    bool has_arrived;   // at the end of its first leg, and that is yet to be acted on
-    uint32_t is_asking; // its order's script is running
+    Tick asks_at;           // the order is not asked before this tick
+    Tick jumps_at;          // so that a ring of teleports takes a tick for each
+    uint8_t wish;           // a Wish
+    uint8_t outlook;        // an Outlook
+    bool is_there;          // it occupies the point of its one leg
+    bool has_arrived;       // at the end of its first leg, and that is yet to be acted on
+    uint16_t is_asking;     // its order's script is running
+    uint16_t interruptions; // choices that actions have forced since motion last ended
 } Route;
 STATE_TYPES_END
 

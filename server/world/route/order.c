@@ -48,7 +48,7 @@ static Slot find_point(const Question *question, uint32_t stop)
     return point_find(world, circuit_stops(world, question->circuit)[stop].key);
 }
 
-static PointState state_to_asker(const Question *question, Slot point)
+PointState order_sees(const Question *question, Slot point)
 {
     const World *world = question->world;
     PointState state = point_state(world, point);
@@ -58,18 +58,13 @@ static PointState state_to_asker(const Question *question, Slot point)
                : state;
 }
 
-PointState order_sees(const Question *question, uint32_t stop)
-{
-    return state_to_asker(question, find_point(question, stop));
-}
-
 Verdict order_judge(const Question *question, uint32_t stop, Bypass bypass)
 {
     Slot point = find_point(question, stop);
     if (point != NO_SLOT && actor_id(question->world, point) == question->here) {
         return VERDICT_SKIP;
     }
-    return BYPASS_TABLE[state_to_asker(question, point)][bypass];
+    return BYPASS_TABLE[order_sees(question, point)][bypass];
 }
 
 Answer order_ask(Question *question)

@@ -71,7 +71,7 @@ const OrderKind *order_kind(OrderType type);
 Tick order_retry_ticks(double retry_delay_s);
 
 // How a point looks to the actor that asks. Its own claim does not count against it.
-PointState order_sees(const Question *question, uint32_t stop);
+PointState order_sees(const Question *question, Slot point);
 // The bypass table: go, wait or skip. The point that the actor is at is skipped.
 Verdict order_judge(const Question *question, uint32_t stop, Bypass bypass);
 

@@ -15,6 +15,10 @@ enum {
     MOST_ROUNDS = 4
 };
 
+enum {
+    MOST_INTERRUPTIONS = 64
+};
+
 static Routes *routes_of(const World *world)
 {
     return world->states[COMPONENT_ROUTE];
@@ -100,6 +104,7 @@ static void routes_after_motion(World *world)
     routes->due.count = 0;
     for (uint32_t i = 0; i < routes->rows.count; i++) {
         Route *route = &routes->rows.items[i];
+        route->interruptions = 0;
         if (legs_count(route) > 0 && !route->is_there) {
             route->has_arrived |= walker_state(world, route->slot) == WALK_ARRIVED;
             journey_drop_lost_legs(world, route);
@@ -129,6 +134,16 @@ static void routes_after_despawns(World *world)
     serve(world);
 }
 
+// Each choice is an event, which a script may answer with another `go_next`. So that a tick always
+// ends, only so many are made at once, and a further wish waits its turn with the others.
+static void choose_at_once(World *world, Route *route)
+{
+    if (route->interruptions < MOST_INTERRUPTIONS && is_ready_to_choose(world, route)) {
+        route->interruptions++;
+        journey_choose(world, route->slot);
+    }
+}
+
 static bool refuse_within_order(Error *error)
 {
     return error_set(error, "an order cannot send on or override the route that is asking it");
@@ -150,9 +165,7 @@ static bool verb_send_on(World *world, const Action *action, Slot slot,
     bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
     if (is_from_outside) {
         route->jumps_at = 0;
-    }
-    if (is_from_outside && is_ready_to_choose(world, route)) {
-        journey_choose(world, slot);
+        choose_at_once(world, route);
     }
     note_if_due(world, route_at(world, slot));
     return true;
@@ -175,8 +188,8 @@ static bool verb_override(World *world, const Action *action, Slot slot,
         return false;
     }
     // A `go_next` that came first is answered by the order of its time.
-    if (route->asks_at == 0 && is_ready_to_choose(world, route)) {
-        journey_choose(world, slot);
+    if (route_at(world, slot)->asks_at == 0) {
+        choose_at_once(world, route_at(world, slot));
     }
     journey_override(world, slot, &action->override);
     note_if_due(world, route_at(world, slot));

@@ -22,6 +22,9 @@ enum {
     ACTION_INSTRUCTIONS = 50,
 };
 
+// No actor has generation 0, so this never resolves.
+static const ActorId NEVER_SPAWNED = 1;
+
 int api_done(lua_State *lua, bool succeeded, const Error *error)
 {
     return succeeded ? 0 : luaL_error(lua, "%s", error->message);
@@ -171,6 +174,12 @@ static int world_defer(lua_State *lua)
     World *world = runtime_world(lua);
     const Node *keys = value_check_node(lua, 1);
     runtime_charge(lua, ACTION_INSTRUCTIONS);
+    // A script that leaves something behind as it ends play is not at fault when the scene ends
+    // too.
+    if (actors_are_all_going(world)) {
+        handle_push(lua, NEVER_SPAWNED);
+        return 1;
+    }
     Error error;
     Slot slot = spawn_from_keys(world, keys, &error);
     api_done(lua, slot != NO_SLOT, &error);
@@ -181,8 +190,11 @@ static int world_defer(lua_State *lua)
 static int world_spawn(lua_State *lua)
 {
     world_defer(lua);
-    Error error; // only if its own script has finished it already
-    actor_finish_spawn(runtime_world(lua), id_slot(handle_id(lua, -1)), &error);
+    Slot slot = handle_check(lua, -1);
+    if (slot != NO_SLOT) {
+        Error error; // only if its own script has finished it already
+        actor_finish_spawn(runtime_world(lua), slot, &error);
+    }
     return 1;
 }
 

@@ -89,10 +89,10 @@ void script_audit(World *world, Slot slot)
 {
     lua_State *lua = runtime_lua(script_runtime(world));
     script_at(world, slot)->audit_is_due = false;
-    if (!kept_is_plain(lua, KEEPER_SELF, slot) || !kept_is_plain(lua, KEEPER_TIMERS, slot)) {
-        switch_off(
-            world, slot,
-            &(ScriptFault){{actor_def(world, slot)->script->path, 1, 1}, {NOT_PLAIN_MESSAGE}});
+    ScriptFault fault = {{actor_def(world, slot)->script->path, 1, 1}, {NOT_PLAIN_MESSAGE}};
+    if (!kept_is_plain(lua, KEEPER_SELF, slot, &fault.place.line) ||
+        !kept_is_plain(lua, KEEPER_TIMERS, slot, &fault.place.line)) {
+        switch_off(world, slot, &fault);
     }
 }
 

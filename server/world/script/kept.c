@@ -5,6 +5,7 @@
 
 #include "world/script/handles.h"
 #include "world/script/internal.h"
+#include "world/script/lazy_list.h"
 #include "world/script/sandbox.h"
 
 // Each is followed by eight bytes; those of text give its size, and it follows them.
@@ -63,6 +64,7 @@ typedef struct Writer {
     int tables;   // on the stack: each table by its number, and each number by its table
     lua_Integer table_count;
     bool is_plain;
+    uint32_t line; // where a function that it met begins, or 0
 } Writer;
 
 static void write_mark(Writer *writer, Mark mark, uint64_t word)
@@ -89,11 +91,30 @@ static lua_Integer number_table(Writer *writer, int table)
     return writer->table_count;
 }
 
+static int stand_in(lua_State *lua)
+{
+    return luaL_error(lua, "a function that was kept on self did not survive the checkpoint");
+}
+
+// Where the function on top of the stack begins, or 0. A stand-in has it as its upvalue.
+static uint32_t function_line(lua_State *lua)
+{
+    if (lua_tocfunction(lua, -1) == stand_in) {
+        lua_getupvalue(lua, -1, 1);
+        return (uint32_t)lua_tointeger(lua, -1);
+    }
+    lua_Debug function;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &function);
+    return function.linedefined > 0 ? (uint32_t)function.linedefined : 0;
+}
+
 // Of the value on top of the stack.
 static void write_value(Writer *writer)
 {
     lua_State *lua = writer->lua;
     int value = lua_gettop(lua);
+    lazy_list_fill(lua, value);
     if (lua_isboolean(lua, value)) {
         write_mark(writer, MARK_BOOLEAN, (uint64_t)lua_toboolean(lua, value));
     } else if (lua_isinteger(lua, value)) {
@@ -111,7 +132,9 @@ static void write_value(Writer *writer)
     } else if (lua_isuserdata(lua, value)) {
         write_mark(writer, MARK_ACTOR, handle_id(lua, value));
     } else if (!lua_istable(lua, value)) {
-        write_mark(writer, MARK_NOT_PLAIN, 0);
+        uint32_t line = function_line(lua);
+        writer->line = writer->line ? writer->line : line;
+        write_mark(writer, MARK_NOT_PLAIN, line);
     } else if (lua_getmetatable(lua, value)) {
         lua_rawgeti(lua, -1, 1);
         write_mark(writer, MARK_CONSTANT, (uint64_t)lua_tointeger(lua, -1));
@@ -121,8 +144,8 @@ static void write_value(Writer *writer)
     lua_settop(lua, value);
 }
 
-// Pops a table, and writes all that it reaches. Returns whether that was plain.
-static bool write_tables(lua_State *lua, Bytes *bytes)
+// Pops a table, and writes all that it reaches. Returns what the writer found.
+static Writer write_tables(lua_State *lua, Bytes *bytes)
 {
     int root = lua_gettop(lua);
     lua_newtable(lua);
@@ -149,12 +172,17 @@ static bool write_tables(lua_State *lua, Bytes *bytes)
         write_mark(&writer, MARK_END, 0);
     }
     lua_settop(lua, root - 1);
-    return writer.is_plain;
+    return writer;
 }
 
-bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot)
+bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot, uint32_t *line)
 {
-    return !kept_push_existing(lua, keeper, slot) || write_tables(lua, NULL);
+    if (!kept_push_existing(lua, keeper, slot)) {
+        return true;
+    }
+    Writer found = write_tables(lua, NULL);
+    *line = found.line ? found.line : *line;
+    return found.is_plain;
 }
 
 void kept_save(lua_State *lua, Bytes *saved)
@@ -176,11 +204,6 @@ typedef struct Reader {
     int tables; // on the stack: each table by its number
     lua_Integer table_count;
 } Reader;
-
-static int stand_in(lua_State *lua)
-{
-    return luaL_error(lua, "a function that was kept on self did not survive the checkpoint");
-}
 
 static void push_table(Reader *reader, uint64_t number)
 {
@@ -226,7 +249,8 @@ static bool read_value(Reader *reader)
         lua_rawgeti(lua, -1, (lua_Integer)word);
         lua_remove(lua, -2);
     } else if (mark == MARK_NOT_PLAIN) {
-        lua_pushcfunction(lua, stand_in);
+        lua_pushinteger(lua, (lua_Integer)word);
+        lua_pushcclosure(lua, stand_in, 1);
     } else {
         return false;
     }

@@ -20,8 +20,9 @@ bool kept_push_existing(lua_State *lua, Keeper keeper, Slot slot);
 void kept_drop(lua_State *lua, Keeper keeper, Slot slot);
 
 // False if it reaches a function, or a table used as a key. Such a value is saved as a stand-in
-// that fails this test too, so a restored world reports it on the same tick.
-bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot);
+// that fails this test too, so a restored world reports it on the same tick. If a script wrote
+// the function, `line` is set to where it begins.
+bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot, uint32_t *line);
 
 // All of them, as bytes that depend only on their contents; none if there are no tables.
 void kept_save(lua_State *lua, Bytes *saved);

@@ -1,7 +1,7 @@
 // Loads script files, and keeps them from holding state.
 //
 // A table is frozen in place: its contents move to a hidden table that its metatable reads through
-// to. Scripts have no setmetatable, so every table that has a metatable is a frozen one. A file's
+// to. Scripts have no setmetatable, so a table with a metatable is frozen, or a lazy list. A file's
 // own local variables cannot be frozen, so they are compared after each call.
 
 #include "world/script/internal.h"

@@ -5,6 +5,7 @@
 #include "common/memory.h"
 #include "world/script/api.h"
 #include "world/script/sandbox.h"
+#include "world/symbols.h"
 
 enum {
     HOOK_INSTRUCTIONS = 200,
@@ -17,6 +18,9 @@ enum {
     BUFFER_SLACK_BYTES = 1 << 20,
     STRING_HEADER_BYTES = 64,
     STACK_ROOM = 64,
+    // The world keeps every name and tag that it has met, outside Lua's memory. Scripts may take it
+    // this far past one for each of the scene's definitions.
+    MOST_NAMES = 250000,
 };
 
 lua_State *runtime_lua(const Runtime *runtime)
@@ -188,6 +192,15 @@ World *runtime_world(lua_State *lua)
     return runtime_of(lua)->world;
 }
 
+static void check_names(lua_State *lua, const World *world, uint32_t count_before)
+{
+    uint32_t count = symbol_count(world);
+    if (count > count_before && count > MOST_NAMES + world->scene->definitions.count) {
+        luaL_error(lua, "a world can remember at most %d different names and tags; reuse them",
+                   MOST_NAMES);
+    }
+}
+
 static int call_world_function(lua_State *lua)
 {
     Runtime *runtime = runtime_of(lua);
@@ -197,11 +210,13 @@ static int call_world_function(lua_State *lua)
     }
     luaL_checkstack(lua, STACK_ROOM, "scripts set each other off too deeply");
     uint64_t effort = runtime->world->effort;
+    uint32_t name_count = symbol_count(runtime->world);
     runtime->is_limited = false;
     int result_count = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
     runtime->allowance.instructions -= (double)(runtime->world->effort - effort);
     runtime->world->effort = effort;
     runtime_check_limits(lua);
+    check_names(lua, runtime->world, name_count);
 
     if (runtime->used_bytes > LIMIT_SCRIPT_BYTES) {
         lua_gc(lua, LUA_GCCOLLECT);

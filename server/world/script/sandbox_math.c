@@ -109,7 +109,8 @@ static int math_random(lua_State *lua)
     lua_Integer high = luaL_checkinteger(lua, last);
     luaL_argcheck(lua, low <= high, last, "interval is empty");
     uint64_t span = (uint64_t)high - (uint64_t)low + 1;
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+    uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

@@ -4,6 +4,7 @@
 #include <lualib.h>
 
 #include "world/script/handles.h"
+#include "world/script/lazy_list.h"
 #include "world/script/sandbox.h"
 
 typedef enum Rank {
@@ -64,6 +65,7 @@ static int refuse_key(lua_State *lua)
 
 void sandbox_push_contents(lua_State *lua, int index)
 {
+    lazy_list_fill(lua, index);
     if (luaL_getmetafield(lua, index, "__index") == LUA_TNIL) {
         lua_pushvalue(lua, index);
     }

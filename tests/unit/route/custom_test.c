@@ -261,6 +261,63 @@ static void patrol_shows_each_order_a_queue_and_the_bell(void **state)
     rig_close(&rig);
 }
 
+static void script_that_answers_its_route_with_go_next_cannot_hang_a_tick(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"points: ['1', '2']", "return {go = function(self) self:act('go_next') end}"},
+        {"points: ['1']",
+         "return {wait = function(self) self:act('go_next') self:act('go_next') end}"},
+        {"points: []", "return {finish = function(self) self:act('override', {max_speed = 9}) "
+                       "self:act('override', {max_speed = 9}) end}"},
+    };
+    static const EventType HEARD[] = {EVENT_GO, EVENT_WAIT, EVENT_FINISH};
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Rig rig =
+            rig_open(arena_format(&arena,
+                                  YARD SIX_POINTS
+                                  "- {name: ada, at: [1300, 1000], script: ada.lua, route: {%s}}\n",
+                                  CASES[i][0]),
+                     "ada.lua", CASES[i][1], NULL);
+        rig_run(&rig, 9);
+        assert_in_range(rig_count(&rig, HEARD[i], "ada"), 9 * 64, 11 * 70);
+        assert_int_equal(rig_count(&rig, EVENT_SCRIPT_ERROR, NULL), 0);
+        rig_close(&rig);
+    }
+    arena_free(&arena);
+}
+
+static void points_behave_as_any_other_list(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"local n = 0 for _, p in pairs(points) do n = n + p.x end print(n)", "12300"},
+        {"local n = 0 for _, p in ipairs(points) do n = n + p.x end print(n)", "12300"},
+        {"print(points[0], points[7], points['1'], points[2.0].name, (next(points)))",
+         "nil nil nil 2 1"},
+        {"points[2].mark = 5 points[1] = 0 print(points[2].mark, #points)", "5 6"},
+        {"print(table.remove(points).name, #points, points[6])", "6 5 nil"},
+        {"table.sort(points, function(a, b) return a.x > b.x end) print(points[1].name)", "6"},
+        {"print(self.kept[3].name, #self.kept, select('#', table.unpack(points)))", "3 6 6"},
+    };
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const char *script = arena_format(
+            &arena,
+            "return {initialize = function(self, route) self.kept = route.points end,\n"
+            "next = function(self, route) if not route.current then return 1 end\n"
+            "local points = route.points %s return 'finished' end}",
+            CASES[i][0]);
+        Rig rig = rig_open(WITH_ORDER("spy"), "orders/spy.lua", script, NULL);
+        rig_save_and_restore(&rig);
+        run_until(&rig, EVENT_FINISH, "ada", 1);
+        assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), CASES[i][1]);
+        rig_close(&rig);
+    }
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,6 +334,8 @@ int main(void)
         cmocka_unit_test(broken_script_is_an_error_if_it_is_used_and_else_a_warning),
         cmocka_unit_test(new_scene_starts_its_routes_afresh_on_its_own_points),
         cmocka_unit_test(patrol_shows_each_order_a_queue_and_the_bell),
+        cmocka_unit_test(script_that_answers_its_route_with_go_next_cannot_hang_a_tick),
+        cmocka_unit_test(points_behave_as_any_other_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

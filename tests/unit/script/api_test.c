@@ -283,6 +283,66 @@ static void check_names_the_line_of_each_mistake(void **state)
     }
 }
 
+static void leaving_something_behind_is_no_fault_when_the_whole_scene_ends(void **state)
+{
+    (void)state;
+    Rig rig = scripted_open("return {end_play = function(self)\n"
+                            "  local loot = world.spawn {name = 'loot'}\n"
+                            "  loot:set('worth', 3)\n"
+                            "  world.act('load', {section = 'grave'})\n"
+                            "  print(loot:alive(), loot:get('worth'))\n"
+                            "end}",
+                            "- {name: other}\nsections: {grave: [{name: stone}]}\n");
+    rig_shut_down(&rig);
+    scripted_assert_clean(&rig);
+    assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), "false");
+    rig_close(&rig);
+}
+
+static void add_takes_each_key_or_refuses_it_and_works_on_a_herder(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(
+        "world: {size: [5000, 5000]}\n"
+        "kinds: {herder: {script: dog.lua, properties: {bones: 1, fleas: 1}}, cat: {}}\n",
+        "dog.lua",
+        "return {construct = function(self)\n"
+        "  self:set('fleas', 7)\n"
+        "  self:add {trigger = {radius = 90}, tags = {'good'}, lifespan = 1, properties = {bones = "
+        "2}}\n"
+        "  print(self:has('trigger'), self:has('herder'), self:has_tag('good'), "
+        "self:get('bones'),\n"
+        "    self:get('fleas'), (pcall(self.add, self, {kind = 'cat'})),\n"
+        "    (pcall(self.add, self, {at = {1, 1}})), (pcall(world.spawn, {kind = 'herder'})))\n"
+        "end, end_play = function(self, reason) print(reason) end}",
+        NULL);
+    rig_join(&rig, 1, "", false);
+    rig_save_and_restore(&rig);
+    rig_run(&rig, TICKS_PER_SECOND);
+    scripted_assert_clean(&rig);
+    assert_contains(rig_texts(&rig, EVENT_PRINT, NULL),
+                    "true true true 2 7 false false false lifespan");
+    rig_close(&rig);
+}
+
+static void function_kept_inside_a_table_is_reported_at_its_line_even_after_a_save(void **state)
+{
+    (void)state;
+    for (int saves = 0; saves <= 2; saves++) {
+        Rig rig = scripted_open("return {begin_play = function(self)\n"
+                                "  self.plans = {{\n"
+                                "    go = function() end}}\n"
+                                "end}",
+                                "");
+        for (int i = 0; i < saves; i++) {
+            rig_save_and_restore(&rig);
+        }
+        rig_run(&rig, TICKS_PER_SECOND);
+        assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, NULL), "hero.lua:3: ");
+        rig_close(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +357,9 @@ int main(void)
         cmocka_unit_test(player_reaches_only_the_listed_calls_of_what_they_own),
         cmocka_unit_test(destroying_and_spawning_is_safe_in_every_callback),
         cmocka_unit_test(check_names_the_line_of_each_mistake),
+        cmocka_unit_test(leaving_something_behind_is_no_fault_when_the_whole_scene_ends),
+        cmocka_unit_test(add_takes_each_key_or_refuses_it_and_works_on_a_herder),
+        cmocka_unit_test(function_kept_inside_a_table_is_reported_at_its_line_even_after_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -221,6 +221,19 @@ static void scripts_that_set_each_other_off_without_end_are_stopped(void **state
     }
 }
 
+static void making_up_names_for_ever_is_stopped(void **state)
+{
+    (void)state;
+    Rig rig = scripted_open("return {tick = function(self) for i = 1, 10000 do\n"
+                            "  self.n = (self.n or 0) + 1 self:watch(1, 'tag' .. self.n) end end}",
+                            "");
+    rig_run(&rig, 30);
+    assert_int_equal(rig_count(&rig, EVENT_SCRIPT_ERROR, NULL), 1);
+    assert_int_equal(rig_event(&rig, EVENT_SCRIPT_ERROR, "hero", 0).tick, 250000 / 10000 + 1);
+    assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, NULL), "hero.lua:2: a world can remember");
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +249,7 @@ int main(void)
         cmocka_unit_test(memory_that_a_hoarder_held_is_given_back),
         cmocka_unit_test(function_hidden_in_a_kept_table_is_found_even_across_a_restore),
         cmocka_unit_test(scripts_that_set_each_other_off_without_end_are_stopped),
+        cmocka_unit_test(making_up_names_for_ever_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

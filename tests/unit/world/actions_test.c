@@ -203,6 +203,24 @@ static void loop_keeps_its_period_and_with_no_wait_goes_round_once_a_tick(void *
     assert_int_equal(score_of_loop("[{do: score, points: 1}, {do: back_to, step: 2}]"), 1);
 }
 
+static void lists_that_would_reach_too_many_actors_in_a_tick_go_on_in_the_next(void **state)
+{
+    (void)state;
+    // 2,500 triggers that each reach all 2,500 actors are more than one tick takes, and less than
+    // two.
+    Rig rig = rig_open(
+        "world: {size: [5000, 5000]}\n"
+        "kinds: {bell: {trigger: {after: 1, tasks: [{do: detach, spawned_by: tower}, score]}}}\n"
+        "actors: [{name: tower, spawner: {kind: bell, count: 2500}}]\n",
+        NULL);
+    rig_run(&rig, TICKS_PER_SECOND);
+    assert_int_equal(rig.view->standing.teams[0].score, 4000000 / 2500);
+    rig_save_and_restore(&rig);
+    rig_run(&rig, 1);
+    assert_int_equal(rig.view->standing.teams[0].score, 2500);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +234,7 @@ int main(void)
         cmocka_unit_test(triggers_that_fire_each_other_cannot_hang_a_tick),
         cmocka_unit_test(burst_of_fires_is_spread_over_ticks_and_none_is_lost),
         cmocka_unit_test(loop_keeps_its_period_and_with_no_wait_goes_round_once_a_tick),
+        cmocka_unit_test(lists_that_would_reach_too_many_actors_in_a_tick_go_on_in_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
