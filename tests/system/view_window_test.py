@@ -8,6 +8,7 @@ import math
 import os
 import shutil
 import signal
+import statistics
 import struct
 import subprocess
 
@@ -20,10 +21,13 @@ START = 50000
 
 FIELD = f"""
 world: {{size: [100000, 100000]}}
+kinds: {{sheep: {{flock: {{}}}}}}
 actors:
   - {{at: [{START}, {START}], player_start: {{spread: 0}}}}
   - {{name: ball, at: [{START - 1500}, {START}], look: ball, colour: "#ff0000", radius: 150}}
+  - {{at: [{START}, {START + 1700}], kind: sheep, script: use.lua}}
 """
+USE_SCRIPT = 'return { use = function(self, herder) herder:set("used", true) end }'
 
 
 def pixel(right, down):
@@ -44,6 +48,7 @@ class WindowTest(SystemTest):
         # SDL leaves a block of D-Bus's behind.
         leaks = self.write("leaks", "leak:libdbus-1.so")
         self.display["LSAN_OPTIONS"] = f"suppressions={leaks}"
+        self.write("use.lua", USE_SCRIPT)
         self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3)
 
     def open(self, *arguments, source=None, until="Playing"):
@@ -62,16 +67,18 @@ class WindowTest(SystemTest):
     def until(self, condition, what):
         return self.viewer.wait_until(condition, what)
 
+    def hues(self, right, down):
+        """Of the pixels around a point on the screen, which Xvfb keeps in an XWD file."""
+        data = (self.folder / "Xvfb_screen0").read_bytes()
+        header = struct.unpack_from(">25I", data)
+        x, y = pixel(right, down)
+        places = [header[0] + 12 * header[19] + (y + dy) * header[12] + 4 * (x + dx)
+                  for dx in range(-6, 7) for dy in range(-6, 7)]
+        return [hue(tuple(data[at:at + 3][::-1])) for at in places]
+
     def until_hue(self, wanted, right, down):
-        """Waits for a colour near a point on the screen, which Xvfb keeps in an XWD file."""
-        def found():
-            data = (self.folder / "Xvfb_screen0").read_bytes()
-            header = struct.unpack_from(">25I", data)
-            x, y = pixel(right, down)
-            first = header[0] + 12 * header[19] + y * header[12] + 4 * x
-            hues = [hue(tuple(data[at:at + 3][::-1])) for at in range(first - 24, first + 25, 4)]
-            return max(set(hues), key=hues.count) == wanted
-        self.until(found, f"showing {wanted} at {right}, {down}")
+        self.until(lambda: statistics.mode(self.hues(right, down)) == wanted,
+                   f"showing {wanted} at {right}, {down}")
 
     def until_state(self, kind, condition, what):
         """Waits until the newest state of an actor of this kind meets the condition."""
@@ -103,6 +110,34 @@ class WindowTest(SystemTest):
         self.send("key", "Escape")
         self.viewer.finish()
         self.server.wait_for_event("leave")
+
+    def test_a_hurdle_is_placed_dragged_turned_and_removed(self):
+        def until_hurdle(x, y, heading):
+            return self.until_state("", lambda now: math.dist(
+                (now["x"] - START, now["y"] - START, now["heading"]), (x, y, heading)) < 14,
+                f"a hurdle at {x}, {y}")
+
+        self.open()
+        self.point(800, 0)
+        self.send("click", 3)
+        hurdle = until_hurdle(800, 0, 90)
+        self.until(lambda: "blue" in self.hues(800, 0), "showing the hurdle")
+        self.send("mousedown", 1)
+        self.point(800, 700)
+        until_hurdle(800, 700, 90)
+        self.send("key", "r", "click", 5, "mouseup", 1)
+        until_hurdle(800, 700, 120)
+        self.send("key", "x")
+        gone, = self.until(lambda: read_trace(self.folder / "trace", "despawn"), "removing it")
+        self.assertEqual(gone["id"], hurdle["id"])
+
+    def test_the_bark_and_use_keys_reach_the_server(self):
+        self.open()
+        self.send("key", "e")
+        self.until_state("herder", lambda now: now.get("properties", {}).get("used"), "using")
+        self.until_state("sheep", lambda now: now["vy"] == 0, "a sheep standing")
+        self.send("key", "space")
+        self.until_state("sheep", lambda now: now["y"] > START + 1701, "a sheep fleeing")
 
     def test_a_spectator_drags_the_view_and_zooms(self):
         self.open("--spectate", until="Watching")

@@ -62,6 +62,8 @@ export class Camera {
   }
 
   easeZoom(seconds: number) {
-    this.pointCm *= (this.wantedPointCm / this.pointCm) ** easeShare(seconds, 0.05);
+    const gap = this.wantedPointCm / this.pointCm;
+    const arrived = Math.abs(gap - 1) < 0.002;
+    this.pointCm = arrived ? this.wantedPointCm : this.pointCm * gap ** easeShare(seconds, 0.05);
   }
 }

@@ -63,13 +63,13 @@ export class Connection {
     }
   }
 
-  /** A code of 1000 tells the server that the player left on purpose. */
-  close(code = 1000) {
+  /** The server takes a closed socket for a goodbye. */
+  close(afterS = 0) {
     const { socket } = this;
     this.socket = this.attempt = undefined;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close(code);
+    setTimeout(() => socket.close(), afterS * 1000);
   }
 
   private open() {
@@ -108,8 +108,8 @@ export class Connection {
   }
 
   private fail(refusal: string, text: string) {
-    const willBeBack = 4000;
-    this.close(willBeBack);
+    // A silent socket is left open a while, so that its goodbye cannot overtake the ticket.
+    this.close(2 * PATIENCE_S);
     this.ending = { refusal, text, retryS: nowSeconds() + (RETRY_DELAYS_S[refusal] ?? Infinity) };
   }
 }

@@ -60,7 +60,6 @@ class Page {
     );
     for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
       this.wire(button);
-    addEventListener("pagehide", ({ persisted }) => persisted || this.connection.close());
   }
 
   frame() {
@@ -71,14 +70,14 @@ class Page {
     this.connection.update();
     this.followConnection();
 
-    const { game, keyboard, pointers, easel, camera } = this;
+    const { game, keyboard, pointers, easel } = this;
     const direction = limit(add(keyboard.direction, pointers.direction), 1);
     const { pointer } = pointers;
     game?.update({ direction, pointer, zoom: keyboard.axis("closer", "further") }, nowS, seconds);
-    easel.inWorld();
-    easel.terrain.drawGrass(camera.shown, camera.pointCm);
+
     const overlays = this.overlays.filter((box) => box.checked).map((box) => box.name);
-    game?.draw(easel, pointer, overlays, nowS);
+    if (game) game.draw(easel, pointer, overlays, nowS);
+    else easel.drawGround();
     pointers.drawStick(easel);
 
     show("status", !game && !this.lobby.isOpen);

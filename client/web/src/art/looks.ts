@@ -41,7 +41,8 @@ export interface Pose {
 type Draw = (brush: Brush, pose: Pose, unitPx: number) => void;
 
 const ROLL_FRAMES = 16;
-const SPRITE_PX = 112;
+/** The first that is large enough is used, since shrinking a picture far is slow and grainy. */
+const SPRITE_SIZES_PX = [24, 40, 64, 96, 144];
 const SPRITE_REACH = 2;
 const MOST_SPRITES = 800;
 const sprites = new Map<string, HTMLCanvasElement>();
@@ -50,14 +51,15 @@ function animal(draw: DrawAnimal, variants = 1): Draw {
   return (brush, pose, unitPx) => {
     const variant = Math.floor(hash(pose.seed) * variants);
     const frame = Math.floor((pose.stride / Math.PI) * ROLL_FRAMES) % ROLL_FRAMES;
-    const key = `${pose.look} ${pose.colour} ${variant} ${frame}`;
+    const sizePx = SPRITE_SIZES_PX.find((size) => size >= unitPx * SPRITE_REACH * 2);
+    const key = `${pose.look} ${pose.colour} ${variant} ${frame} ${sizePx}`;
     let image = sprites.get(key);
-    if (!image && sprites.size < MOST_SPRITES) {
+    if (!image && sizePx && sprites.size < MOST_SPRITES) {
       const roll = (frame / ROLL_FRAMES) * Math.PI;
-      image = sprite(SPRITE_PX, SPRITE_REACH, (own) => draw(own, pose.colour, roll, variant));
+      image = sprite(sizePx, SPRITE_REACH, (own) => draw(own, pose.colour, roll, variant));
       sprites.set(key, image);
     }
-    if (image && unitPx * SPRITE_REACH * 2 <= SPRITE_PX * 1.25) {
+    if (image) {
       brush.drawImage(image, -SPRITE_REACH, -SPRITE_REACH, 2 * SPRITE_REACH, 2 * SPRITE_REACH);
     } else {
       draw(brush, pose.colour, pose.stride, variant);
@@ -157,7 +159,7 @@ export function drawLook(brush: Brush, pose: Pose, pixelCm: number) {
   }
 }
 
-const ROUND_SHADOW = sprite(48, 1, (brush) => glow(brush, { x: 0, y: 0 }, 1, 0x142810, 0.36));
+const ROUND_SHADOW = sprite(24, 1, (brush) => glow(brush, { x: 0, y: 0 }, 1, 0x142810, 0.36));
 
 export function drawShadow(brush: Brush, { look, position, facing, radius }: Pose) {
   const { size } = DRAWINGS[look] ?? BALL;

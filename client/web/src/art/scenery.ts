@@ -182,18 +182,18 @@ function drawGateArrows(brush: Brush, size: number, nowS: number) {
   }
 }
 
-export function drawPen(brush: Brush, pen: Pen, straw: CanvasPattern | string, nowS: number) {
+/** All but its straw, which is part of the ground, and its fence, which is an outline. */
+export function drawPen(brush: Brush, pen: Pen, nowS: number) {
   const { min, max } = pen.floor;
   const half = scale(subtract(max, min), 0.5);
   const centre = add(min, half);
   const out = direction(pen.gateAngle ?? 0);
   const gate = add(centre, { x: half.x * out.x, y: half.y * out.y });
-  if (pen.gateAngle !== undefined) glow(brush, gate, pen.gateWidth * 0.56, STRAW, 1);
-  brush.fillStyle = straw;
-  brush.fillRect(min.x, min.y, 2 * half.x, 2 * half.y);
+
   if (pen.gateAngle === undefined) {
     stroke(box(brush, min.x, min.y, max.x, max.y, 0), 24, css(pen.team.colour));
   } else {
+    glow(brush, gate, pen.gateWidth * 0.5, STRAW, 1);
     const size = Math.min(pen.gateWidth * 0.15, 200);
     within(brush, gate, pen.gateAngle, 1, () => drawGateArrows(brush, size, nowS));
   }

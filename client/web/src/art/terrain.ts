@@ -1,7 +1,7 @@
 // The ground: a meadow within the world's edge and woods beyond it. Every flower and tree follows
 // from a hash of where it is, so a world of any size costs the same.
 
-import { type Box, clampTo, distance, type Vec2 } from "../geometry";
+import { type Box, boxAround, clampTo, distance, overlaps, type Vec2 } from "../geometry";
 import { type Brush, box, brushOf, css, disc, hash, lit, mix, path, sprite, stroke } from "./paint";
 import { SHADOW, STONE, STRAW, WOODS } from "./palette";
 
@@ -74,72 +74,88 @@ const PLANTS = [
   { share: 0.75, width: 18, style: css(0xe9c4e8, 0.75), blooms: true },
 ];
 
+/** What of a world is part of its ground. */
+export interface Land {
+  size: Vec2;
+  penFloors: Box[];
+}
+
+function cover(brush: Brush, { min, max }: Box, style: CanvasPattern | string) {
+  brush.fillStyle = style;
+  brush.fillRect(min.x, min.y, max.x - min.x, max.y - min.y);
+}
+
 export class Terrain {
-  readonly straw: CanvasPattern | string;
-  private readonly grass: CanvasPattern | string;
+  private readonly patches = patches();
+  private readonly straw = sprite(400, 600, strewn);
 
-  constructor(private readonly brush: Brush) {
-    this.grass = pattern(brush, patches(), TEXEL_CM, 30) ?? "#7cad58";
-    this.straw = pattern(brush, sprite(400, 600, strewn), 3, 0) ?? css(STRAW);
-  }
-
-  drawGrass(shown: Box, pointCm: number) {
-    const { brush } = this;
-    brush.fillStyle = this.grass;
-    brush.fillRect(shown.min.x, shown.min.y, shown.max.x - shown.min.x, shown.max.y - shown.min.y);
-    if (pointCm > 16) return;
-
-    const paths = PLANTS.map(() => new Path2D());
-    scatter(shown, 300, ({ x, y }, roll) => {
-      const sort = PLANTS.findIndex(({ share }) => roll(2) < share);
-      for (let i = -1; i <= 1 && sort >= 0; i++) {
-        const bloom = PLANTS[sort].blooms && [x + 100 * roll(4 + i), y + 80 * roll(7 + i)];
-        const [footX, footY] = bloom || [x + 9 * i, y];
-        paths[sort].moveTo(footX, footY);
-        paths[sort].lineTo(bloom ? footX + 1 : x + 22 * i, bloom ? footY : y - 33 + 12 * i * i);
-      }
-    });
-    brush.globalAlpha = Math.min(16 / pointCm - 1, 1);
-    brush.lineCap = "round";
-    PLANTS.forEach(({ width, style }, sort) => {
-      brush.lineWidth = width;
-      brush.strokeStyle = style;
-      brush.stroke(paths[sort]);
-    });
-    brush.globalAlpha = 1;
-  }
-
-  drawWoods(shown: Box, size: Vec2, pointCm: number) {
-    const { brush } = this;
-    const { min, max } = shown;
-    if (min.x > 100 && min.y > 100 && max.x < size.x && max.y < size.y) return;
-    brush.beginPath();
-    brush.rect(
-      Math.min(min.x, 0),
-      Math.min(min.y, 0),
-      max.x - min.x + size.x,
-      max.y - min.y + size.y,
+  draw(brush: Brush, shown: Box, pointCm: number, land?: Land) {
+    cover(
+      brush,
+      boxAround(shown.min, shown.max, pointCm),
+      pattern(brush, this.patches, TEXEL_CM, 30) ?? "#7cad58",
     );
-    brush.rect(0, 0, size.x, size.y);
-    brush.fillStyle = css(WOODS);
-    brush.fill("evenodd");
-    stroke(box(brush, -4, 4, size.x + 56, size.y + 64, 0), 60, SHADOW);
-    stroke(box(brush, -30, -30, size.x + 30, size.y + 30, 0), 60, lit(STONE, -0.4));
-    stroke(brush, 38, css(STONE));
-    if (pointCm > 60) return;
-
-    const world = { min: { x: 0, y: 0 }, max: size };
-    scatter(shown, 430, (at, roll) => {
-      const radius = 230 + 130 * roll(2);
-      const away = distance(at, clampTo(world, at));
-      const presence = Math.min(2.2 - away / 1200, 1);
-      if (away < radius + 40 || presence <= 0) return;
-      const leaves = mix(WOODS, mix(0x356b3c, 0x5a8f42, roll(3)), presence);
-      const crown = (shift: number, share: number, style: string) =>
-        disc(brush, at.x + shift * radius, at.y + 1.25 * shift * radius, share * radius, style);
-      crown(0, 1, lit(leaves, -0.16 * presence));
-      crown(-0.1, 0.8, css(leaves));
-      crown(-0.25, 0.42, css(mix(leaves, 0xa8cc6a, presence / 5)));
-    });
+    drawPlants(brush, shown, pointCm);
+    if (!land) return;
+    for (const floor of land.penFloors.filter((one) => overlaps(one, shown))) {
+      cover(brush, floor, pattern(brush, this.straw, 3, 0) ?? css(STRAW));
+    }
+    drawWoods(brush, shown, land.size, pointCm);
   }
+}
+
+function drawPlants(brush: Brush, shown: Box, pointCm: number) {
+  if (pointCm > 16) return;
+
+  const paths = PLANTS.map(() => new Path2D());
+  scatter(shown, 300, ({ x, y }, roll) => {
+    const sort = PLANTS.findIndex(({ share }) => roll(2) < share);
+    for (let i = -1; i <= 1 && sort >= 0; i++) {
+      const bloom = PLANTS[sort].blooms && [x + 100 * roll(4 + i), y + 80 * roll(7 + i)];
+      const [footX, footY] = bloom || [x + 9 * i, y];
+      paths[sort].moveTo(footX, footY);
+      paths[sort].lineTo(bloom ? footX + 1 : x + 22 * i, bloom ? footY : y - 33 + 12 * i * i);
+    }
+  });
+  brush.globalAlpha = Math.min(16 / pointCm - 1, 1);
+  brush.lineCap = "round";
+  PLANTS.forEach(({ width, style }, sort) => {
+    brush.lineWidth = width;
+    brush.strokeStyle = style;
+    brush.stroke(paths[sort]);
+  });
+  brush.globalAlpha = 1;
+}
+
+function drawWoods(brush: Brush, shown: Box, size: Vec2, pointCm: number) {
+  const { min, max } = shown;
+  if (min.x > 100 && min.y > 100 && max.x < size.x && max.y < size.y) return;
+  brush.beginPath();
+  brush.rect(
+    Math.min(min.x, 0),
+    Math.min(min.y, 0),
+    max.x - min.x + size.x,
+    max.y - min.y + size.y,
+  );
+  brush.rect(0, 0, size.x, size.y);
+  brush.fillStyle = css(WOODS);
+  brush.fill("evenodd");
+  stroke(box(brush, -4, 4, size.x + 56, size.y + 64, 0), 60, SHADOW);
+  stroke(box(brush, -30, -30, size.x + 30, size.y + 30, 0), 60, lit(STONE, -0.4));
+  stroke(brush, 38, css(STONE));
+  if (pointCm > 60) return;
+
+  const world = { min: { x: 0, y: 0 }, max: size };
+  scatter(shown, 430, (at, roll) => {
+    const radius = 230 + 130 * roll(2);
+    const away = distance(at, clampTo(world, at));
+    const presence = Math.min(2.2 - away / 1200, 1);
+    if (away < radius + 40 || presence <= 0) return;
+    const leaves = mix(WOODS, mix(0x356b3c, 0x5a8f42, roll(3)), presence);
+    const crown = (shift: number, share: number, style: string) =>
+      disc(brush, at.x + shift * radius, at.y + 1.25 * shift * radius, share * radius, style);
+    crown(0, 1, lit(leaves, -0.16 * presence));
+    crown(-0.1, 0.8, css(leaves));
+    crown(-0.25, 0.42, css(mix(leaves, 0xa8cc6a, presence / 5)));
+  });
 }

@@ -1,9 +1,10 @@
 // The canvas that the world is drawn on, kept at the screen's size and sharpness.
 
 import { type Brush, box, brushOf, fill } from "../art/paint";
-import { Terrain } from "../art/terrain";
+import type { Land } from "../art/terrain";
 import type { Camera } from "../camera";
 import type { Vec2 } from "../geometry";
+import { Ground } from "./ground";
 
 /** A phone's third pixel to a point costs more than it shows. */
 const MOST_PIXELS_A_POINT = 2;
@@ -21,7 +22,7 @@ export function fitCanvas(canvas: HTMLCanvasElement): number {
 
 export class Easel {
   readonly brush: Brush;
-  readonly terrain: Terrain;
+  private readonly ground = new Ground();
   ratio = 1;
 
   constructor(
@@ -29,7 +30,17 @@ export class Easel {
     readonly camera: Camera,
   ) {
     this.brush = brushOf(canvas, false);
-    this.terrain = new Terrain(this.brush);
+  }
+
+  /** The device's pixels to a centimetre. */
+  private get zoom(): number {
+    return this.ratio / this.camera.pointCm;
+  }
+
+  /** On a whole pixel, so that the ground's tiles are copied and not resampled. */
+  private get origin(): Vec2 {
+    const { x, y } = this.camera.shown.min;
+    return { x: Math.round(-x * this.zoom), y: Math.round(-y * this.zoom) };
   }
 
   fit() {
@@ -37,11 +48,15 @@ export class Easel {
     this.camera.size = { x: this.canvas.clientWidth || 1, y: this.canvas.clientHeight || 1 };
   }
 
+  /** Covers the canvas; with no land, in grass alone. */
+  drawGround(land?: Land) {
+    this.ground.draw(this.brush, this.origin, this.zoom, this.camera.pointCm, land);
+  }
+
   /** From now on, draws in the world's centimetres. */
   inWorld(): Brush {
-    const scale = this.ratio / this.camera.pointCm;
-    const { x, y } = this.camera.shown.min;
-    this.brush.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
+    const { zoom, origin } = this;
+    this.brush.setTransform(zoom, 0, 0, zoom, origin.x, origin.y);
     return this.brush;
   }
 

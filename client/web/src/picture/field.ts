@@ -55,17 +55,17 @@ function drawControlPoint(brush: Brush, point: Figure) {
 }
 
 function drawGround(easel: Easel, sight: Sight, traces: Traces, nowS: number) {
-  const { shown, pointCm } = easel.camera;
+  const penFloors = sight.all(Component.Pen).map((pen) => pen.floor);
+  easel.drawGround({ size: sight.replica.size, penFloors });
   const brush = easel.inWorld();
-  traces.drawTracks(brush, shown);
+  traces.drawTracks(brush, easel.camera.shown);
   for (const pen of sight.all(Component.Pen)) {
     const side = GATE_SIDES.indexOf(pen.text("pen.gate"));
     const gateAngle = side < 0 ? undefined : (side * TAU) / 4;
     const gateWidth = pen.number("pen.gate_width");
     const team = sight.teamLook(pen.team);
-    drawPen(brush, { floor: pen.floor, gateAngle, gateWidth, team }, easel.terrain.straw, nowS);
+    drawPen(brush, { floor: pen.floor, gateAngle, gateWidth, team }, nowS);
   }
-  easel.terrain.drawWoods(shown, sight.replica.size, pointCm);
 }
 
 function drawObstacles(easel: Easel, sight: Sight, figures: Figure[]) {

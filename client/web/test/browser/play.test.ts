@@ -1,0 +1,265 @@
+// The page in Chromium, driven by keys, a mouse and fingers. What they did is read from the server's
+// trace, from the page's text, or from the pixels of its canvas.
+//
+// tests/system/web_page_test.py bundles and runs this.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chromium, type Page } from "playwright-core";
+import { distance, type Vec2 } from "../../src/core/geometry";
+import { findColour, type Line, Stage, until } from "./stage";
+
+const DESKTOP = { viewport: { width: 1024, height: 576 } };
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const STRIPES = [0xfb, 0xf7, 0xec];
+const ORANGE = [0xe6, 0x9f, 0x00];
+const RED = [0xff, 0x00, 0x00];
+const PINK = [0xff, 0x7a, 0xe0];
+const NAME = "<img src=x>Åsa";
+
+// The sheep is just out of the herder's reach, and anywhere to the right of it is pen. The other
+// team starts in a small yard, where it stays in sight.
+const FIELD = `
+world: {size: [100000, 100000]}
+actors:
+  - {at: [1, 1], script: use.lua}
+  - {at: [50000, 50000], player_start: {team: Blue, spread: 0}}
+  - {at: [50000, 48700], player_start: {team: Orange, spread: 0}}
+  - at: [50000, 48700]
+    obstacle: {shape: fence, points: [[-900, -250], [900, -250], [900, 250], [-900, 250], [-900, -250]]}
+  - {at: [52100, 50000], look: sheep, flock: {}}
+  - {at: [72200, 50000], pen: {half_width: 20000, half_height: 20000, team: Blue}}
+  - {at: [10000, 10000], pen: {half_width: 100, half_height: 100, team: Orange}}
+  - {at: [90000, 90000], look: sheep, flock: {}}
+game: {round_seconds: 3600, goal: 1, teams: [Blue, Orange]}
+`;
+
+const USE_SCRIPT = `return { use = function(self, herder) herder:set("used", true) end }`;
+
+/** One way of playing. */
+interface Hands {
+  runRight(): Promise<void>;
+  stop(): Promise<void>;
+  bark(): Promise<void>;
+  use(): Promise<void>;
+  placeHurdle(): Promise<void>;
+  drag(from: Vec2, to: Vec2): Promise<void>;
+  turnHurdle(): Promise<void>;
+  removeHurdle(): Promise<void>;
+  click(selector: string): Promise<void>;
+}
+
+function mouseAndKeys(page: Page): Hands {
+  const { mouse, keyboard } = page;
+  return {
+    runRight: () => keyboard.down("d"),
+    stop: () => keyboard.up("d"),
+    bark: () => keyboard.press("Space"),
+    use: () => keyboard.press("e"),
+    placeHurdle: () => mouse.click(512 + 50, 288, { button: "right" }),
+    drag: async (from, to) => {
+      await mouse.move(from.x, from.y);
+      await mouse.down();
+      await mouse.move(to.x, to.y, { steps: 3 });
+      await mouse.up();
+    },
+    turnHurdle: () => mouse.wheel(0, 100),
+    removeHurdle: async () => {
+      await mouse.down({ button: "right" });
+      await mouse.up({ button: "right" });
+    },
+    click: (selector) => page.click(selector),
+  };
+}
+
+async function touchScreen(page: Page) {
+  const session = await page.context().newCDPSession(page);
+  return async (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Vec2[]) => {
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  };
+}
+
+async function fingers(page: Page): Promise<Hands> {
+  const touch = await touchScreen(page);
+  return {
+    runRight: async () => {
+      await touch("touchStart", { x: 120, y: 450 });
+      await touch("touchMove", { x: 190, y: 450 });
+    },
+    stop: () => touch("touchEnd"),
+    bark: () => page.tap("#bark"),
+    use: () => page.tap("#use"),
+    placeHurdle: () => page.tap("#hurdle"),
+    drag: async (from, to) => {
+      await touch("touchStart", from);
+      await touch("touchMove", to);
+      await touch("touchEnd");
+    },
+    turnHurdle: () => page.tap("#turn"),
+    removeHurdle: () => page.tap("#remove"),
+    click: (selector) => page.tap(selector),
+  };
+}
+
+const untilText = (page: Page, selector: string, text: RegExp) =>
+  page.locator(selector).filter({ hasText: text }).waitFor();
+
+type Device = typeof DESKTOP | typeof PHONE;
+
+async function handleAHurdle(stage: Stage, page: Page, hands: Hands, { viewport }: Device) {
+  const isHurdle = (line: Line) => line.x > 50100 && distance(line, { x: 50000, y: 50000 }) < 1000;
+  await hands.placeHurdle();
+  const placed = await stage.untilState("a hurdle", isHurdle);
+  assert.ok(distance(placed, { x: 50400, y: 50000 }) < 20, `it is at ${placed.x}, ${placed.y}`);
+  await page.waitForSelector("#remove:not([hidden])", { state: "attached" });
+
+  const pointCm = 6100 / Math.sqrt(viewport.width * viewport.height);
+  const from = { x: viewport.width / 2 + 400 / pointCm, y: viewport.height / 2 };
+  await hands.drag(from, { x: from.x, y: from.y + 600 / pointCm });
+  await stage.untilState("the drag", isHurdle, (line) => Math.abs(line.y - 50600) < 20);
+  await until("the page to show it there", async () => {
+    const seen = await findColour(page, STRIPES, from.y + 300 / pointCm);
+    return seen && Math.abs(seen.y - from.y - 600 / pointCm) < 6;
+  });
+  await hands.turnHurdle();
+  await stage.untilState("the turn", isHurdle, (line) => Math.abs(line.heading - 105) < 2);
+  await hands.removeHurdle();
+  await until("the removal", () => stage.trace("despawn").some(({ id }) => id === placed.id));
+}
+
+async function playAGame(stage: Stage, device: Device) {
+  stage.write("use.lua", USE_SCRIPT);
+  const server = await stage.serve(FIELD);
+  const page = await stage.visit(server.url, device);
+  const hands = "hasTouch" in device ? await fingers(page) : mouseAndKeys(page);
+
+  await page.fill("#name", NAME);
+  await hands.click("#choices label:has-text('Blue')");
+  await hands.click("#play");
+  await untilText(page, ".team", /Blue \(you\)\s*0/);
+  await untilText(page, "#hint", /Drive the sheep/);
+  const own = await stage.untilState("a herder", (line) => line.kind === "herder");
+  const untilOwn = (what: string, condition: (line: Line) => boolean) =>
+    stage.untilState(what, (line) => line.id === own.id, condition);
+
+  assert.equal(await findColour(page, ORANGE), null);
+  stage.start("drover-bots", `127.0.0.1:${server.port}`, "--behaviour", "wander");
+  const first = await until("an ENet player to appear", () => findColour(page, ORANGE));
+  await until(
+    "the ENet player to move",
+    async () => distance((await findColour(page, ORANGE)) ?? first, first) > 15,
+  );
+
+  await handleAHurdle(stage, page, hands, device);
+  await hands.use();
+  await untilOwn("the script's answer", (line) => line.properties?.used === true);
+  await hands.bark();
+  await hands.click("nav [data-command=board]");
+  await untilText(page, "#rows li", /^<img src=x>Åsa\s*you\s*1 bark$/);
+  assert.equal(await page.locator("#rows img").count(), 0);
+  await hands.click("#board");
+
+  await hands.runRight();
+  await untilOwn("running right", (line) => line.vx > 850);
+  await untilOwn("reaching the sheep", (line) => line.x > 51000);
+  await hands.stop();
+  await untilOwn("stopping", (line) => line.vx === 0);
+  await untilText(page, ".team", /Blue \(you\)\s*1/);
+}
+
+const STILL_LIFE = `
+world: {size: [6000, 6000]}
+actors:
+  - {at: [3000, 3000], look: marker, colour: "#ff0000", radius: 200}
+  - {at: [500, 500], player_start: {}}
+`;
+
+async function aPasswordIsAskedFor(stage: Stage) {
+  const server = await stage.serve(STILL_LIFE, "--password", "fleece");
+  const page = await stage.visit(server.url, PHONE);
+  await page.fill("#password", "wool");
+  await page.tap("#play");
+  await untilText(page, "#problem", /wrong/i);
+  await page.fill("#password", "fleece");
+  await page.tap("#play");
+  await page.waitForSelector("#bark");
+  await stage.untilState("a herder", (line) => line.kind === "herder");
+}
+
+async function aLostConnectionIsRetried(stage: Stage) {
+  const first = await stage.serve(STILL_LIFE);
+  const page = await stage.visit(`${first.url}?name=Ada`, PHONE);
+  await page.waitForSelector("#bark");
+  await first.stop();
+  await untilText(page, "#status", /Disconnected.*Trying again/s);
+  await stage.serve(STILL_LIFE, "--port", `${first.webPort}`);
+  await page.waitForSelector("#bark");
+}
+
+async function aSpectatorPansAndPinches(stage: Stage) {
+  const server = await stage.serve(STILL_LIFE);
+  const page = await stage.visit(`${server.url}?spectate`, PHONE);
+  const touch = await touchScreen(page);
+  const flag = await until("the flag", () => findColour(page, RED));
+  const untilFlagAt = (x: number) =>
+    until(
+      `the flag at ${x}`,
+      async () => Math.abs(((await findColour(page, RED))?.x ?? 0) - x) < 4,
+    );
+
+  await touch("touchStart", { x: 100, y: 400 });
+  await touch("touchMove", { x: 150, y: 400 });
+  await touch("touchEnd");
+  await untilFlagAt(flag.x + 50);
+  await touch("touchStart", { x: 130, y: 400 }, { x: 230, y: 400 });
+  await touch("touchMove", { x: 80, y: 400 }, { x: 280, y: 400 });
+  await touch("touchEnd");
+  await untilFlagAt(180 + 2 * (flag.x + 50 - 180));
+  assert.deepEqual(stage.trace("join"), []);
+}
+
+async function linesOverlaysAndTheResultAreShown(stage: Stage) {
+  const server = await stage.serve(`
+world: {size: [6000, 6000]}
+actors:
+  - {at: [3000, 3000], player_start: {spread: 0}}
+  - {at: [3000, 2000], obstacle: {shape: square, half_width: 300}}
+  - at: [4500, 3000]
+    trigger: {half_width: 1000, half_height: 3000, tasks: [{do: say, text: "<b>Tea</b> time"}, end_round]}
+game: {round_seconds: 3600}`);
+  const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
+  await page.waitForSelector("#hint");
+  assert.equal(await findColour(page, PINK), null);
+  for (const key of "123456") await page.keyboard.press(key);
+  await until("the obstacle's outline", () => findColour(page, PINK));
+
+  await page.mouse.move(900, 288);
+  await page.mouse.down();
+  await Promise.all([
+    untilText(page, "#lines", /^<b>Tea<\/b> time$/),
+    untilText(page, "#board", /The round is over.*next round/s),
+  ]);
+}
+
+const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
+  "a game is played with keys and a mouse": (stage) => playAGame(stage, DESKTOP),
+  "a game is played with fingers on a phone": (stage) => playAGame(stage, PHONE),
+  "a password is asked for, and a wrong one is said to be": aPasswordIsAskedFor,
+  "a lost connection is shown and retried": aLostConnectionIsRetried,
+  "a spectator pans and pinches": aSpectatorPansAndPinches,
+  "a scene's line, the overlays and the result are shown": linesOverlaysAndTheResultAreShown,
+};
+
+test("in Chromium", async (suite) => {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  for (const [name, play] of Object.entries(PLAYS)) {
+    await suite.test(name, async () => {
+      const stage = new Stage(browser);
+      await play(stage).finally(() => stage.strike());
+    });
+  }
+  await browser.close();
+});

@@ -1,0 +1,153 @@
+// What the browser tests stand on: a real server, a real Chromium, and waiting for a condition.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+
+const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS) * 1000;
+
+/** Returns the condition's first true value. */
+export async function until<T>(what: string, condition: () => T | Promise<T>) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
+    const value = await condition();
+    if (value) return value;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+/** A line of a log or of a trace. */
+export interface Line {
+  event: string;
+  id: number;
+  kind: string;
+  x: number;
+  y: number;
+  vx: number;
+  vy: number;
+  heading: number;
+  port: number;
+  web_port: number;
+  properties?: Record<string, unknown>;
+}
+
+const parseLines = (text: string): Line[] =>
+  text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
+/** Whatever is started on it is stopped by `strike`. */
+export class Stage {
+  private readonly folder = mkdtempSync("stage-");
+  private readonly cleanups: (() => Promise<unknown>)[] = [];
+  private readonly pageErrors: string[] = [];
+
+  constructor(private readonly browser: Browser) {}
+
+  start(program: string, ...words: string[]) {
+    const child = spawn(join(process.env.BIN ?? "", program), words, {
+      cwd: this.folder,
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    const ended = once(child, "exit");
+    const stop = () => {
+      child.kill();
+      return ended;
+    };
+    const running = { log: "", stop };
+    child.stderr.on("data", (data) => {
+      running.log += data;
+    });
+    this.cleanups.push(running.stop);
+    return running;
+  }
+
+  async serve(scene: string, ...words: string[]) {
+    this.write("scene.yaml", scene);
+    const flags = [
+      "--port",
+      "0",
+      "--admin-port",
+      "0",
+      "--log",
+      "json",
+      "--trace",
+      "trace",
+      "--every",
+      "6",
+    ];
+    const server = this.start("drover", "serve", "scene.yaml", ...flags, ...words);
+    const events = (name: string) => parseLines(server.log).filter(({ event }) => event === name);
+    const { port, web_port } = await until("listening", () => events("listening")[0]);
+    return {
+      stop: server.stop,
+      events,
+      port,
+      webPort: web_port,
+      url: `http://127.0.0.1:${web_port}/`,
+    };
+  }
+
+  write(name: string, text: string) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  trace(event: string): Line[] {
+    const path = join(this.folder, "trace");
+    const lines = parseLines(existsSync(path) ? readFileSync(path, "utf8") : "");
+    return lines.filter((line) => line.event === event);
+  }
+
+  /** Waits until the newest state of an actor that is `which` meets the condition. */
+  untilState(what: string, which: (line: Line) => boolean, condition = (_: Line) => true) {
+    return until(what, () => this.trace("state").filter(which).slice(-1).find(condition));
+  }
+
+  async visit(url: string, options: BrowserContextOptions): Promise<Page> {
+    const context = await this.browser.newContext(options);
+    this.cleanups.push(() => context.close());
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = await context.newPage();
+    page.on("pageerror", (error) => this.pageErrors.push(String(error.stack)));
+    await page.goto(url);
+    return page;
+  }
+
+  async strike() {
+    for (const cleanup of this.cleanups.reverse()) await cleanup();
+    if (this.pageErrors.length > 0) throw new Error(this.pageErrors[0]);
+  }
+}
+
+/** The middle, on the screen, of the field's pixels that are close to a colour; null if few are. */
+export function findColour(page: Page, colour: number[], belowY = 0) {
+  return page.evaluate(
+    ({ wanted, top }) => {
+      const field = document.querySelector("canvas") as HTMLCanvasElement;
+      const { data } = (field.getContext("2d") as CanvasRenderingContext2D).getImageData(
+        0,
+        0,
+        field.width,
+        field.height,
+      );
+      let [count, x, y] = [0, 0, 0];
+      const firstRow = Math.round((top * field.height) / field.clientHeight);
+      for (let i = 4 * firstRow * field.width; i < data.length; i += 4) {
+        const gap =
+          Math.abs(data[i] - wanted[0]) +
+          Math.abs(data[i + 1] - wanted[1]) +
+          Math.abs(data[i + 2] - wanted[2]);
+        if (gap > 30) continue;
+        count++;
+        x += (i / 4) % field.width;
+        y += Math.floor(i / 4 / field.width);
+      }
+      const scale = field.clientWidth / field.width / count;
+      return count >= 10 ? { x: x * scale, y: y * scale } : null;
+    },
+    { wanted: colour, top: belowY },
+  );
+}
