@@ -170,12 +170,12 @@ static NavResult plan_way(Planner *planner, Box world, NavQuery query)
 
 // Turns the way into centimetres, without the points that it passes straight through. An end that
 // only rounding has moved is given back as it was asked.
-static void write_points(Planner *planner, NavQuery query, NavResult result)
+static void write_points(Planner *planner, NavQuery query)
 {
     const Point *way = planner->way.items;
     uint32_t last = planner->way.count - 1;
     Vec2 start = point_to_cm(way[0]), end = point_to_cm(way[last]);
-    bool start_moved = !(vec2_distance(start, query.from) <= ROUNDING_CM);
+    bool start_moved = !point_equal(way[0], point_from_cm(query.from));
     if (start_moved && query.approach) {
         ARRAY_PUSH(&planner->points, query.from);
     }
@@ -186,7 +186,7 @@ static void write_points(Planner *planner, NavQuery query, NavResult result)
             kept = i;
         }
     }
-    bool end_kept = result == NAV_FOUND && vec2_distance(end, query.to) <= ROUNDING_CM;
+    bool end_kept = point_equal(way[last], point_from_cm(query.to));
     ARRAY_PUSH(&planner->points, end_kept ? query.to : end);
 }
 
@@ -198,7 +198,7 @@ NavPath nav_plan(Planner *planner, Mesh *mesh, Vec2 world_size, NavQuery query)
     allow_more_steps(planner, query);
     NavPath path = {.result = plan_way(planner, (Box){{0, 0}, world_size}, query)};
     if (planner->way.count > 0) {
-        write_points(planner, query, path.result);
+        write_points(planner, query);
     }
     path.points = planner->points.items;
     path.count = planner->points.count;

@@ -12,6 +12,7 @@ typedef struct Graph {
     Loop loops[YARD_SLOTS];
     Rect bounds[YARD_SLOTS];
     uint32_t loop_count;
+    double slack;
     ARRAY(Node) nodes;
     ARRAY(double) cuts;
 } Graph;
@@ -28,10 +29,9 @@ static bool winds_round(const Loop *loop, double x, double y)
     return winding != 0;
 }
 
-// Not just on its rim.
-static bool is_inside(const Loop *loop, double x, double y)
+// Not just near its rim.
+static bool is_inside(const Loop *loop, double near, double x, double y)
 {
-    const double near = 1e-3;
     return winds_round(loop, x + near, y) && winds_round(loop, x - near, y) &&
            winds_round(loop, x, y + near) && winds_round(loop, x, y - near);
 }
@@ -59,7 +59,8 @@ static bool enters(Graph *graph, const Loop *loop, Point from, Point to)
     qsort(graph->cuts.items, graph->cuts.count, sizeof(double), compare_cuts);
     for (uint32_t i = 1; i < graph->cuts.count; i++) {
         double share = (graph->cuts.items[i - 1] + graph->cuts.items[i]) / 2;
-        if (is_inside(loop, from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)) {
+        if (is_inside(loop, graph->slack, from.x + (to.x - from.x) * share,
+                      from.y + (to.y - from.y) * share)) {
             return true;
         }
     }
@@ -106,9 +107,9 @@ static double shortest_length(Graph *graph)
     return goal->length / LATTICE_PER_CM;
 }
 
-double visibility_length(const Yard *yard, Vec2 from, Vec2 to, float growth_cm)
+double visibility_length(const Yard *yard, Vec2 from, Vec2 to, float growth_cm, float slack_cm)
 {
-    Graph graph = {0};
+    Graph graph = {.slack = slack_cm * LATTICE_PER_CM + 1e-3};
     Box inner = box_grow((Box){{0, 0}, yard->size}, -growth_cm);
     Rect ground = {point_from_cm(inner.min), point_from_cm(inner.max)};
     for (Slot slot = 0; slot < YARD_SLOTS; slot++) {

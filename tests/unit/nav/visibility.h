@@ -5,5 +5,6 @@
 
 #include "unit/nav/yard.h"
 
-// Infinite if there is no path. A path may pass where two grown outlines only touch.
-double visibility_length(const Yard *yard, Vec2 from, Vec2 to, float growth_cm);
+// Infinite if there is no path. A path may pass where two grown outlines only touch, and may
+// go as deep as `slack_cm` into one.
+double visibility_length(const Yard *yard, Vec2 from, Vec2 to, float growth_cm, float slack_cm);
