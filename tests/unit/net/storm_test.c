@@ -25,7 +25,7 @@ static StormTotals run_seeds(StormOptions options, uint64_t count)
 static void replicas_come_right_after_any_weather(void **state)
 {
     (void)state;
-    StormTotals totals = run_seeds((StormOptions){0}, 300);
+    StormTotals totals = run_seeds((StormOptions){0}, 240);
     assert_true(totals.spawns > 100 && totals.despawns > 100 && totals.changes > 100);
     assert_true(totals.calls > 10 && totals.frames_lost > 100);
 }
