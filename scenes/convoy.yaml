@@ -45,7 +45,7 @@ actors:
         - {do: back_to, step: 1, delay: 30}
 
   - {name: shed, at: [3000, 5200], obstacle: {shape: rectangle, half_width: 500, half_height: 220}}
-  - {name: pond, at: [9600, 2200], look: rock, obstacle: {shape: circle, radius: 380, sides: 9}}
+  - {name: crag, at: [9600, 2200], look: rock, obstacle: {shape: circle, radius: 380, sides: 9}}
   - {name: boulder, at: [5600, 4800], look: rock, obstacle: {shape: circle, radius: 200, sides: 7}}
   # The paddock's fence has a gap, by which a sheep now and then strays on to the road.
   - name: paddock

@@ -40,7 +40,7 @@ struct Rival {
     const Driver *driver;
     float ahead_cm, behind_cm; // in line, or INFINITY
     uint32_t owned, reserved;  // so many of its poses
-    bool is_stalled, is_bare;  // bare: it owns no more than its body
+    bool is_stalled;
 };
 
 typedef struct Request {
@@ -89,8 +89,7 @@ static unsigned meet(const Rival *rival, Pose pose, uint32_t index)
         found |= plan->count > 1 ? HINDRANCE_CROSSING : 0;
         has_merged |= vec2_dot(pose.facing, theirs.facing) > MERGED_COSINE &&
                       vec2_distance_squared(pose.position, theirs.position) < MERGED_CM * MERGED_CM;
-        if (i < rival->owned &&
-            (!rival->is_bare || chassis_touches(pose, theirs, SQUEEZE_HALF_SIZE))) {
+        if (i < rival->owned) {
             found |= HINDRANCE_TAKEN | (rival->is_stalled ? HINDRANCE_STALLED : 0);
         } else if (i < rival->reserved) {
             found |= HINDRANCE_TAKEN;
@@ -109,7 +108,11 @@ static Rival size_up(const Driver *driver, const Neighbour *neighbour)
                    .behind_cm = sees_ahead_cm(other, driver),
                    .owned = plan_index(&other->plan, theirs->claim_cm) + 1,
                    .is_stalled = theirs->standing_ticks >= STALLED_TICKS};
-    rival.is_bare = rival.owned == 1 && theirs->speed == 0;
+    // It squeezes past one that stands clear of its path, if that one is staying or it has waited.
+    bool is_staying = other->plan.count == 1 || driver->vehicle->standing_ticks >= STALLED_TICKS;
+    if (rival.owned == 1 && rival.is_stalled && is_staying && neighbour->gap_cm == INFINITY) {
+        rival.owned = 0;
+    }
     if (theirs->reserved_cm > 0 && has_waited_longer(theirs, driver->vehicle)) {
         // One that is already in the way is of most help by going on.
         uint32_t end = plan_index(&driver->plan, driver->vehicle->claim_cm);

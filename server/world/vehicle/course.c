@@ -219,12 +219,13 @@ static void advance_on_route(World *world, Driver *driver, bool is_passed)
     RouteLeg legs[ROUTE_MOST_LEGS];
     uint32_t count = route_legs(world, vehicle->slot, legs);
     Vec2 position = driver->pose.position, end = driver->line.stretches[0].to;
+    float left_cm = vec2_dot(vec2_subtract(end, position), driver->line.stretches[0].direction);
     if (count > 1 && is_passed) {
         vehicle->leg = legs[1].number;
         vehicle->next_leg = count > 2 ? legs[2].number : 0;
     } else if (count == 1 && vehicle->speed == 0 &&
-               (is_passed || driver->plan.length_cm < 5 ||
-                vec2_distance(position, end) <= legs[0].reach || is_queueing_for(driver, end))) {
+               (left_cm < 5 || vec2_distance(position, end) <= legs[0].reach ||
+                is_queueing_for(driver, end))) {
         vehicle->leg = vehicle->next_leg = 0;
         vehicle->resting_at = end;
         end = vec2_distance(position, end) < SAME_CORNER_CM ? end : position;

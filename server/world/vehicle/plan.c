@@ -71,13 +71,28 @@ PlanRange plan_near(const Plan *plan, Vec2 point, float reach_cm)
     return range;
 }
 
-uint32_t plan_first_touch(const Plan *plan, Pose other, Vec2 half_size)
+float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size)
 {
-    PlanRange range = plan_near(plan, other.position, 2 * vec2_length(half_size));
-    for (uint32_t i = range.first; i < range.end; i++) {
-        if (chassis_touches(plan->poses[i], other, half_size)) {
-            return i;
+    // In a turn the nose swings wide between two poses, so a near miss is looked at more finely.
+    const int parts = 5;
+    const Vec2 near_size = vec2_add(half_size, (Vec2){PLAN_STEP_CM * 0.6f, PLAN_STEP_CM * 0.5f});
+    if (chassis_touches(plan->poses[0], other, half_size)) {
+        return 0;
+    }
+    PlanRange range = plan_near(plan, other.position, 2 * vec2_length(near_size));
+    for (uint32_t i = range.first > 0 ? range.first : 1; i < range.end; i++) {
+        Pose from = plan->poses[i - 1], to = plan->poses[i];
+        if (!chassis_touches(to, other, near_size)) {
+            continue;
+        }
+        for (int part = 1; part <= parts; part++) {
+            float share = (float)part / (float)parts;
+            Pose between = {vec2_lerp(from.position, to.position, share),
+                            vec2_direction_or(vec2_lerp(from.facing, to.facing, share), to.facing)};
+            if (chassis_touches(between, other, half_size)) {
+                return ((float)(i - 1) + share - 0.5f / (float)parts) * PLAN_STEP_CM;
+            }
         }
     }
-    return plan->count;
+    return INFINITY;
 }

@@ -41,5 +41,5 @@ static inline uint32_t plan_index(const Plan *plan, float distance_cm)
 
 // Holds every pose whose centre is within reach of the point, and may be empty.
 PlanRange plan_near(const Plan *plan, Vec2 point, float reach_cm);
-// The first pose at which a rectangle of that size touches another, or `count` if there is none.
-uint32_t plan_first_touch(const Plan *plan, Pose other, Vec2 half_size);
+// How far it can be driven before a rectangle of that size touches another; INFINITY if none does.
+float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size);

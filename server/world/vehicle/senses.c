@@ -81,32 +81,18 @@ static void place_on_plan(const Driver *driver, Neighbour *other)
     }
 }
 
-// Pose `touching` is the first to touch something whose near side is that far ahead of the pose
-// before.
-static float gap_before(uint32_t touching, float near_side_cm)
-{
-    return (float)(touching - 1) * PLAN_STEP_CM +
-           float_clamp(near_side_cm - CHASSIS_HALF_LENGTH_CM, 0, PLAN_STEP_CM);
-}
-
 static void measure_gap(const Driver *driver, Neighbour *other)
 {
     const Plan *plan = &driver->plan;
     Pose pose = other->driver->pose;
-    uint32_t touching = plan_first_touch(plan, pose, SQUEEZE_HALF_SIZE);
-    if (touching == 0) {
-        touching = plan_first_touch(plan, pose, CHASSIS_HALF_SIZE);
+    other->gap_cm = plan_gap_cm(plan, pose, SQUEEZE_HALF_SIZE);
+    if (other->gap_cm == 0) {
+        other->gap_cm = plan_gap_cm(plan, pose, CHASSIS_HALF_SIZE);
     }
-    if (touching == 0) {
-        other->is_tangled = other->ahead_cm == INFINITY;
-        other->is_on_path &= !other->is_tangled;
-        other->gap_cm = other->is_tangled ? INFINITY : 0;
-    } else if (touching < plan->count) {
-        Pose before = plan->poses[touching - 1];
-        Vec2 facing = vec2_unrotate(pose.facing, before.facing);
-        float depth_cm =
-            CHASSIS_HALF_LENGTH_CM * fabsf(facing.x) + CHASSIS_HALF_WIDTH_CM * fabsf(facing.y);
-        other->gap_cm = gap_before(touching, pose_sees(before, pose.position).x - depth_cm);
+    if (other->gap_cm == 0 && other->ahead_cm == INFINITY) {
+        other->is_tangled = true;
+        other->is_on_path = false;
+        other->gap_cm = INFINITY;
     }
 }
 
@@ -145,6 +131,14 @@ static bool notice(void *context, const GridItem *item)
     }
     *at = neighbour;
     return false;
+}
+
+// Pose `touching` is the first to touch something whose near side is that far ahead of the pose
+// before.
+static float gap_before(uint32_t touching, float near_side_cm)
+{
+    return (float)(touching - 1) * PLAN_STEP_CM +
+           float_clamp(near_side_cm - CHASSIS_HALF_LENGTH_CM, 0, PLAN_STEP_CM);
 }
 
 static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)

@@ -1,6 +1,8 @@
 // The vehicle component: takes every vehicle through the steps that driver.h lists, moves it, and
 // keeps it in step with what else happens to its actor.
 
+#include "world/vehicle/vehicle.h"
+
 #include "common/trig.h"
 #include "world/details.h"
 #include "world/flock/bodies.h"
@@ -131,6 +133,28 @@ static void drive_all(World *world)
     for (uint32_t i = 0; i < count; i++) {
         contacts_report_crashes(world, &drivers[i]);
     }
+}
+
+bool vehicles_have_room_at(World *world, Vec2 spot)
+{
+    // Its own length, a neighbour's, and some to spare.
+    const float room_cm = 600, farthest_claim_cm = 2000;
+    Vehicles *vehicles = vehicles_of(world);
+    vehicles->found.count = 0;
+    bodies_in_circle(world, spot, room_cm + farthest_claim_cm, &vehicles->found);
+    for (uint32_t i = 0; i < vehicles->found.count; i++) {
+        Slot slot = vehicles->found.items[i];
+        const Vehicle *vehicle = TABLE_FIND(&vehicles->rows, slot);
+        Edge way = {actor_position(world, slot), actor_position(world, slot), 0};
+        if (vehicle) {
+            way.b = vec2_add_scaled(way.a, trig_direction(world->headings.items[slot]),
+                                    vehicle->claim_cm);
+        }
+        if (edge_distance(way, spot) < room_cm) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void count_passengers(const World *world, Vehicle *vehicle)

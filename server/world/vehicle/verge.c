@@ -22,7 +22,7 @@ static bool is_on_a_plan(const Driver *driver, Pose pose, Vec2 half_size)
 {
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Plan *plan = &driver->neighbours.items[i].driver->plan;
-        if (plan_first_touch(plan, pose, half_size) < plan->count) {
+        if (plan_gap_cm(plan, pose, half_size) < INFINITY) {
             return true;
         }
     }

@@ -1,0 +1,8 @@
+// What the rest of the world may ask of the vehicles.
+
+#pragma once
+
+#include "world/core.h"
+
+// Whether another vehicle can be put there: no body is near, and no vehicle is bearing down on it.
+bool vehicles_have_room_at(World *world, Vec2 spot);
