@@ -109,8 +109,12 @@ static bool is_clear(const Chart *chart, Vec2 from, Vec2 to)
 {
     Vec2 line = vec2_subtract(to, from);
     float length = vec2_length(line);
+    Box near = box_grow(box_include((Box){from, from}, to), PASS_CORNERS_BY_CM);
     for (uint32_t i = 0; i < chart->edge_count; i++) {
         Edge edge = chart->edges[i];
+        if (!box_overlaps(near, box_include((Box){edge.a, edge.a}, edge.b))) {
+            continue;
+        }
         if (crossing(edge, from, line) <= 1 || grazes(edge.a, from, line, length) ||
             grazes(edge.b, from, line, length)) {
             return false;

@@ -20,6 +20,16 @@ static HerdingSight sight_of(const Motion *sheep, uint32_t count)
     };
 }
 
+static Chart chart_of(const Edge *edges, uint32_t count)
+{
+    HerdingSight sight = sight_of(NULL, 0);
+    sight.walls = &(WallChunk){.bounds.max = sight.world_size, .edges = edges, .edge_count = count};
+    sight.wall_count = 1;
+    Chart chart;
+    chart_draw(&chart, &sight);
+    return chart;
+}
+
 static void chained_sheep_are_one_group_and_penned_ones_are_in_none(void **state)
 {
     (void)state;
@@ -85,12 +95,8 @@ static void way_from_behind_walls_leads_round_them_and_then_by_the_gate(void **s
     (void)state;
     // Two walls overlap to make a lane between the pen and the south of the world.
     const Edge edges[] = {{{0, 11000}, {12000, 11000}, 0}, {{3000, 13000}, {15000, 13000}, 0}};
-    const WallChunk wall = {.bounds.max = {15000, 15000}, .edges = edges, .edge_count = 2};
+    Chart chart = chart_of(edges, COUNT_OF(edges));
     HerdingSight sight = sight_of(NULL, 0);
-    sight.walls = &wall;
-    sight.wall_count = 1;
-    Chart chart;
-    chart_draw(&chart, &sight);
     ChartWays to_pen = herding_ways_to_pen(&sight, &chart);
     Vec2 at = {14000, 14000};
     for (int step = 0; !box_contains(box_around(PEN.centre, PEN.half_size), at); step++) {
@@ -110,12 +116,7 @@ static void of_too_many_walls_the_nearer_are_heeded(void **state)
         float x = 11000 - 10.0f * (float)i;
         edges[i] = (Edge){{x, 900}, {x, 1100}, 0};
     }
-    const WallChunk wall = {.bounds.max = {15000, 15000}, .edges = edges, .edge_count = 1000};
-    HerdingSight sight = sight_of(NULL, 0);
-    sight.walls = &wall;
-    sight.wall_count = 1;
-    Chart chart;
-    chart_draw(&chart, &sight);
+    Chart chart = chart_of(edges, COUNT_OF(edges));
     assert_in_range(chart.edge_count, CHART_MOST_EDGES / 2, CHART_MOST_EDGES);
     assert_near(chart.edges[chart.edge_count - 1].a.x, 1010, 0);
 }
