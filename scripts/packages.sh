@@ -20,13 +20,29 @@ PACKAGING_PACKAGES=(help2man file dpkg-dev)
 IMAGE_PACKAGES=(buildah mmdebstrap)
 BENCH_PACKAGES=(g++ librecast-dev)
 
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "there is no sudo here. As root, run: $*"
+        return 1
+    fi
+}
+
+# One broken source in a user's list should not stop an install that the others can serve.
+update_package_lists() {
+    as_root apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
+}
+
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then
         say "this is not Debian or Ubuntu, so install your system's equivalents of: $*"
         return
     fi
 
-    local installed package missing=() as_root=()
+    local installed package missing=()
     # shellcheck disable=SC2016
     installed=$(dpkg-query --show --showformat '${Package} ${db:Status-Status}\n')
     for package; do
@@ -34,17 +50,9 @@ install_missing() {
     done
     ((${#missing[@]} > 0)) || return 0
 
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            say "there is no sudo here. As root, run: apt-get install ${missing[*]}"
-            exit 1
-        fi
-        as_root=(sudo)
-    fi
     say "installing ${missing[*]}"
-    # One broken source in a user's list should not stop an install that the others can serve.
-    "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    update_package_lists
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
 }
 
@@ -54,4 +62,19 @@ install_node() {
     command -v node >/dev/null || (install_missing nodejs npm) || true
     command -v npm >/dev/null || [[ $(command -v node) != /usr/bin/node ]] ||
         (install_missing npm) || true
+}
+
+# promtool comes in the package "prometheus", which would start a service if it were installed.
+unpack_promtool() {
+    local folder=$1
+    command -v promtool >/dev/null && return
+    if [[ ! -x $folder/usr/bin/promtool ]]; then
+        say "unpacking promtool"
+        mkdir -p "$folder"
+        (cd "$folder" && apt-get download -qq prometheus 2>/dev/null) ||
+            { update_package_lists && (cd "$folder" && apt-get download -qq prometheus); }
+        dpkg-deb --fsys-tarfile "$folder"/prometheus_*.deb | tar -xC "$folder" ./usr/bin/promtool
+        rm "$folder"/prometheus_*.deb
+    fi
+    PATH=$PATH:$folder/usr/bin
 }
