@@ -81,6 +81,16 @@ const Figure *sight_find(const Sight *sight, ActorId id)
     return place == INT_MAP_ABSENT ? NULL : &sight->figures.items[place];
 }
 
+bool sight_has(const Sight *sight, ComponentId component)
+{
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        if (figure_has(&sight->figures.items[i], component)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Brush figure_outline_brush(const Figure *figure, Brush world)
 {
     Vec2 direction = trig_direction(figure->outline.aligned ? figure->heading : 0);

@@ -60,6 +60,8 @@ void sight_free(Sight *sight);
 // Null if it is not in sight.
 const Figure *sight_find(const Sight *sight, ActorId id);
 
+bool sight_has(const Sight *sight, ComponentId component);
+
 static inline bool sight_has_world(const Sight *sight)
 {
     return sight->world_size.x > 0 && sight->world_size.y > 0;

@@ -323,7 +323,10 @@ static void paint_status(Viewer *viewer, const Easel *easel)
                     : viewer->options.spectator   ? HELP_SPECTATOR
                     : viewer->controls.on_gamepad ? HELP_GAMEPAD
                                                   : HELP_PLAYER;
-        notices_draw_help(easel, help, viewer->full_help);
+        const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
+                                                                   : "Have a look around";
+        notices_draw_help(easel, viewer->options.spectator ? "You are watching" : aim, help,
+                          viewer->full_help);
     }
 }
 

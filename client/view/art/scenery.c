@@ -16,7 +16,22 @@ static Vec2 inset_corner(const Vec2 *points, uint32_t count, uint32_t i, float d
     return vec2_add_scaled(corner, vec2_add(a, b), depth / float_max(1 + vec2_dot(a, b), 0.5f));
 }
 
-// A flat top, and a bevel on each side that is lit by how it faces the sun.
+// Infinite unless the points are a rectangle's.
+static float rectangle_breadth(const Vec2 *points, uint32_t count)
+{
+    if (count != 4) {
+        return INFINITY;
+    }
+    float a = vec2_distance(points[0], points[1]);
+    float b = vec2_distance(points[1], points[2]);
+    bool square_cornered =
+        fabsf(fabsf(polygon_area(points, count)) - a * b) < 0.001f * a * b &&
+        fabsf(vec2_distance(points[0], points[2]) - vec2_distance(points[1], points[3])) < 1;
+    return square_cornered ? float_min(a, b) : INFINITY;
+}
+
+// A flat top, and a bevel on each side that is lit by how it faces the sun. On a rectangle they
+// meet, as a roof does.
 static void draw_bevelled(Brush brush, const Vec2 *points, uint32_t count, float deepest,
                           Colour colour)
 {
@@ -25,6 +40,8 @@ static void draw_bevelled(Brush brush, const Vec2 *points, uint32_t count, float
         perimeter += vec2_distance(points[i], points[(i + 1) % count]);
     }
     float depth = float_clamp(0.7f * polygon_area(points, count) / perimeter, -deepest, deepest);
+    float breadth = rectangle_breadth(points, count);
+    depth = isinf(breadth) ? depth : copysignf(breadth * 0.47f, depth);
 
     brush_polygon(brush, points, count, colour);
     for (uint32_t i = 0; i < count; i++) {

@@ -135,7 +135,7 @@ static const HelpLine HELP_LINES[] = {
     {HELP_GAMEPAD, true, "Start", "show or hide all controls"},
 };
 
-void notices_draw_help(const Easel *easel, Help help, bool in_full)
+void notices_draw_help(const Easel *easel, const char *title, Help help, bool in_full)
 {
     const float row = 25;
     const HelpLine *lines[COUNT_OF(HELP_LINES)];
@@ -150,9 +150,7 @@ void notices_draw_help(const Easel *easel, Help help, bool in_full)
     Box box = {{PANEL_MARGIN, bottom - 50 - row * (float)count}, {PANEL_MARGIN + 356, bottom}};
     panel_draw(easel, box);
     panel_print(easel, (Vec2){box.min.x + 14, box.min.y + 22},
-                (TextStyle){.size = 15, .colour = COLOUR_ACCENT, .bold = true},
-                help == HELP_SPECTATOR || help == HELP_RECORDING ? "You are watching"
-                                                                 : "Drive the sheep into your pen");
+                (TextStyle){.size = 15, .colour = COLOUR_ACCENT, .bold = true}, "%s", title);
     for (size_t i = 0; i < count; i++) {
         Vec2 at = {box.min.x + 21, box.min.y + 53 + row * (float)i};
         TextStyle key = {.size = 12, .colour = COLOUR_TEXT, .bold = true};

@@ -39,4 +39,4 @@ typedef enum Help {
 } Help;
 
 // The few controls that a newcomer needs, or all of them.
-void notices_draw_help(const Easel *easel, Help help, bool in_full);
+void notices_draw_help(const Easel *easel, const char *title, Help help, bool in_full);

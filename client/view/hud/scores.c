@@ -88,11 +88,7 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
 {
     const Standing *standing = &sight->standing;
     bool timed = standing->phase != ROUND_NONE;
-    bool has_pen = false;
-    for (uint32_t i = 0; i < sight->figures.count; i++) {
-        has_pen |= figure_has(&sight->figures.items[i], COMPONENT_PEN);
-    }
-    if (!timed && !has_pen && standing->teams[0].score == 0) {
+    if (!timed && !sight_has(sight, COMPONENT_PEN) && standing->teams[0].score == 0) {
         return;
     }
     uint32_t teams = standing->team_count;

@@ -45,7 +45,16 @@ function shifted(brush: Brush, angle: number, length: number, draw: () => void) 
   within(brush, scale(direction(SUN_ANGLE - angle), -length), 0, 1, draw);
 }
 
-/** A flat top, and a bevel on each side that is lit by how it faces the sun. */
+/** Absent unless the points are a rectangle's. */
+function rectangleBreadth(points: readonly Vec2[]): number | undefined {
+  if (points.length !== 4) return undefined;
+  const [a, b, c, d] = points;
+  const diagonalsMatch =
+    distance(add(a, c), add(b, d)) < 1 && Math.abs(distance(a, c) - distance(b, d)) < 1;
+  return diagonalsMatch ? Math.min(distance(a, b), distance(b, c)) : undefined;
+}
+
+/** A bevel on each side, lit by how it faces the sun. On a rectangle they meet, as a roof does. */
 export function drawStone(
   brush: Brush,
   points: readonly Vec2[],
@@ -55,7 +64,9 @@ export function drawStone(
 ) {
   const at = (i: number) => points[(i + points.length) % points.length];
   const perimeter = points.reduce((sum, point, i) => sum + distance(point, at(i + 1)), 1e-6);
-  const depth = Math.max(-70, Math.min((0.7 * area(points)) / perimeter, 70));
+  const bevel = Math.max(-70, Math.min((0.7 * area(points)) / perimeter, 70));
+  const breadth = rectangleBreadth(points);
+  const depth = breadth ? Math.sign(bevel) * breadth * 0.47 : bevel;
   const inward = (i: number) => {
     const along = unit(subtract(at(i + 1), at(i)));
     return { x: -along.y, y: along.x };

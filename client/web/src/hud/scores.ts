@@ -28,6 +28,7 @@ export function showScoreBar(sight: Sight) {
   const { phase, teams, penned, goal, flock } = sight.replica.standing;
   const hasPen = sight.all(Component.Pen).length > 0;
   show("bar", phase !== "none" || hasPen || teams[0].score !== 0);
+  setText("aim", hasPen ? "Drive the sheep into your pen" : "Have a look around");
   show("progress", teams.length === 1);
   showClock(sight);
 
