@@ -2,14 +2,12 @@
 
 #include "world/actor.h"
 #include "world/events.h"
-#include "world/flock/bodies.h"
 #include "world/lifecycle.h"
 #include "world/spawner/spread.h"
 #include "world/symbols.h"
 #include "world/timers.h"
+#include "world/vehicle/vehicle.h"
 
-// A vehicle needs its own length, a neighbour's, and some to spare.
-static const float VEHICLE_ROOM_CM = 600;
 static const float VEHICLE_HALF_DIAGONAL_CM = 245;
 
 enum {
@@ -30,7 +28,6 @@ typedef struct Spawners {
     TABLE(Spawner) rows;
     // By the symbol of a spawner's name, so that one that is loaded again carries on counting.
     ARRAY(uint32_t) last_numbers;
-    SlotList near;
 } Spawners;
 
 static Spawner *spawner_at(const World *world, Slot slot)
@@ -56,19 +53,6 @@ static ActorName next_name(World *world, Slot slot)
     return (ActorName){base, *last};
 }
 
-static bool has_room_for_vehicle(World *world, Vec2 spot)
-{
-    Spawners *spawners = world->states[COMPONENT_SPAWNER];
-    spawners->near.count = 0;
-    bodies_in_box(world, box_grow((Box){spot, spot}, VEHICLE_ROOM_CM), &spawners->near);
-    for (uint32_t i = 0; i < spawners->near.count; i++) {
-        if (vec2_distance(spot, actor_position(world, spawners->near.items[i])) < VEHICLE_ROOM_CM) {
-            return false;
-        }
-    }
-    return true;
-}
-
 // False if there is no room for now.
 static bool plan_spawn(World *world, Slot slot, Spawn *spawn)
 {
@@ -83,7 +67,7 @@ static bool plan_spawn(World *world, Slot slot, Spawn *spawn)
     } else if (!spread_pick_free(world, slot, own->spawner.spread,
                                  drives ? VEHICLE_HALF_DIAGONAL_CM : def->radius, random,
                                  &spawn->at) ||
-               (drives && !has_room_for_vehicle(world, spawn->at))) {
+               (drives && !vehicles_have_room_at(world, spawn->at))) {
         return false;
     }
 
@@ -188,12 +172,6 @@ static void spawners_scene_loading(World *world)
     spawners->last_numbers.count = 0;
 }
 
-static void spawners_close(World *world)
-{
-    Spawners *spawners = world->states[COMPONENT_SPAWNER];
-    ARRAY_FREE(&spawners->near);
-}
-
 static const StateField FIELDS[] = {
     {STATE_TABLE(1, Spawners, rows)},
     {STATE_ARRAY(2, Spawners, last_numbers)},
@@ -204,7 +182,6 @@ const System SPAWNER_SYSTEM = {
     .id = COMPONENT_SPAWNER,
     .size = sizeof(Spawners),
     .fields = FIELDS,
-    .close = spawners_close,
     .scene_loading = spawners_scene_loading,
     .serves = COMPONENT_BIT(COMPONENT_SPAWNER),
     .add = spawner_add,

@@ -72,6 +72,13 @@ static bool has_waited_longer(const Vehicle *other, const Vehicle *own)
            (other->waiting_since == own->waiting_since && other < own);
 }
 
+static bool is_same_road(const Rival *rival, uint32_t own_index, uint32_t their_index)
+{
+    float lead_cm = (float)((int)own_index - (int)their_index) * PLAN_STEP_CM;
+    return fabsf(lead_cm - rival->ahead_cm) < SAME_ROAD_CM ||
+           fabsf(lead_cm + rival->behind_cm) < SAME_ROAD_CM;
+}
+
 static unsigned meet(const Rival *rival, Pose pose, uint32_t index)
 {
     const Plan *plan = &rival->driver->plan;
@@ -79,11 +86,10 @@ static unsigned meet(const Rival *rival, Pose pose, uint32_t index)
     unsigned found = 0;
     bool has_merged = false;
     for (uint32_t i = range.first; i < range.end; i++) {
-        float lead_cm = ((float)index - (float)i) * PLAN_STEP_CM;
         Pose theirs = plan->poses[i];
-        if (fabsf(lead_cm - rival->ahead_cm) < SAME_ROAD_CM ||
-            fabsf(lead_cm + rival->behind_cm) < SAME_ROAD_CM ||
-            !chassis_touches(pose, theirs, BERTH_HALF_SIZE)) {
+        if (vec2_distance_squared(pose.position, theirs.position) >
+                BERTH_REACH_CM * BERTH_REACH_CM ||
+            is_same_road(rival, index, i) || !chassis_touches(pose, theirs, BERTH_HALF_SIZE)) {
             continue;
         }
         found |= plan->count > 1 ? HINDRANCE_CROSSING : 0;
@@ -190,6 +196,19 @@ static void grant(Vehicle *vehicle, float claim_cm)
     vehicle->claim_cm = float_max(vehicle->claim_cm, claim_cm);
 }
 
+// Those behind need room to leave too. By claiming clear road beyond the crossing, it lets them
+// come through with it, and not each only when the last is across.
+static void make_room_behind(const Request *request, Crossing crossing)
+{
+    const Plan *plan = &request->driver->plan;
+    float most_cm = float_min(crossing.end_cm + 2 * QUEUE_SPACING_CM + SPARE_CM, request->room_cm);
+    Vehicle *vehicle = request->driver->vehicle;
+    for (uint32_t i = crossing.last + 1;
+         i < plan->count && vehicle->claim_cm < most_cm && !examine(request, i); i++) {
+        grant(vehicle, float_min((float)(i - 1) * PLAN_STEP_CM, most_cm));
+    }
+}
+
 // Goes along the plan from the end of the claim, granting as it goes.
 static void extend_claim(const World *world, const Request *request, float wanted_cm)
 {
@@ -213,6 +232,7 @@ static void extend_claim(const World *world, const Request *request, float wante
                 return;
             }
             grant(vehicle, crossing.end_cm);
+            make_room_behind(request, crossing);
             i = crossing.last;
         }
         if (i > first && vehicle->claim_cm >= most_cm) {

@@ -223,6 +223,22 @@ static void followers_go_by_their_leaders_start_and_round_its_corners(void **sta
     rig_close(&rig);
 }
 
+static void the_three_tasks_alone_keep_a_convoy_apart(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(
+        ROAD("give_way: false") "- {name: second, at: [1200, 5000], kind: follower}\n"
+                                "- {name: third, at: [400, 5000], kind: follower}\n"
+                                "kinds: {follower: {vehicle: {follow: car, give_way: false}}}\n",
+        NULL);
+    run_seconds(&rig, 20);
+    assert_true(watch_speed(&rig, "third") > 1100);
+    rig_do(&rig, "{do: stop, actors: [car]}");
+    run_seconds(&rig, 10);
+    assert_near(watch_speed(&rig, "second") + watch_speed(&rig, "third"), 0, 0);
+    rig_close(&rig);
+}
+
 static void followers_stop_when_their_leader_despawns(void **state)
 {
     (void)state;
@@ -379,6 +395,28 @@ static void two_that_start_on_one_spot_part_and_both_finish(void **state)
     rig_close(&rig);
 }
 
+static void a_spawner_puts_no_car_in_front_of_a_moving_one(void **state)
+{
+    (void)state;
+    Rig rig =
+        rig_open(FIELD "- {name: a, at: [12000, 5000], control_point: {}}\n"
+                       "- {name: b, at: [12000, 7000], control_point: {}}\n"
+                       "- {name: c, at: [2000, 7000], control_point: {}}\n"
+                       "- {name: d, at: [2000, 5000], control_point: {}}\n"
+                       "- {name: depot, at: [8000, 5000], spawner: {kind: car, at_start: false}}\n"
+                       "- {name: car, kind: car, at: [3000, 5000]}\n"
+                       "kinds: {car: {vehicle: {}, route: {points: [a, b, c, d]}}}\n",
+                 NULL);
+    while (rig_position(&rig, "car").x < 8000 - 800) {
+        rig_run(&rig, 1);
+    }
+    rig_do(&rig, "{do: spawn, actors: [depot]}");
+    rig_run(&rig, 3 * TICKS_PER_SECOND);
+    assert_true(rig_position(&rig, "depot.1").x < rig_position(&rig, "car").x);
+    assert_int_equal(rig.view->totals.crashes, 0);
+    rig_close(&rig);
+}
+
 static void a_restored_world_drives_on_to_the_bit(void **state)
 {
     const char *scenes[] = {"convoy", roads_town(*state, (Town){3, 3000, 14, 5}, "")};
@@ -410,6 +448,7 @@ int main(void)
         cmocka_unit_test_prestate(it_is_carried_while_attached_and_drives_on_after, &arena),
         cmocka_unit_test_prestate(followers_go_by_their_leaders_start_and_round_its_corners,
                                   &arena),
+        cmocka_unit_test_prestate(the_three_tasks_alone_keep_a_convoy_apart, &arena),
         cmocka_unit_test_prestate(followers_stop_when_their_leader_despawns, &arena),
         cmocka_unit_test_prestate(an_empty_car_pulls_over_where_the_verge_is_clear_and_drives_on,
                                   &arena),
@@ -422,6 +461,7 @@ int main(void)
         cmocka_unit_test_prestate(it_brakes_for_a_herder_who_cannot_walk_through_it, &arena),
         cmocka_unit_test_prestate(a_crash_is_reported_once_and_they_go_on, &arena),
         cmocka_unit_test_prestate(two_that_start_on_one_spot_part_and_both_finish, &arena),
+        cmocka_unit_test_prestate(a_spawner_puts_no_car_in_front_of_a_moving_one, &arena),
         cmocka_unit_test_prestate(a_restored_world_drives_on_to_the_bit, &arena),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "unit/vehicle/roads.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -75,7 +76,8 @@ const char *roads_town(Arena *arena, Town town, const char *keys)
     Roads roads = roads_begin(arena, 6000 + (float)(town.streets - 1) * town.block_cm, keys);
     Random random = random_stream(town.seed, 0);
     Vec2 *starts = ARENA_NEW(arena, Vec2, town.cars);
-    while (roads.car_count < town.cars) {
+    for (uint32_t tries = 0; roads.car_count < town.cars; tries++) {
+        assert(tries < 1000 * town.cars && "the town is too small for so many cars");
         Vec2 corners[4];
         pick_loop(town, &random, corners);
         Vec2 back = vec2_direction_or(vec2_subtract(corners[3], corners[0]), (Vec2){0, 0});

@@ -135,22 +135,22 @@ static void shallow_merges_flow(void **state)
     }
 }
 
-// The ring is so full that there is never a gap in it.
+// The slow convoy takes well over a minute to go by, and leaves no gap.
 static void a_car_gets_across_an_unbroken_stream(void **state)
 {
-    Roads roads = roads_begin(*state, 30000, "");
-    const Vec2 ring[] = {{16000, 10000}, {16000, 16000}, {10000, 16000}, {10000, 10000}};
-    for (uint32_t car = 0; car < 16; car++) {
-        Vec2 points[4];
-        for (uint32_t i = 0; i < 4; i++) {
-            points[i] = ring[(car / 4 + i) % 4];
-        }
-        const float shares[] = {0.1f, 0.3f, 0.7f, 0.85f};
-        roads_add_car(&roads, vec2_lerp(points[3], points[0], shares[car % 4]), points, 4, true);
+    Roads roads = roads_begin(*state, 80000, "");
+    roads_add_car(&roads, (Vec2){30000, 1000}, &(Vec2){30000, 19000}, 1, false);
+    roads_write(&roads, "- {name: end, at: [79000, 12000], control_point: {}}\n");
+    for (int car = 0; car < 40; car++) {
+        roads_write(&roads,
+                    "- {kind: car, at: [%d, 12000], max_speed: 300, route: {points: [end]}}\n",
+                    32000 - 750 * car);
     }
-    const Vec2 across[] = {{13000, 20000}, {20000, 20000}, {20000, 6000}, {13000, 6000}};
-    roads_add_car(&roads, (Vec2){13000, 7000}, across, 4, true);
-    assert_true(flows("stream", roads.text, TEN_MINUTES / 2, 8).slowest_mean_speed > 300);
+    Rig rig = rig_open(roads.text, NULL);
+    // On an empty road it needs 18 s.
+    assert_int_equal(watch_run(&rig, 35 * TICKS_PER_SECOND).crashes, 0);
+    assert_int_equal(rig_count(&rig, EVENT_FINISH, "car0"), 1);
+    rig_close(&rig);
 }
 
 static const char *convoy(Arena *arena, const Vec2 *points, uint32_t count, int cars, int seed)
