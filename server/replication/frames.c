@@ -2,7 +2,8 @@
 //
 // Usually everything fits, and actors go in the order of their handles, which packs best. When it
 // may not, they go by priority times time waited, and nearest first among equals; waiting raises an
-// actor's claim without limit, so none starves.
+// actor's claim without limit, so none starves. Actors that the client already has get the first
+// half of the room, or they would stray for as long as a crowd took to stream in.
 
 #include "replication/details.h"
 
@@ -194,27 +195,46 @@ static Ranked rank(const Turn *turn, Handle handle)
                     handle};
 }
 
-// A heap, since a long backlog need be sorted only as far as the budget reaches.
-static bool pay_by_urgency(FrameWriter *writer)
+// Adds to the ranks those that are due and that the client is sure to have, or the others.
+static void add_to_ranks(const Turn *turn, bool confirmed)
+{
+    Scratch *scratch = turn->scratch;
+    for (uint32_t i = 0; i < scratch->due.count; i++) {
+        Handle handle = scratch->due.items[i];
+        if (turn->seat->knowledge.actors.items[handle].confirmed == confirmed) {
+            ARRAY_PUSH(&scratch->ranked, rank(turn, handle));
+        }
+    }
+}
+
+// A heap, since a long backlog need be sorted only as far as the budget reaches. Returns whether
+// there may be room for more, and leaves the unpaid in the ranks.
+static bool pay_ranks(FrameWriter *writer, double kept_credit)
 {
     Scratch *scratch = writer->turn->scratch;
-    uint32_t count = scratch->due.count;
-    ARRAY_RESERVE(&scratch->ranked, count);
     Ranked *heap = scratch->ranked.items;
-    for (uint32_t i = 0; i < count; i++) {
-        heap[i] = rank(writer->turn, scratch->due.items[i]);
+    for (uint32_t i = scratch->ranked.count / 2; i > 0; i--) {
+        sift_down(heap, scratch->ranked.count, i - 1);
     }
-    for (uint32_t i = count / 2; i > 0; i--) {
-        sift_down(heap, count, i - 1);
-    }
-    while (count > 0) {
+    while (scratch->ranked.count > 0 && frame_writer_credit(writer) > kept_credit) {
         if (!pay(writer, heap[0].handle)) {
             return false;
         }
-        heap[0] = heap[--count];
-        sift_down(heap, count, 0);
+        heap[0] = heap[--scratch->ranked.count];
+        sift_down(heap, scratch->ranked.count, 0);
     }
     return true;
+}
+
+static bool pay_by_urgency(FrameWriter *writer, double room_bytes)
+{
+    writer->turn->scratch->ranked.count = 0;
+    add_to_ranks(writer->turn, true);
+    if (!pay_ranks(writer, frame_writer_credit(writer) - room_bytes / 2)) {
+        return false;
+    }
+    add_to_ranks(writer->turn, false);
+    return pay_ranks(writer, -INFINITY);
 }
 
 static bool pay_in_order(FrameWriter *writer)
@@ -255,8 +275,8 @@ void frames_send(const Turn *turn)
         fmin(frame_writer_credit(&writer), (double)writer.room_bytes * (writer.frames_left + 1.0));
     bool may_be_short = seat->was_short || (double)scratch->due.count * TYPICAL_BYTES > room_bytes;
     seat->was_short = false;
-    bool paid_all =
-        (may_be_short ? pay_by_urgency(&writer) : pay_in_order(&writer)) && pay_children(&writer);
+    bool paid_all = (may_be_short ? pay_by_urgency(&writer, room_bytes) : pay_in_order(&writer)) &&
+                    pay_children(&writer);
     seat->was_short |= !paid_all;
     frame_writer_finish(&writer);
 

@@ -52,6 +52,35 @@ static void more_than_fits_all_arrives_nearest_first_within_the_budget(void **st
     }
 }
 
+static void what_has_arrived_keeps_moving_while_the_rest_streams_in(void **state)
+{
+    Play *play = *state;
+    spawn_crowd(play, 2000, false);
+    ActorId runner = stage_spawn(play->stage, MIDDLE);
+    stage_motion(play->stage, runner)->velocity.x = 300;
+    play->stage->actors.items[id_slot(runner)].turn_per_s = 180;
+    Client *client = watch_within(play, 9000);
+    play_run(play, 15);
+    for (int tick = 0; tick < 60; tick++) {
+        play_run(play, 1);
+        Sample seen = client_sample(client, runner, (double)play->stage->view.tick);
+        assert_near(vec2_distance(seen.position, stage_motion(play->stage, runner)->position), 0,
+                    30);
+    }
+    assert_true(replica_actor_count(client->replica) < 2000);
+}
+
+static void a_crowd_that_takes_the_whole_budget_does_not_keep_a_newcomer_out(void **state)
+{
+    Play *play = *state;
+    spawn_crowd(play, 200, true);
+    Client *client = watch_within(play, 9000);
+    play_run(play, 90);
+    ActorId newcomer = stage_spawn(play->stage, MIDDLE);
+    play_run(play, 15);
+    assert_true(client_has(client, newcomer));
+}
+
 static void a_short_budget_is_shared_by_priority_and_nothing_starves(void **state)
 {
     Play *play = *state;
@@ -216,6 +245,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PLAY_TEST(more_than_fits_all_arrives_nearest_first_within_the_budget),
+        PLAY_TEST(what_has_arrived_keeps_moving_while_the_rest_streams_in),
+        PLAY_TEST(a_crowd_that_takes_the_whole_budget_does_not_keep_a_newcomer_out),
         PLAY_TEST(a_short_budget_is_shared_by_priority_and_nothing_starves),
         PLAY_TEST(a_flood_of_calls_and_a_flood_of_motion_do_not_starve_each_other),
         PLAY_TEST(a_late_join_changes_nothing_for_the_others),
