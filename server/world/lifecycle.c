@@ -350,6 +350,11 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
                              SETTLED[i]);
         }
     }
+    if (node_get(keys, "vehicle") && actor_has(world, slot, COMPONENT_ROUTE) &&
+        !actor_has(world, slot, COMPONENT_VEHICLE)) {
+        return error_set(
+            error, "this actor already walks its route; add the vehicle first, or both at once");
+    }
     const ActorDef *old = actor_def(world, slot);
     const ActorDef *def = definition_make_actor(world, old, keys, error);
     if (!def) {
@@ -378,6 +383,9 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
     }
 
     SERVERS_CALL(added, had, add, world, slot, def)
+    if (added & BODY_COMPONENTS && actor_outline(world, slot).count > 0) {
+        actor_note_change(world, slot, CHANGE_OUTLINE); // it now moves with a body
+    }
     tell_step_for_each(world, slot, STEP_COMPONENT_CREATED, added);
     tell_step_for_each(world, slot, STEP_REGISTER, added);
     return true;

@@ -81,11 +81,12 @@ static void outline_changed(World *world, Slot slot, uint32_t changes)
     if (!footprint) {
         footprint = TABLE_ADD(&state->footprints, slot);
         changes |= CHANGE_OUTLINE;
-        if (actor_is_body(world, slot)) {
-            (void)TABLE_ADD(&state->bearers, slot);
-        }
     } else if (changes != CHANGE_MOVED) {
         note_opening(&state->openings, footprint->bounds);
+    }
+    // A construction script can make a body of what already has an outline.
+    if (actor_is_body(world, slot) && !TABLE_FIND(&state->bearers, slot)) {
+        (void)TABLE_ADD(&state->bearers, slot);
     }
     if (footprint->shift == SHIFT_NONE) {
         footprint->shift = SHIFT_SWEPT;

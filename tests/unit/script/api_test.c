@@ -343,6 +343,33 @@ static void function_kept_inside_a_table_is_reported_at_its_line_even_after_a_sa
     }
 }
 
+static void walker_cannot_be_made_a_vehicle_as_well(void **state)
+{
+    (void)state;
+    assert_prints("local walker, plain = world.defer {route = {}}, world.defer {}\n"
+                  "print((pcall(walker.add, walker, {vehicle = {}})),\n"
+                  "  (pcall(plain.add, plain, {vehicle = {}, route = {}})))",
+                  "false true");
+}
+
+static void obstacle_that_is_made_a_body_takes_its_outline_along(void **state)
+{
+    (void)state;
+    Rig rig = scripted_open(
+        "return {begin_play = function(self)\n"
+        "  local cart = world.defer {at = {1000, 1000}, obstacle = {shape = 'square', half_width = "
+        "200}}\n"
+        "  cart:add {flock = {cruise_speed = 500}}\n"
+        "  cart:finish()\n"
+        "  self:after(4, 'fill')\n"
+        "end, fill = function() world.spawn {name = 'ewe', at = {1000, 1000}, flock = {}} end}",
+        "");
+    rig_run(&rig, 4 * TICKS_PER_SECOND + 1);
+    scripted_assert_clean(&rig);
+    assert_near(vec2_distance(rig_position(&rig, "ewe"), (Vec2){1000, 1000}), 0, 1);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -360,6 +387,8 @@ int main(void)
         cmocka_unit_test(leaving_something_behind_is_no_fault_when_the_whole_scene_ends),
         cmocka_unit_test(add_takes_each_key_or_refuses_it_and_works_on_a_herder),
         cmocka_unit_test(function_kept_inside_a_table_is_reported_at_its_line_even_after_a_save),
+        cmocka_unit_test(walker_cannot_be_made_a_vehicle_as_well),
+        cmocka_unit_test(obstacle_that_is_made_a_body_takes_its_outline_along),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
