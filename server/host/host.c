@@ -77,7 +77,7 @@ static bool play(Host *host, Error *error)
 static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
 {
     Checkpoint checkpoint = {0};
-    if (!open_ports(host, error) || !keeping_load(host, scene, &checkpoint, error)) {
+    if (!open_ports(host, error) || !keeping_load(host, &scene, &checkpoint, error)) {
         checkpoint_free(&checkpoint);
         scene_free(scene);
         return EXIT_FAILED;

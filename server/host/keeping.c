@@ -3,16 +3,43 @@
 
 #include "host/keeping.h"
 
+#include "host/scene_open.h"
 #include "host/status.h"
 
-bool keeping_load(Host *host, const Scene *scene, Checkpoint *checkpoint, Error *error)
+// A saved world refers to its scene's parts by number, so it needs the very files that it had.
+static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *checkpoint,
+                         Error *error)
+{
+    Arena arena = {0};
+    Problems problems = {0};
+    uint32_t count;
+    const SceneFile *files = checkpoint_recall_files(checkpoint, *scene, &arena, &count);
+    Scene *earlier = files ? scene_open_files(files, count, &problems) : NULL;
+    if (earlier) {
+        scene_free(*scene);
+        *scene = earlier;
+        log_event(host->log, LOG_INFO, "earlier_files", NULL,
+                  "The saved world keeps the built-in files of the release that began it; for this "
+                  "release's, start afresh by emptying %s",
+                  host->options->state_path);
+    } else if (files) {
+        error_set(error, "cannot resume from %s: %s", host->options->state_path,
+                  problems_describe(&problems));
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+    return earlier || !files;
+}
+
+bool keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *error)
 {
     if (!host->options->state_path) {
         return true;
     }
     host->state = state_folder_open(host->options->state_path, host->log, error);
     return host->state &&
-           state_folder_load(host->state, checkpoint_hash_scene(scene), checkpoint, error);
+           state_folder_load(host->state, checkpoint_hash_scene(*scene), checkpoint, error) &&
+           (checkpoint->world.count == 0 || recall_scene(host, scene, checkpoint, error));
 }
 
 static void restore_access(Host *host, const Drover__V1__Access *access)

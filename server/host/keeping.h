@@ -5,7 +5,8 @@
 #include "host/host_state.h"
 
 // Opens the folder, if there is one, and reads the checkpoint to resume from into an empty one.
-bool keeping_load(Host *host, const Scene *scene, Checkpoint *checkpoint, Error *error);
+// If that was saved with other built-in files than this release's, the scene is replaced.
+bool keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *error);
 // Brings back what the checkpoint holds besides the run, which has just been created.
 void keeping_resume(Host *host, const Checkpoint *checkpoint);
 

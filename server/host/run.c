@@ -213,6 +213,7 @@ void run_save(Run *run, Checkpoint *checkpoint)
     checkpoint->tick = run->view->tick;
     checkpoint->seed = run->world_options.seed;
     checkpoint->scene_hash = run->scene_hash;
+    checkpoint_keep_built_in_files(checkpoint, run->scene);
     world_save(run->world, &checkpoint->world);
     bots_save(run->bots, &checkpoint->bots);
     stage_times_lap(&run->times, STAGE_SAVE, &began_ns);

@@ -4,21 +4,84 @@
 #include "storage/checkpoint.h"
 
 #include "common/hash.h"
+#include "scene/files.h"
+#include "storage/recorded.h"
 
 void checkpoint_free(Checkpoint *checkpoint)
 {
     ARRAY_FREE(&checkpoint->world);
     ARRAY_FREE(&checkpoint->bots);
     ARRAY_FREE(&checkpoint->access);
+    ARRAY_FREE(&checkpoint->built_in_files);
+}
+
+static bool is_built_in(const SceneFile *file)
+{
+    return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
 }
 
 uint64_t checkpoint_hash_scene(const Scene *scene)
 {
-    uint64_t hash = 0;
+    uint64_t hash = is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
-        hash = hash_bytes(hash, scene->files[i]->bytes, scene->files[i]->size);
+        if (!is_built_in(scene->files[i])) {
+            hash = hash_bytes(hash, scene->files[i]->bytes, scene->files[i]->size);
+        }
     }
     return hash;
+}
+
+void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
+{
+    Arena arena = {0};
+    Drover__V1__BuiltInFiles kept = DROVER__V1__BUILT_IN_FILES__INIT;
+    kept.files = recorded_write_files(scene, &arena);
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        if (is_built_in(scene->files[i])) {
+            kept.files[kept.n_files++] = kept.files[i];
+        }
+    }
+    checkpoint->built_in_files.count = 0;
+    codec_pack(&kept.base, &checkpoint->built_in_files);
+    arena_free(&arena);
+}
+
+static bool has_file(const Scene *scene, const SceneFile *file)
+{
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        const SceneFile *own = scene->files[i];
+        if (strcmp(own->path, file->path) == 0) {
+            return own->size == file->size &&
+                   (own->size == 0 || memcmp(own->bytes, file->bytes, own->size) == 0);
+        }
+    }
+    return false;
+}
+
+const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Scene *scene,
+                                         Arena *arena, uint32_t *count)
+{
+    const Drover__V1__BuiltInFiles *kept =
+        codec_unpack(&drover__v1__built_in_files__descriptor, checkpoint->built_in_files.items,
+                     checkpoint->built_in_files.count, arena);
+    if (!kept) {
+        return NULL;
+    }
+    // The scene's own file comes first, from whichever of the two lists has it.
+    SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count + kept->n_files);
+    *count = 0;
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        if (!is_built_in(scene->files[i])) {
+            files[(*count)++] = *scene->files[i];
+        }
+    }
+    const SceneFile *copies = recorded_read_files(kept->files, kept->n_files, arena);
+    bool differs = false;
+    for (size_t i = 0; i < kept->n_files; i++) {
+        differs = differs || !has_file(scene, &copies[i]);
+        files[(*count)++] = copies[i];
+    }
+    return differs ? files : NULL;
 }
 
 static ProtobufCBinaryData lend(const Bytes *bytes)
@@ -36,6 +99,7 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.world = lend(&checkpoint->world);
     stored.bots = lend(&checkpoint->bots);
     stored.access = lend(&checkpoint->access);
+    stored.built_in_files = lend(&checkpoint->built_in_files);
     Bytes message = {0};
     codec_pack(&stored.base, &message);
 
@@ -67,8 +131,9 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
                   file->path, stored->release);
         return STORED_NEWER;
     }
-    *checkpoint = (Checkpoint){stored->tick,        stored->seed,       stored->scene_hash,
-                               copy(stored->world), copy(stored->bots), copy(stored->access)};
+    *checkpoint = (Checkpoint){
+        stored->tick,       stored->seed,         stored->scene_hash,          copy(stored->world),
+        copy(stored->bots), copy(stored->access), copy(stored->built_in_files)};
     return STORED_GOOD;
 }
 

@@ -97,6 +97,17 @@ class RecordingTest(harness.SystemTest):
         self.assertRegex(self.replay(status=1).stderr,
                          r"cannot verify .*drover 0\.0\.1 made it.*drover-view can still show it")
 
+    def test_the_kept_recording_verifies_unless_another_release_made_it(self):
+        """A change to the simulation fails this until the release's number is raised."""
+        self.file.write_bytes(PADDOCK.with_name("recording-1.drover").read_bytes())
+        run = self.replay("--json", status=None)
+        if run.popen.returncode == 0:
+            self.assertEqual((run.json()["ticks"], run.json()["actors"]), (330, 10))
+        else:
+            self.assertRegex(run.stderr, r"cannot verify .*made it.*drover-view can still show it",
+                             "this release no longer verifies its own recording; see the README "
+                             "in tests/fixtures")
+
     def test_a_file_that_cannot_be_used_says_why(self):
         self.assertIn("No such file", self.replay(status=2).stderr)
         self.file.write_text("world: {size: [900, 900]}\n")

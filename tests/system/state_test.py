@@ -10,6 +10,7 @@ import time
 import harness
 import stored_files
 from raw_client import RawClient
+from schemas import wire
 
 FIXTURES = harness.SOURCE / "tests/fixtures"
 
@@ -121,6 +122,31 @@ class StateTest(harness.SystemTest):
         self.assertIn("scene has changed", changed.events("afresh")[0]["message"])
         self.assertEqual({name: self.contents()[name + ".old-scene"] for name in before}, before)
 
+    def test_another_built_in_scene_starts_afresh(self):
+        self.leave_checkpoints_of_ticks_0_and_3("meadow")
+        self.assertEqual(len(self.keep("derby", "--duration", 0).finish().events("afresh")), 1)
+
+    def test_a_release_with_other_built_in_files_resumes_with_the_saved_ones(self):
+        def earlier_release(_, checkpoint):
+            kept = wire.BuiltInFiles.FromString(checkpoint.built_in_files)
+            for file in kept.files:
+                if file.path.endswith((".lua", ".yaml")):
+                    file.content += b"\n-- Old\n" if file.path.endswith(".lua") else b"\n# Old\n"
+            checkpoint.built_in_files = saved[0] = kept.SerializeToString()
+
+        for number, scene in enumerate(["patrol", "workshop", FIXTURES / "paddock.yaml"]):
+            with self.subTest(scene):
+                self.state, saved = self.folder / f"state{number}", [b""]
+                self.leave_checkpoints_of_ticks_0_and_3(scene)
+                stored_files.rewrite(self.checkpoints()[-1], earlier_release)
+                server = self.keep(scene, "--duration", 0.1).finish()
+                self.assertEqual(len(server.events("earlier_files")), 1)
+                unbroken = self.run_program("drover", "simulate", scene, "--json",
+                                            "--duration", 0.2)
+                self.assertEqual(server.events("stopped")[0]["hash"], unbroken.json()["hash"])
+                stored_files.rewrite(self.checkpoints()[-1], lambda _, checkpoint:
+                                     self.assertEqual(checkpoint.built_in_files, saved[0]))
+
     def test_a_full_disk_is_reported_once_and_the_game_goes_on(self):
         server = self.keep("--save-every", 0)
         room = resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE)
@@ -145,6 +171,7 @@ class StateTest(harness.SystemTest):
         shutil.copy(FIXTURES / "checkpoint-1.drover", self.state / "checkpoint-0000000001.drover")
         self.keep(FIXTURES / "paddock.yaml", "--duration", 0.1, "--trace", "trace").finish()
         states = harness.states_by_tick(harness.read_trace(self.folder / "trace"))
+        self.assertEqual(min(states), 30)
         self.assertEqual([line["kind"] for line in states[30].values()].count("sheep"), 6)
 
 
