@@ -262,3 +262,15 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     free(test);
     return outcome;
 }
+
+Outcome *load_test_without_host(const Plan *plan, const Error *cause)
+{
+    Outcome *outcome = MEMORY_NEW(Outcome);
+    outcome->ending = outcome->capacity_limit = "no bots left";
+    outcome->memory_kb_per_bot = NAN;
+    for (uint32_t i = 0; i < plan->bots; i++) {
+        tally_add_failure(&outcome->tally, "no_such_host", false, cause->message);
+    }
+    figures_compute(&outcome->tally, &outcome->figures);
+    return outcome;
+}

@@ -8,3 +8,5 @@
 
 // Null if the bots could not be started. The tracer may be null.
 Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error);
+// The outcome when the server's name cannot be found: every bot has failed, for this cause.
+Outcome *load_test_without_host(const Plan *plan, const Error *cause);

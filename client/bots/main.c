@@ -66,7 +66,8 @@ static int run(Plan *plan, const Outputs *outputs)
     Error error;
     bool is_found = address_resolve(&plan->address, &error);
     Interrupt *interrupt = interrupt_create();
-    Outcome *outcome = is_found ? load_test_run(plan, outputs->tracer, interrupt, &error) : NULL;
+    Outcome *outcome = is_found ? load_test_run(plan, outputs->tracer, interrupt, &error)
+                                : load_test_without_host(plan, &error);
     interrupt_destroy(interrupt);
     if (!outcome) {
         log_error(&LOG, "%s", error.message);

@@ -149,6 +149,16 @@ class Ending(BotsTest):
         bots = self.start_bots(f"127.0.0.1:{port}", "--duration", 0.3).finish(1)
         self.assert_failure(bots, "no_answer")
 
+    def test_a_name_that_cannot_be_found_gives_a_report(self):
+        # The empty label is refused before any name server is asked.
+        for more in [], ["--find-capacity"]:
+            bots = self.start_bots("no..where", "--bots", 3, "--html", "page.html", *more).finish(1)
+            self.assert_failure(bots, "no_such_host", "no..where")
+            self.assertEqual((bots.json()["connected"], bots.json()["failed"]), (0, 3))
+            self.assertIn("no_such_host", (self.folder / "page.html").read_text())
+        self.assertRegex(self.run_program("drover-bots", "no..where", status=1).stdout,
+                         r"failed +1\n")
+
     def test_a_server_that_starts_late_is_joined(self):
         holder, port = self.silent_port()
         bots = self.start_bots(f"127.0.0.1:{port}")

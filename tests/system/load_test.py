@@ -3,12 +3,25 @@
 import os
 import pty
 import select
+import shutil
 import signal
 import time
 from html.parser import HTMLParser
 
 import harness
 from bots_case import PASTURE, BotsTest, main
+
+# Stands in for a low net.core.rmem_max, which only root could set.
+SMALL_BUFFERS = """
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int setsockopt(int socket, int level, int name, const void *value, socklen_t size)
+{
+    int cap = 100000, is_capped = level == SOL_SOCKET && name == SO_RCVBUF;
+    return syscall(SYS_setsockopt, socket, level, name, is_capped ? &cap : value, size);
+}
+"""
 
 
 class Page(HTMLParser):
@@ -136,6 +149,19 @@ class Blaming(BotsTest):
         report = self.report_after_pausing(lambda server, bots: server).json()
         self.assertGreater(report["late_ticks_percent"], 0)
         self.assertGreater(report["gap_max_ms"], 500)
+
+    def test_a_cap_on_socket_buffers_is_named_with_its_cure(self):
+        if harness.SANITIZED:
+            self.skipTest("a sanitizer's library must be the first that is loaded")
+        self.run_program(shutil.which("cc"), "-shared", "-fPIC", "-o", "cap.so",
+                         self.write("cap.c", SMALL_BUFFERS))
+        capped = {"LD_PRELOAD": str(self.folder / "cap.so")}
+        server = self.serve(self.write("scene.yaml", PASTURE), "--max-players", 4000, env=capped)
+        self.assertIn("net.core.rmem_max=4194304", server.stderr)
+        for count, is_advised in (50, True), (1, False):
+            bots = self.run_program("drover-bots", server.address, "--bots", count, "--json",
+                                    "--duration", 0.1, env=capped, status=None)
+            self.assertEqual("rmem_max" in str(bots.json()["advice"]), is_advised)
 
     def test_too_few_files_are_named_before_the_run(self):
         server = self.serve_scene(PASTURE)
