@@ -15,6 +15,9 @@ bool control_add_action(Control *control, const Scene *scene, const Node *action
     Arena arena = {0};
     Action bound;
     bool is_sound = scene_bind_action(scene, action, false, &arena, &bound, error);
+    if (is_sound && (bound.verb == VERB_WAIT || bound.verb == VERB_BACK_TO)) {
+        is_sound = error_set(error, "this action works only in a list");
+    }
     if (is_sound) {
         ARRAY_PUSH(&control->actions, memory_copy_text(node_print(&arena, action)));
     }

@@ -34,7 +34,7 @@ static bool verb_set(World *world, const Action *action, Slot slot, const Action
         actor->look = set->has_look ? (uint8_t)set->look : actor->look;
         actor->colour = set->has_colour ? set->colour : actor->colour;
         actor->max_speed = set->has_max_speed ? set->max_speed : actor->max_speed;
-        if (set->flock) {
+        if (set->flock && actor_has(world, slot, COMPONENT_FLOCK)) {
             flock_change(world, slot, set->flock);
         }
         actor_note_change(world, slot, CHANGE_APPEARANCE);

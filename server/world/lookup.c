@@ -188,7 +188,19 @@ void lookup_named(World *world, const char *name, SlotList *found)
 
 void lookup_tagged(World *world, const char *tag, SlotList *found)
 {
-    append_group(world, BY_TAG, tag, found);
+    if (strcmp(tag, "*") != 0) {
+        append_group(world, BY_TAG, tag, found);
+        return;
+    }
+    uint32_t first = found->count;
+    for (Slot slot = 0; slot < world->actors.count; slot++) {
+        if (is_findable(world, slot)) {
+            ARRAY_PUSH(found, slot);
+        }
+    }
+    if (found->count > first + 1) {
+        actors_sort_by_birth(world, found->items + first, found->count - first);
+    }
 }
 
 void lookup_spawned_by(World *world, const char *spawner, SlotList *found)

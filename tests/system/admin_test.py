@@ -2,9 +2,11 @@
 
 import json
 import math
+import os
 import shutil
 import signal
 import subprocess
+import threading
 
 import harness
 from raw_client import RawClient
@@ -57,6 +59,31 @@ class AdminTest(harness.SystemTest):
         with self.assertRaises(TimeoutError):
             harness.fetch(self.port, "GET", "/healthz", patience_seconds=0.5)
 
+    def test_health_is_503_while_ticks_crawl_and_recovers(self):
+        # A tick waits for its trace to be read, and here that takes over a second.
+        scene = self.write("yard.yaml", PADDOCK.read_text().replace("count: 6", "count: 1500")
+                           .replace("spread: 600", "spread: 1400"))
+        os.mkfifo(self.folder / "trace")
+        is_listening, hurry = threading.Event(), threading.Event()
+
+        def read_trace():
+            with open(self.folder / "trace", "rb", buffering=0) as trace:
+                while trace.read(16384):
+                    hurry.wait(0.125 if is_listening.is_set() else 0)
+
+        def health():
+            return harness.fetch(self.port, "GET", "/healthz")[0].status
+
+        reader = threading.Thread(target=read_trace, daemon=True)
+        reader.start()
+        self.open(scene, "--trace", "trace", "--every", 1)
+        is_listening.set()
+        self.server.wait_until(lambda: health() == 503, "failing")
+        hurry.set()
+        self.server.wait_until(lambda: health() == 200, "recovering")
+        self.server.stop()
+        reader.join()
+
     def test_metrics_count_what_happened(self):
         self.open(PADDOCK, "--max-players", 1)
         player = RawClient(self.server.port).join(name='"} 1\\')
@@ -108,7 +135,7 @@ class AdminTest(harness.SystemTest):
         traced = ["--every", 3, "--trace"]
         self.open(PADDOCK, "--record", "game.drover", *traced, "trace")
         self.api("do", {"do": "set", "actors": ["sign"], "properties": {"text": "Zoë's 🐑"}})
-        self.assertEqual(self.api("flock", {"cruise_speed": 550}), {"tuned": 6, "unnamed": 0})
+        self.assertEqual(self.api("flock", {"cruise_speed": 550}), {"tuned": 6})
         self.server.wait_until(lambda: any(math.hypot(line["vx"], line["vy"]) > 400
                                            for line in self.newest().values()), "speeding up")
         self.assertEqual(self.newest()["sign"]["properties"]["text"], "Zoë's 🐑")
@@ -120,11 +147,31 @@ class AdminTest(harness.SystemTest):
         self.assertTrue((self.folder / "trace").read_bytes() ==
                         (self.folder / "replayed").read_bytes())
 
+    def test_tuning_reaches_members_with_no_name_and_nobody_else(self):
+        self.open(self.write("yard.yaml", """
+            world: {size: [90000, 90000]}
+            kinds: {sheep: {flock: {}}}
+            actors:
+              - {kind: sheep, at: [20000, 20000], velocity: [10, 0]}
+              - {at: [40000, 40000], spawner: {kind: sheep}}
+              - {name: guard, at: [60000, 60000], max_speed: 300, route: {points: [post]}}
+              - {name: post, at: [60000, 60000], control_point: {}}
+            """), "--trace", "trace", "--every", 3)
+        self.assertEqual(self.api("flock", {"cruise_speed": 300}), {"tuned": 2})
+
+        def moving():
+            ticks = harness.states_by_tick(harness.read_trace(self.folder / "trace"))
+            return [line["kind"] for line in ticks[max(ticks)].values()
+                    if math.hypot(line["vx"], line["vy"]) > 200]
+        self.server.wait_until(lambda: moving() == ["sheep"] * 2, "speeding up")
+
     def test_a_mistake_comes_back_with_its_cause(self):
         self.open()
         for call, body, status, cause in [
             ("do", {"do": "destory", "tag": "x"}, 400, 'did you mean "destroy"'),
             ("do", {"do": "destroy"}, 400, "actors"),
+            ("do", {"do": "wait", "seconds": 1}, 400, "only in a list"),
+            ("do", {"do": "back_to", "step": 1}, 400, "list"),
             ("do", "", 400, "send an action"),
             ("do", "[" * 5000, 400, "32"),
             ("flock", {"cruise_sped": 1}, 400, 'did you mean "cruise_speed"'),

@@ -65,6 +65,18 @@ class SimulateTest(harness.SystemTest):
             self.assertEqual([line["tick"] for line in trace
                               if line["event"] == "state" and line["name"] == "fold"], ticks)
 
+    def test_the_tag_of_a_star_means_every_actor(self):
+        scene = self.write("yard.yaml", """
+            world: {size: [9000, 9000]}
+            actors:
+              - {at: [1000, 1000], flock: {}}
+              - {at: [5000, 5000]}
+              - at: [1000, 1000]
+                trigger: {radius: 400, tag: "*", tasks: [{do: destroy, tag: "*"}]}
+            """)
+        run = self.run_program("drover", "simulate", scene, "--duration", 0.2, "--json")
+        self.assertEqual((run.json()["actors"], run.stderr), (0, ""))
+
     def test_every_actor_is_seen_to_end_play(self):
         scene = self.write("post.yaml", POST)
         trace = self.simulate(scene, "--duration", 2, "--lifecycle")

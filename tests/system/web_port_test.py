@@ -148,6 +148,33 @@ class WebPortTest(harness.SystemTest):
         RawBrowser(self.port).join().leave()
         self.server.stop()
 
+    def test_one_address_cannot_take_all_the_connections(self):
+        # Loopback is exempt, so these reach it from another of this machine's own addresses.
+        own = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
+        own = [address for address in own if "." in address]
+        if not own:
+            self.skipTest("this machine has only loopback")
+        self.open("--max-per-address", 2)
+
+        def connect():
+            opened = socket.create_connection(("127.0.0.1", self.port), harness.PATIENCE_SECONDS,
+                                              (own[0], 0))
+            self.addCleanup(opened.close)
+            return opened
+
+        def is_answered(opened):
+            try:
+                opened.sendall(b"GET /nothing HTTP/1.1\r\nHost: x\r\n\r\n")
+                return opened.recv(100).startswith(b"HTTP/1.1 404")
+            except ConnectionError:
+                return False
+
+        held = [connect() for _ in range(2 + 48)]  # with the spare ones, for fetching the page
+        self.assertFalse(is_answered(connect()))
+        self.assertEqual(harness.fetch(self.port, "GET", "/nothing")[0].status, 404)
+        self.assertTrue(is_answered(held[-1]))
+        self.server.wait_until(lambda: is_answered(connect()), "making room")
+
     def test_a_tcp_port_in_use_is_said_plainly(self):
         self.open()
         run = self.run_program("drover", "serve", "--port", 0, "--admin-port", self.port, status=1)

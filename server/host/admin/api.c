@@ -153,46 +153,23 @@ static bool post_do(ApiCall *call)
                       : error_set(&call->error, "send an action, such as {\"do\": \"end_round\"}");
 }
 
-// Actions find their actors by name, so this makes one for each spawner's flock, and one for the
-// members that have names of their own.
 static bool post_flock(ApiCall *call)
 {
     if (!call->body || call->body->type != NODE_MAP) {
         return error_set(&call->error, "send a flock's keys, such as {\"cruise_speed\": 300}");
     }
-    Arena *arena = call->arena;
     const View *view = run_view(call->host->run);
-    const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
-    action = node_with(arena, action, "flock", call->body);
-    bool *is_done = ARENA_NEW(arena, bool, view->symbols.count);
-    const Node **names = ARENA_NEW(arena, const Node *, view->symbols.count);
-    uint32_t name_count = 0;
     uint32_t tuned = 0;
-    uint32_t unnamed = 0;
     for (Slot slot = 0; slot < view->actors.count; slot++) {
         const ViewActor *actor = &view->actors.items[slot];
-        if (actor->generation == 0 || !(actor->components & COMPONENT_BIT(COMPONENT_FLOCK))) {
-            continue;
-        }
-        Symbol base = actor->name.base;
-        unnamed += base == NO_SYMBOL;
-        tuned += base != NO_SYMBOL;
-        if (base == NO_SYMBOL || is_done[base]) {
-            continue;
-        }
-        is_done[base] = true;
-        const Node *name = node_scalar(arena, (Place){0}, view->symbols.items[base], true);
-        if (actor->name.number == 0) {
-            names[name_count++] = name;
-        } else if (!add_action(call, node_with(arena, action, "spawned_by", name))) {
-            return false;
-        }
+        tuned += actor->generation != 0 && (actor->components & COMPONENT_BIT(COMPONENT_FLOCK));
     }
     json_unsigned(call->result, "tuned", tuned);
-    json_unsigned(call->result, "unnamed", unnamed);
-    return name_count == 0 ||
-           add_action(call, node_with(arena, action, "actors",
-                                      node_list(arena, (Place){0}, names, name_count)));
+
+    Arena *arena = call->arena;
+    const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
+    action = node_with(arena, action, "tag", node_scalar(arena, (Place){0}, "*", true));
+    return add_action(call, node_with(arena, action, "flock", call->body));
 }
 
 const ApiRoute API_ROUTES[] = {

@@ -170,7 +170,7 @@ static void check_references(const Directory *directory)
         const char *name = reference.name->text;
         if (reference.referent <= REFERS_TO_LEADER) {
             check_actor_name(directory, &words, reference);
-        } else if (reference.referent == REFERS_TO_TAG &&
+        } else if (reference.referent == REFERS_TO_TAG && strcmp(name, "*") != 0 &&
                    name_map_get(&directory->tags, name) == NAME_ABSENT &&
                    name_map_get(&words.quoted, name) == NAME_ABSENT) {
             problems_warn(binder->problems, reference.name->place, "no actor has the tag \"%s\"%s",

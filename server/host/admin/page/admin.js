@@ -174,6 +174,6 @@ onSubmit("action", () => post("do", byId("action-text").value));
 onSubmit("flock", () => {
   const given = [...new FormData(byId("flock"))].filter(([, text]) => text !== "");
   post("flock", Object.fromEntries(given.map(([name, text]) => [name, Number(text)])),
-    ({ tuned, unnamed }) => `Tuned ${tuned}.${unnamed ? ` ${unnamed} have no name to find them by.` : ""}`);
+    ({ tuned }) => `Tuned ${tuned}.`);
 });
 poll();
