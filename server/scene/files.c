@@ -166,12 +166,15 @@ static int compare_paths(const void *a, const void *b)
 void files_list(Files *files, const char *folder, const char *extension, Paths *paths)
 {
     uint32_t first = paths->count;
+    // A list that has built-in files of its own is from some release, and has all of that one's.
+    bool has_own_builtins = false;
     for (uint32_t i = 0; i < files->given_count; i++) {
+        has_own_builtins = has_own_builtins || starts_with(files->given[i].path, BUILTIN_FOLDER);
         offer_path(files->given[i].path, folder, extension, paths);
     }
     bool is_builtin = starts_with(folder, BUILTIN_FOLDER);
-    for (const EmbeddedFile *builtin = SCENE_BUILTIN_FILES; is_builtin && builtin->path;
-         builtin++) {
+    for (const EmbeddedFile *builtin = SCENE_BUILTIN_FILES;
+         is_builtin && !has_own_builtins && builtin->path; builtin++) {
         const char *path = arena_format(files->arena, BUILTIN_FOLDER "%s", builtin->path);
         offer_path(path, folder, extension, paths);
     }

@@ -68,7 +68,7 @@ const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Sce
         return NULL;
     }
     // The scene's own file comes first, from whichever of the two lists has it.
-    SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count + kept->n_files);
+    SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count + kept->n_files + 1);
     *count = 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
         if (!is_built_in(scene->files[i])) {
@@ -76,11 +76,13 @@ const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Sce
         }
     }
     const SceneFile *copies = recorded_read_files(kept->files, kept->n_files, arena);
-    bool differs = false;
+    bool differs = *count + kept->n_files != scene->file_count;
     for (size_t i = 0; i < kept->n_files; i++) {
         differs = differs || !has_file(scene, &copies[i]);
         files[(*count)++] = copies[i];
     }
+    // The folder itself, so that this release's files stay out even if no copy was kept.
+    files[(*count)++] = (SceneFile){BUILTIN_FOLDER, "", 0};
     return differs ? files : NULL;
 }
 

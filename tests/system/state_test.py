@@ -147,6 +147,17 @@ class StateTest(harness.SystemTest):
                 stored_files.rewrite(self.checkpoints()[-1], lambda _, checkpoint:
                                      self.assertEqual(checkpoint.built_in_files, saved[0]))
 
+    def test_a_release_with_a_new_built_in_order_resumes_without_it(self):
+        """A saved route knows its order by number, which one more would shift."""
+        def kept(change):
+            stored_files.rewrite(self.checkpoints()[-1], lambda _, checkpoint: change(checkpoint))
+
+        self.leave_checkpoints_of_ticks_0_and_3(FIXTURES / "paddock.yaml")
+        kept(lambda checkpoint: checkpoint.ClearField("built_in_files"))
+        server = self.keep(FIXTURES / "paddock.yaml", "--duration", 0.1).finish()
+        self.assertEqual(server.events("resumed")[0]["tick"], 3)
+        kept(lambda checkpoint: self.assertEqual(checkpoint.built_in_files, b""))
+
     def test_a_full_disk_is_reported_once_and_the_game_goes_on(self):
         server = self.keep("--save-every", 0)
         room = resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE)
