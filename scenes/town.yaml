@@ -8,12 +8,12 @@ kinds:
   bend: {hidden: true, control_point: {}}
   car: {vehicle: {}, net: {cull_distance: 20000}}
   house: {colour: "#b5654a", obstacle: {shape: rectangle, half_width: 800, half_height: 700}}
-  hall: {colour: "#8c8f99", obstacle: {shape: rectangle, half_width: 1900, half_height: 700}}
   block:
+    colour: "#8c8f99"
+    obstacle: {shape: rectangle, half_width: 1900, half_height: 700}
     children:
-      - {kind: house, at: [-1100, -1150]}
-      - {kind: house, at: [1100, -1150]}
-      - {kind: hall, at: [0, 1150]}
+      - {kind: house, at: [-1100, -2300]}
+      - {kind: house, at: [1100, -2300]}
   red: {kind: car, colour: red}
   blue: {kind: car, colour: blue}
   yellow: {kind: car, colour: yellow}
@@ -23,13 +23,13 @@ kinds:
   green: {kind: car, colour: green}
   black: {kind: car, colour: black}
 actors:
-  - {kind: block, at: [4500, 4500], heading: 0}
-  - {kind: block, at: [10500, 4500], heading: 90}
-  - {kind: block, at: [16500, 4500], heading: 180}
-  - {kind: block, at: [4500, 10500], heading: 180}
+  - {kind: block, at: [4500, 5650], heading: 0}
+  - {kind: block, at: [9350, 4500], heading: 90}
+  - {kind: block, at: [16500, 3350], heading: 180}
+  - {kind: block, at: [4500, 9350], heading: 180}
   - {name: pond, at: [10500, 11200], colour: "#5b8fb9",
      obstacle: {shape: circle, radius: 1100, sides: 14}}
-  - {kind: block, at: [16500, 10500], heading: 0}
+  - {kind: block, at: [16500, 11650], heading: 0}
   - {at: [10500, 9000], player_start: {spread: 500}}
 
   # The red cars, clockwise.

@@ -40,7 +40,8 @@ static void turn_corner(World *world, Vehicle *vehicle, Vec2 corner)
         (is_follower(world, vehicle) || vec2_distance(trail[count - 1], corner) < SAME_CORNER_CM)) {
         return;
     }
-    if (count >= (vehicle->is_followed ? MOST_CORNERS_FOLLOWED : MOST_CORNERS_UNFOLLOWED)) {
+    if (trail &&
+        count >= (vehicle->is_followed ? MOST_CORNERS_FOLLOWED : MOST_CORNERS_UNFOLLOWED)) {
         uint32_t dropped = count / 2;
         count -= dropped;
         memmove(trail, &trail[dropped], count * sizeof *trail);
