@@ -135,20 +135,19 @@ static void shallow_merges_flow(void **state)
     }
 }
 
-// The slow convoy takes well over a minute to go by, and leaves no gap.
+// The stream takes over a minute to go by, and each car's claim reaches the car in front.
 static void a_car_gets_across_an_unbroken_stream(void **state)
 {
-    Roads roads = roads_begin(*state, 80000, "");
-    roads_add_car(&roads, (Vec2){30000, 1000}, &(Vec2){30000, 19000}, 1, false);
-    roads_write(&roads, "- {name: end, at: [79000, 12000], control_point: {}}\n");
-    for (int car = 0; car < 40; car++) {
-        roads_write(&roads,
-                    "- {kind: car, at: [%d, 12000], max_speed: 300, route: {points: [end]}}\n",
-                    32000 - 750 * car);
+    Roads roads = roads_begin(*state, 200000, "");
+    roads_add_car(&roads, (Vec2){100000, 1000}, &(Vec2){100000, 19000}, 1, false);
+    roads_write(&roads, "- {name: end, at: [199000, 12000], control_point: {}}\n");
+    for (int car = 0; car < 50; car++) {
+        roads_write(&roads, "- {kind: car, at: [%d, 12000], route: {points: [end]}}\n",
+                    98000 - 1900 * car);
     }
     Rig rig = rig_open(roads.text, NULL);
     // On an empty road it needs 18 s.
-    assert_int_equal(watch_run(&rig, 35 * TICKS_PER_SECOND).crashes, 0);
+    assert_int_equal(watch_run(&rig, 28 * TICKS_PER_SECOND).crashes, 0);
     assert_int_equal(rig_count(&rig, EVENT_FINISH, "car0"), 1);
     rig_close(&rig);
 }
