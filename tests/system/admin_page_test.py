@@ -2,23 +2,18 @@
 
 # Labels: heavy
 
-import shutil
-
 import harness
+from browser_case import BrowserTest
 from raw_client import RawClient
 
 
-class AdminPageTest(harness.SystemTest):
+class AdminPageTest(BrowserTest):
     def test_an_operator_logs_in_tunes_pauses_and_kicks(self):
-        node, chromium = shutil.which("node"), shutil.which("chromium")
-        playwright = harness.SOURCE / "client/web/node_modules/playwright-core"
-        if not (node and chromium and playwright.exists()):
-            self.skipTest("this needs Node, Chromium and playwright-core")
         server = self.serve("--bots", 1)
         player = RawClient(server.port).join(name="<img src=x>")
         link = "http://127.0.0.1:{admin_port}/#{admin_token}".format(**server.listening)
-        browser = self.start(node, harness.SOURCE / "tests/system/admin_page.mjs", link,
-                             harness.BUILD / "admin-page.png", env={"CHROMIUM": chromium})
+        browser = self.start(self.node, harness.SOURCE / "tests/system/admin_page.mjs", link,
+                             harness.BUILD / "admin-page.png", env={"CHROMIUM": self.chromium})
         player.wait_until(lambda: browser.popen.poll() is not None, "the browser to finish")
         browser.finish()
         self.assertEqual(player.ending(), "kicked")

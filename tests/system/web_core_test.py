@@ -1,6 +1,7 @@
 """The browser client's session, replica and prediction, under Node and with no browser."""
 
 import os
+import re
 import shutil
 import subprocess
 from typing import Any
@@ -31,6 +32,13 @@ class WebCore(SystemTest):
         self.run_tool(ESBUILD, "test/core/vectors.test.ts", "--bundle", "--platform=node",
                       "--format=cjs", f"--outfile={bundle}")
         self.assertIn("agree with the C client's", self.run_tool("node", bundle))
+
+    def test_its_teams_wear_the_colours_that_the_viewer_tests_for_colour_blindness(self):
+        viewer = re.findall(r'{"(\w+)", 0xFF(\w{6})}',
+                            (SOURCE / "client/view/art/palette.c").read_text())
+        page = re.findall(r"(\w+): 0x(\w{6}),", (WEB / "src/art/palette.ts").read_text())
+        self.assertEqual(len(viewer), 8)
+        self.assertEqual(page, [(name, colour.lower()) for name, colour in viewer])
 
 
 if __name__ == "__main__":

@@ -1,26 +1,17 @@
 """The browser client in Chromium. The tests themselves are in client/web/test/browser."""
 # Labels: heavy
 
-import shutil
-
-from harness import BIN, BUILD, PATIENCE_SECONDS, SOURCE, SystemTest, main
-
-WEB = SOURCE / "client" / "web"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+from browser_case import WEB, BrowserTest
+from harness import BIN, PATIENCE_SECONDS, main
 
 
-class WebPageTest(SystemTest):
+class WebPageTest(BrowserTest):
     def test_the_page_in_chromium(self):
-        if not (BUILD / "page" / "index.html").exists():
-            self.skipTest("the server was built without the page")
-        browser = next(filter(None, map(shutil.which, BROWSERS)), None)
-        self.assertIsNotNone(browser, f"none of {BROWSERS} is on the PATH")
-
         self.run_program(WEB / "node_modules/.bin/esbuild", WEB / "test/browser/play.test.ts",
                          "--bundle", "--platform=node", "--packages=external",
                          "--outfile=play.cjs")
-        node = self.start(shutil.which("node"), "play.cjs", env={
-            "NODE_PATH": str(WEB / "node_modules"), "BIN": str(BIN), "CHROMIUM": browser,
+        node = self.start(self.node, "play.cjs", env={
+            "NODE_PATH": str(WEB / "node_modules"), "BIN": str(BIN), "CHROMIUM": self.chromium,
             "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2)})
         status = node.popen.wait()
         print(node.stdout)

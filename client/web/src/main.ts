@@ -46,13 +46,13 @@ class Page {
   private resultDismissed = false;
 
   constructor(query: URLSearchParams) {
-    this.lobby = new Lobby(query.get("name"), (wish) => {
+    const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
+    this.lobby = new Lobby(name, team, (wish) => {
       this.lobby.close();
       this.connect(wish);
     });
     const invited = ["name", "team", "spectate"].some((key) => query.has(key));
     if (!invited) this.lobby.open();
-    const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
     this.connection = this.dial({ name, team, spectator: !invited || query.has("spectate") });
 
     element("overlays").append(

@@ -42,8 +42,13 @@ static void move_herders(World *world)
 static void hear_bark(World *world, const Input *input)
 {
     Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
-    if (!player || input->call.actor != player->herder || strcmp(input->call.name, "bark") != 0 ||
-        world->tick < player->next_bark) {
+    if (!player || input->call.actor != player->herder || strcmp(input->call.name, "bark") != 0) {
+        return;
+    }
+    if (world->tick < player->next_bark) {
+        // Not reliable, since it would be untrue by the time that it was sent again.
+        Value reason = value_text("You are out of breath. Bark again in a moment.");
+        event_call_clients(world, &(Call){player->herder, "denied", &reason, 1, false}, true);
         return;
     }
     Slot slot = id_slot(player->herder);

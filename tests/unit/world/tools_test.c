@@ -40,7 +40,10 @@ static void bark_reaches_past_a_herder_and_has_a_cool_down(void **state)
     uint32_t heard = 0;
     for (int tick = 0; tick < 91; tick++) {
         rig_input(&rig, (Input){INPUT_CALL, 1, .call = {.actor = herder, .name = "bark"}});
-        heard += rig.view->calls.count;
+        assert_int_equal(rig.view->calls.count, 1);
+        ViewCall answer = rig.view->calls.items[0];
+        assert_string_equal(answer.call.name, answer.to_owner ? "denied" : "bark");
+        heard += !answer.to_owner;
     }
     assert_int_equal(heard, 2);
     assert_true(rig_position(&rig, "ewe").y > 7100);

@@ -28,11 +28,17 @@ export class Lobby {
   private readonly name = element<HTMLInputElement>("name");
   private readonly password = element<HTMLInputElement>("password");
 
-  constructor(name: string | null, join: (wish: Wish) => void) {
+  /** `linkedTeam` is the link's. It holds where a password keeps the card from offering teams. */
+  constructor(
+    name: string | undefined,
+    private linkedTeam: string | undefined,
+    join: (wish: Wish) => void,
+  ) {
     this.name.value = name ?? rememberedName();
     const submit = (spectator: boolean) => {
       rememberedName(this.name.value);
-      const team = spectator ? "" : String(new FormData(this.form).get("team") ?? "");
+      const chosen = new FormData(this.form).get("team") ?? this.linkedTeam;
+      const team = spectator ? "" : String(chosen ?? "");
       join({
         name: fitName(this.name.value),
         team,
@@ -67,6 +73,7 @@ export class Lobby {
   explain(refusal: string, text: string) {
     setText("problem", text);
     if (refusal.includes("password")) show("password-row", true);
+    if (refusal === "unknown_team" || refusal === "bad_name") this.linkedTeam = undefined;
   }
 
   offerTeams(sight: Sight) {

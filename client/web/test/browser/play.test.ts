@@ -165,6 +165,10 @@ async function playAGame(stage: Stage, device: Device) {
   await hands.stop();
   await untilOwn("stopping", (line) => line.vx === 0);
   await untilText(page, ".team", /Blue \(you\)\s*1/);
+  await until("word of the bark's cool-down", async () => {
+    await hands.bark();
+    return /out of breath/.test(await page.innerText("#lines"));
+  });
 }
 
 const STILL_LIFE = `
@@ -184,6 +188,23 @@ async function aPasswordIsAskedFor(stage: Stage) {
   await page.tap("#play");
   await page.waitForSelector("#bark");
   await stage.untilState("a herder", (line) => line.kind === "herder");
+}
+
+async function aLinksTeamOutlastsThePassword(stage: Stage) {
+  const teams = "game: {teams: [Blue, Orange, Pink]}";
+  const server = await stage.serve(STILL_LIFE + teams, "--password", "fleece");
+  const enter = async (team: string) => {
+    const page = await stage.visit(`${server.url}?team=${team}`, PHONE);
+    await page.fill("#password", "fleece");
+    await page.tap("#play");
+    return page;
+  };
+  await untilText(await enter("Pink"), ".team", /Pink \(you\)/);
+
+  const page = await enter("Mauve");
+  await untilText(page, "#problem", /no team "Mauve"/);
+  await page.tap("#play");
+  await untilText(page, ".team", /Blue \(you\)/);
 }
 
 async function aLostConnectionIsRetried(stage: Stage) {
@@ -245,6 +266,8 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a game is played with keys and a mouse": (stage) => playAGame(stage, DESKTOP),
   "a game is played with fingers on a phone": (stage) => playAGame(stage, PHONE),
   "a password is asked for, and a wrong one is said to be": aPasswordIsAskedFor,
+  "a link's team outlasts the password, unless there is no such team":
+    aLinksTeamOutlastsThePassword,
   "a lost connection is shown and retried": aLostConnectionIsRetried,
   "a spectator pans and pinches": aSpectatorPansAndPinches,
   "a scene's line, the overlays and the result are shown": linesOverlaysAndTheResultAreShown,
