@@ -67,6 +67,24 @@ class ViewTest(SystemTest):
         late = self.view("a.drover", "--from", 16, "--screenshot", "shot.png", status=2)
         self.assertIn("lasts 15.0 s", late.stderr)
 
+    def test_each_overlay_draws_on_the_field(self):
+        scene = self.write("busy.yaml", STILL_LIFE + """
+  - {name: post, at: [5000, 3800], control_point: {}}
+  - {at: [3500, 3800], vehicle: {}, route: {points: [post]}, net: {cull_distance: 1200}}""")
+        self.run_program("drover", "simulate", scene, "--duration", 1, "--record", "a.drover")
+
+        def field(*arguments):
+            """What is to the right of the overlays' legend."""
+            self.view("a.drover", "--screenshot", "shot.png", "--size", "320x180", "--span", 2700,
+                      *arguments)
+            return [row[80:] for row in read_png(self.folder / "shot.png")]
+        seen = [field()]
+        self.assertTrue(field() == seen[0], "a recording always gives the same picture")
+        for name in "neighbours", "velocities", "routes", "cones", "outlines", "cull":
+            picture = field("--overlay", name)
+            self.assertFalse(picture in seen, name)
+            seen.append(picture)
+
     def test_a_scenes_line_and_the_result_are_shown_in_their_time(self):
         scene = self.write("short.yaml", """
 world: {size: [9000, 9000]}

@@ -1,3 +1,3 @@
 if(DROVER_VIEWER)
-    drover_unit_tests(view)
+    drover_unit_tests(view net_fixtures)
 endif()

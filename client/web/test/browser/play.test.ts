@@ -14,7 +14,7 @@ const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile:
 const STRIPES = [0xfb, 0xf7, 0xec];
 const ORANGE = [0xe6, 0x9f, 0x00];
 const RED = [0xff, 0x00, 0x00];
-const PINK = [0xff, 0x7a, 0xe0];
+const YELLOW = [0xff, 0xf2, 0x7a];
 const NAME = "<img src=x>Åsa";
 
 // The sheep is just out of the herder's reach, and anywhere to the right of it is pen. The other
@@ -239,20 +239,16 @@ async function aSpectatorPansAndPinches(stage: Stage) {
   assert.deepEqual(stage.trace("join"), []);
 }
 
-async function linesOverlaysAndTheResultAreShown(stage: Stage) {
+async function linesAndTheResultAreShown(stage: Stage) {
   const server = await stage.serve(`
 world: {size: [6000, 6000]}
 actors:
   - {at: [3000, 3000], player_start: {spread: 0}}
-  - {at: [3000, 2000], obstacle: {shape: square, half_width: 300}}
   - at: [4500, 3000]
     trigger: {half_width: 1000, half_height: 3000, tasks: [{do: say, text: "<b>Tea</b> time"}, end_round]}
 game: {round_seconds: 3600}`);
   const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
   await page.waitForSelector("#hint");
-  assert.equal(await findColour(page, PINK), null);
-  for (const key of "123456") await page.keyboard.press(key);
-  await until("the obstacle's outline", () => findColour(page, PINK));
 
   await page.mouse.move(900, 288);
   await page.mouse.down();
@@ -260,6 +256,40 @@ game: {round_seconds: 3600}`);
     untilText(page, "#lines", /^<b>Tea<\/b> time$/),
     untilText(page, "#board", /The round is over.*next round/s),
   ]);
+}
+
+// Nothing moves in the top third of the picture, where all but the herder and the flag are.
+async function eachOverlayDraws(stage: Stage) {
+  const server = await stage.serve(`
+world: {size: [10000, 100000]}
+actors:
+  - {at: [5000, 5000], player_start: {spread: 0}}
+  - {at: [5000, 3600], look: ball, colour: "#ff0000", flock: {fear: 0}, net: {cull_distance: 1800}}
+  - {at: [3500, 3500], vehicle: {}}
+  - {at: [6500, 3500], obstacle: {shape: square, half_width: 300}}
+  - {at: [5000, 2000], control_point: {reach: 1200}}`);
+  const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
+  await until("the ball", () => findColour(page, RED));
+  const topThird = () =>
+    page.evaluate(async () => {
+      await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+      const copy = Object.assign(document.createElement("canvas"), { width: 1024, height: 192 });
+      copy.getContext("2d")?.drawImage(document.querySelector("canvas") as HTMLCanvasElement, 0, 0);
+      return copy.toDataURL();
+    });
+  for (const key of "13456") {
+    await until(`overlay ${key} to come and go`, async () => {
+      const before = await topThird();
+      await page.keyboard.press(key);
+      const during = await topThird();
+      await page.keyboard.press(key);
+      return during !== before && (await topThird()) === before;
+    });
+  }
+  assert.equal(await findColour(page, YELLOW), null);
+  await page.keyboard.press("2");
+  await page.keyboard.down("s");
+  await until("the herder's velocity", () => findColour(page, YELLOW));
 }
 
 const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
@@ -270,7 +300,8 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
     aLinksTeamOutlastsThePassword,
   "a lost connection is shown and retried": aLostConnectionIsRetried,
   "a spectator pans and pinches": aSpectatorPansAndPinches,
-  "a scene's line, the overlays and the result are shown": linesOverlaysAndTheResultAreShown,
+  "each overlay draws on the field": eachOverlayDraws,
+  "a scene's line and the result are shown": linesAndTheResultAreShown,
 };
 
 test("in Chromium", async (suite) => {
