@@ -16,14 +16,16 @@ function(drover_man_page component program subcommand summary)
         return()
     endif()
     string(JOIN - page ${program} ${subcommand})
-    add_custom_command(OUTPUT ${page}.1.gz DEPENDS ${program} VERBATIM
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/${page}.1)
+    # help2man gives the program's path to a shell, unquoted, so it is run from beside it.
+    add_custom_command(OUTPUT ${file}.gz DEPENDS ${program} VERBATIM
+        WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
         COMMAND ${HELP2MAN} --no-info --name ${summary} --version-string ${PROJECT_VERSION}
                 --source "drover ${PROJECT_VERSION}" --help-option "${subcommand} --help"
-                --output ${page}.1 $<TARGET_FILE:${program}>
-        COMMAND gzip -9nf ${page}.1)
-    add_custom_target(man-${page} ALL DEPENDS ${page}.1.gz)
-    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}.1.gz
-            DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
+                --output ${file} ./${program}
+        COMMAND gzip -9nf ${file})
+    add_custom_target(man-${page} ALL DEPENDS ${file}.gz)
+    install(FILES ${file}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
 endfunction()
 
 drover_man_page(server drover "" "an authoritative server for herding games")
