@@ -28,6 +28,8 @@ void roads_write(Roads *roads, const char *format, ...)
     }
     va_list arguments;
     va_start(arguments, format);
+    // This file is built twice, and the analyser loses track of va_start the second time.
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized)
     vsnprintf(&roads->text[roads->size], LONGEST, format, arguments);
     va_end(arguments);
     roads->size += strlen(&roads->text[roads->size]);
