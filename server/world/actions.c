@@ -79,16 +79,7 @@ static void push_targets(World *world, const Action *action, ActorId subject, Sl
     if (action->spawned_by) {
         lookup_spawned_by(world, action->spawned_by, targets);
     }
-    uint32_t end = targets->count;
-    if (end > first + 1) {
-        actors_sort_by_birth(world, targets->items + first, end - first);
-        targets->count = first + 1;
-        for (uint32_t i = first + 1; i < end; i++) {
-            if (targets->items[i] != targets->items[i - 1]) {
-                targets->items[targets->count++] = targets->items[i];
-            }
-        }
-    }
+    actors_sort_once_each(world, targets, first);
 }
 
 // Carries on past an actor that it fails for, and gives the last failure.
@@ -241,12 +232,6 @@ static void resume(World *world, const Timer *timer)
     ARRAY_PUSH(&actions->free_tasks, timer->data);
     run(world, task, definition);
     definition_release(world, definition);
-}
-
-bool actions_are_running(const World *world, Slot slot)
-{
-    const Actions *actions = world->states[SYSTEM_ACTIONS];
-    return TABLE_FIND(&actions->own, slot) != NULL;
 }
 
 void actions_cancel(World *world, Slot slot)

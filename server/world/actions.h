@@ -17,8 +17,7 @@ struct ActionContext {
 void actions_start(World *world, const ActorDef *def, const ActionList *list,
                    ActionContext context);
 
-// An actor's own list.
-bool actions_are_running(const World *world, Slot slot);
+// Ends an actor's own list.
 void actions_cancel(World *world, Slot slot);
 
 // Checks one action's keys and does it, now or after its delay. `subject` may be NO_SLOT.

@@ -75,3 +75,18 @@ void actors_sort_by_birth(World *world, Slot *slots, uint32_t count)
         qsort_r(slots, count, sizeof *slots, compare_births, world);
     }
 }
+
+void actors_sort_once_each(World *world, SlotList *list, uint32_t first)
+{
+    uint32_t end = list->count;
+    if (end <= first + 1) {
+        return;
+    }
+    actors_sort_by_birth(world, list->items + first, end - first);
+    list->count = first + 1;
+    for (uint32_t i = first + 1; i < end; i++) {
+        if (list->items[i] != list->items[i - 1]) {
+            list->items[list->count++] = list->items[i];
+        }
+    }
+}

@@ -81,3 +81,5 @@ void actor_teleport(World *world, Slot slot, Vec2 position, float heading);
 bool actor_is_carried(const World *world, Slot slot);
 
 void actors_sort_by_birth(World *world, Slot *slots, uint32_t count);
+// Sorts a list by birth from `first` on, and drops the repeats there.
+void actors_sort_once_each(World *world, SlotList *list, uint32_t first);

@@ -57,13 +57,7 @@ static void tidy(World *world, Group *group)
     group->slots.count = kept;
     if (!is_sorted) {
         // A slot that was reused within the group is now listed twice.
-        actors_sort_by_birth(world, slots, kept);
-        group->slots.count = 1;
-        for (uint32_t i = 1; i < kept; i++) {
-            if (slots[i] != slots[i - 1]) {
-                slots[group->slots.count++] = slots[i];
-            }
-        }
+        actors_sort_once_each(world, &group->slots, 0);
     }
     group->tidied_count = group->slots.count;
 }
