@@ -5,6 +5,7 @@ option(DROVER_VIEWER "Build drover-view, which needs SDL2" ON)
 option(DROVER_TESTS "Build the tests, which need cmocka" OFF)
 option(DROVER_BENCH "Build the benchmarks, which need their peers" OFF)
 option(DROVER_WERROR "Treat warnings as errors" OFF)
+option(DROVER_COVERAGE "Count the lines that run, for gcov" OFF)
 set(DROVER_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -32,3 +32,8 @@ if(DROVER_SANITIZE)
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${DROVER_SANITIZE})
 endif()
+
+if(DROVER_COVERAGE)
+    add_compile_options(-Og --coverage)
+    add_link_options(--coverage)
+endif()

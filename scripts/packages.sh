@@ -16,6 +16,7 @@ HEAVY_PACKAGES=(git clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
 BROWSER_PACKAGES=(chromium)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
+COVERAGE_PACKAGES=(gcovr)
 PACKAGING_PACKAGES=(help2man file dpkg-dev)
 IMAGE_PACKAGES=(buildah mmdebstrap)
 BENCH_PACKAGES=(g++ librecast-dev)

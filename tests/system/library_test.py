@@ -16,6 +16,8 @@ COMPILER = re.search(r"^CMAKE_C_COMPILER:\w+=(.*)", CACHE, re.MULTILINE)[1]
 FLAGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 if harness.SANITIZED:
     FLAGS.append(f"-fsanitize={os.environ['DROVER_SANITIZE']}")
+if "DROVER_COVERAGE:BOOL=ON" in CACHE:
+    FLAGS.append("--coverage")
 
 PADDOCK = """
 world: {size: [4000, 4000]}

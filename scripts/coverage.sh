@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# coverage.sh BUILD: prints line coverage by folder, from the counts that tests left in BUILD.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+report=$1/report
+mkdir -p "$report"
+
+# Threads share counters without locks, so gcov may derive a negative count, which gcovr cannot parse.
+cd "$root"
+gcovr "$1" --filter '(common|proto|server|client)/' --gcov-ignore-parse-errors -j "$(nproc)" \
+    --html-details "$report/index.html" --txt "$report/lines.txt" --csv "$report/files.csv"
+
+awk -F, '
+    function row(name, lines, reached) {
+        return sprintf("%-24s %6d of %6d lines  %5.1f%%", name, reached, lines, 100 * reached / lines)
+    }
+    NR > 1 && $2 > 0 {
+        sub("/[^/]*$", "", $1)
+        lines[$1] += $2; reached[$1] += $3; all_lines += $2; all_reached += $3
+    }
+    END {
+        for (folder in lines)
+            print row(folder, lines[folder], reached[folder]) | "sort"
+        close("sort")
+        print row("all", all_lines, all_reached)
+    }' "$report/files.csv"
+echo "Line by line: $report/index.html"
