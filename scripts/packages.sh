@@ -65,6 +65,14 @@ install_node() {
         (install_missing npm) || true
 }
 
+# install_npm_packages FOLDER: those of its lock file, unless they are there already.
+install_npm_packages() {
+    # npm writes the second file at the end of an install.
+    [[ $1/package-lock.json -nt $1/node_modules/.package-lock.json ]] || return 0
+    say "installing the npm packages of ${1#"$ROOT"/}"
+    (cd "$1" && npm ci --no-audit --no-fund --loglevel=error >&2)
+}
+
 # promtool comes in the package "prometheus", which would start a service if it were installed.
 unpack_promtool() {
     local folder=$1
