@@ -1,25 +1,11 @@
-#include "world/lifecycle.h"
+// Slots are taken as actors are made, and given back only at the end of a tick, once all who go
+// have ended play. The limits here make every chain of spawning and destroying come to an end.
 
-#include "common/memory.h"
-#include "common/trig.h"
 #include "world/actor.h"
 #include "world/attachments.h"
 #include "world/definitions.h"
-#include "world/details.h"
 #include "world/events.h"
-#include "world/lifespans.h"
-#include "world/lookup.h"
-#include "world/symbols.h"
-
-const char *const STEP_NAMES[STEP_COUNT] = {
-    [STEP_POST_LOAD] = "post_load",           [STEP_COMPONENT_CREATED] = "component_created",
-    [STEP_PRE_REGISTER] = "pre_register",     [STEP_REGISTER] = "register",
-    [STEP_POST_REGISTER] = "post_register",   [STEP_POST_CREATED] = "post_created",
-    [STEP_CONSTRUCT] = "construct",           [STEP_ON_CONSTRUCTION] = "on_construction",
-    [STEP_PRE_INITIALIZE] = "pre_initialize", [STEP_ACTIVATE] = "activate",
-    [STEP_INITIALIZE] = "initialize",         [STEP_POST_INITIALIZE] = "post_initialize",
-    [STEP_BEGIN_PLAY] = "begin_play",         [STEP_END_PLAY] = "end_play",
-};
+#include "world/lifecycle_state.h"
 
 enum {
     // An actor that spawns another as it begins play nests one call in another.
@@ -28,53 +14,6 @@ enum {
     // ends any chain.
     MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
-
-typedef struct Lifecycle {
-    SlotList free_slots, doomed;
-    uint64_t births;
-    uint32_t nesting;
-    bool is_closed, is_emptying;
-    ActorId constructing;
-} Lifecycle;
-
-// Calls one hook of every system that serves any of `components` and none of `except`.
-#define SERVERS_CALL(components, except, hook, ...)                                                \
-    for (const System *const *system_ = SYSTEMS; *system_; system_++) {                            \
-        if ((*system_)->hook && (*system_)->serves & (components) &&                               \
-            !((*system_)->serves & (except))) {                                                    \
-            (*system_)->hook(__VA_ARGS__);                                                         \
-        }                                                                                          \
-    }
-
-static void trace_step(World *world, Slot slot, LifeStep step)
-{
-    if (world->options.report_lifecycle) {
-        event_emit(world, EVENT_LIFECYCLE, slot, NO_SLOT, STEP_NAMES[step]);
-    }
-}
-
-// Only scripts follow every step, and asking them alone keeps a plain sheep's birth cheap.
-static void tell_step(World *world, Slot slot, LifeStep step, ComponentId component)
-{
-    if (actor_has(world, slot, COMPONENT_SCRIPT) && world->systems[COMPONENT_SCRIPT]) {
-        world->systems[COMPONENT_SCRIPT]->step(world, slot, step, component);
-    }
-}
-
-static void take_step(World *world, Slot slot, LifeStep step)
-{
-    trace_step(world, slot, step);
-    tell_step(world, slot, step, COMPONENT_COUNT);
-}
-
-static void tell_step_for_each(World *world, Slot slot, LifeStep step, ComponentSet components)
-{
-    for (ComponentId component = 0; components >> component; component++) {
-        if (components & COMPONENT_BIT(component)) {
-            tell_step(world, slot, step, component);
-        }
-    }
-}
 
 uint32_t actors_count(const World *world)
 {
@@ -88,16 +27,7 @@ bool actors_are_all_going(const World *world)
     return lifecycle->is_emptying;
 }
 
-static uint64_t family_size(const ActorDef *def)
-{
-    uint64_t size = 1;
-    for (uint32_t i = 0; i < def->children.count && size <= LIMIT_ACTORS; i++) {
-        size += family_size(def->children.items[i]);
-    }
-    return size;
-}
-
-static bool can_make(const World *world, uint64_t count, Error *error)
+bool lifecycle_can_make(const World *world, uint64_t count, Error *error)
 {
     const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     if (lifecycle->is_emptying) {
@@ -117,7 +47,7 @@ static bool can_make(const World *world, uint64_t count, Error *error)
     return true;
 }
 
-static Slot take_slot(World *world)
+Slot lifecycle_take_slot(World *world)
 {
     Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     if (lifecycle->free_slots.count > 0) {
@@ -130,315 +60,6 @@ static Slot take_slot(World *world)
     ARRAY_RESIZE(&world->definitions, slot + 1);
     ARRAY_RESIZE(&world->news.changes, slot + 1);
     return slot;
-}
-
-// A property that the actor has already stays as it is, unless `given` names it.
-static void set_properties(World *world, Slot slot, const ActorDef *def, const Node *given)
-{
-    for (uint32_t i = 0; i < def->properties.count; i++) {
-        const PropertyDef *property = &def->properties.items[i];
-        Value old;
-        Error error;
-        bool stays = property_get(world, slot, property->name, &old) &&
-                     !(given && node_get(given, property->name));
-        if (!stays && !property_set(world, slot, property->name, property->value, &error)) {
-            event_refuse(world, slot, def->place, error.message);
-        }
-    }
-}
-
-static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    const ActorDef *def = spawn->def;
-    Slot slot = take_slot(world);
-    world->effort += 5;
-    uint32_t generation = actor_at(world, slot)->generation + 1;
-    *actor_at(world, slot) = (Actor){
-        .birth = ++lifecycle->births,
-        .generation = generation ? generation : 1,
-        .name = spawn->name,
-        .kind = symbol_intern(world, def->kind),
-        .section = section,
-        .radius = def->radius,
-        .max_speed = def->max_speed,
-        .colour = def->colour,
-        .components = def->components,
-        .stage = STAGE_NEW,
-        .look = (uint8_t)def->look,
-        .hidden = def->hidden,
-    };
-    world->motions.items[slot] = (Motion){spawn->at, spawn->velocity};
-    world->headings.items[slot] = trig_wrap_degrees(spawn->heading);
-    world->definitions.items[slot] = def->id;
-    definition_hold(world, def->id);
-
-    lookup_note_name(world, slot);
-    actor_set_tags(world, slot, def->tags);
-    actor_set_owner(world, slot, spawn->owner);
-    actor_set_lifespan(world, slot, def->lifespan);
-    set_properties(world, slot, def, NULL);
-    return slot;
-}
-
-Spawn spawn_from_def(World *world, const ActorDef *def)
-{
-    bool flocks = def->components & COMPONENT_BIT(COMPONENT_FLOCK);
-    return (Spawn){.def = def,
-                   .name = {symbol_intern(world, def->name), 0},
-                   .at = def->at,
-                   .velocity = flocks ? def->velocity : (Vec2){0, 0},
-                   .heading = def->heading};
-}
-
-static Spawn spawn_as_child(World *world, const ActorDef *def, Slot parent)
-{
-    Spawn spawn = spawn_from_def(world, def);
-    float heading = world->headings.items[parent];
-    spawn.at =
-        vec2_add(actor_position(world, parent), vec2_rotate(def->at, trig_direction(heading)));
-    spawn.heading += heading;
-    spawn.owner = actor_owner(world, parent);
-    return spawn;
-}
-
-static void register_actor(World *world, Slot slot, Stage stage)
-{
-    ComponentSet components = actor_at(world, slot)->components;
-    take_step(world, slot, STEP_PRE_REGISTER);
-    actor_at(world, slot)->stage = (uint8_t)stage;
-    trace_step(world, slot, STEP_REGISTER);
-    SERVERS_CALL(components, 0, add, world, slot, actor_def(world, slot))
-    tell_step_for_each(world, slot, STEP_REGISTER, components);
-    take_step(world, slot, STEP_POST_REGISTER);
-}
-
-void actor_set_active(World *world, Slot slot, ComponentSet components, bool active)
-{
-    Actor *actor = actor_at(world, slot);
-    ComponentSet changing =
-        components & actor->components & (active ? ~actor->active : actor->active);
-    if (actor->stage < STAGE_PREPARING || !changing) {
-        return;
-    }
-    if (active) {
-        trace_step(world, slot, STEP_ACTIVATE);
-    }
-    for (ComponentId component = 0; component < COMPONENT_COUNT; component++) {
-        const System *system = world->systems[component];
-        // A script that heard of an earlier component may already have switched this one.
-        if (!(changing & COMPONENT_BIT(component)) ||
-            actor_is_active(world, slot, component) == active) {
-            continue;
-        }
-        actor_at(world, slot)->active ^= COMPONENT_BIT(component);
-        if (system && (active ? system->start : system->stop)) {
-            (active ? system->start : system->stop)(world, slot);
-        }
-        if (active) {
-            tell_step(world, slot, STEP_ACTIVATE, component);
-        }
-    }
-}
-
-static void initialize_actor(World *world, Slot slot)
-{
-    ComponentSet components = actor_at(world, slot)->components;
-    take_step(world, slot, STEP_PRE_INITIALIZE);
-    if (!components) {
-        trace_step(world, slot, STEP_ACTIVATE);
-    }
-    actor_set_active(world, slot, components & ~actor_def(world, slot)->inactive, true);
-    trace_step(world, slot, STEP_INITIALIZE);
-    SERVERS_CALL(components, 0, initialize, world, slot)
-    tell_step_for_each(world, slot, STEP_INITIALIZE, components);
-    take_step(world, slot, STEP_POST_INITIALIZE);
-}
-
-static void begin_play(World *world, Slot slot)
-{
-    if (actor_at(world, slot)->doom) {
-        return;
-    }
-    actor_at(world, slot)->stage = STAGE_PLAYING;
-    trace_step(world, slot, STEP_BEGIN_PLAY);
-    if (world->options.report_spawns) {
-        event_emit(world, EVENT_SPAWN, slot, NO_SLOT, NULL);
-    }
-    actor_note_change(world, slot, CHANGE_SPAWNED);
-    SERVERS_CALL(actor_at(world, slot)->components, 0, begin_play, world, slot)
-    tell_step(world, slot, STEP_BEGIN_PLAY, COMPONENT_COUNT);
-}
-
-Slot actor_spawn_deferred(World *world, const Spawn *spawn, Error *error)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (!can_make(world, family_size(spawn->def), error)) {
-        return NO_SLOT;
-    }
-    lifecycle->nesting++;
-    Slot slot = make_actor(world, spawn, NO_SYMBOL);
-    trace_step(world, slot, STEP_COMPONENT_CREATED);
-    tell_step_for_each(world, slot, STEP_COMPONENT_CREATED, spawn->def->components);
-    register_actor(world, slot, STAGE_DEFERRED);
-    take_step(world, slot, STEP_POST_CREATED);
-    lifecycle->nesting--;
-    return slot;
-}
-
-static void spawn_children(World *world, Slot parent)
-{
-    ActorList children = actor_def(world, parent)->children;
-    for (uint32_t i = 0; i < children.count; i++) {
-        Spawn spawn = spawn_as_child(world, children.items[i], parent);
-        Error error;
-        Slot child = actor_spawn_deferred(world, &spawn, &error);
-        if (child == NO_SLOT) {
-            event_refuse(world, parent, spawn.def->place, error.message);
-            return;
-        }
-        attachment_adopt(world, child, parent, spawn.def);
-        actor_finish_spawn(world, child, &error);
-    }
-}
-
-bool actor_finish_spawn(World *world, Slot slot, Error *error)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (actor_at(world, slot)->stage != STAGE_DEFERRED) {
-        return error_set(error, "this actor's spawn is not waiting to be finished");
-    }
-    lifecycle->nesting++;
-    actor_at(world, slot)->stage = STAGE_PREPARING;
-
-    ActorId outer = lifecycle->constructing;
-    lifecycle->constructing = actor_id(world, slot);
-    take_step(world, slot, STEP_CONSTRUCT);
-    lifecycle->constructing = outer;
-
-    take_step(world, slot, STEP_ON_CONSTRUCTION);
-    attachment_follow_def(world, slot);
-    spawn_children(world, slot);
-    initialize_actor(world, slot);
-    begin_play(world, slot);
-    lifecycle->nesting--;
-    return true;
-}
-
-Slot actor_spawn(World *world, const Spawn *spawn, Error *error)
-{
-    Slot slot = actor_spawn_deferred(world, spawn, error);
-    // Its own script may have finished it already, which is no fault.
-    if (slot != NO_SLOT && actor_at(world, slot)->stage == STAGE_DEFERRED) {
-        actor_finish_spawn(world, slot, error);
-    }
-    return slot;
-}
-
-bool actor_add_components(World *world, Slot slot, const Node *keys, Error *error)
-{
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (actor_at(world, slot)->stage != STAGE_DEFERRED &&
-        lifecycle->constructing != actor_id(world, slot)) {
-        return error_set(error,
-                         "components can be added only in construct, or to a deferred actor");
-    }
-    static const char *const SETTLED[] = {"kind", "name", "at", "heading", "velocity"};
-    for (size_t i = 0; i < COUNT_OF(SETTLED); i++) {
-        if (node_get(keys, SETTLED[i])) {
-            return error_set(error, "\"%s\" is settled as an actor is spawned, and cannot be added",
-                             SETTLED[i]);
-        }
-    }
-    if (node_get(keys, "vehicle") && actor_has(world, slot, COMPONENT_ROUTE) &&
-        !actor_has(world, slot, COMPONENT_VEHICLE)) {
-        return error_set(
-            error, "this actor already walks its route; add the vehicle first, or both at once");
-    }
-    const ActorDef *old = actor_def(world, slot);
-    const ActorDef *def = definition_make_actor(world, old, keys, error);
-    if (!def) {
-        return false;
-    }
-    definition_hold(world, def->id);
-    definition_release(world, old->id);
-    world->definitions.items[slot] = def->id;
-
-    // Some defaults follow from the components. What a script has already set stays.
-    Actor *actor = actor_at(world, slot);
-    ComponentSet had = actor->components;
-    ComponentSet added = def->components & ~had;
-    actor->components |= added;
-    actor->radius = def->radius;
-    actor->max_speed = actor->max_speed == old->max_speed ? def->max_speed : actor->max_speed;
-    actor->colour = actor->colour == old->colour ? def->colour : actor->colour;
-    actor->look = actor->look == old->look ? (uint8_t)def->look : actor->look;
-    actor->hidden = actor->hidden == old->hidden ? def->hidden : actor->hidden;
-    set_properties(world, slot, def, node_get(keys, "properties"));
-    if (node_get(keys, "tags")) {
-        actor_set_tags(world, slot, def->tags);
-    }
-    if (node_get(keys, "lifespan")) {
-        actor_set_lifespan(world, slot, def->lifespan);
-    }
-
-    SERVERS_CALL(added, had, add, world, slot, def)
-    if (added & BODY_COMPONENTS && actor_outline(world, slot).count > 0) {
-        actor_note_change(world, slot, CHANGE_OUTLINE); // it now moves with a body
-    }
-    tell_step_for_each(world, slot, STEP_COMPONENT_CREATED, added);
-    tell_step_for_each(world, slot, STEP_REGISTER, added);
-    return true;
-}
-
-static void make_family(World *world, const Spawn *spawn, Symbol section, Slot parent,
-                        SlotList *made)
-{
-    Slot slot = make_actor(world, spawn, section);
-    ARRAY_PUSH(made, slot);
-    if (parent != NO_SLOT) {
-        attachment_adopt(world, slot, parent, spawn->def);
-    }
-    for (uint32_t i = 0; i < spawn->def->children.count; i++) {
-        Spawn child = spawn_as_child(world, spawn->def->children.items[i], slot);
-        make_family(world, &child, section, slot, made);
-    }
-}
-
-bool actors_load(World *world, ActorList defs, Symbol section, Error *error)
-{
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < defs.count; i++) {
-        count += family_size(defs.items[i]);
-    }
-    if (!can_make(world, count, error)) {
-        return false;
-    }
-    lifecycle->nesting++;
-    SlotList made = {0};
-    for (uint32_t i = 0; i < defs.count; i++) {
-        Spawn spawn = spawn_from_def(world, defs.items[i]);
-        make_family(world, &spawn, section, NO_SLOT, &made);
-    }
-    for (uint32_t i = 0; i < made.count; i++) {
-        take_step(world, made.items[i], STEP_POST_LOAD);
-        register_actor(world, made.items[i], STAGE_PREPARING);
-    }
-    for (uint32_t i = 0; i < made.count; i++) {
-        attachment_follow_def(world, made.items[i]);
-    }
-    attachments_update(world);
-    for (uint32_t i = 0; i < made.count; i++) {
-        initialize_actor(world, made.items[i]);
-    }
-    for (uint32_t i = 0; i < made.count; i++) {
-        begin_play(world, made.items[i]);
-    }
-    SYSTEMS_CALL(loaded, world, made.items, made.count)
-    ARRAY_FREE(&made);
-    lifecycle->nesting--;
-    return true;
 }
 
 void actor_destroy(World *world, Slot slot, EndReason reason)
@@ -457,7 +78,7 @@ static void end_play(World *world, Slot slot)
         return;
     }
     EndReason reason = actor_at(world, slot)->doom - 1;
-    take_step(world, slot, STEP_END_PLAY);
+    step_take(world, slot, STEP_END_PLAY);
     if (world->options.report_spawns) {
         event_emit(world, EVENT_DESPAWN, slot, NO_SLOT, END_REASON_NAMES[reason]);
     }
