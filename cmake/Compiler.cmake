@@ -28,6 +28,7 @@ if(DROVER_WERROR)
 endif()
 
 if(DROVER_SANITIZE)
+    add_compile_definitions(DROVER_SANITIZED)
     add_compile_options(-O1 -fsanitize=${DROVER_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${DROVER_SANITIZE})

@@ -4,10 +4,13 @@
 
 #include "bots/crew.h"
 
+#include <poll.h>
 #include <pthread.h>
 
 #include "bots/bot.h"
 #include "common/clock.h"
+#include "common/enet_batch.h"
+#include "common/enet_pool.h"
 #include "common/memory.h"
 #include "core/udp.h"
 
@@ -21,13 +24,16 @@ typedef struct Squad {
     Hub *hub;
     Bot *bots;
     uint32_t count;
-    bool is_awake; // one of its bots has taken part
+    bool is_awake;   // one of its bots has taken part
+    double tended_s; // when its hub last had a turn
     uint32_t overflows;
 } Squad;
 
 struct Crew {
     Workshop workshop;
     ARRAY(Squad) squads;
+    ARRAY(struct pollfd) sockets; // of each squad
+    EnetBatch *batch;
     double reported_s, reported_cpu_s;
 
     pthread_t thread;
@@ -51,22 +57,49 @@ void crew_add_squad(Crew *crew, Hub *hub, uint32_t first, uint32_t count, Tracer
         bots[i] = bot_make(first + i, &crew->workshop, hub, i == 0 ? tracer : NULL);
     }
     ARRAY_PUSH(&crew->squads, (Squad){hub, bots, .count = count});
+    ARRAY_PUSH(&crew->sockets, (struct pollfd){.fd = hub->socket, .events = POLLIN});
 }
 
-static void take_turn(Squad *squad, const Board *board)
+static void receive(const Crew *crew, Squad *squad, double now_s)
 {
-    squad->is_awake |= squad->bots[0].index < board->wanted;
+    squad->tended_s = now_s;
+    do {
+        squad->hub->type->receive(squad->hub, now_s);
+    } while (enet_batch_has_unread(crew->batch));
+}
+
+// A hub walks all of its links each time that it is called, so it is left alone while it has
+// nothing to do. Once a tick is enough for its timers.
+static void take_turn(const Crew *crew, Squad *squad, bool has_mail)
+{
+    squad->is_awake |= squad->bots[0].index < crew->workshop.board->wanted;
     if (!squad->is_awake) {
         return;
     }
     double now_s = clock_now_seconds();
-    squad->hub->type->receive(squad->hub, now_s);
+    bool is_busy = has_mail || now_s - squad->tended_s > TICK_SECONDS;
+    if (is_busy) {
+        receive(crew, squad, now_s);
+    }
     for (uint32_t i = 0; i < squad->count; i++) {
         if (squad->bots[i].due_s <= now_s) {
             bot_act(&squad->bots[i], now_s);
+            is_busy = true;
         }
     }
-    squad->hub->type->flush(squad->hub);
+    if (is_busy) {
+        squad->hub->type->flush(squad->hub);
+        enet_batch_send(crew->batch);
+    }
+}
+
+static void make_round(Crew *crew)
+{
+    poll(crew->sockets.items, crew->sockets.count, 0);
+    for (uint32_t i = 0; i < crew->squads.count; i++) {
+        const struct pollfd *socket = &crew->sockets.items[i];
+        take_turn(crew, &crew->squads.items[i], socket->fd < 0 || socket->revents != 0);
+    }
 }
 
 static double thread_cpu_seconds(void)
@@ -119,12 +152,12 @@ static void *run(void *context)
 {
     Crew *crew = context;
     const Board *board = crew->workshop.board;
+    EnetPool *pool = enet_pool_create();
+    crew->batch = enet_batch_create(true);
     crew->reported_s = clock_now_seconds();
     uint64_t start_ns = clock_now_ns(), reported_turn = 0;
     for (uint64_t turn = 0; !board->is_over; turn = await_turn(crew, start_ns, turn)) {
-        for (uint32_t i = 0; i < crew->squads.count; i++) {
-            take_turn(&crew->squads.items[i], board);
-        }
+        make_round(crew);
         if (turn - reported_turn >= TURNS_BETWEEN_REPORTS) {
             report(crew);
             reported_turn = turn;
@@ -134,12 +167,14 @@ static void *run(void *context)
     for (Squad *squad = crew->squads.items; squad < crew->squads.items + crew->squads.count;
          squad++) {
         double now_s = clock_now_seconds();
-        squad->hub->type->receive(squad->hub, now_s);
+        receive(crew, squad, now_s);
         for (uint32_t i = 0; i < squad->count; i++) {
             bot_finish(&squad->bots[i], now_s);
         }
         squad->hub->type->flush(squad->hub);
     }
+    enet_batch_destroy(crew->batch);
+    enet_pool_destroy(pool);
     report(crew);
     return NULL;
 }
@@ -174,6 +209,7 @@ void crew_finish(Crew *crew, Tally *tally)
     hubs_finish(hubs.items, hubs.count);
     ARRAY_FREE(&hubs);
     ARRAY_FREE(&crew->squads);
+    ARRAY_FREE(&crew->sockets);
     sight_room_free(&crew->workshop.room);
     pthread_mutex_destroy(&crew->lock);
     free(crew);

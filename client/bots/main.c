@@ -5,6 +5,7 @@
 
 #include "bots/load_test.h"
 #include "bots/report.h"
+#include "common/enet_pool.h"
 #include "common/log.h"
 
 static const Log LOG = {.program = PROGRAM};
@@ -92,6 +93,7 @@ static int run(Plan *plan, const Outputs *outputs)
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
+    enet_pool_install();
     Plan plan;
     int status;
     if (plan_read(&plan, argc, argv, &status)) {

@@ -8,8 +8,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "common/enet_peer.h"
 #include "common/memory.h"
-#include "common/resend.h"
 #include "core/hub.h"
 #include "core/udp.h"
 
@@ -173,9 +173,7 @@ static void handle_event(EnetHub *enet, const ENetEvent *event)
             link->closed(link->owner, event->data);
         }
     } else if (link) {
-        // With no deceleration ENet never throws unreliable messages away on purpose.
-        enet_peer_throttle_configure(event->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
-                                     ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+        peer_tune(event->peer);
         link->opened(link->owner, enet->now_s);
     }
 }
@@ -202,7 +200,7 @@ static void flush(Hub *hub)
     ENetHost *host = ((EnetHub *)hub)->host;
     enet_host_flush(host);
     for (size_t i = 0; i < host->peerCount; i++) {
-        resend_promptly(&host->peers[i]);
+        peer_resend_promptly(&host->peers[i]);
     }
 }
 

@@ -11,8 +11,10 @@
 #include <poll.h>
 
 #include "common/clock.h"
+#include "common/enet_batch.h"
+#include "common/enet_peer.h"
+#include "common/enet_pool.h"
 #include "common/memory.h"
-#include "common/resend.h"
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
@@ -44,6 +46,8 @@ typedef struct Peer {
 struct EnetListener {
     Listener base;
     ENetHost *host;
+    EnetBatch *batch;
+    EnetPool *pool;
     Peer *peers;
     Guests *guests;
 };
@@ -95,8 +99,7 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         Link link = {&ENET_LINK, event->peer, address_from_ipv4(event->peer->address.host),
                      event->peer->mtu - HEADER_BYTES};
-        enet_peer_throttle_configure(event->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
-                                     ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+        peer_tune(event->peer);
         peer->ticks_without_guest = 0;
         peer->heard_ms = listener->host->serviceTime;
         peer->guest = guests_arrive(listener->guests, &link);
@@ -134,7 +137,7 @@ static void police_peers(EnetListener *listener)
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         ENetPeer *peer = &listener->host->peers[i];
         Peer *ours = &listener->peers[i];
-        resend_promptly(peer);
+        peer_resend_promptly(peer);
         if (ours->guest) {
             // A client may turn the throttle back on, and it drops frames on purpose.
             peer->packetThrottleDeceleration = 0;
@@ -146,9 +149,10 @@ static void police_peers(EnetListener *listener)
     }
 }
 
-static bool is_readable(const ENetHost *host)
+static bool is_readable(const EnetListener *listener)
 {
-    return poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
+    return enet_batch_has_unread(listener->batch) ||
+           poll(&(struct pollfd){.fd = listener->host->socket, .events = POLLIN}, 1, 0) > 0;
 }
 
 // A service stops early at a new peer, and at a datagram that is empty or too large, so its result
@@ -168,13 +172,16 @@ static void receive(Listener *base)
         while (enet_host_check_events(host, &event) > 0) {
             handle_event(listener, &event);
         }
-    } while (is_readable(host) && (++services < assured_services || clock_now_ns() < until_ns));
+    } while (is_readable(listener) && (++services < assured_services || clock_now_ns() < until_ns));
     police_peers(listener);
+    enet_batch_send(listener->batch);
 }
 
 static void flush(Listener *base)
 {
-    enet_host_flush(((EnetListener *)base)->host);
+    EnetListener *listener = (EnetListener *)base;
+    enet_host_flush(listener->host);
+    enet_batch_send(listener->batch);
 }
 
 static bool is_idle(const Listener *base)
@@ -194,7 +201,9 @@ static void destroy(Listener *base)
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         enet_peer_disconnect_now(&listener->host->peers[i], listener->host->peers[i].eventData);
     }
+    enet_batch_destroy(listener->batch);
     enet_host_destroy(listener->host);
+    enet_pool_destroy(listener->pool);
     free(listener->peers);
     free(listener);
 }
@@ -228,8 +237,8 @@ Listener *enet_listener_open(Address bind, uint16_t *port, Guests *guests, const
     if (peer_count > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
         peer_count = ENET_PROTOCOL_MAXIMUM_PEER_ID;
     }
-    ENetHost *host =
-        enet_initialize() == 0 ? enet_host_create(NULL, peer_count, CHANNEL_COUNT, 0, 0) : NULL;
+    enet_pool_install();
+    ENetHost *host = enet_host_create(NULL, peer_count, CHANNEL_COUNT, 0, 0);
     if (!host) {
         error_set(error, "cannot open a UDP socket: %s", strerror(errno));
         return NULL;
@@ -246,6 +255,8 @@ Listener *enet_listener_open(Address bind, uint16_t *port, Guests *guests, const
     EnetListener *listener = MEMORY_NEW(EnetListener);
     *listener = (EnetListener){.base = {receive, flush, is_idle, destroy},
                                .host = host,
+                               .batch = enet_batch_create(false),
+                               .pool = enet_pool_create(),
                                .peers = memory_zeroed(peer_count, sizeof(Peer)),
                                .guests = guests};
     for (size_t i = 0; i < peer_count; i++) {
