@@ -126,9 +126,12 @@ class Replicating(ProtocolTest):
 
     def test_the_replica_heals_after_heavy_loss(self):
         server = self.serve_traced(WORKS)
-        forwarder = Forwarder(server.port, loss=0.3)
+        forwarder = Forwarder(server.port)
         self.addCleanup(forwarder.close)
         client = self.connect(forwarder.port, spectator=True)
+        # Plain ENet doubles its wait after each loss, so its greeting could miss the deadline.
+        self.pump(lambda: client.welcome, client)
+        forwarder.loss = 0.3
         self.pump(lambda: client.replica and len(client.replica.departures) >= 4 and
                   any(actor.properties == LETTER for actor in client.replica.actors.values()),
                   client)
