@@ -20,6 +20,7 @@ COVERAGE_PACKAGES=(gcovr)
 PACKAGING_PACKAGES=(help2man file dpkg-dev)
 IMAGE_PACKAGES=(buildah mmdebstrap)
 BENCH_PACKAGES=(g++ librecast-dev)
+PLOT_PACKAGES=(python3-matplotlib)
 
 as_root() {
     if ((EUID == 0)); then

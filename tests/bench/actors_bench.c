@@ -1,10 +1,8 @@
 // What lifespans, triggers, attachments and scripts cost: those that use them, and those that do
 // not.
 
-#include "bench/bench.h"
+#include "bench/worlds.h"
 #include "common/arena.h"
-#include "scene/scene.h"
-#include "world/world.h"
 
 enum {
     TICKS = 151
@@ -22,16 +20,8 @@ static bool open_subject(Bench *bench, Subject *subject, const char *text)
 {
     SceneFile files[] = {{"bench.yaml", text, strlen(text)},
                          {"count.lua", SCRIPT, sizeof SCRIPT - 1}};
-    Problems problems = {0};
-    subject->scene = scene_load_files(files, 2, &problems);
-    if (subject->scene) {
-        WorldOptions options = world_default_options(subject->scene);
-        subject->world = world_create(subject->scene, &options);
-        world_publish(subject->world);
-    } else {
-        bench_fail(bench, "%s", problems_describe(&problems));
-    }
-    problems_free(&problems);
+    subject->scene = bench_load_files(bench, files, 2);
+    subject->world = subject->scene ? bench_create_world(subject->scene, 0) : NULL;
     return subject->scene != NULL;
 }
 

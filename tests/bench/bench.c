@@ -3,14 +3,12 @@
 #include "bench/bench.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <stdarg.h>
 #include <string.h>
 
 #include <uv.h>
 
 #include "common/arena.h"
-#include "common/clock.h"
 #include "common/flags.h"
 #include "common/json.h"
 #include "common/memory.h"
@@ -33,42 +31,58 @@ static const Listing LISTINGS[] = {
 typedef struct Result {
     const char *benchmark, *name;
     double value;
-    bool is_ratio, missed_goal;
+    Goal goal;
+    bool is_ratio;
 } Result;
 
+typedef struct Machine {
+    char processor[128];
+    unsigned cores;
+} Machine;
+
 struct Bench {
+    Machine machine;
     const char *running;
     ARRAY(Result) results;
     Arena names;
     bool failed;
 };
 
-static void report(Bench *bench, Result result, Goal goal, const char *meaning)
+static bool misses_goal(const Result *result)
 {
-    result.benchmark = bench->running;
-    result.name = arena_copy_text(&bench->names, result.name);
-    result.missed_goal = (goal.least != 0 && !(result.value >= goal.least)) ||
-                         (goal.most != 0 && !(result.value <= goal.most));
-    ARRAY_PUSH(&bench->results, result);
+    return (result->goal.least != 0 && !(result->value >= result->goal.least)) ||
+           (result->goal.most != 0 && !(result->value <= result->goal.most));
+}
 
+static void print_result(const Result *result, const char *note)
+{
+    Goal goal = result->goal;
     char verdict[48] = "";
     if (goal.least != 0 || goal.most != 0) {
         snprintf(verdict, sizeof verdict, "%s %g %s",
                  goal.least != 0 ? ">=" : "<=", goal.least != 0 ? goal.least : goal.most,
-                 result.missed_goal ? "MISSED" : "met");
+                 misses_goal(result) ? "MISSED" : "met");
     }
-    printf("  %-36s %12.2f%s %-14s %s\n", result.name, result.value, result.is_ratio ? "x" : " ",
-           verdict, meaning);
+    printf("  %-48s %10.2f%s %-14s %s\n", result->name, result->value, result->is_ratio ? "x" : " ",
+           verdict, note);
+}
+
+static void report(Bench *bench, Result result, const char *meaning)
+{
+    result.benchmark = bench->running;
+    result.name = arena_copy_text(&bench->names, result.name);
+    ARRAY_PUSH(&bench->results, result);
+    print_result(&result, meaning);
 }
 
 void bench_figure(Bench *bench, const char *name, double value, Goal goal, const char *meaning)
 {
-    report(bench, (Result){.name = name, .value = value}, goal, meaning);
+    report(bench, (Result){.name = name, .value = value, .goal = goal}, meaning);
 }
 
 void bench_ratio(Bench *bench, const char *name, double value, Goal goal, const char *meaning)
 {
-    report(bench, (Result){.name = name, .value = value, .is_ratio = true}, goal, meaning);
+    report(bench, (Result){.name = name, .value = value, .goal = goal, .is_ratio = true}, meaning);
 }
 
 void bench_skip(Bench *bench, const char *format, ...)
@@ -92,40 +106,48 @@ void bench_fail(Bench *bench, const char *format, ...)
     bench->failed = true;
 }
 
-double bench_cpu_seconds(void)
+static Machine describe_machine(void)
 {
-    return (double)clock_read_ns(CLOCK_THREAD_CPUTIME_ID) / NS_PER_SECOND;
-}
-
-size_t bench_heap_bytes(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
-static int compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-double bench_median(double *values, uint32_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-static void write_machine(Json *json)
-{
+    Machine machine = {.processor = "an unknown processor", .cores = uv_available_parallelism()};
     uv_cpu_info_t *processors = NULL;
     int count = 0;
-    json_begin_object(json, "machine");
-    if (uv_cpu_info(&processors, &count) == 0) {
-        json_text(json, "processor", count > 0 ? processors[0].model : NULL);
-        uv_free_cpu_info(processors, count);
+    if (uv_cpu_info(&processors, &count) == 0 && count > 0) {
+        snprintf(machine.processor, sizeof machine.processor, "%s", processors[0].model);
     }
-    json_unsigned(json, "cores", uv_available_parallelism());
-    json_text(json, "compiler", __VERSION__);
+    uv_free_cpu_info(processors, count);
+    return machine;
+}
+
+static void print_ratios(const Bench *bench)
+{
+    const char *heading = "ratios: above 1, drover is the better\n";
+    for (uint32_t i = 0; i < bench->results.count; i++) {
+        if (bench->results.items[i].is_ratio) {
+            fputs(heading, stdout);
+            heading = "";
+            print_result(&bench->results.items[i], bench->results.items[i].benchmark);
+        }
+    }
+}
+
+static void write_machine(Json *json, const Machine *machine)
+{
+    json_begin_object(json, "machine");
+    json_text(json, "processor", machine->processor);
+    json_unsigned(json, "cores", machine->cores);
+    json_text(json, "compiler", BENCH_COMPILER);
+    json_end_object(json);
+}
+
+static void write_bars(Json *json, const Bench *bench)
+{
+    json_begin_object(json, "bars");
+    for (uint32_t i = 0; i < bench->results.count; i++) {
+        const Result *result = &bench->results.items[i];
+        if (result->is_ratio && result->goal.least != 0) {
+            json_exact(json, result->name, result->goal.least);
+        }
+    }
     json_end_object(json);
 }
 
@@ -150,8 +172,9 @@ static bool write_results(const Bench *bench, const bool *chosen, const char *pa
     }
     Json json = {0};
     json_begin_object(&json, NULL);
-    write_machine(&json);
+    write_machine(&json, &bench->machine);
     write_values(&json, bench, NULL);
+    write_bars(&json, bench);
     json_begin_object(&json, "figures");
     for (size_t i = 0; i < COUNT_OF(LISTINGS); i++) {
         if (chosen[i]) {
@@ -161,7 +184,7 @@ static bool write_results(const Bench *bench, const bool *chosen, const char *pa
     json_end_object(&json);
     json_begin_array(&json, "missed");
     for (uint32_t i = 0; i < bench->results.count; i++) {
-        if (bench->results.items[i].missed_goal) {
+        if (misses_goal(&bench->results.items[i])) {
             json_text(&json, NULL, bench->results.items[i].name);
         }
     }
@@ -212,7 +235,9 @@ int main(int argc, char **argv)
     }
 
     setvbuf(stdout, NULL, _IOLBF, 0);
-    Bench bench = {0};
+    Bench bench = {.machine = describe_machine()};
+    printf("machine: %s, %u cores, %s\n\n", bench.machine.processor, bench.machine.cores,
+           BENCH_COMPILER);
     for (size_t i = 0; i < COUNT_OF(LISTINGS); i++) {
         chosen[i] |= !any_chosen;
         if (chosen[i]) {
@@ -222,6 +247,7 @@ int main(int argc, char **argv)
             putchar('\n');
         }
     }
+    print_ratios(&bench);
     if (json_path && !write_results(&bench, chosen, json_path)) {
         fprintf(stderr, "bench: cannot write %s: %s\n", json_path, strerror(errno));
         bench.failed = true;

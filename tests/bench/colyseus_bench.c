@@ -5,12 +5,11 @@
 // peer: only drover is timed while it finds what is visible and reads acknowledgements, and only it
 // tells of an actor's name, kind and looks.
 
-#include "bench/bench.h"
 #include "bench/colyseus_peer.h"
 #include "bench/mute_clients.h"
+#include "bench/worlds.h"
 #include "common/memory.h"
 #include "common/reckoning.h"
-#include "scene/scene.h"
 
 enum {
     FLOCKING_TICKS = 30 * TICKS_PER_SECOND,
@@ -197,24 +196,14 @@ static void run(Bench *bench)
         bench_skip(bench, "@colyseus/schema is not installed; \"./dev bench\" installs it");
         return;
     }
-    Problems problems = {0};
-    Scene *scene = scene_load(COLYSEUS_FOLDER "/scene.yaml", &problems);
-    if (!scene) {
-        bench_fail(bench, "%s", problems_describe(&problems));
-    } else {
-        WorldOptions options = world_default_options(scene);
-        World *world = world_create(scene, &options);
-        for (int i = 0; i < FLOCKING_TICKS; i++) {
-            world_publish(world);
-            world_step(world, NULL, 0);
-        }
-        world_publish(world);
+    Scene *scene = bench_load_scene(bench, COLYSEUS_FOLDER "/scene.yaml");
+    if (scene) {
+        World *world = bench_create_world(scene, FLOCKING_TICKS);
         compare(bench, world, false);
         compare(bench, world, true);
         world_destroy(world);
         scene_free(scene);
     }
-    problems_free(&problems);
 }
 
 const Benchmark colyseus_benchmark = {"Replication beside @colyseus/schema, on 10,000 sheep", run};

@@ -1,10 +1,8 @@
 // Walkers that pick their points at random, among rocks of which some are always on the move.
 
-#include "bench/bench.h"
+#include "bench/worlds.h"
 #include "common/arena.h"
 #include "common/random.h"
-#include "scene/scene.h"
-#include "world/world.h"
 
 enum {
     WARM_UP_TICKS = 10 * TICKS_PER_SECOND,
@@ -81,9 +79,7 @@ static Measure run_world(const Scene *scene, uint32_t walkers)
     Measure measure = {0};
     size_t bytes_before = bench_heap_bytes();
     double start = bench_cpu_seconds();
-    WorldOptions options = world_default_options(scene);
-    World *world = world_create(scene, &options);
-    world_publish(world);
+    World *world = bench_create_world(scene, 0);
     measure.setup_ms = (bench_cpu_seconds() - start) * 1000;
 
     for (int tick = 0; tick < WARM_UP_TICKS + TIMED_TICKS; tick++) {
@@ -105,16 +101,12 @@ static bool measure_walkers(Bench *bench, uint32_t walkers, Measure *measure)
 {
     Bytes text = write_scene(walkers / WALKERS_A_POINT);
     SceneFile file = {"bench.yaml", (const char *)text.items, text.count};
-    Problems problems = {0};
-    Scene *scene = scene_load_files(&file, 1, &problems);
+    Scene *scene = bench_load_files(bench, &file, 1);
     bool is_loaded = scene != NULL;
     if (is_loaded) {
         *measure = run_world(scene, walkers);
         scene_free(scene);
-    } else {
-        bench_fail(bench, "%s", problems_describe(&problems));
     }
-    problems_free(&problems);
     ARRAY_FREE(&text);
     return is_loaded;
 }

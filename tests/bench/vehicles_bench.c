@@ -1,9 +1,7 @@
 // How the tick grows with the number of vehicles, in towns that are equally busy.
 
-#include "bench/bench.h"
-#include "scene/scene.h"
+#include "bench/worlds.h"
 #include "unit/vehicle/roads.h"
-#include "world/world.h"
 
 enum {
     WARM_UP_TICKS = 15 * TICKS_PER_SECOND,
@@ -15,28 +13,23 @@ static double measure_ms(Bench *bench, Town town)
 {
     Arena arena = {0};
     const char *text = roads_town(&arena, town, "");
-    Problems problems = {0};
-    Scene *scene = scene_load_files(&(SceneFile){"town.yaml", text, strlen(text)}, 1, &problems);
+    Scene *scene = bench_load_files(bench, &(SceneFile){"town.yaml", text, strlen(text)}, 1);
     double tick_ms[TICKS] = {0};
     if (scene) {
-        WorldOptions options = world_default_options(scene);
-        World *world = world_create(scene, &options);
-        const View *view = world_publish(world);
-        for (int tick = -WARM_UP_TICKS; tick < TICKS; tick++) {
+        World *world = bench_create_world(scene, WARM_UP_TICKS);
+        const View *view = NULL;
+        for (int tick = 0; tick < TICKS; tick++) {
             double start = bench_cpu_seconds();
             world_step(world, NULL, 0);
             view = world_publish(world);
-            tick_ms[tick < 0 ? 0 : tick] = (bench_cpu_seconds() - start) * 1000;
+            tick_ms[tick] = (bench_cpu_seconds() - start) * 1000;
         }
         if (view->totals.crashes > 0) {
             bench_fail(bench, "there was a crash among %u vehicles", town.cars);
         }
         world_destroy(world);
         scene_free(scene);
-    } else {
-        bench_fail(bench, "%s", problems_describe(&problems));
     }
-    problems_free(&problems);
     arena_free(&arena);
     return bench_median(tick_ms, TICKS);
 }

@@ -1,0 +1,14 @@
+// The scenes and worlds that benchmarks run.
+
+#pragma once
+
+#include "bench/bench.h"
+#include "scene/scene.h"
+#include "world/world.h"
+
+// As scene_load() and scene_load_files(). If the result is null, the benchmark has failed.
+Scene *bench_load_scene(Bench *bench, const char *name_or_path);
+Scene *bench_load_files(Bench *bench, const SceneFile *files, uint32_t count);
+
+// With the default options, stepped for so many ticks, and published after each.
+World *bench_create_world(const Scene *scene, uint32_t ticks);
