@@ -17,11 +17,29 @@ typedef struct Attachment {
 } Attachment;
 STATE_TYPES_END
 
+// What is known of an actor at either end of an attachment. It follows from the rows, and keeps a
+// long chain from being climbed once for each of its links.
+typedef struct Kin {
+    Slot slot;
+    uint32_t rider_count;
+    Slot root; // good while `era` is the present one
+    uint64_t era;
+} Kin;
+
+typedef struct Pose {
+    Motion motion;
+    float heading;
+} Pose;
+
 typedef struct Attachments {
     TABLE(Attachment) rows;
+    TABLE(Kin) kin;
+    uint64_t era; // ends when an actor that has riders gets on or off; 0 is never the present one
     // Rows with every parent before its riders; empty once the rows have changed.
     ARRAY(uint32_t) order;
     ARRAY(bool) is_ordered;
+    // In that order, each parent as its rider last followed it; empty once an offset has changed.
+    ARRAY(Pose) followed;
 } Attachments;
 
 static Attachment *find(const World *world, Slot slot)
@@ -34,6 +52,53 @@ Slot attachment_parent(const World *world, Slot slot)
 {
     const Attachment *attachment = find(world, slot);
     return attachment ? attachment->parent : NO_SLOT;
+}
+
+static Kin *kin_of(Attachments *attachments, Slot slot)
+{
+    Kin *kin = TABLE_FIND(&attachments->kin, slot);
+    return kin ? kin : TABLE_ADD(&attachments->kin, slot);
+}
+
+Slot attachment_root(const World *world, Slot slot)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    Slot known = slot;
+    while (find(world, known) && kin_of(attachments, known)->era != attachments->era) {
+        known = attachment_parent(world, known);
+    }
+    Slot root = find(world, known) ? kin_of(attachments, known)->root : known;
+    for (; slot != known; slot = attachment_parent(world, slot)) {
+        Kin *kin = kin_of(attachments, slot);
+        kin->root = root;
+        kin->era = attachments->era;
+    }
+    return root;
+}
+
+// Either parent may be NO_SLOT.
+static void note_new_parent(Attachments *attachments, Slot slot, Slot old, Slot parent)
+{
+    if (old != NO_SLOT) {
+        kin_of(attachments, old)->rider_count--;
+    }
+    if (parent != NO_SLOT) {
+        kin_of(attachments, parent)->rider_count++;
+    }
+    Kin *kin = kin_of(attachments, slot);
+    kin->era = 0;
+    attachments->era += kin->rider_count > 0;
+    attachments->order.count = attachments->followed.count = 0;
+}
+
+static bool carries(const World *world, Slot slot, Slot other)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    const Kin *kin = TABLE_FIND(&attachments->kin, slot);
+    while (kin && kin->rider_count > 0 && other != NO_SLOT && other != slot) {
+        other = attachment_parent(world, other);
+    }
+    return other == slot;
 }
 
 static void measure(const World *world, Attachment *attachment)
@@ -58,21 +123,18 @@ static void follow(World *world, Attachment attachment)
 static Attachment *link_rider(World *world, Slot slot, Slot parent)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    note_new_parent(attachments, slot, attachment_parent(world, slot), parent);
     Attachment *attachment = find(world, slot);
     attachment = attachment ? attachment : TABLE_ADD(&attachments->rows, slot);
     attachment->is_child &= attachment->parent == parent;
     attachment->parent = parent;
-    attachments->order.count = 0;
     return attachment;
 }
 
 bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *how, Error *error)
 {
-    for (Slot above = parent; above != NO_SLOT; above = attachment_parent(world, above)) {
-        if (above == slot) {
-            return error_set(error,
-                             "an actor cannot be attached to itself, or to what rides on it");
-        }
+    if (carries(world, slot, parent)) {
+        return error_set(error, "an actor cannot be attached to itself, or to what rides on it");
     }
     if (actor_at(world, parent)->stage < STAGE_PREPARING) {
         return error_set(error, "nothing can be attached to an actor until its spawn is finished");
@@ -98,12 +160,13 @@ static void unlink_rider(World *world, Slot slot)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     if (find(world, slot)) {
+        note_new_parent(attachments, slot, attachment_parent(world, slot), NO_SLOT);
         TABLE_REMOVE(&attachments->rows, slot);
-        attachments->order.count = 0;
     }
 }
 
-void attachment_detach(World *world, Slot slot)
+// It stays where it is. A child that is detached no longer goes with its parent.
+static void detach(World *world, Slot slot)
 {
     if (find(world, slot)) {
         unlink_rider(world, slot);
@@ -114,8 +177,10 @@ void attachment_detach(World *world, Slot slot)
 
 void attachment_keep_pose(World *world, Slot slot)
 {
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     Attachment *attachment = find(world, slot);
     if (attachment) {
+        attachments->followed.count = 0;
         measure(world, attachment);
         actor_note_change(world, slot, CHANGE_ATTACHMENT);
     }
@@ -185,12 +250,34 @@ static Attachments *ordered(World *world)
     return attachments;
 }
 
-void attachments_update(World *world)
+static bool is_same_pose(Pose a, Pose b)
+{
+    return vec2_equal(a.motion.position, b.motion.position) &&
+           vec2_equal(a.motion.velocity, b.motion.velocity) && a.heading == b.heading;
+}
+
+// At the end of a tick, this is for the few parents that a trigger's task has just moved.
+static void follow_moved_parents(World *world)
 {
     Attachments *attachments = ordered(world);
+    bool moves_all = attachments->followed.count == 0;
+    ARRAY_RESIZE(&attachments->followed, attachments->order.count);
     for (uint32_t i = 0; i < attachments->order.count; i++) {
-        follow(world, in_order(attachments, i));
+        Attachment attachment = in_order(attachments, i);
+        Pose pose = {world->motions.items[attachment.parent],
+                     world->headings.items[attachment.parent]};
+        if (moves_all || !is_same_pose(pose, attachments->followed.items[i])) {
+            attachments->followed.items[i] = pose;
+            follow(world, attachment);
+        }
     }
+}
+
+void attachments_update(World *world)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    attachments->followed.count = 0;
+    follow_moved_parents(world);
 }
 
 static void doom_children(World *world)
@@ -210,7 +297,7 @@ void attachments_release_orphans(World *world)
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     for (uint32_t row = attachments->rows.count; row-- > 0;) {
         if (actor_at(world, attachments->rows.items[row].parent)->doom) {
-            attachment_detach(world, attachments->rows.items[row].slot);
+            detach(world, attachments->rows.items[row].slot);
         }
     }
 }
@@ -225,11 +312,36 @@ void attachment_describe(const World *world, Slot slot, ViewDetail *detail)
     }
 }
 
+static void attachments_forget(World *world, Slot slot)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    unlink_rider(world, slot);
+    TABLE_REMOVE(&attachments->kin, slot);
+}
+
+static void attachments_open(World *world)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    attachments->era = 1;
+}
+
+static bool attachments_restored(World *world, Error *error)
+{
+    (void)error;
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    for (uint32_t row = 0; row < attachments->rows.count; row++) {
+        kin_of(attachments, attachments->rows.items[row].parent)->rider_count++;
+    }
+    return true;
+}
+
 static void attachments_close(World *world)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     ARRAY_FREE(&attachments->order);
     ARRAY_FREE(&attachments->is_ordered);
+    ARRAY_FREE(&attachments->followed);
+    TABLE_FREE(&attachments->kin);
 }
 
 static bool verb_attach(World *world, const Action *action, Slot slot, const ActionContext *context,
@@ -244,7 +356,7 @@ static bool verb_detach(World *world, const Action *action, Slot slot, const Act
                         Error *error)
 {
     (void)action, (void)context, (void)error;
-    attachment_detach(world, slot);
+    detach(world, slot);
     return true;
 }
 
@@ -254,11 +366,12 @@ const System ATTACHMENTS_SYSTEM = {
     .id = SYSTEM_ATTACHMENTS,
     .size = sizeof(Attachments),
     .fields = FIELDS,
+    .open = attachments_open,
     .close = attachments_close,
+    .restored = attachments_restored,
     .doomed = doom_children,
-    .forget = unlink_rider,
+    .forget = attachments_forget,
     .timer = look_again,
-    // Once more at the end, for parents that a trigger's task has just moved.
-    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = attachments_update},
+    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = follow_moved_parents},
     .verbs = {[VERB_ATTACH] = verb_attach, [VERB_DETACH] = verb_detach},
 };

@@ -6,11 +6,11 @@
 
 // The parent's slot, or NO_SLOT.
 Slot attachment_parent(const World *world, Slot slot);
+// The one at the bottom of all that it rides on, or itself. It remembers, so it is not for workers.
+Slot attachment_root(const World *world, Slot slot);
 
 // `how->to` is not read. Fails if it would make a cycle.
 bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *how, Error *error);
-// It stays where it is. A child that is detached no longer goes with its parent.
-void attachment_detach(World *world, Slot slot);
 
 // Makes it one of the parent's `children`, which go when the parent does.
 void attachment_adopt(World *world, Slot slot, Slot parent, const ActorDef *def);

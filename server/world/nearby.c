@@ -55,8 +55,7 @@ static void drop_grid(World *world)
     if (nearby->is_built) {
         box_grid_free(&nearby->grid);
     }
-    free(nearby->listed.items);
-    slot_index_free(&nearby->listed.index);
+    TABLE_FREE(&nearby->listed);
     *nearby = (Nearby){0};
 }
 

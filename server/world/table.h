@@ -58,6 +58,8 @@ void slot_index_free(SlotIndex *index);
 #define TABLE_REMOVE(table, key)                                                                   \
     table_remove((table)->items, sizeof *(table)->items, &(table)->count, &(table)->index, (key))
 
+#define TABLE_FREE(table) (ARRAY_FREE(table), slot_index_free(&(table)->index))
+
 static inline void *table_find(void *rows, size_t row_size, const SlotIndex *index, Slot slot)
 {
     uint32_t row = slot_index_get(index, slot);

@@ -19,21 +19,13 @@ enum {
 // many seconds after the last had arrived.
 static const float FOOTHOLD_CM_PER_S = 3;
 
-// What rides on a body is one with it: if they met, it would push its carrier along for ever.
-static Slot root_of(const World *world, Slot slot)
-{
-    for (Slot parent; (parent = attachment_parent(world, slot)) != NO_SLOT;) {
-        slot = parent;
-    }
-    return slot;
-}
-
 static void add_driven_circles(const World *world, Bodies *bodies, GridLink row)
 {
     const Temper *temper = bodies_temper_at(bodies, row.traits);
     Motion motion = world->motions.items[row.id];
-    GridEntry circle = {motion, temper->role == ROLE_PART ? root_of(world, row.id) : row.id,
-                        row.traits};
+    // What rides on a body is one with it: if they met, it would push its carrier along for ever.
+    Slot whole = temper->role == ROLE_PART ? attachment_root(world, row.id) : row.id;
+    GridEntry circle = {motion, whole, row.traits};
     ARRAY_PUSH(&bodies->driven_circles, circle);
     if (temper->hull_half_length == 0) {
         return;

@@ -67,11 +67,8 @@ static void place_in_stores(World *world, Slot slot, Slot spared)
 // Of all that an outline rides on, only the bottom one moves by itself and could be blocked.
 static Slot carrier_of(const World *world, Slot slot)
 {
-    Slot carrier = NO_SLOT;
-    while ((slot = attachment_parent(world, slot)) != NO_SLOT) {
-        carrier = slot;
-    }
-    return carrier;
+    Slot root = attachment_root(world, slot);
+    return root == slot ? NO_SLOT : root;
 }
 
 static void outline_changed(World *world, Slot slot, uint32_t changes)
