@@ -7,8 +7,6 @@
 
 #include "common/herding.h"
 
-#include <string.h>
-
 #include "common/herding_groups.h"
 #include "common/herding_way.h"
 
@@ -38,20 +36,6 @@ static const float STUCK_WITHIN_CM = 50;
 Herding herding_start(uint64_t seed)
 {
     return (Herding){.random = random_stream(seed, 0)};
-}
-
-Vec2 herding_gate_direction(const char *side)
-{
-    static const struct {
-        const char *name;
-        Vec2 outward;
-    } SIDES[] = {{"top", {0, -1}}, {"bottom", {0, 1}}, {"left", {-1, 0}}, {"right", {1, 0}}};
-    for (size_t i = 0; side && i < sizeof SIDES / sizeof *SIDES; i++) {
-        if (strcmp(side, SIDES[i].name) == 0) {
-            return SIDES[i].outward;
-        }
-    }
-    return (Vec2){0};
 }
 
 // Whether the bot has stayed on one spot for a while, as it does against an obstacle.

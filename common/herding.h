@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "common/gate.h"
 #include "common/outline.h"
 #include "common/random.h"
 #include "common/steer.h"
@@ -15,7 +16,7 @@ enum {
 
 typedef struct HerdingPen {
     Vec2 centre, half_size;
-    Vec2 gate; // from herding_gate_direction()
+    Vec2 gate; // from gate_outward()
     float gate_width;
 } HerdingPen;
 
@@ -54,7 +55,3 @@ Steer herding_drive(Herding *herding, const HerdingSight *sight);
 
 // Strolls from one random spot to the next. It does not look at sheep, herders or the pen.
 Steer herding_wander(Herding *herding, const HerdingSight *sight);
-
-// The way out through a gate on the side "top", "bottom", "left" or "right". For anything else,
-// null included, it is zero: a pen with no fence.
-Vec2 herding_gate_direction(const char *side);

@@ -125,7 +125,7 @@ void json_print_line(Json *json, FILE *file)
 void json_text(Json *json, const char *key, const char *text)
 {
     if (!text) {
-        json_nothing(json, key);
+        put_word(json, key, "null");
         return;
     }
     begin_value(json, key);
@@ -135,11 +135,6 @@ void json_text(Json *json, const char *key, const char *text)
 void json_boolean(Json *json, const char *key, bool value)
 {
     put_word(json, key, value ? "true" : "false");
-}
-
-void json_nothing(Json *json, const char *key)
-{
-    put_word(json, key, "null");
 }
 
 // Writes `digits` with a point before the last `decimals` of them.
@@ -161,11 +156,6 @@ static void put_digits(Json *json, const char *key, bool negative, uint64_t digi
     put(json, first, (size_t)(text + sizeof text - first));
 }
 
-void json_signed(Json *json, const char *key, int64_t value)
-{
-    put_digits(json, key, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
-}
-
 void json_unsigned(Json *json, const char *key, uint64_t value)
 {
     put_digits(json, key, false, value, 0);
@@ -175,7 +165,7 @@ void json_unsigned(Json *json, const char *key, uint64_t value)
 static void put_long_number(Json *json, const char *key, double value)
 {
     if (!isfinite(value)) {
-        json_nothing(json, key);
+        put_word(json, key, "null");
         return;
     }
     bool needs_exponent = fabs(value) < 1e-6 || fabs(value) >= 1e21;

@@ -31,8 +31,6 @@ void json_print_line(Json *json, FILE *file);
 // Null gives null. Bytes that are not UTF-8 become U+FFFD, and control characters are escaped.
 void json_text(Json *json, const char *key, const char *text);
 void json_boolean(Json *json, const char *key, bool value);
-void json_nothing(Json *json, const char *key);
-void json_signed(Json *json, const char *key, int64_t value);
 void json_unsigned(Json *json, const char *key, uint64_t value);
 
 // Rounded to 1 to 9 decimals. Here and below, what is not finite gives null.

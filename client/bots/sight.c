@@ -15,7 +15,7 @@ static HerdingPen read_pen(const ReplicaActor *actor, Vec2 centre)
         .centre = centre,
         .half_size = {number_or(actor, "pen.half_width", 0),
                       number_or(actor, "pen.half_height", 0)},
-        .gate = herding_gate_direction(gate && gate->type == VALUE_TEXT ? gate->text : NULL),
+        .gate = gate_outward(gate_named(gate && gate->type == VALUE_TEXT ? gate->text : NULL)),
         .gate_width = number_or(actor, "pen.gate_width", 0),
     };
 }

@@ -35,7 +35,6 @@ typedef enum Command {
     COMMAND_RETRY,
     COMMAND_QUIT,
     COMMAND_OVERLAY, // and one more for each further overlay
-    COMMAND_COUNT = COMMAND_OVERLAY + OVERLAY_COUNT,
 } Command;
 
 typedef struct Press {

@@ -79,7 +79,7 @@ static Pen read_pen(const View *view, Slot slot)
         .centre = view->motions.items[slot].position,
         .half_size = {shown_number(view, slot, "pen.half_width"),
                       shown_number(view, slot, "pen.half_height")},
-        .gate = herding_gate_direction(shown_text(view, slot, "pen.gate")),
+        .gate = gate_outward(gate_named(shown_text(view, slot, "pen.gate"))),
         .gate_width = shown_number(view, slot, "pen.gate_width"),
     };
     bool has_team = view_find_property(view, slot, "pen.team") != NULL;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/components.h"
+#include "common/gate.h"
 #include "common/look.h"
 #include "common/outline.h"
 #include "common/value.h"
@@ -67,14 +68,6 @@ typedef struct SpawnerDef {
     float interval;
     bool at_start;
 } SpawnerDef;
-
-typedef enum Gate {
-    GATE_NONE,
-    GATE_TOP,
-    GATE_BOTTOM,
-    GATE_LEFT,
-    GATE_RIGHT,
-} Gate;
 
 typedef struct PenDef {
     float half_width, half_height;

@@ -15,12 +15,6 @@ enum {
     MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
 
-uint32_t actors_count(const World *world)
-{
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    return world->actors.count - lifecycle->free_slots.count;
-}
-
 bool actors_are_all_going(const World *world)
 {
     const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
@@ -41,7 +35,7 @@ bool lifecycle_can_make(const World *world, uint64_t count, Error *error)
     if (lifecycle->nesting >= DEEPEST_NESTING) {
         return error_set(error, "actors spawn each other more than %d deep", DEEPEST_NESTING);
     }
-    if (actors_count(world) + count > LIMIT_ACTORS) {
+    if (world->actors.count - lifecycle->free_slots.count + count > LIMIT_ACTORS) {
         return error_set(error, "a world can hold at most %d actors", LIMIT_ACTORS);
     }
     return true;
@@ -100,7 +94,7 @@ static void free_actor(World *world, Slot slot)
 }
 
 // Everyone ends play before anyone is freed, so end_play can still read the others.
-void actors_remove_doomed(World *world)
+static void remove_doomed(World *world)
 {
     Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     bool was_closed = lifecycle->is_closed;
@@ -132,7 +126,7 @@ void actors_remove_all(World *world, EndReason reason)
     for (Slot slot = 0; slot < world->actors.count; slot++) {
         actor_destroy(world, slot, reason);
     }
-    actors_remove_doomed(world);
+    remove_doomed(world);
     lifecycle->is_closed = lifecycle->is_emptying = false;
 
     // The next scene then fills the slots from the lowest up, as the first one did.
@@ -152,5 +146,5 @@ const System LIFECYCLE_SYSTEM = {
     .id = SYSTEM_LIFECYCLE,
     .size = sizeof(Lifecycle),
     .fields = FIELDS,
-    .phases[PHASE_DESPAWN] = actors_remove_doomed,
+    .phases[PHASE_DESPAWN] = remove_doomed,
 };

@@ -38,12 +38,7 @@ void actor_destroy(World *world, Slot slot, EndReason reason);
 // Starts or stops whichever of the components it has.
 void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);
 
-// Takes out those that have been destroyed.
-void actors_remove_doomed(World *world);
 // Takes out everyone. Nothing can be spawned meanwhile.
 void actors_remove_all(World *world, EndReason reason);
 // Whether that is under way.
 bool actors_are_all_going(const World *world);
-
-// In any stage but STAGE_FREE.
-uint32_t actors_count(const World *world);

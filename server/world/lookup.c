@@ -192,9 +192,7 @@ void lookup_tagged(World *world, const char *tag, SlotList *found)
             ARRAY_PUSH(found, slot);
         }
     }
-    if (found->count > first + 1) {
-        actors_sort_by_birth(world, found->items + first, found->count - first);
-    }
+    actors_sort_once_each(world, found, first);
 }
 
 void lookup_spawned_by(World *world, const char *spawner, SlotList *found)

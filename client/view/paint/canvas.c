@@ -55,7 +55,7 @@ static uint32_t weight_of(Colour colour)
     return (colour >> 24) + (colour >> 31);
 }
 
-void canvas_run(Canvas *canvas, int y, Span columns, Colour colour)
+static void blend_run(Canvas *canvas, int y, Span columns, Colour colour)
 {
     Colour *row = canvas->pixels + (size_t)y * canvas->width;
     uint32_t weight = weight_of(colour);
@@ -161,7 +161,7 @@ void canvas_slab(Canvas *canvas, Slab slab, Colour colour)
                 solid.end -= side;
             }
         }
-        canvas_run(canvas, y, solid, colour);
+        blend_run(canvas, y, solid, colour);
     }
 }
 
@@ -265,7 +265,7 @@ void canvas_fill(Canvas *canvas, Colour colour)
             x = even.end;
             even.end = even.end < canvas->width ? even.end : canvas->width;
             if (fabsf(sum) > 0.002f) {
-                canvas_run(canvas, y, even, colour_faded(colour, fabsf(sum) + 0.002f));
+                blend_run(canvas, y, even, colour_faded(colour, fabsf(sum) + 0.002f));
             }
         }
         canvas->traced_columns[y] = (Span){0};

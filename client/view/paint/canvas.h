@@ -72,8 +72,6 @@ static inline void canvas_cover(Colour *pixel, Colour colour, float coverage)
     *pixel = colour_blend(*pixel, colour, (uint32_t)((float)(colour >> 24) * coverage * 1.005f));
 }
 
-void canvas_run(Canvas *canvas, int y, Span columns, Colour colour);
-
 // A turned box with round corners. A line with round ends is such a box too.
 typedef struct Slab {
     Vec2 centre, half_size;

@@ -1,6 +1,6 @@
 #include "view/picture/field.h"
 
-#include "common/herding.h"
+#include "common/gate.h"
 #include "common/trig.h"
 #include "view/art/palette.h"
 #include "view/art/scenery.h"
@@ -50,7 +50,7 @@ static void draw_look(const Easel *easel, const Figure *figure)
 static void draw_floor(const Easel *easel, const Sight *sight, const Figure *figure)
 {
     if (figure_has(figure, COMPONENT_PEN)) {
-        PenFloor pen = {figure_floor(figure), herding_gate_direction(figure->gate),
+        PenFloor pen = {figure_floor(figure), gate_outward(gate_named(figure->gate)),
                         figure->gate_width, figure_team(figure),
                         palette_team(&sight->standing, figure_team(figure))};
         scenery_draw_pen(easel->world, &pen, easel->now_s);

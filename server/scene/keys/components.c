@@ -46,8 +46,6 @@ static const Key SPAWNER_KEYS[] = {
     {0},
 };
 
-static const char *const GATE_NAMES[] = {"none", "top", "bottom", "left", "right", NULL};
-
 #define PEN(field) offsetof(PenDef, field)
 static const Key PEN_KEYS[] = {
     {"half_width", read_float, PEN(half_width), EXTENT, .required = true},

@@ -1,5 +1,6 @@
 #include "world/game/pen.h"
 
+#include "common/memory.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"
@@ -33,16 +34,13 @@ typedef struct Pens {
     SlotList inside;
 } Pens;
 
-static const Vec2 OUTWARD[] = {
-    [GATE_TOP] = {0, -1}, [GATE_BOTTOM] = {0, 1}, [GATE_LEFT] = {-1, 0}, [GATE_RIGHT] = {1, 0}};
-
 bool pens_have_gate_near(const World *world, Vec2 point, float margin)
 {
     const Pens *pens = world->states[COMPONENT_PEN];
     for (uint32_t i = 0; i < pens->rows.count; i++) {
         Pen pen = pens->rows.items[i];
         const PenDef *def = &actor_def(world, pen.slot)->pen;
-        Vec2 outward = OUTWARD[def->gate];
+        Vec2 outward = gate_outward(def->gate);
         Vec2 gate = vec2_add(actor_position(world, pen.slot),
                              (Vec2){outward.x * pen.half_size.x, outward.y * pen.half_size.y});
         if (def->gate != GATE_NONE && vec2_distance(gate, point) < def->gate_width / 2 + margin) {
@@ -55,17 +53,14 @@ bool pens_have_gate_near(const World *world, Vec2 point, float margin)
 // From one gatepost the long way round to the other.
 static void build_fence(World *world, Slot slot, const PenDef *def)
 {
-    static const char *const SIDES[] = {
-        [GATE_TOP] = "top", [GATE_BOTTOM] = "bottom", [GATE_LEFT] = "left", [GATE_RIGHT] = "right"};
-
-    bool is_sideways = OUTWARD[def->gate].x != 0;
+    bool is_sideways = gate_outward(def->gate).x != 0;
     float out = is_sideways ? def->half_width : def->half_height;
     float across = is_sideways ? def->half_height : def->half_width;
     float post = float_min(def->gate_width / 2, across);
     Vec2 points[] = {{out, post},     {out, across},  {-out, across},
                      {-out, -across}, {out, -across}, {out, -post}};
-    for (size_t i = 0; i < sizeof points / sizeof points[0]; i++) {
-        points[i] = vec2_rotate(points[i], OUTWARD[def->gate]);
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i] = vec2_rotate(points[i], gate_outward(def->gate));
     }
     bool is_whole_side = post == across;
     actor_set_outline(world, slot,
@@ -73,7 +68,7 @@ static void build_fence(World *world, Slot slot, const PenDef *def)
                                 .count = is_whole_side ? 4 : 6,
                                 .thickness = FENCE_THICKNESS_CM,
                                 .solid = true});
-    property_show(world, slot, "pen.gate", value_text(SIDES[def->gate]));
+    property_show(world, slot, "pen.gate", value_text(GATE_NAMES[def->gate]));
     property_show(world, slot, "pen.gate_width", value_number(2 * post));
 }
 

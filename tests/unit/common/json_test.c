@@ -34,10 +34,8 @@ static void whole_numbers_are_exact_to_their_limits(void **state)
     (void)state;
     Json json = {0};
     json_unsigned(&json, "a", UINT64_MAX);
-    json_signed(&json, "b", INT64_MIN);
-    json_signed(&json, "c", 0);
-    assert_string_equal(take(&json),
-                        "\"a\":18446744073709551615,\"b\":-9223372036854775808,\"c\":0");
+    json_unsigned(&json, "b", 0);
+    assert_string_equal(take(&json), "\"a\":18446744073709551615,\"b\":0");
     json_free(&json);
 }
 

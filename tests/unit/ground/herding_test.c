@@ -69,7 +69,7 @@ static void way_from_anywhere_enters_by_the_gate(void **state)
     Random random = random_stream(1, 1);
     for (int round = 0; round < 400; round++) {
         HerdingPen pen = PEN;
-        pen.gate = herding_gate_direction(sides[round % 4]);
+        pen.gate = gate_outward(gate_named(sides[round % 4]));
         HerdingSight sight = sight_of(NULL, 0);
         sight.pen = &pen;
         Box area = box_around(pen.centre, pen.half_size);
