@@ -102,12 +102,12 @@ static bool suspect(Audit *audit, uint64_t key, Tick grace_ticks)
     return counts;
 }
 
-void audit_note_changes(Audit *audit, const ReplicaActor *actor, uint64_t properties)
+void audit_note_changes(Audit *audit, const ReplicaActor *actor)
 {
     uint32_t count;
     const Property *all = replica_properties(actor, &count);
-    for (uint32_t i = 0; i < count && i < 64; i++) {
-        if (properties >> i & 1) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i].is_new) {
             clear(audit, property_key(actor->id, all[i].name));
         }
     }

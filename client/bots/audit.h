@@ -21,4 +21,4 @@ double audit_grace_s(double loss, double round_trip_s);
 // Call after each frame. Returns whether anything was checked.
 bool audit_check(Audit *audit, const Replica *replica, double grace_s, Tally *tally);
 // A property that keeps changing is always behind, but it is not stale.
-void audit_note_changes(Audit *audit, const ReplicaActor *actor, uint64_t properties);
+void audit_note_changes(Audit *audit, const ReplicaActor *actor);

@@ -121,14 +121,13 @@ static void on_despawned(void *context, const ReplicaActor *actor, Departure rea
     tracer_despawned(((Bot *)context)->tracer, actor, reason, tick);
 }
 
-static void on_changed(void *context, const ReplicaActor *actor, uint32_t changes,
-                       uint64_t properties, Tick tick)
+static void on_changed(void *context, const ReplicaActor *actor, uint32_t changes, Tick tick)
 {
     (void)changes;
     (void)tick;
     Audit *audit = ((Bot *)context)->visit->audit;
     if (audit) {
-        audit_note_changes(audit, actor, properties);
+        audit_note_changes(audit, actor);
     }
 }
 

@@ -35,6 +35,7 @@ typedef struct Appearance {
 typedef struct Property {
     const char *name;
     bool is_shown; // by a component, and not set by a designer; its name is "component.what"
+    bool is_new;   // its value came in this frame; only for the `changed` event to read
     Value value;
 } Property;
 
@@ -64,10 +65,7 @@ typedef struct ReplicaEvents {
     void *context;
     void (*spawned)(void *context, const ReplicaActor *actor, Tick tick);
     void (*despawned)(void *context, const ReplicaActor *actor, Departure reason, Tick tick);
-    // `properties` has a bit for each index of replica_properties() whose value is new. The last
-    // bit stands for all from there on.
-    void (*changed)(void *context, const ReplicaActor *actor, uint32_t changes, uint64_t properties,
-                    Tick tick);
+    void (*changed)(void *context, const ReplicaActor *actor, uint32_t changes, Tick tick);
     void (*called)(void *context, const Call *call, Tick tick);
 } ReplicaEvents;
 

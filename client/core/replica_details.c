@@ -119,7 +119,8 @@ static void drop_unlisted(Replica *replica, Actor *actor, const WireDetails *wir
 
 static bool apply_property(Replica *replica, Actor *actor, const WireProperty *wire)
 {
-    Property property = {.name = replica_name(replica, wire->name), .is_shown = wire->shown};
+    Property property = {
+        .name = replica_name(replica, wire->name), .is_shown = wire->shown, .is_new = true};
     if (!property.name || !codec_read_value(wire->value, &property.value)) {
         return false;
     }
@@ -141,10 +142,7 @@ static bool apply_property(Replica *replica, Actor *actor, const WireProperty *w
         property.value.text = memory_copy_text(property.value.text);
     }
     details->properties.items[at] = property;
-
-    Notice *notice = replica_notice(replica, actor);
-    notice->changes |= REPLICA_CHANGED_PROPERTIES;
-    notice->properties |= UINT64_C(1) << (at < 63 ? at : 63);
+    replica_notice(replica, actor)->changes |= REPLICA_CHANGED_PROPERTIES;
     return true;
 }
 

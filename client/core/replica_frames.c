@@ -212,8 +212,13 @@ static void announce(Replica *replica)
         if (notice.is_spawn && events->spawned) {
             events->spawned(events->context, &notice.actor->face, replica->world.tick);
         } else if (!notice.is_spawn && events->changed) {
-            events->changed(events->context, &notice.actor->face, notice.changes, notice.properties,
+            events->changed(events->context, &notice.actor->face, notice.changes,
                             replica->world.tick);
+        }
+        ActorDetails *details =
+            notice.changes & REPLICA_CHANGED_PROPERTIES ? notice.actor->details : NULL;
+        for (uint32_t at = 0; details && at < details->properties.count; at++) {
+            details->properties.items[at].is_new = false;
         }
     }
     replica->notices.count = 0;

@@ -36,7 +36,6 @@ typedef struct Notice {
     Actor *actor; // null if it has gone again
     bool is_spawn;
     uint32_t changes;
-    uint64_t properties;
 } Notice;
 
 typedef struct HeldParcel {

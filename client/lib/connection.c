@@ -18,8 +18,7 @@ static void on_despawned(void *context, const ReplicaActor *actor, Departure rea
     client->options.on_despawn(client, actor->id, DEPARTURE_NAMES[reason], client->options.user);
 }
 
-static void on_changed(void *context, const ReplicaActor *actor, uint32_t changes,
-                       uint64_t properties, Tick tick)
+static void on_changed(void *context, const ReplicaActor *actor, uint32_t changes, Tick tick)
 {
     static const struct {
         ReplicaChange bit;
@@ -40,8 +39,8 @@ static void on_changed(void *context, const ReplicaActor *actor, uint32_t change
     }
     uint32_t count;
     const Property *all = replica_properties(actor, &count);
-    for (uint32_t i = 0; i < count && i < 64; i++) {
-        if (properties >> i & 1) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i].is_new) {
             options->on_change(client, actor->id, DROVER_CHANGED_PROPERTY, all[i].name,
                                options->user);
         }

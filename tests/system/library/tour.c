@@ -17,8 +17,9 @@
     }
 
 typedef struct Heard {
-    DroverId crate, lamp, moth, far;
+    DroverId crate, lamp, moth, far, ledger;
     int changes[DROVER_TELEPORTED + 1];
+    int ledger_changes;
     char moth_left[32], far_left[32], said[32];
     DroverId echoed_by;
     int echoes; // a bit for the number that each brought
@@ -58,6 +59,7 @@ static void on_spawn(DroverClient *client, DroverId id, void *user)
     heard->crate = has(client, id, "weight") ? id : heard->crate;
     heard->lamp = has(client, id, "lamp") ? id : heard->lamp;
     heard->moth = has(client, id, "moth") ? id : heard->moth;
+    heard->ledger = has(client, id, "line1") ? id : heard->ledger;
     heard->far = has(client, id, "far") ? id : heard->far;
 }
 
@@ -72,12 +74,14 @@ static void on_despawn(DroverClient *client, DroverId id, const char *reason, vo
 static void on_change(DroverClient *client, DroverId id, DroverChange change, const char *property,
                       void *user)
 {
-    (void)client;
     Heard *heard = user;
     CHECK((change == DROVER_CHANGED_PROPERTY) == (property != NULL));
     if (id == (change == DROVER_CHANGED_PARENT ? heard->lamp : heard->crate)) {
         CHECK(!property || strcmp(property, "weight") == 0);
         heard->changes[change]++;
+    } else if (property && has(client, id, "line1")) {
+        CHECK(strcmp(property, "line64") == 0 && actor_of(client, id).property_count > 64);
+        heard->ledger_changes++;
     }
 }
 
@@ -172,8 +176,9 @@ static int32_t blue_score(const DroverClient *client)
 
 static void play(DroverClient *client, Heard *heard)
 {
-    AWAIT(client, heard->crate && heard->lamp && heard->moth && world_of(client).herder &&
-                      world_of(client).phase == DROVER_PLAYING && world_of(client).wall_count);
+    AWAIT(client, heard->crate && heard->lamp && heard->moth && heard->ledger &&
+                      world_of(client).herder && world_of(client).phase == DROVER_PLAYING &&
+                      world_of(client).wall_count);
     DroverId herder = world_of(client).herder;
     DroverValue team;
     CHECK(drover_get_property(client, herder, "herder.team", &team) && team.number == 1);
@@ -192,7 +197,7 @@ static void play(DroverClient *client, Heard *heard)
     AWAIT(client, heard->changes[DROVER_CHANGED_PROPERTY] == 1 &&
                       heard->changes[DROVER_CHANGED_APPEARANCE] == 1 &&
                       heard->changes[DROVER_CHANGED_PARENT] == 1 &&
-                      heard->changes[DROVER_TELEPORTED] == 1);
+                      heard->changes[DROVER_TELEPORTED] == 1 && heard->ledger_changes == 1);
     CHECK(actor_of(client, heard->lamp).parent == heard->crate);
     DroverPose lamp;
     CHECK(drover_get_pose(client, heard->lamp, (double)world_of(client).tick, &lamp));

@@ -42,10 +42,8 @@ static void on_despawn(void *client, const ReplicaActor *actor, Departure reason
     ARRAY_PUSH(&((Client *)client)->log, (Told){TOLD_DESPAWN, actor->id, tick, reason});
 }
 
-static void on_change(void *client, const ReplicaActor *actor, uint32_t changes,
-                      uint64_t properties, Tick tick)
+static void on_change(void *client, const ReplicaActor *actor, uint32_t changes, Tick tick)
 {
-    (void)properties;
     ARRAY_PUSH(&((Client *)client)->log, (Told){TOLD_CHANGE, actor->id, tick, changes});
 }
 

@@ -107,11 +107,9 @@ static void on_despawn(void *context, const ReplicaActor *actor, Departure reaso
     }
 }
 
-static void on_change(void *context, const ReplicaActor *actor, uint32_t changes,
-                      uint64_t properties, Tick tick)
+static void on_change(void *context, const ReplicaActor *actor, uint32_t changes, Tick tick)
 {
     (void)changes;
-    (void)properties;
     (void)tick;
     Client *client = context;
     client->storm->totals->changes++;

@@ -66,11 +66,9 @@ static void on_despawn(void *player, const ReplicaActor *actor, Departure reason
     keep_event(player, "despawn", actor->id, tick);
 }
 
-static void on_change(void *player, const ReplicaActor *actor, uint32_t changes,
-                      uint64_t properties, Tick tick)
+static void on_change(void *player, const ReplicaActor *actor, uint32_t changes, Tick tick)
 {
     (void)changes;
-    (void)properties;
     keep_event(player, "change", actor->id, tick);
 }
 
