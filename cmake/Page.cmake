@@ -4,6 +4,22 @@
 #     extern const EmbeddedFile PAGE_FILES[]; // common/embedded.h
 # The list is empty if DROVER_PAGE is off or the npm packages cannot be had.
 
+# All build folders share client/web's packages and generated sources, so they take turns. The lock
+# is the calling function's. A tree that cannot be written has nothing to guard.
+macro(drover_lock_web web)
+    file(LOCK ${web}/.build-lock GUARD FUNCTION RESULT_VARIABLE ignored)
+endmacro()
+
+function(drover_build_page node web page)
+    drover_lock_web(${web})
+    execute_process(COMMAND ${node} ${web}/build.mjs ${page} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+if(CMAKE_SCRIPT_MODE_FILE)
+    drover_build_page(${NODE} ${WEB} ${PAGE})
+    return()
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
 
 option(DROVER_PAGE "Build the browser client into the server, which needs npm" ON)
@@ -17,6 +33,7 @@ function(drover_install_npm_packages web result)
         set(${result} "npm is not installed" PARENT_SCOPE)
         return()
     endif()
+    drover_lock_web(${web})
     # npm writes the second file at the end of an install.
     if(${web}/package-lock.json IS_NEWER_THAN ${web}/node_modules/.package-lock.json)
         message(STATUS "Installing the npm packages of client/web")
@@ -54,7 +71,8 @@ function(drover_embed_page target)
          ${web}/src/hud/* ${web}/src/picture/* ${PROJECT_SOURCE_DIR}/proto/*.proto)
     file(GLOB top_sources CONFIGURE_DEPENDS ${web}/src/*.ts)
     add_custom_command(OUTPUT ${outputs}
-                       COMMAND ${DROVER_NODE} ${web}/build.mjs ${page}
+                       COMMAND ${CMAKE_COMMAND} -DNODE=${DROVER_NODE} -DWEB=${web} -DPAGE=${page}
+                               -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
                        DEPENDS ${sources} ${top_sources} ${web}/build.mjs ${web}/package-lock.json
                        COMMENT "Building the browser client"
                        VERBATIM)

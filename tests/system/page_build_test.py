@@ -1,4 +1,5 @@
-"""Where the page cannot be built, the build says so and goes on without it."""
+"""Where the page cannot be built, the build says so and goes on without it; and build folders
+take turns at its packages."""
 
 # Labels: long
 
@@ -22,14 +23,22 @@ MAIN = """
 extern const EmbeddedFile PAGE_FILES[];
 int main(void) { return PAGE_FILES[0].path != NULL; }
 """
+NPM = """#!/bin/sh
+echo "$1" >>../../installs
+sleep 3
+mkdir -p node_modules && touch node_modules/.package-lock.json
+"""
 
 
 class PageBuildTest(harness.SystemTest):
-    def assert_goes_without(self, reason, *options):
+    def setUp(self):
+        super().setUp()
         self.write("CMakeLists.txt", PROJECT)
         self.write("main.c", MAIN)
         (self.folder / "client/web").mkdir(parents=True)
         self.write("client/web/package-lock.json", "{}")
+
+    def assert_goes_without(self, reason, *options):
         cmake = shutil.which("cmake")
         said = self.run_program(cmake, "-B", "build", "-G", "Ninja", *options).stdout
         # ./dev passes on the lines that begin so.
@@ -43,6 +52,14 @@ class PageBuildTest(harness.SystemTest):
     def test_with_an_npm_that_cannot_get_the_packages(self):
         self.assert_goes_without('"npm ci" failed', "-DDROVER_NODE=/bin/true",
                                  "-DDROVER_NPM=/bin/false")
+
+    def test_build_folders_that_are_configured_at_once_install_the_packages_once(self):
+        self.write("npm", NPM)
+        (self.folder / "npm").chmod(0o755)
+        options = ["-G", "Ninja", "-DDROVER_NODE=/bin/true", f"-DDROVER_NPM={self.folder}/npm"]
+        for each in [self.start(shutil.which("cmake"), "-B", name, *options) for name in "ab"]:
+            each.finish()
+        self.assertEqual((self.folder / "installs").read_text(), "ci\n")
 
     def test_when_it_is_turned_off(self):
         self.assert_goes_without("DROVER_PAGE is off", "-DDROVER_PAGE=OFF")
