@@ -1,5 +1,6 @@
 #include "view/viewer.h"
 
+#include "view/hud/help.h"
 #include "view/hud/minimap.h"
 #include "view/hud/scores.h"
 #include "view/survey.h"
@@ -12,7 +13,6 @@ static const float PLAYING_SPAN_CM = 4600;
 // A spectator starts with all of a world up to this high in the picture.
 static const float WIDEST_FIRST_SPAN_CM = 36000;
 static const float ENOUGH_PRACTICE_S = 8;
-static const float TURN_DEGREES = 15;
 
 bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int height, Error *error)
 {
@@ -68,15 +68,15 @@ Easel viewer_easel(Viewer *viewer)
     };
 }
 
-static Vec2 pointer_in_world(Viewer *viewer)
+Vec2 viewer_pointer(Viewer *viewer)
 {
     return brush_from_pixels(viewer_easel(viewer).world, viewer->controls.pointer);
 }
 
-static Reach reach_of(Viewer *viewer)
+Reach viewer_reach(Viewer *viewer)
 {
     float slack_cm = float_max(60, viewer->camera.span_cm / 60);
-    return (Reach){viewer->feed.live, &viewer->sight, pointer_in_world(viewer), slack_cm,
+    return (Reach){viewer->feed.live, &viewer->sight, viewer_pointer(viewer), slack_cm,
                    viewer->now_s};
 }
 
@@ -102,7 +102,7 @@ static void move_spectator(Viewer *viewer, float seconds)
     Vec2 direction = controls_direction(&viewer->controls);
     const Figure *followed = sight_find(&viewer->sight, viewer->followed);
     if (viewer->panning) {
-        Vec2 slip = vec2_subtract(viewer->grabbed, pointer_in_world(viewer));
+        Vec2 slip = vec2_subtract(viewer->grabbed, viewer_pointer(viewer));
         camera->centre = vec2_add(camera->centre, slip);
     } else if (!vec2_equal(direction, (Vec2){0, 0})) {
         camera->centre = vec2_add_scaled(camera->centre, direction, camera->span_cm * seconds);
@@ -127,7 +127,7 @@ static void follow_herder(Viewer *viewer, float seconds)
     Vec2 aim = vec2_add_scaled(herder->pose.position, herder->velocity, 0.3f);
     camera_follow(&viewer->camera, box_clamp((Box){{0, 0}, viewer->sight.world_size}, aim),
                   seconds);
-    Reach reach = reach_of(viewer);
+    Reach reach = viewer_reach(viewer);
     hand_update(&viewer->hand, &reach);
 }
 
@@ -172,135 +172,6 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
     graph_update(&viewer->graph, session_status(session), now_s);
 }
 
-void viewer_steer(Viewer *viewer)
-{
-    if (!sight_has_world(&viewer->sight)) {
-        return;
-    }
-    if (viewer->options.spectator) {
-        session_look_at(viewer->feed.live, viewer->camera.centre);
-        return;
-    }
-    Vec2 direction = controls_direction(&viewer->controls);
-    if (viewer->running_to_pointer) {
-        // Slower as the pointer nears, for walking sheep in gently.
-        float full_speed_cm = viewer->camera.span_cm / 7;
-        Vec2 offset = vec2_subtract(pointer_in_world(viewer), viewer->sight.viewpoint);
-        direction = vec2_add_scaled(direction, offset, 1 / full_speed_cm);
-    }
-    session_steer(viewer->feed.live, steer_from_vector(direction));
-}
-
-// The herder with the next higher id, or the first again.
-static ActorId next_herder(const Sight *sight, ActorId after)
-{
-    ActorId next = NO_ACTOR;
-    for (uint32_t i = 0; i < sight->figures.count; i++) {
-        const Figure *figure = &sight->figures.items[i];
-        // Unsigned differences wrap, which puts the ids up to `after` behind all the others.
-        if (figure_has(figure, COMPONENT_HERDER) &&
-            (next == NO_ACTOR || figure->id - after - 1 < next - after - 1)) {
-            next = figure->id;
-        }
-    }
-    return next;
-}
-
-// These two return whether they used the press.
-static bool press_as_spectator(Viewer *viewer, Press press)
-{
-    if ((press.command == COMMAND_BARK || press.command == COMMAND_USE) && press.down) {
-        viewer->followed = next_herder(&viewer->sight, viewer->followed);
-        return true;
-    }
-    if (press.command != COMMAND_GRAB || !press.down) {
-        return false;
-    }
-    Easel easel = viewer_easel(viewer);
-    Vec2 on_map;
-    if (minimap_locate(&easel, &viewer->sight, viewer->controls.pointer, &on_map)) {
-        viewer->camera.centre = on_map;
-    } else {
-        viewer->panning = true;
-        viewer->grabbed = pointer_in_world(viewer);
-    }
-    viewer->followed = NO_ACTOR;
-    return true;
-}
-
-static bool press_as_player(Viewer *viewer, Press press)
-{
-    Hand *hand = &viewer->hand;
-    Reach reach = reach_of(viewer);
-    if (!press.down) {
-        if (press.command == COMMAND_GRAB || press.command == COMMAND_HURDLE) {
-            hand_release(hand, &reach,
-                         press.command == COMMAND_GRAB ? GRIP_DRAGGING : GRIP_PLACING);
-        }
-        return true;
-    }
-    float wheel_degrees = TURN_DEGREES * viewer->controls.wheel_notches;
-    switch (press.command) {
-    case COMMAND_BARK:
-    case COMMAND_USE:
-        session_call(viewer->feed.live,
-                     &(Call){.actor = viewer->sight.herder,
-                             .name = press.command == COMMAND_BARK ? "bark" : "use",
-                             .reliable = true});
-        return true;
-    case COMMAND_GRAB:
-        viewer->running_to_pointer = hand->grip != GRIP_NONE || !hand_grab(hand, &reach);
-        return true;
-    case COMMAND_HURDLE:
-        if (!hand_remove(&reach)) {
-            hand_start_placing(hand, &reach);
-        }
-        return true;
-    case COMMAND_HURDLE_AHEAD:
-        hand_place_ahead(&reach);
-        return true;
-    case COMMAND_REMOVE_NEAREST:
-        hand_remove_nearest(&reach);
-        return true;
-    case COMMAND_TURN:
-        return hand_turn(hand, &reach, TURN_DEGREES);
-    case COMMAND_WHEEL_UP:
-        return hand_turn(hand, &reach, -wheel_degrees);
-    case COMMAND_WHEEL_DOWN:
-        return hand_turn(hand, &reach, wheel_degrees);
-    default:
-        return false;
-    }
-}
-
-void viewer_press(Viewer *viewer, Press press)
-{
-    Command command = press.command;
-    if (command == COMMAND_GRAB && !press.down) {
-        viewer->running_to_pointer = viewer->panning = false;
-    }
-    if (command == COMMAND_NONE || !sight_has_world(&viewer->sight)) {
-        return;
-    }
-    bool used = viewer->options.spectator ? press_as_spectator(viewer, press)
-                                          : viewer->sight.herder && press_as_player(viewer, press);
-    if (used || !press.down) {
-        return;
-    }
-    if (command == COMMAND_WHEEL_UP || command == COMMAND_WHEEL_DOWN) {
-        float notches =
-            viewer->controls.wheel_notches * (command == COMMAND_WHEEL_UP ? 1.0f : -1.0f);
-        camera_zoom(&viewer->camera, exp2f(notches / 4), viewer->sight.world_size);
-    } else if (command == COMMAND_HELP) {
-        viewer->full_help = !viewer->full_help;
-        viewer->options.hint = false;
-    } else if (command == COMMAND_GRAPH) {
-        viewer->options.graph = !viewer->options.graph;
-    } else if (command >= COMMAND_OVERLAY) {
-        viewer->options.overlays ^= 1U << (command - COMMAND_OVERLAY);
-    }
-}
-
 static void paint_status(Viewer *viewer, const Easel *easel)
 {
     const Figure *followed = sight_find(&viewer->sight, viewer->followed);
@@ -325,8 +196,8 @@ static void paint_status(Viewer *viewer, const Easel *easel)
                                                   : HELP_PLAYER;
         const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
                                                                    : "Have a look around";
-        notices_draw_help(easel, viewer->options.spectator ? "You are watching" : aim, help,
-                          viewer->full_help);
+        help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
+                  viewer->full_help);
     }
 }
 
@@ -339,10 +210,10 @@ void viewer_paint(Viewer *viewer)
         return;
     }
     if (sight->herder && viewer->controls.has_pointer) {
-        Reach reach = reach_of(viewer);
+        Reach reach = viewer_reach(viewer);
         hand_draw(&viewer->hand, &reach, &easel);
     }
-    Vec2 focus = viewer->controls.has_pointer ? pointer_in_world(viewer) : sight->viewpoint;
+    Vec2 focus = viewer->controls.has_pointer ? viewer_pointer(viewer) : sight->viewpoint;
     overlays_draw(&easel, sight, viewer->options.overlays, focus);
 
     minimap_draw_compass(&easel, sight);

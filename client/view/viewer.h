@@ -71,4 +71,8 @@ void viewer_press(Viewer *viewer, Press press);
 void viewer_steer(Viewer *viewer);
 
 void viewer_paint(Viewer *viewer);
+
 Easel viewer_easel(Viewer *viewer);
+// Where the pointer is in the world.
+Vec2 viewer_pointer(Viewer *viewer);
+Reach viewer_reach(Viewer *viewer);

@@ -1,5 +1,4 @@
-// What the viewer tells the player in words: the scene's lines, the state of the connection, and
-// the controls.
+// What the viewer tells the player in words: the scene's lines, and the state of the connection.
 
 #pragma once
 
@@ -30,13 +29,3 @@ void notices_draw_ping(const Easel *easel, double round_trip_s, bool silent);
 // A card that takes over the screen. `detail` and `advice` may be empty.
 void notices_draw_card(const Easel *easel, const char *title, const char *detail,
                        const char *advice);
-
-typedef enum Help {
-    HELP_PLAYER,
-    HELP_SPECTATOR,
-    HELP_GAMEPAD,
-    HELP_RECORDING,
-} Help;
-
-// The few controls that a newcomer needs, or all of them.
-void notices_draw_help(const Easel *easel, const char *title, Help help, bool in_full);

@@ -1,0 +1,15 @@
+// The card that lists the controls.
+
+#pragma once
+
+#include "view/picture/field.h"
+
+typedef enum Help {
+    HELP_PLAYER,
+    HELP_SPECTATOR,
+    HELP_GAMEPAD,
+    HELP_RECORDING,
+} Help;
+
+// The few controls that a newcomer needs, or all of them.
+void help_draw(const Easel *easel, const char *title, Help help, bool in_full);
