@@ -4,6 +4,7 @@ A test waits for a condition and never for a length of time, so that it passes o
 and under a sanitizer. Whatever a test starts is stopped when it ends.
 """
 
+import contextlib
 import http.client
 import json
 import os
@@ -12,12 +13,12 @@ import subprocess
 import tempfile
 import time
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 SOURCE = Path(os.environ.get("DROVER_SOURCE") or Path(__file__).resolve().parents[2])
-BUILD = Path(os.environ.get("DROVER_BUILD") or SOURCE / "build")
+BUILD = Path(os.environ.get("DROVER_BUILD") or SOURCE / "build").resolve()
 BIN = BUILD / "bin"
 SANITIZED = bool(os.environ.get("DROVER_SANITIZE"))
 PATIENCE_SECONDS = 120
@@ -95,6 +96,22 @@ class Process:
         """Its standard output, as one JSON value."""
         return json.loads(self.stdout)
 
+    @contextlib.contextmanager
+    def suspended(self) -> Iterator[None]:
+        self.popen.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.popen.send_signal(signal.SIGCONT)
+
+    def descriptors(self) -> int:
+        return len(os.listdir(f"/proc/{self.popen.pid}/fd"))
+
+    def memory_kib(self) -> int:
+        """What it has in memory now, other than files."""
+        status = Path(f"/proc/{self.popen.pid}/status").read_text()
+        return int(status.split("RssAnon:")[1].split()[0])
+
     def wait_until(self, condition: Callable[[], T], what: str) -> T:
         """Like wait_for, but fails at once if the program ends first."""
         def check() -> T:
@@ -164,6 +181,11 @@ class SystemTest(unittest.TestCase):
 
     def run_program(self, *command: Any, status: int | None = 0, **options: Any) -> Process:
         return self.start(*command, **options).finish(status)
+
+    def own_address(self) -> str:
+        """Loopback is exempt from limits by address. This is another source on this machine."""
+        own = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
+        return next((one for one in own if "." in one), "") or self.skipTest("only loopback")
 
     def simulate(self, *arguments: Any) -> list[Line]:
         """The trace of `drover simulate` with these arguments."""
