@@ -26,6 +26,15 @@ static void append_shown(Bytes *line, const char *text)
     }
 }
 
+static void write_line(const Log *log, const Bytes *line)
+{
+    if (log->take_line) {
+        log->take_line(log->context, line);
+    } else {
+        fwrite(line->items, 1, line->count, stderr);
+    }
+}
+
 static void write_text(const Log *log, LogLevel level, const char *message)
 {
     Bytes line = {0};
@@ -36,7 +45,7 @@ static void write_text(const Log *log, LogLevel level, const char *message)
     }
     append_shown(&line, message);
     bytes_append(&line, "\n", 1);
-    fwrite(line.items, 1, line.count, stderr);
+    write_line(log, &line);
     ARRAY_FREE(&line);
 }
 
@@ -52,7 +61,7 @@ static void add_time(Json *line)
     json_text(line, "time", text);
 }
 
-static void write_json(LogLevel level, const char *event, const Json *fields, const char *message)
+static void write_json(const Log *log, LogLevel level, const char *event, const Json *fields, const char *message)
 {
     Json line = {0};
     json_begin_object(&line, NULL);
@@ -65,7 +74,8 @@ static void write_json(LogLevel level, const char *event, const Json *fields, co
     add_time(&line);
     json_text(&line, "message", message);
     json_end_object(&line);
-    json_print_line(&line, stderr);
+    json_end_line(&line);
+    write_line(log, &line.bytes);
     json_free(&line);
 }
 
@@ -79,7 +89,7 @@ void log_event(const Log *log, LogLevel level, const char *event, Json *fields, 
     va_end(arguments);
 
     if (log->format == LOG_JSON) {
-        write_json(level, event, fields, message);
+        write_json(log, level, event, fields, message);
     } else {
         write_text(log, level, message);
     }

@@ -24,6 +24,9 @@ typedef enum LogLevel {
 typedef struct Log {
     const char *program; // starts warnings and errors in text; null if they name their own place
     LogFormat format;
+    // If set, it takes each line in place of standard error.
+    void (*take_line)(void *context, const Bytes *line);
+    void *context;
 } Log;
 
 // As JSON: {"event":…, the members in `fields`, "level":…, "time":…, "message":…}. `fields` may be

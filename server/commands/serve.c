@@ -106,7 +106,7 @@ static int check_and_serve(ServeFlags *flags)
         }
     }
 
-    Log log = {PROGRAM, (LogFormat)flags->log_format};
+    Log log = {.program = PROGRAM, .format = (LogFormat)flags->log_format};
     if (options->watch && is_built_in(options->scene_name)) {
         log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
         options->watch = false;

@@ -5,6 +5,9 @@
 #include "host/invitation.h"
 #include "host/status.h"
 
+static const double SLOW_BELOW_PERCENT = 90;
+static const double RECOVERED_ABOVE_PERCENT = 98;
+
 void announce_listening(const Host *host)
 {
     const View *view = run_view(host->run);
@@ -31,6 +34,21 @@ void announce_listening(const Host *host)
               SIMD_NAMES[world->simd], threads, plural(threads));
     if (host->log->format == LOG_TEXT) {
         invitation_print(host);
+    }
+}
+
+// Once for each spell, however long it lasts.
+static void announce_speed(Host *host, double percent)
+{
+    if (!host->is_slow && percent < SLOW_BELOW_PERCENT) {
+        host->is_slow = true;
+        log_event(host->log, LOG_WARNING, "slow", NULL,
+                  "the world is running at %.0f%% of its speed; the server has too much to do, or "
+                  "was held up",
+                  percent);
+    } else if (host->is_slow && percent > RECOVERED_ABOVE_PERCENT) {
+        host->is_slow = false;
+        log_event(host->log, LOG_INFO, "slow_recovered", NULL, "The world is back at full speed");
     }
 }
 
@@ -85,6 +103,8 @@ void announce_status(Host *host)
               status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time),
               host->control.is_paused ? "paused; " : "", game, guests.players,
               plural(guests.players), bots, plural(bots), watching, tick_ms, late);
+    announce_speed(host, 100 * (double)ns_from_ticks(now.ticks - then.ticks) /
+                             (double)(now.at_ns - then.at_ns));
 }
 
 void announce_overlap(const Host *host)

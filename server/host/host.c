@@ -8,6 +8,7 @@
 #include "host/announce.h"
 #include "host/enet_listener.h"
 #include "host/keeping.h"
+#include "host/log_backlog.h"
 #include "host/loop.h"
 #include "host/scene_open.h"
 #include "host/status.h"
@@ -95,12 +96,9 @@ static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
     return play(host, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
-ExitStatus host_serve(const HostOptions *options, const Log *log)
+// Takes the scene.
+static ExitStatus serve(const HostOptions *options, Scene *scene, const Log *log)
 {
-    Scene *scene = scene_open(options->scene_name, log);
-    if (!scene) {
-        return EXIT_BAD_INPUT;
-    }
     Host *host = MEMORY_NEW(Host);
     *host = (Host){.options = options, .log = log};
     int failure = sodium_init() < 0 ? UV_ENOSYS : uv_loop_init(&host->loop);
@@ -133,5 +131,17 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
     workers_destroy(host->workers);
     interrupt_destroy(host->interrupt);
     free(host);
+    return status;
+}
+
+ExitStatus host_serve(const HostOptions *options, const Log *log)
+{
+    Scene *scene = scene_open(options->scene_name, log);
+    if (!scene) {
+        return EXIT_BAD_INPUT;
+    }
+    Log live_log = log_backlog_open(log);
+    ExitStatus status = serve(options, scene, &live_log);
+    log_backlog_close(&live_log);
     return status;
 }

@@ -58,4 +58,5 @@ typedef struct Host {
 
     TickTimes tick_times;
     StatusMark status_mark;
+    bool is_slow; // as last announced
 } Host;

@@ -8,6 +8,7 @@
 
 #include "host/announce.h"
 #include "host/keeping.h"
+#include "host/log_backlog.h"
 
 static const double OVERLAP_ABOVE_LOAD = 0.75;
 static const double OVERLAP_UNTIL_LOAD = 0.5;
@@ -178,6 +179,7 @@ static void on_due(Host *host)
     if (ended_ns - host->status_mark.at_ns >= STATUS_PERIOD_NS) {
         announce_status(host);
     }
+    log_backlog_flush(host->log);
     await_next_tick(host);
 }
 

@@ -30,7 +30,8 @@ Scene *scene_open_files(const SceneFile *files, uint32_t file_count, Problems *p
 void scene_log_problems(Problems *problems, const Log *log)
 {
     // Each line starts with its own place, where an editor looks for it.
-    Log plain = {.format = log->format};
+    Log plain = *log;
+    plain.program = NULL;
     LogLevel level = problems->error_count > 0 ? LOG_ERROR : LOG_WARNING;
     for (const char *line = problems_describe(problems); *line;) {
         size_t size = strcspn(line, "\n");

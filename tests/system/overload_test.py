@@ -1,11 +1,13 @@
-"""A server with more work than fits a tick, on several threads."""
+"""A server with more work than fits a tick."""
 
 # Labels: threads
 
+import json
 import os
 
 import harness
 from raw_client import RawClient
+from rude_clients import HonestPlayer
 
 # Every sheep is every other's neighbour, so the work grows with the square of their number.
 SHEEP = {"": 4500, "thread": 1500}.get(os.environ.get("DROVER_SANITIZE", ""), 3000)
@@ -14,7 +16,8 @@ world: {{size: [9000, 9000]}}
 kinds:
   sheep: {{flock: {{neighbour_radius: 9000, responsiveness: 0.01}}, net: {{cull_distance: 1000}}}}
 actors:
-  - at: [4500, 4500]
+  - name: barn
+    at: [4500, 4500]
     spawner: {{kind: sheep, count: {SHEEP}, spread: [8000, 8000]}}
 """
 
@@ -35,6 +38,29 @@ class OverloadTest(harness.SystemTest):
         self.assertEqual(result["hash"], stopped["hash"])
         self.assertTrue((self.folder / "served").read_bytes() ==
                         (self.folder / "simulated").read_bytes())
+
+    def test_a_world_too_big_runs_slow_says_so_once_and_recovers(self):
+        crush = CRUSH.replace(f"count: {SHEEP}", f"count: {SHEEP * 3 // 2}")
+        server = self.serve(self.write("crush.yaml", crush), "--threads", 1, "--simd", "scalar",
+                            "--admin-token", "t")
+        admin_port = server.listening["admin_port"]
+        player = HonestPlayer(RawClient(server.port))
+        self.addCleanup(player.stop)
+        server.wait_for_event("slow")
+        memory_kib = server.memory_kib()
+        server.wait_for_event("status", len(server.events("status")) + 1)
+        player.is_heard()
+        self.assertEqual(harness.fetch(admin_port, "GET", "/metrics")[0].status, 200)
+        self.assertEqual(len(server.events("slow")), 1)
+        if not harness.SANITIZED:
+            self.assertLess(server.memory_kib() - memory_kib, 4 << 10)
+
+        action = json.dumps({"do": "destroy", "spawned_by": "barn"})
+        answer = harness.fetch(admin_port, "POST", "/api/do", action, {"Authorization": "Bearer t"})
+        self.assertEqual(answer[0].status, 200)
+        server.wait_for_event("slow_recovered")
+        player.is_heard()
+        server.stop()
 
 
 if __name__ == "__main__":
