@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <string.h>
 
+#include "common/enet_datagram.h"
 #include "common/enet_peer.h"
 #include "common/memory.h"
 #include "core/hub.h"
@@ -39,57 +40,22 @@ static void park(ENetPeer *peer)
     peer->state = ENET_PEER_STATE_ZOMBIE;
 }
 
-static uint16_t read_u16(const uint8_t *data)
-{
-    return (uint16_t)(data[0] << 8 | data[1]);
-}
-
-// The size of the command at `data`, with what it carries; 0 if it is cut off or unknown.
-static size_t command_size(const uint8_t *data, size_t left)
-{
-    int command = data[0] & ENET_PROTOCOL_COMMAND_MASK;
-    size_t size = command < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(command) : 0;
-    if (size > left) {
-        return 0;
-    }
-    switch (command) {
-    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
-    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
-    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
-        size += read_u16(data + size - sizeof(uint16_t));
-        break;
-    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
-    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
-        size += read_u16(data + offsetof(ENetProtocolSendFragment, dataLength));
-        break;
-    default:
-        break;
-    }
-    return size <= left ? size : 0;
-}
-
 // ENet counts bytes only for the whole host. This sees each datagram first, and counts it for its
 // link, with the probes apart. A datagram of nothing but probes is theirs, header and all.
 static int count_datagram(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    const uint8_t *data = host->receivedData;
-    size_t size = host->receivedDataLength;
-    if (size < sizeof(ENetProtocolHeader)) {
-        return 0;
-    }
-    uint16_t first = read_u16(data), peer_id = first & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    const ENetPeer *peer = peer_id < host->peerCount ? &host->peers[peer_id] : NULL;
+    EnetDatagram datagram = datagram_open(host);
+    const ENetPeer *peer = datagram.peer;
     Link *link = peer ? *link_of(peer) : NULL;
-    if (!link || peer->address.host != host->receivedAddress.host ||
-        peer->address.port != host->receivedAddress.port) {
+    if (!link) {
         return 0;
     }
 
-    size_t header = first & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2, probes = 0, step;
-    for (size_t at = header; at < size && (step = command_size(data + at, size - at)); at += step) {
-        bool is_probe = data[at + offsetof(ENetProtocolCommandHeader, channelID)] == CHANNEL_PROBES;
-        probes += is_probe ? step : 0;
+    size_t size = host->receivedDataLength, header = size - datagram.left, probes = 0;
+    for (const ENetProtocol *command; (command = datagram_next(&datagram));) {
+        size_t step = (size_t)(datagram.at - (const uint8_t *)command);
+        probes += command->header.channelID == CHANNEL_PROBES ? step : 0;
     }
     probes = probes + header == size ? size : probes;
     link->incoming.probe_bytes += probes;

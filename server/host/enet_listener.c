@@ -15,6 +15,7 @@
 #include "common/enet_peer.h"
 #include "common/enet_pool.h"
 #include "common/memory.h"
+#include "host/enet_guard.h"
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
@@ -27,6 +28,7 @@ enum {
     HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
     HALF_OPEN_TICKS = 5 * TICKS_PER_SECOND,
     SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
+    LONGEST_GAP_MS = 250,
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
 };
 
@@ -50,6 +52,7 @@ struct EnetListener {
     EnetPool *pool;
     Peer *peers;
     Guests *guests;
+    bool is_crowded; // no peer is free
 };
 
 static void forget_packet(ENetPacket *packet)
@@ -125,15 +128,19 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
 static int inspect_datagram(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    const Guests *guests = ((Peer *)host->peers[0].data)->listener->guests;
+    Guests *guests = ((Peer *)host->peers[0].data)->listener->guests;
     host->duplicatePeers = address_is_loopback(address_from_ipv4(host->receivedAddress.host))
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID
                                : guests_rules(guests)->max_per_address + SPARE_PEERS_PER_ADDRESS;
-    return 0;
+    EnetDatagram datagram = datagram_open(host);
+    return datagram.peer &&
+           !enet_guard_passes(datagram, guests, ((Peer *)datagram.peer->data)->guest);
 }
 
 static void police_peers(EnetListener *listener)
 {
+    uint32_t patience_ticks = listener->is_crowded ? CROWDED_PATIENCE_TICKS : HALF_OPEN_TICKS;
+    listener->is_crowded = true;
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         ENetPeer *peer = &listener->host->peers[i];
         Peer *ours = &listener->peers[i];
@@ -143,7 +150,8 @@ static void police_peers(EnetListener *listener)
             peer->packetThrottleDeceleration = 0;
         } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             ours->ticks_without_guest = 0;
-        } else if (++ours->ticks_without_guest > HALF_OPEN_TICKS) {
+            listener->is_crowded = false;
+        } else if (++ours->ticks_without_guest > patience_ticks) {
             enet_peer_disconnect_now(peer, peer->eventData);
         }
     }
@@ -153,6 +161,15 @@ static bool is_readable(const EnetListener *listener)
 {
     return enet_batch_has_unread(listener->batch) ||
            poll(&(struct pollfd){.fd = listener->host->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
+// ENet looks for time-outs before it reads the answers that are waiting, and its clock is the time
+// of day. So it would blame the peers for a suspend, or for a clock that is set.
+static void leave_out_lost_time(const ENetHost *host)
+{
+    if (enet_time_get() - host->serviceTime > LONGEST_GAP_MS) {
+        enet_time_set(host->serviceTime + LONGEST_GAP_MS);
+    }
 }
 
 // A service stops early at a new peer, and at a datagram that is empty or too large, so its result
@@ -166,6 +183,7 @@ static void receive(Listener *base)
     size_t services = 0;
     do {
         ENetEvent event;
+        leave_out_lost_time(host);
         if (enet_host_service(host, &event, 0) > 0) {
             handle_event(listener, &event);
         }
@@ -180,6 +198,7 @@ static void receive(Listener *base)
 static void flush(Listener *base)
 {
     EnetListener *listener = (EnetListener *)base;
+    leave_out_lost_time(listener->host);
     enet_host_flush(listener->host);
     enet_batch_send(listener->batch);
 }

@@ -3,8 +3,10 @@
 
 #include "host/guests.h"
 
+#include "common/clock.h"
 #include "common/memory.h"
 #include "host/bots.h"
+#include "host/guest_log.h"
 #include "replication/probes.h"
 
 enum {
@@ -12,12 +14,11 @@ enum {
     BUSY_QUEUE_BYTES = 256 << 10,
     MOST_QUEUE_BYTES = 8 << 20,
     MOST_BUSY_TICKS = 30 * TICKS_PER_SECOND,
+    // A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
+    PIECES_PER_SECOND = 1000,
+    PIECES_AT_ONCE = 4000,
+    CROWDED_BEYOND_SEATS = 64,
 };
-
-// Lines about guests are rationed, so that a crowd or a flood cannot bury the rest of the log.
-static const struct {
-    float burst, per_tick;
-} LOG_RATIONS[] = {[LOG_TEXT] = {20, 0.05f}, [LOG_JSON] = {2 * LIMIT_CONNECTIONS, 4}};
 
 struct Guest {
     Guests *guests;
@@ -26,13 +27,16 @@ struct Guest {
     Connection *connection;
     uint32_t index; // in Guests.list
     uint32_t busy_ticks;
-    bool is_admitted, is_ending;
+    Tick arrived;
+    // By the wall clock, since clients send no less when ticks run slow.
+    uint64_t paid_off_ns;
+    bool is_admitted, is_spectator, is_ending;
     Refusal ending;
 };
 
 struct Guests {
     GuestRules rules;
-    const Log *log;
+    GuestLog log;
     Replication *replication;
     Probes *probes;
     Door door;
@@ -41,7 +45,6 @@ struct Guests {
     ARRAY(Guest *) list;
     uint64_t last_id;
     IntMap count_by_address;
-    float log_lines_left;
 };
 
 static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
@@ -96,11 +99,10 @@ Guests *guests_create(const GuestRules *rules, Workers *workers, const Log *log)
 
     Guests *guests = MEMORY_NEW(Guests);
     *guests = (Guests){.rules = *rules,
-                       .log = log,
+                       .log = guest_log_make(log),
                        .replication = replication_create(&options),
                        .probes = probes_create(),
-                       .roster.seats = rules->max_players,
-                       .log_lines_left = LOG_RATIONS[log->format].burst};
+                       .roster.seats = rules->max_players};
     door_set_up(&guests->door, rules->password);
     return guests;
 }
@@ -153,12 +155,16 @@ GuestFacts guests_describe(const Guests *guests, uint32_t index)
     return (GuestFacts){guest->id, &guest->link, replication_connection_status(guest->connection)};
 }
 
+void guests_refuse(Guests *guests, Guest *guest, Refusal reason)
+{
+    replication_refuse(guests->replication, guest->connection, reason, NULL);
+}
+
 bool guests_kick(Guests *guests, uint64_t id)
 {
     for (uint32_t i = 0; i < guests->list.count; i++) {
         if (guests->list.items[i]->id == id) {
-            replication_refuse(guests->replication, guests->list.items[i]->connection,
-                               REFUSAL_KICKED, NULL);
+            guests_refuse(guests, guests->list.items[i], REFUSAL_KICKED);
             return true;
         }
     }
@@ -169,44 +175,18 @@ void guests_set_banned(Guests *guests, Address address, bool banned)
 {
     door_set_banned(&guests->door, address, banned);
     for (uint32_t i = 0; banned && i < guests->list.count; i++) {
-        const Guest *guest = guests->list.items[i];
+        Guest *guest = guests->list.items[i];
         if (address_key(guest->link.address) == address_key(address)) {
-            replication_refuse(guests->replication, guest->connection, REFUSAL_BANNED, NULL);
+            guests_refuse(guests, guest, REFUSAL_BANNED);
         }
     }
-}
-
-static void log_guest(Guests *guests, const Guest *guest, const char *event, const char *verb)
-{
-    if (guests->log_lines_left < 1) {
-        return;
-    }
-    guests->log_lines_left--;
-    ConnectionStatus status = replication_connection_status(guest->connection);
-    char address[INET6_ADDRSTRLEN];
-    Json fields = {0};
-    json_text(&fields, "address", address_spell(guest->link.address, address));
-    json_text(&fields, "transport", guest->link.type->name);
-    char who[LIMIT_NAME_BYTES + sizeof "Spectator \"\""] = "A client";
-    if (guest->is_admitted) {
-        json_text(&fields, "name", status.name);
-        json_boolean(&fields, "spectator", status.spectator);
-        snprintf(who, sizeof who, "%s \"%s\"", status.spectator ? "Spectator" : "Player",
-                 status.name);
-    }
-    const char *reason = guest->is_ending ? REFUSAL_SPELLINGS[guest->ending].name : NULL;
-    if (reason) {
-        json_text(&fields, "reason", reason);
-    }
-    log_event(guests->log, LOG_INFO, event, &fields, "%s at %s %s%s%s", who, address, verb,
-              reason ? ": " : "", reason ? reason : "");
 }
 
 Guest *guests_arrive(Guests *guests, const Link *link)
 {
     Guest *guest = MEMORY_NEW(Guest);
     *guest = (Guest){
-        .guests = guests, .id = ++guests->last_id, .link = *link, .index = guests->list.count};
+        .guests = guests, .id = ++guests->last_id, .link = *link, .index = guests->list.count, .arrived = guests->now};
     ARRAY_PUSH(&guests->list, guest);
 
     ConnectionOptions options =
@@ -215,11 +195,23 @@ Guest *guests_arrive(Guests *guests, const Link *link)
     guest->connection = replication_connect(guests->replication, &options);
     uint32_t from_there = address_count(&guests->count_by_address, link->address, 1);
     if (door_is_banned(&guests->door, link->address)) {
-        replication_refuse(guests->replication, guest->connection, REFUSAL_BANNED, NULL);
+        guests_refuse(guests, guest, REFUSAL_BANNED);
     } else if (from_there > guests->rules.max_per_address && !address_is_loopback(link->address)) {
-        replication_refuse(guests->replication, guest->connection, REFUSAL_ADDRESS_FULL, NULL);
+        guests_refuse(guests, guest, REFUSAL_ADDRESS_FULL);
     }
     return guest;
+}
+
+bool guests_charge(Guests *guests, Guest *guest, uint32_t pieces)
+{
+    const uint64_t piece_ns = NS_PER_SECOND / PIECES_PER_SECOND;
+    uint64_t now_ns = clock_now_ns();
+    guest->paid_off_ns =
+        (guest->paid_off_ns > now_ns ? guest->paid_off_ns : now_ns) + pieces * piece_ns;
+    if (guest->paid_off_ns > now_ns + PIECES_AT_ONCE * piece_ns) {
+        guests_refuse(guests, guest, REFUSAL_FLOODING);
+    }
+    return !guest->is_ending;
 }
 
 void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size)
@@ -228,29 +220,31 @@ void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t si
         return;
     }
     replication_receive(guests->replication, guest->connection, message, size);
-    if (!guest->is_admitted && replication_connection_status(guest->connection).admitted) {
-        guest->is_admitted = true;
-        log_guest(guests, guest, "join", "joined");
+    if (!guest->is_admitted) {
+        ConnectionStatus status = replication_connection_status(guest->connection);
+        guest->is_admitted = status.admitted;
+        guest->is_spectator = status.spectator;
+        if (status.admitted) {
+            guest_log_join(&guests->log, &guest->link, &status);
+        }
     }
 }
 
 void guests_lose(Guests *guests, Guest *guest, bool said_goodbye)
 {
+    ConnectionStatus status = replication_connection_status(guest->connection);
+    status.spectator = guest->is_spectator; // which a refusal has made replication forget
     bool is_news = guest->ending != REFUSAL_SHUTTING_DOWN;
     if (is_news && guest->is_admitted) {
-        log_guest(guests, guest, "leave",
-                  guest->is_ending ? "was dropped"
-                  : said_goodbye   ? "left"
-                                   : "was cut off");
+        guest_log_leave(&guests->log, &guest->link, &status, guest->ending, said_goodbye);
     } else if (is_news && guest->is_ending) {
-        log_guest(guests, guest, "refusal", "was refused");
+        guest_log_refusal(&guests->log, &guest->link, guest->ending);
     }
     probes_forget(guests->probes, guest->connection);
     bool may_return = guest->is_ending ? guest->ending == REFUSAL_STALLED ||
                                              guest->ending == REFUSAL_SHUTTING_DOWN
                                        : !said_goodbye;
-    roster_depart(&guests->roster, replication_connection_status(guest->connection).player,
-                  may_return, guests->now);
+    roster_depart(&guests->roster, status.player, may_return, guests->now);
     replication_disconnect(guests->replication, guest->connection, may_return);
     address_count(&guests->count_by_address, guest->link.address, -1);
     guests->list.items[guests->list.count - 1]->index = guest->index;
@@ -284,23 +278,28 @@ void guests_publish(Guests *guests, const View *view)
     replication_publish(guests->replication, view);
 }
 
+static void police(Guests *guests, Guest *guest)
+{
+    guest->busy_ticks = is_busy(guest) ? guest->busy_ticks + 1 : 0;
+    if (guest->busy_ticks > MOST_BUSY_TICKS || queued_bytes(guest) > MOST_QUEUE_BYTES) {
+        guests_refuse(guests, guest, REFUSAL_STALLED);
+    }
+    bool is_crowded = guests->list.count > guests->rules.max_players + CROWDED_BEYOND_SEATS;
+    if (is_crowded && !guest->is_admitted && guests->now - guest->arrived > CROWDED_PATIENCE_TICKS) {
+        guests_refuse(guests, guest, REFUSAL_NO_GREETING);
+    }
+}
+
 void guests_send(Guests *guests, const View *view)
 {
     replication_flush(guests->replication);
     probes_answer(guests->probes, view);
     guests->now++;
     for (uint32_t i = 0; i < guests->list.count; i++) {
-        Guest *guest = guests->list.items[i];
-        guest->busy_ticks = is_busy(guest) ? guest->busy_ticks + 1 : 0;
-        if (!guest->is_ending &&
-            (guest->busy_ticks > MOST_BUSY_TICKS || queued_bytes(guest) > MOST_QUEUE_BYTES)) {
-            replication_refuse(guests->replication, guest->connection, REFUSAL_STALLED, NULL);
-        }
+        police(guests, guests->list.items[i]);
     }
     sweep(guests);
-    guests->log_lines_left =
-        float_min(guests->log_lines_left + LOG_RATIONS[guests->log->format].per_tick,
-                  LOG_RATIONS[guests->log->format].burst);
+    guest_log_tick(&guests->log);
 }
 
 void guests_note_tick(Guests *guests, uint64_t took_ns, bool late)
@@ -311,10 +310,7 @@ void guests_note_tick(Guests *guests, uint64_t took_ns, bool late)
 void guests_dismiss_all(Guests *guests)
 {
     for (uint32_t i = 0; i < guests->list.count; i++) {
-        Guest *guest = guests->list.items[i];
-        if (!guest->is_ending) {
-            replication_refuse(guests->replication, guest->connection, REFUSAL_SHUTTING_DOWN, NULL);
-        }
+        guests_refuse(guests, guests->list.items[i], REFUSAL_SHUTTING_DOWN);
     }
     sweep(guests);
 }

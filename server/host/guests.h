@@ -47,6 +47,10 @@ void guests_set_banned(Guests *guests, Address address, bool banned);
 
 // For listeners. A guest is good until it is lost, or its link is closed.
 Guest *guests_arrive(Guests *guests, const Link *link);
+// Counts pieces of work that the guest has caused, such as messages. False if it is being ended,
+// for too many of them or for any other reason, and should be given no more time.
+bool guests_charge(Guests *guests, Guest *guest, uint32_t pieces);
+void guests_refuse(Guests *guests, Guest *guest, Refusal reason);
 void guests_hear(Guests *guests, Guest *guest, const uint8_t *message, size_t size);
 // A player who did not say goodbye may come back with their ticket.
 void guests_lose(Guests *guests, Guest *guest, bool said_goodbye);

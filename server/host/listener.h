@@ -6,7 +6,14 @@
 #include <stddef.h>
 
 #include "common/protocol.h"
+#include "common/units.h"
 #include "host/address.h"
+
+enum {
+    // How long one who is not in may hold a place once places have run out, so that those who
+    // connect and say nothing cannot keep the others out.
+    CROWDED_PATIENCE_TICKS = TICKS_PER_SECOND / 2
+};
 
 // What can be done with one connection. `peer` is the listener's own.
 typedef struct LinkType {

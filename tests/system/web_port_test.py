@@ -149,16 +149,12 @@ class WebPortTest(harness.SystemTest):
         self.server.stop()
 
     def test_one_address_cannot_take_all_the_connections(self):
-        # Loopback is exempt, so these reach it from another of this machine's own addresses.
-        own = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
-        own = [address for address in own if "." in address]
-        if not own:
-            self.skipTest("this machine has only loopback")
+        own = self.own_address()
         self.open("--max-per-address", 2)
 
         def connect():
             opened = socket.create_connection(("127.0.0.1", self.port), harness.PATIENCE_SECONDS,
-                                              (own[0], 0))
+                                              (own, 0))
             self.addCleanup(opened.close)
             return opened
 

@@ -1,10 +1,14 @@
 // libwebsockets parses, and this gathers a whole request, asks for the whole reply, and sends it.
 // A connection carries one request: the page is four files, and then a WebSocket.
+//
+// A request has one deadline, however it trickles in. When places run out, the oldest gives its own
+// to the newcomer, so connections that say nothing cannot keep a prompt one out.
 
 #include "host/web/http.h"
 
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
+#include <sys/queue.h>
 #include <sys/resource.h>
 
 #include "common/arena.h"
@@ -15,6 +19,7 @@ enum {
     MOST_HEADER_BYTES = 16 << 10,
     PATIENCE_SECONDS = 10, // for a request to arrive, and for its reply to be taken
     MOST_DESCRIPTORS = 16384,
+    SPARED_DESCRIPTORS = 384, // for files, and for the other port
     WRITE_BYTES = 64 << 10,
     // A socket counts as full with this much unsent, so that stale frames do not pile up in it.
     MOST_UNSENT_BYTES = 16 << 10,
@@ -27,12 +32,16 @@ struct Http {
     Acceptor acceptor;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    uint32_t connections;
+    uint32_t connections; // but for those that have given up their place
+    TAILQ_HEAD(, Exchange) requests; // those that are no WebSocket, oldest first
     IntMap count_by_address;
 };
 
 typedef struct Exchange {
     Http *http;
+    struct lws *wsi;
+    TAILQ_ENTRY(Exchange) among_requests;
+    bool has_place;
     Arena arena; // for the request's texts
     HttpRequest request;
     Bytes body;
@@ -156,15 +165,30 @@ static int confirm_upgrade(Exchange *exchange, struct lws *wsi, const char *prot
     }
     if (!exchange->socket) {
         lws_return_http_status(wsi, HTTP_STATUS_FORBIDDEN, NULL);
+    } else {
+        TAILQ_REMOVE(&exchange->http->requests, exchange, among_requests);
+        lws_set_timer_usecs(wsi, LWS_SET_TIMER_USEC_CANCEL);
     }
     arena_free(&exchange->arena);
     return exchange->socket ? 0 : -1;
 }
 
+static void give_up_place(Exchange *exchange)
+{
+    Http *http = exchange->http;
+    if (exchange->has_place && !exchange->socket) {
+        TAILQ_REMOVE(&http->requests, exchange, among_requests);
+    }
+    if (exchange->has_place) {
+        http->connections--;
+        address_count(&http->count_by_address, exchange->request.address, -1);
+    }
+    exchange->has_place = false;
+}
+
 static void forget(Exchange *exchange)
 {
-    exchange->http->connections--;
-    address_count(&exchange->http->count_by_address, exchange->request.address, -1);
+    give_up_place(exchange);
     arena_free(&exchange->arena);
     ARRAY_FREE(&exchange->body);
     ARRAY_FREE(&exchange->reply);
@@ -195,6 +219,8 @@ static int serve_request(Exchange *exchange, struct lws *wsi, int reason, void *
         lws_write(wsi, exchange->reply.items + LWS_PRE, exchange->reply.count - LWS_PRE,
                   LWS_WRITE_HTTP_FINAL);
         return -1;
+    case LWS_CALLBACK_TIMER:
+        return -1;
     default:
         return 0;
     }
@@ -218,44 +244,65 @@ static int serve(struct lws *wsi, enum lws_callback_reasons reason, void *user, 
     return result;
 }
 
+static bool make_room(Http *http, Address address)
+{
+    if (address_count(&http->count_by_address, address, 0) >= http->options.max_per_address &&
+        !address_is_loopback(address)) {
+        return false;
+    }
+    Exchange *oldest = TAILQ_FIRST(&http->requests);
+    if (http->connections >= http->options.max_connections && oldest) {
+        give_up_place(oldest);
+        lws_set_timeout(oldest->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    }
+    return http->connections < http->options.max_connections;
+}
+
 static void adopt(void *context, int socket, Address address)
 {
     Http *http = context;
-    Exchange *exchange = MEMORY_NEW(Exchange);
-    *exchange = (Exchange){.http = http, .request.address = address};
-    uint32_t from_there = address_count(&http->count_by_address, address, 1);
-    if (++http->connections > http->options.max_connections ||
-        (from_there > http->options.max_per_address && !address_is_loopback(address))) {
+    if (!make_room(http, address)) {
         close(socket);
-        forget(exchange);
         return;
     }
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
     struct lws *wsi = lws_adopt_socket_vhost(http->vhost, socket);
-    if (wsi) {
-        lws_set_opaque_user_data(wsi, exchange);
-    } else {
-        forget(exchange);
+    if (!wsi) {
+        return;
     }
+    Exchange *exchange = MEMORY_NEW(Exchange);
+    *exchange = (Exchange){.http = http, .wsi = wsi, .has_place = true, .request.address = address};
+    TAILQ_INSERT_TAIL(&http->requests, exchange, among_requests);
+    http->connections++;
+    address_count(&http->count_by_address, address, 1);
+    lws_set_opaque_user_data(wsi, exchange);
+    lws_set_timer_usecs(wsi, PATIENCE_SECONDS * LWS_USEC_PER_SEC);
 }
 
 // The usual limit of 1,024 is too few for a full server. libwebsockets sizes its tables by the
 // limit, so the millions that some containers allow are too many.
-static void settle_descriptor_limit(void)
+static uint32_t settle_descriptor_limit(void)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
+    struct rlimit limit = {MOST_DESCRIPTORS, MOST_DESCRIPTORS};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return (uint32_t)limit.rlim_cur;
+}
+
+// Connections must not take the descriptors that a checkpoint needs.
+static void fit_descriptors(HttpOptions *options)
+{
+    uint32_t limit = settle_descriptor_limit();
+    uint32_t room = limit > 2 * SPARED_DESCRIPTORS ? limit - SPARED_DESCRIPTORS : limit / 2;
+    options->max_connections = options->max_connections < room ? options->max_connections : room;
 }
 
 static bool start_library(Http *http)
 {
     static const struct lws_protocols PROTOCOLS[] = {
         {.name = "http", .callback = serve, .tx_packet_size = WRITE_BYTES}, {0}};
-    settle_descriptor_limit();
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
@@ -279,6 +326,8 @@ Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error)
     Http *http = MEMORY_NEW(Http);
     *http =
         (Http){.options = *options, .loop = loop, .acceptor = {.context = http, .accepted = adopt}};
+    TAILQ_INIT(&http->requests);
+    fit_descriptors(&http->options);
     if (!acceptor_open(&http->acceptor, loop, options->bind, options->port, options->port_flag,
                        error)) {
         free(http);

@@ -12,6 +12,7 @@ enum {
     LARGEST_FRAME_BYTES = 8 << 10, // with no datagram to fit, fewer and larger ones cost less
     BEHIND_AFTER_TICKS = 2,
     CLOSING_SECONDS = 2,
+    MOST_UNHEARD_PIECES = 1000,
     FIRST_PRIVATE_CLOSE_CODE = 4000,
 };
 
@@ -25,6 +26,7 @@ struct WebSocket {
     Refusal ending;
 
     Bytes incoming;
+    uint32_t unheard_pieces;
     // Each message is its size, LWS_PRE spare bytes for its header, and then itself.
     Bytes outgoing;
     uint32_t written_bytes;
@@ -98,7 +100,11 @@ static void destroy(WebSocket *socket)
 // refused by name.
 static void receive_piece(WebSocket *socket, const void *data, size_t size)
 {
-    if (!socket->guest) {
+    if (!socket->guest || !guests_charge(socket->all->guests, socket->guest, 1)) {
+        // Reading on lets its answer to the goodbye through, but is not worth a flood.
+        if (++socket->unheard_pieces == MOST_UNHEARD_PIECES) {
+            lws_rx_flow_control(socket->wsi, 0);
+        }
         return;
     }
     bytes_append(&socket->incoming, data ? data : "", size);
