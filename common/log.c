@@ -61,7 +61,8 @@ static void add_time(Json *line)
     json_text(line, "time", text);
 }
 
-static void write_json(const Log *log, LogLevel level, const char *event, const Json *fields, const char *message)
+static void write_json(const Log *log, LogLevel level, const char *event, const Json *fields,
+                       const char *message)
 {
     Json line = {0};
     json_begin_object(&line, NULL);

@@ -185,8 +185,11 @@ void guests_set_banned(Guests *guests, Address address, bool banned)
 Guest *guests_arrive(Guests *guests, const Link *link)
 {
     Guest *guest = MEMORY_NEW(Guest);
-    *guest = (Guest){
-        .guests = guests, .id = ++guests->last_id, .link = *link, .index = guests->list.count, .arrived = guests->now};
+    *guest = (Guest){.guests = guests,
+                     .id = ++guests->last_id,
+                     .link = *link,
+                     .index = guests->list.count,
+                     .arrived = guests->now};
     ARRAY_PUSH(&guests->list, guest);
 
     ConnectionOptions options =
@@ -285,7 +288,8 @@ static void police(Guests *guests, Guest *guest)
         guests_refuse(guests, guest, REFUSAL_STALLED);
     }
     bool is_crowded = guests->list.count > guests->rules.max_players + CROWDED_BEYOND_SEATS;
-    if (is_crowded && !guest->is_admitted && guests->now - guest->arrived > CROWDED_PATIENCE_TICKS) {
+    if (is_crowded && !guest->is_admitted &&
+        guests->now - guest->arrived > CROWDED_PATIENCE_TICKS) {
         guests_refuse(guests, guest, REFUSAL_NO_GREETING);
     }
 }

@@ -9,6 +9,7 @@
 #include "host/cadence.h"
 #include "host/control.h"
 #include "host/host.h"
+#include "host/save_schedule.h"
 #include "host/stepper.h"
 #include "host/watch.h"
 #include "host/web/http.h"
@@ -33,7 +34,7 @@ typedef struct Host {
     uint16_t port, web_port;
     Watch *watch;       // null without --watch
     StateFolder *state; // null without --state
-    Tick save_at;
+    SaveSchedule saves;
     Agones *agones;    // null without --agones
     bool is_dismissed; // by a signal, or for Agones
 

@@ -36,6 +36,7 @@ bool keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *erro
     if (!host->options->state_path) {
         return true;
     }
+    host->saves.interval = ticks_from_seconds(host->options->save_seconds);
     host->state = state_folder_open(host->options->state_path, host->log, error);
     return host->state &&
            state_folder_load(host->state, checkpoint_hash_scene(*scene), checkpoint, error) &&
@@ -117,14 +118,13 @@ void keeping_save(Host *host)
     run_save(host->run, checkpoint);
     save_access(host, &checkpoint->access);
     state_folder_end_save(host->state);
-    Tick ticks = ticks_from_seconds(host->options->save_seconds);
-    host->save_at = run_view(host->run)->tick + (ticks > 0 ? ticks : 1);
+    save_schedule_begin(&host->saves, run_view(host->run)->tick);
 }
 
 void keeping_save_if_due(Host *host)
 {
-    if (host->state && run_view(host->run)->tick >= host->save_at &&
-        !state_folder_is_busy(host->state)) {
+    if (host->state && save_schedule_is_due(&host->saves, run_view(host->run)->tick,
+                                            state_folder_is_busy(host->state))) {
         keeping_save(host);
     }
 }

@@ -46,19 +46,21 @@ class StateTest(harness.SystemTest):
                                             "--duration", 0.6)
                 self.assertEqual(stopped["hash"], unbroken.json()["hash"])
 
-    def test_a_kill_at_any_moment_loses_no_checkpoint_that_was_due(self):
+    def test_a_kill_at_any_moment_loses_one_interval_at_most(self):
         moments = random.Random(1)
-        reached = 0
-        for _ in range(5):
+        reached, losses = 0, []
+        for _ in range(6):
             server = self.keep("--save-every", "400ms", "--trace", "trace", "--every", 1)
             resumed = [line["tick"] for line in server.events("resumed")]
             self.assertEqual(server.events("checkpoint_damaged"), [])
-            # One interval, and the one that was being written.
-            self.assertGreaterEqual(resumed[0] if resumed else 0, reached - 2 * 12)
+            losses.append(reached - (resumed[0] if resumed else 0))
             time.sleep(moments.uniform(0.5, 1.5))
             server.kill()
             reached = harness.read_trace(self.folder / "trace")[-1]["tick"]
         self.assertGreater(reached, 12)
+        # On a busy machine one write may take longer than the last gave reason to expect.
+        self.assertLessEqual(sorted(losses)[-2], 12, losses)
+        self.assertLessEqual(max(losses), 2 * 12, losses)
         self.assertLessEqual(len(self.checkpoints()), 4)
 
     def test_a_ticket_brings_the_same_herder_back_after_a_crash(self):

@@ -96,7 +96,7 @@ static bool set_ban(ApiCall *call, bool banned)
         return error_set(&call->error, "send {\"address\": \"...\"}, with an IPv4 or IPv6 address");
     }
     guests_set_banned(call->host->guests, address, banned);
-    call->host->save_at = 0;
+    call->host->saves.is_urgent = true;
     return get_bans(call);
 }
 

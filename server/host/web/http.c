@@ -32,7 +32,7 @@ struct Http {
     Acceptor acceptor;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    uint32_t connections; // but for those that have given up their place
+    uint32_t connections;            // but for those that have given up their place
     TAILQ_HEAD(, Exchange) requests; // those that are no WebSocket, oldest first
     IntMap count_by_address;
 };
