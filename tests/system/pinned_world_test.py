@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "0853627b11980006"
+PINNED_HASH = "4499496b192e7b43"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

@@ -2,10 +2,8 @@
 
 #include "world/flock/crowd.h"
 
-#include "common/hash.h"
-
 // Frights are few and reach far, so their rows are tall.
-static const float FRIGHT_ROW_HEIGHT_CM = 3000;
+static const float FRIGHT_ROW_HEIGHT_CM = 7500;
 
 enum {
     FEWEST_BODIES_TO_SHARE = 1000
@@ -116,6 +114,7 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
     crowd->heading = grid_spare_column(&crowd->grid, 2);
     crowd->gap_cm = grid_spare_column(&crowd->grid, 3);
     crowd->kernel = kernel;
+    crowd->seen = &crowd->grid;
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
 }
 
@@ -125,15 +124,4 @@ void crowd_free(Crowd *crowd)
     grid_free(&crowd->fright_grid);
     ARRAY_FREE(&crowd->row_radii);
     ARRAY_FREE(&crowd->fright_entries);
-}
-
-Vec2 crowd_parting_direction(uint32_t own_id, uint32_t other_id)
-{
-    bool is_lower = own_id < other_id;
-    uint64_t bits =
-        hash_mix(is_lower ? (uint64_t)own_id << 32 | other_id : (uint64_t)other_id << 32 | own_id);
-    // Neither part can be zero, so there is always a direction.
-    Vec2 direction = {(float)(int32_t)(bits & 0xFFFF) - 32767.5f,
-                      (float)(int32_t)(bits >> 48) - 32767.5f};
-    return vec2_scale(direction, (is_lower ? 1.0f : -1.0f) / vec2_length(direction));
 }

@@ -16,6 +16,9 @@
 #define TOUCH_GAP_CM 1.0f
 #define CLEAR_GAP_CM 5.0f
 
+// Bodies nearer than this are on one spot.
+#define SAME_SPOT_CM 1e-3f
+
 // Groups that no flock has.
 #define GROUP_NONE UINT32_MAX
 #define GROUP_HERDERS (UINT32_MAX - 1)
@@ -76,6 +79,7 @@ struct Crowd {
     ARRAY(GridEntry) fright_entries;
     Grid fright_grid; // whose ids index `frights`
     float longest_fright;
+    const Grid *seen; // where bodies find each other
 };
 
 // Sorts the circles into the grid, and no more.
@@ -90,8 +94,17 @@ Workers *crowd_workers(const Crowd *crowd, Workers *workers);
 // The largest radius among the bodies that those of this row could meet.
 float crowd_largest_radius_about(const Crowd *crowd, uint32_t row);
 
-// The unit vector from one body to another that is on the same spot. Swapping them reverses it.
-Vec2 crowd_parting_direction(uint32_t own_id, uint32_t other_id);
+// Bodies on one spot part as if each stood here. No two ids have one place, and no two places are
+// as far as SAME_SPOT_CM apart.
+static inline Vec2 crowd_parting_spot(uint32_t id)
+{
+    // Each step can be undone, so different ids give different bits.
+    uint32_t bits = id * 0x9E3779B1U;
+    bits = (bits ^ bits >> 15) * 0x85EBCA6BU;
+    bits ^= bits >> 16;
+    return vec2_scale((Vec2){(float)(int32_t)(bits & 0xFFFF), (float)(int32_t)(bits >> 16)},
+                      0x1p-27f);
+}
 
 // One tick's motion over open ground. A velocity too small to change the position becomes zero, so
 // that a body which has settled is exactly still.

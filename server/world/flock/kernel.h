@@ -11,7 +11,8 @@
 //   KERNEL_NAME, LANES
 //   Wide, with + - * /       wide_splat, wide_load, wide_store, wide_sqrt, wide_min, wide_max
 //   Mask                     wide_less, wide_at_most, mask_and, mask_bits
-//   WideId                   ids_splat, ids_load, ids_equal, ids_differ
+//   WideId                   ids_splat, ids_load, ids_equal, ids_differ, wide_from_ids
+//   ids_tally(ids, mask)     one more where the mask is set
 //   wide_select(mask, a, b)  a where the mask is set, and b elsewhere
 //   wide_keep(mask, a)       a where the mask is set, and +0 elsewhere
 //
@@ -23,19 +24,20 @@
 
 #include "world/flock/kernels.h"
 
-// The share of an overlap, present or a tick away, that each body takes out of its velocity.
-static const float CONTACT_YIELD = 0.25f;
 // Foresight aims to pass with this much between the rims, and turns this hard, per second.
 static const float PASSING_GAP_CM = 30;
 static const float SWERVE_RATE = 6;
 // Added to the bounds by which bodies are passed over.
 static const float ROUNDING_CM = 1;
-// Bodies nearer than this are on one spot, and count as this far apart.
-static const float SAME_SPOT_CM = 1e-3f;
 
+// Each of these needs those before it.
+// clang-format off
+#include "world/flock/kernel_wide.h"
 #include "world/flock/kernel_block.h"
-#include "world/flock/kernel_rules.h"
 #include "world/flock/kernel_search.h"
+#include "world/flock/kernel_meeting.h"
+#include "world/flock/kernel_flocking.h"
+// clang-format on
 
 INLINE void store_lanes(float *to, Wide value, uint32_t count)
 {
@@ -49,28 +51,48 @@ INLINE void store_lanes(float *to, Wide value, uint32_t count)
     memcpy(to, lanes, count * sizeof(float));
 }
 
+static __attribute__((noinline)) void add_bodies(const Crowd *crowd, const Block *block,
+                                                 Flocking *flocking, Meetings *meetings)
+{
+    Search search;
+    uint32_t marks[BATCH_CAPACITY + LANES];
+    search_start(&search, crowd->seen, block->box, block->reach_cm);
+    while (!search_is_over(&search)) {
+        search_next(&search);
+        add_neighbours(crowd, block, &search, marks, flocking);
+        add_meetings(crowd, block, &search, marks, meetings);
+    }
+}
+
+INLINE void steer_block(const Crowd *crowd, const Block *block)
+{
+    const WideVec none = splat(0, 0);
+    Flocking flocking = {ids_splat(0), none, none, none};
+    Meetings meetings = {none, none, wide_splat(CLEAR_GAP_CM)};
+    WideVec acceleration = plus(drive(block), fear(crowd, block));
+    add_bodies(crowd, block, &flocking, &meetings);
+
+    acceleration =
+        plus(acceleration, plus(flocking_pull(block, &flocking), meetings_turn(block, &meetings)));
+    WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));
+    velocity = minus(velocity, times(meetings.contact, wide_splat(CONTACT_YIELD)));
+
+    store_lanes(&crowd->vx[block->first], velocity.x, block->count);
+    store_lanes(&crowd->vy[block->first], velocity.y, block->count);
+    store_lanes(&crowd->heading[block->first], heading_of(velocity), block->count);
+    store_lanes(&crowd->gap_cm[block->first], meetings.gap, block->count);
+}
+
 void KERNEL_NAME(const Crowd *crowd, uint32_t row)
 {
     const Span span = crowd->grid.rows.items[row].span;
     if (span.first == span.end) {
         return;
     }
-    const float radius = crowd_largest_radius_about(crowd, row);
-    Block block;
-    block.loaded_traits = NO_TRAITS;
+    Block block = {.others_radius = crowd_largest_radius_about(crowd, row),
+                   .loaded_traits = NO_TRAITS};
     for (uint32_t first = span.first; first < span.end; first += LANES) {
-        uint32_t count = span.end - first < LANES ? span.end - first : LANES;
-        load_block(&block, crowd, first, count);
-
-        const Wide zero = wide_splat(0);
-        const WideVec none = {zero, zero};
-        Sums sums = {{zero, none, none, none}, none, none, wide_splat(CLEAR_GAP_CM)};
-        add_bodies(crowd, &block, radius, &sums);
-
-        WideVec velocity = next_velocity(&block, &sums, fear(crowd, &block));
-        store_lanes(&crowd->vx[first], velocity.x, count);
-        store_lanes(&crowd->vy[first], velocity.y, count);
-        store_lanes(&crowd->heading[first], heading_of(velocity), count);
-        store_lanes(&crowd->gap_cm[first], sums.gap, count);
+        load_block(&block, crowd, first, span.end - first < LANES ? span.end - first : LANES);
+        steer_block(crowd, &block);
     }
 }

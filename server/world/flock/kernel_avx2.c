@@ -93,6 +93,16 @@ static inline Mask ids_differ(WideId a, WideId b)
     return _mm256_castsi256_ps(~_mm256_cmpeq_epi32(a, b));
 }
 
+static inline WideId ids_tally(WideId ids, Mask mask)
+{
+    return _mm256_sub_epi32(ids, _mm256_castps_si256(mask));
+}
+
+static inline Wide wide_from_ids(WideId ids)
+{
+    return _mm256_cvtepi32_ps(ids);
+}
+
 #include "world/flock/kernel.h"
 
 #endif

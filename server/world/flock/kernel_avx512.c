@@ -93,6 +93,16 @@ static inline Mask ids_differ(WideId a, WideId b)
     return _mm512_cmpneq_epi32_mask(a, b);
 }
 
+static inline WideId ids_tally(WideId ids, Mask mask)
+{
+    return _mm512_mask_add_epi32(ids, mask, ids, ids_splat(1));
+}
+
+static inline Wide wide_from_ids(WideId ids)
+{
+    return _mm512_cvtepi32_ps(ids);
+}
+
 #include "world/flock/kernel.h"
 
 #endif

@@ -94,6 +94,16 @@ static inline Mask ids_differ(WideId a, WideId b)
     return vmvnq_u32(vceqq_u32(a, b));
 }
 
+static inline WideId ids_tally(WideId ids, Mask mask)
+{
+    return vsubq_u32(ids, mask);
+}
+
+static inline Wide wide_from_ids(WideId ids)
+{
+    return vcvtq_f32_u32(ids);
+}
+
 #include "world/flock/kernel.h"
 
 #endif

@@ -89,4 +89,14 @@ static inline Mask ids_differ(WideId a, WideId b)
     return a != b;
 }
 
+static inline WideId ids_tally(WideId ids, Mask mask)
+{
+    return ids + mask;
+}
+
+static inline Wide wide_from_ids(WideId ids)
+{
+    return (float)ids;
+}
+
 #include "world/flock/kernel.h"

@@ -93,6 +93,16 @@ static inline Mask ids_differ(WideId a, WideId b)
     return _mm_castsi128_ps(~_mm_cmpeq_epi32(a, b));
 }
 
+static inline WideId ids_tally(WideId ids, Mask mask)
+{
+    return _mm_sub_epi32(ids, _mm_castps_si128(mask));
+}
+
+static inline Wide wide_from_ids(WideId ids)
+{
+    return _mm_cvtepi32_ps(ids);
+}
+
 #include "world/flock/kernel.h"
 
 #endif

@@ -35,6 +35,8 @@ LANEWISE(WideId, ids_splat(uint32_t id), result.lanes[i] = id)
 LANEWISE(WideId, ids_load(const uint32_t *from), result.lanes[i] = from[i])
 LANEWISE(Mask, ids_equal(WideId a, WideId b), result |= (Mask)(a.lanes[i] == b.lanes[i]) << i)
 LANEWISE(Mask, ids_differ(WideId a, WideId b), result |= (Mask)(a.lanes[i] != b.lanes[i]) << i)
+LANEWISE(WideId, ids_tally(WideId ids, Mask mask), result.lanes[i] = ids.lanes[i] + (mask >> i & 1))
+LANEWISE(Wide, wide_from_ids(WideId ids), result[i] = (float)ids.lanes[i])
 
 static inline void wide_store(float *to, Wide a)
 {

@@ -91,7 +91,7 @@ static void add_meeting(Expected *expected, const CrowdInput *input, GridEntry s
     double r = (double)own->radius + input->traits[other.traits].radius;
     Point o = difference(other.motion.position, self.motion.position);
     if (o.x == 0 && o.y == 0) {
-        o = widen(vec2_scale(crowd_parting_direction(self.id, other.id), 1e-3f));
+        o = difference(crowd_parting_spot(other.id), crowd_parting_spot(self.id));
     }
     Point w = difference(self.motion.velocity, other.motion.velocity);
     double d = sqrt(dot(o, o));
@@ -230,13 +230,14 @@ static void one_giant_is_met_from_many_rows_away(void **state)
     sample_destroy(sample);
 }
 
-static void parting_directions_are_opposite_unit_vectors(void **state)
+static void parting_spots_are_distinct_and_count_as_one_spot(void **state)
 {
     (void)state;
-    for (uint32_t id = 0; id < 100; id++) {
-        Vec2 there = crowd_parting_direction(id, id * 7 + 1);
-        assert_near(vec2_length(there), 1, 1e-6);
-        assert_true(vec2_equal(vec2_scale(there, -1), crowd_parting_direction(id * 7 + 1, id)));
+    for (uint32_t id = 0; id < 1000; id++) {
+        for (uint32_t other = 0; other < id; other++) {
+            float distance = vec2_distance(crowd_parting_spot(id), crowd_parting_spot(other));
+            assert_true(distance > 0 && distance < SAME_SPOT_CM);
+        }
     }
 }
 
@@ -247,7 +248,7 @@ int main(void)
         cmocka_unit_test(fear_of_many_herders_equals_the_formula),
         cmocka_unit_test(bodies_beyond_the_world_still_meet),
         cmocka_unit_test(one_giant_is_met_from_many_rows_away),
-        cmocka_unit_test(parting_directions_are_opposite_unit_vectors),
+        cmocka_unit_test(parting_spots_are_distinct_and_count_as_one_spot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
