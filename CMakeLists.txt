@@ -23,8 +23,10 @@ foreach(folder
         client/core client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
-    if(folder MATCHES "^client/(view|lib)$")
-        set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${CMAKE_MATCH_1})
+    if(folder STREQUAL client/view)
+        set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME view)
+    elseif(folder STREQUAL client/lib)
+        set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
     endif()
     add_subdirectory(${folder})
 endforeach()

@@ -1,7 +1,6 @@
 # What is installed beside the programs, and the Debian packages.
 
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT server)
-install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT server)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT server)
 install(DIRECTORY ../scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/drover COMPONENT server)
 
@@ -56,13 +55,18 @@ set(CPACK_DEBIAN_VIEW_PACKAGE_NAME drover-view)
 set(CPACK_DEBIAN_VIEW_DESCRIPTION "The desktop client.")
 set(CPACK_DEBIAN_VIEW_PACKAGE_SUGGESTS ffmpeg)
 
-set(CPACK_DEBIAN_LIB_PACKAGE_NAME libdrover-dev)
-set(CPACK_DEBIAN_LIB_DESCRIPTION "The client library, with its header.")
-set(CPACK_DEBIAN_LIB_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_LIB_PACKAGE_DEPENDS "libenet-dev, libprotobuf-c-dev, libsodium-dev")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libdrover-dev)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The client library, with its header.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libenet-dev, libprotobuf-c-dev, libsodium-dev")
 
-set(CPACK_COMPONENTS_ALL server lib)
+set(CPACK_COMPONENTS_ALL server library)
 if(DROVER_VIEWER)
     list(APPEND CPACK_COMPONENTS_ALL view)
 endif()
+foreach(component ${CPACK_COMPONENTS_ALL})
+    string(TOUPPER CPACK_DEBIAN_${component}_PACKAGE_NAME name)
+    install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/${${name}}
+            RENAME copyright COMPONENT ${component})
+endforeach()
 include(CPack)

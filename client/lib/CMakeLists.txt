@@ -40,7 +40,6 @@ list(JOIN private_flags " " private_flags)
 configure_file(drover.pc.in drover.pc @ONLY)
 write_basic_package_version_file(drover-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/drover)
 install(TARGETS drover_shared drover_static EXPORT drover
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

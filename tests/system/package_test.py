@@ -58,6 +58,21 @@ class PackageTest(harness.SystemTest):
         self.assertNotRegex(self.depends["drover"], "libsdl|libx11|font")
         self.assertIn("libsdl2", self.depends["drover-view"])
 
+    def test_the_librarys_example_builds_from_the_packages_alone(self):
+        folder = next(self.root.rglob("pkgconfig"))
+        flags = output_of("pkg-config", "--cflags", "--libs", folder / "drover.pc").split()
+        output_of("cc", self.root / "usr/share/doc/drover/example/dog.c", *flags, "-lm",
+                  "-o", self.folder / "dog")
+        scene = self.write("pet.yaml", "world: {size: [400, 400]}\nkinds: {sheep: {flock: {}}}\n"
+                                       "actors: [{kind: sheep, at: [200, 200]}]\n")
+        run = self.run_program(self.folder / "dog", self.serve(scene).address,
+                               env={"LD_LIBRARY_PATH": str(folder.parent)})
+        self.assertIn("barked at a sheep", run.stdout)
+
+    def test_every_package_carries_the_licence(self):
+        self.assertEqual({path.parent.name for path in self.root.glob("usr/share/doc/*/copyright")},
+                         {"drover", "drover-view", "libdrover-dev"})
+
     def test_every_command_has_a_man_page_with_its_flags(self):
         commands = re.findall(r"^  ([a-z]+) ", output_of(self.built / "drover", "--help"), re.M)
         self.assertIn("serve", commands)
