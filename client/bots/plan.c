@@ -69,9 +69,9 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
     int behaviour = BEHAVIOUR_HERD, transport = TRANSPORT_ENET;
     FlagTexts requirements = {0};
     const Flag load[] = {
-        {"bots", "N", "How many bots.", .count = &plan->bots, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"bots", "N", "How many bots (1).", .count = &plan->bots, .min = 1, .max = LIMIT_CONNECTIONS},
         {"behaviour", NULL,
-         "What they do. churn joins, leaves and vanishes over and over; watch is a spectator.",
+         "What they do (herd). churn comes and goes over and over; watch is a spectator.",
          .choice = &behaviour, .choices = BEHAVIOUR_NAMES},
         {"at", "X,Y", "Where spectators look; by default the middle of the world.",
          .point = &plan->viewpoint, .given = &plan->has_viewpoint},
@@ -79,7 +79,7 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
          .seconds = &plan->duration_s, .min = 0.001},
         {"ramp", "D", "Bring the bots in over this time, which rates leave out.",
          .seconds = &plan->ramp_s},
-        {"transport", NULL, "Connect as the desktop client does, or as a browser.",
+        {"transport", NULL, "Connect as the desktop client does (enet), or as a browser.",
          .choice = &transport, .choices = TRANSPORT_NAMES},
         {"password", "P", "The server's password.", .text = &plan->password,
          .from_environment = true},
@@ -99,13 +99,13 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
          "From --bots up, find the most for which every requirement holds; by default, that at "
          "most 1% of ticks are late.",
          .on = &plan->find_capacity},
-        {"step", "D", "How long --find-capacity measures each number of bots.",
+        {"step", "D", "How long --find-capacity measures each number of bots (4s).",
          .seconds = &plan->step_s, .min = 0.5},
         {"json", NULL, "Print the report as JSON.", .on = &plan->json},
         {"html", "FILE", "Also write it as one page, with plots.", .text = &plan->html_path},
         {"trace", "FILE", "Write what the first bot sees; - is standard output.",
          .text = &plan->trace_path},
-        {"every", "TICKS", "Trace the state on ticks that this divides; 0 for none.",
+        {"every", "TICKS", "Trace every actor's state once in so many ticks (30; 0 for never).",
          .count = &plan->trace_every},
         {0},
     };

@@ -35,9 +35,9 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
          .point = &session->viewpoint, .given = &session->has_viewpoint},
         {"span", "CM", "How much of the world the picture shows, from top to bottom.",
          .number = &arguments->span_cm, .min = 500, .max = 2 * LIMIT_WORLD_SIDE_CM},
-        {"overlay", "NAME", "Show neighbours, velocities, routes, cones, outlines, cull or graph.",
+        {"overlay", "NAME", "Show neighbours, velocities, routes, cones, outlines, cull or graph. May be repeated.",
          .texts = &arguments->overlays},
-        {"size", "WxH", "The size of the window or picture, in pixels.", .text = &arguments->size},
+        {"size", "WxH", "The size of the window or picture, in pixels (1280x720).", .text = &arguments->size},
         {"screenshot", "FILE", "Save the last frame as a PNG.", .text = &run->screenshot},
         {"video", "FILE", "Save every frame as .mp4 or .gif; needs ffmpeg.", .text = &run->video},
         {"duration", "D", "Stop this long after joining.", .seconds = &run->duration_s,
@@ -54,9 +54,9 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
                        ", or shows a recording.\n"
                        "Press H in the window for the controls. --screenshot and --video need no "
                        "display.\n",
-        .examples = "drover-view 192.168.1.20 --name Ada\n"
-                    "drover-view --spectate --video herding.mp4 --duration 20s\n"
-                    "drover-view match.drover\n",
+        .examples = "  drover-view 192.168.1.20 --name Ada\n"
+                    "  drover-view --spectate --video herding.mp4 --duration 20s\n"
+                    "  drover-view match.drover\n",
         .tables = {flags, conditions},
         .argument = &arguments->address,
     };
