@@ -69,7 +69,8 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
     int behaviour = BEHAVIOUR_HERD, transport = TRANSPORT_ENET;
     FlagTexts requirements = {0};
     const Flag load[] = {
-        {"bots", "N", "How many bots (1).", .count = &plan->bots, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"bots", "N", "How many bots (1).", .count = &plan->bots, .min = 1,
+         .max = LIMIT_CONNECTIONS},
         {"behaviour", NULL,
          "What they do (herd). churn comes and goes over and over; watch is a spectator.",
          .choice = &behaviour, .choices = BEHAVIOUR_NAMES},
