@@ -123,22 +123,36 @@ void box_grid_remove(BoxGrid *grid, GridItem item)
     grid->item_count--;
 }
 
-static bool search_level(const BoxGrid *grid, const GridLevel *level, Box box, CellRange cells,
-                         GridVisitor *visit, void *context)
+// The coordinates that one of a row of cells answers for. The outermost take all that lies beyond.
+typedef struct Share {
+    float from, until;
+} Share;
+
+static inline Share share_of(const GridLevel *level, uint32_t cell, uint32_t first, uint32_t last)
+{
+    float side = (float)(FINEST_CELL_CM << level->shift);
+    return (Share){cell == first ? -INFINITY : (float)cell * side,
+                   cell == last ? INFINITY : (float)(cell + 1) * side};
+}
+
+// An item is in many cells, and is reported by the one that answers for its least corner.
+static bool search_level(const GridLevel *level, Box box, CellRange cells, GridVisitor *visit,
+                         void *context)
 {
     for (uint32_t y = cells.top; y <= cells.bottom; y++) {
+        Share down = share_of(level, y, cells.top, cells.bottom);
         for (uint32_t x = cells.left; x <= cells.right; x++) {
             const GridBucket *bucket = bucket_at(level, x, y);
+            if (bucket->count == 0) {
+                continue;
+            }
+            Share across = share_of(level, x, cells.left, cells.right);
             for (uint32_t i = 0; i < bucket->count; i++) {
                 const GridItem *item = &bucket->items[i];
-                if (!box_overlaps(item->bounds, box)) {
-                    continue;
-                }
-                // Of the cells that the two boxes share, only the first reports the item.
-                CellRange own = cells_under(grid, level, item->bounds);
-                bool is_first = x == (own.left > cells.left ? own.left : cells.left) &&
-                                y == (own.top > cells.top ? own.top : cells.top);
-                if (is_first && visit(context, item)) {
+                Vec2 corner = item->bounds.min;
+                bool is_ours = (corner.x >= across.from) & (corner.x < across.until) &
+                               (corner.y >= down.from) & (corner.y < down.until);
+                if (is_ours && box_overlaps(item->bounds, box) && visit(context, item)) {
                     return true;
                 }
             }
@@ -156,7 +170,7 @@ bool box_grid_search(const BoxGrid *grid, Box box, GridVisitor *visit, void *con
     for (int i = 0; i < BOX_GRID_LEVELS; i++) {
         const GridLevel *level = &grid->levels[i];
         if (level->item_count > 0 &&
-            search_level(grid, level, box, coarsen(finest, level), visit, context)) {
+            search_level(level, box, coarsen(finest, level), visit, context)) {
             return true;
         }
     }

@@ -91,6 +91,17 @@ static inline bool rect_contains(Rect rect, Point p)
     return (p.x >= rect.min.x) & (p.x <= rect.max.x) & (p.y >= rect.min.y) & (p.y <= rect.max.y);
 }
 
+static inline bool rect_touches(Rect a, Rect b)
+{
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) &
+           (b.min.y <= a.max.y);
+}
+
+static inline Rect rect_from_cm(Box box)
+{
+    return (Rect){point_from_cm(box.min), point_from_cm(box.max)};
+}
+
 static inline Point rect_clamp(Rect rect, Point p)
 {
     return (Point){lattice_min(lattice_max(p.x, rect.min.x), rect.max.x),

@@ -1,5 +1,4 @@
-// Keeps tiles by column and row, and takes each from shapes to cells: grow, snap, triangulate,
-// merge.
+// Keeps tiles by square, and takes each from shapes to cells: grow, snap, triangulate, merge.
 
 #include "world/nav/mesh.h"
 
@@ -7,39 +6,13 @@
 
 #include "common/memory.h"
 
-enum {
-    USUAL_TILE_SIDE = 1600 * LATTICE_PER_CM,
-    LEAST_TILE_SIDE = USUAL_TILE_SIDE / 64,
-    MOST_MEAN_TILE_CORNERS = 1000,
-};
-
-// A map with very small cells gets smaller tiles, so that a change to one stays cheap.
-static int32_t choose_tile_side(const Shapes *shapes, Vec2 world_size)
-{
-    double area = (double)world_size.x * world_size.y * LATTICE_PER_CM * LATTICE_PER_CM;
-    int32_t side = USUAL_TILE_SIDE;
-    while (side > LEAST_TILE_SIDE &&
-           (double)shapes->wall_corner_count * side * side > area * MOST_MEAN_TILE_CORNERS) {
-        side /= 2;
-    }
-    return side;
-}
-
 Mesh nav_mesh_make(Workshop *workshop, Vec2 world_size, float growth_cm)
 {
-    int32_t side = choose_tile_side(&workshop->shapes, world_size);
     int32_t inset = lattice_round((double)growth_cm * LATTICE_PER_CM);
     Rect ground = {{inset, inset},
                    {(int32_t)(world_size.x * LATTICE_PER_CM) - inset,
                     (int32_t)(world_size.y * LATTICE_PER_CM) - inset}};
-    Rect grid = {{inset / side, inset / side},
-                 {(ground.max.x - 1) / side, (ground.max.y - 1) / side}};
-    bool has_ground = inset < ground.max.x && inset < ground.max.y;
-    return (Mesh){.workshop = workshop,
-                  .growth_cm = growth_cm,
-                  .ground = ground,
-                  .tile_side = side,
-                  .grid = has_ground ? grid : (Rect){{0, 0}, {-1, -1}}};
+    return (Mesh){.workshop = workshop, .growth_cm = growth_cm, .ground = ground};
 }
 
 void nav_mesh_free(Mesh *mesh)
@@ -54,37 +27,45 @@ void nav_mesh_free(Mesh *mesh)
     int_map_free(&mesh->tile_index);
 }
 
-Rect nav_mesh_span(const Mesh *mesh, Rect rect)
+static Rect ground_in(const Mesh *mesh, Square square)
 {
-    int32_t side = mesh->tile_side;
-    return (Rect){{lattice_max((rect.min.x - 1) / side, mesh->grid.min.x),
-                   lattice_max((rect.min.y - 1) / side, mesh->grid.min.y)},
-                  {lattice_min(rect.max.x / side, mesh->grid.max.x),
-                   lattice_min(rect.max.y / side, mesh->grid.max.y)}};
+    Rect rect = square_rect(square);
+    return (Rect){rect_clamp(rect, mesh->ground.min), rect_clamp(rect, mesh->ground.max)};
 }
 
-Rect nav_mesh_tile_rect(const Mesh *mesh, int32_t column, int32_t row)
+bool nav_mesh_next(const Mesh *mesh, SquareWalk *walk, Square *square)
 {
-    int32_t side = mesh->tile_side;
-    return (Rect){rect_clamp(mesh->ground, (Point){column * side, row * side}),
-                  rect_clamp(mesh->ground, (Point){(column + 1) * side, (row + 1) * side})};
+    while (nav_layout_next(walk, square)) {
+        Rect rect = ground_in(mesh, *square);
+        if (rect.min.x < rect.max.x && rect.min.y < rect.max.y) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void build_tile(const Mesh *mesh, Tile *tile)
+static void build_tile(const Mesh *mesh, Square square, Tile *tile)
 {
     Workshop *shop = mesh->workshop;
-    Rect rect = nav_mesh_tile_rect(mesh, tile->column, tile->row);
+    Rect rect = ground_in(mesh, square);
     Box box = {point_to_cm(rect.min), point_to_cm(rect.max)};
     nav_shapes_find(&shop->shapes, box_grow(box, nav_growth_reach_cm(mesh->growth_cm)),
                     shop->walker, &shop->found);
-    tile->is_built = true;
+    tile->serial = ++shop->last_serial;
     nav_snap_begin(&shop->snap, rect);
     for (uint32_t i = 0; i < shop->found.count; i++) {
         Outline outline = nav_shapes_outline(&shop->shapes, shop->found.items[i]);
         nav_grow(&outline, mesh->growth_cm, &shop->loop);
         if (!nav_snap_add(&shop->snap, &shop->loop)) {
-            tile->cell_count = tile->seam_code_count = 0;
+            tile->cell_count = tile->seam_count = 0;
             return;
+        }
+    }
+    SquareWalk walk;
+    nav_layout_walk(&shop->layout, rect, &walk);
+    for (Square neighbour; nav_layout_next(&walk, &neighbour);) {
+        if (neighbour.side < square.side) {
+            nav_snap_add_corners(&shop->snap, ground_in(mesh, neighbour));
         }
     }
     nav_snap_finish(&shop->snap, mesh->ground);
@@ -95,62 +76,61 @@ static void build_tile(const Mesh *mesh, Tile *tile)
     shop->tile_bytes += tile->capacity_bytes;
 }
 
-static uint64_t tile_key(int32_t column, int32_t row)
+// No two squares, even of different sizes, have the same centre.
+static uint64_t tile_key(Square square)
 {
-    return (uint64_t)row << 32 | (uint32_t)column;
+    return (uint64_t)(square.min.y + square.side / 2) << 32 |
+           (uint32_t)(square.min.x + square.side / 2);
 }
 
-Tile *nav_mesh_tile(Mesh *mesh, int32_t column, int32_t row)
+Tile *nav_mesh_tile(Mesh *mesh, Square square)
 {
-    uint32_t index = int_map_get(&mesh->tile_index, tile_key(column, row));
+    uint32_t index = int_map_get(&mesh->tile_index, tile_key(square));
     if (index == INT_MAP_ABSENT) {
-        Tile *fresh = MEMORY_NEW(Tile);
-        fresh->column = column;
-        fresh->row = row;
         index = mesh->tiles.count;
-        int_map_set(&mesh->tile_index, tile_key(column, row), index);
-        ARRAY_PUSH(&mesh->tiles, fresh);
-        mesh->workshop->tile_bytes += sizeof *fresh;
+        int_map_set(&mesh->tile_index, tile_key(square), index);
+        ARRAY_PUSH(&mesh->tiles, MEMORY_NEW(Tile));
+        mesh->workshop->tile_bytes += sizeof(Tile);
     }
     Tile *tile = mesh->tiles.items[index];
-    if (!tile->is_built) {
-        build_tile(mesh, tile);
+    if (tile->serial == 0) {
+        build_tile(mesh, square, tile);
     }
     return tile;
 }
 
-void nav_mesh_invalidate(Mesh *mesh, Box bounds)
+void nav_mesh_invalidate(Mesh *mesh, Rect rect)
 {
-    // A little more than a tile looks for, since the two round differently.
-    Box box = box_grow(bounds, nav_growth_reach_cm(mesh->growth_cm) + 0.25f);
-    Rect span = nav_mesh_span(mesh, (Rect){point_from_cm(box.min), point_from_cm(box.max)});
-    if ((int64_t)(span.max.x - span.min.x) * (span.max.y - span.min.y) > mesh->tiles.count) {
-        for (uint32_t i = 0; i < mesh->tiles.count; i++) {
-            Tile *tile = mesh->tiles.items[i];
-            tile->is_built &= !rect_contains(span, (Point){tile->column, tile->row});
-        }
-        return;
-    }
-    for (int32_t row = span.min.y; row <= span.max.y; row++) {
-        for (int32_t column = span.min.x; column <= span.max.x; column++) {
-            uint32_t index = int_map_get(&mesh->tile_index, tile_key(column, row));
-            if (index != INT_MAP_ABSENT) {
-                mesh->tiles.items[index]->is_built = false;
-            }
+    SquareWalk walk;
+    nav_layout_walk(&mesh->workshop->layout, rect, &walk);
+    for (Square square; nav_layout_next(&walk, &square);) {
+        uint32_t index = int_map_get(&mesh->tile_index, tile_key(square));
+        if (index != INT_MAP_ABSENT) {
+            mesh->tiles.items[index]->serial = 0;
         }
     }
 }
 
-Place nav_mesh_cross_seam(Mesh *mesh, Place place)
+void nav_mesh_invalidate_near(Mesh *mesh, Box bounds)
 {
-    static const Point STEPS[BORDER_COUNT] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    uint32_t code = seam_code(place.side->across), border = code % BORDER_COUNT;
-    Tile *tile = place.tile->neighbours[border];
-    if (!tile || !tile->is_built) {
-        tile = nav_mesh_tile(mesh, place.tile->column + STEPS[border].x,
-                             place.tile->row + STEPS[border].y);
-        place.tile->neighbours[border] = tile;
+    // A little more than a tile looks for, since the two round differently.
+    float reach_cm = nav_growth_reach_cm(mesh->growth_cm) + 0.25f;
+    nav_mesh_invalidate(mesh, rect_from_cm(box_grow(bounds, reach_cm)));
+}
+
+void nav_mesh_join_seam(Mesh *mesh, Seam *seam)
+{
+    // The other tile is on the side's right.
+    Point from = seam->side->at, to = side_next(seam->side)->at;
+    Point beyond = {lattice_min(from.x, to.x) - (to.y < from.y),
+                    lattice_min(from.y, to.y) - (to.x > from.x)};
+    Tile *tile = nav_mesh_tile(mesh, nav_layout_square_at(&mesh->workshop->layout, beyond));
+    uint32_t i = 0;
+    while (i < tile->seam_count && !(point_equal(tile->seams[i].side->at, to) &&
+                                     point_equal(side_next(tile->seams[i].side)->at, from))) {
+        i++;
     }
-    assert((code ^ 1) < tile->seam_code_count && tile->seam_sides[code ^ 1] != NO_INDEX);
-    return (Place){tile, &tile->sides[tile->seam_sides[code ^ 1]]};
+    assert(i < tile->seam_count);
+    seam->twin = (Place){tile, tile->seams[i].side};
+    seam->twin_serial = tile->serial;
 }

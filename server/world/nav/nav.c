@@ -19,6 +19,15 @@ struct Nav {
     ARRAY(Vec2) corners;
 };
 
+// A neighbour's tile changes too, since it has a vertex for each corner on its border.
+static void note_new_squares(void *context, Rect square)
+{
+    Nav *nav = context;
+    for (uint32_t i = 0; i < nav->meshes.count; i++) {
+        nav_mesh_invalidate(&nav->meshes.items[i], square);
+    }
+}
+
 Nav *nav_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count)
 {
     Nav *nav = MEMORY_NEW(Nav);
@@ -26,6 +35,12 @@ Nav *nav_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count)
     nav->workshop.shapes = nav_shapes_make(world_size, walls, wall_count);
     nav->workshop.walker = NO_SLOT;
     nav->changes.grid = box_grid_make(world_size);
+    nav->workshop.layout = nav_layout_make(world_size);
+    for (uint32_t i = 0; i < nav->workshop.shapes.walls.count; i++) {
+        const Outline *wall = nav->workshop.shapes.walls.items[i];
+        nav_layout_add(&nav->workshop.layout, wall->points, wall->count, true);
+    }
+    nav_layout_settle(&nav->workshop.layout, note_new_squares, nav);
     return nav;
 }
 
@@ -44,6 +59,7 @@ void nav_destroy(Nav *nav)
     }
     drop_meshes(nav);
     nav_shapes_free(&nav->workshop.shapes);
+    nav_layout_free(&nav->workshop.layout);
     ARRAY_FREE(&nav->workshop.found);
     ARRAY_FREE(&nav->workshop.loop);
     nav_snap_free(&nav->workshop.snap);
@@ -58,8 +74,23 @@ static void note_change(Nav *nav, const Shape *shape)
 {
     nav_changes_add(&nav->changes, shape);
     for (uint32_t i = 0; i < nav->meshes.count; i++) {
-        nav_mesh_invalidate(&nav->meshes.items[i], shape->bounds);
+        nav_mesh_invalidate_near(&nav->meshes.items[i], shape->bounds);
     }
+}
+
+// Either may be null.
+static void note_replacement(Nav *nav, const Shape *old, const Shape *fresh)
+{
+    Layout *layout = &nav->workshop.layout;
+    if (old) {
+        note_change(nav, old);
+        nav_layout_remove(layout, old->points.items, old->points.count);
+    }
+    if (fresh) {
+        note_change(nav, fresh);
+        nav_layout_add(layout, fresh->points.items, fresh->points.count, false);
+    }
+    nav_layout_settle(layout, note_new_squares, nav);
 }
 
 void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, float heading,
@@ -69,11 +100,7 @@ void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, floa
     if (outline->count == 0) {
         nav_remove(nav, owner);
     } else if (nav_shapes_draft(shapes, owner, outline, position, heading, spared)) {
-        const Shape *old = nav_shapes_of(shapes, owner);
-        if (old) {
-            note_change(nav, old);
-        }
-        note_change(nav, &shapes->draft);
+        note_replacement(nav, nav_shapes_of(shapes, owner), &shapes->draft);
         nav_shapes_commit(shapes);
     }
 }
@@ -82,7 +109,7 @@ void nav_remove(Nav *nav, Slot owner)
 {
     const Shape *old = nav_shapes_of(&nav->workshop.shapes, owner);
     if (old) {
-        note_change(nav, old);
+        note_replacement(nav, old, NULL);
         nav_shapes_remove(&nav->workshop.shapes, owner);
     }
 }
@@ -108,11 +135,11 @@ static void invalidate_ignored(const Nav *nav, Mesh *mesh, Slot walker)
     const Shapes *shapes = &nav->workshop.shapes;
     const Shape *own = nav_shapes_of(shapes, walker);
     if (own) {
-        nav_mesh_invalidate(mesh, own->bounds);
+        nav_mesh_invalidate_near(mesh, own->bounds);
     }
     for (const Shape *shape = nav_shapes_sparing(shapes, walker); shape;
          shape = nav_shapes_of(shapes, shape->next_sparing)) {
-        nav_mesh_invalidate(mesh, shape->bounds);
+        nav_mesh_invalidate_near(mesh, shape->bounds);
     }
 }
 
@@ -185,13 +212,12 @@ static void visit_tile(Nav *nav, const Tile *tile, NavCellVisitor *visit, void *
 void nav_visit_cells(Nav *nav, Box box, float radius, NavCellVisitor *visit, void *context)
 {
     Mesh *mesh = mesh_for(nav, radius);
-    Rect span = nav_mesh_span(mesh, (Rect){point_from_cm(box.min), point_from_cm(box.max)});
-    for (int32_t row = span.min.y; row <= span.max.y; row++) {
-        for (int32_t column = span.min.x; column <= span.max.x; column++) {
-            const Tile *tile = nav_mesh_tile(mesh, column, row);
-            if (visit) {
-                visit_tile(nav, tile, visit, context);
-            }
+    SquareWalk walk;
+    nav_layout_walk(&nav->workshop.layout, rect_from_cm(box), &walk);
+    for (Square square; nav_mesh_next(mesh, &walk, &square);) {
+        const Tile *tile = nav_mesh_tile(mesh, square);
+        if (visit) {
+            visit_tile(nav, tile, visit, context);
         }
     }
 }

@@ -9,6 +9,13 @@ typedef enum Turn {
     TURN_RIGHT = 2,
 } Turn;
 
+enum {
+    // A cone that does not split is followed for so many cells without being ranked again.
+    CELLS_AT_A_STRETCH = 8,
+    // A shorter search is quicker if it lets late cones through.
+    STEPS_BEFORE_LATENESS = 256,
+};
+
 // Lengths that differ by less than this many lattice units are equal.
 static const double TIE = 1e-6;
 
@@ -223,6 +230,14 @@ static bool spread_cone(Search *search, Lead *cone)
     return part_count == 1;
 }
 
+static bool is_late(Search *search, const Lead *lead)
+{
+    const Root *root = &search->roots.items[lead->root];
+    return search->effort->steps > STEPS_BEFORE_LATENESS &&
+           nav_passages_is_late(&search->passages, &(Cone){lead->place, lead->right, lead->left},
+                                root->at, root->length);
+}
+
 static void flag_goal_tiles(const Search *search, bool has_goal)
 {
     for (uint32_t i = 0; i < search->goal->cells.count; i++) {
@@ -237,6 +252,7 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     search->goal = goal;
     search->effort = effort;
     search->roots.count = search->leads.count = search->spare_leads.count = 0;
+    search->passages.count = 0;
     queue_clear(&search->queue);
     search->length = INFINITY;
     search->nearest = start->cells.items[0];
@@ -275,9 +291,8 @@ __attribute__((flatten)) bool nav_search_run(Search *search, uint64_t until_step
             take_turn(search, lead);
             continue;
         }
-        // A cone that does not split is followed for a few cells without being ranked again.
-        bool goes_on = true;
-        for (int cells = 0; goes_on && cells < 4; cells++) {
+        bool goes_on = !is_late(search, &lead);
+        for (int cells = 0; goes_on && cells < CELLS_AT_A_STRETCH; cells++) {
             search->effort->steps++;
             goes_on = spread_cone(search, &lead);
         }
@@ -297,6 +312,7 @@ void nav_search_free(Search *search)
 {
     ARRAY_FREE(&search->roots);
     ARRAY_FREE(&search->leads);
+    ARRAY_FREE(&search->passages);
     ARRAY_FREE(&search->spare_leads);
     ARRAY_FREE(&search->queue.heap);
 }

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "world/nav/passages.h"
 #include "world/nav/queue.h"
 #include "world/nav/spots.h"
 
@@ -35,6 +36,7 @@ typedef struct Search {
     ARRAY(Lead) leads;
     ARRAY(uint32_t) spare_leads;
     LeadQueue queue;
+    Passages passages;
 
     // The shortest way to the goal so far, by its last turn; infinite until there is one.
     double length;

@@ -4,6 +4,14 @@
 
 __extension__ typedef __int128 Wide;
 
+typedef enum Border {
+    BORDER_MIN_X,
+    BORDER_MAX_X,
+    BORDER_MIN_Y,
+    BORDER_MAX_Y,
+    BORDER_COUNT,
+} Border;
+
 static void add_hot(Snap *snap, Point p)
 {
     if (rect_contains(snap->rect, p)) {
@@ -17,10 +25,15 @@ void nav_snap_begin(Snap *snap, Rect rect)
     snap->segments.count = snap->by_x.count = snap->hot.count = 0;
     snap->vertices.count = snap->fragments.count = 0;
     snap->first_winding = 0;
-    add_hot(snap, rect.min);
-    add_hot(snap, rect.max);
-    add_hot(snap, (Point){rect.min.x, rect.max.y});
-    add_hot(snap, (Point){rect.max.x, rect.min.y});
+    nav_snap_add_corners(snap, rect);
+}
+
+void nav_snap_add_corners(Snap *snap, Rect tile)
+{
+    add_hot(snap, tile.min);
+    add_hot(snap, tile.max);
+    add_hot(snap, (Point){tile.min.x, tile.max.y});
+    add_hot(snap, (Point){tile.max.x, tile.min.y});
 }
 
 // from + (to - from) * share / whole, to the nearest whole number, with halves going up.
@@ -220,19 +233,14 @@ static unsigned borders_at(Rect rect, Point p)
 
 static void add_borders(Snap *snap, Rect world)
 {
-    int32_t previous[BORDER_COUNT];
-    for (Border border = 0; border < BORDER_COUNT; border++) {
-        previous[border] = NO_INDEX;
-        snap->seam_counts[border] = 0;
-    }
+    int32_t previous[BORDER_COUNT] = {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX};
     for (int32_t i = 0; i < (int32_t)snap->vertices.count; i++) {
         Point at = snap->vertices.items[i].at;
         for (unsigned borders = borders_at(snap->rect, at); borders; borders &= borders - 1) {
             Border border = (Border)__builtin_ctz(borders);
             if (previous[border] != NO_INDEX) {
-                int32_t seam = across_seam(border, snap->seam_counts[border]++);
                 bool is_wall = borders_at(world, at) >> border & 1;
-                add_fragment(snap, previous[border], i, 0, is_wall ? ACROSS_WALL : seam);
+                add_fragment(snap, previous[border], i, 0, is_wall ? ACROSS_WALL : ACROSS_SEAM);
             }
             previous[border] = i;
         }

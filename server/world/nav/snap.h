@@ -14,30 +14,11 @@ enum {
     NO_INDEX = -1
 };
 
-// A border's opposite is its number with the lowest bit flipped.
-typedef enum Border {
-    BORDER_MIN_X,
-    BORDER_MAX_X,
-    BORDER_MIN_Y,
-    BORDER_MAX_Y,
-    BORDER_COUNT,
-} Border;
-
-// What lies across an edge, where that is not a cell of the same tile: a wall, or else a seam.
+// What lies across an edge, where that is not a cell of the same tile.
 enum {
-    ACROSS_WALL = -1
+    ACROSS_WALL = -1,
+    ACROSS_SEAM = -2,
 };
-
-// Seams are numbered along each border, and so alike from both tiles.
-static inline int32_t across_seam(Border border, uint32_t number)
-{
-    return -2 - (int32_t)(number * BORDER_COUNT + border);
-}
-
-static inline uint32_t seam_code(int32_t across)
-{
-    return (uint32_t)(-2 - across);
-}
 
 // Runs from a to b, with a before b by x and then by y.
 typedef struct Segment {
@@ -68,10 +49,11 @@ typedef struct Snap {
     ARRAY(Vertex) vertices; // by x and then by y
     ARRAY(Fragment) fragments;
     int32_t first_winding; // just outside the first vertex's lowest fragment
-    uint32_t seam_counts[BORDER_COUNT];
 } Snap;
 
 void nav_snap_begin(Snap *snap, Rect rect);
+// A neighbour's corners on the border are vertices of both tiles.
+void nav_snap_add_corners(Snap *snap, Rect tile);
 // False if the loop covers the whole tile, which then needs no more work.
 bool nav_snap_add(Snap *snap, const Loop *loop);
 // Borders that lie on those of `world` become walls.

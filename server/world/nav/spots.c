@@ -1,9 +1,10 @@
-// A tile has few cells, so each of these just looks at them all.
+// A tile has some hundreds of cells at most, so each of these just looks at them all.
 
 #include "world/nav/spots.h"
 
 // What looking at a tile counts for, whether or not it has to be built.
 static const uint64_t STEPS_PER_TILE = 16;
+static const int32_t FIRST_REACH = 100 * LATTICE_PER_CM;
 
 static bool cell_contains(const Side *first, Point p)
 {
@@ -22,15 +23,14 @@ bool nav_spot_locate(Mesh *mesh, Point at, Spot *spot)
 {
     spot->at = at;
     spot->cells.count = 0;
-    Rect span = nav_mesh_span(mesh, (Rect){at, at});
-    for (int32_t row = span.min.y; row <= span.max.y; row++) {
-        for (int32_t column = span.min.x; column <= span.max.x; column++) {
-            Tile *tile = nav_mesh_tile(mesh, column, row);
-            for (uint32_t i = 0; i < tile->cell_count; i++) {
-                const Side *first = &tile->sides[tile->cells[i].first_side];
-                if (cell_contains(first, at)) {
-                    ARRAY_PUSH(&spot->cells, (Place){tile, first});
-                }
+    SquareWalk walk;
+    nav_layout_walk(&mesh->workshop->layout, (Rect){at, at}, &walk);
+    for (Square square; nav_mesh_next(mesh, &walk, &square);) {
+        Tile *tile = nav_mesh_tile(mesh, square);
+        for (uint32_t i = 0; i < tile->cell_count; i++) {
+            const Side *first = &tile->sides[tile->cells[i].first_side];
+            if (rect_contains(tile->bounds[i], at) && cell_contains(first, at)) {
+                ARRAY_PUSH(&spot->cells, (Place){tile, first});
             }
         }
     }
@@ -94,43 +94,44 @@ static void offer_cell(Nearest *nearest, const Side *first)
     } while (side != first);
 }
 
-static void offer_tile(Nearest *nearest, Mesh *mesh, Point square, uint64_t shunned, Effort *effort)
+static bool may_be_nearer(const Nearest *nearest, Rect rect)
 {
-    if (!rect_contains(mesh->grid, square)) {
-        return;
-    }
-    Rect rect = nav_mesh_tile_rect(mesh, square.x, square.y);
-    if (point_distance(nearest->wanted, rect_clamp(rect, nearest->wanted)) >= nearest->distance) {
-        return;
-    }
-    const Tile *tile = nav_mesh_tile(mesh, square.x, square.y);
+    return point_distance(nearest->wanted, rect_clamp(rect, nearest->wanted)) < nearest->distance;
+}
+
+static void offer_tile(Nearest *nearest, const Tile *tile, uint64_t shunned, Effort *effort)
+{
     effort->steps += STEPS_PER_TILE + tile->cell_count;
     for (uint32_t i = 0; i < tile->cell_count; i++) {
-        if (tile->cells[i].mark != shunned) {
+        if (tile->cells[i].mark != shunned && may_be_nearer(nearest, tile->bounds[i])) {
             offer_cell(nearest, &tile->sides[tile->cells[i].first_side]);
         }
     }
 }
 
+// Looks at the tiles in a box that doubles until nothing outside it could be nearer.
 bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, Effort *effort,
                       Point *nearest)
 {
+    const Layout *layout = &mesh->workshop->layout;
     Nearest search = {.wanted = wanted, .distance = reach};
-    Point middle =
-        rect_clamp(mesh->grid, (Point){wanted.x / mesh->tile_side, wanted.y / mesh->tile_side});
-    int32_t last_ring = lattice_max(mesh->grid.max.x, mesh->grid.max.y);
-    double outside = point_distance(wanted, rect_clamp(mesh->ground, wanted));
-    offer_tile(&search, mesh, middle, shunned, effort);
-    for (int32_t ring = 1; ring <= last_ring && effort->steps < effort->most_steps; ring++) {
-        double gap = (double)(ring - 1) * mesh->tile_side;
-        if (gap * gap + outside * outside >= search.distance * search.distance) {
-            break;
-        }
-        for (int32_t i = -ring; i < ring; i++) {
-            const Point offsets[] = {{i, -ring}, {ring, i}, {-i, ring}, {-ring, -i}};
-            for (int j = 0; j < 4; j++) {
-                offer_tile(&search, mesh, point_subtract(middle, offsets[j]), shunned, effort);
+    Point middle = rect_clamp(square_rect(layout->root.square), wanted);
+    double outside = point_distance(wanted, middle);
+    Rect seen = {{-1, -1}, {-1, -1}};
+    for (int32_t half = FIRST_REACH;; half *= 2) {
+        SquareWalk walk;
+        Rect box = {{middle.x - half, middle.y - half}, {middle.x + half, middle.y + half}};
+        nav_layout_walk(layout, box, &walk);
+        for (Square square; nav_mesh_next(mesh, &walk, &square);) {
+            Rect rect = square_rect(square);
+            if (!rect_touches(rect, seen) && may_be_nearer(&search, rect)) {
+                offer_tile(&search, nav_mesh_tile(mesh, square), shunned, effort);
             }
+        }
+        seen = box;
+        if (half >= layout->root.square.side || effort->steps >= effort->most_steps ||
+            (double)half * half + outside * outside >= search.distance * search.distance) {
+            break;
         }
     }
     *nearest = search.best;
@@ -184,11 +185,8 @@ Rect nav_places_bounds(const Places *cells)
 {
     Rect bounds = {cells->items[0].side->at, cells->items[0].side->at};
     for (uint32_t i = 0; i < cells->count; i++) {
-        const Side *first = cells->items[i].side, *side = first;
-        do {
-            bounds = rect_include(bounds, side->at);
-            side = side_next(side);
-        } while (side != first);
+        Rect cell = cells->items[i].tile->bounds[cells->items[i].side->cell];
+        bounds = rect_include(rect_include(bounds, cell.min), cell.max);
     }
     return bounds;
 }

@@ -8,28 +8,26 @@
 
 static void make_room(Tile *tile, const Snap *snap, const Faces *faces)
 {
-    size_t side_count = 0;
+    size_t side_count = 0, seam_count = 0;
     for (uint32_t h = 0; h < faces->edges.count; h++) {
         side_count += faces->edges.items[h].next != NO_INDEX;
     }
-    uint32_t most_seams = 0;
-    for (Border border = 0; border < BORDER_COUNT; border++) {
-        most_seams =
-            snap->seam_counts[border] > most_seams ? snap->seam_counts[border] : most_seams;
+    for (uint32_t i = 0; i < snap->fragments.count; i++) {
+        seam_count += snap->fragments.items[i].across == ACROSS_SEAM;
     }
-    tile->seam_code_count = most_seams * BORDER_COUNT;
-    size_t most_cells = side_count / 3;
-    size_t bytes = most_cells * sizeof(Cell) + side_count * sizeof(Side) +
-                   (tile->seam_code_count + snap->vertices.count) * sizeof(int32_t);
+    size_t most_cells = side_count / 3, slot_count = snap->vertices.count + side_count;
+    size_t bytes = most_cells * (sizeof(Cell) + sizeof(Rect)) + seam_count * sizeof(Seam) +
+                   side_count * sizeof(Side) + slot_count * sizeof(uint32_t);
     if (bytes > tile->capacity_bytes) {
         tile->cells = memory_resize(tile->cells, bytes, 1);
         tile->capacity_bytes = bytes;
     }
-    tile->sides = (Side *)(tile->cells + most_cells);
-    tile->seam_sides = (int32_t *)(tile->sides + side_count);
-    tile->roots = (uint32_t *)(tile->seam_sides + tile->seam_code_count);
-    memset(tile->seam_sides, 0xFF,
-           (tile->seam_code_count + snap->vertices.count) * sizeof(int32_t));
+    tile->seams = (Seam *)(tile->cells + most_cells);
+    tile->bounds = (Rect *)(tile->seams + seam_count);
+    tile->sides = (Side *)(tile->bounds + most_cells);
+    tile->roots = (uint32_t *)(tile->sides + side_count);
+    tile->passages = tile->roots + snap->vertices.count;
+    memset(tile->roots, 0xFF, slot_count * sizeof(uint32_t));
 }
 
 // Returns the number of sides so far. A copied half-edge has no `next`, and its `previous` is the
@@ -39,13 +37,15 @@ static int32_t copy_face(Tile *tile, const Snap *snap, Faces *faces, int32_t h, 
     HalfEdge *edges = faces->edges.items;
     int32_t cell = (int32_t)tile->cell_count++, index = first_side;
     uint32_t exit_count = 0;
+    Rect bounds = {edges[h].at, edges[h].at};
     while (edges[h].next != NO_INDEX) {
         HalfEdge *edge = &edges[h];
         int32_t across = 0;
         if (h < faces->first_diagonal) {
             across = snap->fragments.items[h / 2].across;
-            if (across != ACROSS_WALL) {
-                tile->seam_sides[seam_code(across)] = index;
+            if (across == ACROSS_SEAM) {
+                across -= (int32_t)tile->seam_count;
+                tile->seams[tile->seam_count++] = (Seam){.side = &tile->sides[index]};
             }
         } else if (edges[h ^ 1].next == NO_INDEX) {
             across = edges[h ^ 1].previous;
@@ -54,12 +54,14 @@ static int32_t copy_face(Tile *tile, const Snap *snap, Faces *faces, int32_t h, 
         int32_t corner = snap->vertices.items[edge->vertex].on_obstacle ? edge->vertex : NO_INDEX;
         tile->sides[index] = (Side){edge->at, across, corner, cell, 1, false};
         exit_count += across != ACROSS_WALL;
+        bounds = rect_include(bounds, edge->at);
         h = edge->next;
         edge->next = NO_INDEX;
         edge->previous = index++;
     }
     tile->sides[index - 1].to_next = first_side - (index - 1);
     tile->cells[cell] = (Cell){first_side, exit_count, 0};
+    tile->bounds[cell] = bounds;
     return index;
 }
 
@@ -85,7 +87,7 @@ static void mark_pockets(Tile *tile, Cell *cell)
 void nav_tile_fill(Tile *tile, const Snap *snap, Faces *faces)
 {
     make_room(tile, snap, faces);
-    tile->cell_count = 0;
+    tile->cell_count = tile->seam_count = 0;
     int32_t side_count = 0;
     for (int32_t h = 0; h < (int32_t)faces->edges.count; h++) {
         if (faces->edges.items[h].next != NO_INDEX) {

@@ -7,7 +7,7 @@
 // From a corner of a cell to the next, with the cell on its left.
 typedef struct Side {
     Point at;
-    int32_t across; // the twin side's index, or ACROSS_WALL, or a seam
+    int32_t across; // the twin side's index; ACROSS_WALL; or ACROSS_SEAM less its seam's index
     int32_t corner; // the vertex at its start, or NO_INDEX if no obstacle is there
     int32_t cell;
     int32_t to_next : 31;   // add this to a side's address for the next of its cell
@@ -20,24 +20,32 @@ typedef struct Cell {
     uint64_t mark;       // for a flood to use
 } Cell;
 
-typedef struct Tile {
-    bool is_built;
-    bool has_goal;                         // of the search in progress
-    struct Tile *neighbours[BORDER_COUNT]; // null until first needed
-    Side *sides;
-    Cell *cells;
-    int32_t *seam_sides; // by seam code; NO_INDEX where the seam is blocked
-    uint32_t *roots;     // by vertex; for a search to use
-    uint32_t cell_count, seam_code_count;
-    int32_t column, row;
-    size_t capacity_bytes; // of the one block that holds the arrays, and starts with `cells`
-} Tile;
+typedef struct Tile Tile;
 
 // A side, and the tile that it is in.
 typedef struct Place {
     Tile *tile;
     const Side *side;
 } Place;
+
+// A side on the tile's border, and its twin as that was last found.
+typedef struct Seam {
+    const Side *side;
+    Place twin;           // with no tile until first needed
+    uint64_t twin_serial; // it is out of date unless this is still its tile's
+} Seam;
+
+struct Tile {
+    uint64_t serial; // new with each build; 0 while it needs one
+    bool has_goal;   // of the search in progress
+    Side *sides;
+    Cell *cells;
+    Rect *bounds; // by cell
+    Seam *seams;
+    uint32_t *roots, *passages; // by vertex and by side; for a search to use
+    uint32_t cell_count, seam_count;
+    size_t capacity_bytes; // of the one block that holds the arrays, and starts with `cells`
+};
 
 static inline const Side *side_next(const Side *side)
 {

@@ -168,7 +168,7 @@ static void a_path_through_tile_corners_or_along_a_seam_is_straight(void **state
 {
     resize(*state, 1000000);
     const Vec2 ends[][2] = {{{0, 0}, {1000000, 1000000}},
-                            {{1600, 0}, {1600, 1000000}},
+                            {{25600, 0}, {25600, 1000000}},
                             {{999999, 3}, {7, 654321}},
                             {{800, 801}, {998400, 998400}}};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
@@ -249,8 +249,13 @@ static void a_goal_that_is_cut_off_costs_little_in_the_largest_world(void **stat
 
     yard_put(yard, 0, prop_box(500000, 0, 500100, 1000000));
     path = yard_approach(yard, WEST, far, 50);
+    assert_int_equal(path.result, NAV_NO_WAY);
+    assert_true(path.steps < 100000);
+    assert_near(path.points[path.count - 1].x, 500000 - 49.5, 0.1);
+
+    path = nav_find_path(yard->nav, (NavQuery){WEST, far, 50, NO_SLOT, true, 300});
     assert_int_equal(path.result, NAV_GAVE_UP);
-    assert_true(path.steps < 400000);
+    assert_true(path.steps < 1200);
     assert_near(path.points[path.count - 1].x, 500000 - 49.5, 0.1);
 
     yard_put(yard, 0, prop_box(100000, 0, 1000000, 1000000));
@@ -258,6 +263,25 @@ static void a_goal_that_is_cut_off_costs_little_in_the_largest_world(void **stat
     assert_int_equal(path.result, NAV_GOAL_BLOCKED);
     assert_true(path.steps < 400000);
     assert_near(path.points[path.count - 1].x, 100000 - 49.5, 0.1);
+}
+
+static void a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach(void **state)
+{
+    Yard *yard = *state;
+    resize(yard, 1000000);
+    yard_put(yard, 0, prop_box(300000, 0, 300100, 400000));
+    // They keep clear of the way, which runs beside the wall.
+    Random random = random_stream(1, 0);
+    for (Slot slot = 1; slot <= 2000; slot++) {
+        float x = random_between(&random, 0, 280000), y = random_between(&random, 0, 400000);
+        Prop rock = prop_box(x, y, x + 400, y + 400);
+        Outline outline = prop_outline(&rock);
+        nav_place(yard->nav, slot, &outline, (Vec2){0, 0}, 0, NO_SLOT);
+    }
+    NavQuery query = {{291000, 0}, {309100, 0}, 0, NO_SLOT, true, 2000000};
+    NavPath path = nav_find_path(yard->nav, query);
+    assert_int_equal(path.result, NAV_FOUND);
+    assert_near(path.length, 2 * hypot(9000, 400000) + 100, 0.1);
 }
 
 static void what_rides_on_a_walker_blocks_only_others(void **state)
@@ -378,6 +402,7 @@ int main(void)
         YARD_TEST(an_approach_ends_at_the_fence_of_a_shut_pen),
         YARD_TEST(an_approach_from_inside_an_obstacle_leads_out_first),
         YARD_TEST(a_goal_that_is_cut_off_costs_little_in_the_largest_world),
+        YARD_TEST(a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach),
         YARD_TEST(what_rides_on_a_walker_blocks_only_others),
         YARD_TEST(only_changes_near_a_path_concern_it),
         YARD_TEST(hundreds_of_radii_each_get_their_own_answer),

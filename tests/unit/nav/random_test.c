@@ -30,14 +30,19 @@ static bool within_1_cm(double a, double b)
     return a == b || fabs(a - b) <= 1;
 }
 
-static void paths_equal_a_visibility_graphs_and_keep_their_clearance(void **state)
+typedef struct Tally {
+    int found, turned, cut_off;
+} Tally;
+
+typedef void Changer(Yard *yard, Random *random, uint32_t slots);
+
+// Asks for a path after each change, and frees the yard.
+static Tally check_paths(Yard yard, Changer *change_yard, uint32_t slots, int changes)
 {
-    (void)state;
-    Yard yard = yard_make(5000, 4000);
     Random random = random_stream(1, 3);
     int found = 0, turned = 0, cut_off = 0, by_narrow_gap = 0;
-    for (int change = 0; change < 4000; change++) {
-        change_one(&yard, &random, 18);
+    for (int change = 0; change < changes; change++) {
+        change_yard(&yard, &random, slots);
         float radius = RADII[random_below(&random, COUNT_OF(RADII))];
         Vec2 from = yard_random_spot(&yard, &random), to = yard_random_spot(&yard, &random);
         NavPath path = yard_path(&yard, from, to, radius);
@@ -65,8 +70,50 @@ static void paths_equal_a_visibility_graphs_and_keep_their_clearance(void **stat
     }
     print_message("%d found, %d with turns, %d cut off, %d decided by a narrow gap\n", found,
                   turned, cut_off, by_narrow_gap);
-    assert_true(found > 1000 && turned > 500 && cut_off > 50 && by_narrow_gap < found / 20);
+    assert_true(by_narrow_gap < found / 20);
     nav_destroy(yard.nav);
+    return (Tally){found, turned, cut_off};
+}
+
+static void paths_equal_a_visibility_graphs_and_keep_their_clearance(void **state)
+{
+    (void)state;
+    Tally tally = check_paths(yard_make(5000, 4000), change_one, 18, 4000);
+    assert_true(tally.found > 1000 && tally.turned > 500 && tally.cut_off > 50);
+}
+
+// Draws a prop toward a point, or away from it.
+static void change_scaled(Yard *yard, Random *random, uint32_t slots, Vec2 centre, float scale)
+{
+    Prop prop = prop_random(random, (Vec2){4000, 4000});
+    for (uint32_t i = 0; i < prop.count; i++) {
+        prop.points[i] =
+            vec2_add_scaled(centre, vec2_subtract(prop.points[i], (Vec2){2000, 2000}), scale);
+    }
+    yard_put(yard, random_below(random, slots), random_below(random, 6) ? prop : (Prop){0});
+}
+
+static void change_heap(Yard *yard, Random *random, uint32_t slots)
+{
+    change_scaled(yard, random, slots, (Vec2){1000, 1000}, 0.125f);
+}
+
+static void paths_are_shortest_round_a_heap_that_has_tiny_tiles(void **state)
+{
+    (void)state;
+    assert_true(check_paths(yard_make(2000, 2000), change_heap, 32, 600).turned > 100);
+}
+
+// A huddle of small props, and huge ones all over.
+static void change_country(Yard *yard, Random *random, uint32_t slots)
+{
+    change_scaled(yard, random, slots, (Vec2){25600, 25600}, random_below(random, 2) ? 1 : 12);
+}
+
+static void paths_are_shortest_where_tiles_of_all_sizes_meet(void **state)
+{
+    (void)state;
+    assert_true(check_paths(yard_make(60000, 52000), change_country, 20, 600).turned > 100);
 }
 
 static void a_to_b_is_as_long_as_b_to_a(void **state)
@@ -87,14 +134,13 @@ static void a_to_b_is_as_long_as_b_to_a(void **state)
     nav_destroy(yard.nav);
 }
 
-static void many_changes_at_once_give_the_mesh_paths_and_costs_of_one_built_afresh(void **state)
+// Frees the yard.
+static void check_against_fresh(Yard yard, Changer *change_yard, int rounds)
 {
-    (void)state;
-    Yard yard = yard_make(9600, 8000);
     Random random = random_stream(3, 0);
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < rounds; round++) {
         for (uint32_t left = round % 2 ? 200 : 2; left > 0; left--) {
-            change_one(&yard, &random, YARD_SLOTS);
+            change_yard(&yard, &random, YARD_SLOTS);
         }
         Yard fresh = yard_afresh(&yard);
         float radius = RADII[random_below(&random, COUNT_OF(RADII))];
@@ -111,6 +157,14 @@ static void many_changes_at_once_give_the_mesh_paths_and_costs_of_one_built_afre
         nav_destroy(fresh.nav);
     }
     nav_destroy(yard.nav);
+}
+
+static void many_changes_at_once_give_the_mesh_paths_and_costs_of_one_built_afresh(void **state)
+{
+    (void)state;
+    check_against_fresh(yard_make(9600, 8000), change_one, 200);
+    check_against_fresh(yard_make(2000, 2000), change_heap, 40);
+    check_against_fresh(yard_make(60000, 52000), change_country, 100);
 }
 
 static void no_reachable_spot_is_nearer_to_the_goal_than_where_an_approach_ends(void **state)
@@ -147,6 +201,10 @@ static void specks_on_a_tile_corner_leave_a_sound_mesh(void **state)
 {
     (void)state;
     Yard yard = yard_make(3200, 3200);
+    // With fewer corners, the yard would be one tile.
+    for (Slot slot = 5; slot < 10; slot++) {
+        yard_put(&yard, slot, prop_box(100, 100, 200, 200));
+    }
     Random random = random_stream(5, 0);
     for (int change = 0; change < 10000; change++) {
         Prop speck = {.count = 3};
@@ -168,6 +226,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_equal_a_visibility_graphs_and_keep_their_clearance),
+        cmocka_unit_test(paths_are_shortest_round_a_heap_that_has_tiny_tiles),
+        cmocka_unit_test(paths_are_shortest_where_tiles_of_all_sizes_meet),
         cmocka_unit_test(a_to_b_is_as_long_as_b_to_a),
         cmocka_unit_test(many_changes_at_once_give_the_mesh_paths_and_costs_of_one_built_afresh),
         cmocka_unit_test(no_reachable_spot_is_nearer_to_the_goal_than_where_an_approach_ends),
