@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdalign.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ enum {
 struct ArenaBlock {
     ArenaBlock *older;
     size_t used, size;
+    bool is_borrowed;
     alignas(max_align_t) char bytes[];
 };
 
@@ -25,6 +27,14 @@ static void add_block(Arena *arena, size_t size)
     ArenaBlock *block = memory_resize(NULL, 1, sizeof(ArenaBlock) + size);
     *block = (ArenaBlock){.older = arena->newest, .size = size};
     arena->newest = block;
+}
+
+Arena arena_in_buffer(void *buffer, size_t size)
+{
+    assert(size > sizeof(ArenaBlock));
+    ArenaBlock *block = buffer;
+    *block = (ArenaBlock){.size = size - sizeof(ArenaBlock), .is_borrowed = true};
+    return (Arena){.newest = block};
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size)
@@ -81,7 +91,9 @@ void arena_free(Arena *arena)
 {
     while (arena->newest) {
         ArenaBlock *older = arena->newest->older;
-        free(arena->newest);
+        if (!arena->newest->is_borrowed) {
+            free(arena->newest);
+        }
         arena->newest = older;
     }
     arena->used_bytes = 0;

@@ -11,6 +11,10 @@ typedef struct Arena {
     size_t used_bytes; // since the last reset
 } Arena;
 
+// An arena that starts in the caller's buffer, such as one on the stack, and uses the heap only
+// beyond that. The buffer must be aligned for any type.
+Arena arena_in_buffer(void *buffer, size_t size);
+
 // Zeroed, aligned for any type, and valid until the arena is reset or freed.
 __attribute__((returns_nonnull)) void *arena_allocate(Arena *arena, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *arena_copy(Arena *arena, const void *data, size_t size);

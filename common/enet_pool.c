@@ -42,7 +42,7 @@ static void *take(size_t bytes)
     }
     pool->spare[steps] = block->next;
     pool->kept_bytes -= steps * SIZE_STEP;
-    __builtin_prefetch(block->next, 1);
+    memory_prefetch(block->next);
     return block;
 }
 

@@ -23,6 +23,11 @@ void *memory_resize(void *memory, size_t count, size_t size)
     return checked(reallocarray(memory, count ? count : 1, size ? size : 1));
 }
 
+void *memory_aligned(size_t count, size_t size)
+{
+    return checked(aligned_alloc(CACHE_LINE_BYTES, (count ? count : 1) * size));
+}
+
 char *memory_copy_text(const char *text)
 {
     return checked(strdup(text));

@@ -4,11 +4,33 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CACHE_LINE_BYTES = 64
+};
 
 // Each of these returns memory for the caller to free(), and never null.
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t count, size_t size);
+// Not zeroed. It starts a cache line, and `size` is a whole number of them.
+__attribute__((returns_nonnull)) void *memory_aligned(size_t count, size_t size);
 __attribute__((returns_nonnull)) char *memory_copy_text(const char *text);
+
+// Asks for memory that will be wanted soon. It need not be there.
+static inline void memory_prefetch(const void *memory)
+{
+    __builtin_prefetch(memory);
+    // Without this, gcc finds that a function which only prefetches has no effect, and drops it.
+    __asm__ volatile("");
+}
+
+static inline void memory_prefetch_span(const void *memory, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {
+        memory_prefetch((const void *)((uintptr_t)memory + at)); // NOLINT(performance-no-int-to-ptr)
+    }
+}
 
 #define MEMORY_NEW(Type) ((Type *)memory_zeroed(1, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -4,9 +4,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/ids.h"
+#include "common/memory.h"
 
 typedef enum ValueType {
     VALUE_NUMBER,
@@ -45,6 +47,19 @@ static inline Value value_boolean(bool boolean)
 static inline Value value_text(const char *text)
 {
     return (Value){.type = VALUE_TEXT, .text = text};
+}
+
+// The same value with a text of its own, if it is text, for value_free().
+static inline Value value_copy(Value value)
+{
+    return value.type == VALUE_TEXT ? value_text(memory_copy_text(value.text)) : value;
+}
+
+static inline void value_free(Value value)
+{
+    if (value.type == VALUE_TEXT) {
+        free((char *)value.text);
+    }
 }
 
 static inline bool value_equal(Value a, Value b)

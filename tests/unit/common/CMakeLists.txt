@@ -1,1 +1,1 @@
-drover_unit_tests(common)
+drover_unit_tests(common PkgConfig::ENET)

@@ -5,6 +5,7 @@
 #include "common/arena.h"
 #include "common/int_map.h"
 #include "common/random.h"
+#include "common/slot_map.h"
 #include "common/text.h"
 #include "common/trig.h"
 
@@ -49,6 +50,43 @@ static void map_equals_a_plain_array(void **state)
         }
     }
     int_map_free(&map);
+}
+
+static void slot_map_agrees_with_a_plain_array(void **state)
+{
+    (void)state;
+    uint32_t twin[700];
+    memset(twin, 0xFF, sizeof twin);
+    uint32_t count = 0;
+    SlotMap map = slot_map_create();
+    Random random = random_stream(3, 0);
+    for (uint32_t i = 0; i < 50000; i++) {
+        uint32_t at = random_below(&random, COUNT_OF(twin));
+        Slot slot = at * 2584; // a Fibonacci number, whose multiples the hash piles up
+        assert_int_equal(slot_map_get(&map, slot), twin[at]);
+        count -= twin[at] != SLOT_MAP_ABSENT;
+        if (twin[at] == SLOT_MAP_ABSENT || random_below(&random, 2)) {
+            slot_map_set(&map, slot, twin[at] = i);
+            count++;
+        } else {
+            slot_map_remove(&map, slot);
+            twin[at] = SLOT_MAP_ABSENT;
+        }
+        assert_int_equal(map.count, count);
+    }
+    slot_map_free(&map);
+}
+
+static void arena_in_a_buffer_goes_on_in_the_heap(void **state)
+{
+    (void)state;
+    _Alignas(max_align_t) char buffer[256];
+    Arena arena = arena_in_buffer(buffer, sizeof buffer);
+    const char *first = arena_copy_text(&arena, "first");
+    assert_in_range((uintptr_t)first, (uintptr_t)buffer, (uintptr_t)(buffer + sizeof buffer));
+    memset(arena_allocate(&arena, 1, 1000), 1, 1000);
+    assert_string_equal(first, "first");
+    arena_free(&arena);
 }
 
 static void reset_arena_holds_as_much_again_in_one_block(void **state)
@@ -107,6 +145,8 @@ int main(void)
         cmocka_unit_test(trigonometry_agrees_with_the_c_library),
         cmocka_unit_test(quarter_turns_are_exact),
         cmocka_unit_test(map_equals_a_plain_array),
+        cmocka_unit_test(slot_map_agrees_with_a_plain_array),
+        cmocka_unit_test(arena_in_a_buffer_goes_on_in_the_heap),
         cmocka_unit_test(reset_arena_holds_as_much_again_in_one_block),
         cmocka_unit_test(malformed_utf8_is_rejected),
         cmocka_unit_test(copy_never_splits_a_character),
