@@ -38,6 +38,8 @@ void connection_seat(Replication *replication, Connection *connection, PlayerId 
     connection->player = player;
     connection->seat = MEMORY_NEW(Seat);
     connection->seat->knowledge = knowledge_create();
+    ARRAY_RESERVE(&connection->seat->flight.said, 1);
+    ARRAY_RESERVE(&connection->seat->flight.moved, 1);
     connection->seat->flight.heard = connection->seat->flight.stream_moved = replication->beat;
     connection->seat->budget =
         budget_create(connection->options.budget_bytes_per_s, replication->beat);
@@ -65,6 +67,7 @@ void connection_unseat(Replication *replication, Connection *connection)
     int_map_free(&seat->names);
     ARRAY_FREE(&seat->flight.frames);
     ARRAY_FREE(&seat->flight.said);
+    ARRAY_FREE(&seat->flight.moved);
     ARRAY_FREE(&seat->flight.parcel_names);
     call_queue_free(&seat->intent.calls);
     ARRAY_FREE(&seat->own_news);
@@ -226,7 +229,7 @@ ConnectionStatus replication_connection_status(const Connection *connection)
         status.spectator = connection->player == NO_PLAYER;
         status.has_viewpoint = seat->has_viewpoint;
         status.viewpoint = seat->viewpoint;
-        status.visible_actors = seat->knowledge.present_count;
+        status.visible_actors = seat->knowledge.by_slot.count;
         status.round_trip_s = (float)seat->budget.delay * TICK_SECONDS;
         status.budget_bytes_per_s = (uint32_t)llrint(seat->budget.rate * TICKS_PER_SECOND);
     }

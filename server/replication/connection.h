@@ -19,6 +19,7 @@
 #include "replication/knowledge.h"
 #include "replication/palette.h"
 #include "replication/replication.h"
+#include "replication/track_search.h"
 #include "replication/tracks.h"
 
 // Drops the first `taken` items of an ARRAY.
@@ -40,7 +41,7 @@ typedef struct Said {
 
 typedef struct SentFrame {
     Tick beat;
-    uint32_t said_count, bytes;
+    uint32_t said_count, moved_count, bytes;
 } SentFrame;
 
 typedef struct SentName {
@@ -53,6 +54,8 @@ typedef struct Flight {
     uint64_t sequence; // of the newest frame
     ARRAY(SentFrame) frames;
     ARRAY(Said) said;
+    // Those of whom a frame said only their course. That is most, and matters only if it is lost.
+    ARRAY(Handle) moved;
     ARRAY(SentName) parcel_names;
     uint64_t stream_sent, stream_received; // bytes
     Tick stream_moved;                     // when the client last caught up, or got closer
@@ -112,8 +115,6 @@ typedef enum ConnectionState {
 // All that a connection gets only by being let in.
 typedef struct Seat {
     Knowledge knowledge;
-    Palette palette;
-    IntMap names;
     Flight flight;
     Budget budget;
     bool was_short; // something waited for the budget last tick
@@ -121,6 +122,7 @@ typedef struct Seat {
 
     ActorId herder;
     bool has_wish, has_viewpoint, has_looked;
+    bool waits_to_look; // for its first viewpoint, behind others who have just come
     Vec2 wish; // where a spectator asks to look
     Vec2 viewpoint;
     Slots own_news;
@@ -133,6 +135,9 @@ typedef struct Seat {
 
     ARRAY(Outgoing) outgoing;
     Bytes outgoing_bytes;
+
+    IntMap names;
+    Palette palette; // last, since a turn reads only the start of it
 } Seat;
 
 struct Connection {
@@ -160,13 +165,18 @@ typedef struct InputSet {
     Arena arena;
 } InputSet;
 
+typedef struct Queued {
+    Connection *connection;
+    Seat *seat;
+} Queued;
+
 typedef struct Scratch Scratch;
 
 struct Replication {
     ReplicationOptions options;
     Tick beat; // calls of replication_publish()
     ARRAY(Connection *) connections;
-    ARRAY(Connection *) queue; // those with a seat, in the order of this tick's turns
+    ARRAY(Queued) queue; // those with a seat, in the order of this tick's turns
     IntMap by_player;          // indices into `connections`
     uint32_t players, spectators;
     PlayerId next_player;
@@ -213,8 +223,8 @@ typedef enum Section {
 
 struct Scratch {
     Arena arena;
-    Slots found;
-    ARRAY(Handle) leaving, due, put_off;
+    Findings findings;
+    ARRAY(Handle) turned, leaving, due, put_off;
     ARRAY(Ranked) ranked;
     Bytes sections[SECTION_COUNT];
     char gap[64]; // so that two threads share no cache line
@@ -249,10 +259,14 @@ Refusal inputs_receive_call(Replication *replication, Connection *connection, co
 bool inputs_set_viewpoint(Seat *seat, const WirePoint *viewpoint);
 
 // flight.c
+// Asks early for the memory that the next is going to read.
+void flight_prefetch(const Seat *seat);
 void flight_resolve(const Turn *turn);
 bool flight_is_stalled(const Seat *seat, Tick beat, Tick patience);
 
-// relevancy.c. Actors that the first finds to have gone stay known until the second.
+// relevancy.c. The first finds which actors to ask about, and changes nothing that is known of them.
+// Those that the second finds to have gone stay known until the third.
+void relevancy_survey(const Turn *turn);
 void relevancy_review(const Turn *turn);
 void relevancy_settle(const Turn *turn);
 

@@ -4,6 +4,8 @@
 // nothing to the error. Velocities come from the change in position, which is right for a body
 // pressed against a wall and for an obstacle that an action moves.
 
+#include <assert.h>
+
 #include "common/trig.h"
 #include "replication/tracks.h"
 
@@ -74,39 +76,45 @@ static float error_squared(const Course *course, Tick tick, Vec2 position)
                                  position);
 }
 
-static inline bool has_ball_strayed(const Track *track, Tick tick, Vec2 position, bool at_rest)
+// Returns whether it has a new course.
+static bool update_ball(Tracks *tracks, const View *view, Slot slot)
 {
-    float tolerance_cm = at_rest ? BALL_REST_TOLERANCE_CM : TOLERANCE_CM;
-    return error_squared(&track->course, tick, position) > tolerance_cm * tolerance_cm ||
-           (at_rest && is_moving(&track->course));
-}
-
-static void replace_ball_course(Track *track, const View *view, Slot slot, bool at_rest)
-{
+    Course *course = &tracks->items[slot].course;
     Vec2 position = view->motions.items[slot].position;
-    Vec2 velocity = vec2_scale(vec2_subtract(position, track->position), TICKS_PER_SECOND);
-    Vec2 last = vec2_scale(vec2_subtract(track->position, track->previous), TICKS_PER_SECOND);
+    Vec2 last = tracks->previous.items[slot];
+    bool at_rest = vec2_equal(position, last);
+    float tolerance_cm = at_rest ? BALL_REST_TOLERANCE_CM : TOLERANCE_CM;
+    if (!(error_squared(course, view->tick, position) > tolerance_cm * tolerance_cm) &&
+        !(at_rest && is_moving(course))) {
+        return false;
+    }
+    Vec2 velocity = vec2_scale(vec2_subtract(position, last), TICKS_PER_SECOND);
+    Vec2 before = vec2_scale(vec2_subtract(last, tracks->positions.items[slot]), TICKS_PER_SECOND);
     Step step = {.tick = view->tick,
                  .position = position,
                  .velocity = velocity,
-                 .acceleration = vec2_scale(vec2_subtract(velocity, last), TICKS_PER_SECOND),
+                 .acceleration = vec2_scale(vec2_subtract(velocity, before), TICKS_PER_SECOND),
                  .heading = view->headings.items[slot]};
-    track->course = at_rest ? pose_course(&step) : ball_course(&step);
+    *course = at_rest ? pose_course(&step) : ball_course(&step);
+    return true;
 }
 
 // Returns whether it has a new course.
-static bool update_pose(Track *track, TrackExtra *extra, const View *view, Slot slot)
+static bool update_pose(Tracks *tracks, const View *view, Slot slot)
 {
+    Track *track = &tracks->items[slot];
+    TrackExtra *extra = &tracks->extras.items[slot];
+    Vec2 last = tracks->previous.items[slot];
     Step step = {.tick = view->tick,
                  .position = view->motions.items[slot].position,
                  .heading = view->headings.items[slot]};
-    bool at_rest = vec2_equal(step.position, track->position) && step.heading == extra->heading;
+    bool at_rest = vec2_equal(step.position, last) && step.heading == extra->heading;
     const Course *course = &track->course;
     if (at_rest && track->is_settled) {
         return false;
     }
     track->is_settled = at_rest;
-    step.velocity = vec2_scale(vec2_subtract(step.position, track->position), TICKS_PER_SECOND);
+    step.velocity = vec2_scale(vec2_subtract(step.position, last), TICKS_PER_SECOND);
     // A ball's heading is not followed from tick to tick, so one that has just become a parent has
     // no last heading to turn from.
     step.turn = course->type == COURSE_POSE ? trig_wrap_degrees(step.heading - extra->heading) : 0;
@@ -126,74 +134,152 @@ static bool update_pose(Track *track, TrackExtra *extra, const View *view, Slot 
     return true;
 }
 
-// After a spawn or a teleport there is no last position to measure from.
-static void start_course(Track *track, TrackExtra *extra, const View *view, Slot slot)
+static bool is_plain_ball(const Track *track)
 {
+    return track->is_ball && !track->has_children;
+}
+
+// After a spawn or a teleport there is no last position to measure from.
+static void start_course(Tracks *tracks, const View *view, Slot slot)
+{
+    Track *track = &tracks->items[slot];
     Motion motion = view->motions.items[slot];
     Step step = {.tick = view->tick,
                  .position = motion.position,
                  .velocity = motion.velocity,
                  .heading = view->headings.items[slot]};
     track->course =
-        track->is_ball && !track->has_children ? ball_course(&step) : pose_course(&step);
+        is_plain_ball(track) ? ball_course(&step) : pose_course(&step);
     track->is_settled = false;
-    extra->heading = step.heading;
-    track->position = vec2_add_scaled(motion.position, motion.velocity, -TICK_SECONDS);
+    tracks->extras.items[slot].heading = step.heading;
+    tracks->previous.items[slot] = vec2_add_scaled(motion.position, motion.velocity, -TICK_SECONDS);
 }
 
-// For all but a ball that is going on as before. Returns the actor's news.
-__attribute__((noinline)) static uint32_t update_any(Tracks *tracks, const View *view, Slot slot)
+// Returns the actor's news.
+static uint32_t update_course(Tracks *tracks, const View *view, Slot slot)
 {
     Track *track = &tracks->items[slot];
-    TrackExtra *extra = &tracks->extras.items[slot];
     uint32_t news = track->gathered;
     track->gathered = 0;
     if (track->rule == RULE_ABSENT) {
         return news;
     }
     if (news & (NEWS_SPAWNED | NEWS_JUMP)) {
-        start_course(track, extra, view, slot);
+        start_course(tracks, view, slot);
         return news | NEWS_COURSE | (news & NEWS_JUMP ? NEWS_UPHEAVAL : 0);
     }
-    if (!track->is_ball || track->has_children) {
-        return news | (update_pose(track, extra, view, slot) ? NEWS_COURSE : 0);
+    bool is_new =
+        is_plain_ball(track) ? update_ball(tracks, view, slot) : update_pose(tracks, view, slot);
+    return news | (is_new ? NEWS_COURSE : 0);
+}
+
+void courses_doubt(Tracks *tracks, Slot slot)
+{
+    tracks->guesses.items[slot / LANES].age[slot % LANES] = NAN;
+}
+
+static void note_guess(Tracks *tracks, Slot slot, Tick tick)
+{
+    const Track *track = &tracks->items[slot];
+    Guesses *guesses = &tracks->guesses.items[slot / LANES];
+    Vec2 start = course_position(&track->course, 0);
+    guesses->x[slot % LANES] = start.x;
+    guesses->y[slot % LANES] = start.y;
+    guesses->vx[slot % LANES] = track->course.vx;
+    guesses->vy[slot % LANES] = track->course.vy;
+    guesses->age[slot % LANES] = is_plain_ball(track) && track->course.turn == 0
+                                     ? (float)(int64_t)(tick - track->course.tick)
+                                     : NAN;
+}
+
+static void look_closely(Tracks *tracks, const View *view, Slot slot, Stirring *stirring)
+{
+    uint32_t news = update_course(tracks, view, slot);
+    note_guess(tracks, slot, view->tick);
+    float step_squared =
+        tracks->items[slot].rule == RULE_ABSENT
+            ? 0
+            : vec2_distance_squared(tracks->previous.items[slot], view->motions.items[slot].position);
+    if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
+        news |= NEWS_UPHEAVAL;
+    } else {
+        stirring->longest_step_squared = float_max(step_squared, stirring->longest_step_squared);
     }
-    Vec2 position = view->motions.items[slot].position;
-    bool at_rest = vec2_equal(position, track->position);
-    if (!has_ball_strayed(track, view->tick, position, at_rest)) {
-        return news;
+    tracks->news.items[slot] = (uint16_t)news;
+    stirring->news |= news;
+}
+
+// The test of update_ball(), on four slots. Returns a bit for each that needs a closer look, and
+// takes the others' steps into account.
+static inline uint32_t sift(Guesses *guesses, const Motion *motions, const Vec2 *last,
+                            Floats *longest_squared)
+{
+    Floats x = {motions[0].position.x, motions[1].position.x, motions[2].position.x,
+                motions[3].position.x};
+    Floats y = {motions[0].position.y, motions[1].position.y, motions[2].position.y,
+                motions[3].position.y};
+    Floats step_x = x - (Floats){last[0].x, last[1].x, last[2].x, last[3].x};
+    Floats step_y = y - (Floats){last[0].y, last[1].y, last[2].y, last[3].y};
+    Floats step_squared = step_x * step_x + step_y * step_y;
+
+    guesses->age += 1;
+    Floats seconds = guesses->age * TICK_SECONDS;
+    Floats off_x = x - (guesses->x + guesses->vx * seconds);
+    Floats off_y = y - (guesses->y + guesses->vy * seconds);
+    Floats off_squared = off_x * off_x + off_y * off_y;
+
+    Masks rests_there = (guesses->vx == 0) & (guesses->vy == 0) &
+                        (off_squared <= BALL_REST_TOLERANCE_CM * BALL_REST_TOLERANCE_CM);
+    Masks is_fine = (off_squared <= TOLERANCE_CM * TOLERANCE_CM) & ((step_squared > 0) | rests_there) &
+                    (step_squared <= LONGEST_STEP_CM * LONGEST_STEP_CM);
+    *longest_squared =
+        lanes_select(is_fine & (step_squared > *longest_squared), step_squared, *longest_squared);
+    return lanes_bits(~is_fine);
+}
+
+// Returns a bit for each of the slots, of which there are at most 64.
+static uint64_t sift_run(Tracks *tracks, const Motion *motions, Slot first, uint32_t count,
+                         Stirring *stirring)
+{
+    Guesses *guesses = tracks->guesses.items + first / LANES;
+    const Vec2 *last = tracks->previous.items + first;
+    Floats longest_squared = {0};
+    uint64_t doubted = 0;
+    uint32_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        doubted |= (uint64_t)sift(guesses++, motions + first + i, last + i, &longest_squared) << i;
     }
-    replace_ball_course(track, view, slot, at_rest);
-    return news | NEWS_COURSE;
+    for (; i < count; i++) {
+        doubted |= UINT64_C(1) << i;
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        stirring->longest_step_squared = float_max(longest_squared[lane], stirring->longest_step_squared);
+    }
+    for (uint64_t bits = doubted; bits != 0; bits &= bits - 1) {
+        memory_prefetch(&tracks->items[first + __builtin_ctzll(bits)]);
+    }
+    return doubted;
 }
 
 Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
 {
+    assert(first % LANES == 0 && end - first <= COURSES_AT_ONCE);
     const Motion *motions = view->motions.items;
-    Track *items = tracks->items;
-    uint16_t *all_news = tracks->news.items;
-    Tick tick = view->tick;
     Stirring stirring = {0};
+    uint64_t doubted[COURSES_AT_ONCE / 64];
+    uint32_t runs = 0;
+    for (Slot slot = first; slot < end; slot += 64) {
+        doubted[runs++] = sift_run(tracks, motions, slot, end - slot < 64 ? end - slot : 64, &stirring);
+    }
+    memset(tracks->news.items + first, 0, (end - first) * sizeof *tracks->news.items);
+    for (uint32_t run = 0; run < runs; run++) {
+        for (uint64_t bits = doubted[run]; bits != 0; bits &= bits - 1) {
+            look_closely(tracks, view, first + run * 64 + __builtin_ctzll(bits), &stirring);
+        }
+    }
+    Vec2 *positions = tracks->positions.items;
     for (Slot slot = first; slot < end; slot++) {
-        Track *track = &items[slot];
-        Vec2 position = motions[slot].position;
-        float step_squared = vec2_distance_squared(track->position, position);
-        uint32_t news = 0;
-        if (track->gathered || !track->is_ball || track->has_children ||
-            has_ball_strayed(track, tick, position, step_squared == 0)) {
-            news = update_any(tracks, view, slot);
-            step_squared =
-                track->rule == RULE_ABSENT ? 0 : vec2_distance_squared(track->position, position);
-        }
-        track->previous = track->position;
-        track->position = position;
-        if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
-            news |= NEWS_UPHEAVAL;
-        } else {
-            stirring.longest_step_squared = float_max(step_squared, stirring.longest_step_squared);
-        }
-        all_news[slot] = (uint16_t)news;
-        stirring.news |= news;
+        positions[slot] = motions[slot].position;
     }
     return stirring;
 }

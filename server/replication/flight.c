@@ -10,6 +10,11 @@ enum {
     PREFETCHED_AT_MOST = 64,
 };
 
+static bool is_about_actor(Said said)
+{
+    return !(said.what & (SAID_NAME | SAID_SWATCH));
+}
+
 static void confirm(Seat *seat, Said said, uint64_t sequence, Tick sent_beat)
 {
     if (said.what == SAID_NAME) {
@@ -28,38 +33,57 @@ static bool has_arrived(const Flight *flight, uint64_t sequence)
     return behind == 0 || (behind <= WIRE_MISSED_BITS && !(flight->missed >> (behind - 1) & 1));
 }
 
-static void resolve_frames(const Turn *turn)
+static void resolve_frame(const Turn *turn, uint64_t sequence, SentFrame frame, const Said *said,
+                          const Handle *moved)
 {
     Seat *seat = turn->seat;
-    Flight *flight = &seat->flight;
-    uint64_t sequence = flight->sequence - flight->frames.count + 1;
-    uint32_t frames_done = 0;
-    uint32_t said_done = 0;
-    for (uint32_t i = 0; i < flight->said.count && i < PREFETCHED_AT_MOST; i++) {
-        if (flight->said.items[i].what & (OWED_SPAWN | OWED_DESPAWN)) {
-            __builtin_prefetch(&seat->knowledge.actors.items[flight->said.items[i].subject]);
+    // Lost bytes count too, or a lossy link would look like a narrow one.
+    seat->budget.delivered_bytes += frame.bytes;
+    if (turn->connection->options.is_recording || has_arrived(&seat->flight, sequence)) {
+        for (uint32_t i = 0; i < frame.said_count; i++) {
+            confirm(seat, said[i], sequence, frame.beat);
+        }
+        return;
+    }
+    turn->connection->traffic.frames_lost++;
+    for (uint32_t i = 0; i < frame.said_count; i++) {
+        if (is_about_actor(said[i])) {
+            knowledge_lose(&seat->knowledge, said[i].subject, said[i].what, turn->beat);
         }
     }
+    for (uint32_t i = 0; i < frame.moved_count; i++) {
+        knowledge_lose(&seat->knowledge, moved[i], OWED_COURSE, turn->beat);
+    }
+}
+
+static void resolve_frames(const Turn *turn)
+{
+    Flight *flight = &turn->seat->flight;
+    uint64_t sequence = flight->sequence - flight->frames.count + 1;
+    uint32_t frames_done = 0, said_done = 0, moved_done = 0;
     for (; sequence <= flight->acknowledged; sequence++) {
         SentFrame frame = flight->frames.items[frames_done++];
-        bool arrived = turn->connection->options.is_recording || has_arrived(flight, sequence);
-        for (uint32_t i = 0; i < frame.said_count; i++) {
-            Said said = flight->said.items[said_done++];
-            if (arrived) {
-                confirm(seat, said, sequence, frame.beat);
-            } else if (said.what != SAID_NAME && said.what != SAID_SWATCH) {
-                knowledge_lose(&seat->knowledge, said.subject, said.what, turn->beat);
-            }
-        }
-        // Lost bytes count too, or a lossy link would look like a narrow one.
-        seat->budget.delivered_bytes += frame.bytes;
-        turn->connection->traffic.frames_lost += !arrived;
+        resolve_frame(turn, sequence, frame, flight->said.items + said_done,
+                      flight->moved.items + moved_done);
+        said_done += frame.said_count;
+        moved_done += frame.moved_count;
         if (sequence == flight->acknowledged) {
-            budget_note_answer(&seat->budget, turn->beat, frame.beat);
+            budget_note_answer(&turn->seat->budget, turn->beat, frame.beat);
         }
     }
     ARRAY_SHIFT(&flight->frames, frames_done);
     ARRAY_SHIFT(&flight->said, said_done);
+    ARRAY_SHIFT(&flight->moved, moved_done);
+}
+
+void flight_prefetch(const Seat *seat)
+{
+    const Flight *flight = &seat->flight;
+    for (uint32_t i = 0; i < flight->said.count && i < PREFETCHED_AT_MOST; i++) {
+        if (is_about_actor(flight->said.items[i])) {
+            memory_prefetch(&seat->knowledge.actors.items[flight->said.items[i].subject]);
+        }
+    }
 }
 
 static void resolve_stream(const Turn *turn)

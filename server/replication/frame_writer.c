@@ -86,6 +86,7 @@ static void start_frame(FrameWriter *writer)
     const Flight *flight = &writer->turn->seat->flight;
     writer->sequence = flight->sequence + 1;
     writer->first_said = flight->said.count;
+    writer->first_moved = flight->moved.count;
     writer->used_bytes = 0;
     writer->last_moved = 0;
     for (int i = 0; i < SECTION_COUNT; i++) {
@@ -175,7 +176,7 @@ void frame_writer_finish(FrameWriter *writer)
     seat->budget.frame_credit -= (double)size;
     seat->flight.sequence = writer->sequence;
     ARRAY_PUSH(&seat->flight.frames,
-               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said, size});
+               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said, seat->flight.moved.count - writer->first_moved, size});
     turn->connection->traffic.frames_sent++;
 }
 
@@ -287,28 +288,65 @@ static void write_ride(FrameWriter *writer, Handle handle, const Course *course,
     extend_section(writer, SECTION_RIDES, put_signed(at, course->heading));
 }
 
+// A pose can say exactly what any move says, so it takes those that a move cannot hold.
+static bool fits_a_move(const Course *course, Tick tick)
+{
+    return course->type == COURSE_MOVE && tick - course->tick <= OLDEST_MOVE_TICKS;
+}
+
+static inline uint8_t *put_move(uint8_t *at, FrameWriter *writer, Handle handle, Course course,
+                                Tick tick)
+{
+    int32_t age = (int32_t)(tick - course.tick);
+    at = put_small(at, ((int32_t)handle - (int32_t)writer->last_moved) * 2 + (age > 0));
+    at = age > 0 ? put_small(at, age) : at;
+    at = put_small(at, course.x / MOVE_POSITION_STEP - writer->origin_x);
+    at = put_small(at, course.y / MOVE_POSITION_STEP - writer->origin_y);
+    at = put_small(at, course.vx / MOVE_VELOCITY_STEP);
+    writer->last_moved = handle;
+    return put_small(at, course.vy / MOVE_VELOCITY_STEP);
+}
+
 void frame_write_course(FrameWriter *writer, Handle handle, const Course *course, bool jumped)
 {
+    Tick tick = writer->turn->view->tick;
     if (course->type == COURSE_RIDE) {
         write_ride(writer, handle, course, jumped);
-        return;
-    }
-    Tick age = writer->turn->view->tick - course->tick;
-    int32_t x = course->x / MOVE_POSITION_STEP;
-    int32_t y = course->y / MOVE_POSITION_STEP;
-    // A pose can say exactly what any move says, so it takes those that a move cannot hold.
-    if (course->type == COURSE_POSE || jumped || age > OLDEST_MOVE_TICKS) {
+    } else if (jumped || !fits_a_move(course, tick)) {
         write_pose(writer, handle, course, jumped);
-        return;
+    } else {
+        extend_section(writer, SECTION_MOVES,
+                       put_move(section_end(writer, SECTION_MOVES), writer, handle, *course, tick));
     }
-    uint8_t *at = section_end(writer, SECTION_MOVES);
-    at = put_small(at, ((int32_t)handle - (int32_t)writer->last_moved) * 2 + (age > 0));
-    at = age > 0 ? put_small(at, (int32_t)age) : at;
-    at = put_small(at, x - writer->origin_x);
-    at = put_small(at, y - writer->origin_y);
-    at = put_small(at, course->vx / MOVE_VELOCITY_STEP);
-    extend_section(writer, SECTION_MOVES, put_small(at, course->vy / MOVE_VELOCITY_STEP));
-    writer->last_moved = handle;
+}
+
+// It works on local copies, which the compiler need not read again after each byte that is stored.
+uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count)
+{
+    Seat *seat = writer->turn->seat;
+    Known *actors = seat->knowledge.actors.items;
+    const Track *tracks = writer->turn->tracks->items;
+    Tick tick = writer->turn->view->tick;
+    double room_bytes = (double)writer->room_bytes - writer->used_bytes - FRAME_COURSE_BYTES;
+    double credit = frame_writer_credit(writer);
+    ptrdiff_t allowed_bytes = (ptrdiff_t)(credit < room_bytes ? credit : room_bytes);
+
+    FrameWriter copy = *writer;
+    uint8_t *start = section_end(writer, SECTION_MOVES), *at = start;
+    uint32_t done = 0;
+    for (; done < count && at - start < allowed_bytes; done++) {
+        Known *known = &actors[handles[done]];
+        if (known->owed != OWED_COURSE || tracks[known->slot].is_attached ||
+            !fits_a_move(&tracks[known->slot].course, tick)) {
+            break;
+        }
+        known->owed = 0;
+        at = put_move(at, &copy, handles[done], tracks[known->slot].course, tick);
+        ARRAY_PUSH(&seat->flight.moved, handles[done]);
+    }
+    writer->last_moved = copy.last_moved;
+    extend_section(writer, SECTION_MOVES, at);
+    return done;
 }
 
 void frame_write_details(FrameWriter *writer, const WireDetails *details)

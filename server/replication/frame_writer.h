@@ -23,7 +23,7 @@ struct FrameWriter {
     uint32_t used_bytes;
     uint32_t frames_left;
     uint64_t sequence; // of the frame being written
-    uint32_t first_said;
+    uint32_t first_said, first_moved;
     Handle last_moved;
     int32_t origin_x, origin_y;
 };
@@ -45,6 +45,10 @@ static inline bool frame_writer_make_room(FrameWriter *writer, size_t bytes)
 {
     return writer->used_bytes + bytes <= writer->room_bytes || frame_writer_turn_over(writer);
 }
+
+// Pays these handles in turn, for as long as each is owed nothing but a ball's course and there is
+// room and credit. That is nearly all that frames are made of. Returns how many it paid.
+uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count);
 
 // There must be room for these.
 void frame_write_despawn(FrameWriter *writer, Handle handle, Departure reason);

@@ -46,6 +46,10 @@ static PalettePlace *make_room_for_spawn(FrameWriter *writer, Slot slot, size_t 
 {
     Swatch swatch = swatch_of(&writer->turn->view->actors.items[slot]);
     Palette *palette = &writer->turn->seat->palette;
+    PalettePlace *known = palette_find(palette, &swatch);
+    if (known && known->confirmed) {
+        return frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES) ? known : NULL;
+    }
     if (!frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES +
                                             frame_name_bytes(writer->turn, swatch.kind))) {
         return NULL;
@@ -126,14 +130,7 @@ static bool pay(FrameWriter *writer, Handle handle)
         record(turn, handle, OWED_DESPAWN);
         return true;
     }
-    // Nearly always, it is just a new course.
-    const Track *track = &turn->tracks->items[known->slot];
-    if (known->owed == OWED_COURSE && !track->is_attached) {
-        if (!frame_writer_make_room(writer, FRAME_COURSE_BYTES)) {
-            return false;
-        }
-        frame_write_course(writer, handle, &track->course, false);
-        record(turn, handle, OWED_COURSE);
+    if (frame_write_plain_moves(writer, &handle, 1) == 1) {
         return true;
     }
     Outcome outcome = write_actor(writer, handle);
@@ -190,7 +187,7 @@ static Ranked rank(const Turn *turn, Handle handle)
     const float lowest_priority = 1e-3f;
     float priority = float_max(turn->view->actors.items[known->slot].priority, lowest_priority);
     uint32_t waited = (uint32_t)turn->beat - known->owed_since + 1;
-    Vec2 position = turn->tracks->items[known->slot].position;
+    Vec2 position = turn->tracks->positions.items[known->slot];
     return (Ranked){priority * (float)waited, vec2_distance_squared(seat->viewpoint, position),
                     handle};
 }
@@ -241,7 +238,8 @@ static bool pay_in_order(FrameWriter *writer)
 {
     const Scratch *scratch = writer->turn->scratch;
     for (uint32_t i = 0; i < scratch->due.count; i++) {
-        if (!pay(writer, scratch->due.items[i])) {
+        i += frame_write_plain_moves(writer, scratch->due.items + i, scratch->due.count - i);
+        if (i < scratch->due.count && !pay(writer, scratch->due.items[i])) {
             return false;
         }
     }
@@ -251,16 +249,18 @@ static bool pay_in_order(FrameWriter *writer)
 static void list_due(const Turn *turn)
 {
     const Knowledge *knowledge = &turn->seat->knowledge;
-    turn->scratch->due.count = turn->scratch->put_off.count = 0;
+    Scratch *scratch = turn->scratch;
+    ARRAY_RESERVE(&scratch->due, knowledge->actors.count);
+    uint32_t count = 0;
     for (uint32_t word = 0; word < knowledge->owing.count; word++) {
         for (uint64_t bits = knowledge->owing.items[word]; bits != 0; bits &= bits - 1) {
-            Handle handle = word * 64 + __builtin_ctzll(bits);
-            if (knowledge->actors.items[handle].owed) {
-                ARRAY_PUSH(&turn->scratch->due, handle);
-            }
+            Handle handle = scratch->due.items[count] = word * 64 + __builtin_ctzll(bits);
+            count += knowledge->actors.items[handle].owed != 0;
         }
         knowledge->owing.items[word] = 0;
     }
+    scratch->due.count = count;
+    scratch->put_off.count = 0;
 }
 
 void frames_send(const Turn *turn)
@@ -282,7 +282,9 @@ void frames_send(const Turn *turn)
 
     for (uint32_t i = 0; i < scratch->due.count; i++) {
         Handle handle = scratch->due.items[i];
-        knowledge_owe(&seat->knowledge, handle, seat->knowledge.actors.items[handle].owed,
-                      turn->beat);
+        uint32_t owed = seat->knowledge.actors.items[handle].owed;
+        if (owed) {
+            knowledge_owe(&seat->knowledge, handle, owed, turn->beat);
+        }
     }
 }

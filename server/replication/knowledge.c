@@ -1,46 +1,8 @@
 #include "replication/knowledge.h"
 
-#include <string.h>
-
-enum {
-    SMALLEST_TABLE = 16,
-};
-
-static void rebuild_table(Knowledge *knowledge, uint32_t size)
-{
-    ARRAY_RESIZE(&knowledge->by_slot, size);
-    memset(knowledge->by_slot.items, 0xFF, size * sizeof(Handle));
-    for (Handle handle = 0; handle < knowledge->actors.count; handle++) {
-        const Known *known = &knowledge->actors.items[handle];
-        if (known->generation != 0 && !known->retired) {
-            knowledge->by_slot.items[knowledge_probe(knowledge, known->slot)] = handle;
-        }
-    }
-}
-
-// Later entries whose probe passed over the hole move back into it.
-static void remove_from_table(Knowledge *knowledge, Slot slot)
-{
-    Handle *table = knowledge->by_slot.items;
-    uint32_t mask = knowledge->by_slot.count - 1;
-    uint32_t hole = knowledge_probe(knowledge, slot);
-    for (uint32_t at = (hole + 1) & mask; table[at] != NO_HANDLE; at = (at + 1) & mask) {
-        uint32_t home = knowledge_home(knowledge, knowledge->actors.items[table[at]].slot);
-        if (((at - home) & mask) >= ((at - hole) & mask)) {
-            table[hole] = table[at];
-            hole = at;
-        }
-    }
-    table[hole] = NO_HANDLE;
-    knowledge->present_count--;
-}
-
 Knowledge knowledge_create(void)
 {
-    Knowledge knowledge = {0};
-    ARRAY_RESERVE(&knowledge.actors, 1);
-    rebuild_table(&knowledge, SMALLEST_TABLE);
-    return knowledge;
+    return (Knowledge){.by_slot = slot_map_create()};
 }
 
 void knowledge_free(Knowledge *knowledge)
@@ -50,22 +12,17 @@ void knowledge_free(Knowledge *knowledge)
     ARRAY_FREE(&knowledge->free_details);
     ARRAY_FREE(&knowledge->free_handles);
     ARRAY_FREE(&knowledge->owing);
-    ARRAY_FREE(&knowledge->by_slot);
+    slot_map_free(&knowledge->by_slot);
 }
 
-void knowledge_prefetch(const Knowledge *knowledge, const Slot *slots, uint32_t count)
+void knowledge_reserve(Knowledge *knowledge, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        Handle handle = knowledge->by_slot.items[knowledge_home(knowledge, slots[i])];
-        __builtin_prefetch(&knowledge->actors.items[handle == NO_HANDLE ? 0 : handle]);
-    }
+    ARRAY_RESERVE(&knowledge->actors, count);
+    slot_map_reserve(&knowledge->by_slot, count);
 }
 
 Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick beat)
 {
-    if (++knowledge->present_count > knowledge->by_slot.count / 2) {
-        rebuild_table(knowledge, 2 * knowledge->by_slot.count);
-    }
     Handle handle = knowledge->actors.count;
     if (knowledge->free_handles.count > 0) {
         handle = knowledge->free_handles.items[--knowledge->free_handles.count];
@@ -73,7 +30,7 @@ Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick 
         ARRAY_RESIZE(&knowledge->actors, handle + 1);
         ARRAY_RESIZE(&knowledge->owing, handle / 64 + 1);
     }
-    knowledge->by_slot.items[knowledge_probe(knowledge, slot)] = handle;
+    slot_map_set(&knowledge->by_slot, slot, handle);
     knowledge->actors.items[handle] =
         (Known){.slot = slot, .generation = generation, .relevant = true};
     knowledge_owe(knowledge, handle, OWED_SPAWN, beat);
@@ -92,7 +49,7 @@ static void release(Knowledge *knowledge, Handle handle)
 void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat)
 {
     Known *known = &knowledge->actors.items[handle];
-    remove_from_table(knowledge, known->slot);
+    slot_map_remove(&knowledge->by_slot, known->slot);
     if (!known->announced) {
         release(knowledge, handle);
         return;

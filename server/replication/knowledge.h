@@ -10,12 +10,12 @@
 #include <stdbool.h>
 
 #include "common/array.h"
-#include "common/ids.h"
+#include "common/slot_map.h"
 #include "common/units.h"
 
 // An index into Knowledge.actors, and the actor's name on the wire.
 typedef uint32_t Handle;
-#define NO_HANDLE ((Handle)UINT32_MAX)
+#define NO_HANDLE ((Handle)SLOT_MAP_ABSENT)
 
 typedef enum Owed {
     OWED_COURSE = 1 << 0,
@@ -57,31 +57,12 @@ typedef struct Knowledge {
     ARRAY(uint32_t) free_details;
     ARRAY(Handle) free_handles;
     ARRAY(uint64_t) owing; // a bit for each handle that may be owed something
-    // A hash table, by their slots, of the handles that have not retired. It is at most half full.
-    ARRAY(Handle) by_slot;
-    uint32_t present_count;
+    SlotMap by_slot; // the handles that have not retired
 } Knowledge;
-
-static inline uint32_t knowledge_home(const Knowledge *knowledge, Slot slot)
-{
-    const uint32_t golden_ratio = 0x9E3779B9U;
-    return (uint32_t)((uint64_t)(slot * golden_ratio) * knowledge->by_slot.count >> 32);
-}
-
-// Where in the table the slot's handle is, or would go.
-static inline uint32_t knowledge_probe(const Knowledge *knowledge, Slot slot)
-{
-    const Handle *table = knowledge->by_slot.items;
-    uint32_t at = knowledge_home(knowledge, slot);
-    while (table[at] != NO_HANDLE && knowledge->actors.items[table[at]].slot != slot) {
-        at = (at + 1) & (knowledge->by_slot.count - 1);
-    }
-    return at;
-}
 
 static inline Handle knowledge_find(const Knowledge *knowledge, Slot slot)
 {
-    return knowledge->by_slot.items[knowledge_probe(knowledge, slot)];
+    return slot_map_get(&knowledge->by_slot, slot);
 }
 
 static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t owed, Tick beat)
@@ -95,10 +76,8 @@ static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t o
 Knowledge knowledge_create(void);
 void knowledge_free(Knowledge *knowledge);
 
-// Brings what it has on these slots into the cache. Misses overlap here, which they cannot do in
-// code that branches on each result.
-void knowledge_prefetch(const Knowledge *knowledge, const Slot *slots, uint32_t count);
-
+// Makes room for so many actors in all.
+void knowledge_reserve(Knowledge *knowledge, uint32_t count);
 // The actor is owed its spawn.
 Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick beat);
 // The actor is owed its despawn, if the client may have it.

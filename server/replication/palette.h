@@ -23,8 +23,8 @@ typedef struct PalettePlace {
 } PalettePlace;
 
 typedef struct Palette {
-    PalettePlace places[WIRE_PALETTE_SIZE];
     uint32_t count;
+    PalettePlace places[WIRE_PALETTE_SIZE];
 } Palette;
 
 static inline Swatch swatch_of(const ViewActor *actor)
@@ -39,6 +39,8 @@ static inline Swatch swatch_of(const ViewActor *actor)
                     actor->look};
 }
 
+// Null if it has no place.
+PalettePlace *palette_find(Palette *palette, const Swatch *swatch);
 // The swatch's place, which may be one just taken from the swatch that has gone unused longest.
 // Null if the frame with this sequence already uses every place.
 PalettePlace *palette_place(Palette *palette, const Swatch *swatch, uint64_t sequence);

@@ -41,7 +41,7 @@ static bool is_relevant(const Turn *turn, Slot slot, bool was_relevant)
     float reach_squared = was_relevant ? track->leave_squared : track->enter_squared;
     return turn->connection->options.is_recording ||
            (turn->seat->has_viewpoint &&
-            vec2_distance_squared(turn->seat->viewpoint, track->position) <= reach_squared);
+            vec2_distance_squared(turn->seat->viewpoint, turn->tracks->positions.items[slot]) <= reach_squared);
 }
 
 static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent_changed)
@@ -104,8 +104,6 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
         }
         if (!is_known || has_ended) {
             handle = knowledge_add(knowledge, slot, track->generation, turn->beat);
-            __builtin_prefetch(&turn->view->actors.items[slot].detail);
-            __builtin_prefetch(&turn->view->actors.items[slot].look);
         }
         pass_on_news(turn, handle, slot, parent_changed);
     }
@@ -116,7 +114,7 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
         const TrackExtra *extras = turn->tracks->extras.items;
         for (Slot child = extras[slot].first_child; child != NO_SLOT;
              child = extras[child].next_sibling) {
-            ARRAY_PUSH(&turn->scratch->found, child | (changed ? PARENT_CHANGED : 0));
+            ARRAY_PUSH(&turn->scratch->findings.to_review, child | (changed ? PARENT_CHANGED : 0));
         }
     }
 }
@@ -144,7 +142,7 @@ static void find_afresh(const Turn *turn, Slots *found)
         }
     }
     if (seat->has_viewpoint) {
-        track_grid_find(&tracks->grid, seat->viewpoint, NULL, found);
+        track_search(&tracks->grid, seat->viewpoint, NULL, &turn->scratch->findings);
     }
 }
 
@@ -153,17 +151,19 @@ static void move_viewpoint(const Turn *turn)
 {
     Seat *seat = turn->seat;
     const View *view = turn->view;
-    if (turn->connection->player == NO_PLAYER) {
-        seat->has_viewpoint = true;
-        seat->viewpoint = seat->has_wish ? box_clamp((Box){.max = view->size}, seat->wish)
-                                         : vec2_scale(view->size, 0.5f);
-        return;
+    Vec2 viewpoint = seat->has_wish ? box_clamp((Box){.max = view->size}, seat->wish)
+                                    : vec2_scale(view->size, 0.5f);
+    if (turn->connection->player != NO_PLAYER) {
+        const ViewPlayer *player = view_find_player(view, turn->connection->player);
+        seat->herder = player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
+        if (seat->herder == NO_ACTOR) {
+            return;
+        }
+        viewpoint = view->motions.items[id_slot(seat->herder)].position;
     }
-    const ViewPlayer *player = view_find_player(view, turn->connection->player);
-    seat->herder = player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
-    if (seat->herder != NO_ACTOR) {
+    if (!seat->waits_to_look) {
         seat->has_viewpoint = true;
-        seat->viewpoint = view->motions.items[id_slot(seat->herder)].position;
+        seat->viewpoint = viewpoint;
     }
 }
 
@@ -181,32 +181,90 @@ static void find_candidates(const Turn *turn, Slots *found)
                 ARRAY_PUSH(found, slot);
             }
         }
-    } else if (!had_viewpoint || vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
+    } else if (!seat->has_looked || had_viewpoint != seat->has_viewpoint || vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
                tracks->news_for_all.count >
-                   2 * seat->knowledge.present_count + tracks->always.count + 64) {
+                   2 * seat->knowledge.by_slot.count + tracks->always.count + 64) {
         find_afresh(turn, found);
     } else {
         append(found, &tracks->news_for_all);
         append(found, &seat->own_news);
-        track_grid_find(&tracks->grid, seat->viewpoint, &previous, found);
+        if (seat->has_viewpoint) {
+            track_search(&tracks->grid, seat->viewpoint, &previous, &turn->scratch->findings);
+}
+    }
+    if (!had_viewpoint) {
+        knowledge_reserve(&seat->knowledge, found->count);
     }
     seat->has_looked = true;
     seat->own_news.count = 0;
 }
 
+// What a connection knows is rarely in the cache. Waits for memory overlap in these short loops, as
+// they cannot in code that branches on each result.
+static void prefetch_look_ups(const Turn *turn, const Slots *slots)
+{
+    for (uint32_t i = 0; i < slots->count; i++) {
+        slot_map_prefetch(&turn->seat->knowledge.by_slot, slots->items[i]);
+        memory_prefetch(&turn->tracks->items[slots->items[i]]);
+    }
+}
+
+static void prefetch_reviews(const Turn *turn, const Slots *slots)
+{
+    const Knowledge *knowledge = &turn->seat->knowledge;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        memory_prefetch(&turn->tracks->positions.items[slots->items[i]]);
+        memory_prefetch(&turn->tracks->news.items[slots->items[i]]);
+        Handle handle = knowledge_find(knowledge, slots->items[i]);
+        if (handle != NO_HANDLE) {
+            memory_prefetch(&knowledge->actors.items[handle]);
+        } else {
+            memory_prefetch(&turn->view->actors.items[slots->items[i]].detail);
+            memory_prefetch(&turn->view->actors.items[slots->items[i]].look);
+        }
+    }
+}
+
+// Those between the entering and the leaving distance may be strangers.
+static void find_turned(const Turn *turn, const Slots *slots)
+{
+    const Knowledge *knowledge = &turn->seat->knowledge;
+    ARRAY_RESERVE(&turn->scratch->turned, slots->count);
+    Handle *handles = turn->scratch->turned.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        Handle handle = handles[count] = knowledge_find(knowledge, slots->items[i]);
+        count += handle != NO_HANDLE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        memory_prefetch(&knowledge->actors.items[handles[i]]);
+    }
+    turn->scratch->turned.count = count;
+}
+
+void relevancy_survey(const Turn *turn)
+{
+    Findings *findings = &turn->scratch->findings;
+    findings->to_review.count = findings->turned.count = 0;
+    find_candidates(turn, &findings->to_review);
+    prefetch_look_ups(turn, &findings->to_review);
+    prefetch_look_ups(turn, &findings->turned);
+}
+
 void relevancy_review(const Turn *turn)
 {
-    Slots *found = &turn->scratch->found;
-    found->count = 0;
-    turn->scratch->leaving.count = 0;
-    find_candidates(turn, found);
-    for (uint32_t i = 0; i < found->count; i++) {
-        __builtin_prefetch(&turn->tracks->items[found->items[i]]);
-    }
-    knowledge_prefetch(&turn->seat->knowledge, found->items, found->count);
+    Scratch *scratch = turn->scratch;
+    const Slots *found = &scratch->findings.to_review;
+    prefetch_reviews(turn, found);
+    find_turned(turn, &scratch->findings.turned);
+
+    scratch->leaving.count = 0;
     // Reviewing a parent adds its children to the list.
     for (uint32_t i = 0; i < found->count; i++) {
         review(turn, found->items[i] & ~PARENT_CHANGED, found->items[i] & PARENT_CHANGED);
+    }
+    for (uint32_t i = 0; i < scratch->turned.count; i++) {
+        knowledge_owe(&turn->seat->knowledge, scratch->turned.items[i], OWED_COURSE, turn->beat);
     }
 }
 

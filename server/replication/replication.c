@@ -6,7 +6,10 @@
 #include "replication/connection.h"
 
 enum {
-    CONNECTIONS_PER_JOB = 16,
+    CONNECTIONS_PER_JOB = 32,
+    // A first look around costs as much as fifty later ones. Those of a crowd that joins at once are
+    // spread over ticks, so that nobody else notices. Meanwhile each has what it owns.
+    FIRST_LOOKS_EACH_TICK = 32,
     TILE_ROWS = 12,
     TILE_COLUMNS = 32,
     TILES = TILE_ROWS * TILE_COLUMNS,
@@ -33,7 +36,8 @@ Replication *replication_create(const ReplicationOptions *options)
 static void free_scratch(Scratch *scratch)
 {
     arena_free(&scratch->arena);
-    ARRAY_FREE(&scratch->found);
+    findings_free(&scratch->findings);
+    ARRAY_FREE(&scratch->turned);
     ARRAY_FREE(&scratch->leaving);
     ARRAY_FREE(&scratch->due);
     ARRAY_FREE(&scratch->put_off);
@@ -73,9 +77,13 @@ void replication_destroy(Replication *replication)
     free(replication);
 }
 
+// The survey comes between asking for the flight's memory and using it, and the flight between the
+// survey's asking and the review's using.
 static void take_turn(const Turn *turn)
 {
     arena_reset(&turn->scratch->arena);
+    flight_prefetch(turn->seat);
+    relevancy_survey(turn);
     flight_resolve(turn);
     budget_refill(&turn->seat->budget, turn->beat);
     relevancy_review(turn);
@@ -87,36 +95,39 @@ static void take_turn(const Turn *turn)
     }
 }
 
-// The start of each small array that a turn is sure to use.
-static void prefetch_seat(const Seat *seat)
+// The small arrays that a turn is sure to use.
+static void prefetch_arrays(const Seat *seat)
 {
-    __builtin_prefetch(seat->knowledge.free_handles.items);
-    __builtin_prefetch(seat->knowledge.owing.items);
-    __builtin_prefetch(seat->flight.frames.items);
-    __builtin_prefetch(seat->flight.said.items);
-    __builtin_prefetch(seat->outgoing.items);
-    __builtin_prefetch(seat->outgoing_bytes.items);
-    __builtin_prefetch(&seat->palette);
+    const Flight *flight = &seat->flight;
+    memory_prefetch(seat->knowledge.free_handles.items);
+    memory_prefetch_span(seat->knowledge.owing.items, 2 * CACHE_LINE_BYTES);
+    memory_prefetch(flight->frames.items);
+    memory_prefetch_span(flight->said.items, 3 * CACHE_LINE_BYTES);
+    memory_prefetch_span(flight->moved.items, 3 * CACHE_LINE_BYTES);
+    memory_prefetch(seat->outgoing.items);
+    memory_prefetch_span(seat->outgoing_bytes.items, 4 * CACHE_LINE_BYTES);
 }
 
 static void take_turns(void *context, uint32_t job, uint32_t thread)
 {
     const Replication *replication = context;
-    Connection *const *queue = replication->queue.items;
-    uint32_t count = replication->queue.count;
-    for (uint32_t i = job * CONNECTIONS_PER_JOB; i < (job + 1) * CONNECTIONS_PER_JOB && i < count;
-         i++) {
-        Seat *seat = queue[i]->seat;
-        // The next job's seats are another thread's to touch.
-        if (i + 1 < count && (i + 1) % CONNECTIONS_PER_JOB != 0) {
-            prefetch_seat(queue[i + 1]->seat);
+    const Queued *next = replication->queue.items + (size_t)job * CONNECTIONS_PER_JOB;
+    const Queued *end = replication->queue.items + replication->queue.count;
+    end = end - next > CONNECTIONS_PER_JOB ? next + CONNECTIONS_PER_JOB : end;
+    for (; next < end; next++) {
+        if (end - next > 2) {
+            memory_prefetch_span(next[2].connection, sizeof(Connection));
+            memory_prefetch_span(next[2].seat, offsetof(Seat, palette.places[2]));
+        }
+        if (end - next > 1) {
+            prefetch_arrays(next[1].seat);
         }
         take_turn(&(Turn){.replication = replication,
                           .view = replication->view,
                           .tracks = &replication->tracks,
                           .beat = replication->beat,
-                          .connection = queue[i],
-                          .seat = seat,
+                          .connection = next->connection,
+                          .seat = next->seat,
                           .scratch = &replication->scratches[thread]});
     }
 }
@@ -151,6 +162,18 @@ static void ready_connection(const Replication *replication, Connection *connect
         replication->steps_unpublished > 0 ? intent->stepped_before : intent->stepped;
 }
 
+// Returns whether it takes one of the tick's first looks.
+static bool ration_look(const Replication *replication, Connection *connection, uint32_t taken)
+{
+    Seat *seat = connection->seat;
+    if (seat->has_viewpoint || connection->options.is_recording) {
+        return false;
+    }
+    seat->waits_to_look = taken >= FIRST_LOOKS_EACH_TICK;
+    const ViewPlayer *player = view_find_player(replication->view, connection->player);
+    return connection->player == NO_PLAYER || (player && player->herder != NO_ACTOR);
+}
+
 static uint32_t tile_of(const Seat *seat, const View *view)
 {
     float row = float_clamp(seat->viewpoint.y / view->size.y * TILE_ROWS, 0, TILE_ROWS - 1);
@@ -165,9 +188,11 @@ static void queue_connections(Replication *replication, bool is_paused)
 {
     Connection **connections = replication->connections.items;
     uint32_t starts[TILES + 1] = {0};
+    uint32_t first_looks = 0;
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         if (connections[i]->seat) {
             ready_connection(replication, connections[i], is_paused);
+            first_looks += ration_look(replication, connections[i], first_looks);
             starts[tile_of(connections[i]->seat, replication->view) + 1]++;
         }
     }
@@ -178,7 +203,7 @@ static void queue_connections(Replication *replication, bool is_paused)
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         if (connections[i]->seat) {
             uint32_t tile = tile_of(connections[i]->seat, replication->view);
-            replication->queue.items[starts[tile]++] = connections[i];
+            replication->queue.items[starts[tile]++] = (Queued){connections[i], connections[i]->seat};
         }
     }
 }

@@ -29,13 +29,6 @@ Watch *throttle_find(const Throttle *throttle, Slot slot)
     return index == INT_MAP_ABSENT ? NULL : &throttle->watches.items[index];
 }
 
-static void free_value(Value value)
-{
-    if (value.type == VALUE_TEXT) {
-        free((char *)value.text);
-    }
-}
-
 // Returns whether anything had changed.
 static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
 {
@@ -46,11 +39,8 @@ static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
         Seen *seen = &watch->seen.items[i];
         Value value = detail->properties[i].value;
         if (i >= seen_count || seen->has_strayed || !value_equal(seen->value, value)) {
-            if (value.type == VALUE_TEXT) {
-                value.text = memory_copy_text(value.text);
-            }
-            free_value(seen->value);
-            *seen = (Seen){.value = value, .changed = beat};
+            value_free(seen->value);
+            *seen = (Seen){.value = value_copy(value), .changed = beat};
             any_changed = true;
         }
     }
@@ -118,7 +108,7 @@ void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick
 static void free_watch(Watch *watch)
 {
     for (uint32_t i = 0; i < watch->seen.count; i++) {
-        free_value(watch->seen.items[i].value);
+        value_free(watch->seen.items[i].value);
     }
     ARRAY_FREE(&watch->seen);
 }

@@ -2,16 +2,13 @@
 
 #include <string.h>
 
+#include "common/memory.h"
 #include "replication/tracks.h"
 
 enum {
-    LANES = 4,
-    MEMBERS_PER_JOB = 8192,
+    BLOCKS_PER_JOB = 1024,
+    BLOCKS_AHEAD = 2, // of the one being filled, whose members are asked for early
 };
-
-typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
-typedef int32_t Masks __attribute__((vector_size(LANES * sizeof(int32_t))));
-typedef uint32_t Bits __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
 // A viewpoint reads one run of cells in each row, so narrow cells cost nothing to visit.
 static const float COLUMNS_PER_REACH = 16;
@@ -20,6 +17,7 @@ static const float LONGEST_DRIFT_CM = 250;
 
 void track_grid_clear(TrackGrid *grid)
 {
+    grid->needs_sorting = true;
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
         grid->levels[i].members.count = 0;
         grid->levels[i].reach_squared = 0;
@@ -27,7 +25,7 @@ void track_grid_clear(TrackGrid *grid)
     }
 }
 
-void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float enter_squared,
+void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared,
                     float leave_squared)
 {
     // A float's exponent is its logarithm. The first level takes all distances up to 512 cm.
@@ -37,18 +35,10 @@ void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float enter_squar
     index = index < 0 ? 0 : index < GRID_LEVEL_COUNT ? index : GRID_LEVEL_COUNT - 1;
 
     GridLevel *level = &grid->levels[index];
+    level->is_uniform = level->members.count == 0 || (level->is_uniform && leave_squared == level->reach_squared && enter_squared == level->core_squared);
     level->reach_squared = float_max(level->reach_squared, leave_squared);
     level->core_squared = float_min(level->core_squared, enter_squared);
-    ARRAY_RESERVE(&level->members, level->members.count + 1);
-    GridMember *member = &level->members.items[level->members.count++];
-    member->position = position;
-    member->slot = slot;
-}
-
-// What lies outside the world counts as being in the nearest cell.
-static uint32_t cell_along(float cm, float cells_per_cm, uint32_t count)
-{
-    return (uint32_t)(int32_t)float_clamp(cm * cells_per_cm, 0, (float)(count - 1));
+    ARRAY_PUSH(&level->members, slot);
 }
 
 // Cells grow until there are no more of them than members, so a large world costs nothing.
@@ -61,132 +51,163 @@ static void choose_cells(GridLevel *level, Vec2 world_size)
         cell = vec2_scale(cell, 1.25f);
     }
     level->cells_per_cm = (Vec2){1 / cell.x, 1 / cell.y};
+    level->row_cm = cell.y;
     level->columns = (uint32_t)(world_size.x / cell.x) + 1;
     level->rows = (uint32_t)(world_size.y / cell.y) + 1;
 }
 
-// A counting sort of the level's slots into sorted[first] onward.
-static void sort_level(GridLevel *level, uint32_t first, Slot *sorted)
+// A counting sort of the level's slots into its blocks.
+static void sort_level(TrackGrid *grid, GridLevel *level, const Vec2 *positions)
 {
+    ARRAY_RESERVE(&grid->cells, level->members.count);
+    uint32_t *cells = grid->cells.items;
+    Slot *sorted = grid->slots.items;
+    uint32_t first = level->first_block * GRID_BLOCK;
     uint32_t cell_count = level->columns * level->rows;
     level->starts.count = 0;
     ARRAY_RESIZE(&level->starts, cell_count + 1);
     uint32_t *starts = level->starts.items;
-    GridMember *members = level->members.items;
+    const Slot *members = level->members.items;
     for (uint32_t i = 0; i < level->members.count; i++) {
-        Vec2 at = members[i].position;
-        members[i].cell = cell_along(at.y, level->cells_per_cm.y, level->rows) * level->columns +
-                          cell_along(at.x, level->cells_per_cm.x, level->columns);
-        starts[members[i].cell]++;
+        Vec2 at = positions[members[i]];
+        cells[i] = grid_row(level, at.y) * level->columns + grid_column(level, at.x);
+        starts[cells[i]]++;
     }
     for (uint32_t cell = 0; cell <= cell_count; cell++) {
         first += starts[cell];
         starts[cell] = first;
     }
     for (uint32_t i = 0; i < level->members.count; i++) {
-        sorted[--starts[members[i].cell]] = members[i].slot;
+        sorted[--starts[cells[i]]] = members[i];
+    }
+    for (uint32_t i = starts[cell_count]; i % GRID_BLOCK != 0; i++) {
+        sorted[i] = sorted[i - 1];
     }
 }
 
-typedef struct Gathering {
-    TrackGrid *grid;
-    const Tracks *tracks;
-    const Motion *motions;
-} Gathering;
-
-// After a sort, all but the present position has to be fetched anew.
-static void gather_lasting(TrackGrid *grid, const Track *tracks, uint32_t first, uint32_t end)
+static void make_room(TrackGrid *grid)
 {
-    for (uint32_t i = first; i < end; i++) {
-        const Track *track = &tracks[grid->slots.items[i]];
-        grid->previous_x.items[i] = track->previous.x;
-        grid->previous_y.items[i] = track->previous.y;
-        grid->enter_squared.items[i] = track->enter_squared;
-        grid->leave_squared.items[i] = track->leave_squared;
+    if (grid->block_count > grid->block_capacity) {
+        grid->block_capacity = grid->block_count + grid->block_count / 4;
+        free(grid->places);
+        grid->places = memory_aligned(grid->block_capacity, sizeof(GridPlaces));
     }
+    ARRAY_RESIZE(&grid->reaches, grid->block_count);
+    // Some reads go past the end.
+    ARRAY_RESIZE(&grid->slots, (size_t)(grid->block_count + BLOCKS_AHEAD) * GRID_BLOCK);
+    ARRAY_RESIZE(&grid->has_turned, grid->block_count + sizeof(uint64_t));
+    ARRAY_RESIZE(&grid->has_other_news, grid->block_count + sizeof(uint64_t));
 }
 
-static void gather(void *context, uint32_t job, uint32_t thread)
+static void sort(TrackGrid *grid, const Vec2 *positions, Vec2 world_size)
 {
-    (void)thread;
-    const Gathering *work = context;
-    TrackGrid *grid = work->grid;
-    uint32_t first = job * MEMBERS_PER_JOB;
-    uint32_t end = grid->count - first > MEMBERS_PER_JOB ? first + MEMBERS_PER_JOB : grid->count;
-    if (grid->is_newly_sorted) {
-        gather_lasting(grid, work->tracks->items, first, end);
-    }
-    const uint16_t *news = work->tracks->news.items;
-    for (uint32_t i = first; i < end; i++) {
-        Slot slot = grid->slots.items[i];
-        grid->x.items[i] = work->motions[slot].position.x;
-        grid->y.items[i] = work->motions[slot].position.y;
-        grid->has_news.items[i] = -(news[slot] != 0);
-    }
-}
-
-void track_grid_sort(TrackGrid *grid, Vec2 world_size)
-{
-    uint32_t count = 0;
+    grid->block_count = 0;
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
-        count += grid->levels[i].members.count;
+        grid->levels[i].first_block = grid->block_count;
+        grid->block_count += (grid->levels[i].members.count + GRID_BLOCK - 1) / GRID_BLOCK;
     }
-    // The last lanes of a search read past the end.
-    ARRAY_RESIZE(&grid->slots, count + LANES);
-    ARRAY_RESIZE(&grid->x, count + LANES);
-    ARRAY_RESIZE(&grid->y, count + LANES);
-    ARRAY_RESIZE(&grid->previous_x, count + LANES);
-    ARRAY_RESIZE(&grid->previous_y, count + LANES);
-    ARRAY_RESIZE(&grid->enter_squared, count + LANES);
-    ARRAY_RESIZE(&grid->leave_squared, count + LANES);
-    ARRAY_RESIZE(&grid->has_news, count + LANES);
-
-    uint32_t first = 0;
+    make_room(grid);
     for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
-        GridLevel *level = &grid->levels[i];
-        if (level->members.count > 0) {
-            choose_cells(level, world_size);
-            sort_level(level, first, grid->slots.items);
-            first += level->members.count;
+        if (grid->levels[i].members.count > 0) {
+            choose_cells(&grid->levels[i], world_size);
+            sort_level(grid, &grid->levels[i], positions);
         }
     }
-    grid->count = count;
     grid->drift_cm = 0;
-    grid->is_newly_sorted = true;
-    grid->shows_stillness = false;
 }
 
 void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news)
 {
     grid->step_cm = step_cm;
     grid->drift_cm += step_cm;
+    grid->needs_sorting |= grid->drift_cm > LONGEST_DRIFT_CM;
     grid->is_still = step_cm == 0 && !has_news;
     grid->shows_stillness &= grid->is_still;
 }
 
-bool track_grid_has_drifted(const TrackGrid *grid)
+// Only a level whose members differ needs more than its first block's.
+static void gather_reaches(TrackGrid *grid, const GridLevel *level, const Track *tracks)
 {
-    return grid->drift_cm > LONGEST_DRIFT_CM;
+    uint32_t first = level->first_block * GRID_BLOCK;
+    uint32_t count = level->is_uniform ? 1 : level->members.count;
+    for (uint32_t i = first; i < first + count || i % GRID_BLOCK != 0; i++) {
+        const Track *track = &tracks[grid->slots.items[i]];
+        grid->reaches.items[i / GRID_BLOCK].enter_squared[i % GRID_BLOCK] = track->enter_squared;
+        grid->reaches.items[i / GRID_BLOCK].leave_squared[i % GRID_BLOCK] = track->leave_squared;
+    }
 }
 
-static void swap(Coordinates *a, Coordinates *b)
+static void gather_positions(const Slot *slots, const Vec2 *positions, float *x, float *y)
 {
-    Coordinates kept = *a;
-    *a = *b;
-    *b = kept;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < GRID_BLOCK; i++) {
+        memory_prefetch(&positions[slots[i + BLOCKS_AHEAD * GRID_BLOCK]]);
+        Vec2 position = positions[slots[i]];
+        x[i] = position.x;
+        y[i] = position.y;
+    }
 }
 
-void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, const Motion *motions,
-                        Workers *workers)
+static void gather_places(TrackGrid *grid, uint32_t block, const Tracks *tracks)
 {
-    if (!grid->shows_stillness) {
-        swap(&grid->x, &grid->previous_x);
-        swap(&grid->y, &grid->previous_y);
-        workers_run(workers, (grid->count + MEMBERS_PER_JOB - 1) / MEMBERS_PER_JOB, gather,
-                    &(Gathering){grid, tracks, motions});
+    const Slot *slots = grid->slots.items + (size_t)block * GRID_BLOCK;
+    GridPlaces *places = &grid->places[block];
+    if (grid->needs_sorting) {
+        gather_positions(slots, tracks->previous.items, places->previous_x, places->previous_y);
+    } else {
+        memcpy(places->previous_x, places->x, sizeof places->x);
+        memcpy(places->previous_y, places->y, sizeof places->y);
+    }
+    gather_positions(slots, tracks->positions.items, places->x, places->y);
+}
+
+static void gather_news(TrackGrid *grid, uint32_t block, const uint16_t *all_news)
+{
+    const Slot *slots = grid->slots.items + (size_t)block * GRID_BLOCK;
+    uint32_t turned = 0, other = 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < GRID_BLOCK; i++) {
+        uint32_t news = all_news[slots[i]];
+        turned |= (uint32_t)(news == NEWS_COURSE) << i;
+        other |= (uint32_t)((news & ~NEWS_COURSE) != 0) << i;
+    }
+    grid->has_turned.items[block] = (uint8_t)turned;
+    grid->has_other_news.items[block] = (uint8_t)other;
+}
+
+typedef struct Gathering {
+    TrackGrid *grid;
+    const Tracks *tracks;
+} Gathering;
+
+static void gather(void *context, uint32_t job, uint32_t thread)
+{
+    (void)thread;
+    const Gathering *work = context;
+    TrackGrid *grid = work->grid;
+    uint32_t first = job * BLOCKS_PER_JOB;
+    for (uint32_t block = first; block < first + BLOCKS_PER_JOB && block < grid->block_count; block++) {
+        gather_places(grid, block, work->tracks);
+        gather_news(grid, block, work->tracks->news.items);
+    }
+}
+
+void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, Vec2 world_size, Workers *workers)
+{
+    if (grid->needs_sorting) {
+        sort(grid, tracks->positions.items, world_size);
+        for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
+            if (grid->levels[i].members.count > 0) {
+                gather_reaches(grid, &grid->levels[i], tracks->items);
+            }
+        }
+    }
+    if (grid->needs_sorting || !grid->shows_stillness) {
+        workers_run(workers, (grid->block_count + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, gather,
+                    &(Gathering){grid, tracks});
     }
     grid->shows_stillness = grid->is_still;
-    grid->is_newly_sorted = false;
+    grid->needs_sorting = false;
 }
 
 void track_grid_free(TrackGrid *grid)
@@ -196,134 +217,9 @@ void track_grid_free(TrackGrid *grid)
         ARRAY_FREE(&grid->levels[i].starts);
     }
     ARRAY_FREE(&grid->slots);
-    ARRAY_FREE(&grid->x);
-    ARRAY_FREE(&grid->y);
-    ARRAY_FREE(&grid->previous_x);
-    ARRAY_FREE(&grid->previous_y);
-    ARRAY_FREE(&grid->enter_squared);
-    ARRAY_FREE(&grid->leave_squared);
-    ARRAY_FREE(&grid->has_news);
-}
-
-static Floats load(const float *values)
-{
-    Floats lanes;
-    memcpy(&lanes, values, sizeof lanes);
-    return lanes;
-}
-
-// The same operations as vec2_distance_squared(), so the grid and the rules never disagree.
-static Floats distances_squared(Vec2 from, const float *x, const float *y)
-{
-    Floats dx = load(x) - from.x;
-    Floats dy = load(y) - from.y;
-    return dx * dx + dy * dy;
-}
-
-typedef struct Search {
-    const TrackGrid *grid;
-    Vec2 viewpoint, previous;
-    Slots *found;
-} Search;
-
-static Masks load_news(const TrackGrid *grid, uint32_t i)
-{
-    Masks has_news;
-    memcpy(&has_news, grid->has_news.items + i, sizeof has_news);
-    return has_news;
-}
-
-// Which of the members from `i` on are to be reported.
-static inline Masks test_lanes(const Search *search, uint32_t i)
-{
-    const TrackGrid *grid = search->grid;
-    Floats now = distances_squared(search->viewpoint, grid->x.items + i, grid->y.items + i);
-    Floats before =
-        distances_squared(search->previous, grid->previous_x.items + i, grid->previous_y.items + i);
-    Floats enter = load(grid->enter_squared.items + i);
-    Floats leave = load(grid->leave_squared.items + i);
-    Masks is_near = now <= leave;
-    return ((now <= enter) & ~(before <= enter)) | (~is_near & (before <= leave)) |
-           (is_near & load_news(grid, i));
-}
-
-// Hits are too rare to store as they come and too common to branch on, so they gather as bits.
-// Members in the core are known to be within entering distance in both ticks.
-static inline void search_run(const Search *search, uint32_t first, uint32_t end, bool is_core)
-{
-    Slots *found = search->found;
-    for (; first < end; first += 32) {
-        uint32_t count = end - first < 32 ? end - first : 32;
-        Bits lane_bits = {1, 2, 4, 8};
-        Bits hits = {0};
-        for (uint32_t i = first; i < first + count; i += LANES) {
-            hits |=
-                (Bits)(is_core ? load_news(search->grid, i) : test_lanes(search, i)) & lane_bits;
-            lane_bits <<= LANES;
-        }
-        uint32_t bits = (hits[0] | hits[1] | hits[2] | hits[3]) & (UINT32_MAX >> (32 - count));
-        for (; bits != 0; bits &= bits - 1) {
-            found->items[found->count++] = search->grid->slots.items[first + __builtin_ctz(bits)];
-        }
-    }
-}
-
-static float half_chord(float radius_cm, float gap_cm)
-{
-    return sqrtf(float_max(0, radius_cm * radius_cm - gap_cm * gap_cm));
-}
-
-static void search_level(const Search *search, const GridLevel *level, float radius_cm,
-                         float core_cm)
-{
-    Vec2 from = search->viewpoint;
-    Vec2 scale = level->cells_per_cm;
-    float row_cm = 1 / scale.y;
-    uint32_t top = cell_along(from.y - radius_cm, scale.y, level->rows);
-    uint32_t middle = cell_along(from.y, scale.y, level->rows);
-    uint32_t bottom = cell_along(from.y + radius_cm, scale.y, level->rows);
-    for (uint32_t row = top; row <= bottom; row++) {
-        float to_top_cm = fabsf(from.y - (float)row * row_cm);
-        float to_bottom_cm = fabsf(from.y - (float)(row + 1) * row_cm);
-        float outer_cm =
-            half_chord(radius_cm, row == middle ? 0 : float_min(to_top_cm, to_bottom_cm));
-        // The first and last rows also hold whatever is beyond them.
-        bool has_core = row > 0 && row + 1 < level->rows;
-        float inner_cm = has_core ? half_chord(core_cm, float_max(to_top_cm, to_bottom_cm)) : 0;
-
-        const uint32_t *starts = level->starts.items + row * level->columns;
-        uint32_t first = starts[cell_along(from.x - outer_cm, scale.x, level->columns)];
-        uint32_t core_first = starts[cell_along(from.x - inner_cm, scale.x, level->columns) + 1];
-        uint32_t core_end = starts[cell_along(from.x + inner_cm, scale.x, level->columns)];
-        uint32_t end = starts[cell_along(from.x + outer_cm, scale.x, level->columns) + 1];
-        ARRAY_RESERVE(search->found, search->found->count + (end - first));
-        if (core_first < core_end) {
-            search_run(search, first, core_first, false);
-            search_run(search, core_first, core_end, true);
-            first = core_end;
-        }
-        search_run(search, first, end, false);
-    }
-}
-
-void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found)
-{
-    if (grid->is_still && previous && vec2_equal(viewpoint, *previous)) {
-        return;
-    }
-    // Nothing compares as near to a NaN.
-    Search search = {grid, viewpoint, previous ? *previous : (Vec2){NAN, NAN}, found};
-    const float rounding_cm = 2;
-    const float farthest_cm = 1e12f;
-    float margin_cm = grid->step_cm + grid->drift_cm + rounding_cm +
-                      (previous ? vec2_distance(viewpoint, *previous) : 0);
-    for (int i = 0; i < GRID_LEVEL_COUNT; i++) {
-        const GridLevel *level = &grid->levels[i];
-        if (level->members.count > 0) {
-            float core_cm = float_clamp(sqrtf(level->core_squared) - margin_cm, 0, farthest_cm);
-            search_level(&search, level,
-                         float_min(sqrtf(level->reach_squared), farthest_cm) + margin_cm,
-                         previous ? core_cm : 0);
-        }
-    }
+    ARRAY_FREE(&grid->cells);
+    free(grid->places);
+    ARRAY_FREE(&grid->reaches);
+    ARRAY_FREE(&grid->has_turned);
+    ARRAY_FREE(&grid->has_other_news);
 }

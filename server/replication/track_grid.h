@@ -1,8 +1,4 @@
-// Finds the actors that a viewpoint has to think about this tick.
-//
-// Most actors near a viewpoint were near it last tick too, and have no news. The grid holds each
-// actor's last two positions, so it can pass over those without asking what the connection knows:
-// it reports only those that crossed a boundary or have something to tell.
+// The actors that are relevant by distance, sorted by where they are, for track_search.h.
 //
 // Actors stay in their cells for several ticks, while searches widen by how far any can have gone.
 
@@ -15,57 +11,67 @@
 
 typedef struct Tracks Tracks;
 typedef ARRAY(Slot) Slots;
-typedef ARRAY(float) Coordinates;
 
 enum {
-    GRID_LEVEL_COUNT = 12
+    GRID_LEVEL_COUNT = 12,
+    GRID_BLOCK = 8, // members that are stored and tested together; a byte has a bit for each
 };
-
-typedef struct GridMember {
-    Vec2 position;
-    Slot slot;
-    uint32_t cell;
-} GridMember;
 
 // The actors whose cull distances are within a factor of two, in cells of a size to suit them.
 typedef struct GridLevel {
-    ARRAY(GridMember) members;
+    Slots members;
     float reach_squared, core_squared; // the longest leaving and the shortest entering distance
+    bool is_uniform;                   // every member has just those two
     Vec2 cells_per_cm;
+    float row_cm;
     uint32_t columns, rows;
-    ARRAY(uint32_t) starts; // for each cell, row by row, an index into the sorted arrays
+    uint32_t first_block;
+    ARRAY(uint32_t) starts; // for each cell, row by row, an index into the sorted slots
 } GridLevel;
+
+typedef struct GridPlaces {
+    float x[GRID_BLOCK], y[GRID_BLOCK], previous_x[GRID_BLOCK], previous_y[GRID_BLOCK];
+} GridPlaces;
+
+typedef struct GridReaches {
+    float enter_squared[GRID_BLOCK], leave_squared[GRID_BLOCK];
+} GridReaches;
 
 typedef struct TrackGrid {
     GridLevel levels[GRID_LEVEL_COUNT];
-    // Sorted by level and cell, an array for each field so that several are tested at once.
+    // By level and cell. A level's last block is filled up with repeats of its last member.
     Slots slots;
-    Coordinates x, y, previous_x, previous_y;
-    ARRAY(float) enter_squared, leave_squared;
-    ARRAY(int32_t) has_news;
-    uint32_t count;
+    // The rest have an item for each block.
+    GridPlaces *places;
+    ARRAY(GridReaches) reaches; // of a uniform level, only the first block's are set
+    Bytes has_turned;     // its only news is a new course
+    Bytes has_other_news;
+    uint32_t block_count, block_capacity;
 
     float step_cm, drift_cm; // the most that any member has moved in this tick, and since the sort
-    // Whether nothing has moved or had news in this tick, and whether the arrays show that already.
+    // Whether nothing has moved or had news in this tick, and whether the blocks show that already.
     bool is_still, shows_stillness;
-    bool is_newly_sorted;
+    bool needs_sorting;
+    ARRAY(uint32_t) cells; // of each member, while they are sorted
 } TrackGrid;
 
 void track_grid_clear(TrackGrid *grid);
-void track_grid_add(TrackGrid *grid, Slot slot, Vec2 position, float enter_squared,
-                    float leave_squared);
-void track_grid_sort(TrackGrid *grid, Vec2 world_size);
+void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared, float leave_squared);
 
 // Call for every tick, with the longest step that any member took.
 void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news);
-// Whether it is time to clear, add and sort again.
-bool track_grid_has_drifted(const TrackGrid *grid);
 // Call before a tick's searches.
-void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, const Motion *motions,
+void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, Vec2 world_size,
                         Workers *workers);
 void track_grid_free(TrackGrid *grid);
 
-// Appends the actors that came within entering distance of the viewpoint or went out of leaving
-// distance, and those within leaving distance that have news. With no previous viewpoint, all that
-// are within entering distance have just come.
-void track_grid_find(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Slots *found);
+// What lies outside the world counts as being in the nearest cell.
+static inline uint32_t grid_column(const GridLevel *level, float x)
+{
+    return (uint32_t)(int32_t)float_clamp(x * level->cells_per_cm.x, 0, (float)(level->columns - 1));
+}
+
+static inline uint32_t grid_row(const GridLevel *level, float y)
+{
+    return (uint32_t)(int32_t)float_clamp(y * level->cells_per_cm.y, 0, (float)(level->rows - 1));
+}

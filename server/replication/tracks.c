@@ -7,11 +7,6 @@
 #include "common/memory.h"
 #include "replication/palette.h"
 
-enum {
-    CACHE_LINE_BYTES = 64,
-    SLOTS_PER_JOB = 8192,
-};
-
 static_assert(sizeof(Track) == CACHE_LINE_BYTES, "a track should fill one cache line");
 
 // An actor enters at its cull distance and leaves a little further out, so that one pacing on the
@@ -22,8 +17,7 @@ static void make_room(Tracks *tracks, uint32_t count)
 {
     if (count > tracks->capacity) {
         tracks->capacity = count + count / 4;
-        Track *items = aligned_alloc(CACHE_LINE_BYTES, tracks->capacity * sizeof(Track));
-        assert(items);
+        Track *items = memory_aligned(tracks->capacity, sizeof(Track));
         if (tracks->count > 0) {
             memcpy(items, tracks->items, tracks->count * sizeof(Track));
         }
@@ -33,6 +27,9 @@ static void make_room(Tracks *tracks, uint32_t count)
     if (count > tracks->count) {
         memset(tracks->items + tracks->count, 0, (count - tracks->count) * sizeof(Track));
         tracks->count = count;
+        ARRAY_RESIZE(&tracks->positions, count);
+        ARRAY_RESIZE(&tracks->previous, count);
+        ARRAY_RESIZE(&tracks->guesses, (count + LANES - 1) / LANES);
         ARRAY_RESIZE(&tracks->news, count);
         ARRAY_RESIZE(&tracks->extras, count);
     }
@@ -103,6 +100,7 @@ static bool apply_despawn(Tracks *tracks, ViewDespawn despawn)
     Track *track = &tracks->items[slot];
     bool had_family = track->is_attached || track->has_children;
     *track = (Track){.gathered = NEWS_UPHEAVAL};
+    courses_doubt(tracks, slot);
     tracks->extras.items[slot].end_reason = despawn.reason;
     throttle_forget(&tracks->throttle, slot);
     return had_family;
@@ -116,6 +114,7 @@ static bool apply_change(Tracks *tracks, const View *view, ViewChange change, Ti
     if (view->actors.items[slot].generation == 0) {
         return false;
     }
+    courses_doubt(tracks, slot);
     if (change.changes & CHANGE_SPAWNED) {
         track->generation = view->actors.items[slot].generation;
         track->gathered |= NEWS_SPAWNED;
@@ -135,18 +134,31 @@ static bool apply_change(Tracks *tracks, const View *view, ViewChange change, Ti
     return had_family || track->is_attached;
 }
 
-// A parent's turn swings its children, so its course is judged at the farthest of them.
-static void extend_reach(Tracks *tracks, const View *view, Slot child)
+// Lists the riders on this actor, and on those, and so on: each after its parent.
+static void list_riders(Tracks *tracks, Slot root)
 {
-    TrackExtra *extras = tracks->extras.items;
-    while (tracks->items[child].is_attached) {
-        Slot parent = extras[child].parent;
-        float reach_cm = extras[child].reach_cm + vec2_length(view_detail(view, child)->offset);
-        if (!(reach_cm > extras[parent].reach_cm)) {
+    const TrackExtra *extras = tracks->extras.items;
+    uint32_t next = tracks->attached.count;
+    for (Slot parent = root;; parent = tracks->attached.items[next++]) {
+        Slot child = tracks->items[parent].has_children ? extras[parent].first_child : NO_SLOT;
+        for (; child != NO_SLOT; child = extras[child].next_sibling) {
+            ARRAY_PUSH(&tracks->attached, child);
+        }
+        if (next == tracks->attached.count) {
             return;
         }
-        extras[parent].reach_cm = reach_cm;
-        child = parent;
+    }
+}
+
+// A parent's turn swings its children, so its course is judged at the farthest of them.
+static void extend_reaches(Tracks *tracks, const View *view)
+{
+    TrackExtra *extras = tracks->extras.items;
+    for (uint32_t i = tracks->attached.count; i-- > 0;) {
+        Slot child = tracks->attached.items[i];
+        TrackExtra *parent = &extras[extras[child].parent];
+        float reach_cm = extras[child].reach_cm + vec2_length(view_detail(view, child)->offset);
+        parent->reach_cm = float_max(reach_cm, parent->reach_cm);
     }
 }
 
@@ -171,8 +183,15 @@ static void rebuild_families(Tracks *tracks, const View *view)
             tracks->items[parent].has_children ? extras[parent].first_child : NO_SLOT;
         extras[parent].first_child = child;
         tracks->items[parent].has_children = true;
-        extend_reach(tracks, view, child);
+        courses_doubt(tracks, parent);
     }
+    tracks->attached.count = 0;
+    for (Slot slot = 0; slot < tracks->count; slot++) {
+        if (tracks->items[slot].has_children && !tracks->items[slot].is_attached) {
+            list_riders(tracks, slot);
+        }
+    }
+    extend_reaches(tracks, view);
 }
 
 // Connections find a child through its parent. Its course is no news to those who see both.
@@ -202,8 +221,8 @@ static void update_courses(void *context, uint32_t job, uint32_t thread)
 {
     (void)thread;
     CourseWork *work = context;
-    Slot first = job * SLOTS_PER_JOB;
-    Slot end = first + SLOTS_PER_JOB;
+    Slot first = job * COURSES_AT_ONCE;
+    Slot end = first + COURSES_AT_ONCE;
     work->tracks->stirrings.items[job] = courses_update(
         work->tracks, work->view, first, end < work->tracks->count ? end : work->tracks->count);
 }
@@ -235,7 +254,10 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
 {
     if (is_fresh) {
         apply_view(tracks, view, beat);
-        ARRAY_RESIZE(&tracks->stirrings, (tracks->count + SLOTS_PER_JOB - 1) / SLOTS_PER_JOB);
+        Positions oldest = tracks->previous;
+        tracks->previous = tracks->positions;
+        tracks->positions = oldest;
+        ARRAY_RESIZE(&tracks->stirrings, (tracks->count + COURSES_AT_ONCE - 1) / COURSES_AT_ONCE);
         workers_run(workers, tracks->stirrings.count, update_courses, &(CourseWork){tracks, view});
     } else {
         for (Slot slot = 0; slot < tracks->count; slot++) {
@@ -259,7 +281,7 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
     track_grid_note_tick(&tracks->grid, sqrtf(all.longest_step_squared), all.news != 0);
 }
 
-static void file_afresh(Tracks *tracks, const View *view)
+static void file_afresh(Tracks *tracks)
 {
     tracks->needs_filing = false;
     tracks->always.count = tracks->owned.count = 0;
@@ -267,7 +289,7 @@ static void file_afresh(Tracks *tracks, const View *view)
     for (Slot slot = 0; slot < tracks->count; slot++) {
         const Track *track = &tracks->items[slot];
         if (track->rule == RULE_DISTANCE) {
-            track_grid_add(&tracks->grid, slot, track->position, track->enter_squared,
+            track_grid_add(&tracks->grid, slot, track->enter_squared,
                            track->leave_squared);
         } else if (track->rule == RULE_ALWAYS) {
             ARRAY_PUSH(&tracks->always, slot);
@@ -279,16 +301,15 @@ static void file_afresh(Tracks *tracks, const View *view)
             ARRAY_PUSH(&tracks->news_for_all, slot);
         }
     }
-    track_grid_sort(&tracks->grid, view->size);
 }
 
 void tracks_index(Tracks *tracks, const View *view, Workers *workers)
 {
     tracks->news_for_all.count = 0;
-    if (tracks->needs_filing || track_grid_has_drifted(&tracks->grid)) {
-        file_afresh(tracks, view);
+    if (tracks->needs_filing) {
+        file_afresh(tracks);
     }
-    track_grid_refresh(&tracks->grid, tracks, view->motions.items, workers);
+    track_grid_refresh(&tracks->grid, tracks, view->size, workers);
     for (uint32_t i = 0; i < tracks->always.count; i++) {
         if (tracks->news.items[tracks->always.items[i]]) {
             ARRAY_PUSH(&tracks->news_for_all, tracks->always.items[i]);
@@ -299,6 +320,9 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
 void tracks_free(Tracks *tracks)
 {
     free(tracks->items);
+    ARRAY_FREE(&tracks->positions);
+    ARRAY_FREE(&tracks->previous);
+    ARRAY_FREE(&tracks->guesses);
     ARRAY_FREE(&tracks->news);
     ARRAY_FREE(&tracks->extras);
     throttle_free(&tracks->throttle);

@@ -3,8 +3,10 @@
 
 #pragma once
 
+#include "common/memory.h"
 #include "common/reckoning.h"
 #include "common/workers.h"
+#include "replication/lanes.h"
 #include "replication/throttle.h"
 #include "replication/track_grid.h"
 #include "world/view.h"
@@ -37,10 +39,9 @@ typedef enum News {
     NEWS_UPHEAVAL = 1 << 8,    // any connection may have gained or lost it, wherever that looks
 } News;
 
-// What every tick reads, in one cache line.
+// What a connection reads of an actor that has news or has crossed its boundary: one cache line.
 typedef struct Track {
-    Course course;
-    Vec2 position, previous;
+    _Alignas(CACHE_LINE_BYTES) Course course;
     float enter_squared, leave_squared; // distances from a viewpoint
     uint32_t generation;
     PlayerId owner;
@@ -62,15 +63,26 @@ typedef struct TrackExtra {
     EndReason end_reason; // of the slot's last tenant
 } TrackExtra;
 
+// The courses of four slots once more, in the form that is quickest to check. That is all that a
+// tick reads of a ball that goes on as before.
+typedef struct Guesses {
+    Floats x, y, vx, vy;
+    Floats age; // in ticks; NaN for a slot that needs a closer look in any case
+} Guesses;
+
 // What happened in one tick to a run of slots.
 typedef struct Stirring {
     float longest_step_squared; // of those without an upheaval
     uint32_t news;              // of any of them
 } Stirring;
 
+typedef ARRAY(Vec2) Positions;
+
 typedef struct Tracks {
     Track *items; // by slot
     uint32_t count, capacity;
+    Positions positions, previous; // in this tick and the last
+    ARRAY(Guesses) guesses;
     ARRAY(uint16_t) news; // of this tick
     ARRAY(TrackExtra) extras;
     Throttle throttle;
@@ -91,5 +103,14 @@ void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, W
 void tracks_index(Tracks *tracks, const View *view, Workers *workers);
 void tracks_free(Tracks *tracks);
 
-// Publishes a new course for each of these slots that has strayed from its last. From courses.c.
+// The rest is from courses.c.
+
+enum {
+    COURSES_AT_ONCE = 4096
+};
+
+// Publishes a new course for each of these slots that has strayed from its last, and notes their
+// positions. Until then, `positions` holds those of two ticks ago. `first` is a multiple of LANES.
 Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end);
+// Call for a track that has been changed, before the next update.
+void courses_doubt(Tracks *tracks, Slot slot);

@@ -1,5 +1,6 @@
 // Which actors a client has, and how they come and go. The stage's cull distance is 5,000.
 
+#include "common/memory.h"
 #include "unit/net/play.h"
 
 static void an_actor_enters_at_its_cull_distance_and_leaves_a_twentieth_further(void **state)
@@ -281,9 +282,34 @@ static void a_recording_holds_all_that_is_not_hidden_and_starts_over_at_a_keyfra
     session_destroy(session);
 }
 
+static void a_crowd_that_joins_at_once_takes_turns_to_look_around(void **state)
+{
+    Play *play = *state;
+    ActorId near = stage_spawn(play->stage, MIDDLE);
+    Client *clients[60];
+    for (size_t i = 0; i < COUNT_OF(clients); i++) {
+        clients[i] = play_connect(play, (PeerOptions){.session.spectator = i % 2});
+    }
+    uint32_t seeing = 0;
+    for (int tick = 0; tick < 5; tick++) {
+        play_run(play, 1);
+        uint32_t before = seeing;
+        seeing = 0;
+        for (size_t i = 0; i < COUNT_OF(clients); i++) {
+            seeing += client_has(clients[i], near);
+        }
+        assert_in_range(seeing - before, 0, 32);
+        // Once the first player has a herder, so do those who still wait.
+        assert_int_equal(session_herder(clients[0]->session) != NULL,
+                         session_herder(clients[58]->session) != NULL);
+    }
+    assert_int_equal(seeing, COUNT_OF(clients));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        PLAY_TEST(a_crowd_that_joins_at_once_takes_turns_to_look_around),
         PLAY_TEST(an_actor_enters_at_its_cull_distance_and_leaves_a_twentieth_further),
         PLAY_TEST(an_actor_pacing_on_the_boundary_does_not_flicker),
         PLAY_TEST(the_first_rule_that_applies_decides),
