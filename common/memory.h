@@ -28,7 +28,8 @@ static inline void memory_prefetch(const void *memory)
 static inline void memory_prefetch_span(const void *memory, size_t bytes)
 {
     for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {
-        memory_prefetch((const void *)((uintptr_t)memory + at)); // NOLINT(performance-no-int-to-ptr)
+        memory_prefetch(
+            (const void *)((uintptr_t)memory + at)); // NOLINT(performance-no-int-to-ptr)
     }
 }
 

@@ -1,8 +1,9 @@
-// A hash map from slots to 32-bit values, for the tables that every connection and every replica has.
+// A hash map from slots to 32-bit values, for the tables that every connection and every replica
+// has.
 //
-// A thousand of those do not stay in the cache, so what matters is the wait for memory. An entry holds
-// its own key, which makes a look-up one wait, and a caller who knows its keys in advance can have
-// all of their waits overlap. Otherwise it is an IntMap of half the size.
+// A thousand of those do not stay in the cache, so what matters is the wait for memory. An entry
+// holds its own key, which makes a look-up one wait, and a caller who knows its keys in advance can
+// have all of their waits overlap. Otherwise it is an IntMap of half the size.
 
 #pragma once
 

@@ -1,6 +1,5 @@
 // The replica's actors: adding them, finding them and taking them away.
 
-#include "common/hash.h"
 #include "common/memory.h"
 #include "core/replica_state.h"
 
@@ -9,45 +8,48 @@ enum {
     SPARE_ACTORS_AT_MOST = 32
 };
 
-static uint32_t *chain_of(const Replica *replica, ActorId id)
+Replica replica_create(ReplicaEvents events)
 {
-    return &replica->by_id.items[hash_mix(id) & (replica->by_id.count - 1)];
+    return (Replica){.events = events,
+                     .world = {.scene_name = "", .standing.team_count = 1},
+                     .by_slot = slot_map_create()};
 }
 
-static void link_by_id(Replica *replica, Actor *actor)
+static Actor *newest_in_slot(const Replica *replica, Slot slot)
 {
-    uint32_t *chain = chain_of(replica, actor->face.id);
-    actor->next_by_id = *chain;
-    *chain = actor->handle + 1;
+    return replica_at(replica, slot_map_get(&replica->by_slot, slot));
 }
 
-static void make_room_by_id(Replica *replica)
+static void take_out_of_slot(Replica *replica, const Actor *actor)
 {
-    if (replica->actors.count < replica->by_id.count) {
-        return;
-    }
-    uint32_t chain_count = replica->by_id.count ? 2 * replica->by_id.count : 64;
-    replica->by_id.count = 0;
-    ARRAY_RESIZE(&replica->by_id, chain_count);
-    for (uint32_t i = 0; i < replica->actors.count; i++) {
-        link_by_id(replica, replica->actors.items[i]);
+    Slot slot = id_slot(actor->face.id);
+    Actor *newer = newest_in_slot(replica, slot);
+    if (newer != actor) {
+        while (newer->older_in_slot != actor->handle) {
+            newer = replica_at(replica, newer->older_in_slot);
+        }
+        newer->older_in_slot = actor->older_in_slot;
+    } else if (actor->older_in_slot != SLOT_MAP_ABSENT) {
+        slot_map_set(&replica->by_slot, slot, actor->older_in_slot);
+    } else {
+        slot_map_remove(&replica->by_slot, slot);
     }
 }
 
 Actor *replica_add(Replica *replica, uint32_t handle, ActorId id)
 {
-    make_room_by_id(replica);
     Actor *actor =
         replica->spare.count > 0 ? replica->spare.items[--replica->spare.count] : MEMORY_NEW(Actor);
     *actor = (Actor){.face = {.id = id, .appeared = replica->world.tick},
                      .handle = handle,
-                     .index = replica->actors.count};
+                     .index = replica->actors.count,
+                     .older_in_slot = slot_map_get(&replica->by_slot, id_slot(id))};
     ARRAY_PUSH(&replica->actors, actor);
     if (handle >= replica->by_handle.count) {
         ARRAY_RESIZE(&replica->by_handle, handle + 1);
     }
     replica->by_handle.items[handle] = actor;
-    link_by_id(replica, actor);
+    slot_map_set(&replica->by_slot, id_slot(id), handle);
     replica_notice(replica, actor)->is_spawn = true;
     return actor;
 }
@@ -67,11 +69,7 @@ void replica_remove(Replica *replica, Actor *actor, Departure reason)
     }
     replica_drop_details(replica, actor);
 
-    uint32_t *link = chain_of(replica, actor->face.id);
-    while (*link != actor->handle + 1) {
-        link = &replica->by_handle.items[*link - 1]->next_by_id;
-    }
-    *link = actor->next_by_id;
+    take_out_of_slot(replica, actor);
     replica->by_handle.items[actor->handle] = NULL;
     replica->actors.items[replica->actors.count - 1]->index = actor->index;
     ARRAY_SWAP_REMOVE(&replica->actors, actor->index);
@@ -113,7 +111,7 @@ void replica_free(Replica *replica)
     ARRAY_FREE(&replica->by_handle);
     ARRAY_FREE(&replica->outlined);
     ARRAY_FREE(&replica->spare);
-    ARRAY_FREE(&replica->by_id);
+    slot_map_free(&replica->by_slot);
     ARRAY_FREE(&replica->notices);
     int_map_free(&replica->name_indices);
     ARRAY_FREE(&replica->names);
@@ -138,12 +136,9 @@ const ReplicaActor *replica_actor(const Replica *replica, uint32_t index)
 
 const ReplicaActor *replica_find(const Replica *replica, ActorId id)
 {
-    for (uint32_t link = replica->by_id.count ? *chain_of(replica, id) : 0; link != 0;) {
-        const Actor *actor = replica->by_handle.items[link - 1];
-        if (actor->face.id == id) {
-            return &actor->face;
-        }
-        link = actor->next_by_id;
+    const Actor *actor = newest_in_slot(replica, id_slot(id));
+    while (actor && actor->face.id != id) {
+        actor = replica_at(replica, actor->older_in_slot);
     }
-    return NULL;
+    return actor ? &actor->face : NULL;
 }

@@ -24,13 +24,6 @@ bool replica_learn_names(Replica *replica, WireName *const *names, size_t count)
     return true;
 }
 
-static void free_value(Value value)
-{
-    if (value.type == VALUE_TEXT) {
-        free((char *)value.text);
-    }
-}
-
 static void remove_outline(Replica *replica, Actor *actor)
 {
     Outline *outline = &actor->details->outline;
@@ -52,7 +45,7 @@ void replica_drop_details(Replica *replica, Actor *actor)
     }
     remove_outline(replica, actor);
     for (uint32_t i = 0; i < details->properties.count; i++) {
-        free_value(details->properties.items[i].value);
+        value_free(details->properties.items[i].value);
     }
     ARRAY_FREE(&details->properties);
     free(details);
@@ -110,7 +103,7 @@ static void drop_unlisted(Replica *replica, Actor *actor, const WireDetails *wir
         if (is_listed(replica, wire, property.name)) {
             details->properties.items[kept++] = property;
         } else {
-            free_value(property.value);
+            value_free(property.value);
             replica_notice(replica, actor)->changes |= REPLICA_CHANGED_PROPERTIES;
         }
     }
@@ -137,7 +130,7 @@ static bool apply_property(Replica *replica, Actor *actor, const WireProperty *w
     } else if (value_equal(details->properties.items[at].value, property.value)) {
         return true;
     }
-    free_value(details->properties.items[at].value);
+    value_free(details->properties.items[at].value);
     if (property.value.type == VALUE_TEXT) {
         property.value.text = memory_copy_text(property.value.text);
     }

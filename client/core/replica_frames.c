@@ -101,25 +101,8 @@ static bool fits_16_bits(int64_t value)
     return value == (int16_t)value;
 }
 
-// A process with many replicas finds none of them in its cache. Asking for every moved actor at
-// once lets those waits overlap.
-static void prefetch_moved(const Replica *replica, const WireFrame *frame)
-{
-    int64_t handle = 0;
-    for (size_t i = 0; i < frame->n_moves; i += 5 + (frame->moves[i] & 1)) {
-        handle += (frame->moves[i] - (frame->moves[i] & 1)) / 2;
-        const Actor *actor = replica_at(replica, (uint64_t)handle);
-        if (actor) {
-            __builtin_prefetch(&actor->courses[0], 1);
-            __builtin_prefetch(&actor->courses[COURSES_KEPT - 1], 1);
-            __builtin_prefetch(&actor->next_by_id, 1);
-        }
-    }
-}
-
 static bool apply_moves(Replica *replica, const WireFrame *frame)
 {
-    prefetch_moved(replica, frame);
     int64_t handle = 0;
     for (size_t i = 0; i < frame->n_moves; i += 4) {
         bool has_age = frame->moves[i] & 1;
@@ -248,6 +231,7 @@ bool replica_apply_frame(Replica *replica, const WireFrame *frame, Arena *arena)
         return false;
     }
     replica->world.tick = frame->tick;
+    replica_prefetch(replica, frame);
     apply_despawns(replica, frame);
     bool valid = replica_learn_names(replica, frame->names, frame->n_names) &&
                  apply_appearances(replica, frame) && apply_spawns(replica, frame) &&

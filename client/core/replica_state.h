@@ -4,6 +4,7 @@
 
 #include "common/int_map.h"
 #include "common/reckoning.h"
+#include "common/slot_map.h"
 #include "core/replica.h"
 #include "proto/codec.h"
 
@@ -20,15 +21,16 @@ typedef struct ActorDetails {
 } ActorDetails;
 
 typedef struct Actor {
-    ReplicaActor face;            // first, so that each can be cast to the other
-    Course courses[COURSES_KEPT]; // the newest first
+    ReplicaActor face; // first, so that each can be cast to the other
     ActorDetails *details;
     uint32_t handle;
-    uint32_t index;       // in Replica.actors
-    uint32_t next_by_id;  // a handle + 1, or 0
+    uint32_t index; // in Replica.actors
+    // The handle of the slot's last tenant, if word that it has gone is still on its way.
+    uint32_t older_in_slot;
     uint32_t notice : 28; // an index + 1 into Replica.notices, or 0
     uint32_t course_count : 3;
-    uint32_t has_carried : 1; // some actor may have a course that rides on it
+    uint32_t has_carried : 1;     // some actor may have a course that rides on it
+    Course courses[COURSES_KEPT]; // the newest first
 } Actor;
 
 // What a frame has done to an actor, to be announced once all of it is in.
@@ -53,8 +55,7 @@ struct Replica {
     int32_t position_step, velocity_step;
 
     Actors actors, by_handle, outlined, spare;
-    // Chains through Actor.next_by_id: an IntMap would be a quarter of the replica's memory.
-    ARRAY(uint32_t) by_id;
+    SlotMap by_slot; // the handle of its newest tenant
     ARRAY(Notice) notices;
 
     Appearance palette[WIRE_PALETTE_SIZE]; // with no kind where a place is empty
@@ -65,6 +66,7 @@ struct Replica {
 };
 
 // replica.c
+Replica replica_create(ReplicaEvents events);
 void replica_free(Replica *replica);
 static inline Actor *replica_at(const Replica *replica, uint64_t handle)
 {
@@ -73,6 +75,9 @@ static inline Actor *replica_at(const Replica *replica, uint64_t handle)
 Actor *replica_add(Replica *replica, uint32_t handle, ActorId id);
 void replica_remove(Replica *replica, Actor *actor, Departure reason);
 Notice *replica_notice(Replica *replica, Actor *actor);
+
+// replica_prefetch.c
+void replica_prefetch(const Replica *replica, const WireFrame *frame);
 
 // replica_motion.c
 void replica_add_course(Replica *replica, Actor *actor, Course course);

@@ -22,13 +22,14 @@ void session_end(Session *session, Refusal reason, const char *text)
 
 bool session_send(Session *session, Channel channel, const WireClientMessage *message)
 {
-    session->packed.count = 0;
-    size_t size = codec_pack(&message->base, &session->packed);
-    if (!session->options.send || size > LIMIT_CLIENT_MESSAGE_BYTES) {
+    uint8_t packed[LIMIT_CLIENT_MESSAGE_BYTES];
+    size_t size = protobuf_c_message_get_packed_size(&message->base);
+    if (!session->options.send || size > sizeof packed) {
         return false;
     }
+    protobuf_c_message_pack(&message->base, packed);
     session->status.bytes_sent += channel == CHANNEL_PROBES ? 0 : size;
-    session->options.send(session->options.context, channel, session->packed.items, size);
+    session->options.send(session->options.context, channel, packed, size);
     return true;
 }
 
@@ -60,8 +61,6 @@ void session_destroy(Session *session)
     free((char *)session->options.team);
     replica_free(&session->replica);
     prediction_free(&session->prediction);
-    arena_free(&session->arena);
-    ARRAY_FREE(&session->packed);
     free(session);
 }
 

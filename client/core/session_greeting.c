@@ -32,15 +32,9 @@ static void keep_ticket(Session *session, const uint8_t *ticket, size_t size)
     }
 }
 
-static Replica empty_replica(const Session *session)
-{
-    return (Replica){.events = session->options.events,
-                     .world = {.scene_name = "", .standing.team_count = 1}};
-}
-
 void session_greet(Session *session)
 {
-    session->replica = empty_replica(session);
+    session->replica = replica_create(session->options.events);
     keep_ticket(session, session->options.ticket, session->options.ticket_size);
     if (codec_is_text(session->options.name, LIMIT_NAME_BYTES) &&
         codec_is_text(session->options.team, LIMIT_NAME_BYTES)) {
@@ -75,7 +69,7 @@ static void start_over(Session *session)
     }
     uint32_t scene_serial = replica->world.scene_serial;
     replica_free(replica);
-    *replica = empty_replica(session);
+    *replica = replica_create(session->options.events);
     replica->world.scene_serial = scene_serial;
     session->acknowledged = session->missed = session->stream_bytes = 0;
 }

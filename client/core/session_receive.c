@@ -4,9 +4,8 @@
 #include "core/content.h"
 #include "core/session_state.h"
 
-// A larger arena was for a rare message, and is not kept for the usual ones.
 enum {
-    KEPT_ARENA_BYTES = 8 << 10
+    USUAL_UNPACKED_BYTES = 8 << 10
 };
 
 static bool receive_herder(Session *session, const WireHerder *herder, double now_s)
@@ -35,7 +34,7 @@ static bool is_wanted(const Session *session, const WireFrame *frame)
     return session->stream_bytes > 0 && frame->sequence > session->acknowledged;
 }
 
-static bool receive_frame(Session *session, const WireFrame *frame, double now_s)
+static bool receive_frame(Session *session, const WireFrame *frame, Arena *arena, double now_s)
 {
     uint64_t skipped = frame->sequence - session->acknowledged - 1;
     uint64_t skipped_bits = skipped < WIRE_MISSED_BITS ? (UINT64_C(1) << skipped) - 1 : UINT64_MAX;
@@ -44,14 +43,15 @@ static bool receive_frame(Session *session, const WireFrame *frame, double now_s
     session->acknowledged = frame->sequence;
     session->status.frames_applied++;
     session->status.frames_missed += skipped;
-    if (!replica_apply_frame(&session->replica, frame, &session->arena)) {
+    if (!replica_apply_frame(&session->replica, frame, arena)) {
         return false;
     }
     drawn_clock_note_frame(&session->clock, frame->tick, now_s);
     return receive_herder(session, frame->herder, now_s);
 }
 
-static bool receive_streamed(Session *session, const WireServerMessage *message, size_t size)
+static bool receive_streamed(Session *session, const WireServerMessage *message, size_t size,
+                             Arena *arena)
 {
     Replica *replica = &session->replica;
     bool is_first = session->stream_bytes == 0;
@@ -70,15 +70,17 @@ static bool receive_streamed(Session *session, const WireServerMessage *message,
     case DROVER__V1__SERVER_MESSAGE__BODY_PARCEL:
         return replica_hold_parcel(replica, message->parcel);
     default:
-        return replica_apply_call(replica, message->call, true, &session->arena);
+        return replica_apply_call(replica, message->call, true, arena);
     }
 }
 
-static bool dispatch(Session *session, const WireServerMessage *message, size_t size, double now_s)
+static bool dispatch(Session *session, const WireServerMessage *message, size_t size, Arena *arena,
+                     double now_s)
 {
     switch (message->body_case) {
     case DROVER__V1__SERVER_MESSAGE__BODY_FRAME:
-        return !is_wanted(session, message->frame) || receive_frame(session, message->frame, now_s);
+        return !is_wanted(session, message->frame) ||
+               receive_frame(session, message->frame, arena, now_s);
     case DROVER__V1__SERVER_MESSAGE__BODY_CHALLENGE:
         return session_receive_challenge(session, message->challenge);
     case DROVER__V1__SERVER_MESSAGE__BODY_WELCOME:
@@ -101,7 +103,7 @@ static bool dispatch(Session *session, const WireServerMessage *message, size_t 
     case DROVER__V1__SERVER_MESSAGE__BODY__NOT_SET:
         return true; // from a later version
     default:
-        return receive_streamed(session, message, size);
+        return receive_streamed(session, message, size, arena);
     }
 }
 
@@ -136,18 +138,20 @@ void session_receive(Session *session, const uint8_t *data, size_t size, double 
     if (session->status.state == SESSION_ENDED) {
         return;
     }
+    // In a process with many sessions only the stack is sure to be in the cache.
+    memory_prefetch_span(session, offsetof(Session, replica.palette));
+    memory_prefetch_span(&session->prediction, sizeof *session - offsetof(Session, prediction));
+    _Alignas(max_align_t) uint8_t buffer[USUAL_UNPACKED_BYTES];
+    Arena arena = arena_in_buffer(buffer, sizeof buffer);
     session->status.heard_s = now_s;
     const WireServerMessage *message =
-        codec_unpack(&drover__v1__server_message__descriptor, data, size, &session->arena);
+        codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
     if (message) {
         count_bytes(session, message, data, size);
     }
-    if (!message || !dispatch(session, message, size, now_s)) {
+    if (!message || !dispatch(session, message, size, &arena, now_s)) {
         session_end(session, REFUSAL_BAD_MESSAGE,
                     "the server sent a message that breaks the protocol");
     }
-    if (session->arena.used_bytes > KEPT_ARENA_BYTES) {
-        arena_free(&session->arena);
-    }
-    arena_reset(&session->arena);
+    arena_free(&arena);
 }

@@ -18,8 +18,6 @@ struct Session {
     uint64_t acknowledged, missed, stream_bytes;
     uint64_t unreliable_calls;
     double began_s, next_input_s, next_ping_s;
-    Arena arena; // for the message being received
-    Bytes packed;
 };
 
 // session.c

@@ -123,7 +123,7 @@ typedef struct Seat {
     ActorId herder;
     bool has_wish, has_viewpoint, has_looked;
     bool waits_to_look; // for its first viewpoint, behind others who have just come
-    Vec2 wish; // where a spectator asks to look
+    Vec2 wish;          // where a spectator asks to look
     Vec2 viewpoint;
     Slots own_news;
 
@@ -177,7 +177,7 @@ struct Replication {
     Tick beat; // calls of replication_publish()
     ARRAY(Connection *) connections;
     ARRAY(Queued) queue; // those with a seat, in the order of this tick's turns
-    IntMap by_player;          // indices into `connections`
+    IntMap by_player;    // indices into `connections`
     uint32_t players, spectators;
     PlayerId next_player;
     Traffic closed_traffic;
@@ -264,8 +264,8 @@ void flight_prefetch(const Seat *seat);
 void flight_resolve(const Turn *turn);
 bool flight_is_stalled(const Seat *seat, Tick beat, Tick patience);
 
-// relevancy.c. The first finds which actors to ask about, and changes nothing that is known of them.
-// Those that the second finds to have gone stay known until the third.
+// relevancy.c. The first finds which actors to ask about, and changes nothing that is known of
+// them. Those that the second finds to have gone stay known until the third.
 void relevancy_survey(const Turn *turn);
 void relevancy_review(const Turn *turn);
 void relevancy_settle(const Turn *turn);

@@ -148,8 +148,7 @@ static void start_course(Tracks *tracks, const View *view, Slot slot)
                  .position = motion.position,
                  .velocity = motion.velocity,
                  .heading = view->headings.items[slot]};
-    track->course =
-        is_plain_ball(track) ? ball_course(&step) : pose_course(&step);
+    track->course = is_plain_ball(track) ? ball_course(&step) : pose_course(&step);
     track->is_settled = false;
     tracks->extras.items[slot].heading = step.heading;
     tracks->previous.items[slot] = vec2_add_scaled(motion.position, motion.velocity, -TICK_SECONDS);
@@ -196,10 +195,10 @@ static void look_closely(Tracks *tracks, const View *view, Slot slot, Stirring *
 {
     uint32_t news = update_course(tracks, view, slot);
     note_guess(tracks, slot, view->tick);
-    float step_squared =
-        tracks->items[slot].rule == RULE_ABSENT
-            ? 0
-            : vec2_distance_squared(tracks->previous.items[slot], view->motions.items[slot].position);
+    float step_squared = tracks->items[slot].rule == RULE_ABSENT
+                             ? 0
+                             : vec2_distance_squared(tracks->previous.items[slot],
+                                                     view->motions.items[slot].position);
     if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
         news |= NEWS_UPHEAVAL;
     } else {
@@ -230,7 +229,8 @@ static inline uint32_t sift(Guesses *guesses, const Motion *motions, const Vec2 
 
     Masks rests_there = (guesses->vx == 0) & (guesses->vy == 0) &
                         (off_squared <= BALL_REST_TOLERANCE_CM * BALL_REST_TOLERANCE_CM);
-    Masks is_fine = (off_squared <= TOLERANCE_CM * TOLERANCE_CM) & ((step_squared > 0) | rests_there) &
+    Masks is_fine = (off_squared <= TOLERANCE_CM * TOLERANCE_CM) &
+                    ((step_squared > 0) | rests_there) &
                     (step_squared <= LONGEST_STEP_CM * LONGEST_STEP_CM);
     *longest_squared =
         lanes_select(is_fine & (step_squared > *longest_squared), step_squared, *longest_squared);
@@ -253,7 +253,8 @@ static uint64_t sift_run(Tracks *tracks, const Motion *motions, Slot first, uint
         doubted |= UINT64_C(1) << i;
     }
     for (int lane = 0; lane < LANES; lane++) {
-        stirring->longest_step_squared = float_max(longest_squared[lane], stirring->longest_step_squared);
+        stirring->longest_step_squared =
+            float_max(longest_squared[lane], stirring->longest_step_squared);
     }
     for (uint64_t bits = doubted; bits != 0; bits &= bits - 1) {
         memory_prefetch(&tracks->items[first + __builtin_ctzll(bits)]);
@@ -269,7 +270,8 @@ Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
     uint64_t doubted[COURSES_AT_ONCE / 64];
     uint32_t runs = 0;
     for (Slot slot = first; slot < end; slot += 64) {
-        doubted[runs++] = sift_run(tracks, motions, slot, end - slot < 64 ? end - slot : 64, &stirring);
+        doubted[runs++] =
+            sift_run(tracks, motions, slot, end - slot < 64 ? end - slot : 64, &stirring);
     }
     memset(tracks->news.items + first, 0, (end - first) * sizeof *tracks->news.items);
     for (uint32_t run = 0; run < runs; run++) {

@@ -176,7 +176,8 @@ void frame_writer_finish(FrameWriter *writer)
     seat->budget.frame_credit -= (double)size;
     seat->flight.sequence = writer->sequence;
     ARRAY_PUSH(&seat->flight.frames,
-               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said, seat->flight.moved.count - writer->first_moved, size});
+               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said,
+                           seat->flight.moved.count - writer->first_moved, size});
     turn->connection->traffic.frames_sent++;
 }
 

@@ -57,7 +57,7 @@ typedef struct Knowledge {
     ARRAY(uint32_t) free_details;
     ARRAY(Handle) free_handles;
     ARRAY(uint64_t) owing; // a bit for each handle that may be owed something
-    SlotMap by_slot; // the handles that have not retired
+    SlotMap by_slot;       // the handles that have not retired
 } Knowledge;
 
 static inline Handle knowledge_find(const Knowledge *knowledge, Slot slot)

@@ -41,7 +41,8 @@ static bool is_relevant(const Turn *turn, Slot slot, bool was_relevant)
     float reach_squared = was_relevant ? track->leave_squared : track->enter_squared;
     return turn->connection->options.is_recording ||
            (turn->seat->has_viewpoint &&
-            vec2_distance_squared(turn->seat->viewpoint, turn->tracks->positions.items[slot]) <= reach_squared);
+            vec2_distance_squared(turn->seat->viewpoint, turn->tracks->positions.items[slot]) <=
+                reach_squared);
 }
 
 static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent_changed)
@@ -181,7 +182,8 @@ static void find_candidates(const Turn *turn, Slots *found)
                 ARRAY_PUSH(found, slot);
             }
         }
-    } else if (!seat->has_looked || had_viewpoint != seat->has_viewpoint || vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
+    } else if (!seat->has_looked || had_viewpoint != seat->has_viewpoint ||
+               vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
                tracks->news_for_all.count >
                    2 * seat->knowledge.by_slot.count + tracks->always.count + 64) {
         find_afresh(turn, found);
@@ -190,7 +192,7 @@ static void find_candidates(const Turn *turn, Slots *found)
         append(found, &seat->own_news);
         if (seat->has_viewpoint) {
             track_search(&tracks->grid, seat->viewpoint, &previous, &turn->scratch->findings);
-}
+        }
     }
     if (!had_viewpoint) {
         knowledge_reserve(&seat->knowledge, found->count);

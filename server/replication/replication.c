@@ -7,8 +7,8 @@
 
 enum {
     CONNECTIONS_PER_JOB = 32,
-    // A first look around costs as much as fifty later ones. Those of a crowd that joins at once are
-    // spread over ticks, so that nobody else notices. Meanwhile each has what it owns.
+    // A first look around costs as much as fifty later ones. Those of a crowd that joins at once
+    // are spread over ticks, so that nobody else notices. Meanwhile each has what it owns.
     FIRST_LOOKS_EACH_TICK = 32,
     TILE_ROWS = 12,
     TILE_COLUMNS = 32,
@@ -203,7 +203,8 @@ static void queue_connections(Replication *replication, bool is_paused)
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         if (connections[i]->seat) {
             uint32_t tile = tile_of(connections[i]->seat, replication->view);
-            replication->queue.items[starts[tile]++] = (Queued){connections[i], connections[i]->seat};
+            replication->queue.items[starts[tile]++] =
+                (Queued){connections[i], connections[i]->seat};
         }
     }
 }

@@ -25,8 +25,7 @@ void track_grid_clear(TrackGrid *grid)
     }
 }
 
-void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared,
-                    float leave_squared)
+void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared, float leave_squared)
 {
     // A float's exponent is its logarithm. The first level takes all distances up to 512 cm.
     uint32_t bits;
@@ -35,7 +34,9 @@ void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared,
     index = index < 0 ? 0 : index < GRID_LEVEL_COUNT ? index : GRID_LEVEL_COUNT - 1;
 
     GridLevel *level = &grid->levels[index];
-    level->is_uniform = level->members.count == 0 || (level->is_uniform && leave_squared == level->reach_squared && enter_squared == level->core_squared);
+    level->is_uniform =
+        level->members.count == 0 || (level->is_uniform && leave_squared == level->reach_squared &&
+                                      enter_squared == level->core_squared);
     level->reach_squared = float_max(level->reach_squared, leave_squared);
     level->core_squared = float_min(level->core_squared, enter_squared);
     ARRAY_PUSH(&level->members, slot);
@@ -186,7 +187,8 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     const Gathering *work = context;
     TrackGrid *grid = work->grid;
     uint32_t first = job * BLOCKS_PER_JOB;
-    for (uint32_t block = first; block < first + BLOCKS_PER_JOB && block < grid->block_count; block++) {
+    for (uint32_t block = first; block < first + BLOCKS_PER_JOB && block < grid->block_count;
+         block++) {
         gather_places(grid, block, work->tracks);
         gather_news(grid, block, work->tracks->news.items);
     }

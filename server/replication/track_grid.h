@@ -44,7 +44,7 @@ typedef struct TrackGrid {
     // The rest have an item for each block.
     GridPlaces *places;
     ARRAY(GridReaches) reaches; // of a uniform level, only the first block's are set
-    Bytes has_turned;     // its only news is a new course
+    Bytes has_turned;           // its only news is a new course
     Bytes has_other_news;
     uint32_t block_count, block_capacity;
 
@@ -61,14 +61,14 @@ void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared, float leave
 // Call for every tick, with the longest step that any member took.
 void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news);
 // Call before a tick's searches.
-void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, Vec2 world_size,
-                        Workers *workers);
+void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, Vec2 world_size, Workers *workers);
 void track_grid_free(TrackGrid *grid);
 
 // What lies outside the world counts as being in the nearest cell.
 static inline uint32_t grid_column(const GridLevel *level, float x)
 {
-    return (uint32_t)(int32_t)float_clamp(x * level->cells_per_cm.x, 0, (float)(level->columns - 1));
+    return (uint32_t)(int32_t)float_clamp(x * level->cells_per_cm.x, 0,
+                                          (float)(level->columns - 1));
 }
 
 static inline uint32_t grid_row(const GridLevel *level, float y)

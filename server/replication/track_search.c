@@ -2,8 +2,8 @@
 // sight in both ticks, so only their news counts. Those at its ends are measured.
 //
 // Runs are short and hits are scattered, so a loop over either would end where the processor does
-// not expect it. Hence three long loops in place of many short ones: list the blocks, test them, and
-// turn bits into slots. Each writes its result in any case, and counts it only if it is wanted.
+// not expect it. Hence three long loops in place of many short ones: list the blocks, test them,
+// and turn bits into slots. Each writes its result in any case, and counts it only if it is wanted.
 
 #include "replication/track_search.h"
 

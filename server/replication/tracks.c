@@ -289,8 +289,7 @@ static void file_afresh(Tracks *tracks)
     for (Slot slot = 0; slot < tracks->count; slot++) {
         const Track *track = &tracks->items[slot];
         if (track->rule == RULE_DISTANCE) {
-            track_grid_add(&tracks->grid, slot, track->enter_squared,
-                           track->leave_squared);
+            track_grid_add(&tracks->grid, slot, track->enter_squared, track->leave_squared);
         } else if (track->rule == RULE_ALWAYS) {
             ARRAY_PUSH(&tracks->always, slot);
         }

@@ -96,7 +96,8 @@ static void a_datagram_that_cannot_be_sent_or_read_holds_up_no_other(void **stat
         .sin_family = AF_INET, .sin_port = htons(to.address.port), .sin_addr = {to.address.host}};
     for (size_t size = 0; size <= sizeof too_long; size += sizeof too_long) {
         assert_int_equal(
-            sendto(from.socket, too_long, size, 0, (struct sockaddr *)&address, sizeof address), size);
+            sendto(from.socket, too_long, size, 0, (struct sockaddr *)&address, sizeof address),
+            size);
     }
 
     EnetBatch *batch = enet_batch_create(true);
