@@ -12,8 +12,6 @@ enum {
     // Lists that set each other off can multiply. Once actions have reached so many actors in a
     // tick, the lists go on in the next.
     MOST_TARGETS_A_TICK = 2 * LIMIT_ACTORS,
-    // In place of a list's offset, for a single action that was made while the world ran.
-    LONE_ACTION = UINT16_MAX,
 };
 
 STATE_TYPES_BEGIN
@@ -21,7 +19,7 @@ STATE_TYPES_BEGIN
 typedef struct Task {
     ActorId subject, holder;
     uint32_t next;
-    uint16_t list_offset; // within its ActorDef
+    uint16_t list; // a ListId
     bool is_own;
     bool has_waited; // the next action's delay is over
     uint64_t serial;
@@ -113,12 +111,15 @@ static bool perform(World *world, const Action *action, const ActionContext *con
     return succeeded;
 }
 
-static ActionList list_of(const World *world, DefId definition, uint16_t offset)
+static ActionList list_of(const World *world, DefId definition, ListId list)
 {
-    if (offset == LONE_ACTION) {
+    if (list == LIST_LONE_ACTION) {
         return (ActionList){definition_action(world, definition), 1};
     }
-    return *(const ActionList *)((const char *)definition_actor(world, definition) + offset);
+    const ActorDef *def = definition_actor(world, definition);
+    return list == LIST_TRIGGER_TASKS   ? def->trigger.tasks
+           : list == LIST_POINT_ACTIONS ? def->control_point.actions
+                                        : def->route.begin;
 }
 
 static bool is_wanted(const World *world, const Task *task)
@@ -190,7 +191,7 @@ static Tick advance(World *world, Task *task, ActionList list)
 
 static void run(World *world, Task task, DefId definition)
 {
-    ActionList list = list_of(world, definition, task.list_offset);
+    ActionList list = list_of(world, definition, task.list);
     Tick ticks = advance(world, &task, list);
     Error error;
     if (ticks > 0 && suspend(world, task, definition, ticks, &error)) {
@@ -204,14 +205,12 @@ static void run(World *world, Task task, DefId definition)
     }
 }
 
-void actions_start(World *world, const ActorDef *def, const ActionList *list, ActionContext context)
+void actions_start(World *world, const ActorDef *def, ListId list, ActionContext context)
 {
     Actions *actions = world->states[SYSTEM_ACTIONS];
-    ptrdiff_t offset = (const char *)list - (const char *)def;
-    assert(offset >= 0 && offset < (ptrdiff_t)sizeof *def);
     Task task = {.subject = context.subject,
                  .holder = context.holder,
-                 .list_offset = (uint16_t)offset,
+                 .list = (uint16_t)list,
                  .is_own = context.is_own};
     if (context.is_own) {
         Slot slot = id_slot(context.subject);
@@ -253,7 +252,7 @@ bool action_do(World *world, const Node *keys, Slot subject, Error *error)
         return perform(world, &action, &(ActionContext){id, id, false}, error);
     }
     DefId definition = 0;
-    Task task = {.subject = id, .holder = id, .list_offset = LONE_ACTION, .has_waited = true};
+    Task task = {.subject = id, .holder = id, .list = LIST_LONE_ACTION, .has_waited = true};
     return definition_make_action(world, keys, &definition, error) &&
            suspend(world, task, definition, delay, error);
 }
@@ -302,8 +301,56 @@ static void actions_scene_loading(World *world)
     actions->target_count = 0;
 }
 
+static bool is_task(const World *world, uint32_t index)
+{
+    const Actions *actions = world->states[SYSTEM_ACTIONS];
+    return index < actions->tasks.count;
+}
+
+static bool hold_task(World *world, uint32_t index)
+{
+    const Actions *actions = world->states[SYSTEM_ACTIONS];
+    DefId definition = actions->task_definitions.items[index];
+    bool is_lone = actions->tasks.items[index].list == LIST_LONE_ACTION;
+    if (!(is_lone ? definition_is_action : definition_is_actor)(world, definition)) {
+        return false;
+    }
+    definition_hold(world, definition);
+    return true;
+}
+
+// Each entry is either free, or waits for one timer.
+static bool actions_restored(World *world, Error *error)
+{
+    const Actions *actions = world->states[SYSTEM_ACTIONS];
+    uint32_t timer_count, count = actions->free_tasks.count;
+    const Timer *timers = timers_list(world, &timer_count);
+    uint32_t *entries = ARENA_NEW(&world->scratch, uint32_t, count + timer_count);
+    for (uint32_t i = 0; i < count; i++) {
+        entries[i] = actions->free_tasks.items[i];
+    }
+    for (uint32_t i = 0; i < timer_count; i++) {
+        if (timers[i].system == SYSTEM_ACTIONS) {
+            entries[count++] = timers[i].data;
+        }
+    }
+    bool is_sound = actions->task_definitions.count == actions->tasks.count &&
+                    state_lists_exactly(world, entries, count, actions->tasks.count, is_task);
+    for (uint32_t i = actions->free_tasks.count; is_sound && i < count; i++) {
+        is_sound = hold_task(world, entries[i]);
+    }
+    return is_sound || state_refuse(error, "waiting actions");
+}
+
+static const StateRule TASK_RULES[] = {
+    {RULE_WHOLE(Task, list, 0, LIST_ID_COUNT - 1)},
+    {RULE_FLAG(Task, is_own)},
+    {RULE_FLAG(Task, has_waited)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Actions, tasks)},
+    {STATE_ARRAY(1, Actions, tasks), .rules = TASK_RULES},
     {STATE_ARRAY(2, Actions, task_definitions), .unhashed = true},
     {STATE_ARRAY(3, Actions, free_tasks)},
     {STATE_TABLE(4, Actions, own)},
@@ -315,6 +362,7 @@ const System ACTIONS_SYSTEM = {
     .id = SYSTEM_ACTIONS,
     .size = sizeof(Actions),
     .fields = FIELDS,
+    .restored = actions_restored,
     .open = actions_open,
     .close = actions_close,
     .scene_loading = actions_scene_loading,

@@ -13,9 +13,17 @@ struct ActionContext {
     bool is_own;
 };
 
-// Starts a list that is a member of `def`, or of a struct within it. What has no delay runs now.
-void actions_start(World *world, const ActorDef *def, const ActionList *list,
-                   ActionContext context);
+// These numbers go into saves: add to the end.
+typedef enum ListId {
+    LIST_LONE_ACTION, // one that was made while the world ran; the others are in an ActorDef
+    LIST_TRIGGER_TASKS,
+    LIST_POINT_ACTIONS,
+    LIST_ROUTE_BEGIN,
+    LIST_ID_COUNT,
+} ListId;
+
+// Starts one of a definition's lists. What has no delay runs now.
+void actions_start(World *world, const ActorDef *def, ListId list, ActionContext context);
 
 // Ends an actor's own list.
 void actions_cancel(World *world, Slot slot);

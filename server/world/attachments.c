@@ -325,16 +325,6 @@ static void attachments_open(World *world)
     attachments->era = 1;
 }
 
-static bool attachments_restored(World *world, Error *error)
-{
-    (void)error;
-    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    for (uint32_t row = 0; row < attachments->rows.count; row++) {
-        kin_of(attachments, attachments->rows.items[row].parent)->rider_count++;
-    }
-    return true;
-}
-
 static void attachments_close(World *world)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
@@ -360,7 +350,49 @@ static bool verb_detach(World *world, const Action *action, Slot slot, const Act
     return true;
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Attachments, rows)}, {0}};
+// In a ring, some rider comes before its parent however they are ordered.
+static bool has_no_ring(World *world)
+{
+    const Attachments *attachments = ordered(world);
+    bool *is_passed = ARENA_NEW(&world->scratch, bool, world->actors.count);
+    for (uint32_t i = 0; i < attachments->order.count; i++) {
+        Attachment attachment = in_order(attachments, i);
+        if (find(world, attachment.parent) && !is_passed[attachment.parent]) {
+            return false;
+        }
+        is_passed[attachment.slot] = true;
+    }
+    return true;
+}
+
+static bool attachments_restored(World *world, Error *error)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    for (uint32_t row = 0; row < attachments->rows.count; row++) {
+        kin_of(attachments, attachments->rows.items[row].parent)->rider_count++;
+    }
+    uint32_t count;
+    const Timer *timers = timers_list(world, &count);
+    bool is_sound = has_no_ring(world);
+    for (uint32_t i = 0; i < count; i++) {
+        Slot slot = actor_resolve(world, timers[i].actor);
+        is_sound &= timers[i].system != SYSTEM_ATTACHMENTS || slot == NO_SLOT ||
+                    actor_def(world, slot)->attach.to != NULL;
+    }
+    return is_sound || state_refuse(error, "attachments");
+}
+
+static const StateRule ATTACHMENT_RULES[] = {
+    {RULE_SLOT(Attachment, parent)},
+    {RULE_LENGTHS(Attachment, offset)},
+    {RULE_ANGLE(Attachment, heading)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Attachments, rows), .rules = ATTACHMENT_RULES},
+    {0},
+};
 
 const System ATTACHMENTS_SYSTEM = {
     .id = SYSTEM_ATTACHMENTS,

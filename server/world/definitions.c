@@ -2,6 +2,7 @@
 
 #include "common/int_map.h"
 #include "scene/bind.h"
+#include "world/actor.h"
 
 // A made id is this bit, then which recipe, then which of the definitions that the recipe gives.
 #define MADE_BIT (1U << 31)
@@ -55,6 +56,27 @@ const Action *definition_action(const World *world, DefId id)
 {
     const Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
     return definitions->bound.items[recipe_of(id)].action;
+}
+
+// For a restored world, in which a free recipe has nothing bound. Null if there is no such recipe.
+static const Bound *find_bound(const World *world, DefId id)
+{
+    const Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
+    bool exists = id & MADE_BIT && recipe_of(id) < definitions->bound.count;
+    return exists ? &definitions->bound.items[recipe_of(id)] : NULL;
+}
+
+bool definition_is_actor(const World *world, DefId id)
+{
+    const Bound *bound = find_bound(world, id);
+    return bound ? id - first_id(recipe_of(id)) < bound->actors.count
+                 : id < world->scene->definitions.count;
+}
+
+bool definition_is_action(const World *world, DefId id)
+{
+    const Bound *bound = find_bound(world, id);
+    return bound && bound->action;
 }
 
 static bool bind_text(const World *world, uint32_t recipe, const char *text, bool is_action,
@@ -198,32 +220,75 @@ static void definitions_close(World *world)
     int_map_free(&definitions->by_text);
 }
 
-static bool definitions_restored(World *world, Error *error)
+static bool is_free(const World *world, uint32_t recipe)
+{
+    const Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
+    return definitions->recipes.items[recipe].text.size == 0;
+}
+
+static bool bind_recipes(World *world, Error *error)
 {
     Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
     ARRAY_RESIZE(&definitions->bound, definitions->recipes.count);
     for (uint32_t i = 0; i < definitions->recipes.count; i++) {
-        Recipe recipe = definitions->recipes.items[i];
-        if (recipe.text.size == 0) {
+        Recipe *recipe = &definitions->recipes.items[i];
+        recipe->holders = 0;
+        if (is_free(world, i)) {
             continue;
         }
-        const char *text = heap_at(&world->heap, recipe.text);
-        if (!bind_text(world, i, text, recipe.is_action, &definitions->bound.items[i], error)) {
-            return false;
+        const char *text = heap_at(&world->heap, recipe->text);
+        if (!bind_text(world, i, text, recipe->is_action, &definitions->bound.items[i], error)) {
+            return error_set(error, "the saved world has keys that are refused: %s",
+                             error->message);
         }
-        int_map_set(&definitions->by_text, hash_text(text) + recipe.is_action, i);
-    }
-    for (Slot slot = 0; slot < world->definitions.count; slot++) {
-        DefId id = world->definitions.items[slot];
-        if (id && !(id & MADE_BIT) && id >= world->scene->definitions.count) {
-            return error_set(error, "the saved world is of another scene");
-        }
+        int_map_set(&definitions->by_text, hash_text(text) + recipe->is_action, i);
     }
     return true;
 }
 
+static bool hold_for_actors(World *world, Error *error)
+{
+    for (Slot slot = 0; slot < world->actors.count; slot++) {
+        DefId id = world->definitions.items[slot];
+        if (actor_at(world, slot)->stage == STAGE_FREE) {
+            continue;
+        }
+        if (!definition_is_actor(world, id) || actor_def(world, slot)->is_partial ||
+            actor_at(world, slot)->components & ~actor_def(world, slot)->components) {
+            return error_set(error, "the saved world is damaged, or is of another scene");
+        }
+        definition_hold(world, id);
+    }
+    return true;
+}
+
+static bool definitions_restored(World *world, Error *error)
+{
+    const Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
+    uint32_t count = definitions->recipes.count;
+    bool is_sound = count <= MOST_RECIPES &&
+                    state_lists_exactly(world, definitions->free_recipes.items,
+                                        definitions->free_recipes.count, count, is_free);
+    for (uint32_t i = 0; i < definitions->unheld.count; i++) {
+        is_sound &= definitions->unheld.items[i] < count;
+    }
+    return is_sound ? bind_recipes(world, error) && hold_for_actors(world, error)
+                    : state_refuse(error, "definitions");
+}
+
+static bool has_text(const void *recipe)
+{
+    return ((const Recipe *)recipe)->text.size > 0;
+}
+
+static const StateRule RECIPE_RULES[] = {
+    {RULE_TEXT_BLOCK(Recipe, text, UINT32_MAX), .applies = has_text},
+    {RULE_FLAG(Recipe, is_action)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Definitions, recipes)},
+    {STATE_ARRAY(1, Definitions, recipes), .rules = RECIPE_RULES},
     {STATE_ARRAY(2, Definitions, free_recipes)},
     {STATE_ARRAY(3, Definitions, unheld)},
     {0},

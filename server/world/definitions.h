@@ -17,5 +17,9 @@ const ActorDef *definition_make_actor(World *world, const ActorDef *base, const 
                                       Error *error);
 bool definition_make_action(World *world, const Node *keys, DefId *id, Error *error);
 
+// For an id from a save. Holds are counted afresh on restoring, so each holder takes its own again.
+bool definition_is_actor(const World *world, DefId id);
+bool definition_is_action(const World *world, DefId id);
+
 void definition_hold(World *world, DefId id);
 void definition_release(World *world, DefId id);

@@ -7,6 +7,10 @@
 #include "world/lookup.h"
 #include "world/symbols.h"
 
+enum {
+    MOST_SHOWN = 32 // more properties than all the components show
+};
+
 STATE_TYPES_BEGIN
 typedef struct Property {
     Symbol name;
@@ -112,13 +116,13 @@ static void store_property(World *world, Slot slot, const char *name, Value valu
                        .type = (uint16_t)value.type,
                        .is_shown = is_shown,
                        .owner_only = is_for_owner(world, slot, name)};
-    } else if (value_equal(property_at(world, slot, index).value, value)) {
-        return;
+    } else if (value_equal(property_at(world, slot, index).value, value) ||
+               properties_of(world, slot)[index].type != value.type) {
+        return; // only a forged save can have another type under a component's name
     }
 
     // A copy, since storing text may move the properties.
     Property property = properties_of(world, slot)[index];
-    assert(property.type == value.type);
     if (value.type == VALUE_TEXT) {
         heap_store(&world->heap, &property.text, value.text, strlen(value.text) + 1);
     } else {
@@ -288,11 +292,64 @@ static void details_forget(World *world, Slot slot)
     TABLE_REMOVE(&details->rows, slot);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Details, rows)}, {0}};
+static bool details_restored(World *world, Error *error)
+{
+    const Details *details = world->states[SYSTEM_DETAILS];
+    for (uint32_t row = 0; row < details->rows.count; row++) {
+        const Detail *detail = &details->rows.items[row];
+        uint32_t count = property_count(world, detail->slot), shown = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            shown += properties_of(world, detail->slot)[i].is_shown;
+        }
+        uint32_t corners = BLOCK_COUNT(detail->points, Vec2);
+        if (shown > MOST_SHOWN || detail->set_count != count - shown ||
+            (corners > 0 && corners < (detail->thickness > 0 ? 2 : 3))) {
+            return state_refuse(error, "properties or outlines");
+        }
+    }
+    return true;
+}
+
+static bool is_text(const void *property)
+{
+    return ((const Property *)property)->type == VALUE_TEXT;
+}
+
+static bool is_number(const void *property)
+{
+    return !is_text(property);
+}
+
+static const StateRule PROPERTY_RULES[] = {
+    {RULE_SYMBOL(Property, name)},
+    {RULE_WHOLE(Property, type, 0, VALUE_TEXT)},
+    {RULE_FLAG(Property, is_shown)},
+    {RULE_FLAG(Property, owner_only)},
+    {RULE_FINITE(Property, number), .applies = is_number},
+    {RULE_TEXT_BLOCK(Property, text, LIMIT_TEXT_BYTES), .applies = is_text},
+    {0},
+};
+
+static const StateRule DETAIL_RULES[] = {
+    {RULE_BLOCK(Detail, properties, Property, LIMIT_PROPERTIES + MOST_SHOWN, PROPERTY_RULES)},
+    {RULE_BLOCK(Detail, tags, Symbol, LIMIT_TAGS, SYMBOL_RULES)},
+    {RULE_BLOCK(Detail, points, Vec2, LIMIT_OBSTACLE_CORNERS, POINT_RULES)},
+    {RULE_FLOATS(Detail, thickness, 0, 1e4)},
+    {RULE_FLAG(Detail, aligned)},
+    {RULE_FLAG(Detail, solid)},
+    {RULE_WHOLE(Detail, set_count, 0, LIMIT_PROPERTIES)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Details, rows), .rules = DETAIL_RULES},
+    {0},
+};
 
 const System DETAILS_SYSTEM = {
     .id = SYSTEM_DETAILS,
     .size = sizeof(Details),
     .fields = FIELDS,
+    .restored = details_restored,
     .forget = details_forget,
 };

@@ -85,12 +85,37 @@ static bool verb_move(World *world, const Action *action, Slot slot, const Actio
     return true;
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Glides, rows)}, {0}};
+static bool glides_restored(World *world, Error *error)
+{
+    const Glides *glides = world->states[SYSTEM_GLIDES];
+    for (uint32_t i = 0; i < glides->rows.count; i++) {
+        const Glide *glide = &glides->rows.items[i];
+        if (glide->started > world->tick || glide->ends <= glide->started) {
+            return state_refuse(error, "glides");
+        }
+    }
+    return true;
+}
+
+static const StateRule GLIDE_RULES[] = {
+    {RULE_LENGTHS(Glide, from)},
+    {RULE_LENGTHS(Glide, to)},
+    {RULE_ANGLE(Glide, from_heading)},
+    {RULE_ANGLE(Glide, turn)},
+    {RULE_FLOATS(Glide, seconds, TICK_SECONDS, LAST_TICK)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Glides, rows), .rules = GLIDE_RULES},
+    {0},
+};
 
 const System GLIDES_SYSTEM = {
     .id = SYSTEM_GLIDES,
     .size = sizeof(Glides),
     .fields = FIELDS,
+    .restored = glides_restored,
     .forget = glides_forget,
     .phases[PHASE_DECIDE] = glides_advance,
     .verbs[VERB_MOVE] = verb_move,

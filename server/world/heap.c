@@ -60,3 +60,31 @@ void heap_store(Heap *heap, Block *block, const void *data, size_t size)
         memcpy(heap_at(heap, *block), data, size);
     }
 }
+
+static bool mark(const Heap *heap, uint64_t offset, uint64_t word_count, bool *is_taken)
+{
+    if (offset + word_count > heap->words.count || memchr(is_taken + offset, true, word_count)) {
+        return false;
+    }
+    memset(is_taken + offset, true, word_count);
+    return true;
+}
+
+bool heap_mark_block(const Heap *heap, Block block, bool *is_taken)
+{
+    return block.size == 0 ? block.offset == 0
+                           : mark(heap, block.offset, 1U << size_class(block.size), is_taken);
+}
+
+bool heap_mark_free_blocks(const Heap *heap, bool *is_taken)
+{
+    for (uint32_t sort = 0; sort < HEAP_SIZE_CLASSES; sort++) {
+        for (uint32_t next = heap->free_lists[sort]; next != 0;) {
+            if (!mark(heap, next - 1, 1U << sort, is_taken)) {
+                return false;
+            }
+            memcpy(&next, &heap->words.items[next - 1], sizeof next);
+        }
+    }
+    return true;
+}

@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <stdbool.h>
+
 #include "common/array.h"
 
 // A zeroed block is empty.
@@ -27,6 +29,11 @@ typedef struct Heap {
 void heap_resize(Heap *heap, Block *block, size_t size);
 // The data must not be in the heap.
 void heap_store(Heap *heap, Block *block, const void *data, size_t size);
+
+// For checking a restored heap, with a flag for each word. These set the flags of the room that
+// blocks take. False if one lies outside the heap, or where a flag was set already.
+bool heap_mark_block(const Heap *heap, Block block, bool *is_taken);
+bool heap_mark_free_blocks(const Heap *heap, bool *is_taken);
 
 static inline void heap_free(Heap *heap, Block *block)
 {

@@ -135,6 +135,26 @@ void actors_remove_all(World *world, EndReason reason)
     }
 }
 
+static bool is_free(const World *world, Slot slot)
+{
+    return actor_at(world, slot)->stage == STAGE_FREE;
+}
+
+static bool is_doomed(const World *world, Slot slot)
+{
+    return actor_at(world, slot)->doom != 0;
+}
+
+static bool lifecycle_restored(World *world, Error *error)
+{
+    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
+    SlotList unused = lifecycle->free_slots, doomed = lifecycle->doomed;
+    uint32_t count = world->actors.count;
+    return (state_lists_exactly(world, unused.items, unused.count, count, is_free) &&
+            state_lists_exactly(world, doomed.items, doomed.count, count, is_doomed)) ||
+           state_refuse(error, "free slots");
+}
+
 static const StateField FIELDS[] = {
     {STATE_ARRAY(1, Lifecycle, free_slots)},
     {STATE_ARRAY(2, Lifecycle, doomed)},
@@ -146,5 +166,6 @@ const System LIFECYCLE_SYSTEM = {
     .id = SYSTEM_LIFECYCLE,
     .size = sizeof(Lifecycle),
     .fields = FIELDS,
+    .restored = lifecycle_restored,
     .phases[PHASE_DESPAWN] = remove_doomed,
 };

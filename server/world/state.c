@@ -7,13 +7,11 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "world/core.h"
 
-STATE_TYPES_BEGIN
-typedef struct FieldHeader {
-    uint16_t system, number;
-    uint32_t item_size, count;
-} FieldHeader;
-STATE_TYPES_END
+enum {
+    MOST_FIELD_BYTES = 1 << 30 // no stored file can hold more
+};
 
 // Every ARRAY and TABLE is laid out like these, whatever its items. They are copied in and out,
 // since C does not let one struct be read as another.
@@ -32,6 +30,14 @@ static AnyArray contents(const World *world, const System *system, const StateFi
         memcpy(&array, member(world, system, field), sizeof array);
     }
     return array;
+}
+
+const char *state_items(const World *world, const System *system, const StateField *field,
+                        uint32_t *count)
+{
+    AnyArray array = contents(world, system, field);
+    *count = array.count;
+    return array.items;
 }
 
 static SlotIndex *table_index(const World *world, const System *system, const StateField *field)
@@ -102,13 +108,24 @@ static const StateField *find_field(const World *world, FieldHeader header)
     const System *system = header.system < SYSTEM_ID_COUNT ? world->systems[header.system] : NULL;
     for (const StateField *field = system ? system->fields : NULL; field && field->number;
          field++) {
-        if (field->number == header.number) {
-            bool fits = field->item_size == header.item_size &&
-                        (field->shape != FIELD_VALUE || header.count == 1);
-            return fits ? field : NULL;
+        if (field->number == header.number && field->item_size >= header.item_size) {
+            return field;
         }
     }
     return NULL;
+}
+
+static bool index_rows(SlotIndex *index, AnyArray rows, size_t row_size)
+{
+    for (uint32_t row = 0; row < rows.count; row++) {
+        Slot slot;
+        memcpy(&slot, rows.items + row * row_size, sizeof slot);
+        if (slot >= LIMIT_ACTORS || slot_index_get(index, slot) != NO_ROW) {
+            return false;
+        }
+        slot_index_set(index, slot, row);
+    }
+    return true;
 }
 
 static bool read_field(World *world, const StateField *field, FieldHeader header,
@@ -116,22 +133,21 @@ static bool read_field(World *world, const StateField *field, FieldHeader header
 {
     const System *system = world->systems[header.system];
     AnyArray array = contents(world, system, field);
+    size_t most = field->shape == FIELD_VALUE ? 1 : MOST_FIELD_BYTES / field->item_size;
+    if (header.item_size == 0 || header.count > most || !is_blank(field, array)) {
+        return false;
+    }
     if (field->shape != FIELD_VALUE) {
-        array.items = memory_resize(array.items, header.count, field->item_size);
-        array.count = array.capacity = header.count;
+        free(array.items);
+        array =
+            (AnyArray){memory_zeroed(header.count, field->item_size), header.count, header.count};
         memcpy(member(world, system, field), &array, sizeof array);
     }
-    memcpy(array.items, items, header.count * field->item_size);
-
-    for (uint32_t row = 0; field->shape == FIELD_TABLE && row < header.count; row++) {
-        Slot slot;
-        memcpy(&slot, items + row * field->item_size, sizeof slot);
-        if (slot >= LIMIT_ACTORS) {
-            return false;
-        }
-        slot_index_set(table_index(world, system, field), slot, row);
+    for (size_t i = 0; i < header.count; i++) {
+        memcpy(array.items + i * field->item_size, items + i * header.item_size, header.item_size);
     }
-    return true;
+    return field->shape != FIELD_TABLE ||
+           index_rows(table_index(world, system, field), array, field->item_size);
 }
 
 bool state_read(World *world, const uint8_t *saved, size_t size, Error *error)
@@ -152,10 +168,9 @@ bool state_read(World *world, const uint8_t *saved, size_t size, Error *error)
             return error_set(error, "the saved world has a field, %u.%u, that this version lacks",
                              header.system, header.number);
         }
-        size_t field_size = header.count * field->item_size;
+        size_t field_size = (size_t)header.count * header.item_size;
         if (field_size > size - at || !read_field(world, field, header, saved + at)) {
-            return error_set(error, "field %u.%u of the saved world is cut short or damaged",
-                             header.system, header.number);
+            return error_set(error, "%s of the saved world is cut short or damaged", field->name);
         }
         at += field_size;
     }

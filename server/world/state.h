@@ -2,10 +2,22 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/system.h"
 
-// Fills the fields of a world that has just been opened. A field that the save lacks stays zero.
+STATE_TYPES_BEGIN
+typedef struct FieldHeader {
+    uint16_t system, number;
+    uint32_t item_size, count;
+} FieldHeader;
+STATE_TYPES_END
+
+// Fills the fields of a world that has just been opened. What the save lacks, be it a field or
+// the end of an item, stays zero.
 bool state_read(World *world, const uint8_t *saved, size_t size, Error *error);
+
+// A value counts as one item.
+const char *state_items(const World *world, const System *system, const StateField *field,
+                        uint32_t *count);
 
 // Frees one system's listed arrays and tables.
 void state_free(World *world, const System *system);

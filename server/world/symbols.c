@@ -1,6 +1,7 @@
 #include "world/symbols.h"
 
 #include "common/int_map.h"
+#include "common/text.h"
 
 typedef struct Symbols {
     Bytes spellings; // each with its terminator, from symbol 1 on
@@ -82,14 +83,18 @@ static bool symbols_restored(World *world, Error *error)
     Symbols *symbols = world->states[SYSTEM_SYMBOLS];
     const Bytes *spellings = &symbols->spellings;
     if (spellings->count > 0 && spellings->items[spellings->count - 1] != 0) {
-        return error_set(error, "the saved world's names are cut short");
+        return state_refuse(error, "names");
     }
     for (uint32_t at = 0; at < spellings->count;) {
         const char *text = (const char *)spellings->items + at;
+        size_t size = strlen(text);
         uint64_t key;
-        probe(symbols, text, &key);
+        if (size == 0 || size >= ACTOR_NAME_CAPACITY || !text_is_utf8(text, size) ||
+            probe(symbols, text, &key) != NO_SYMBOL) {
+            return state_refuse(error, "names");
+        }
         remember(symbols, text, key);
-        at += (uint32_t)strlen(text) + 1;
+        at += (uint32_t)size + 1;
     }
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 
+#include "world/state_rules.h"
 #include "world/world.h"
 
 // These numbers go into saves: add to the end. A component's system has the component's id.
@@ -47,23 +48,30 @@ typedef enum FieldShape {
 
 // One member of a system's struct that is state. Arrays and tables that are listed are freed for
 // the system. What is not listed must follow from what is, and never change a result.
+//
+// Later releases must read it. So an item grows only at its end, and zeros there, or in a field
+// that a save lacks, must mean what the older release did. docs/storage.md has the whole rule.
 typedef struct StateField {
     uint16_t number; // from 1 within its system, and never reused; 0 ends a list
     FieldShape shape;
+    const char *name;
     size_t offset, item_size;
-    bool unhashed; // for what depends on how the scene was spelled
+    bool unhashed;          // for what depends on how the scene was spelled
+    const StateRule *rules; // for each item that is restored; may be null
+    // A table has a row for each actor that has any of these components, or for no other.
+    ComponentSet for_each, only_for;
 } StateField;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define STATE_VALUE(n, Type, member)                                                               \
-    .number = (n), .shape = FIELD_VALUE, .offset = offsetof(Type, member),                         \
-    .item_size = sizeof(((Type *)0)->member)
+    .number = (n), .shape = FIELD_VALUE, .name = #Type "." #member,                                \
+    .offset = offsetof(Type, member), .item_size = sizeof(((Type *)0)->member)
 #define STATE_ARRAY(n, Type, member)                                                               \
-    .number = (n), .shape = FIELD_ARRAY, .offset = offsetof(Type, member),                         \
-    .item_size = sizeof *((Type *)0)->member.items
+    .number = (n), .shape = FIELD_ARRAY, .name = #Type "." #member,                                \
+    .offset = offsetof(Type, member), .item_size = sizeof *((Type *)0)->member.items
 #define STATE_TABLE(n, Type, member)                                                               \
-    .number = (n), .shape = FIELD_TABLE, .offset = offsetof(Type, member),                         \
-    .item_size = sizeof *((Type *)0)->member.items
+    .number = (n), .shape = FIELD_TABLE, .name = #Type "." #member,                                \
+    .offset = offsetof(Type, member), .item_size = sizeof *((Type *)0)->member.items
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef enum LifeStep {
@@ -104,7 +112,8 @@ typedef struct System {
     void (*close)(World *world);
     // Brings listed fields up to date before they are hashed or saved, changing no later result.
     void (*flush)(World *world);
-    // The listed fields of all systems have been read back: rebuild the rest.
+    // Its fields have been read back and have kept their rules, and the systems of earlier rows
+    // are whole. Refuse what else could do harm, and rebuild what is not listed.
     bool (*restored)(World *world, Error *error);
 
     // The world is empty and has a new scene, or the same one over again. Not called on restoring.

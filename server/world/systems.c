@@ -5,8 +5,8 @@
 // Each is defined in its own file, and named only here.
 #define SYSTEM_ROWS(ROW)                                                                           \
     /* What all actors have. */                                                                    \
-    ROW(CORE_SYSTEM)                                                                               \
     ROW(SYMBOLS_SYSTEM)                                                                            \
+    ROW(CORE_SYSTEM)                                                                               \
     ROW(DEFINITIONS_SYSTEM)                                                                        \
     ROW(DETAILS_SYSTEM)                                                                            \
     ROW(LOOKUP_SYSTEM)                                                                             \

@@ -1,5 +1,6 @@
 #include "world/timers.h"
 
+#include "world/actor.h"
 #include "world/events.h"
 
 // Timers of 0 ticks may set more of them. After so many rounds the rest wait for the next tick.
@@ -68,8 +69,38 @@ static void timers_scene_loading(World *world)
     timers->queue.count = 0;
 }
 
+const Timer *timers_list(const World *world, uint32_t *count)
+{
+    const Timers *timers = world->states[SYSTEM_TIMERS];
+    *count = timers->queue.count;
+    return timers->queue.items;
+}
+
+// A component sets timers only for actors that have it.
+static bool timers_restored(World *world, Error *error)
+{
+    const Timers *timers = world->states[SYSTEM_TIMERS];
+    for (uint32_t i = 0; i < timers->queue.count; i++) {
+        const Timer *timer = &timers->queue.items[i];
+        const System *system = world->systems[timer->system];
+        Slot slot = actor_resolve(world, timer->actor);
+        if (!system || !system->timer ||
+            (system->id < COMPONENT_COUNT && slot != NO_SLOT &&
+             !actor_has(world, slot, (ComponentId)system->id))) {
+            return state_refuse(error, "timers");
+        }
+    }
+    return true;
+}
+
+static const StateRule TIMER_RULES[] = {
+    {RULE_ID(Timer, actor)},
+    {RULE_WHOLE(Timer, system, 0, SYSTEM_ID_COUNT - 1)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Timers, queue)},
+    {STATE_ARRAY(1, Timers, queue), .rules = TIMER_RULES},
     {STATE_VALUE(2, Timers, next_order)},
     {0},
 };
@@ -78,6 +109,7 @@ const System TIMERS_SYSTEM = {
     .id = SYSTEM_TIMERS,
     .size = sizeof(Timers),
     .fields = FIELDS,
+    .restored = timers_restored,
     .scene_loading = timers_scene_loading,
     .phases[PHASE_DECIDE] = timers_run,
 };

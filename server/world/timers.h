@@ -20,5 +20,8 @@ STATE_TYPES_END
 // and otherwise in the next.
 void timer_set(World *world, Tick ticks, int system, ActorId actor, uint32_t data);
 
+// Those that are waiting, in no order: for a system to check its own after restoring.
+const Timer *timers_list(const World *world, uint32_t *count);
+
 // Fires those that are due.
 void timers_run(World *world);

@@ -62,11 +62,7 @@ World *world_restore(const Scene *scene, const WorldOptions *options, const void
                      size_t size, Error *error)
 {
     World *world = open_world(scene, options);
-    bool succeeded = state_read(world, saved, size, error);
-    for (const System *const *system = SYSTEMS; succeeded && *system; system++) {
-        succeeded = !(*system)->restored || (*system)->restored(world, error);
-    }
-    if (!succeeded) {
+    if (!state_read(world, saved, size, error) || !state_admit(world, error)) {
         world_destroy(world);
         return NULL;
     }

@@ -87,5 +87,6 @@ uint64_t world_hash(World *world);
 // Appends the whole state, as it is between steps.
 void world_save(World *world, Bytes *saved);
 // Carries on from a save of a world of the same scene. The first view lists every actor as spawned.
+// The bytes may be anything: what no world could have saved is refused, or is harmless.
 World *world_restore(const Scene *scene, const WorldOptions *options, const void *saved,
                      size_t size, Error *error);

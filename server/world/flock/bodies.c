@@ -190,29 +190,48 @@ static void driven_bodies_have_moved(World *world)
     bodies_of(world)->search.loose_is_sorted = false;
 }
 
-static bool rows_are_sound(const World *world, const BodyTable *table)
+static bool has_row_if_due(const World *world, Slot slot)
 {
     const Bodies *bodies = bodies_of(world);
+    int rows =
+        (TABLE_FIND(&bodies->free, slot) != NULL) + (TABLE_FIND(&bodies->driven, slot) != NULL);
+    return rows == 1 || (rows == 0 && !(actor_is_body(world, slot) &&
+                                        actor_at(world, slot)->stage == STAGE_PLAYING));
+}
+
+static bool count_users(Bodies *bodies, const BodyTable *table)
+{
     for (uint32_t i = 0; i < table->count; i++) {
         GridLink row = table->items[i];
-        if (row.id >= world->actors.count || row.id >= bodies->flags.count ||
-            row.traits >= bodies->tempers.shared.count ||
-            bodies->tempers.shared.items[row.traits].users == 0) {
+        if (row.id >= bodies->flags.count || row.traits >= bodies->tempers.shared.count ||
+            (bodies_temper_at(bodies, row.traits)->role == ROLE_FREE) != (table == &bodies->free)) {
             return false;
         }
+        bodies->tempers.shared.items[row.traits].users++;
     }
     return true;
+}
+
+static bool is_unused(const World *world, uint32_t temper)
+{
+    return bodies_of(world)->tempers.shared.items[temper].users == 0;
 }
 
 static bool bodies_restored(World *world, Error *error)
 {
     Bodies *bodies = bodies_of(world);
-    bool is_sound = tempers_rebuild(&bodies->tempers) && rows_are_sound(world, &bodies->free) &&
-                    rows_are_sound(world, &bodies->driven);
-    for (uint32_t i = 0; i < bodies->scares.count; i++) {
-        is_sound &= bodies->scares.items[i].slot < world->actors.count;
+    Tempers *tempers = &bodies->tempers;
+    for (uint32_t i = 0; i < tempers->shared.count; i++) {
+        tempers->shared.items[i].users = 0;
     }
-    return is_sound || error_set(error, "the bodies of the saved world are damaged");
+    bool is_sound = count_users(bodies, &bodies->free) && count_users(bodies, &bodies->driven) &&
+                    state_lists_exactly(world, tempers->unused.items, tempers->unused.count,
+                                        tempers->shared.count, is_unused);
+    for (Slot slot = 0; slot < world->actors.count; slot++) {
+        is_sound &= has_row_if_due(world, slot);
+    }
+    tempers_rebuild(tempers);
+    return is_sound || state_refuse(error, "bodies");
 }
 
 static void close_bodies(World *world)
@@ -230,11 +249,26 @@ static void close_bodies(World *world)
     ARRAY_FREE(&bodies->disturbed);
 }
 
+static const StateRule PULL_RULES[] = {
+    {RULE_LENGTHS(Pull, acceleration)},
+    {0},
+};
+
+static const StateRule SCARE_RULES[] = {
+    {RULE_FLOATS(Scare, reach, 1, 100)},
+    {RULE_FLOATS(Scare, strength, 1, 100)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Bodies, free)},           {STATE_TABLE(2, Bodies, driven)},
-    {STATE_ARRAY(3, Bodies, tempers.shared)}, {STATE_ARRAY(4, Bodies, tempers.unused)},
-    {STATE_ARRAY(5, Bodies, flags)},          {STATE_TABLE(6, Bodies, pulls)},
-    {STATE_TABLE(7, Bodies, scares)},         {0},
+    {STATE_TABLE(1, Bodies, free), .only_for = BODY_COMPONENTS},
+    {STATE_TABLE(2, Bodies, driven), .only_for = BODY_COMPONENTS},
+    {STATE_ARRAY(3, Bodies, tempers.shared), .rules = TEMPER_RULES},
+    {STATE_ARRAY(4, Bodies, tempers.unused)},
+    {STATE_ARRAY(5, Bodies, flags)},
+    {STATE_TABLE(6, Bodies, pulls), .rules = PULL_RULES, .only_for = BODY_COMPONENTS},
+    {STATE_TABLE(7, Bodies, scares), .rules = SCARE_RULES},
+    {0},
 };
 
 const System BODIES_SYSTEM = {

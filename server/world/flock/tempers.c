@@ -57,19 +57,37 @@ void tempers_release(Tempers *tempers, uint32_t index)
     }
 }
 
-bool tempers_rebuild(Tempers *tempers)
+// The ranges are those of a scene's keys.
+const StateRule TEMPER_RULES[] = {
+    {RULE_FLOATS(SharedTemper, temper.traits.radius, 0, 1e4)},
+    {RULE_FLOATS(SharedTemper, temper.traits.max_speed, 0, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.traits.foresight, 0, 60)},
+    {RULE_SYMBOL(SharedTemper, temper.traits.group)},
+    {RULE_FLAG(SharedTemper, temper.traits.count_herders)},
+    {RULE_FLOATS(SharedTemper, temper.traits.neighbour_radius, 1, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.traits.rest_distance, 0, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.traits.responsiveness, 0, 1000)},
+    {RULE_FLOATS(SharedTemper, temper.traits.alignment, 0, 1000)},
+    {RULE_FLOATS(SharedTemper, temper.traits.damping, 0, 1000)},
+    {RULE_FLOATS(SharedTemper, temper.traits.cruise_speed, 0, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.traits.fear, 0, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.traits.fear_radius, 0, 1e5)},
+    {RULE_FLOATS(SharedTemper, temper.hull_radius, 0, 1000)},
+    {RULE_FLOATS(SharedTemper, temper.hull_half_length, 0, 1000)},
+    {RULE_WHOLE(SharedTemper, temper.role, 0, ROLE_PART)},
+    {RULE_FLAG(SharedTemper, temper.flocks)},
+    {RULE_FLAG(SharedTemper, temper.is_herder)},
+    {RULE_FLAG(SharedTemper, temper.is_held)},
+    {0},
+};
+
+void tempers_rebuild(Tempers *tempers)
 {
     for (uint32_t i = 0; i < tempers->shared.count; i++) {
         if (tempers->shared.items[i].users > 0) {
             list_temper(tempers, i);
         }
     }
-    for (uint32_t i = 0; i < tempers->unused.count; i++) {
-        if (tempers->unused.items[i] >= tempers->shared.count) {
-            return false;
-        }
-    }
-    return true;
 }
 
 void tempers_close(Tempers *tempers)

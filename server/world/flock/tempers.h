@@ -42,7 +42,8 @@ typedef struct Tempers {
 uint32_t tempers_take(Tempers *tempers, const Temper *temper);
 void tempers_release(Tempers *tempers, uint32_t index);
 
-// Works out the rest from the state. False if that makes no sense.
-bool tempers_rebuild(Tempers *tempers);
+extern const StateRule TEMPER_RULES[]; // for a SharedTemper
+// Works out the rest from the state.
+void tempers_rebuild(Tempers *tempers);
 // Frees what is not state.
 void tempers_close(Tempers *tempers);

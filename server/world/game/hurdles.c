@@ -186,7 +186,16 @@ static void hurdles_close(World *world)
     ARRAY_FREE(&hurdles->near);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Hurdles, rows)}, {0}};
+static const StateRule HURDLE_RULES[] = {
+    {RULE_LENGTHS(Hurdle, wanted.position)},
+    {RULE_ANGLE(Hurdle, wanted.heading)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Hurdles, rows), .rules = HURDLE_RULES},
+    {0},
+};
 
 const System HURDLES_SYSTEM = {
     .id = SYSTEM_HURDLES,

@@ -146,8 +146,26 @@ static void pens_close(World *world)
     ARRAY_FREE(&pens->inside);
 }
 
+static bool pens_restored(World *world, Error *error)
+{
+    const Pens *pens = world->states[COMPONENT_PEN];
+    for (uint32_t i = 0; i < pens->rows.count; i++) {
+        const Pen *pen = &pens->rows.items[i];
+        if ((pen->team != NO_TEAM && pen->team >= world->standing.team_count) ||
+            actor_at(world, pen->slot)->stage == STAGE_DEFERRED) {
+            return state_refuse(error, "pens");
+        }
+    }
+    return true;
+}
+
+static const StateRule PEN_RULES[] = {
+    {RULE_FLOATS(Pen, half_size, 0, FARTHEST_CM)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Pens, rows)},
+    {STATE_TABLE(1, Pens, rows), .rules = PEN_RULES, .only_for = COMPONENT_BIT(COMPONENT_PEN)},
     {STATE_TABLE(2, Pens, stays)},
     {0},
 };
@@ -156,6 +174,7 @@ const System PEN_SYSTEM = {
     .id = COMPONENT_PEN,
     .size = sizeof(Pens),
     .fields = FIELDS,
+    .restored = pens_restored,
     .close = pens_close,
     .serves = COMPONENT_BIT(COMPONENT_PEN),
     .initialize = pen_initialize,

@@ -67,7 +67,7 @@ static void start_remove(World *world, Slot slot)
 }
 
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, PlayerStarts, rows)},
+    {STATE_TABLE(1, PlayerStarts, rows), .for_each = COMPONENT_BIT(COMPONENT_PLAYER_START)},
     {STATE_VALUE(2, PlayerStarts, picks)},
     {0},
 };

@@ -195,8 +195,30 @@ static void players_close(World *world)
     ARRAY_FREE(&players->owned);
 }
 
+static bool players_restored(World *world, Error *error)
+{
+    const Players *players = world->states[SYSTEM_PLAYERS];
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        const Player *player = &players->list.items[i];
+        Slot herder = actor_resolve(world, player->herder);
+        if (player->id <= (i > 0 ? player[-1].id : NO_PLAYER) ||
+            player->team >= world->standing.team_count ||
+            (herder != NO_SLOT && !actor_has(world, herder, COMPONENT_HERDER))) {
+            return state_refuse(error, "players");
+        }
+    }
+    return true;
+}
+
+static const StateRule PLAYER_RULES[] = {
+    {RULE_ID(Player, herder)},
+    {RULE_FLAG(Player, is_bot)},
+    {RULE_TEXT(Player, name)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Players, list)},
+    {STATE_ARRAY(1, Players, list), .rules = PLAYER_RULES},
     {STATE_VALUE(2, Players, unnamed_count)},
     {0},
 };
@@ -205,6 +227,7 @@ const System PLAYERS_SYSTEM = {
     .id = SYSTEM_PLAYERS,
     .size = sizeof(Players),
     .fields = FIELDS,
+    .restored = players_restored,
     .close = players_close,
     .scene_loaded = players_scene_loaded,
     .serves = COMPONENT_BIT(COMPONENT_HERDER),

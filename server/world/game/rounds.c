@@ -182,12 +182,28 @@ static bool verb_end_round(World *world, const Action *action, Slot slot,
     return true;
 }
 
-static const StateField FIELDS[] = {{STATE_VALUE(1, Rounds, loose)}, {0}};
+static bool rounds_restored(World *world, Error *error)
+{
+    NameList names = world->scene->game.teams;
+    bool is_sound = world->standing.team_count == (names.count ? names.count : 1);
+    for (uint32_t i = 0; i < LIMIT_TEAMS; i++) {
+        const TeamStanding *team = &world->standing.teams[i];
+        is_sound &=
+            strncmp(team->name, i < names.count ? names.items[i] : "", sizeof team->name) == 0;
+    }
+    return is_sound || state_refuse(error, "teams");
+}
+
+static const StateField FIELDS[] = {
+    {STATE_VALUE(1, Rounds, loose)},
+    {0},
+};
 
 const System ROUNDS_SYSTEM = {
     .id = SYSTEM_ROUNDS,
     .size = sizeof(Rounds),
     .fields = FIELDS,
+    .restored = rounds_restored,
     .scene_loading = rounds_scene_loading,
     .scene_loaded = rounds_scene_loaded,
     .serves = COMPONENT_BIT(COMPONENT_FLOCK),

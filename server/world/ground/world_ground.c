@@ -140,8 +140,7 @@ static bool ground_restored(World *world, Error *error)
     bool is_sound = true;
     for (uint32_t i = 0; is_sound && i < state->footprints.count; i++) {
         Footprint footprint = state->footprints.items[i];
-        is_sound =
-            footprint.slot < world->actors.count && actor_outline(world, footprint.slot).count > 0;
+        is_sound = actor_outline(world, footprint.slot).count > 0;
         if (is_sound) {
             place_in_stores(world, footprint.slot, footprint.spared);
         }
@@ -150,7 +149,7 @@ static bool ground_restored(World *world, Error *error)
         is_sound &= TABLE_FIND(&state->footprints, state->bearers.items[i].slot) != NULL;
     }
     nav_forget_changes(state->nav);
-    return is_sound || error_set(error, "the obstacles of the saved world are damaged");
+    return is_sound || state_refuse(error, "obstacles");
 }
 
 static void close_ground(World *world)
@@ -162,8 +161,16 @@ static void close_ground(World *world)
     ARRAY_FREE(&state->nearby);
 }
 
+static const StateRule FOOTPRINT_RULES[] = {
+    {RULE_LENGTHS(Footprint, position)},
+    {RULE_ANGLE(Footprint, heading)},
+    {RULE_LENGTHS(Footprint, bounds)},
+    {RULE_WHOLE(Footprint, shift, 0, SHIFT_JUMPED)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, WorldGround, footprints)},
+    {STATE_TABLE(1, WorldGround, footprints), .rules = FOOTPRINT_RULES},
     {STATE_TABLE(2, WorldGround, bearers)},
     {STATE_ARRAY(3, WorldGround, shifted)},
     {STATE_ARRAY(4, WorldGround, misplaced)},

@@ -73,7 +73,10 @@ static bool verb_reshape(World *world, const Action *action, Slot slot,
     return true;
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Obstacles, rows)}, {0}};
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Obstacles, rows), .for_each = COMPONENT_BIT(COMPONENT_OBSTACLE)},
+    {0},
+};
 
 const System OBSTACLE_SYSTEM = {
     .id = COMPONENT_OBSTACLE,

@@ -220,15 +220,47 @@ Atlas *circuit_atlas(World *world, CircuitId id)
     return atlas;
 }
 
-void circuits_restored(World *world)
+static const StateRule STOP_RULES[] = {
+    {RULE_LENGTHS(Stop, position)},
+    {RULE_SYMBOL(Stop, name)},
+    {0},
+};
+
+const StateRule CIRCUIT_RULES[] = {
+    {RULE_BLOCK(Circuit, stops, Stop, UINT32_MAX, STOP_RULES)},
+    {0},
+};
+
+static bool is_unused(const World *world, CircuitId id)
+{
+    return circuit_at(world, id)->users == 0;
+}
+
+// Circuits with one hash stand in for each other, so it must be the true one.
+static bool is_sound(const World *world, CircuitId id)
+{
+    uint64_t hash = circuit_count(world, id);
+    for (uint32_t i = 0; i < circuit_count(world, id); i++) {
+        hash = hash_combine(hash, circuit_stops(world, id)[i].key);
+    }
+    const Circuit *circuit = circuit_at(world, id);
+    return is_unused(world, id) ? !circuit->is_newest : circuit->names_hash == hash;
+}
+
+bool circuits_restored(World *world)
 {
     Circuits *all = circuits_of(world);
     ARRAY_RESIZE(&all->atlases, all->circuits.count);
     for (CircuitId id = 0; id < all->circuits.count; id++) {
+        if (!is_sound(world, id)) {
+            return false;
+        }
         if (circuit_at(world, id)->is_newest) {
             int_map_set(&all->newest, circuit_at(world, id)->names_hash, id);
         }
     }
+    return state_lists_exactly(world, all->unused.items, all->unused.count, all->circuits.count,
+                               is_unused);
 }
 
 void circuits_scene_loading(World *world)

@@ -48,7 +48,8 @@ typedef struct Circuits {
 
 // They are a part of the route component's state, and it passes these hooks on.
 Circuits *circuits_of(const World *world);
-void circuits_restored(World *world);
+extern const StateRule CIRCUIT_RULES[];
+bool circuits_restored(World *world); // once the routes have counted themselves as users
 void circuits_scene_loading(World *world);
 void circuits_close(World *world);
 

@@ -240,7 +240,7 @@ void journey_arrive(World *world, Slot slot)
         if (!leg.is_redirected) {
             redirect(world, slot, &def->control_point.override);
         }
-        actions_start(world, def, &def->control_point.actions,
+        actions_start(world, def, LIST_POINT_ACTIONS,
                       (ActionContext){actor_id(world, slot), leg.point, true});
     }
 }

@@ -81,6 +81,40 @@ void legs_complete_first(World *world, Route *route)
     point_count_claims(world, actor_resolve(world, legs_of(world, route)->point), -1, 1);
 }
 
+static const StateRule LEG_RULES[] = {
+    {RULE_ID(Leg, point)},
+    {RULE_LENGTHS(Leg, reach)},
+    {0},
+};
+
+const StateRule ROUTE_RULES[] = {
+    {RULE_BLOCK(Route, legs, Leg, ROUTE_MOST_LEGS, LEG_RULES)},
+    {RULE_WHOLE(Route, order.retry_ticks, 0, LAST_TICK)},
+    {RULE_WHOLE(Route, order.type, 0, ORDER_CUSTOM)},
+    {RULE_WHOLE(Route, order.bypass, 0, BYPASS_BOTH)},
+    {RULE_FLAG(Route, order.looped)},
+    {RULE_WHOLE(Route, order.priority, 0, PRIORITY_ALWAYS)},
+    {RULE_LENGTHS(Route, order.origin)},
+    {RULE_WHOLE(Route, outlook, 0, OUTLOOK_FAILED)},
+    {RULE_FLAG(Route, is_there)},
+    {RULE_FLAG(Route, has_arrived)},
+    {RULE_WHOLE(Route, is_asking, 0, 0)},
+    {0},
+};
+
+bool legs_restore(World *world, const Route *route)
+{
+    uint32_t count = legs_count(route);
+    const Leg *legs = legs_of(world, route);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!any_ends_at(legs, i, legs[i].point) &&
+            !point_restore_claim(world, actor_resolve(world, legs[i].point), route->is_there)) {
+            return false;
+        }
+    }
+    return route->is_there ? count == 1 && !route->has_arrived : count > 0 || !route->has_arrived;
+}
+
 void legs_aim_walker(World *world, const Route *route)
 {
     const Leg *leg = legs_of(world, route);

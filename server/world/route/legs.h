@@ -92,6 +92,10 @@ void legs_keep(World *world, Route *route, uint32_t count);
 // The first leg is over. If it is the only one, the actor now occupies its point.
 void legs_complete_first(World *world, Route *route);
 
+extern const StateRule ROUTE_RULES[];
+// Checks a restored route's legs, and makes their claims again.
+bool legs_restore(World *world, const Route *route);
+
 // Tells clients, and a walker, where the actor is bound. Call it after any of the three above.
 void legs_announce(World *world, const Route *route);
 // Points a walker at where the end of its leg now is.

@@ -125,12 +125,36 @@ static void points_close(World *world)
     int_map_free(&points_of(world)->by_key);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Points, rows)}, {0}};
+static bool points_restored(World *world, Error *error)
+{
+    (void)error;
+    Points *points = points_of(world);
+    for (uint32_t i = 0; i < points->rows.count; i++) {
+        points->rows.items[i].targeting = points->rows.items[i].occupying = 0;
+    }
+    return true;
+}
+
+bool point_restore_claim(World *world, Slot slot, bool is_there)
+{
+    Point *point = TABLE_FIND(&points_of(world)->rows, slot);
+    if (!point) {
+        return slot == NO_SLOT;
+    }
+    ++*(is_there ? &point->occupying : &point->targeting);
+    return point->seats < 0 || point->targeting + point->occupying <= point->seats;
+}
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Points, rows), .for_each = COMPONENT_BIT(COMPONENT_CONTROL_POINT)},
+    {0},
+};
 
 const System CONTROL_POINT_SYSTEM = {
     .id = COMPONENT_CONTROL_POINT,
     .size = sizeof(Points),
     .fields = FIELDS,
+    .restored = points_restored,
     .close = points_close,
     .serves = COMPONENT_BIT(COMPONENT_CONTROL_POINT),
     .add = point_add,

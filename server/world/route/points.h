@@ -35,6 +35,9 @@ PointState point_state(const World *world, Slot slot);
 // Adds to the numbers of those who are on their way and those who are there.
 void point_count_claims(World *world, Slot slot, int targeting, int occupying);
 
+// Claims are counted afresh on restoring. False if the point has no seat for this one.
+bool point_restore_claim(World *world, Slot slot, bool is_there);
+
 // Changes whenever a point comes, goes, starts or stops, and is never 0. It is not state: use it
 // only to skip work that would change nothing.
 uint64_t points_edition(const World *world);

@@ -223,7 +223,7 @@ static void route_begin_play(World *world, Slot slot)
 {
     const ActorDef *def = actor_def(world, slot);
     ActorId id = actor_id(world, slot);
-    actions_start(world, def, &def->route.begin, (ActionContext){id, id, true});
+    actions_start(world, def, LIST_ROUTE_BEGIN, (ActionContext){id, id, true});
 }
 
 static void route_remove(World *world, Slot slot)
@@ -237,17 +237,39 @@ static void route_remove(World *world, Slot slot)
     TABLE_REMOVE(&routes_of(world)->rows, slot);
 }
 
+static bool is_stop_or_none(const World *world, const Route *route, uint32_t stop)
+{
+    return stop == NO_STOP || stop < circuit_count(world, route->circuit);
+}
+
+static bool order_is_sound(const World *world, const Route *route)
+{
+    const Order *order = &route->order;
+    bool has_not_begun =
+        actor_at(world, route->slot)->stage == STAGE_DEFERRED && legs_count(route) == 0;
+    return (order->retry_ticks > 0 || has_not_begun) &&
+           is_stop_or_none(world, route, route->current) &&
+           (order->type != ORDER_RANDOM || is_stop_or_none(world, route, order->awaited)) &&
+           (order->type != ORDER_CUSTOM || order->script < world->scene->order_script_count);
+}
+
 static bool routes_restored(World *world, Error *error)
 {
-    const Routes *routes = routes_of(world);
-    for (uint32_t i = 0; i < routes->rows.count; i++) {
-        const Order *order = &routes->rows.items[i].order;
-        if (order->type == ORDER_CUSTOM && order->script >= world->scene->order_script_count) {
-            return error_set(error, "the saved world uses a move order that the scene lacks");
-        }
+    Routes *routes = routes_of(world);
+    Circuit *circuits = routes->circuits.circuits.items;
+    uint32_t circuit_total = routes->circuits.circuits.count;
+    for (CircuitId id = 0; id < circuit_total; id++) {
+        circuits[id].users = 0;
     }
-    circuits_restored(world);
-    return true;
+    for (uint32_t i = 0; i < routes->rows.count; i++) {
+        const Route *route = &routes->rows.items[i];
+        if (route->circuit >= circuit_total || !order_is_sound(world, route) ||
+            !legs_restore(world, route)) {
+            return state_refuse(error, "routes");
+        }
+        circuits[route->circuit].users++;
+    }
+    return circuits_restored(world) || state_refuse(error, "lists of points");
 }
 
 static void routes_close(World *world)
@@ -258,8 +280,9 @@ static void routes_close(World *world)
 }
 
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Routes, rows)},
-    {STATE_ARRAY(2, Routes, circuits.circuits)},
+    {STATE_TABLE(1, Routes, rows), .rules = ROUTE_RULES,
+     .for_each = COMPONENT_BIT(COMPONENT_ROUTE)},
+    {STATE_ARRAY(2, Routes, circuits.circuits), .rules = CIRCUIT_RULES},
     {STATE_ARRAY(3, Routes, circuits.unused)},
     {0},
 };

@@ -213,8 +213,8 @@ static void scripts_close(World *world)
 }
 
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Scripts, rows)},
-    {STATE_TABLE(2, Scripts, tickers)},
+    {STATE_TABLE(1, Scripts, rows), .for_each = COMPONENT_BIT(COMPONENT_SCRIPT)},
+    {STATE_TABLE(2, Scripts, tickers), .only_for = COMPONENT_BIT(COMPONENT_SCRIPT)},
     {STATE_ARRAY(3, Scripts, kept)},
     {0},
 };

@@ -111,7 +111,9 @@ static void fire(World *world, Slot slot, uint32_t number)
     if (is_set && actor_is_live(world, slot) && actor_is_active(world, slot, COMPONENT_SCRIPT) &&
         lua_rawgeti(lua, entry, FUNCTION) == LUA_TSTRING &&
         script_prepare(world, slot, lua_tostring(lua, -1))) {
-        int count = (int)read_integer(lua, entry, ARGUMENT_COUNT);
+        // The entry may be from a save.
+        lua_Unsigned given = (lua_Unsigned)read_integer(lua, entry, ARGUMENT_COUNT);
+        int count = given <= LIMIT_CALL_ARGUMENTS ? (int)given : 0;
         for (int i = 1; i <= count; i++) {
             lua_rawgeti(lua, entry, ARGUMENT_COUNT + i);
         }

@@ -172,8 +172,14 @@ static void spawners_scene_loading(World *world)
     spawners->last_numbers.count = 0;
 }
 
+static const StateRule SPAWNER_RULES[] = {
+    {RULE_WHOLE(Spawner, owed, 0, LIMIT_ACTORS)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Spawners, rows)},
+    {STATE_TABLE(1, Spawners, rows), .rules = SPAWNER_RULES,
+     .for_each = COMPONENT_BIT(COMPONENT_SPAWNER)},
     {STATE_ARRAY(2, Spawners, last_numbers)},
     {0},
 };

@@ -192,7 +192,17 @@ static void overlaps_close(World *world)
     ARRAY_FREE(&overlaps->found);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Overlaps, rows)}, {0}};
+static const StateRule WATCH_RULES[] = {
+    {RULE_FLOATS(Watch, area.radius, 0, FARTHEST_CM)},
+    {RULE_FLOATS(Watch, area.half_size, 0, FARTHEST_CM)},
+    {RULE_BLOCK(Watch, inside, Slot, LIMIT_ACTORS, SLOT_RULES)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Overlaps, rows), .rules = WATCH_RULES},
+    {0},
+};
 
 const System OVERLAPS_SYSTEM = {
     .id = SYSTEM_OVERLAPS,

@@ -57,7 +57,7 @@ static void fire(World *world, Slot slot, ActorId subject)
     trigger->fires_left -= trigger->fires_left > 0;
     event_emit_naming(world, EVENT_FIRE, slot, actor_resolve(world, subject));
     const ActorDef *def = actor_def(world, slot);
-    actions_start(world, def, &def->trigger.tasks,
+    actions_start(world, def, LIST_TRIGGER_TASKS,
                   (ActionContext){subject, actor_id(world, slot), false});
 }
 
@@ -179,7 +179,16 @@ static void trigger_remove(World *world, Slot slot)
     TABLE_REMOVE(&triggers->rows, slot);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Triggers, rows)}, {0}};
+static const StateRule TRIGGER_RULES[] = {
+    {RULE_BLOCK(Trigger, postponed, ActorId, MOST_POSTPONED, NULL)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Triggers, rows), .rules = TRIGGER_RULES,
+     .for_each = COMPONENT_BIT(COMPONENT_TRIGGER)},
+    {0},
+};
 
 const System TRIGGER_SYSTEM = {
     .id = COMPONENT_TRIGGER,

@@ -242,20 +242,13 @@ static void scene_loading(World *world)
     senses_forget_plans(vehicles_of(world));
 }
 
-static bool is_in_heap(const World *world, Block block)
-{
-    return block.offset * sizeof(uint64_t) + block.size <=
-           world->heap.words.count * sizeof(uint64_t);
-}
-
 static bool vehicles_restored(World *world, Error *error)
 {
     const Vehicles *vehicles = vehicles_of(world);
     for (uint32_t i = 0; i < vehicles->rows.count; i++) {
         const Vehicle *vehicle = &vehicles->rows.items[i];
-        if (vehicle->slot >= world->actors.count || !is_in_heap(world, vehicle->trail) ||
-            !is_in_heap(world, vehicle->wrecks)) {
-            return error_set(error, "the vehicles of the saved world are damaged");
+        if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING && vehicle->trail.size == 0) {
+            return state_refuse(error, "vehicles");
         }
     }
     return true;
@@ -276,7 +269,28 @@ static void vehicles_close(World *world)
     ARRAY_FREE(&vehicles->edges);
 }
 
-static const StateField FIELDS[] = {{STATE_TABLE(1, Vehicles, rows)}, {0}};
+static const StateRule VEHICLE_RULES[] = {
+    {RULE_FLOATS(Vehicle, speed, 0, FARTHEST_CM)},
+    {RULE_FLOATS(Vehicle, controls, -2, 2)},
+    {RULE_LENGTHS(Vehicle, corner)},
+    {RULE_LENGTHS(Vehicle, spot)},
+    {RULE_BLOCK(Vehicle, trail, Vec2, UINT32_MAX, POINT_RULES)},
+    {RULE_LENGTHS(Vehicle, resting_at)},
+    {RULE_FLOATS(Vehicle, claim_cm, 0, FARTHEST_CM)},
+    {RULE_FLOATS(Vehicle, reserved_cm, 0, FARTHEST_CM)},
+    {RULE_BLOCK(Vehicle, wrecks, ActorId, LIMIT_ACTORS, NULL)},
+    {RULE_LENGTHS(Vehicle, parking_cm)},
+    {RULE_FLAG(Vehicle, is_empty)},
+    {RULE_FLAG(Vehicle, is_followed)},
+    {RULE_FLAG(Vehicle, shows_braking)},
+    {0},
+};
+
+static const StateField FIELDS[] = {
+    {STATE_TABLE(1, Vehicles, rows), .rules = VEHICLE_RULES,
+     .for_each = COMPONENT_BIT(COMPONENT_VEHICLE)},
+    {0},
+};
 
 const System VEHICLE_SYSTEM = {
     .id = COMPONENT_VEHICLE,

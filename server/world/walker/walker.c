@@ -93,10 +93,8 @@ static bool walkers_restored(World *world, Error *error)
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
         const Walker *walker = &walkers->rows.items[i];
         uint32_t count = BLOCK_COUNT(walker->path, Vec2);
-        if (walker->slot >= world->actors.count ||
-            (uint64_t)walker->path.offset + count > world->heap.words.count ||
-            (count > 0 && (walker->next == 0 || walker->next >= count))) {
-            return error_set(error, "the walkers of the saved world are damaged");
+        if (count > 0 && (walker->next == 0 || walker->next >= count)) {
+            return state_refuse(error, "walkers");
         }
     }
     return true;
@@ -110,8 +108,22 @@ static void walkers_close(World *world)
     ARRAY_FREE(&walkers->edges);
 }
 
+static const StateRule WALKER_RULES[] = {
+    {RULE_WHOLE(Walker, state, 0, WALK_ARRIVED)},
+    {RULE_LENGTHS(Walker, goal)},
+    {RULE_LENGTHS(Walker, reach)},
+    {RULE_BLOCK(Walker, path, Vec2, UINT32_MAX, POINT_RULES)},
+    {RULE_LENGTHS(Walker, watched)},
+    {RULE_LENGTHS(Walker, wanted)},
+    {RULE_LENGTHS(Walker, jostle)},
+    {RULE_LENGTHS(Walker, last_seen)},
+    {RULE_LENGTHS(Walker, sidestep)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
-    {STATE_TABLE(1, Walkers, rows)},
+    {STATE_TABLE(1, Walkers, rows), .rules = WALKER_RULES,
+     .only_for = COMPONENT_BIT(COMPONENT_ROUTE)},
     {STATE_VALUE(2, Walkers, steps_owed)},
     {STATE_VALUE(3, Walkers, next_to_plan)},
     {0},
