@@ -11,8 +11,9 @@ BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-imag
     fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
     python3-websocket zbar-tools)
-HEAVY_PACKAGES=(git clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    xvfb xdotool ffmpeg)
+FUZZ_PACKAGES=(clang libclang-rt-dev)
+HEAVY_PACKAGES=("${FUZZ_PACKAGES[@]}" git gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    qemu-user xvfb xdotool ffmpeg)
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
 BROWSER_PACKAGES=(chromium)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)

@@ -107,7 +107,7 @@ static HttpReply answer_health(const Host *host)
                       is_stalled ? "ticks have stalled\n" : "ok\n");
 }
 
-static HttpReply answer(void *context, const HttpRequest *request)
+HttpReply admin_answer(void *context, const HttpRequest *request)
 {
     Host *host = context;
     if (strncmp(request->path, "/api/", strlen("/api/")) == 0) {
@@ -140,7 +140,7 @@ bool admin_open(Host *host, Error *error)
                         .max_connections = MOST_CONNECTIONS,
                         .max_per_address = MOST_CONNECTIONS / 4,
                         .context = host,
-                        .answer = answer};
+                        .answer = admin_answer};
     host->admin = http_open(&host->loop, &http, error);
     return host->admin != NULL;
 }

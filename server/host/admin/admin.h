@@ -7,3 +7,5 @@
 
 // Sets the host's `admin`, `admin_bound` and `admin_token`.
 bool admin_open(Host *host, Error *error);
+// What the port answers. The context is the host.
+HttpReply admin_answer(void *context, const HttpRequest *request);

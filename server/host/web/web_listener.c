@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "common/memory.h"
-#include "host/web/http.h"
 #include "host/web/websocket.h"
 
 extern const EmbeddedFile PAGE_FILES[];
@@ -57,7 +56,7 @@ static bool is_origin_of(const char *origin, const char *url)
     return strcspn(rest, "/?#") == 0;
 }
 
-static bool is_welcome(const WebOptions *options, const HttpRequest *request)
+bool web_is_welcome(const WebOptions *options, const HttpRequest *request)
 {
     const char *site = skip_scheme(request->origin);
     if (!request->origin[0] || (site && strcasecmp(site, request->host) == 0)) {
@@ -73,7 +72,7 @@ static bool is_welcome(const WebOptions *options, const HttpRequest *request)
 }
 
 // The proxy adds the last entry. Those before it are whatever the client chose to send.
-static Address find_address(const WebOptions *options, const HttpRequest *request)
+Address web_find_address(const WebOptions *options, const HttpRequest *request)
 {
     const char *comma = strrchr(request->forwarded_for, ',');
     const char *last = comma ? comma + 1 : request->forwarded_for;
@@ -87,8 +86,8 @@ static Address find_address(const WebOptions *options, const HttpRequest *reques
 static void *upgrade(void *context, const HttpRequest *request)
 {
     WebListener *web = context;
-    if (is_welcome(web->options, request)) {
-        return websocket_create(&web->sockets, find_address(web->options, request));
+    if (web_is_welcome(web->options, request)) {
+        return websocket_create(&web->sockets, web_find_address(web->options, request));
     }
     if (!web->has_warned_of_origin) {
         web->has_warned_of_origin = true;

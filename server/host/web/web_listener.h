@@ -6,6 +6,7 @@
 
 #include "common/flags.h"
 #include "host/guests.h"
+#include "host/web/http.h"
 
 typedef struct WebOptions {
     const char *public_url; // null if the server is reached directly
@@ -17,6 +18,10 @@ typedef struct WebOptions {
 Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
                             const WebOptions *options, Guests *guests, const Log *log,
                             Error *error);
+
+// Whether a request's page may open a WebSocket, and whose it would be.
+bool web_is_welcome(const WebOptions *options, const HttpRequest *request);
+Address web_find_address(const WebOptions *options, const HttpRequest *request);
 
 // False for a build that was made without the page.
 bool web_has_page(void);

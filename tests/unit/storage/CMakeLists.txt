@@ -1,1 +1,1 @@
-drover_unit_tests(host core)
+drover_unit_tests(host core fuzz_fixtures)

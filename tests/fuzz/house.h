@@ -1,0 +1,34 @@
+// A server with no socket and no clock: the real host's run, guests and controls, ticked by hand.
+
+#pragma once
+
+#include "core/session.h"
+#include "host/host_state.h"
+
+typedef struct Visitor {
+    Guest *guest;      // null once the server has hung up
+    Session *session;  // null for one whose messages are a fuzzer's
+    Bytes said, heard; // all its messages so far, and the ticks between them, as parts
+    uint32_t said_taken, heard_taken;
+} Visitor;
+
+typedef struct House {
+    Host host;
+    HostOptions options;
+    Log log;
+    Visitor player; // an honest one, who is there from the start
+    double now_s;
+} House;
+
+// Takes the scene. Null, with a reason, if the run cannot start.
+House *house_open(Scene *scene, RunOptions options, Error *error);
+void house_close(House *house);
+
+// The visitor must outlive the house, and is then freed with visitor_free().
+void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest);
+void visitor_free(Visitor *visitor);
+
+// Passes on what an honest visitor has heard and has to say. A tick does so for the house's player.
+void house_attend(House *house, Visitor *visitor);
+// False, and does nothing, once the world has grown too large to be quick.
+bool house_tick(House *house);

@@ -1,0 +1,143 @@
+// Makes the binary targets' first inputs, by playing honestly, so that they are never out of date.
+// It writes them to TARGET/NAME in the present folder.
+
+#include <assert.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fuzz/bundle.h"
+#include "fuzz/house.h"
+#include "fuzz/parts.h"
+#include "fuzz/sealed.h"
+#include "proto/codec.h"
+
+enum {
+    TICKS = 8,
+    FILE_HEADER_BYTES = 16
+};
+
+static void write_seed(const char *target, const char *name, const Bytes *parts)
+{
+    char path[128];
+    mkdir(target, 0777);
+    snprintf(path, sizeof path, "%s/%s", target, name);
+    FILE *file = fopen(path, "wb");
+    assert(file);
+    bool is_written = fwrite(parts->items, parts->count, 1, file) == 1;
+    is_written &= fclose(file) == 0;
+    assert(is_written);
+}
+
+static void call(Session *session, bool reliable, const char *name, const Value arguments[3])
+{
+    const ReplicaActor *herder = session_herder(session);
+    if (herder) {
+        session_call(session, &(Call){herder->id, name, arguments, 3, reliable});
+    }
+}
+
+static void keep_busy(House *house, Session *session, int tick)
+{
+    const Value words[] = {value_text("é"), value_boolean(true), value_number(2)};
+    const Value pose[] = {value_number(2300), value_number(1500), value_number(30)};
+    if (tick == 3) {
+        call(session, true, "bark", words);
+        call(session, true, "place", pose);
+    } else if (tick == 4) {
+        call(session, false, "use", words);
+        session_send_probe(session, (const uint8_t[]){0x0A, 2, 0x08, 1}, 4); // for ticks' times
+        session_send_probe(session, (const uint8_t[]){0x12, 0}, 2);          // for the truth
+    } else if (tick == 5) {
+        const char *actions[] = {"{do: say, text: Later, delay: 0.15}",
+                                 "{do: destroy, actors: rock}"};
+        for (int i = 0; i < 2; i++) {
+            ARRAY_PUSH(&run_inputs(house->host.run)->list,
+                       (Input){INPUT_ACTION, .action = actions[i]});
+        }
+    }
+}
+
+static void write_checkpoint(House *house, const char *name, Checkpoint *checkpoint)
+{
+    run_save(house->host.run, checkpoint);
+    Bytes parts = {0}, access = {0}, ticket = {0};
+    sealed_split_world(&checkpoint->world, &parts);
+    parts_add(&parts, PART_BOTS, checkpoint->bots.items, checkpoint->bots.count);
+    parts_write(&ticket, (Part){1, WIRE_VARINT, (const uint8_t[]){0xA1, 0x1F}, 2});
+    parts_add(&ticket, 2, (uint8_t[ROSTER_DIGEST_BYTES]){0}, ROSTER_DIGEST_BYTES);
+    parts_add(&access, 1, ticket.items, ticket.count);
+    parts_add(&access, 2, &(Address){0}, sizeof(Address));
+    parts_add(&parts, PART_ACCESS, access.items, access.count);
+    parts_add(&parts, PART_BUILT_IN_FILES, "\x0A\x06\x0A\x01p\x12\x01x", 8);
+    write_seed("checkpoint", name, &parts);
+    ARRAY_FREE(&parts);
+    ARRAY_FREE(&access);
+    ARRAY_FREE(&ticket);
+}
+
+static void write_recording(const Sealed *sealed, const char *name)
+{
+    StoredFile file;
+    Error error;
+    uint8_t header[FILE_HEADER_BYTES];
+    bool is_read = stored_open(&file, sealed->path, STORED_RECORDING, &error) == STORED_GOOD &&
+                   pread(sealed->descriptor, header, sizeof header, 0) == sizeof header;
+    assert(is_read);
+    Bytes parts = {0}, message = {0};
+    parts_add(&parts, PART_RAW, header, sizeof header);
+    for (uint32_t i = 0; i < file.blocks.count; i++) {
+        Block block = file.blocks.items[i];
+        const ProtobufCMessageDescriptor *type = i == 0 ? &drover__v1__recording_start__descriptor
+                                                        : &drover__v1__recorded_ticks__descriptor;
+        message.count = 0;
+        codec_pack(stored_read(&file, i, type, &error), &message);
+        parts_add(&parts, PART_SPAN, (Tick[]){block.first_tick, block.last_tick}, 2 * sizeof(Tick));
+        parts_add(&parts, block.kind, message.items, message.count);
+    }
+    write_seed("recording", name, &parts);
+    stored_close(&file);
+    ARRAY_FREE(&parts);
+    ARRAY_FREE(&message);
+}
+
+// As the second to come, like the fuzzer's stranger, so that the ids in its messages will hold.
+static void play(const char *scene, const char *name, SessionOptions who, Checkpoint *checkpoint)
+{
+    Sealed recording = sealed_open();
+    RunOptions options = {
+        .bots = checkpoint != NULL, .record_path = recording.path, .resume = checkpoint};
+    House *house = house_open(bundle_load(scene), options, &(Error){0});
+    Visitor visitor = {0};
+    house_tick(house);
+    house_let_in(house, &visitor, &who);
+    for (int tick = 0; tick < TICKS; tick++) {
+        house_attend(house, &visitor);
+        keep_busy(house, visitor.session, tick);
+        house_tick(house);
+    }
+    assert(session_status(visitor.session)->state == SESSION_JOINED);
+    if (checkpoint) {
+        checkpoint_free(checkpoint);
+        write_checkpoint(house, name, checkpoint);
+    }
+    house_close(house);
+    write_seed("client_messages", name, &visitor.said);
+    write_seed("server_messages", name, &visitor.heard);
+    write_recording(&recording, name);
+    visitor_free(&visitor);
+    close(recording.descriptor);
+}
+
+int main(void)
+{
+    Checkpoint checkpoint = {0};
+    play("farm", "player", (SessionOptions){.name = "Zoë", .team = "red", .audit = true}, NULL);
+    play("walls", "spectator", (SessionOptions){.spectator = true, .has_viewpoint = true}, NULL);
+    play("smallest", "alone", (SessionOptions){.ticket = (uint8_t[24]){0}, .ticket_size = 24},
+         NULL);
+    play("farm", "saved", (SessionOptions){0}, &checkpoint);
+    play("farm", "resumed", (SessionOptions){0}, &checkpoint);
+    checkpoint_free(&checkpoint);
+    return 0;
+}
