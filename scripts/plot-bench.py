@@ -53,7 +53,8 @@ def find_ratios(results):
 
 def find_phases(results):
     """Rows of name, milliseconds and floor."""
-    figures = measured(results.get("figures", {}).get("crowded", {}))
+    benchmarks = results.get("figures", {})
+    figures = measured({**benchmarks.get("flock", {}), **benchmarks.get("phases", {})})
     matches = (re.fullmatch(r"phase_(.+)(?<!_floor)_ms", name) for name in figures)
     return [(m[1], figures[m[0]], figures.get(f"phase_{m[1]}_floor_ms")) for m in matches if m]
 

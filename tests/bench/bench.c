@@ -45,7 +45,7 @@ struct Bench {
     const char *running;
     ARRAY(Result) results;
     Arena names;
-    bool failed;
+    bool runs_those_named, failed;
 };
 
 static bool misses_goal(const Result *result)
@@ -83,6 +83,11 @@ void bench_figure(Bench *bench, const char *name, double value, Goal goal, const
 void bench_ratio(Bench *bench, const char *name, double value, Goal goal, const char *meaning)
 {
     report(bench, (Result){.name = name, .value = value, .goal = goal, .is_ratio = true}, meaning);
+}
+
+bool bench_was_named(const Bench *bench)
+{
+    return bench->runs_those_named;
 }
 
 void bench_skip(Bench *bench, const char *format, ...)
@@ -235,7 +240,7 @@ int main(int argc, char **argv)
     }
 
     setvbuf(stdout, NULL, _IOLBF, 0);
-    Bench bench = {.machine = describe_machine()};
+    Bench bench = {.machine = describe_machine(), .runs_those_named = any_chosen};
     printf("machine: %s, %u cores, %s\n\n", bench.machine.processor, bench.machine.cores,
            BENCH_COMPILER);
     for (size_t i = 0; i < COUNT_OF(LISTINGS); i++) {

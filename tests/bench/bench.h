@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,8 @@ typedef struct Goal {
 void bench_figure(Bench *bench, const char *name, double value, Goal goal, const char *meaning);
 void bench_ratio(Bench *bench, const char *name, double value, Goal goal, const char *meaning);
 
+// Whether it was asked for by name. One that takes very long runs only then.
+bool bench_was_named(const Bench *bench);
 // Says what was left out, and why.
 __attribute__((format(printf, 2, 3))) void bench_skip(Bench *bench, const char *format, ...);
 // Says what went wrong. The other benchmarks still run, and the program ends with status 1.

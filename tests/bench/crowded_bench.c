@@ -2,24 +2,49 @@
 
 #include "bench/served.h"
 
-static void run(Bench *bench)
+static void measure_headline(Bench *bench)
 {
-    const char *const server[] = {"plains", "--max-players", "1000", NULL};
-    // The ramp is the warm-up: the report's figures leave it out.
-    const char *const bots[] = {"--bots", "1000",       "--behaviour", "wander", "--ramp",
-                                "30s",    "--duration", "90s",         NULL};
-    json_t *report = served_run(bench, server, bots);
+    json_t *report =
+        served_wander(bench, (Wandering){"plains", .bots = 1000, .ramp_s = 30, .measured_s = 60});
     if (!report) {
         return;
     }
     served_fault(bench, report, "failed", "bots that did not get in");
     served_fault(bench, report, "dropped", "bots that lost their connection");
-    served_figure(bench, report, "visible_mean", NO_GOAL, "actors in a bot's view");
-    served_figure(bench, report, "bytes_per_actor_s", AT_MOST(30), "with ENet's headers");
-    served_figure(bench, report, "tick_p99_ms", NO_GOAL, "the server's");
     served_figure(bench, report, "late_ticks_percent", AT_MOST(1), "of the server's ticks");
+    served_figure(bench, report, "bytes_per_actor_s", AT_MOST(30), "with ENet's headers");
+    served_figure(bench, report, "server_mb", AT_MOST(250), "resident, at the peak");
+    served_figure(bench, report, "visible_mean", NO_GOAL, "actors in a bot's view");
+    served_figure(bench, report, "tick_p50_ms", NO_GOAL, "the server's, by the clock");
+    served_figure(bench, report, "tick_p99_ms", NO_GOAL, "the same");
+    served_figure(bench, report, "server_cpu_ms", NO_GOAL, "a tick, over all of its threads");
+    served_figure(bench, report, "input_p99_ms", NO_GOAL, "from an input to its effect");
+    served_figure(bench, report, "bots_busy_percent", NO_GOAL, "of their threads' time");
     served_figure(bench, report, "bots_late_percent", NO_GOAL, "of the bots' own work");
     json_decref(report);
+}
+
+static void measure_rush(Bench *bench)
+{
+    json_t *report = served_wander(bench, (Wandering){"plains", .bots = 1000, .measured_s = 10});
+    if (!report) {
+        return;
+    }
+    bench_figure(bench, "rush_connected", served_value(report, "connected"), AT_LEAST(1000),
+                 "of 1,000 bots that set out at the same moment");
+    bench_figure(bench, "rush_join_max_ms", served_value(report, "join_max_ms"), NO_GOAL,
+                 "until the last has its first frame");
+    bench_figure(bench, "rush_tick_max_ms", served_value(report, "tick_max_ms"), NO_GOAL,
+                 "the longest of those 10 s");
+    bench_figure(bench, "rush_late_ticks_percent", served_value(report, "late_ticks_percent"),
+                 NO_GOAL, "in those 10 s");
+    json_decref(report);
+}
+
+static void run(Bench *bench)
+{
+    measure_headline(bench);
+    measure_rush(bench);
 }
 
 const Benchmark crowded_benchmark = {"1,000 wandering bots among 100,000 sheep", run};

@@ -17,7 +17,7 @@ static void receive(void *context, Channel channel, const uint8_t *data, size_t 
 MuteClients mute_clients_join(Replication *replication, uint32_t count, const Vec2 *viewpoints)
 {
     MuteClients clients = {replication, memory_zeroed(count, sizeof(MuteClient)), count,
-                           random_stream(1, 0)};
+                           .random = random_stream(1, 0)};
     for (uint32_t i = 0; i < count; i++) {
         MuteClient *client = &clients.items[i];
         ConnectionOptions options =
@@ -51,9 +51,10 @@ void mute_clients_free(MuteClients *clients)
 
 void mute_clients_think(MuteClients *clients)
 {
+    uint32_t ticks_between_turns = clients->mill_about ? 3 : 3 * TICKS_PER_SECOND;
     for (uint32_t i = 0; i < clients->count; i++) {
         MuteClient *client = &clients->items[i];
-        if (client->steers++ == 0 || random_below(&clients->random, 3 * TICKS_PER_SECOND) == 0) {
+        if (client->steers++ == 0 || random_below(&clients->random, ticks_between_turns) == 0) {
             client->steer =
                 steer_from_vector(trig_direction(random_between(&clients->random, 0, 360)));
         }
@@ -76,6 +77,24 @@ void mute_clients_deliver(MuteClients *clients)
         replication_receive(clients->replication, client->connection, client->input.items,
                             client->input.count);
     }
+}
+
+TickCost mute_clients_tick(MuteClients *clients, World *world, double (*read_clock_s)(void))
+{
+    mute_clients_think(clients);
+    double started_s = read_clock_s();
+    mute_clients_deliver(clients);
+    uint32_t count;
+    const Input *inputs = replication_take_inputs(clients->replication, &count);
+
+    double stepping_s = read_clock_s();
+    world_step(world, inputs, count);
+    const View *view = world_publish(world);
+    double world_s = read_clock_s() - stepping_s;
+
+    replication_publish(clients->replication, view);
+    replication_flush(clients->replication);
+    return (TickCost){1000 * world_s, 1000 * (read_clock_s() - started_s - world_s)};
 }
 
 uint64_t mute_clients_bytes(const MuteClients *clients)

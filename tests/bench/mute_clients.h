@@ -20,6 +20,7 @@ typedef struct MuteClients {
     MuteClient *items;
     uint32_t count;
     Random random;
+    bool mill_about; // they turn every few ticks, and so get nowhere
 } MuteClients;
 
 // With viewpoints they are spectators, and otherwise players. The replication has to have room.
@@ -29,5 +30,13 @@ void mute_clients_free(MuteClients *clients);
 // The clients' own work for a tick, and then the server's share of taking it in.
 void mute_clients_think(MuteClients *clients);
 void mute_clients_deliver(MuteClients *clients);
+
+// In milliseconds, by the clock that was given.
+typedef struct TickCost {
+    double world_ms, replication_ms;
+} TickCost;
+
+// A whole tick: both of those, a step of the world, and its replication.
+TickCost mute_clients_tick(MuteClients *clients, World *world, double (*read_clock_s)(void));
 
 uint64_t mute_clients_bytes(const MuteClients *clients);

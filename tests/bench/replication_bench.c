@@ -2,8 +2,8 @@
 
 #include "bench/bench.h"
 #include "bench/mute_clients.h"
+#include "bench/worlds.h"
 #include "common/memory.h"
-#include "scene/scene.h"
 #include "unit/net/network.h"
 #include "unit/net/stage.h"
 
@@ -25,23 +25,9 @@ static Replication *create_replication(const View *view)
     return replication;
 }
 
-// Returns the milliseconds that replication took, on the way in and on the way out.
 static double tick_with_world(World *world, MuteClients *clients)
 {
-    mute_clients_think(clients);
-    double started_s = bench_cpu_seconds();
-    mute_clients_deliver(clients);
-    uint32_t count;
-    const Input *inputs = replication_take_inputs(clients->replication, &count);
-    double spent_s = bench_cpu_seconds() - started_s;
-
-    world_step(world, inputs, count);
-    const View *view = world_publish(world);
-
-    started_s = bench_cpu_seconds();
-    replication_publish(clients->replication, view);
-    replication_flush(clients->replication);
-    return 1000 * (spent_s + bench_cpu_seconds() - started_s);
+    return mute_clients_tick(clients, world, bench_cpu_seconds).replication_ms;
 }
 
 static void measure_spectators(Bench *bench, World *world)
@@ -74,7 +60,6 @@ static void measure_cost(Bench *bench, World *world)
     size_t heap_before = bench_heap_bytes();
     Replication *replication = create_replication(view);
     MuteClients clients = mute_clients_join(replication, CLIENTS, NULL);
-    double joining_ms = tick_with_world(world, &clients);
     for (int i = 0; i < SETTLING_TICKS; i++) {
         tick_with_world(world, &clients);
     }
@@ -95,7 +80,6 @@ static void measure_cost(Bench *bench, World *world)
     bench_figure(bench, "player_bytes_per_actor_s",
                  bytes / visible * TICKS_PER_SECOND / MEASURED_TICKS, AT_MOST(28),
                  "messages alone, to a player who runs among the sheep");
-    bench_figure(bench, "joining_tick_ms", joining_ms, NO_GOAL, "when all 1,000 join at once");
     bench_figure(bench, "heap_mb", (double)(bench_heap_bytes() - heap_before) / 1e6, NO_GOAL,
                  "that replication holds");
 
@@ -267,25 +251,15 @@ static void run(Bench *bench)
 {
     measure_stillness(bench);
 
-    Problems problems = {0};
-    Scene *scene = scene_load("plains", &problems);
-    if (!scene) {
-        bench_fail(bench, "%s", problems_describe(&problems));
-    } else {
-        WorldOptions options = world_default_options(scene);
-        World *world = world_create(scene, &options);
-        world_publish(world);
-        for (int i = 0; i < FLOCKING_TICKS; i++) {
-            world_step(world, NULL, 0);
-            world_publish(world);
-        }
+    Scene *scene = bench_load_scene(bench, "plains");
+    if (scene) {
+        World *world = bench_create_world(scene, FLOCKING_TICKS);
         measure_truth(bench, world);
         measure_spectators(bench, world);
         measure_cost(bench, world);
         world_destroy(world);
         scene_free(scene);
     }
-    problems_free(&problems);
 }
 
 const Benchmark replication_benchmark = {"Replication's time, bytes and error, with no sockets",

@@ -11,7 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/arena.h"
 #include "common/array.h"
+#include "common/clock.h"
 
 enum {
     START_PATIENCE_MS = 60000,
@@ -57,7 +59,31 @@ static int await_port(FILE *log)
     return port;
 }
 
-static json_t *send_bots(int port, const char *const *arguments)
+static double cpu_ms_of(pid_t process)
+{
+    clockid_t clock;
+    return clock_getcpuclockid(process, &clock) == 0 ? ms_from_ns(clock_read_ns(clock)) : NAN;
+}
+
+// What wait4() says of this would count the memory of the benchmark that started the process.
+static double peak_mb_of(pid_t process)
+{
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", (int)process);
+    FILE *status = fopen(line, "r");
+    double peak_mb = NAN;
+    while (status && fgets(line, sizeof line, status)) {
+        if (strncmp(line, "VmHWM:", 6) == 0) {
+            peak_mb = strtod(line + 6, NULL) * 1024 / 1e6;
+        }
+    }
+    if (status) {
+        fclose(status);
+    }
+    return peak_mb;
+}
+
+static json_t *send_bots(pid_t server, int port, const char *const *arguments, uint32_t warm_up_s)
 {
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%d", port);
@@ -67,35 +93,95 @@ static json_t *send_bots(int port, const char *const *arguments)
         return NULL;
     }
     pid_t bots = start(words, arguments, STDOUT_FILENO, output);
+    sleep(warm_up_s);
+    double began_s = clock_now_seconds(), cpu_before_ms = cpu_ms_of(server);
     bool has_run = bots && waitpid(bots, NULL, 0) == bots && fseek(output, 0, SEEK_SET) == 0;
+    double ticks = (clock_now_seconds() - began_s) * TICKS_PER_SECOND;
     json_t *report = has_run ? json_loadf(output, 0, NULL) : NULL;
+    json_object_set_new(report, "server_cpu_ms",
+                        json_real((cpu_ms_of(server) - cpu_before_ms) / ticks));
+    json_object_set_new(report, "server_mb", json_real(peak_mb_of(server)));
     fclose(output);
     return report;
 }
 
-json_t *served_run(Bench *bench, const char *const *server_arguments,
-                   const char *const *bots_arguments)
+static void add_to_mean(json_t *report, const char *phase, double ms, int count)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s_ms", phase);
+    double mean = json_number_value(json_object_get(report, name));
+    json_object_set_new(report, name, json_real(mean + (ms - mean) / count));
+}
+
+// From the status lines that speak only of a time when all the bots were there.
+static void add_phases(json_t *report, FILE *log)
+{
+    rewind(log);
+    char line[4096];
+    int count = -1;
+    while (fgets(line, sizeof line, log)) {
+        json_t *event = json_loads(line, 0, NULL);
+        json_t *phases = json_object_get(event, "phase_ms");
+        if (phases &&
+            json_equal(json_object_get(event, "players"), json_object_get(report, "connected")) &&
+            ++count > 0) {
+            add_to_mean(report, "tick", served_value(event, "tick_ms"), count);
+            for (void *at = json_object_iter(phases); at; at = json_object_iter_next(phases, at)) {
+                add_to_mean(report, json_object_iter_key(at),
+                            json_number_value(json_object_iter_value(at)), count);
+            }
+        }
+        json_decref(event);
+    }
+}
+
+static json_t *run(Bench *bench, const char *const *server_arguments,
+                   const char *const *bots_arguments, uint32_t warm_up_s)
 {
     static const char SERVER[] = BENCH_PROGRAMS "/drover";
     const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
     FILE *log = tmpfile();
     pid_t server = log ? start(words, server_arguments, STDERR_FILENO, log) : 0;
     int port = server ? await_port(log) : 0;
-    json_t *report = port ? send_bots(port, bots_arguments) : NULL;
+    json_t *report = port ? send_bots(server, port, bots_arguments, warm_up_s) : NULL;
     if (server) {
         kill(server, SIGTERM);
         waitpid(server, NULL, 0);
     }
+    if (report) {
+        add_phases(report, log);
+    } else {
+        bench_fail(bench, "%s", port ? "the bots gave no report" : "the server did not start");
+    }
     if (log) {
         fclose(log);
-    }
-    if (!report) {
-        bench_fail(bench, "%s", port ? "the bots gave no report" : "the server did not start");
     }
     return report;
 }
 
-static double figure_of(const json_t *report, const char *name)
+json_t *served_run(Bench *bench, const char *const *server_arguments,
+                   const char *const *bots_arguments)
+{
+    return run(bench, server_arguments, bots_arguments, 0);
+}
+
+json_t *served_wander(Bench *bench, Wandering wandering)
+{
+    Arena arena = {0};
+    const char *count = arena_format(&arena, "%u", wandering.bots);
+    const char *threads = arena_format(&arena, "--threads=%u", wandering.threads);
+    const char *ramp = arena_format(&arena, "--ramp=%u", wandering.ramp_s);
+    const char *duration =
+        arena_format(&arena, "--duration=%u", wandering.ramp_s + wandering.measured_s);
+    const char *const server[] = {wandering.scene, "--max-players", count,
+                                  wandering.threads ? threads : NULL, NULL};
+    const char *const bots[] = {"--bots", count, "--behaviour=wander", ramp, duration, NULL};
+    json_t *report = run(bench, server, bots, wandering.ramp_s);
+    arena_free(&arena);
+    return report;
+}
+
+double served_value(const json_t *report, const char *name)
 {
     const json_t *value = json_object_get(report, name);
     return json_is_number(value) ? json_number_value(value) : NAN;
@@ -104,17 +190,17 @@ static double figure_of(const json_t *report, const char *name)
 void served_figure(Bench *bench, const json_t *report, const char *name, Goal goal,
                    const char *meaning)
 {
-    if (isnan(figure_of(report, name))) {
+    if (isnan(served_value(report, name))) {
         bench_fail(bench, "%s was not measured", name);
     } else {
-        bench_figure(bench, name, figure_of(report, name), goal, meaning);
+        bench_figure(bench, name, served_value(report, name), goal, meaning);
     }
 }
 
 void served_fault(Bench *bench, const json_t *report, const char *name, const char *meaning)
 {
     served_figure(bench, report, name, NO_GOAL, meaning);
-    if (figure_of(report, name) > 0) {
+    if (served_value(report, name) > 0) {
         bench_fail(bench, "%s should be 0", name);
     }
 }

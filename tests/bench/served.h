@@ -11,6 +11,19 @@
 json_t *served_run(Bench *bench, const char *const *server_arguments,
                    const char *const *bots_arguments);
 
+// Bots that wander. The ramp is the warm-up, which the figures leave out.
+typedef struct Wandering {
+    const char *scene;
+    uint32_t bots, ramp_s, measured_s;
+    uint32_t threads; // of the server; 0 leaves it to choose
+} Wandering;
+
+// As served_run(). The report also has the server's peak memory as `server_mb`, its processor time
+// as `server_cpu_ms` a tick, and the mean of each of its phases as `NAME_ms`.
+json_t *served_wander(Bench *bench, Wandering wandering);
+
+// NaN if the report does not have it.
+double served_value(const json_t *report, const char *name);
 // Passes a figure of the report on to the table, under the same name.
 void served_figure(Bench *bench, const json_t *report, const char *name, Goal goal,
                    const char *meaning);

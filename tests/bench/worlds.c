@@ -1,5 +1,20 @@
 #include "bench/worlds.h"
 
+const char *bench_plains_text(uint32_t sheep, const char *more, Arena *arena)
+{
+    double side_cm = round(76700 * sqrt((double)sheep / PLAINS_SHEEP));
+    return arena_format(arena,
+                        "world: {size: [%.0f, %.0f]}\n"
+                        "kinds:\n"
+                        "  sheep: {flock: {cruise_speed: 200}, net: {cull_distance: 3370}}\n"
+                        "  herder: {net: {cull_distance: 3370}}\n"
+                        "actors:\n"
+                        "  - at: [%.0f, %.0f]\n"
+                        "    spawner: {kind: sheep, count: %u, spread: [%.0f, %.0f]}\n%s",
+                        side_cm, side_cm, side_cm / 2, side_cm / 2, sheep, side_cm - 100,
+                        side_cm - 100, more);
+}
+
 static Scene *check(Bench *bench, Scene *scene, Problems *problems)
 {
     if (!scene) {

@@ -3,8 +3,17 @@
 #pragma once
 
 #include "bench/bench.h"
+#include "common/arena.h"
 #include "scene/scene.h"
 #include "world/world.h"
+
+enum {
+    PLAINS_SHEEP = 100000
+};
+
+// The YAML of a square at the density of the plains, with so many sheep. It ends in its list of
+// actors, and then `more`.
+const char *bench_plains_text(uint32_t sheep, const char *more, Arena *arena);
 
 // As scene_load() and scene_load_files(). If the result is null, the benchmark has failed.
 Scene *bench_load_scene(Bench *bench, const char *name_or_path);
