@@ -1,8 +1,7 @@
 // Jobs are claimed from one counter, and a run ends when its jobs are done, not when every thread
 // has shown up: a thread that is slow to wake costs only the help that it did not give.
 //
-// A tick makes several runs in quick succession, so a thread that runs dry watches the counter for
-// a moment before it sleeps. Between ticks all are asleep.
+// A thread with nothing to do sleeps at once, and never spins: its core has other work waiting.
 
 #include "common/workers.h"
 
@@ -13,9 +12,6 @@
 #include <uv.h>
 
 #include "common/memory.h"
-
-// About what it costs to put a thread to sleep and wake it again.
-static const uint64_t WATCH_NS = 50000;
 
 typedef struct Worker {
     Workers *pool;
@@ -50,22 +46,8 @@ static bool is_finished(Workers *workers)
     return atomic_load(&workers->unfinished) == 0;
 }
 
-static void relax(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
 static void wait_until(Workers *workers, Condition *holds, uv_cond_t *signal)
 {
-    for (uint64_t start_ns = uv_hrtime(); uv_hrtime() - start_ns < WATCH_NS; relax()) {
-        if (holds(workers)) {
-            return;
-        }
-    }
     uv_mutex_lock(&workers->mutex);
     while (!holds(workers)) {
         uv_cond_wait(signal, &workers->mutex);

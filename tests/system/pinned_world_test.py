@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "4499496b192e7b43"
+PINNED_HASH = "d991c5bcb2ba8fe1"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

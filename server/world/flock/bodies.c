@@ -41,8 +41,7 @@ static Role choose_role(const World *world, Slot slot, const Temper *temper)
     }
     bool is_active = actor_is_active(world, slot, COMPONENT_FLOCK) ||
                      actor_is_active(world, slot, COMPONENT_ROUTE);
-    if (is_active && !temper->is_held && !has_own_driver(world, slot) &&
-        !actor_is_carried(world, slot)) {
+    if (is_active && !has_own_driver(world, slot) && !actor_is_carried(world, slot)) {
         return ROLE_FREE;
     }
     bool is_part = temper->hull_radius > 0 || attachment_parent(world, slot) != NO_SLOT;
@@ -72,7 +71,7 @@ void body_set_temper(World *world, Slot slot, Temper temper)
     temper.traits.max_speed = actor_at(world, slot)->max_speed;
     temper.is_herder = actor_has(world, slot, COMPONENT_HERDER);
     temper.flocks = actor_is_active(world, slot, COMPONENT_FLOCK) && !temper.is_herder;
-    temper.role = (uint8_t)choose_role(world, slot, &temper);
+    temper.role = (uint16_t)choose_role(world, slot, &temper);
     if (slot >= bodies->flags.count) {
         ARRAY_RESIZE(&bodies->flags, slot + 1);
     }
@@ -106,16 +105,6 @@ void bodies_refresh(World *world, Slot slot)
     }
 }
 
-void bodies_hold(World *world, Slot slot, bool held)
-{
-    assert(actor_is_body(world, slot));
-    Temper temper = body_temper(world, slot);
-    if (temper.is_held != held) {
-        temper.is_held = held;
-        body_set_temper(world, slot, temper);
-    }
-}
-
 void bodies_set_hull(World *world, Slot slot, float radius, float half_length)
 {
     assert(actor_is_body(world, slot) && radius > 0 && half_length >= 0);
@@ -125,18 +114,13 @@ void bodies_set_hull(World *world, Slot slot, float radius, float half_length)
     body_set_temper(world, slot, temper);
 }
 
-void bodies_pull(World *world, Slot slot, Vec2 acceleration)
+void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s)
 {
     Bodies *bodies = bodies_of(world);
     Pull *pull = TABLE_FIND(&bodies->pulls, slot);
     pull = pull ? pull : TABLE_ADD(&bodies->pulls, slot);
-    pull->acceleration = vec2_add(pull->acceleration, acceleration);
-}
-
-void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s)
-{
     Vec2 lacking = vec2_subtract(velocity, world->motions.items[slot].velocity);
-    bodies_pull(world, slot, vec2_scale(lacking, rate_per_s));
+    pull->acceleration = vec2_add_scaled(pull->acceleration, lacking, rate_per_s);
 }
 
 bool bodies_met_only_ground(const World *world, Slot slot)

@@ -2,7 +2,7 @@
 //
 // A body with an active flock or route is moved here, by the crowd's rules and the pulls that it is
 // given. The rest are driven: herders and vehicles by their own systems, carried actors by what
-// carries them, and stopped or held ones by nothing. Others yield to a driven body all the same.
+// carries them, and stopped ones by nothing. Others yield to a driven body all the same.
 
 #pragma once
 
@@ -19,18 +19,13 @@ float bodies_largest_radius(const World *world);
 // starts and stops; changes that are told through actor.h need no call.
 void bodies_refresh(World *world, Slot slot);
 
-// Adds to the body's acceleration in the next motion, and that one alone. A body that does not
-// flock has no damping, so it coasts when nothing pulls it.
-void bodies_pull(World *world, Slot slot, Vec2 acceleration);
-// Pulls it toward a velocity. A rate of TICKS_PER_SECOND gets there at once, but also undoes each
-// tick what contact and foresight did in the last.
+// Pulls the body toward a velocity, in the next motion and that one alone. A rate of
+// TICKS_PER_SECOND gets there at once, but also undoes each tick what contact and foresight did in
+// the last. A body that does not flock has no damping, so it coasts when nothing pulls it.
 void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s);
 
 // Whether its last step was close by an edge, with no other body changing its velocity.
 bool bodies_met_only_ground(const World *world, Slot slot);
-
-// A held body stands still, however it is pressed.
-void bodies_hold(World *world, Slot slot, bool held);
 
 // Makes others meet a driven body as a row of circles along its heading, whose centres reach
 // `half_length` to either side of its own.

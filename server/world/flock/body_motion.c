@@ -1,6 +1,7 @@
 // A tick of all bodies. Steering asks the crowd what they do about each other. Motion adds what
 // each does by itself and about the ground, and writes the result back to its actor.
 
+#include "common/memory.h"
 #include "common/trig.h"
 #include "world/actor.h"
 #include "world/attachments.h"
@@ -10,7 +11,9 @@
 
 enum {
     // So many bodies, side by side, ask the ground once whether any of them is near an edge.
-    RUN_LENGTH = 32,
+    RUN_LENGTH = 64,
+    // If one may be, they ask again in parties of this many.
+    PARTY_LENGTH = 8,
     // The grid's order is not the actors', so their memory is asked for this many bodies ahead.
     PREFETCH_DISTANCE = GRID_PADDING,
 };
@@ -93,12 +96,16 @@ void bodies_steer(World *world)
     bodies->is_steered = bodies->tempers.keeps_unused = true;
 }
 
+// The first word on a body's flags in its motion, so it clears the others.
 static inline void count_contact(uint8_t *flags, float gap_cm, Mover *mover)
 {
+    if (gap_cm >= CLEAR_GAP_CM) {
+        *flags = BODY_IS_CLEAR;
+        return;
+    }
     bool was_clear = *flags & BODY_IS_CLEAR, touches = gap_cm <= TOUCH_GAP_CM;
-    bool is_clear = (gap_cm >= CLEAR_GAP_CM) | (was_clear & !touches);
     mover->contacts += was_clear & touches;
-    *flags = (uint8_t)((*flags & BODY_WAS_DISTURBED) | (is_clear ? BODY_IS_CLEAR : 0));
+    *flags = was_clear && !touches ? BODY_IS_CLEAR : 0;
 }
 
 // The accelerations that the kernel does not know of.
@@ -134,7 +141,7 @@ static Motion squeeze_along(const Ground *ground, Ball ball, Edges *scratch)
 }
 
 // The whole of one body's motion. A body on open ground that is given no pull and is not at rest
-// gets the very same bits from the short way in move_run().
+// gets the very same bits from the short way in move_plainly().
 static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *mover)
 {
     const Bodies *bodies = bodies_of(world);
@@ -196,65 +203,109 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     }
 }
 
-// Whether the ground could matter to any body of the run.
-static bool run_is_near_edge(const World *world, Span run, Mover *mover)
-{
-    const Bodies *bodies = bodies_of(world);
-    const Grid *grid = &bodies->crowd.grid;
-    Vec2 first = {grid->x[run.first], grid->y[run.first]};
-    Box box = {first, first};
-    float reach_cm = 0;
-    for (uint32_t i = run.first; i < run.end; i++) {
-        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
-        if (i == run.first || grid->traits[i] != grid->traits[i - 1]) {
-            const Traits *traits = &bodies->tempers.traits.items[grid->traits[i]];
-            float ahead_cm = traits->max_speed * float_max(traits->foresight, TICK_SECONDS);
-            reach_cm = float_max(reach_cm, traits->radius + ahead_cm);
-            mover->longest_step_cm =
-                float_max(mover->longest_step_cm, traits->max_speed * TICK_SECONDS);
-        }
-    }
-    reach_cm = reach_cm * 1.01f + EDGE_FORESIGHT_MARGIN_CM + CLEAR_GAP_CM;
-    return ground_is_near(world_ground(world), box_grow(box, reach_cm));
-}
-
-static void move_run(const World *world, Span run, Mover *mover)
+// Moves bodies of one temper the short way, and stops at the first that needs more: one of another
+// temper, or one that is pulled, or at rest and about to set off along its heading.
+static uint32_t move_plainly(const World *world, Span run, Mover *mover)
 {
     const Bodies *bodies = bodies_of(world);
     const Crowd *crowd = &bodies->crowd;
     const Grid grid = crowd->grid;
+    const uint32_t traits = grid.traits[run.first];
+    const Temper *temper = bodies_temper_at(bodies, traits);
+    if (temper->role != ROLE_FREE) {
+        return run.first;
+    }
     const float *vx = crowd->vx, *vy = crowd->vy;
     const float *gap_cm = crowd->gap_cm, *heading = crowd->heading;
-    const SharedTemper *tempers = bodies->tempers.shared.items;
+    const float max_speed = temper->traits.max_speed;
+    const bool rests_plainly = temper->flocks && temper->traits.cruise_speed == 0;
+    const bool some_are_pulled = bodies->pulls.count > 0;
     Motion *motions = world->motions.items;
     float *headings = world->headings.items;
     uint8_t *flags = bodies->flags.items;
 
-    const bool is_near_edge = run_is_near_edge(world, run, mover);
-    const bool is_plain = !is_near_edge && bodies->disturbed.count == 0;
-    const bool some_are_pulled = bodies->pulls.count > 0;
-    for (uint32_t i = run.first; i < run.end; i++) {
-        Slot slot = grid.id[i], later = grid.id[i + PREFETCH_DISTANCE];
-        later = i + PREFETCH_DISTANCE < grid.count ? later : slot;
-        __builtin_prefetch(&motions[later], 1);
-        __builtin_prefetch(&headings[later], 1);
-        __builtin_prefetch(&flags[later], 1);
-
-        const Temper *temper = &tempers[grid.traits[i]].temper;
-        bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] == 0;
-        if (!is_plain || temper->role != ROLE_FREE ||
-            (is_at_rest && (temper->traits.cruise_speed > 0 || !temper->flocks)) ||
+    size_t i = run.first;
+    for (; i < run.end && grid.traits[i] == traits; i++) {
+        const Slot slot = grid.id[i], later = grid.id[i + PREFETCH_DISTANCE];
+        memory_prefetch(&motions[later]);
+        memory_prefetch(&headings[later]);
+        bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] <= 0;
+        if ((is_at_rest && !rests_plainly) ||
             (some_are_pulled && TABLE_FIND(&bodies->pulls, slot))) {
-            move_body(world, i, is_near_edge, mover);
-            continue;
+            break;
         }
         count_contact(&flags[slot], gap_cm[i], mover);
-        Motion next = crowd_advance((Vec2){grid.x[i], grid.y[i]}, (Vec2){vx[i], vy[i]},
-                                    temper->traits.max_speed);
+        Motion next = crowd_advance((Vec2){grid.x[i], grid.y[i]}, (Vec2){vx[i], vy[i]}, max_speed);
         motions[slot] = next;
         if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
             headings[slot] = heading[i];
         }
+    }
+    return (uint32_t)i;
+}
+
+// Beyond this, an edge is of no account to a body that travels for so long.
+static float ground_reach(float radius, float speed, float seconds)
+{
+    return (radius + speed * seconds) * 1.01f + EDGE_FORESIGHT_MARGIN_CM + CLEAR_GAP_CM;
+}
+
+// Whether the ground could matter to any body of the run, going as fast as any in its row may.
+static bool run_is_near_edge(const World *world, uint32_t row, Span run)
+{
+    const Crowd *crowd = &bodies_of(world)->crowd;
+    const Extremes *most = &crowd->row_extremes.items[row];
+    float reach_cm =
+        ground_reach(most->radius, most->max_speed, float_max(most->foresight, TICK_SECONDS));
+    return ground_is_near(world_ground(world),
+                          box_grow(grid_bounds(&crowd->grid, row, run), reach_cm));
+}
+
+// The same more closely, by where each is and where it is going.
+static bool party_is_near_edge(const World *world, uint32_t row, Span party)
+{
+    const Crowd *crowd = &bodies_of(world)->crowd;
+    const Extremes *most = &crowd->row_extremes.items[row];
+    const Vec2 first = grid_entry(&crowd->grid, party.first).motion.position;
+    Box box = {first, first};
+    for (uint32_t i = party.first; i < party.end; i++) {
+        Motion motion = grid_entry(&crowd->grid, i).motion;
+        box = box_include(box_include(box, motion.position),
+                          vec2_add_scaled(motion.position, motion.velocity, most->foresight));
+    }
+    return ground_is_near(world_ground(world),
+                          box_grow(box, ground_reach(most->radius, most->max_speed, TICK_SECONDS)));
+}
+
+static void move_span(const World *world, Span span, bool is_near_edge, Mover *mover)
+{
+    const bool may_be_plain = !is_near_edge && bodies_of(world)->disturbed.count == 0;
+    while (span.first < span.end) {
+        uint32_t end = may_be_plain ? move_plainly(world, span, mover) : span.first;
+        if (end == span.first) {
+            move_body(world, end++, is_near_edge, mover);
+        }
+        span.first = end;
+    }
+}
+
+// Takes up to `count` from the front of the span.
+static Span take(Span *span, uint32_t count)
+{
+    uint32_t first = span->first;
+    span->first = span->end - first < count ? span->end : first + count;
+    return (Span){first, span->first};
+}
+
+static void move_run(const World *world, uint32_t row, Span run, Mover *mover)
+{
+    if (!run_is_near_edge(world, row, run)) {
+        move_span(world, run, false, mover);
+        return;
+    }
+    while (run.first < run.end) {
+        Span party = take(&run, PARTY_LENGTH);
+        move_span(world, party, party_is_near_edge(world, row, party), mover);
     }
 }
 
@@ -262,12 +313,13 @@ static void move_row(void *context, uint32_t row, uint32_t thread)
 {
     const World *world = context;
     Bodies *bodies = bodies_of(world);
-    const Span span = bodies->crowd.grid.rows.items[row].span;
+    Span span = bodies->crowd.grid.rows.items[row].span;
     // A copy, since the threads' own lie side by side in one line of the cache.
     Mover mover = bodies->movers.items[thread];
-    for (uint32_t first = span.first; first < span.end; first += RUN_LENGTH) {
-        uint32_t end = first + RUN_LENGTH < span.end ? first + RUN_LENGTH : span.end;
-        move_run(world, (Span){first, end}, &mover);
+    float step_cm = bodies->crowd.row_extremes.items[row].max_speed * TICK_SECONDS;
+    mover.longest_step_cm = float_max(mover.longest_step_cm, step_cm);
+    while (span.first < span.end) {
+        move_run(world, row, take(&span, RUN_LENGTH), &mover);
     }
     bodies->movers.items[thread] = mover;
 }

@@ -2,7 +2,7 @@
 # to have them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/kernel_avx2.c
-                                PROPERTIES COMPILE_OPTIONS -mavx2)
+                                PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
     set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/kernel_avx512.c
                                 PROPERTIES COMPILE_OPTIONS -mavx512f)
 endif()

@@ -19,23 +19,24 @@ Workers *crowd_workers(const Crowd *crowd, Workers *workers)
     return workers_for(crowd->grid.count, workers);
 }
 
-static void measure_row(void *context, uint32_t row, uint32_t thread)
+static Extremes measure_row(const Crowd *crowd, uint32_t row)
 {
-    (void)thread;
-    const Crowd *crowd = context;
     const Span span = crowd->grid.rows.items[row].span;
-    float largest = 0;
+    Extremes most = {0};
     uint32_t measured = UINT32_MAX;
     for (uint32_t i = span.first; i < span.end; i++) {
         if (crowd->grid.traits[i] != measured) {
             measured = crowd->grid.traits[i];
-            largest = float_max(largest, crowd->traits[measured].radius);
+            const Traits *traits = &crowd->traits[measured];
+            most = (Extremes){float_max(most.radius, traits->radius),
+                              float_max(most.max_speed, traits->max_speed),
+                              float_max(most.foresight, traits->foresight)};
         }
     }
-    crowd->row_radii.items[row] = largest;
+    return most;
 }
 
-void crowd_sort(Crowd *crowd, const CrowdInput *input, Workers *workers)
+static void sort_circles(Crowd *crowd, const CrowdInput *input, Workers *workers)
 {
     const GridInput circles = {
         .row_height_cm = MEETING_RANGE_CM,
@@ -49,27 +50,32 @@ void crowd_sort(Crowd *crowd, const CrowdInput *input, Workers *workers)
     workers = workers_for(input->link_count + input->entry_count, workers);
     grid_sort(&crowd->grid, &circles, workers);
 
+    crowd->seen =
+        thinning_apply(&crowd->thinning, &crowd->grid, input->traits, input->height_cm, workers);
     crowd->traits = input->traits;
-    ARRAY_RESIZE(&crowd->row_radii, crowd->grid.rows.count);
-    workers_run(workers, crowd->grid.rows.count, measure_row, crowd);
+    ARRAY_RESIZE(&crowd->row_extremes, crowd->grid.rows.count);
     crowd->largest_radius = 0;
-    for (uint32_t row = 0; row < crowd->row_radii.count; row++) {
-        crowd->largest_radius = float_max(crowd->largest_radius, crowd->row_radii.items[row]);
+    for (uint32_t row = 0; row < crowd->row_extremes.count; row++) {
+        crowd->row_extremes.items[row] = measure_row(crowd, row);
+        crowd->largest_radius =
+            float_max(crowd->largest_radius, crowd->row_extremes.items[row].radius);
     }
 }
 
 // One giant so widens the search only in the rows that it can reach.
 float crowd_largest_radius_about(const Crowd *crowd, uint32_t row)
 {
-    const float *radii = crowd->row_radii.items;
-    float widest_cm = radii[row] + crowd->largest_radius + MEETING_MARGIN_CM;
-    uint32_t rows_away = grid_clamp(widest_cm / MEETING_RANGE_CM + 2, crowd->row_radii.count);
-    float largest = radii[row];
+    const Extremes *rows = crowd->row_extremes.items;
+    float widest_cm = rows[row].radius + crowd->largest_radius + MEETING_MARGIN_CM;
+    uint32_t rows_away = grid_clamp(widest_cm / MEETING_RANGE_CM + 2, crowd->row_extremes.count);
+    float largest = rows[row].radius;
     for (uint32_t away = 1; away <= rows_away; away++) {
-        float radius = float_max(away <= row ? radii[row - away] : 0,
-                                 row + away < crowd->row_radii.count ? radii[row + away] : 0);
+        float radius =
+            float_max(away <= row ? rows[row - away].radius : 0,
+                      row + away < crowd->row_extremes.count ? rows[row + away].radius : 0);
         float between_cm = (float)(away - 1) * MEETING_RANGE_CM - 1;
-        if (between_cm <= float_max(MEETING_RANGE_CM, radii[row] + radius + MEETING_MARGIN_CM)) {
+        if (between_cm <=
+            float_max(MEETING_RANGE_CM, rows[row].radius + radius + MEETING_MARGIN_CM)) {
             largest = float_max(largest, radius);
         }
     }
@@ -104,7 +110,7 @@ static void steer_row(void *context, uint32_t row, uint32_t thread)
 
 void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers *workers)
 {
-    crowd_sort(crowd, input, workers);
+    sort_circles(crowd, input, workers);
     sort_frights(crowd, input);
     if (crowd->grid.count == 0) {
         return;
@@ -114,14 +120,14 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
     crowd->heading = grid_spare_column(&crowd->grid, 2);
     crowd->gap_cm = grid_spare_column(&crowd->grid, 3);
     crowd->kernel = kernel;
-    crowd->seen = &crowd->grid;
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
 }
 
 void crowd_free(Crowd *crowd)
 {
     grid_free(&crowd->grid);
+    thinning_free(&crowd->thinning);
     grid_free(&crowd->fright_grid);
-    ARRAY_FREE(&crowd->row_radii);
+    ARRAY_FREE(&crowd->row_extremes);
     ARRAY_FREE(&crowd->fright_entries);
 }

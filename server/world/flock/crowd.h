@@ -6,7 +6,7 @@
 #pragma once
 
 #include "common/units.h"
-#include "world/flock/grid.h"
+#include "world/flock/thinning.h"
 
 // Bodies meet out to this far between centres, or to the margin between their rims if that is more.
 #define MEETING_RANGE_CM 750.0f
@@ -40,6 +40,11 @@ typedef struct Fright {
     float strength; // times each member's fear
 } Fright;
 
+// The largest of each among some bodies.
+typedef struct Extremes {
+    float radius, max_speed, foresight;
+} Extremes;
+
 typedef struct Crowd Crowd;
 
 // Steers the bodies of one row of the grid.
@@ -72,19 +77,18 @@ struct Crowd {
 
     // What the kernel reads.
     Kernel *kernel;
+    const Grid *seen; // where bodies find each other: `grid`, unless it is thinned
+    Thinning thinning;
     const Traits *traits;
-    ARRAY(float) row_radii; // the largest in each row
+    ARRAY(Extremes) row_extremes;
     float largest_radius;
     const Fright *frights;
     ARRAY(GridEntry) fright_entries;
     Grid fright_grid; // whose ids index `frights`
     float longest_fright;
-    const Grid *seen; // where bodies find each other
 };
 
-// Sorts the circles into the grid, and no more.
-void crowd_sort(Crowd *crowd, const CrowdInput *input, Workers *workers);
-// Sorts them, and works out the answer.
+// Sorts the circles into the grid, and works out the answer.
 void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers *workers);
 void crowd_free(Crowd *crowd);
 

@@ -21,6 +21,7 @@ enum {
     // the cache, since they are used in step.
     PAGE = 1024,
     STAGGER = 112,
+    PLACES_AHEAD = 5,
 };
 
 static void reserve(Grid *grid, uint32_t count)
@@ -31,7 +32,7 @@ static void reserve(Grid *grid, uint32_t count)
     free(grid->x);
     free(grid->by_row);
     grid->capacity = (count + count / 16) / PAGE * PAGE + PAGE;
-    grid->by_row = memory_zeroed(grid->capacity, sizeof(GridEntry));
+    grid->by_row = memory_zeroed(grid->capacity + PLACES_AHEAD, sizeof(GridEntry));
 
     _Static_assert((int)STAGGER >= (int)GRID_PADDING, "the stagger is also the padding");
     size_t stride = (size_t)grid->capacity + STAGGER;
@@ -88,7 +89,10 @@ static void place_share(void *context, uint32_t share, uint32_t thread)
     const Span span = share_of(sort, share);
     uint32_t *cursors = &grid.row_cursors.items[(size_t)share * grid.rows.count];
     for (uint32_t i = span.first; i < span.end; i++) {
-        grid.by_row[cursors[grid.keys[i]]++] = entry_at(&input, i);
+        GridEntry *place = &grid.by_row[cursors[grid.keys[i]]++];
+        // There are more rows than the processor can follow by itself.
+        memory_prefetch(place + PLACES_AHEAD);
+        *place = entry_at(&input, i);
     }
 }
 

@@ -68,6 +68,12 @@ void grid_free(Grid *grid);
 // float for each body.
 float *grid_spare_column(const Grid *grid, uint32_t column);
 
+static inline GridEntry grid_entry(const Grid *grid, uint32_t i)
+{
+    return (GridEntry){
+        {{grid->x[i], grid->y[i]}, {grid->vx[i], grid->vy[i]}}, grid->id[i], grid->traits[i]};
+}
+
 // The whole part of `place`, kept from 0 to count - 1.
 static inline uint32_t grid_clamp(float place, uint32_t count)
 {
@@ -88,6 +94,15 @@ static inline Span grid_rows_between(const Grid *grid, float top, float bottom)
     }
     return (Span){grid_clamp(top * grid->rows_per_cm, grid->rows.count),
                   grid_clamp(bottom * grid->rows_per_cm, grid->rows.count) + 1};
+}
+
+// A box round some of a row's entries, unless they lie beyond the height.
+static inline Box grid_bounds(const Grid *grid, uint32_t row, Span span)
+{
+    // They are in the order of their cells, and in none within a cell.
+    float cell_cm = 1 / grid->rows.items[row].cells_per_cm, row_cm = 1 / grid->rows_per_cm;
+    return (Box){{grid->x[span.first] - cell_cm, (float)row * row_cm},
+                 {grid->x[span.end - 1] + cell_cm, (float)(row + 1) * row_cm}};
 }
 
 // Everything in the row from `left` to `right`, and a little more.

@@ -11,8 +11,8 @@
 //   KERNEL_NAME, LANES
 //   Wide, with + - * /       wide_splat, wide_load, wide_store, wide_sqrt, wide_min, wide_max
 //   Mask                     wide_less, wide_at_most, mask_and, mask_bits
-//   WideId                   ids_splat, ids_load, ids_equal, ids_differ, wide_from_ids
-//   ids_tally(ids, mask)     one more where the mask is set
+//   WideId                   ids_splat, ids_load, ids_equal, ids_differ
+//   wide_add_product(s, a, b)  s + a b, in one step or two; only for where both give one result
 //   wide_select(mask, a, b)  a where the mask is set, and b elsewhere
 //   wide_keep(mask, a)       a where the mask is set, and +0 elsewhere
 //
@@ -51,7 +51,7 @@ INLINE void store_lanes(float *to, Wide value, uint32_t count)
     memcpy(to, lanes, count * sizeof(float));
 }
 
-static __attribute__((noinline)) void add_bodies(const Crowd *crowd, const Block *block,
+static __attribute__((noinline)) void add_bodies(const Crowd *crowd, Block *block,
                                                  Flocking *flocking, Meetings *meetings)
 {
     Search search;
@@ -64,10 +64,10 @@ static __attribute__((noinline)) void add_bodies(const Crowd *crowd, const Block
     }
 }
 
-INLINE void steer_block(const Crowd *crowd, const Block *block)
+INLINE void steer_block(const Crowd *crowd, Block *block)
 {
     const WideVec none = splat(0, 0);
-    Flocking flocking = {ids_splat(0), none, none, none};
+    Flocking flocking = {wide_splat(0), none, none, none};
     Meetings meetings = {none, none, wide_splat(CLEAR_GAP_CM)};
     WideVec acceleration = plus(drive(block), fear(crowd, block));
     add_bodies(crowd, block, &flocking, &meetings);

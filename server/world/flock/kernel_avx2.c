@@ -33,6 +33,11 @@ static inline Wide wide_sqrt(Wide a)
     return _mm256_sqrt_ps(a);
 }
 
+static inline Wide wide_add_product(Wide sum, Wide a, Wide b)
+{
+    return _mm256_fmadd_ps(a, b, sum);
+}
+
 static inline Wide wide_min(Wide a, Wide b)
 {
     return _mm256_min_ps(a, b);
@@ -91,16 +96,6 @@ static inline Mask ids_equal(WideId a, WideId b)
 static inline Mask ids_differ(WideId a, WideId b)
 {
     return _mm256_castsi256_ps(~_mm256_cmpeq_epi32(a, b));
-}
-
-static inline WideId ids_tally(WideId ids, Mask mask)
-{
-    return _mm256_sub_epi32(ids, _mm256_castps_si256(mask));
-}
-
-static inline Wide wide_from_ids(WideId ids)
-{
-    return _mm256_cvtepi32_ps(ids);
 }
 
 #include "world/flock/kernel.h"

@@ -33,6 +33,11 @@ static inline Wide wide_sqrt(Wide a)
     return _mm512_sqrt_ps(a);
 }
 
+static inline Wide wide_add_product(Wide sum, Wide a, Wide b)
+{
+    return _mm512_fmadd_ps(a, b, sum);
+}
+
 static inline Wide wide_min(Wide a, Wide b)
 {
     return _mm512_min_ps(a, b);
@@ -91,16 +96,6 @@ static inline Mask ids_equal(WideId a, WideId b)
 static inline Mask ids_differ(WideId a, WideId b)
 {
     return _mm512_cmpneq_epi32_mask(a, b);
-}
-
-static inline WideId ids_tally(WideId ids, Mask mask)
-{
-    return _mm512_mask_add_epi32(ids, mask, ids, ids_splat(1));
-}
-
-static inline Wide wide_from_ids(WideId ids)
-{
-    return _mm512_cvtepi32_ps(ids);
 }
 
 #include "world/flock/kernel.h"

@@ -24,6 +24,16 @@ typedef struct Sieve {
     Wide seconds, within_squared;
 } Sieve;
 
+// What follows from the lanes' traits and those of another body. The next is nearly always of the
+// same sort, so it is kept.
+typedef struct Outlook {
+    uint32_t traits;              // the other's
+    Wide neighbour_range_squared; // negative where they do not flock together
+    Wide meeting_range_squared;
+    Wide radii, berth_squared;
+    Sieve passing, touching;
+} Outlook;
+
 typedef struct Block {
     uint32_t first, count;
     WideVec position, velocity;
@@ -36,8 +46,8 @@ typedef struct Block {
     WideTraits traits;
     Wide core_squared; // within which avoidance grows no more
     Wide swerve_rate;
-    Sieve passing, touching;
     float reach_cm, largest_fear_radius;
+    Outlook outlook;
 } Block;
 
 INLINE Sieve sieve_for(Wide seconds, Wide within_cm)
@@ -94,12 +104,39 @@ static void load_traits(Block *block, const Crowd *crowd)
 
     const WideTraits *own = &block->traits;
     Wide core = wide_max(own->radius, wide_splat(SAME_SPOT_CM));
-    Wide radii = own->radius + wide_splat(block->others_radius), tick = wide_splat(TICK_SECONDS);
     block->core_squared = core * core;
-    block->passing = sieve_for(wide_max(own->foresight, tick), radii + wide_splat(PASSING_GAP_CM));
-    block->touching = sieve_for(tick, radii + wide_splat(CLEAR_GAP_CM));
+    block->outlook.traits = NO_TRAITS;
     block->swerve_rate = wide_keep(wide_less(wide_splat(0), own->foresight),
                                    wide_splat(SWERVE_RATE) / own->foresight);
+}
+
+INLINE void change_outlook(Block *block, const Crowd *crowd, uint32_t traits)
+{
+    const WideTraits *own = &block->traits;
+    const Traits *other = &crowd->traits[traits];
+    Mask flocks = other->group == GROUP_HERDERS ? ids_differ(own->count_herders, ids_splat(0))
+                                                : ids_equal(own->group, ids_splat(other->group));
+    Wide radii = own->radius + wide_splat(other->radius), tick = wide_splat(TICK_SECONDS);
+    Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
+    Wide berth = radii + wide_splat(PASSING_GAP_CM);
+    block->outlook = (Outlook){
+        .traits = traits,
+        .neighbour_range_squared =
+            wide_select(flocks, own->neighbour_radius * own->neighbour_radius, wide_splat(-1)),
+        .meeting_range_squared = range * range,
+        .radii = radii,
+        .berth_squared = berth * berth,
+        .passing = sieve_for(wide_max(own->foresight, tick), berth),
+        .touching = sieve_for(tick, radii + wide_splat(CLEAR_GAP_CM)),
+    };
+}
+
+INLINE const Outlook *outlook_on(Block *block, const Crowd *crowd, uint32_t traits)
+{
+    if (__builtin_expect(traits != block->outlook.traits, 0)) {
+        change_outlook(block, crowd, traits);
+    }
+    return &block->outlook;
 }
 
 INLINE Box bounds(const float *x, const float *y, uint32_t count)

@@ -4,50 +4,34 @@
 
 // Sums over a lane's neighbours, itself included.
 typedef struct Flocking {
-    WideId count;
+    Wide count;
     WideVec offsets, drifts, crowding;
 } Flocking;
 
-// The square of each lane's neighbour radius, or less than nothing if it does not flock with such.
-INLINE Wide range_squared_for(const Block *block, const Traits *other)
-{
-    const WideTraits *own = &block->traits;
-    Mask flocks = other->group == GROUP_HERDERS ? ids_differ(own->count_herders, ids_splat(0))
-                                                : ids_equal(own->group, ids_splat(other->group));
-    return wide_select(flocks, own->neighbour_radius * own->neighbour_radius, wide_splat(-1));
-}
-
 // Adds the batch to the sums, and marks it for add_meetings() while its offsets are at hand. Half
 // of a large world's tick is spent in this loop.
-INLINE void add_neighbours(const Crowd *crowd, const Block *block, const Search *search,
-                           uint32_t *marks, Flocking *sums)
+INLINE void add_neighbours(const Crowd *crowd, Block *block, const Search *search, uint32_t *marks,
+                           Flocking *sums)
 {
     const Grid *seen = crowd->seen;
     const Grid grid = {
         .x = seen->x, .y = seen->y, .vx = seen->vx, .vy = seen->vy, .traits = seen->traits};
     Flocking sum = *sums;
-    uint32_t traits = crowd->grid.traits[block->first];
-    Wide range_squared = range_squared_for(block, &crowd->traits[traits]);
     for (size_t i = 0, count = search->count; i < count; i++) {
-        // Left to itself, GCC holds the block in registers, and has none left for the sums.
-        __asm__("" : "+r"(block));
         const uint32_t other = search->found[i];
-        if (__builtin_expect(grid.traits[other] != traits, 0)) {
-            traits = grid.traits[other];
-            range_squared = range_squared_for(block, &crowd->traits[traits]);
-        }
+        const Outlook *outlook = outlook_on(block, crowd, grid.traits[other]);
         WideVec offset = offset_to(&grid, block, other), drift = drift_of(&grid, block, other);
         Wide distance_squared = dot(offset, offset);
+        Wide share = wide_keep(wide_at_most(distance_squared, outlook->neighbour_range_squared),
+                               wide_splat(1));
         // The root and the division do not wait for each other, as they would in 1 / (d d d).
         Wide square = wide_max(distance_squared, block->core_squared);
-        Wide per_cube = wide_sqrt(square) * (wide_splat(1) / (square * square));
-        marks[i] = mask_bits(may_close(&block->passing, distance_squared, dot(offset, drift)));
+        Wide per_cube = wide_sqrt(square) * (share / (square * square));
+        marks[i] = mask_bits(may_close(&outlook->passing, offset, drift));
 
-        Mask is_neighbour = wide_at_most(distance_squared, range_squared);
-        offset = keep(is_neighbour, offset);
-        sum.count = ids_tally(sum.count, is_neighbour);
-        sum.offsets = plus(sum.offsets, offset);
-        sum.drifts = plus(sum.drifts, keep(is_neighbour, drift));
+        sum.count += share;
+        sum.offsets = plus_share(sum.offsets, offset, share);
+        sum.drifts = plus_share(sum.drifts, drift, share);
         sum.crowding = plus(sum.crowding, times(offset, per_cube));
     }
     *sums = sum;
@@ -58,7 +42,7 @@ INLINE WideVec flocking_pull(const Block *block, const Flocking *sums)
 {
     const Wide one = wide_splat(1);
     const WideTraits *own = &block->traits;
-    Wide per_neighbour = one / wide_max(wide_from_ids(sums->count), one);
+    Wide per_neighbour = one / wide_max(sums->count, one);
     Wide rest_cubed = own->rest_distance * own->rest_distance * own->rest_distance;
     WideVec spacing = minus(times(sums->offsets, per_neighbour),
                             times(sums->crowding, rest_cubed * wide_splat(0.5f)));

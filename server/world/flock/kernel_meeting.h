@@ -13,10 +13,13 @@ typedef struct Meetings {
 
 // A pair is far enough apart, or closes too slowly, to be no concern of these rules unless this is
 // set. With d between them, coming within w in t seconds takes d (d - w) < -recession x t, and d w
-// is at most d d / 4 + w w, which needs no root.
-INLINE Mask may_close(const Sieve *sieve, Wide distance_squared, Wide recession)
+// is at most d d / 4 + w w, which needs no root. It has room to spare, so its rounding may differ
+// between builds.
+INLINE Mask may_close(const Sieve *sieve, WideVec offset, WideVec drift)
 {
-    Wide closed = distance_squared + recession * sieve->seconds;
+    Wide distance_squared = dot(offset, offset);
+    Wide recession = wide_add_product(offset.x * drift.x, offset.y, drift.y);
+    Wide closed = wide_add_product(distance_squared, recession, sieve->seconds);
     return wide_less(wide_min(distance_squared, closed), sieve->within_squared);
 }
 
@@ -48,11 +51,10 @@ INLINE void add_contact(WideVec offset, WideVec drift, Wide radii, Mask meets, M
 
 // The turn away from a body that a lane would pass too closely within its foresight. The quarter
 // turn and the factor that all of a lane's swerves share are left to meetings_turn().
-INLINE WideVec swerve(const Block *block, WideVec offset, WideVec drift, Wide radii, Mask meets)
+INLINE WideVec swerve(const Block *block, WideVec offset, WideVec drift, Mask meets)
 {
     const Wide zero = wide_splat(0), one = wide_splat(1);
-    Wide berth = radii + wide_splat(PASSING_GAP_CM);
-    Wide berth_squared = berth * berth;
+    Wide berth_squared = block->outlook.berth_squared;
     Wide speed_squared = dot(drift, drift);
     Wide approach = -dot(offset, drift);
     Wide miss = cross(offset, drift);
@@ -72,26 +74,25 @@ INLINE WideVec swerve(const Block *block, WideVec offset, WideVec drift, Wide ra
     return keep(threatens, times(drift, urgency));
 }
 
-INLINE void add_meeting(const Crowd *crowd, const Block *block, uint32_t other, Meetings *sums)
+INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetings *sums)
 {
     const Grid *grid = crowd->seen;
-    Wide radii = block->traits.radius + wide_splat(crowd->traits[grid->traits[other]].radius);
-    Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
+    const Outlook *outlook = outlook_on(block, crowd, grid->traits[other]);
     WideVec offset = offset_to(grid, block, other), drift = drift_of(grid, block, other);
     Wide distance_squared = dot(offset, offset);
-    Mask meets = mask_and(wide_at_most(distance_squared, range * range),
+    Mask meets = mask_and(wide_at_most(distance_squared, outlook->meeting_range_squared),
                           ids_differ(block->id, ids_splat(grid->id[other])));
 
     // Foresight leaves little for contact to do.
-    Mask may_touch = may_close(&block->touching, distance_squared, dot(offset, drift));
+    Mask may_touch = may_close(&outlook->touching, offset, drift);
     if (__builtin_expect(mask_bits(mask_and(meets, may_touch)) != 0, 0)) {
         Mask shares_spot = wide_less(distance_squared, wide_splat(SAME_SPOT_CM * SAME_SPOT_CM));
         if (mask_bits(mask_and(meets, shares_spot)) != 0) {
             offset = choose(shares_spot, parting_offsets(block, grid->id[other]), offset);
         }
-        add_contact(offset, drift, radii, meets, sums);
+        add_contact(offset, drift, outlook->radii, meets, sums);
     }
-    sums->swerve = plus(sums->swerve, swerve(block, offset, drift, radii, meets));
+    sums->swerve = plus(sums->swerve, swerve(block, offset, drift, meets));
 }
 
 // Each body of a block finds itself, and that is no meeting.
@@ -111,8 +112,8 @@ INLINE void unmark_selves(const Block *block, const Search *search, uint32_t *ma
 
 // Adds the meetings with those of the batch that are marked, with a bit for each lane that may be
 // concerned. Few are, in a flock that has settled.
-INLINE void add_meetings(const Crowd *crowd, const Block *block, const Search *search,
-                         uint32_t *marks, Meetings *sums)
+INLINE void add_meetings(const Crowd *crowd, Block *block, const Search *search, uint32_t *marks,
+                         Meetings *sums)
 {
     const uint32_t count = search->count;
     if (crowd->seen == &crowd->grid) {

@@ -34,6 +34,11 @@ static inline Wide wide_sqrt(Wide a)
     return vsqrtq_f32(a);
 }
 
+static inline Wide wide_add_product(Wide sum, Wide a, Wide b)
+{
+    return vfmaq_f32(sum, a, b);
+}
+
 static inline Wide wide_min(Wide a, Wide b)
 {
     return vbslq_f32(vcltq_f32(a, b), a, b);
@@ -92,16 +97,6 @@ static inline Mask ids_equal(WideId a, WideId b)
 static inline Mask ids_differ(WideId a, WideId b)
 {
     return vmvnq_u32(vceqq_u32(a, b));
-}
-
-static inline WideId ids_tally(WideId ids, Mask mask)
-{
-    return vsubq_u32(ids, mask);
-}
-
-static inline Wide wide_from_ids(WideId ids)
-{
-    return vcvtq_f32_u32(ids);
 }
 
 #include "world/flock/kernel.h"

@@ -29,6 +29,11 @@ static inline Wide wide_sqrt(Wide a)
     return sqrtf(a);
 }
 
+static inline Wide wide_add_product(Wide sum, Wide a, Wide b)
+{
+    return a * b + sum;
+}
+
 static inline Wide wide_min(Wide a, Wide b)
 {
     return float_min(a, b);
@@ -87,16 +92,6 @@ static inline Mask ids_equal(WideId a, WideId b)
 static inline Mask ids_differ(WideId a, WideId b)
 {
     return a != b;
-}
-
-static inline WideId ids_tally(WideId ids, Mask mask)
-{
-    return ids + mask;
-}
-
-static inline Wide wide_from_ids(WideId ids)
-{
-    return (float)ids;
 }
 
 #include "world/flock/kernel.h"

@@ -33,6 +33,12 @@ INLINE WideVec times(WideVec v, Wide factor)
     return (WideVec){v.x * factor, v.y * factor};
 }
 
+// For factors of 0 or 1, whose products are exact.
+INLINE WideVec plus_share(WideVec sum, WideVec v, Wide factor)
+{
+    return (WideVec){wide_add_product(sum.x, v.x, factor), wide_add_product(sum.y, v.y, factor)};
+}
+
 INLINE WideVec keep(Mask mask, WideVec v)
 {
     return (WideVec){wide_keep(mask, v.x), wide_keep(mask, v.y)};

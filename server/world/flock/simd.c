@@ -22,7 +22,7 @@ Kernel *kernel_for(Simd simd)
     case SIMD_SSE2:
         return kernel_sse2;
     case SIMD_AVX2:
-        return __builtin_cpu_supports("avx2") ? kernel_avx2 : NULL;
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? kernel_avx2 : NULL;
     case SIMD_AVX512:
         return __builtin_cpu_supports("avx512f") ? kernel_avx512 : NULL;
 #elif defined(__aarch64__)

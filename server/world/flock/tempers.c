@@ -77,7 +77,6 @@ const StateRule TEMPER_RULES[] = {
     {RULE_WHOLE(SharedTemper, temper.role, 0, ROLE_PART)},
     {RULE_FLAG(SharedTemper, temper.flocks)},
     {RULE_FLAG(SharedTemper, temper.is_herder)},
-    {RULE_FLAG(SharedTemper, temper.is_held)},
     {0},
 };
 

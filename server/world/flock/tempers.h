@@ -18,8 +18,8 @@ STATE_TYPES_BEGIN
 typedef struct Temper {
     Traits traits; // as set, whether or not it flocks now
     float hull_radius, hull_half_length;
-    uint8_t role;
-    bool flocks, is_herder, is_held;
+    uint16_t role;
+    bool flocks, is_herder;
 } Temper;
 
 typedef struct SharedTemper {

@@ -78,14 +78,25 @@ static void stopped_member_stands_until_it_is_started(void **state)
     rig_close(&rig);
 }
 
-static void held_member_is_still_a_neighbour(void **state)
+static void teleport_after_steering(void *context, Phase phase)
+{
+    if (phase == PHASE_STEER) {
+        actor_teleport(context, 0, (Vec2){9100, 9400}, 0);
+    }
+}
+
+static void member_that_jumps_after_steering_sits_out_that_motion(void **state)
 {
     (void)state;
     Rig rig = rig_open(PAIR, NULL);
-    bodies_hold(rig.world, rig_slot(&rig, "a"), true);
-    rig_run(&rig, 30 * TICKS_PER_SECOND);
-    assert_true(rig_position(&rig, "a").x == 9000);
-    assert_near(vec2_distance(rig_position(&rig, "a"), rig_position(&rig, "b")), 200, 0.5);
+    rig.world->options.phase_ended = teleport_after_steering;
+    rig.world->options.context = rig.world;
+    rig_run(&rig, 1);
+    assert_true(vec2_equal(rig_position(&rig, "a"), (Vec2){9100, 9400}));
+    assert_true(rig_position(&rig, "b").x < 9500);
+    rig.world->options.phase_ended = NULL;
+    rig_run(&rig, 1);
+    assert_true(rig_position(&rig, "a").x > 9100);
     rig_close(&rig);
 }
 
@@ -93,8 +104,8 @@ static void pulls_add_up_and_last_one_tick(void **state)
 {
     (void)state;
     Rig rig = rig_open(FIELD "actors: [{at: [9000, 9000], flock: {damping: 0}}]\n", NULL);
-    bodies_pull(rig.world, 0, (Vec2){300, 0});
-    bodies_pull(rig.world, 0, (Vec2){0, 600});
+    bodies_want_velocity(rig.world, 0, (Vec2){300, 0}, 1);
+    bodies_want_velocity(rig.world, 0, (Vec2){0, 300}, 2);
     rig_run(&rig, 10);
     assert_near(rig.view->motions.items[0].velocity.x, 10, 1e-4);
     assert_near(rig.view->motions.items[0].velocity.y, 20, 1e-4);
@@ -237,7 +248,7 @@ int main(void)
         cmocka_unit_test(one_members_settings_change_and_the_others_stay),
         cmocka_unit_test(settings_changed_every_tick_take_no_more_room),
         cmocka_unit_test(stopped_member_stands_until_it_is_started),
-        cmocka_unit_test(held_member_is_still_a_neighbour),
+        cmocka_unit_test(member_that_jumps_after_steering_sits_out_that_motion),
         cmocka_unit_test(pulls_add_up_and_last_one_tick),
         cmocka_unit_test(rider_does_not_push_its_carrier),
         cmocka_unit_test(hull_is_solid_along_its_length),

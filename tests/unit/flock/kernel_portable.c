@@ -25,6 +25,7 @@ typedef struct WideId {
 LANEWISE(Wide, wide_splat(float value), result[i] = value)
 LANEWISE(Wide, wide_load(const float *from), result[i] = from[i])
 LANEWISE(Wide, wide_sqrt(Wide a), result[i] = sqrtf(a[i]))
+LANEWISE(Wide, wide_add_product(Wide sum, Wide a, Wide b), result[i] = fmaf(a[i], b[i], sum[i]))
 LANEWISE(Wide, wide_min(Wide a, Wide b), result[i] = float_min(a[i], b[i]))
 LANEWISE(Wide, wide_max(Wide a, Wide b), result[i] = float_max(a[i], b[i]))
 LANEWISE(Wide, wide_select(Mask mask, Wide a, Wide b), result[i] = mask >> i & 1 ? a[i] : b[i])
@@ -35,8 +36,6 @@ LANEWISE(WideId, ids_splat(uint32_t id), result.lanes[i] = id)
 LANEWISE(WideId, ids_load(const uint32_t *from), result.lanes[i] = from[i])
 LANEWISE(Mask, ids_equal(WideId a, WideId b), result |= (Mask)(a.lanes[i] == b.lanes[i]) << i)
 LANEWISE(Mask, ids_differ(WideId a, WideId b), result |= (Mask)(a.lanes[i] != b.lanes[i]) << i)
-LANEWISE(WideId, ids_tally(WideId ids, Mask mask), result.lanes[i] = ids.lanes[i] + (mask >> i & 1))
-LANEWISE(Wide, wide_from_ids(WideId ids), result[i] = (float)ids.lanes[i])
 
 static inline void wide_store(float *to, Wide a)
 {

@@ -72,10 +72,12 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
         }
     }
     Point p = widen(self.motion.position), v = widen(self.motion.velocity);
-    change(expected, (Point){position.x / count - p.x, position.y / count - p.y},
-           own->responsiveness * DT);
-    change(expected, (Point){velocity.x / count - v.x, velocity.y / count - v.y},
-           own->alignment * DT);
+    if (count > 0) {
+        change(expected, (Point){position.x / count - p.x, position.y / count - p.y},
+               own->responsiveness * DT);
+        change(expected, (Point){velocity.x / count - v.x, velocity.y / count - v.y},
+               own->alignment * DT);
+    }
     double speed = sqrt(dot(v, v));
     if (own->cruise_speed == 0) {
         change(expected, v, -own->damping * DT);
@@ -147,17 +149,22 @@ static Expected brute_force(const CrowdInput *input, GridEntry self)
     return expected;
 }
 
-// Every build gives the scalar one's bits, and those are the formulas' within rounding.
+// Every build gives the scalar one's bits, and those are the formulas' within rounding. In a
+// clump they are held to the sample that the crowd took.
 static void check_against_brute_force(const CrowdInput *input)
 {
     Crowd crowd = {0}, wide = {0};
     crowd_steer(&crowd, input, kernel_scalar, NULL);
     const Grid *grid = &crowd.grid;
     assert_int_equal(grid->count, input->link_count + input->entry_count);
+    CrowdInput seen = *input;
+    if (crowd.seen != grid) {
+        seen.link_count = 0;
+        seen.entries = crowd.thinning.sample.items;
+        seen.entry_count = crowd.thinning.sample.count;
+    }
     for (uint32_t i = 0; i < grid->count; i++) {
-        GridEntry self = {
-            {{grid->x[i], grid->y[i]}, {grid->vx[i], grid->vy[i]}}, grid->id[i], grid->traits[i]};
-        Expected expected = brute_force(input, self);
+        Expected expected = brute_force(&seen, grid_entry(grid, i));
         double tolerance = 1e-3 + 1e-4 * expected.largest_term;
         assert_near(crowd.vx[i], expected.velocity.x, tolerance);
         assert_near(crowd.vy[i], expected.velocity.y, tolerance);
