@@ -32,8 +32,6 @@ enum {
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
 };
 
-#define RECEIVE_BUDGET_NS (8 * NS_PER_MS)
-
 typedef struct EnetListener EnetListener;
 
 // What ENetPeer.data points to, for as long as the host lives.
@@ -52,7 +50,8 @@ struct EnetListener {
     EnetPool *pool;
     Peer *peers;
     Guests *guests;
-    bool is_crowded; // no peer is free
+    uint64_t received_ns; // when it last began to
+    bool is_crowded;      // no peer is free
 };
 
 static void forget_packet(ENetPacket *packet)
@@ -172,13 +171,23 @@ static void leave_out_lost_time(const ENetHost *host)
     }
 }
 
+// A quarter of the time, which bounds what a flood can take. Clients send at their own pace, so a
+// server whose ticks are long has more to read in each.
+static uint64_t receive_until_ns(EnetListener *listener)
+{
+    uint64_t now_ns = clock_now_ns();
+    double since_ns = (double)(now_ns - listener->received_ns);
+    listener->received_ns = now_ns;
+    return now_ns + (uint64_t)(fmin(fmax(since_ns, (double)ns_from_ticks(1)), NS_PER_SECOND) / 4);
+}
+
 // A service stops early at a new peer, and at a datagram that is empty or too large, so its result
-// does not say whether the socket is drained. A flood gets a bounded share of the tick.
+// does not say whether the socket is drained.
 static void receive(Listener *base)
 {
     EnetListener *listener = (EnetListener *)base;
     ENetHost *host = listener->host;
-    uint64_t until_ns = clock_now_ns() + RECEIVE_BUDGET_NS;
+    uint64_t until_ns = receive_until_ns(listener);
     size_t assured_services = 2 + host->connectedPeers / PEERS_PER_SERVICE;
     size_t services = 0;
     do {
@@ -274,6 +283,7 @@ Listener *enet_listener_open(Address bind, uint16_t *port, Guests *guests, const
     EnetListener *listener = MEMORY_NEW(EnetListener);
     *listener = (EnetListener){.base = {receive, flush, is_idle, destroy},
                                .host = host,
+                               .received_ns = clock_now_ns(),
                                .batch = enet_batch_create(false),
                                .pool = enet_pool_create(),
                                .peers = memory_zeroed(peer_count, sizeof(Peer)),

@@ -10,8 +10,9 @@
 #include "host/keeping.h"
 #include "host/log_backlog.h"
 
-static const double OVERLAP_ABOVE_LOAD = 0.75;
-static const double OVERLAP_UNTIL_LOAD = 0.5;
+// Well short of a whole tick, since one in a hundred takes half as long again as the mean.
+static const double OVERLAP_ABOVE_LOAD = 0.6;
+static const double OVERLAP_UNTIL_LOAD = 0.4;
 static const double LOAD_SMOOTHING = 0.05;
 
 #define STATUS_PERIOD_NS (5 * NS_PER_SECOND)
