@@ -44,9 +44,7 @@ export class Connection {
 
   /** Absent until there is enough of the world to draw. */
   get session(): Session | undefined {
-    const { attempt } = this;
-    const ready = attempt?.replica.sceneSerial && attempt.replica.standing.teams.length > 0;
-    return ready ? attempt : undefined;
+    return this.attempt?.replica.sceneSerial ? this.attempt : undefined;
   }
 
   get silentS(): number {

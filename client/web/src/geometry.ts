@@ -6,7 +6,6 @@ export * from "./core/geometry";
 
 export const lerp = (a: Vec2, b: Vec2, share: number) => add(a, scale(subtract(b, a), share));
 export const unit = (v: Vec2) => scale(v, 1 / (length(v) || 1));
-export const limit = (v: Vec2, most: number) => (length(v) > most ? scale(unit(v), most) : v);
 
 export const direction = (angle: number): Vec2 => ({ x: Math.cos(angle), y: Math.sin(angle) });
 export const angleOf = (v: Vec2) => Math.atan2(v.y, v.x);

@@ -124,11 +124,9 @@ export class Actor {
   /** The newest first. */
   private courses: Course[] = [];
 
-  /** `appeared` is the tick of the frame that brought it. */
   constructor(
     readonly id: number,
     readonly handle: number,
-    readonly appeared: number,
     public appearance: Appearance,
   ) {}
 
@@ -228,9 +226,9 @@ export class Actor {
       heading: local.heading,
     };
     // Courses from different ticks can form a ring.
-    const climbed: Actor[] = [];
-    while (local.parent && !climbed.includes(local.parent)) {
-      climbed.push(local.parent);
+    const climbed = new Set<Actor>();
+    while (local.parent && !climbed.has(local.parent)) {
+      climbed.add(local.parent);
       local = local.parent.sampleLocally(tick, easeTicks);
       sample = carry(sample, local);
     }

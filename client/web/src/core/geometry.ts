@@ -92,3 +92,7 @@ export function outlineEdges(outline: Outline, position: Vec2, heading: number):
   const radius = outline.thickness / 2;
   return starts.map((a, i) => ({ a, b: corners[(i + 1) % corners.length], radius }));
 }
+
+export function limit(v: Vec2, longest: number): Vec2 {
+  return length(v) > longest ? scale(v, longest / length(v)) : v;
+}

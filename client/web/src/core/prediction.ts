@@ -10,10 +10,10 @@ import {
   addScaled,
   boxAround,
   clamp,
-  distance,
   equal,
   headingOf,
   length,
+  limit,
   type Motion,
   type Sample,
   scale,
@@ -35,15 +35,11 @@ const EASING_S = 0.1;
 /** Past this a correction is shown as the jump that it is. */
 const LONGEST_EASED_CM = 500;
 
-export function limitLength(v: Vec2, longest: number): Vec2 {
-  return length(v) > longest ? scale(v, longest / length(v)) : v;
-}
-
 /** One tick, as common/herder.c takes it on the server. */
 function stepHerder(motion: Motion, steer: Vec2, herder: Actor, replica: Replica): Motion {
   const { radius, maxSpeed } = herder.appearance;
-  const wanted = scale(limitLength(scale(steer, 1 / STEER_FULL), 1), maxSpeed);
-  const change = limitLength(subtract(wanted, motion.velocity), SPEED_CHANGE_PER_TICK);
+  const wanted = scale(limit(scale(steer, 1 / STEER_FULL), 1), maxSpeed);
+  const change = limit(subtract(wanted, motion.velocity), SPEED_CHANGE_PER_TICK);
   const velocity = toFloats(add(motion.velocity, change));
   const { position } = motion;
   const edges = replica.edgesNear(
@@ -92,16 +88,15 @@ export class Prediction {
     return this.steers.slice(this.steers.length - Math.min(this.newest - number, most));
   }
 
-  /** Takes the server's word, with id 0 for no herder. Returns the size of the correction. */
-  correct(id: number, truth: Motion, steerNumber: number, nowS: number): number {
+  /** Takes the server's word, with id 0 for no herder. */
+  correct(id: number, truth: Motion, steerNumber: number, nowS: number): void {
     const herder = this.replica.actors.get(id);
     const isNew = this.herder !== herder;
     this.herderId = herder ? id : 0;
     if (!herder) {
-      return 0;
+      return;
     }
     const shown = this.sample(nowS).position;
-    const guessed = this.motion.position;
     this.motion = this.steersAfter(steerNumber).reduce(
       (motion, steer) => stepHerder(motion, steer, herder, this.replica),
       truth,
@@ -113,7 +108,6 @@ export class Prediction {
     if (!isNew && !herder.hasJustJumped(this.replica.tick) && length(gap) < LONGEST_EASED_CM) {
       this.hidden = gap;
     }
-    return isNew ? 0 : distance(guessed, this.motion.position);
   }
 
   sample(nowS: number): Sample {

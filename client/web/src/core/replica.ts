@@ -206,7 +206,7 @@ export class Replica {
     }
     // It may have come back into view, with the despawn of its old handle lost.
     this.remove(this.actors.get(id), "out_of_view");
-    const actor = new Actor(id, handle, this.tick, appearance);
+    const actor = new Actor(id, handle, appearance);
     this.byHandle.set(handle, actor);
     this.actors.set(id, actor);
     this.notices.set(actor, "spawn");

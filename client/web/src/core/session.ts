@@ -15,8 +15,8 @@ import {
 import type { Actor, Value } from "./actor";
 import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
 import { DrawnClock } from "./drawn_clock";
-import { type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
-import { limitLength, Prediction, STEER_FULL } from "./prediction";
+import { limit, type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
+import { Prediction, STEER_FULL } from "./prediction";
 import { Replica, type ReplicaEvents, type Steps } from "./replica";
 
 const PROTOCOL_VERSION = 1;
@@ -47,17 +47,9 @@ export class SessionStatus {
   refusal = "none";
   refusalText = "";
   player = 0;
-  resumed = false;
   ticket: Uint8Array = new Uint8Array();
-  bytesReceived = 0;
-  framesApplied = 0;
-  framesMissed = 0;
-  /** When the last message came. */
-  heardS = 0;
   /** Of the last ping; 0 before the first. */
   roundTripS = 0;
-  /** By how much the last frame corrected the herder. */
-  predictionErrorCm = 0;
 }
 
 type ClientBody = MessageInitShape<typeof ClientMessageSchema>["body"];
@@ -104,7 +96,6 @@ export class Session {
     this.replica = new Replica(options.events ?? {});
     this.prediction = new Prediction(this.replica);
     this.viewpoint = options.spectator ? options.viewpoint : undefined;
-    this.status.heardS = beganS;
     this.status.ticket = options.ticket ?? this.status.ticket;
     if ([options.name, options.team].every((text) => utf8(text ?? "").length <= LIMITS.nameBytes)) {
       this.greet();
@@ -139,7 +130,7 @@ export class Session {
 
   /** A share of top speed along each axis. It holds until it is set again. */
   steer(share: Vec2): void {
-    const { x, y } = scale(limitLength(share, 1), STEER_FULL);
+    const { x, y } = scale(limit(share, 1), STEER_FULL);
     this.wantedSteer = { x: Math.round(x) || 0, y: Math.round(y) || 0 };
   }
 
@@ -172,8 +163,6 @@ export class Session {
     if (this.status.state === "ended") {
       return;
     }
-    this.status.heardS = nowS;
-    this.status.bytesReceived += bytes.length;
     try {
       this.dispatch(unpack(bytes), bytes.length, nowS);
     } catch (error) {
@@ -280,8 +269,8 @@ export class Session {
       this.end("wrong_version", "the server speaks another protocol version");
       return;
     }
-    const { player, resumed, ticket } = welcome;
-    Object.assign(this.status, { state: "joined", player, resumed, ticket: ticket.slice() });
+    const { player, ticket } = welcome;
+    Object.assign(this.status, { state: "joined", player, ticket: ticket.slice() });
     this.steps = welcome;
     this.nextInputS = nowS;
     this.nextPingS = nowS;
@@ -309,8 +298,6 @@ export class Session {
     const shift = BigInt(Math.min(skipped, MISSED_BITS));
     this.missed = BigInt.asUintN(MISSED_BITS, (this.missed << (shift + 1n)) | ((1n << shift) - 1n));
     this.acknowledged = frame.sequence;
-    this.status.framesApplied++;
-    this.status.framesMissed += skipped;
     this.replica.applyFrame(frame, this.steps);
     this.clock.noteFrame(this.replica.tick, nowS);
 
@@ -325,12 +312,7 @@ export class Session {
     insist(Number.isFinite(x + y + vx + vy), "the herder is nowhere");
     this.steerApplied = Math.min(Number(steer), this.prediction.newest);
     const truth = { position: { x, y }, velocity: { x: vx, y: vy } };
-    this.status.predictionErrorCm = this.prediction.correct(
-      Number(actor),
-      truth,
-      this.steerApplied,
-      nowS,
-    );
+    this.prediction.correct(Number(actor), truth, this.steerApplied, nowS);
   }
 }
 
