@@ -8,7 +8,6 @@
 #include <sodium.h>
 
 #include "common/arena.h"
-#include "common/character.h"
 #include "common/memory.h"
 
 enum {
@@ -49,18 +48,8 @@ static Error *end(Client *client, Refusal refusal, const char *reason)
 static void end_refused(Client *client, Refusal refusal, const char *text)
 {
     const char *verb = client->state == CLIENT_JOINED ? "ended the connection" : "refused";
-    Error *error = end(client, refusal, REFUSAL_SPELLINGS[refusal].name);
-    error_set(error, "%s %s: %s", client->options.address.text, verb,
-              text[0] ? text : REFUSAL_SPELLINGS[refusal].text);
-
-    // The words are a stranger's, and are bound for a terminal.
-    for (char *at = error->message; *at;) {
-        Character character = character_read(at);
-        if (!character.is_printable) {
-            memset(at, '?', character.size);
-        }
-        at += character.size;
-    }
+    error_set(end(client, refusal, REFUSAL_SPELLINGS[refusal].name), "%s %s: %s",
+              client->options.address.text, verb, text[0] ? text : REFUSAL_SPELLINGS[refusal].text);
 }
 
 static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
@@ -94,23 +83,29 @@ static void pass_on_probe(void *context, const uint8_t *data, size_t size)
     }
 }
 
-static void on_opened(void *owner, double now_s)
+static void follow_session(Client *client)
 {
-    Client *client = owner;
-    client->waits_since_s = now_s;
-    client->session = session_create(&client->options.session, now_s);
-}
-
-static void on_received(void *owner, const uint8_t *data, size_t size, double now_s)
-{
-    Client *client = owner;
-    session_receive(client->session, data, size, now_s);
     const SessionStatus *status = session_status(client->session);
     if (status->state == SESSION_ENDED) {
         end_refused(client, status->refusal, status->refusal_text);
     } else if (status->state == SESSION_JOINED) {
         client->state = CLIENT_JOINED;
     }
+}
+
+static void on_opened(void *owner, double now_s)
+{
+    Client *client = owner;
+    client->waits_since_s = now_s;
+    client->session = session_create(&client->options.session, now_s);
+    follow_session(client); // it may have had no greeting to send
+}
+
+static void on_received(void *owner, const uint8_t *data, size_t size, double now_s)
+{
+    Client *client = owner;
+    session_receive(client->session, data, size, now_s);
+    follow_session(client);
     if (client->options.received) {
         client->options.received(client->options.context, now_s);
     }
@@ -120,10 +115,8 @@ static void on_received(void *owner, const uint8_t *data, size_t size, double no
 static bool start_over(Client *client)
 {
     Hub *hub = client->options.hub;
-    if (client->session) {
-        session_destroy(client->session);
-        client->session = NULL;
-    }
+    session_destroy(client->session);
+    client->session = NULL;
     return ++client->restarts <= MOST_RESTARTS &&
            hub->type->open(hub, &client->link, &client->options.address);
 }
@@ -193,9 +186,7 @@ void client_destroy(Client *client)
     if (client->owns_hub) {
         hubs_finish(&client->options.hub, 1);
     }
-    if (client->session) {
-        session_destroy(client->session);
-    }
+    session_destroy(client->session);
     arena_free(&client->copies);
     free(client);
 }

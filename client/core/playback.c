@@ -60,10 +60,8 @@ Playback *playback_open(const char *path, ReplicaEvents events, Error *error)
 
 static void drop_session(Playback *playback)
 {
-    if (playback->session) {
-        session_destroy(playback->session);
-        playback->session = NULL;
-    }
+    session_destroy(playback->session);
+    playback->session = NULL;
 }
 
 void playback_close(Playback *playback)

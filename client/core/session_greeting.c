@@ -1,6 +1,7 @@
 // How a session begins and ends: a hello, perhaps a challenge and a second hello, and a welcome. A
 // goodbye may come at any point.
 
+#include "common/character.h"
 #include "core/session_state.h"
 
 // Of the rounding that a welcome asks for.
@@ -101,9 +102,11 @@ void session_receive_goodbye(Session *session, const WireGoodbye *goodbye)
     session_end(session, reason > REFUSAL_NONE && reason < REFUSAL_COUNT ? reason : REFUSAL_OTHER,
                 codec_is_text(goodbye->text, LIMIT_TEXT_BYTES) ? goodbye->text : NULL);
     // It will be printed, and must not be able to move a terminal's cursor.
-    for (char *at = session->status.refusal_text; *at; at++) {
-        if ((uint8_t)*at < ' ' || *at == 0x7F) {
-            *at = ' ';
+    for (char *at = session->status.refusal_text; *at;) {
+        Character character = character_read(at);
+        if (!character.is_printable) {
+            memset(at, ' ', character.size);
         }
+        at += character.size;
     }
 }

@@ -38,10 +38,10 @@ static void a_player_joins_under_their_name_and_leaves(void **state)
     assert_null(session_herder(watcher->session));
 
     replication_refuse(play->network->replication, ann->peer->connection, REFUSAL_KICKED,
-                       "be\x1B[2Jgone");
+                       "be\x1B[2Jgone\xC2\x9B");
     play_run(play, 1);
     assert_refused(ann, REFUSAL_KICKED);
-    assert_string_equal(session_status(ann->session)->refusal_text, "be [2Jgone");
+    assert_string_equal(session_status(ann->session)->refusal_text, "be [2Jgone  ");
     assert_false(client_has(watcher, herder));
 }
 
@@ -230,6 +230,41 @@ static void the_schemas_number_refusals_and_looks_as_the_code_does(void **state)
     }
 }
 
+static void a_second_greeting_with_no_proof_is_not_challenged_again(void **state)
+{
+    use_password(*state);
+    Client *client = play_connect(*state, (PeerOptions){0});
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
+    peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
+    Replication *replication = client->peer->network->replication;
+    replication_refuse(replication, client->peer->connection, REFUSAL_KICKED, NULL);
+    assert_int_equal(replication_status(replication).refusals[REFUSAL_PASSWORD_NEEDED], 1);
+    assert_int_equal(replication_status(replication).refusals[REFUSAL_KICKED], 0);
+}
+
+static void a_first_viewpoint_that_is_nowhere_is_refused(void **state)
+{
+    WirePoint nowhere = DROVER__V1__POINT__INIT;
+    nowhere.x = NAN;
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.spectator = true;
+    hello.viewpoint = &nowhere;
+    assert_refused(greet_with(*state, &CLIENT_MESSAGE(HELLO, .hello = &hello)),
+                   REFUSAL_BAD_MESSAGE);
+}
+
+static void a_new_player_does_not_get_the_number_of_one_who_is_in_the_world(void **state)
+{
+    Play *play = *state;
+    PlayerId next = client_player(play_add_player(play)) + 1;
+    stage_step(play->stage, &(Input){INPUT_JOIN, next, .join.name = "Bot"}, 1);
+    play_run(play, 1);
+    assert_int_equal(client_player(play_add_player(play)), next + 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +278,9 @@ int main(void)
         PLAY_TEST(a_connection_that_says_nothing_is_closed),
         PLAY_TEST(a_message_that_breaks_the_protocol_ends_that_connection_alone),
         PLAY_TEST(the_schemas_number_refusals_and_looks_as_the_code_does),
+        PLAY_TEST(a_second_greeting_with_no_proof_is_not_challenged_again),
+        PLAY_TEST(a_first_viewpoint_that_is_nowhere_is_refused),
+        PLAY_TEST(a_new_player_does_not_get_the_number_of_one_who_is_in_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
