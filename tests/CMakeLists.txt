@@ -1,6 +1,6 @@
 # Labels choose what runs where:
 #   heavy    slow, or needs large tools; only with ./dev test --all
-#   long     simulates too much to be worth repeating under a sanitizer
+#   long     simulates too much to be worth repeating under a sanitizer, or for coverage
 #   threads  runs several threads; the only tests repeated under ThreadSanitizer
 
 drover_need(CMOCKA cmocka)

@@ -16,7 +16,8 @@ COMPILER = re.search(r"^CMAKE_C_COMPILER:\w+=(.*)", CACHE, re.MULTILINE)[1]
 FLAGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 if harness.SANITIZED:
     FLAGS.append(f"-fsanitize={os.environ['DROVER_SANITIZE']}")
-if "DROVER_COVERAGE:BOOL=ON" in CACHE:
+COUNTED = "DROVER_COVERAGE:BOOL=ON" in CACHE
+if COUNTED:
     FLAGS.append("--coverage")
 
 PADDOCK = """
@@ -79,6 +80,8 @@ class Installed(SystemTest):
         self.assert_plays(self.folder / "build/dog-static", static=True)
 
     def test_either_library_offers_the_headers_functions_and_nothing_else(self):
+        if COUNTED:
+            self.skipTest("gcov adds symbols of its own")
         header = (self.prefix / "include/drover.h").read_text()
         declared = set(re.findall(r"^DROVER_API [^(]*?(\w+)\(", header, re.MULTILINE))
         self.assertIn("drover_connect", declared)
