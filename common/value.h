@@ -16,6 +16,12 @@ typedef enum ValueType {
     VALUE_TEXT,
 } ValueType;
 
+// For messages: "must be ...".
+static inline const char *value_type_name(ValueType type)
+{
+    return type == VALUE_NUMBER ? "a number" : type == VALUE_BOOLEAN ? "true or false" : "text";
+}
+
 typedef struct Value {
     ValueType type;
     union {

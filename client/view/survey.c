@@ -93,7 +93,7 @@ static bool rides_on(const Replica *replica, const ReplicaActor *actor, const Re
 bool survey_has_world(const Session *session)
 {
     const ReplicaWorld *world = session ? replica_world(session_replica(session)) : NULL;
-    return world && world->scene_serial != 0 && world->standing.team_count > 0;
+    return world && world->scene_serial != 0;
 }
 
 void survey_session(Sight *sight, const Session *session, double tick, double now_s, float seconds)

@@ -151,8 +151,6 @@ static bool check_name(const char *name, Error *error)
 
 bool property_set(World *world, Slot slot, const char *name, Value value, Error *error)
 {
-    static const char *const TYPE_NAMES[] = {
-        [VALUE_NUMBER] = "a number", [VALUE_BOOLEAN] = "true or false", [VALUE_TEXT] = "text"};
     if (!check_name(name, error)) {
         return false;
     }
@@ -171,7 +169,7 @@ bool property_set(World *world, Slot slot, const char *name, Value value, Error 
         }
     } else if (old.type != value.type) {
         return error_set(error, "property \"%s\" is %s, and cannot become %s", name,
-                         TYPE_NAMES[old.type], TYPE_NAMES[value.type]);
+                         value_type_name(old.type), value_type_name(value.type));
     }
     store_property(world, slot, name, value, false);
     return true;

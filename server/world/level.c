@@ -24,9 +24,8 @@ void level_load(World *world)
     level->restart_is_due = false;
     SYSTEMS_CALL(scene_loading, world)
     Error error;
-    if (!actors_load(world, world->scene->actors, NO_SYMBOL, &error)) {
-        event_refuse(world, NO_SLOT, (Place){0}, error.message);
-    }
+    bool fits = actors_load(world, world->scene->actors, NO_SYMBOL, &error);
+    assert(fits); // the scene's actors were counted as it was checked
     SYSTEMS_CALL(scene_loaded, world)
     events_deliver(world);
 }
@@ -60,33 +59,37 @@ static uint32_t find_loaded(const Level *level, Symbol section)
     return index;
 }
 
+// An action that names no section of the scene is refused as its keys are read.
+static const SectionDef *find_section(const Scene *scene, const char *name)
+{
+    uint32_t index = 0;
+    while (strcmp(scene->sections[index].name, name) != 0) {
+        index++;
+        assert(index < scene->section_count);
+    }
+    return &scene->sections[index];
+}
+
 static bool verb_load(World *world, const Action *action, Slot slot, const ActionContext *context,
                       Error *error)
 {
     (void)slot, (void)context;
     Level *level = world->states[SYSTEM_LEVEL];
-    for (uint32_t i = 0; i < world->scene->section_count; i++) {
-        const SectionDef *section = &world->scene->sections[i];
-        if (strcmp(section->name, action->section) != 0) {
-            continue;
-        }
-        Symbol name = symbol_intern(world, section->name);
-        if (find_loaded(level, name) < level->loaded.count || actors_are_all_going(world)) {
-            return true;
-        }
-        level->load_count = level->counted_tick == world->tick ? level->load_count + 1 : 1;
-        level->counted_tick = world->tick;
-        if (level->load_count > MOST_LOADS_A_TICK) {
-            return error_set(error, "at most %d sections can load in a tick", MOST_LOADS_A_TICK);
-        }
-        ARRAY_PUSH(&level->loaded, name);
-        if (actors_load(world, section->actors, name, error)) {
-            return true;
-        }
+    Symbol name = symbol_intern(world, action->section);
+    if (find_loaded(level, name) < level->loaded.count || actors_are_all_going(world)) {
+        return true;
+    }
+    level->load_count = level->counted_tick == world->tick ? level->load_count + 1 : 1;
+    level->counted_tick = world->tick;
+    if (level->load_count > MOST_LOADS_A_TICK) {
+        return error_set(error, "at most %d sections can load in a tick", MOST_LOADS_A_TICK);
+    }
+    ARRAY_PUSH(&level->loaded, name);
+    if (!actors_load(world, find_section(world->scene, action->section)->actors, name, error)) {
         level->loaded.count--;
         return false;
     }
-    return error_set(error, "there is no section \"%s\"", action->section);
+    return true;
 }
 
 static bool verb_unload(World *world, const Action *action, Slot slot, const ActionContext *context,

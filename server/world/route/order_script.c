@@ -7,9 +7,6 @@
 #include "world/script/sandbox.h"
 #include "world/script/values.h"
 
-static const char *const TYPE_NAMES[] = {
-    [VALUE_NUMBER] = "a number", [VALUE_BOOLEAN] = "true or false", [VALUE_TEXT] = "text"};
-
 typedef struct Field {
     const char *name;
     int type;
@@ -203,7 +200,7 @@ static bool check_setting(const PropertyDef *given, PropertyList declared, const
             return true;
         } else {
             problems_error(problems, given->place, "\"%s\" must be %s", given->name,
-                           TYPE_NAMES[parameter->value.type]);
+                           value_type_name(parameter->value.type));
             return false;
         }
     }

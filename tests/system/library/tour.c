@@ -200,6 +200,8 @@ static void play(DroverClient *client, Heard *heard)
                       heard->changes[DROVER_TELEPORTED] == 1 && heard->ledger_changes == 1);
     CHECK(actor_of(client, heard->lamp).parent == heard->crate);
     DroverPose lamp;
+    CHECK(!drover_get_pose(client, heard->moth, 0, &lamp) &&
+          !drover_get_pose(client, heard->lamp, NAN, &lamp));
     CHECK(drover_get_pose(client, heard->lamp, (double)world_of(client).tick, &lamp));
     CHECK(hypotf(lamp.x - 1500, lamp.y - 3100) <= 2);
 }

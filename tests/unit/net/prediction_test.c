@@ -165,6 +165,18 @@ static void a_ping_measures_the_round_trip(void **state)
     assert_near(session_status(client->session)->round_trip_s, 0.2, 1e-4);
 }
 
+static void a_herder_that_is_carried_is_drawn_on_its_carrier_however_it_is_steered(void **state)
+{
+    Play *play = *state;
+    Client *client = play_add_player(play);
+    ActorId cart = stage_spawn(play->stage, from_middle(500, 0));
+    stage_attach(play->stage, session_herder(client->session)->id, cart, (Vec2){0, 100}, 0);
+    session_steer(client->session, (Steer){-127, 0});
+    play_run(play, 20);
+    Vec2 drawn = session_predicted_herder(client->session, play->network->now_s).position;
+    assert_near(vec2_distance(drawn, from_middle(500, 100)), 0, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +188,7 @@ int main(void)
         PLAY_TEST(absurd_steers_sent_too_fast_gain_no_speed),
         PLAY_TEST(prediction_holds_when_the_next_step_overlaps_publishing),
         PLAY_TEST(a_ping_measures_the_round_trip),
+        PLAY_TEST(a_herder_that_is_carried_is_drawn_on_its_carrier_however_it_is_steered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -227,6 +227,14 @@ static void broken_script_is_an_error_if_it_is_used_and_else_a_warning(void **st
                    "must give each a name and a default");
     expect_problem(WITH_ORDER("back"), "return {next = print, parameters = {bypass = 'all'}}",
                    "\"bypass\" must be");
+    expect_problem(WITH_ORDER("back"), "return {next = print, parameters = {type = 1}}",
+                   "cannot be named \"type\"");
+    expect_problem(WITH_ORDER("back"), "return {next = print, parameters = {retry_delay = -1}}",
+                   "must be a number of seconds");
+    expect_problem(WITH_ORDER("back"), "return {next = print, parameters = {stride = {}}}",
+                   "the default of \"stride\" must be");
+    expect_problem(WITH_ORDER("back"), "return {next = print,\ncheck = function() error('no') end}",
+                   "orders/back.lua:2:1: error: no");
 }
 
 static void new_scene_starts_its_routes_afresh_on_its_own_points(void **state)
@@ -318,6 +326,26 @@ static void points_behave_as_any_other_list(void **state)
     arena_free(&arena);
 }
 
+static void bad_order_that_only_a_script_or_an_admin_names_is_reported_then(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(
+        YARD SIX_POINTS ADA("points: " ALL_SIX) "- {at: [1, 1], script: maker.lua}",
+        "orders/broken.lua", "return {}", "maker.lua",
+        "return {begin_play = function()\n"
+        "  world.spawn {name = 'bob', route = {points = {'1'}, order = 'broken'}}\n"
+        "  world.spawn {name = 'cy', route = {points = {'1'}, order = {type = 'steps', x = 1}}}\n"
+        "end}",
+        NULL);
+    rig_do(&rig, "{do: override, actors: [ada], order: broken}");
+    assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, "bob"), "\"next\" must be a function");
+    assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, "cy"), "has no parameter \"x\"");
+    assert_contains(rig_texts(&rig, EVENT_REFUSED, NULL), "\"next\" must be a function");
+    assert_string_equal(first_targets(&rig, "ada", 3), "1 2 3");
+    assert_int_equal(rig_count(&rig, EVENT_GO, "bob") + rig_count(&rig, EVENT_GO, "cy"), 0);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +364,7 @@ int main(void)
         cmocka_unit_test(patrol_shows_each_order_a_queue_and_the_bell),
         cmocka_unit_test(script_that_answers_its_route_with_go_next_cannot_hang_a_tick),
         cmocka_unit_test(points_behave_as_any_other_list),
+        cmocka_unit_test(bad_order_that_only_a_script_or_an_admin_names_is_reported_then),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -345,6 +345,21 @@ static void vehicle_that_asks_early_is_turned_by_the_points_override(void **stat
     rig_close(&rig);
 }
 
+static void vehicle_that_was_told_of_the_end_can_still_be_sent_past_a_point(void **state)
+{
+    (void)state;
+    Rig rig = yard_open("- {name: a, at: [3000, 1000], control_point: {}}\n"
+                        "- {name: b, at: [4500, 1000], control_point: {}}\n"
+                        "- {name: car, at: [1000, 1000], vehicle: {},\n"
+                        "   route: {points: [a, b], order: {type: sequential, looped: false}}}\n");
+    rig_run(&rig, 2);
+    assert_string_equal(rig_texts(&rig, EVENT_GO, "car"), "a b");
+    rig_do(&rig, "{do: go_next, actors: [car]}");
+    run_until(&rig, EVENT_FINISH, "car", 1);
+    assert_string_equal(rig_texts(&rig, EVENT_ARRIVE, "car"), "b");
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +385,7 @@ int main(void)
         cmocka_unit_test(vehicle_asks_no_further_than_a_point_with_other_actions),
         cmocka_unit_test(vehicle_that_laps_its_own_claim_takes_one_seat),
         cmocka_unit_test(vehicle_that_asks_early_is_turned_by_the_points_override),
+        cmocka_unit_test(vehicle_that_was_told_of_the_end_can_still_be_sent_past_a_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

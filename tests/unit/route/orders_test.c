@@ -271,6 +271,16 @@ static void distances_are_those_of_when_the_route_started(void **state)
     rig_close(&rig);
 }
 
+static void random_order_leaves_out_the_point_that_it_is_at_though_it_is_listed_twice(void **state)
+{
+    (void)state;
+    Rig rig = yard_open(SIX_POINTS ADA("points: ['2', '1', '2', '3', '6']"));
+    run_until(&rig, EVENT_GO, "ada", 3);
+    rig_do(&rig, "{do: override, actors: [ada], order: {type: random, nearest: 1}}");
+    assert_string_equal(first_targets(&rig, "ada", 4), "2 1 2 1");
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,6 +294,7 @@ int main(void)
         cmocka_unit_test(priority_in_range_draws_evenly_from_the_best_of_the_nearest),
         cmocka_unit_test(priority_always_draws_evenly_from_the_nearest_of_the_best),
         cmocka_unit_test(distances_are_those_of_when_the_route_started),
+        cmocka_unit_test(random_order_leaves_out_the_point_that_it_is_at_though_it_is_listed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -221,6 +221,51 @@ static void lists_that_would_reach_too_many_actors_in_a_tick_go_on_in_the_next(v
     rig_close(&rig);
 }
 
+static void only_the_properties_that_net_names_are_for_the_owner(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(
+        "world: {size: [900, 900]}\nactors:\n"
+        "- {at: [1, 1], properties: {gold: 1}, net: {owner_properties: [map, gold]}, name: a}",
+        NULL);
+    rig_do(&rig, "{do: set, actors: [a], properties: {hat: 1, map: 1}}");
+    const ViewDetail *detail = view_detail(rig.view, 0);
+    assert_int_equal(detail->property_count, 3);
+    for (uint32_t i = 0; i < 3; i++) {
+        const char *name = rig.view->symbols.items[detail->properties[i].name];
+        assert_int_equal(detail->properties[i].owner_only, strcmp(name, "hat") != 0);
+    }
+    rig_close(&rig);
+}
+
+static void delayed_action_does_not_outlast_its_scene(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [900, 900]}", NULL);
+    rig_do(&rig, "{do: score, points: 5, delay: 1}");
+    world_replace_scene(rig.world, rig.scene);
+    rig_run(&rig, 1);
+    rig_do(&rig, "{do: score, points: 5, delay: 1}");
+    rig_save_and_restore(&rig);
+    rig_run(&rig, 2 * TICKS_PER_SECOND);
+    assert_int_equal(rig.view->standing.teams[0].score, 5);
+    rig_close(&rig);
+}
+
+static void trigger_that_is_stopped_or_gone_lets_its_time_pass(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [900, 900]}\nactors:\n"
+                       "- {name: stopped, trigger: {after: 1, active: false}}\n"
+                       "- {name: gone, trigger: {after: 1}, lifespan: 0.5}\n"
+                       "- {name: plain, trigger: {after: 1}}",
+                       NULL);
+    rig_run(&rig, 2 * TICKS_PER_SECOND);
+    assert_int_equal(rig_count(&rig, EVENT_FIRE, "plain"), 1);
+    assert_int_equal(rig_count(&rig, EVENT_FIRE, NULL), 1);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +280,9 @@ int main(void)
         cmocka_unit_test(burst_of_fires_is_spread_over_ticks_and_none_is_lost),
         cmocka_unit_test(loop_keeps_its_period_and_with_no_wait_goes_round_once_a_tick),
         cmocka_unit_test(lists_that_would_reach_too_many_actors_in_a_tick_go_on_in_the_next),
+        cmocka_unit_test(only_the_properties_that_net_names_are_for_the_owner),
+        cmocka_unit_test(delayed_action_does_not_outlast_its_scene),
+        cmocka_unit_test(trigger_that_is_stopped_or_gone_lets_its_time_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

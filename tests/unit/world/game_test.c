@@ -197,6 +197,31 @@ static void replaced_scene_keeps_the_players(void **state)
     rig_close(&other);
 }
 
+static void players_whose_team_an_edit_took_away_are_dealt_to_the_others(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [9000, 9000]}\ngame: {teams: [a, b, c]}", NULL);
+    Rig edited = rig_open("world: {size: [9000, 9000]}\ngame: {teams: [a, b]}", NULL);
+    rig_join(&rig, 1, "c", false);
+    rig_join(&rig, 2, "c", false);
+    world_replace_scene(rig.world, edited.scene);
+    rig_run(&rig, 1);
+    assert_int_equal(view_find_player(rig.view, 1)->team, 0);
+    assert_int_equal(view_find_player(rig.view, 2)->team, 1);
+    rig_close(&rig);
+    rig_close(&edited);
+}
+
+static void second_join_of_one_player_changes_nothing(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [9000, 9000]}", NULL);
+    ActorId herder = rig_join(&rig, 1, NULL, false);
+    assert_int_equal(rig_join(&rig, 1, NULL, false), herder);
+    assert_int_equal(rig.view->actor_count, 1);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +235,8 @@ int main(void)
         cmocka_unit_test(teams_have_their_own_starts_pens_and_scores),
         cmocka_unit_test(herder_goes_with_its_player_and_comes_back_if_destroyed),
         cmocka_unit_test(replaced_scene_keeps_the_players),
+        cmocka_unit_test(players_whose_team_an_edit_took_away_are_dealt_to_the_others),
+        cmocka_unit_test(second_join_of_one_player_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
