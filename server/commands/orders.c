@@ -1,6 +1,7 @@
 // drover orders: lists the move orders that a scene can use.
 
 #include "commands/commands.h"
+#include "common/character.h"
 #include "common/json.h"
 #include "host/scene_open.h"
 #include "world/route/catalogue.h"
@@ -8,10 +9,10 @@
 // A script's own words must not reach the terminal as commands to it.
 static void print_plainly(const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        bool is_upper_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        at += is_upper_control;
-        putchar(is_upper_control || *at < ' ' || *at == 0x7F ? ' ' : *at);
+    while (*text) {
+        Character character = character_read(text);
+        printf("%.*s", (int)character.size, character.is_printable ? text : " ");
+        text += character.size;
     }
 }
 

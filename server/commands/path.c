@@ -64,7 +64,7 @@ static int answer_queries(Nav *nav, float radius, PathPicture *picture)
     }
     json_free(&json);
     if (read == QUERY_BAD) {
-        log_error(&LOG, "standard input, line %" PRIu64 ": %s", reader.line_number, error.message);
+        log_error(&LOG, "standard input, line %" PRIu64 ": %s", reader.lines.number, error.message);
         return EXIT_BAD_INPUT;
     }
     return EXIT_DONE;

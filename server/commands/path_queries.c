@@ -1,5 +1,5 @@
 // No one says how a file's columns are separated, so each line is split in every usual way, and is
-// a query if one of them gives four numbers. Only ASCII matters, so nothing else is decoded.
+// a query if one of them gives four numbers.
 
 #include "commands/path_queries.h"
 
@@ -33,90 +33,8 @@ typedef struct Row {
 
 void query_reader_start(QueryReader *reader, FILE *file)
 {
-    *reader = (QueryReader){.file = file, .columns = {0, 1, 2, 3}, .unread_count = 2};
-    int first = reader->unread[1] = getc(file);
-    int second = reader->unread[0] = first == EOF ? EOF : getc(file);
-    if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0)) {
-        reader->encoding = QUERY_UTF16LE;
-    } else if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0)) {
-        reader->encoding = QUERY_UTF16BE;
-    }
-}
-
-static int read_byte(QueryReader *reader)
-{
-    return reader->unread_count > 0 ? reader->unread[--reader->unread_count] : getc(reader->file);
-}
-
-static int read_utf16(QueryReader *reader)
-{
-    int first = read_byte(reader), second = first == EOF ? EOF : read_byte(reader);
-    if (second == EOF) {
-        return EOF;
-    }
-    return reader->encoding == QUERY_UTF16LE ? second << 8 | first : first << 8 | second;
-}
-
-static int read_utf8(QueryReader *reader)
-{
-    int code = read_byte(reader);
-    if (code < 0xC0) {
-        return code;
-    }
-    int more = code < 0xE0 ? 1 : code < 0xF0 ? 2 : 3;
-    for (code &= 0x3F >> more; more > 0; more--) {
-        int byte = read_byte(reader);
-        if ((byte & 0xC0) != 0x80) {
-            reader->unread[reader->unread_count++] = byte;
-            return '?';
-        }
-        code = code << 6 | (byte & 0x3F);
-    }
-    return code;
-}
-
-// The ASCII character that it stands for, or 0 if it is to be left out.
-static char plain_character(int code)
-{
-    switch (code) {
-    case 0xFEFF: // a byte-order mark
-    case 0x200B: // a space of no width
-    case 0x1A:   // the end of a file, to DOS
-        return 0;
-    case 0xA0:
-    case 0x202F:
-        return ' ';
-    case 0x2212:
-        return '-';
-    default:
-        return (char)(code == '\t' || (code >= ' ' && code <= '~') ? code : '?');
-    }
-}
-
-// What does not fit is dropped, and marked so that a number cut short is none.
-static bool read_line(QueryReader *reader)
-{
-    size_t size = 0;
-    int code;
-    while ((code = reader->encoding == QUERY_UTF8 ? read_utf8(reader) : read_utf16(reader)) !=
-           EOF) {
-        bool completes_break = code == '\n' && reader->after_return;
-        reader->after_return = code == '\r';
-        if (completes_break) {
-            continue;
-        }
-        if (code == '\n' || code == '\r') {
-            break;
-        }
-        if (size + 1 == sizeof reader->line) {
-            reader->line[size - 1] = '?';
-        } else if (plain_character(code)) {
-            reader->line[size++] = plain_character(code);
-        }
-    }
-    reader->line[size] = '\0';
-    reader->line_number += code != EOF || size > 0;
-    return code != EOF || size > 0;
+    *reader = (QueryReader){.columns = {0, 1, 2, 3}};
+    line_reader_start(&reader->lines, file);
 }
 
 static Field trim(const char *start, const char *end)
@@ -183,13 +101,13 @@ static int count_numbers(const QueryReader *reader, const Row *row, bool comma_i
 // passed over, nor "1 050" be taken for two numbers.
 static bool tabs_part_cells(const QueryReader *reader, const Row *words)
 {
-    Row cells = split(reader->line, '\t');
+    Row cells = split(reader->lines.text, '\t');
     int filled = 0;
     for (int i = 0; i < cells.count; i++) {
         filled += cells.fields[i].size > 0;
     }
     return (filled >= QUERY_COLUMNS && filled < words->count) ||
-           (strstr(reader->line, "\t\t") &&
+           (strstr(reader->lines.text, "\t\t") &&
             (words->count > QUERY_COLUMNS || reader->has_more_columns));
 }
 
@@ -199,7 +117,7 @@ static Row best_split(const QueryReader *reader)
     Row best = {0};
     int best_score = -1;
     for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
-        Row row = split(reader->line, SEPARATORS[i]);
+        Row row = split(reader->lines.text, SEPARATORS[i]);
         if (SEPARATORS[i] == ' ' && tabs_part_cells(reader, &row)) {
             continue;
         }
@@ -229,9 +147,9 @@ static int find_column(const Row *row, const char *name)
 static void take_header(QueryReader *reader)
 {
     reader->heading_count++;
-    memcpy(reader->header, reader->line, sizeof reader->header);
+    memcpy(reader->header, reader->lines.text, sizeof reader->header);
     for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
-        Row row = split(reader->line, SEPARATORS[i]);
+        Row row = split(reader->lines.text, SEPARATORS[i]);
         int columns[QUERY_COLUMNS], found = 0;
         while (found < QUERY_COLUMNS &&
                (columns[found] = find_column(&row, COLUMN_NAMES[found])) >= 0) {
@@ -296,12 +214,40 @@ static void explain(const QueryReader *reader, const Row *row, Error *error)
     }
 }
 
+// In "1,5, 2,5, 3, 4" the commas that have no space after them are likely to be decimal ones.
+static bool check_commas(const QueryReader *reader, Error *error)
+{
+    Row words = split(reader->lines.text, ' ');
+    for (Field *word = words.fields; word < words.fields + words.count; word++) {
+        word->size -= word->size > 0 && word->text[word->size - 1] == ',';
+    }
+    double values[QUERY_COLUMNS];
+    if (!strstr(reader->lines.text, ", ") ||
+        count_numbers(reader, &words, true, values) < QUERY_COLUMNS ||
+        count_numbers(reader, &words, false, values) == QUERY_COLUMNS) {
+        return true;
+    }
+    explain(reader, &words, error);
+    return false;
+}
+
+// A spreadsheet's errors start with # too, and a row that is passed over shifts every answer.
+static bool is_comment(const char *text)
+{
+    static const char *const ERRORS[] = {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < COUNT_OF(ERRORS); i++) {
+        if (strncmp(text, ERRORS[i], strlen(ERRORS[i])) == 0) {
+            return false;
+        }
+    }
+    return text[0] == '#' || text[0] == '`';
+}
+
 QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *error)
 {
-    while (read_line(reader)) {
-        char first = reader->line[strspn(reader->line, " \t,;|\"")];
-        if (first == '\0' || first == '#' || first == '`' ||
-            strcmp(reader->line, reader->header) == 0) {
+    while (line_reader_next(&reader->lines)) {
+        const char *line = reader->lines.text, *start = line + strspn(line, " \t,;|\"");
+        if (!*start || is_comment(start) || strcmp(line, reader->header) == 0) {
             continue;
         }
         Row row = best_split(reader);
@@ -311,18 +257,19 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
             *from = (Vec2){(float)values[0], (float)values[1]};
             *to = (Vec2){(float)values[2], (float)values[3]};
             reader->query_count++;
-            return check_points(reader, &row, error) ? QUERY_READ : QUERY_BAD;
+            return check_points(reader, &row, error) && check_commas(reader, error) ? QUERY_READ
+                                                                                    : QUERY_BAD;
         }
-        bool is_heading =
-            (!strchr("0123456789+-.", first) || !strpbrk(reader->line, "0123456789")) &&
-            count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
+        bool is_heading = *start != '#' &&
+                          (!strchr("0123456789+-.", *start) || !strpbrk(line, "0123456789")) &&
+                          count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
         if (reader->query_count > 0 || !is_heading) {
             explain(reader, &row, error);
             return QUERY_BAD;
         }
         take_header(reader);
     }
-    if (ferror(reader->file)) {
+    if (ferror(reader->lines.file)) {
         error_set(error, "cannot read the queries: %s", strerror(errno));
         return QUERY_BAD;
     }

@@ -69,16 +69,6 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
     return flags_parse(&line, argc, argv, status);
 }
 
-static bool is_built_in(const char *scene_name)
-{
-    for (uint32_t i = 0; scene_builtin_name(i); i++) {
-        if (strcmp(scene_name, scene_builtin_name(i)) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static int check_and_serve(ServeFlags *flags)
 {
     HostOptions *options = &flags->options;
@@ -107,7 +97,7 @@ static int check_and_serve(ServeFlags *flags)
     }
 
     Log log = {.program = PROGRAM, .format = (LogFormat)flags->log_format};
-    if (options->watch && is_built_in(options->scene_name)) {
+    if (options->watch && scene_is_builtin(options->scene_name)) {
         log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
         options->watch = false;
     }

@@ -99,7 +99,7 @@ typedef struct TriggerDef {
 // A file that the scene was made from.
 typedef struct SceneFile {
     const char *path;  // as messages name it
-    const char *bytes; // with no byte-order mark, never UTF-16, and followed by a zero
+    const char *bytes; // tidy UTF-8 (see typography.h), followed by its only zero
     size_t size;
 } SceneFile;
 

@@ -1,20 +1,20 @@
-// Every file is text, and is turned into UTF-8 with no byte-order mark as it is opened, so that no
-// reader need care how an editor saved it.
+// Every file is text, and is turned into tidy UTF-8 as it is opened, so that no reader need care
+// how an editor saved it.
 
 #include "scene/files.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/embedded.h"
 #include "common/limits.h"
+#include "scene/encoding.h"
 #include "scene/scene.h"
+#include "scene/typography.h"
 
 extern const EmbeddedFile SCENE_BUILTIN_FILES[];
 
@@ -87,44 +87,30 @@ static bool fetch(Files *files, SceneFile *file, Error *error)
     return fine;
 }
 
-// With no mark, the zero half of a first character that is ASCII gives UTF-16 away.
-static const char *wide_encoding(const SceneFile *file)
+// As the disk or the list spells it.
+static const char *true_path(Files *files, const char *path)
 {
-    const uint8_t *start = (const uint8_t *)file->bytes;
-    if (file->size < 2) {
-        return NULL;
+    if (!files->given) {
+        return starts_with(path, BUILTIN_FOLDER) ? path : path_on_disk(files->arena, path);
     }
-    if ((start[0] == 0xFF && start[1] == 0xFE) || (start[0] != 0 && start[1] == 0)) {
-        return "UTF-16LE";
+    const char *alike = path;
+    for (uint32_t i = 0; i < files->given_count; i++) {
+        const char *given = files->given[i].path;
+        if (strcmp(given, path) == 0) {
+            return path;
+        }
+        alike = paths_are_alike(given, path) ? given : alike;
     }
-    if ((start[0] == 0xFE && start[1] == 0xFF) || (start[0] == 0 && start[1] != 0)) {
-        return "UTF-16BE";
-    }
-    return NULL;
+    return alike;
 }
 
-static bool make_utf8(Arena *arena, SceneFile *file, Error *error)
+static bool read_text_file(Files *files, SceneFile *file, Error *error)
 {
-    const char *encoding = wide_encoding(file);
-    if (encoding) {
-        iconv_t converter = iconv_open("UTF-8", encoding);
-        if ((intptr_t)converter == -1) {
-            return error_set(error, "it is UTF-16; save it as UTF-8");
-        }
-        size_t left = file->size, room = file->size / 2 * 3;
-        char *from = (char *)file->bytes, *to = arena_allocate(arena, room + 1, 1);
-        file->bytes = to;
-        iconv(converter, &from, &left, &to, &room);
-        iconv_close(converter);
-        file->size = (size_t)(to - file->bytes);
-        if (left > 0) {
-            return error_set(error, "it is not text, or is UTF-16 that is damaged or cut off");
-        }
+    if (!fetch(files, file, error) ||
+        !encoding_make_utf8(files->arena, file, files->problems, error)) {
+        return false;
     }
-    while (starts_with(file->bytes, "\xEF\xBB\xBF")) {
-        file->bytes += 3;
-        file->size -= 3;
-    }
+    typography_tidy(files->arena, file);
     return check_size(file->size, error);
 }
 
@@ -134,26 +120,31 @@ const SceneFile *files_open(Files *files, const char *path, const char *what, Pl
     if (index != NAME_ABSENT) {
         return files->opened.items[index];
     }
-    SceneFile *file = ARENA_NEW(files->arena, SceneFile, 1);
-    file->path = arena_copy_text(files->arena, path);
+    path = arena_copy_text(files->arena, path);
+    SceneFile file = {.path = arena_copy_text(files->arena, true_path(files, path))};
+    index = name_map_get(&files->opened_paths, file.path);
     Error error;
-    if (!fetch(files, file, &error) || !make_utf8(files->arena, file, &error)) {
-        problems_error(files->problems, asked_at, "cannot read the %s \"%.400s\": %s", what, path,
-                       error.message);
+    if (index == NAME_ABSENT && !read_text_file(files, &file, &error)) {
+        bool has_escape = strpbrk(path, "\a\b\t\n\v\f\r\033");
+        problems_error(files->problems, asked_at, "cannot read the %s \"%.400s\": %s%s", what, path,
+                       error.message, has_escape ? BACKSLASH_ADVICE : "");
         return NULL;
     }
-    name_map_set(&files->opened_paths, file->path, files->opened.count);
-    ARRAY_PUSH(&files->opened, file);
-    return file;
+    if (index == NAME_ABSENT) {
+        index = files->opened.count;
+        ARRAY_PUSH(&files->opened, arena_copy(files->arena, &file, sizeof file));
+        name_map_set(&files->opened_paths, file.path, index);
+    }
+    name_map_set(&files->opened_paths, path, index);
+    return files->opened.items[index];
 }
 
-static void offer_path(const char *path, const char *folder, const char *extension, Paths *paths)
+static void offer_path(Arena *arena, const char *path, const char *folder, const char *extension,
+                       Paths *paths)
 {
-    if (!starts_with(path, folder)) {
-        return;
-    }
-    const char *name = path + strlen(folder);
-    if (name[0] != '.' && !strchr(name, '/') && path_has_extension(name, extension)) {
+    const char *name = path_name(path);
+    if (name[0] != '.' && path_has_extension(name, extension) &&
+        paths_are_alike(arena_format(arena, "%.*s", (int)(name - path), path), folder)) {
         ARRAY_PUSH(paths, path);
     }
 }
@@ -170,19 +161,20 @@ void files_list(Files *files, const char *folder, const char *extension, Paths *
     bool has_own_builtins = false;
     for (uint32_t i = 0; i < files->given_count; i++) {
         has_own_builtins = has_own_builtins || starts_with(files->given[i].path, BUILTIN_FOLDER);
-        offer_path(files->given[i].path, folder, extension, paths);
+        offer_path(files->arena, files->given[i].path, folder, extension, paths);
     }
     bool is_builtin = starts_with(folder, BUILTIN_FOLDER);
     for (const EmbeddedFile *builtin = SCENE_BUILTIN_FILES;
          is_builtin && !has_own_builtins && builtin->path; builtin++) {
         const char *path = arena_format(files->arena, BUILTIN_FOLDER "%s", builtin->path);
-        offer_path(path, folder, extension, paths);
+        offer_path(files->arena, path, folder, extension, paths);
     }
+    folder = true_path(files, folder);
     DIR *directory = is_builtin || files->given ? NULL : opendir(folder);
     if (directory) {
         for (const struct dirent *entry; (entry = readdir(directory));) {
             const char *path = arena_format(files->arena, "%s%s", folder, entry->d_name);
-            offer_path(path, folder, extension, paths);
+            offer_path(files->arena, path, folder, extension, paths);
         }
         closedir(directory);
     }
@@ -197,37 +189,6 @@ void files_free(Files *files)
     name_map_free(&files->opened_paths);
 }
 
-const char *path_beside(Arena *arena, const char *beside, const char *path)
-{
-    while (starts_with(path, "./")) {
-        path += 2;
-    }
-    const char *slash = path[0] == '/' ? NULL : strrchr(beside, '/');
-    int folder_size = slash ? (int)(slash + 1 - beside) : 0;
-    char *joined = arena_format(arena, "%.*s%s", folder_size, beside, path);
-    for (char *at = joined + folder_size; (at = strchr(at, '\\'));) {
-        *at = '/';
-    }
-    return joined;
-}
-
-bool path_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-const char *path_stem(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    char *stem = arena_copy_text(arena, slash ? slash + 1 : path);
-    char *dot = strrchr(stem, '.');
-    if (dot && dot > stem) {
-        *dot = '\0';
-    }
-    return stem;
-}
-
 Place file_place_at(const SceneFile *file, size_t offset)
 {
     Place place = {file->path, 1, 1};
@@ -237,6 +198,15 @@ Place file_place_at(const SceneFile *file, size_t offset)
         place.column = is_break ? 1 : place.column + (((uint8_t)file->bytes[i] & 0xC0) != 0x80);
     }
     return place;
+}
+
+const char *file_line(const SceneFile *file, uint32_t number)
+{
+    const char *line = file->bytes;
+    for (uint32_t i = 1; i < number && strchr(line, '\n'); i++) {
+        line = strchr(line, '\n') + 1;
+    }
+    return line;
 }
 
 const char *scene_builtin_name(uint32_t index)

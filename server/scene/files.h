@@ -5,10 +5,13 @@
 
 #include "scene/description.h"
 #include "scene/name_map.h"
+#include "scene/paths.h"
 #include "scene/problems.h"
 
 // The folder that built-in files appear to be in.
 #define BUILTIN_FOLDER "(built-in)/"
+
+#define BACKSLASH_ADVICE "; between double quotes \\ starts an escape, so write a path with /"
 
 typedef ARRAY(const char *) Paths;
 
@@ -27,11 +30,6 @@ const SceneFile *files_open(Files *files, const char *path, const char *what, Pl
 void files_list(Files *files, const char *folder, const char *extension, Paths *paths);
 void files_free(Files *files);
 
-// What a path that is written in the file `beside` refers to.
-const char *path_beside(Arena *arena, const char *beside, const char *path);
-// In any letter case.
-bool path_has_extension(const char *path, const char *extension);
-// Its name without folder or extension.
-const char *path_stem(Arena *arena, const char *path);
-
 Place file_place_at(const SceneFile *file, size_t offset);
+// The text from the start of that line, or of the last.
+const char *file_line(const SceneFile *file, uint32_t number);

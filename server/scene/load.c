@@ -7,6 +7,7 @@
 
 #include "common/memory.h"
 #include "scene/checks/checks.h"
+#include "scene/keys/letter_case.h"
 #include "scene/keys/tables.h"
 #include "scene/maps/map.h"
 #include "scene/scene.h"
@@ -69,7 +70,7 @@ static void load_order_scripts(Binder *binder, Scene *scene, const SceneFile *ow
     for (uint32_t i = 0; i < paths.count; i++) {
         Place place = {paths.items[i], 1, 1};
         const char *type = path_stem(binder->arena, paths.items[i]);
-        if (!strcasecmp(type, "sequential") || !strcasecmp(type, "random")) {
+        if (order_type_named(type) != ORDER_CUSTOM) {
             problems_error(binder->problems, place, "\"%s\" is a built-in order; rename the file",
                            type);
         } else if (check_name(binder, "order",
@@ -164,11 +165,10 @@ static const Node *read_root(Arena *arena, const SceneFile *file, Problems *prob
     bool may_be_scene =
         path_has_extension(file->path, ".json") && !strstr(file->bytes, "\"tilewidth\"");
     if (!map_is_path(file->path) || may_be_scene) {
-        return yaml_tree_read(arena, file, problems);
+        const Node *root = yaml_tree_read(arena, file, problems);
+        return root ? keys_in_lower_case(arena, root) : NULL;
     }
-    const char *slash = strrchr(file->path, '/');
-    const Node *name =
-        node_scalar(arena, (Place){file->path, 1, 1}, slash ? slash + 1 : file->path, true);
+    const Node *name = node_scalar(arena, (Place){file->path, 1, 1}, path_name(file->path), true);
     return node_with(arena, NULL, "world", node_with(arena, NULL, "map", name));
 }
 
@@ -237,21 +237,36 @@ static Scene *load(Files files, const char *path)
     return scene;
 }
 
+static const char *builtin_named(const char *name)
+{
+    uint32_t index = 0;
+    while (scene_builtin_name(index) && strcasecmp(scene_builtin_name(index), name) != 0) {
+        index++;
+    }
+    return scene_builtin_name(index);
+}
+
+bool scene_is_builtin(const char *name_or_path)
+{
+    return builtin_named(name_or_path) != NULL;
+}
+
 Scene *scene_load(const char *name_or_path, Problems *problems)
 {
     Files files = {.problems = problems};
+    const char *builtin = builtin_named(name_or_path);
+    if (builtin) {
+        return load(files, arena_format(&problems->arena, BUILTIN_FOLDER "%s.yaml", builtin));
+    }
+    if (strpbrk(name_or_path, "./") || access(name_or_path, F_OK) == 0) {
+        return load(files, name_or_path);
+    }
     Suggestion suggestion = {.typed = name_or_path};
     const char *names = "";
     for (uint32_t i = 0; scene_builtin_name(i); i++) {
         const char *name = scene_builtin_name(i);
-        if (strcasecmp(name, name_or_path) == 0) {
-            return load(files, arena_format(&problems->arena, BUILTIN_FOLDER "%s.yaml", name));
-        }
         suggestion_offer(&suggestion, name);
         names = arena_format(&problems->arena, "%s%s%s", names, i > 0 ? ", " : "", name);
-    }
-    if (strpbrk(name_or_path, "./") || access(name_or_path, F_OK) == 0) {
-        return load(files, name_or_path);
     }
     problems_error(problems, (Place){0}, "\"%.200s\" is neither a file nor a built-in scene (%s)%s",
                    name_or_path, names, did_you_mean(&(Binder){.problems = problems}, &suggestion));

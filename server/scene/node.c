@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "common/array.h"
+#include "common/character.h"
 
 static uint32_t find_key(const Node *map, const char *key)
 {
@@ -81,22 +82,11 @@ static void print_text(Bytes *out, const char *text)
     bytes_append(out, text, strlen(text));
 }
 
-// The size of a character that YAML takes for a line break or does not allow, or 0.
-static size_t awkward_character(const uint8_t *text, uint32_t *code)
+// Whether YAML would take it for the end of the text or of a line, or does not allow it.
+static bool needs_escape(uint32_t code)
 {
-    *code = text[0];
-    if (text[0] < ' ' || text[0] == 0x7F || text[0] == '"' || text[0] == '\\') {
-        return 1;
-    }
-    if (text[0] == 0xC2 && text[1] >= 0x80 && text[1] < 0xA0) {
-        *code = text[1];
-        return 2;
-    }
-    if ((text[0] & 0xF0) == 0xE0 && text[1] && text[2]) {
-        *code = (text[0] & 0x0FU) << 12 | (text[1] & 0x3FU) << 6 | (text[2] & 0x3FU);
-        return *code == 0x2028 || *code == 0x2029 || *code == 0xFEFF || *code >= 0xFFFE ? 3 : 0;
-    }
-    return 0;
+    return code < ' ' || code == '"' || code == '\\' || (code >= 0x7F && code < 0xA0) ||
+           code == 0x2028 || code == 0x2029 || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
 }
 
 // Text that cannot stand bare cannot be a number or a boolean either, so quotes do not change it.
@@ -114,17 +104,16 @@ static void print_scalar(Bytes *out, const Node *node)
         return;
     }
     print_text(out, "\"");
-    for (const uint8_t *at = (const uint8_t *)node->text; *at;) {
-        uint32_t code;
-        size_t size = awkward_character(at, &code);
-        if (size > 0) {
+    for (const char *at = node->text; *at;) {
+        Character character = character_read(at);
+        if (needs_escape(character.code)) {
             char escape[12];
-            snprintf(escape, sizeof escape, "\\u%04x", code);
+            snprintf(escape, sizeof escape, "\\u%04x", character.code);
             print_text(out, escape);
-            at += size;
         } else {
-            ARRAY_PUSH(out, *at++);
+            bytes_append(out, at, character.size);
         }
+        at += character.size;
     }
     print_text(out, "\"");
 }

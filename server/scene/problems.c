@@ -7,31 +7,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/character.h"
 #include "common/hash.h"
 #include "common/memory.h"
 #include "common/text.h"
 #include "scene/name_map.h"
 
-// The size of the printable character that the text starts with, or 0.
-static size_t printable_size(const char *text)
-{
-    uint8_t lead = (uint8_t)text[0];
-    if (lead < 0x80) {
-        return lead >= ' ' && lead != 0x7F;
-    }
-    size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    bool is_control = lead == 0xC2 && (uint8_t)text[1] < 0xA0;
-    return !is_control && strnlen(text, size) == size && text_is_utf8(text, size) ? size : 0;
-}
-
 static const char *escape(Arena *arena, const char *text)
 {
     Bytes safe = {0};
     while (*text) {
-        size_t size = printable_size(text);
-        if (size > 0) {
-            bytes_append(&safe, text, size);
-            text += size;
+        Character character = character_read(text);
+        if (character.is_printable) {
+            bytes_append(&safe, text, character.size);
+            text += character.size;
         } else {
             char code[5];
             snprintf(code, sizeof code, "\\x%02x", (uint8_t)*text++);

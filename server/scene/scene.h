@@ -16,3 +16,4 @@ void scene_free(Scene *scene);
 
 // The names of the built-in scenes in turn, then null.
 const char *scene_builtin_name(uint32_t index);
+bool scene_is_builtin(const char *name_or_path);

@@ -6,11 +6,12 @@
 
 #include <string.h>
 #include <strings.h>
-#include <yaml.h>
 
+#include "common/character.h"
 #include "common/limits.h"
-#include "scene/files.h"
 #include "scene/name_map.h"
+#include "scene/typography.h"
+#include "scene/yaml_syntax.h"
 
 enum {
     FEW_KEYS = 12,
@@ -38,70 +39,9 @@ typedef struct Reader {
     size_t last_opened; // about where the latest collection starts, and no later
 } Reader;
 
-static Place place_of(const Reader *reader, yaml_mark_t mark)
-{
-    return (Place){reader->file->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
-}
-
-// Inside braces, the comment that an unquoted colour starts swallows the closing brace.
-static bool explain_bare_colour(Reader *reader)
-{
-    static const char *const SIGNS[] = {"colour: #", "color: #"};
-    const SceneFile *file = reader->file;
-    size_t start = reader->last_opened;
-    for (size_t i = 0; i < 2 && start < file->size; i++) {
-        const char *sign =
-            memmem(file->bytes + start, file->size - start, SIGNS[i], strlen(SIGNS[i]));
-        if (!sign) {
-            continue;
-        }
-        Place place = file_place_at(file, (size_t)(sign - file->bytes) + strlen(SIGNS[i]) - 1);
-        if (place.line <= reader->parser.problem_mark.line + 1) {
-            problems_error(reader->problems, place,
-                           "# starts a comment; put the colour in quotes, as in \"#e0a030\"");
-            return true;
-        }
-    }
-    return false;
-}
-
-// What libyaml calls a syntax error is often something that cannot be seen.
-static const char *advise(const SceneFile *file, uint32_t line_number, const char *problem)
-{
-    const char *line = file->bytes;
-    for (uint32_t i = 1; i < line_number && strchr(line, '\n'); i++) {
-        line = strchr(line, '\n') + 1;
-    }
-    if (line[strspn(line, " ")] == '\t') {
-        return "; indent with spaces, not tabs";
-    }
-    if (memmem(line, strcspn(line, "\n"), "\xC2\xA0", 2)) {
-        return "; this line has a no-break space, so type its spaces again";
-    }
-    return strstr(problem, "cannot start any token") ? "; remove it, or put the text in quotes"
-                                                     : "";
-}
-
 static void report_syntax(Reader *reader)
 {
-    const yaml_parser_t *parser = &reader->parser;
-    const char *problem = parser->problem ? parser->problem : "out of memory";
-    if (parser->error == YAML_READER_ERROR) {
-        problems_error(reader->problems, file_place_at(reader->file, parser->problem_offset),
-                       "%s; save the file as UTF-8 text", problem);
-        return;
-    }
-    if (parser->context && strstr(parser->context, "flow") && explain_bare_colour(reader)) {
-        return;
-    }
-    Place place = place_of(reader, parser->problem_mark);
-    const char *advice = advise(reader->file, place.line, problem);
-    if (parser->context && parser->context_mark.line != parser->problem_mark.line) {
-        problems_error(reader->problems, place, "%s %s that starts on line %zu%s", problem,
-                       parser->context, parser->context_mark.line + 1, advice);
-    } else {
-        problems_error(reader->problems, place, "%s%s", problem, advice);
-    }
+    yaml_report_syntax(&reader->parser, reader->file, reader->last_opened, reader->problems);
 }
 
 static bool advance(Reader *reader)
@@ -114,6 +54,22 @@ static bool advance(Reader *reader)
     return true;
 }
 
+// What is between typographic quotes, if the text starts and ends with them.
+static const char *inside_quotes(Arena *arena, const char *text)
+{
+    Character opening = character_read(text);
+    if (!typography_is_quote(opening.code)) {
+        return NULL;
+    }
+    const char *start = text + opening.size, *last = start;
+    while (*last && last[character_read(last).size]) {
+        last += character_read(last).size;
+    }
+    return typography_is_quote(character_read(last).code)
+               ? arena_format(arena, "%.*s", (int)(last - start), start)
+               : NULL;
+}
+
 static Branch read_scalar(Reader *reader, Place place, bool is_key)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
@@ -123,6 +79,14 @@ static Branch read_scalar(Reader *reader, Place place, bool is_key)
                   (tag && strcmp(tag, YAML_STR_TAG) == 0);
     if (strlen(text) != size) {
         problems_error(reader->problems, place, "text cannot hold a zero byte");
+    }
+    const char *inside = quoted ? NULL : inside_quotes(reader->arena, text);
+    if (inside) {
+        problems_warn(reader->problems, place,
+                      "these typographic quotes are taken for plain ones; to keep them, put plain "
+                      "ones round them");
+        text = inside;
+        quoted = true;
     }
 
     Branch branch = {.weight = 1 + size / TEXT_BYTES_PER_VALUE};
@@ -309,7 +273,7 @@ static const char *anchor_of(const yaml_event_t *event)
 // Reads the value that the present event begins, inside `depth` collections.
 static Branch read_branch(Reader *reader, uint32_t depth, bool is_key)
 {
-    Place place = place_of(reader, reader->event.start_mark);
+    Place place = yaml_place(reader->file, reader->event.start_mark);
     const char *anchor = anchor_of(&reader->event);
     uint32_t anchor_index = reader->anchors.count;
     if (anchor) {
@@ -365,12 +329,13 @@ static const Node *read_stream(Reader *reader)
 
 const Node *yaml_tree_read(Arena *arena, const SceneFile *file, Problems *problems)
 {
-    Reader reader = {.file = file, .arena = arena, .problems = problems};
+    SceneFile spaced = yaml_without_tabs(arena, file);
+    Reader reader = {.file = &spaced, .arena = arena, .problems = problems};
     ARRAY_RESERVE(&reader.keys, 1);
     ARRAY_RESERVE(&reader.values, 1);
     const Node *root = NULL;
     if (yaml_parser_initialize(&reader.parser)) {
-        yaml_parser_set_input_string(&reader.parser, (const uint8_t *)file->bytes, file->size);
+        yaml_parser_set_input_string(&reader.parser, (const uint8_t *)spaced.bytes, spaced.size);
         root = read_stream(&reader);
     } else {
         report_syntax(&reader);

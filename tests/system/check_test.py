@@ -43,13 +43,6 @@ class CheckTest(harness.SystemTest):
             with self.subTest(name):
                 self.assertIn(cause, self.check(name, 2).stderr)
 
-    def test_files_are_found_beside_the_scene_whatever_it_is_called(self):
-        self.write("prés 100%/maps/Haie.MAP", "type octile\nheight 1\nwidth 2\nmap\n.@\n")
-        scene = self.write("prés 100%/Été.YAML", "")
-        scene.write_text("world:\r\n  map: maps\\Haie.MAP\r\n", encoding="utf-16")
-        self.check(scene, 0)
-        self.check("prés 100%/maps/Haie.MAP", 0)
-
     def test_a_file_may_be_as_large_as_the_limit_and_no_larger(self):
         grid = "height 1\nwidth 1\nmap\n.\n"
         path = self.write("large.map", grid.ljust(FILE_LIMIT))

@@ -55,6 +55,11 @@ class PathTest(SystemTest):
             "blank lines and comments": "\n# a note\n" + PLAIN.replace("\n", "\n \n,,,\n"),
             "title and repeated header": "Paths of 2024\n\n" + table + "x1 y1 x2 y2 note\n",
             "quoted": '"500","2000","4500","2e3","a, b"\n"100.5","3000","100.5","3500",""\n',
+            "typographic quotes": "".join(f"\u201c{word}\u201d{gap}" for word, gap
+                                          in zip(PLAIN.split(), ",,,\n" * 2)),
+            "pairs": "500,2000, 4500,2000\n100.5,3000, 100.5,3500\n",
+            "Ctrl-Z": PLAIN + "\x1a",
+            "Windows-1252": ("départ et arrivée\n" + PLAIN.replace(" ", "\u00a0")).encode("cp1252"),
             "further text": PLAIN.replace("\n", " über, or; 1,5 " + "x" * 9000 + "\n"),
             "named columns": "row id,X2,Y2,X1,Y1\n1,4500,2000,500,2000\n2,100.5,3500,100.5,3000\n",
         }
@@ -77,6 +82,8 @@ class PathTest(SystemTest):
             "1\t\t3\t4\t5\t6": "y1 is missing",
             "1 050\t2\t3\t4": 'x1 is "1 050"', "1.050;2;3;4;5,5": "thousands separator",
             "1 2 nan 4": 'x2 is "nan"', "oops": 'x1 is "oops"',
+            "1,5;2,5;3,5;4,5": "decimal comma", "1,5, 2, 3, 4": "decimal comma",
+            "#DIV/0!,2,3,4": 'x1 is "#DIV/0!"',
         }
         for line, cause in causes.items():
             with self.subTest(line):

@@ -110,6 +110,9 @@ static bool read_script_file(Binder *binder, const Key *key, const Node *node, v
         for (uint32_t i = 1; i < scene->file_count && !file; i++) {
             file = strcmp(scene->files[i]->path, path) == 0 ? scene->files[i] : NULL;
         }
+        for (uint32_t i = 1; i < scene->file_count && !file; i++) {
+            file = paths_are_alike(scene->files[i]->path, path) ? scene->files[i] : NULL;
+        }
         if (!file) {
             problems_error(binder->problems, node->place,
                            "the scene has not loaded the script \"%.200s\"; give it to a kind",

@@ -32,30 +32,36 @@ const Key RANDOM_KEYS[] = {
     {0},
 };
 
+OrderType order_type_named(const char *name)
+{
+    OrderType type = 0;
+    while (type != ORDER_CUSTOM && strcasecmp(name, ORDER_NAMES[type]) != 0) {
+        type++;
+    }
+    return type;
+}
+
 static bool read_order_type(Binder *binder, const Node *type, OrderDef *order)
 {
     if (!check_name(binder, "type", type)) {
         return false;
     }
-    Suggestion suggestion = {.typed = type->text};
-    for (size_t i = 0; i < COUNT_OF(ORDER_NAMES); i++) {
-        if (strcasecmp(type->text, ORDER_NAMES[i]) == 0) {
-            order->type = (OrderType)i;
-            return true;
-        }
+    order->type = order_type_named(type->text);
+    if (order->type != ORDER_CUSTOM) {
+        return true;
     }
     const Scene *scene = binder->scene;
     for (uint32_t i = 0; i < scene->order_script_count; i++) {
         const OrderScript *script = &scene->order_scripts[i];
         if (!strcmp(type->text, script->type) ||
             (!order->script && !strcasecmp(type->text, script->type))) {
-            order->type = ORDER_CUSTOM;
             order->script = script;
         }
     }
     if (order->script) {
         return true;
     }
+    Suggestion suggestion = {.typed = type->text};
     for (uint32_t i = 0; i < COUNT_OF(ORDER_NAMES) + scene->order_script_count; i++) {
         binder_offer(binder, &suggestion,
                      i < COUNT_OF(ORDER_NAMES)

@@ -47,6 +47,8 @@ bool check_shape_keys(Binder *binder, const char *what, const Node *keys,
 // routes.c
 extern const Key CONTROL_POINT_KEYS[], ROUTE_KEYS[], OVERRIDE_KEYS[];
 extern const Key ORDER_KEYS[], SEQUENTIAL_KEYS[], RANDOM_KEYS[];
+// ORDER_CUSTOM for any name but a built-in order's.
+OrderType order_type_named(const char *name);
 
 // load.c
 extern const Key SCENE_KEYS[];

@@ -118,6 +118,10 @@ static void walk_patch(Walk *walk, const Layer *layer, const Node *node)
     }
 
     const Node *text = node_get(node, "data");
+    if (text && text->type != NODE_SCALAR) {
+        refuse_value(tiled->map->binder, "data", text, "tiles' numbers, and nothing else");
+        return;
+    }
     float cell = tiled->map->cell;
     Patch patch = {
         .walk = walk,
@@ -227,11 +231,11 @@ static void walk_layers(Walk *walk, const Layer *group)
         name_map_set(&walk->layer_names, tiled_text(node, "name"), 0);
         walk->solid_layers += layer.is_solid;
 
-        if (strcmp(type, "group") == 0) {
+        if (strcasecmp(type, "group") == 0) {
             walk_layers(walk, &layer);
-        } else if (strcmp(type, "objectgroup") == 0) {
+        } else if (strcasecmp(type, "objectgroup") == 0) {
             walk_objects(walk, &layer);
-        } else if (strcmp(type, "tilelayer") == 0) {
+        } else if (strcasecmp(type, "tilelayer") == 0) {
             const Node *chunks = tiled_list(tiled, node, "chunks");
             const char *text = tiled_text(node, "data");
             for (uint32_t j = 0; j < chunks->count; j++) {

@@ -73,7 +73,7 @@ const Node *tiled_parse(Tiled *tiled, const SceneFile *file, const char *type)
         root =
             (first == '<' ? tiled_xml_read : tiled_json_read)(&tiled->arena, file, tiled->problems);
         const char *found = tiled_text(root, "type");
-        if (!root || strcmp(found, type) == 0 || (first == '{' && !found[0])) {
+        if (!root || strcasecmp(found, type) == 0 || (first == '{' && !found[0])) {
             return root;
         }
     }

@@ -9,6 +9,7 @@
 #include "common/limits.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
+#include "scene/typography.h"
 
 typedef struct Reader {
     Arena *arena;
@@ -44,15 +45,18 @@ static bool find_braces(Reader *reader, const SceneFile *file, Problems *problem
     return true;
 }
 
-// Null unless the list holds whole numbers and nothing else.
+// Null unless the list holds numbers and nothing else.
 static const Node *convert_tiles(Reader *reader, const json_t *list, Place place)
 {
     Bytes csv = {0};
     size_t index = 0;
-    for (; json_is_integer(json_array_get(list, index)); index++) {
+    for (; json_is_number(json_array_get(list, index)); index++) {
+        const json_t *tile = json_array_get(list, index);
         char text[32];
-        int size = snprintf(text, sizeof text, "%" JSON_INTEGER_FORMAT ",",
-                            json_integer_value(json_array_get(list, index)));
+        int size =
+            json_is_integer(tile)
+                ? snprintf(text, sizeof text, "%" JSON_INTEGER_FORMAT ",", json_integer_value(tile))
+                : snprintf(text, sizeof text, "%.17g,", json_real_value(tile));
         bytes_append(&csv, text, (size_t)size);
     }
     ARRAY_PUSH(&csv, 0);
@@ -118,9 +122,10 @@ const Node *tiled_json_read(Arena *arena, const SceneFile *file, Problems *probl
             json_decref(json);
         } else {
             bool is_cut = json_error_code(&error) == json_error_premature_end_of_input;
-            problems_error(
-                problems, file_place_at(file, error.position > 0 ? (size_t)error.position - 1 : 0),
-                "%s: %s", is_cut ? "the file is cut off" : "this is not valid JSON", error.text);
+            Place place = file_place_at(file, error.position > 0 ? (size_t)error.position - 1 : 0);
+            problems_error(problems, place, "%s: %s%s",
+                           is_cut ? "the file is cut off" : "this is not valid JSON", error.text,
+                           typography_advice(file_line(file, place.line)));
         }
     }
     ARRAY_FREE(&reader.braces);

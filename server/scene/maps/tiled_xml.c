@@ -6,8 +6,9 @@
 
 #include "common/limits.h"
 #include "common/memory.h"
-#include "common/text.h"
+#include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
+#include "scene/typography.h"
 
 typedef enum Handling {
     AS_ITEM,   // a map, in its parent's list `key`
@@ -79,6 +80,7 @@ typedef struct Reader {
     Problems *problems;
     Element open[LIMIT_NESTING];
     uint32_t depth;
+    uint32_t blank_lines; // before what the parser is given
     ARRAY(Entry) entries; // a stack, shared by the open elements
     Bytes text;
     bool failed;
@@ -86,7 +88,8 @@ typedef struct Reader {
 
 static Place here(const Reader *reader)
 {
-    return (Place){reader->file->path, (uint32_t)XML_GetCurrentLineNumber(reader->parser),
+    return (Place){reader->file->path,
+                   reader->blank_lines + (uint32_t)XML_GetCurrentLineNumber(reader->parser),
                    (uint32_t)XML_GetCurrentColumnNumber(reader->parser) + 1};
 }
 
@@ -244,9 +247,8 @@ static void XMLCALL check_doctype(void *context, const char *name, const char *s
 
 const Node *tiled_xml_read(Arena *arena, const SceneFile *file, Problems *problems)
 {
-    // A file that was UTF-16 still says so in its first line.
-    const char *encoding = text_is_utf8(file->bytes, file->size) ? "UTF-8" : NULL;
-    Reader reader = {XML_ParserCreate(encoding), file, arena, .problems = problems};
+    // A file that was in another encoding still says so in its first line.
+    Reader reader = {XML_ParserCreate("UTF-8"), file, arena, .problems = problems};
     if (!reader.parser) {
         problems_error(problems, (Place){file->path, 1, 1}, "out of memory");
         return NULL;
@@ -258,6 +260,7 @@ const Node *tiled_xml_read(Arena *arena, const SceneFile *file, Problems *proble
 
     const Node *root = NULL;
     size_t blank = strspn(file->bytes, " \t\r\n"); // XML allows none before its first line
+    reader.blank_lines = file_place_at(file, blank).line - 1;
     if (XML_Parse(reader.parser, file->bytes + blank, (int)(file->size - blank), XML_TRUE) ==
         XML_STATUS_OK) {
         root = reader.entries.count > 0 ? reader.entries.items[0].value
@@ -266,9 +269,10 @@ const Node *tiled_xml_read(Arena *arena, const SceneFile *file, Problems *proble
         enum XML_Error code = XML_GetErrorCode(reader.parser);
         bool is_cut = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
                       code == XML_ERROR_PARTIAL_CHAR;
-        problems_error(problems, here(&reader), "%s: %s",
+        problems_error(problems, here(&reader), "%s: %s%s",
                        is_cut ? "the file is cut off" : "this is not valid XML",
-                       XML_ErrorString(code));
+                       XML_ErrorString(code),
+                       typography_advice(file_line(file, here(&reader).line)));
     }
     XML_ParserFree(reader.parser);
     ARRAY_FREE(&reader.entries);

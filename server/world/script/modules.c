@@ -7,6 +7,8 @@
 #include "world/script/internal.h"
 
 #include "common/memory.h"
+#include "scene/files.h"
+#include "scene/typography.h"
 #include "world/script/sandbox.h"
 
 static int refuse_write(lua_State *lua)
@@ -137,16 +139,15 @@ static void load_module(Runtime *runtime, Module *module)
 {
     lua_State *lua = runtime->lua;
     const char *text = module->file->bytes;
-    size_t size = module->file->size;
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
+    text += text[0] == '#' ? strcspn(text, "\n") : 0; // as in #!/usr/bin/env lua
     lua_pushcfunction(lua, run_file);
     lua_pushlightuserdata(lua, module);
     // Every file has the same name within Lua, so no result depends on how its path was spelled.
-    if (luaL_loadbufferx(lua, text, size, "=script", "t") != LUA_OK) {
+    if (luaL_loadbufferx(lua, text, strlen(text), "=script", "t") != LUA_OK) {
         runtime_read_error(lua_tostring(lua, -1), 1, module->file, &module->fault);
+        Error cause = module->fault.cause;
+        error_set(&module->fault.cause, "%s%s", cause.message,
+                  typography_advice(file_line(module->file, module->fault.place.line)));
         lua_pop(lua, 3);
         return;
     }

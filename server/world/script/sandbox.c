@@ -2,6 +2,7 @@
 
 #include <lualib.h>
 
+#include "common/character.h"
 #include "common/memory.h"
 #include "common/text.h"
 #include "world/script/handles.h"
@@ -22,17 +23,10 @@ int sandbox_call_original(lua_State *lua)
 void sandbox_copy_as_utf8(char *destination, size_t capacity, const char *text)
 {
     text_copy(destination, capacity, text);
-    size_t size = strlen(destination);
-    for (size_t at = 0; at < size;) {
-        size_t length = 1;
-        while (length <= 4 && at + length <= size && !text_is_utf8(destination + at, length)) {
-            length++;
+    for (char *at = destination; *at; at += character_read(at).size) {
+        if ((uint8_t)*at >= 0x80 && character_read(at).size == 1) {
+            *at = '?';
         }
-        if (length > 4 || at + length > size) {
-            destination[at] = '?';
-            length = 1;
-        }
-        at += length;
     }
 }
 

@@ -27,9 +27,9 @@ static void faulty_yaml_is_explained(void **state)
 {
     static const Case CASES[] = {
         {"", "yard.yaml:1:1: error: the file is empty"},
-        {"seed:\xC2\xA0 1\nname\xC2\xA0: a: b\n", "no-break space"},
         {"- a\n", "a scene is a map of keys"},
-        {"world:\n\tsize: [1, 1]\n", "indent with spaces"},
+        {"world:\n\tsize: [1, 1]\ngame:\n  goal: 1\n",
+         "2:1: error: found character that cannot start any token; indent with spaces or"},
         {"world: {size: [1, 1]\nseed: 1\n", "that starts on line 1"},
         {WORLD "seed: 1\nseed: 2\n", "3:1: error: the key \"seed\" is already on line 2"},
         {WORLD "---\nseed: 1\n", "a second YAML document"},

@@ -1,0 +1,21 @@
+// Paths as scenes write them, which may be on another system than the one that reads them.
+
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/arena.h"
+
+// What a path that is written in the file `beside` refers to.
+const char *path_beside(Arena *arena, const char *beside, const char *path);
+// In any letter case.
+bool path_has_extension(const char *path, const char *extension);
+// What follows its last slash.
+const char *path_name(const char *path);
+// Its name without the extension, as tidy UTF-8 if it is UTF-8 at all.
+const char *path_stem(Arena *arena, const char *path);
+
+// Whether two differ at most in letter case and in how their accents are composed.
+bool paths_are_alike(const char *a, const char *b);
+// The path itself, unless nothing is there and exactly one that is alike exists.
+const char *path_on_disk(Arena *arena, const char *path);

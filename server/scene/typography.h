@@ -1,0 +1,23 @@
+// Makes text that looks the same be the same, so that no reader need care where it was typed.
+
+#pragma once
+
+#include "scene/description.h"
+
+enum {
+    EN_DASH = 0x2013
+};
+
+// What a character stands for: a space for one that only looks like it, a hyphen for a minus sign,
+// 0 for one that cannot be seen at all, and otherwise itself.
+uint32_t typography_plain(uint32_t code);
+
+// Whether a word processor would have put this where " or ' was typed.
+bool typography_is_quote(uint32_t code);
+
+// Gives a file of UTF-8 plain characters, "\n" for every line break, and composed accents. Any new
+// bytes are the arena's.
+void typography_tidy(Arena *arena, SceneFile *file);
+
+// What to add to the message of a syntax error on this line of text: often nothing.
+const char *typography_advice(const char *line);
