@@ -26,7 +26,7 @@ int command_check(int argc, char **argv)
     Problems problems = {0};
     Scene *scene = scene_open_quietly(scene_name, &problems);
     scene_log_problems(&problems, &(Log){0});
-    uint32_t warnings = problems.list.count;
+    uint32_t warnings = problems.warning_count;
     problems_free(&problems);
     if (!scene) {
         return EXIT_BAD_INPUT;

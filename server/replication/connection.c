@@ -201,7 +201,13 @@ void replication_receive(Replication *replication, Connection *connection, const
         return;
     }
     if (refusal != REFUSAL_NONE) {
-        replication_refuse(replication, connection, refusal, NULL);
+        bool is_bad_call = refusal == REFUSAL_BAD_MESSAGE && message &&
+                           message->body_case == DROVER__V1__CLIENT_MESSAGE__BODY_CALL;
+        replication_refuse(
+            replication, connection, refusal,
+            is_bad_call ? "a call comes after the welcome, with a name of 1 to 64 bytes and up to "
+                          "8 arguments: finite numbers, booleans or texts of at most 256 bytes"
+                        : NULL);
     }
 }
 

@@ -202,6 +202,7 @@ static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, cons
         bind_sections(binder, scene, node_get(root, "sections"));
     }
     bind_variants(binder);
+    scene->definitions = list_definitions(binder);
     // Without its map, every name that the map gives would be faulted too.
     if (!map || map_actors) {
         check_scene(binder);
@@ -222,7 +223,6 @@ static Scene *load(Files files, const char *path)
     if (root) {
         bind_scene(&binder, scene, file, root);
     }
-    scene->definitions = list_definitions(&binder);
     scene->order_count = binder.orders.count;
     scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
     scene->file_count = files.opened.count;

@@ -25,11 +25,11 @@ typedef enum NodeType {
 // Nodes never change once built, so trees may share branches. They live in an arena.
 typedef struct Node Node;
 struct Node {
-    NodeType type;
-    bool quoted; // a scalar that is text, even if it looks like a number or a boolean
+    uint8_t type;   // a NodeType; a large scene is mostly nodes, so they are packed
+    bool quoted;    // a scalar that is text, even if it looks like a number or a boolean
+    uint32_t count; // a list's items, or a map's pairs
     Place place;
     const char *text;         // a scalar's
-    uint32_t count;           // a list's items, or a map's pairs
     const Node *const *items; // a list's items, or a map's values
     const Node *const *keys;  // a map's keys: scalars, no two alike
 };

@@ -13,6 +13,11 @@
 #include "common/text.h"
 #include "scene/name_map.h"
 
+// Of errors, and of warnings. A file of nothing but mistakes must not fill the memory with them.
+enum {
+    MOST_LISTED = 1000
+};
+
 static const char *escape(Arena *arena, const char *text)
 {
     Bytes safe = {0};
@@ -36,6 +41,11 @@ static const char *escape(Arena *arena, const char *text)
 __attribute__((format(printf, 4, 0))) static void
 add(Problems *problems, Place place, bool is_warning, const char *format, va_list arguments)
 {
+    if ((is_warning ? problems->warning_count : problems->error_count) >= MOST_LISTED) {
+        problems->error_count += !is_warning;
+        problems->has_more = true;
+        return;
+    }
     char message[1024];
     vsnprintf(message, sizeof message, format, arguments);
 
@@ -49,6 +59,7 @@ add(Problems *problems, Place place, bool is_warning, const char *format, va_lis
     place.file = place.file ? escape(&problems->arena, place.file) : NULL;
     ARRAY_PUSH(&problems->list, (Problem){place, is_warning, escape(&problems->arena, message)});
     problems->error_count += !is_warning;
+    problems->warning_count += is_warning;
 }
 
 void problems_error(Problems *problems, Place place, const char *format, ...)
@@ -89,9 +100,6 @@ static const char *describe(Arena *arena, const Problem *problem)
     if (!place.file) {
         return arena_format(arena, "%s: %s\n", level, problem->message);
     }
-    if (place.line == 0) {
-        return arena_format(arena, "%s: %s: %s\n", place.file, level, problem->message);
-    }
     return arena_format(arena, "%s:%u:%u: %s: %s\n", place.file, place.line, place.column, level,
                         problem->message);
 }
@@ -112,6 +120,12 @@ const char *problems_describe(Problems *problems)
     Bytes text = {0};
     for (uint32_t i = 0; i < count; i++) {
         const char *line = describe(&problems->arena, &problems->list.items[ranks[i].by[3]]);
+        bytes_append(&text, line, strlen(line));
+    }
+    if (problems->has_more) {
+        const char *line = arena_format(
+            &problems->arena, "there are more problems, past the limit of %d that are listed\n",
+            MOST_LISTED);
         bytes_append(&text, line, strlen(line));
     }
     ARRAY_PUSH(&text, 0);

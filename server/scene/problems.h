@@ -15,7 +15,8 @@ typedef struct Problem {
 // A zeroed list is empty. It owns its text; problems_free() releases it.
 typedef struct Problems {
     ARRAY(Problem) list;
-    uint32_t error_count;
+    uint32_t error_count, warning_count;
+    bool has_more; // than are listed
     Arena arena;
     IntMap seen;
 } Problems;

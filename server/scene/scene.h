@@ -14,6 +14,10 @@ Scene *scene_load_files(const SceneFile *files, uint32_t file_count, Problems *p
 
 void scene_free(Scene *scene);
 
+// Gives each list of actions once, however many definitions share it.
+void scene_visit_actions(const Scene *scene, void (*visit)(void *context, ActionList actions),
+                         void *context);
+
 // The names of the built-in scenes in turn, then null.
 const char *scene_builtin_name(uint32_t index);
 bool scene_is_builtin(const char *name_or_path);

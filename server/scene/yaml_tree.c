@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "common/character.h"
+#include "common/hash.h"
 #include "common/limits.h"
 #include "scene/name_map.h"
 #include "scene/typography.h"
@@ -15,6 +16,7 @@
 
 enum {
     FEW_KEYS = 12,
+    RECENT_KEYS = 61,
     TEXT_BYTES_PER_VALUE = 64,
 };
 
@@ -33,6 +35,7 @@ typedef struct Reader {
     Arena *arena;
     Problems *problems;
     Nodes keys, values; // stacks, shared by all the collections that are open
+    const char *recent_keys[RECENT_KEYS];
     NameMap anchor_names;
     ARRAY(Branch) anchors;
     uint64_t written, weight;
@@ -70,6 +73,19 @@ static const char *inside_quotes(Arena *arena, const char *text)
                : NULL;
 }
 
+// A long scene has the same few keys over and over.
+static const char *keep_text(Reader *reader, const char *text, bool is_key)
+{
+    if (!is_key) {
+        return arena_copy_text(reader->arena, text);
+    }
+    const char **kept = &reader->recent_keys[hash_text(text) % RECENT_KEYS];
+    if (!*kept || strcmp(*kept, text) != 0) {
+        *kept = arena_copy_text(reader->arena, text);
+    }
+    return *kept;
+}
+
 static Branch read_scalar(Reader *reader, Place place, bool is_key)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
@@ -93,7 +109,8 @@ static Branch read_scalar(Reader *reader, Place place, bool is_key)
     if (!quoted && !is_key && (size == 0 || strcmp(text, "~") == 0 || !strcasecmp(text, "null"))) {
         branch.node = arena_copy(reader->arena, &(Node){.place = place}, sizeof(Node));
     } else {
-        branch.node = node_scalar(reader->arena, place, text, quoted);
+        Node node = {NODE_SCALAR, quoted, .place = place, .text = keep_text(reader, text, is_key)};
+        branch.node = arena_copy(reader->arena, &node, sizeof node);
     }
     reader->written += branch.weight;
     reader->weight += branch.weight;

@@ -15,6 +15,12 @@ enum {
     MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
 
+uint64_t actors_born(const World *world)
+{
+    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
+    return lifecycle->births;
+}
+
 bool actors_are_all_going(const World *world)
 {
     const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];

@@ -42,3 +42,5 @@ void actor_set_active(World *world, Slot slot, ComponentSet components, bool act
 void actors_remove_all(World *world, EndReason reason);
 // Whether that is under way.
 bool actors_are_all_going(const World *world);
+// How many there have ever been.
+uint64_t actors_born(const World *world);

@@ -23,7 +23,7 @@ static void read_queries(const uint8_t *data, size_t size)
     while ((read = query_reader_next(&reader, &from, &to, &error)) == QUERY_READ) {
         assert(isfinite(from.x) && isfinite(from.y) && isfinite(to.x) && isfinite(to.y));
     }
-    assert(read == QUERY_END || (error.message[0] && reader.line_number > 0));
+    assert(read == QUERY_END || (error.message[0] && reader.lines.number > 0));
     fclose(file);
 }
 

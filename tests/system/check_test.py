@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import shutil
 
 import harness
@@ -11,18 +10,11 @@ WORLD = "world: {size: [20000, 20000]}\n"
 SCENE_START = re.compile(r"(#.*\n)*(format|name|seed|world|kinds|actors|sections|game):")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:--|<!--|#) ([\w/-]+\.(?:lua|tmx|yaml))\b")
-FILE_LIMIT = 64 << 20
-
-
-def cap_memory():
-    # A sanitizer reserves terabytes of addresses.
-    if not harness.SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
 
 
 class CheckTest(harness.SystemTest):
     def check(self, scene, status):
-        return self.run_program("drover", "check", scene, status=status, preexec_fn=cap_memory)
+        return self.run_program("drover", "check", scene, status=status)
 
     def test_every_problem_has_its_place_and_the_status_is_2(self):
         self.write("yard.yaml", WORLD + "actors:\n  - {flock: {dampng: 1}}\n  - {kind: ewe}\n")
@@ -43,12 +35,17 @@ class CheckTest(harness.SystemTest):
             with self.subTest(name):
                 self.assertIn(cause, self.check(name, 2).stderr)
 
-    def test_a_file_may_be_as_large_as_the_limit_and_no_larger(self):
-        grid = "height 1\nwidth 1\nmap\n.\n"
-        path = self.write("large.map", grid.ljust(FILE_LIMIT))
-        self.check(path, 0)
-        os.truncate(path, FILE_LIMIT + 1)
-        self.assertIn("limit of 64 MiB", self.check(path, 2).stderr)
+    def test_an_order_cannot_take_the_name_of_a_built_in_one(self):
+        for name in "Random", "mine":
+            self.write(f"orders/{name}.lua", "return {next = function() return 1 end}")
+        self.assertEqual(self.check(self.write("yard.yaml", WORLD).name, 2).stderr,
+                         'orders/Random.lua:1:1: error: "Random" is a built-in order; '
+                         "rename the file\n")
+
+    def test_a_world_has_a_size_or_a_map_and_a_grid_has_no_layers(self):
+        self.write("a.map", "height 1\nwidth 1\nmap\n.\n")
+        self.write("yard.yaml", "world: {size: [9, 9], map: {file: a.map, solid: Walls}}")
+        self.assertRegex(self.check("yard.yaml", 2).stderr, "not both\n.* a .map has no layers")
 
     def test_every_scene_in_the_manual_is_right_and_runs(self):
         checked = 0

@@ -19,6 +19,16 @@ class CommandLineTest(harness.SystemTest):
             version = self.run_program("drover", *command, "--version").stdout
             self.assertRegex(version, r"^drover \d+\.\d+\.\d+\n$")
 
+    def test_help_is_a_command_too(self):
+        for command in "path", "orders", "replay":
+            self.assertIn(f"Usage: drover {command}",
+                          self.run_program("drover", "help", command).stdout)
+
+    def test_flags_that_cannot_have_their_way_are_warned_of(self):
+        log = self.serve("Meadow", "--watch", "--bots", 2, "--max-players", 1).stderr
+        self.assertIn("--watch has no file to watch", log)
+        self.assertIn("only 1 of the 2 bots", log)
+
     def test_a_mistake_is_named_with_its_cure(self):
         for words, message in {
             "simulat": 'did you mean "simulate"?',
@@ -41,6 +51,12 @@ class CommandLineTest(harness.SystemTest):
             "simulate --duration 1 --seed 18446744073709551616": "at most 18446744073709551615",
             "simulate --duration 1 --simd avx": 'did you mean "avx2"?',
             "simulate --duration 1 --trace no/such/folder": "cannot write the trace to no/such",
+            "yard.yaml": 'use "drover serve yard.yaml"',
+            "path": "name the scene",
+            "replay": "name the recording",
+            "serve --port 65535": "give --admin-port",
+            "serve --public-url example.com": "must start with https://",
+            "serve --allow-origin example.com": "must be like https://example.com",
             "serve --port 65536": "from 0 to 65535",
             "serve --max-players 4001": "from 1 to 4000",
         }.items():

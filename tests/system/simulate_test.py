@@ -72,7 +72,7 @@ class SimulateTest(harness.SystemTest):
               - {at: [1000, 1000], flock: {}}
               - {at: [5000, 5000]}
               - at: [1000, 1000]
-                trigger: {radius: 400, tag: "*", tasks: [{do: destroy, tag: "*"}]}
+                trigger: {radius: 400, tasks: [{do: destroy, tag: "*"}]}
             """)
         run = self.run_program("drover", "simulate", scene, "--duration", 0.2, "--json")
         self.assertEqual((run.json()["actors"], run.stderr), (0, ""))

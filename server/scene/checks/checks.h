@@ -14,6 +14,12 @@ typedef struct Directory {
 // The definition of a named actor, or of one such as "barn.3" that a spawner will make; or null.
 const ActorDef *directory_find(const Directory *directory, const char *name);
 
+// A construction script may add any component.
+static inline bool surely_lacks(const ActorDef *def, ComponentId component)
+{
+    return !(def->components & COMPONENT_BIT(component)) && !def->script;
+}
+
 // All the checks of a scene that is being loaded.
 void check_scene(Binder *binder);
 // The sections and teams that keys refer to, which are the same while the world runs.
@@ -23,3 +29,4 @@ void check_population(Binder *binder, ActorList actors);
 
 void check_cycles(const Directory *directory);
 void check_routes(const Directory *directory);
+void check_targets(const Directory *directory);

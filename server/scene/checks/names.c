@@ -91,8 +91,7 @@ static void check_actor_name(const Directory *directory, const ScriptWords *word
 
     const ActorDef *def = directory_find(directory, name->text);
     if (def) {
-        // A construction script may add the component.
-        if (needs != COMPONENT_COUNT && !(def->components & COMPONENT_BIT(needs)) && !def->script) {
+        if (needs != COMPONENT_COUNT && surely_lacks(def, needs)) {
             problems_error(binder->problems, name->place, "\"%s\" is no %s: it has no \"%s\"",
                            name->text, noun, COMPONENT_NAMES[needs]);
         }
@@ -170,7 +169,7 @@ static void check_references(const Directory *directory)
         const char *name = reference.name->text;
         if (reference.referent <= REFERS_TO_LEADER) {
             check_actor_name(directory, &words, reference);
-        } else if (reference.referent == REFERS_TO_TAG && strcmp(name, "*") != 0 &&
+        } else if (reference.referent == REFERS_TO_TAG &&
                    name_map_get(&directory->tags, name) == NAME_ABSENT &&
                    name_map_get(&words.quoted, name) == NAME_ABSENT) {
             problems_warn(binder->problems, reference.name->place, "no actor has the tag \"%s\"%s",
@@ -215,6 +214,7 @@ void check_scene(Binder *binder)
     check_fixed_names(binder);
     check_cycles(&directory);
     check_routes(&directory);
+    check_targets(&directory);
     check_population(binder, binder->scene->actors);
     name_map_free(&directory.actors);
     name_map_free(&directory.tags);

@@ -5,7 +5,7 @@
 #include "scene/checks/checks.h"
 
 enum {
-    // Pairs of points compared, in the whole scene. Past it, reach goes unchecked.
+    // Pairs of points compared and actions read, in the whole scene. Past it, reach goes unchecked.
     REACH_ALLOWANCE = 4000000
 };
 
@@ -189,7 +189,8 @@ static void check_override(Survey *survey, const OverrideDef *override, Vec2 sta
 // An action that names nobody is for an actor that has come to its holder.
 static void check_overriding_actions(Survey *survey, ActionList actions, Vec2 holder)
 {
-    for (uint32_t i = 0; i < actions.count; i++) {
+    for (uint32_t i = 0; i < actions.count && survey->work < REACH_ALLOWANCE; i++) {
+        survey->work += i > 0;
         const Action *action = &actions.items[i];
         if (action->verb == VERB_OVERRIDE && !action->has_actors && !action->tag &&
             !action->spawned_by) {

@@ -4,7 +4,9 @@
 #include <strings.h>
 
 #include "common/memory.h"
+#include "common/units.h"
 #include "scene/keys/tables.h"
+#include "scene/scene.h"
 
 const char *const VERB_NAMES[VERB_COUNT + 1] = {
     [VERB_WAIT] = "wait",
@@ -36,10 +38,17 @@ const Key ACTION_KEYS[] = {
     {0},
 };
 
+// A star is every actor, and no tag to look up.
+static bool read_target_tag(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    bool is_star = node->type == NODE_SCALAR && strcmp(node->text, "*") == 0;
+    return read_name(binder, is_star ? &(Key){.name = key->name} : key, node, field);
+}
+
 const Key TARGET_KEYS[] = {
     {"actors", read_names, offsetof(Action, actors), .range = {0, LIMIT_ACTORS},
      GIVEN(Action, has_actors), .referent = REFERS_TO_ACTOR},
-    {"tag", read_name, offsetof(Action, tag), .referent = REFERS_TO_TAG},
+    {"tag", read_target_tag, offsetof(Action, tag), .referent = REFERS_TO_TAG},
     {"spawned_by", read_name, offsetof(Action, spawned_by), .referent = REFERS_TO_SPAWNER},
     {0},
 };
@@ -178,9 +187,10 @@ void check_has_target(Binder *binder, const Action *action)
     }
 }
 
-static bool pauses(const Action *action)
+bool action_pauses(const Action *action)
 {
-    return action->delay > 0 || (action->verb == VERB_WAIT && action->seconds > 0);
+    return ticks_from_seconds(action->delay) > 0 ||
+           (action->verb == VERB_WAIT && ticks_from_seconds(action->seconds) > 0);
 }
 
 bool read_actions(Binder *binder, const Key *key, const Node *node, void *field)
@@ -199,7 +209,7 @@ bool read_actions(Binder *binder, const Key *key, const Node *node, void *field)
             last_pause = step;
             fine = false;
         }
-        last_pause = pauses(action) ? step : last_pause;
+        last_pause = action_pauses(action) ? step : last_pause;
         if (action->verb == VERB_BACK_TO && action->step > count) {
             problems_error(binder->problems, node_get(item, "step")->place,
                            "there is no step %u: this list has %u", action->step, count);
@@ -212,4 +222,22 @@ bool read_actions(Binder *binder, const Key *key, const Node *node, void *field)
     }
     *(ActionList *)field = (ActionList){actions, count};
     return fine;
+}
+
+void scene_visit_actions(const Scene *scene, void (*visit)(void *context, ActionList actions),
+                         void *context)
+{
+    IntMap seen = {0};
+    for (uint32_t i = 0; i < scene->definitions.count; i++) {
+        const ActorDef *def = scene->definitions.items[i];
+        const ActionList lists[] = {def->trigger.tasks, def->control_point.actions,
+                                    def->route.begin};
+        for (const ActionList *list = lists; list < lists + COUNT_OF(lists); list++) {
+            if (list->count > 0 && int_map_get(&seen, (uintptr_t)list->items) == INT_MAP_ABSENT) {
+                int_map_set(&seen, (uintptr_t)list->items, 0);
+                visit(context, *list);
+            }
+        }
+    }
+    int_map_free(&seen);
 }

@@ -33,6 +33,8 @@ extern const VerbKeys VERB_KEYS[VERB_COUNT];
 extern const Key ACTION_KEYS[], TARGET_KEYS[];
 KeyReader read_actions;
 bool bind_action(Binder *binder, const Node *node, Action *action);
+// Whether its list stops at it for a tick or more.
+bool action_pauses(const Action *action);
 // For an action that no actor sets off.
 void check_has_target(Binder *binder, const Action *action);
 

@@ -21,7 +21,14 @@ KeyReader read_table;      // by the key's own table
 
 // Whether the text is a decimal number, and nothing else.
 bool parse_number(const char *text, double *number);
+// Reports a number that is written with a comma, and says whether it did.
+bool explain_comma(Binder *binder, const Node *node);
+// The index of a scalar among words that end with a null, in any letter case; or -1.
+int find_word(const char *const *words, const Node *node);
+// False and true in turn. Only the first two are booleans in every version of YAML.
+extern const char *const BOOLEANS[];
 // `what` says what it is in a message.
+bool check_text(Binder *binder, const char *what, const Node *node, size_t limit_bytes);
 bool check_name(Binder *binder, const char *what, const Node *node);
 // The list with one more property, or with a new value for one that it has.
 PropertyList properties_with(Arena *arena, PropertyList list, PropertyDef property);

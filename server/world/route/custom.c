@@ -20,14 +20,9 @@ static const char *const STATE_SPELLINGS[POINT_STATE_COUNT] = {"free", "targeted
 static const char *const VERDICT_SPELLINGS[] = {
     [VERDICT_GO] = "go", [VERDICT_WAIT] = "wait", [VERDICT_SKIP] = "skip"};
 
-static lua_State *lua_of(const World *world)
-{
-    return runtime_lua(script_runtime(world));
-}
-
 static void release(World *world, Slot actor)
 {
-    kept_drop(lua_of(world), KEEPER_ORDER, actor);
+    kept_drop(script_lua(world), KEEPER_ORDER, actor);
 }
 
 static bool fail(const Question *question, const ScriptFault *fault)
@@ -47,7 +42,7 @@ static uint32_t read_stop(lua_State *lua, int index, const Question *question)
     return is_in_range ? (uint32_t)number - 1 : NO_STOP;
 }
 
-// route:judge(index [, bypass])
+// route:judge(index)
 static int judge(lua_State *lua)
 {
     const Routes *routes = runtime_world(lua)->states[COMPONENT_ROUTE];
@@ -56,11 +51,8 @@ static int judge(lua_State *lua)
         return luaL_error(lua, "write route:judge(index), within a function of the order");
     }
     uint32_t stop = read_stop(lua, 2, question);
-    int bypass =
-        lua_isnoneornil(lua, 3) ? question->order.bypass : order_script_read_bypass(lua, 3);
     luaL_argcheck(lua, stop != NO_STOP, 2, "the route has no such point");
-    luaL_argcheck(lua, bypass >= 0, 3, "it must be none, targeted, occupied or both");
-    lua_pushstring(lua, VERDICT_SPELLINGS[order_judge(question, stop, (Bypass)bypass)]);
+    lua_pushstring(lua, VERDICT_SPELLINGS[order_judge(question, stop, question->order.bypass)]);
     return 1;
 }
 
@@ -125,7 +117,7 @@ static void push_route(lua_State *lua, const Question *question)
 static bool call(Question *question, const Declaration *declaration, const char *function)
 {
     World *world = question->world;
-    lua_State *lua = lua_of(world);
+    lua_State *lua = script_lua(world);
     if (module_push_field(declaration->module, function) == LUA_TNIL) {
         return true;
     }
@@ -174,7 +166,7 @@ static bool check(World *world, const OrderDef *def, Error *error)
 
 static void take_settings(Question *question, const Declaration *declaration, const OrderDef *def)
 {
-    lua_State *lua = lua_of(question->world);
+    lua_State *lua = script_lua(question->world);
     kept_push(lua, KEEPER_ORDER, question->actor);
     order_script_fill_self(script_runtime(question->world), declaration, def);
     lua_getfield(lua, -1, "bypass");
@@ -199,7 +191,7 @@ static bool initialize(Question *question, const OrderDef *def)
         take_settings(question, &declaration, def);
     }
     bool succeeded = call(question, &declaration, "initialize");
-    lua_pop(lua_of(question->world), succeeded);
+    lua_pop(script_lua(question->world), succeeded);
     return succeeded;
 }
 
@@ -223,7 +215,7 @@ static Answer next_by_script(Question *question)
     if (!open_script(question, &declaration) || !call(question, &declaration, "next")) {
         return (Answer){.verdict = VERDICT_FAILED};
     }
-    lua_State *lua = lua_of(question->world);
+    lua_State *lua = script_lua(question->world);
     int result = lua_gettop(lua);
     Answer answer = read_answer(lua, question);
     if (answer.verdict == VERDICT_FAILED) {

@@ -34,7 +34,7 @@ int api_push_actors(lua_State *lua, const SlotList *slots, Slot except, int tag_
 {
     World *world = runtime_world(lua);
     bool by_tag = tag_argument && !lua_isnoneornil(lua, tag_argument);
-    Symbol tag = by_tag ? symbol_find(world, luaL_checkstring(lua, tag_argument)) : NO_SYMBOL;
+    Symbol tag = by_tag ? symbol_find(world, value_check_name(lua, tag_argument)) : NO_SYMBOL;
     runtime_charge(lua, 10 + 2.0 * slots->count);
     lua_newtable(lua);
     lua_Integer count = 0;

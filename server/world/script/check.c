@@ -75,8 +75,9 @@ static void check_file(Check *check, const SceneFile *file)
 }
 
 // Which actor an action reaches is known only when it runs, but some script must have the function.
-static void check_calls(Check *check, ActionList actions)
+static void check_calls(void *context, ActionList actions)
 {
+    Check *check = context;
     for (uint32_t i = 0; i < actions.count; i++) {
         const Action *action = &actions.items[i];
         if (action->verb != VERB_CALL) {
@@ -105,11 +106,8 @@ void scripts_check(const Scene *scene, Problems *problems)
     for (uint32_t i = 0; i < scene->definitions.count; i++) {
         check_file(&check, scene->definitions.items[i]->script);
     }
-    for (uint32_t i = 0; i < scene->definitions.count && !check.has_broken_script; i++) {
-        const ActorDef *def = scene->definitions.items[i];
-        check_calls(&check, def->trigger.tasks);
-        check_calls(&check, def->control_point.actions);
-        check_calls(&check, def->route.begin);
+    if (!check.has_broken_script) {
+        scene_visit_actions(scene, check_calls, &check);
     }
     ARRAY_FREE(&check.functions);
     int_map_free(&check.seen);

@@ -21,6 +21,7 @@ struct Module {
 // What one call has left.
 typedef struct Allowance {
     double instructions, allocated_bytes;
+    double surcharge;  // on each instruction, for the longest string that the call has made
     uint32_t refusals; // allocations that did not fit
     int line;          // where it was last seen
     Random *random;
@@ -33,6 +34,7 @@ struct Runtime {
     IntMap by_file;
     size_t used_bytes;
     bool is_limited, is_loading;
+    bool has_long_strings; // or has had; until then there is no need to look for any
     Allowance allowance;
 };
 
@@ -43,8 +45,6 @@ struct Runtime {
 // Calls within the limits, and makes a fault of any error.
 bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argument_count,
                             int result_count, Random *random, ScriptFault *fault);
-// Takes the line out of an error message that Lua made.
-void runtime_read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault);
 
 // Freezes the value on top of the stack and all that it reaches, noting its functions' upvalues if
 // a module is given. It may raise an error.

@@ -18,6 +18,11 @@ Runtime *script_runtime(const World *world)
     return scripts->runtime;
 }
 
+lua_State *script_lua(const World *world)
+{
+    return runtime_lua(script_runtime(world));
+}
+
 static Script *script_at(World *world, Slot slot)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
@@ -32,7 +37,7 @@ static void switch_off(World *world, Slot slot, const ScriptFault *fault)
         Error error;
         event_emit(world, EVENT_SCRIPT_ERROR, slot, NO_SLOT, script_fault_describe(fault, &error));
     }
-    lua_State *lua = runtime_lua(script_runtime(world));
+    lua_State *lua = script_lua(world);
     kept_drop(lua, KEEPER_SELF, slot);
     kept_drop(lua, KEEPER_TIMERS, slot);
 }
@@ -58,7 +63,7 @@ bool script_prepare(World *world, Slot slot, const char *function)
     if (!module) {
         return false;
     }
-    lua_State *lua = runtime_lua(script_runtime(world));
+    lua_State *lua = script_lua(world);
     if (module_push_field(module, function) != LUA_TFUNCTION) {
         lua_pop(lua, 1);
         return false;
@@ -87,7 +92,7 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
 
 void script_audit(World *world, Slot slot)
 {
-    lua_State *lua = runtime_lua(script_runtime(world));
+    lua_State *lua = script_lua(world);
     script_at(world, slot)->audit_is_due = false;
     ScriptFault fault = {{actor_def(world, slot)->script->path, 1, 1}, {NOT_PLAIN_MESSAGE}};
     if (!kept_is_plain(lua, KEEPER_SELF, slot, &fault.place.line) ||

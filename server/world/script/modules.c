@@ -126,6 +126,12 @@ void module_freeze(lua_State *lua, Module *module)
 static int run_file(lua_State *lua)
 {
     Module *module = lua_touserdata(lua, 1);
+    const char *text = module->file->bytes;
+    text += text[0] == '#' ? strcspn(text, "\n") : 0; // as in #!/usr/bin/env lua
+    // Every file has the same name within Lua, so no result depends on how its path was spelled.
+    if (luaL_loadbufferx(lua, text, strlen(text), "=script", "t") != LUA_OK) {
+        return lua_error(lua);
+    }
     lua_call(lua, 0, 1);
     if (!lua_istable(lua, -1)) {
         return luaL_error(lua,
@@ -138,22 +144,16 @@ static int run_file(lua_State *lua)
 static void load_module(Runtime *runtime, Module *module)
 {
     lua_State *lua = runtime->lua;
-    const char *text = module->file->bytes;
-    text += text[0] == '#' ? strcspn(text, "\n") : 0; // as in #!/usr/bin/env lua
     lua_pushcfunction(lua, run_file);
     lua_pushlightuserdata(lua, module);
-    // Every file has the same name within Lua, so no result depends on how its path was spelled.
-    if (luaL_loadbufferx(lua, text, strlen(text), "=script", "t") != LUA_OK) {
-        runtime_read_error(lua_tostring(lua, -1), 1, module->file, &module->fault);
-        Error cause = module->fault.cause;
-        error_set(&module->fault.cause, "%s%s", cause.message,
-                  typography_advice(file_line(module->file, module->fault.place.line)));
-        lua_pop(lua, 3);
-        return;
-    }
+    ScriptFault *fault = &module->fault;
     runtime->is_loading = true;
-    if (runtime_protected_call(runtime, module->file, 2, 1, NULL, &module->fault)) {
+    if (runtime_protected_call(runtime, module->file, 1, 1, NULL, fault)) {
         module->table = luaL_ref(lua, LUA_REGISTRYINDEX);
+    } else if (strstr(fault->cause.message, " near ")) {
+        Error syntax = fault->cause;
+        error_set(&fault->cause, "%s%s", syntax.message,
+                  typography_advice(file_line(module->file, fault->place.line)));
     }
     runtime->is_loading = false;
 }

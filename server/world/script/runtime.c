@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "world/script/api.h"
+#include "world/script/long_strings.h"
 #include "world/script/sandbox.h"
 #include "world/symbols.h"
 
@@ -54,6 +55,10 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
             return NULL;
         }
     }
+    if (is_string && size > LONG_STRING_BYTES) {
+        runtime->has_long_strings = true;
+        allowance->surcharge = fmax(allowance->surcharge, long_string_surcharge(size));
+    }
     runtime->used_bytes += size - old_size;
     return memory_resize(memory, 1, size);
 }
@@ -103,8 +108,10 @@ void runtime_charge(lua_State *lua, double instructions)
 static void count_instructions(lua_State *lua, lua_Debug *frame)
 {
     lua_getinfo(lua, "l", frame);
-    runtime_of(lua)->allowance.line = frame->currentline;
-    runtime_charge(lua, HOOK_INSTRUCTIONS);
+    Runtime *runtime = runtime_of(lua);
+    runtime->allowance.line = frame->currentline;
+    double surcharge = runtime->has_long_strings ? long_strings_surcharge_in(lua, frame) : 0;
+    runtime_charge(lua, HOOK_INSTRUCTIONS * (1 + fmax(surcharge, runtime->allowance.surcharge)));
 }
 
 static int note_error_line(lua_State *lua)
@@ -113,7 +120,8 @@ static int note_error_line(lua_State *lua)
     return 1;
 }
 
-void runtime_read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault)
+// Takes the line out of an error message that Lua made.
+static void read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault)
 {
     static const char PREFIX[] = "script:";
     if (strncmp(message, PREFIX, sizeof PREFIX - 1) == 0) {
@@ -159,7 +167,7 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     if (status != LUA_OK) {
         const char *message =
             lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "it raised an error with no message";
-        runtime_read_error(message, runtime->allowance.line, file, fault);
+        read_error(message, runtime->allowance.line, file, fault);
         lua_pop(lua, 1);
     }
 

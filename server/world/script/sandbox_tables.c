@@ -7,6 +7,11 @@
 #include "world/script/lazy_list.h"
 #include "world/script/sandbox.h"
 
+// Finding even one key means going over every place that the table has ever had for one.
+enum {
+    WALK_INSTRUCTIONS = 40
+};
+
 typedef enum Rank {
     RANK_BOOLEAN,
     RANK_NUMBER,
@@ -147,7 +152,7 @@ static int sorted_pairs(lua_State *lua)
 {
     take_table_argument(lua);
     lua_settop(lua, 1);
-    runtime_charge(lua, 4 + 2 * (double)sandbox_push_keys(lua, 1));
+    runtime_charge(lua, WALK_INSTRUCTIONS + 2 * (double)sandbox_push_keys(lua, 1));
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_pair, 3);
     return 1;
@@ -181,7 +186,7 @@ static int sorted_next(lua_State *lua)
         }
         count++;
     }
-    runtime_charge(lua, count);
+    runtime_charge(lua, WALK_INSTRUCTIONS + count);
     lua_pushvalue(lua, LEAST);
     lua_pushvalue(lua, LEAST);
     return lua_rawget(lua, CONTENTS) == LUA_TNIL ? 1 : 2;

@@ -39,11 +39,6 @@ const char *script_handler_name(uint32_t index)
     return index < COUNT_OF(OTHERS) ? OTHERS[index] : NULL;
 }
 
-static lua_State *lua_of(const World *world)
-{
-    return runtime_lua(script_runtime(world));
-}
-
 SlotList *api_scratch_list(lua_State *lua)
 {
     Scripts *scripts = runtime_world(lua)->states[COMPONENT_SCRIPT];
@@ -65,13 +60,13 @@ static void take_step(World *world, Slot slot, LifeStep step, ComponentId compon
             world_random(world, actor_id(world, slot), COMPONENT_SCRIPT);
     }
     if (step == STEP_BEGIN_PLAY && script_prepare(world, slot, "tick")) {
-        lua_pop(lua_of(world), 2);
+        lua_pop(script_lua(world), 2);
         (void)TABLE_ADD(&scripts->tickers, slot);
     }
     if (script_prepare(world, slot, STEP_NAMES[step])) {
-        lua_pushstring(lua_of(world), step == STEP_END_PLAY
-                                          ? END_REASON_NAMES[actor_at(world, slot)->doom - 1]
-                                          : COMPONENT_NAMES[component]);
+        lua_pushstring(script_lua(world), step == STEP_END_PLAY
+                                              ? END_REASON_NAMES[actor_at(world, slot)->doom - 1]
+                                              : COMPONENT_NAMES[component]);
         script_invoke(world, slot, 1, 0);
     }
 }
@@ -84,7 +79,7 @@ static void tick_scripts(World *world)
         Slot slot = scripts->tickers.items[i].slot;
         if (actor_is_live(world, slot) && is_listening(world, slot) &&
             script_prepare(world, slot, "tick")) {
-            lua_pushnumber(lua_of(world), 1.0 / TICKS_PER_SECOND);
+            lua_pushnumber(script_lua(world), 1.0 / TICKS_PER_SECOND);
             script_invoke(world, slot, 1, 0);
         }
     }
@@ -94,9 +89,9 @@ static void tell(World *world, Slot slot, const char *function, ActorId about, c
 {
     if (is_listening(world, slot) && script_prepare(world, slot, function)) {
         if (about != NO_ACTOR) {
-            handle_push(lua_of(world), about);
+            handle_push(script_lua(world), about);
         } else {
-            lua_pushstring(lua_of(world), text);
+            lua_pushstring(script_lua(world), text);
         }
         script_invoke(world, slot, 1, 0);
     }
@@ -133,7 +128,7 @@ static void hear_call(World *world, const Input *input)
     }
     const Call *call = &input->call;
     Slot slot = id_slot(call->actor);
-    lua_State *lua = lua_of(world);
+    lua_State *lua = script_lua(world);
     int top = lua_gettop(lua);
     const Module *module = is_listening(world, slot) ? script_module(world, slot) : NULL;
     if (module && module_push_field(module, "calls") == LUA_TTABLE &&
@@ -160,7 +155,7 @@ static bool verb_call(World *world, const Action *action, Slot slot, const Actio
         return error_set(error, "%s has no function \"%s\"", actor_def(world, slot)->script->path,
                          action->function);
     }
-    handle_push(lua_of(world), context->subject);
+    handle_push(script_lua(world), context->subject);
     script_invoke(world, slot, 1, 0);
     return true;
 }
@@ -168,8 +163,8 @@ static bool verb_call(World *world, const Action *action, Slot slot, const Actio
 static void script_remove(World *world, Slot slot)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    kept_drop(lua_of(world), KEEPER_SELF, slot);
-    kept_drop(lua_of(world), KEEPER_TIMERS, slot);
+    kept_drop(script_lua(world), KEEPER_SELF, slot);
+    kept_drop(script_lua(world), KEEPER_TIMERS, slot);
     TABLE_REMOVE(&scripts->rows, slot);
     TABLE_REMOVE(&scripts->tickers, slot);
 }
@@ -195,14 +190,14 @@ static void start_runtime(World *world)
 static void scripts_flush(World *world)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    kept_save(lua_of(world), &scripts->kept);
+    kept_save(script_lua(world), &scripts->kept);
 }
 
 static bool scripts_restored(World *world, Error *error)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
     start_runtime(world);
-    return kept_restore(lua_of(world), &scripts->kept, error);
+    return kept_restore(script_lua(world), &scripts->kept, error);
 }
 
 static void scripts_close(World *world)

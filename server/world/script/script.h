@@ -10,6 +10,7 @@
 
 // The world's one runtime. It is replaced whenever the scene loads.
 Runtime *script_runtime(const World *world);
+lua_State *script_lua(const World *world);
 
 // The names that the world calls a script's functions by, in turn, then null.
 const char *script_handler_name(uint32_t index);

@@ -22,8 +22,9 @@ static int set_timer(lua_State *lua, World *world, Slot slot, bool repeats)
                   "give the function's name, as text, so that a checkpoint can hold it");
     const char *function = value_check_name(lua, 3);
     int argument_count = lua_gettop(lua) - 3;
-    luaL_argcheck(lua, argument_count <= LIMIT_CALL_ARGUMENTS, lua_gettop(lua),
-                  "too many arguments");
+    if (argument_count > LIMIT_CALL_ARGUMENTS) {
+        return luaL_error(lua, "a timer can have at most %d arguments", LIMIT_CALL_ARGUMENTS);
+    }
     runtime_charge(lua, TIMER_INSTRUCTIONS);
     if (actor_has(world, slot, COMPONENT_SCRIPT) && !script_module(world, slot)) {
         return 0;
@@ -97,7 +98,7 @@ static lua_Integer read_integer(lua_State *lua, int table, int index)
 
 static void fire(World *world, Slot slot, uint32_t number)
 {
-    lua_State *lua = runtime_lua(script_runtime(world));
+    lua_State *lua = script_lua(world);
     int timers = lua_gettop(lua);
     int entry = timers + 1;
     bool is_set = lua_rawgeti(lua, timers, number) == LUA_TTABLE;
@@ -130,7 +131,7 @@ void script_timer_fires(World *world, const Timer *timer)
     }
     if (timer->data == TIMER_AUDIT) {
         script_audit(world, slot);
-    } else if (kept_push_existing(runtime_lua(script_runtime(world)), KEEPER_TIMERS, slot)) {
+    } else if (kept_push_existing(script_lua(world), KEEPER_TIMERS, slot)) {
         fire(world, slot, timer->data);
     }
 }

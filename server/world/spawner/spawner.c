@@ -11,7 +11,10 @@
 static const float VEHICLE_HALF_DIAGONAL_CM = 245;
 
 enum {
-    RETRY_TICKS = TICKS_PER_SECOND / 2
+    RETRY_TICKS = TICKS_PER_SECOND / 2,
+    // Spawners that were themselves spawned can multiply. So that a tick always ends soon, they
+    // make only so many actors in one between them, and the rest in those that follow.
+    MOST_DESCENDANTS_A_TICK = 50000,
 };
 
 STATE_TYPES_BEGIN
@@ -20,7 +23,8 @@ typedef struct Spawner {
     uint32_t owed; // actors still to make
     Random random;
     Tick next; // not before this tick
-    uint64_t has_timer;
+    uint32_t has_timer;
+    uint32_t was_spawned;
 } Spawner;
 STATE_TYPES_END
 
@@ -28,6 +32,9 @@ typedef struct Spawners {
     TABLE(Spawner) rows;
     // By the symbol of a spawner's name, so that one that is loaded again carries on counting.
     ARRAY(uint32_t) last_numbers;
+
+    Tick next_count;  // the tick after that in which one that was spawned last worked
+    uint64_t counted; // the actors that had been born when the first of them did
 } Spawners;
 
 static Spawner *spawner_at(const World *world, Slot slot)
@@ -95,6 +102,16 @@ static bool is_working(const World *world, Slot slot)
     return actor_is_live(world, slot) && actor_is_active(world, slot, COMPONENT_SPAWNER);
 }
 
+static bool descendants_must_wait(World *world)
+{
+    Spawners *spawners = world->states[COMPONENT_SPAWNER];
+    if (spawners->next_count != world->tick + 1) {
+        spawners->next_count = world->tick + 1;
+        spawners->counted = actors_born(world);
+    }
+    return actors_born(world) >= spawners->counted + MOST_DESCENDANTS_A_TICK;
+}
+
 static void spawn_due(World *world, Slot slot)
 {
     Tick interval = ticks_from_seconds(actor_def(world, slot)->spawner.interval);
@@ -105,6 +122,10 @@ static void spawn_due(World *world, Slot slot)
         Spawn spawn;
         Error error;
         if (spawner->owed == 0 || spawner->next > world->tick) {
+            break;
+        }
+        if (spawner->was_spawned && descendants_must_wait(world)) {
+            spawner->next = world->tick + 1;
             break;
         }
         if (!plan_spawn(world, slot, &spawn)) {
@@ -137,6 +158,9 @@ static void spawner_add(World *world, Slot slot, const ActorDef *def)
     Spawners *spawners = world->states[COMPONENT_SPAWNER];
     Spawner *spawner = TABLE_ADD(&spawners->rows, slot);
     spawner->owed = def->spawner.at_start ? def->spawner.count : 0;
+    // A definition that is not the scene's is one that a script has just added the spawner to.
+    spawner->was_spawned = actor_at(world, slot)->stage == STAGE_DEFERRED ||
+                           def->id >= world->scene->definitions.count;
     spawner->random = world_random(world, actor_id(world, slot), COMPONENT_SPAWNER);
 }
 
@@ -170,6 +194,7 @@ static void spawners_scene_loading(World *world)
 {
     Spawners *spawners = world->states[COMPONENT_SPAWNER];
     spawners->last_numbers.count = 0;
+    spawners->next_count = 0;
 }
 
 static const StateRule SPAWNER_RULES[] = {

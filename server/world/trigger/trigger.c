@@ -151,9 +151,7 @@ static void trigger_start(World *world, Slot slot)
         overlaps_watch(world, slot,
                        (Area){.radius = def->radius,
                               .half_size = {def->half_width, def->half_height},
-                              .tag = def->tag && strcmp(def->tag, "*") == 0
-                                         ? NO_SYMBOL
-                                         : symbol_intern(world, def->tag),
+                              .tag = symbol_intern(world, def->tag),
                               .is_trigger = true});
     }
 }

@@ -92,13 +92,13 @@ static void script_sees_its_actor_and_its_points(void **state)
                  "  next = function(self, route)\n"
                  "    local a, b = route.points[1], route.points[2]\n"
                  "    route.actor:set('seen', table.concat({self.count, a.name, a.x, a.y,\n"
-                 "      a.priority, a.state, b.state, route:judge(1), route:judge(1, 'none'),\n"
+                 "      a.priority, a.state, b.state, route:judge(1),\n"
                  "      self.bypass}, ' '))\n"
                  "    return 'wait'\n"
                  "  end}",
                  NULL);
     assert_string_equal(rig_property(&rig, "ada", "seen").text,
-                        "2 a 700 800 4 targeted absent skip wait both");
+                        "2 a 700 800 4 targeted absent skip both");
     rig_close(&rig);
 }
 

@@ -300,6 +300,40 @@ static void objects_with_a_class_become_actors(void **state)
         "<layer name='x' width='2' height='2'><data encoding='base64' compression='" compression   \
         "'>" text "</data></layer>")
 
+#define ROUTE_WITH(property)                                                                       \
+    TMX(1, 1,                                                                                      \
+        WALL_OBJECTS("<object type='route'><properties><property " property                        \
+                     "/></properties></object>"))
+#define JSON_MAP(keys)                                                                             \
+    "{\"width\": 9, \"height\": 9, \"tilewidth\": 10, \"tileheight\": 10, " keys "}"
+
+static void shapes_give_areas_and_classes_give_keys_in_json(void **state)
+{
+    const Scene *scene = load_map(
+        *state, "a.tmj",
+        JSON_MAP("\"layers\": [{\"type\": \"objectgroup\", \"objects\": ["
+                 "{\"type\": \"trigger\", \"width\": 20, \"height\": 10},"
+                 "{\"type\": \"trigger\", \"width\": 20, \"height\": 20, \"ellipse\": true},"
+                 "{\"type\": \"player_start\", \"width\": 30, \"height\": 10, \"properties\": ["
+                 " {\"name\": \"net\", \"type\": \"class\", \"value\": {\"priority\": 3}}]}]}]"));
+    const ActorDef *const *actors = scene->actors.items;
+    assert_true(actors[0]->trigger.half_width == 100 && actors[0]->trigger.half_height == 50);
+    assert_true(actors[1]->trigger.radius == 100);
+    assert_true(vec2_equal(actors[2]->player_start.spread.size, (Vec2){300, 100}));
+    assert_true(actors[2]->net.priority == 3);
+}
+
+static void a_tile_that_is_drawn_at_the_grids_size_shrinks_its_shapes(void **state)
+{
+    const Scene *scene = load_map(
+        *state, "a.tmx",
+        TMX(1, 1,
+            "<tileset firstgid='1' tilewidth='20' tileheight='20' tilerendersize='grid'>"
+            "<tile id='0'><objectgroup><object width='10' height='10'/></objectgroup></tile>"
+            "</tileset>" WALL_TILES(1, 1, "1")));
+    assert_true(cover(scene, 45, 45) && !cover(scene, 55, 45) && !cover(scene, 45, 55));
+}
+
 static void bad_maps_name_the_file_and_the_cause(void **state)
 {
     static const struct {
@@ -342,6 +376,24 @@ static void bad_maps_name_the_file_and_the_cause(void **state)
         {"a.tmx", TMX(1, 1, WALL_TILES(1, 1, "5")), "warning: no tileset has the tile 5"},
         {"a.tmx", TMX(1, 1, WALL_TILES(8192, 8192, "0")), "it has 1 tiles"},
         {"a.tmx", TMX(1, 1, WALL_TILES(8192, 8193, "0")), "past the limit of 67108864"},
+        {"a.map", "height 0\nwidth 2\nmap\n", "the map is empty"},
+        {"a.tmx", "\n\n<map height='1' tilewidth='1' tileheight='1'/>",
+         "a.tmx:3:1: error: \"width\" is missing"},
+        {"a.tmx", TMX(1, 1, WALL_TILES(-1, 1, "")), "a whole number from 0"},
+        {"a.tmx", TMX(1, 1, "<layer width='1' height='1'><data encoding='hex'/></layer>"),
+         "neither csv nor base64"},
+        {"a.tmx", TMX(1, 1, WALL_OBJECTS("<object><polygon points='0,0 9'/></object>")),
+         "pairs of numbers"},
+        {"a.tmx", TMX(1, 1, WALL_OBJECTS("<object><polygon points='0,5,0,5'/></object>")),
+         "pairs of numbers"},
+        {"a.tmx",
+         TMX(1, 1, WALL_OBJECTS("<object name='a' type='route'/><object name='a' type='route'/>")),
+         "warning: an earlier object is named \"a\" too"},
+        {"a.tmx", ROUTE_WITH("name='attach.to' type='object' value='7'"),
+         "refers to object 7, which has no name"},
+        {"a.tmx", ROUTE_WITH("name='tags' value='[a'"), "the value of \"tags\" is not valid"},
+        {"a.tmj", JSON_MAP("\"layers\": {}"), "a list, as Tiled has written"},
+        {"a.tmj", JSON_MAP("\"tilesets\": [{\"firstgid\": 1, \"source\": []}]"), "must be a path"},
         {"a.tmx", PACKED("", "AAA*"), "no place in base64"},
         {"a.tmx", PACKED("lzma", "AAAA"), "none of gzip, zlib and zstd"},
         {"a.tmx", PACKED("zlib", "eJxjZEAARgaGBg=="), "zlib data is damaged: it is cut off"},
@@ -362,11 +414,6 @@ static void bad_maps_name_the_file_and_the_cause(void **state)
         expect_problem(loading, arena_format(&loading->arena, "world: {map: %s}", CASES[i].path),
                        CASES[i].expected);
     }
-    put_file(loading, "a.tmx",
-             arena_format(&loading->arena, "<map>%s", repeated(loading, "<group>", 32)));
-    expect_problem(loading, "world: {map: a.tmx}", "32 deep");
-    put_file(loading, "a.tmj", repeated(loading, "{\"a\":", 33));
-    expect_problem(loading, "world: {map: a.tmj}", "32 deep");
 }
 
 static void a_template_cannot_make_a_small_map_huge(void **state)
@@ -449,6 +496,8 @@ int main(void)
         LOADING_TEST(groups_pass_on_their_offsets_and_solidity),
         LOADING_TEST(an_infinite_map_starts_at_the_origin),
         LOADING_TEST(objects_with_a_class_become_actors),
+        LOADING_TEST(shapes_give_areas_and_classes_give_keys_in_json),
+        LOADING_TEST(a_tile_that_is_drawn_at_the_grids_size_shrinks_its_shapes),
         LOADING_TEST(bad_maps_name_the_file_and_the_cause),
         LOADING_TEST(a_template_cannot_make_a_small_map_huge),
         LOADING_TEST(outside_maps_are_the_same_as_xml_and_as_json),

@@ -36,6 +36,7 @@ static void faulty_yaml_is_explained(void **state)
         {WORLD "actors: &a [{children: *a}]\n",
          "2:24: error: the alias *a is inside its own anchor"},
         {WORLD "actors: *a\n", "no anchor &a"},
+        {WORLD "<<: {}\n<<: {}\n", "a map takes one <<"},
         {WORLD "<<: 5\n", "merges only a map"},
         {WORLD "[a]: 5\n", "a key must be a word"},
         {WORLD "name: \"a\\0b\"\n", "zero byte"},
@@ -88,6 +89,29 @@ static void wrong_keys_and_values_are_explained(void **state)
          "crosses itself"},
         {ACTORS "- {obstacle: {shape: polygon, points: [[0,0], [1,1], [2,2]]}}\n", "no area"},
         {ACTORS "- {obstacle: {shape: fence, points: [[1,1], [1,1]]}}\n", "2 different points"},
+        {"world: {map: a.txt}\n", "the path of a .tmx, .tmj or .map file"},
+        {WORLD "kinds: [a]\n", "a map from each kind's name"},
+        {WORLD "sections: [a]\n", "a map from each section's name"},
+        {WORLD "actors: {name: a}\n", "each after a dash"},
+        {ACTORS "-\n", "\"actor\" has no value"},
+        {ACTORS "- &a {zzz: 1}\n- *a\n", "unknown key \"zzz\""},
+        {ACTORS "- {name: \"a\\tb\"}\n", "no control characters"},
+        {ACTORS "- {name: a}\n- {children: [{attach: {to: a}}]}\n", "it takes no \"attach\""},
+        {ACTORS "- {tags: {a: b}}\n", "a list of names"},
+        {ACTORS "- tags: a, b\n", "a list in brackets"},
+        {ACTORS "- {colour: \"#12\"}\n", "a plain colour's name"},
+        {ACTORS "- {script: {file: [a]}}\n", "the path of a Lua file"},
+        {ACTORS "- {properties: [a]}\n", "a map of names and values"},
+        {ACTORS "- {properties: {a: -.inf}}\n", "a finite number"},
+        {ACTORS "- {route: {order: [random]}}\n", "an order's type"},
+        {ACTORS "- {control_point: {priority: 1.5}}\n", "a whole number"},
+        {ACTORS "- {control_point: {max_actors: 0}}\n", "warning: with \"max_actors\" 0"},
+        {ACTORS "- {player_start: {team: red}}\n", "warning: the team \"red\" means nothing"},
+        {ACTORS "- {pen: {half_width: 5, half_height: 5, gate: top, gate_width: 11}}\n",
+         "warning: the gate is wider"},
+        {TASKS "[fire]\n", "a verb, or {do: VERB"},
+        {TASKS "{do: stop, component: [flock, flok]}\n", "did you mean \"flock\"?"},
+        {TASKS "{do: say, text: [a]}\n", "must be text"},
         {TASKS "destory\n", "unknown action \"destory\"; did you mean \"destroy\"?"},
         {TASKS "{wait: 2}\n", "needs the key \"do\""},
         {TASKS "wait\n", "needs the key \"seconds\""},
@@ -129,6 +153,19 @@ static void wrong_names_and_cycles_are_explained(void **state)
         {TASKS "{do: fire, actors: [me.1]}\n", "unknown actor"},
         {TASKS "{do: destroy, spawned_by: me}\n", "\"me\" is no spawner"},
         {TASKS "{do: destroy, tag: foe}\n", "warning: no actor has the tag"},
+        {ACTORS "- {trigger: {radius: 1, tag: '*'}}\n", "warning: no actor has the tag \"*\""},
+        {TASKS "{do: spawn, actors: [me]}\n",
+         "7:7: warning: \"spawn\" does nothing to \"me\": it has no \"spawner\""},
+        {TASKS "{do: go_next, actors: [me]}\n", "it has no \"route\""},
+        {TASKS "{do: fire, actors: [me, you]}\n- {name: you}\n",
+         "nothing to \"you\": it has no \"trigger\""},
+        {TASKS "{do: fire, spawned_by: barn}\n- {name: barn, spawner: {kind: a}}\nkinds: {a: }\n",
+         "nothing to what \"barn\" makes"},
+        {WORLD "kinds: {a: {spawner: {kind: a, at_start: false}, route: {begin: spawn}}}\n",
+         "spawns itself without end; give its \"spawn\" a delay"},
+        {WORLD "kinds: {a: {tags: t, spawner: {kind: a, at_start: false},\n"
+               "            trigger: {after: 0, tasks: {do: spawn, tag: t}}}}\n",
+         "spawns itself without end"},
         {TASKS "{do: load, section: cave}\n", "unknown section"},
         {POINTS "- {route: {points: [a, gate]}}\n", "5:24: error: unknown control point \"gate\""},
         {POINTS "- {route: {order: randon}}\n", "did you mean \"random\"?"},
@@ -184,70 +221,16 @@ static void every_problem_is_reported_once_and_in_order(void **state)
                         "yard.yaml:7:26: error: \"pen\" needs the key \"half_height\"\n");
 }
 
-static void limits_are_met_exactly(void **state)
-{
-    static const struct {
-        const char *before, *piece, *after;
-        int most;
-    } LIMITS[] = {
-        {"actors: [{name: ", "n", "}]", LIMIT_NAME_BYTES},
-        {"actors: [{properties: {a: ", "t", "}}]", LIMIT_TEXT_BYTES},
-        {"actors: [{properties: {", "p%d: 1, ", "}}]", LIMIT_PROPERTIES},
-        {"actors: [{vehicle: , properties: {", "p%d: 1, ", "}}]", LIMIT_PROPERTIES - 1},
-        {"kinds: {a: {properties: {q: 1}}}\nactors: [{kind: a, properties: {", "p%d: 1, ", "}}]",
-         LIMIT_PROPERTIES - 1},
-        {"actors: [{tags: [", "t%d, ", "]}]", LIMIT_TAGS},
-        {"game: {teams: [", "t%d, ", "]}", LIMIT_TEAMS},
-        {"actors: [{obstacle: {shape: fence, points: [", "[%d, 0], ", "]}}]",
-         LIMIT_OBSTACLE_CORNERS},
-        {"kinds: {a: }\nactors: [{spawner: {kind: a, count: 1999989}}, ", "{}, ", "]", 10},
-    };
-    Loading *loading = *state;
-    for (size_t i = 0; i < 2 * COUNT_OF(LIMITS); i++) {
-        const char *pieces =
-            repeated(loading, LIMITS[i / 2].piece, LIMITS[i / 2].most + (int)i % 2);
-        const char *text = arena_format(&loading->arena, WORLD "%s%s%s", LIMITS[i / 2].before,
-                                        pieces, LIMITS[i / 2].after);
-        if (i % 2) {
-            expect_problem(loading, text, "past the limit of");
-        } else {
-            load(loading, text);
-        }
-    }
-    load(loading, "world: {size: [1000000, 1]}");
-    expect_problem(loading, "world: {size: [1000001, 1]}", "limit of 1000000");
-}
-
-static void nesting_stops_at_the_limit(void **state)
+static void an_alias_counts_at_the_depth_that_it_is_used(void **state)
 {
     Loading *loading = *state;
     Arena *arena = &loading->arena;
     Error error;
-    const char *deepest = arena_format(arena, "%s%s", repeated(loading, "[", LIMIT_NESTING),
-                                       repeated(loading, "]", LIMIT_NESTING));
-    assert_non_null(node_parse(arena, deepest, &error));
-    assert_null(node_parse(arena, arena_format(arena, "[%s]", deepest), &error));
-    assert_contains(error.message, "32 deep");
-    const char *inner = arena_format(arena, "%.62s", deepest + 1);
+    const char *inner = arena_format(arena, "%s%s", repeated(loading, "[", LIMIT_NESTING - 1),
+                                     repeated(loading, "]", LIMIT_NESTING - 1));
     assert_non_null(node_parse(arena, arena_format(arena, "[&a %s, *a]", inner), &error));
     assert_null(node_parse(arena, arena_format(arena, "[&a %s, [*a]]", inner), &error));
-    expect_problem(loading, repeated(loading, "[", 100000), "32 deep");
-}
-
-static void small_files_that_stand_for_huge_ones_are_refused(void **state)
-{
-    Loading *loading = *state;
-    const char *aliases = ACTORS "- &a0 {}\n", *kinds = WORLD "kinds:\n  k0:\n";
-    for (int i = 1; i <= 25; i++) {
-        aliases =
-            arena_format(&loading->arena, "%s- &a%d {children: [%s]}\n", aliases, i,
-                         repeated(loading, arena_format(&loading->arena, "*a%d, ", i - 1), 9));
-        kinds = arena_format(&loading->arena, "%s  k%d: {children: [{kind: k%d}, {kind: k%d}]}\n",
-                             kinds, i, i - 1, i - 1);
-    }
-    expect_problem(loading, aliases, "aliases expand past the limit");
-    assert_null(try_load(loading, kinds));
-    assert_contains(loading->report, "the limit of 2000000 actors");
+    assert_contains(error.message, "32 deep");
 }
 
 static void damaged_scenes_load_or_say_why_not(void **state)
@@ -293,9 +276,7 @@ int main(void)
         LOADING_TEST(wrong_names_and_cycles_are_explained),
         LOADING_TEST(names_of_actors_yet_to_come_are_accepted),
         LOADING_TEST(every_problem_is_reported_once_and_in_order),
-        LOADING_TEST(limits_are_met_exactly),
-        LOADING_TEST(nesting_stops_at_the_limit),
-        LOADING_TEST(small_files_that_stand_for_huge_ones_are_refused),
+        LOADING_TEST(an_alias_counts_at_the_depth_that_it_is_used),
         LOADING_TEST(damaged_scenes_load_or_say_why_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,17 @@ static void ordinary_patterns_work(void **state)
         "speed 12 a b 2 hey ab-ab");
 }
 
+static void wrapped_functions_give_what_luas_own_do(void **state)
+{
+    (void)state;
+    assert_prints("local t = {1, 2} table.insert(t, 1, 3)\n"
+                  "print(tonumber('ff', 16), ('Ab'):upper(), table.remove(t, 2), "
+                  "utf8.len('\\u{e9}'), ('ab'):byte(1, 2))",
+                  "255 AB 1 1 97 98");
+    assert_prints("print(math.exp(-900), math.exp(900), math.log(0), math.log(-1))",
+                  "0.0 inf -inf nan");
+}
+
 static void own_mathematics_agrees_with_the_c_library(void **state)
 {
     (void)state;
@@ -135,6 +146,11 @@ static void each_fault_is_reported_once_with_its_line_and_the_world_goes_on(void
         {"self:act('mvoe')", "move"},
         {"world.spawn{at = {1, 1}, raduis = 3}", "radius"},
         {"local t = {} t.children = {t} world.spawn(t)", "nest"},
+        {"next{[{}] = 1}", "no repeatable order"},
+        {"world.spawn{tags = {'a', b = 1}}", "either a list or all named keys"},
+        {"self:act('back_to', {step = 1})", "only in a list"},
+        {"self:act('call', {['function'] = 'nothing'})", "no function \"nothing\""},
+        {"local t = {} while true do table.insert(t, 1, 0) end", "instructions"},
         {"for k in pairs{[{}] = 1} do end", "no repeatable order"},
     };
     Arena arena = {0};
@@ -168,6 +184,34 @@ static void call_may_use_nearly_all_its_instructions_every_tick(void **state)
     scripted_assert_clean(&rig);
     assert_int_equal(rig_count(&rig, EVENT_PRINT, NULL), 2);
     rig_close(&rig);
+}
+
+// Each loop would be well within its instructions if they were all alike.
+static void slow_instructions_count_for_more(void **state)
+{
+    (void)state;
+    static const char *const LOOPS[] = {
+        "local t = {('x'):rep(65536), ('x'):rep(65536)} for i = 1, 30000 do t[3] = t[1] == t[2] "
+        "end",
+        "for i = 1, 60000 do local _ = LONG < LONG end",
+        "local s = ('\\0'):rep(4096) for i = 1, 5000 do local _ = s < s end",
+        "local s = ('0'):rep(4096) for i = 1, 5000 do local _ = s + 0 end",
+        "local t = {} for i = 1, 30000 do next(t) end",
+    };
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(LOOPS); i++) {
+        Rig rig = scripted_open(arena_format(&arena,
+                                             "local LONG = ('x'):rep(65536)\n"
+                                             "return {begin_play = function() %s end}",
+                                             LOOPS[i]),
+                                "");
+        assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, "hero"), "instructions");
+        rig_close(&rig);
+    }
+    arena_free(&arena);
+    assert_prints(
+        "local s, n = ('some words '):rep(700), 0 for i = 1, 400000 do n = n + 1 end print(n)",
+        "400000");
 }
 
 static void memory_that_a_hoarder_held_is_given_back(void **state)
@@ -242,10 +286,12 @@ int main(void)
         cmocka_unit_test(sort_is_stable),
         cmocka_unit_test(text_holds_no_address),
         cmocka_unit_test(ordinary_patterns_work),
+        cmocka_unit_test(wrapped_functions_give_what_luas_own_do),
         cmocka_unit_test(own_mathematics_agrees_with_the_c_library),
         cmocka_unit_test(random_numbers_follow_the_seed),
         cmocka_unit_test(each_fault_is_reported_once_with_its_line_and_the_world_goes_on),
         cmocka_unit_test(call_may_use_nearly_all_its_instructions_every_tick),
+        cmocka_unit_test(slow_instructions_count_for_more),
         cmocka_unit_test(memory_that_a_hoarder_held_is_given_back),
         cmocka_unit_test(function_hidden_in_a_kept_table_is_found_even_across_a_restore),
         cmocka_unit_test(scripts_that_set_each_other_off_without_end_are_stopped),

@@ -1,83 +1,11 @@
-// Finds the ways in which definitions can lead back to themselves, or multiply past the limits.
+// Counts the actors that a definition comes to at once, with its children and what its spawner
+// makes without being asked. Each is counted once, so a scene that multiplies is refused quickly.
 
 #include <string.h>
 
+#include "common/units.h"
 #include "scene/checks/checks.h"
-
-// A relation in which each actor leads to at most one other.
-typedef struct Chain {
-    const char *group, *key; // where a scene writes it
-    const char *to_itself, *cycle;
-    bool through_parents;
-} Chain;
-
-static const Node *link_of(const Chain *chain, const ActorDef *def)
-{
-    return node_get(node_get(def->source, chain->group), chain->key);
-}
-
-static const ActorDef *next_in(const Directory *directory, const Chain *chain, const ActorDef *def)
-{
-    const Draft *draft = &directory->binder->drafts.items[def->id];
-    if (chain->through_parents && draft->parent) {
-        return draft->parent;
-    }
-    const char *name = chain->through_parents ? def->attach.to : def->vehicle.follow;
-    // Each of a spawner's actors can lead to another of them, though all have one definition.
-    bool is_one_actor = name && name_map_get(&directory->actors, name) != NAME_ABSENT;
-    return is_one_actor ? directory_find(directory, name) : NULL;
-}
-
-static void report_cycle(const Directory *directory, const Chain *chain, const ActorDef *start)
-{
-    enum {
-        MOST_NAMED = 6
-    };
-    Problems *problems = directory->binder->problems;
-    while (!link_of(chain, start)) {
-        start = next_in(directory, chain, start);
-    }
-    Place place = link_of(chain, start)->place;
-    const char *name = start->name ? start->name : "(unnamed)";
-    const ActorDef *def = next_in(directory, chain, start);
-    if (def == start) {
-        problems_error(problems, place, "\"%s\" %s", name, chain->to_itself);
-        return;
-    }
-    const char *names = name;
-    for (int count = 1; def != start && count < MOST_NAMED; count++) {
-        names =
-            arena_format(&problems->arena, "%s -> %s", names, def->name ? def->name : "(unnamed)");
-        def = next_in(directory, chain, def);
-    }
-    problems_error(problems, place, "%s: %s%s -> %s", chain->cycle, names,
-                   def == start ? "" : " -> ...", name);
-}
-
-void check_cycles(const Directory *directory)
-{
-    static const Chain CHAINS[] = {
-        {"attach", "to", "is attached to itself, which makes a cycle", "a cycle of attachments",
-         true},
-        {"vehicle", "follow", "cannot follow itself", "a cycle of leaders", false},
-    };
-    const Binder *binder = directory->binder;
-    for (const Chain *chain = CHAINS; chain < CHAINS + 2; chain++) {
-        ARRAY(uint32_t) walk_of = {0}; // which walk met each definition first, from 1
-        ARRAY_RESIZE(&walk_of, binder->drafts.count);
-        for (uint32_t walk = 1; walk <= binder->drafts.count; walk++) {
-            const ActorDef *def = binder->drafts.items[walk - 1].def;
-            while (def && walk_of.items[def->id] == 0) {
-                walk_of.items[def->id] = walk;
-                def = next_in(directory, chain, def);
-            }
-            if (def && walk_of.items[def->id] == walk) {
-                report_cycle(directory, chain, def);
-            }
-        }
-        ARRAY_FREE(&walk_of);
-    }
-}
+#include "scene/keys/tables.h"
 
 // What making one actor of a definition comes to. Both figures stop just past their limits.
 typedef struct Brood {
@@ -94,6 +22,41 @@ typedef struct Census {
 static uint32_t capped(uint64_t actors)
 {
     return actors > LIMIT_ACTORS ? LIMIT_ACTORS + 1 : (uint32_t)actors;
+}
+
+static bool is_at_work(const ActorDef *def, ComponentId component)
+{
+    return def->components & ~def->inactive & COMPONENT_BIT(component);
+}
+
+static bool has_tag(const ActorDef *def, const char *tag)
+{
+    bool found = strcmp(tag, "*") == 0;
+    for (uint32_t i = 0; i < def->tags.count; i++) {
+        found |= strcmp(def->tags.items[i], tag) == 0;
+    }
+    return found;
+}
+
+// Whether the list starts by telling its own holder to spawn. Only a route's has it as its subject.
+static bool asks_for_batch(const ActorDef *def, ActionList list, bool is_subject)
+{
+    const Action *action = list.items;
+    if (list.count == 0 || action->verb != VERB_SPAWN || action_pauses(action)) {
+        return false;
+    }
+    return action->tag ? has_tag(def, action->tag)
+                       : is_subject && !action->has_actors && !action->spawned_by;
+}
+
+static bool spawns_at_once(const ActorDef *def)
+{
+    const TriggerDef *trigger = &def->trigger;
+    bool fires = is_at_work(def, COMPONENT_TRIGGER) && trigger->max_fires != 0 &&
+                 trigger->after >= 0 && ticks_from_seconds(trigger->after) == 0;
+    return def->spawner.actor && def->spawner.count > 0 && is_at_work(def, COMPONENT_SPAWNER) &&
+           (def->spawner.at_start || (fires && asks_for_batch(def, trigger->tasks, false)) ||
+            (is_at_work(def, COMPONENT_ROUTE) && asks_for_batch(def, def->route.begin, true)));
 }
 
 static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth);
@@ -124,17 +87,17 @@ static Brood count_list(Census *census, ActorList list, uint32_t depth)
 static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth)
 {
     const SpawnerDef *spawner = &def->spawner;
-    bool spawns = spawner->actor && spawner->at_start && spawner->count > 0 &&
-                  !(def->inactive & COMPONENT_BIT(COMPONENT_SPAWNER));
+    bool spawns = spawns_at_once(def);
     if (!spawns && def->children.count == 0) {
         return (Brood){.actors = 1};
     }
     uint32_t index = int_map_get(&census->index, (uintptr_t)def);
     if (index != INT_MAP_ABSENT) {
         if (census->broods.items[index].is_counting) {
-            problems_error(census->problems, def->place,
-                           "the kind \"%s\" spawns itself without end; set \"at_start\" to false",
-                           def->kind ? def->kind : "");
+            problems_error(
+                census->problems, def->place, "the kind \"%s\" spawns itself without end; %s",
+                def->kind ? def->kind : "",
+                spawner->at_start ? "set \"at_start\" to false" : "give its \"spawn\" a delay");
         }
         return census->broods.items[index];
     }
@@ -147,7 +110,7 @@ static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth)
         brood = count_list(census, def->children, depth + 1);
         Brood made = spawns ? count_actor(census, spawner->actor, depth + 1) : (Brood){0};
         // A batch that is spread over time may be gone as fast as it comes.
-        uint64_t at_once = spawner->interval > 0 ? 1 : spawner->count;
+        uint64_t at_once = ticks_from_seconds(spawner->interval) > 0 ? 1 : spawner->count;
         brood.actors = capped(1 + brood.actors + at_once * made.actors);
         brood.generations =
             made.generations > brood.generations ? made.generations : brood.generations;
