@@ -1,46 +1,12 @@
-#include "world/attachments.h"
+// Getting on and off, and who rides on whom.
 
 #include "common/trig.h"
 #include "world/actor.h"
+#include "world/attachments_state.h"
 #include "world/events.h"
 #include "world/glides.h"
-#include "world/lifecycle.h"
 #include "world/lookup.h"
 #include "world/timers.h"
-
-STATE_TYPES_BEGIN
-typedef struct Attachment {
-    Slot slot, parent;
-    Vec2 offset;
-    float heading;
-    uint32_t is_child;
-} Attachment;
-STATE_TYPES_END
-
-// What is known of an actor at either end of an attachment. It follows from the rows, and keeps a
-// long chain from being climbed once for each of its links.
-typedef struct Kin {
-    Slot slot;
-    uint32_t rider_count;
-    Slot root; // good while `era` is the present one
-    uint64_t era;
-} Kin;
-
-typedef struct Pose {
-    Motion motion;
-    float heading;
-} Pose;
-
-typedef struct Attachments {
-    TABLE(Attachment) rows;
-    TABLE(Kin) kin;
-    uint64_t era; // ends when an actor that has riders gets on or off; 0 is never the present one
-    // Rows with every parent before its riders; empty once the rows have changed.
-    ARRAY(uint32_t) order;
-    ARRAY(bool) is_ordered;
-    // In that order, each parent as its rider last followed it; empty once an offset has changed.
-    ARRAY(Pose) followed;
-} Attachments;
 
 static Attachment *find(const World *world, Slot slot)
 {
@@ -111,15 +77,6 @@ static void measure(const World *world, Attachment *attachment)
         trig_wrap_degrees(world->headings.items[attachment->slot] - parent_heading);
 }
 
-static void follow(World *world, Attachment attachment)
-{
-    Motion motion = world->motions.items[attachment.parent];
-    float heading = world->headings.items[attachment.parent];
-    motion.position =
-        vec2_add(motion.position, vec2_rotate(attachment.offset, trig_direction(heading)));
-    actor_place(world, attachment.slot, motion, trig_wrap_degrees(heading + attachment.heading));
-}
-
 static Attachment *link_rider(World *world, Slot slot, Slot parent)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
@@ -144,7 +101,7 @@ bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *ho
     measure(world, attachment);
     attachment->offset = how->has_offset ? how->offset : attachment->offset;
     attachment->heading = how->has_heading ? trig_wrap_degrees(how->heading) : attachment->heading;
-    follow(world, *attachment);
+    attachment_follow(world, *attachment);
     actor_note_change(world, slot, CHANGE_ATTACHMENT | (how->has_offset ? CHANGE_TELEPORTED : 0));
     return true;
 }
@@ -214,84 +171,6 @@ static void look_again(World *world, const Timer *timer)
     }
 }
 
-static void order_parents_first(Attachments *attachments)
-{
-    attachments->is_ordered.count = 0;
-    ARRAY_RESIZE(&attachments->is_ordered, attachments->rows.count);
-    for (uint32_t first = 0; first < attachments->rows.count; first++) {
-        // Climb to the first ancestor that is done, then reverse what was passed.
-        uint32_t low = attachments->order.count;
-        for (uint32_t row = first; row != NO_ROW && !attachments->is_ordered.items[row];
-             row = slot_index_get(&attachments->rows.index, attachments->rows.items[row].parent)) {
-            attachments->is_ordered.items[row] = true;
-            ARRAY_PUSH(&attachments->order, row);
-        }
-        uint32_t *order = attachments->order.items;
-        for (uint32_t high = attachments->order.count; low + 1 < high; low++, high--) {
-            uint32_t swapped = order[low];
-            order[low] = order[high - 1];
-            order[high - 1] = swapped;
-        }
-    }
-}
-
-// The order must be brought up to date first.
-static Attachment in_order(const Attachments *attachments, uint32_t index)
-{
-    return attachments->rows.items[attachments->order.items[index]];
-}
-
-static Attachments *ordered(World *world)
-{
-    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    if (attachments->order.count == 0) {
-        order_parents_first(attachments);
-    }
-    return attachments;
-}
-
-static bool is_same_pose(Pose a, Pose b)
-{
-    return vec2_equal(a.motion.position, b.motion.position) &&
-           vec2_equal(a.motion.velocity, b.motion.velocity) && a.heading == b.heading;
-}
-
-// At the end of a tick, this is for the few parents that a trigger's task has just moved.
-static void follow_moved_parents(World *world)
-{
-    Attachments *attachments = ordered(world);
-    bool moves_all = attachments->followed.count == 0;
-    ARRAY_RESIZE(&attachments->followed, attachments->order.count);
-    for (uint32_t i = 0; i < attachments->order.count; i++) {
-        Attachment attachment = in_order(attachments, i);
-        Pose pose = {world->motions.items[attachment.parent],
-                     world->headings.items[attachment.parent]};
-        if (moves_all || !is_same_pose(pose, attachments->followed.items[i])) {
-            attachments->followed.items[i] = pose;
-            follow(world, attachment);
-        }
-    }
-}
-
-void attachments_update(World *world)
-{
-    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    attachments->followed.count = 0;
-    follow_moved_parents(world);
-}
-
-static void doom_children(World *world)
-{
-    Attachments *attachments = ordered(world);
-    for (uint32_t i = 0; i < attachments->order.count; i++) {
-        Attachment attachment = in_order(attachments, i);
-        uint8_t doom = actor_at(world, attachment.parent)->doom;
-        if (attachment.is_child && doom) {
-            actor_destroy(world, attachment.slot, doom - 1);
-        }
-    }
-}
-
 void attachments_release_orphans(World *world)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
@@ -350,21 +229,6 @@ static bool verb_detach(World *world, const Action *action, Slot slot, const Act
     return true;
 }
 
-// In a ring, some rider comes before its parent however they are ordered.
-static bool has_no_ring(World *world)
-{
-    const Attachments *attachments = ordered(world);
-    bool *is_passed = ARENA_NEW(&world->scratch, bool, world->actors.count);
-    for (uint32_t i = 0; i < attachments->order.count; i++) {
-        Attachment attachment = in_order(attachments, i);
-        if (find(world, attachment.parent) && !is_passed[attachment.parent]) {
-            return false;
-        }
-        is_passed[attachment.slot] = true;
-    }
-    return true;
-}
-
 static bool attachments_restored(World *world, Error *error)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
@@ -373,7 +237,7 @@ static bool attachments_restored(World *world, Error *error)
     }
     uint32_t count;
     const Timer *timers = timers_list(world, &count);
-    bool is_sound = has_no_ring(world);
+    bool is_sound = attachments_have_no_ring(world);
     for (uint32_t i = 0; i < count; i++) {
         Slot slot = actor_resolve(world, timers[i].actor);
         is_sound &= timers[i].system != SYSTEM_ATTACHMENTS || slot == NO_SLOT ||
@@ -401,9 +265,9 @@ const System ATTACHMENTS_SYSTEM = {
     .open = attachments_open,
     .close = attachments_close,
     .restored = attachments_restored,
-    .doomed = doom_children,
+    .doomed = attachments_doom_children,
     .forget = attachments_forget,
     .timer = look_again,
-    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = follow_moved_parents},
+    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = attachments_follow_moved},
     .verbs = {[VERB_ATTACH] = verb_attach, [VERB_DETACH] = verb_detach},
 };
