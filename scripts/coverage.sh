@@ -8,7 +8,15 @@ mkdir -p "$report"
 
 # Threads share counters without locks, so gcov may derive a negative count, which gcovr cannot parse.
 cd "$root"
-gcovr "$1" --filter '(common|proto|server|client)/' --gcov-ignore-parse-errors -j "$(nproc)" \
+gcovr "$1" --filter '(common|proto|server|client)/' \
+    --gcov-ignore-parse-errors -j "$(nproc)" --json "$report/counts.json"
+
+# A header was compiled through its module's link (cmake/Modules.cmake). Give it its own path back.
+for link in "$1"/include/*/*; do
+    seen=$(realpath --no-symlinks --relative-to=. "$link")
+    sed -i "s|\"$seen/|\"$(realpath --relative-to=. "$link")/|g" "$report/counts.json"
+done
+gcovr --add-tracefile "$report/counts.json" --filter '(common|proto|server|client)/' \
     --html-details "$report/index.html" --txt "$report/lines.txt" --csv "$report/files.csv"
 
 awk -F, '

@@ -99,7 +99,8 @@ bool attachments_have_no_ring(World *world)
     bool *is_passed = ARENA_NEW(&world->scratch, bool, world->actors.count);
     for (uint32_t i = 0; i < attachments->order.count; i++) {
         Attachment attachment = in_order(attachments, i);
-        if (attachment_parent(world, attachment.parent) != NO_SLOT && !is_passed[attachment.parent]) {
+        if (attachment_parent(world, attachment.parent) != NO_SLOT &&
+            !is_passed[attachment.parent]) {
             return false;
         }
         is_passed[attachment.slot] = true;
