@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/random.h"
 #include "scene/maps/walls.h"
@@ -462,8 +463,8 @@ static void outside_maps_are_the_same_as_xml_and_as_json(void **state)
     };
     Loading *loading = *state;
     const char *folder = getenv("DROVER_TEST_MAPS");
-    if (!folder || !folder[0]) {
-        puts("skipped: DROVER_TEST_MAPS is not set");
+    if (!folder || access(arena_format(&loading->arena, "%s/tiled", folder), F_OK) != 0) {
+        puts("skipped: DROVER_TEST_MAPS names no folder with tiled/");
         skip();
     }
     for (size_t i = 0; i < COUNT_OF(MAPS); i++) {
