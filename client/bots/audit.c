@@ -13,6 +13,8 @@ enum {
 
 typedef struct Suspect {
     uint64_t key;
+    ActorId actor;
+    Sum fault;
     Tick since, seen;
     bool is_counted;
 } Suspect;
@@ -87,19 +89,27 @@ static void clear(Audit *audit, uint64_t key)
 }
 
 // Returns whether the difference has now become a fault.
-static bool suspect(Audit *audit, uint64_t key, Tick grace_ticks)
+static bool suspect(Audit *audit, Suspect difference, Tick grace_ticks)
 {
+    uint64_t key = difference.key;
     uint32_t index = int_map_get(&audit->suspect_by_key, key);
     if (index == INT_MAP_ABSENT) {
         index = audit->suspects.count;
         int_map_set(&audit->suspect_by_key, key, index);
-        ARRAY_PUSH(&audit->suspects, (Suspect){.key = key, .since = audit->tick});
+        difference.since = audit->tick;
+        ARRAY_PUSH(&audit->suspects, difference);
     }
     Suspect *found = &audit->suspects.items[index];
     found->seen = audit->tick;
     bool counts = !found->is_counted && audit->tick - found->since > grace_ticks;
     found->is_counted |= counts;
     return counts;
+}
+
+static void suspect_actor(Audit *audit, ActorId id, Sum fault, Tally *tally)
+{
+    Suspect difference = {.key = actor_key(id, fault), .actor = id, .fault = fault};
+    tally->sums[fault] += suspect(audit, difference, audit->grace_ticks);
 }
 
 void audit_note_changes(Audit *audit, const ReplicaActor *actor)
@@ -128,8 +138,7 @@ static void check_actors(Audit *audit, const Drover__V1__Truth *truth, const Rep
         if (actor || truth->marginal[i]) {
             clear(audit, actor_key(id, SUM_MISSING));
         } else {
-            tally->sums[SUM_MISSING] +=
-                suspect(audit, actor_key(id, SUM_MISSING), audit->grace_ticks);
+            suspect_actor(audit, id, SUM_MISSING, tally);
         }
         if (actor && actor->appeared <= truth->tick) {
             Vec2 drawn = replica_sample(replica, actor, (double)truth->tick).position;
@@ -163,7 +172,7 @@ static void check_properties(Audit *audit, const Drover__V1__Truth *truth, const
             clear(audit, key);
         } else {
             Tick grace_ticks = audit->grace_ticks + property->throttle_ticks;
-            tally->sums[SUM_STALE] += suspect(audit, key, grace_ticks);
+            tally->sums[SUM_STALE] += suspect(audit, (Suspect){.key = key}, grace_ticks);
         }
     }
 }
@@ -182,21 +191,36 @@ static int compare_slot_to_range(const void *key, const void *item)
 }
 
 // Only where a part has come is an actor's absence from the truth known.
+static bool is_absent_from_truth(const Audit *audit, ActorId id)
+{
+    Slot slot = id_slot(id);
+    return int_map_get(&audit->listed, id) == INT_MAP_ABSENT &&
+           bsearch(&slot, audit->covered.items, audit->covered.count, sizeof(SlotRange),
+                   compare_slot_to_range);
+}
+
 static void check_ghosts(Audit *audit, const Replica *replica, Tally *tally)
 {
-    if (audit->covered.count == 0) {
-        return;
-    }
-    qsort(audit->covered.items, audit->covered.count, sizeof(SlotRange), compare_ranges);
     for (uint32_t i = 0; i < replica_actor_count(replica); i++) {
         const ReplicaActor *actor = replica_actor(replica, i);
-        Slot slot = id_slot(actor->id);
-        if (actor->appeared <= audit->tick &&
-            int_map_get(&audit->listed, actor->id) == INT_MAP_ABSENT &&
-            bsearch(&slot, audit->covered.items, audit->covered.count, sizeof(SlotRange),
-                    compare_slot_to_range)) {
-            tally->sums[SUM_GHOSTS] +=
-                suspect(audit, actor_key(actor->id, SUM_GHOSTS), audit->grace_ticks);
+        if (actor->appeared <= audit->tick && is_absent_from_truth(audit, actor->id)) {
+            suspect_actor(audit, actor->id, SUM_GHOSTS, tally);
+        }
+    }
+}
+
+// An actor that passes in and out of view is briefly wrong each time, which is not one long fault.
+static void clear_those_put_right(Audit *audit, const Replica *replica)
+{
+    for (uint32_t i = audit->suspects.count; i-- > 0;) {
+        Suspect one = audit->suspects.items[i];
+        if (one.actor == NO_ACTOR) {
+            continue;
+        }
+        bool is_there = replica_find(replica, one.actor) != NULL;
+        if (one.fault == SUM_GHOSTS ? !is_there
+                                    : is_there || is_absent_from_truth(audit, one.actor)) {
+            clear(audit, one.key);
         }
     }
 }
@@ -226,7 +250,11 @@ static void check_tick(Audit *audit, Tick tick, const Replica *replica, Tally *t
             ARRAY_SWAP_REMOVE(&audit->held, i);
         }
     }
-    check_ghosts(audit, replica, tally);
+    if (audit->covered.count > 0) {
+        qsort(audit->covered.items, audit->covered.count, sizeof(SlotRange), compare_ranges);
+        check_ghosts(audit, replica, tally);
+        clear_those_put_right(audit, replica);
+    }
 }
 
 double audit_grace_s(double loss, double round_trip_s)
