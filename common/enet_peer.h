@@ -21,6 +21,17 @@ static inline void peer_tune(ENetPeer *peer)
     enet_peer_ping_interval(peer, PEER_PING_EVERY_MS);
 }
 
+// In place of enet_host_service(), with no waiting.
+//
+// Whenever a peer comes or goes, ENet reliably tells all the others that bandwidth is still
+// unlimited. On a slow link one such message is then always on its way, and a goodbye, which waits
+// for the last of them, is never said.
+static inline int peers_service(ENetHost *host, ENetEvent *event)
+{
+    host->recalculateBandwidthLimits = 0;
+    return enet_host_service(host, event, 0);
+}
+
 // Call for each peer about once a tick.
 //
 // ENet doubles its wait after each loss, from a first guess of up to three round trips. On a slow

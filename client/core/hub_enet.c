@@ -40,6 +40,22 @@ static void park(ENetPeer *peer)
     peer->state = ENET_PEER_STATE_ZOMBIE;
 }
 
+// A peer that is connecting takes any datagram with its number, even the server's last word to the
+// link that had the peer before. Only the answer to its own request is news.
+static bool is_for_earlier_link(EnetDatagram datagram)
+{
+    if (datagram.peer->state != ENET_PEER_STATE_CONNECTING) {
+        return false;
+    }
+    for (const ENetProtocol *command; (command = datagram_next(&datagram));) {
+        if ((command->header.command & ENET_PROTOCOL_COMMAND_MASK) ==
+            ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
+            return command->verifyConnect.connectID != datagram.peer->connectID;
+        }
+    }
+    return true;
+}
+
 // ENet counts bytes only for the whole host. This sees each datagram first, and counts it for its
 // link, with the probes apart. A datagram of nothing but probes is theirs, header and all.
 static int count_datagram(ENetHost *host, ENetEvent *event)
@@ -50,6 +66,9 @@ static int count_datagram(ENetHost *host, ENetEvent *event)
     Link *link = peer ? *link_of(peer) : NULL;
     if (!link) {
         return 0;
+    }
+    if (is_for_earlier_link(datagram)) {
+        return 1;
     }
 
     size_t size = host->receivedDataLength, header = size - datagram.left, probes = 0;
@@ -154,7 +173,7 @@ static void receive(Hub *hub, double now_s)
     int round = 0;
     do {
         ENetEvent event;
-        for (int found = enet_host_service(enet->host, &event, 0); found > 0;
+        for (int found = peers_service(enet->host, &event); found > 0;
              found = enet_host_check_events(enet->host, &event)) {
             handle_event(enet, &event);
         }

@@ -193,7 +193,7 @@ static void receive(Listener *base)
     do {
         ENetEvent event;
         leave_out_lost_time(host);
-        if (enet_host_service(host, &event, 0) > 0) {
+        if (peers_service(host, &event) > 0) {
             handle_event(listener, &event);
         }
         while (enet_host_check_events(host, &event) > 0) {

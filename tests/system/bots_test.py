@@ -114,6 +114,13 @@ actors:
         self.assertGreater(max(itertools.accumulate(seats)), 40)
         self.assertGreater(seats.count(-1), 20)
 
+    def test_a_goodbye_gets_through_a_slow_link_while_others_come_and_go(self):
+        server = self.serve_scene("world: {size: [9000, 9000]}", "--max-players", 200)
+        self.start_bots(server.address, "--bots", 30, "--behaviour", "churn", "--latency", "1s")
+        server.wait_for_event("leave", 40)
+        # One in four vanishes on purpose, and is found out only later.
+        self.assertLess(sum("reason" in line for line in server.events("leave")[:40]), 15)
+
 
 class Ending(BotsTest):
     def silent_port(self):
