@@ -6,7 +6,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,21 +41,53 @@ static pid_t start(const char *const *words, const char *const *more, int stream
     return problem ? 0 : child;
 }
 
-// 0 if the server does not say that it is listening.
-static int await_port(FILE *log)
+// Null if the server does not say that it is listening.
+static json_t *await_listening(FILE *log)
 {
-    int port = 0;
-    for (int waited_ms = 0; port == 0 && waited_ms < START_PATIENCE_MS; waited_ms += NAP_MS) {
+    json_t *event = NULL;
+    for (int waited_ms = 0; !event && waited_ms < START_PATIENCE_MS; waited_ms += NAP_MS) {
         poll(NULL, 0, NAP_MS);
         char text[8192] = {0};
         const char *line = pread(fileno(log), text, sizeof text - 1, 0) > 0
                                ? strstr(text, "{\"event\":\"listening\"")
                                : NULL;
-        json_t *event = line ? json_loads(line, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-        port = (int)json_integer_value(json_object_get(event, "port"));
-        json_decref(event);
+        event = line ? json_loads(line, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
     }
-    return port;
+    return event;
+}
+
+bool served_start(Bench *bench, Served *served, const char *const *arguments)
+{
+    static const char SERVER[] = BENCH_PROGRAMS "/drover";
+    const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
+    *served = (Served){.log = tmpfile()};
+    served->process = served->log ? start(words, arguments, STDERR_FILENO, served->log) : 0;
+    json_t *event = served->process ? await_listening(served->log) : NULL;
+    served->port = (uint16_t)json_integer_value(json_object_get(event, "port"));
+    served->web_port = (uint16_t)json_integer_value(json_object_get(event, "web_port"));
+    served->admin_port = (uint16_t)json_integer_value(json_object_get(event, "admin_port"));
+    json_decref(event);
+    if (served->port == 0) {
+        bench_fail(bench, "the server did not start");
+    }
+    return served->port != 0;
+}
+
+static void end_process(Served *served)
+{
+    if (served->process) {
+        kill(served->process, SIGTERM);
+        waitpid(served->process, NULL, 0);
+        served->process = 0;
+    }
+}
+
+void served_stop(Served *served)
+{
+    end_process(served);
+    if (served->log) {
+        fclose(served->log);
+    }
 }
 
 static double cpu_ms_of(pid_t process)
@@ -83,13 +114,16 @@ static double peak_mb_of(pid_t process)
     return peak_mb;
 }
 
-static json_t *send_bots(pid_t server, int port, const char *const *arguments, uint32_t warm_up_s)
+json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
+ uint32_t warm_up_s)
 {
+    pid_t server = served->process;
     char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%d", port);
+    snprintf(address, sizeof address, "127.0.0.1:%d", served->port);
     const char *const words[] = {BENCH_PROGRAMS "/drover-bots", address, "--json", NULL};
     FILE *output = tmpfile();
     if (!output) {
+        bench_fail(bench, "there is no room for the bots' report");
         return NULL;
     }
     pid_t bots = start(words, arguments, STDOUT_FILENO, output);
@@ -102,6 +136,9 @@ static json_t *send_bots(pid_t server, int port, const char *const *arguments, u
                         json_real((cpu_ms_of(server) - cpu_before_ms) / ticks));
     json_object_set_new(report, "server_mb", json_real(peak_mb_of(server)));
     fclose(output);
+    if (!report) {
+        bench_fail(bench, "the bots gave no report");
+    }
     return report;
 }
 
@@ -138,24 +175,15 @@ static void add_phases(json_t *report, FILE *log)
 static json_t *run(Bench *bench, const char *const *server_arguments,
                    const char *const *bots_arguments, uint32_t warm_up_s)
 {
-    static const char SERVER[] = BENCH_PROGRAMS "/drover";
-    const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
-    FILE *log = tmpfile();
-    pid_t server = log ? start(words, server_arguments, STDERR_FILENO, log) : 0;
-    int port = server ? await_port(log) : 0;
-    json_t *report = port ? send_bots(server, port, bots_arguments, warm_up_s) : NULL;
-    if (server) {
-        kill(server, SIGTERM);
-        waitpid(server, NULL, 0);
-    }
+    Served served;
+    json_t *report = served_start(bench, &served, server_arguments)
+                         ? served_send_bots(bench, &served, bots_arguments, warm_up_s)
+                         : NULL;
+    end_process(&served);
     if (report) {
-        add_phases(report, log);
-    } else {
-        bench_fail(bench, "%s", port ? "the bots gave no report" : "the server did not start");
+        add_phases(report, served.log);
     }
-    if (log) {
-        fclose(log);
-    }
+    served_stop(&served);
     return report;
 }
 

@@ -3,8 +3,23 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
+#include <sys/types.h>
 
 #include "bench/bench.h"
+
+typedef struct Served {
+    pid_t process;
+    FILE *log;
+    uint16_t port, web_port, admin_port;
+} Served;
+
+// The three steps of served_run(), for a benchmark that has more to do. Stop it even if it failed
+// to start.
+bool served_start(Bench *bench, Served *served, const char *const *arguments);
+json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
+ uint32_t warm_up_s);
+void served_stop(Served *served);
 
 // Runs `drover serve` and `drover-bots --json`, each with these further arguments, which end with a
 // null. Returns the bots' report, for the caller to json_decref(), or null after bench_fail().
