@@ -7,7 +7,7 @@
 
 #include "common/clock.h"
 #include "host/status.h"
-#include "host/view_trace.h"
+#include "host/notices.h"
 
 static const double REDRAW_SECONDS = 0.1;
 static const char FULL_BAR[] = "##############################";
@@ -43,7 +43,7 @@ static void show(Progress *progress, double share)
 void progress_tick(Progress *progress, Run *run, double share)
 {
     run_step(run);
-    if (view_has_notices(run_publish(run))) {
+    if (notices_are_in(run_publish(run))) {
         progress_clear(progress);
     }
     run_report(run);

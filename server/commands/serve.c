@@ -50,8 +50,6 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
          .on = &options->rules.audit},
         {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
          .on = &options->agones},
-        {"agones-empty", "D", "Once allocated, stop after so long with no player (30s).",
-         .seconds = &options->agones_empty_seconds},
         {"log", NULL, "The form of the log, on standard error (text).",
          .choice = &flags->log_format, .choices = LOG_FORMAT_NAMES},
         {0},
@@ -116,7 +114,6 @@ int command_serve(int argc, char **argv)
                             .port = 7777,
                             .admin_bind = "127.0.0.1",
                             .save_seconds = 10,
-                            .agones_empty_seconds = 30,
                             .rules = {.max_players = 64, .max_per_address = 16},
                         }};
     run_flags_set_up(&flags.run);

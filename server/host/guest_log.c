@@ -17,6 +17,16 @@ void guest_log_tick(GuestLog *log)
     log->lines_left = float_min(log->lines_left + RATIONS[format].per_tick, RATIONS[format].burst);
 }
 
+static void name_guest(const ConnectionStatus *status, char *who, size_t capacity)
+{
+    if (status->name[0]) {
+        snprintf(who, capacity, "%s \"%s\"", status->spectator ? "Spectator" : "Player",
+                 status->name);
+    } else {
+        snprintf(who, capacity, "%s", status->spectator ? "A spectator" : "A player");
+    }
+}
+
 static void write_line(GuestLog *log, const char *event, const char *verb, const Link *link,
                        const ConnectionStatus *status, Refusal refusal)
 {
@@ -32,8 +42,7 @@ static void write_line(GuestLog *log, const char *event, const char *verb, const
     if (status) {
         json_text(&fields, "name", status->name);
         json_boolean(&fields, "spectator", status->spectator);
-        snprintf(who, sizeof who, "%s \"%s\"", status->spectator ? "Spectator" : "Player",
-                 status->name);
+        name_guest(status, who, sizeof who);
     }
     const char *reason = refusal != REFUSAL_NONE ? REFUSAL_SPELLINGS[refusal].name : NULL;
     if (reason) {

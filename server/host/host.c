@@ -55,7 +55,7 @@ static bool play(Host *host, Error *error)
     }
     if (options->agones) {
         host->agones =
-            agones_create(options->rules.max_players, options->agones_empty_seconds, host->log);
+            agones_create(options->rules.max_players, host->log);
     }
     keeping_save(host);
     announce_listening(host);

@@ -21,7 +21,6 @@ typedef struct HostOptions {
     const char *state_path; // null for no checkpoints
     double save_seconds;
     bool agones;
-    double agones_empty_seconds;
 } HostOptions;
 
 // Serves until the duration is up or a signal comes. Logs whatever goes wrong.

@@ -5,7 +5,7 @@
 #include <uv.h>
 
 #include "common/interrupt.h"
-#include "host/agones.h"
+#include "host/agones/agones.h"
 #include "host/cadence.h"
 #include "host/control.h"
 #include "host/host.h"

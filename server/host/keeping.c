@@ -18,7 +18,7 @@ static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *chec
     if (earlier) {
         scene_free(*scene);
         *scene = earlier;
-        log_event(host->log, LOG_INFO, "earlier_files", NULL,
+        log_info(host->log,
                   "The saved world keeps the built-in files of the release that began it; for this "
                   "release's, start afresh by emptying %s",
                   host->options->state_path);

@@ -9,6 +9,7 @@
 #include "common/cores.h"
 #include "common/memory.h"
 #include "host/bots.h"
+#include "host/notices.h"
 #include "host/view_trace.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
@@ -16,7 +17,7 @@
 struct Run {
     RunOptions options;
     const Log *log;
-    LogRation log_ration;
+    NoticeRation notice_ration;
     Scene *scene;
     ARRAY(Scene *) retired; // which the world may use until its next step is published
     WorldOptions world_options;
@@ -167,7 +168,7 @@ bool run_finish(Run *run, RunResult *result, Error *error)
     };
     world_shut_down(run->world);
     const View *last = world_publish(run->world);
-    view_log_notices(last, &run->log_ration, run->log);
+    notices_log(last, &run->notice_ration, run->log);
     if (run->trace) {
         view_trace_events(last, run->trace);
     }
@@ -289,7 +290,7 @@ static void record_view(Run *run)
 
 void run_report(Run *run)
 {
-    view_log_notices(run->view, &run->log_ration, run->log);
+    notices_log(run->view, &run->notice_ration, run->log);
     uint64_t began_ns = clock_now_ns();
     if (run->trace) {
         trace_view(run);

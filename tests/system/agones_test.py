@@ -6,6 +6,7 @@ import http.server
 import json
 import signal
 import threading
+import unittest
 
 import harness
 from raw_client import RawClient
@@ -47,7 +48,7 @@ class AgonesTest(harness.SystemTest):
     def test_a_late_sidecar_hears_of_readiness_health_and_players(self):
         self.sidecar.is_up = False
         server = self.serve_for_agones("--max-players", 7, "--bots", 2)
-        server.wait_for_event("agones_waiting")
+        server.wait_until(lambda: server.says("no Agones sidecar answers"), "a warning")
         player = RawClient(server.port).join()
         self.sidecar.is_up = True
         player.wait_until(lambda: len(self.bodies("POST /health")) >= 2, "reports of health")
@@ -58,16 +59,11 @@ class AgonesTest(harness.SystemTest):
         player.leave()
         server.stop()
 
-    def test_only_an_allocated_server_with_no_player_shuts_itself_down(self):
-        server = self.serve_for_agones("--agones-empty", "100ms", "--bots", 1)
-        server.wait_until(lambda: len(self.bodies("GET /gameserver")) >= 2, "being asked twice")
-        player = RawClient(server.port).join()
+    @unittest.skipIf(harness.SANITIZED, "it waits for 30 s")
+    def test_an_allocated_server_that_has_only_bots_shuts_itself_down(self):
         self.sidecar.state = "Allocated"
-        asked = len(self.bodies("GET /gameserver"))
-        player.wait_until(lambda: len(self.bodies("GET /gameserver")) >= asked + 2, "more asking")
-        self.assertEqual(server.events("empty"), [])
-        player.leave()
-        self.assertEqual(len(server.finish().events("empty")), 1)
+        server = self.serve_for_agones(self.write("short.yaml", SHORT_ROUND), "--bots", 1)
+        self.assertEqual(len(server.finish().says("stood empty")), 1)
         self.assertEqual(self.sidecar.calls[-1], ("POST /shutdown", {}))
 
     def test_sigterm_lets_the_round_finish(self):
@@ -75,12 +71,12 @@ class AgonesTest(harness.SystemTest):
         player = RawClient(server.port).join()
         server.popen.send_signal(signal.SIGTERM)
         self.assertEqual(player.ending(), "shutting_down")
-        self.assertEqual(len(server.finish().events("draining")), 1)
+        self.assertEqual(len(server.finish().says("once this round")), 1)
         self.assertEqual(len(harness.read_trace(self.folder / "trace", "round_end")), 1)
 
     def test_sigterm_does_not_wait_for_bots(self):
         server = self.serve_for_agones("--bots", 2)
-        self.assertEqual(server.stop().events("draining"), [])
+        self.assertEqual(server.stop().says("once this round"), [])
 
 
 if __name__ == "__main__":

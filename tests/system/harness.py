@@ -152,6 +152,10 @@ class Server(Process):
         except ValueError as error:
             raise AssertionError(f"the log is not all JSON:\n{self.stderr}") from error
 
+    def says(self, words: str) -> list[Line]:
+        """The lines of its log whose message has these words."""
+        return [line for line in self.events() if words in line["message"]]
+
     def wait_for_event(self, event: str, count: int = 1) -> Line:
         """Waits until the event has been logged `count` times, and returns the last of them."""
         return self.wait_until(lambda: self.events(event)[count - 1:], f"logging {event}")[0]

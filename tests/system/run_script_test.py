@@ -50,7 +50,7 @@ class RunScriptTest(harness.SystemTest):
 
     def test_with_no_display_it_shows_the_bots_progress(self):
         run = self.dev_run(display=False)
-        run.wait_until(lambda: re.search(r"\d+ of 200 penned.* 2 bots", run.stderr), "progress")
+        run.wait_until(lambda: re.search(r"\d+ of 180 penned.* 2 bots", run.stderr), "progress")
         self.assert_ends(run.stop(signal.SIGINT))
         self.assertFalse((self.folder / "joined").exists())
 

@@ -142,7 +142,7 @@ class StateTest(harness.SystemTest):
                 self.leave_checkpoints_of_ticks_0_and_3(scene)
                 stored_files.rewrite(self.checkpoints()[-1], earlier_release)
                 server = self.keep(scene, "--duration", 0.1).finish()
-                self.assertEqual(len(server.events("earlier_files")), 1)
+                self.assertEqual(len(server.says("keeps the built-in files")), 1)
                 unbroken = self.run_program("drover", "simulate", scene, "--json",
                                             "--duration", 0.2)
                 self.assertEqual(server.events("stopped")[0]["hash"], unbroken.json()["hash"])

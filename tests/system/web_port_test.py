@@ -110,7 +110,7 @@ class WebPortTest(harness.SystemTest):
                        "http://friend.example", "https://friend.example.org", "https://"):
             with self.subTest(origin), self.assertRaisesRegex(websocket.WebSocketException, "403"):
                 RawBrowser(self.port, origin=origin)
-        self.assertEqual(len(self.server.events("origin_refused")), 1)
+        self.assertEqual(len(self.server.says("--allow-origin")), 1)
 
     def test_a_proxys_header_counts_only_when_trusted_and_only_its_last_entry(self):
         def forwarded(addresses):

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 
 #include "common/memory.h"
-#include "host/status.h"
 
 __attribute__((format(printf, 2, 3))) static void add(Bytes *text, const char *format, ...)
 {
@@ -30,17 +29,12 @@ static void add_plain_figures(const Host *host, const ReplicationStatus *guests,
         const char *name, *help;
         uint64_t value;
     } figures[] = {
-        {"world_tick", "The world's tick.", view->tick},
-        {"paused", "1 while the world is paused.", host->control.is_paused},
         {"actors", "Actors in play.", view->actor_count},
         {"players", "Connected players.", guests->players},
         {"max_players", "Seats for players and spectators.", host->options->rules.max_players},
         {"spectators", "Connected spectators.", guests->spectators},
-        {"bots", "The server's own bots.", status_count_bots(view)},
-        {"visible_actors", "Actors in view, summed over connections.", guests->visible_actors},
         {"late_ticks_total", "Ticks that ended after the next was due.",
          host->tick_times.late_ticks},
-        {"penned_total", "Flock members penned.", view->totals.penned},
         {"sent_bytes_total", "Bytes of messages sent.", guests->traffic.bytes_sent},
         {"received_bytes_total", "Bytes of messages received.", guests->traffic.bytes_received},
         {"sent_frames_total", "Frames sent.", guests->traffic.frames_sent},

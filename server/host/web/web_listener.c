@@ -91,7 +91,7 @@ static void *upgrade(void *context, const HttpRequest *request)
     }
     if (!web->has_warned_of_origin) {
         web->has_warned_of_origin = true;
-        log_event(web->log, LOG_WARNING, "origin_refused", NULL,
+        log_warning(web->log,
                   "a page of %.200s tried to connect; if it is yours, name it with --allow-origin",
                   request->origin);
     }

@@ -8,8 +8,7 @@
 
 typedef struct Agones Agones;
 
-// An allocated server is done once it has had no player for `empty_seconds`.
-Agones *agones_create(uint32_t capacity, double empty_seconds, const Log *log);
+Agones *agones_create(uint32_t capacity, const Log *log);
 // Tells the sidecar that the server is shutting down. Null is fine.
 void agones_destroy(Agones *agones);
 

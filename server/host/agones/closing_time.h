@@ -1,0 +1,22 @@
+// When a server in a fleet is done. The time is passed in.
+
+#pragma once
+
+#include "common/log.h"
+
+// Zeroed but for the log, it has seen nothing.
+typedef struct ClosingTime {
+    const Log *log;
+    double last_wanted_s;
+    double drain_until_s; // 0 before SIGTERM
+} ClosingTime;
+
+typedef struct Attendance {
+    bool is_allocated;
+    uint32_t players;
+    bool is_in_round;
+    int signal; // from interrupt_signal()
+} Attendance;
+
+// Call on every tick.
+bool closing_time_has_come(ClosingTime *closing, Attendance attendance, double now_s);
