@@ -26,7 +26,7 @@ enum {
     // Well above the limit on a client's message, so that breaking that gets a named refusal.
     MOST_INCOMING_BYTES = 16 << 10,
     HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
-    HALF_OPEN_TICKS = 5 * TICKS_PER_SECOND,
+    HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
     SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
     LONGEST_GAP_MS = 250,
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
@@ -39,7 +39,7 @@ typedef struct Peer {
     EnetListener *listener;
     Guest *guest; // null while it is opening or closing
     size_t queued_bytes;
-    uint32_t ticks_without_guest;
+    uint32_t ticks_without_guest, connect_id; // the first is of the connection that has the second
     uint32_t heard_ms; // on ENet's clock
 } Peer;
 
@@ -148,10 +148,13 @@ static void police_peers(EnetListener *listener)
             // A client may turn the throttle back on, and it drops frames on purpose.
             peer->packetThrottleDeceleration = 0;
         } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
-            ours->ticks_without_guest = 0;
             listener->is_crowded = false;
+        } else if (ours->connect_id != peer->connectID) {
+            ours->connect_id = peer->connectID;
+            ours->ticks_without_guest = 0;
         } else if (++ours->ticks_without_guest > patience_ticks) {
             enet_peer_disconnect_now(peer, peer->eventData);
+            ours->ticks_without_guest = 0;
         }
     }
 }

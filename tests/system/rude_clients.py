@@ -48,8 +48,8 @@ class BareEnet:
 
     def knock(self, number: int = 0) -> None:
         """The first step of a handshake. Each number asks for a connection of its own."""
-        self.send(command(CONNECT | ANSWER_ME, 0xFF, 1, "HBB10I", 0, 0xFF, 0xFF, 1400, 65536, 3,
-                          0, 0, 5000, 2, 2, number, 0))
+        self.send(command(CONNECT | ANSWER_ME, 0xFF, 1, "HBB10I", number % NO_PEER, 0xFF, 0xFF,
+                          1400, 65536, 3, 0, 0, 5000, 2, 2, number, 0))
 
     def connect(self) -> "BareEnet":
         answer = harness.wait_for(lambda: self.knock() or self.receive(), "a handshake")

@@ -10,7 +10,7 @@ import harness
 from bots_case import main
 from raw_client import RawBrowser, RawClient
 from rude_case import RudeTest
-from rude_clients import BareEnet, connect_tcp, is_hung_up
+from rude_clients import NO_PEER, BareEnet, connect_tcp, is_hung_up
 
 SPARE_PEERS, SPARE_PEERS_PER_ADDRESS = 192, 16
 
@@ -35,9 +35,27 @@ class OverEnet(RudeTest):
         self.assertEqual(self.count_answered_knocks(BareEnet(self.server.port)), 2 + SPARE_PEERS)
         began = self.status()["tick"]
         BareEnet(self.server.port).connect()
-        self.assertLess(self.status()["tick"] - began, 120, "a place was held for the usual 5 s")
+        self.assertLess(self.status()["tick"] - began, 180, "a place was held for the usual 7 s")
         RawClient(self.server.port).join()
         self.assertEqual(self.server.events("refusal"), [])
+
+    def test_a_newcomer_does_not_inherit_the_deadline_of_the_place_that_it_takes(self):
+        self.open("--max-players", 3)
+        rude, knocked_at, lives = BareEnet(self.server.port), [], []
+
+        def knock_and_listen():
+            """Each place is asked for again as soon as it is free."""
+            tick = self.status()["tick"]
+            for _ in range(10 if knocked_at else 200):
+                rude.knock(len(knocked_at))
+                knocked_at.append(tick)
+            dismissed = [int.from_bytes(answer[:2], "big") & NO_PEER
+                         for answer in iter(rude.receive, b"") if len(answer) < 48]
+            tick = self.status()["tick"]
+            lives.extend(tick - knocked_at[number] for number in dismissed if number >= 200)
+            return len(lives) > 20
+        harness.wait_for(knock_and_listen, "dismissals")
+        self.assertGreaterEqual(min(lives), 15)
 
     def test_those_who_say_nothing_give_way_in_a_crowd(self):
         self.open("--max-players", 3)
