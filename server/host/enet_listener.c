@@ -1,5 +1,6 @@
 // ENet is serviced once a tick and not whenever a datagram comes: each service walks every peer,
-// and an input is of no use before the next step anyway.
+// and an input is of no use before the next step anyway. Only a flood is read between ticks as
+// well, since it would fill the socket and push out the players' inputs.
 //
 // Its defaults trust the other end. Sizes, queues, the throttle and the time that a peer may spend
 // half open or half closed are all bounded here.
@@ -29,6 +30,7 @@ enum {
     HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
     SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
     LONGEST_GAP_MS = 250,
+    FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
 };
 
@@ -52,6 +54,7 @@ struct EnetListener {
     Guests *guests;
     uint64_t received_ns; // when it last began to
     bool is_crowded;      // no peer is free
+    size_t datagrams; // in this tick
 };
 
 static void forget_packet(ENetPacket *packet)
@@ -127,7 +130,9 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
 static int inspect_datagram(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    Guests *guests = ((Peer *)host->peers[0].data)->listener->guests;
+    EnetListener *listener = ((Peer *)host->peers[0].data)->listener;
+    Guests *guests = listener->guests;
+    listener->datagrams++;
     host->duplicatePeers = address_is_loopback(address_from_ipv4(host->receivedAddress.host))
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID
                                : guests_rules(guests)->max_per_address + SPARE_PEERS_PER_ADDRESS;
@@ -186,12 +191,9 @@ static uint64_t receive_until_ns(EnetListener *listener)
 
 // A service stops early at a new peer, and at a datagram that is empty or too large, so its result
 // does not say whether the socket is drained.
-static void receive(Listener *base)
+static void read_socket(EnetListener *listener, size_t assured_services, uint64_t until_ns)
 {
-    EnetListener *listener = (EnetListener *)base;
     ENetHost *host = listener->host;
-    uint64_t until_ns = receive_until_ns(listener);
-    size_t assured_services = 2 + host->connectedPeers / PEERS_PER_SERVICE;
     size_t services = 0;
     do {
         ENetEvent event;
@@ -203,6 +205,22 @@ static void receive(Listener *base)
             handle_event(listener, &event);
         }
     } while (is_readable(listener) && (++services < assured_services || clock_now_ns() < until_ns));
+}
+
+static void read_ahead(Listener *base)
+{
+    EnetListener *listener = (EnetListener *)base;
+    read_socket(listener, 1, clock_now_ns() + NS_PER_MS);
+    enet_batch_send(listener->batch);
+}
+
+static void receive(Listener *base)
+{
+    EnetListener *listener = (EnetListener *)base;
+    size_t peers = listener->host->connectedPeers;
+    read_socket(listener, 2 + peers / PEERS_PER_SERVICE, receive_until_ns(listener));
+    base->is_flooded = listener->datagrams > FLOOD_DATAGRAMS + 4 * peers;
+    listener->datagrams = 0;
     police_peers(listener);
     enet_batch_send(listener->batch);
 }
@@ -284,7 +302,7 @@ Listener *enet_listener_open(Address bind, uint16_t *port, Guests *guests, const
     host->intercept = inspect_datagram;
 
     EnetListener *listener = MEMORY_NEW(EnetListener);
-    *listener = (EnetListener){.base = {receive, flush, is_idle, destroy},
+    *listener = (EnetListener){.base = {receive, flush, is_idle, destroy, read_ahead, false},
                                .host = host,
                                .received_ns = clock_now_ns(),
                                .batch = enet_batch_create(false),

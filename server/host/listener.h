@@ -45,4 +45,8 @@ struct Listener {
     // Whether every connection has finished closing.
     bool (*is_idle)(const Listener *listener);
     void (*destroy)(Listener *listener);
+
+    // While it says that it is flooded, this is called between ticks too, and is brief.
+    void (*read_ahead)(Listener *listener);
+    bool is_flooded;
 };

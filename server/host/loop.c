@@ -19,7 +19,8 @@ static const double LOAD_SMOOTHING = 0.05;
 #define GOODBYE_NS NS_PER_SECOND
 
 enum {
-    GOODBYE_POLL_MS = 5
+    GOODBYE_POLL_MS = 5,
+    READ_AHEAD_MS = 2,
 };
 
 static void receive(Host *host)
@@ -138,6 +139,24 @@ static void see_guests_off(uv_timer_t *timer)
 }
 
 static void on_due(Host *host);
+static void await_next_tick(Host *host);
+
+static Listener *find_flooded(const Host *host)
+{
+    for (uint32_t i = 0; i < host->listeners.count; i++) {
+        if (host->listeners.items[i]->is_flooded) {
+            return host->listeners.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void on_read_ahead(uv_timer_t *timer)
+{
+    Listener *flooded = find_flooded(timer->data);
+    flooded->read_ahead(flooded);
+    await_next_tick(timer->data);
+}
 
 static void on_timer(uv_timer_t *timer)
 {
@@ -162,6 +181,8 @@ static void await_next_tick(Host *host)
         uv_timer_start(&host->timer, see_guests_off, 0, GOODBYE_POLL_MS);
     } else if (due_ns <= now_ns) {
         uv_idle_start(&host->idle, on_idle);
+    } else if (due_ns - now_ns > NS_PER_MS * 2 * READ_AHEAD_MS && find_flooded(host)) {
+        uv_timer_start(&host->timer, on_read_ahead, READ_AHEAD_MS, 0);
     } else {
         uv_timer_start(&host->timer, on_timer, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
     }

@@ -138,7 +138,7 @@ Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
 {
     WebListener *web = MEMORY_NEW(WebListener);
     *web =
-        (WebListener){{receive, flush, is_idle, destroy}, options, log, .sockets.guests = guests};
+        (WebListener){{receive, flush, is_idle, destroy, NULL, false}, options, log, .sockets.guests = guests};
     const GuestRules *rules = guests_rules(guests);
     HttpOptions http = {
         .bind = bind,
