@@ -30,7 +30,7 @@ enum {
     HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
     SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
     LONGEST_GAP_MS = 250,
-    FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
+    FLOOD_DATAGRAMS = 128,  // in a tick, beyond four for each peer
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
 };
 
@@ -42,7 +42,7 @@ typedef struct Peer {
     Guest *guest; // null while it is opening or closing
     size_t queued_bytes;
     uint32_t ticks_without_guest, connect_id; // the first is of the connection that has the second
-    uint32_t heard_ms; // on ENet's clock
+    uint32_t heard_ms;                        // on ENet's clock
 } Peer;
 
 struct EnetListener {
@@ -54,7 +54,7 @@ struct EnetListener {
     Guests *guests;
     uint64_t received_ns; // when it last began to
     bool is_crowded;      // no peer is free
-    size_t datagrams; // in this tick
+    size_t datagrams;     // in this tick
 };
 
 static void forget_packet(ENetPacket *packet)

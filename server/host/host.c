@@ -54,8 +54,7 @@ static bool play(Host *host, Error *error)
             watch_create(&host->loop, options->scene_name, run_scene(host->run), host->log);
     }
     if (options->agones) {
-        host->agones =
-            agones_create(options->rules.max_players, host->log);
+        host->agones = agones_create(options->rules.max_players, host->log);
     }
     keeping_save(host);
     announce_listening(host);

@@ -19,9 +19,9 @@ static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *chec
         scene_free(*scene);
         *scene = earlier;
         log_info(host->log,
-                  "The saved world keeps the built-in files of the release that began it; for this "
-                  "release's, start afresh by emptying %s",
-                  host->options->state_path);
+                 "The saved world keeps the built-in files of the release that began it; for this "
+                 "release's, start afresh by emptying %s",
+                 host->options->state_path);
     } else if (files) {
         error_set(error, "cannot resume from %s: %s", host->options->state_path,
                   problems_describe(&problems));

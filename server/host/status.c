@@ -55,7 +55,7 @@ const char *status_describe_game(const View *view, char text[STATUS_TEXT_CAPACIT
     }
     append(text, "round %u%s: %u of %u penned", standing->round,
            standing->phase == ROUND_OVER ? " is over" : "", standing->penned,
- standing->goal > 0 ? standing->goal : standing->flock);
+           standing->goal > 0 ? standing->goal : standing->flock);
     for (uint32_t i = 0; standing->team_count > 1 && i < standing->team_count; i++) {
         append(text, ", %s %d", standing->teams[i].name, standing->teams[i].score);
     }

@@ -99,8 +99,8 @@ static void leave_half_open(const Served *served, double until_s)
 
 static void send_packet(ENetPeer *peer, Channel channel, const char *bytes, size_t size)
 {
-    ENetPacket *packet =
-        enet_packet_create(bytes, size, channel == CHANNEL_RELIABLE ? ENET_PACKET_FLAG_RELIABLE : 0);
+    ENetPacket *packet = enet_packet_create(
+        bytes, size, channel == CHANNEL_RELIABLE ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (enet_peer_send(peer, channel, packet) != 0) {
         enet_packet_destroy(packet);
     }

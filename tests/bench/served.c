@@ -115,7 +115,7 @@ static double peak_mb_of(pid_t process)
 }
 
 json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
- uint32_t warm_up_s)
+                         uint32_t warm_up_s)
 {
     pid_t server = served->process;
     char address[32];

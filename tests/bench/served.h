@@ -18,7 +18,7 @@ typedef struct Served {
 // to start.
 bool served_start(Bench *bench, Served *served, const char *const *arguments);
 json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
- uint32_t warm_up_s);
+                         uint32_t warm_up_s);
 void served_stop(Served *served);
 
 // Runs `drover serve` and `drover-bots --json`, each with these further arguments, which end with a

@@ -32,12 +32,12 @@ static bool report_ready(Agones *agones)
 {
     agones->is_ready = sidecar_call(&agones->sidecar, "POST /ready", "{}") != NULL;
     if (agones->is_ready) {
-        log_info(agones->log,                  "Agones knows that the server is ready");
+        log_info(agones->log, "Agones knows that the server is ready");
     } else if (!agones->has_warned_of_silence) {
         agones->has_warned_of_silence = true;
         log_warning(agones->log,
-                  "no Agones sidecar answers on port %u yet; it is tried every second",
-                  agones->sidecar.port);
+                    "no Agones sidecar answers on port %u yet; it is tried every second",
+                    agones->sidecar.port);
     }
     return agones->is_ready;
 }
@@ -72,7 +72,8 @@ static void ask_state(Agones *agones)
 static void report(void *context)
 {
     Agones *agones = context;
-    if ((!agones->is_ready && !report_ready(agones)) || !sidecar_call(&agones->sidecar, "POST /health", "{}")) {
+    if ((!agones->is_ready && !report_ready(agones)) ||
+        !sidecar_call(&agones->sidecar, "POST /health", "{}")) {
         return;
     }
     if (agones->reported_players != agones->players) {

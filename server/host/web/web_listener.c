@@ -91,9 +91,10 @@ static void *upgrade(void *context, const HttpRequest *request)
     }
     if (!web->has_warned_of_origin) {
         web->has_warned_of_origin = true;
-        log_warning(web->log,
-                  "a page of %.200s tried to connect; if it is yours, name it with --allow-origin",
-                  request->origin);
+        log_warning(
+            web->log,
+            "a page of %.200s tried to connect; if it is yours, name it with --allow-origin",
+            request->origin);
     }
     return NULL;
 }
@@ -137,8 +138,8 @@ Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
                             const WebOptions *options, Guests *guests, const Log *log, Error *error)
 {
     WebListener *web = MEMORY_NEW(WebListener);
-    *web =
-        (WebListener){{receive, flush, is_idle, destroy, NULL, false}, options, log, .sockets.guests = guests};
+    *web = (WebListener){
+        {receive, flush, is_idle, destroy, NULL, false}, options, log, .sockets.guests = guests};
     const GuestRules *rules = guests_rules(guests);
     HttpOptions http = {
         .bind = bind,
