@@ -50,6 +50,14 @@ static bool is_stuck(Herding *herding, const HerdingSight *sight)
     return stuck;
 }
 
+bool herding_is_sound(const Herding *herding)
+{
+    Box range = box_around((Vec2){0, 0}, (Vec2){1e9f, 1e9f});
+    return *(const unsigned char *)&herding->has_group <= 1 &&
+           box_contains(range, herding->group_centre) &&
+           box_contains(range, herding->stroll_goal) && box_contains(range, herding->last_position);
+}
+
 static void start_stroll(Herding *herding, const HerdingSight *sight, Tick ticks)
 {
     Box world = {.max = sight->world_size};

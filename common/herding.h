@@ -50,6 +50,9 @@ typedef struct Herding {
 // Give each bot a seed of its own.
 Herding herding_start(uint64_t seed);
 
+// Whether bytes from a file are fit to be a memory.
+bool herding_is_sound(const Herding *herding);
+
 // Drives sheep to the pen. With no pen or no sheep in sight, it wanders.
 Steer herding_drive(Herding *herding, const HerdingSight *sight);
 

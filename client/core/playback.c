@@ -43,7 +43,15 @@ static bool find_span(Playback *playback, Error *error)
     }
     playback->first_tick = file->blocks.items[1].first_tick;
     playback->last_tick = file->blocks.items[last].last_tick;
-    return stored_read(&playback->file, 1, &drover__v1__recorded_ticks__descriptor, error) != NULL;
+    if (!stored_read(&playback->file, 1, &drover__v1__recorded_ticks__descriptor, error)) {
+        return false;
+    }
+    // Ticks are used as doubles.
+    return (playback->first_tick <= playback->last_tick && playback->last_tick < UINT64_C(1)
+                                                                                     << 53) ||
+           error_set(error, "%s is damaged: it claims to run from tick %llu to tick %llu",
+                     playback->path, (unsigned long long)playback->first_tick,
+                     (unsigned long long)playback->last_tick);
 }
 
 Playback *playback_open(const char *path, ReplicaEvents events, Error *error)

@@ -37,8 +37,13 @@ Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved)
     while (bots->minds.count < MOST_BOTS && view_find_player(view, bots->minds.count + 1)) {
         add_bot(bots);
     }
-    if (saved->count > 0 && saved->count == bots->minds.count * sizeof(Herding)) {
-        memcpy(bots->minds.items, saved->items, saved->count);
+    bool fits = saved->count == bots->minds.count * sizeof(Herding);
+    for (uint32_t i = 0; fits && i < bots->minds.count; i++) {
+        Herding mind;
+        memcpy(&mind, saved->items + i * sizeof mind, sizeof mind);
+        if (herding_is_sound(&mind)) {
+            bots->minds.items[i] = mind;
+        }
     }
     return bots;
 }

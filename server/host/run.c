@@ -51,9 +51,8 @@ Workers *run_create_workers(const RunOptions *options)
 static WorldOptions choose_world_options(Run *run, Workers *workers)
 {
     const RunOptions *options = &run->options;
-    WorldOptions chosen = world_default_options(run->scene);
-    chosen.seed = options->has_seed ? options->seed : chosen.seed;
-    chosen.simd = options->has_simd ? options->simd : chosen.simd;
+    WorldOptions chosen = {.seed = options->has_seed ? options->seed : run->scene->seed,
+                           .simd = options->has_simd ? options->simd : simd_choose()};
     chosen.workers = workers;
     chosen.report_spawns = options->trace_path != NULL;
     chosen.report_lifecycle = options->trace_path && options->trace_lifecycle;

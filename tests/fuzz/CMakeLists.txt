@@ -11,6 +11,13 @@ target_link_libraries(fuzz_fixtures PUBLIC host core)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 drover_embed(fuzz_fixtures FUZZ_SCENES ${CMAKE_CURRENT_SOURCE_DIR}/corpus/scene)
 
+# Watching comparisons helps with parsers. In the simulation it would only take most of the time.
+if(DROVER_SANITIZE MATCHES fuzzer)
+    foreach(module common world)
+        target_compile_options(${module} PRIVATE -fno-sanitize-coverage=trace-cmp)
+    endforeach()
+endif()
+
 add_executable(fuzz_seeds main.c)
 target_link_libraries(fuzz_seeds PRIVATE fuzz_fixtures)
 set_target_properties(fuzz_seeds PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

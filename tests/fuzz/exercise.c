@@ -13,6 +13,15 @@ enum {
     TICKS = 6,
 };
 
+Simd exercise_simd(void)
+{
+    static Simd chosen;
+    static bool is_chosen;
+    chosen = is_chosen ? chosen : simd_choose();
+    is_chosen = true;
+    return chosen;
+}
+
 bool exercise_view(const View *view)
 {
     uint32_t in_play = 0;
@@ -42,7 +51,7 @@ static void exercise_saving(World *world, const Scene *scene)
 {
     Bytes saved = {0}, again = {0};
     world_save(world, &saved);
-    WorldOptions options = world_default_options(scene);
+    WorldOptions options = {scene->seed, .simd = SIMD_SCALAR}; // so the widths are compared too
     Error error;
     World *twin = world_restore(scene, &options, saved.items, saved.count, &error);
     if (!twin) {
@@ -86,7 +95,7 @@ bool exercise_is_small(const Scene *scene)
 void exercise_scene(Scene *scene)
 {
     if (scene && exercise_is_small(scene)) {
-        WorldOptions options = world_default_options(scene);
+        WorldOptions options = {scene->seed, .simd = exercise_simd()};
         World *world = world_create(scene, &options);
         world_publish(world);
         const Input inputs[] = {{INPUT_JOIN, .player = 1},

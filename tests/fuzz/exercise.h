@@ -4,6 +4,9 @@
 
 #include "world/world.h"
 
+// The best vector width. Choosing it tries the kernels, which is too slow to do for every input.
+Simd exercise_simd(void);
+
 // Checks that all in it is fit to use. Returns whether it is small enough to step quickly.
 bool exercise_view(const View *view);
 bool exercise_is_small(const Scene *scene);

@@ -77,6 +77,8 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
 {
     House *house = MEMORY_NEW(House);
     Host *host = &house->host;
+    options.simd = exercise_simd();
+    options.has_simd = true;
     house->options =
         (HostOptions){.run = options, .rules = {4, 4, .audit = true}, .state_path = "."};
     host->options = &house->options;

@@ -66,9 +66,9 @@ static void replay(const char *path)
                        ? NULL
                        : open_if_small(start.files, start.file_count);
     Checkpoint resume = {.seed = start.seed, .world = start.saved_world};
+    RunOptions options = {.simd = exercise_simd(), .has_simd = true, .resume = &resume};
     const Log log = {0};
-    Run *run =
-        scene ? run_create(scene, &(RunOptions){.resume = &resume}, NULL, &log, &error) : NULL;
+    Run *run = scene ? run_create(scene, &options, NULL, &log, &error) : NULL;
     if (run) {
         follow(recording, run);
         run_finish(run, &(RunResult){0}, &error);

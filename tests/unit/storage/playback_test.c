@@ -7,6 +7,7 @@
 
 #include "common/memory.h"
 #include "common/random.h"
+#include "fuzz/sealed.h"
 #include "host/run.h"
 #include "host/scene_open.h"
 #include "unit/testing.h"
@@ -138,12 +139,39 @@ static void the_first_releases_recording_is_still_shown(void **state)
     playback_close(playback);
 }
 
+static void a_span_of_ticks_that_no_run_has_is_refused(void **state)
+{
+    (void)state;
+    const Tick spans[][2] = {{0, UINT64_MAX}, {UINT64_MAX, 0}, {5, 4}};
+    for (size_t i = 0; i < COUNT_OF(spans); i++) {
+        Sealed file = sealed_open();
+        Block block = {BLOCK_KEYFRAME, .first_tick = spans[i][0], .last_tick = spans[i][1]};
+        stored_write_header(file.descriptor, STORED_RECORDING);
+        stored_write_block(file.descriptor, (Block){.kind = BLOCK_START}, &(Bytes){0});
+        stored_write_block(file.descriptor, block, &(Bytes){0});
+        Error error;
+        assert_null(playback_open(file.path, (ReplicaEvents){0}, &error));
+        assert_contains(error.message, "claims to run from tick");
+        close(file.descriptor);
+    }
+}
+
+static void a_folder_is_not_taken_for_a_recording(void **state)
+{
+    (void)state;
+    Error error;
+    assert_null(playback_open(".", (ReplicaEvents){0}, &error));
+    assert_contains(error.message, "it is a folder");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tick_is_shown_in_order_and_in_any_order),
         cmocka_unit_test(a_file_that_is_cut_anywhere_is_shown_up_to_the_cut),
         cmocka_unit_test(the_first_releases_recording_is_still_shown),
+        cmocka_unit_test(a_span_of_ticks_that_no_run_has_is_refused),
+        cmocka_unit_test(a_folder_is_not_taken_for_a_recording),
     };
     return cmocka_run_group_tests(tests, record_the_meadow, remove_recording);
 }

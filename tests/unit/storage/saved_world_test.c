@@ -1,8 +1,10 @@
 // Saves that this release did not write: older ones, and forged ones whose checksums would hold.
 
+#include "common/herding.h"
 #include "common/memory.h"
 #include "fuzz/bundle.h"
 #include "fuzz/exercise.h"
+#include "host/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
 #include "world/core.h"
@@ -216,6 +218,29 @@ static void any_word_changed_is_refused_or_harmless(void **state)
     assert_true(refused > 500);
 }
 
+static void bot_whose_memory_makes_no_sense_starts_afresh(void **state)
+{
+    const Saved *saved = *state;
+    World *world = restore_reshaped(saved, 0, header_at(saved, 0), &(Error){0});
+    assert_non_null(world);
+    Bytes fresh = {0}, forged = {0}, kept = {0};
+    Bots *bots = bots_create(1, world_publish(world), &fresh);
+    bots_save(bots, &fresh);
+    bots_destroy(bots);
+    ARRAY_RESIZE(&forged, fresh.count);
+    memset(forged.items, 0xFF, forged.count);
+    bots = bots_create(1, world_publish(world), &forged);
+    bots_save(bots, &kept);
+    assert_int_equal(kept.count, sizeof(Herding));
+    assert_int_equal(((const Herding *)kept.items)->random.state,
+                     ((const Herding *)fresh.items)->random.state);
+    bots_destroy(bots);
+    world_destroy(world);
+    ARRAY_FREE(&fresh);
+    ARRAY_FREE(&forged);
+    ARRAY_FREE(&kept);
+}
+
 #define FARM_TEST(test) cmocka_unit_test_setup_teardown(test, save_the_farm, forget_the_farm)
 
 int main(void)
@@ -227,6 +252,7 @@ int main(void)
         FARM_TEST(refusal_names_the_field_the_item_and_the_member),
         FARM_TEST(field_with_an_item_more_or_fewer_is_refused_or_harmless),
         FARM_TEST(any_word_changed_is_refused_or_harmless),
+        FARM_TEST(bot_whose_memory_makes_no_sense_starts_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
