@@ -1,6 +1,6 @@
 // Detour gets the easiest ground there is, a mesh of one polygon, and velocities to hold rather
-// than paths to find. Its avoidance is the lowest of the four qualities that its own demo offers.
-// It works in metres, with y up.
+// than paths to find. Its avoidance is the lowest of the four qualities that its own demo offers,
+// and it looks 12 radii about it, as there, where a sheep looks 15. It works in metres, with y up.
 
 #include "bench/detour_crowd.h"
 
@@ -61,8 +61,8 @@ void choose_cheapest_avoidance(dtCrowd &crowd)
 
 } // namespace
 
-DetourCrowd *detour_crowd_create(float side_cm, float radius_cm, float range_cm,
-                                 const DetourAgent *agents, uint32_t count)
+DetourCrowd *detour_crowd_create(float side_cm, float radius_cm, const DetourAgent *agents,
+                                 uint32_t count)
 {
     auto peer = std::make_unique<DetourCrowd>();
     if (!build_square(peer->mesh, side_cm * METRES_PER_CM) ||
@@ -76,7 +76,7 @@ DetourCrowd *detour_crowd_create(float side_cm, float radius_cm, float range_cm,
     params.height = 2;
     params.maxAcceleration = 8;
     params.maxSpeed = 6;
-    params.collisionQueryRange = range_cm * METRES_PER_CM;
+    params.collisionQueryRange = params.radius * 12;
     params.separationWeight = 2;
     params.updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_SEPARATION;
     for (uint32_t i = 0; i < count; i++) {

@@ -16,8 +16,8 @@ typedef struct DetourAgent {
 } DetourAgent;
 
 // Each agent wants to keep its velocity. Null if Detour refuses.
-DetourCrowd *detour_crowd_create(float side_cm, float radius_cm, float range_cm,
-                                 const DetourAgent *agents, uint32_t count);
+DetourCrowd *detour_crowd_create(float side_cm, float radius_cm, const DetourAgent *agents,
+                                 uint32_t count);
 void detour_crowd_destroy(DetourCrowd *crowd);
 
 void detour_crowd_step(DetourCrowd *crowd, float seconds);

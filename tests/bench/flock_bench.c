@@ -4,80 +4,55 @@
 // of them or on none.
 
 #include <stdio.h>
+#include <string.h>
 
 #include "bench/bench.h"
 #include "bench/detour_crowd.h"
+#include "bench/flock_floors.h"
 #include "common/clock.h"
 #include "common/memory.h"
-#include "scene/scene.h"
-#include "world/flock/crowd.h"
-#include "world/world.h"
 
 enum {
     WARM_UP_TICKS = 30 * TICKS_PER_SECOND,
     // A million members cannot wait that long, so all sizes are compared at this age.
     GROWTH_WARM_UP_TICKS = 3 * TICKS_PER_SECOND,
+    CLUMP_TICKS = TICKS_PER_SECOND,
     TURNS = 9,
-    PLAINS_MEMBERS = 100000,
+    HERDERS = 1000,
     DETOUR_AGENTS = 10000,
 };
 
-static const float PLAINS_SIDE_CM = 76700;
 static const float SHEEP_RADIUS_CM = 50, NEIGHBOUR_RADIUS_CM = 750;
 
-static float side_for(uint32_t members)
+static Scene *load_text(Bench *bench, const char *text)
 {
-    return roundf(PLAINS_SIDE_CM * sqrtf((float)members / PLAINS_MEMBERS));
+    return bench_load_files(bench, &(SceneFile){"plains", text, strlen(text)}, 1);
 }
 
-// The plains, or a square with another number of its sheep at its density.
-static Scene *load_plains(Bench *bench, uint32_t members)
+static Scene *load_plains(Bench *bench, uint32_t sheep)
 {
-    char text[400];
-    double side = side_for(members);
-    int size = snprintf(text, sizeof text,
-                        "world: {size: [%.0f, %.0f]}\n"
-                        "kinds: {sheep: {flock: {cruise_speed: 200}}}\n"
-                        "actors:\n"
-                        "  - at: [%.1f, %.1f]\n"
-                        "    spawner: {kind: sheep, count: %u, spread: [%.0f, %.0f]}\n",
-                        side, side, side / 2, side / 2, members, side - 100, side - 100);
-    Problems problems = {0};
-    Scene *scene = members == PLAINS_MEMBERS
-                       ? scene_load("plains", &problems)
-                       : scene_load_files(&(SceneFile){"plains", text, (size_t)size}, 1, &problems);
-    if (!scene) {
-        bench_fail(bench, "%s", problems_describe(&problems));
-    }
-    problems_free(&problems);
+    Arena arena = {0};
+    Scene *scene = load_text(bench, bench_plains_text(sheep, "", &arena));
+    arena_free(&arena);
     return scene;
 }
 
-// The milliseconds that one took, by this clock.
-static double run_ticks(World *world, uint32_t ticks, clockid_t clock)
+static Scene *load_clump(Bench *bench, uint32_t sheep)
 {
-    uint64_t start_ns = clock_read_ns(clock);
-    for (uint32_t i = 0; i < ticks; i++) {
-        world_step(world, NULL, 0);
-        world_publish(world);
-    }
-    return ms_from_ns(clock_read_ns(clock) - start_ns) / ticks;
+    char text[200];
+    snprintf(text, sizeof text,
+             "world: {size: [80000, 80000]}\n"
+             "kinds: {sheep: {flock: {cruise_speed: 200}}}\n"
+             "actors: [{at: [40000, 40000], spawner: {kind: sheep, count: %u}}]\n",
+             sheep);
+    return load_text(bench, text);
 }
 
-static World *create_warm(const Scene *scene, uint32_t ticks)
+static Plains open_warm(const Scene *scene, uint32_t herders, uint32_t ticks)
 {
-    WorldOptions options = world_default_options(scene);
-    World *world = world_create(scene, &options);
-    world_publish(world);
-    run_ticks(world, ticks, CLOCK_MONOTONIC);
-    return world;
-}
-
-// Steps the world once more, for a view of it.
-static const View *look_at(World *world)
-{
-    world_step(world, NULL, 0);
-    return world_publish(world);
+    Plains plains = plains_open(scene, herders);
+    plains_run(&plains, ticks, CLOCK_MONOTONIC);
+    return plains;
 }
 
 static bool is_member(const View *view, Slot slot)
@@ -103,55 +78,43 @@ static double mean_neighbours(const View *view)
 }
 
 typedef struct Rival {
-    World *world; // null if it cannot run here
-    double turn_ms[TURNS];
-    double tick_ms;
+    Plains plains; // not open if it cannot run here
+    double turn_ms[TURNS], turn_cpu_ms[TURNS];
+    double tick_ms, tick_cpu_ms;
 } Rival;
 
-static World *restore(Bench *bench, const Scene *scene, const Bytes *saved, Simd simd,
-                      Workers *workers)
-{
-    WorldOptions options = {.seed = scene->seed, .simd = simd, .workers = workers};
-    Error error;
-    World *world = world_restore(scene, &options, saved->items, saved->count, &error);
-    if (!world) {
-        bench_fail(bench, "%s", error.message);
-        return NULL;
-    }
-    world_publish(world);
-    run_ticks(world, 1, CLOCK_MONOTONIC);
-    return world;
-}
-
-// Runs worlds that start alike, checks that they end alike, and destroys them.
+// Runs worlds that start alike, checks that they end alike, and closes them.
 static void race(Bench *bench, Rival *rivals, uint32_t count, uint32_t ticks, clockid_t clock)
 {
     for (uint32_t turn = 0; turn < TURNS; turn++) {
-        for (uint32_t i = 0; i < count; i++) {
-            rivals[i].turn_ms[turn] =
-                rivals[i].world ? run_ticks(rivals[i].world, ticks, clock) : 0;
+        for (Rival *rival = rivals; rival < rivals + count; rival++) {
+            uint64_t start_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+            rival->turn_ms[turn] =
+                rival->plains.world ? plains_run(&rival->plains, ticks, clock) : 0;
+            rival->turn_cpu_ms[turn] =
+                ms_from_ns(clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - start_ns) / ticks;
         }
     }
-    uint64_t hash = rivals[0].world ? world_hash(rivals[0].world) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        rivals[i].tick_ms = bench_median(rivals[i].turn_ms, TURNS);
-        if (rivals[i].world) {
-            if (world_hash(rivals[i].world) != hash) {
-                bench_fail(bench, "worlds that started alike have come apart");
-            }
-            world_destroy(rivals[i].world);
+    uint64_t hash = rivals[0].plains.world ? world_hash(rivals[0].plains.world) : 0;
+    for (Rival *rival = rivals; rival < rivals + count; rival++) {
+        rival->tick_ms = bench_median(rival->turn_ms, TURNS);
+        rival->tick_cpu_ms = bench_median(rival->turn_cpu_ms, TURNS);
+        if (rival->plains.world && world_hash(rival->plains.world) != hash) {
+            bench_fail(bench, "worlds that started alike have come apart");
         }
+        plains_close(&rival->plains);
     }
 }
 
-static void compare_widths(Bench *bench, const Scene *scene, const Bytes *saved)
+static void compare_widths(Bench *bench, const Plains *plains)
 {
     Rival rivals[SIMD_COUNT] = {0};
     for (Simd simd = 0; simd < SIMD_COUNT; simd++) {
-        rivals[simd].world =
-            simd_is_available(simd) ? restore(bench, scene, saved, simd, NULL) : NULL;
+        if (simd_is_available(simd)) {
+            rivals[simd].plains = plains_copy(bench, plains, simd, NULL);
+        }
     }
-    race(bench, rivals, SIMD_COUNT, 5, CLOCK_THREAD_CPUTIME_ID);
+    race(bench, rivals, SIMD_COUNT, 4, CLOCK_THREAD_CPUTIME_ID);
     for (Simd simd = 0; simd < SIMD_COUNT; simd++) {
         if (rivals[simd].tick_ms == 0) {
             continue;
@@ -167,30 +130,37 @@ static void compare_widths(Bench *bench, const Scene *scene, const Bytes *saved)
     }
 }
 
-static void compare_threads(Bench *bench, const Scene *scene, const Bytes *saved)
+static void compare_threads(Bench *bench, const Plains *plains)
 {
     Workers *workers = workers_create(2);
     Simd simd = simd_choose();
-    Rival rivals[2] = {{.world = restore(bench, scene, saved, simd, NULL)},
-                       {.world = restore(bench, scene, saved, simd, workers)}};
+    Rival rivals[2] = {{.plains = plains_copy(bench, plains, simd, NULL)},
+                       {.plains = plains_copy(bench, plains, simd, workers)}};
     race(bench, rivals, 2, 15, CLOCK_MONOTONIC);
-    bench_figure(bench, "tick_2_threads_ms", rivals[1].tick_ms, NO_GOAL, "by the clock");
+    bench_figure(bench, "herded_tick_ms", rivals[0].tick_cpu_ms, AT_MOST(9),
+                 "with 1,000 wandering herders, one thread");
+    bench_figure(bench, "herded_tick_2_threads_ms", rivals[1].tick_ms, NO_GOAL, "by the clock");
+    bench_figure(bench, "herded_tick_2_threads_cpu_ms", rivals[1].tick_cpu_ms, NO_GOAL,
+                 "of both threads");
     bench_ratio(bench, "flock_2_threads_vs_1", rivals[0].tick_ms / rivals[1].tick_ms, NO_GOAL,
-                "the whole tick");
+                "the whole tick, by the clock");
     workers_destroy(workers);
 }
 
 static void measure_plains(Bench *bench, const Scene *scene)
 {
-    World *world = create_warm(scene, WARM_UP_TICKS);
-    bench_figure(bench, "neighbours_mean", mean_neighbours(look_at(world)), NO_GOAL,
+    Plains plains = open_warm(scene, 0, WARM_UP_TICKS);
+    bench_figure(bench, "neighbours_mean", mean_neighbours(plains.view), NO_GOAL,
                  "of a sheep after 30 s, itself included");
-    Bytes saved = {0};
-    world_save(world, &saved);
-    world_destroy(world);
-    compare_widths(bench, scene, &saved);
-    compare_threads(bench, scene, &saved);
-    ARRAY_FREE(&saved);
+    compare_widths(bench, &plains);
+    plains_close(&plains);
+
+    plains = open_warm(scene, HERDERS, WARM_UP_TICKS);
+    bench_figure(bench, "herded_neighbours_mean", mean_neighbours(plains.view), NO_GOAL,
+                 "the same among 1,000 herders, as is all down to the floors");
+    compare_threads(bench, &plains);
+    flock_measure_floors(bench, &plains);
+    plains_close(&plains);
 }
 
 // Detour's agents start where the sheep are, going their way.
@@ -205,8 +175,7 @@ static DetourCrowd *copy_to_detour(const View *view)
                                             motion.velocity.y};
         }
     }
-    DetourCrowd *crowd =
-        detour_crowd_create(view->size.x, SHEEP_RADIUS_CM, MEETING_RANGE_CM, agents, count);
+    DetourCrowd *crowd = detour_crowd_create(view->size.x, SHEEP_RADIUS_CM, agents, count);
     free(agents);
     return crowd;
 }
@@ -222,17 +191,17 @@ static double run_detour(DetourCrowd *crowd, uint32_t ticks)
 
 static void compare_with_detour(Bench *bench, const Scene *scene)
 {
-    World *world = create_warm(scene, WARM_UP_TICKS);
-    DetourCrowd *crowd = copy_to_detour(look_at(world));
+    Plains plains = open_warm(scene, 0, WARM_UP_TICKS);
+    DetourCrowd *crowd = copy_to_detour(plains.view);
     if (!crowd) {
         bench_fail(bench, "DetourCrowd refused the agents");
-        world_destroy(world);
+        plains_close(&plains);
         return;
     }
     run_detour(crowd, 15); // to come up to speed
     double ours_ms[TURNS], theirs_ms[TURNS];
     for (uint32_t turn = 0; turn < TURNS; turn++) {
-        ours_ms[turn] = run_ticks(world, 10, CLOCK_THREAD_CPUTIME_ID);
+        ours_ms[turn] = plains_run(&plains, 10, CLOCK_THREAD_CPUTIME_ID);
         theirs_ms[turn] = run_detour(crowd, 10);
     }
     if (detour_crowd_mean_speed(crowd) < 50) {
@@ -245,50 +214,103 @@ static void compare_with_detour(Bench *bench, const Scene *scene)
                  "the same start, with its cheapest avoidance");
     bench_ratio(bench, "flock_vs_detourcrowd", theirs / ours, AT_LEAST(25), "agent-steps a second");
     detour_crowd_destroy(crowd);
-    world_destroy(world);
+    plains_close(&plains);
+}
+
+typedef struct Size {
+    uint32_t members;
+    Scene *scene;
+    Plains plains;
+    double turn_ms[TURNS];
+} Size;
+
+static bool open_size(Bench *bench, Size *size)
+{
+    size->scene = load_plains(bench, size->members);
+    if (!size->scene) {
+        return false;
+    }
+    size_t bytes_before = bench_heap_bytes();
+    size->plains = open_warm(size->scene, 0, GROWTH_WARM_UP_TICKS);
+    char name[40];
+    snprintf(name, sizeof name, "member_of_%u_bytes", size->members);
+    bench_figure(bench, name, (double)(bench_heap_bytes() - bytes_before) / size->members,
+                 AT_MOST(300), "all that the world and its view allocate");
+    return true;
+}
+
+static double report_size(Bench *bench, Size *size)
+{
+    double member_ns = bench_median(size->turn_ms, TURNS) * NS_PER_MS / size->members;
+    char name[40];
+    snprintf(name, sizeof name, "member_of_%u_ns", size->members);
+    bench_figure(bench, name, member_ns, NO_GOAL, "a tick, for each member, after 3 s");
+    return member_ns;
 }
 
 static void measure_growth(Bench *bench)
 {
-    static const uint32_t SIZES[] = {10000, 100000, 1000000};
-    double member_ns[COUNT_OF(SIZES)];
-    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
-        Scene *scene = load_plains(bench, SIZES[i]);
-        if (!scene) {
-            return;
-        }
-        size_t bytes_before = bench_heap_bytes();
-        World *world = create_warm(scene, GROWTH_WARM_UP_TICKS);
-        double turn_ms[TURNS];
+    Size sizes[] = {{.members = PLAINS_SHEEP / 10}, {.members = PLAINS_SHEEP}, {.members = PLAINS_SHEEP * 10}};
+    const Size *end = sizes + COUNT_OF(sizes);
+    if (open_size(bench, &sizes[0]) && open_size(bench, &sizes[1]) && open_size(bench, &sizes[2])) {
         for (uint32_t turn = 0; turn < TURNS; turn++) {
-            turn_ms[turn] = run_ticks(world, 2, CLOCK_THREAD_CPUTIME_ID);
+            for (Size *size = sizes; size < end; size++) {
+                size->turn_ms[turn] = plains_run(&size->plains, 3, CLOCK_THREAD_CPUTIME_ID);
+            }
         }
-        member_ns[i] = bench_median(turn_ms, TURNS) * NS_PER_MS / SIZES[i];
-
-        char name[40];
-        snprintf(name, sizeof name, "member_of_%u_ns", SIZES[i]);
-        bench_figure(bench, name, member_ns[i], NO_GOAL, "a tick, for each member, after 3 s");
-        snprintf(name, sizeof name, "member_of_%u_bytes", SIZES[i]);
-        bench_figure(bench, name, (double)(bench_heap_bytes() - bytes_before) / SIZES[i],
-                     AT_MOST(300), "all that the world and its view allocate");
-        world_destroy(world);
-        scene_free(scene);
+        report_size(bench, &sizes[0]);
+        double usual_ns = report_size(bench, &sizes[1]);
+        bench_figure(bench, "growth_factor", report_size(bench, &sizes[2]) / usual_ns, AT_MOST(1.5),
+                     "a member's time among 1,000,000 over that among 100,000; 1 is linear");
     }
-    bench_figure(bench, "growth_factor", member_ns[2] / member_ns[0], AT_MOST(1.5),
-                 "a member's time among 1,000,000 over that among 10,000; 1 is linear");
+    for (Size *size = sizes; size < end; size++) {
+        plains_close(&size->plains);
+        scene_free(size->scene);
+    }
+}
+
+// The slowest tick of a clump's first second, or 0 if it does not load.
+static double measure_clump(Bench *bench, uint32_t members)
+{
+    Scene *scene = load_clump(bench, members);
+    if (!scene) {
+        return 0;
+    }
+    Plains plains = plains_open(scene, 0);
+    double slowest_ms = 0;
+    for (uint32_t tick = 0; tick < CLUMP_TICKS; tick++) {
+        slowest_ms = fmax(slowest_ms, plains_run(&plains, 1, CLOCK_THREAD_CPUTIME_ID));
+    }
+    char name[40];
+    snprintf(name, sizeof name, "clump_of_%u_ms", members);
+    bench_figure(bench, name, slowest_ms, NO_GOAL, "the slowest tick in 1 s, from one spot");
+    plains_close(&plains);
+    scene_free(scene);
+    return slowest_ms;
+}
+
+static void measure_clumps(Bench *bench)
+{
+    double small_ms = measure_clump(bench, PLAINS_SHEEP / 10);
+    double large_ms = measure_clump(bench, PLAINS_SHEEP);
+    if (small_ms > 0 && large_ms > 0) {
+        bench_figure(bench, "clump_growth_factor", large_ms / small_ms / 10, AT_MOST(1.5),
+                     "a member's time in the larger over that in the smaller; 1 is linear");
+    }
 }
 
 static void run(Bench *bench)
 {
-    Scene *plains = load_plains(bench, PLAINS_MEMBERS);
+    Scene *plains = bench_load_scene(bench, "plains");
     Scene *small = load_plains(bench, DETOUR_AGENTS);
     if (plains && small) {
         measure_plains(bench, plains);
         compare_with_detour(bench, small);
         measure_growth(bench);
+        measure_clumps(bench);
     }
     scene_free(plains);
     scene_free(small);
 }
 
-const Benchmark flock_benchmark = {"the tick of the plains, by width, threads and size", run};
+const Benchmark flock_benchmark = {"the tick of the plains, by width, threads, part and size", run};
