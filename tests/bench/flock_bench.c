@@ -250,7 +250,8 @@ static double report_size(Bench *bench, Size *size)
 
 static void measure_growth(Bench *bench)
 {
-    Size sizes[] = {{.members = PLAINS_SHEEP / 10}, {.members = PLAINS_SHEEP}, {.members = PLAINS_SHEEP * 10}};
+    Size sizes[] = {
+        {.members = PLAINS_SHEEP / 10}, {.members = PLAINS_SHEEP}, {.members = PLAINS_SHEEP * 10}};
     const Size *end = sizes + COUNT_OF(sizes);
     if (open_size(bench, &sizes[0]) && open_size(bench, &sizes[1]) && open_size(bench, &sizes[2])) {
         for (uint32_t turn = 0; turn < TURNS; turn++) {

@@ -3,8 +3,8 @@
 //
 // A block is LANES bodies that are next to each other in the grid, one to a lane. The bodies near
 // the block are broadcast to all lanes in the grid's order. A wider block sees more of them, but
-// every term is masked by its own pair, by selecting and never by multiplying. So a lane adds the
-// same numbers in the same order at any width, and whatever is skipped would have added zero.
+// every term is masked by its own pair. So a lane adds the same numbers in the same order at any
+// width, and whatever is skipped would have added zero.
 //
 // The includer provides:
 //
@@ -12,11 +12,12 @@
 //   Wide, with + - * /       wide_splat, wide_load, wide_store, wide_sqrt, wide_min, wide_max
 //   Mask                     wide_less, wide_at_most, mask_and, mask_bits
 //   WideId                   ids_splat, ids_load, ids_equal, ids_differ
-//   wide_add_product(s, a, b)  s + a b, in one step or two; only for where both give one result
 //   wide_select(mask, a, b)  a where the mask is set, and b elsewhere
 //   wide_keep(mask, a)       a where the mask is set, and +0 elsewhere
 //
-// wide_min(a, b) is a < b ? a : b, and wide_max(a, b) is a > b ? a : b.
+// wide_min(a, b) is a < b ? a : b, and wide_max(a, b) is a > b ? a : b. wide_add_product(s, a, b)
+// is s + a b, rounded once or twice as suits the processor: so it is only for products that are
+// exact, and for bounds with room to spare.
 
 #pragma once
 
@@ -51,6 +52,7 @@ INLINE void store_lanes(float *to, Wide value, uint32_t count)
     memcpy(to, lanes, count * sizeof(float));
 }
 
+// Kept apart, so that its loops have the registers to themselves.
 static __attribute__((noinline)) void add_bodies(const Crowd *crowd, Block *block,
                                                  Flocking *flocking, Meetings *meetings)
 {

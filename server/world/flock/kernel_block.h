@@ -24,8 +24,8 @@ typedef struct Sieve {
     Wide seconds, within_squared;
 } Sieve;
 
-// What follows from the lanes' traits and those of another body. The next is nearly always of the
-// same sort, so it is kept.
+// What follows from the lanes' traits and those of another body. The next body nearly always has
+// the same, so it is kept.
 typedef struct Outlook {
     uint32_t traits;              // the other's
     Wide neighbour_range_squared; // negative where they do not flock together
@@ -41,7 +41,7 @@ typedef struct Block {
     Box box;             // of the centres
     float others_radius; // no body that it can meet is larger
 
-    // The traits, and what follows from them. These last from one block of a sort to the next.
+    // The traits, and what follows from them. These are kept while the blocks are alike.
     uint32_t loaded_traits; // what all lanes hold, or NO_TRAITS if they differ
     WideTraits traits;
     Wide core_squared; // within which avoidance grows no more

@@ -11,10 +11,9 @@ typedef struct Meetings {
     Wide gap; // the least, not a sum
 } Meetings;
 
-// A pair is far enough apart, or closes too slowly, to be no concern of these rules unless this is
-// set. With d between them, coming within w in t seconds takes d (d - w) < -recession x t, and d w
-// is at most d d / 4 + w w, which needs no root. It has room to spare, so its rounding may differ
-// between builds.
+// The lanes that may come within the sieve's distance w in its time t. From d apart that takes
+// d (d - w) < -recession t, and d w is at most d d / 4 + w w. So 3/4 d d + recession t < w w, which
+// needs no root. A pair that is already within w passes however it moves.
 INLINE Mask may_close(const Sieve *sieve, WideVec offset, WideVec drift)
 {
     Wide distance_squared = dot(offset, offset);
