@@ -214,6 +214,8 @@ class LimitsTest(LimitsCase):
                                 "self[i] = ('x'):rep(65536) end end}")
             return self.scene(f"actors: [{repeated('{script: a.lua}', mebibytes)}]")
         self.assert_limit(63, "all scripts share 64 MiB", kept=hoard)
+        self.assert_limit(255, "too much memory", garbage=lambda n: self.script(
+            f"local s = ('x'):rep(65536) for i = 1, {n} * 16 do s:sub(2) end"))
         self.assert_limit(64 << 10, "65536 bytes",
                           string=lambda n: self.script(f"local s = ('x'):rep({n})"))
         self.assertIn("64 KiB", self.script(f"local s = '{'x' * 70000}'"))

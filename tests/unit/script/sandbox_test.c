@@ -191,9 +191,8 @@ static void slow_instructions_count_for_more(void **state)
 {
     (void)state;
     static const char *const LOOPS[] = {
-        "local t = {('x'):rep(65536), ('x'):rep(65536)} for i = 1, 30000 do t[3] = t[1] == t[2] "
-        "end",
-        "for i = 1, 60000 do local _ = LONG < LONG end",
+        "local t = {LONG .. 'y', LONG .. 'y'} for i = 1, 30000 do t[3] = t[1] == t[2] end",
+        "for i = 1, 90000 do local _ = LONG < LONG end",
         "local s = ('\\0'):rep(4096) for i = 1, 5000 do local _ = s < s end",
         "local s = ('0'):rep(4096) for i = 1, 5000 do local _ = s + 0 end",
         "local t = {} for i = 1, 30000 do next(t) end",
@@ -201,7 +200,7 @@ static void slow_instructions_count_for_more(void **state)
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(LOOPS); i++) {
         Rig rig = scripted_open(arena_format(&arena,
-                                             "local LONG = ('x'):rep(65536)\n"
+                                             "local LONG = ('x'):rep(65535)\n"
                                              "return {begin_play = function() %s end}",
                                              LOOPS[i]),
                                 "");
