@@ -37,10 +37,22 @@ static void call(Session *session, bool reliable, const char *name, const Value 
     }
 }
 
+static void drag_hurdles(Session *session, const Value pose[3])
+{
+    const Replica *replica = session_replica(session);
+    for (uint32_t i = 0; i < replica_actor_count(replica); i++) {
+        const ReplicaActor *actor = replica_actor(replica, i);
+        if (actor->appearance.owned && replica_outline(actor)) {
+            session_call(session, &(Call){actor->id, "drag", pose, 3, false});
+        }
+    }
+}
+
 static void keep_busy(House *house, Session *session, int tick)
 {
     const Value words[] = {value_text("é"), value_boolean(true), value_number(2)};
-    const Value pose[] = {value_number(2300), value_number(1500), value_number(30)};
+    const Value pose[] = {value_number(3100), value_number(1400), value_number(30)};
+    drag_hurdles(session, (Value[]){pose[0], pose[0], pose[0]});
     if (tick == 3) {
         call(session, true, "bark", words);
         call(session, true, "place", pose);
@@ -129,6 +141,25 @@ static void play(const char *scene, const char *name, SessionOptions who, Checkp
     close(recording.descriptor);
 }
 
+static void write_wrong_password(void)
+{
+    Bytes parts = {0}, message = {0};
+    parts_add(&parts, PART_PASSWORD, "", 0);
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    uint8_t proof[PROTOCOL_PROOF_BYTES] = {0};
+    for (int i = 0; i < 2; i++) {
+        message.count = 0;
+        codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &message);
+        parts_add(&parts, PART_MESSAGE, message.items, message.count);
+        hello.proof = (ProtobufCBinaryData){sizeof proof, proof};
+    }
+    parts_add(&parts, PART_RECONNECT, "", 0);
+    write_seed("client_messages", "password", &parts);
+    ARRAY_FREE(&parts);
+    ARRAY_FREE(&message);
+}
+
 int main(void)
 {
     Checkpoint checkpoint = {0};
@@ -139,5 +170,6 @@ int main(void)
     play("farm", "saved", (SessionOptions){0}, &checkpoint);
     play("farm", "resumed", (SessionOptions){0}, &checkpoint);
     checkpoint_free(&checkpoint);
+    write_wrong_password();
     return 0;
 }

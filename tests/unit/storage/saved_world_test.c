@@ -1,5 +1,8 @@
 // Saves that this release did not write: older ones, and forged ones whose checksums would hold.
 
+#include <limits.h>
+#include <stdio.h>
+
 #include "common/herding.h"
 #include "common/memory.h"
 #include "fuzz/bundle.h"
@@ -241,6 +244,37 @@ static void bot_whose_memory_makes_no_sense_starts_afresh(void **state)
     ARRAY_FREE(&kept);
 }
 
+// With DROVER_WRITE_FARM set to a path, this first writes today's save there.
+static void the_first_releases_save_of_every_component_still_plays(void **state)
+{
+    const Saved *saved = *state;
+    FILE *file = getenv("DROVER_WRITE_FARM") ? fopen(getenv("DROVER_WRITE_FARM"), "wb") : NULL;
+    if (file) {
+        assert_int_equal(fwrite(saved->bytes.items, saved->bytes.count, 1, file), 1);
+        assert_int_equal(fclose(file), 0);
+    }
+    char path[PATH_MAX];
+    const char *source = getenv("DROVER_SOURCE");
+    snprintf(path, sizeof path, "%s/tests/fixtures/farm-1.world", source ? source : ".");
+    file = fopen(path, "rb");
+    assert_non_null(file);
+    uint8_t bytes[1 << 14];
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+
+    Error error;
+    World *world = world_restore(saved->scene, &saved->options, bytes, size, &error);
+    if (!world) {
+        fail_msg("%s", error.message);
+    }
+    for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
+        world_step(world, NULL, 0);
+    }
+    const View *view = world_publish(world);
+    assert_true(view->tick == 66 && view->players.count == 1 && view->standing.penned > 0);
+    world_destroy(world);
+}
+
 #define FARM_TEST(test) cmocka_unit_test_setup_teardown(test, save_the_farm, forget_the_farm)
 
 int main(void)
@@ -253,6 +287,7 @@ int main(void)
         FARM_TEST(field_with_an_item_more_or_fewer_is_refused_or_harmless),
         FARM_TEST(any_word_changed_is_refused_or_harmless),
         FARM_TEST(bot_whose_memory_makes_no_sense_starts_afresh),
+        FARM_TEST(the_first_releases_save_of_every_component_still_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

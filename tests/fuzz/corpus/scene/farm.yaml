@@ -1,4 +1,5 @@
-# Every component at work within a few ticks. Other targets play in this scene too.
+# Every component at work within a few ticks. Other targets play in this scene too, and
+# tests/fixtures/farm-1.world is a save of it, so it must stay as it is.
 world: {size: [6000, 5000]}
 kinds:
   herder: {tags: [player], script: dog.lua, properties: {barks: 0}}
