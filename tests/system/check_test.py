@@ -5,10 +5,10 @@ import re
 import shutil
 
 import harness
+from pages import BLOCK, PAGES
 
 WORLD = "world: {size: [20000, 20000]}\n"
 SCENE_START = re.compile(r"(#.*\n)*(format|name|seed|world|kinds|actors|sections|game):")
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:--|<!--|#) ([\w/-]+\.(?:lua|tmx|yaml))\b")
 
 
@@ -49,8 +49,8 @@ class CheckTest(harness.SystemTest):
 
     def test_every_scene_in_the_manual_is_right_and_runs(self):
         checked = 0
-        for page in [harness.SOURCE / "README.md", *(harness.SOURCE / "docs").glob("*.md")]:
-            blocks = BLOCK.findall(page.read_text()) if page.exists() else []
+        for page in PAGES:
+            blocks = BLOCK.findall(page.read_text())
             shutil.copytree(harness.SOURCE / "scenes", self.folder / page.stem)
             for _, text in blocks:
                 if named := FILE_NAME.match(text):
