@@ -66,8 +66,9 @@ static inline bool chassis_touches(Pose a, Pose b, Vec2 half)
     float along_cm = half.x * (1 + cosine) + half.y * sine;
     float across_cm = half.y * (1 + cosine) + half.x * sine;
     Vec2 from_a = pose_sees(a, b.position), from_b = pose_sees(b, a.position);
-    return fabsf(from_a.y) <= across_cm && fabsf(from_a.x) <= along_cm &&
-           fabsf(from_b.y) <= across_cm && fabsf(from_b.x) <= along_cm;
+    // With no branch, so that a loop over poses can use vectors.
+    return (fabsf(from_a.y) <= across_cm) & (fabsf(from_a.x) <= along_cm) &
+           (fabsf(from_b.y) <= across_cm) & (fabsf(from_b.x) <= along_cm);
 }
 
 bool chassis_touches_ball(Pose pose, Vec2 centre, float radius);

@@ -82,16 +82,14 @@ static bool is_same_road(const Rival *rival, uint32_t own_index, uint32_t their_
 static unsigned meet(const Rival *rival, Pose pose, uint32_t index)
 {
     const Plan *plan = &rival->driver->plan;
-    PlanRange range = plan_near(plan, pose.position, BERTH_REACH_CM);
     unsigned found = 0;
     bool has_merged = false;
-    for (uint32_t i = range.first; i < range.end; i++) {
-        Pose theirs = plan->poses[i];
-        if (vec2_distance_squared(pose.position, theirs.position) >
-                BERTH_REACH_CM * BERTH_REACH_CM ||
-            is_same_road(rival, index, i) || !chassis_touches(pose, theirs, BERTH_HALF_SIZE)) {
+    for (PoseSet met = plan_touching(plan, pose, BERTH_HALF_SIZE, BERTH_REACH_CM); met;) {
+        uint32_t i = pose_set_pop(&met);
+        if (is_same_road(rival, index, i)) {
             continue;
         }
+        Pose theirs = plan->poses[i];
         found |= plan->count > 1 ? HINDRANCE_CROSSING : 0;
         has_merged |= vec2_dot(pose.facing, theirs.facing) > MERGED_COSINE &&
                       vec2_distance_squared(pose.position, theirs.position) < MERGED_CM * MERGED_CM;

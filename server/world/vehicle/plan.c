@@ -2,15 +2,21 @@
 
 static void draw_boxes(Plan *plan)
 {
-    plan->bounds = (Box){plan->poses[0].position, plan->poses[0].position};
-    for (uint32_t first = 0; first < plan->count; first += PLAN_PIECE_POSES) {
-        Box box = {plan->poses[first].position, plan->poses[first].position};
-        for (uint32_t i = first + 1; i < first + PLAN_PIECE_POSES && i < plan->count; i++) {
-            box = box_include(box, plan->poses[i].position);
-        }
-        plan->pieces[first / PLAN_PIECE_POSES] = box;
-        plan->bounds = box_include(box_include(plan->bounds, box.min), box.max);
+    for (uint32_t i = plan->count; i % PLAN_PIECE_POSES != 0; i++) {
+        plan->poses[i] = plan->poses[i - 1];
     }
+    Box bounds = {plan->poses[0].position, plan->poses[0].position};
+    for (uint32_t piece = 0; piece < PLAN_MOST_PIECES; piece++) {
+        Box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+        if (piece * PLAN_PIECE_POSES < plan->count) {
+            for (uint32_t i = 0; i < PLAN_PIECE_POSES; i++) {
+                box = box_include(box, plan->poses[piece * PLAN_PIECE_POSES + i].position);
+            }
+            bounds = box_include(box_include(bounds, box.min), box.max);
+        }
+        plan->pieces[piece] = box;
+    }
+    plan->bounds = bounds;
 }
 
 // Whether steering would keep it as it is for the next step, which saves working that out.
@@ -55,20 +61,53 @@ void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float m
     draw_boxes(plan);
 }
 
-PlanRange plan_near(const Plan *plan, Vec2 point, float reach_cm)
+// The loops over pieces and over poses neither branch nor shift, so that compilers vectorise them.
+static const uint32_t BITS[PLAN_MOST_PIECES] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048};
+
+// A bit for each piece.
+static uint32_t pieces_near(const Plan *plan, Vec2 point, float reach_cm)
 {
     Box near = box_grow((Box){point, point}, reach_cm);
-    PlanRange range = {0, 0};
     if (!box_overlaps(near, plan->bounds)) {
-        return range;
+        return 0;
     }
-    for (uint32_t first = 0; first < plan->count; first += PLAN_PIECE_POSES) {
-        if (box_overlaps(near, plan->pieces[first / PLAN_PIECE_POSES])) {
-            range = (PlanRange){range.end > 0 ? range.first : first, first + PLAN_PIECE_POSES};
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < PLAN_MOST_PIECES; i++) {
+        Box box = plan->pieces[i];
+        found |= BITS[i] & -(uint32_t)((near.min.x <= box.max.x) & (box.min.x <= near.max.x) &
+                                       (near.min.y <= box.max.y) & (box.min.y <= near.max.y));
+    }
+    return found;
+}
+
+static PoseSet all_poses(const Plan *plan)
+{
+    return ((PoseSet)1 << plan->count) - 1;
+}
+
+PoseSet plan_near(const Plan *plan, Vec2 point, float reach_cm)
+{
+    const PoseSet whole_piece = (1 << PLAN_PIECE_POSES) - 1;
+    PoseSet near = 0;
+    for (uint32_t pieces = pieces_near(plan, point, reach_cm); pieces; pieces &= pieces - 1) {
+        near |= whole_piece << __builtin_ctz(pieces) * PLAN_PIECE_POSES;
+    }
+    return near & all_poses(plan);
+}
+
+PoseSet plan_touching(const Plan *plan, Pose other, Vec2 half_size, float reach_cm)
+{
+    PoseSet touching = 0;
+    for (uint32_t pieces = pieces_near(plan, other.position, reach_cm); pieces;
+         pieces &= pieces - 1) {
+        uint32_t first = (uint32_t)__builtin_ctz(pieces) * PLAN_PIECE_POSES, found = 0;
+        const Pose *poses = &plan->poses[first];
+        for (uint32_t i = 0; i < PLAN_PIECE_POSES; i++) {
+            found |= BITS[i] & -(uint32_t)chassis_touches(poses[i], other, half_size);
         }
+        touching |= (PoseSet)found << first;
     }
-    range.end = range.end < plan->count ? range.end : plan->count;
-    return range;
+    return touching & all_poses(plan);
 }
 
 float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size)
@@ -79,12 +118,10 @@ float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size)
     if (chassis_touches(plan->poses[0], other, half_size)) {
         return 0;
     }
-    PlanRange range = plan_near(plan, other.position, 2 * vec2_length(near_size));
-    for (uint32_t i = range.first > 0 ? range.first : 1; i < range.end; i++) {
+    PoseSet near = plan_touching(plan, other, near_size, 2 * vec2_length(near_size));
+    for (near &= ~(PoseSet)1; near;) {
+        uint32_t i = pose_set_pop(&near);
         Pose from = plan->poses[i - 1], to = plan->poses[i];
-        if (!chassis_touches(to, other, near_size)) {
-            continue;
-        }
         for (int part = 1; part <= parts; part++) {
             float share = (float)part / (float)parts;
             Pose between = {vec2_lerp(from.position, to.position, share),

@@ -11,10 +11,12 @@
 
 enum {
     PLAN_MOST_POSES = 41,
-    // So many poses share a box, by which searches skip them.
-    PLAN_PIECE_POSES = 7,
-    PLAN_MOST_PIECES = (PLAN_MOST_POSES + PLAN_PIECE_POSES - 1) / PLAN_PIECE_POSES,
+    // So many poses share a box, by which searches skip them, and are tested together.
+    PLAN_PIECE_POSES = 4,
+    PLAN_MOST_PIECES = 12, // whole vectors of them
 };
+
+_Static_assert(PLAN_MOST_POSES <= PLAN_MOST_PIECES * PLAN_PIECE_POSES, "the pieces hold all poses");
 
 typedef struct Plan {
     uint32_t count;  // at least 1: where it is now
@@ -22,13 +24,19 @@ typedef struct Plan {
     bool ends;       // because the way does, and not just the plan
     Box bounds;      // boxes are of the poses' centres
     Box pieces[PLAN_MOST_PIECES];
-    Pose poses[PLAN_MOST_POSES];
+    Pose poses[PLAN_MOST_PIECES * PLAN_PIECE_POSES]; // the last is repeated to fill its piece
 } Plan;
 
-// The poses from `first` up to, but not including, `end`.
-typedef struct PlanRange {
-    uint32_t first, end;
-} PlanRange;
+// A bit for each of a plan's poses.
+typedef uint64_t PoseSet;
+
+// Takes the earliest out of a set that is not empty.
+static inline uint32_t pose_set_pop(PoseSet *set)
+{
+    uint32_t index = (uint32_t)__builtin_ctzll(*set);
+    *set &= *set - 1;
+    return index;
+}
 
 // It goes to the end of the line, but no farther than `most_cm`. With no stretch it goes straight.
 void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float most_cm);
@@ -40,6 +48,8 @@ static inline uint32_t plan_index(const Plan *plan, float distance_cm)
 }
 
 // Holds every pose whose centre is within reach of the point, and may be empty.
-PlanRange plan_near(const Plan *plan, Vec2 point, float reach_cm);
+PoseSet plan_near(const Plan *plan, Vec2 point, float reach_cm);
+// The poses at which a rectangle of that half size touches another. None that does is out of reach.
+PoseSet plan_touching(const Plan *plan, Pose other, Vec2 half_size, float reach_cm);
 // How far it can be driven before a rectangle of that size touches another; INFINITY if none does.
 float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size);

@@ -65,8 +65,8 @@ static void place_on_plan(const Driver *driver, Neighbour *other)
     Pose pose = other->driver->pose;
     // One that is going nowhere can be passed closely. One that is under way may be closing in.
     float lane_cm = 2 * (other->driver->plan.count > 1 ? BERTH_HALF_SIZE.y : CHASSIS_HALF_WIDTH_CM);
-    PlanRange range = plan_near(plan, pose.position, lane_cm);
-    for (uint32_t i = range.first; i < range.end; i++) {
+    for (PoseSet near = plan_near(plan, pose.position, lane_cm); near;) {
+        uint32_t i = pose_set_pop(&near);
         Vec2 seen = pose_sees(plan->poses[i], pose.position);
         if (fabsf(seen.x) > PLAN_STEP_CM || fabsf(seen.y) > lane_cm) {
             continue;
@@ -163,8 +163,9 @@ static float gap_to_ball(const Plan *plan, uint32_t end, Vec2 centre, float radi
         chassis_touches_ball(plan->poses[0], centre, reach_cm)) {
         return INFINITY;
     }
-    PlanRange range = plan_near(plan, centre, CHASSIS_REACH_CM + reach_cm);
-    for (uint32_t i = range.first > 0 ? range.first : 1; i < range.end && i < end; i++) {
+    PoseSet in_sight = ((PoseSet)1 << end) - 2;
+    for (PoseSet near = plan_near(plan, centre, CHASSIS_REACH_CM + reach_cm) & in_sight; near;) {
+        uint32_t i = pose_set_pop(&near);
         if (chassis_touches_ball(plan->poses[i], centre, reach_cm)) {
             return gap_before(i, pose_sees(plan->poses[i - 1], centre).x - radius);
         }

@@ -284,6 +284,50 @@ static void a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach(void **
     assert_near(path.length, 2 * hypot(9000, 400000) + 100, 0.1);
 }
 
+static void nothing_passes_where_fences_of_kilometres_cross(void **state)
+{
+    Yard *yard = *state;
+    resize(yard, 1000000);
+    yard_put(yard, 0, (Prop){{{100000, 110000}, {900000, 910000}}, 2, 1});
+    yard_put(yard, 1, (Prop){{{100000, 910000}, {900000, 110000}}, 2, 1});
+    NavPath path = yard_path(yard, (Vec2){499000, 510000}, (Vec2){500000, 511000}, 0);
+    assert_near(path.length, 2 * hypot(399000, 400000), 3);
+}
+
+static void a_fence_whose_points_coincide_is_a_post(void **state)
+{
+    Vec2 middle = vec2_lerp(WEST, EAST, 0.5f);
+    yard_put(*state, 0, (Prop){{middle, middle, middle}, 3, 200});
+    assert_near(yard_clearance(*state, yard_path(*state, WEST, EAST, 0)), 1, 1.1);
+}
+
+// The box shares corners with the pillars, and divides the large tiles that they have.
+static void an_obstacle_among_walls_leaves_no_trace(void **state)
+{
+    Prop pillars[400];
+    Outline solids[COUNT_OF(pillars)];
+    for (uint32_t i = 0; i < COUNT_OF(pillars); i++) {
+        uint32_t row = i / 20;
+        float x = 600 * (float)(i % 20), y = 600 * (float)row;
+        pillars[i] = prop_box(x + 200, y + 200, x + 400, y + 400);
+        solids[i] = prop_outline(&pillars[i]);
+    }
+    Yard *yard = *state;
+    resize(yard, 12000);
+    nav_destroy(yard->nav);
+    WallChunk walls = {.solids = solids, .solid_count = COUNT_OF(solids)};
+    yard->nav = nav_create(yard->size, &walls, 1);
+    uint64_t bare = yard_mesh_hash(yard, 0);
+    for (int column = 0; column < 19; column++) {
+        float x = 600 * (float)column;
+        yard_put(yard, 0, prop_box(x + 400, 6200, x + 800, 6400));
+        NavPath path = yard_path(yard, (Vec2){x + 600, 6100}, (Vec2){x + 600, 6500}, 0);
+        assert_near(path.length, 2 * hypot(400, 100) + 200, 0.01);
+    }
+    yard_put(yard, 0, (Prop){0});
+    assert_int_equal(yard_mesh_hash(yard, 0), bare);
+}
+
 static void what_rides_on_a_walker_blocks_only_others(void **state)
 {
     Yard *yard = *state;
@@ -403,6 +447,9 @@ int main(void)
         YARD_TEST(an_approach_from_inside_an_obstacle_leads_out_first),
         YARD_TEST(a_goal_that_is_cut_off_costs_little_in_the_largest_world),
         YARD_TEST(a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach),
+        YARD_TEST(nothing_passes_where_fences_of_kilometres_cross),
+        YARD_TEST(a_fence_whose_points_coincide_is_a_post),
+        YARD_TEST(an_obstacle_among_walls_leaves_no_trace),
         YARD_TEST(what_rides_on_a_walker_blocks_only_others),
         YARD_TEST(only_changes_near_a_path_concern_it),
         YARD_TEST(hundreds_of_radii_each_get_their_own_answer),

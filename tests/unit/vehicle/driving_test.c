@@ -284,6 +284,33 @@ static void a_car_that_has_parked_across_a_road_moves_on(void **state)
     rig_close(&rig);
 }
 
+static void an_empty_car_passes_one_that_stands_on_the_verge(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(ROAD("passengers: 0") "- {at: [4000, 5400], vehicle: {}}\n", NULL);
+    run_seconds(&rig, 20);
+    assert_in_range(rig_position(&rig, "car").x, 4500, 8000);
+    assert_near(rig_position(&rig, "car").y, 5400, 20);
+    assert_near(watch_speed(&rig, "car"), 0, 0);
+    rig_close(&rig);
+}
+
+static void a_convoy_waits_behind_its_head_while_that_is_pulled_over(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(ROAD("") "- {name: second, at: [1200, 5000], vehicle: {follow: car}}\n", NULL);
+    run_seconds(&rig, 5);
+    rig_do(&rig, "{do: set, actors: [car], properties: {passengers: 0}}");
+    run_seconds(&rig, 15);
+    assert_near(rig_position(&rig, "car").y, 5400, 20);
+    assert_near(rig_position(&rig, "car").x - rig_position(&rig, "second").x, 700, 20);
+    assert_near(watch_speed(&rig, "second"), 0, 0);
+    rig_do(&rig, "{do: set, actors: [car], properties: {passengers: 1}}");
+    run_seconds(&rig, 10);
+    assert_true(watch_speed(&rig, "second") > 1000);
+    rig_close(&rig);
+}
+
 static void it_stops_short_of_what_is_on_its_path_and_no_other(void **state)
 {
     static const struct {
@@ -453,6 +480,8 @@ int main(void)
         cmocka_unit_test_prestate(an_empty_car_pulls_over_where_the_verge_is_clear_and_drives_on,
                                   &arena),
         cmocka_unit_test_prestate(a_car_that_has_parked_across_a_road_moves_on, &arena),
+        cmocka_unit_test_prestate(an_empty_car_passes_one_that_stands_on_the_verge, &arena),
+        cmocka_unit_test_prestate(a_convoy_waits_behind_its_head_while_that_is_pulled_over, &arena),
         cmocka_unit_test_prestate(it_stops_short_of_what_is_on_its_path_and_no_other, &arena),
         cmocka_unit_test_prestate(it_stops_short_of_a_maps_wall, &arena),
         cmocka_unit_test_prestate(it_never_enters_an_obstacle_that_comes_too_late_to_brake_for,

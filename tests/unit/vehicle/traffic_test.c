@@ -68,10 +68,13 @@ static void four_cars_get_through_in_every_mix_of_turns(void **state)
             roads_add_car(&roads, start, points, 2, false);
         }
         Rig rig = rig_open(roads.text, NULL);
-        Watch watch = watch_run(&rig, 70 * TICKS_PER_SECOND);
-        if (watch.crashes > 0 || rig_count(&rig, EVENT_FINISH, NULL) != 4) {
-            fail_msg("mix %d: %u crashes, %u finished", mix, watch.crashes,
-                     rig_count(&rig, EVENT_FINISH, NULL));
+        uint32_t crashes = 0, finished = 0;
+        for (int second = 0; second < 70 && finished < 4; second++) {
+            crashes += watch_run(&rig, TICKS_PER_SECOND).crashes;
+            finished = rig_count(&rig, EVENT_FINISH, NULL);
+        }
+        if (crashes > 0 || finished != 4) {
+            fail_msg("mix %d: %u crashes, %u finished", mix, crashes, finished);
         }
         rig_close(&rig);
     }
@@ -205,6 +208,26 @@ static void a_convoy_passes_a_car_that_pulled_over(void **state)
     }
 }
 
+// A trail that nobody follows yet keeps 256 corners at most, and a lap has four.
+static void a_follower_that_starts_late_takes_up_what_is_left_of_the_trail(void **state)
+{
+    const Vec2 lap[] = {{12000, 5000}, {12000, 8000}, {9000, 8000}, {9000, 5000}};
+    Roads roads = roads_begin(*state, 20000, "");
+    roads_add_car(&roads, (Vec2){10000, 5000}, lap, 4, true);
+    roads_write(&roads, "- {name: late, at: [2000, 5000], vehicle: {follow: car0, active: false}}\n");
+    Rig rig = rig_open(roads.text, NULL);
+    while (rig_count(&rig, EVENT_ARRIVE, "car0") < 300) {
+        rig_run(&rig, 1000);
+        assert_true(rig.view->tick < 10 * TEN_MINUTES);
+    }
+    rig_do(&rig, "{do: start, actors: [late]}");
+    rig_run(&rig, 60 * TICKS_PER_SECOND);
+    assert_true(watch_run(&rig, 60 * TICKS_PER_SECOND).slowest_mean_speed > 400);
+    assert_true(box_contains((Box){{8700, 4700}, {12300, 8300}}, rig_position(&rig, "late")));
+    assert_int_equal(rig.view->totals.crashes, 0);
+    rig_close(&rig);
+}
+
 static void a_convoy_crosses_its_own_trail(void **state)
 {
     const float loops_cm[] = {1400, 2500, 4000};
@@ -266,6 +289,7 @@ int main(int count, char **arguments)
         cmocka_unit_test_prestate(a_car_gets_across_an_unbroken_stream, &arena),
         cmocka_unit_test_prestate(a_convoy_stops_behind_a_van_that_stops_dead, &arena),
         cmocka_unit_test_prestate(a_convoy_passes_a_car_that_pulled_over, &arena),
+        cmocka_unit_test_prestate(a_follower_that_starts_late_takes_up_what_is_left_of_the_trail, &arena),
         cmocka_unit_test_prestate(a_convoy_crosses_its_own_trail, &arena),
         cmocka_unit_test_prestate(cars_that_roam_at_random_do_not_crash, &arena),
         cmocka_unit_test(the_built_in_scenes_flow),
