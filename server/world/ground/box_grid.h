@@ -42,6 +42,16 @@ static inline Box box_join(Box a, Box b)
     return box_include(box_include(a, b.min), b.max);
 }
 
+// Of one point or more.
+static inline Box box_of_points(const Vec2 *points, uint32_t count)
+{
+    Box box = {points[0], points[0]};
+    for (uint32_t i = 1; i < count; i++) {
+        box = box_include(box, points[i]);
+    }
+    return box;
+}
+
 // Items may lie partly or wholly outside the world.
 BoxGrid box_grid_make(Vec2 world_size);
 void box_grid_free(BoxGrid *grid);

@@ -19,8 +19,8 @@ typedef struct Search {
     const Ground *ground;
     Vec2 start;
     float radius;
-    float
-        roomy_radius; // a ball of this size that sinks into an edge still leaves the real one clear
+    // A ball of this size that sinks into an edge still leaves the real one clear.
+    float roomy_radius;
     Slot body;
     bool found;
     Vec2 best;

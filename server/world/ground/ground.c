@@ -37,11 +37,7 @@ typedef struct Question {
 
 static Box outline_bounds(const Outline *outline)
 {
-    Box bounds = {outline->points[0], outline->points[0]};
-    for (uint32_t i = 1; i < outline->count; i++) {
-        bounds = box_include(bounds, outline->points[i]);
-    }
-    return box_grow(bounds, outline->thickness / 2);
+    return box_grow(box_of_points(outline->points, outline->count), outline->thickness / 2);
 }
 
 Ground *ground_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count)

@@ -9,6 +9,8 @@ enum {
     USUAL_SIDE = 1600 * LATTICE_PER_CM,
     LEAST_SIDE = USUAL_SIDE / 64,
     MOST_SIDE = USUAL_SIDE * 16,
+    STAKE_SPACING = USUAL_SIDE * 4,
+    MOST_STAKES_ALONG_EDGES = 64, // of one shape
     // The most stakes in one square: of walls; of actors; and of both, in one that is larger than
     // usual and has an actor's.
     MOST_OF_WALLS = 512,
@@ -78,7 +80,8 @@ static void stake_out(Plot *root, const Vec2 *corners, uint32_t count, bool is_w
         Point from = rect_clamp(world, point_from_cm(corners[i]));
         Point to = rect_clamp(world, point_from_cm(corners[i + 1 < count ? i + 1 : 0]));
         Point along = point_subtract(to, from);
-        int32_t parts = 1 + lattice_max(abs(along.x), abs(along.y)) / (4 * USUAL_SIDE);
+        int32_t wanted = lattice_max(abs(along.x), abs(along.y)) / STAKE_SPACING;
+        int32_t parts = 1 + lattice_min(wanted, (int32_t)(MOST_STAKES_ALONG_EDGES / count));
         for (int32_t part = 0; part < parts; part++) {
             Point at = {from.x + along.x / parts * part, from.y + along.y / parts * part};
             apply(root, (Stake){at, is_wall});

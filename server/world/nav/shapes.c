@@ -6,12 +6,8 @@
 
 static Box bounds_of(const Vec2 *points, uint32_t count, float thickness)
 {
-    Box bounds = {points[0], points[0]};
-    for (uint32_t i = 1; i < count; i++) {
-        bounds = box_include(bounds, points[i]);
-    }
     // A fence's round ends are drawn outside their circles.
-    return box_grow(bounds, thickness * 0.511f);
+    return box_grow(box_of_points(points, count), thickness * 0.511f);
 }
 
 Shapes nav_shapes_make(Vec2 world_size, const WallChunk *walls, uint32_t wall_count)
@@ -23,7 +19,6 @@ Shapes nav_shapes_make(Vec2 world_size, const WallChunk *walls, uint32_t wall_co
             Box bounds = bounds_of(wall->points, wall->count, wall->thickness);
             box_grid_add(&shapes.grid, (GridItem){bounds, NO_SLOT, shapes.walls.count});
             ARRAY_PUSH(&shapes.walls, wall);
-            shapes.wall_corner_count += wall->count;
         }
     }
     return shapes;

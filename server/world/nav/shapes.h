@@ -19,7 +19,6 @@ typedef struct Shape {
 
 typedef struct Shapes {
     ARRAY(const Outline *) walls;
-    size_t wall_corner_count;
     ARRAY(Shape) placed;
     IntMap by_owner;      // to an index in `placed`
     IntMap first_sparing; // from a walker to an owner

@@ -106,6 +106,10 @@ static inline Vehicles *vehicles_of(const World *world)
     return world->states[COMPONENT_VEHICLE];
 }
 
+// driving.c
+
+void driving_tick(World *world);
+
 // course.c
 
 // Starts its line afresh from where it is.

@@ -1,5 +1,7 @@
 #include "world/vehicle/plan.h"
 
+#include "world/ground/box_grid.h"
+
 static void draw_boxes(Plan *plan)
 {
     for (uint32_t i = plan->count; i % PLAN_PIECE_POSES != 0; i++) {
@@ -12,7 +14,7 @@ static void draw_boxes(Plan *plan)
             for (uint32_t i = 0; i < PLAN_PIECE_POSES; i++) {
                 box = box_include(box, plan->poses[piece * PLAN_PIECE_POSES + i].position);
             }
-            bounds = box_include(box_include(bounds, box.min), box.max);
+            bounds = box_join(bounds, box);
         }
         plan->pieces[piece] = box;
     }

@@ -203,7 +203,7 @@ float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
     uint32_t end = plan_index(plan, sight_cm) + 1;
     Box box = plan->pieces[0];
     for (uint32_t piece = 1; piece * PLAN_PIECE_POSES < end; piece++) {
-        box = box_include(box_include(box, plan->pieces[piece].min), plan->pieces[piece].max);
+        box = box_join(box, plan->pieces[piece]);
     }
     box = box_grow(box, CHASSIS_REACH_CM + BODY_CLEARANCE_CM);
 
@@ -232,8 +232,7 @@ void senses_look(World *world, Driver *driver)
         box_grow((Box){driver->pose.position, driver->pose.position}, driver->def->sensor_range);
     driver->neighbours.count = 0;
     if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING) {
-        box_grid_search(&vehicles_of(world)->grid,
-                        box_include(box_include(search.near_plan, sensed.min), sensed.max), notice,
+        box_grid_search(&vehicles_of(world)->grid, box_join(search.near_plan, sensed), notice,
                         &search);
     }
     float sight_cm = chassis_stopping_cm(vehicle->speed) + EXTRA_SIGHT_CM;

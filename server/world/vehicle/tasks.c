@@ -119,7 +119,7 @@ static Task *const SEQUENCE[] = {steer, throttle, brake, cap_speed};
 Controls tasks_run(const Driver *driver)
 {
     Controls controls = {0};
-    for (size_t i = 0; i < sizeof SEQUENCE / sizeof *SEQUENCE; i++) {
+    for (size_t i = 0; i < COUNT_OF(SEQUENCE); i++) {
         SEQUENCE[i](driver, &controls);
     }
     return controls;

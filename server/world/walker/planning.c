@@ -5,6 +5,7 @@
 // keeps to the path that it has, or stands if it has none.
 
 #include "world/events.h"
+#include "world/ground/box_grid.h"
 #include "world/ground/world_ground.h"
 #include "world/walker/walker_state.h"
 
@@ -44,10 +45,7 @@ static bool changed_under_path(const World *world, const Walker *walker, WalkerP
     float radius = mesh_radius(world, walker);
     const Vec2 leg[] = {actor_position(world, walker->slot), ahead.points[0]};
     if (ahead.count > 1) { // a rounded corner has many legs, and one question can spare them all
-        Box bounds = {leg[0], leg[0]};
-        for (uint32_t i = 0; i < ahead.count; i++) {
-            bounds = box_include(bounds, ahead.points[i]);
-        }
+        Box bounds = box_include(box_of_points(ahead.points, ahead.count), leg[0]);
         if (!nav_changed_near(nav, bounds, radius, walker->slot)) {
             return false;
         }

@@ -14,7 +14,7 @@ import { Decoder, Encoder, StateView, schema, t } from "@colyseus/schema";
 import { plainMotion, reckonedMotion } from "./motion.js";
 
 const LEAVE_MARGIN = 1.05;
-// Decoding costs more than encoding, so only one client in so many does it.
+// To keep the run short, only one client in so many decodes what it is sent.
 const DECODING_STRIDE = 25;
 
 const [actorCount, clientCount, cullCm, turnTicks] = process.argv.slice(3).map(Number);

@@ -298,7 +298,8 @@ static void an_empty_car_passes_one_that_stands_on_the_verge(void **state)
 static void a_convoy_waits_behind_its_head_while_that_is_pulled_over(void **state)
 {
     (void)state;
-    Rig rig = rig_open(ROAD("") "- {name: second, at: [1200, 5000], vehicle: {follow: car}}\n", NULL);
+    Rig rig =
+        rig_open(ROAD("") "- {name: second, at: [1200, 5000], vehicle: {follow: car}}\n", NULL);
     run_seconds(&rig, 5);
     rig_do(&rig, "{do: set, actors: [car], properties: {passengers: 0}}");
     run_seconds(&rig, 15);

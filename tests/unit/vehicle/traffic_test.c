@@ -214,7 +214,8 @@ static void a_follower_that_starts_late_takes_up_what_is_left_of_the_trail(void 
     const Vec2 lap[] = {{12000, 5000}, {12000, 8000}, {9000, 8000}, {9000, 5000}};
     Roads roads = roads_begin(*state, 20000, "");
     roads_add_car(&roads, (Vec2){10000, 5000}, lap, 4, true);
-    roads_write(&roads, "- {name: late, at: [2000, 5000], vehicle: {follow: car0, active: false}}\n");
+    roads_write(&roads,
+                "- {name: late, at: [2000, 5000], vehicle: {follow: car0, active: false}}\n");
     Rig rig = rig_open(roads.text, NULL);
     while (rig_count(&rig, EVENT_ARRIVE, "car0") < 300) {
         rig_run(&rig, 1000);
@@ -289,7 +290,8 @@ int main(int count, char **arguments)
         cmocka_unit_test_prestate(a_car_gets_across_an_unbroken_stream, &arena),
         cmocka_unit_test_prestate(a_convoy_stops_behind_a_van_that_stops_dead, &arena),
         cmocka_unit_test_prestate(a_convoy_passes_a_car_that_pulled_over, &arena),
-        cmocka_unit_test_prestate(a_follower_that_starts_late_takes_up_what_is_left_of_the_trail, &arena),
+        cmocka_unit_test_prestate(a_follower_that_starts_late_takes_up_what_is_left_of_the_trail,
+                                  &arena),
         cmocka_unit_test_prestate(a_convoy_crosses_its_own_trail, &arena),
         cmocka_unit_test_prestate(cars_that_roam_at_random_do_not_crash, &arena),
         cmocka_unit_test(the_built_in_scenes_flow),
