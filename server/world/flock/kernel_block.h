@@ -106,7 +106,8 @@ static void load_traits(Block *block, const Crowd *crowd)
     Wide core = wide_max(own->radius, wide_splat(SAME_SPOT_CM));
     block->core_squared = core * core;
     block->outlook.traits = NO_TRAITS;
-    block->swerve_rate = wide_keep(wide_less(wide_splat(0), own->foresight),
+    // A foresight too short to see anything counts as none, or its rate could be infinite.
+    block->swerve_rate = wide_keep(wide_less(wide_splat(1e-6f), own->foresight),
                                    wide_splat(SWERVE_RATE) / own->foresight);
 }
 
