@@ -52,7 +52,7 @@ typedef struct Host {
     uint64_t leave_by_ns; // once it is stopping
 
     Stepper *stepper;   // null with one thread
-    bool overlaps;      // each step runs beside the sending of the tick before
+    bool overlaps;      // the world steps one tick ahead
     bool is_stepping;   // on the stepper's thread, now
     uint64_t worked_ns; // in all stages so far
     double load;        // a running mean of the share of a tick that they take

@@ -56,7 +56,11 @@ void stepper_begin(Stepper *stepper)
     uv_sem_post(&stepper->begun);
 }
 
-void stepper_wait(Stepper *stepper)
+bool stepper_wait(Stepper *stepper)
 {
-    uv_sem_wait(&stepper->ended);
+    bool is_under_way = uv_sem_trywait(&stepper->ended) != 0;
+    if (is_under_way) {
+        uv_sem_wait(&stepper->ended);
+    }
+    return is_under_way;
 }

@@ -1,4 +1,4 @@
-// A thread that steps the world while the loop's thread sends the tick before.
+// A thread that steps the world while the loop's thread deals with the network.
 
 #pragma once
 
@@ -11,6 +11,6 @@ Stepper *stepper_create(Run *run);
 // Null is fine. No step may be under way.
 void stepper_destroy(Stepper *stepper);
 
-// Each begin is followed by one wait.
+// Each begin is followed by one wait, which returns whether the step was still under way.
 void stepper_begin(Stepper *stepper);
-void stepper_wait(Stepper *stepper);
+bool stepper_wait(Stepper *stepper);
