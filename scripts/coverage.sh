@@ -6,9 +6,15 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 report=$1/report
 mkdir -p "$report"
 
+# A source that has been moved or removed leaves notes behind, which gcov cannot follow.
+ninja -C "$1" -t cleandead >/dev/null
+find "$1" -name '*.gcno' -print0 | while read -rd '' notes; do
+    [[ -e ${notes%.gcno}.o ]] || rm "$notes"
+done
+
 # Threads share counters without locks, so gcov may derive a negative count, which gcovr cannot parse.
 cd "$root"
-gcovr "$1" --filter '(common|proto|server|client)/' \
+gcovr "$1"/{common,proto,server,client} --filter '(common|proto|server|client)/' \
     --gcov-ignore-parse-errors -j "$(nproc)" --json "$report/counts.json"
 
 # A header was compiled through its module's link (cmake/Modules.cmake). Give it its own path back.
