@@ -112,8 +112,8 @@ void announce_overlap(const Host *host)
     Json fields = {0};
     json_boolean(&fields, "overlapping", host->overlaps);
     log_event(host->log, LOG_INFO, "overlap", &fields, "%s",
-              host->overlaps ? "Ticks are nearly full, so the world now steps while the last tick "
-                               "is sent. Inputs show one tick later."
+              host->overlaps ? "Ticks are nearly full, so the world now steps one tick ahead. "
+                               "Inputs show one tick later."
                              : "Ticks have room again, so inputs show without delay.");
 }
 
