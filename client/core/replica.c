@@ -5,7 +5,9 @@
 
 enum {
     // Enough for the usual coming and going, without holding on to a crowd that has passed.
-    SPARE_ACTORS_AT_MOST = 32
+    SPARE_ACTORS_AT_MOST = 32,
+    // All but the newest are known to have gone, and wait only to be told why.
+    TENANTS_AT_MOST = 8,
 };
 
 Replica replica_create(ReplicaEvents events)
@@ -36,8 +38,20 @@ static void take_out_of_slot(Replica *replica, const Actor *actor)
     }
 }
 
+static void make_room_in_slot(Replica *replica, Slot slot)
+{
+    Actor *tenant = newest_in_slot(replica, slot);
+    for (int count = 1; tenant && count < TENANTS_AT_MOST; count++) {
+        tenant = replica_at(replica, tenant->older_in_slot);
+    }
+    if (tenant) {
+        replica_remove(replica, tenant, DEPARTURE_DESTROYED);
+    }
+}
+
 Actor *replica_add(Replica *replica, uint32_t handle, ActorId id)
 {
+    make_room_in_slot(replica, id_slot(id));
     Actor *actor =
         replica->spare.count > 0 ? replica->spare.items[--replica->spare.count] : MEMORY_NEW(Actor);
     *actor = (Actor){.face = {.id = id, .appeared = replica->world.tick},

@@ -153,8 +153,10 @@ static void gather_places(TrackGrid *grid, uint32_t block, const Tracks *tracks)
 {
     const Slot *slots = grid->slots.items + (size_t)block * GRID_BLOCK;
     GridPlaces *places = &grid->places[block];
-    if (grid->needs_sorting) {
-        gather_positions(slots, tracks->previous.items, places->previous_x, places->previous_y);
+    if (grid->needs_sorting || grid->is_still) {
+        // While the world is paused, the tracks still hold its last step.
+        const Positions *previous = grid->is_still ? &tracks->positions : &tracks->previous;
+        gather_positions(slots, previous->items, places->previous_x, places->previous_y);
     } else {
         memcpy(places->previous_x, places->x, sizeof places->x);
         memcpy(places->previous_y, places->y, sizeof places->y);

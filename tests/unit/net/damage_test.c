@@ -2,6 +2,7 @@
 // hold anything that is not fit to use.
 
 #include "common/text.h"
+#include "proto/codec.h"
 #include "unit/net/mischief.h"
 #include "unit/net/play.h"
 
@@ -85,9 +86,34 @@ static void a_server_survives_damaged_messages_and_others_play_on(void **state)
     assert_true(run_damaged(*state, false) > 50);
 }
 
+static void a_server_cannot_pile_actors_into_one_slot(void **state)
+{
+    Play *play = *state;
+    stage_spawn(play->stage, MIDDLE);
+    Client *client = play_add_spectator(play);
+    uint32_t spawns[100][4];
+    for (uint32_t i = 0; i < 100; i++) {
+        memcpy(spawns[i], (uint32_t[]){10 + i, 77, 1 + i, 0}, sizeof spawns[i]);
+    }
+    WireFrame frame = DROVER__V1__FRAME__INIT;
+    frame.sequence = frame.tick = 1000;
+    frame.n_spawns = sizeof spawns / sizeof(uint32_t);
+    frame.spawns = spawns[0];
+    Bytes packed = {0};
+    codec_pack(&SERVER_MESSAGE(FRAME, .frame = &frame).base, &packed);
+    session_receive(client->session, packed.items, packed.count, play->network->now_s);
+    ARRAY_FREE(&packed);
+
+    assert_int_equal(replica_actor_count(client->replica), 1 + 8);
+    for (uint32_t generation = 1; generation <= 100; generation++) {
+        assert_int_equal(client_has(client, id_make(77, generation)), generation > 92);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        PLAY_TEST(a_server_cannot_pile_actors_into_one_slot),
         PLAY_TEST(a_client_survives_damaged_messages),
         PLAY_TEST(a_server_survives_damaged_messages_and_others_play_on),
     };

@@ -78,10 +78,41 @@ static void a_client_has_exactly_the_relevant_actors_at_any_speed_and_cull_dista
     }
 }
 
+static void one_who_comes_to_a_paused_world_and_pans_has_exactly_the_relevant_actors(void **state)
+{
+    Play *play = *state;
+    Random random = random_stream(5, 0);
+    for (int i = 0; i < ACTORS; i++) {
+        stage_spawn(play->stage, vec2_add(MIDDLE, any_way(&random, 7000)));
+    }
+    set_speeds(play->stage, &random, 3000);
+    play_run(play, 3);
+
+    Client *client = play_connect(play, (PeerOptions){.session.spectator = true,
+                                                      .mtu_bytes = 60000,
+                                                      .budget_bytes_per_s = 10000000});
+    Twin twin = {0};
+    for (int tick = 0; tick < 30; tick++) {
+        network_begin_tick(play->network, &(uint32_t){0});
+        network_publish(play->network, &play->stage->view);
+        network_deliver(play->network);
+        Vec2 viewpoint = replication_connection_status(client->peer->connection).viewpoint;
+        twin_update(&twin, &play->stage->view, &viewpoint);
+        Error error;
+        if (!twin_check_actors(&twin, &play->stage->view, client->replica, 10, &error)) {
+            fail_msg("tick %d: %s", tick, error.message);
+        }
+        session_look_at(client->session, from_middle(40 * (float)tick, 0));
+    }
+    assert_true(client_count(client, TOLD_DESPAWN, NO_ACTOR) > 20);
+    twin_free(&twin);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         PLAY_TEST(a_client_has_exactly_the_relevant_actors_at_any_speed_and_cull_distance),
+        PLAY_TEST(one_who_comes_to_a_paused_world_and_pans_has_exactly_the_relevant_actors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
