@@ -44,6 +44,7 @@ struct Bench {
     Machine machine;
     const char *running;
     ARRAY(Result) results;
+    ARRAY(const char *) skips;
     Arena names;
     bool runs_those_named, failed;
 };
@@ -94,10 +95,11 @@ void bench_skip(Bench *bench, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    printf("  %s: skipped: ", bench->running);
-    vprintf(format, arguments);
-    putchar('\n');
+    char reason[256];
+    vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
+    printf("  %s: skipped: %s\n", bench->running, reason);
+    ARRAY_PUSH(&bench->skips, arena_format(&bench->names, "%s: %s", bench->running, reason));
 }
 
 void bench_fail(Bench *bench, const char *format, ...)
@@ -187,6 +189,11 @@ static bool write_results(const Bench *bench, const bool *chosen, const char *pa
         }
     }
     json_end_object(&json);
+    json_begin_array(&json, "skipped");
+    for (uint32_t i = 0; i < bench->skips.count; i++) {
+        json_text(&json, NULL, bench->skips.items[i]);
+    }
+    json_end_array(&json);
     json_begin_array(&json, "missed");
     for (uint32_t i = 0; i < bench->results.count; i++) {
         if (misses_goal(&bench->results.items[i])) {
@@ -258,6 +265,7 @@ int main(int argc, char **argv)
         bench.failed = true;
     }
     ARRAY_FREE(&bench.results);
+    ARRAY_FREE(&bench.skips);
     arena_free(&bench.names);
     return flags_finish_output("bench", bench.failed ? EXIT_FAILED : EXIT_DONE);
 }

@@ -1,5 +1,6 @@
 // How far the headline can be pushed: in players, and then in sheep. Each trial is a fresh server
-// with the bots on the same machine, so the result is what the two carry together.
+// with the bots on the same machine, so the result is what the two carry together. A load holds
+// if it meets all that the headline must, for 30 s after its warm-up.
 
 #include <stdio.h>
 #include <unistd.h>
@@ -33,6 +34,8 @@ static bool holds(Bench *bench, uint32_t sheep, uint32_t players)
     double late_percent = served_value(report, "late_ticks_percent");
     bool has_held = late_percent <= 1 && served_value(report, "connected") == players &&
                     served_value(report, "dropped") == 0 &&
+                    served_value(report, "server_mb") < 250 &&
+                    served_value(report, "bytes_per_actor_s") <= 30 &&
                     served_value(report, "bots_late_percent") <= 1;
     if (report) {
         bench_figure(bench,

@@ -15,8 +15,12 @@ static void measure_headline(Bench *bench)
     served_figure(bench, report, "bytes_per_actor_s", AT_MOST(30), "with ENet's headers");
     served_figure(bench, report, "server_mb", AT_MOST(250), "resident, at the peak");
     served_figure(bench, report, "visible_mean", NO_GOAL, "actors in a bot's view");
-    served_figure(bench, report, "tick_p50_ms", NO_GOAL, "the server's, by the clock");
+    served_figure(bench, report, "tick_p50_ms", NO_GOAL,
+                  "until the frames are out; the world steps ahead of that");
     served_figure(bench, report, "tick_p99_ms", NO_GOAL, "the same");
+    bench_figure(bench, "step_ms",
+                 served_value(report, "steer_ms") + served_value(report, "move_ms"), NO_GOAL,
+                 "the world's steering and motion, by the clock");
     served_figure(bench, report, "server_cpu_ms", NO_GOAL, "a tick, over all of its threads");
     served_figure(bench, report, "input_p99_ms", NO_GOAL, "from an input to its effect");
     served_figure(bench, report, "bots_busy_percent", NO_GOAL, "of their threads' time");
@@ -34,10 +38,8 @@ static void measure_rush(Bench *bench)
                  "of 1,000 bots that set out at the same moment");
     bench_figure(bench, "rush_join_max_ms", served_value(report, "join_max_ms"), NO_GOAL,
                  "until the last has its first frame");
-    bench_figure(bench, "rush_tick_max_ms", served_value(report, "tick_max_ms"), NO_GOAL,
-                 "the longest of those 10 s");
-    bench_figure(bench, "rush_late_ticks_percent", served_value(report, "late_ticks_percent"),
-                 NO_GOAL, "in those 10 s");
+    bench_figure(bench, "rush_late_ticks", served_value(report, "late_ticks"), NO_GOAL,
+                 "of 300, by the server's own count");
     json_decref(report);
 }
 

@@ -168,6 +168,9 @@ static void add_phases(json_t *report, FILE *log)
                             json_number_value(json_object_iter_value(at)), count);
             }
         }
+        if (json_object_get(event, "late_ticks")) {
+            json_object_set(report, "late_ticks", json_object_get(event, "late_ticks"));
+        }
         json_decref(event);
     }
 }

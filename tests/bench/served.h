@@ -34,7 +34,8 @@ typedef struct Wandering {
 } Wandering;
 
 // As served_run(). The report also has the server's peak memory as `server_mb`, its processor time
-// as `server_cpu_ms` a tick, and the mean of each of its phases as `NAME_ms`.
+// as `server_cpu_ms` a tick, the mean of each of its phases as `NAME_ms`, and its
+// `late_ticks` from start to end.
 json_t *served_wander(Bench *bench, Wandering wandering);
 
 // NaN if the report does not have it.
