@@ -28,6 +28,8 @@ enum {
     MOST_INCOMING_BYTES = 16 << 10,
     HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
     HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
+    // Only a few lose their places early, since all may be honest clients that are far away.
+    HURRIED_EACH_TICK = 8,
     SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
     LONGEST_GAP_MS = 250,
     FLOOD_DATAGRAMS = 128,  // in a tick, beyond four for each peer
@@ -144,6 +146,7 @@ static int inspect_datagram(ENetHost *host, ENetEvent *event)
 static void police_peers(EnetListener *listener)
 {
     uint32_t patience_ticks = listener->is_crowded ? CROWDED_PATIENCE_TICKS : HALF_OPEN_TICKS;
+    uint32_t hurried = 0;
     listener->is_crowded = true;
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         ENetPeer *peer = &listener->host->peers[i];
@@ -157,7 +160,8 @@ static void police_peers(EnetListener *listener)
         } else if (ours->connect_id != peer->connectID) {
             ours->connect_id = peer->connectID;
             ours->ticks_without_guest = 0;
-        } else if (++ours->ticks_without_guest > patience_ticks) {
+        } else if (++ours->ticks_without_guest > HALF_OPEN_TICKS ||
+                   (ours->ticks_without_guest > patience_ticks && hurried++ < HURRIED_EACH_TICK)) {
             enet_peer_disconnect_now(peer, peer->eventData);
             ours->ticks_without_guest = 0;
         }

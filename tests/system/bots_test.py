@@ -183,6 +183,14 @@ class Ending(BotsTest):
         self.assert_failure(bots, "full", "--max-players")
         self.assertEqual((bots.json()["connected"], bots.json()["failed"]), (2, 3))
 
+    def test_a_distant_crowd_that_takes_every_handshake_still_hears_that_the_server_is_full(self):
+        server = self.serve_scene(PASTURE, "--max-players", 8)
+        report = self.start_bots(server.address, "--bots", 240, "--behaviour", "idle",
+                                 "--latency", "1s", "--duration", 8).finish(1).json()
+        self.assertEqual(report["connected"], 8)
+        self.assertGreater(sum(failure["failed"] for failure in report["failures"]
+                               if failure["reason"] == "full"), 200, report["failures"])
+
     def test_a_password_is_needed_checked_and_taken_from_the_environment(self):
         server = self.serve_scene(PASTURE, "--password", "fleece")
         self.assert_failure(self.start_bots(server.address).finish(1), "password_needed")
