@@ -8,6 +8,7 @@
 enum {
     AUDITED_AT_ONCE = 50,
     VANISHES_ONE_IN = 4,
+    LINGERS_ONE_IN = 4,
 };
 
 // With the grace that faults get, the time until the next sample of bots takes over.
@@ -44,19 +45,6 @@ static void set_standing(Bot *bot, BotStanding standing)
     bot->standing = standing;
 }
 
-static void note_joined(Bot *bot, double now_s)
-{
-    Workshop *workshop = bot->workshop;
-    bool churns = workshop->board->plan->behaviour == BEHAVIOUR_CHURN;
-    bot->visit->has_joined = true;
-    bot->visit->leaves_s = churns ? now_s + random_between(&bot->random, 0.5f, 5) : INFINITY;
-    bot->visit->audits_s = now_s + random_between(&bot->random, 0.2f, 0.5f);
-    workshop->board->present++;
-    workshop->tally.sums[SUM_JOINS]++;
-    workshop->tally.sums[SUM_CONNECTED] += bot->standing != BOT_ADMITTED;
-    set_standing(bot, BOT_ADMITTED);
-}
-
 // By the emulated network, or by what the session has met if that is worse. It may be null.
 static double find_grace_s(const Plan *plan, const SessionStatus *status)
 {
@@ -68,6 +56,27 @@ static double find_grace_s(const Plan *plan, const SessionStatus *status)
         round_trip_s = fmax(round_trip_s, status->round_trip_s);
     }
     return audit_grace_s(loss, round_trip_s);
+}
+
+// An audited one now and then stays long enough for a fault to count.
+static double churners_stay_s(Bot *bot)
+{
+    const Plan *plan = bot->workshop->board->plan;
+    bool lingers = plan->audit && random_below(&bot->random, LINGERS_ONE_IN) == 0;
+    return random_between(&bot->random, 0.5f, 5) + (lingers ? 2 * find_grace_s(plan, NULL) : 0);
+}
+
+static void note_joined(Bot *bot, double now_s)
+{
+    Workshop *workshop = bot->workshop;
+    bool churns = workshop->board->plan->behaviour == BEHAVIOUR_CHURN;
+    bot->visit->has_joined = true;
+    bot->visit->leaves_s = churns ? now_s + churners_stay_s(bot) : INFINITY;
+    bot->visit->audits_s = now_s + random_between(&bot->random, 0.2f, 0.5f);
+    workshop->board->present++;
+    workshop->tally.sums[SUM_JOINS]++;
+    workshop->tally.sums[SUM_CONNECTED] += bot->standing != BOT_ADMITTED;
+    set_standing(bot, BOT_ADMITTED);
 }
 
 static void on_received(void *context, double now_s)
