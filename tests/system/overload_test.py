@@ -3,28 +3,40 @@
 # Labels: threads
 
 import json
-import os
+import math
+import resource
 
 import harness
 from raw_client import RawClient
 from rude_clients import HonestPlayer
 
 # Every sheep is every other's neighbour, so the work grows with the square of their number.
-SHEEP = {"": 4500, "thread": 1500}.get(os.environ.get("DROVER_SANITIZE", ""), 3000)
-CRUSH = f"""
-world: {{size: [9000, 9000]}}
+CRUSH = """
+world: {size: [9000, 9000]}
 kinds:
-  sheep: {{flock: {{neighbour_radius: 9000, responsiveness: 0.01}}, net: {{cull_distance: 1000}}}}
+  sheep: {flock: {neighbour_radius: 9000, responsiveness: 0.01}, net: {cull_distance: 1000}}
 actors:
   - name: barn
     at: [4500, 4500]
-    spawner: {{kind: sheep, count: {SHEEP}, spread: [8000, 8000]}}
+    spawner: {kind: sheep, count: SHEEP, spread: [8000, 8000]}
 """
 
 
 class OverloadTest(harness.SystemTest):
+    def write_crush(self, tick_ms):
+        """A scene whose scalar tick takes about that much processor time, on any machine."""
+        def cpu_ms(sheep, ticks):
+            scene = self.write("trial.yaml", CRUSH.replace("SHEEP", str(sheep)))
+            before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+            self.run_program("drover", "simulate", scene, "--duration", ticks / 30, "--threads", 1,
+                             "--simd", "scalar")
+            return 1000 * (resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before) / ticks
+
+        sheep = round(1500 * math.sqrt(tick_ms / cpu_ms(1500, 30)))
+        return self.write("crush.yaml", CRUSH.replace("SHEEP", str(sheep)))
+
     def test_stepping_beside_the_sending_changes_nothing_in_the_world(self):
-        game = [self.write("crush.yaml", CRUSH), "--bots", 2, "--every", 5]
+        game = [self.write_crush(120), "--bots", 2, "--every", 5]
         server = self.serve(*game, "--threads", 2, "--simd", "scalar", "--trace", "served")
         spectator = RawClient(server.port).join(spectator=True)
         spectator.wait_until(lambda: server.events("overlap"), "the overlap")
@@ -40,8 +52,7 @@ class OverloadTest(harness.SystemTest):
                         (self.folder / "simulated").read_bytes())
 
     def test_a_world_too_big_runs_slow_says_so_once_and_recovers(self):
-        crush = CRUSH.replace(f"count: {SHEEP}", f"count: {SHEEP * 3 // 2}")
-        server = self.serve(self.write("crush.yaml", crush), "--threads", 1, "--simd", "scalar",
+        server = self.serve(self.write_crush(120), "--threads", 1, "--simd", "scalar",
                             "--admin-token", "t")
         admin_port = server.listening["admin_port"]
         player = HonestPlayer(RawClient(server.port))
