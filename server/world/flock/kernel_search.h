@@ -51,7 +51,7 @@ INLINE uint32_t *append_set_lanes(uint32_t *end, Four *first, size_t bits)
         Four indices = *first + SET_BITS[bits & 15];
         memcpy(end, &indices, sizeof indices);
         end += SET_COUNTS[bits & 15];
-        *first += LANES < 4 ? LANES : 4;
+        *first += LANES < 4 ? LANES : 4; // NOLINT(bugprone-branch-clone): alike with four lanes
     }
     return end;
 }
