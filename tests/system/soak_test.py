@@ -33,8 +33,10 @@ class SoakTest(harness.SystemTest):
         for folder in "workshop", "orders":
             shutil.copytree(harness.SOURCE / "scenes" / folder, self.folder / folder)
         scene = shutil.copy(harness.SOURCE / "tests/system/soak.yaml", self.folder)
+        # Those who vanish hold their seats for a number of ticks, which a busy machine draws out.
         server = self.serve(scene, "--audit", "--bots", 2, "--threads", 1, "--state", "state",
-                            "--save-every", 2, "--record", "recording", env=SMALL_QUARANTINE)
+                            "--save-every", 2, "--record", "recording", "--max-players", 500,
+                            env=SMALL_QUARANTINE)
         crowds = {name: self.start("drover-bots", f"127.0.0.1:{self.port_for(server, flags)}",
                                    "--audit", "--json", *flags, env=SMALL_QUARANTINE)
                   for name, flags in CROWDS.items()}
@@ -60,8 +62,9 @@ class SoakTest(harness.SystemTest):
         for name, samples in memory.items():
             with self.subTest(name):
                 self.check_memory(name, samples)
-        replayed = self.run_program("drover", "replay", "recording", "--json").json()
-        self.assertEqual(replayed["hash"], stopped["hash"])
+        replay = self.start("drover", "replay", "recording", "--json")
+        replay.popen.wait(harness.PATIENCE_SECONDS + SECONDS)
+        self.assertEqual(replay.finish().json()["hash"], stopped["hash"])
 
     @staticmethod
     def port_for(server, flags):
