@@ -231,16 +231,59 @@ static bool check_commas(const QueryReader *reader, Error *error)
     return false;
 }
 
-// A spreadsheet's errors start with # too, and a row that is passed over shifts every answer.
-static bool is_comment(const char *text)
+// A spreadsheet's error, in any language, is a # and a word in capitals: #NV, #DIV/0!, #¡REF!
+static bool is_error_cell(Field field)
 {
-    static const char *const ERRORS[] = {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
-    for (size_t i = 0; i < COUNT_OF(ERRORS); i++) {
-        if (strncmp(text, ERRORS[i], strlen(ERRORS[i])) == 0) {
+    bool has_capital = false;
+    for (int i = 1; i < field.size; i++) {
+        unsigned char letter = (unsigned char)field.text[i];
+        if (islower(letter)) {
             return false;
         }
+        has_capital |= isupper(letter) || letter == '?'; // as any letter beyond ASCII is read
     }
-    return text[0] == '#' || text[0] == '`';
+    return has_capital && field.text[0] == '#' && !isdigit((unsigned char)field.text[1]);
+}
+
+// A row may start with such an error, and one that is passed over shifts every answer.
+static bool is_comment(const char *text)
+{
+    static const char GAPS[] = " \t,;|\"";
+    Field first = {text, (int)strcspn(text, GAPS)};
+    if (!is_error_cell(first)) {
+        return text[0] == '#' || text[0] == '`';
+    }
+    int cells = 0, words = 0;
+    for (const char *at = text + first.size; *(at += strspn(at, GAPS));) {
+        Field field = {at, (int)strcspn(at, GAPS)};
+        double value;
+        bool is_cell = is_error_cell(field) || parse_number(field, false, &value);
+        cells += is_cell;
+        words += !is_cell;
+        at += field.size;
+    }
+    bool has_mark = strpbrk(text, isupper((unsigned char)text[1]) ? "!?/" : "!/") != NULL;
+    return words > 0 ? cells < QUERY_COLUMNS - 1 : cells == 0 && !has_mark;
+}
+
+// The numbers that could be coordinates, however they are dressed: not that of "x1", nor a date or
+// a time of day.
+static int count_loose_numbers(const char *line)
+{
+    int count = 0;
+    for (const char *at = line; (at = strpbrk(at, "0123456789"));) {
+        bool is_in_word = at > line && (isalpha((unsigned char)at[-1]) || at[-1] == '_');
+        int marks = 0;
+        bool is_time = false;
+        for (; isdigit((unsigned char)*at) ||
+               (*at && strchr(".-/:", *at) && isdigit((unsigned char)at[1]));
+             at++) {
+            marks += *at == '-' || *at == '/';
+            is_time |= *at == ':' && isdigit((unsigned char)at[2]);
+        }
+        count += !is_in_word && !is_time && marks != 2;
+    }
+    return count;
 }
 
 QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *error)
@@ -262,7 +305,8 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
         }
         bool is_heading = *start != '#' &&
                           (!strchr("0123456789+-.", *start) || !strpbrk(line, "0123456789")) &&
-                          count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2;
+                          count_numbers(reader, &row, true, values) < QUERY_COLUMNS / 2 &&
+                          count_loose_numbers(line) < QUERY_COLUMNS / 2;
         if (reader->query_count > 0 || !is_heading) {
             explain(reader, &row, error);
             return QUERY_BAD;

@@ -25,9 +25,10 @@ typedef enum NodeType {
 // Nodes never change once built, so trees may share branches. They live in an arena.
 typedef struct Node Node;
 struct Node {
-    uint8_t type;   // a NodeType; a large scene is mostly nodes, so they are packed
-    bool quoted;    // a scalar that is text, even if it looks like a number or a boolean
-    uint32_t count; // a list's items, or a map's pairs
+    uint8_t type;          // a NodeType; a large scene is mostly nodes, so they are packed
+    bool quoted;           // a scalar that is text, even if it looks like a number or a boolean
+    uint16_t merged_count; // how many of a map's pairs, the last, came by YAML's <<; it saturates
+    uint32_t count;        // a list's items, or a map's pairs
     Place place;
     const char *text;         // a scalar's
     const Node *const *items; // a list's items, or a map's values

@@ -1,7 +1,7 @@
 // Web pages, word processors and some keyboards put in characters that look like plain ones, and a
 // Mac may write é as e and an accent. Nobody can see the difference, so there must be none.
 //
-// Quotes are left as they are, since text may well mean them.
+// Quotes are left as they are, and so are look-alikes between them, since text may well mean them.
 
 #include "scene/typography.h"
 
@@ -11,8 +11,10 @@
 
 #include "common/array.h"
 #include "common/character.h"
+#include "scene/quoting.h"
 
 enum {
+    DOS_END_OF_FILE = 0x1A,
     FIRST_ACCENT = 0x300,
     // Sorting a run of accents takes its length squared, and no name or text value is so long.
     LONGEST_COMPOSED_BYTES = 1024,
@@ -23,7 +25,7 @@ uint32_t typography_plain(uint32_t code)
     switch (code) {
     case 0xFEFF: // a byte-order mark
     case 0x200B: // a space of no width
-    case 0x1A:   // the end of a file, to DOS
+    case DOS_END_OF_FILE:
         return 0;
     case 0xA0: // no-break spaces, of three widths
     case 0x2007:
@@ -87,13 +89,19 @@ void typography_tidy(Arena *arena, SceneFile *file)
     Bytes tidy = {0};
     uint32_t letter = 0; // where the last character that cannot be an accent starts
     bool may_compose = false;
-    for (const char *at = file->bytes;;) {
+    Quoting quoting = quoting_start(file);
+    for (const char *at = file->bytes, *quoted_until = at;;) {
         Character character = character_read(at);
         const char *next = at + character.size;
-        uint32_t code = typography_plain(character.code);
+        if (at >= quoted_until) {
+            uint8_t previous = tidy.count > 0 ? tidy.items[tidy.count - 1] : 0;
+            quoted_until = quoting_skip(&quoting, at, (char)previous);
+        }
+        bool is_quoted = at < quoted_until && character.code != DOS_END_OF_FILE;
+        uint32_t code = is_quoted ? character.code : typography_plain(character.code);
         if (code == '\r') {
             code = *next == '\n' ? 0 : '\n';
-        } else if (code == EN_DASH && dash_is_hyphen(&tidy, next)) {
+        } else if (code == EN_DASH && !is_quoted && dash_is_hyphen(&tidy, next)) {
             code = '-';
         }
 

@@ -15,8 +15,8 @@ uint32_t typography_plain(uint32_t code);
 // Whether a word processor would have put this where " or ' was typed.
 bool typography_is_quote(uint32_t code);
 
-// Gives a file of UTF-8 plain characters, "\n" for every line break, and composed accents. Any new
-// bytes are the arena's.
+// Gives a file of UTF-8 plain characters outside its quoted text, "\n" for every line break, and
+// composed accents. Any new bytes are the arena's.
 void typography_tidy(Arena *arena, SceneFile *file);
 
 // What to add to the message of a syntax error on this line of text: often nothing.

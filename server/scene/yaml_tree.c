@@ -234,6 +234,21 @@ static void merge_into(Reader *reader, Pairs *pairs, const Node *source, bool ma
     }
 }
 
+static const Node *finish_map(Reader *reader, Pairs *pairs, Place place)
+{
+    uint32_t own_end = reader->keys.count;
+    if (pairs->merged) {
+        merge_into(reader, pairs, pairs->merged, true);
+    }
+    uint32_t merged_count = reader->keys.count - own_end;
+    // Nothing else has seen the map yet.
+    Node *map = (Node *)node_map(reader->arena, place, reader->keys.items + pairs->first_key,
+                                 reader->values.items + pairs->first_value,
+                                 reader->keys.count - pairs->first_key);
+    map->merged_count = merged_count < UINT16_MAX ? (uint16_t)merged_count : UINT16_MAX;
+    return map;
+}
+
 static Branch read_branch(Reader *reader, uint32_t depth, bool is_key);
 
 static Branch read_collection(Reader *reader, Place place, uint32_t depth)
@@ -247,14 +262,17 @@ static Branch read_collection(Reader *reader, Place place, uint32_t depth)
 
     for (const Node *key = NULL; advance(reader);) {
         if (reader->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
-            if (pairs.merged) {
-                merge_into(reader, &pairs, pairs.merged, true);
-            }
-            const Node **values = reader->values.items + pairs.first_value;
-            uint32_t count = reader->values.count - pairs.first_value;
-            whole.node = is_map ? node_map(reader->arena, place,
-                                           reader->keys.items + pairs.first_key, values, count)
-                                : node_list(reader->arena, place, values, count);
+            whole.node =
+                is_map ? finish_map(reader, &pairs, place)
+                       : node_list(reader->arena, place, reader->values.items + pairs.first_value,
+                                   reader->values.count - pairs.first_value);
+            break;
+        }
+        // Nothing takes a longer list than one of actors, so reading on would only use up memory.
+        if (!is_map && reader->values.count - pairs.first_value == LIMIT_ACTORS) {
+            problems_error(reader->problems, place,
+                           "this list is too long: it has more entries than the limit of %d actors",
+                           LIMIT_ACTORS);
             break;
         }
         Branch part = read_branch(reader, depth + 1, is_map && !key);

@@ -28,6 +28,18 @@ class CheckTest(harness.SystemTest):
         self.write("yard.yaml", WORLD + "actors: [{trigger: {radius: 1, tag: wolf}}]\n")
         self.assertIn("yard.yaml:2:37: warning:", self.check("yard.yaml", 0).stderr)
 
+    def test_a_key_overrides_a_merged_one_whatever_their_case(self):
+        # Only the value that is in force is read, so a bad one shows which that is.
+        for keys, status in [("<<: {Heading: bad}, heading: 20", 0),
+                             ("<<: {heading: bad}, HEADING: 20", 0),
+                             ("<<: [{Heading: 20}, {heading: bad}]", 0),
+                             ("<<: {heading: 20}, Heading: bad", 2),
+                             ("Heading: 10, heading: 20", 2),
+                             ("properties: {<<: {A: [bad]}, a: 1}", 2)]:
+            with self.subTest(keys):
+                self.write("yard.yaml", WORLD + f"actors: [{{{keys}}}]\n")
+                self.check("yard.yaml", status)
+
     def test_what_is_no_scene_is_named(self):
         os.mkfifo(self.folder / "pipe.yaml")
         for name, cause in [("medow", 'did you mean "meadow"'), ("gone.yaml", "No such file"),

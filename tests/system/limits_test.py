@@ -153,6 +153,22 @@ class LimitsTest(LimitsCase):
             player=lambda n: self.network(hello={"name": name(n)}),
             call=lambda n: self.network(call={"name": name(n)}))
 
+    def test_what_a_spawner_with_the_longest_name_makes_can_be_named(self):
+        name = "n" * 64
+        self.write("a.lua", f"return {{hit = function() error(world.find('{name}.1'):name()) end}}")
+
+        def call(target):
+            return self.scene(
+                "kinds: {a: {script: a.lua}}\n"
+                f"actors: [{{name: {name}, spawner: {{kind: a, count: 1}}}}, {{trigger: {{after: "
+                f"0.1, tasks: [{{do: call, function: hit, actors: {target}}}]}}}}]", seconds=0.5)
+        self.assertRegex(call(f"{name}.1"), rf"a\.lua:1.*: {name}\.1")
+        self.assertIn("limit of 64", call(f"{name}n.1"))
+
+    def test_a_list_longer_than_any_of_actors_is_not_read_to_its_end(self):
+        self.assertIn("limit of 2000000 actors",
+                      self.file("a.yaml", WORLD + f"actors: [{repeated('0', 8000000, ',')}]"))
+
     def test_a_text_value(self):
         self.open_server()
         self.assert_limit(

@@ -54,6 +54,8 @@ class PathTest(SystemTest):
             "no last break": PLAIN.strip(),
             "blank lines and comments": "\n# a note\n" + PLAIN.replace("\n", "\n \n,,,\n"),
             "title and repeated header": "Paths of 2024\n\n" + table + "x1 y1 x2 y2 note\n",
+            "headers": "version 1\nSaved 2024-05-06 10:30\nstart_x,start_y,end_x,end_y\n" + PLAIN,
+            "comments with numbers": PLAIN + "#1 2 3 4\n# A 1 2 3\n#TODO 2 more\n#END\n#注\n",
             "quoted": '"500","2000","4500","2e3","a, b"\n"100.5","3000","100.5","3500",""\n',
             "typographic quotes": "".join(f"\u201c{word}\u201d{gap}" for word, gap
                                           in zip(PLAIN.split(), ",,,\n" * 2)),
@@ -85,13 +87,17 @@ class PathTest(SystemTest):
             "1,5;2,5;3,5;4,5": "decimal comma", "1,5, 2, 3, 4": "decimal comma",
             "#DIV/0!,2,3,4": 'x1 is "#DIV/0!"',
         }
+        for row in ["#NULL!,1,2,3", "#WERT!;1;2;3", "#NV;1;2;3", "#ЗНАЧ!\t1\t2\t3", "#N/A",
+                    "#NV;#NV;#NV;#NV", "#REF! 1 2 3 a note"]:
+            causes[row] = 'x1 is "#'
         for line, cause in causes.items():
             with self.subTest(line):
                 run = self.ask(PLAIN + line, status=2)
                 self.assertEqual(len(run.stdout.splitlines()), 2)
                 self.assertIn("line 3", run.stderr)
                 self.assertIn(cause, run.stderr)
-        self.assertIn("line 1", self.ask("l00 2 3 4\n", status=2).stderr)
+        for first in "l00 2 3 4\n", "(1,2) (3,4)", "x=1 y=2 x=3 y=4\n" + PLAIN, "[1,2,3,4]":
+            self.assertIn("line 1", self.ask(first, status=2).stderr)
         self.assertIn("no line is a query", self.ask("just\nwords\n", status=2).stderr)
         gap = "a\tb\tc\td\te\n1\t\t3\t4\t5\n"
         self.assertIn("y1 is missing", self.ask(gap, status=2).stderr)

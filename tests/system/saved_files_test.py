@@ -98,6 +98,12 @@ def substitute(pattern, new):
     return lambda text: re.sub(pattern, new, text, flags=re.MULTILINE)
 
 
+def outside_text(new_space):
+    """Changes the spaces of all but quoted text, and the name that must match some."""
+    return substitute(r'("[^"\n]*")|(?<=\[)(vieux chêne)| ',
+                      lambda found: found[1] or (f'"{found[2]}"' if found[2] else new_space))
+
+
 # Each is done to every file at once.
 WAYS_TO_SAVE = {
     "CRLF": replace("\n", "\r\n"),
@@ -113,8 +119,8 @@ WAYS_TO_SAVE = {
     "blank lines round it": lambda text: "\n \n" + text + "\n\t\n  \n\n",
     "no last line break": str.rstrip,
     "Ctrl-Z": lambda text: text + "\x1a",
-    "no-break spaces": replace(" ", "\u00a0"),
-    "spaces of no width": replace(" ", " \u200b"),
+    "no-break spaces": outside_text("\u00a0"),
+    "spaces of no width": outside_text(" \u200b"),
     "minus signs": substitute(r'(?<=[ "])-(?=\d)', "\u2212"),
     "dashes": substitute(r'(?<=[ "])-', "\u2013"),
     "tabs": substitute("^ +", lambda found: "\t" * ((len(found[0]) + 1) // 2)),
@@ -222,6 +228,45 @@ class SavedFilesTest(harness.SystemTest):
                 scene = self.save({**files, name: files[name].replace(old, new, 1)})
                 self.assertRegex(self.run_program("drover", "check", scene, status=2).stderr,
                                  message)
+
+    def test_quoted_text_keeps_its_look_alikes(self):
+        text = "pp.\u00a03 \u20135 \u22121\u200b"
+        escaped = "".join(f"\\u{{{ord(letter):x}}}" for letter in text)
+        scene = """\
+world: {map: a.tmx} # it's a comment
+actors:
+  - script: a.lua
+    properties:
+      bare: it's, 'tis
+      double: &a "TEXT"
+      single: 'TEXT'
+      curly: \u201cTEXT\u201d
+      block: |-
+        TEXT
+      number: \u22122
+"""
+        script = """\
+local text = "ESCAPED" -- it's a comment
+return {begin_play = function(self)
+  for _, key in ipairs {"double", "single", "curly", "block"} do
+    assert(self:get(key) == text, key)
+  end
+  assert("TEXT" == text and 'TEXT' == text and [=[TEXT]=] == text)
+  print("kept", self:get("number") == \u22122)
+end}
+"""
+        keys = "".join(f'<property name="properties.{key}" value="TEXT"/>'
+                       for key in ("double", "single", "curly"))
+        tiled = ('<map width="9" height="9" tilewidth="1" tileheight="1"><objectgroup>'
+                 f'<object type="control_point"><properties>{keys}'
+                 '<property name="properties.block">TEXT</property>'
+                 '<property name="properties.number" type="int" value="\u22122"/>'
+                 '<property name="script" value="a.lua"/>'
+                 "</properties></object></objectgroup></map>")
+        files = {name: content.replace("TEXT", text).replace("ESCAPED", escaped)
+                 for name, content in [("a.yaml", scene), ("a.lua", script), ("a.tmx", tiled)]}
+        run = self.run_program("drover", "simulate", self.save(files), "--duration", 0.2)
+        self.assertEqual(len(re.findall(r"kept\s+true", run.stdout + run.stderr)), 2, run.stderr)
 
     def test_a_guess_is_owned_up_to(self):
         for text, message in [

@@ -169,9 +169,23 @@ bool check_name(Binder *binder, const char *what, const Node *node)
     return check_text(binder, "name", node, LIMIT_NAME_BYTES);
 }
 
+// The number that a spawner puts after its own name does not count towards the limit on a name.
+static bool check_actor_reference(Binder *binder, const char *what, const Node *node)
+{
+    const char *dot = node->type == NODE_SCALAR ? strrchr(node->text, '.') : NULL;
+    if (!dot || strlen(node->text) <= LIMIT_NAME_BYTES || strlen(dot) >= sizeof ".4294967295" ||
+        !dot[1] || dot[1 + strspn(dot + 1, DIGITS)]) {
+        return check_name(binder, what, node);
+    }
+    Node spawner = *node;
+    spawner.text = arena_format(binder->arena, "%.*s", (int)(dot - node->text), node->text);
+    return check_name(binder, what, &spawner);
+}
+
 bool read_name(Binder *binder, const Key *key, const Node *node, void *field)
 {
-    if (!check_name(binder, key->name, node)) {
+    bool is_actor = key->referent != REFERS_TO_NOTHING && key->referent <= REFERS_TO_LEADER;
+    if (!(is_actor ? check_actor_reference : check_name)(binder, key->name, node)) {
         return false;
     }
     if (key->referent != REFERS_TO_NOTHING) {
