@@ -187,8 +187,13 @@ static bool count_users(Bodies *bodies, const BodyTable *table)
 {
     for (uint32_t i = 0; i < table->count; i++) {
         GridLink row = table->items[i];
-        if (row.id >= bodies->flags.count || row.traits >= bodies->tempers.shared.count ||
-            (bodies_temper_at(bodies, row.traits)->role == ROLE_FREE) != (table == &bodies->free)) {
+        if (row.id >= bodies->flags.count || row.traits >= bodies->tempers.shared.count) {
+            return false;
+        }
+        // A hull is a row of circles, so a thin one is a great many.
+        const Temper *temper = bodies_temper_at(bodies, row.traits);
+        if ((temper->role == ROLE_FREE) != (table == &bodies->free) ||
+            temper->hull_half_length > 100 * temper->hull_radius) {
             return false;
         }
         bodies->tempers.shared.items[row.traits].users++;

@@ -11,6 +11,7 @@
 #include "scene/scene.h"
 #include "unit/testing.h"
 #include "world/core.h"
+#include "world/flock/tempers.h"
 #include "world/state.h"
 
 typedef struct Saved {
@@ -168,6 +169,19 @@ static void refusal_names_the_field_the_item_and_the_member(void **state)
     assert_contains(error.message, "item 2 of World.actors has a bad \"look\"");
 }
 
+static void hull_with_a_length_and_no_width_is_refused(void **state)
+{
+    const Saved *saved = *state;
+    size_t at = find_field(saved, SYSTEM_BODIES, 3);
+    for (size_t i = 0; i < header_at(saved, at).count; i++) {
+        uint8_t *temper = saved->bytes.items + at + sizeof(FieldHeader) + i * sizeof(SharedTemper);
+        memset(temper + offsetof(SharedTemper, temper.hull_radius), 0, sizeof(float));
+    }
+    Error error;
+    assert_null(restore_reshaped(saved, 0, header_at(saved, 0), &error));
+    assert_contains(error.message, "its bodies do not fit");
+}
+
 // Returns whether it was refused.
 static bool play_unless_refused(World *world, const Error *error)
 {
@@ -199,7 +213,8 @@ static void field_with_an_item_more_or_fewer_is_refused_or_harmless(void **state
     assert_true(refused > 50);
 }
 
-// One more is the next index, or a flag that is neither; all ones is far out, or not a number.
+// One more is the next index, or a flag that is neither; all ones is far out, or not a number;
+// and zero may be divided by.
 static void any_word_changed_is_refused_or_harmless(void **state)
 {
     const Saved *saved = *state;
@@ -208,8 +223,8 @@ static void any_word_changed_is_refused_or_harmless(void **state)
         for (size_t at = field + sizeof(FieldHeader); at + 4 <= next_field(saved, field); at += 4) {
             uint32_t word;
             memcpy(&word, saved->bytes.items + at, sizeof word);
-            const uint32_t forged[] = {word + 1, UINT32_MAX};
-            for (size_t i = 0; i < COUNT_OF(forged); i++) {
+            const uint32_t forged[] = {word + 1, UINT32_MAX, 0};
+            for (size_t i = 0; i < COUNT_OF(forged) - (word == 0); i++) {
                 Error error;
                 memcpy(saved->bytes.items + at, &forged[i], sizeof word);
                 World *world = restore_reshaped(saved, 0, header_at(saved, 0), &error);
@@ -284,6 +299,7 @@ int main(void)
         FARM_TEST(field_that_was_added_since_starts_empty),
         FARM_TEST(item_or_field_of_a_later_release_is_refused),
         FARM_TEST(refusal_names_the_field_the_item_and_the_member),
+        FARM_TEST(hull_with_a_length_and_no_width_is_refused),
         FARM_TEST(field_with_an_item_more_or_fewer_is_refused_or_harmless),
         FARM_TEST(any_word_changed_is_refused_or_harmless),
         FARM_TEST(bot_whose_memory_makes_no_sense_starts_afresh),
