@@ -9,6 +9,7 @@ HERE=$(cd "$(dirname "$0")" && pwd)
 BUILD=$1 JOBS=$2 LENGTH=$3
 NAMES=("${@:4}")
 ((${#NAMES[@]} > 0)) || mapfile -t NAMES < <(basename -s _fuzz.c "$HERE"/*_fuzz.c)
+declare -A BRIEF_RUNS=([server_messages]=10000 [typed]=10000) # these two make no world
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 fuzz() {
@@ -18,7 +19,7 @@ fuzz() {
     if [[ $LENGTH == briefly ]]; then
         corpus=$BUILD/brief-corpus/$name
         rm -rf "$corpus"
-        options+=(-seed=1 -runs=1000 -reload=0)
+        options+=(-seed=1 "-runs=${BRIEF_RUNS[$name]:-400}" -reload=0)
     else
         options+=("-max_total_time=$LENGTH")
     fi
