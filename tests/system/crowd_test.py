@@ -13,8 +13,9 @@ EMPTY_PLAIN = "world: {size: [900000, 900000]}\nkinds: {herder: {net: {cull_dist
 
 
 class CrowdTest(harness.SystemTest):
-    def open(self):
-        self.server = self.serve(self.write("plain.yaml", EMPTY_PLAIN), "--max-players", LIMIT,
+    def open(self, seats):
+        self.seats = seats
+        self.server = self.serve(self.write("plain.yaml", EMPTY_PLAIN), "--max-players", seats,
                                  "--threads", 1)
         resource.prlimit(self.server.popen.pid, resource.RLIMIT_DATA, (MOST_MEMORY_BYTES,) * 2)
         self.web_port = self.server.listening["web_port"]
@@ -24,12 +25,12 @@ class CrowdTest(harness.SystemTest):
         return int(metrics.split(b"\ndrover_players ")[1].split()[0])
 
     def assert_the_last_seat_is_taken_and_then_no_more(self):
-        self.server.wait_until(lambda: self.players() == LIMIT - 1, "the crowd's joining")
+        self.server.wait_until(lambda: self.players() == self.seats - 1, "the crowd's joining")
         last = RawClient(self.server.port).join()
-        self.assertEqual(self.players(), LIMIT)
+        self.assertEqual(self.players(), self.seats)
         for late in RawClient(self.server.port).greet(), RawBrowser(self.web_port).greet():
             self.assertEqual(late.ending(), "full")
-        print(f"{self.server.memory_kib() >> 10} MiB for {LIMIT} players")
+        print(f"{self.server.memory_kib() >> 10} MiB for {self.seats} players")
         last.leave()
 
     def test_the_flag_goes_no_higher(self):
@@ -37,17 +38,19 @@ class CrowdTest(harness.SystemTest):
         self.assertRegex(run.stderr, "--max-players.*4,?000")
 
     def test_over_enet(self):
-        self.open()
+        self.open(LIMIT)
         self.start("drover-bots", self.server.address, "--bots", LIMIT - 1, "--behaviour", "idle",
-                   "--ramp", 4)
+                   "--ramp", 8)
         self.assert_the_last_seat_is_taken_and_then_no_more()
 
-    def test_over_websocket(self):
-        if resource.getrlimit(resource.RLIMIT_NOFILE)[1] < LIMIT + 500:
+    def test_over_websocket_past_the_usual_limit_on_open_files(self):
+        """As many as over ENet would need more than two cores' worth of TCP."""
+        seats = 1100
+        if resource.getrlimit(resource.RLIMIT_NOFILE)[1] < seats + 500:
             self.skipTest("too few files may be open")
-        self.open()
+        self.open(seats)
         self.start("drover-bots", f"127.0.0.1:{self.web_port}", "--transport", "ws",
-                   "--bots", LIMIT - 1, "--behaviour", "idle", "--ramp", 4)
+                   "--bots", seats - 1, "--behaviour", "idle", "--ramp", 4)
         self.assert_the_last_seat_is_taken_and_then_no_more()
 
 
