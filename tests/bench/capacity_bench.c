@@ -11,9 +11,9 @@
 
 enum {
     PLAYERS = 1000,
-    PLAYER_STEP = 125,
-    SHEEP_STEP = 12500,
-    MOST_SHEEP = 500000,
+    PLAYER_STEP = 250,
+    SHEEP_STEP = 25000,
+    MOST_SHEEP = 375000,
 };
 
 static bool holds(Bench *bench, uint32_t sheep, uint32_t players)
