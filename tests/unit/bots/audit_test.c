@@ -34,7 +34,7 @@ static double count_faults(const char *story, Sum fault)
     Audit *audit = audit_create();
     Tally tally = {0};
     for (Tick tick = TICKS_PER_SECOND; *story; story++, tick += TICKS_PER_SECOND) {
-        Replica replica = {0};
+        Replica replica = replica_create((ReplicaEvents){0});
         if (*story == 'g') {
             replica_add(&replica, 0, id);
         }
