@@ -127,7 +127,7 @@ class Ending(BotsTest):
         """A port of the test's own, on which nothing answers."""
         holder = socket.socket(type=socket.SOCK_DGRAM)
         self.addCleanup(holder.close)
-        holder.bind(("127.0.0.1", 0))
+        holder.bind(("127.0.0.1", harness.lasting_port()))
         return holder, holder.getsockname()[1]
 
     def assert_failure(self, bots, reason, *words):

@@ -8,7 +8,9 @@ import contextlib
 import http.client
 import json
 import os
+import random
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -35,6 +37,21 @@ def wait_for(condition: Callable[[], T], what: str) -> T:
             raise AssertionError(f"gave up waiting for {what}")
         time.sleep(0.02)
     return value
+
+
+def lasting_port() -> int:
+    """A free port, with a free one after it, for a server that starts later or starts again.
+
+    It is below those that the system hands out, so no other test's client can take it meanwhile.
+    """
+    while True:
+        port = random.SystemRandom().randrange(10000, 30000, 2)
+        with (contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as game,
+              socket.socket() as page, socket.socket() as admin):
+            game.bind(("127.0.0.1", port))
+            page.bind(("127.0.0.1", port))
+            admin.bind(("127.0.0.1", port + 1))
+            return port
 
 
 def parse_lines(text: str, event: str | None = None) -> list[Line]:

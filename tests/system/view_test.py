@@ -2,7 +2,7 @@
 
 import signal
 
-from harness import SystemTest, main
+from harness import SystemTest, lasting_port, main
 from pictures import NO_DISPLAY, hue, needs_viewer, png_size, read_png
 
 STILL_LIFE = """
@@ -128,7 +128,7 @@ game: {round_seconds: 12}""")
         self.assertRegex(viewer.stderr, "refused.*team")
 
     def test_a_lost_connection_is_retried(self):
-        first = self.serve()
+        first = self.serve("--port", lasting_port())
         viewer = self.start("drover-view", first.address, "--screenshot", "shot.png", "--size",
                             "320x180", "--duration", "10m", env=NO_DISPLAY)
         viewer.wait_until(lambda: "Playing" in viewer.stderr, "joining")

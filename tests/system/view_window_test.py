@@ -12,7 +12,7 @@ import statistics
 import struct
 import subprocess
 
-from harness import SystemTest, main, read_trace
+from harness import SystemTest, lasting_port, main, read_trace
 from pictures import hue, needs_viewer
 
 WIDTH, HEIGHT = 480, 270
@@ -49,7 +49,8 @@ class WindowTest(SystemTest):
         leaks = self.write("leaks", "leak:libdbus-1.so")
         self.display["LSAN_OPTIONS"] = f"suppressions={leaks}"
         self.write("use.lua", USE_SCRIPT)
-        self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3)
+        self.server = self.serve(self.write("field.yaml", FIELD), "--trace", "trace", "--every", 3,
+                                 "--port", lasting_port())
 
     def open(self, *arguments, source=None, until="Playing"):
         self.viewer = self.start("drover-view", source or self.server.address, *arguments, "--size",
