@@ -129,12 +129,14 @@ void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news)
 // Only a level whose members differ needs more than its first block's.
 static void gather_reaches(TrackGrid *grid, const GridLevel *level, const Track *tracks)
 {
-    uint32_t first = level->first_block * GRID_BLOCK;
-    uint32_t count = level->is_uniform ? 1 : level->members.count;
-    for (uint32_t i = first; i < first + count || i % GRID_BLOCK != 0; i++) {
-        const Track *track = &tracks[grid->slots.items[i]];
-        grid->reaches.items[i / GRID_BLOCK].enter_squared[i % GRID_BLOCK] = track->enter_squared;
-        grid->reaches.items[i / GRID_BLOCK].leave_squared[i % GRID_BLOCK] = track->leave_squared;
+    uint32_t count = level->is_uniform ? 1 : (level->members.count + GRID_BLOCK - 1) / GRID_BLOCK;
+    for (size_t block = level->first_block; block < level->first_block + count; block++) {
+        const Slot *slots = grid->slots.items + block * GRID_BLOCK;
+        GridReaches *reaches = &grid->reaches.items[block];
+        for (int i = 0; i < GRID_BLOCK; i++) {
+            reaches->enter_squared[i] = tracks[slots[i]].enter_squared;
+            reaches->leave_squared[i] = tracks[slots[i]].leave_squared;
+        }
     }
 }
 
