@@ -1,10 +1,8 @@
 // A tick receives, steps, publishes and sends, in that order, which answers an input soonest.
 //
-// When that takes most of a tick, the world steps one tick ahead, on another thread, while the loop
-// sleeps and receives. Inputs then show one tick later, which is better than ticks that run late.
-// The step starts once the frames are out, so as not to take a core from them; but if the last step
-// kept the loop waiting, it is the step that cannot spare the time, and it runs beside the sending
-// too.
+// When that takes most of a tick, the world steps one tick ahead: the next step starts on another
+// thread as soon as this one is published. Inputs then show one tick later, which is better than ticks
+// that run late. It does not wait for the sending, which would leave a core idle when none is spare.
 
 #include "host/loop.h"
 
@@ -96,9 +94,8 @@ static void tick(Host *host)
 
     // While paused, the guests are shown the same view again, and their inputs wait.
     bool steps = host->is_stepping || !host->control.is_paused;
-    bool step_was_slow = false;
     if (host->is_stepping) {
-        step_was_slow = stepper_wait(host->stepper);
+        stepper_wait(host->stepper);
     } else if (steps) {
         prepare_step(host);
         run_step(host->run);
@@ -113,17 +110,12 @@ static void tick(Host *host)
     host->is_stepping = host->overlaps && !host->control.is_paused && !should_stop(host);
     if (host->is_stepping) {
         prepare_step(host);
-    }
-    if (host->is_stepping && step_was_slow) {
         stepper_begin(host->stepper);
     }
     lap_ns = clock_now_ns();
     guests_send(host->guests, view);
     flush(host);
     stage_times_lap(times, STAGE_SEND, &lap_ns);
-    if (host->is_stepping && !step_was_slow) {
-        stepper_begin(host->stepper);
-    }
     if (steps) {
         run_report(host->run);
     }

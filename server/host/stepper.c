@@ -56,11 +56,7 @@ void stepper_begin(Stepper *stepper)
     uv_sem_post(&stepper->begun);
 }
 
-bool stepper_wait(Stepper *stepper)
+void stepper_wait(Stepper *stepper)
 {
-    bool is_under_way = uv_sem_trywait(&stepper->ended) != 0;
-    if (is_under_way) {
-        uv_sem_wait(&stepper->ended);
-    }
-    return is_under_way;
+    uv_sem_wait(&stepper->ended);
 }

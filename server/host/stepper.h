@@ -1,4 +1,4 @@
-// A thread that steps the world while the loop's thread deals with the network.
+// A thread that steps the world while the loop's thread sends the tick before.
 
 #pragma once
 
@@ -11,6 +11,6 @@ Stepper *stepper_create(Run *run);
 // Null is fine. No step may be under way.
 void stepper_destroy(Stepper *stepper);
 
-// Each begin is followed by one wait, which returns whether the step was still under way.
+// Each begin is followed by one wait.
 void stepper_begin(Stepper *stepper);
-bool stepper_wait(Stepper *stepper);
+void stepper_wait(Stepper *stepper);
