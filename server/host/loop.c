@@ -1,8 +1,9 @@
 // A tick receives, steps, publishes and sends, in that order, which answers an input soonest.
 //
 // When that takes most of a tick, the world steps one tick ahead: the next step starts on another
-// thread as soon as this one is published. Inputs then show one tick later, which is better than ticks
-// that run late. It does not wait for the sending, which would leave a core idle when none is spare.
+// thread as soon as this one is published. Inputs then show one tick later, which is better than
+// ticks that run late. It does not wait for the sending, which would leave a core idle when none is
+// spare.
 
 #include "host/loop.h"
 

@@ -13,7 +13,7 @@ enum {
     PLAYERS = 1000,
     PLAYER_STEP = 250,
     SHEEP_STEP = 25000,
-    MOST_SHEEP = 375000,
+    MOST_SHEEP = 1000000,
 };
 
 static bool holds(Bench *bench, uint32_t sheep, uint32_t players)
@@ -57,28 +57,35 @@ static bool holds_sheep(Bench *bench, uint32_t sheep)
     return holds(bench, sheep, PLAYERS);
 }
 
-// The largest multiple of `step`, up to `most`, that held; 0 if none did.
-static uint32_t bisect(Bench *bench, bool (*holds_so_many)(Bench *, uint32_t), uint32_t step,
-                       uint32_t most)
+// Goes up from the headline's number while that holds, or down until it does. 0 if none does.
+static uint32_t search(Bench *bench, bool (*holds_so_many)(Bench *, uint32_t), bool headline_holds,
+                       uint32_t count, uint32_t step, uint32_t most)
 {
-    uint32_t held = 0, broken = most / step + 1;
-    while (broken - held > 1) {
-        uint32_t middle = (held + broken) / 2;
-        *(holds_so_many(bench, middle * step) ? &held : &broken) = middle;
+    if (headline_holds) {
+        while (count + step <= most && holds_so_many(bench, count + step)) {
+            count += step;
+        }
+        return count;
     }
-    return held * step;
+    do {
+        count -= step;
+    } while (count > 0 && !holds_so_many(bench, count));
+    return count;
 }
 
 static void run(Bench *bench)
 {
     if (!bench_was_named(bench)) {
-        bench_skip(bench, "it takes ten minutes; run \"./dev bench capacity\"");
+        bench_skip(bench, "it takes a minute for each trial; run \"./dev bench capacity\"");
         return;
     }
-    bench_figure(bench, "most_players",
-                 bisect(bench, holds_players, PLAYER_STEP, LIMIT_CONNECTIONS), AT_LEAST(PLAYERS),
-                 "among 100,000 sheep");
-    bench_figure(bench, "most_sheep", bisect(bench, holds_sheep, SHEEP_STEP, MOST_SHEEP),
+    bool headline_holds = holds(bench, PLAINS_SHEEP, PLAYERS);
+    bench_figure(
+        bench, "most_players",
+        search(bench, holds_players, headline_holds, PLAYERS, PLAYER_STEP, LIMIT_CONNECTIONS),
+        AT_LEAST(PLAYERS), "among 100,000 sheep");
+    bench_figure(bench, "most_sheep",
+                 search(bench, holds_sheep, headline_holds, PLAINS_SHEEP, SHEEP_STEP, MOST_SHEEP),
                  AT_LEAST(PLAINS_SHEEP), "at the same density, with 1,000 players");
 }
 
