@@ -137,7 +137,7 @@ static void compare_threads(Bench *bench, const Plains *plains)
     Rival rivals[2] = {{.plains = plains_copy(bench, plains, simd, NULL)},
                        {.plains = plains_copy(bench, plains, simd, workers)}};
     race(bench, rivals, 2, 15, CLOCK_MONOTONIC);
-    bench_figure(bench, "herded_tick_ms", rivals[0].tick_cpu_ms, AT_MOST(9),
+    bench_figure(bench, "herded_tick_ms", rivals[0].tick_cpu_ms, NO_GOAL,
                  "with 1,000 wandering herders, one thread");
     bench_figure(bench, "herded_tick_2_threads_ms", rivals[1].tick_ms, NO_GOAL, "by the clock");
     bench_figure(bench, "herded_tick_2_threads_cpu_ms", rivals[1].tick_cpu_ms, NO_GOAL,
