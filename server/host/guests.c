@@ -247,8 +247,8 @@ void guests_lose(Guests *guests, Guest *guest, bool said_goodbye)
     bool may_return = guest->is_ending ? guest->ending == REFUSAL_STALLED ||
                                              guest->ending == REFUSAL_SHUTTING_DOWN
                                        : !said_goodbye;
-    roster_depart(&guests->roster, status.player, may_return, guests->now);
-    replication_disconnect(guests->replication, guest->connection, may_return);
+    bool is_kept = replication_disconnect(guests->replication, guest->connection, may_return);
+    roster_depart(&guests->roster, status.player, is_kept, guests->now);
     address_count(&guests->count_by_address, guest->link.address, -1);
     guests->list.items[guests->list.count - 1]->index = guest->index;
     ARRAY_SWAP_REMOVE(&guests->list, guest->index);

@@ -90,14 +90,13 @@ static void add_traffic(Traffic *sum, const Traffic *traffic)
     sum->calls_refused += traffic->calls_refused;
 }
 
-void replication_disconnect(Replication *replication, Connection *connection, bool keep_player)
+bool replication_disconnect(Replication *replication, Connection *connection, bool keep_player)
 {
     connection_unseat(replication, connection);
-    if (connection->player != NO_PLAYER) {
-        int_map_remove(&replication->by_player, connection->player);
-        ARRAY_PUSH(
-            &replication->gathering.list,
-            (Input){.type = keep_player ? INPUT_STEER : INPUT_LEAVE, .player = connection->player});
+    int_map_remove(&replication->by_player, connection->player);
+    bool is_in_world = connection->player != NO_PLAYER && !connection->is_joining;
+    if (is_in_world) {
+        inputs_add_departure(replication, connection->player, keep_player);
     }
     add_traffic(&replication->closed_traffic, &connection->traffic);
 
@@ -108,6 +107,7 @@ void replication_disconnect(Replication *replication, Connection *connection, bo
         int_map_set(&replication->by_player, last->player, last->index);
     }
     free(connection);
+    return is_in_world && keep_player;
 }
 
 void connection_send_now(Replication *replication, Connection *connection, Channel channel,

@@ -146,8 +146,11 @@ struct Connection {
     uint32_t index; // in Replication.connections
     Tick opened;
     uint8_t nonce[PROTOCOL_NONCE_BYTES];
-    char name[LIMIT_NAME_BYTES + 1];
+    char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
     PlayerId player;
+    // The world has yet to be told of the player. That waits here and not among the inputs, or
+    // those who came and went during a pause would pile up.
+    bool is_joining;
     bool audit, is_busy;
     Traffic traffic;
     Seat *seat; // while it is admitted
@@ -197,6 +200,7 @@ struct Replication {
 
     // Inputs gather in one set while the world may still be reading the other.
     InputSet gathering, taken;
+    IntMap stopped; // the kept players whose herders `gathering` stops
     uint32_t steps_unpublished;
 
     Arena arena; // for one message
@@ -257,6 +261,7 @@ void greeting_welcome(Replication *replication, Connection *connection, const Ad
 Refusal inputs_receive(Connection *connection, const WireInput *input);
 Refusal inputs_receive_call(Replication *replication, Connection *connection, const WireCall *call);
 bool inputs_set_viewpoint(Seat *seat, const WirePoint *viewpoint);
+void inputs_add_departure(Replication *replication, PlayerId player, bool is_kept);
 
 // flight.c
 // Asks early for the memory that the next is going to read.

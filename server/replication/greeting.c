@@ -99,6 +99,8 @@ void greeting_welcome(Replication *replication, Connection *connection, const Ad
         Connection *old = replication->connections.items[holder];
         replication_refuse(replication, old, REFUSAL_REPLACED, NULL);
         old->player = NO_PLAYER;
+        connection->is_joining = old->is_joining;
+        memcpy(connection->team, old->team, sizeof connection->team);
     }
     connection_seat(replication, connection, admission->player);
 
@@ -118,16 +120,11 @@ static void admit(Replication *replication, Connection *connection, const WireHe
                   const Admission *admission)
 {
     text_copy(connection->name, sizeof connection->name, hello->name);
+    text_copy(connection->team, sizeof connection->team, hello->team);
     connection->audit = hello->audit;
+    connection->is_joining = admission->player != NO_PLAYER && !admission->resumed;
     replication->next_player += admission->player == replication->next_player;
     greeting_welcome(replication, connection, admission);
-    if (admission->player != NO_PLAYER && !admission->resumed) {
-        Arena *arena = &replication->gathering.arena;
-        Input join = {.type = INPUT_JOIN, .player = admission->player};
-        join.join.name = hello->name[0] ? arena_copy_text(arena, hello->name) : NULL;
-        join.join.team = hello->team[0] ? arena_copy_text(arena, hello->team) : NULL;
-        ARRAY_PUSH(&replication->gathering.list, join);
-    }
     if (!inputs_set_viewpoint(connection->seat, hello->viewpoint)) {
         replication_refuse(replication, connection, REFUSAL_BAD_MESSAGE, NULL);
     }

@@ -114,6 +114,26 @@ Refusal inputs_receive_call(Replication *replication, Connection *connection, co
     return REFUSAL_NONE;
 }
 
+void inputs_add_departure(Replication *replication, PlayerId player, bool is_kept)
+{
+    if (!is_kept) {
+        ARRAY_PUSH(&replication->gathering.list, (Input){.type = INPUT_LEAVE, .player = player});
+    } else if (int_map_get(&replication->stopped, player) == INT_MAP_ABSENT) {
+        int_map_set(&replication->stopped, player, 0);
+        ARRAY_PUSH(&replication->gathering.list, (Input){.type = INPUT_STEER, .player = player});
+    }
+}
+
+static void take_join(Replication *replication, Connection *connection)
+{
+    Arena *arena = &replication->gathering.arena;
+    Input input = {.type = INPUT_JOIN, .player = connection->player};
+    input.join.name = connection->name[0] ? arena_copy_text(arena, connection->name) : NULL;
+    input.join.team = connection->team[0] ? arena_copy_text(arena, connection->team) : NULL;
+    ARRAY_PUSH(&replication->gathering.list, input);
+    connection->is_joining = false;
+}
+
 static void take_steer(Replication *replication, Connection *connection)
 {
     Seat *seat = connection->seat;
@@ -173,6 +193,9 @@ const Input *replication_take_inputs(Replication *replication, uint32_t *count)
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         Connection *connection = replication->connections.items[i];
         if (connection->seat && connection->player != NO_PLAYER) {
+            if (connection->is_joining) {
+                take_join(replication, connection);
+            }
             take_steer(replication, connection);
             take_calls(replication, connection);
         }
@@ -183,6 +206,7 @@ const Input *replication_take_inputs(Replication *replication, uint32_t *count)
     replication->gathering = spent;
     replication->gathering.list.count = 0;
     arena_reset(&replication->gathering.arena);
+    int_map_clear(&replication->stopped);
     *count = replication->taken.list.count;
     return replication->taken.list.items;
 }

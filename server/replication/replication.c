@@ -8,7 +8,7 @@
 enum {
     CONNECTIONS_PER_JOB = 32,
     // A first look around costs as much as fifty later ones. Those of a crowd that joins at once
-    // are spread over ticks, so that nobody else notices. Meanwhile each has what it owns.
+    // are spread over ticks, so that no one tick pays for all. Meanwhile each has what it owns.
     FIRST_LOOKS_EACH_TICK = 32,
     TILE_ROWS = 12,
     TILE_COLUMNS = 32,
@@ -70,6 +70,7 @@ void replication_destroy(Replication *replication)
     ARRAY_FREE(&replication->packed_calls);
     ARRAY_FREE(&replication->gathering.list);
     arena_free(&replication->gathering.arena);
+    int_map_free(&replication->stopped);
     ARRAY_FREE(&replication->taken.list);
     arena_free(&replication->taken.arena);
     arena_free(&replication->arena);

@@ -118,8 +118,9 @@ void replication_receive(Replication *replication, Connection *connection, const
 void replication_refuse(Replication *replication, Connection *connection, Refusal reason,
                         const char *text);
 // Frees the connection. Its player leaves the world, unless kept: then their herder stops, and it
-// is for the host to resume them or to give the world their INPUT_LEAVE.
-void replication_disconnect(Replication *replication, Connection *connection, bool keep_player);
+// is for the host to resume them or to give the world their INPUT_LEAVE. Returns whether a player
+// is kept, which one who had yet to enter the world is not.
+bool replication_disconnect(Replication *replication, Connection *connection, bool keep_player);
 
 // Joins, leaves, steering and calls for the next step. They are good until this is called again.
 const Input *replication_take_inputs(Replication *replication, uint32_t *count);

@@ -131,6 +131,21 @@ class AdminTest(harness.SystemTest):
         self.api("resume", "")
         player.wait_until(lambda: self.api("status")["tick"] > tick, "more ticks")
 
+    def test_those_who_come_and_go_during_a_pause_never_enter_the_world(self):
+        self.open(PADDOCK, "--trace", "trace")
+        self.api("pause", "")
+        for _ in range(3):
+            RawClient(self.server.port).join(name="Gone").leave()
+        ticket = RawClient(self.server.port).join(name="Ada").received("welcome")[0].ticket
+        stayer = RawClient(self.server.port).join(name="Ada", ticket=ticket)
+        self.server.wait_until(lambda: self.api("status")["players"] == 1, "the others leaving")
+        self.api("resume", "")
+        stayer.wait_until(stayer.herder, "a herder")
+        self.server.stop()
+        trace = (self.folder / "trace").read_text()
+        self.assertEqual(trace.count('"event":"join"'), 1)
+        self.assertNotIn("Gone", trace)
+
     def test_actions_tuning_and_restarts_change_the_world_and_replay(self):
         traced = ["--every", 3, "--trace"]
         self.open(PADDOCK, "--record", "game.drover", *traced, "trace")

@@ -152,6 +152,46 @@ static void a_ticket_takes_the_herder_over_from_the_old_connection(void **state)
     assert_int_equal(session_herder(play->clients.items[1]->session)->id, herder);
 }
 
+static void send_nowhere(void *context, Channel channel, const uint8_t *data, size_t size)
+{
+    (void)context, (void)channel, (void)data, (void)size;
+}
+
+// As the player with this number, who is in the world, or as a new one.
+static Connection *come_in(Replication *replication, uint8_t player)
+{
+    ConnectionOptions options = replication_default_connection((Carrier){.send = send_nowhere});
+    Connection *connection = replication_connect(replication, &options);
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.proof =
+        (ProtobufCBinaryData){PROTOCOL_PROOF_BYTES, (uint8_t[PROTOCOL_PROOF_BYTES]){5 + 'p'}};
+    hello.ticket = (ProtobufCBinaryData){player != NO_PLAYER, &player};
+    Bytes packed = {0};
+    codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &packed);
+    replication_receive(replication, connection, packed.items, packed.count);
+    replication_receive(replication, connection, packed.items, packed.count);
+    ARRAY_FREE(&packed);
+    assert_true(replication_connection_status(connection).admitted);
+    return connection;
+}
+
+static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **state)
+{
+    Play *play = *state;
+    use_password(play);
+    Replication *replication = play->network->replication;
+    PlayerId player = outcome_of(play, (PeerOptions){.password = "p"})->player;
+    for (int i = 0; i < 100; i++) {
+        assert_false(replication_disconnect(replication, come_in(replication, NO_PLAYER), i % 2));
+        assert_true(replication_disconnect(replication, come_in(replication, player), true));
+    }
+    uint32_t count;
+    const Input *inputs = replication_take_inputs(replication, &count);
+    assert_int_equal(count, 1);
+    assert_true(inputs[0].type == INPUT_STEER && inputs[0].player == player);
+}
+
 static void a_connection_that_says_nothing_is_closed(void **state)
 {
     Play *play = *state;
@@ -275,6 +315,7 @@ int main(void)
         PLAY_TEST(an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed),
         PLAY_TEST(a_host_can_ask_for_a_password),
         PLAY_TEST(a_ticket_takes_the_herder_over_from_the_old_connection),
+        PLAY_TEST(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
         PLAY_TEST(a_connection_that_says_nothing_is_closed),
         PLAY_TEST(a_message_that_breaks_the_protocol_ends_that_connection_alone),
         PLAY_TEST(the_schemas_number_refusals_and_looks_as_the_code_does),
