@@ -143,10 +143,19 @@ static int inspect_datagram(ENetHost *host, ENetEvent *event)
            !enet_guard_passes(datagram, guests, ((Peer *)datagram.peer->data)->guest);
 }
 
+// For a peer that is opening or closing. Returns for how many ticks it has been.
+static uint32_t count_tick_without_guest(Peer *ours, const ENetPeer *peer)
+{
+    if (ours->connect_id != peer->connectID) {
+        ours->connect_id = peer->connectID;
+        return ours->ticks_without_guest = 0;
+    }
+    return ++ours->ticks_without_guest;
+}
+
 static void police_peers(EnetListener *listener)
 {
-    uint32_t patience_ticks = listener->is_crowded ? CROWDED_PATIENCE_TICKS : HALF_OPEN_TICKS;
-    uint32_t hurried = 0;
+    uint32_t to_hurry = listener->is_crowded ? HURRIED_EACH_TICK : 0;
     listener->is_crowded = true;
     for (size_t i = 0; i < listener->host->peerCount; i++) {
         ENetPeer *peer = &listener->host->peers[i];
@@ -157,13 +166,11 @@ static void police_peers(EnetListener *listener)
             peer->packetThrottleDeceleration = 0;
         } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             listener->is_crowded = false;
-        } else if (ours->connect_id != peer->connectID) {
-            ours->connect_id = peer->connectID;
-            ours->ticks_without_guest = 0;
-        } else if (++ours->ticks_without_guest > HALF_OPEN_TICKS ||
-                   (ours->ticks_without_guest > patience_ticks && hurried++ < HURRIED_EACH_TICK)) {
+        } else if (count_tick_without_guest(ours, peer) >
+                   (to_hurry > 0 ? CROWDED_PATIENCE_TICKS : HALF_OPEN_TICKS)) {
             enet_peer_disconnect_now(peer, peer->eventData);
             ours->ticks_without_guest = 0;
+            to_hurry -= to_hurry > 0;
         }
     }
 }

@@ -55,7 +55,7 @@ static double compare(Bench *bench, const char *first, const char *second, doubl
 // Spread over a square at the density of the plains.
 static const char *field(Arena *arena, int sheep, int idlers, int triggers, const char *more)
 {
-    int side = (int)(76700 * sqrt((sheep ? sheep : idlers) / 100000.0));
+    int side = (int)bench_plains_side_cm(sheep ? sheep : idlers);
     const char *kinds[] = {"sheep", "idler", "snare"};
     int counts[] = {sheep, idlers, triggers};
     const char *text = arena_format(

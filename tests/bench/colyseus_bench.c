@@ -167,21 +167,16 @@ static void compare(Bench *bench, World *world, bool with_players)
 {
     world_step(world, NULL, 0);
     const View *view = world_publish(world);
-    Random random = random_stream(1, 1);
-    Vec2 viewpoints[VIEWPOINTS];
-    for (int i = 0; i < VIEWPOINTS; i++) {
-        viewpoints[i].x = random_between(&random, 0, view->size.x);
-        viewpoints[i].y = random_between(&random, 0, view->size.y);
-    }
     ReplicationOptions options = replication_default_options();
     options.max_players = VIEWPOINTS;
     Replication *replication = replication_create(&options);
     replication_publish(replication, view);
 
-    Contest contest = {
-        .world = world,
-        .clients = mute_clients_join(replication, VIEWPOINTS, with_players ? NULL : viewpoints),
-        .work = {.viewpoints = VIEWPOINTS, .turn_ticks = TURN_TICKS}};
+    Contest contest = {.world = world,
+                       .clients = with_players
+                                      ? mute_clients_join(replication, VIEWPOINTS, NULL)
+                                      : mute_clients_scatter(replication, VIEWPOINTS, view),
+                       .work = {.viewpoints = VIEWPOINTS, .turn_ticks = TURN_TICKS}};
     if (take_turns(bench, &contest)) {
         report(bench, &contest, with_players);
     }

@@ -40,6 +40,19 @@ MuteClients mute_clients_join(Replication *replication, uint32_t count, const Ve
     return clients;
 }
 
+MuteClients mute_clients_scatter(Replication *replication, uint32_t count, const View *view)
+{
+    Random random = random_stream(1, 1);
+    Vec2 *viewpoints = memory_zeroed(count, sizeof *viewpoints);
+    for (uint32_t i = 0; i < count; i++) {
+        viewpoints[i].x = random_between(&random, 0, view->size.x);
+        viewpoints[i].y = random_between(&random, 0, view->size.y);
+    }
+    MuteClients clients = mute_clients_join(replication, count, viewpoints);
+    free(viewpoints);
+    return clients;
+}
+
 void mute_clients_free(MuteClients *clients)
 {
     for (uint32_t i = 0; i < clients->count; i++) {

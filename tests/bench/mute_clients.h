@@ -25,6 +25,8 @@ typedef struct MuteClients {
 
 // With viewpoints they are spectators, and otherwise players. The replication has to have room.
 MuteClients mute_clients_join(Replication *replication, uint32_t count, const Vec2 *viewpoints);
+// Spectators, at random places in the view's world.
+MuteClients mute_clients_scatter(Replication *replication, uint32_t count, const View *view);
 void mute_clients_free(MuteClients *clients);
 
 // The clients' own work for a tick, and then the server's share of taking it in.

@@ -34,14 +34,8 @@ static void measure_spectators(Bench *bench, World *world)
 {
     world_step(world, NULL, 0);
     const View *view = world_publish(world);
-    Random random = random_stream(1, 1);
-    Vec2 viewpoints[CLIENTS];
-    for (int i = 0; i < CLIENTS; i++) {
-        viewpoints[i].x = random_between(&random, 0, view->size.x);
-        viewpoints[i].y = random_between(&random, 0, view->size.y);
-    }
     Replication *replication = create_replication(view);
-    MuteClients clients = mute_clients_join(replication, CLIENTS, viewpoints);
+    MuteClients clients = mute_clients_scatter(replication, CLIENTS, view);
     double tick_ms = 0;
     for (int i = -SETTLING_TICKS; i < MEASURED_TICKS; i++) {
         double ms = tick_with_world(world, &clients);

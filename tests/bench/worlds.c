@@ -1,8 +1,13 @@
 #include "bench/worlds.h"
 
+double bench_plains_side_cm(uint32_t sheep)
+{
+    return round(76700 * sqrt((double)sheep / PLAINS_SHEEP));
+}
+
 const char *bench_plains_text(uint32_t sheep, const char *more, Arena *arena)
 {
-    double side_cm = round(76700 * sqrt((double)sheep / PLAINS_SHEEP));
+    double side_cm = bench_plains_side_cm(sheep);
     return arena_format(arena,
                         "world: {size: [%.0f, %.0f]}\n"
                         "kinds:\n"
