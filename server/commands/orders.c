@@ -3,7 +3,7 @@
 #include "commands/commands.h"
 #include "common/character.h"
 #include "common/json.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 #include "world/route/catalogue.h"
 
 // A script's own words must not reach the terminal as commands to it.

@@ -10,7 +10,7 @@
 #include "commands/path_picture.h"
 #include "commands/path_queries.h"
 #include "common/limits.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 #include "world/ground/world_ground.h"
 #include "world/world.h"
 

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "host/notices.h"
-#include "host/status.h"
+#include "host/run/notices.h"
+#include "host/run/status.h"
 
 static const double REDRAW_SECONDS = 0.1;
 static const char FULL_BAR[] = "##############################";

@@ -7,7 +7,7 @@
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
 #include "common/interrupt.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 #include "storage/recording.h"
 
 typedef struct Replay {

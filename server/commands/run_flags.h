@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/flags.h"
-#include "host/run.h"
+#include "host/run/run.h"
 
 // The tables point into the struct, so it stays where it was set up.
 typedef struct RunFlags {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/clock.h"
-#include "host/status.h"
+#include "host/run/status.h"
 
 // The trace and the recording are left out, like setting up: none is the simulation's cost.
 static double mean_tick_ms(const RunResult *result)

@@ -5,7 +5,7 @@
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
 #include "common/interrupt.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 
 static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt)
 {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "host/run.h"
+#include "host/run/run.h"
 
 enum {
     CONTROL_MOST_ACTIONS = 1024

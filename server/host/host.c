@@ -6,12 +6,12 @@
 #include "common/memory.h"
 #include "host/admin/admin.h"
 #include "host/announce.h"
-#include "host/enet_listener.h"
+#include "host/enet/enet_listener.h"
 #include "host/keeping.h"
 #include "host/log_backlog.h"
 #include "host/loop.h"
-#include "host/scene_open.h"
-#include "host/status.h"
+#include "host/run/scene_open.h"
+#include "host/run/status.h"
 
 static bool add_listener(Host *host, Listener *listener)
 {

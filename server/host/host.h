@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/flags.h"
-#include "host/guests.h"
-#include "host/run.h"
+#include "host/guests/guests.h"
+#include "host/run/run.h"
 #include "host/web/web_listener.h"
 
 typedef struct HostOptions {

@@ -3,8 +3,8 @@
 
 #include "host/keeping.h"
 
-#include "host/scene_open.h"
-#include "host/status.h"
+#include "host/run/scene_open.h"
+#include "host/run/status.h"
 
 // A saved world refers to its scene's parts by number, so it needs the very files that it had.
 static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *checkpoint,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "host/run.h"
+#include "host/run/run.h"
 
 typedef struct Stepper Stepper;
 

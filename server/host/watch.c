@@ -12,7 +12,7 @@
 
 #include "common/hash.h"
 #include "common/memory.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 
 enum {
     POLL_MS = 150,

@@ -2,9 +2,9 @@
 
 #include "scene/bind.h"
 #include "world/actor.h"
-#include "world/definitions.h"
 #include "world/events.h"
 #include "world/lookup.h"
+#include "world/state/definitions.h"
 #include "world/timers.h"
 
 enum {

@@ -1,10 +1,10 @@
 #include "world/actor.h"
 
 #include "common/trig.h"
-#include "world/attachments.h"
-#include "world/definitions.h"
+#include "world/attachment/attachments.h"
 #include "world/glides.h"
-#include "world/symbols.h"
+#include "world/state/definitions.h"
+#include "world/state/symbols.h"
 
 const ActorDef *actor_def(const World *world, Slot slot)
 {

@@ -5,7 +5,7 @@
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/flock/flock.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 
 static bool verb_start_or_stop(World *world, const Action *action, Slot slot,
                                const ActionContext *context, Error *error)

@@ -6,9 +6,9 @@
 
 #include "common/arena.h"
 #include "common/random.h"
-#include "world/heap.h"
+#include "world/state/heap.h"
+#include "world/state/table.h"
 #include "world/system.h"
-#include "world/table.h"
 
 typedef enum Stage {
     STAGE_FREE,

@@ -5,7 +5,7 @@
 #include "common/text.h"
 #include "world/actor.h"
 #include "world/lookup.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 enum {
     MOST_SHOWN = 32 // more properties than all the components show

@@ -2,7 +2,7 @@
 
 #include "common/trig.h"
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 
 STATE_TYPES_BEGIN
 typedef struct Glide {

@@ -8,7 +8,7 @@
 #include "common/int_map.h"
 #include "world/actor.h"
 #include "world/details.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 typedef enum Relation {
     BY_NAME,

@@ -5,7 +5,7 @@
 
 #include "common/memory.h"
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/details.h"
 #include "world/flock/flock.h"
 

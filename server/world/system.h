@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "world/state_rules.h"
+#include "world/state/state_rules.h"
 #include "world/world.h"
 
 // These numbers go into saves: add to the end. A component's system has the component's id.

@@ -6,10 +6,10 @@
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"
-#include "world/level.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/level.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/publish.h"
-#include "world/state.h"
+#include "world/state/state.h"
 #include "world/timers.h"
 
 WorldOptions world_default_options(const Scene *scene)

@@ -4,8 +4,8 @@
 
 #include "bench/bench.h"
 #include "common/clock.h"
-#include "host/run.h"
-#include "host/scene_open.h"
+#include "host/run/run.h"
+#include "host/run/scene_open.h"
 
 enum {
     SAVES = 7,

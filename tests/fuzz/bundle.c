@@ -5,7 +5,7 @@
 
 #include "common/embedded.h"
 #include "common/text.h"
-#include "host/scene_open.h"
+#include "host/run/scene_open.h"
 #include "scene/scene.h"
 
 enum {

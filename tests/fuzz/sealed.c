@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "fuzz/parts.h"
-#include "world/state.h"
+#include "world/state/state.h"
 
 enum {
     MOST_OWED = 300

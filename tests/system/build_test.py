@@ -12,8 +12,8 @@ import harness
 FLOW = {
     "common/log.c": ("common/json.h", ["scene/scene.h", "core/replica.h"]),
     "server/scene/load.c": ("common/json.h", ["world/world.h"]),
-    "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "host/run.h"]),
-    "server/host/run.c": ("replication/replication.h", ["commands/commands.h", "core/replica.h"]),
+    "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "host/run/run.h"]),
+    "server/host/host.c": ("replication/replication.h", ["commands/commands.h", "core/replica.h"]),
 }
 
 

@@ -3,8 +3,8 @@
 
 #include "host/admin/api.h"
 
-#include "host/scene_open.h"
-#include "host/status.h"
+#include "host/run/scene_open.h"
+#include "host/run/status.h"
 
 static bool get_status(ApiCall *call)
 {

@@ -5,7 +5,7 @@
 #include <uv.h>
 
 #include "common/flags.h"
-#include "host/guests.h"
+#include "host/guests/guests.h"
 #include "host/web/http.h"
 
 typedef struct WebOptions {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "host/guests.h"
+#include "host/guests/guests.h"
 
 typedef struct WebSocket WebSocket;
 struct lws;

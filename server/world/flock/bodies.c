@@ -3,7 +3,7 @@
 #include "world/flock/bodies.h"
 
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
 
 static GridLink *find_row(const Bodies *bodies, Slot slot)

@@ -4,7 +4,7 @@
 #include "common/memory.h"
 #include "common/trig.h"
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
 #include "world/flock/kernels.h"
 #include "world/ground/world_ground.h"

@@ -6,7 +6,7 @@
 #include "world/actor.h"
 #include "world/flock/bodies.h"
 #include "world/flock/body_state.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 // A bark, beside a herder's mere presence.
 static const float BARK_REACH = 2, BARK_STRENGTH = 3;

@@ -6,13 +6,13 @@
 
 #include "common/trig.h"
 #include "world/actor.h"
-#include "world/definitions.h"
 #include "world/details.h"
 #include "world/events.h"
 #include "world/game/pen.h"
 #include "world/game/players.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/nearby.h"
+#include "world/state/definitions.h"
 
 static const char KEYS[] =
     "{lifespan: 30, obstacle: {shape: fence, points: [[-200, 0], [200, 0]], thickness: 30}}";

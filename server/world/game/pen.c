@@ -6,7 +6,7 @@
 #include "world/events.h"
 #include "world/flock/bodies.h"
 #include "world/game/rounds.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 
 static const float FENCE_THICKNESS_CM = 20;
 

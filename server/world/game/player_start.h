@@ -3,7 +3,7 @@
 #pragma once
 
 #include "world/game/players.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 
 // Sets the spawn's place and heading: at a start of the player's team, or else one for anybody, or
 // else anywhere that is free. False if nowhere is.

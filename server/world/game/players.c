@@ -8,7 +8,7 @@
 #include "world/events.h"
 #include "world/game/player_start.h"
 #include "world/game/rounds.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/timers.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"
-#include "world/level.h"
+#include "world/lifecycle/level.h"
 
 enum {
     RESULT_TICKS = 10 * TICKS_PER_SECOND

@@ -3,7 +3,7 @@
 // parents, and as the tick ends.
 
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/details.h"
 #include "world/ground/ground_state.h"
 

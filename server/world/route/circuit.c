@@ -5,7 +5,7 @@
 
 #include "world/actor.h"
 #include "world/route/circuit_state.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 static Circuit *circuit_at(const World *world, CircuitId id)
 {

@@ -13,7 +13,7 @@
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/values.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 static const char *const STATE_SPELLINGS[POINT_STATE_COUNT] = {"free", "targeted", "occupied",
                                                                "mixed", "absent"};

@@ -2,19 +2,19 @@
 
 #include "common/memory.h"
 #include "world/actor.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/details.h"
 #include "world/events.h"
 #include "world/game/players.h"
-#include "world/lifecycle.h"
-#include "world/lifespans.h"
+#include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/lifespans.h"
 #include "world/nearby.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/values.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 #include "world/trigger/overlaps.h"
 
 enum {

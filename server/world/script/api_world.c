@@ -4,18 +4,18 @@
 #include "scene/bind.h"
 #include "world/actions.h"
 #include "world/actor.h"
-#include "world/definitions.h"
 #include "world/details.h"
 #include "world/events.h"
 #include "world/game/rounds.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/lookup.h"
 #include "world/nearby.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
 #include "world/script/sandbox.h"
 #include "world/script/values.h"
-#include "world/symbols.h"
+#include "world/state/definitions.h"
+#include "world/state/symbols.h"
 
 enum {
     PRINT_INSTRUCTIONS = 1000,

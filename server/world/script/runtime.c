@@ -6,7 +6,7 @@
 #include "world/script/api.h"
 #include "world/script/long_strings.h"
 #include "world/script/sandbox.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 
 enum {
     HOOK_INSTRUCTIONS = 200,

@@ -2,9 +2,9 @@
 
 #include "world/actor.h"
 #include "world/events.h"
-#include "world/lifecycle.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/spawner/spread.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 #include "world/timers.h"
 #include "world/vehicle/vehicle.h"
 

@@ -4,7 +4,7 @@
 #include "world/actions.h"
 #include "world/actor.h"
 #include "world/events.h"
-#include "world/symbols.h"
+#include "world/state/symbols.h"
 #include "world/timers.h"
 #include "world/trigger/overlaps.h"
 

@@ -2,7 +2,7 @@
 // and no more. A herder, who yields to no other body, is kept out of the rectangle here.
 
 #include "common/trig.h"
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/events.h"
 #include "world/flock/bodies.h"
 #include "world/game/players.h"

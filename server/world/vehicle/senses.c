@@ -1,7 +1,7 @@
 // What a driver knows of its surroundings. One search finds the vehicles that matter to it, and
 // every task, the claims and the crash check read that one list.
 
-#include "world/attachments.h"
+#include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
 #include "world/ground/world_ground.h"
 #include "world/vehicle/driver.h"

@@ -1,6 +1,6 @@
 // The rules that loopback cannot show: other addresses, and a link that takes nothing.
 
-#include "host/guests.h"
+#include "host/guests/guests.h"
 
 #include <arpa/inet.h>
 

@@ -1,8 +1,8 @@
 // How long a place is held, and how long a wrong guess counts.
 
-#include "host/roster.h"
+#include "host/guests/roster.h"
 
-#include "host/door.h"
+#include "host/guests/door.h"
 #include "unit/testing.h"
 
 static Admission admit(Roster *roster, PlayerId new_id, const Admission *earlier)

@@ -1,6 +1,6 @@
 // What the server's bots see, against a plain look at every actor.
 
-#include "host/sightings.h"
+#include "host/run/sightings.h"
 
 #include "common/random.h"
 #include "unit/testing.h"

@@ -8,8 +8,8 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "fuzz/sealed.h"
-#include "host/run.h"
-#include "host/scene_open.h"
+#include "host/run/run.h"
+#include "host/run/scene_open.h"
 #include "unit/testing.h"
 
 enum {

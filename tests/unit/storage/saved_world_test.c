@@ -7,12 +7,12 @@
 #include "common/memory.h"
 #include "fuzz/bundle.h"
 #include "fuzz/exercise.h"
-#include "host/bots.h"
+#include "host/run/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
 #include "world/core.h"
 #include "world/flock/tempers.h"
-#include "world/state.h"
+#include "world/state/state.h"
 
 typedef struct Saved {
     Scene *scene;

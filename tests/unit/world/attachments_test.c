@@ -3,8 +3,8 @@
 #include "unit/world/rig.h"
 
 #include "world/actor.h"
-#include "world/attachments.h"
-#include "world/lifecycle.h"
+#include "world/attachment/attachments.h"
+#include "world/lifecycle/lifecycle.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 

@@ -1,8 +1,8 @@
 #include "unit/world/rig.h"
 
 #include "world/actor.h"
-#include "world/lifecycle.h"
-#include "world/lifespans.h"
+#include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/lifespans.h"
 #include "world/lookup.h"
 #include "world/nearby.h"
 

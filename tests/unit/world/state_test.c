@@ -1,7 +1,7 @@
 #include "unit/world/rig.h"
 
 #include "common/random.h"
-#include "world/heap.h"
+#include "world/state/heap.h"
 
 // Two players who come, steer at random and go, the same way on every run.
 static void play(Rig *rig, uint32_t ticks)

@@ -1,0 +1,172 @@
+// The strategy is the one that bots use over the network. This file shows it the world, and spreads
+// the bots' turns to think evenly over the ticks.
+
+#include "host/run/bots.h"
+
+#include "common/herding.h"
+#include "common/memory.h"
+#include "host/run/sightings.h"
+
+static const uint32_t ANY_TEAM = UINT32_MAX;
+
+typedef struct Pen {
+    HerdingPen shape;
+    uint32_t team;
+} Pen;
+
+struct Bots {
+    uint64_t seed;
+    ARRAY(Herding) minds; // the first is player 1's
+
+    Sightings sheep, herders;
+    ARRAY(Pen) pens;
+    Motions seen_sheep, seen_herders;
+};
+
+static PlayerId add_bot(Bots *bots)
+{
+    PlayerId player = bots->minds.count + 1;
+    ARRAY_PUSH(&bots->minds, herding_start(hash_combine(bots->seed, player)));
+    return player;
+}
+
+Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved)
+{
+    Bots *bots = MEMORY_NEW(Bots);
+    bots->seed = seed;
+    while (bots->minds.count < MOST_BOTS && view_find_player(view, bots->minds.count + 1)) {
+        add_bot(bots);
+    }
+    bool fits = saved->count == bots->minds.count * sizeof(Herding);
+    for (uint32_t i = 0; fits && i < bots->minds.count; i++) {
+        Herding mind;
+        memcpy(&mind, saved->items + i * sizeof mind, sizeof mind);
+        if (herding_is_sound(&mind)) {
+            bots->minds.items[i] = mind;
+        }
+    }
+    return bots;
+}
+
+void bots_save(const Bots *bots, Bytes *saved)
+{
+    if (bots->minds.count > 0) {
+        bytes_append(saved, bots->minds.items, bots->minds.count * sizeof(Herding));
+    }
+}
+
+void bots_destroy(Bots *bots)
+{
+    ARRAY_FREE(&bots->minds);
+    sightings_free(&bots->sheep);
+    sightings_free(&bots->herders);
+    ARRAY_FREE(&bots->pens);
+    ARRAY_FREE(&bots->seen_sheep);
+    ARRAY_FREE(&bots->seen_herders);
+    free(bots);
+}
+
+static float shown_number(const View *view, Slot slot, const char *name)
+{
+    const Value *value = view_find_property(view, slot, name);
+    return value && value->type == VALUE_NUMBER ? (float)value->number : 0;
+}
+
+static const char *shown_text(const View *view, Slot slot, const char *name)
+{
+    const Value *value = view_find_property(view, slot, name);
+    return value && value->type == VALUE_TEXT ? value->text : "";
+}
+
+static Pen read_pen(const View *view, Slot slot)
+{
+    HerdingPen shape = {
+        .centre = view->motions.items[slot].position,
+        .half_size = {shown_number(view, slot, "pen.half_width"),
+                      shown_number(view, slot, "pen.half_height")},
+        .gate = gate_outward(gate_named(shown_text(view, slot, "pen.gate"))),
+        .gate_width = shown_number(view, slot, "pen.gate_width"),
+    };
+    bool has_team = view_find_property(view, slot, "pen.team") != NULL;
+    return (Pen){shape, has_team ? (uint32_t)shown_number(view, slot, "pen.team") : ANY_TEAM};
+}
+
+static void survey(Bots *bots, const View *view)
+{
+    bots->pens.count = 0;
+    for (Slot slot = 0; slot < view->actors.count; slot++) {
+        const ViewActor *actor = &view->actors.items[slot];
+        ComponentSet components = actor->generation ? actor->components : 0;
+        if (components & COMPONENT_BIT(COMPONENT_HERDER)) {
+            sightings_add(&bots->herders, view, slot);
+        } else if (components & COMPONENT_BIT(COMPONENT_FLOCK)) {
+            sightings_add(&bots->sheep, view, slot);
+        } else if (components & COMPONENT_BIT(COMPONENT_PEN)) {
+            ARRAY_PUSH(&bots->pens, read_pen(view, slot));
+        }
+    }
+    sightings_sort(&bots->sheep, view->size);
+    sightings_sort(&bots->herders, view->size);
+}
+
+static const HerdingPen *nearest_pen(const Bots *bots, uint32_t team, Vec2 from)
+{
+    const HerdingPen *nearest = NULL;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < bots->pens.count; i++) {
+        const Pen *pen = &bots->pens.items[i];
+        bool is_ours = pen->team == team || pen->team == ANY_TEAM;
+        float distance_squared = vec2_distance_squared(from, pen->shape.centre);
+        if (is_ours && distance_squared < least) {
+            nearest = &pen->shape;
+            least = distance_squared;
+        }
+    }
+    return nearest;
+}
+
+static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
+{
+    Slot self = id_slot(player->herder);
+    Motion motion = view->motions.items[self];
+    sightings_look(&bots->sheep, self, motion.position, &bots->seen_sheep);
+    sightings_look(&bots->herders, self, motion.position, &bots->seen_herders);
+    HerdingSight sight = {
+        .tick = view->tick,
+        .world_size = view->size,
+        .self = motion,
+        .max_speed = view->actors.items[self].max_speed,
+        .sheep = bots->seen_sheep.items,
+        .sheep_count = bots->seen_sheep.count,
+        .herders = bots->seen_herders.items,
+        .herder_count = bots->seen_herders.count,
+        .pen = nearest_pen(bots, player->team, motion.position),
+        .walls = view->walls,
+        .wall_count = view->wall_count,
+    };
+    return herding_drive(&bots->minds.items[player->id - 1], &sight);
+}
+
+void bots_play(Bots *bots, const View *view, uint32_t wanted, Inputs *inputs)
+{
+    for (; bots->minds.count > wanted; bots->minds.count--) {
+        ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_LEAVE, .player = bots->minds.count});
+    }
+    while (bots->minds.count < wanted) {
+        Input input = {.type = INPUT_JOIN, .player = add_bot(bots), .join.is_bot = true};
+        input.join.name = arena_format(&inputs->arena, "Bot %u", input.player);
+        ARRAY_PUSH(&inputs->list, input);
+    }
+
+    PlayerId first = (PlayerId)(view->tick % HERDING_PERIOD_TICKS) + 1;
+    if (first <= wanted) {
+        survey(bots, view);
+    }
+    for (PlayerId id = first; id <= wanted; id += HERDING_PERIOD_TICKS) {
+        const ViewPlayer *player = view_find_player(view, id);
+        if (player && view_has_actor(view, player->herder)) {
+            Steer steer = think(bots, view, player);
+            ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_STEER, .player = id, .steer = steer});
+        }
+    }
+}

@@ -1,0 +1,85 @@
+// A world being run, with its scene, its threads, its bots, its trace and its recording: all that
+// `serve`, `simulate` and `replay` have in common. A tick is run_play_bots(), run_step(),
+// run_publish() and run_report().
+
+#pragma once
+
+#include "common/log.h"
+#include "host/run/inputs.h"
+#include "host/run/timing.h"
+#include "storage/checkpoint.h"
+
+typedef struct RunOptions {
+    uint64_t seed;
+    bool has_seed;    // otherwise the scene's
+    uint32_t threads; // 0 for as many as there are cores for
+    Simd simd;
+    bool has_simd; // otherwise the best
+    uint32_t bots;
+    double seconds;
+    bool has_seconds;       // otherwise it never ends
+    const char *trace_path; // null for no trace
+    uint32_t trace_every;
+    bool trace_lifecycle;
+    const char *record_path; // null for no recording
+    // People are playing: the trace is written out after every tick, and the run outlasts a
+    // recording that fails.
+    bool is_live;
+    // If set and it holds a world, the run carries on from that. Needed only by run_create().
+    const Checkpoint *resume;
+} RunOptions;
+
+static inline bool run_traces_to_output(const RunOptions *options)
+{
+    return options->trace_path && strcmp(options->trace_path, "-") == 0;
+}
+
+// A run as it stood at its last tick.
+typedef struct RunResult {
+    uint64_t seed;
+    Simd simd;
+    uint32_t threads;
+    Tick ticks;
+    uint32_t actors;
+    uint64_t hash;
+    Totals totals;
+    StageTimes times;
+} RunResult;
+
+typedef struct Run Run;
+
+// As many as the options ask for, for the caller to destroy after the run.
+Workers *run_create_workers(const RunOptions *options);
+
+// Takes the scene, even if it fails, and borrows the rest. The first tick is published and
+// reported.
+Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const Log *log,
+                Error *error);
+// Ends every actor's play, finishes the files and frees the run. False if output was lost.
+bool run_finish(Run *run, RunResult *result, Error *error);
+
+const View *run_view(const Run *run);
+const Scene *run_scene(const Run *run);
+const WorldOptions *run_world_options(const Run *run);
+// Stages outside the run add their own times here.
+StageTimes *run_times(Run *run);
+// Whether the duration is up, or what was asked for can no longer be written.
+bool run_is_over(const Run *run);
+
+// These two come between a publish and the next step. Saving fills all but `access`.
+uint64_t run_hash(Run *run);
+void run_save(Run *run, Checkpoint *checkpoint);
+
+// The list for the next step, which anything may add to until then.
+Inputs *run_inputs(Run *run);
+// Adds the bots' inputs. No more of them play than there are seats.
+void run_play_bots(Run *run, uint32_t free_seats);
+// The next step starts over with this scene, which it takes.
+void run_replace_scene(Run *run, Scene *scene);
+
+// May be called on another thread. Until it returns, the view may be read and reported, and the
+// run must otherwise be left alone.
+void run_step(Run *run);
+const View *run_publish(Run *run);
+// Traces and records the view, and logs its notices.
+void run_report(Run *run);

@@ -1,0 +1,127 @@
+#include "world/lifecycle/level.h"
+
+#include "world/actor.h"
+#include "world/events.h"
+#include "world/lifecycle/lifecycle.h"
+#include "world/state/symbols.h"
+
+// Loading and unloading from each other's callbacks could otherwise fill the world in one tick.
+enum {
+    MOST_LOADS_A_TICK = 1024
+};
+
+typedef struct Level {
+    ARRAY(Symbol) loaded;
+    bool restart_is_due;
+    Tick counted_tick;
+    uint32_t load_count;
+} Level;
+
+void level_load(World *world)
+{
+    Level *level = world->states[SYSTEM_LEVEL];
+    level->loaded.count = 0;
+    level->restart_is_due = false;
+    SYSTEMS_CALL(scene_loading, world)
+    Error error;
+    bool fits = actors_load(world, world->scene->actors, NO_SYMBOL, &error);
+    assert(fits); // the scene's actors were counted as it was checked
+    SYSTEMS_CALL(scene_loaded, world)
+    events_deliver(world);
+}
+
+void level_restart_soon(World *world)
+{
+    Level *level = world->states[SYSTEM_LEVEL];
+    level->restart_is_due = true;
+}
+
+static void restart_if_due(World *world)
+{
+    const Level *level = world->states[SYSTEM_LEVEL];
+    if (level->restart_is_due) {
+        actors_remove_all(world, END_UNLOADED);
+        if (world->next_scene) {
+            world->scene = world->next_scene;
+            world->next_scene = NULL;
+            world->news.scene_was_replaced = true;
+        }
+        level_load(world);
+    }
+}
+
+static uint32_t find_loaded(const Level *level, Symbol section)
+{
+    uint32_t index = 0;
+    while (index < level->loaded.count && level->loaded.items[index] != section) {
+        index++;
+    }
+    return index;
+}
+
+// An action that names no section of the scene is refused as its keys are read.
+static const SectionDef *find_section(const Scene *scene, const char *name)
+{
+    uint32_t index = 0;
+    while (strcmp(scene->sections[index].name, name) != 0) {
+        index++;
+        assert(index < scene->section_count);
+    }
+    return &scene->sections[index];
+}
+
+static bool verb_load(World *world, const Action *action, Slot slot, const ActionContext *context,
+                      Error *error)
+{
+    (void)slot, (void)context;
+    Level *level = world->states[SYSTEM_LEVEL];
+    Symbol name = symbol_intern(world, action->section);
+    if (find_loaded(level, name) < level->loaded.count || actors_are_all_going(world)) {
+        return true;
+    }
+    level->load_count = level->counted_tick == world->tick ? level->load_count + 1 : 1;
+    level->counted_tick = world->tick;
+    if (level->load_count > MOST_LOADS_A_TICK) {
+        return error_set(error, "at most %d sections can load in a tick", MOST_LOADS_A_TICK);
+    }
+    ARRAY_PUSH(&level->loaded, name);
+    if (!actors_load(world, find_section(world->scene, action->section)->actors, name, error)) {
+        level->loaded.count--;
+        return false;
+    }
+    return true;
+}
+
+static bool verb_unload(World *world, const Action *action, Slot slot, const ActionContext *context,
+                        Error *error)
+{
+    (void)slot, (void)context, (void)error;
+    Level *level = world->states[SYSTEM_LEVEL];
+    Symbol name = symbol_find(world, action->section);
+    uint32_t index = find_loaded(level, name);
+    if (index == level->loaded.count) {
+        return true;
+    }
+    ARRAY_SWAP_REMOVE(&level->loaded, index);
+    world->effort += world->actors.count / 8;
+    for (Slot member = 0; member < world->actors.count; member++) {
+        if (actor_at(world, member)->section == name) {
+            actor_destroy(world, member, END_UNLOADED);
+        }
+    }
+    return true;
+}
+
+static const StateField FIELDS[] = {
+    {STATE_ARRAY(1, Level, loaded)},
+    {STATE_VALUE(2, Level, restart_is_due), .rules = FLAG_RULES},
+    {0},
+};
+
+const System LEVEL_SYSTEM = {
+    .id = SYSTEM_LEVEL,
+    .size = sizeof(Level),
+    .fields = FIELDS,
+    .phases[PHASE_INPUTS] = restart_if_due,
+    .verbs = {[VERB_LOAD] = verb_load, [VERB_UNLOAD] = verb_unload},
+};
