@@ -253,6 +253,18 @@ class LimitsTest(LimitsCase):
         self.assert_limit(128, "limit of 128 custom",
                           properties=lambda n: self.tiled_object({f"zz{i}": 1 for i in range(n)}))
 
+    def test_what_templates_give_a_maps_actors(self):
+        # An object counts as one value; a text as one, and one more for every four of its bytes.
+        text = repeated(f'<property name="properties.p#" value="{"a" * 252}"/>', 64, "")
+        self.write("a.tx", f'<template><object type="route"><properties>{text}</properties>'
+                           "</object></template>")
+
+        def used(count):
+            objects = repeated('<object template="a.tx"/>', count, "")
+            return self.file("a.tmx", tmx(f"<objectgroup>{objects}</objectgroup>").ljust(10000))
+        self.assert_limit((1000000 + 4 * 10000) // (1 + 64 * 64), "templates and tiles expand",
+                          tiled=used)
+
     def test_aliases(self):
         def aliased(count):
             complaint = self.file("a.yaml", f"[&a [{repeated('1', 999)}], {repeated('*a', count)}]")
