@@ -6,7 +6,6 @@
 #include "common/workers.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include <uv.h>
@@ -26,7 +25,7 @@ struct Workers {
     uint32_t job_count;
 
     atomic_uint unclaimed, unfinished;
-    atomic_bool stopping;
+    atomic_bool stopping, spares_a_core;
 
     uv_mutex_t mutex;
     uv_cond_t work_arrived, work_finished;
@@ -34,23 +33,28 @@ struct Workers {
     Worker threads[]; // the first stands for the caller
 };
 
-typedef bool Condition(Workers *workers);
-
-static bool is_needed(Workers *workers)
+static bool is_needed(const Worker *worker)
 {
-    return atomic_load(&workers->unclaimed) > 0 || atomic_load(&workers->stopping);
+    Workers *workers = worker->pool;
+    bool sits_out = worker->index == 1 && atomic_load(&workers->spares_a_core);
+    return (!sits_out && atomic_load(&workers->unclaimed) > 0) || atomic_load(&workers->stopping);
 }
 
-static bool is_finished(Workers *workers)
+static void wait_until_needed(const Worker *worker)
 {
-    return atomic_load(&workers->unfinished) == 0;
+    Workers *workers = worker->pool;
+    uv_mutex_lock(&workers->mutex);
+    while (!is_needed(worker)) {
+        uv_cond_wait(&workers->work_arrived, &workers->mutex);
+    }
+    uv_mutex_unlock(&workers->mutex);
 }
 
-static void wait_until(Workers *workers, Condition *holds, uv_cond_t *signal)
+static void wait_until_finished(Workers *workers)
 {
     uv_mutex_lock(&workers->mutex);
-    while (!holds(workers)) {
-        uv_cond_wait(signal, &workers->mutex);
+    while (atomic_load(&workers->unfinished) > 0) {
+        uv_cond_wait(&workers->work_finished, &workers->mutex);
     }
     uv_mutex_unlock(&workers->mutex);
 }
@@ -81,8 +85,8 @@ static void serve(void *argument)
 {
     const Worker *worker = argument;
     while (!atomic_load(&worker->pool->stopping)) {
+        wait_until_needed(worker);
         take_jobs(worker->pool, worker->index);
-        wait_until(worker->pool, is_needed, &worker->pool->work_arrived);
     }
 }
 
@@ -128,6 +132,13 @@ uint32_t workers_count(const Workers *workers)
     return workers ? workers->count : 1;
 }
 
+void workers_spare_a_core(Workers *workers, bool spares)
+{
+    if (workers && atomic_exchange(&workers->spares_a_core, spares) && !spares) {
+        wake(workers, &workers->work_arrived);
+    }
+}
+
 void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context)
 {
     if (!workers || job_count <= 1) {
@@ -144,5 +155,5 @@ void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *con
     wake(workers, &workers->work_arrived);
 
     take_jobs(workers, 0);
-    wait_until(workers, is_finished, &workers->work_finished);
+    wait_until_finished(workers);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct Workers Workers;
@@ -14,6 +15,10 @@ typedef void WorkerJob(void *context, uint32_t job, uint32_t thread);
 Workers *workers_create(uint32_t thread_count);
 void workers_destroy(Workers *workers);
 uint32_t workers_count(const Workers *workers);
+
+// While it is set, one thread keeps out of runs, which leaves a core to whoever set it. Any thread
+// may call this, during a run too.
+void workers_spare_a_core(Workers *workers, bool spares);
 
 // Runs jobs 0 to job_count - 1, and returns when all are done. One caller at a time.
 void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context);

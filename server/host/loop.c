@@ -3,7 +3,7 @@
 // When that takes most of a tick, the world steps one tick ahead: the next step starts on another
 // thread as soon as this one is published. Inputs then show one tick later, which is better than
 // ticks that run late. It does not wait for the sending, which would leave a core idle when none is
-// spare.
+// spare; but until that is done it makes do with one thread fewer, so as not to hold it up.
 
 #include "host/loop.h"
 
@@ -111,11 +111,13 @@ static void tick(Host *host)
     host->is_stepping = host->overlaps && !host->control.is_paused && !should_stop(host);
     if (host->is_stepping) {
         prepare_step(host);
+        workers_spare_a_core(host->workers, true);
         stepper_begin(host->stepper);
     }
     lap_ns = clock_now_ns();
     guests_send(host->guests, view);
     flush(host);
+    workers_spare_a_core(host->workers, false);
     stage_times_lap(times, STAGE_SEND, &lap_ns);
     if (steps) {
         run_report(host->run);

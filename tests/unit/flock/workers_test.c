@@ -77,11 +77,45 @@ static void sleeping_threads_wake_and_the_caller_waits_for_them(void **state)
     workers_destroy(workers);
 }
 
+typedef struct Recall {
+    Workers *workers;
+    atomic_bool is_recalled, came_early;
+    uv_barrier_t barrier;
+} Recall;
+
+// Of two jobs, the first can end only once the other thread has taken the second.
+static void recall_and_meet(void *context, uint32_t job, uint32_t thread)
+{
+    (void)job;
+    Recall *recall = context;
+    if (thread == 0) {
+        uv_sleep(20);
+        recall->is_recalled = true;
+        workers_spare_a_core(recall->workers, false);
+    } else {
+        recall->came_early = !recall->is_recalled;
+    }
+    uv_barrier_wait(&recall->barrier);
+}
+
+static void a_spared_thread_keeps_out_and_joins_the_run_when_it_is_let(void **state)
+{
+    (void)state;
+    Recall recall = {.workers = workers_create(2)};
+    assert_int_equal(uv_barrier_init(&recall.barrier, 2), 0);
+    workers_spare_a_core(recall.workers, true);
+    workers_run(recall.workers, 2, recall_and_meet, &recall);
+    assert_false(recall.came_early);
+    uv_barrier_destroy(&recall.barrier);
+    workers_destroy(recall.workers);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_runs_exactly_once),
         cmocka_unit_test(sleeping_threads_wake_and_the_caller_waits_for_them),
+        cmocka_unit_test(a_spared_thread_keeps_out_and_joins_the_run_when_it_is_let),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
