@@ -6,10 +6,10 @@
 #include <netinet/udp.h>
 #include <string.h>
 
+#include "common/enet_datagram.h"
 #include "common/memory.h"
 
 enum {
-    BATCH_DATAGRAMS = 64,
     // So that a train never exceeds the MTU of its path.
     LARGEST_IN_A_TRAIN = ENET_PROTOCOL_MINIMUM_MTU / 2,
 };
@@ -23,7 +23,7 @@ typedef struct Datagram {
 typedef struct Queue {
     ENetSocket socket;
     uint32_t count;
-    Datagram datagrams[BATCH_DATAGRAMS];
+    Datagram datagrams[ENET_BATCH_DATAGRAMS];
 } Queue;
 
 struct EnetBatch {
@@ -102,9 +102,9 @@ static void mark_as_train(struct msghdr *message, TrainNote *note, uint16_t data
 // other.
 static uint32_t send_some(EnetBatch *batch, Datagram *datagrams, uint32_t count)
 {
-    struct mmsghdr messages[BATCH_DATAGRAMS];
-    struct iovec parts[BATCH_DATAGRAMS];
-    TrainNote notes[BATCH_DATAGRAMS];
+    struct mmsghdr messages[ENET_BATCH_DATAGRAMS];
+    struct iovec parts[ENET_BATCH_DATAGRAMS];
+    TrainNote notes[ENET_BATCH_DATAGRAMS];
     for (uint32_t i = 0; i < count; i++) {
         parts[i] = (struct iovec){datagrams[i].bytes, datagrams[i].size};
     }
@@ -142,7 +142,8 @@ __attribute__((visibility("default"))) int enet_socket_send(ENetSocket socket,
                                                             const ENetBuffer *buffers, size_t count)
 {
     EnetBatch *batch = this_threads_batch;
-    if (batch && (batch->outgoing.socket != socket || batch->outgoing.count == BATCH_DATAGRAMS)) {
+    if (batch &&
+        (batch->outgoing.socket != socket || batch->outgoing.count == ENET_BATCH_DATAGRAMS)) {
         enet_batch_send(batch);
         batch->outgoing.socket = socket;
     }
@@ -166,8 +167,8 @@ __attribute__((visibility("default"))) int enet_socket_send(ENetSocket socket,
 // Returns how many it read. One that was too long is left empty.
 static uint32_t read_datagrams(ENetSocket socket, Datagram *datagrams, uint32_t room)
 {
-    struct mmsghdr messages[BATCH_DATAGRAMS];
-    struct iovec parts[BATCH_DATAGRAMS];
+    struct mmsghdr messages[ENET_BATCH_DATAGRAMS];
+    struct iovec parts[ENET_BATCH_DATAGRAMS];
     for (uint32_t i = 0; i < room; i++) {
         parts[i] = (struct iovec){datagrams[i].bytes, sizeof datagrams[i].bytes};
         messages[i] = message_for(&datagrams[i].address, &parts[i], 1);
@@ -184,6 +185,16 @@ bool enet_batch_has_unread(const EnetBatch *batch)
     return batch->read_count < batch->incoming.count;
 }
 
+uint32_t enet_batch_foresee(const EnetBatch *batch, uint16_t peer_ids[ENET_BATCH_DATAGRAMS])
+{
+    uint32_t count = batch->read_count == 1 ? batch->incoming.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        peer_ids[i] =
+            datagram_read_u16(batch->incoming.datagrams[i].bytes) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    }
+    return count;
+}
+
 // Null if there is none for now.
 static const Datagram *next_datagram(EnetBatch *batch, ENetSocket socket)
 {
@@ -192,9 +203,10 @@ static const Datagram *next_datagram(EnetBatch *batch, ENetSocket socket)
         // Asking again straight after a short read would only be told that there is nothing.
         bool is_empty = batch->was_drained && queue->socket == socket;
         queue->socket = socket;
-        queue->count = is_empty ? 0 : read_datagrams(socket, queue->datagrams, BATCH_DATAGRAMS);
+        queue->count =
+            is_empty ? 0 : read_datagrams(socket, queue->datagrams, ENET_BATCH_DATAGRAMS);
         batch->read_count = 0;
-        batch->was_drained = queue->count > 0 && queue->count < BATCH_DATAGRAMS;
+        batch->was_drained = queue->count > 0 && queue->count < ENET_BATCH_DATAGRAMS;
     }
     while (enet_batch_has_unread(batch)) {
         const Datagram *datagram = &queue->datagrams[batch->read_count++];

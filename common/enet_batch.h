@@ -10,6 +10,11 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    ENET_BATCH_DATAGRAMS = 64
+};
 
 typedef struct EnetBatch EnetBatch;
 
@@ -25,3 +30,6 @@ void enet_batch_destroy(EnetBatch *batch);
 void enet_batch_send(EnetBatch *batch);
 // Whether it has taken datagrams off a socket that ENet has yet to ask for.
 bool enet_batch_has_unread(const EnetBatch *batch);
+// For an `intercept` hook. At the first of the datagrams that one system call has read, this lists
+// the ids of the peers that they all name, unchecked, and returns how many. At the others it is 0.
+uint32_t enet_batch_foresee(const EnetBatch *batch, uint16_t peer_ids[ENET_BATCH_DATAGRAMS]);

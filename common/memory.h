@@ -33,5 +33,17 @@ static inline void memory_prefetch_span(const void *memory, size_t bytes)
     }
 }
 
+// Every line from the one that `first` is in, up to `end`.
+static inline void memory_prefetch_between(const void *first, const void *end)
+{
+    memory_prefetch_span(first, (const char *)end - (const char *)first +
+                                    (uintptr_t)first % CACHE_LINE_BYTES);
+}
+
+// A thread that serves a thousand connections finds none of them in its cache, and each is a chain
+// of pointers. So it asks for those of many at once, a link at a time, and the waits overlap. A
+// NAME_prefetch(thing, depth) asks for what is `depth` pointers away from the thing, and may read
+// what is nearer.
+
 #define MEMORY_NEW(Type) ((Type *)memory_zeroed(1, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -8,7 +8,8 @@
 #include "common/text.h"
 
 enum {
-    PINGS_ANSWERED_EACH_TICK = 2
+    PINGS_ANSWERED_EACH_TICK = 2,
+    PREFETCH_STRIDE = 6,
 };
 
 ConnectionOptions replication_default_connection(Carrier carrier)
@@ -208,6 +209,25 @@ void replication_receive(Replication *replication, Connection *connection, const
             is_bad_call ? "a call comes after the welcome, with a name of 1 to 64 bytes and up to "
                           "8 arguments: finite numbers, booleans or texts of at most 256 bytes"
                         : NULL);
+    }
+}
+
+void replication_prefetch(const Connection *connection, int depth)
+{
+    if (depth == 0) {
+        memory_prefetch_between(connection, connection->nonce);
+    } else if (connection->seat) {
+        memory_prefetch_between(&connection->seat->flight, &connection->seat->own_news);
+    }
+}
+
+void connections_prefetch_beyond(const Replication *replication, uint32_t index)
+{
+    for (int depth = 0; depth < CONNECTION_DEPTHS; depth++) {
+        uint32_t ahead = index + PREFETCH_STRIDE * (CONNECTION_DEPTHS - depth);
+        if (ahead < replication->connections.count) {
+            replication_prefetch(replication->connections.items[ahead], depth);
+        }
     }
 }
 

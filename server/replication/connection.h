@@ -145,8 +145,6 @@ struct Connection {
     ConnectionState state;
     uint32_t index; // in Replication.connections
     Tick opened;
-    uint8_t nonce[PROTOCOL_NONCE_BYTES];
-    char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
     PlayerId player;
     // The world has yet to be told of the player. That waits here and not among the inputs, or
     // those who came and went during a pause would pile up.
@@ -154,6 +152,10 @@ struct Connection {
     bool audit, is_busy;
     Traffic traffic;
     Seat *seat; // while it is admitted
+
+    // From here on, a usual tick reads nothing.
+    uint8_t nonce[PROTOCOL_NONCE_BYTES];
+    char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
 };
 
 // A call of this tick, packed once for all who get it.
@@ -252,6 +254,8 @@ void connection_send_now(Replication *replication, Connection *connection, Chann
 void connection_queue(Seat *seat, Channel channel, size_t size);
 void connection_seat(Replication *replication, Connection *connection, PlayerId player);
 void connection_unseat(Replication *replication, Connection *connection);
+// Call with each index in turn, in a walk over all connections.
+void connections_prefetch_beyond(const Replication *replication, uint32_t index);
 
 // greeting.c
 void greeting_receive(Replication *replication, Connection *connection, const WireHello *hello);

@@ -238,9 +238,10 @@ static inline uint32_t sift(Guesses *guesses, const Motion *motions, const Vec2 
 }
 
 // Returns a bit for each of the slots, of which there are at most 64.
-static uint64_t sift_run(Tracks *tracks, const Motion *motions, Slot first, uint32_t count,
+static uint64_t sift_run(Tracks *tracks, const View *view, Slot first, uint32_t count,
                          Stirring *stirring)
 {
+    const Motion *motions = view->motions.items;
     Guesses *guesses = tracks->guesses.items + first / LANES;
     const Vec2 *last = tracks->previous.items + first;
     Floats longest_squared = {0};
@@ -257,7 +258,10 @@ static uint64_t sift_run(Tracks *tracks, const Motion *motions, Slot first, uint
             float_max(longest_squared[lane], stirring->longest_step_squared);
     }
     for (uint64_t bits = doubted; bits != 0; bits &= bits - 1) {
-        memory_prefetch(&tracks->items[first + __builtin_ctzll(bits)]);
+        Slot slot = first + __builtin_ctzll(bits);
+        memory_prefetch(&tracks->items[slot]);
+        memory_prefetch(&tracks->positions.items[slot]);
+        memory_prefetch(&view->headings.items[slot]);
     }
     return doubted;
 }
@@ -271,7 +275,7 @@ Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
     uint32_t runs = 0;
     for (Slot slot = first; slot < end; slot += 64) {
         doubted[runs++] =
-            sift_run(tracks, motions, slot, end - slot < 64 ? end - slot : 64, &stirring);
+            sift_run(tracks, view, slot, end - slot < 64 ? end - slot : 64, &stirring);
     }
     memset(tracks->news.items + first, 0, (end - first) * sizeof *tracks->news.items);
     for (uint32_t run = 0; run < runs; run++) {

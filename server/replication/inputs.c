@@ -191,6 +191,7 @@ static void take_calls(Replication *replication, Connection *connection)
 const Input *replication_take_inputs(Replication *replication, uint32_t *count)
 {
     for (uint32_t i = 0; i < replication->connections.count; i++) {
+        connections_prefetch_beyond(replication, i);
         Connection *connection = replication->connections.items[i];
         if (connection->seat && connection->player != NO_PLAYER) {
             if (connection->is_joining) {

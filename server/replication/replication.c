@@ -117,7 +117,7 @@ static void take_turns(void *context, uint32_t job, uint32_t thread)
     end = end - next > CONNECTIONS_PER_JOB ? next + CONNECTIONS_PER_JOB : end;
     for (; next < end; next++) {
         if (end - next > 2) {
-            memory_prefetch_span(next[2].connection, sizeof(Connection));
+            replication_prefetch(next[2].connection, 0);
             memory_prefetch_span(next[2].seat, offsetof(Seat, palette.places[2]));
         }
         if (end - next > 1) {
@@ -191,6 +191,7 @@ static void queue_connections(Replication *replication, bool is_paused)
     uint32_t starts[TILES + 1] = {0};
     uint32_t first_looks = 0;
     for (uint32_t i = 0; i < replication->connections.count; i++) {
+        connections_prefetch_beyond(replication, i);
         if (connections[i]->seat) {
             ready_connection(replication, connections[i], is_paused);
             first_looks += ration_look(replication, connections[i], first_looks);
@@ -259,10 +260,28 @@ static void flush_connection(Connection *connection)
     seat->outgoing.count = seat->outgoing_bytes.count = 0;
 }
 
+static void prefetch_outgoing(const Replication *replication, uint32_t index)
+{
+    connections_prefetch_beyond(replication, index);
+    Connection *const *next = replication->connections.items + index;
+    uint32_t left = replication->connections.count - index;
+    if (left > 6 && next[6]->seat) {
+        memory_prefetch_between(&next[6]->seat->reliable_calls, &next[6]->seat->names);
+        memory_prefetch(next[6]->options.carrier.context);
+    }
+    const Seat *seat = left > 2 ? next[2]->seat : NULL;
+    if (seat) {
+        memory_prefetch(seat->flight.frames.items);
+        memory_prefetch(seat->outgoing.items);
+        memory_prefetch_span(seat->outgoing_bytes.items, 6 * CACHE_LINE_BYTES);
+    }
+}
+
 void replication_flush(Replication *replication)
 {
     const ReplicationOptions *options = &replication->options;
     for (uint32_t i = 0; i < replication->connections.count; i++) {
+        prefetch_outgoing(replication, i);
         Connection *connection = replication->connections.items[i];
         if (!connection->seat) {
             if (replication->beat - connection->opened > options->greeting_ticks) {

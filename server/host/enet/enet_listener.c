@@ -127,6 +127,34 @@ static void handle_event(EnetListener *listener, const ENetEvent *event)
     }
 }
 
+static void prefetch_peer(const EnetListener *listener, uint16_t id, int depth)
+{
+    const ENetPeer *peer = &listener->host->peers[id];
+    if (depth == 0) {
+        memory_prefetch_between(peer, peer->unsequencedWindow);
+        memory_prefetch(&peer->totalWaitingData);
+        memory_prefetch(&listener->peers[id]);
+    } else if (listener->peers[id].guest) {
+        if (depth == 1) {
+            memory_prefetch_span(peer->channels, CHANNEL_COUNT * sizeof(ENetChannel));
+        }
+        guests_prefetch(listener->peers[id].guest, depth - 1);
+    }
+}
+
+static void prefetch_senders(const EnetListener *listener)
+{
+    uint16_t ids[ENET_BATCH_DATAGRAMS];
+    uint32_t count = enet_batch_foresee(listener->batch, ids);
+    for (int depth = 0; depth < 1 + GUEST_DEPTHS; depth++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (ids[i] < listener->host->peerCount) {
+                prefetch_peer(listener, ids[i], depth);
+            }
+        }
+    }
+}
+
 // ENet's own cap on peers from one address has no exception for loopback, so it is set afresh for
 // each datagram. It stops one address from holding every place half open.
 static int inspect_datagram(ENetHost *host, ENetEvent *event)
@@ -134,6 +162,7 @@ static int inspect_datagram(ENetHost *host, ENetEvent *event)
     (void)event;
     EnetListener *listener = ((Peer *)host->peers[0].data)->listener;
     Guests *guests = listener->guests;
+    prefetch_senders(listener);
     listener->datagrams++;
     host->duplicatePeers = address_is_loopback(address_from_ipv4(host->receivedAddress.host))
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID

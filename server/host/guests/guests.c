@@ -205,6 +205,15 @@ Guest *guests_arrive(Guests *guests, const Link *link)
     return guest;
 }
 
+void guests_prefetch(const Guest *guest, int depth)
+{
+    if (depth == 0) {
+        memory_prefetch_between(guest, guest + 1);
+    } else {
+        replication_prefetch(guest->connection, depth - 1);
+    }
+}
+
 bool guests_charge(Guests *guests, Guest *guest, uint32_t pieces)
 {
     const uint64_t piece_ns = NS_PER_SECOND / PIECES_PER_SECOND;

@@ -229,6 +229,7 @@ static uint32_t move_plainly(const World *world, Span run, Mover *mover)
         const Slot slot = grid.id[i], later = grid.id[i + PREFETCH_DISTANCE];
         memory_prefetch(&motions[later]);
         memory_prefetch(&headings[later]);
+        memory_prefetch(&flags[later]);
         bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] <= 0;
         if ((is_at_rest && !rests_plainly) ||
             (some_are_pulled && TABLE_FIND(&bodies->pulls, slot))) {

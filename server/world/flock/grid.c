@@ -124,6 +124,16 @@ static void cut_into_cells(GridRow *row, const GridEntry *by_row)
     row->cells_per_cm = (float)(row->span.end - row->span.first) / (right - left + 1);
 }
 
+static void prefetch_columns(const Grid *grid, uint32_t at)
+{
+    memory_prefetch(&grid->x[at]);
+    memory_prefetch(&grid->y[at]);
+    memory_prefetch(&grid->vx[at]);
+    memory_prefetch(&grid->vy[at]);
+    memory_prefetch(&grid->id[at]);
+    memory_prefetch(&grid->traits[at]);
+}
+
 static void sort_row(void *context, uint32_t row_index, uint32_t thread)
 {
     (void)thread;
@@ -142,6 +152,10 @@ static void sort_row(void *context, uint32_t row_index, uint32_t thread)
     }
     for (uint32_t i = span.first; i < span.end; i++) {
         grid.cell_ends[grid.keys[i]]++;
+        // The columns are about to be written in no order that the processor could foresee.
+        if (i % (CACHE_LINE_BYTES / sizeof(float)) == 0) {
+            prefetch_columns(&grid, i);
+        }
     }
     for (uint32_t cell = span.first, next = span.first; cell < span.end; cell++) {
         uint32_t size = grid.cell_ends[cell];
