@@ -15,15 +15,15 @@ enum {
 static const double AUDIT_TURN_S = 3;
 static const double LAST_PATIENCE_S = 2;
 
+// What every tick reads comes first.
 struct Visit {
+    Bot *bot;
     Client *client;
-    Meter meter;
     bool has_joined;
-    double leaves_s;
-    Herding herding;
-    double thinks_s;
+    double leaves_s, thinks_s, audits_s;
     Audit *audit; // null unless it is this bot's turn
-    double audits_s;
+    Meter meter;
+    Herding herding;
 };
 
 Bot bot_make(uint32_t index, Workshop *workshop, Hub *hub, Tracer *tracer)
@@ -81,8 +81,8 @@ static void note_joined(Bot *bot, double now_s)
 
 static void on_received(void *context, double now_s)
 {
-    Bot *bot = context;
-    Visit *visit = bot->visit;
+    Visit *visit = context;
+    Bot *bot = visit->bot;
     Tally *tally = &bot->workshop->tally;
     const Session *session = client_session(visit->client);
     if (!visit->has_joined && client_state(visit->client) == CLIENT_JOINED) {
@@ -105,7 +105,7 @@ static void on_received(void *context, double now_s)
 
 static void on_probe(void *context, const uint8_t *data, size_t size)
 {
-    Bot *bot = context;
+    Bot *bot = ((Visit *)context)->bot;
     Drover__V1__ProbeReply *reply = drover__v1__probe_reply__unpack(NULL, size, data);
     if (!reply) {
         return;
@@ -146,6 +146,7 @@ static void arrive(Bot *bot, double now_s)
     const Plan *plan = board->plan;
     char name[32];
     snprintf(name, sizeof name, "bot-%u", bot->index + 1);
+    Visit *visit = MEMORY_NEW(Visit);
     ClientOptions options = {
         .address = board->address,
         .password = plan->password,
@@ -159,7 +160,7 @@ static void arrive(Bot *bot, double now_s)
                                .despawned = bot->tracer ? on_despawned : NULL,
                                .changed = plan->audit ? on_changed : NULL}},
         .hub = bot->hub,
-        .context = bot,
+        .context = visit,
         .received = on_received,
         .probe = on_probe,
     };
@@ -168,10 +169,12 @@ static void arrive(Bot *bot, double now_s)
     if (!client) {
         tally_add_failure(&bot->workshop->tally, "no_socket", false, error.message);
         set_standing(bot, BOT_BEATEN);
+        free(visit);
         return;
     }
-    bot->visit = MEMORY_NEW(Visit);
-    *bot->visit = (Visit){
+    bot->visit = visit;
+    *visit = (Visit){
+        .bot = bot,
         .client = client,
         .meter.started_s = now_s,
         .leaves_s = INFINITY,
@@ -275,6 +278,16 @@ static void play(Bot *bot, double now_s)
     } else if (client_state(client) == CLIENT_JOINED) {
         meter_note_sent(&bot->visit->meter, session_status(session), now_s);
         bot->due_s = fmin(bot->due_s, session_next_update_s(session));
+    }
+}
+
+void bot_prefetch(const Bot *bot, int depth)
+{
+    const Visit *visit = bot->visit;
+    if (visit && depth == 0) {
+        memory_prefetch_between(visit, visit->meter.input_sent_s);
+    } else if (visit) {
+        client_prefetch(visit->client, depth - 1);
     }
 }
 

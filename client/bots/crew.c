@@ -33,6 +33,7 @@ struct Crew {
     Workshop workshop;
     ARRAY(Squad) squads;
     ARRAY(struct pollfd) sockets; // of each squad
+    ARRAY(Bot *) due;             // of one squad
     EnetBatch *batch;
     double reported_s, reported_cpu_s;
 
@@ -68,9 +69,29 @@ static void receive(const Crew *crew, Squad *squad, double now_s)
     } while (enet_batch_has_unread(crew->batch));
 }
 
+// Returns whether there were any.
+static bool let_due_bots_act(Crew *crew, const Squad *squad, double now_s)
+{
+    crew->due.count = 0;
+    for (uint32_t i = 0; i < squad->count; i++) {
+        if (squad->bots[i].due_s <= now_s) {
+            ARRAY_PUSH(&crew->due, &squad->bots[i]);
+        }
+    }
+    for (int depth = 0; depth < BOT_DEPTHS; depth++) {
+        for (uint32_t i = 0; i < crew->due.count; i++) {
+            bot_prefetch(crew->due.items[i], depth);
+        }
+    }
+    for (uint32_t i = 0; i < crew->due.count; i++) {
+        bot_act(crew->due.items[i], now_s);
+    }
+    return crew->due.count > 0;
+}
+
 // A hub walks all of its links each time that it is called, so it is left alone while it has
 // nothing to do. Once a tick is enough for its timers.
-static void take_turn(const Crew *crew, Squad *squad, bool has_mail)
+static void take_turn(Crew *crew, Squad *squad, bool has_mail)
 {
     squad->is_awake |= squad->bots[0].index < crew->workshop.board->wanted;
     if (!squad->is_awake) {
@@ -81,13 +102,7 @@ static void take_turn(const Crew *crew, Squad *squad, bool has_mail)
     if (is_busy) {
         receive(crew, squad, now_s);
     }
-    for (uint32_t i = 0; i < squad->count; i++) {
-        if (squad->bots[i].due_s <= now_s) {
-            bot_act(&squad->bots[i], now_s);
-            is_busy = true;
-        }
-    }
-    if (is_busy) {
+    if (let_due_bots_act(crew, squad, now_s) || is_busy) {
         squad->hub->type->flush(squad->hub);
         enet_batch_send(crew->batch);
     }
@@ -210,6 +225,7 @@ void crew_finish(Crew *crew, Tally *tally)
     ARRAY_FREE(&hubs);
     ARRAY_FREE(&crew->squads);
     ARRAY_FREE(&crew->sockets);
+    ARRAY_FREE(&crew->due);
     sight_room_free(&crew->workshop.room);
     pthread_mutex_destroy(&crew->lock);
     free(crew);

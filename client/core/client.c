@@ -15,14 +15,15 @@ enum {
     OWN_PLACES = 4, // so that a new link is not taken for the one before
 };
 
+// What every tick reads comes first.
 struct Client {
-    ClientOptions options;
-    Arena copies;                          // of what the options point to
-    uint8_t ticket[PROTOCOL_TICKET_BYTES]; // the last session's
-    bool owns_hub;
     Link link;
     Session *session;
     ClientState state;
+    bool owns_hub;
+    ClientOptions options;
+    Arena copies;                          // of what the options point to
+    uint8_t ticket[PROTOCOL_TICKET_BYTES]; // the last session's
     ClientEnding ending;
     double waits_since_s; // for the link to open, and then to be let in
     uint32_t restarts;
@@ -111,6 +112,25 @@ static void on_received(void *owner, const uint8_t *data, size_t size, double no
     }
 }
 
+void client_prefetch(const Client *client, int depth)
+{
+    if (depth == 0) {
+        memory_prefetch_between(client, &client->options.address);
+        return;
+    }
+    if (depth == 1) {
+        memory_prefetch_span(client->options.context, 3 * CACHE_LINE_BYTES);
+    }
+    if (client->session) {
+        session_prefetch(client->session, depth - 1);
+    }
+}
+
+static void on_prefetch(const void *owner, int depth)
+{
+    client_prefetch(owner, depth);
+}
+
 // A server gives up on a handshake that loses too much. That is no refusal, so it is tried again.
 static bool start_over(Client *client)
 {
@@ -167,7 +187,7 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
     client->options.hub = hub;
     client->owns_hub = !options->hub;
     client->waits_since_s = now_s;
-    client->link = (Link){on_opened, on_received, on_closed, client, .heard_s = now_s};
+    client->link = (Link){on_opened, on_received, on_closed, on_prefetch, client, .heard_s = now_s};
 
     if (!hub->type->open(hub, &client->link, &client->options.address)) {
         error_set(error, "there is no room for another connection to %s", options->address.text);

@@ -22,17 +22,17 @@ typedef enum ClientState {
 } ClientState;
 
 typedef struct ClientOptions {
-    Address address;      // parsed and resolved
-    const char *password; // may be null
-    double patience_s;    // 0 for CLIENT_PATIENCE_S
-    // Its texts and ticket are copied. The client supplies `context` and the three that use it.
-    SessionOptions session;
-
     // Null for a socket of its own. Whoever shares a hub also makes it receive and flush.
     Hub *hub;
     void *context;                                 // for the next two, which may be null
     void (*received)(void *context, double now_s); // after each message has been taken in
     void (*probe)(void *context, const uint8_t *data, size_t size);
+
+    double patience_s;    // 0 for CLIENT_PATIENCE_S
+    Address address;      // parsed and resolved
+    const char *password; // may be null
+    // Its texts and ticket are copied. The client supplies `context` and the three that use it.
+    SessionOptions session;
 } ClientOptions;
 
 typedef struct ClientEnding {
@@ -54,6 +54,11 @@ void client_reconnect(Client *client, double now_s);
 
 // Takes in what has come and sends what is due: one input a tick. Call it at least once a tick.
 void client_update(Client *client, double now_s);
+// Asks for what that reads, and for the start of the options' context; see common/memory.h.
+enum {
+    CLIENT_DEPTHS = 1 + SESSION_DEPTHS
+};
+void client_prefetch(const Client *client, int depth);
 // Sleeps until client_update() has something to do, or for `longest_s`. Not for a shared hub.
 void client_wait(const Client *client, double now_s, double longest_s);
 // Ends the client if the server has said nothing for so long.

@@ -1,5 +1,6 @@
 #include "core/content.h"
 
+#include "core/varint.h"
 #include "proto/codec.h"
 
 const char *const CONTENT_NAMES[CONTENT_COUNT] = {
@@ -31,30 +32,18 @@ static Content content_of(uint64_t field)
     }
 }
 
-static uint64_t read_varint(const uint8_t **at, const uint8_t *end)
-{
-    uint64_t value = 0;
-    for (int shift = 0; *at < end && shift < 64; shift += 7) {
-        uint8_t byte = *(*at)++;
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            break;
-        }
-    }
-    return value;
-}
-
 void content_count_frame(const uint8_t *data, size_t size, uint64_t bytes[CONTENT_COUNT])
 {
     const uint8_t *end = data + size;
     const uint8_t *at = data;
-    read_varint(&at, end); // the envelope's tag
-    read_varint(&at, end); // and length
+    uint64_t tag, value;
+    varint_read(&at, end, &tag); // of the envelope
+    varint_read(&at, end, &value);
     bytes[CONTENT_FRAMING] += at - data;
     while (at < end) {
         const uint8_t *start = at;
-        uint64_t tag = read_varint(&at, end);
-        uint64_t value = read_varint(&at, end);
+        varint_read(&at, end, &tag);
+        varint_read(&at, end, &value);
         if ((tag & 7) == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED) {
             at += value < (uint64_t)(end - at) ? value : (uint64_t)(end - at);
         }

@@ -16,12 +16,18 @@ typedef struct LinkBytes {
     uint64_t game_bytes, probe_bytes;
 } LinkBytes;
 
+enum {
+    LINK_DEPTHS = 4
+};
+
 // One connection. Its owner fills in the callbacks, and keeps it in place while it is open.
 typedef struct Link {
     void (*opened)(void *owner, double now_s);
     void (*received)(void *owner, const uint8_t *data, size_t size, double now_s);
     // The other end closed it, with a code if it gave one. It needs no closing here.
     void (*closed)(void *owner, uint32_t code);
+    // Messages are about to be handed over; see common/memory.h.
+    void (*prefetch)(const void *owner, int depth);
     void *owner;
 
     void *handle; // the hub's; null unless the link is open or opening

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <string.h>
 
+#include "common/array.h"
 #include "common/enet_datagram.h"
 #include "common/enet_peer.h"
 #include "common/memory.h"
@@ -21,12 +22,19 @@ enum {
     LARGEST_MESSAGE = 4 << 20,
 };
 
+// A datagram that has been read, and has yet to be counted for its link.
+typedef struct Arrival {
+    Link *link;
+    LinkBytes bytes;
+} Arrival;
+
 typedef struct EnetHub {
     Hub hub;
     ENetHost *host;
     Link **links; // by peer; null for one that is parked or saying goodbye
     uint32_t next_peer;
     double now_s;
+    ARRAY(Arrival) arrivals;
 } EnetHub;
 
 static Link **link_of(const ENetPeer *peer)
@@ -56,9 +64,9 @@ static bool is_for_earlier_link(EnetDatagram datagram)
     return true;
 }
 
-// ENet counts bytes only for the whole host. This sees each datagram first, and counts it for its
+// ENet counts bytes only for the whole host. This sees each datagram first, and measures it for its
 // link, with the probes apart. A datagram of nothing but probes is theirs, header and all.
-static int count_datagram(ENetHost *host, ENetEvent *event)
+static int note_arrival(ENetHost *host, ENetEvent *event)
 {
     (void)event;
     EnetDatagram datagram = datagram_open(host);
@@ -77,10 +85,29 @@ static int count_datagram(ENetHost *host, ENetEvent *event)
         probes += command->header.channelID == CHANNEL_PROBES ? step : 0;
     }
     probes = probes + header == size ? size : probes;
-    link->incoming.probe_bytes += probes;
-    link->incoming.game_bytes += size - probes;
-    link->heard_s = ((EnetHub *)peer->data)->now_s;
+    memory_prefetch_between(link, link + 1);
+    ARRAY_PUSH(&((EnetHub *)peer->data)->arrivals, (Arrival){link, {size - probes, probes}});
     return 0;
+}
+
+// Reads the datagrams that are waiting, and returns whether that has led to an event.
+static bool service(EnetHub *enet, ENetEvent *event)
+{
+    enet->arrivals.count = 0;
+    bool has_event = peers_service(enet->host, event) > 0;
+    const Arrival *arrivals = enet->arrivals.items;
+    for (uint32_t i = 0; i < enet->arrivals.count; i++) {
+        Link *link = arrivals[i].link;
+        link->incoming.game_bytes += arrivals[i].bytes.game_bytes;
+        link->incoming.probe_bytes += arrivals[i].bytes.probe_bytes;
+        link->heard_s = enet->now_s;
+    }
+    for (int depth = 0; depth < LINK_DEPTHS; depth++) {
+        for (uint32_t i = 0; i < enet->arrivals.count; i++) {
+            arrivals[i].link->prefetch(arrivals[i].link->owner, depth);
+        }
+    }
+    return has_event;
 }
 
 // A parked peer if there is one, and otherwise one that is still saying goodbye.
@@ -173,8 +200,8 @@ static void receive(Hub *hub, double now_s)
     int round = 0;
     do {
         ENetEvent event;
-        for (int found = peers_service(enet->host, &event); found > 0;
-             found = enet_host_check_events(enet->host, &event)) {
+        for (bool found = service(enet, &event); found;
+             found = enet_host_check_events(enet->host, &event) > 0) {
             handle_event(enet, &event);
         }
     } while (++round < MOST_ROUNDS && poll(&waiting, 1, 0) > 0);
@@ -211,6 +238,7 @@ static void destroy(Hub *hub)
     }
     enet_host_destroy(enet->host);
     free(enet->links);
+    ARRAY_FREE(&enet->arrivals);
     free(enet);
 }
 
@@ -225,7 +253,7 @@ Hub *hub_create_enet(uint32_t capacity, Error *error)
         error_set(error, "cannot open a UDP socket: %s", strerror(errno));
         return NULL;
     }
-    host->intercept = count_datagram;
+    host->intercept = note_arrival;
     host->maximumPacketSize = host->maximumWaitingData = LARGEST_MESSAGE;
 
     EnetHub *enet = MEMORY_NEW(EnetHub);

@@ -5,7 +5,7 @@
 
 enum {
     // Enough for the usual coming and going, without holding on to a crowd that has passed.
-    SPARE_ACTORS_AT_MOST = 32,
+    SPARE_ACTORS_AT_MOST = 128,
     // All but the newest are known to have gone, and wait only to be told why.
     TENANTS_AT_MOST = 8,
 };

@@ -121,13 +121,12 @@ static bool apply_moves(Replica *replica, const WireFrame *frame)
         }
         Actor *actor = replica_at(replica, (uint64_t)handle);
         if (actor) {
-            replica_add_course(replica, actor,
-                               (Course){.tick = frame->tick - (uint64_t)age,
-                                        .type = COURSE_MOVE,
-                                        .x = (int32_t)x,
-                                        .y = (int32_t)y,
-                                        .vx = (int16_t)vx,
-                                        .vy = (int16_t)vy});
+            Course *course = replica_begin_course(replica, actor, frame->tick - (uint64_t)age,
+                                                  COURSE_MOVE, false, 0);
+            course->x = (int32_t)x;
+            course->y = (int32_t)y;
+            course->vx = (int16_t)vx;
+            course->vy = (int16_t)vy;
         }
     }
     return true;
@@ -145,16 +144,14 @@ static bool apply_poses(Replica *replica, const WireFrame *frame)
         }
         Actor *actor = replica_at(replica, (uint64_t)values[0]);
         if (actor) {
-            replica_add_course(replica, actor,
-                               (Course){.tick = frame->tick - age,
-                                        .type = COURSE_POSE,
-                                        .jumped = values[1] & 1,
-                                        .x = (int32_t)values[2],
-                                        .y = (int32_t)values[3],
-                                        .vx = (int16_t)values[4],
-                                        .vy = (int16_t)values[5],
-                                        .heading = (int16_t)values[6],
-                                        .turn = (int16_t)values[7]});
+            Course *course = replica_begin_course(replica, actor, frame->tick - age, COURSE_POSE,
+                                                  values[1] & 1, 0);
+            course->x = (int32_t)values[2];
+            course->y = (int32_t)values[3];
+            course->vx = (int16_t)values[4];
+            course->vy = (int16_t)values[5];
+            course->heading = (int16_t)values[6];
+            course->turn = (int16_t)values[7];
         }
     }
     return frame->n_poses % 8 == 0;
@@ -170,14 +167,11 @@ static bool apply_rides(Replica *replica, const WireFrame *frame)
             return false;
         }
         if (actor) {
-            replica_add_course(replica, actor,
-                               (Course){.tick = frame->tick,
-                                        .type = COURSE_RIDE,
-                                        .jumped = values[1] & 1,
-                                        .x = values[2],
-                                        .y = values[3],
-                                        .parent = parent->handle,
-                                        .heading = (int16_t)values[4]});
+            Course *course = replica_begin_course(replica, actor, frame->tick, COURSE_RIDE,
+                                                  values[1] & 1, parent->handle);
+            course->x = values[2];
+            course->y = values[3];
+            course->heading = (int16_t)values[4];
         }
     }
     return frame->n_rides % 5 == 0;

@@ -166,31 +166,36 @@ static void prevent_ring(Replica *replica, const Actor *actor, Actor *new_parent
     }
 }
 
-void replica_add_course(Replica *replica, Actor *actor, Course course)
+Course *replica_begin_course(Replica *replica, Actor *actor, Tick tick, CourseType type,
+                             bool jumped, uint32_t parent)
 {
-    if (is_ride(&course)) {
-        Actor *parent = replica_at(replica, course.parent);
-        parent->has_carried = true;
+    if (type == COURSE_RIDE) {
+        Actor *carrier = replica_at(replica, parent);
+        carrier->has_carried = true;
         if (actor->has_carried) {
-            prevent_ring(replica, actor, parent);
+            prevent_ring(replica, actor, carrier);
         }
     }
-    uint32_t changes = is_same_frame(&actor->courses[0], &course) ? 0 : REPLICA_CHANGED_PARENT;
+    Course *courses = actor->courses;
+    uint32_t changes = is_same_frame(courses, &(Course){.type = type, .parent = parent})
+                           ? 0
+                           : REPLICA_CHANGED_PARENT;
 
     // A newer frame overrules whatever was said about the same ticks.
     uint32_t overruled = 0;
     bool had_jumped = false;
-    while (overruled < actor->course_count && actor->courses[overruled].tick >= course.tick) {
-        had_jumped |= actor->courses[overruled++].jumped;
+    while (overruled < actor->course_count && courses[overruled].tick >= tick) {
+        had_jumped |= courses[overruled++].jumped;
     }
-    changes |= course.jumped && !had_jumped ? REPLICA_TELEPORTED : 0;
-    course.jumped |= had_jumped;
-    uint32_t kept = actor->course_count - overruled;
-    kept = kept < COURSES_KEPT ? kept : COURSES_KEPT - 1;
-    memmove(actor->courses + 1, actor->courses + overruled, kept * sizeof(Course));
-    actor->courses[0] = course;
-    actor->course_count = kept + 1;
+    changes |= jumped && !had_jumped ? REPLICA_TELEPORTED : 0;
     if (changes) {
         replica_notice(replica, actor)->changes |= changes;
     }
+    uint32_t kept = actor->course_count - overruled;
+    kept = kept < COURSES_KEPT ? kept : COURSES_KEPT - 1;
+    memmove(courses + 1, courses + overruled, kept * sizeof(Course));
+    actor->course_count = kept + 1;
+    courses[0] =
+        (Course){.tick = tick, .type = type, .jumped = jumped || had_jumped, .parent = parent};
+    return courses;
 }

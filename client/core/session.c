@@ -117,6 +117,23 @@ void session_update(Session *session, double now_s)
     }
 }
 
+void session_prefetch(const Session *session, int depth)
+{
+    const Replica *replica = &session->replica;
+    uint32_t herder = session->prediction.herder_handle;
+    if (depth == 0) {
+        memory_prefetch(&session->options.send);
+        memory_prefetch(&session->status.state);
+        memory_prefetch_between(&session->status.player, replica->palette);
+        memory_prefetch_between(&session->prediction, session + 1);
+    } else if (depth == 1 && herder < replica->by_handle.count) {
+        memory_prefetch(&replica->by_handle.items[herder]);
+    } else if (replica_at(replica, herder)) {
+        memory_prefetch_between(replica_at(replica, herder),
+                                &replica_at(replica, herder)->courses[1]);
+    }
+}
+
 double session_next_update_s(const Session *session)
 {
     return session->status.state == SESSION_JOINED ? session->next_input_s : INFINITY;

@@ -77,6 +77,12 @@ void session_update(Session *session, double now_s);
 // When session_update() next has something to do.
 double session_next_update_s(const Session *session);
 
+// Asks for what those two read; see common/memory.h.
+enum {
+    SESSION_DEPTHS = 3
+};
+void session_prefetch(const Session *session, int depth);
+
 // These hold until they are set again.
 void session_steer(Session *session, Steer steer);
 void session_look_at(Session *session, Vec2 viewpoint); // a spectator's

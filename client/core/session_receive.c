@@ -2,6 +2,7 @@
 // so they are numbered; the stream is reliable, so it is acknowledged by a count of its bytes.
 
 #include "core/content.h"
+#include "core/plain_frame.h"
 #include "core/session_state.h"
 
 enum {
@@ -139,13 +140,14 @@ void session_receive(Session *session, const uint8_t *data, size_t size, double 
         return;
     }
     // In a process with many sessions only the stack is sure to be in the cache.
-    memory_prefetch_span(session, offsetof(Session, replica.palette));
-    memory_prefetch_span(&session->prediction, sizeof *session - offsetof(Session, prediction));
     _Alignas(max_align_t) uint8_t buffer[USUAL_UNPACKED_BYTES];
     Arena arena = arena_in_buffer(buffer, sizeof buffer);
     session->status.heard_s = now_s;
+    PlainFrame plain;
     const WireServerMessage *message =
-        codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
+        plain_frame_unpack(data, size, &plain)
+            ? &SERVER_MESSAGE(FRAME, .frame = &plain.frame)
+            : codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
     if (message) {
         count_bytes(session, message, data, size);
     }

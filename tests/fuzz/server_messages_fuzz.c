@@ -1,6 +1,7 @@
 // What a server says to a client, which samples its replica and predicts its herder every tick.
 
 #include "common/text.h"
+#include "core/plain_frame.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/onlooker.h"
 #include "fuzz/parts.h"
@@ -13,6 +14,25 @@ static void check_reply(void *context, Channel channel, const uint8_t *data, siz
     const WireClientMessage *message =
         codec_unpack(&drover__v1__client_message__descriptor, data, size, &arena);
     assert(message && size <= LIMIT_CLIENT_MESSAGE_BYTES);
+    arena_free(&arena);
+}
+
+// Whatever is unpacked the quick way must come out as it does from protobuf-c.
+static void check_plain_frame(const uint8_t *data, size_t size)
+{
+    PlainFrame plain;
+    if (!plain_frame_unpack(data, size, &plain)) {
+        return;
+    }
+    Arena arena = {0};
+    const WireServerMessage *twin =
+        codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
+    assert(twin);
+    Bytes both = {0};
+    size_t ours = codec_pack(&SERVER_MESSAGE(FRAME, .frame = &plain.frame).base, &both);
+    size_t theirs = codec_pack(&twin->base, &both);
+    assert(ours == theirs && memcmp(both.items, both.items + ours, ours) == 0);
+    ARRAY_FREE(&both);
     arena_free(&arena);
 }
 
@@ -38,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             now_s += TICK_SECONDS;
             draw(session, now_s);
         } else {
+            check_plain_frame(part.bytes, part.size);
             session_receive(session, part.bytes, part.size, now_s);
         }
     }
