@@ -95,10 +95,8 @@ bool replication_disconnect(Replication *replication, Connection *connection, bo
 {
     connection_unseat(replication, connection);
     int_map_remove(&replication->by_player, connection->player);
-    bool is_in_world = connection->player != NO_PLAYER && !connection->is_joining;
-    if (is_in_world) {
-        inputs_add_departure(replication, connection->player, keep_player);
-    }
+    bool is_kept = connection->player != NO_PLAYER &&
+                   inputs_add_departure(replication, connection->player, keep_player);
     add_traffic(&replication->closed_traffic, &connection->traffic);
 
     Connection *last = replication->connections.items[replication->connections.count - 1];
@@ -108,7 +106,7 @@ bool replication_disconnect(Replication *replication, Connection *connection, bo
         int_map_set(&replication->by_player, last->player, last->index);
     }
     free(connection);
-    return is_in_world && keep_player;
+    return is_kept;
 }
 
 void connection_send_now(Replication *replication, Connection *connection, Channel channel,

@@ -112,7 +112,8 @@ typedef enum ConnectionState {
     CONNECTION_CLOSED,
 } ConnectionState;
 
-// All that a connection gets only by being let in.
+// All that a connection gets only by being let in. Fields are in the order that lets
+// replication_prefetch() and prefetch_outgoing() each ask for one stretch.
 typedef struct Seat {
     Knowledge knowledge;
     Flight flight;
@@ -146,17 +147,20 @@ struct Connection {
     uint32_t index; // in Replication.connections
     Tick opened;
     PlayerId player;
-    // The world has yet to be told of the player. That waits here and not among the inputs, or
-    // those who came and went during a pause would pile up.
-    bool is_joining;
     bool audit, is_busy;
     Traffic traffic;
     Seat *seat; // while it is admitted
 
     // From here on, a usual tick reads nothing.
     uint8_t nonce[PROTOCOL_NONCE_BYTES];
-    char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
+    char name[LIMIT_NAME_BYTES + 1];
 };
+
+// A player whom the world has yet to be told of.
+typedef struct Newcomer {
+    PlayerId player;
+    char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
+} Newcomer;
 
 // A call of this tick, packed once for all who get it.
 typedef struct PackedCall {
@@ -202,6 +206,8 @@ struct Replication {
 
     // Inputs gather in one set while the world may still be reading the other.
     InputSet gathering, taken;
+    // In order of arrival. As inputs, all who came and went during a pause would pile up.
+    ARRAY(Newcomer) newcomers;
     IntMap stopped; // the kept players whose herders `gathering` stops
     uint32_t steps_unpublished;
 
@@ -265,7 +271,9 @@ void greeting_welcome(Replication *replication, Connection *connection, const Ad
 Refusal inputs_receive(Connection *connection, const WireInput *input);
 Refusal inputs_receive_call(Replication *replication, Connection *connection, const WireCall *call);
 bool inputs_set_viewpoint(Seat *seat, const WirePoint *viewpoint);
-void inputs_add_departure(Replication *replication, PlayerId player, bool is_kept);
+void inputs_add_arrival(Replication *replication, PlayerId player, const WireHello *hello);
+// Returns whether the player stays in the world.
+bool inputs_add_departure(Replication *replication, PlayerId player, bool keep);
 
 // flight.c
 // Asks early for the memory that the next is going to read.

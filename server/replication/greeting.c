@@ -99,8 +99,6 @@ void greeting_welcome(Replication *replication, Connection *connection, const Ad
         Connection *old = replication->connections.items[holder];
         replication_refuse(replication, old, REFUSAL_REPLACED, NULL);
         old->player = NO_PLAYER;
-        connection->is_joining = old->is_joining;
-        memcpy(connection->team, old->team, sizeof connection->team);
     }
     connection_seat(replication, connection, admission->player);
 
@@ -120,9 +118,10 @@ static void admit(Replication *replication, Connection *connection, const WireHe
                   const Admission *admission)
 {
     text_copy(connection->name, sizeof connection->name, hello->name);
-    text_copy(connection->team, sizeof connection->team, hello->team);
     connection->audit = hello->audit;
-    connection->is_joining = admission->player != NO_PLAYER && !admission->resumed;
+    if (admission->player != NO_PLAYER && !admission->resumed) {
+        inputs_add_arrival(replication, admission->player, hello);
+    }
     replication->next_player += admission->player == replication->next_player;
     greeting_welcome(replication, connection, admission);
     if (!inputs_set_viewpoint(connection->seat, hello->viewpoint)) {

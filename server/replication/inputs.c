@@ -5,6 +5,8 @@
 
 #include "replication/connection.h"
 
+#include "common/text.h"
+
 enum {
     CALLS_EACH_TICK = 2,
     CALLS_AT_ONCE = 60,
@@ -114,24 +116,52 @@ Refusal inputs_receive_call(Replication *replication, Connection *connection, co
     return REFUSAL_NONE;
 }
 
-void inputs_add_departure(Replication *replication, PlayerId player, bool is_kept)
+void inputs_add_arrival(Replication *replication, PlayerId player, const WireHello *hello)
 {
-    if (!is_kept) {
+    Newcomer newcomer = {.player = player};
+    text_copy(newcomer.name, sizeof newcomer.name, hello->name);
+    text_copy(newcomer.team, sizeof newcomer.team, hello->team);
+    ARRAY_PUSH(&replication->newcomers, newcomer);
+}
+
+static bool forget_newcomer(Replication *replication, PlayerId player)
+{
+    Newcomer *newcomers = replication->newcomers.items;
+    for (uint32_t i = replication->newcomers.count; i-- > 0;) {
+        if (newcomers[i].player == player) {
+            uint32_t later = --replication->newcomers.count - i;
+            memmove(&newcomers[i], &newcomers[i + 1], later * sizeof *newcomers);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool inputs_add_departure(Replication *replication, PlayerId player, bool keep)
+{
+    if (forget_newcomer(replication, player)) {
+        return false;
+    }
+    if (!keep) {
         ARRAY_PUSH(&replication->gathering.list, (Input){.type = INPUT_LEAVE, .player = player});
     } else if (int_map_get(&replication->stopped, player) == INT_MAP_ABSENT) {
         int_map_set(&replication->stopped, player, 0);
         ARRAY_PUSH(&replication->gathering.list, (Input){.type = INPUT_STEER, .player = player});
     }
+    return keep;
 }
 
-static void take_join(Replication *replication, Connection *connection)
+static void take_joins(Replication *replication)
 {
     Arena *arena = &replication->gathering.arena;
-    Input input = {.type = INPUT_JOIN, .player = connection->player};
-    input.join.name = connection->name[0] ? arena_copy_text(arena, connection->name) : NULL;
-    input.join.team = connection->team[0] ? arena_copy_text(arena, connection->team) : NULL;
-    ARRAY_PUSH(&replication->gathering.list, input);
-    connection->is_joining = false;
+    for (uint32_t i = 0; i < replication->newcomers.count; i++) {
+        const Newcomer *newcomer = &replication->newcomers.items[i];
+        Input input = {.type = INPUT_JOIN, .player = newcomer->player};
+        input.join.name = newcomer->name[0] ? arena_copy_text(arena, newcomer->name) : NULL;
+        input.join.team = newcomer->team[0] ? arena_copy_text(arena, newcomer->team) : NULL;
+        ARRAY_PUSH(&replication->gathering.list, input);
+    }
+    replication->newcomers.count = 0;
 }
 
 static void take_steer(Replication *replication, Connection *connection)
@@ -190,13 +220,11 @@ static void take_calls(Replication *replication, Connection *connection)
 
 const Input *replication_take_inputs(Replication *replication, uint32_t *count)
 {
+    take_joins(replication);
     for (uint32_t i = 0; i < replication->connections.count; i++) {
         connections_prefetch_beyond(replication, i);
         Connection *connection = replication->connections.items[i];
         if (connection->seat && connection->player != NO_PLAYER) {
-            if (connection->is_joining) {
-                take_join(replication, connection);
-            }
             take_steer(replication, connection);
             take_calls(replication, connection);
         }

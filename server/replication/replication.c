@@ -70,6 +70,7 @@ void replication_destroy(Replication *replication)
     ARRAY_FREE(&replication->packed_calls);
     ARRAY_FREE(&replication->gathering.list);
     arena_free(&replication->gathering.arena);
+    ARRAY_FREE(&replication->newcomers);
     int_map_free(&replication->stopped);
     ARRAY_FREE(&replication->taken.list);
     arena_free(&replication->taken.arena);
@@ -260,20 +261,26 @@ static void flush_connection(Connection *connection)
     seat->outgoing.count = seat->outgoing_bytes.count = 0;
 }
 
+// The seat of a connection that is FAR ahead, and what the seat of a NEAR one points to.
 static void prefetch_outgoing(const Replication *replication, uint32_t index)
 {
+    enum {
+        FAR = 6,
+        NEAR = 2,
+        USUAL_FRAME_BYTES = 6 * CACHE_LINE_BYTES,
+    };
     connections_prefetch_beyond(replication, index);
     Connection *const *next = replication->connections.items + index;
     uint32_t left = replication->connections.count - index;
-    if (left > 6 && next[6]->seat) {
-        memory_prefetch_between(&next[6]->seat->reliable_calls, &next[6]->seat->names);
-        memory_prefetch(next[6]->options.carrier.context);
+    if (left > FAR && next[FAR]->seat) {
+        memory_prefetch_between(&next[FAR]->seat->reliable_calls, &next[FAR]->seat->names);
+        memory_prefetch(next[FAR]->options.carrier.context);
     }
-    const Seat *seat = left > 2 ? next[2]->seat : NULL;
+    const Seat *seat = left > NEAR ? next[NEAR]->seat : NULL;
     if (seat) {
         memory_prefetch(seat->flight.frames.items);
         memory_prefetch(seat->outgoing.items);
-        memory_prefetch_span(seat->outgoing_bytes.items, 6 * CACHE_LINE_BYTES);
+        memory_prefetch_span(seat->outgoing_bytes.items, USUAL_FRAME_BYTES);
     }
 }
 

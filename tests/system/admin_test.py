@@ -137,13 +137,14 @@ class AdminTest(harness.SystemTest):
         for _ in range(3):
             RawClient(self.server.port).join(name="Gone").leave()
         ticket = RawClient(self.server.port).join(name="Ada").received("welcome")[0].ticket
-        stayer = RawClient(self.server.port).join(name="Ada", ticket=ticket)
+        stayer = RawClient(self.server.port).join(ticket=ticket)
         self.server.wait_until(lambda: self.api("status")["players"] == 1, "the others leaving")
         self.api("resume", "")
         stayer.wait_until(stayer.herder, "a herder")
         self.server.stop()
         trace = (self.folder / "trace").read_text()
         self.assertEqual(trace.count('"event":"join"'), 1)
+        self.assertIn("Ada", trace)
         self.assertNotIn("Gone", trace)
 
     def test_actions_tuning_and_restarts_change_the_world_and_replay(self):

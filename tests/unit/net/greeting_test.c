@@ -176,6 +176,26 @@ static Connection *come_in(Replication *replication, uint8_t player)
     return connection;
 }
 
+static void newcomers_join_in_the_order_that_they_came(void **state)
+{
+    Play *play = *state;
+    use_password(play);
+    Replication *replication = play->network->replication;
+    Connection *connections[4];
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        connections[i] = come_in(replication, NO_PLAYER);
+    }
+    replication_disconnect(replication, connections[0], false);
+    uint32_t count;
+    const Input *inputs = replication_take_inputs(replication, &count);
+    assert_int_equal(count, COUNT_OF(connections) - 1);
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(inputs[i].type, INPUT_JOIN);
+        assert_int_equal(inputs[i].player,
+                         replication_connection_status(connections[i + 1]).player);
+    }
+}
+
 static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **state)
 {
     Play *play = *state;
@@ -315,6 +335,7 @@ int main(void)
         PLAY_TEST(an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed),
         PLAY_TEST(a_host_can_ask_for_a_password),
         PLAY_TEST(a_ticket_takes_the_herder_over_from_the_old_connection),
+        PLAY_TEST(newcomers_join_in_the_order_that_they_came),
         PLAY_TEST(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
         PLAY_TEST(a_connection_that_says_nothing_is_closed),
         PLAY_TEST(a_message_that_breaks_the_protocol_ends_that_connection_alone),

@@ -208,13 +208,7 @@ static void join(Stage *stage, const Input *input)
     herder->max_speed = 900;
     stage_set_owner(stage, id, input->player);
     stage_set(stage, id, "herder.name", value_text(input->join.name ? input->join.name : ""));
-    // A view's players are in the order of their ids, which need not be that of their joining.
-    ARRAY_PUSH(&stage->view.players, (ViewPlayer){0});
-    ViewPlayer *place = &stage->view.players.items[stage->view.players.count - 1];
-    for (; place > stage->view.players.items && place[-1].id > input->player; place--) {
-        place[0] = place[-1];
-    }
-    *place = (ViewPlayer){.id = input->player, .herder = id};
+    ARRAY_PUSH(&stage->view.players, (ViewPlayer){.id = input->player, .herder = id});
 }
 
 static void apply(Stage *stage, const Input *input)
