@@ -195,11 +195,15 @@ static void police_peers(EnetListener *listener)
             peer->packetThrottleDeceleration = 0;
         } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             listener->is_crowded = false;
-        } else if (count_tick_without_guest(ours, peer) >
-                   (to_hurry > 0 ? CROWDED_PATIENCE_TICKS : HALF_OPEN_TICKS)) {
-            enet_peer_disconnect_now(peer, peer->eventData);
-            ours->ticks_without_guest = 0;
-            to_hurry -= to_hurry > 0;
+        } else {
+            uint32_t ticks = count_tick_without_guest(ours, peer);
+            bool is_overdue = ticks > HALF_OPEN_TICKS;
+            bool is_hurried = !is_overdue && to_hurry > 0 && ticks > CROWDED_PATIENCE_TICKS;
+            if (is_overdue || is_hurried) {
+                enet_peer_disconnect_now(peer, peer->eventData);
+                ours->ticks_without_guest = 0;
+                to_hurry -= is_hurried;
+            }
         }
     }
 }
