@@ -176,12 +176,8 @@ static void report(Bench *bench, Part part, double part_ms, double floor_ms)
     bench_figure(bench, name, floor_ms, NO_GOAL, PARTS[part].floor);
 }
 
-void flock_measure_floors(Bench *bench, Plains *plains)
+static void measure(Bench *bench, Plains *plains)
 {
-    if (plains->world->options.simd != SIMD_AVX2) {
-        bench_skip(bench, "the floors, which are written for AVX2");
-        return;
-    }
     plains_run(plains, 1, CLOCK_MONOTONIC);
     const Crowd *crowd = &bodies_of(plains->world)->crowd;
     const PairCounts pairs = count_pairs(crowd);
@@ -209,4 +205,17 @@ void flock_measure_floors(Bench *bench, Plains *plains)
                  "the share of that floor which true neighbours need");
     grid_free(&grid);
     ARRAY_FREE(&copy);
+}
+
+void flock_measure_floors(Bench *bench, const Plains *plains)
+{
+    if (!simd_is_available(SIMD_AVX2)) {
+        bench_skip(bench, "the floors, which are written for AVX2");
+        return;
+    }
+    Plains copy = plains_copy(bench, plains, SIMD_AVX2, NULL);
+    if (copy.world) {
+        measure(bench, &copy);
+        plains_close(&copy);
+    }
 }

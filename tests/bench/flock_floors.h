@@ -4,5 +4,5 @@
 
 #include "bench/plains.h"
 
-// Runs the plains for a few ticks more. It must be on one thread.
-void flock_measure_floors(Bench *bench, Plains *plains);
+// Runs a copy of the plains on one thread, with AVX2 even where there is something wider.
+void flock_measure_floors(Bench *bench, const Plains *plains);
