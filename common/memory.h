@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +19,11 @@ __attribute__((returns_nonnull)) void *memory_aligned(size_t count, size_t size)
 __attribute__((returns_nonnull)) char *memory_copy_text(const char *text);
 
 // Asks for memory that will be wanted soon. It need not be there.
+//
+// A thread that serves a thousand connections finds none of them in its cache, and each is a chain
+// of pointers. So it follows many chains side by side, one pointer at a time, and the waits
+// overlap. For that, a NAME_prefetch(thing, depth) asks for what is `depth` pointers away from the
+// thing, and may read what is nearer.
 static inline void memory_prefetch(const void *memory)
 {
     __builtin_prefetch(memory);
@@ -36,14 +42,10 @@ static inline void memory_prefetch_span(const void *memory, size_t bytes)
 // Every line from the one that `first` is in, up to `end`.
 static inline void memory_prefetch_between(const void *first, const void *end)
 {
+    assert(first <= end);
     memory_prefetch_span(first, (const char *)end - (const char *)first +
                                     (uintptr_t)first % CACHE_LINE_BYTES);
 }
-
-// A thread that serves a thousand connections finds none of them in its cache, and each is a chain
-// of pointers. So it asks for those of many at once, a link at a time, and the waits overlap. A
-// NAME_prefetch(thing, depth) asks for what is `depth` pointers away from the thing, and may read
-// what is nearer.
 
 #define MEMORY_NEW(Type) ((Type *)memory_zeroed(1, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

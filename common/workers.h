@@ -16,8 +16,8 @@ Workers *workers_create(uint32_t thread_count);
 void workers_destroy(Workers *workers);
 uint32_t workers_count(const Workers *workers);
 
-// While it is set, one thread keeps out of runs, which leaves a core to whoever set it. Any thread
-// may call this, during a run too.
+// While it is set, one thread keeps out of new runs, which leaves a core to whoever set it. Any
+// thread may call this at any time, and clearing it lets the spared thread into a run under way.
 void workers_spare_a_core(Workers *workers, bool spares);
 
 // Runs jobs 0 to job_count - 1, and returns when all are done. One caller at a time.

@@ -51,7 +51,7 @@ enum {
     WIRE_PROPERTIES_AT_MOST = 128, // with those that components show
 };
 
-// The numbers of the fields that are written or measured without protobuf-c.
+// The numbers of the fields that are written, read or measured without protobuf-c.
 enum {
     MESSAGE_FRAME = 1,
     MESSAGE_CALL = 11,

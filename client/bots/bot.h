@@ -42,11 +42,13 @@ typedef struct Bot {
 Bot bot_make(uint32_t index, Workshop *workshop, Hub *hub, Tracer *tracer);
 // Call after the hub has received, and flush it afterward.
 void bot_act(Bot *bot, double now_s);
-// Asks for what that reads; see common/memory.h.
+
 enum {
     BOT_DEPTHS = 1 + CLIENT_DEPTHS
 };
+// Asks for what bot_act() reads; see common/memory.h.
 void bot_prefetch(const Bot *bot, int depth);
+
 // Brings the tally's sums up to date.
 void bot_settle(Bot *bot, double now_s);
 // Leaves for good. A bot that has been waiting on the server for a while counts as a failure.

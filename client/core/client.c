@@ -13,7 +13,10 @@
 enum {
     MOST_RESTARTS = 2,
     OWN_PLACES = 4, // so that a new link is not taken for the one before
+    CONTEXT_BYTES_PREFETCHED = 3 * CACHE_LINE_BYTES,
 };
+
+static_assert((int)LINK_DEPTHS == CLIENT_DEPTHS, "a hub asks for every depth that a client has");
 
 // What every tick reads comes first.
 struct Client {
@@ -119,7 +122,7 @@ void client_prefetch(const Client *client, int depth)
         return;
     }
     if (depth == 1) {
-        memory_prefetch_span(client->options.context, 3 * CACHE_LINE_BYTES);
+        memory_prefetch_span(client->options.context, CONTEXT_BYTES_PREFETCHED);
     }
     if (client->session) {
         session_prefetch(client->session, depth - 1);

@@ -54,11 +54,13 @@ void client_reconnect(Client *client, double now_s);
 
 // Takes in what has come and sends what is due: one input a tick. Call it at least once a tick.
 void client_update(Client *client, double now_s);
-// Asks for what that reads, and for the start of the options' context; see common/memory.h.
+
 enum {
     CLIENT_DEPTHS = 1 + SESSION_DEPTHS
 };
+// Asks for what client_update() reads, and the start of the options' context; see common/memory.h.
 void client_prefetch(const Client *client, int depth);
+
 // Sleeps until client_update() has something to do, or for `longest_s`. Not for a shared hub.
 void client_wait(const Client *client, double now_s, double longest_s);
 // Ends the client if the server has said nothing for so long.

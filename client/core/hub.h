@@ -26,7 +26,7 @@ typedef struct Link {
     void (*received)(void *owner, const uint8_t *data, size_t size, double now_s);
     // The other end closed it, with a code if it gave one. It needs no closing here.
     void (*closed)(void *owner, uint32_t code);
-    // Messages are about to be handed over; see common/memory.h.
+    // A hub that has messages for many links may call this for each first; see common/memory.h.
     void (*prefetch)(const void *owner, int depth);
     void *owner;
 

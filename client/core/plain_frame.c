@@ -40,7 +40,7 @@ static bool read_span(Reader *reader, Reader *span)
 
 static uint32_t unzigzag(uint32_t bits)
 {
-    return bits >> 1 ^ -(bits & 1);
+    return (bits >> 1) ^ -(bits & 1);
 }
 
 static bool read_signed(Reader *reader, int32_t *value)
@@ -64,7 +64,7 @@ static bool read_list(Reader *reader, uint32_t **next, size_t *count)
         uint64_t value;
         if (list.end - list.at >= 2 && (list.at[0] & list.at[1]) < 0x80) {
             uint32_t is_long = list.at[0] >> 7;
-            value = (list.at[0] & 0x7F) | ((uint32_t)list.at[1] << 7 & -is_long);
+            value = (list.at[0] & 0x7F) | (((uint32_t)list.at[1] << 7) & -is_long);
             list.at += 1 + is_long;
         } else if (!read_number(&list, &value)) {
             return false;
@@ -93,7 +93,7 @@ static bool read_poses(Reader *reader, int64_t *poses, size_t *count)
     while (is_whole && list.at < list.end) {
         uint64_t bits;
         is_whole = read_number(&list, &bits);
-        poses[(*count)++] = (int64_t)(bits >> 1 ^ -(bits & 1));
+        poses[(*count)++] = (int64_t)((bits >> 1) ^ -(bits & 1));
     }
     return is_whole;
 }
@@ -172,7 +172,7 @@ bool plain_frame_unpack(const uint8_t *data, size_t size, PlainFrame *plain)
     while (fields.at < fields.end) {
         uint8_t tag = *fields.at++;
         uint32_t field = 1U << (tag >> 3);
-        if (seen & field || !read_field(&fields, tag, plain, &next)) {
+        if ((seen & field) || !read_field(&fields, tag, plain, &next)) {
             return false;
         }
         seen |= field;

@@ -80,8 +80,8 @@ Notice *replica_notice(Replica *replica, Actor *actor);
 void replica_prefetch(const Replica *replica, const WireFrame *frame);
 
 // replica_motion.c
-// Returns the actor's newest course, with zeroes for the caller to fill in: one that is made apart
-// and then copied stalls the processor. `parent` is a handle for a ride, and otherwise 0.
+// Gives the actor a new course, for the caller to fill in: one that is made apart and then copied
+// stalls the processor. `parent` is a handle for a ride, and otherwise 0.
 Course *replica_begin_course(Replica *replica, Actor *actor, Tick tick, CourseType type,
                              bool jumped, uint32_t parent);
 // Turns the courses that ride on the actor into courses of their own, along the same way.

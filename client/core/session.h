@@ -77,10 +77,10 @@ void session_update(Session *session, double now_s);
 // When session_update() next has something to do.
 double session_next_update_s(const Session *session);
 
-// Asks for what those two read; see common/memory.h.
 enum {
     SESSION_DEPTHS = 3
 };
+// Asks for what receiving and updating read; see common/memory.h.
 void session_prefetch(const Session *session, int depth);
 
 // These hold until they are set again.

@@ -7,6 +7,7 @@
 #include "core/replica_state.h"
 #include "core/session.h"
 
+// session_prefetch() depends on the order of these.
 struct Session {
     SessionOptions options; // with its own copies of the texts
     SessionStatus status;

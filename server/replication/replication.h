@@ -114,11 +114,13 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
 // One whole message, from any channel. It may be answered at once.
 void replication_receive(Replication *replication, Connection *connection, const uint8_t *data,
                          size_t size);
-// Asks for what that reads; see common/memory.h.
+
 enum {
     CONNECTION_DEPTHS = 2
 };
+// Asks for what replication_receive() reads; see common/memory.h.
 void replication_prefetch(const Connection *connection, int depth);
+
 // Says goodbye and closes the carrier. A null text stands for the reason's usual one.
 void replication_refuse(Replication *replication, Connection *connection, Refusal reason,
                         const char *text);

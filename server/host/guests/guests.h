@@ -63,8 +63,9 @@ void guests_note_tick(Guests *guests, uint64_t took_ns, bool late);
 
 // Tells everyone that the server is stopping, and closes their links.
 void guests_dismiss_all(Guests *guests);
-// Asks for what charging and hearing read; see common/memory.h.
+
 enum {
     GUEST_DEPTHS = 1 + CONNECTION_DEPTHS
 };
+// Asks for what charging and hearing read; see common/memory.h.
 void guests_prefetch(const Guest *guest, int depth);
