@@ -73,7 +73,8 @@ class SoakTest(harness.SystemTest):
     def check_report(self, name, crowd):
         report = crowd.json()
         faults = {key: report[key] for key in ("dropped", "missing", "ghosts", "stale")}
-        print(f"{name}: {report['joins']} joins, {report['failed']} failed, {faults}")
+        print(f"{name}: {report['joins']} joins, {report['failed']} failed, {faults},",
+              f"errors of {report['error_p50_cm']} and {report['error_p99_cm']} cm")
         self.assertEqual(faults, dict.fromkeys(faults, 0), report["failures"])
         # On such a network a handshake now and then loses too much to finish in time.
         self.assertLessEqual({failure["reason"] for failure in report["failures"]}, {"no_answer"})
@@ -81,6 +82,8 @@ class SoakTest(harness.SystemTest):
         self.assertEqual(crowd.popen.returncode, min(report["failed"], 1), crowd.stderr)
         self.assertNotRegex(crowd.stderr, "Sanitizer|runtime error")
         self.assertGreater(report["audited"], 0)
+        # The median, because what is lost takes a round trip of seconds to be put right.
+        self.assertLessEqual(report["error_p50_cm"], 12)
 
     def check_memory(self, name, samples):
         """The first half is for warming up."""
