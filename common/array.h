@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ARRAY(Type)                                                                                \
     struct {                                                                                       \
@@ -28,6 +29,11 @@ typedef ARRAY(uint8_t) Bytes;
 #define ARRAY_RESIZE(array, wanted)                                                                \
     ((void)((array)->items = array_resize((array)->items, &(array)->count, &(array)->capacity,     \
                                           (wanted), sizeof *(array)->items)))
+
+// Removes an item, and keeps the rest in order.
+#define ARRAY_REMOVE(array, index)                                                                 \
+    ((void)memmove((array)->items + (index), (array)->items + (index) + 1,                         \
+                   (--(array)->count - (index)) * sizeof *(array)->items))
 
 // Removes an item by moving the last one into its place.
 #define ARRAY_SWAP_REMOVE(array, index)                                                            \

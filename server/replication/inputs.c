@@ -126,11 +126,9 @@ void inputs_add_arrival(Replication *replication, PlayerId player, const WireHel
 
 static bool forget_newcomer(Replication *replication, PlayerId player)
 {
-    Newcomer *newcomers = replication->newcomers.items;
     for (uint32_t i = replication->newcomers.count; i-- > 0;) {
-        if (newcomers[i].player == player) {
-            uint32_t later = --replication->newcomers.count - i;
-            memmove(&newcomers[i], &newcomers[i + 1], later * sizeof *newcomers);
+        if (replication->newcomers.items[i].player == player) {
+            ARRAY_REMOVE(&replication->newcomers, i);
             return true;
         }
     }

@@ -225,10 +225,9 @@ static void save(void *context)
         return;
     }
     ARRAY_PUSH(&folder->numbers, ++folder->last_number);
-    uint64_t *numbers = folder->numbers.items;
     while (folder->numbers.count > KEPT) {
-        unlinkat(folder->descriptor, spell_name(numbers[0], name), 0);
-        memmove(numbers, numbers + 1, --folder->numbers.count * sizeof *numbers);
+        unlinkat(folder->descriptor, spell_name(folder->numbers.items[0], name), 0);
+        ARRAY_REMOVE(&folder->numbers, 0);
     }
 }
 

@@ -127,8 +127,7 @@ static void leave(World *world, Player *player)
     for (uint32_t i = 0; i < players->owned.count; i++) {
         actor_set_owner(world, players->owned.items[i], NO_PLAYER);
     }
-    const Player *end = players->list.items + --players->list.count;
-    memmove(player, player + 1, (size_t)(end - player) * sizeof *player);
+    ARRAY_REMOVE(&players->list, player - players->list.items);
 }
 
 static void take_input(World *world, const Input *input)
