@@ -1,10 +1,10 @@
 // What a server says to a client, which samples its replica and predicts its herder every tick.
 
 #include "common/text.h"
-#include "core/plain_frame.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/onlooker.h"
 #include "fuzz/parts.h"
+#include "fuzz/plain_twin.h"
 #include "proto/codec.h"
 
 static void check_reply(void *context, Channel channel, const uint8_t *data, size_t size)
@@ -17,23 +17,12 @@ static void check_reply(void *context, Channel channel, const uint8_t *data, siz
     arena_free(&arena);
 }
 
-// Whatever is unpacked the quick way must come out as it does from protobuf-c.
 static void check_plain_frame(const uint8_t *data, size_t size)
 {
     PlainFrame plain;
-    if (!plain_frame_unpack(data, size, &plain)) {
-        return;
+    if (plain_frame_unpack(data, size, &plain)) {
+        assert(plain_twin_agrees(&plain, data, size));
     }
-    Arena arena = {0};
-    const WireServerMessage *twin =
-        codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
-    assert(twin);
-    Bytes both = {0};
-    size_t ours = codec_pack(&SERVER_MESSAGE(FRAME, .frame = &plain.frame).base, &both);
-    size_t theirs = codec_pack(&twin->base, &both);
-    assert(ours == theirs && memcmp(both.items, both.items + ours, ours) == 0);
-    ARRAY_FREE(&both);
-    arena_free(&arena);
 }
 
 static void draw(Session *session, double now_s)

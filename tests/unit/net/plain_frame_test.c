@@ -3,7 +3,7 @@
 #include "unit/testing.h"
 
 #include "common/random.h"
-#include "core/plain_frame.h"
+#include "fuzz/plain_twin.h"
 
 enum {
     FRAMES = 3000,
@@ -71,18 +71,7 @@ static bool assert_agreement(const Bytes *packed)
     if (!plain_frame_unpack(packed->items, packed->count, &plain)) {
         return false;
     }
-    Arena arena = {0};
-    const WireServerMessage *twin =
-        codec_unpack(&drover__v1__server_message__descriptor, packed->items, packed->count, &arena);
-    assert_non_null(twin);
-    Bytes ours = {0}, theirs = {0};
-    codec_pack(&SERVER_MESSAGE(FRAME, .frame = &plain.frame).base, &ours);
-    codec_pack(&twin->base, &theirs);
-    assert_int_equal(ours.count, theirs.count);
-    assert_memory_equal(ours.items, theirs.items, ours.count);
-    ARRAY_FREE(&ours);
-    ARRAY_FREE(&theirs);
-    arena_free(&arena);
+    assert_true(plain_twin_agrees(&plain, packed->items, packed->count));
     return true;
 }
 
