@@ -38,7 +38,7 @@ static bool read_span(Reader *reader, Reader *span)
     return true;
 }
 
-static uint32_t unzigzag(uint32_t bits)
+static uint64_t unzigzag(uint64_t bits)
 {
     return (bits >> 1) ^ -(bits & 1);
 }
@@ -81,7 +81,7 @@ static bool read_signed_list(Reader *reader, uint32_t **next, size_t *count)
     uint32_t *first = *next;
     bool is_whole = read_list(reader, next, count);
     for (uint32_t *value = first, *end = *next; value < end; value++) {
-        *value = unzigzag(*value);
+        *value = (uint32_t)unzigzag(*value);
     }
     return is_whole;
 }
@@ -93,7 +93,7 @@ static bool read_poses(Reader *reader, int64_t *poses, size_t *count)
     while (is_whole && list.at < list.end) {
         uint64_t bits;
         is_whole = read_number(&list, &bits);
-        poses[(*count)++] = (int64_t)((bits >> 1) ^ -(bits & 1));
+        poses[(*count)++] = (int64_t)unzigzag(bits);
     }
     return is_whole;
 }

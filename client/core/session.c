@@ -128,9 +128,11 @@ void session_prefetch(const Session *session, int depth)
         memory_prefetch_between(&session->prediction, session + 1);
     } else if (depth == 1 && herder < replica->by_handle.count) {
         memory_prefetch(&replica->by_handle.items[herder]);
-    } else if (replica_at(replica, herder)) {
-        memory_prefetch_between(replica_at(replica, herder),
-                                &replica_at(replica, herder)->courses[1]);
+    } else {
+        const Actor *actor = replica_at(replica, herder);
+        if (actor) {
+            memory_prefetch_between(actor, &actor->courses[1]);
+        }
     }
 }
 

@@ -11,9 +11,9 @@ enum {
     PLAINS_SHEEP = 100000
 };
 
-// A square at the density of the plains, with so many sheep. Its YAML ends in its list of actors,
-// and then `more`.
+// Of a square at the density of the plains, with so many sheep.
 double bench_plains_side_cm(uint32_t sheep);
+// The YAML of that square. It ends in its list of actors, and then `more`.
 const char *bench_plains_text(uint32_t sheep, const char *more, Arena *arena);
 
 // As scene_load() and scene_load_files(). If the result is null, the benchmark has failed.
