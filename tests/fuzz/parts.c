@@ -1,29 +1,19 @@
 #include "fuzz/parts.h"
 
-static bool read_varint(Parts *parts, uint64_t *number)
-{
-    *number = 0;
-    for (int shift = 0; parts->at < parts->end && shift < 64; shift += 7) {
-        *number |= (uint64_t)(*parts->at & 0x7F) << shift;
-        if (*parts->at++ < 0x80) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "core/varint.h"
 
 bool parts_next(Parts *parts, Part *part)
 {
     Parts rest = *parts;
     uint64_t tag, size = 0;
-    if (!read_varint(&rest, &tag) || tag < 8) {
+    if (!varint_read(&rest.at, rest.end, &tag) || tag < 8) {
         return false;
     }
     *part = (Part){(uint32_t)(tag >> 3), (WireType)(tag & 7), rest.at, 0};
     if (part->type == WIRE_FIXED32 || part->type == WIRE_FIXED64) {
         size = part->type == WIRE_FIXED32 ? 4 : 8;
     } else if ((part->type != WIRE_VARINT && part->type != WIRE_BYTES) ||
-               !read_varint(&rest, &size)) {
+               !varint_read(&rest.at, rest.end, &size)) {
         return false;
     }
     if (part->type == WIRE_VARINT) {
