@@ -221,8 +221,7 @@ static void apply(Stage *stage, const Input *input)
         stage->actors.items[id_slot(player->herder)].steer = input->steer;
     } else if (input->type == INPUT_LEAVE) {
         stage_despawn(stage, player->herder, END_DESTROYED);
-        const ViewPlayer *last = view->players.items + --view->players.count;
-        memmove(player, player + 1, (last - player) * sizeof *player);
+        ARRAY_REMOVE(&view->players, player - view->players.items);
     } else if (input->type == INPUT_CALL) {
         Call call = input->call;
         Value *arguments = ARENA_NEW(&stage->arena, Value, call.argument_count);
