@@ -30,6 +30,12 @@ typedef ARRAY(uint8_t) Bytes;
     ((void)((array)->items = array_resize((array)->items, &(array)->count, &(array)->capacity,     \
                                           (wanted), sizeof *(array)->items)))
 
+// Drops the first `taken` items.
+#define ARRAY_SHIFT(array, taken)                                                                  \
+    ((taken) > 0 ? (void)memmove((array)->items, (array)->items + (taken),                         \
+                                 ((array)->count -= (taken)) * sizeof *(array)->items)             \
+                 : (void)0)
+
 // Removes an item, and keeps the rest in order.
 #define ARRAY_REMOVE(array, index)                                                                 \
     ((void)memmove((array)->items + (index), (array)->items + (index) + 1,                         \

@@ -81,9 +81,8 @@ static bool write_unsent(Socket *socket)
         }
         done += sizeof size + size;
     }
-    socket->unsent.count -= done;
+    ARRAY_SHIFT(&socket->unsent, done);
     if (socket->unsent.count > 0) {
-        memmove(socket->unsent.items, socket->unsent.items + done, socket->unsent.count);
         lws_callback_on_writable(socket->wsi);
     } else if (socket->state == SOCKET_CLOSING) {
         lws_close_reason(socket->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);

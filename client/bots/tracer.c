@@ -125,9 +125,7 @@ static void write_before(Tracer *tracer, const Replica *replica, Tick end)
         write_line(tracer, replica, &tracer->waiting.items[done]);
     }
     if (done > 0) {
-        tracer->waiting.count -= done;
-        memmove(tracer->waiting.items, tracer->waiting.items + done,
-                tracer->waiting.count * sizeof(Line));
+        ARRAY_SHIFT(&tracer->waiting, done);
         trace_flush(tracer->trace);
     }
 }

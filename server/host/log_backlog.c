@@ -43,10 +43,7 @@ static void write_waiting(Bytes *waiting, int patience_ms)
         // After any other failure there is nobody to keep the lines for.
         done = written > 0 ? done + (uint32_t)written : waiting->count;
     }
-    if (done > 0) {
-        waiting->count -= done;
-        memmove(waiting->items, waiting->items + done, waiting->count);
-    }
+    ARRAY_SHIFT(waiting, done);
 }
 
 static void take_line(void *context, const Bytes *line)

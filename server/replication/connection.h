@@ -22,12 +22,6 @@
 #include "replication/track_search.h"
 #include "replication/tracks.h"
 
-// Drops the first `taken` items of an ARRAY.
-#define ARRAY_SHIFT(array, taken)                                                                  \
-    ((taken) > 0 ? (void)memmove((array)->items, (array)->items + (taken),                         \
-                                 ((array)->count -= (taken)) * sizeof *(array)->items)             \
-                 : (void)0)
-
 // One thing that a frame said: bits of Owed about a handle, or one of these.
 enum {
     SAID_NAME = 1 << 8,

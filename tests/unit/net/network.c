@@ -178,11 +178,7 @@ static void deliver(Peer *peer, Lane *lane)
             ARRAY_PUSH(&peer->heard.packets, lane->packets.items[done]);
         }
     }
-    if (done > 0) {
-        lane->packets.count -= done;
-        memmove(lane->packets.items, lane->packets.items + done,
-                lane->packets.count * sizeof(Packet));
-    }
+    ARRAY_SHIFT(&lane->packets, done);
 }
 
 const Input *network_begin_tick(Network *network, uint32_t *input_count)
