@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(drover VERSION 0.1.0 DESCRIPTION "An authoritative server for herding games" LANGUAGES C)
+project(drover VERSION 0.2.0 DESCRIPTION "An authoritative server for herding games" LANGUAGES C)
 
 option(DROVER_VIEWER "Build drover-view, which needs SDL2" ON)
 option(DROVER_TESTS "Build the tests, which need cmocka" OFF)
