@@ -24,13 +24,15 @@ actors:
 
 
 class BotsTest(SystemTest):
+    bots_program: Any = "drover-bots"
+
     def serve_scene(self, scene: str, *arguments: Any) -> Any:
         return self.serve(self.write("scene.yaml", scene), "--threads", 1, *arguments)
 
     def start_bots(self, address: str, *arguments: Any, every: int = 5) -> Process:
         """Starts bots that report as JSON, and trace the first bot to bot.jsonl."""
         (self.folder / "bot.jsonl").unlink(missing_ok=True)
-        return self.start("drover-bots", address, "--json", "--trace", "bot.jsonl",
+        return self.start(self.bots_program, address, "--json", "--trace", "bot.jsonl",
                           "--every", every, *arguments)
 
     def seen(self, event: str | None = None) -> list[dict[str, Any]]:

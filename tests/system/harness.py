@@ -213,9 +213,9 @@ class SystemTest(unittest.TestCase):
         run = self.run_program("drover", "simulate", "--trace", "-", *arguments)
         return parse_lines(run.stdout)
 
-    def serve(self, *arguments: Any, **options: Any) -> Server:
+    def serve(self, *arguments: Any, program: Any = "drover", **options: Any) -> Server:
         """Starts a server and waits until it is listening."""
-        server = Server(["drover", "serve", "--port", 0, "--log", "json", *arguments], self.folder,
+        server = Server([program, "serve", "--port", 0, "--log", "json", *arguments], self.folder,
                         **options)
         self.addCleanup(server.kill)
         server.listening = server.wait_for_event("listening")

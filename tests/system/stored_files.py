@@ -3,7 +3,7 @@
 import ctypes
 import hashlib
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +23,25 @@ def _zstd(function: str, data: bytes, *level: int) -> bytes:
     return result[:size]
 
 
-def rewrite(path: Path, change: Callable[[int, Any], None]) -> None:
-    """Lets `change` edit each block's message, given its kind, and mends the checksums."""
-    data = path.read_bytes()
-    result, at = data[:16], 16
+def _blocks(data: bytes) -> Iterator[tuple[int, int, int, Any]]:
+    """Each block's kind, first and last tick, and message."""
+    at = 16
     while at < len(data):
         kind, size, _, first, last = BLOCK_HEADER.unpack_from(data, at + 16)
         payload = _zstd("ZSTD_decompress", data[at + 44:at + 44 + size])
         at += 44 + size
-        message = MESSAGES.get(kind, wire.RecordedTicks).FromString(payload)
+        yield kind, first, last, MESSAGES.get(kind, wire.RecordedTicks).FromString(payload)
+
+
+def read_checkpoint(path: Path) -> Any:
+    return next(_blocks(path.read_bytes()))[3]
+
+
+def rewrite(path: Path, change: Callable[[int, Any], None]) -> None:
+    """Lets `change` edit each block's message, given its kind, and mends the checksums."""
+    data = path.read_bytes()
+    result = data[:16]
+    for kind, first, last, message in _blocks(data):
         change(kind, message)
         payload = _zstd("ZSTD_compress", message.SerializeToString(), 1)
         block = BLOCK_HEADER.pack(kind, len(payload), ~len(payload), first, last) + payload

@@ -1,0 +1,164 @@
+"""The two promises, held against the last release itself, which is built here from git's history.
+
+What that release stored must open whole, and programs made with it must keep working.
+"""
+
+# Labels: heavy
+
+import functools
+import shutil
+import struct
+import subprocess
+import sys
+
+import harness
+import stored_files
+from bots_case import BotsTest
+from harness import BUILD, SOURCE
+from pictures import NO_DISPLAY, needs_viewer, read_png
+from raw_client import RawClient
+
+VERSION, COMMIT = "0.1.0", "6cd4576"
+OLD = BUILD / f"release-{VERSION}"
+OLD_BIN = OLD / "build/bin"
+FIELD_HEADER = struct.Struct("<HHII")
+BUF = SOURCE / "client/web/node_modules/.bin/buf"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                          **options)
+    assert done.returncode == 0, f"{command} failed:\n{done.stdout}"
+
+
+def has_history():
+    return shutil.which("git") and subprocess.run(
+        ["git", "-C", SOURCE, "cat-file", "-e", COMMIT], capture_output=True).returncode == 0
+
+
+@functools.cache
+def build_release():
+    """It stays in the build folder, so only the first run pays for it."""
+    if not (OLD / "source/CMakeLists.txt").exists():
+        (OLD / "source").mkdir(parents=True, exist_ok=True)
+        run("git", "-C", SOURCE, "archive", "--output", OLD / "source.tar", COMMIT)
+        run("tar", "-xf", OLD / "source.tar", "-C", OLD / "source")
+    run("cmake", "-S", OLD / "source", "-B", OLD / "build", "-G", "Ninja", "-DDROVER_VIEWER=OFF",
+        "-DDROVER_PAGE=OFF")
+    run("cmake", "--build", OLD / "build")
+
+
+def old_scenes():
+    return sorted(path.stem for path in (OLD / "source/scenes").glob("*.yaml"))
+
+
+def saved_fields(folder):
+    """The newest checkpoint's world, as the items of each field of each system."""
+    world = stored_files.read_checkpoint(max(folder.glob("checkpoint-*.drover"))).world
+    fields, at = {}, 0
+    while (header := FIELD_HEADER.unpack_from(world, at))[1]:
+        system, number, size, count = header
+        at += FIELD_HEADER.size
+        fields[system, number] = [world[at + i * size:at + (i + 1) * size] for i in range(count)]
+        at += size * count
+    return fields
+
+
+class ReleaseTest(BotsTest):
+    bots_program = OLD_BIN / "drover-bots"
+
+    def setUp(self):
+        super().setUp()
+        build_release()
+
+    def serve_old(self, *arguments):
+        return self.serve(*arguments, program=OLD_BIN / "drover")
+
+    def test_its_checkpoint_of_every_built_in_scene_resumes_whole(self):
+        self.assertIn("workshop", old_scenes())
+        for scene in old_scenes():
+            with self.subTest(scene):
+                state = self.folder / scene
+                game = [scene, "--bots", 2, "--state", state]
+                self.serve_old(*game, "--duration", 1).finish()
+                before = saved_fields(state)
+
+                server = self.serve(*game, "--duration", 0).finish()
+                self.assertEqual(server.events("resumed")[0]["tick"], 30)
+                after = saved_fields(state)
+                # A later release may add fields, and members at the end of an item.
+                for key, items in before.items():
+                    kept = [item[:len(items[0])] for item in after.get(key, [])]
+                    self.assertTrue(kept == items, f"field {key} has changed")
+
+                server = self.serve(*game, "--duration", 0.5).finish()
+                self.assertEqual(server.events("stopped")[0]["ticks"], 15)
+                self.assertEqual([line for line in server.events() if line["level"] == "error"], [])
+
+    def test_a_ticket_that_it_gave_brings_the_herder_back(self):
+        server = self.serve_old("--state", "state")
+        ann = RawClient(server.port).join(name="Ann")
+        herder = ann.wait_until(ann.herder, "a herder")
+        server.stop()
+
+        server = self.serve("--state", "state")
+        again = RawClient(server.port).join(ticket=ann.received("welcome")[0].ticket)
+        self.assertTrue(again.received("welcome")[0].resumed)
+        self.assertEqual(again.wait_until(again.herder, "a herder"), herder)
+
+    def record(self, scene):
+        self.run_program(OLD_BIN / "drover", "simulate", scene, "--bots", 2, "--duration", 1,
+                         "--record", f"{scene}.drover")
+        return f"{scene}.drover"
+
+    @needs_viewer
+    def test_its_recording_of_every_built_in_scene_plays(self):
+        def picture(recording, second):
+            viewer = self.run_program("drover-view", recording, "--from", second, "--duration", 0.1,
+                                      "--size", "320x180", "--screenshot", "shot.png",
+                                      env=NO_DISPLAY)
+            self.assertNotIn("warning", viewer.stderr)
+            return read_png(self.folder / "shot.png")
+        for scene in old_scenes():
+            with self.subTest(scene):
+                recording = self.record(scene)
+                self.assertNotEqual(picture(recording, 0), picture(recording, 0.8))
+
+    def test_replay_verifies_its_recording_or_gives_the_release_as_the_reason(self):
+        for scene in old_scenes():
+            with self.subTest(scene):
+                replay = self.run_program("drover", "replay", self.record(scene), status=None)
+                if replay.popen.returncode != 0:
+                    self.assertEqual(replay.popen.returncode, 1, replay.stderr)
+                    self.assertIn(VERSION, replay.stdout + replay.stderr)
+
+    def test_its_bots_play_on_this_server_with_true_replicas(self):
+        server = self.serve("--audit", "--password", "that'll do")
+        for transport, port in ("enet", server.port), ("ws", server.listening["web_port"]):
+            report = self.report_after(60, f"127.0.0.1:{port}", "--bots", 3, "--transport",
+                                       transport, "--password", "that'll do", "--audit")
+            self.assertEqual(report["connected"], 3, report)
+            self.assertGreater(report["audited"], 0, report)
+
+    def test_a_program_linked_to_its_library_works_with_that_library_and_with_this_one(self):
+        checks = OLD / "source/tests/system/library"
+        tour = self.folder / "tour"
+        run("cc", "-I", OLD / "source/client/lib/include", checks / "tour.c", "-L",
+            OLD / "build/lib", "-ldrover", "-lm", "-o", tour)
+        for libraries in OLD / "build/lib", BUILD / "lib":
+            with self.subTest(libraries):
+                server = self.serve(checks / "yard.yaml", "--max-players", 2, "--password",
+                                    "that'll do")
+                self.run_program(tour, server.address, env={"LD_LIBRARY_PATH": str(libraries)})
+
+    def test_no_schema_has_a_breaking_change(self):
+        if not BUF.exists():
+            self.skipTest("the browser client's packages are not installed")
+        run(BUF, "breaking", "--against", OLD / "source", cwd=SOURCE)
+
+
+if __name__ == "__main__":
+    if not has_history():
+        print(f"skipped: there is no git history with commit {COMMIT}")
+        sys.exit(77)
+    harness.main()
