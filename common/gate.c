@@ -14,6 +14,13 @@ Vec2 gate_outward(Gate gate)
     return OUTWARD[gate];
 }
 
+Vec2 gate_middle(OrientedBox floor, Gate gate)
+{
+    Vec2 outward = gate_outward(gate);
+    return oriented_box_to_world(
+        floor, (Vec2){outward.x * floor.half_size.x, outward.y * floor.half_size.y});
+}
+
 Gate gate_named(const char *name)
 {
     for (Gate gate = 0; name && gate < GATE_COUNT; gate++) {

@@ -1,8 +1,8 @@
-// The side of a pen that its gate is in.
+// The side of a pen that its gate is in, as the pen lies at heading 0.
 
 #pragma once
 
-#include "common/vec2.h"
+#include "common/oriented_box.h"
 
 typedef enum Gate {
     GATE_NONE, // and no fence either
@@ -16,7 +16,9 @@ typedef enum Gate {
 // As scenes and the property "pen.gate" spell them, with a null at the end.
 extern const char *const GATE_NAMES[GATE_COUNT + 1];
 
-// The unit vector out through the gate; zero for none.
+// The unit vector out through the gate, in the pen's own frame; zero for none.
 Vec2 gate_outward(Gate gate);
+// Where in the world the middle of the gate is.
+Vec2 gate_middle(OrientedBox floor, Gate gate);
 // GATE_NONE for any other text, or for null.
 Gate gate_named(const char *name);

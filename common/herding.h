@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct HerdingPen {
-    Vec2 centre, half_size;
+    OrientedBox floor;
     Vec2 gate; // from gate_outward()
     float gate_width;
 } HerdingPen;

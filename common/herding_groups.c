@@ -34,11 +34,10 @@ static float heeded_reach_squared(const HerdingSight *sight)
 static void take_loose_sheep(const HerdingSight *sight, SheepGroups *groups)
 {
     float reach_squared = heeded_reach_squared(sight);
-    Box pen = box_around(sight->pen->centre, sight->pen->half_size);
     for (uint32_t i = 0; i < sight->sheep_count && groups->sheep_count < HERDING_MOST_SHEEP; i++) {
         Vec2 position = sight->sheep[i].position;
         if (vec2_distance_squared(sight->self.position, position) <= reach_squared &&
-            !box_contains(pen, position)) {
+            !oriented_box_contains(sight->pen->floor, position)) {
             groups->sheep[groups->sheep_count++] = sight->sheep[i];
         }
     }

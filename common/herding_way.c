@@ -16,19 +16,27 @@ static bool has_fence(const HerdingPen *pen)
     return !vec2_equal(pen->gate, (Vec2){0});
 }
 
+// Out through the gate, in the world.
+static Vec2 way_out(const HerdingPen *pen)
+{
+    return vec2_rotate(pen->gate, pen->floor.facing);
+}
+
 static Vec2 into_frame(const HerdingPen *pen, Vec2 point)
 {
-    return vec2_unrotate(vec2_subtract(point, pen->centre), pen->gate);
+    return vec2_unrotate(vec2_subtract(point, pen->floor.centre), way_out(pen));
 }
 
 static HerdingWay out_of_frame(const HerdingPen *pen, HerdingWay way)
 {
-    return (HerdingWay){vec2_add(pen->centre, vec2_rotate(way.next, pen->gate)), way.length};
+    return (HerdingWay){vec2_add(pen->floor.centre, vec2_rotate(way.next, way_out(pen))),
+                        way.length};
 }
 
 static Vec2 half_size_in_frame(const HerdingPen *pen)
 {
-    return pen->gate.x != 0 ? pen->half_size : (Vec2){pen->half_size.y, pen->half_size.x};
+    Vec2 half = pen->floor.half_size;
+    return pen->gate.x != 0 ? half : (Vec2){half.y, half.x};
 }
 
 static Vec2 grown(Vec2 half_size, float margin)
@@ -91,7 +99,7 @@ static HerdingWay way_into_pen(const HerdingSight *sight, Vec2 from)
 {
     const HerdingPen *pen = sight->pen;
     if (!has_fence(pen)) {
-        return (HerdingWay){pen->centre, vec2_distance(from, pen->centre)};
+        return (HerdingWay){pen->floor.centre, vec2_distance(from, pen->floor.centre)};
     }
     Vec2 half = half_size_in_frame(pen);
     Vec2 at = into_frame(pen, from);
@@ -137,8 +145,9 @@ ChartWays herding_ways_to_pen(const HerdingSight *sight, const Chart *chart)
 {
     const HerdingPen *pen = sight->pen;
     float out_cm = half_size_in_frame(pen).x + GATE_APPROACH_CM;
-    Vec2 approach = vec2_add_scaled(pen->centre, pen->gate, out_cm);
-    return (ChartWays){.chart = chart, .goal = chart_stop_short(chart, pen->centre, approach)};
+    Vec2 approach = vec2_add_scaled(pen->floor.centre, way_out(pen), out_cm);
+    return (ChartWays){.chart = chart,
+                       .goal = chart_stop_short(chart, pen->floor.centre, approach)};
 }
 
 HerdingWay herding_way_for_sheep(const HerdingSight *sight, ChartWays *to_pen, Vec2 from)

@@ -23,7 +23,7 @@ typedef struct Standing {
     RoundPhase phase;
     uint32_t round;     // from 1
     Tick started, ends; // the present phase; `ends` is 0 if it has no clock
-    uint32_t flock;     // members in this round, loose or penned
+    uint32_t flock;     // members in this round, loose, penned or lost
     uint32_t penned;
     uint32_t goal;       // the round ends when so many are penned; 0 for no goal
     uint32_t team_count; // at least 1: with no teams, all play in one that has no name

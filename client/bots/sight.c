@@ -2,19 +2,22 @@
 
 #include "bots/sight.h"
 
+#include "common/trig.h"
+
 static float number_or(const ReplicaActor *actor, const char *name, float fallback)
 {
     const Value *value = replica_property(actor, name);
     return value && value->type == VALUE_NUMBER ? (float)value->number : fallback;
 }
 
-static HerdingPen read_pen(const ReplicaActor *actor, Vec2 centre)
+static HerdingPen read_pen(const ReplicaActor *actor, Sample sample)
 {
     const Value *gate = replica_property(actor, "pen.gate");
     return (HerdingPen){
-        .centre = centre,
-        .half_size = {number_or(actor, "pen.half_width", 0),
-                      number_or(actor, "pen.half_height", 0)},
+        .floor.centre = sample.position,
+        .floor.half_size = {number_or(actor, "pen.half_width", 0),
+                            number_or(actor, "pen.half_height", 0)},
+        .floor.facing = trig_direction(sample.heading),
         .gate = gate_outward(gate_named(gate && gate->type == VALUE_TEXT ? gate->text : NULL)),
         .gate_width = number_or(actor, "pen.gate_width", 0),
     };
@@ -54,7 +57,7 @@ HerdingSight sight_of_all(const Session *session, double now_s, SightRoom *room)
                    number_or(actor, "pen.team", team) == team &&
                    vec2_distance(sample.position, sight.self.position) < nearest_pen) {
             nearest_pen = vec2_distance(sample.position, sight.self.position);
-            room->pen = read_pen(actor, sample.position);
+            room->pen = read_pen(actor, sample);
             sight.pen = &room->pen;
         }
     }

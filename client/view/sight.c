@@ -91,6 +91,13 @@ bool sight_has(const Sight *sight, ComponentId component)
     return false;
 }
 
+OrientedBox figure_floor(const Figure *figure)
+{
+    return (OrientedBox){figure->pose.position,
+                         {figure->half_width, figure->half_height},
+                         trig_direction(figure->heading)};
+}
+
 Brush figure_outline_brush(const Figure *figure, Brush world)
 {
     Vec2 direction = trig_direction(figure->outline.aligned ? figure->heading : 0);

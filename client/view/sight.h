@@ -8,6 +8,7 @@
 #include "common/components.h"
 #include "common/ids.h"
 #include "common/int_map.h"
+#include "common/oriented_box.h"
 #include "common/outline.h"
 #include "common/standing.h"
 #include "view/art/looks.h"
@@ -78,10 +79,7 @@ static inline uint32_t figure_team(const Figure *figure)
 }
 
 // A pen's area.
-static inline Box figure_floor(const Figure *figure)
-{
-    return box_around(figure->pose.position, (Vec2){figure->half_width, figure->half_height});
-}
+OrientedBox figure_floor(const Figure *figure);
 
 // A brush in which the figure's outline can be drawn as it is.
 Brush figure_outline_brush(const Figure *figure, Brush world);

@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "d991c5bcb2ba8fe1"
+PINNED_HASH = "56193ce631acd2d3"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

@@ -175,21 +175,22 @@ void scenery_draw_walls(Brush world, const WallChunk *const *chunks, uint32_t co
     }
 }
 
-static void draw_straw(Brush world, Box floor)
+static void draw_straw(Brush brush, Box area)
 {
     const float cell_cm = 150;
-    Box shown = brush_bounds(world);
-    Vec2 first = box_clamp(floor, shown.min);
-    Vec2 last = box_clamp(floor, shown.max);
-    for (int row = (int)(first.y / cell_cm); (float)row * cell_cm < last.y; row++) {
-        for (int column = (int)(first.x / cell_cm); (float)column * cell_cm < last.x; column++) {
+    Box shown = brush_bounds(brush);
+    Vec2 first = box_clamp(area, shown.min);
+    Vec2 last = box_clamp(area, shown.max);
+    for (int row = (int)floorf(first.y / cell_cm); (float)row * cell_cm < last.y; row++) {
+        for (int column = (int)floorf(first.x / cell_cm); (float)column * cell_cm < last.x;
+             column++) {
             Random random = random_stream((uint64_t)row, (uint64_t)column);
             Vec2 at = {((float)column + random_unit(&random)) * cell_cm, 0};
             at.y = ((float)row + random_unit(&random)) * cell_cm;
             Vec2 along = {random_between(&random, -45, 45), 0};
             along.y = random_between(&random, -30, 30);
-            if (box_contains(box_grow(floor, -50), at)) {
-                brush_line(world, at, vec2_add(at, along), 7,
+            if (box_contains(box_grow(area, -50), at)) {
+                brush_line(brush, at, vec2_add(at, along), 7,
                            random_below(&random, 2) ? 0x70FFF2C0 : 0x40907030);
             }
         }
@@ -199,10 +200,9 @@ static void draw_straw(Brush world, Box floor)
 // Arrows drift in through the gate, so that a newcomer sees where the sheep should go.
 static void draw_gate(Brush world, const PenFloor *pen, double now_s)
 {
-    Vec2 half = vec2_scale(vec2_subtract(pen->bounds.max, pen->bounds.min), 0.5f);
-    Vec2 middle = vec2_add(vec2_lerp(pen->bounds.min, pen->bounds.max, 0.5f),
-                           (Vec2){half.x * pen->gate_side.x, half.y * pen->gate_side.y});
-    Brush gate = brush_within(world, middle, pen->gate_side, 1);
+    Vec2 half = pen->area.half_size;
+    Vec2 outward = vec2_rotate(gate_outward(pen->gate), pen->area.facing);
+    Brush gate = brush_within(world, gate_middle(pen->area, pen->gate), outward, 1);
     float reach = pen->gate_width / 2;
     float depth = float_min(reach * 0.6f, float_min(half.x, half.y));
     brush_blurred_box(gate, (Box){{-depth, -reach * 0.85f}, {reach * 0.55f, reach * 0.85f}},
@@ -220,20 +220,21 @@ static void draw_gate(Brush world, const PenFloor *pen, double now_s)
 
 void scenery_draw_pen(Brush world, const PenFloor *pen, double now_s)
 {
-    Box floor = pen->bounds;
-    if (!box_overlaps(box_grow(floor, pen->gate_width), brush_bounds(world))) {
+    Vec2 centre = pen->area.centre;
+    Brush turned = brush_within(world, centre, pen->area.facing, 1);
+    Box floor = box_around((Vec2){0, 0}, pen->area.half_size);
+    if (!box_overlaps(box_grow(floor, pen->gate_width), brush_bounds(turned))) {
         return;
     }
-    brush_box(world, floor, 30, COLOUR_STRAW);
-    if (!vec2_equal(pen->gate_side, (Vec2){0, 0})) {
+    brush_box(turned, floor, 30, COLOUR_STRAW);
+    if (pen->gate != GATE_NONE) {
         draw_gate(world, pen, now_s);
     } else {
-        brush_frame(world, floor, 24, pen->colour);
+        brush_frame(turned, floor, 24, pen->colour);
     }
     if (world.scale > 0.08f) {
-        draw_straw(world, floor);
+        draw_straw(turned, floor);
     }
-    Vec2 centre = vec2_lerp(floor.min, floor.max, 0.5f);
     float size = float_min(floor.max.x - floor.min.x, floor.max.y - floor.min.y) * 0.12f;
     Colour paint = colour_faded(pen->colour, 0.55f);
     brush_ring(world, centre, size, size * 0.11f, paint);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "common/gate.h"
 #include "common/outline.h"
 #include "view/paint/brush.h"
 
@@ -19,8 +20,8 @@ void scenery_draw_hurdle(Brush brush, const Outline *outline, Colour colour);
 void scenery_draw_walls(Brush world, const WallChunk *const *chunks, uint32_t count);
 
 typedef struct PenFloor {
-    Box bounds;
-    Vec2 gate_side; // out through the gate, as a unit vector; zero for a pen with no fence
+    OrientedBox area;
+    Gate gate;
     float gate_width;
     uint32_t team;
     Colour colour;

@@ -14,6 +14,12 @@ typedef struct Minimap {
     float point_cm;
 } Minimap;
 
+// A rectangle after four cuts. However they round, each adds at most half as many corners again.
+typedef struct Corners {
+    Vec2 points[20];
+    uint32_t count;
+} Corners;
+
 static Minimap lay_out(const Easel *easel, const Sight *sight)
 {
     Vec2 world = sight->world_size;
@@ -37,7 +43,7 @@ static Box clipped(const Minimap *map, Box box)
     return (Box){box_clamp(map->shown, box.min), box_clamp(map->shown, box.max)};
 }
 
-// Shapes are not clipped, so one that would spill over the map's frame is left out.
+// Outlines are not clipped, so one that would spill over the map's frame is left out.
 static bool fits(const Minimap *map, Box box)
 {
     Box allowed = box_grow(map->shown, 5 * map->point_cm);
@@ -70,12 +76,46 @@ static void draw_walls(const Minimap *map, const Sight *sight)
     canvas_fill(map->brush.canvas, 0xFFB9B19C);
 }
 
+// One step of Sutherland and Hodgman's clipping: keeps what is at most `limit` along `normal`.
+static void cut_corners(Corners *corners, Vec2 normal, float limit)
+{
+    Corners kept = {0};
+    for (uint32_t i = 0; i < corners->count; i++) {
+        Vec2 a = corners->points[i], b = corners->points[(i + 1) % corners->count];
+        float a_over = vec2_dot(a, normal) - limit, b_over = vec2_dot(b, normal) - limit;
+        if (a_over <= 0) {
+            kept.points[kept.count++] = a;
+        }
+        if ((a_over <= 0) != (b_over <= 0)) {
+            kept.points[kept.count++] = vec2_lerp(a, b, a_over / (a_over - b_over));
+        }
+    }
+    *corners = kept;
+}
+
+static void draw_floor(const Minimap *map, OrientedBox floor, Colour colour)
+{
+    Vec2 half = floor.half_size;
+    Corners corners = {{half, {-half.x, half.y}, {-half.x, -half.y}, {half.x, -half.y}}, 4};
+    for (uint32_t i = 0; i < corners.count; i++) {
+        corners.points[i] = oriented_box_to_world(floor, corners.points[i]);
+    }
+    cut_corners(&corners, (Vec2){1, 0}, map->shown.max.x);
+    cut_corners(&corners, (Vec2){0, 1}, map->shown.max.y);
+    cut_corners(&corners, (Vec2){-1, 0}, -map->shown.min.x);
+    cut_corners(&corners, (Vec2){0, -1}, -map->shown.min.y);
+    if (corners.count > 2) {
+        brush_polygon(map->brush, corners.points, corners.count, colour);
+    }
+}
+
 static void draw_ground(const Minimap *map, const Sight *sight, const Figure *figure)
 {
     Colour colour = COLOUR_STONE;
-    if (figure_has(figure, COMPONENT_PEN) && box_overlaps(map->shown, figure_floor(figure))) {
+    if (figure_has(figure, COMPONENT_PEN) &&
+        oriented_box_overlaps(figure_floor(figure), map->shown)) {
         colour = palette_team(&sight->standing, figure_team(figure));
-        brush_box(map->brush, clipped(map, figure_floor(figure)), 0, colour_faded(colour, 0.75f));
+        draw_floor(map, figure_floor(figure), colour_faded(colour, 0.75f));
         colour = COLOUR_STRAW;
     }
     if (figure->outline.count > 0 &&
@@ -134,7 +174,7 @@ void minimap_draw_compass(const Easel *easel, const Sight *sight)
             least = distance;
         }
     }
-    if (!pen || box_overlaps(figure_floor(pen), brush_bounds(easel->world))) {
+    if (!pen || oriented_box_overlaps(figure_floor(pen), brush_bounds(easel->world))) {
         return;
     }
     Vec2 way = vec2_scale(vec2_subtract(pen->pose.position, herder->pose.position), 1 / least);

@@ -5,7 +5,10 @@
 Box brush_bounds(Brush brush)
 {
     Vec2 size = {(float)brush.canvas->width, (float)brush.canvas->height};
-    return (Box){brush_from_pixels(brush, (Vec2){0, 0}), brush_from_pixels(brush, size)};
+    Vec2 first = brush_from_pixels(brush, (Vec2){0, 0});
+    Box bounds = box_include((Box){first, first}, brush_from_pixels(brush, size));
+    bounds = box_include(bounds, brush_from_pixels(brush, (Vec2){size.x, 0}));
+    return box_include(bounds, brush_from_pixels(brush, (Vec2){0, size.y}));
 }
 
 bool brush_reaches(Brush brush, Vec2 at, float radius)

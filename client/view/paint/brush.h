@@ -38,7 +38,7 @@ static inline Brush brush_shifted(Brush brush, float right, float down)
     return brush;
 }
 
-// What the canvas shows, for a brush that is not turned.
+// The least box that holds what the canvas shows.
 Box brush_bounds(Brush brush);
 // Whether anything within `radius` of `at` may be on the canvas.
 bool brush_reaches(Brush brush, Vec2 at, float radius);

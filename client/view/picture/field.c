@@ -50,9 +50,8 @@ static void draw_look(const Easel *easel, const Figure *figure)
 static void draw_floor(const Easel *easel, const Sight *sight, const Figure *figure)
 {
     if (figure_has(figure, COMPONENT_PEN)) {
-        PenFloor pen = {figure_floor(figure), gate_outward(gate_named(figure->gate)),
-                        figure->gate_width, figure_team(figure),
-                        palette_team(&sight->standing, figure_team(figure))};
+        PenFloor pen = {figure_floor(figure), gate_named(figure->gate), figure->gate_width,
+                        figure_team(figure), palette_team(&sight->standing, figure_team(figure))};
         scenery_draw_pen(easel->world, &pen, easel->now_s);
     }
 }

@@ -26,10 +26,11 @@ void traces_add_bark(Traces *traces, ActorId herder)
 // A member that vanishes inside a pen has scored, unless it only passed out of sight.
 static void notice_penned(Traces *traces, const Sight *sight, const Figure *pen)
 {
+    OrientedBox floor = figure_floor(pen);
     for (uint32_t i = 0; i < sight->previous.count; i++) {
         const Figure *member = &sight->previous.items[i];
         Vec2 at = member->pose.position;
-        if (figure_has(member, COMPONENT_FLOCK) && box_contains(figure_floor(pen), at) &&
+        if (figure_has(member, COMPONENT_FLOCK) && oriented_box_contains(floor, at) &&
             !sight_find(sight, member->id) &&
             vec2_distance(at, sight->viewpoint) < member->cull_distance) {
             Colour colour = palette_team(&sight->standing, figure_team(pen));

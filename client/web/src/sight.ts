@@ -9,12 +9,11 @@ import type { Session } from "./core/session";
 import {
   add,
   angleOf,
-  around,
-  type Box,
   boundingRadius,
   distance,
   easeShare,
   length,
+  type OrientedBox,
   radians,
   subtract,
   type Vec2,
@@ -75,9 +74,9 @@ export class Figure implements Pose {
   }
 
   /** A pen's area. */
-  get floor(): Box {
+  get floor(): OrientedBox {
     const half = { x: this.number("pen.half_width"), y: this.number("pen.half_height") };
-    return around(this.position, half);
+    return { centre: this.position, half, angle: this.angle };
   }
 
   /** Nothing of it is further from its position. */

@@ -5,6 +5,7 @@
 
 #include "common/herding.h"
 #include "common/memory.h"
+#include "common/trig.h"
 #include "host/run/sightings.h"
 
 static const uint32_t ANY_TEAM = UINT32_MAX;
@@ -81,9 +82,10 @@ static const char *shown_text(const View *view, Slot slot, const char *name)
 static Pen read_pen(const View *view, Slot slot)
 {
     HerdingPen shape = {
-        .centre = view->motions.items[slot].position,
-        .half_size = {shown_number(view, slot, "pen.half_width"),
-                      shown_number(view, slot, "pen.half_height")},
+        .floor.centre = view->motions.items[slot].position,
+        .floor.half_size = {shown_number(view, slot, "pen.half_width"),
+                            shown_number(view, slot, "pen.half_height")},
+        .floor.facing = trig_direction(view->headings.items[slot]),
         .gate = gate_outward(gate_named(shown_text(view, slot, "pen.gate"))),
         .gate_width = shown_number(view, slot, "pen.gate_width"),
     };
@@ -116,7 +118,7 @@ static const HerdingPen *nearest_pen(const Bots *bots, uint32_t team, Vec2 from)
     for (uint32_t i = 0; i < bots->pens.count; i++) {
         const Pen *pen = &bots->pens.items[i];
         bool is_ours = pen->team == team || pen->team == ANY_TEAM;
-        float distance_squared = vec2_distance_squared(from, pen->shape.centre);
+        float distance_squared = vec2_distance_squared(from, pen->shape.floor.centre);
         if (is_ours && distance_squared < least) {
             nearest = &pen->shape;
             least = distance_squared;

@@ -1,6 +1,7 @@
 #include "world/game/pen.h"
 
 #include "common/memory.h"
+#include "common/trig.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"
@@ -34,15 +35,19 @@ typedef struct Pens {
     SlotList inside;
 } Pens;
 
+static OrientedBox floor_of(const World *world, Pen pen)
+{
+    return (OrientedBox){actor_position(world, pen.slot), pen.half_size,
+                         trig_direction(world->headings.items[pen.slot])};
+}
+
 bool pens_have_gate_near(const World *world, Vec2 point, float margin)
 {
     const Pens *pens = world->states[COMPONENT_PEN];
     for (uint32_t i = 0; i < pens->rows.count; i++) {
         Pen pen = pens->rows.items[i];
         const PenDef *def = &actor_def(world, pen.slot)->pen;
-        Vec2 outward = gate_outward(def->gate);
-        Vec2 gate = vec2_add(actor_position(world, pen.slot),
-                             (Vec2){outward.x * pen.half_size.x, outward.y * pen.half_size.y});
+        Vec2 gate = gate_middle(floor_of(world, pen), def->gate);
         if (def->gate != GATE_NONE && vec2_distance(gate, point) < def->gate_width / 2 + margin) {
             return true;
         }
@@ -67,6 +72,7 @@ static void build_fence(World *world, Slot slot, const PenDef *def)
                       (Outline){.points = points + is_whole_side,
                                 .count = is_whole_side ? 4 : 6,
                                 .thickness = FENCE_THICKNESS_CM,
+                                .aligned = true,
                                 .solid = true});
     property_show(world, slot, "pen.gate", value_text(GATE_NAMES[def->gate]));
     property_show(world, slot, "pen.gate_width", value_number(2 * post));
@@ -90,6 +96,20 @@ static void pen_initialize(World *world, Slot slot)
     }
 }
 
+// A checkpoint of 0.1.0 holds fences that ignore their heading. Restoring may not move an outline,
+// so they are built again as the next tick starts.
+static void align_fences(World *world)
+{
+    const Pens *pens = world->states[COMPONENT_PEN];
+    for (uint32_t i = 0; i < pens->rows.count; i++) {
+        Slot slot = pens->rows.items[i].slot;
+        const PenDef *def = &actor_def(world, slot)->pen;
+        if (def->gate != GATE_NONE && !actor_outline(world, slot).aligned) {
+            build_fence(world, slot, def);
+        }
+    }
+}
+
 static void pens_forget(World *world, Slot slot)
 {
     Pens *pens = world->states[COMPONENT_PEN];
@@ -101,11 +121,13 @@ static void count_inside(World *world, Pen pen)
 {
     Pens *pens = world->states[COMPONENT_PEN];
     pens->inside.count = 0;
-    bodies_in_box(world, box_around(actor_position(world, pen.slot), pen.half_size), &pens->inside);
+    OrientedBox floor = floor_of(world, pen);
+    bodies_in_box(world, box_grow(oriented_box_bounds(floor), 1), &pens->inside);
     actors_sort_by_birth(world, pens->inside.items, pens->inside.count);
     for (uint32_t i = 0; i < pens->inside.count; i++) {
         Slot slot = pens->inside.items[i];
-        if (!actor_has(world, slot, COMPONENT_FLOCK) || !actor_is_live(world, slot)) {
+        if (!actor_has(world, slot, COMPONENT_FLOCK) || !actor_is_live(world, slot) ||
+            !oriented_box_contains(floor, actor_position(world, slot))) {
             continue;
         }
         Stay *stay = TABLE_FIND(&pens->stays, slot);
@@ -179,5 +201,6 @@ const System PEN_SYSTEM = {
     .serves = COMPONENT_BIT(COMPONENT_PEN),
     .initialize = pen_initialize,
     .forget = pens_forget,
+    .phases[PHASE_INPUTS] = align_fences,
     .phases[PHASE_OVERLAP] = pens_update,
 };

@@ -57,8 +57,9 @@ void rounds_welcome(World *world, const Player *player)
         only_bots_played = players[i].is_bot || players[i].id == player->id;
     }
 
-    // Sheep that wandered in while nobody was there should not count toward the first round.
-    if (world->standing.phase == ROUND_WAITING && world->standing.penned == 0) {
+    // Sheep that wandered in or were lost while nobody was there should not decide the first round.
+    const Rounds *rounds = world->states[SYSTEM_ROUNDS];
+    if (world->standing.phase == ROUND_WAITING && world->standing.flock <= rounds->loose) {
         start_round(world);
     } else if (world->standing.phase == ROUND_WAITING ||
                (world->standing.phase != ROUND_NONE && only_bots_played)) {
@@ -83,11 +84,14 @@ void rounds_count_penned(World *world, uint32_t team)
     }
 }
 
+// A round's flock is every member that it has ever had. If the lost ones left it, the goal would
+// fall with them; and if new ones took their places, it would not rise as it should.
 static void member_began(World *world, Slot slot)
 {
     (void)slot;
     Rounds *rounds = world->states[SYSTEM_ROUNDS];
     rounds->loose++;
+    world->standing.flock += world->standing.flock < UINT32_MAX;
 }
 
 static void member_left(World *world, Slot slot)
@@ -101,7 +105,12 @@ static void rounds_update(World *world)
 {
     const Rounds *rounds = world->states[SYSTEM_ROUNDS];
     Standing *standing = &world->standing;
-    standing->flock = rounds->loose + standing->penned;
+    // With no game, no round ever ends to clear the count of the lost, so they are left out. A
+    // checkpoint of 0.1.0 from before the first tick has counted nobody yet.
+    uint32_t present = rounds->loose + standing->penned;
+    if (standing->phase == ROUND_NONE || standing->flock < present) {
+        standing->flock = present;
+    }
     if (standing->phase != ROUND_NONE) {
         // The share is a float, so 0.9 of 200 is a hair away from 180.
         standing->goal =

@@ -4,9 +4,10 @@
 #include "common/herding_groups.h"
 #include "common/herding_way.h"
 #include "common/memory.h"
+#include "common/trig.h"
 #include "unit/testing.h"
 
-static const HerdingPen PEN = {{7500, 7500}, {2000, 1000}, {0, -1}, 1600};
+static const HerdingPen PEN = {{{7500, 7500}, {2000, 1000}, {1, 0}}, {0, -1}, 1600};
 
 static HerdingSight sight_of(const Motion *sheep, uint32_t count)
 {
@@ -72,20 +73,22 @@ static void way_from_anywhere_enters_by_the_gate(void **state)
         pen.gate = gate_outward(gate_named(sides[round % 4]));
         HerdingSight sight = sight_of(NULL, 0);
         sight.pen = &pen;
-        Box area = box_around(pen.centre, pen.half_size);
+        pen.floor.facing = trig_direction(round < 100 ? 0 : random_between(&random, -180, 180));
         Vec2 at = {.x = random_between(&random, 0, 15000)};
         at.y = random_between(&random, 0, 15000);
-        if (box_contains(area, at)) {
+        if (oriented_box_contains(pen.floor, at)) {
             continue;
         }
         Chart open = {0};
         ChartWays to_pen = herding_ways_to_pen(&sight, &open);
-        for (int step = 0; !box_contains(area, at); step++) {
+        for (int step = 0; !oriented_box_contains(pen.floor, at); step++) {
             assert_true(step < 1000);
             Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, &to_pen, at).next, at);
             at = vec2_add(at, vec2_limit(offset, 20));
         }
-        Vec2 middle = {pen.centre.x + pen.gate.x * 2000, pen.centre.y + pen.gate.y * 1000};
+        Vec2 middle =
+            vec2_add(pen.floor.centre,
+                     vec2_rotate((Vec2){pen.gate.x * 2000, pen.gate.y * 1000}, pen.floor.facing));
         assert_true(vec2_distance(at, middle) < pen.gate_width / 2);
     }
 }
@@ -99,7 +102,7 @@ static void way_from_behind_walls_leads_round_them_and_then_by_the_gate(void **s
     HerdingSight sight = sight_of(NULL, 0);
     ChartWays to_pen = herding_ways_to_pen(&sight, &chart);
     Vec2 at = {14000, 14000};
-    for (int step = 0; !box_contains(box_around(PEN.centre, PEN.half_size), at); step++) {
+    for (int step = 0; !oriented_box_contains(PEN.floor, at); step++) {
         assert_true(step < 1800); // the shortest way is about 31,000
         Vec2 offset = vec2_subtract(herding_way_for_sheep(&sight, &to_pen, at).next, at);
         at = vec2_add(at, vec2_limit(offset, 20));

@@ -2,12 +2,12 @@
 
 import {
   add,
-  type Box,
   cross,
   direction,
   distance,
   dot,
   lerp,
+  type OrientedBox,
   type Outline,
   scale,
   subtract,
@@ -175,8 +175,8 @@ export function drawWalls(brush: Brush, solids: readonly Outline[], pointCm: num
 }
 
 export interface Pen {
-  floor: Box;
-  /** The way out through the gate, in radians. Absent for a pen with no fence. */
+  floor: OrientedBox;
+  /** The way out through the gate, in radians from the pen's heading. Absent for a pen with no fence. */
   gateAngle?: number;
   gateWidth: number;
   team: TeamLook;
@@ -195,19 +195,18 @@ function drawGateArrows(brush: Brush, size: number, nowS: number) {
 
 /** All but its straw, which is part of the ground, and its fence, which is an outline. */
 export function drawPen(brush: Brush, pen: Pen, nowS: number) {
-  const { min, max } = pen.floor;
-  const half = scale(subtract(max, min), 0.5);
-  const centre = add(min, half);
-  const out = direction(pen.gateAngle ?? 0);
-  const gate = add(centre, { x: half.x * out.x, y: half.y * out.y });
-
-  if (pen.gateAngle === undefined) {
-    stroke(box(brush, min.x, min.y, max.x, max.y, 0), 24, css(pen.team.colour));
-  } else {
+  const { centre, half, angle } = pen.floor;
+  within(brush, centre, angle, 1, () => {
+    if (pen.gateAngle === undefined) {
+      stroke(box(brush, -half.x, -half.y, half.x, half.y, 0), 24, css(pen.team.colour));
+      return;
+    }
+    const out = direction(pen.gateAngle);
+    const gate = { x: half.x * out.x, y: half.y * out.y };
     glow(brush, gate, pen.gateWidth * 0.5, STRAW, 1);
     const size = Math.min(pen.gateWidth * 0.15, 200);
     within(brush, gate, pen.gateAngle, 1, () => drawGateArrows(brush, size, nowS));
-  }
+  });
   within(brush, centre, 0, Math.min(half.x, half.y) * 0.125, () => {
     const paint = css(pen.team.colour, 0.55);
     ring(brush, ORIGIN, 1.92, 0.21, paint);

@@ -1,8 +1,31 @@
 // The ground: a meadow within the world's edge and woods beyond it. Every flower and tree follows
 // from a hash of where it is, so a world of any size costs the same.
 
-import { type Box, boxAround, clampTo, distance, overlaps, type Vec2 } from "../geometry";
-import { type Brush, box, brushOf, css, disc, hash, lit, mix, path, sprite, stroke } from "./paint";
+import {
+  around,
+  type Box,
+  boxAround,
+  clampTo,
+  distance,
+  type OrientedBox,
+  orientedOverlaps,
+  type Vec2,
+  ZERO,
+} from "../geometry";
+import {
+  type Brush,
+  box,
+  brushOf,
+  css,
+  disc,
+  hash,
+  lit,
+  mix,
+  path,
+  sprite,
+  stroke,
+  within,
+} from "./paint";
 import { SHADOW, STONE, STRAW, WOODS } from "./palette";
 
 const TEXELS = 256;
@@ -77,7 +100,7 @@ const PLANTS = [
 /** What of a world is part of its ground. */
 export interface Land {
   size: Vec2;
-  penFloors: Box[];
+  penFloors: OrientedBox[];
 }
 
 function cover(brush: Brush, { min, max }: Box, style: CanvasPattern | string) {
@@ -97,8 +120,11 @@ export class Terrain {
     );
     drawPlants(brush, shown, pointCm);
     if (!land) return;
-    for (const floor of land.penFloors.filter((one) => overlaps(one, shown))) {
-      cover(brush, floor, pattern(brush, this.straw, 3, 0) ?? css(STRAW));
+    for (const floor of land.penFloors.filter((one) => orientedOverlaps(one, shown))) {
+      const straw = pattern(brush, this.straw, 3, 0) ?? css(STRAW);
+      within(brush, floor.centre, floor.angle, 1, () =>
+        cover(brush, around(ZERO, floor.half), straw),
+      );
     }
     drawWoods(brush, shown, land.size, pointCm);
   }

@@ -52,7 +52,9 @@ export class Minimap {
       "#b9b19c",
     );
     for (const pen of sight.all(Component.Pen)) {
-      fill(rectangle(brush, pen.floor), css(sight.teamLook(pen.team).colour, 0.75));
+      const { centre, half, angle } = pen.floor;
+      const paint = css(sight.teamLook(pen.team).colour, 0.75);
+      within(brush, centre, angle, 1, () => fill(rectangle(brush, around(ZERO, half)), paint));
     }
     for (const figure of sight.figures) this.drawFigure(figure);
     for (const herder of sight.all(Component.Herder)) {

@@ -12,6 +12,7 @@ import {
   direction,
   distance,
   least,
+  orientedOverlaps,
   reaches,
   scale,
   subtract,
@@ -111,10 +112,10 @@ function drawName(easel: Easel, sight: Sight, herder: Figure) {
 
 /** Points to the player's nearest pen while it is off the screen. */
 function drawCompass(easel: Easel, sight: Sight, herder: Figure) {
-  const { shown, size, centre } = easel.camera;
+  const { shown, size } = easel.camera;
   const own = sight.all(Component.Pen).filter((pen) => pen.team === herder.team);
   const pen = least(own, ({ position }) => distance(position, herder.position));
-  if (!pen || reaches(shown, clampTo(pen.floor, centre))) return;
+  if (!pen || orientedOverlaps(pen.floor, shown)) return;
   const way = unit(subtract(pen.position, herder.position));
   const reach = { x: size.x * 0.39, y: Math.min(size.y * 0.3, size.x * 0.5) };
   const at = add(scale(size, 0.5), { x: way.x * reach.x, y: way.y * reach.y });

@@ -4,7 +4,16 @@
 import { type Brush, type Colour, css, disc, lit, ring, stroke, TAU } from "../art/paint";
 import { WOOL } from "../art/palette";
 import { Component } from "../core/actor";
-import { add, type Box, direction, distance, reaches, scale, type Vec2 } from "../geometry";
+import {
+  add,
+  type Box,
+  direction,
+  distance,
+  orientedContains,
+  reaches,
+  scale,
+  type Vec2,
+} from "../geometry";
 import type { Figure, Sight } from "../sight";
 
 const FLOURISH_SECONDS = 0.8;
@@ -56,7 +65,9 @@ export class Traces {
 
     // A member that vanishes inside a pen has scored, unless it only passed out of sight.
     for (const gone of sight.departed.filter((figure) => figure.has(Component.Flock))) {
-      const pen = sight.all(Component.Pen).find(({ floor }) => reaches(floor, gone.position));
+      const pen = sight
+        .all(Component.Pen)
+        .find(({ floor }) => orientedContains(floor, gone.position));
       if (pen && distance(gone.position, viewpoint) < gone.actor.appearance.cullDistance) {
         this.add(drawPuff, gone, sight.teamLook(pen.team).colour);
       }
