@@ -57,11 +57,17 @@ static void note_new_parent(Attachments *attachments, Slot slot, Slot old, Slot 
     attachments->order.count = attachments->followed.count = 0;
 }
 
+bool attachment_has_riders(const World *world, Slot slot)
+{
+    const Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    const Kin *kin = TABLE_FIND(&attachments->kin, slot);
+    return kin && kin->rider_count > 0;
+}
+
 static bool carries(const World *world, Slot slot, Slot other)
 {
-    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    const Kin *kin = TABLE_FIND(&attachments->kin, slot);
-    while (kin && kin->rider_count > 0 && other != NO_SLOT && other != slot) {
+    bool has_riders = attachment_has_riders(world, slot);
+    while (has_riders && other != NO_SLOT && other != slot) {
         other = attachment_parent(world, other);
     }
     return other == slot;
