@@ -3,9 +3,7 @@
 #include "common/trace.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
+#include <inttypes.h>
 
 #include "common/memory.h"
 
@@ -13,25 +11,47 @@ enum {
     FLUSH_BYTES = 64 << 10
 };
 
+// A run of lines.
+typedef struct Span {
+    uint64_t lines;
+    Tick first_tick, last_tick;
+} Span;
+
 struct Trace {
-    const char *path; // null for standard output
-    int file;
-    int failure; // the first errno
+    Output output;
+    Spool *spool;
     Json lines;
+    Span gathered;
+    Span gap; // once lines are dropped, all are until the reader has caught up
 };
 
-Trace *trace_open(const char *path, Error *error)
+Trace *trace_open(const Output *output, Error *error)
 {
-    bool is_output = strcmp(path, "-") == 0;
-    int file =
-        is_output ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0) {
-        error_set(error, "cannot write the trace to %s: %s", path, strerror(errno));
+    assert(output->kind == OUTPUT_TRACE);
+    Spool *spool = output_open_spool(output, error);
+    if (!spool) {
         return NULL;
     }
     Trace *trace = MEMORY_NEW(Trace);
-    *trace = (Trace){.path = is_output ? NULL : path, .file = file};
+    *trace = (Trace){.output = *output, .spool = spool};
     return trace;
+}
+
+static void finish_writing(Trace *trace)
+{
+    if (spool_drain(trace->spool, OUTPUT_PATIENCE_MS)) {
+        trace_flush(trace);
+        if (spool_drain(trace->spool, OUTPUT_PATIENCE_MS)) {
+            return;
+        }
+    }
+    uint64_t lost =
+        spool_count_waiting_lines(trace->spool) + trace->gap.lines + trace->gathered.lines;
+    Json fields = {0};
+    json_unsigned(&fields, "lines", lost);
+    log_event(trace->output.log, LOG_WARNING, "trace_lost", &fields,
+              "the last %" PRIu64 " lines of the trace were lost, since nothing was reading it",
+              lost);
 }
 
 bool trace_close(Trace *trace, Error *error)
@@ -39,25 +59,35 @@ bool trace_close(Trace *trace, Error *error)
     if (!trace) {
         return true;
     }
-    trace_flush(trace);
-    if (trace->path && close(trace->file) != 0 && trace->failure == 0) {
-        trace->failure = errno;
-    }
-    bool complete =
-        trace->failure == 0 || trace->failure == EPIPE ||
-        error_set(error, "cannot write the trace to %s: %s",
-                  trace->path ? trace->path : "standard output", strerror(trace->failure));
+    finish_writing(trace);
+    int failure = spool_close(trace->spool);
+    const char *path = trace->output.path;
+    bool complete = failure == 0 || failure == EPIPE ||
+                    error_set(error, "cannot write the trace to %s: %s",
+                              strcmp(path, "-") == 0 ? "standard output" : path, strerror(failure));
     json_free(&trace->lines);
     free(trace);
     return complete;
 }
 
-Json *trace_begin_line(Trace *trace, Tick tick, const char *event, ActorId id)
+static void span_extend(Span *span, Span more)
 {
-    Json *line = &trace->lines;
+    *span = (Span){span->lines + more.lines, span->lines > 0 ? span->first_tick : more.first_tick,
+                   more.last_tick};
+}
+
+static void begin_line(Json *line, Tick tick, const char *event)
+{
     json_begin_object(line, NULL);
     json_unsigned(line, "tick", tick);
     json_text(line, "event", event);
+}
+
+Json *trace_begin_line(Trace *trace, Tick tick, const char *event, ActorId id)
+{
+    Json *line = &trace->lines;
+    span_extend(&trace->gathered, (Span){1, tick, tick});
+    begin_line(line, tick, event);
     if (id != NO_ACTOR) {
         json_unsigned(line, "id", id);
     }
@@ -83,24 +113,46 @@ void trace_end_line(Trace *trace)
     }
 }
 
+static void end_gap(Trace *trace)
+{
+    Span gap = trace->gap;
+    trace->gap = (Span){0};
+    Json line = {0};
+    begin_line(&line, gap.last_tick, "gap");
+    json_unsigned(&line, "from_tick", gap.first_tick);
+    json_unsigned(&line, "lines", gap.lines);
+    json_end_object(&line);
+    json_end_line(&line);
+    spool_add(trace->spool, line.bytes.items, line.bytes.count);
+    json_free(&line);
+
+    Json fields = {0};
+    json_unsigned(&fields, "lines", gap.lines);
+    log_event(trace->output.log, LOG_WARNING, "trace_lost", &fields,
+              "%" PRIu64 " lines of the trace, from tick %" PRIu64 " to %" PRIu64
+              ", were lost while its reader was behind",
+              gap.lines, gap.first_tick, gap.last_tick);
+}
+
 void trace_flush(Trace *trace)
 {
+    if (trace->gap.lines > 0 && spool_is_empty(trace->spool)) {
+        end_gap(trace);
+    }
     Bytes *bytes = &trace->lines.bytes;
-    for (size_t done = 0; done < bytes->count && trace->failure == 0;) {
-        ssize_t written = write(trace->file, bytes->items + done, bytes->count - done);
-        if (written >= 0) {
-            done += (size_t)written;
-        } else if (errno == EAGAIN) {
-            // Whoever started us left the pipe non-blocking.
-            poll(&(struct pollfd){.fd = trace->file, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            trace->failure = errno;
-        }
+    if (trace->gap.lines == 0 && !spool_add(trace->spool, bytes->items, bytes->count)) {
+        trace->gap = trace->gathered;
+        log_event(trace->output.log, LOG_WARNING, "trace_stalled", NULL,
+                  "the trace's reader is %d MiB behind, so lines are lost until it catches up",
+                  OUTPUT_BACKLOG_BYTES >> 20);
+    } else if (trace->gap.lines > 0 && trace->gathered.lines > 0) {
+        span_extend(&trace->gap, trace->gathered);
     }
     bytes->count = 0;
+    trace->gathered = (Span){0};
 }
 
 bool trace_is_broken(const Trace *trace)
 {
-    return trace->failure != 0;
+    return spool_failure(trace->spool) != 0;
 }

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/ids.h"
 #include "common/json.h"
+#include "common/output.h"
 #include "common/units.h"
 #include "common/vec2.h"
 
@@ -17,9 +18,10 @@ enum {
 
 typedef struct Trace Trace;
 
-// "-" is standard output. The path must outlive the trace.
-Trace *trace_open(const char *path, Error *error);
-// Writes what is left. False if anything was lost, unless to a pipe that its reader closed.
+// What the output points to must outlive the trace. A live one drops lines when its reader is far
+// behind, and says so in the log and with a "gap" line. Any other waits, and loses nothing.
+Trace *trace_open(const Output *output, Error *error);
+// Writes what is left. False if a write failed, unless to a pipe that its reader closed.
 // Null is fine.
 bool trace_close(Trace *trace, Error *error);
 

@@ -11,6 +11,7 @@
 #include <zstd.h>
 
 #include "common/memory.h"
+#include "common/output.h"
 
 enum {
     FORMAT = 1,
@@ -26,7 +27,7 @@ static const struct {
     const char *magic, *noun;
 } TYPES[] = {
     [STORED_CHECKPOINT] = {"DROVERC\n", "checkpoint"},
-    [STORED_RECORDING] = {"DROVERR\n", "recording"},
+    [STORED_RECORDING] = {OUTPUT_RECORDING_START, "recording"},
 };
 
 static void put_number(uint8_t **at, uint64_t value, size_t size)
@@ -52,28 +53,16 @@ static bool checksum(const uint8_t *block, size_t size, uint8_t sum[CHECKSUM_BYT
                                                     size - CHECKSUM_BYTES, NULL, 0) == 0;
 }
 
-static int write_all(int descriptor, const uint8_t *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(descriptor, bytes + done, size - done);
-        if (written < 0 && errno != EINTR) {
-            return errno;
-        }
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return 0;
-}
-
-int stored_write_header(int descriptor, StoredType type)
+void stored_pack_header(StoredType type, Bytes *file)
 {
     uint8_t header[FILE_HEADER_BYTES];
     uint8_t *at = mempcpy(header, TYPES[type].magic, MAGIC_BYTES);
     put_number(&at, FORMAT, 4);
     put_number(&at, ~(uint32_t)FORMAT, 4);
-    return write_all(descriptor, header, sizeof header);
+    bytes_append(file, header, sizeof header);
 }
 
-int stored_write_block(int descriptor, Block block, const Bytes *message)
+int stored_pack_block(Block block, const Bytes *message, Bytes *file)
 {
     if (message->count > MOST_MESSAGE_BYTES) {
         return EFBIG;
@@ -88,11 +77,33 @@ int stored_write_block(int descriptor, Block block, const Bytes *message)
     put_number(&at, ~size, 4);
     put_number(&at, block.first_tick, 8);
     put_number(&at, block.last_tick, 8);
-    int failure = !ZSTD_isError(size) && checksum(bytes, BLOCK_HEADER_BYTES + size, bytes)
-                      ? write_all(descriptor, bytes, BLOCK_HEADER_BYTES + size)
-                      : ENOMEM;
+    bool is_packed = !ZSTD_isError(size) && checksum(bytes, BLOCK_HEADER_BYTES + size, bytes);
+    if (is_packed) {
+        bytes_append(file, bytes, BLOCK_HEADER_BYTES + size);
+    }
     free(bytes);
+    return is_packed ? 0 : ENOMEM;
+}
+
+static int write_and_free(int descriptor, Bytes *bytes)
+{
+    int failure = descriptor_write(descriptor, bytes->items, bytes->count);
+    ARRAY_FREE(bytes);
     return failure;
+}
+
+int stored_write_header(int descriptor, StoredType type)
+{
+    Bytes packed = {0};
+    stored_pack_header(type, &packed);
+    return write_and_free(descriptor, &packed);
+}
+
+int stored_write_block(int descriptor, Block block, const Bytes *message)
+{
+    Bytes packed = {0};
+    int failure = stored_pack_block(block, message, &packed);
+    return failure ? failure : write_and_free(descriptor, &packed);
 }
 
 static bool read_at(const StoredFile *file, uint64_t offset, uint8_t *bytes, size_t size)

@@ -39,6 +39,9 @@ typedef struct Block {
 // These return 0, or an errno.
 int stored_write_header(int descriptor, StoredType type);
 int stored_write_block(int descriptor, Block block, const Bytes *message);
+// The same, appended to a file in memory.
+void stored_pack_header(StoredType type, Bytes *file);
+int stored_pack_block(Block block, const Bytes *message, Bytes *file);
 
 typedef enum StoredResult {
     STORED_GOOD,

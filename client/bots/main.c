@@ -18,11 +18,14 @@ typedef struct Outputs {
 
 static bool open_outputs(const Plan *plan, Outputs *outputs, Error *error)
 {
-    if (plan->html_path && !(outputs->html = fopen(plan->html_path, "we"))) {
-        return error_set(error, "cannot write %s: %s", plan->html_path, strerror(errno));
+    Output html = {OUTPUT_REPORT, .path = plan->html_path};
+    Output trace = {OUTPUT_TRACE, plan->trace_path, .is_live = true, .log = &LOG};
+    if (!outputs_check(&(OutputPlan){.outputs = {html, trace}}, error) ||
+        (html.path && !(outputs->html = output_open_file(&html, error)))) {
+        return false;
     }
-    if (plan->trace_path) {
-        outputs->tracer = tracer_open(plan->trace_path, plan->trace_every, error);
+    if (trace.path) {
+        outputs->tracer = tracer_open(&trace, plan->trace_every, error);
     }
     return outputs->tracer || !plan->trace_path;
 }

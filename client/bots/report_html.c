@@ -4,6 +4,7 @@
 #include "bots/report.h"
 #include "bots/sheet.h"
 #include "common/memory.h"
+#include "common/output.h"
 
 enum {
     // The plotting area, within a picture of 440 by 190.
@@ -34,8 +35,8 @@ static const Plot PLOTS[] = {
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
-    "<meta name=viewport content='width=device-width,initial-scale=1'>\n"
-    "<title>drover load test</title>\n<style>\n"
+    "<meta name=viewport content='width=device-width,initial-scale=1'>\n" OUTPUT_REPORT_TITLE
+    "\n<style>\n"
     ":root{color-scheme:light dark;--page:#f4f5f2;--card:#fff;--ink:#1d2521;--dim:#66706a;"
     "--rule:#e1e4df;--p50:#0072b2;--p99:#d55e00;--good:#00794f;--bad:#b3261e}\n"
     "@media(prefers-color-scheme:dark){:root{--page:#141816;--card:#1e2421;--ink:#e6eae7;"

@@ -23,9 +23,9 @@ struct Tracer {
     ARRAY(Line) waiting;
 };
 
-Tracer *tracer_open(const char *path, uint32_t every, Error *error)
+Tracer *tracer_open(const Output *output, uint32_t every, Error *error)
 {
-    Trace *trace = trace_open(path, error);
+    Trace *trace = trace_open(output, error);
     if (!trace) {
         return NULL;
     }

@@ -7,7 +7,7 @@
 
 typedef struct Tracer Tracer;
 
-Tracer *tracer_open(const char *path, uint32_t every, Error *error);
+Tracer *tracer_open(const Output *output, uint32_t every, Error *error);
 // As trace_close().
 bool tracer_close(Tracer *tracer, Error *error);
 bool tracer_is_broken(const Tracer *tracer);

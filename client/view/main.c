@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "core/relay.h"
-#include "view/output/screenshot.h"
 #include "view/output/video.h"
 #include "view/output/window.h"
 #include "view/run.h"
@@ -107,6 +106,16 @@ static bool names_a_file(const char *word)
            (extension && strcasecmp(extension, ".drover") == 0);
 }
 
+// Before the run, so that a long one does not end in a typing mistake.
+static bool check_outputs(const RunOptions *run, Error *error)
+{
+    OutputPlan plan = {{{OUTPUT_SCREENSHOT, .path = run->screenshot}, {.path = run->video}},
+                       &run->recording,
+                       .input_count = run->recording ? 1 : 0};
+    return (!run->video || video_choose_kind(&plan.outputs[1], error)) &&
+           outputs_check(&plan, error);
+}
+
 // Checks what the table of flags cannot, and completes the options.
 static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
 {
@@ -136,10 +145,7 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
             return false;
         }
     }
-    return read_size(arguments->size, run, error) &&
-           (!run->screenshot || output_is_writable(run->screenshot, error)) &&
-           (!run->video ||
-            (video_check_path(run->video, error) && output_is_writable(run->video, error))) &&
+    return read_size(arguments->size, run, error) && check_outputs(run, error) &&
            (run->recording || address_parse(arguments->address, &run->client.address, error));
 }
 

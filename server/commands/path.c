@@ -10,6 +10,7 @@
 #include "commands/path_picture.h"
 #include "commands/path_queries.h"
 #include "common/limits.h"
+#include "common/output.h"
 #include "host/run/scene_open.h"
 #include "world/ground/world_ground.h"
 #include "world/world.h"
@@ -72,9 +73,10 @@ static int answer_queries(Nav *nav, float radius, PathPicture *picture)
 
 static int answer_and_draw(Nav *nav, Vec2 world_size, float radius, const char *svg_path)
 {
-    FILE *file = fopen(svg_path, "w");
+    Error error;
+    FILE *file = output_open_file(&(Output){OUTPUT_PATH_PICTURE, .path = svg_path}, &error);
     if (!file) {
-        log_error(&LOG, "cannot write \"%s\": %s", svg_path, strerror(errno));
+        log_error(&LOG, "%s", error.message);
         return EXIT_BAD_INPUT;
     }
     PathPicture picture = path_picture_begin(file, nav, world_size, radius);
@@ -118,6 +120,13 @@ int command_path(int argc, char **argv)
     }
     Scene *scene = scene_open(scene_name, &LOG);
     if (!scene) {
+        return EXIT_BAD_INPUT;
+    }
+    Error error;
+    if (!scene_check_outputs(
+            scene, (OutputPlan){.outputs = {{OUTPUT_PATH_PICTURE, .path = svg_path}}}, &error)) {
+        log_error(&LOG, "%s", error.message);
+        scene_free(scene);
         return EXIT_BAD_INPUT;
     }
     WorldOptions options = world_default_options(scene);

@@ -1,12 +1,11 @@
 // drover replay: runs a recording's inputs through the world again, and compares each tick's hash.
 
-#include <sys/stat.h>
-
 #include "commands/commands.h"
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
 #include "common/interrupt.h"
+#include "common/output.h"
 #include "host/run/scene_open.h"
 #include "storage/recording.h"
 
@@ -127,14 +126,6 @@ static ExitStatus start(Replay *replay, const RecordingStart *recorded, RunOptio
     return status;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 int command_replay(int argc, char **argv)
 {
     Log log = {.program = "drover replay"};
@@ -159,8 +150,10 @@ int command_replay(int argc, char **argv)
     if (!replay.path) {
         return flags_complain(line.program, "name the recording, which --record makes");
     }
-    if (run.options.trace_path && is_same_file(run.options.trace_path, replay.path)) {
-        return flags_complain(line.program, "--trace would overwrite the recording");
+    OutputPlan plan = {
+        {{OUTPUT_TRACE, .path = run.options.trace_path}}, &replay.path, .input_count = 1};
+    if (!outputs_check(&plan, &replay.error)) {
+        return flags_complain(line.program, "%s", replay.error.message);
     }
 
     RecordingStart recorded;

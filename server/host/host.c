@@ -1,5 +1,5 @@
-// Sets the server up and takes it down. The ports are taken before the trace is opened, so that a
-// second server, started by mistake, does not wipe the trace of the first.
+// Sets the server up and takes it down. The ports are taken and the outputs checked before any file
+// is touched, so that a server that is refused leaves all as it was.
 
 #include "host/host.h"
 
@@ -77,10 +77,12 @@ static bool play(Host *host, Error *error)
 static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
 {
     Checkpoint checkpoint = {0};
-    if (!open_ports(host, error) || !keeping_load(host, &scene, &checkpoint, error)) {
+    ExitStatus status =
+        open_ports(host, error) ? keeping_load(host, &scene, &checkpoint, error) : EXIT_FAILED;
+    if (status != EXIT_DONE) {
         checkpoint_free(&checkpoint);
         scene_free(scene);
-        return EXIT_FAILED;
+        return status;
     }
     RunOptions run_options = host->options->run;
     run_options.resume = &checkpoint;

@@ -35,8 +35,9 @@ typedef struct Host {
     Watch *watch;       // null without --watch
     StateFolder *state; // null without --state
     SaveSchedule saves;
-    Agones *agones;    // null without --agones
-    bool is_dismissed; // by a signal, or for Agones
+    SceneStamp scene_stamp; // with --state, of the scene in use
+    Agones *agones;         // null without --agones
+    bool is_dismissed;      // by a signal, or for Agones
 
     Control control;
     const char *admin_token;

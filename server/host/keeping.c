@@ -31,16 +31,36 @@ static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *chec
     return earlier || !files;
 }
 
-bool keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *error)
+static bool is_apart(const char *state_path, const char *output_path, Error *error)
 {
-    if (!host->options->state_path) {
-        return true;
+    return !output_path || !state_folder_owns(state_path, output_path) ||
+           error_set(error, "cannot write to %s: --state uses such names", output_path);
+}
+
+ExitStatus keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *error)
+{
+    const HostOptions *options = host->options;
+    if (!options->state_path) {
+        return EXIT_DONE;
     }
-    host->saves.interval = ticks_from_seconds(host->options->save_seconds);
-    host->state = state_folder_open(host->options->state_path, host->log, error);
-    return host->state &&
-           state_folder_load(host->state, checkpoint_hash_scene(*scene), checkpoint, error) &&
-           (checkpoint->world.count == 0 || recall_scene(host, scene, checkpoint, error));
+    // An output may be in the folder, so not all can be checked until that has been made.
+    if (!run_check_outputs(&options->run, *scene, true, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    host->state = state_folder_open(options->state_path, host->log, error);
+    if (!host->state) {
+        return EXIT_FAILED;
+    }
+    if (!is_apart(options->state_path, options->run.trace_path, error) ||
+        !is_apart(options->state_path, options->run.record_path, error) ||
+        !run_check_outputs(&options->run, *scene, false, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    host->saves.interval = ticks_from_seconds(options->save_seconds);
+    host->scene_stamp = scene_stamp(*scene);
+    bool is_loaded = state_folder_load(host->state, host->scene_stamp, checkpoint, error) &&
+                     (checkpoint->world.count == 0 || recall_scene(host, scene, checkpoint, error));
+    return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
 
 static void restore_access(Host *host, const Drover__V1__Access *access)
@@ -116,9 +136,18 @@ void keeping_save(Host *host)
     }
     Checkpoint *checkpoint = state_folder_begin_save(host->state);
     run_save(host->run, checkpoint);
+    checkpoint->scene = host->scene_stamp;
     save_access(host, &checkpoint->access);
     state_folder_end_save(host->state);
     save_schedule_begin(&host->saves, run_view(host->run)->tick);
+}
+
+void keeping_change_scene(Host *host, const Scene *next)
+{
+    if (host->state) {
+        keeping_save(host);
+        host->scene_stamp = scene_stamp(next);
+    }
 }
 
 void keeping_save_if_due(Host *host)

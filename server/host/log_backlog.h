@@ -7,7 +7,7 @@
 
 // Returns a log like the one given, whose lines wait here while they cannot be written.
 Log log_backlog_open(const Log *like);
-// Writes what can be written without waiting.
+// Tells of any lines that were lost, once the reader has caught up.
 void log_backlog_flush(const Log *log);
 // Waits for as long as the reader keeps taking lines.
 void log_backlog_close(Log *log);

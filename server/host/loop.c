@@ -47,6 +47,9 @@ static void prepare_step(Host *host)
         log_event(host->log, LOG_INFO, "reloaded", NULL, "Loaded %s again",
                   host->options->scene_name);
     }
+    if (host->control.next_scene) {
+        keeping_change_scene(host, host->control.next_scene);
+    }
     control_apply(&host->control, host->run);
     guests_add_inputs(host->guests, run_inputs(host->run));
     run_play_bots(host->run, guests_free_seats(host->guests));

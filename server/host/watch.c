@@ -3,7 +3,7 @@
 //
 // A load starts once the files have held still for one poll, and runs off the loop's thread. A
 // scene with errors is tried again and again, since the cure may be a file that is not there yet.
-// Whether anything has really changed is decided by the bytes that were loaded.
+// Whether anything has really changed is decided by the fingerprint of what was loaded.
 
 #include "host/watch.h"
 
@@ -13,6 +13,7 @@
 #include "common/hash.h"
 #include "common/memory.h"
 #include "host/run/scene_open.h"
+#include "scene/fingerprint.h"
 
 enum {
     POLL_MS = 150,
@@ -30,12 +31,14 @@ struct Watch {
     Arena arena; // for those paths
     uint32_t polls_since_load;
     uint64_t polled_stamp, loaded_stamp;
-    uint64_t scene_hash;    // of the scene in use
+    uint64_t files_hash;    // of the bytes last loaded
+    uint64_t fingerprint;   // of the scene in use
     uint64_t problems_hash; // of the errors last shown; 0 while there are none
     Scene *ready;
 
     // The loading thread's, while it runs.
     Scene *loaded;
+    uint64_t loaded_fingerprint;
     Problems problems;
 };
 
@@ -86,13 +89,18 @@ static void reject(Watch *watch)
 static void accept_loaded(Watch *watch)
 {
     uint64_t hash = note_scene(watch, watch->loaded);
-    if (hash != watch->scene_hash || watch->problems_hash != 0) {
+    if (watch->loaded_fingerprint != watch->fingerprint) {
         scene_log_problems(&watch->problems, watch->log);
         scene_free(watch->ready);
         watch->ready = watch->loaded;
         watch->loaded = NULL;
+    } else if (hash != watch->files_hash || watch->problems_hash != 0) {
+        scene_log_problems(&watch->problems, watch->log);
+        log_event(watch->log, LOG_INFO, "unchanged", NULL,
+                  "%s still describes the same world, so the game goes on", watch->path);
     }
-    watch->scene_hash = hash;
+    watch->files_hash = hash;
+    watch->fingerprint = watch->loaded_fingerprint;
     watch->problems_hash = 0;
 }
 
@@ -111,6 +119,7 @@ static void load(uv_work_t *work)
 {
     Watch *watch = work->data;
     watch->loaded = scene_open_quietly(watch->path, &watch->problems);
+    watch->loaded_fingerprint = watch->loaded ? scene_fingerprint(watch->loaded) : 0;
 }
 
 static void finish_load(uv_work_t *work, int status)
@@ -147,7 +156,8 @@ Watch *watch_create(uv_loop_t *loop, const char *path, const Scene *scene, const
 {
     Watch *watch = MEMORY_NEW(Watch);
     *watch = (Watch){.path = path, .log = log, .work.data = watch, .timer.data = watch};
-    watch->scene_hash = note_scene(watch, scene);
+    watch->files_hash = note_scene(watch, scene);
+    watch->fingerprint = scene_fingerprint(scene);
     uv_timer_init(loop, &watch->timer);
     uv_timer_start(&watch->timer, poll_files, POLL_MS, POLL_MS);
     return watch;

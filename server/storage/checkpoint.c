@@ -5,6 +5,7 @@
 
 #include "common/hash.h"
 #include "scene/files.h"
+#include "scene/fingerprint.h"
 #include "storage/recorded.h"
 
 void checkpoint_free(Checkpoint *checkpoint)
@@ -20,7 +21,7 @@ static bool is_built_in(const SceneFile *file)
     return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
 }
 
-uint64_t checkpoint_hash_scene(const Scene *scene)
+SceneStamp scene_stamp(const Scene *scene)
 {
     uint64_t hash = is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
@@ -28,7 +29,7 @@ uint64_t checkpoint_hash_scene(const Scene *scene)
             hash = hash_bytes(hash, scene->files[i]->bytes, scene->files[i]->size);
         }
     }
-    return hash;
+    return (SceneStamp){hash, scene_fingerprint(scene)};
 }
 
 void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
@@ -97,7 +98,8 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.release = DROVER_VERSION;
     stored.tick = checkpoint->tick;
     stored.seed = checkpoint->seed;
-    stored.scene_hash = checkpoint->scene_hash;
+    stored.scene_hash = checkpoint->scene.hash;
+    stored.scene_fingerprint = checkpoint->scene.fingerprint;
     stored.world = lend(&checkpoint->world);
     stored.bots = lend(&checkpoint->bots);
     stored.access = lend(&checkpoint->access);
@@ -134,8 +136,14 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
         return STORED_NEWER;
     }
     *checkpoint = (Checkpoint){
-        stored->tick,       stored->seed,         stored->scene_hash,          copy(stored->world),
-        copy(stored->bots), copy(stored->access), copy(stored->built_in_files)};
+        .tick = stored->tick,
+        .seed = stored->seed,
+        .scene = {stored->scene_hash, stored->scene_fingerprint},
+        .world = copy(stored->world),
+        .bots = copy(stored->bots),
+        .access = copy(stored->access),
+        .built_in_files = copy(stored->built_in_files),
+    };
     return STORED_GOOD;
 }
 

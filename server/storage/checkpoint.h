@@ -6,18 +6,25 @@
 #include "proto/stored_file.h"
 #include "scene/description.h"
 
+// Which scene a world belongs to. Neither depends on where the files are, so a scene may be moved.
+// Built-in files are left out, so that a new release is no change: the checkpoint keeps copies.
+typedef struct SceneStamp {
+    uint64_t hash;        // of the files' bytes, which holds from release to release
+    uint64_t fingerprint; // of what they say; 0 in a checkpoint of release 0.1.0
+} SceneStamp;
+
+SceneStamp scene_stamp(const Scene *scene);
+
 // Zeroed, it is empty. It owns its bytes.
 typedef struct Checkpoint {
     Tick tick;
-    uint64_t seed, scene_hash;
+    uint64_t seed;
+    SceneStamp scene;
     Bytes world, bots, access, built_in_files;
 } Checkpoint;
 
 void checkpoint_free(Checkpoint *checkpoint);
 
-// Of what the user's files hold and not of where they are, so that a scene may be moved. Built-in
-// files are left out, so that a new release is no change of scene: the checkpoint keeps copies.
-uint64_t checkpoint_hash_scene(const Scene *scene);
 void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene);
 // The scene's files with those copies for its built-in ones, or null if they are the same.
 const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Scene *scene,

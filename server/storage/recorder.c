@@ -6,8 +6,6 @@
 #include "storage/recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "common/memory.h"
 #include "replication/replication.h"
@@ -34,8 +32,8 @@ typedef struct Spectator {
 
 struct Recorder {
     const char *path;
-    int descriptor;
-    atomic_int failure; // the first errno
+    Spool *spool;
+    atomic_int failure; // the first errno; EAGAIN if the reader stalled
     Batch gathering, writing;
     Errand errand;
 
@@ -49,10 +47,21 @@ struct Recorder {
 static void write_batch(void *context)
 {
     Recorder *recorder = context;
-    if (recorder->failure == 0) {
-        recorder->failure = stored_write_block(recorder->descriptor, recorder->writing.block,
-                                               &recorder->writing.message);
+    if (recorder->failure != 0) {
+        return;
     }
+    Bytes packed = {0};
+    if (recorder->writing.block.kind == BLOCK_START) {
+        stored_pack_header(STORED_RECORDING, &packed);
+    }
+    int failure = stored_pack_block(recorder->writing.block, &recorder->writing.message, &packed);
+    if (failure == 0) {
+        failure = spool_add(recorder->spool, packed.items, packed.count)
+                      ? spool_failure(recorder->spool)
+                      : EAGAIN;
+    }
+    recorder->failure = failure;
+    ARRAY_FREE(&packed);
 }
 
 // If the disk is a whole block behind, this waits for it: a recording with a gap would be useless.
@@ -80,19 +89,17 @@ static void gather(Recorder *recorder, Tick tick, const Drover__V1__RecordedTick
     codec_pack(&ticks->base, &recorder->gathering.message);
 }
 
-Recorder *recorder_open(const char *path, const Scene *scene, uint64_t seed,
+Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
                         const Bytes *saved_world, Error *error)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        error_set(error, "cannot write the recording to %s: %s", path, strerror(errno));
+    Spool *spool = output_open_spool(output, error);
+    if (!spool) {
         return NULL;
     }
     ReplicationOptions options = replication_default_options();
     Recorder *recorder = MEMORY_NEW(Recorder);
-    recorder->path = path;
-    recorder->descriptor = descriptor;
-    recorder->failure = stored_write_header(descriptor, STORED_RECORDING);
+    recorder->path = output->path;
+    recorder->spool = spool;
     recorder->replication = replication_create(&options);
 
     Drover__V1__RecordingStart start = DROVER__V1__RECORDING_START__INIT;
@@ -116,12 +123,12 @@ bool recorder_close(Recorder *recorder, Error *error)
     recorder->gathering.block = (Block){BLOCK_END, .first_tick = UINT64_MAX};
     send_batch(recorder);
     errand_wait(&recorder->errand);
-    if (close(recorder->descriptor) != 0 && recorder->failure == 0) {
-        recorder->failure = errno;
-    }
+    int failure = spool_drain(recorder->spool, OUTPUT_PATIENCE_MS) ? recorder->failure : EAGAIN;
+    int closing_failure = spool_close(recorder->spool);
+    failure = failure ? failure : closing_failure;
     bool complete =
-        recorder->failure == 0 || error_set(error, "cannot write the recording to %s: %s",
-                                            recorder->path, strerror(recorder->failure));
+        failure == 0 || error_set(error, "cannot write the recording to %s: %s", recorder->path,
+                                  failure == EAGAIN ? "nothing was reading it" : strerror(failure));
     replication_destroy(recorder->replication);
     for (size_t i = 0; i < COUNT_OF(recorder->spectators); i++) {
         ARRAY_FREE(&recorder->spectators[i].messages);

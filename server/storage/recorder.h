@@ -3,12 +3,13 @@
 
 #pragma once
 
+#include "common/output.h"
 #include "world/world.h"
 
 typedef struct Recorder Recorder;
 
 // `saved_world` is what the run resumed from, or empty. The path must outlive the recorder.
-Recorder *recorder_open(const char *path, const Scene *scene, uint64_t seed,
+Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
                         const Bytes *saved_world, Error *error);
 // Finishes the file. False if anything was lost. Null is fine.
 bool recorder_close(Recorder *recorder, Error *error);
@@ -19,5 +20,6 @@ void recorder_add_step(Recorder *recorder, Tick tick, uint64_t hash, const Input
                        uint32_t input_count, const Scene *new_scene);
 void recorder_add_view(Recorder *recorder, const View *view);
 
-// Whether a write has failed. The file is good up to there, and nothing more is added.
+// Whether a write has failed, or a live recording's reader is too far behind. The file is good up
+// to there, and nothing more is added.
 bool recorder_is_broken(const Recorder *recorder);

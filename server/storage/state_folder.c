@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -33,6 +34,7 @@ struct StateFolder {
     // The errand's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
+    uint64_t fingerprint;    // of their scene
     Checkpoint saving;
     int failure; // the last save's errno
     Errand errand;
@@ -121,6 +123,19 @@ bool state_folder_close(StateFolder *folder)
     return saved;
 }
 
+bool state_folder_owns(const char *folder_path, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char *copy = memory_copy_text(path);
+    struct stat folder, parent;
+    bool owns = (strncmp(name, PREFIX, strlen(PREFIX)) == 0 || !strcmp(name, UNFINISHED_NAME)) &&
+                stat(folder_path, &folder) == 0 && stat(dirname(copy), &parent) == 0 &&
+                folder.st_dev == parent.st_dev && folder.st_ino == parent.st_ino;
+    free(copy);
+    return owns;
+}
+
 // Renames the newest checkpoint, so that it is neither loaded nor deleted from now on.
 static bool set_newest_aside(StateFolder *folder, const char *ending, Error *error)
 {
@@ -130,6 +145,22 @@ static bool set_newest_aside(StateFolder *folder, const char *ending, Error *err
     snprintf(new_name, sizeof new_name, "%s%s", name, ending);
     return renameat(folder->descriptor, name, folder->descriptor, new_name) == 0 ||
            error_set(error, "cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
+}
+
+// Those of a scene that has changed would otherwise be deleted as the new world is saved.
+static bool set_all_aside(StateFolder *folder, Error *error)
+{
+    while (folder->numbers.count > 0) {
+        if (!set_newest_aside(folder, ".old-scene", error)) {
+            return false;
+        }
+    }
+    log_event(
+        folder->log, LOG_WARNING, "afresh", NULL,
+        "the scene has changed, so the world starts afresh; the old checkpoints are set aside "
+        "as %s/*.old-scene",
+        folder->path);
+    return true;
 }
 
 // Reads from the newest back, as far as the first that is not damaged. Returns how many were.
@@ -152,8 +183,7 @@ static uint32_t read_newest(const StateFolder *folder, Checkpoint *checkpoint, S
     return damaged;
 }
 
-bool state_folder_load(StateFolder *folder, uint64_t scene_hash, Checkpoint *checkpoint,
-                       Error *error)
+bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)
 {
     StoredResult result = STORED_DAMAGED;
     uint32_t damaged = read_newest(folder, checkpoint, &result, error);
@@ -169,21 +199,13 @@ bool state_folder_load(StateFolder *folder, uint64_t scene_hash, Checkpoint *che
         log_event(folder->log, LOG_WARNING, "afresh", NULL,
                   "no checkpoint in %s is whole, so the world starts afresh", folder->path);
     }
-    if (result != STORED_GOOD || checkpoint->scene_hash == scene_hash) {
+    folder->fingerprint = scene.fingerprint;
+    if (result != STORED_GOOD || checkpoint->scene.hash == scene.hash ||
+        checkpoint->scene.fingerprint == scene.fingerprint) {
         return true;
     }
-    while (folder->numbers.count > 0) {
-        if (!set_newest_aside(folder, ".old-scene", error)) {
-            return false;
-        }
-    }
     ARRAY_FREE(&checkpoint->world);
-    log_event(
-        folder->log, LOG_WARNING, "afresh", NULL,
-        "the scene has changed, so the world starts afresh; the old checkpoints are set aside "
-        "as %s/*.old-scene",
-        folder->path);
-    return true;
+    return set_all_aside(folder, error);
 }
 
 static int write_atomically(const StateFolder *folder, const char *name)
@@ -210,6 +232,13 @@ static int write_atomically(const StateFolder *folder, const char *name)
 static void save(void *context)
 {
     StateFolder *folder = context;
+    Error error;
+    if (folder->fingerprint != folder->saving.scene.fingerprint && folder->numbers.count > 0 &&
+        !set_all_aside(folder, &error)) {
+        log_error(folder->log, "%s", error.message);
+        folder->numbers.count = 0; // they keep their names, and are never deleted
+    }
+    folder->fingerprint = folder->saving.scene.fingerprint;
     char name[NAME_CAPACITY];
     int failure = write_atomically(folder, spell_name(folder->last_number + 1, name));
     if (failure != 0 && failure != folder->failure) {

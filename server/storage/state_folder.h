@@ -12,14 +12,17 @@ StateFolder *state_folder_open(const char *path, const Log *log, Error *error);
 // Waits for any save. False if the last one failed, which has been logged. Null is fine.
 bool state_folder_close(StateFolder *folder);
 
+// Whether a path is, or would be, one of the files of the folder at `folder_path`.
+bool state_folder_owns(const char *folder_path, const char *path);
+
 // Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none, or
 // if it was of another scene. False, with nothing touched, if the server must not start.
-bool state_folder_load(StateFolder *folder, uint64_t scene_hash, Checkpoint *checkpoint,
-                       Error *error);
+bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error);
 
 // Whether the last save is still being written.
 bool state_folder_is_busy(const StateFolder *folder);
 // Waits for that, and returns an empty checkpoint to fill. Its memory is kept from save to save.
 Checkpoint *state_folder_begin_save(StateFolder *folder);
-// Writes it in the background. A failure is logged, and the earlier checkpoints stay.
+// Writes it in the background. A failure is logged, and the earlier checkpoints stay. If they are
+// of another scene, they are set aside.
 void state_folder_end_save(StateFolder *folder);

@@ -112,6 +112,7 @@ class RecordingTest(harness.SystemTest):
         self.assertIn("No such file", self.replay(status=2).stderr)
         self.file.write_text("world: {size: [900, 900]}\n")
         self.assertIn("not a drover recording", self.replay(status=2).stderr)
+        self.file.unlink()
         self.record()
         self.assertIn("would overwrite", self.replay("--trace", self.file, status=2).stderr)
         for offset in range(-1, -250, -7):

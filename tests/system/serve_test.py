@@ -1,11 +1,14 @@
 """drover serve over real sockets: who gets in, who is turned away, and how it stops."""
 
+import contextlib
+import itertools
 import signal
 import socket
 import time
 
 import harness
 from raw_client import RawClient
+from rude_clients import BareEnet
 
 
 class ServeTest(harness.SystemTest):
@@ -84,7 +87,17 @@ class ServeTest(harness.SystemTest):
     def test_a_client_that_has_vanished_does_not_hold_up_the_stop(self):
         server = self.serve()
         RawClient(server.port).join()
-        server.stop()
+        # ENet gives up on any one by itself, so more keep coming and vanishing until the end.
+        vanishing, numbers = BareEnet(server.port), itertools.count()
+        vanishing.knock(next(numbers))
+        server.popen.terminate()
+
+        def has_stopped():
+            with contextlib.suppress(ConnectionRefusedError):
+                vanishing.knock(next(numbers))
+            return server.popen.poll() is not None
+        harness.wait_for(has_stopped, "the stop")
+        server.finish()
 
     def test_empty_oversized_and_junk_datagrams_do_not_hide_a_player(self):
         server = self.serve()

@@ -150,7 +150,7 @@ game: {round_seconds: 12}""")
             (["--at", "1,2"], "--spectate"),
             (["--spectate", "--team", "Blue"], "no team"),
             (["--video", "herd.avi"], ".mp4 or .gif"),
-            (["--screenshot", "absent/shot.png"], "cannot write absent/shot.png"),
+            (["--screenshot", "absent/shot.png"], "cannot write the screenshot to absent/"),
             (["--screenshot", "."], "directory"),
             (["127.0.0.1:99999"], "99999"),
         ]:

@@ -39,7 +39,8 @@ class VideoTest(SystemTest):
 
     def test_a_signal_finishes_the_file(self):
         viewer = self.record("herd.mp4", "--size", "320x180")
-        viewer.wait_until((self.folder / "herd.mp4").exists, "recording")
+        path = self.folder / "herd.mp4"
+        viewer.wait_until(lambda: path.exists() and path.stat().st_size, "recording")
         viewer.stop(signal.SIGTERM)
         self.assertGreater(self.probe("herd.mp4")[3], 0)
 

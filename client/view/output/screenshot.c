@@ -2,40 +2,19 @@
 
 #include <SDL_image.h>
 #include <errno.h>
-#include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "common/memory.h"
+#include "common/output.h"
 
 static bool cannot_write(const char *path, const char *cause, Error *error)
 {
     return error_set(error, "cannot write %s: %s", path, cause);
 }
 
-bool output_is_writable(const char *path, Error *error)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        return cannot_write(path, strerror(EISDIR), error);
-    }
-    if (access(path, W_OK) == 0) {
-        return true;
-    }
-    if (errno != ENOENT || path[0] == '\0') {
-        return cannot_write(path, strerror(errno), error);
-    }
-    char *copy = memory_copy_text(path);
-    bool writable = access(dirname(copy), W_OK) == 0 || cannot_write(path, strerror(errno), error);
-    free(copy);
-    return writable;
-}
-
 bool screenshot_save(const Canvas *canvas, const char *path, Error *error)
 {
-    FILE *file = fopen(path, "wbe");
+    FILE *file = output_open_file(&(Output){OUTPUT_SCREENSHOT, .path = path}, error);
     if (!file) {
-        return cannot_write(path, strerror(errno), error);
+        return false;
     }
     SDL_Surface *painted = SDL_CreateRGBSurfaceWithFormatFrom(
         canvas->pixels, canvas->width, canvas->height, 32, canvas->width * (int)sizeof(Colour),
@@ -47,7 +26,8 @@ bool screenshot_save(const Canvas *canvas, const char *path, Error *error)
     SDL_FreeSurface(painted);
 
     // SDL_image does not notice a full disk.
-    bool lost = ferror(file);
+    bool lost = fflush(file) != 0 || ferror(file) ||
+                (saved && !output_sign(fileno(file), OUTPUT_SCREENSHOT));
     if (fclose(file) != 0 || lost) {
         return cannot_write(path, strerror(errno), error);
     }

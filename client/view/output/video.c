@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +18,7 @@
 
 typedef struct Format {
     const char *extension;
+    OutputKind kind;
     int frames_per_second;
     const char *options[12];
 } Format;
@@ -24,12 +26,14 @@ typedef struct Format {
 static const Format FORMATS[] = {
     // x264 refuses an odd size.
     {".mp4",
+     OUTPUT_MP4,
      30,
      {"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-preset", "veryfast",
       "-movflags", "+faststart", "-f", "mp4"}},
     // A GIF counts in hundredths of a second. A palette for each frame, where one for all of them
     // would have ffmpeg hold the whole video in memory.
     {".gif",
+     OUTPUT_GIF,
      20,
      {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
       "-f", "gif"}},
@@ -39,6 +43,7 @@ struct Video {
     const char *path;
     const Format *format;
     pid_t encoder;
+    int descriptor; // holds the file for ffmpeg, which opens it by name
     FILE *pipe;
     uint64_t frames;
 };
@@ -54,12 +59,15 @@ static const Format *format_of(const char *path)
     return NULL;
 }
 
-bool video_check_path(const char *path, Error *error)
+bool video_choose_kind(Output *output, Error *error)
 {
-    return format_of(path) || error_set(error,
-                                        "a video's name must end in .mp4 or .gif, "
-                                        "and \"%s\" does not",
-                                        path);
+    const Format *format = format_of(output->path);
+    if (!format) {
+        return error_set(error, "a video's name must end in .mp4 or .gif, and \"%s\" does not",
+                         output->path);
+    }
+    output->kind = format->kind;
+    return true;
 }
 
 // Returns 0 or an errno.
@@ -98,6 +106,14 @@ static int start_encoder(Video *video, int input, int width, int height)
     return failure;
 }
 
+static int await_encoder(const Video *video)
+{
+    int status = 0;
+    while (waitpid(video->encoder, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
 Video *video_open(const char *path, int width, int height, Error *error)
 {
     const Format *format = format_of(path);
@@ -108,12 +124,19 @@ Video *video_open(const char *path, int width, int height, Error *error)
         return NULL;
     }
     Video *video = MEMORY_NEW(Video);
-    *video = (Video){.path = path, .format = format};
+    *video = (Video){.path = path, .format = format, .descriptor = -1};
     int failure = start_encoder(video, ends[0], width, height);
     close(ends[0]);
     if (failure != 0) {
         error_set(error, "--video needs the program ffmpeg: %s",
                   failure == ENOENT ? "it is not installed" : strerror(failure));
+    } else if ((video->descriptor = output_open(&(Output){format->kind, .path = path}, error)) <
+               0) {
+        // It opens its output only once it has had a frame, or its input has ended.
+        kill(video->encoder, SIGKILL);
+        await_encoder(video);
+    }
+    if (video->descriptor < 0) {
         close(ends[1]);
         free(video);
         return NULL;
@@ -147,11 +170,12 @@ bool video_close(Video *video, Error *error)
     }
     bool sent = !ferror(video->pipe);
     sent = fclose(video->pipe) == 0 && sent;
-    int status = 0;
-    while (waitpid(video->encoder, &status, 0) < 0 && errno == EINTR) {
+    bool finished = (await_encoder(video) == 0 && sent) ||
+                    error_set(error, "ffmpeg could not make %s", video->path);
+    if (!output_sign(video->descriptor, video->format->kind) && finished) {
+        finished = error_set(error, "cannot write %s: %s", video->path, strerror(errno));
     }
-    bool finished =
-        (sent && status == 0) || error_set(error, "ffmpeg could not make %s", video->path);
+    close(video->descriptor);
     free(video);
     return finished;
 }

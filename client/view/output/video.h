@@ -2,15 +2,15 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "common/output.h"
 #include "view/paint/canvas.h"
 
 typedef struct Video Video;
 
-// Whether the path ends in a format that is offered.
-bool video_check_path(const char *path, Error *error);
+// Sets the output's kind by the end of its path. False if no such format is offered.
+bool video_choose_kind(Output *output, Error *error);
 
-// Starts ffmpeg, on a path that passes the check. The caller must ignore SIGPIPE.
+// Starts ffmpeg, on a path of such a format. The caller must ignore SIGPIPE.
 Video *video_open(const char *path, int width, int height, Error *error);
 
 // The time in the video at which its next frame is due.

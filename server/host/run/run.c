@@ -2,14 +2,12 @@
 
 #include "host/run/run.h"
 
-#include <limits.h>
-#include <sys/stat.h>
-
 #include "common/clock.h"
 #include "common/cores.h"
 #include "common/memory.h"
 #include "host/run/bots.h"
 #include "host/run/notices.h"
+#include "host/run/scene_open.h"
 #include "host/run/view_trace.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
@@ -29,7 +27,6 @@ struct Run {
     Trace *trace;
     Recorder *recorder;
     bool lost_recording;
-    uint64_t scene_hash;
 
     StageTimes times;
     // Apart from the others until published, since a step may be on another thread.
@@ -73,36 +70,31 @@ static bool create_world(Run *run, const Checkpoint *resume, Error *error)
     return run->world || error_set(error, "cannot resume: %s", error->message);
 }
 
-// A server that is started again after a crash must not wipe the recording of that crash.
-static void keep_earlier_recording(const Run *run, Tick tick)
+bool run_check_outputs(const RunOptions *options, const Scene *scene, bool makes_folders,
+                       Error *error)
 {
-    const char *path = run->options.record_path;
-    char kept[PATH_MAX];
-    struct stat facts;
-    snprintf(kept, sizeof kept, "%s.before-%llu", path, (unsigned long long)tick);
-    if (lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) && rename(path, kept) == 0) {
-        log_info(run->log, "The earlier recording is now %s", kept);
-    }
+    OutputPlan plan = {{{OUTPUT_TRACE, .path = options->trace_path},
+                        {OUTPUT_RECORDING, .path = options->record_path}},
+                       .makes_folders = makes_folders};
+    return scene_check_outputs(scene, plan, error);
 }
 
 static bool open_files(Run *run, const Checkpoint *resume, Error *error)
 {
     const RunOptions *options = &run->options;
-    if (options->trace_path) {
-        run->trace = trace_open(options->trace_path, error);
-        if (!run->trace) {
-            return false;
-        }
+    if (!run_check_outputs(options, run->scene, false, error)) {
+        return false;
     }
-    if (!options->record_path) {
-        return true;
+    Output output = {OUTPUT_TRACE, options->trace_path, options->is_live, run->log,
+                     resume->world.count > 0 ? resume->tick : 0};
+    if (output.path && !(run->trace = trace_open(&output, error))) {
+        return false;
     }
-    if (resume->world.count > 0) {
-        keep_earlier_recording(run, resume->tick);
-    }
-    run->recorder = recorder_open(options->record_path, run->scene, run->world_options.seed,
-                                  &resume->world, error);
-    return run->recorder != NULL;
+    output.kind = OUTPUT_RECORDING;
+    output.path = options->record_path;
+    return !output.path ||
+           (run->recorder =
+                recorder_open(&output, run->scene, run->world_options.seed, &resume->world, error));
 }
 
 static void free_retired_scenes(Run *run)
@@ -136,10 +128,7 @@ Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const
     const Checkpoint none = {0};
     const Checkpoint *resume = options->resume ? options->resume : &none;
     Run *run = MEMORY_NEW(Run);
-    *run = (Run){.options = *options,
-                 .log = log,
-                 .scene = scene,
-                 .scene_hash = checkpoint_hash_scene(scene)};
+    *run = (Run){.options = *options, .log = log, .scene = scene};
     run->world_options = choose_world_options(run, workers);
     if (!create_world(run, resume, error) || !open_files(run, resume, error)) {
         destroy(run, &(Error){0});
@@ -212,7 +201,6 @@ void run_save(Run *run, Checkpoint *checkpoint)
     uint64_t began_ns = clock_now_ns();
     checkpoint->tick = run->view->tick;
     checkpoint->seed = run->world_options.seed;
-    checkpoint->scene_hash = run->scene_hash;
     checkpoint_keep_built_in_files(checkpoint, run->scene);
     world_save(run->world, &checkpoint->world);
     bots_save(run->bots, &checkpoint->bots);
@@ -236,7 +224,6 @@ void run_replace_scene(Run *run, Scene *scene)
 {
     ARRAY_PUSH(&run->retired, run->scene);
     run->scene = scene;
-    run->scene_hash = checkpoint_hash_scene(scene);
     world_replace_scene(run->world, scene);
 }
 

@@ -22,8 +22,8 @@ typedef struct RunOptions {
     uint32_t trace_every;
     bool trace_lifecycle;
     const char *record_path; // null for no recording
-    // People are playing: the trace is written out after every tick, and the run outlasts a
-    // recording that fails.
+    // People are playing: the trace is written out after every tick, no reader is waited for, and
+    // the run outlasts a recording that fails.
     bool is_live;
     // If set and it holds a world, the run carries on from that. Needed only by run_create().
     const Checkpoint *resume;
@@ -51,6 +51,10 @@ typedef struct Run Run;
 // As many as the options ask for, for the caller to destroy after the run.
 Workers *run_create_workers(const RunOptions *options);
 
+// Touches nothing. False if the trace or the recording must not be written where it is asked for.
+// run_create() checks this too; `makes_folders` is for a caller that has yet to make one.
+bool run_check_outputs(const RunOptions *options, const Scene *scene, bool makes_folders,
+                       Error *error);
 // Takes the scene, even if it fails, and borrows the rest. The first tick is published and
 // reported.
 Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const Log *log,
@@ -66,7 +70,7 @@ StageTimes *run_times(Run *run);
 // Whether the duration is up, or what was asked for can no longer be written.
 bool run_is_over(const Run *run);
 
-// These two come between a publish and the next step. Saving fills all but `access`.
+// These two come between a publish and the next step. Saving fills all but `access` and `scene`.
 uint64_t run_hash(Run *run);
 void run_save(Run *run, Checkpoint *checkpoint);
 

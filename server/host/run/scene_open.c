@@ -1,5 +1,6 @@
 #include "host/run/scene_open.h"
 
+#include "common/memory.h"
 #include "world/route/catalogue.h"
 #include "world/script/check.h"
 
@@ -47,4 +48,17 @@ Scene *scene_open(const char *name_or_path, const Log *log)
     scene_log_problems(&problems, log);
     problems_free(&problems);
     return scene;
+}
+
+bool scene_check_outputs(const Scene *scene, OutputPlan plan, Error *error)
+{
+    const char **inputs = memory_zeroed(scene->file_count, sizeof *inputs);
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        inputs[i] = scene->files[i]->path;
+    }
+    plan.inputs = inputs;
+    plan.input_count = scene->file_count;
+    bool is_fine = outputs_check(&plan, error);
+    free(inputs);
+    return is_fine;
 }

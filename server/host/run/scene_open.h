@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/log.h"
+#include "common/output.h"
 #include "scene/scene.h"
 
 // Loads and checks a built-in name or a path. Null if there was an error among the problems.
@@ -14,3 +15,6 @@ void scene_log_problems(Problems *problems, const Log *log);
 
 // Opens a name or a path, and logs its problems.
 Scene *scene_open(const char *name_or_path, const Log *log);
+
+// outputs_check(), with the scene's files for the plan's inputs.
+bool scene_check_outputs(const Scene *scene, OutputPlan plan, Error *error);

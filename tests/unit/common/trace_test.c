@@ -12,7 +12,7 @@ static bool write_trace(int output, uint32_t lines)
     fcntl(output, F_SETPIPE_SZ, 4096); // far less than the trace writes at once
     dup2(output, STDOUT_FILENO);
     Error error;
-    Trace *trace = trace_open("-", &error);
+    Trace *trace = trace_open(&(Output){OUTPUT_TRACE, .path = "-"}, &error);
     for (Tick tick = 0; tick < lines; tick++) {
         trace_begin_line(trace, tick, "wait", NO_ACTOR);
         trace_end_line(trace);

@@ -1,0 +1,183 @@
+// Each kind of file is hashed at the first stage that has lost its looks: YAML as its tree, Lua as
+// its tokens, and a map as the walls and the actors that it gave. Checkpoints hold the result, so a
+// change here makes a scene whose comments were edited across an upgrade count as another.
+
+#include "scene/fingerprint.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/hash.h"
+#include "common/memory.h"
+#include "scene/files.h"
+#include "scene/maps/map.h"
+#include "scene/yaml_tree.h"
+
+static uint64_t add_text(uint64_t hash, const char *text, size_t size)
+{
+    return hash_bytes(hash_combine(hash, size), text, size);
+}
+
+// Whether it might be read as a number or a boolean if it had no quotes.
+static bool needs_quotes(const char *text)
+{
+    static const char *const WORDS[] = {"true", "false", "yes",      "no", "on",
+                                        "off",  "inf",   "infinity", "nan"};
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+        if (strcasecmp(text, WORDS[i]) == 0) {
+            return true;
+        }
+    }
+    return strspn(text, "+-.0123456789") > 0;
+}
+
+static uint64_t add_node(uint64_t hash, const Node *node)
+{
+    hash = hash_combine(hash, node->type);
+    if (node->type == NODE_SCALAR) {
+        hash = hash_combine(hash, node->quoted && needs_quotes(node->text));
+        return add_text(hash, node->text, strlen(node->text));
+    }
+    hash = hash_combine(hash, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        hash = node->type == NODE_MAP ? add_node(hash, node->keys[i]) : hash;
+        hash = add_node(hash, node->items[i]);
+    }
+    return hash;
+}
+
+// The end of the [[...]] or [==[...]==] that starts here, or null if none does.
+static const char *skip_long_bracket(const char *at)
+{
+    size_t level = at[0] == '[' ? strspn(at + 1, "=") : 0;
+    if (at[0] != '[' || at[1 + level] != '[') {
+        return NULL;
+    }
+    for (const char *end = at; (end = strchr(end + 1, ']'));) {
+        if (strspn(end + 1, "=") == level && end[1 + level] == ']') {
+            return end + level + 2;
+        }
+    }
+    return strchr(at, '\0');
+}
+
+static bool is_word_part(char character)
+{
+    return isalnum((uint8_t)character) || character == '_' || (uint8_t)character >= 0x80;
+}
+
+// As section 3.1 of Lua's manual has it, but that a number may come in pieces.
+static const char *skip_token(const char *at)
+{
+    static const char *const OPERATORS[] = {
+        "...", "..", "==", "~=", "<=", ">=", "<<", ">>", "//", "::"};
+    const char *end = skip_long_bracket(at);
+    if (end) {
+        return end;
+    }
+    if (*at == '"' || *at == '\'') {
+        for (end = at + 1; *end && *end != *at;) {
+            end += end[0] == '\\' && end[1] ? 2 : 1;
+        }
+        return *end ? end + 1 : end;
+    }
+    if (is_word_part(*at)) {
+        bool is_number = isdigit((uint8_t)*at);
+        for (end = at; is_word_part(*end) || (is_number && *end == '.');) {
+            end++;
+        }
+        return end;
+    }
+    for (size_t i = 0; i < COUNT_OF(OPERATORS); i++) {
+        if (strncmp(at, OPERATORS[i], strlen(OPERATORS[i])) == 0) {
+            return at + strlen(OPERATORS[i]);
+        }
+    }
+    return at + 1;
+}
+
+static uint64_t add_script(uint64_t hash, const char *at)
+{
+    at += *at == '#' ? strcspn(at, "\n") : 0;
+    while (*(at += strspn(at, " \t\n\v\f\r"))) {
+        const char *end;
+        if (at[0] == '-' && at[1] == '-') {
+            end = skip_long_bracket(at + 2);
+            end = end ? end : at + strcspn(at, "\n");
+        } else if (*at == '"' || *at == '\'') {
+            // Either quote gives the same text.
+            end = skip_token(at);
+            hash = add_text(hash_combine(hash, '"'), at + 1,
+                            end > at + 1 ? (size_t)(end - at - 2) : 0);
+        } else {
+            end = skip_token(at);
+            hash = add_text(hash, at, (size_t)(end - at));
+        }
+        at = end;
+    }
+    return hash_combine(hash, 0);
+}
+
+static bool is_built_in(const SceneFile *file)
+{
+    return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
+}
+
+static uint64_t add_scripts(uint64_t hash, const Scene *scene)
+{
+    for (uint32_t i = 0; i < scene->order_script_count; i++) {
+        const OrderScript *order = &scene->order_scripts[i];
+        if (!is_built_in(order->file)) {
+            hash = add_script(add_text(hash, order->type, strlen(order->type)), order->file->bytes);
+        }
+    }
+    NameMap seen = {0};
+    for (uint32_t i = 0; i < scene->definitions.count; i++) {
+        const SceneFile *file = scene->definitions.items[i]->script;
+        if (file && !is_built_in(file) && name_map_add(&seen, file->path, i) == i) {
+            hash = add_script(hash, file->bytes);
+        }
+    }
+    name_map_free(&seen);
+    return hash;
+}
+
+static uint64_t add_map(uint64_t hash, const Scene *scene, bool has_own_actors)
+{
+    hash = hash_bytes(hash, &scene->size, sizeof scene->size);
+    for (uint32_t i = 0; i < scene->wall_count; i++) {
+        const WallChunk *chunk = &scene->walls[i];
+        for (uint32_t j = 0; j < chunk->solid_count; j++) {
+            const Outline *solid = &chunk->solids[j];
+            hash = add_text(hash, (const char *)solid->points, solid->count * sizeof(Vec2));
+            hash = hash_bytes(hash, &solid->thickness, sizeof solid->thickness);
+        }
+    }
+    for (uint32_t i = 0; i < scene->actors.count; i++) {
+        const ActorDef *actor = scene->actors.items[i];
+        const char *file = actor->place.file;
+        if (!has_own_actors || !file || strcmp(file, scene->files[0]->path) != 0) {
+            hash = add_node(hash, actor->source);
+        }
+    }
+    return hash;
+}
+
+uint64_t scene_fingerprint(const Scene *scene)
+{
+    const SceneFile *own = scene->files[0];
+    if (is_built_in(own)) {
+        return hash_text(own->path);
+    }
+    Arena arena = {0};
+    Problems problems = {0};
+    // A JSON file may be a scene or a map.
+    bool is_map = map_is_path(own->path) && !path_has_extension(own->path, ".json");
+    const Node *root = is_map ? NULL : yaml_tree_read(&arena, own, &problems);
+    is_map = !root || (map_is_path(own->path) && node_get(root, "tilewidth"));
+    uint64_t hash = is_map ? 0 : add_node(0, root);
+    problems_free(&problems);
+    arena_free(&arena);
+    return add_scripts(add_map(hash, scene, !is_map), scene);
+}

@@ -1,0 +1,10 @@
+// Tells an edit that changes a world from one that only changes how its files look.
+
+#pragma once
+
+#include "scene/description.h"
+
+// Scenes with the same fingerprint make the same world, and can resume each other's saves. It
+// leaves out comments, layout, where the files are, whatever a map holds that the world has no use
+// for, and all built-in files. The order of keys counts, since a save refers to things by it.
+uint64_t scene_fingerprint(const Scene *scene);
