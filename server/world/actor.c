@@ -5,6 +5,7 @@
 #include "world/glides.h"
 #include "world/state/definitions.h"
 #include "world/state/symbols.h"
+#include "world/trigger/steps.h"
 
 const ActorDef *actor_def(const World *world, Slot slot)
 {
@@ -34,6 +35,7 @@ void actor_place(World *world, Slot slot, Motion motion, float heading)
 {
     bool moved = !vec2_equal(motion.position, actor_position(world, slot)) ||
                  heading != world->headings.items[slot];
+    steps_note(world, slot);
     world->motions.items[slot] = motion;
     world->headings.items[slot] = heading;
     if (moved) {
@@ -51,6 +53,7 @@ Vec2 actor_keep_in_world(const World *world, Slot slot, Vec2 position)
 void actor_teleport(World *world, Slot slot, Vec2 position, float heading)
 {
     glide_cancel(world, slot);
+    steps_note(world, slot);
     world->motions.items[slot] = (Motion){.position = actor_keep_in_world(world, slot, position)};
     world->headings.items[slot] = trig_wrap_degrees(heading);
     attachment_keep_pose(world, slot);

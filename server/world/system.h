@@ -31,6 +31,7 @@ typedef enum SystemId {
     SYSTEM_ROUNDS,
     SYSTEM_HURDLES,
     SYSTEM_LIFESPANS,
+    SYSTEM_STEPS,
     SYSTEM_ID_COUNT,
 } SystemId;
 

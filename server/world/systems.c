@@ -31,6 +31,7 @@
     ROW(BODIES_SYSTEM)                                                                             \
     ROW(FLOCK_SYSTEM)                                                                              \
     ROW(ATTACHMENTS_SYSTEM)                                                                        \
+    ROW(STEPS_SYSTEM)                                                                              \
     /* What looks at where things ended up. */                                                     \
     ROW(CONTROL_POINT_SYSTEM)                                                                      \
     ROW(ROUTE_SYSTEM)                                                                              \

@@ -9,6 +9,7 @@
 #include "world/flock/bodies.h"
 
 #include "world/actor.h"
+#include "world/flock/body_search.h"
 #include "world/flock/body_state.h"
 
 enum {
@@ -18,6 +19,8 @@ enum {
 
 // Covers a driver that moves its bodies while they are being searched for, and rounding.
 static const float SLACK_CM = 100;
+// Those that the crowd moves need only the latter.
+static const float ROUNDING_CM = 4;
 
 void body_search_restart(BodySearch *search)
 {
@@ -157,7 +160,7 @@ void bodies_in_box(World *world, Box box, SlotList *found)
     }
     uint32_t first = found->count;
     if (search->trusts_crowd) {
-        search_grid(world, &bodies->crowd.grid, box, search->longest_step_cm + SLACK_CM, found);
+        search_grid(world, &bodies->crowd.grid, box, search->longest_step_cm + ROUNDING_CM, found);
     }
     search_grid(world, &search->loose, box, SLACK_CM, found);
     for (uint32_t i = search->strays_in_loose; i < search->strays.count; i++) {
@@ -177,4 +180,37 @@ void bodies_in_circle(World *world, Vec2 centre, float radius, SlotList *found)
         }
     }
     found->count = kept;
+}
+
+void body_search_starts(const World *world, Box box, StartVisitor *visit, void *context)
+{
+    const Bodies *bodies = bodies_of(world);
+    const Grid *grid = &bodies->crowd.grid;
+    Box outer = box_grow(box, bodies->search.longest_step_cm + ROUNDING_CM);
+    Span rows = grid_rows_between(grid, outer.min.y, outer.max.y);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        Span span = grid_span_between(grid, row, outer.min.x, outer.max.x);
+        for (uint32_t i = span.first; i < span.end; i++) {
+            Vec2 start = {grid->x[i], grid->y[i]};
+            if (box_contains(outer, start)) {
+                visit(context, grid->id[i], start);
+            }
+        }
+    }
+}
+
+static void take_own_start(void *context, Slot slot, Vec2 start)
+{
+    GridEntry *wanted = context;
+    if (slot == wanted->id) {
+        wanted->motion.position = start;
+    }
+}
+
+Vec2 body_search_start(const World *world, Slot slot)
+{
+    Vec2 position = actor_position(world, slot);
+    GridEntry wanted = {.motion.position = position, .id = slot};
+    body_search_starts(world, (Box){position, position}, take_own_start, &wanted);
+    return wanted.motion.position;
 }

@@ -2,10 +2,14 @@
 
 #include "common/trig.h"
 #include "world/actor.h"
+#include "world/attachment/attachments.h"
 #include "world/details.h"
 #include "world/events.h"
 #include "world/flock/bodies.h"
 #include "world/flock/flock.h"
+#include "world/glides.h"
+#include "world/ground/box_grid.h"
+#include "world/trigger/steps.h"
 
 STATE_TYPES_BEGIN
 typedef struct Watch {
@@ -15,10 +19,41 @@ typedef struct Watch {
 } Watch;
 STATE_TYPES_END
 
+// An event that is yet to be emitted.
+typedef struct Crossing {
+    float when;   // in shares of the tick
+    uint32_t row; // of the watch
+    EventType type;
+    Slot watcher, body;
+} Crossing;
+
+typedef struct LateWatch {
+    Slot slot;
+} LateWatch;
+
 typedef struct Overlaps {
     TABLE(Watch) rows;
+
+    TABLE(LateWatch) late; // begun in this tick, after the bodies' steps
     SlotList found;
+    StepList steps;
+    ARRAY(Crossing) crossings;
 } Overlaps;
+
+// Half the size of the upright box round a circle, or round a rectangle that faces that way.
+static Vec2 half_extent(Area area, Vec2 facing)
+{
+    Vec2 lean = {fabsf(facing.x), fabsf(facing.y)};
+    return area.radius > 0 ? (Vec2){area.radius, area.radius}
+                           : (Vec2){vec2_dot(area.half_size, lean),
+                                    area.half_size.x * lean.y + area.half_size.y * lean.x};
+}
+
+static bool is_watched_for(const World *world, const Watch *watch, Slot slot)
+{
+    return slot != watch->slot && actor_is_live(world, slot) &&
+           (watch->area.tag == NO_SYMBOL || actor_has_tag(world, slot, watch->area.tag));
+}
 
 static void find_inside(World *world, const Watch *watch, SlotList *found)
 {
@@ -33,27 +68,79 @@ static void find_inside(World *world, const Watch *watch, SlotList *found)
         bodies_in_circle(world, centre, area.radius, found);
     } else {
         facing = trig_direction(world->headings.items[watch->slot]);
-        Vec2 lean = {fabsf(facing.x), fabsf(facing.y)};
-        Vec2 reach = {vec2_dot(area.half_size, lean),
-                      area.half_size.x * lean.y + area.half_size.y * lean.x};
-        bodies_in_box(world, box_grow(box_around(centre, reach), 1), found);
+        bodies_in_box(world, box_grow(box_around(centre, half_extent(area, facing)), 1), found);
     }
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < found->count; i++) {
         Slot slot = found->items[i];
         Vec2 offset = vec2_unrotate(vec2_subtract(actor_position(world, slot), centre), facing);
-        if (slot != watch->slot && actor_is_live(world, slot) &&
-            (!is_rectangle || box_contains(box_around((Vec2){0, 0}, area.half_size), offset)) &&
-            (area.tag == NO_SYMBOL || actor_has_tag(world, slot, area.tag))) {
+        if (is_watched_for(world, watch, slot) &&
+            (!is_rectangle || box_contains(box_around((Vec2){0, 0}, area.half_size), offset))) {
             found->items[kept++] = slot;
         }
     }
     found->count = kept;
 }
 
-// Emits the difference between what was inside and what now is.
-static void replace_inside(World *world, Watch *watch, const SlotList *now)
+static void add_crossing(Overlaps *overlaps, float when, EventType type, const Watch *watch,
+                         Slot body)
+{
+    Crossing crossing = {when, (uint32_t)(watch - overlaps->rows.items), type, watch->slot, body};
+    ARRAY_PUSH(&overlaps->crossings, crossing);
+}
+
+// A total order, so that it does not matter in which the searches found them.
+static int compare_crossings(const void *a, const void *b)
+{
+    const Crossing *first = a, *second = b;
+    if (first->when != second->when) {
+        return first->when < second->when ? -1 : 1;
+    }
+    if (first->row != second->row) {
+        return first->row < second->row ? -1 : 1;
+    }
+    if (first->body != second->body) {
+        return first->body < second->body ? -1 : 1;
+    }
+    return (first->type == EVENT_OVERLAP_END) - (second->type == EVENT_OVERLAP_END);
+}
+
+static void emit_crossings(World *world)
+{
+    Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
+    Crossing *crossings = overlaps->crossings.items;
+    if (overlaps->crossings.count > 1) {
+        qsort(crossings, overlaps->crossings.count, sizeof *crossings, compare_crossings);
+    }
+    for (uint32_t i = 0; i < overlaps->crossings.count; i++) {
+        event_emit_naming(world, crossings[i].type, crossings[i].watcher, crossings[i].body);
+    }
+    overlaps->crossings.count = 0;
+}
+
+static bool step_meets_area(const Step *step, const Step *watcher, Area area, Stint *stint)
+{
+    return area.radius > 0 ? step_meets_circle(step, watcher, area.radius, stint)
+                           : step_meets_rectangle(step, watcher, area.half_size, stint);
+}
+
+// One that did not step across the border has jumped: out as the tick began, or in as it ended.
+static void add_change(World *world, const Watch *watch, const Step *watcher, EventType type,
+                       Slot body)
+{
+    Step step;
+    Stint stint;
+    if (!watcher || !step_of(world, body, &step) ||
+        !step_meets_area(&step, watcher, watch->area, &stint)) {
+        stint = (Stint){.enters = 1, .leaves = 0};
+    }
+    add_crossing(world->states[SYSTEM_OVERLAPS],
+                 type == EVENT_OVERLAP_BEGIN ? stint.enters : stint.leaves, type, watch, body);
+}
+
+// Adds the difference between what was inside and what now is. The watcher's step may be null.
+static void add_changes(World *world, Watch *watch, const Step *watcher, const SlotList *now)
 {
     const Slot *before = heap_at(&world->heap, watch->inside);
     uint32_t before_count = BLOCK_COUNT(watch->inside, Slot);
@@ -61,9 +148,9 @@ static void replace_inside(World *world, Watch *watch, const SlotList *now)
         Slot was = i < before_count ? before[i] : NO_SLOT;
         Slot is = j < now->count ? now->items[j] : NO_SLOT;
         if (was < is) {
-            event_emit_naming(world, EVENT_OVERLAP_END, watch->slot, was);
+            add_change(world, watch, watcher, EVENT_OVERLAP_END, was);
         } else if (is < was) {
-            event_emit_naming(world, EVENT_OVERLAP_BEGIN, watch->slot, is);
+            add_change(world, watch, watcher, EVENT_OVERLAP_BEGIN, is);
         }
         i += was <= is;
         j += is <= was;
@@ -71,16 +158,94 @@ static void replace_inside(World *world, Watch *watch, const SlotList *now)
     heap_store(&world->heap, &watch->inside, now->items, now->count * sizeof(Slot));
 }
 
+static void replace_inside(World *world, Watch *watch, const SlotList *now)
+{
+    add_changes(world, watch, NULL, now);
+    emit_crossings(world);
+}
+
+static int compare_slots(const void *a, const void *b)
+{
+    Slot first = *(const Slot *)a, second = *(const Slot *)b;
+    return (first > second) - (first < second);
+}
+
+static bool is_among(Slot slot, const Slot *sorted, uint32_t count)
+{
+    return count > 0 && bsearch(&slot, sorted, count, sizeof slot, compare_slots);
+}
+
+// Lists the steps of all bodies that the area may have met.
+static void find_steps(World *world, Area area, const Step *watcher, StepList *steps)
+{
+    bool turns = area.radius == 0 && watcher->from_heading != watcher->to_heading;
+    float corner_cm = turns ? vec2_length(area.half_size) : 0;
+    Vec2 facing = area.radius > 0 ? (Vec2){1, 0} : trig_direction(watcher->to_heading);
+    Vec2 half = turns ? (Vec2){corner_cm, corner_cm} : half_extent(area, facing);
+    Box box = box_grow(box_join(box_around(watcher->from, half), box_around(watcher->to, half)), 1);
+    steps->count = 0;
+    steps_in_box(world, box, steps);
+}
+
+// Such a pair keeps its distance, though the chords of its turn would not.
+static bool move_as_one(const World *world, Slot a, Slot b)
+{
+    return attachment_root(world, a) == attachment_root(world, b) &&
+           !glide_is_under_way(world, a) && !glide_is_under_way(world, b);
+}
+
+// Adds a begin and an end for each body that has been inside, but neither was nor is.
+static void add_passes(World *world, const Watch *watch, const Step *watcher, const SlotList *now)
+{
+    Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
+    StepList *steps = &overlaps->steps;
+    find_steps(world, watch->area, watcher, steps);
+    const Slot *before = heap_at(&world->heap, watch->inside);
+    for (uint32_t i = 0; i < steps->count; i++) {
+        Slot slot = steps->items[i].slot;
+        Stint stint;
+        if (!is_among(slot, now->items, now->count) &&
+            step_meets_area(&steps->items[i], watcher, watch->area, &stint) &&
+            !is_among(slot, before, BLOCK_COUNT(watch->inside, Slot)) &&
+            is_watched_for(world, watch, slot) && !move_as_one(world, watch->slot, slot)) {
+            add_crossing(overlaps, stint.enters, EVENT_OVERLAP_BEGIN, watch, slot);
+            add_crossing(overlaps, stint.leaves, EVENT_OVERLAP_END, watch, slot);
+        }
+    }
+}
+
 static void overlaps_update(World *world)
 {
     Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
     for (uint32_t i = 0; i < overlaps->rows.count; i++) {
         Watch *watch = &overlaps->rows.items[i];
-        if (actor_is_live(world, watch->slot)) {
-            find_inside(world, watch, &overlaps->found);
-            replace_inside(world, watch, &overlaps->found);
+        if (!actor_is_live(world, watch->slot)) {
+            continue;
         }
+        find_inside(world, watch, &overlaps->found);
+        Step step;
+        bool sweeps = steps_are_taken(world) && !watch->area.is_flock &&
+                      !TABLE_FIND(&overlaps->late, watch->slot) &&
+                      step_of(world, watch->slot, &step);
+        if (sweeps) {
+            add_passes(world, watch, &step, &overlaps->found);
+        }
+        add_changes(world, watch, sweeps ? &step : NULL, &overlaps->found);
     }
+    emit_crossings(world);
+}
+
+static void forget_late_watches(World *world)
+{
+    Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
+    while (overlaps->late.count > 0) {
+        TABLE_REMOVE(&overlaps->late, overlaps->late.items[0].slot);
+    }
+}
+
+static bool is_same_area(Area a, Area b)
+{
+    return a.radius == b.radius && vec2_equal(a.half_size, b.half_size) && a.tag == b.tag;
 }
 
 bool overlaps_watch(World *world, Slot slot, Area area)
@@ -89,6 +254,10 @@ bool overlaps_watch(World *world, Slot slot, Area area)
     Watch *watch = TABLE_FIND(&overlaps->rows, slot);
     if (watch && watch->area.is_trigger && !area.is_trigger) {
         return false;
+    }
+    if (steps_are_taken(world) && !(watch && is_same_area(watch->area, area)) &&
+        !TABLE_FIND(&overlaps->late, slot)) {
+        (void)TABLE_ADD(&overlaps->late, slot);
     }
     watch = watch ? watch : TABLE_ADD(&overlaps->rows, slot);
     watch->area = area;
@@ -189,7 +358,10 @@ static void overlaps_forget(World *world, Slot slot)
 static void overlaps_close(World *world)
 {
     Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
+    TABLE_FREE(&overlaps->late);
     ARRAY_FREE(&overlaps->found);
+    ARRAY_FREE(&overlaps->steps);
+    ARRAY_FREE(&overlaps->crossings);
 }
 
 static const StateRule WATCH_RULES[] = {
@@ -212,5 +384,5 @@ const System OVERLAPS_SYSTEM = {
     .loaded = absorb_quiet_overlaps,
     .doomed = end_overlaps_of_doomed,
     .forget = overlaps_forget,
-    .phases[PHASE_OVERLAP] = overlaps_update,
+    .phases = {[PHASE_INPUTS] = forget_late_watches, [PHASE_OVERLAP] = overlaps_update},
 };

@@ -1,5 +1,6 @@
 // Begin and end events for the solid bodies about any actor that asks. Every begin has its end,
-// whether the body leaves, either of them is destroyed, or the watch stops.
+// whether the body leaves, either of them is destroyed, or the watch stops. A body that passes
+// through within a tick has both, and a tick's events come in the order in which they happened.
 
 #pragma once
 

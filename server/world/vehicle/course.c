@@ -4,7 +4,9 @@
 // steer by the same corners and so take the same path, where following its tracks would have each
 // cut a corner a little more than the one before.
 
+#include "world/events.h"
 #include "world/lookup.h"
+#include "world/route/reach.h"
 #include "world/route/route.h"
 #include "world/vehicle/driver.h"
 
@@ -14,10 +16,13 @@ enum {
     MOST_CORNERS_UNFOLLOWED = 256,
     // After so long in a queue for a point that another keeps, it has come as near as it can.
     QUEUE_ARRIVAL_TICKS = 10 * TICKS_PER_SECOND,
+    BLOCKED_TICKS = TICKS_PER_SECOND,
 };
 
 // Nearer than this, two corners are one.
 static const float SAME_CORNER_CM = 150;
+// How far beyond its reach a vehicle may pass a point: the width of the circle that it turns in.
+static const float TURNING_CIRCLE_CM = 1100;
 
 static Vehicle *find_vehicle(const World *world, ActorId id)
 {
@@ -78,6 +83,17 @@ static void extend_by_legs(const World *world, Driver *driver, const RouteLeg *l
     }
 }
 
+static Reach reach_of(const RouteLeg *leg)
+{
+    return (Reach){leg->end, leg->reach, id_slot(leg->point)};
+}
+
+static bool is_walled_off(const World *world, const Driver *driver, Vec2 point)
+{
+    return reach_is_walled_off(world, driver->vehicle->slot, driver->pose.position, point,
+                               &vehicles_of(world)->edges);
+}
+
 static void lay_route(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
@@ -96,11 +112,19 @@ static void lay_route(World *world, Driver *driver)
     vehicle->next_leg = next_leg;
     vehicle->resting_at = (Vec2){0, 0};
     // It does not turn about for a point that it starts within reach of.
-    if (vec2_distance(vehicle->corner, legs[0].end) <= legs[0].reach) {
+    Vec2 point = legs[0].end;
+    if (reach_holds(world, vehicle->slot, vehicle->corner, reach_of(legs),
+                    &vehicles_of(world)->edges)) {
         legs[0].end = vehicle->corner;
     }
     line_begin(&driver->line, vehicle->corner, driver->pose);
     extend_by_legs(world, driver, legs, count);
+    // It does not round a corner on the wrong side of a wall, but drives on for the point itself.
+    if (count > 1 && line_is_passed(&driver->line, 0, driver->pose.position) &&
+        is_walled_off(world, driver, point)) {
+        line_begin(&driver->line, vehicle->corner, driver->pose);
+        extend_by_legs(world, driver, legs, 1);
+    }
     if (!actor_is_active(world, vehicle->slot, COMPONENT_ROUTE)) {
         driver->stop_cm = 0;
     }
@@ -199,6 +223,11 @@ static void advance_on_trail(World *world, Driver *driver)
     turn_corner(world, vehicle, driver->line.stretches[0].to);
 }
 
+static bool rests_at(const Vehicle *vehicle, Vec2 point)
+{
+    return vec2_distance(vehicle->resting_at, point) < CHASSIS_HALF_LENGTH_CM;
+}
+
 static bool is_queueing_for(const Driver *driver, Vec2 point)
 {
     if (driver->vehicle->standing_ticks < QUEUE_ARRIVAL_TICKS) {
@@ -206,12 +235,60 @@ static bool is_queueing_for(const Driver *driver, Vec2 point)
     }
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *other = &driver->neighbours.items[i];
-        if (other->gap_cm < QUEUE_SPACING_CM &&
-            vec2_distance(other->driver->vehicle->resting_at, point) < CHASSIS_HALF_LENGTH_CM) {
+        if (other->gap_cm < QUEUE_SPACING_CM && rests_at(other->driver->vehicle, point)) {
             return true;
         }
     }
     return false;
+}
+
+// How far beyond a point's reach the vehicles that rest there, and one more, count as being there.
+static float crowd_cm(const World *world, Vec2 point)
+{
+    const Vehicles *vehicles = vehicles_of(world);
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < vehicles->rows.count; i++) {
+        count += rests_at(&vehicles->rows.items[i], point);
+    }
+    const float radius = QUEUE_SPACING_CM / 2;
+    return reach_crowd_cm((float)count * radius * radius, true);
+}
+
+static void report_if_blocked(World *world, const Driver *driver, const RouteLeg *leg)
+{
+    if (driver->vehicle->standing_ticks == BLOCKED_TICKS) {
+        event_emit_naming(world, EVENT_BLOCKED, driver->vehicle->slot, id_slot(leg->point));
+    }
+}
+
+// Whether it has passed the end of its first leg, or has stopped at the end of its only one, and is
+// at the point. If it has missed the point or is kept from it, this sees to that.
+static bool has_arrived(World *world, Driver *driver, const RouteLeg *leg, bool stops,
+                        bool is_passed)
+{
+    const Stretch *stretch = &driver->line.stretches[0];
+    Vec2 position = driver->pose.position;
+    float off_cm = vec2_distance(position, stretch->to) - leg->reach;
+    bool is_at_end = vec2_dot(vec2_subtract(stretch->to, position), stretch->direction) < 5;
+    bool stands = driver->vehicle->speed == 0;
+    bool is_queueing = stops && is_queueing_for(driver, stretch->to);
+    bool is_done = stops ? stands && (is_at_end || off_cm <= 0) : is_passed;
+    if (is_done && off_cm > TURNING_CIRCLE_CM) {
+        course_restart(world, driver->vehicle); // the point has moved, and the line with it
+        return false;
+    }
+    is_done |= is_queueing && off_cm <= crowd_cm(world, stretch->to);
+    bool is_held = stands && (is_at_end || driver->clear_cm < 2 * STAND_OFF_CM);
+    if (!is_done && !is_held) {
+        return false;
+    }
+    // The line ends short of a point that is beyond the world's edge.
+    bool is_outside = vec2_distance(stretch->to, leg->end) > leg->reach + TURNING_CIRCLE_CM;
+    if ((is_done && is_outside) || is_walled_off(world, driver, leg->end)) {
+        report_if_blocked(world, driver, leg);
+        return false;
+    }
+    return is_done;
 }
 
 static void advance_on_route(World *world, Driver *driver, bool is_passed)
@@ -219,19 +296,17 @@ static void advance_on_route(World *world, Driver *driver, bool is_passed)
     Vehicle *vehicle = driver->vehicle;
     RouteLeg legs[ROUTE_MOST_LEGS];
     uint32_t count = route_legs(world, vehicle->slot, legs);
+    if (count == 0 || !has_arrived(world, driver, legs, count == 1, is_passed)) {
+        return;
+    }
     Vec2 position = driver->pose.position, end = driver->line.stretches[0].to;
-    float left_cm = vec2_dot(vec2_subtract(end, position), driver->line.stretches[0].direction);
-    if (count > 1 && is_passed) {
+    if (count > 1) {
         vehicle->leg = legs[1].number;
         vehicle->next_leg = count > 2 ? legs[2].number : 0;
-    } else if (count == 1 && vehicle->speed == 0 &&
-               (left_cm < 5 || vec2_distance(position, end) <= legs[0].reach ||
-                is_queueing_for(driver, end))) {
+    } else {
         vehicle->leg = vehicle->next_leg = 0;
         vehicle->resting_at = end;
         end = vec2_distance(position, end) < SAME_CORNER_CM ? end : position;
-    } else {
-        return;
     }
     turn_corner(world, vehicle, end);
     route_note_arrival(world, vehicle->slot);

@@ -1,8 +1,10 @@
 // Finds the walkers that have got where they were going.
 //
 // Only a few fit within a goal's reach, so one that touches another that is already there has
-// arrived too. Blocked walkers gather round the nearest spot in the same way. To spare most walkers
-// a search for who they touch, each tick first measures how far every such gathering extends.
+// arrived too, if it is within the disc that so many would fill. Without that bound, a file of
+// walkers would arrive from one to the next, however long it was. Blocked walkers gather round the
+// nearest spot by touch alone. To spare most walkers a search for who they touch, each tick first
+// measures every such gathering.
 
 #include "world/flock/bodies.h"
 #include "world/flock/crowd.h"
@@ -30,29 +32,40 @@ static float distance_from_place(const World *world, const Walker *walker)
                : vec2_distance(actor_position(world, walker->slot), actor_position(world, place));
 }
 
+static Gathering *find_gathering(const Walkers *walkers, const Walker *walker)
+{
+    uint32_t index = int_map_get(&walkers->gathering_indices, gathering_of(walker));
+    return index == INT_MAP_ABSENT ? NULL : &walkers->gatherings.items[index];
+}
+
 static void measure_gatherings(const World *world, Walkers *walkers)
 {
-    int_map_clear(&walkers->gatherings);
+    int_map_clear(&walkers->gathering_indices);
+    walkers->gatherings.count = 0;
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
         const Walker *walker = &walkers->rows.items[i];
-        if (is_gathered(walker)) {
-            float rim = distance_from_place(world, walker) + actor_at(world, walker->slot)->radius;
-            uint32_t extent_cm = (uint32_t)(rim + TOUCH_GAP_CM) + 1;
-            uint32_t known = int_map_get(&walkers->gatherings, gathering_of(walker));
-            if (known == INT_MAP_ABSENT || extent_cm > known) {
-                int_map_set(&walkers->gatherings, gathering_of(walker), extent_cm);
-            }
+        if (!is_gathered(walker)) {
+            continue;
         }
+        Gathering *gathering = find_gathering(walkers, walker);
+        if (!gathering) {
+            uint32_t index = walkers->gatherings.count;
+            int_map_set(&walkers->gathering_indices, gathering_of(walker), index);
+            ARRAY_RESIZE(&walkers->gatherings, index + 1);
+            gathering = &walkers->gatherings.items[index];
+        }
+        float radius = actor_at(world, walker->slot)->radius;
+        float rim_cm = distance_from_place(world, walker) + radius + TOUCH_GAP_CM + 1;
+        gathering->extent_cm = float_max(gathering->extent_cm, rim_cm);
+        gathering->radii_squared += radius * radius;
     }
 }
 
-static bool touches_gathering(World *world, const Walker *walker)
+static bool touches_gathering(World *world, const Walker *walker, const Gathering *gathering)
 {
     Walkers *walkers = walkers_of(world);
-    uint32_t extent_cm = int_map_get(&walkers->gatherings, gathering_of(walker));
     float radius = actor_at(world, walker->slot)->radius;
-    if (extent_cm == INT_MAP_ABSENT ||
-        distance_from_place(world, walker) - radius > (float)extent_cm) {
+    if (!gathering || distance_from_place(world, walker) - radius > gathering->extent_cm) {
         return false;
     }
     Vec2 position = actor_position(world, walker->slot);
@@ -68,6 +81,29 @@ static bool touches_gathering(World *world, const Walker *walker)
         }
     }
     return false;
+}
+
+static bool joins_crowd(World *world, const Walker *walker, Vec2 goal)
+{
+    Walkers *walkers = walkers_of(world);
+    const Gathering *crowd = find_gathering(walkers, walker);
+    if (!crowd) {
+        return false;
+    }
+    float radius = actor_at(world, walker->slot)->radius;
+    float disc_cm = walker->reach + reach_crowd_cm(crowd->radii_squared + radius * radius,
+                                                   walker_is_jammed(world, walker));
+    Vec2 position = actor_position(world, walker->slot);
+    return vec2_distance(position, goal) <= disc_cm && touches_gathering(world, walker, crowd) &&
+           !reach_is_walled_off(world, walker->slot, position, goal, &walkers->edges);
+}
+
+// The goal is where its place was when the walker was last told, which may be a tick ago.
+static Reach reach_of(const World *world, const Walker *walker)
+{
+    Slot place = actor_resolve(world, walker->place);
+    return (Reach){place == NO_SLOT ? walker->goal : actor_position(world, place), walker->reach,
+                   place};
 }
 
 static bool is_at_end_of_path(const World *world, const Walker *walker)
@@ -92,13 +128,14 @@ void walkers_find_arrivals(World *world)
         if (!walker_has_goal(walker) || !walker_is_free(world, walker)) {
             continue;
         }
-        if (vec2_distance(actor_position(world, walker->slot), walker->goal) <= walker->reach ||
-            (walker->state == WALK_GOING && touches_gathering(world, walker))) {
+        Reach reach = reach_of(world, walker);
+        if (reach_is_met(world, walker->slot, reach, &walkers->edges) ||
+            (walker->state == WALK_GOING && joins_crowd(world, walker, reach.goal))) {
             walker_stand(world, walker->slot, walker->place);
             walker->state = WALK_ARRIVED;
         } else if (walker->state == WALK_BLOCKED && !walker->is_halted) {
-            walker->is_halted =
-                is_at_end_of_path(world, walker) || touches_gathering(world, walker);
+            walker->is_halted = is_at_end_of_path(world, walker) ||
+                                touches_gathering(world, walker, find_gathering(walkers, walker));
         }
     }
 }

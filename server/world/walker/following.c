@@ -75,7 +75,7 @@ static bool has_lost_the_way(World *world, const Walker *walker, WalkerPath path
 static bool is_under_way(const World *world, const Walker *walker)
 {
     return walker->path.size > 0 && !walker->is_halted &&
-           vec2_distance(actor_position(world, walker->slot), walker->goal) > walker->reach;
+           !walker_reaches_from(world, walker, actor_position(world, walker->slot));
 }
 
 // Has the walkers that stand just ahead of this one step out of its way. False if there are none.
@@ -105,12 +105,24 @@ static bool ask_for_room(World *world, const Walker *walker, Vec2 wanted)
     return has_asked;
 }
 
+static bool gets_nowhere(const Walker *walker, Vec2 position, float speed)
+{
+    float least_cm = JAMMED_SHARE * speed * JUDGE_EVERY_TICKS * TICK_SECONDS;
+    return walker->judge_at > 0 && vec2_distance(walker->last_seen, position) < least_cm;
+}
+
+bool walker_is_jammed(const World *world, const Walker *walker)
+{
+    return world->tick + 1 >= walker->judge_at &&
+           gets_nowhere(walker, actor_position(world, walker->slot),
+                        actor_at(world, walker->slot)->max_speed);
+}
+
 // Bodies that press on each other evenly, as in a doorway, would do so for ever. So some of those
 // that are getting nowhere back off for a moment, each its own way.
 static void judge_progress(World *world, Walker *walker, Vec2 position, Vec2 wanted)
 {
-    float least_cm = JAMMED_SHARE * vec2_length(wanted) * JUDGE_EVERY_TICKS * TICK_SECONDS;
-    bool is_jammed = walker->judge_at > 0 && vec2_distance(walker->last_seen, position) < least_cm;
+    bool is_jammed = gets_nowhere(walker, position, vec2_length(wanted));
     walker->last_seen = position;
     walker->judge_at = world->tick + JUDGE_EVERY_TICKS;
     if (!is_jammed) {

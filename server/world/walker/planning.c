@@ -115,7 +115,7 @@ static void take_path(World *world, Walker *walker, NavPath found)
 {
     Vec2 position = actor_position(world, walker->slot);
     Vec2 end = found.count > 0 ? found.points[found.count - 1] : position;
-    bool is_blocked = found.result != NAV_FOUND && vec2_distance(end, walker->goal) > walker->reach;
+    bool is_blocked = found.result != NAV_FOUND && !walker_reaches_from(world, walker, end);
     if (is_blocked && walker->state != WALK_BLOCKED) {
         event_emit_naming(world, EVENT_BLOCKED, walker->slot, actor_resolve(world, walker->place));
     }

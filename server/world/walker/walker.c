@@ -103,7 +103,8 @@ static bool walkers_restored(World *world, Error *error)
 static void walkers_close(World *world)
 {
     Walkers *walkers = walkers_of(world);
-    int_map_free(&walkers->gatherings);
+    ARRAY_FREE(&walkers->gatherings);
+    int_map_free(&walkers->gathering_indices);
     ARRAY_FREE(&walkers->nearby);
     ARRAY_FREE(&walkers->edges);
 }

@@ -15,10 +15,11 @@ typedef enum WalkState {
     WALK_ARRIVED, // and stands, until it is given another goal
 } WalkState;
 
-// It has arrived once its centre is within `reach` of `goal`, or it touches a walker that stands
-// at `place`: the actor that the goal belongs to, or NO_ACTOR. Each time that it finds itself
-// blocked, it emits EVENT_BLOCKED, naming the place. To follow a place that moves, call this again
-// whenever it has; a call that changes nothing costs next to nothing.
+// It has arrived once no wall lies between it and `goal`, and either its centre comes within
+// `reach` or it joins the crowd that stands at `place`: the actor that the goal belongs to, or
+// NO_ACTOR. Each time that it finds itself blocked, it emits EVENT_BLOCKED, naming the place. To
+// follow a place that moves, call this again whenever it has; a call that changes nothing costs
+// next to nothing.
 void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place);
 
 // Drops its goal and stands, at a place or with NO_ACTOR at none. A walker that arrives stands at

@@ -5,6 +5,7 @@
 #include "common/edge.h"
 #include "common/int_map.h"
 #include "world/actor.h"
+#include "world/route/reach.h"
 #include "world/walker/walker.h"
 
 #define NEVER ((Tick)UINT64_MAX)
@@ -31,12 +32,19 @@ typedef struct Walker {
 } Walker;
 STATE_TYPES_END
 
+// Those that stand at one place; see arrival.c.
+typedef struct Gathering {
+    float extent_cm;     // none is touched from farther off than this
+    float radii_squared; // their sum
+} Gathering;
+
 typedef struct Walkers {
     TABLE(Walker) rows;
     uint64_t steps_owed;   // what searches have cost beyond the budget of the ticks so far
     uint32_t next_to_plan; // a row: they take turns, so that none starves
 
-    IntMap gatherings; // see arrival.c
+    ARRAY(Gathering) gatherings;
+    IntMap gathering_indices;
     SlotList nearby;
     Edges edges;
 } Walkers;
@@ -59,6 +67,13 @@ static inline bool walker_is_free(const World *world, const Walker *walker)
            !actor_is_carried(world, walker->slot);
 }
 
+// Whether it would have arrived at that spot, by itself.
+static inline bool walker_reaches_from(const World *world, const Walker *walker, Vec2 spot)
+{
+    return reach_holds(world, walker->slot, spot, (Reach){walker->goal, walker->reach, NO_SLOT},
+                       &walkers_of(world)->edges);
+}
+
 typedef struct WalkerPath {
     const Vec2 *points; // valid until the heap grows
     uint32_t count;
@@ -75,6 +90,9 @@ void walker_replan_soon(Walker *walker);
 void walkers_notice_changes(World *world);
 // Finds the paths that are due, as far as the budget goes.
 void walkers_plan(World *world);
+
+// Whether its progress is about to be judged, and found wanting.
+bool walker_is_jammed(const World *world, const Walker *walker);
 
 void walkers_steer(World *world);
 void walkers_find_arrivals(World *world);

@@ -1,0 +1,43 @@
+// The step that each actor has taken in this tick, for continuous collision detection: what is
+// passed between two ticks must not go unnoticed.
+//
+// A step is a straight line, taken at an even pace while turning evenly. A teleport is no part of
+// it, for the actor or for its riders. Steps can be asked for from PHASE_ATTACH to PHASE_OVERLAP.
+
+#pragma once
+
+#include "world/core.h"
+
+typedef struct Step {
+    Slot slot;
+    Vec2 from, to;
+    float from_heading, to_heading;
+} Step;
+
+typedef ARRAY(Step) StepList;
+
+// When something was within an area, in shares of the tick from 0 to 1.
+typedef struct Stint {
+    float enters, leaves;
+} Stint;
+
+// Call this before changing the position or the heading of an actor, unless its own body does so.
+void steps_note(World *world, Slot slot);
+
+// Whether bodies have moved in this tick, so that what begins now has missed their steps.
+bool steps_are_taken(const World *world);
+
+// False if it has none, since it has just appeared where it is. One that stands has a step.
+bool step_of(const World *world, Slot slot, Step *step);
+
+// The body is no farther than this from any part of its step. It costs less than step_of().
+float step_most_cm(const World *world, Slot slot);
+
+// Appends, in no order, the steps of at least the bodies that have been within the box. Nothing may
+// move between the first call in a tick and the last.
+void steps_in_box(World *world, Box box, StepList *found);
+
+// Whether the first ever comes within a circle, or a rectangle, that the second carries. An end of
+// the step is within it exactly if the position there is, rounding included.
+bool step_meets_circle(const Step *step, const Step *carrier, float radius, Stint *stint);
+bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size, Stint *stint);
