@@ -1,4 +1,4 @@
-// Reads lines of ASCII from a stream, in any encoding and with any line break, as they arrive.
+// Reads lines of text from a stream, with any line break, as they arrive, and gives them as ASCII.
 
 #pragma once
 
@@ -6,15 +6,17 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "scene/encoding.h"
+
 enum {
     LINE_BYTES = 4096
 };
 
 typedef struct LineReader {
     FILE *file;
-    bool is_utf16, is_big_endian;
-    int unread[2]; // bytes that were looked at and put back, the next one last
-    int unread_count;
+    Encoding encoding;
+    char start[LONGEST_MARK_BYTES]; // the bytes that were read to find the encoding
+    size_t start_size, start_used;
     bool after_return;
 
     uint64_t number;
@@ -22,6 +24,11 @@ typedef struct LineReader {
     char text[LINE_BYTES];
 } LineReader;
 
+typedef enum LineRead {
+    LINE_READ,
+    LINE_END,
+    LINE_BAD, // it is not text, or the file failed
+} LineRead;
+
 void line_reader_start(LineReader *reader, FILE *file);
-// False at the end, or on an error of the file's.
-bool line_reader_next(LineReader *reader);
+LineRead line_reader_next(LineReader *reader, Error *error);

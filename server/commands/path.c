@@ -38,7 +38,7 @@ static void print_path(Json *json, NavPath path)
     json_print_line(json, stdout);
 }
 
-static int answer_queries(Nav *nav, float radius, PathPicture *picture)
+static int answer_queries(Nav *nav, MapGrid grid, float radius, PathPicture *picture)
 {
     if (isatty(STDIN_FILENO)) {
         log_info(&LOG, "Type x1 y1 x2 y2 for each path, and Ctrl-D to end.");
@@ -47,7 +47,7 @@ static int answer_queries(Nav *nav, float radius, PathPicture *picture)
     struct stat input;
     bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
     QueryReader reader;
-    query_reader_start(&reader, stdin);
+    query_reader_start(&reader, stdin, grid);
     NavQuery query = {.radius = radius, .walker = NO_SLOT};
     Json json = {0};
     Error error;
@@ -71,7 +71,7 @@ static int answer_queries(Nav *nav, float radius, PathPicture *picture)
     return EXIT_DONE;
 }
 
-static int answer_and_draw(Nav *nav, Vec2 world_size, float radius, const char *svg_path)
+static int answer_and_draw(Nav *nav, MapGrid grid, float radius, const char *svg_path)
 {
     Error error;
     FILE *file = output_open_file(&(Output){OUTPUT_PATH_PICTURE, .path = svg_path}, &error);
@@ -79,8 +79,8 @@ static int answer_and_draw(Nav *nav, Vec2 world_size, float radius, const char *
         log_error(&LOG, "%s", error.message);
         return EXIT_BAD_INPUT;
     }
-    PathPicture picture = path_picture_begin(file, nav, world_size, radius);
-    int status = answer_queries(nav, radius, &picture);
+    PathPicture picture = path_picture_begin(file, nav, grid.size, radius);
+    int status = answer_queries(nav, grid, radius, &picture);
     path_picture_end(&picture);
     bool failed = ferror(file);
     if (fclose(file) != 0 || failed) {
@@ -106,8 +106,9 @@ int command_path(int argc, char **argv)
         .description =
             "Reads lines of x1 y1 x2 y2, and prints the shortest path for each as\n"
             "{\"length\":...,\"points\":[[x,y],...]} or {\"length\":null,\"reason\":...}.\n"
-            "A header and further columns are skipped.\n",
-        .examples = "  echo 1000 7500 14000 7500 | drover path meadow --radius 50 --svg way.svg\n",
+            "A header and further columns are skipped. A Moving AI scenario is read too.\n",
+        .examples = "  echo 1000 7500 14000 7500 | drover path meadow --radius 50 --svg way.svg\n"
+                    "  drover path arena.map < arena.map.scen\n",
         .tables = {flags},
         .argument = &scene_name,
     };
@@ -131,8 +132,9 @@ int command_path(int argc, char **argv)
     }
     WorldOptions options = world_default_options(scene);
     World *world = world_create(scene, &options);
-    status = svg_path ? answer_and_draw(world_nav(world), scene->size, (float)radius, svg_path)
-                      : answer_queries(world_nav(world), (float)radius, NULL);
+    MapGrid grid = {scene->size, scene->cell};
+    status = svg_path ? answer_and_draw(world_nav(world), grid, (float)radius, svg_path)
+                      : answer_queries(world_nav(world), grid, (float)radius, NULL);
     world_destroy(world);
     scene_free(scene);
     return flags_finish_output(line.program, status);

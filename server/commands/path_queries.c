@@ -4,7 +4,6 @@
 #include "commands/path_queries.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -31,9 +30,9 @@ typedef struct Row {
     int count;
 } Row;
 
-void query_reader_start(QueryReader *reader, FILE *file)
+void query_reader_start(QueryReader *reader, FILE *file, MapGrid grid)
 {
-    *reader = (QueryReader){.columns = {0, 1, 2, 3}};
+    *reader = (QueryReader){.grid = grid, .columns = {0, 1, 2, 3}};
     line_reader_start(&reader->lines, file);
 }
 
@@ -143,10 +142,17 @@ static int find_column(const Row *row, const char *name)
     return -1;
 }
 
+// What a Moving AI scenario opens with.
+static bool is_version_line(const char *line)
+{
+    return strncasecmp(line + strspn(line, " \t\""), "version", strlen("version")) == 0;
+}
+
 // A header that names all four columns says where they are.
 static void take_header(QueryReader *reader)
 {
     reader->heading_count++;
+    reader->has_version |= is_version_line(reader->lines.text);
     memcpy(reader->header, reader->lines.text, sizeof reader->header);
     for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
         Row row = split(reader->lines.text, SEPARATORS[i]);
@@ -286,9 +292,94 @@ static int count_loose_numbers(const char *line)
     return count;
 }
 
+// A scenario's row is a bucket, the map's name, and then these. The name may hold separators.
+enum {
+    SCENARIO_WIDTH,
+    SCENARIO_HEIGHT,
+    SCENARIO_X1,
+    SCENARIO_Y1,
+    SCENARIO_X2,
+    SCENARIO_Y2,
+    SCENARIO_LENGTH,
+    SCENARIO_NUMBERS,
+};
+
+// False unless some way of splitting the line gives a scenario's row. The length is that of a walk
+// from cell to cell, so it is not used, and may be written in any way.
+static bool parse_scenario_row(const char *line, double values[SCENARIO_NUMBERS])
+{
+    for (size_t i = 0; i < COUNT_OF(SEPARATORS); i++) {
+        Row row = split(line, SEPARATORS[i]);
+        double bucket;
+        if (!parse_number(row.fields[0], false, &bucket) ||
+            parse_number(row.fields[1], true, &values[0])) {
+            continue;
+        }
+        // The numbers follow the name's ".map", or else end the row.
+        while (row.count > 0 && row.fields[row.count - 1].size == 0) {
+            row.count--;
+        }
+        int first = row.count - SCENARIO_NUMBERS;
+        for (int j = 1; j < first; j++) {
+            Field name = row.fields[j];
+            if (name.size >= 4 && strncasecmp(name.text + name.size - 4, ".map", 4) == 0) {
+                first = j + 1;
+            }
+        }
+        int whole = 0;
+        while (first >= 2 && whole < SCENARIO_LENGTH &&
+               parse_number(row.fields[first + whole], false, &values[whole]) &&
+               values[whole] == floor(values[whole])) {
+            whole++;
+        }
+        if (whole == SCENARIO_LENGTH) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Rows that were picked out of a scenario have no version line, but still name a map.
+static bool starts_scenario(const QueryReader *reader)
+{
+    const char *line = reader->lines.text;
+    bool names_map = strcasestr(line, ".map") != NULL;
+    double values[SCENARIO_NUMBERS];
+    if (reader->query_count > 0 || !(reader->has_version || names_map)) {
+        return false;
+    }
+    return parse_scenario_row(line, values) ||
+           (reader->has_version && names_map && isdigit((unsigned char)line[0]));
+}
+
+static bool read_scenario_row(const QueryReader *reader, Vec2 *from, Vec2 *to, Error *error)
+{
+    double values[SCENARIO_NUMBERS];
+    if (!parse_scenario_row(reader->lines.text, values)) {
+        return error_set(error, "a row of a Moving AI scenario is: bucket, map, width, height, x1, "
+                                "y1, x2, y2 and length, with whole numbers for the cells");
+    }
+    double cell = reader->grid.cell;
+    if (cell == 0) {
+        return error_set(error, "a Moving AI scenario counts in cells, and this scene has no map");
+    }
+    double columns = round(reader->grid.size.x / cell), rows = round(reader->grid.size.y / cell);
+    if (values[SCENARIO_WIDTH] != columns || values[SCENARIO_HEIGHT] != rows) {
+        return error_set(
+            error, "this scenario is for a map of %g by %g cells, and the scene's has %g by %g",
+            values[SCENARIO_WIDTH], values[SCENARIO_HEIGHT], columns, rows);
+    }
+    *from = (Vec2){(float)((values[SCENARIO_X1] + 0.5) * cell),
+                   (float)((values[SCENARIO_Y1] + 0.5) * cell)};
+    *to = (Vec2){(float)((values[SCENARIO_X2] + 0.5) * cell),
+                 (float)((values[SCENARIO_Y2] + 0.5) * cell)};
+    return true;
+}
+
 QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *error)
 {
-    while (line_reader_next(&reader->lines)) {
+    LineRead read;
+    while ((read = line_reader_next(&reader->lines, error)) == LINE_READ) {
         const char *line = reader->lines.text, *start = line + strspn(line, " \t,;|\"");
         if (!*start || is_comment(start) || strcmp(line, reader->header) == 0) {
             continue;
@@ -296,7 +387,16 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
         Row row = best_split(reader);
         reader->has_more_columns = row.count > QUERY_COLUMNS;
         double values[QUERY_COLUMNS];
-        if (count_numbers(reader, &row, false, values) == QUERY_COLUMNS) {
+        bool is_query = count_numbers(reader, &row, false, values) == QUERY_COLUMNS;
+        if (reader->is_scenario || (!is_query && starts_scenario(reader))) {
+            if (is_version_line(start)) { // of a further scenario, appended to the first
+                continue;
+            }
+            reader->is_scenario = true;
+            reader->query_count++;
+            return read_scenario_row(reader, from, to, error) ? QUERY_READ : QUERY_BAD;
+        }
+        if (is_query) {
             *from = (Vec2){(float)values[0], (float)values[1]};
             *to = (Vec2){(float)values[2], (float)values[3]};
             reader->query_count++;
@@ -313,8 +413,7 @@ QueryRead query_reader_next(QueryReader *reader, Vec2 *from, Vec2 *to, Error *er
         }
         take_header(reader);
     }
-    if (ferror(reader->lines.file)) {
-        error_set(error, "cannot read the queries: %s", strerror(errno));
+    if (read == LINE_BAD) {
         return QUERY_BAD;
     }
     if (reader->query_count == 0 && reader->heading_count > 1) {

@@ -190,8 +190,8 @@ typedef struct PointList {
 } PointList;
 
 typedef struct ObstacleDef {
-    // A polygon never crosses itself, and turns from +x toward +y: its signed area is positive.
-    // No two neighbouring points are alike.
+    // A polygon may touch itself but not cross, and turns from +x toward +y: its signed area is
+    // positive. No two neighbouring points are alike.
     Outline outline;
     bool has_align, has_solid; // a `reshape` keeps those that it does not give
 
@@ -327,6 +327,7 @@ typedef struct Scene {
     Vec2 size;
     const WallChunk *walls;
     uint32_t wall_count;
+    float cell; // the side of its map's tiles, or 0 if it has no map
 
     ActorList actors;
     ActorList kinds;            // sorted by name; `kind` is the kind's own name

@@ -1,79 +1,161 @@
-// UTF-16 gives itself away in its first character. Anything else is UTF-8, but for the bytes that
-// cannot be: those are what Windows calls "ANSI", which in the West is Windows-1252.
+// iconv does all the converting. What is here only reads the name of the encoding off the text.
 
 #include "scene/encoding.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
 #include "common/character.h"
+#include "common/memory.h"
 #include "common/text.h"
 #include "scene/files.h"
 
-// With no mark, the sign is the zero half of a first character that is ASCII.
-const char *encoding_of_wide_text(int first, int second)
+static const char UTF8[] = "UTF-8";
+static const char XML_START[] = "<?xml";
+static const char XML_SPACES[] = " \t\r\n";
+
+Encoding encoding_of_mark(const char *bytes, size_t size)
 {
-    if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0)) {
-        return "UTF-16LE";
+    static const struct {
+        const char *start;
+        size_t size;
+        Encoding encoding;
+    } MARKS[] = {
+        {"\xFF\xFE\0\0", 4, {"UTF-32LE", 4, false}},
+        {"\0\0\xFE\xFF", 4, {"UTF-32BE", 4, true}},
+        {"\xFF\xFE", 2, {"UTF-16LE", 2, false}},
+        {"\xFE\xFF", 2, {"UTF-16BE", 2, true}},
+        // The start of an XML declaration, as in appendix F of XML 1.0.
+        {"<\0?\0", 4, {"UTF-16LE", 2, false}},
+        {"\0<\0?", 4, {"UTF-16BE", 2, true}},
+    };
+    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
+        if (size >= MARKS[i].size && memcmp(bytes, MARKS[i].start, MARKS[i].size) == 0) {
+            return MARKS[i].encoding;
+        }
     }
-    if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0)) {
-        return "UTF-16BE";
-    }
-    return NULL;
+    return (Encoding){UTF8, 1, false};
 }
 
-// Returns the end of what it wrote, which is at most three bytes for each that it read; or null.
-static char *convert(iconv_t converter, const char *bytes, size_t size, char *to)
+// Null unless the file opens with an XML declaration that names an encoding.
+static const char *declared_encoding(Arena *arena, const SceneFile *file)
+{
+    const char *start = file->bytes + strspn(file->bytes, XML_SPACES);
+    if (strncmp(start, XML_START, strlen(XML_START)) != 0) {
+        return NULL;
+    }
+    const char *at = memmem(start, strcspn(start, ">"), "encoding", strlen("encoding"));
+    if (!at) {
+        return NULL;
+    }
+    at += strlen("encoding");
+    at += strspn(at, " \t\r\n=");
+    if (*at != '"' && *at != '\'') {
+        return NULL;
+    }
+    // After a slash, iconv would take options such as //IGNORE. No name at all is the locale's.
+    size_t size = strcspn(++at, "\"'/>");
+    return size > 0 ? arena_format(arena, "%.*s", (int)(size < 40 ? size : 40), at) : NULL;
+}
+
+// Appends what it converts, and says whether that was everything.
+static bool convert(iconv_t converter, const char *bytes, size_t size, Bytes *text)
 {
     char *from = (char *)bytes;
-    size_t room = 3 * size;
-    iconv(converter, &from, &size, &to, &room);
-    return size == 0 ? to : NULL;
-}
-
-// Text that was pasted between files can be partly one and partly the other.
-static char *convert_strays(iconv_t converter, const SceneFile *file, char *to, Problems *problems)
-{
-    const char *first_stray = NULL;
-    for (const char *at = file->bytes; to && at < file->bytes + file->size;) {
-        Character character = character_read(at);
-        if (character.size == 1 && (uint8_t)*at >= 0x80) {
-            first_stray = first_stray ? first_stray : at;
-            to = convert(converter, at, 1, to);
-        } else {
-            to = mempcpy(to, at, character.size);
+    for (bool is_flushed = false; !is_flushed;) {
+        char piece[4096], *to = piece;
+        size_t room = sizeof piece;
+        // Some encodings hold a letter back until they know that no accent follows.
+        is_flushed = size == 0;
+        bool has_failed =
+            iconv(converter, is_flushed ? NULL : &from, &size, &to, &room) == (size_t)-1 &&
+            errno != E2BIG;
+        bytes_append(text, piece, (size_t)(to - piece));
+        if (has_failed) {
+            return false;
         }
-        at += character.size;
     }
-    if (to && first_stray) {
-        problems_warn(problems, file_place_at(file, (size_t)(first_stray - file->bytes)),
-                      "this is not UTF-8, so it is read as Windows-1252; save the file as UTF-8");
-    }
-    return to;
+    return true;
 }
 
-bool encoding_make_utf8(Arena *arena, SceneFile *file, Problems *problems, Error *error)
+// Up to the first zero, or the first number past Unicode's last, which iconv lets through.
+static uint32_t size_of_text(const char *text)
 {
-    const uint8_t *start = (const uint8_t *)file->bytes;
-    const char *wide = file->size >= 2 ? encoding_of_wide_text(start[0], start[1]) : NULL;
-    if (!wide && memchr(file->bytes, 0, file->size)) {
-        return error_set(error, "it has zero bytes, so it is not text; save it as UTF-8");
+    const char *at = text;
+    while (*at) {
+        size_t size = (uint8_t)*at < 0x80 ? 1 : character_read(at).size;
+        if (size == 1 && (uint8_t)*at >= 0x80) {
+            break;
+        }
+        at += size;
     }
-    if (!wide && text_is_utf8(file->bytes, file->size)) {
-        return true;
+    return (uint32_t)(at - text);
+}
+
+bool encoding_decode(const char *encoding, const char *bytes, size_t size, Bytes *text,
+                     Error *error)
+{
+    text->count = 0;
+    iconv_t converter = iconv_open(UTF8, encoding);
+    if ((intptr_t)converter == -1) {
+        ARRAY_PUSH(text, 0);
+        return error_set(error, "the encoding \"%s\" is unknown; save the file as UTF-8", encoding);
+    }
+    bool is_whole = convert(converter, bytes, size, text);
+    iconv_close(converter);
+
+    uint32_t converted = text->count;
+    ARRAY_PUSH(text, 0);
+    uint32_t valid = size_of_text((const char *)text->items);
+    bool has_zero = valid < converted && text->items[valid] == 0;
+    text->items[valid] = 0;
+    text->count = valid + 1;
+    if (has_zero) {
+        return error_set(error, "this has zero bytes, so it is not text, or is UTF-16 with no "
+                                "byte-order mark; save the file as UTF-8");
+    }
+    return (is_whole && valid == converted) ||
+           error_set(error, "this is not valid %s; save the file as UTF-8", encoding);
+}
+
+// Line breaks have not been tidied yet, and a byte-order mark takes no column.
+static Place place_after(const char *path, const char *text)
+{
+    Place place = {path, 1, 1};
+    for (const char *at = text; *at; at += character_read(at).size) {
+        bool is_break = *at == '\n' || (*at == '\r' && at[1] != '\n');
+        place.line += is_break;
+        place.column = is_break ? 1 : place.column + (character_read(at).code != 0xFEFF);
+    }
+    return place;
+}
+
+bool encoding_make_utf8(Arena *arena, SceneFile *file, bool is_stored, Problems *problems)
+{
+    const char *declared = is_stored ? NULL : declared_encoding(arena, file);
+    const char *encoding = declared ? declared : encoding_of_mark(file->bytes, file->size).name;
+    if (strcmp(encoding, UTF8) == 0 && !memchr(file->bytes, 0, file->size) &&
+        text_is_utf8(file->bytes, file->size)) {
+        return true; // which spares nearly every file a copy
     }
 
-    char *bytes = arena_allocate(arena, file->size + 1, 3), *end = NULL;
-    iconv_t converter = iconv_open("UTF-8", wide ? wide : "WINDOWS-1252");
-    if ((intptr_t)converter != -1) {
-        end = wide ? convert(converter, file->bytes, file->size, bytes)
-                   : convert_strays(converter, file, bytes, problems);
-        iconv_close(converter);
+    Bytes decoded = {0};
+    Error error;
+    bool fine = encoding_decode(encoding, file->bytes, file->size, &decoded, &error);
+    const char *text = (const char *)decoded.items;
+    if (declared && text[0] && strncmp(text + strspn(text, XML_SPACES), "<?", strlen("<?")) != 0) {
+        fine = error_set(&error,
+                         "this is not %s, as it declares; save the file as UTF-8, and declare that",
+                         declared);
+        text = "";
     }
-    if (!end || memchr(bytes, 0, (size_t)(end - bytes))) {
-        return error_set(error, "it is not text, or is damaged or cut off; save it as UTF-8");
+    if (fine) {
+        file->bytes = arena_copy(arena, text, decoded.count);
+        file->size = decoded.count - 1;
+    } else {
+        problems_error(problems, place_after(file->path, text), "%s", error.message);
     }
-    file->bytes = bytes;
-    file->size = (size_t)(end - bytes);
-    return true;
+    ARRAY_FREE(&decoded);
+    return fine;
 }

@@ -1,12 +1,30 @@
-// Turns a file's bytes into UTF-8, whichever way an editor saved them.
+// Turns bytes into UTF-8 for every reader of text. Nothing is guessed: text is UTF-8, unless its
+// byte-order mark or its XML declaration says otherwise.
 
 #pragma once
 
+#include "common/array.h"
 #include "scene/description.h"
 #include "scene/problems.h"
 
-// "UTF-16LE" or "UTF-16BE" if text that starts with these two bytes is that; otherwise null.
-const char *encoding_of_wide_text(int first, int second);
+enum {
+    LONGEST_MARK_BYTES = 4
+};
 
-// Any new bytes are the arena's. A guess is a warning among the problems; false if it is no text.
-bool encoding_make_utf8(Arena *arena, SceneFile *file, Problems *problems, Error *error);
+typedef struct Encoding {
+    const char *name; // as iconv knows it
+    size_t unit_bytes;
+    bool is_big_endian;
+} Encoding;
+
+// What the first bytes of a text announce; UTF-8 if they announce nothing.
+Encoding encoding_of_mark(const char *bytes, size_t size);
+
+// Replaces `text` with as much of the bytes as is valid, and a zero. False if that is not all of
+// them, with the cause and what to do.
+bool encoding_decode(const char *encoding, const char *bytes, size_t size, Bytes *text,
+                     Error *error);
+
+// Any new bytes are the arena's. Reports the first place that is not valid, and returns false. A
+// stored file was decoded when it was first read, so its XML declaration no longer applies.
+bool encoding_make_utf8(Arena *arena, SceneFile *file, bool is_stored, Problems *problems);

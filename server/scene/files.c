@@ -104,14 +104,22 @@ static const char *true_path(Files *files, const char *path)
     return alike;
 }
 
-static bool read_text_file(Files *files, SceneFile *file, Error *error)
+static bool read_text_file(Files *files, SceneFile *file, const char *what, Place asked_at)
 {
-    if (!fetch(files, file, error) ||
-        !encoding_make_utf8(files->arena, file, files->problems, error)) {
-        return false;
+    Error error;
+    if (fetch(files, file, &error)) {
+        if (!encoding_make_utf8(files->arena, file, files->given != NULL, files->problems)) {
+            return false;
+        }
+        typography_tidy(files->arena, file);
+        if (check_size(file->size, &error)) {
+            return true;
+        }
     }
-    typography_tidy(files->arena, file);
-    return check_size(file->size, error);
+    bool has_escape = strpbrk(file->path, "\a\b\t\n\v\f\r\033");
+    problems_error(files->problems, asked_at, "cannot read the %s \"%.400s\": %s%s", what,
+                   file->path, error.message, has_escape ? BACKSLASH_ADVICE : "");
+    return false;
 }
 
 const SceneFile *files_open(Files *files, const char *path, const char *what, Place asked_at)
@@ -123,14 +131,10 @@ const SceneFile *files_open(Files *files, const char *path, const char *what, Pl
     path = arena_copy_text(files->arena, path);
     SceneFile file = {.path = arena_copy_text(files->arena, true_path(files, path))};
     index = name_map_get(&files->opened_paths, file.path);
-    Error error;
-    if (index == NAME_ABSENT && !read_text_file(files, &file, &error)) {
-        bool has_escape = strpbrk(path, "\a\b\t\n\v\f\r\033");
-        problems_error(files->problems, asked_at, "cannot read the %s \"%.400s\": %s%s", what, path,
-                       error.message, has_escape ? BACKSLASH_ADVICE : "");
-        return NULL;
-    }
     if (index == NAME_ABSENT) {
+        if (!read_text_file(files, &file, what, asked_at)) {
+            return NULL;
+        }
         index = files->opened.count;
         ARRAY_PUSH(&files->opened, arena_copy(files->arena, &file, sizeof file));
         name_map_set(&files->opened_paths, file.path, index);

@@ -16,7 +16,7 @@ static void read_queries(const uint8_t *data, size_t size)
     FILE *file = fmemopen((void *)data, size, "r");
     assert(file);
     QueryReader reader;
-    query_reader_start(&reader, file);
+    query_reader_start(&reader, file, (MapGrid){{300, 300}, 100});
     Vec2 from, to;
     Error error = {0};
     QueryRead read;

@@ -61,13 +61,12 @@ class PathTest(SystemTest):
                                           in zip(PLAIN.split(), ",,,\n" * 2)),
             "pairs": "500,2000, 4500,2000\n100.5,3000, 100.5,3500\n",
             "Ctrl-Z": PLAIN + "\x1a",
-            "Windows-1252": ("départ et arrivée\n" + PLAIN.replace(" ", "\u00a0")).encode("cp1252"),
             "further text": PLAIN.replace("\n", " über, or; 1,5 " + "x" * 9000 + "\n"),
             "named columns": "row id,X2,Y2,X1,Y1\n1,4500,2000,500,2000\n2,100.5,3500,100.5,3000\n",
         }
         for gap in ["\t", ",", ", ", ";", "   ", "\t\t", "\u00a0"]:
             forms[repr(gap)] = PLAIN.replace(" ", gap)
-        for encoding in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]:
+        for encoding in ["utf-8-sig", "utf-16", "utf-32"]:
             forms[encoding] = PLAIN.encode(encoding)
             forms[encoding + " table"] = table.replace(" ", "\t").encode(encoding)
         expected = self.answers(PLAIN)

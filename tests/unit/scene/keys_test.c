@@ -183,7 +183,7 @@ static void anchors_merge_keys_and_awkward_names_mean_what_they_say(void **state
     assert_near(find_actor(scene, "no")->radius + find_actor(scene, "007")->radius, 110, 0);
 }
 
-static void every_encoding_gives_the_same_scene(void **state)
+static void only_a_mark_gives_another_encoding_than_utf8(void **state)
 {
     static const char LATIN[] = "name: Pr\xE9\r\nworld:\r\n  size: [30, 40]\r\n\r\n";
     for (int form = 0; form < 4; form++) {
@@ -196,12 +196,16 @@ static void every_encoding_gives_the_same_scene(void **state)
         }
         size_t skipped = is_marked ? 0 : 2;
         const Scene *scene = try_bytes(*state, wide + skipped, sizeof wide - skipped);
-        assert_non_null(scene);
-        assert_string_equal(scene->name, "Pré");
-        assert_near(scene->size.y, 40, 0);
+        if (is_marked) {
+            assert_non_null(scene);
+            assert_string_equal(scene->name, "Pré");
+            assert_near(scene->size.y, 40, 0);
+        } else {
+            assert_null(scene);
+        }
     }
     assert_string_equal(load(*state, "\xEF\xBB\xBF" WORLD)->name, "yard");
-    expect_problem(*state, LATIN, "save the file as UTF-8");
+    expect_problem(*state, LATIN, "yard.yaml:1:9: error: this is not valid UTF-8; save the file");
 }
 
 static void printed_nodes_read_back_the_same(void **state)
@@ -296,7 +300,7 @@ int main(void)
         LOADING_TEST(every_shape_becomes_an_outline),
         LOADING_TEST(actions_keep_what_they_were_given),
         LOADING_TEST(anchors_merge_keys_and_awkward_names_mean_what_they_say),
-        LOADING_TEST(every_encoding_gives_the_same_scene),
+        LOADING_TEST(only_a_mark_gives_another_encoding_than_utf8),
         LOADING_TEST(printed_nodes_read_back_the_same),
         LOADING_TEST(actors_bound_later_go_by_the_same_table),
         LOADING_TEST(actions_bound_later_need_somebody_to_apply_to),
