@@ -195,7 +195,7 @@ static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, cons
     scene->herder = find_kind(scene, "herder");
     bind_kinds(binder);
     const Node *map = node_get(node_get(root, "world"), "map");
-    const Node *map_actors = map ? map_load(binder, map, scene) : NULL;
+    const Node *map_actors = map ? map_load(binder, root, map, scene) : NULL;
     bind_placed(binder, scene, node_get(root, "actors"));
     bind_placed(binder, scene, map_actors);
     if (node_get(root, "sections")) {

@@ -8,7 +8,7 @@
 
 // Each fills in the outline's points and count, with repeated neighbours dropped.
 
-// Refuses one that crosses or touches itself, or has no area. The result's signed area is positive.
+// Refuses one that crosses itself, or has no area. The result's signed area is positive.
 bool polygon_make(Arena *arena, PointList points, Outline *outline, Error *error);
 bool polygon_make_line(Arena *arena, PointList points, Outline *outline, Error *error);
 

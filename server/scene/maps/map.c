@@ -53,9 +53,9 @@ bool map_set_size(Map *map, Place place, double columns, double rows)
     return true;
 }
 
-const Node *map_load(Binder *binder, const Node *keys, Scene *scene)
+const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene)
 {
-    Map map = {.binder = binder};
+    Map map = {.binder = binder, .scene_keys = scene_keys};
     uint32_t earlier_errors = binder->problems->error_count;
     keys = keys->type == NODE_SCALAR ? node_with(binder->arena, NULL, "file", keys) : keys;
     bind_defaults(binder, MAP_KEYS, &map);
@@ -72,6 +72,7 @@ const Node *map_load(Binder *binder, const Node *keys, Scene *scene)
                        "the map's walls are past the limit of %d corners", LIMIT_WALL_CORNERS);
     }
     scene->size = map.walls.size;
+    scene->cell = map.cell;
     const Node *actors = node_list(binder->arena, keys->place, map.actors.items, map.actors.count);
     walls_free(&map.walls);
     ARRAY_FREE(&map.actors);

@@ -12,6 +12,7 @@ enum {
 // A map that is being read.
 typedef struct Map {
     Binder *binder;
+    const Node *scene_keys;
     const SceneFile *file;
     float cell;
     const Node *solid; // the names of the solid layers, or null for the usual ones
@@ -25,7 +26,7 @@ bool map_is_path(const char *path);
 
 // Reads the map that a scene's `map` key gives, once its kinds are bound. Sets the scene's size
 // and walls, and returns a list of the keys of the map's actors; or null if there is an error.
-const Node *map_load(Binder *binder, const Node *keys, Scene *scene);
+const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene);
 
 // For the readers of each format.
 bool map_set_size(Map *map, Place place, double columns, double rows);

@@ -18,7 +18,8 @@ typedef struct Walk {
     double left, top, right, bottom; // in tiles
     uint64_t tile_count, corner_count;
     NameMap layer_names;
-    uint32_t solid_layers, unused_layers, unused_objects;
+    uint32_t solid_layers;
+    uint64_t wall_count; // of tiles and objects
 } Walk;
 
 // What a layer inherits from its groups.
@@ -35,7 +36,7 @@ typedef struct Patch {
     Place place;
     int64_t column, row, width; // in the world's grid
     Vec2 shift;
-    IntMap fills_cell; // by gid
+    IntMap covers; // by gid
 } Patch;
 
 static bool has_failed(const Walk *walk)
@@ -65,22 +66,24 @@ static void visit_tile(void *context, uint64_t index, uint32_t gid)
     Patch *patch = context;
     Tiled *tiled = patch->walk->tiled;
     Walls *walls = &tiled->map->walls;
-    if (!patch->layer->is_solid || (gid & ~GID_FLAGS) == 0 || walls_are_past_limit(walls) ||
+    bool may_be_wall =
+        patch->layer->is_solid || (!tiled->map->solid && tiled_may_be_wall(tiled, gid));
+    if (!may_be_wall || (gid & ~GID_FLAGS) == 0 || walls_are_past_limit(walls) ||
         has_failed(patch->walk)) {
         return;
     }
     int64_t column = patch->column + (int64_t)index % patch->width;
     int64_t row = patch->row + (int64_t)index / patch->width;
-    uint32_t fills_cell = int_map_get(&patch->fills_cell, gid);
-    if (fills_cell != true) {
+    uint32_t cover = int_map_get(&patch->covers, gid);
+    if (cover == INT_MAP_ABSENT || cover == COVER_SHAPES) {
         Tile tile = tiled_find_tile(tiled, tiled->uses.items, tiled->uses.count, gid, patch->place);
-        if (fills_cell == INT_MAP_ABSENT) {
-            fills_cell = tiled_tile_fills_cell(tiled, &tile);
+        if (cover == INT_MAP_ABSENT) {
+            cover = tiled_tile_cover(tiled, &tile);
         }
-        if (tile.shapes || patch->fills_cell.count < UINT16_MAX) {
-            int_map_set(&patch->fills_cell, gid, fills_cell);
+        if (tile.shapes || patch->covers.count < UINT16_MAX) {
+            int_map_set(&patch->covers, gid, cover);
         }
-        if (!fills_cell) {
+        if (cover == COVER_SHAPES) {
             // The corner is rounded as a whole tile's is, so that the two meet.
             Transform to_world = layer_to_world(patch->walk, patch->layer);
             to_world.dx = (float)column * walls->cell + patch->shift.x;
@@ -89,9 +92,10 @@ static void visit_tile(void *context, uint64_t index, uint32_t gid)
         }
         arena_reset(&tiled->scratch);
     }
-    if (fills_cell) {
+    if (cover == COVER_CELL) {
         walls_add_tile(walls, patch->shift, column, row);
     }
+    patch->walk->wall_count += cover != COVER_NOTHING;
 }
 
 // `node` is a finite layer itself, or one chunk of an infinite one.
@@ -143,7 +147,7 @@ static void walk_patch(Walk *walk, const Layer *layer, const Node *node)
         problems_error(tiled->problems, patch.place, "in the layer \"%.80s\", %s",
                        tiled_text(layer->node, "name"), error.message);
     }
-    int_map_free(&patch.fills_cell);
+    int_map_free(&patch.covers);
 }
 
 static void survey_object(Walk *walk, const Layer *layer, const Object *object)
@@ -155,12 +159,7 @@ static void survey_object(Walk *walk, const Layer *layer, const Object *object)
                        "with this one, the map's objects are past the limit of %d corners",
                        LIMIT_WALL_CORNERS);
     }
-    const char *name = tiled_text(object->node, "name");
-    if (name[0] && node_get(object->node, "id")) {
-        int_map_set(&tiled->object_index, (uint64_t)tiled_whole(tiled, object->node, "id", 0),
-                    tiled->object_names.count);
-        ARRAY_PUSH(&tiled->object_names, name);
-    }
+    tiled_note_object(tiled, object);
     if (!walk->is_infinite ||
         !((layer->is_solid && object->figure != FIGURE_NONE) || tiled_is_actor(tiled, object))) {
         return;
@@ -186,9 +185,11 @@ static void walk_objects(Walk *walk, const Layer *layer)
             survey_object(walk, layer, &object);
         } else if (tiled_is_actor(tiled, &object)) {
             tiled_add_actor(tiled, &object, layer_to_world(walk, layer));
-        } else if (!layer->is_solid ||
-                   !tiled_add_object_wall(tiled, &object, layer_to_world(walk, layer))) {
-            walk->unused_objects++;
+        } else if ((layer->is_solid || !tiled->map->solid) &&
+                   tiled_add_object_wall(tiled, &object, layer_to_world(walk, layer))) {
+            walk->wall_count++;
+        } else {
+            tiled_note_unused_object(tiled, &object);
         }
         arena_reset(&tiled->scratch);
     }
@@ -209,13 +210,22 @@ static bool is_solid(Tiled *tiled, const Node *layer)
     for (size_t i = 0; i < COUNT_OF(USUAL); i++) {
         solid |= strcasecmp(USUAL[i], name) == 0;
     }
-    const Node *properties = tiled_list(tiled, layer, "properties");
-    for (uint32_t i = 0; i < properties->count; i++) {
-        const char *key = tiled_text(properties->items[i], "name");
-        solid |= (!strcasecmp(key, "collidable") || !strcasecmp(key, "solid")) &&
-                 tiled_is_true(node_get(properties->items[i], "value"));
+    return solid || tiled_has_flag(layer, "collidable", "solid");
+}
+
+// Says whether the layer is of any use.
+static bool walk_tiles(Walk *walk, const Layer *layer)
+{
+    uint64_t walls_before = walk->wall_count;
+    const Node *chunks = tiled_list(walk->tiled, layer->node, "chunks");
+    const char *text = tiled_text(layer->node, "data");
+    for (uint32_t i = 0; i < chunks->count; i++) {
+        walk_patch(walk, layer, chunks->items[i]);
     }
-    return solid;
+    if (chunks->count == 0 && (!walk->is_infinite || text[strspn(text, " \t\r\n")])) {
+        walk_patch(walk, layer, layer->node);
+    }
+    return layer->is_solid || walk->wall_count > walls_before;
 }
 
 static void walk_layers(Walk *walk, const Layer *group)
@@ -230,23 +240,15 @@ static void walk_layers(Walk *walk, const Layer *group)
                        group->is_solid || is_solid(tiled, node)};
         name_map_set(&walk->layer_names, tiled_text(node, "name"), 0);
         walk->solid_layers += layer.is_solid;
+        tiled->is_on_solid_layer = layer.is_solid;
 
         if (strcasecmp(type, "group") == 0) {
             walk_layers(walk, &layer);
         } else if (strcasecmp(type, "objectgroup") == 0) {
             walk_objects(walk, &layer);
-        } else if (strcasecmp(type, "tilelayer") == 0) {
-            const Node *chunks = tiled_list(tiled, node, "chunks");
-            const char *text = tiled_text(node, "data");
-            for (uint32_t j = 0; j < chunks->count; j++) {
-                walk_patch(walk, &layer, chunks->items[j]);
-            }
-            if (chunks->count == 0 && (!walk->is_infinite || text[strspn(text, " \t\r\n")])) {
-                walk_patch(walk, &layer, node);
-            }
-            walk->unused_layers += !walk->is_survey && !layer.is_solid;
-        } else {
-            walk->unused_layers += !walk->is_survey;
+        } else if ((strcasecmp(type, "tilelayer") != 0 || !walk_tiles(walk, &layer)) &&
+                   !walk->is_survey) {
+            tiled_note_unused_name(tiled, &tiled->unused_layers, tiled_text(node, "name"));
         }
     }
 }
@@ -261,35 +263,6 @@ static void check_solid_names(const Walk *walk)
                            map->file->path, name->text,
                            suggest_name(map->binder, &walk->layer_names, name->text));
         }
-    }
-}
-
-static const char *add_count(Arena *arena, const char *list, uint32_t count, const char *one,
-                             const char *many)
-{
-    return count == 0 ? list
-                      : arena_format(arena, "%s%s%u %s", list, list[0] ? ", " : "", count,
-                                     count == 1 ? one : many);
-}
-
-static void report_unused(const Walk *walk, Place place)
-{
-    Tiled *tiled = walk->tiled;
-    Arena *arena = &tiled->arena;
-    const char *list = add_count(arena, "", walk->unused_layers, "layer", "layers");
-    list = add_count(arena, list, walk->unused_objects, "object", "objects");
-    list = add_count(arena, list, tiled->unused_properties, "property", "properties");
-    if (tiled->unused_properties > 0) {
-        list = arena_format(arena, "%s (%s\"%.80s\")", list,
-                            tiled->unused_properties > 1 ? "such as " : "",
-                            tiled->first_unused_property);
-    }
-    if (list[0]) {
-        problems_warn(
-            tiled->problems, place, "unused: %s%s", list,
-            walk->solid_layers > 0 || tiled->map->solid
-                ? ""
-                : "; no layer is solid, so name one \"walls\" or list some under \"solid\"");
     }
 }
 
@@ -341,9 +314,12 @@ void tiled_read(Map *map)
         map_set_size(map, root->place, fmax(walk.right - walk.left, 0),
                      fmax(walk.bottom - walk.top, 0))) {
         walk.is_survey = false;
+        tiled_share_out_names(&tiled);
         walk_layers(&walk, &(Layer){.node = root});
         if (!has_failed(&walk) && !walls_are_past_limit(&map->walls)) {
-            report_unused(&walk, root->place);
+            tiled_name_actors(&tiled);
+            tiled_report_unused(&tiled, root->place,
+                                !map->solid && walk.solid_layers == 0 && walk.wall_count == 0);
         }
     }
     name_map_free(&walk.layer_names);

@@ -20,6 +20,8 @@ typedef struct Tileset {
     double tile_width, tile_height, offset_x, offset_y;
     double tile_count; // 0 if unknown
     IntMap tiles;      // from a tile's id to its index in "tiles"
+    bool *is_solid;    // by that index: it has a true property "collides" or "solid"
+    bool has_walls;    // some tile is solid, or has collision shapes
 } Tileset;
 
 // A tileset as a map or a template uses it.
@@ -32,6 +34,7 @@ typedef struct Tile {
     const Tileset *tileset; // null for a gid that no tileset has
     const Node *node;       // null if its tileset says nothing of it
     const Node *shapes;     // its collision shapes, or null
+    bool is_solid;          // by a property of its own
     double width, height;
     uint32_t flags;
 } Tile;
@@ -55,6 +58,37 @@ typedef struct Object {
     Transform to_layer; // from its own frame
 } Object;
 
+// What a tile on a layer blocks.
+typedef enum Cover {
+    COVER_NOTHING,
+    COVER_CELL,
+    COVER_SHAPES,
+} Cover;
+
+typedef struct NamedObject {
+    const Node *node;
+    uint32_t id;
+    const char *label; // its name in Tiled, which may be empty
+    const char *name;  // its actor's, or null
+    bool is_inherited, is_actor;
+} NamedObject;
+
+typedef struct ObjectNames {
+    ARRAY(NamedObject) objects; // in the order of the file
+    IntMap by_id;
+    NameMap taken;
+    NameMap in_scene; // those of the scene's own actors, gathered when first needed
+    bool knows_scene;
+} ObjectNames;
+
+// Things of one sort that went unused.
+typedef struct Unused {
+    uint32_t count;
+    NameMap labels;
+    const char *list; // of those labels
+    bool has_more;
+} Unused;
+
 typedef struct Tiled {
     Map *map;
     Problems *problems;
@@ -68,12 +102,10 @@ typedef struct Tiled {
     ARRAY(Tileset *) tilesets;
     ARRAY(TilesetUse) uses; // the map's own, sorted
 
-    IntMap object_index; // by id, for properties that refer to an object
-    ARRAY(const char *) object_names;
-    NameMap actor_names;
+    ObjectNames names;
     size_t expansion; // about how many values the actors' keys have come to
-    uint32_t unused_properties;
-    const char *first_unused_property;
+    bool is_on_solid_layer;
+    Unused unused_layers, unused_classed, unused_objects, unused_properties;
 } Tiled;
 
 // tiled_files.c
@@ -84,6 +116,8 @@ int64_t tiled_whole(Tiled *tiled, const Node *node, const char *key, int64_t low
 const char *tiled_text(const Node *node, const char *key);
 const Node *tiled_list(Tiled *tiled, const Node *node, const char *key);
 bool tiled_is_true(const Node *value);
+// Whether it has a true custom property of either name, in any case.
+bool tiled_has_flag(const Node *holder, const char *name, const char *other_name);
 
 // `type` is "map", "tileset" or "template". Null if it is not one, or cannot be read.
 const Node *tiled_parse(Tiled *tiled, const SceneFile *file, const char *type);
@@ -91,6 +125,8 @@ const Node *tiled_open(Tiled *tiled, const Node *path, const char *type);
 TilesetUse tiled_use_tileset(Tiled *tiled, const Node *node);
 Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, uint32_t gid,
                      Place place);
+// False if it surely is no wall outside a solid layer. Reports nothing.
+bool tiled_may_be_wall(const Tiled *tiled, uint32_t gid);
 void tiled_free(Tiled *tiled);
 
 // tiled_shapes.c
@@ -106,14 +142,44 @@ Object tiled_object(Tiled *tiled, const Node *node);
 const Node *object_get(const Object *object, const char *key);
 // Its points, transformed, in the scratch arena.
 PointList object_points(Tiled *tiled, const Object *object, Transform to_world);
-// False if it has no area to add.
+// False if it has no area to add. Outside a solid layer, only a tile that is a wall has any.
 bool tiled_add_object_wall(Tiled *tiled, const Object *object, Transform to_world);
-// Whether a tile on a layer blocks exactly its cell.
-bool tiled_tile_fills_cell(Tiled *tiled, const Tile *tile);
+Cover tiled_tile_cover(Tiled *tiled, const Tile *tile);
 // `to_world` is from the frame whose origin is the top-left corner of its cell.
 void tiled_add_tile_walls(Tiled *tiled, const Tile *tile, Transform to_world);
 
 // tiled_actors.c
 
+// Empty if it has none.
+const char *object_class(const Object *object);
+// The component of that name, in any case; or null.
+const char *tiled_find_component(const char *name);
 bool tiled_is_actor(const Tiled *tiled, const Object *object);
 void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world);
+
+// tiled_properties.c
+
+// `keys` with the custom properties of the object's tile, its template and itself on top.
+const Node *tiled_add_properties(Tiled *tiled, const Object *object, const Node *keys);
+// The value of its custom property "name", or null.
+const char *tiled_name_property(const Object *object);
+// `map` with the key at a dotted path set.
+const Node *tiled_with_path(Arena *arena, const Node *map, const char *path, const Node *value);
+// Counts values toward the limit on what a map expands to. False once it is past that.
+bool tiled_afford(Tiled *tiled, Place place, size_t values);
+
+// tiled_names.c, in the order of their use
+
+void tiled_note_object(Tiled *tiled, const Object *object);
+void tiled_share_out_names(Tiled *tiled);
+// The name to call the object with that id by. Null for a reference that is not set, or is wrong.
+const char *tiled_refer(Tiled *tiled, const char *path, const Node *id);
+// Once every actor has been added.
+void tiled_name_actors(Tiled *tiled);
+void tiled_free_names(ObjectNames *names);
+
+// tiled_unused.c
+
+void tiled_note_unused_name(Tiled *tiled, Unused *unused, const char *name);
+void tiled_note_unused_object(Tiled *tiled, const Object *object);
+void tiled_report_unused(Tiled *tiled, Place place, bool lacks_walls);

@@ -65,6 +65,20 @@ bool tiled_is_true(const Node *value)
                       (!strcasecmp(value->text, "true") || !strcmp(value->text, "1"))));
 }
 
+bool tiled_has_flag(const Node *holder, const char *name, const char *other_name)
+{
+    const Node *properties = node_get(holder, "properties");
+    for (uint32_t i = 0; properties && i < properties->count; i++) {
+        const char *key = tiled_text(properties->items[i], "name");
+        const Node *value = node_get(properties->items[i], "value");
+        if ((!strcasecmp(key, name) || !strcasecmp(key, other_name)) && tiled_is_true(value) &&
+            value->type == NODE_SCALAR) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const Node *tiled_parse(Tiled *tiled, const SceneFile *file, const char *type)
 {
     char first = file->bytes[strspn(file->bytes, " \t\r\n")];
@@ -116,8 +130,11 @@ static const Tileset *read_tileset(Tiled *tiled, const Node *node)
         .tile_count = tiled_number(tiled, node, "tilecount", 0),
     };
     const Node *tiles = tiled_list(tiled, node, "tiles");
+    tileset->is_solid = ARENA_NEW(&tiled->arena, bool, tiles->count);
     for (uint32_t i = 0; i < tiles->count; i++) {
         int_map_set(&tileset->tiles, (uint64_t)tiled_whole(tiled, tiles->items[i], "id", 0), i);
+        tileset->is_solid[i] = tiled_has_flag(tiles->items[i], "collides", "solid");
+        tileset->has_walls |= tileset->is_solid[i] || node_get(tiles->items[i], "objectgroup");
     }
     int_map_set(&tiled->tileset_index, (uintptr_t)node, tiled->tilesets.count);
     ARRAY_PUSH(&tiled->tilesets, tileset);
@@ -138,12 +155,9 @@ static double size_of(double own, double image, double tileset, double map)
     return own >= 1 ? own : image >= 1 ? image : tileset >= 1 ? tileset : map;
 }
 
-Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, uint32_t gid,
-                     Place place)
+// How many of them start at or before the gid. The last of those has it, if any does.
+static uint32_t uses_up_to(const TilesetUse *uses, uint32_t use_count, uint32_t gid)
 {
-    Tile tile = {
-        .width = tiled->tile_width, .height = tiled->tile_height, .flags = gid & GID_FLAGS};
-    gid &= ~GID_FLAGS;
     uint32_t after = 0;
     for (uint32_t end = use_count; after < end;) {
         uint32_t middle = (after + end) / 2;
@@ -153,6 +167,25 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
             end = middle;
         }
     }
+    return after;
+}
+
+bool tiled_may_be_wall(const Tiled *tiled, uint32_t gid)
+{
+    gid &= ~GID_FLAGS;
+    uint32_t after = uses_up_to(tiled->uses.items, tiled->uses.count, gid);
+    const TilesetUse *use = after > 0 ? &tiled->uses.items[after - 1] : NULL;
+    return use && use->tileset && use->tileset->has_walls &&
+           int_map_get(&use->tileset->tiles, gid - use->first_gid) != INT_MAP_ABSENT;
+}
+
+Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, uint32_t gid,
+                     Place place)
+{
+    Tile tile = {
+        .width = tiled->tile_width, .height = tiled->tile_height, .flags = gid & GID_FLAGS};
+    gid &= ~GID_FLAGS;
+    uint32_t after = uses_up_to(uses, use_count, gid);
     const Tileset *tileset = after > 0 ? uses[after - 1].tileset : NULL;
     uint32_t id = after > 0 ? gid - uses[after - 1].first_gid : 0;
     uint32_t index = tileset ? int_map_get(&tileset->tiles, id) : INT_MAP_ABSENT;
@@ -173,6 +206,7 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
     const Node *shapes = tiled_list(tiled, node_get(node, "objectgroup"), "objects");
     tile.tileset = tileset;
     tile.node = node;
+    tile.is_solid = node && tileset->is_solid[index];
     tile.shapes = shapes->count > 0 ? shapes : NULL;
     tile.width =
         size_of(tiled_number(tiled, node, "width", 0), tiled_number(tiled, node, "imagewidth", 0),
@@ -189,13 +223,15 @@ void tiled_free(Tiled *tiled)
         int_map_free(&tiled->tilesets.items[i]->tiles);
     }
     name_map_free(&tiled->document_paths);
-    name_map_free(&tiled->actor_names);
+    tiled_free_names(&tiled->names);
+    name_map_free(&tiled->unused_layers.labels);
+    name_map_free(&tiled->unused_classed.labels);
+    name_map_free(&tiled->unused_objects.labels);
+    name_map_free(&tiled->unused_properties.labels);
     int_map_free(&tiled->tileset_index);
-    int_map_free(&tiled->object_index);
     ARRAY_FREE(&tiled->documents);
     ARRAY_FREE(&tiled->tilesets);
     ARRAY_FREE(&tiled->uses);
-    ARRAY_FREE(&tiled->object_names);
     arena_free(&tiled->arena);
     arena_free(&tiled->scratch);
 }

@@ -107,7 +107,7 @@ static const Node *convert(Reader *reader, json_t *json, Place place)
                        : json_is_true(json)   ? "true"
                        : json_is_false(json)  ? "false"
                                               : "";
-    return node_scalar(reader->arena, place, text, false);
+    return node_scalar(reader->arena, place, text, json_is_string(json));
 }
 
 const Node *tiled_json_read(Arena *arena, const SceneFile *file, Problems *problems)

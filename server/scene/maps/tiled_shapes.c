@@ -226,8 +226,12 @@ static bool add_figure(Tiled *tiled, const Object *object, Transform to_world)
     if (fine &&
         (is_line ? polygon_make_line : polygon_make)(walls->arena, points, &outline, &error)) {
         walls_add_shape(walls, outline);
-    } else {
+    } else if (tiled->is_on_solid_layer) {
         problems_error(tiled->problems, object->node->place, "%s", error.message);
+    } else { // nobody asked for this tile to be a wall, so it must not keep the map from opening
+        problems_warn(tiled->problems, object->node->place, "this collision shape is left out: %s",
+                      error.message);
+        walls->corner_count += points.count;
     }
     return true;
 }
@@ -275,7 +279,8 @@ bool tiled_add_object_wall(Tiled *tiled, const Object *object, Transform to_worl
             return true;
         }
     }
-    return add_figure(tiled, object, to_world);
+    return (tiled->is_on_solid_layer || object->tile.is_solid) &&
+           add_figure(tiled, object, to_world);
 }
 
 // A tile of another size than the grid's stands on its cell's bottom-left corner.
@@ -293,7 +298,7 @@ static Transform tile_to_cell(const Tiled *tiled, const Tile *tile)
                                           tile->tileset->offset_y + tiled->tile_height - height));
 }
 
-bool tiled_tile_fills_cell(Tiled *tiled, const Tile *tile)
+Cover tiled_tile_cover(Tiled *tiled, const Tile *tile)
 {
     uint32_t areas = 0, cell_corners = 0;
     for (uint32_t i = 0; tile->shapes && i < tile->shapes->count && areas < 2; i++) {
@@ -306,7 +311,10 @@ bool tiled_tile_fills_cell(Tiled *tiled, const Tile *tile)
                             (point.y == 0 || point.y == tiled->tile_height);
         }
     }
-    return areas == 0 || (areas == 1 && cell_corners == 4);
+    if (areas == 0) {
+        return tiled->is_on_solid_layer || tile->is_solid ? COVER_CELL : COVER_NOTHING;
+    }
+    return areas == 1 && cell_corners == 4 ? COVER_CELL : COVER_SHAPES;
 }
 
 void tiled_add_tile_walls(Tiled *tiled, const Tile *tile, Transform to_world)

@@ -53,8 +53,9 @@ static const Rule RULES[] = {
     {"capsule", " object ", AS_VALUE, .key = "capsule"},
     {"point", " object ", AS_VALUE, .key = "point"},
     {"text", " object ", AS_VALUE, .key = "text"},
-    {"properties", " layer objectgroup group object tile property ", .handling = AS_PARENT},
+    {"properties", " layer objectgroup group object tile property item ", .handling = AS_PARENT},
     {"property", " properties ", AS_ITEM, "properties", .text_key = "value"},
+    {"item", " property item ", AS_ITEM, "items", .text_key = "value"},
 };
 
 enum {
@@ -247,7 +248,7 @@ static void XMLCALL check_doctype(void *context, const char *name, const char *s
 
 const Node *tiled_xml_read(Arena *arena, const SceneFile *file, Problems *problems)
 {
-    // A file that was in another encoding still says so in its first line.
+    // It is UTF-8 by now, whatever its first line still says.
     Reader reader = {XML_ParserCreate("UTF-8"), file, arena, .problems = problems};
     if (!reader.parser) {
         problems_error(problems, (Place){file->path, 1, 1}, "out of memory");

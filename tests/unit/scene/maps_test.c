@@ -221,7 +221,7 @@ static void a_polyline_is_a_fence_and_text_is_nothing(void **state)
                 "<object width='9' height='9'><text>Hi</text></object><object><point/></object>")));
     assert_true(scene->wall_count == 1 && scene->walls->solid_count == 1);
     assert_true(scene->walls->edge_count == 2 && scene->walls->edges[1].radius == 10);
-    assert_string_equal(loading->report, "a.tmx:1:1: warning: unused: 2 objects\n");
+    assert_string_equal(loading->report, "a.tmx:1:1: warning: unused: 2 objects (on line 2)\n");
 }
 
 static void groups_pass_on_their_offsets_and_solidity(void **state)
@@ -391,7 +391,7 @@ static void bad_maps_name_the_file_and_the_cause(void **state)
          TMX(1, 1, WALL_OBJECTS("<object name='a' type='route'/><object name='a' type='route'/>")),
          "warning: an earlier object is named \"a\" too"},
         {"a.tmx", ROUTE_WITH("name='attach.to' type='object' value='7'"),
-         "refers to object 7, which has no name"},
+         "refers to object 7, which is not in the map"},
         {"a.tmx", ROUTE_WITH("name='tags' value='[a'"), "the value of \"tags\" is not valid"},
         {"a.tmj", JSON_MAP("\"layers\": {}"), "a list, as Tiled has written"},
         {"a.tmj", JSON_MAP("\"tilesets\": [{\"firstgid\": 1, \"source\": []}]"), "must be a path"},

@@ -85,7 +85,7 @@ static void wrong_keys_and_values_are_explained(void **state)
         {ACTORS "- {obstacle: {shape: circle}}\n", "needs the key \"radius\""},
         {ACTORS "- {obstacle: {shape: polygon, points: [[0,0], [9,9], [9,0], [0,9]]}}\n",
          "crosses itself"},
-        {ACTORS "- {obstacle: {shape: polygon, points: [[0,0], [9,0], [4,0], [4,4]]}}\n",
+        {ACTORS "- {obstacle: {shape: polygon, points: [[0,0], [4,4], [9,9], [9,0], [0,8]]}}\n",
          "crosses itself"},
         {ACTORS "- {obstacle: {shape: polygon, points: [[0,0], [1,1], [2,2]]}}\n", "no area"},
         {ACTORS "- {obstacle: {shape: fence, points: [[1,1], [1,1]]}}\n", "2 different points"},
