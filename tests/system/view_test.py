@@ -116,11 +116,13 @@ game: {round_seconds: 12}""")
 
     def test_no_server_is_said_plainly_and_keeps_an_old_picture(self):
         server = self.serve()
+        old = self.folder / "shot.png"
+        self.view(server.address, "--screenshot", old, "--duration", "1ms")
+        picture = old.read_bytes()
         server.popen.send_signal(signal.SIGSTOP)
-        old = self.write("shot.png", "an earlier picture")
         viewer = self.view(server.address, "--screenshot", old, status=1)
         self.assertIn(server.address, viewer.stderr)
-        self.assertEqual(old.read_text(), "an earlier picture")
+        self.assertEqual(old.read_bytes(), picture)
 
     def test_a_refusal_is_given_with_its_reason(self):
         server = self.serve()
