@@ -11,6 +11,7 @@
 #include "world/publish.h"
 #include "world/state/state.h"
 #include "world/timers.h"
+#include "world/upgrade.h"
 
 WorldOptions world_default_options(const Scene *scene)
 {
@@ -66,6 +67,7 @@ World *world_restore(const Scene *scene, const WorldOptions *options, const void
         world_destroy(world);
         return NULL;
     }
+    world_upgrade(world);
     return world;
 }
 

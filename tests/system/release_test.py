@@ -23,6 +23,27 @@ OLD = BUILD / f"release-{VERSION}"
 OLD_BIN = OLD / "build/bin"
 FIELD_HEADER = struct.Struct("<HHII")
 BUF = SOURCE / "client/web/node_modules/.bin/buf"
+# Release 0.1.0 saw no wall here, and sent the door's guests to the first post.
+MAP_READ_BETTER = """
+<map width="9" height="6" tilewidth="100" tileheight="100">
+ <tileset firstgid="1"><tile id="0">
+  <properties><property name="collides" value="true"/></properties></tile></tileset>
+ <layer width="1" height="3" offsetx="400"><data encoding="csv">1,1,1</data></layer>
+ <objectgroup>
+  <object id="1" name="post" type="control_point" x="100" y="500"/>
+  <object id="2" name="post" type="control_point" x="830" y="400"/>
+  <object name="well" type="control_point" x="830" y="100"/>
+  <object name="sheep" type="flock" x="450" y="70"/>
+  <object name="early" type="guest" x="60" y="200"><properties>
+   <property name="route.points" value="well"/>
+   <property name="tags" type="list"><item value="x"/></property></properties></object>
+  <object name="door" type="spawner" x="100" y="350"><properties>
+   <property name="spawner.kind" value="guest"/><property name="spawner.count" value="2"/>
+   <property name="spawner.interval" value="0.5"/>
+   <property name="spawner.route.points" type="object" value="2"/></properties></object>
+ </objectgroup>
+</map>
+"""
 
 
 def run(*command, **options):
@@ -105,6 +126,37 @@ class ReleaseTest(BotsTest):
         again = RawClient(server.port).join(ticket=ann.received("welcome")[0].ticket)
         self.assertTrue(again.received("welcome")[0].resumed)
         self.assertEqual(again.wait_until(again.herder, "a herder"), herder)
+
+    def test_its_scene_in_windows_1252_resumes_once_it_is_saved_as_utf8(self):
+        text = "world: {size: [900, 900]}\nactors: [{name: bélier, at: [9, 9]}] # 5 €\n"
+        game = ["a.yaml", "--state", "state", "--duration", 0.2]
+        (self.folder / "a.yaml").write_bytes(text.encode("cp1252"))
+        self.serve_old(*game, "--record", "a.drover").finish()
+        self.assertIn("save the file as UTF-8",
+                      self.run_program("drover", "serve", *game, status=2).stderr)
+        replay = self.run_program("drover", "replay", "a.drover", status=None)
+        self.assertIn(replay.popen.returncode, [0, 1], replay.stderr)
+
+        (self.folder / "a.yaml").write_bytes(text.encode())
+        self.assertEqual(self.serve(*game).finish().events("resumed")[0]["tick"], 6)
+
+    def test_its_checkpoint_on_a_map_that_is_now_read_better_plays_on(self):
+        self.write("a.tmx", MAP_READ_BETTER)
+        self.write("a.yaml", "world: {map: a.tmx}\nkinds: {guest: {route: {}, max_speed: 900}}")
+        game = ["a.yaml", "--state", "state"]
+        self.serve_old(*game, "--duration", 0.2).finish()
+        server = self.serve(*game, "--trace", "trace", "--every", 1)
+        self.assertEqual(server.events("resumed")[0]["tick"], 6)
+
+        def spots(name):
+            whole_lines = (self.folder / "trace").read_text().rpartition("\n")[0]
+            return [(line["x"], line["y"]) for line in harness.parse_lines(whole_lines, "state")
+                    if line.get("name") == name]
+        for name in "early", "door.2":
+            server.wait_until(lambda: any(x > 750 for x, _ in spots(name)), f"{name} to go round")
+        server.stop()
+        self.assertFalse(400 < spots("sheep")[-1][0] < 500 and spots("sheep")[-1][1] < 300)
+        self.assertGreater(max(y for _, y in spots("early")), 300)
 
     def record(self, scene):
         self.run_program(OLD_BIN / "drover", "simulate", scene, "--bots", 2, "--duration", 1,

@@ -112,6 +112,18 @@ static void point_add(World *world, Slot slot, const ActorDef *def)
     property_show(world, slot, "control_point.reach", value_number(def->control_point.reach));
 }
 
+void point_note_name(World *world, Slot slot)
+{
+    Points *points = points_of(world);
+    Point *point = TABLE_FIND(&points->rows, slot);
+    if (point) {
+        char name[ACTOR_NAME_CAPACITY];
+        point->key = point_key(actor_spell_name(world, slot, name));
+        points->is_indexed = false;
+        note_change(world, slot);
+    }
+}
+
 static void point_remove(World *world, Slot slot)
 {
     Points *points = points_of(world);

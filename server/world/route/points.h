@@ -27,6 +27,9 @@ static inline PointKey point_key(const char *name)
 // The oldest point of that name, or NO_SLOT.
 Slot point_find(World *world, PointKey key);
 
+// For an actor that gets its name late. It need not be a point.
+void point_note_name(World *world, Slot slot);
+
 // Whether it can be chosen, if there is room. Here and below the slot may be NO_SLOT.
 bool point_is_open(const World *world, Slot slot);
 // To an actor that has no claim on it.
