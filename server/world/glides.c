@@ -2,7 +2,7 @@
 
 #include "common/trig.h"
 #include "world/actor.h"
-#include "world/attachment/attachments.h"
+#include "world/ground/world_ground.h"
 
 STATE_TYPES_BEGIN
 typedef struct Glide {
@@ -38,20 +38,37 @@ void glide_cancel(World *world, Slot slot)
     }
 }
 
+static Stride next_stride(const World *world, const Glide *glide)
+{
+    float share = (float)(world->tick - glide->started) / (float)(glide->ends - glide->started);
+    return (Stride){
+        .slot = glide->slot,
+        .motion = {world->tick >= glide->ends ? glide->to
+                                              : vec2_lerp(glide->from, glide->to, share),
+                   vec2_scale(vec2_subtract(glide->to, glide->from), 1 / glide->seconds)},
+        .heading = trig_wrap_degrees(glide->from_heading + glide->turn * float_min(share, 1)),
+    };
+}
+
 static void glides_advance(World *world)
 {
     Glides *glides = world->states[SYSTEM_GLIDES];
-    for (uint32_t row = glides->rows.count; row-- > 0;) {
-        Glide glide = glides->rows.items[row];
-        bool has_ended = world->tick >= glide.ends;
-        float share = (float)(world->tick - glide.started) / (float)(glide.ends - glide.started);
-        Motion motion = {has_ended ? glide.to : vec2_lerp(glide.from, glide.to, share),
-                         vec2_scale(vec2_subtract(glide.to, glide.from), 1 / glide.seconds)};
-        actor_place(world, glide.slot, motion,
-                    trig_wrap_degrees(glide.from_heading + glide.turn * float_min(share, 1)));
-        attachment_keep_pose(world, glide.slot);
-        if (has_ended) {
-            glide_cancel(world, glide.slot);
+    const uint32_t count = glides->rows.count;
+    if (count == 0) {
+        return;
+    }
+    Stride *strides = ARENA_NEW(&world->scratch, Stride, count);
+    for (uint32_t row = 0; row < count; row++) {
+        strides[row] = next_stride(world, &glides->rows.items[row]);
+    }
+    world_take_strides(world, strides, count);
+    for (uint32_t row = count; row-- > 0;) {
+        Glide *glide = &glides->rows.items[row];
+        if (strides[row].is_held && glide->started < world->tick) {
+            glide->started++;
+            glide->ends++;
+        } else if (world->tick >= glide->ends) {
+            glide_cancel(world, glide->slot);
         }
     }
 }

@@ -1,4 +1,5 @@
 // The `move` action: a jump, or a straight glide at an even speed, through whatever is in the way.
+// A glide waits while an outline that it moves would crush a body.
 
 #pragma once
 

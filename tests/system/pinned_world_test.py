@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "56193ce631acd2d3"
+PINNED_HASH = "b6f0459932a458f8"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

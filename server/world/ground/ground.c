@@ -256,6 +256,57 @@ static bool stop_if_inside(void *context, const GridItem *item)
     return inside && !spares(shape, question->body);
 }
 
+typedef struct Sorting {
+    Question question;
+    ARRAY(uint32_t) enclosing_owners;
+    Edges *enclosing;
+} Sorting;
+
+static uint32_t owner_or_map(const Ground *ground, const GridItem *item)
+{
+    return shape_of(ground, item) ? item->owner : UINT32_MAX;
+}
+
+static bool is_enclosing(const Sorting *sorting, const GridItem *item)
+{
+    for (uint32_t i = 0; i < sorting->enclosing_owners.count; i++) {
+        if (sorting->enclosing_owners.items[i] == owner_or_map(sorting->question.ground, item)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool collect_enclosing(void *context, const GridItem *item)
+{
+    Sorting *sorting = context;
+    if (!is_enclosing(sorting, item) && stop_if_inside(&sorting->question, item)) {
+        ARRAY_PUSH(&sorting->enclosing_owners, owner_or_map(sorting->question.ground, item));
+    }
+    return false;
+}
+
+static bool sort_edge(void *context, const GridItem *item)
+{
+    Sorting *sorting = context;
+    Question question = sorting->question;
+    question.found = is_enclosing(sorting, item) ? sorting->enclosing : question.found;
+    return collect_edge(&question, item);
+}
+
+uint32_t ground_sort_edges(const Ground *ground, Box box, Vec2 position, Slot body,
+                           Edges *enclosing, Edges *others)
+{
+    enclosing->count = others->count = 0;
+    Sorting sorting = {{.ground = ground, .body = body, .position = position, .found = others},
+                       .enclosing = enclosing};
+    box_grid_search(&ground->fill_grid, (Box){position, position}, collect_enclosing, &sorting);
+    box_grid_search(&ground->edge_grid, box, sort_edge, &sorting);
+    uint32_t count = sorting.enclosing_owners.count;
+    ARRAY_FREE(&sorting.enclosing_owners);
+    return count;
+}
+
 bool ground_is_free(const Ground *ground, Vec2 position, float radius, Slot body)
 {
     Question question = {.ground = ground, .body = body, .position = position, .radius = radius};

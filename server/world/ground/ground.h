@@ -18,6 +18,16 @@ typedef struct Ball {
     Slot slot; // its own outline, and those that spare it, are not in its way; or NO_SLOT
 } Ball;
 
+// How far a body may overlap an outline and still count as having room: a little more than a
+// walker does in the tightest door that a path leads through.
+#define GROUND_SQUEEZE_CM 0.8f
+
+// The motion that goes from one point to the other in a tick.
+static inline Motion step_between(Vec2 from, Vec2 to)
+{
+    return (Motion){from, vec2_scale(vec2_subtract(to, from), TICKS_PER_SECOND)};
+}
+
 // The walls must outlive the ground.
 Ground *ground_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count);
 void ground_destroy(Ground *ground);
@@ -50,8 +60,18 @@ float ground_clearance(const Ground *ground, Ball ball, float most_cm, Edges *sc
 // Whether a ball there is within the world, and neither overlaps an edge nor is inside an outline.
 bool ground_is_free(const Ground *ground, Vec2 position, float radius, Slot body);
 
-// The spot itself if it is free, or else the nearest free one that a widening search meets: it can
-// miss a pocket that is small for its distance. False if it meets none.
+// Sorts what is in the body's way within the box: the edges of the filled shapes that `position` is
+// inside, and the others. Returns how many such shapes there are; a map's walls count as one.
+uint32_t ground_sort_edges(const Ground *ground, Box box, Vec2 position, Slot body,
+                           Edges *enclosing, Edges *others);
+
+// The spot itself if it is free, or else the nearest free one that the ball can get to in one or
+// two straight lines: it crosses no edge but to leave a shape that it is inside, and passes no gap
+// that is too narrow for it. The search can miss a pocket that is small for its distance. False if
+// it meets none.
+bool ground_way_out(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
+// For a ball that is being put there, and so has no side yet: the way out or, failing that, the
+// nearest free spot anywhere.
 bool ground_nearest_free(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
 
 Vec2 ground_size(const Ground *ground);

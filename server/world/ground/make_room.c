@@ -1,26 +1,23 @@
-// Moves bodies out of the way of outlines.
+// Brings footprints up to date with their actors, so that no body changes sides of an edge.
 //
-// Seen from an outline that moves, it is the body that takes a step. So the step is slid along the
-// outline's edges like any other, and however thin and fast the outline, the body stays in front.
-// The push that this comes to is then slid along whatever stands still. A body that is still
-// overlapped after that, or that an outline has landed on, goes to the nearest free spot.
+// The ground is always a consistent picture, in which one thing changes at a time. An outline that
+// jumps is there at once, and the bodies under it step out on their own sides. Outlines that move
+// are swept one family after another, a family being an actor and all that rides on it. A family
+// that would crush a body is put back where it was.
 
 #include "common/trig.h"
 #include "world/actor.h"
+#include "world/attachment/attachments.h"
 #include "world/details.h"
 #include "world/flock/bodies.h"
 #include "world/ground/ground_state.h"
-
-// How far a body may overlap an outline and still count as having room: a little more than a
-// walker does in the tightest door that a path leads through.
-static const float SQUEEZE_CM = PATH_SQUEEZE_CM + 0.15f;
 
 static bool has_room(const World *world, Slot slot)
 {
     float radius = actor_at(world, slot)->radius;
     return actor_is_carried(world, slot) ||
            ground_is_free(world_ground(world), actor_position(world, slot),
-                          float_max(radius - SQUEEZE_CM, radius / 2), slot);
+                          float_max(radius - GROUND_SQUEEZE_CM, radius / 2), slot);
 }
 
 void ground_check_body(World *world, Slot slot)
@@ -30,132 +27,255 @@ void ground_check_body(World *world, Slot slot)
     }
 }
 
-static void nudge(World *world, Slot slot, Vec2 position)
+void ground_note_jump(World *world, Slot slot)
+{
+    WorldGround *state = ground_state(world);
+    bool matters = TABLE_FIND(&state->footprints, slot) || attachment_has_riders(world, slot);
+    if (matters && !TABLE_FIND(&state->jumpers, slot)) {
+        (void)TABLE_ADD(&state->jumpers, slot);
+    }
+}
+
+void ground_nudge(World *world, Slot slot, Vec2 position)
 {
     Motion motion = {position, world->motions.items[slot].velocity};
     actor_place(world, slot, motion, world->headings.items[slot]);
 }
 
-static Motion step_between(Vec2 from, Vec2 to)
+// A move shorter than the body's radius need not look like a jump.
+static void relocate(World *world, Slot slot, Vec2 spot)
 {
-    return (Motion){from, vec2_scale(vec2_subtract(to, from), TICKS_PER_SECOND)};
-}
-
-static bool stands_still(const void *context, Slot owner)
-{
-    const WorldGround *state = context;
-    return TABLE_GET(&state->footprints, owner)->shift != SHIFT_SWEPT;
-}
-
-// `carried` is where the body would be if it had moved along with the outline.
-static void push_body(World *world, Slot slot, Vec2 carried)
-{
-    WorldGround *state = ground_state(world);
-    Vec2 position = actor_position(world, slot);
-    float radius = actor_at(world, slot)->radius;
-    Barriers own = {world->scene->size, state->own_edges.items, state->own_edges.count};
-    Motion relative = step_between(actor_keep_in_world(world, slot, carried), position);
-    Motion slid = edge_slide(relative, radius, &own);
-    if (vec2_equal(slid.velocity, relative.velocity)) {
-        return;
-    }
-    Box way = box_grow(box_include((Box){position, position}, slid.position),
-                       radius + vec2_distance(position, slid.position) + 2);
-    Barriers others =
-        ground_some_barriers(state->ground, way, slot, stands_still, state, &state->other_edges);
-    Vec2 end = edge_slide(step_between(position, slid.position), radius, &others).position;
-    if (vec2_distance(end, slid.position) < radius) {
-        nudge(world, slot, end);
-    } else { // it is crushed, and the outline may already have passed over it
-        actor_teleport(world, slot, end, world->headings.items[slot]);
-    }
-}
-
-// Lists the outline's edges as they are now, and the bodies that it may have met.
-static Box survey(World *world, const Footprint *footprint, const Outline *outline)
-{
-    WorldGround *state = ground_state(world);
-    state->own_edges.count = state->nearby.count = 0;
-    outline_append_edges(outline, actor_position(world, footprint->slot),
-                         world->headings.items[footprint->slot], &state->own_edges);
-    Box bounds = edge_bounds(state->own_edges.items[0]);
-    for (uint32_t i = 1; i < state->own_edges.count; i++) {
-        bounds = box_join(bounds, edge_bounds(state->own_edges.items[i]));
-    }
-    if (outline->solid) {
-        Box swept = footprint->shift == SHIFT_SWEPT ? box_join(bounds, footprint->bounds) : bounds;
-        bodies_in_box(world, box_grow(swept, bodies_largest_radius(world)), &state->nearby);
-    }
-    return bounds;
-}
-
-static void sweep(World *world, Footprint *footprint)
-{
-    WorldGround *state = ground_state(world);
-    Outline outline = actor_outline(world, footprint->slot);
-    Box bounds = survey(world, footprint, &outline);
-    Vec2 position = actor_position(world, footprint->slot);
-    float heading = world->headings.items[footprint->slot];
-    Vec2 turn = trig_direction(outline.aligned ? heading - footprint->heading : 0);
-    for (uint32_t i = 0; i < state->nearby.count; i++) {
-        Slot slot = state->nearby.items[i];
-        if (slot == footprint->slot || slot == footprint->spared || actor_is_carried(world, slot)) {
-            continue;
-        }
-        if (footprint->shift == SHIFT_SWEPT) {
-            Vec2 offset = vec2_subtract(actor_position(world, slot), footprint->position);
-            push_body(world, slot, vec2_add(position, vec2_rotate(offset, turn)));
-        }
-        ground_check_body(world, slot);
-    }
-    footprint->position = position;
-    footprint->heading = heading;
-    footprint->bounds = bounds;
-}
-
-// A move shorter than the body's radius takes it across nothing, so it need not look like a jump.
-static void find_room(World *world, Slot slot)
-{
-    Vec2 position = actor_position(world, slot), spot;
-    float radius = actor_at(world, slot)->radius;
-    if (!ground_nearest_free(world_ground(world), position, radius, slot, &spot)) {
-        return;
-    }
-    if (vec2_distance(position, spot) < radius) {
-        nudge(world, slot, spot);
+    if (vec2_distance(actor_position(world, slot), spot) < actor_at(world, slot)->radius) {
+        ground_note_jump(world, slot);
+        ground_nudge(world, slot, spot);
     } else {
         actor_teleport(world, slot, spot, world->headings.items[slot]);
     }
 }
 
-// Null if the actor has gone.
-static Footprint *footprint_of(const World *world, ActorId id)
+static bool find_way_out(const World *world, Slot slot, Vec2 *spot)
 {
-    Slot slot = actor_resolve(world, id);
-    return slot == NO_SLOT ? NULL : TABLE_FIND(&ground_state(world)->footprints, slot);
+    return ground_way_out(world_ground(world), actor_position(world, slot),
+                          actor_at(world, slot)->radius, slot, spot);
+}
+
+void ground_displace(World *world, Slot slot)
+{
+    WorldGround *state = ground_state(world);
+    Vec2 spot;
+    if (has_room(world, slot)) {
+        TABLE_REMOVE(&state->trapped, slot);
+    } else if (find_way_out(world, slot, &spot)) {
+        TABLE_REMOVE(&state->trapped, slot);
+        relocate(world, slot, spot);
+    } else if (!TABLE_FIND(&state->trapped, slot)) {
+        (void)TABLE_ADD(&state->trapped, slot);
+    }
+}
+
+static void list_bodies_near(World *world, Box bounds)
+{
+    SlotList *nearby = &ground_state(world)->nearby;
+    nearby->count = 0;
+    bodies_in_box(world, box_grow(bounds, bodies_largest_radius(world)), nearby);
+}
+
+static void place_misplaced(World *world)
+{
+    WorldGround *state = ground_state(world);
+    for (uint32_t i = 0; i < state->misplaced.count; i++) {
+        Slot slot = actor_resolve(world, state->misplaced.items[i]);
+        Vec2 spot;
+        if (slot != NO_SLOT && !has_room(world, slot) &&
+            ground_nearest_free(state->ground, actor_position(world, slot),
+                                actor_at(world, slot)->radius, slot, &spot)) {
+            relocate(world, slot, spot);
+        }
+    }
+    state->misplaced.count = 0;
+}
+
+static int compare_movers(const void *a, const void *b)
+{
+    const Mover *first = a, *second = b;
+    return first->root != second->root
+               ? (first->root > second->root) - (first->root < second->root)
+               : (first->slot > second->slot) - (first->slot < second->slot);
+}
+
+// Takes over the shifts so far, by families. Those that come of making room wait for the next time.
+static void list_movers(World *world)
+{
+    WorldGround *state = ground_state(world);
+    for (uint32_t i = 0; i < state->jumpers.count; i++) {
+        if (attachment_has_riders(world, state->jumpers.items[i].slot)) {
+            attachments_update(world);
+            break;
+        }
+    }
+    state->movers.count = 0;
+    for (uint32_t i = 0; i < state->shifted.count; i++) {
+        Slot slot = actor_resolve(world, state->shifted.items[i]);
+        Footprint *footprint = slot == NO_SLOT ? NULL : TABLE_FIND(&state->footprints, slot);
+        if (footprint) {
+            Slot root = attachment_root(world, slot);
+            ARRAY_PUSH(&state->movers, (Mover){root, slot, footprint->shift == SHIFT_JUMPED});
+            footprint->shift = SHIFT_NONE;
+        }
+    }
+    state->shifted.count = 0;
+    while (state->jumpers.count > 0) {
+        TABLE_REMOVE(&state->jumpers, state->jumpers.items[state->jumpers.count - 1].slot);
+    }
+    if (state->movers.count > 1) {
+        qsort(state->movers.items, state->movers.count, sizeof(Mover), compare_movers);
+    }
+}
+
+// Afterwards, only those that still have a way to go are listed.
+static void land_jumpers(World *world)
+{
+    WorldGround *state = ground_state(world);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < state->movers.count; i++) {
+        Mover mover = state->movers.items[i];
+        const Footprint *footprint = TABLE_GET(&state->footprints, mover.slot);
+        if (mover.has_jumped && actor_outline(world, mover.slot).solid) {
+            list_bodies_near(world, footprint->bounds);
+            for (uint32_t j = 0; j < state->nearby.count; j++) {
+                ground_displace(world, state->nearby.items[j]);
+            }
+        }
+        if (footprint_is_behind(world, footprint)) {
+            state->movers.items[kept++] = mover;
+        }
+    }
+    state->movers.count = kept;
+}
+
+static void sweep_families(World *world)
+{
+    WorldGround *state = ground_state(world);
+    const Mover *movers = state->movers.items;
+    while (state->held.count > 0) {
+        TABLE_REMOVE(&state->held, state->held.items[state->held.count - 1].slot);
+    }
+    for (uint32_t first = 0, end = 0; first < state->movers.count; first = end) {
+        Slot root = movers[first].root;
+        while (end < state->movers.count && movers[end].root == root) {
+            end++;
+        }
+        if (!TABLE_FIND(&state->jumpers, root) &&
+            !ground_sweep(world, &movers[first], end - first)) {
+            TABLE_ADD(&state->held, root)->witness = movers[first].slot;
+        }
+    }
+}
+
+static void make_room(World *world)
+{
+    list_movers(world);
+    place_misplaced(world);
+    land_jumpers(world);
+    sweep_families(world);
+}
+
+// Undoes the step of a family's root.
+static void put_back(World *world, Held held)
+{
+    WorldGround *state = ground_state(world);
+    const Footprint *own = TABLE_FIND(&state->footprints, held.slot);
+    const Footprint *footprint = own ? own : TABLE_GET(&state->footprints, held.witness);
+    Vec2 position = footprint_trace_back(world, footprint, held.slot);
+    float heading = own ? own->heading
+                        : trig_wrap_degrees(world->headings.items[held.slot] -
+                                            footprint_turn(world, footprint));
+    if (actor_is_body(world, held.slot) && !actor_is_carried(world, held.slot)) {
+        // Another family may have moved in behind it.
+        Ball ball = {step_between(actor_position(world, held.slot), position),
+                     float_max(actor_at(world, held.slot)->radius - GROUND_SQUEEZE_CM, 0),
+                     held.slot};
+        Motion slid = ground_slide(state->ground, ball, &state->other_edges);
+        if (!vec2_equal(slid.velocity, ball.motion.velocity)) {
+            position = slid.position;
+            ground_note_jump(world, held.slot);
+        }
+    }
+    actor_place(world, held.slot, (Motion){.position = position}, heading);
 }
 
 void ground_make_room(World *world)
 {
-    // A body that is pushed may have an outline of its own, which joins the list. None joins twice.
     WorldGround *state = ground_state(world);
-    for (uint32_t i = 0; i < state->shifted.count; i++) {
-        Footprint *footprint = footprint_of(world, state->shifted.items[i]);
-        if (footprint) {
-            sweep(world, footprint);
+    make_room(world);
+    for (uint32_t i = 0; i < state->held.count; i++) {
+        put_back(world, state->held.items[i]);
+    }
+    if (state->held.count > 0) {
+        attachments_update(world);
+    }
+}
+
+static void carry_riders(World *world, const Stride *strides, uint32_t count)
+{
+    bool has_riders = false;
+    for (uint32_t i = 0; i < count; i++) {
+        attachment_keep_pose(world, strides[i].slot);
+        has_riders |= attachment_has_riders(world, strides[i].slot);
+    }
+    if (has_riders) {
+        attachments_update(world);
+    }
+}
+
+void world_take_strides(World *world, Stride *strides, uint32_t count)
+{
+    WorldGround *state = ground_state(world);
+    ground_make_room(world);
+    Stride *back = ARENA_NEW(&world->scratch, Stride, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Slot slot = strides[i].slot;
+        back[i] = (Stride){slot,
+                           {.position = actor_position(world, slot)},
+                           .heading = world->headings.items[slot]};
+        actor_place(world, slot, strides[i].motion, strides[i].heading);
+    }
+    carry_riders(world, strides, count);
+    make_room(world);
+    for (uint32_t i = 0; i < count && state->held.count > 0; i++) {
+        strides[i].is_held = TABLE_FIND(&state->held, attachment_root(world, back[i].slot)) != NULL;
+        if (strides[i].is_held) {
+            actor_place(world, back[i].slot, back[i].motion, back[i].heading);
         }
     }
-    for (; state->shifted.count > 0; state->shifted.count--) {
-        Footprint *footprint = footprint_of(world, state->shifted.items[state->shifted.count - 1]);
-        if (footprint) {
-            footprint->shift = SHIFT_NONE;
+    if (state->held.count > 0) {
+        carry_riders(world, strides, count);
+    }
+}
+
+bool world_outline_would_crush(World *world, const Outline *outline, Vec2 position, float heading)
+{
+    WorldGround *state = ground_state(world);
+    ground_make_room(world);
+    float reach = outline_bounding_radius(outline);
+    list_bodies_near(world, box_around(position, (Vec2){reach, reach}));
+    uint32_t with_room = 0;
+    for (uint32_t i = 0; i < state->nearby.count; i++) {
+        if (has_room(world, state->nearby.items[i])) {
+            state->nearby.items[with_room++] = state->nearby.items[i];
         }
     }
-    for (uint32_t i = 0; i < state->misplaced.count; i++) {
-        Slot slot = actor_resolve(world, state->misplaced.items[i]);
-        if (slot != NO_SLOT && !has_room(world, slot)) {
-            find_room(world, slot);
-        }
+    const Slot unused = world->actors.count;
+    ground_place(state->ground, unused, outline, position, heading, NO_SLOT);
+    bool crushes = false;
+    for (uint32_t i = 0; i < with_room && !crushes; i++) {
+        Slot slot = state->nearby.items[i];
+        float farthest = 2 * actor_at(world, slot)->radius + outline->thickness;
+        Vec2 spot;
+        crushes =
+            !has_room(world, slot) && (!find_way_out(world, slot, &spot) ||
+                                       vec2_distance(spot, actor_position(world, slot)) > farthest);
     }
-    state->misplaced.count = 0;
+    ground_remove(state->ground, unused);
+    return crushes;
 }

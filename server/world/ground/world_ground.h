@@ -13,6 +13,21 @@ const Ground *world_ground(const World *world);
 // It holds the map's walls, pens' fences and every registered obstacle, solid or not.
 Nav *world_nav(const World *world);
 
+// One tick of an actor's continuous motion.
+typedef struct Stride {
+    Slot slot;
+    Motion motion;
+    float heading;
+    bool is_held; // the answer: it stands where it was
+} Stride;
+
+// Moves actors and their riders, whose outlines push bodies ahead of them. One that would crush a
+// body is held instead.
+void world_take_strides(World *world, Stride *strides, uint32_t count);
+
+// Whether a fence that appeared there would land on a body that cannot just step aside.
+bool world_outline_would_crush(World *world, const Outline *outline, Vec2 position, float heading);
+
 enum {
     MOST_OPENINGS = 16
 };

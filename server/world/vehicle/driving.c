@@ -50,7 +50,10 @@ static bool meets_edge(World *world, Slot slot, Pose from, Pose to)
             return true;
         }
     }
-    return false;
+    // Neither end of a long step need be the nearer to an edge that it leaps.
+    Motion step = step_between(from.position, to.position);
+    return barriers.edge_count > 0 &&
+           !vec2_equal(edge_slide(step, 0, &barriers).velocity, step.velocity);
 }
 
 static void move(World *world, Driver *driver)

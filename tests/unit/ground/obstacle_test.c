@@ -134,7 +134,7 @@ static void turning_bar_sweeps_a_body_round(void **state)
     rig_close(&rig);
 }
 
-static void crushed_body_jumps_to_the_nearest_free_spot(void **state)
+static void glide_waits_while_it_would_crush_a_body(void **state)
 {
     (void)state;
     Rig rig =
@@ -142,13 +142,14 @@ static void crushed_body_jumps_to_the_nearest_free_spot(void **state)
                                            "{shape: rectangle, half_width: 500, half_height: 300}}",
                  NULL);
     rig_do(&rig, "{do: move, actors: [ram], to: [3500, 2000], seconds: 1}");
-    int jumps = 0;
-    for (int tick = 0; tick < 40; tick++) {
-        watch_run(&rig, 1, -0.85f);
-        jumps += watch_has_jumped(&rig, "ball");
-    }
-    assert_int_equal(jumps, 1);
-    assert_near(rig_position(&rig, "ball").y, 2350, 10);
+    watch_run(&rig, 60, -0.1f);
+    assert_at(&rig, "ram", 3400, 2000);
+    assert_at(&rig, "ball", 3950, 2100);
+    rig_save_and_restore(&rig);
+    rig_do(&rig, "{do: move, actors: [ball], to: [500, 500]}");
+    assert_at(&rig, "ram", 3416.67f, 2000);
+    watch_run(&rig, 5, -0.1f);
+    assert_at(&rig, "ram", 3500, 2000);
     rig_close(&rig);
 }
 
@@ -286,7 +287,7 @@ int main(void)
         cmocka_unit_test(body_placed_in_an_obstacle_starts_outside_it),
         cmocka_unit_test(thin_fence_keeps_a_body_in_front_at_any_speed),
         cmocka_unit_test(turning_bar_sweeps_a_body_round),
-        cmocka_unit_test(crushed_body_jumps_to_the_nearest_free_spot),
+        cmocka_unit_test(glide_waits_while_it_would_crush_a_body),
         cmocka_unit_test(rider_pushes_others_and_never_its_parent),
         cmocka_unit_test(obstacle_that_is_a_body_takes_its_outline_along),
         cmocka_unit_test(pressed_crowd_never_leaks_through_a_thin_fence),
