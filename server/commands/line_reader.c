@@ -34,7 +34,7 @@ static size_t read_unit(LineReader *reader, char *bytes, uint32_t *value)
     for (*value = 0; size < reader->encoding.unit_bytes; size++) {
         int byte = reader->start_used < reader->start_size
                        ? (uint8_t)reader->start[reader->start_used++]
-                       : getc(reader->file);
+                       : getc_unlocked(reader->file);
         if (byte == EOF) {
             *value = 0;
             break;

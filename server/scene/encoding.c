@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
+#include <strings.h>
 
 #include "common/character.h"
 #include "common/memory.h"
@@ -135,7 +136,7 @@ bool encoding_make_utf8(Arena *arena, SceneFile *file, bool is_stored, Problems 
 {
     const char *declared = is_stored ? NULL : declared_encoding(arena, file);
     const char *encoding = declared ? declared : encoding_of_mark(file->bytes, file->size).name;
-    if (strcmp(encoding, UTF8) == 0 && !memchr(file->bytes, 0, file->size) &&
+    if (strcasecmp(encoding, UTF8) == 0 && !memchr(file->bytes, 0, file->size) &&
         text_is_utf8(file->bytes, file->size)) {
         return true; // which spares nearly every file a copy
     }
