@@ -114,7 +114,7 @@ void replica_free(Replica *replica)
         free(replica->spare.items[i]);
     }
     for (uint32_t i = 0; i < replica->names.count; i++) {
-        free(replica->names.items[i]);
+        free(replica->names.items[i].text);
     }
     for (uint32_t i = 0; i < replica->parcels.count; i++) {
         ARRAY_FREE(&replica->parcels.items[i].packed);

@@ -34,8 +34,9 @@ typedef struct Appearance {
 
 typedef struct Property {
     const char *name;
-    bool is_shown; // by a component, and not set by a designer; its name is "component.what"
-    bool is_new;   // its value came in this frame; only for the `changed` event to read
+    uint32_t number; // of its name, on the wire
+    bool is_shown;   // by a component, and not set by a designer; its name is "component.what"
+    bool is_new;     // its value came in this frame; only for the `changed` event to read
     Value value;
 } Property;
 

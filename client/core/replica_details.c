@@ -7,7 +7,35 @@
 const char *replica_name(const Replica *replica, uint32_t number)
 {
     uint32_t index = int_map_get(&replica->name_indices, number);
-    return index == INT_MAP_ABSENT ? NULL : replica->names.items[index];
+    return index == INT_MAP_ABSENT ? NULL : replica->names.items[index].text;
+}
+
+const char *replica_kind(Replica *replica, uint32_t number)
+{
+    uint32_t index = int_map_get(&replica->name_indices, number);
+    if (index != INT_MAP_ABSENT) {
+        replica->names.items[index].is_kind = true;
+    }
+    return replica_name(replica, number);
+}
+
+static void forget_name(Replica *replica, uint32_t number)
+{
+    uint32_t index = int_map_get(&replica->name_indices, number);
+    if (index != INT_MAP_ABSENT && !replica->names.items[index].is_kind) {
+        free(replica->names.items[index].text);
+        int_map_set(&replica->name_indices, replica->names.items[replica->names.count - 1].number,
+                    index);
+        int_map_remove(&replica->name_indices, number);
+        ARRAY_SWAP_REMOVE(&replica->names, index);
+    }
+}
+
+// A property has its own copy of its name, since it can outlast the name's number.
+static void free_property(Property property)
+{
+    free((char *)property.name);
+    value_free(property.value);
 }
 
 bool replica_learn_names(Replica *replica, WireName *const *names, size_t count)
@@ -16,9 +44,12 @@ bool replica_learn_names(Replica *replica, WireName *const *names, size_t count)
         if (!codec_is_text(names[i]->text, LIMIT_TEXT_BYTES)) {
             return false;
         }
-        if (!replica_name(replica, names[i]->number)) {
+        if (!names[i]->text[0]) {
+            forget_name(replica, names[i]->number);
+        } else if (!replica_name(replica, names[i]->number)) {
             int_map_set(&replica->name_indices, names[i]->number, replica->names.count);
-            ARRAY_PUSH(&replica->names, memory_copy_text(names[i]->text));
+            ARRAY_PUSH(&replica->names,
+                       (KnownName){memory_copy_text(names[i]->text), names[i]->number, false});
         }
     }
     return true;
@@ -45,7 +76,7 @@ void replica_drop_details(Replica *replica, Actor *actor)
     }
     remove_outline(replica, actor);
     for (uint32_t i = 0; i < details->properties.count; i++) {
-        value_free(details->properties.items[i].value);
+        free_property(details->properties.items[i]);
     }
     ARRAY_FREE(&details->properties);
     free(details);
@@ -83,11 +114,10 @@ static bool apply_outline(Replica *replica, Actor *actor, const WireOutline *wir
     return true;
 }
 
-// Names are held once, so their addresses tell them apart.
-static bool is_listed(const Replica *replica, const WireDetails *wire, const char *name)
+static bool is_listed(const WireDetails *wire, uint32_t number)
 {
     for (size_t i = 0; i < wire->n_properties; i++) {
-        if (replica_name(replica, wire->properties[i]->name) == name) {
+        if (wire->properties[i]->name == number) {
             return true;
         }
     }
@@ -100,10 +130,10 @@ static void drop_unlisted(Replica *replica, Actor *actor, const WireDetails *wir
     uint32_t kept = 0;
     for (uint32_t i = 0; i < details->properties.count; i++) {
         Property property = details->properties.items[i];
-        if (is_listed(replica, wire, property.name)) {
+        if (is_listed(wire, property.number)) {
             details->properties.items[kept++] = property;
         } else {
-            value_free(property.value);
+            free_property(property);
             replica_notice(replica, actor)->changes |= REPLICA_CHANGED_PROPERTIES;
         }
     }
@@ -112,14 +142,16 @@ static void drop_unlisted(Replica *replica, Actor *actor, const WireDetails *wir
 
 static bool apply_property(Replica *replica, Actor *actor, const WireProperty *wire)
 {
-    Property property = {
-        .name = replica_name(replica, wire->name), .is_shown = wire->shown, .is_new = true};
+    Property property = {.name = replica_name(replica, wire->name),
+                         .number = wire->name,
+                         .is_shown = wire->shown,
+                         .is_new = true};
     if (!property.name || !codec_read_value(wire->value, &property.value)) {
         return false;
     }
     ActorDetails *details = actor->details;
     uint32_t at = 0;
-    while (at < details->properties.count && details->properties.items[at].name != property.name) {
+    while (at < details->properties.count && details->properties.items[at].number != wire->name) {
         at++;
     }
     if (at == WIRE_PROPERTIES_AT_MOST) {
@@ -127,6 +159,7 @@ static bool apply_property(Replica *replica, Actor *actor, const WireProperty *w
     }
     if (at == details->properties.count) {
         ARRAY_RESIZE(&details->properties, at + 1);
+        details->properties.items[at].name = memory_copy_text(property.name);
     } else if (value_equal(details->properties.items[at].value, property.value)) {
         return true;
     }
@@ -134,6 +167,7 @@ static bool apply_property(Replica *replica, Actor *actor, const WireProperty *w
     if (property.value.type == VALUE_TEXT) {
         property.value.text = memory_copy_text(property.value.text);
     }
+    property.name = details->properties.items[at].name;
     details->properties.items[at] = property;
     replica_notice(replica, actor)->changes |= REPLICA_CHANGED_PROPERTIES;
     return true;

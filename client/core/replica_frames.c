@@ -25,7 +25,7 @@ static bool apply_appearances(Replica *replica, const WireFrame *frame)
 {
     for (size_t i = 0; i < frame->n_appearances; i++) {
         const WireAppearance *wire = frame->appearances[i];
-        const char *kind = wire->kind ? replica_name(replica, wire->kind) : "";
+        const char *kind = wire->kind ? replica_kind(replica, wire->kind) : "";
         if (wire->index >= WIRE_PALETTE_SIZE || !kind || !is_size(wire->radius) ||
             !is_size(wire->max_speed) || !is_size(wire->neighbour_radius) ||
             !is_size(wire->cull_distance) || !codec_is_length(wire->radius)) {

@@ -47,6 +47,12 @@ typedef struct HeldParcel {
 
 typedef ARRAY(Actor *) Actors;
 
+typedef struct KnownName {
+    char *text;
+    uint32_t number;
+    bool is_kind; // appearances point to its text, so it is never forgotten
+} KnownName;
+
 struct Replica {
     ReplicaEvents events;
     ReplicaWorld world;
@@ -60,7 +66,7 @@ struct Replica {
 
     Appearance palette[WIRE_PALETTE_SIZE]; // with no kind where a place is empty
     IntMap name_indices;
-    ARRAY(char *) names;
+    ARRAY(KnownName) names;
     IntMap parcel_indices; // by handle
     ARRAY(HeldParcel) parcels;
 };
@@ -94,6 +100,8 @@ bool replica_apply_frame(Replica *replica, const WireFrame *frame, Arena *arena)
 bool replica_apply_call(const Replica *replica, const WireCall *wire, bool reliable, Arena *arena);
 
 // replica_details.c
+// As replica_name(), and the text then lasts as long as the replica.
+const char *replica_kind(Replica *replica, uint32_t number);
 bool replica_learn_names(Replica *replica, WireName *const *names, size_t count);
 // Null if there is no such name.
 const char *replica_name(const Replica *replica, uint32_t number);

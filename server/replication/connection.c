@@ -65,7 +65,7 @@ void connection_unseat(Replication *replication, Connection *connection)
         replication->spectators--;
     }
     knowledge_free(&seat->knowledge);
-    int_map_free(&seat->names);
+    names_free(&seat->names);
     ARRAY_FREE(&seat->flight.frames);
     ARRAY_FREE(&seat->flight.said);
     ARRAY_FREE(&seat->flight.moved);

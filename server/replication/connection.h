@@ -17,6 +17,7 @@
 #include "common/steer.h"
 #include "replication/budget.h"
 #include "replication/knowledge.h"
+#include "replication/names.h"
 #include "replication/palette.h"
 #include "replication/replication.h"
 #include "replication/track_search.h"
@@ -26,6 +27,7 @@
 enum {
     SAID_NAME = 1 << 8,
     SAID_SWATCH = 1 << 9,
+    SAID_FORGET = 1 << 10,
 };
 
 typedef struct Said {
@@ -131,7 +133,7 @@ typedef struct Seat {
     ARRAY(Outgoing) outgoing;
     Bytes outgoing_bytes;
 
-    IntMap names;
+    Names names;
     Palette palette; // last, since a turn reads only the start of it
 } Seat;
 

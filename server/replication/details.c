@@ -14,7 +14,7 @@ static void add_properties(const Turn *turn, const Known *known, Tick acknowledg
             (throttle_read(watch, i, property->value, acknowledged) || details->complete)) {
             WireProperty *wire = ARENA_NEW(arena, WireProperty, 1);
             drover__v1__property__init(wire);
-            wire->name = property->name;
+            wire->name = view_symbol_serial(turn->view, property->name);
             wire->value = codec_write_value(property->value, arena);
             wire->shown = property->is_shown;
             details->properties[details->n_properties++] = wire;
@@ -37,7 +37,7 @@ static void send_parcel(const Turn *turn, Known *known, WireDetails *details)
             WireName *name = ARENA_NEW(arena, WireName, 1);
             drover__v1__name__init(name);
             name->number = symbol;
-            name->text = (char *)turn->view->symbols.items[symbol];
+            name->text = (char *)view_serial_text(turn->view, symbol);
             parcel.names[parcel.n_names++] = name;
             ARRAY_PUSH(&seat->flight.parcel_names, (SentName){parcel.number, symbol});
         }

@@ -12,13 +12,13 @@ enum {
 
 static bool is_about_actor(Said said)
 {
-    return !(said.what & (SAID_NAME | SAID_SWATCH));
+    return !(said.what & (SAID_NAME | SAID_SWATCH | SAID_FORGET));
 }
 
 static void confirm(Seat *seat, Said said, uint64_t sequence, Tick sent_beat)
 {
     if (said.what == SAID_NAME) {
-        int_map_set(&seat->names, said.subject, NAME_CONFIRMED);
+        names_set(&seat->names, said.subject, NAME_CONFIRMED);
     } else if (said.what == SAID_SWATCH) {
         PalettePlace *place = &seat->palette.places[said.subject];
         place->confirmed |= sequence >= place->filled;
@@ -49,6 +49,8 @@ static void resolve_frame(const Turn *turn, uint64_t sequence, SentFrame frame, 
     for (uint32_t i = 0; i < frame.said_count; i++) {
         if (is_about_actor(said[i])) {
             knowledge_lose(&seat->knowledge, said[i].subject, said[i].what, turn->beat);
+        } else if (said[i].what == SAID_FORGET) {
+            ARRAY_PUSH(&seat->names.stale, said[i].subject);
         }
     }
     for (uint32_t i = 0; i < frame.moved_count; i++) {
@@ -101,7 +103,7 @@ static void resolve_stream(const Turn *turn)
     for (; done < flight->parcel_names.count &&
            flight->parcel_names.items[done].parcel <= flight->stream_received;
          done++) {
-        int_map_set(&seat->names, flight->parcel_names.items[done].symbol, NAME_CONFIRMED);
+        names_set(&seat->names, flight->parcel_names.items[done].symbol, NAME_CONFIRMED);
     }
     ARRAY_SHIFT(&flight->parcel_names, done);
 }

@@ -202,9 +202,9 @@ static void write_message(FrameWriter *writer, uint32_t number, const ProtobufCM
 
 size_t frame_name_bytes(const Turn *turn, Symbol symbol)
 {
-    return symbol == NO_SYMBOL || int_map_get(&turn->seat->names, symbol) == NAME_CONFIRMED
+    return symbol == NO_SYMBOL || int_map_get(&turn->seat->names.states, symbol) == NAME_CONFIRMED
                ? 0
-               : FRAME_NAME_BYTES + strlen(turn->view->symbols.items[symbol]);
+               : FRAME_NAME_BYTES + strlen(view_serial_text(turn->view, symbol));
 }
 
 // A name goes in every frame that uses it, until one of those is acknowledged.
@@ -212,25 +212,43 @@ static void write_name(FrameWriter *writer, Symbol symbol)
 {
     Seat *seat = writer->turn->seat;
     uint32_t this_frame = (uint32_t)(writer->sequence % INT32_MAX) + 1;
-    uint32_t state = int_map_get(&seat->names, symbol);
+    uint32_t state = int_map_get(&seat->names.states, symbol);
     if (symbol == NO_SYMBOL || state == NAME_CONFIRMED || state == this_frame) {
         return;
     }
-    int_map_set(&seat->names, symbol, this_frame);
+    names_set(&seat->names, symbol, this_frame);
     ARRAY_PUSH(&seat->flight.said, (Said){SAID_NAME, symbol});
     WireName name = DROVER__V1__NAME__INIT;
     name.number = symbol;
-    name.text = (char *)writer->turn->view->symbols.items[symbol];
+    name.text = (char *)view_serial_text(writer->turn->view, symbol);
     write_message(writer, FRAME_NAMES, &name.base);
+}
+
+void frame_write_stale_names(FrameWriter *writer)
+{
+    Seat *seat = writer->turn->seat;
+    if (writer->turn->view->symbols_freed == 0) {
+        return;
+    }
+    names_sweep(&seat->names, writer->turn->view);
+    double kept_credit = frame_writer_credit(writer) / 2;
+    while (seat->names.stale.count > 0 && frame_writer_credit(writer) > kept_credit &&
+           frame_writer_make_room(writer, FRAME_NAME_BYTES)) {
+        WireName name = DROVER__V1__NAME__INIT;
+        name.number = seat->names.stale.items[--seat->names.stale.count];
+        ARRAY_PUSH(&seat->flight.said, (Said){SAID_FORGET, name.number});
+        write_message(writer, FRAME_NAMES, &name.base);
+    }
 }
 
 static void write_appearance(FrameWriter *writer, uint32_t index, const Swatch *swatch)
 {
-    write_name(writer, swatch->kind);
+    uint32_t kind = view_symbol_serial(writer->turn->view, swatch->kind);
+    write_name(writer, kind);
     ARRAY_PUSH(&writer->turn->seat->flight.said, (Said){SAID_SWATCH, index});
     WireAppearance appearance = DROVER__V1__APPEARANCE__INIT;
     appearance.index = index;
-    appearance.kind = swatch->kind;
+    appearance.kind = kind;
     appearance.look = (Drover__V1__Look)swatch->look;
     appearance.colour = swatch->colour;
     appearance.radius = swatch->radius;

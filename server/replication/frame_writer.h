@@ -50,6 +50,9 @@ static inline bool frame_writer_make_room(FrameWriter *writer, size_t bytes)
 // room and credit. That is nearly all that frames are made of. Returns how many it paid.
 uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count);
 
+// Has the client forget names that the world has freed, with up to half of the credit.
+void frame_write_stale_names(FrameWriter *writer);
+
 // There must be room for these.
 void frame_write_despawn(FrameWriter *writer, Handle handle, Departure reason);
 void frame_write_spawn(FrameWriter *writer, Handle handle, PalettePlace *place);

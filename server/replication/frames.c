@@ -50,8 +50,10 @@ static PalettePlace *make_room_for_spawn(FrameWriter *writer, Slot slot, size_t 
     if (known && known->confirmed) {
         return frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES) ? known : NULL;
     }
-    if (!frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES +
-                                            frame_name_bytes(writer->turn, swatch.kind))) {
+    if (!frame_writer_make_room(
+            writer, bytes + FRAME_SPAWN_BYTES +
+                        frame_name_bytes(writer->turn,
+                                         view_symbol_serial(writer->turn->view, swatch.kind)))) {
         return NULL;
     }
     PalettePlace *place = palette_place(palette, &swatch, writer->sequence);
@@ -269,6 +271,7 @@ void frames_send(const Turn *turn)
     const Scratch *scratch = turn->scratch;
     FrameWriter writer = frame_writer_start(turn);
     calls_write_unreliable(turn, &writer);
+    frame_write_stale_names(&writer);
 
     list_due(turn);
     double room_bytes =

@@ -84,6 +84,7 @@ static const StateRule TICK_RULES[] = {
 static const StateRule ACTOR_RULES[] = {
     {RULE_SYMBOL(Actor, name.base)},
     {RULE_SYMBOL(Actor, kind)},
+    {RULE_SYMBOL(Actor, section)},
     {RULE_FLOATS(Actor, radius, 0, 1e4)},
     {RULE_FLOATS(Actor, max_speed, 0, 1e5)},
     {RULE_WHOLE(Actor, components, 0, (1 << COMPONENT_COUNT) - 1)},

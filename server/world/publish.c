@@ -40,27 +40,20 @@ void publisher_destroy(Publisher *publisher, News *news)
         free(store->points.items);
     }
     View *view = &publisher->view;
-    void *buffers[] = {view->actors.items,
-                       view->motions.items,
-                       view->headings.items,
-                       view->details.items,
-                       view->symbols.items,
-                       view->players.items,
-                       view->despawns.items,
-                       view->changes.items,
-                       view->calls.items,
-                       view->events.items,
-                       view->readings.items,
-                       publisher->stores.items,
-                       publisher->free_details.items,
-                       news->changes.items,
-                       news->changed.items,
-                       news->despawns.items,
-                       news->calls.items,
+    void *buffers[] = {view->actors.items,      view->motions.items,
+                       view->headings.items,    view->details.items,
+                       view->symbols.items,     view->symbol_serials.items,
+                       view->players.items,     view->despawns.items,
+                       view->changes.items,     view->calls.items,
+                       view->events.items,      view->readings.items,
+                       publisher->stores.items, publisher->free_details.items,
+                       news->changes.items,     news->changed.items,
+                       news->despawns.items,    news->calls.items,
                        news->events.items};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         free(buffers[i]);
     }
+    int_map_free(&view->reused_symbols);
     arena_free(&publisher->arena);
     arena_free(&news->arena);
     free(publisher);
@@ -208,7 +201,10 @@ static void publish_happenings(Publisher *publisher, News *news)
     View *view = &publisher->view;
     view->events.count = view->calls.count = 0;
     for (uint32_t i = 0; i < news->events.count; i++) {
-        ARRAY_PUSH(&view->events, news->events.items[i]);
+        Event event = news->events.items[i];
+        if (event.type != EVENT_HERDER_JOIN && event.type != EVENT_HERDER_LEAVE) {
+            ARRAY_PUSH(&view->events, event);
+        }
     }
     for (uint32_t i = 0; i < news->calls.count; i++) {
         ARRAY_PUSH(&view->calls, news->calls.items[i]);

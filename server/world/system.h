@@ -61,6 +61,9 @@ typedef struct StateField {
     const StateRule *rules; // for each item that is restored; may be null
     // A table has a row for each actor that has any of these components, or for no other.
     ComponentSet for_each, only_for;
+    // As a system's `flush`, for a field that costs too much to bring up to date on every tick.
+    // world_quick_hash() leaves such a field out.
+    void (*slow_flush)(World *world);
 } StateField;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -140,6 +143,8 @@ typedef struct System {
     void (*doomed)(World *world);
     // For any actor, after its `remove` hooks. Neither may run actions or scripts.
     void (*forget)(World *world, Slot slot);
+    // No field holds this symbol any more, and it may next stand for other text.
+    void (*symbol_freed)(World *world, Symbol symbol);
     // For any actor that has been registered, at once. It must not run actions or scripts.
     void (*changed)(World *world, Slot slot, uint32_t changes);
     void (*input)(World *world, const Input *input);

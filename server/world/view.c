@@ -32,6 +32,9 @@ const EventSpelling EVENT_SPELLINGS[EVENT_TYPE_COUNT] = {
     [EVENT_FINISH] = {"finish", NULL},
     [EVENT_BLOCKED] = {"blocked", "point"},
     [EVENT_CRASH] = {"crash", "other"},
+    [EVENT_SCRIPT_REPEATS] = {"script_repeats", "message"},
+    [EVENT_HERDER_JOIN] = {"join", NULL},
+    [EVENT_HERDER_LEAVE] = {"leave", NULL},
 };
 
 static int compare_player(const void *id, const void *player)
@@ -59,6 +62,15 @@ const Value *view_find_property(const View *view, Slot slot, const char *name)
         }
     }
     return NULL;
+}
+
+const char *view_serial_text(const View *view, uint32_t serial)
+{
+    Symbol symbol =
+        serial < view->symbols.count ? serial : int_map_get(&view->reused_symbols, serial);
+    return symbol != INT_MAP_ABSENT && view_symbol_serial(view, symbol) == serial
+               ? view->symbols.items[symbol]
+               : NULL;
 }
 
 const char *actor_name_spell(const char *base, uint32_t number, char text[ACTOR_NAME_CAPACITY])

@@ -8,6 +8,7 @@
 #include "common/array.h"
 #include "common/components.h"
 #include "common/ids.h"
+#include "common/int_map.h"
 #include "common/look.h"
 #include "common/outline.h"
 #include "common/standing.h"
@@ -15,7 +16,8 @@
 #include "common/value.h"
 #include "common/vec2.h"
 
-// An index into View.symbols, which only grows. Symbol 0 is the empty text.
+// An index into View.symbols. Symbol 0 is the empty text. Once no actor uses one, it may stand for
+// other text in a later view, unless it is a kind.
 typedef uint32_t Symbol;
 #define NO_SYMBOL ((Symbol)0)
 
@@ -127,6 +129,10 @@ typedef enum EventType {
     EVENT_FINISH,
     EVENT_BLOCKED,
     EVENT_CRASH,
+    EVENT_SCRIPT_REPEATS, // how often an error that was reported has happened
+    // For scripts alone, and never in a view. A player has many herders between JOIN and LEAVE.
+    EVENT_HERDER_JOIN,
+    EVENT_HERDER_LEAVE,
     EVENT_TYPE_COUNT,
 } EventType;
 
@@ -173,7 +179,10 @@ typedef struct View {
 
     ARRAY(ViewDetail) details;
     ARRAY(const char *) symbols;
-    ARRAY(ViewPlayer) players; // sorted by id
+    ARRAY(uint32_t) symbol_serials; // see view_symbol_serial()
+    IntMap reused_symbols;          // by serial, where that is not the symbol itself
+    uint32_t symbols_freed;         // so far
+    ARRAY(ViewPlayer) players;      // sorted by id
     Standing standing;
     Totals totals;
 
@@ -200,6 +209,15 @@ static inline const ViewDetail *view_detail(const View *view, Slot slot)
 {
     return &view->details.items[view->actors.items[slot].detail];
 }
+
+// A number for the symbol that, unlike the symbol itself, is not used again for other text.
+static inline uint32_t view_symbol_serial(const View *view, Symbol symbol)
+{
+    return symbol < view->symbol_serials.count ? view->symbol_serials.items[symbol] : symbol;
+}
+
+// The text that has this serial. Null once its symbol has been freed.
+const char *view_serial_text(const View *view, uint32_t serial);
 
 // Null if there is no such player, or property.
 const ViewPlayer *view_find_player(const View *view, PlayerId id);

@@ -84,6 +84,8 @@ void world_replace_scene(World *world, const Scene *scene);
 void world_shut_down(World *world);
 
 uint64_t world_hash(World *world);
+// Cheap enough for every tick. A change to what a script keeps on `self` shows up to a second late.
+uint64_t world_quick_hash(World *world);
 // Appends the whole state, as it is between steps.
 void world_save(World *world, Bytes *saved);
 // Carries on from a save of a world of the same scene. The first view lists every actor as spawned.

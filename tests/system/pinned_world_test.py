@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "b6f0459932a458f8"
+PINNED_HASH = "77aaf7564eed6e8d"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

@@ -1,7 +1,9 @@
 // The lines are rationed by the world's time, so a script that prints on every tick cannot bury the
-// rest of the log.
+// rest of the log. Errors need no ration, since the world reports each only once.
 
 #include "host/run/notices.h"
+
+#include <stdio.h>
 
 enum {
     NOTICES_PER_SECOND = 20
@@ -10,7 +12,7 @@ enum {
 static bool is_notice(const Event *event)
 {
     return event->type == EVENT_PRINT || event->type == EVENT_SCRIPT_ERROR ||
-           event->type == EVENT_REFUSED;
+           event->type == EVENT_SCRIPT_REPEATS || event->type == EVENT_REFUSED;
 }
 
 bool notices_are_in(const View *view)
@@ -29,6 +31,12 @@ static void log_notice(const View *view, const Event *event, const Log *log)
     view_spell_name(view, event->name, name);
     Json fields = {0};
     json_unsigned(&fields, "tick", view->tick);
+    if (event->type == EVENT_SCRIPT_ERROR) {
+        json_unsigned(&fields, "actor", event->actor);
+        if (!name[0]) {
+            snprintf(name, sizeof name, "actor %llu", (unsigned long long)event->actor);
+        }
+    }
     log_event(log, event->type == EVENT_PRINT ? LOG_INFO : LOG_WARNING,
               EVENT_SPELLINGS[event->type].name, &fields, "tick %llu: %s%s%s",
               (unsigned long long)view->tick, name, name[0] ? ": " : "",
@@ -45,8 +53,9 @@ void notices_log(const View *view, NoticeRation *ration, const Log *log)
         if (!is_notice(event)) {
             continue;
         }
-        // Counted apart, so that a chatty script cannot hide the one line that says why it failed.
-        uint32_t lines = ++ration->lines[event->type];
+        // Counted apart, so that a chatty script cannot hide what was refused.
+        bool is_rationed = event->type == EVENT_PRINT || event->type == EVENT_REFUSED;
+        uint32_t lines = ration->lines[event->type] += is_rationed;
         if (lines <= NOTICES_PER_SECOND) {
             log_notice(view, event, log);
         } else if (lines == NOTICES_PER_SECOND + 1) {

@@ -150,7 +150,7 @@ bool run_finish(Run *run, RunResult *result, Error *error)
         .threads = workers_count(run->world_options.workers),
         .ticks = run->view->tick - run->first_tick,
         .actors = run->view->actor_count,
-        .hash = run_hash(run),
+        .hash = world_hash(run->world),
         .totals = run->view->totals,
         .times = run->times,
     };
@@ -193,7 +193,7 @@ bool run_is_over(const Run *run)
 
 uint64_t run_hash(Run *run)
 {
-    return world_hash(run->world);
+    return world_quick_hash(run->world);
 }
 
 void run_save(Run *run, Checkpoint *checkpoint)

@@ -70,7 +70,8 @@ StageTimes *run_times(Run *run);
 // Whether the duration is up, or what was asked for can no longer be written.
 bool run_is_over(const Run *run);
 
-// These two come between a publish and the next step. Saving fills all but `access` and `scene`.
+// These two come between a publish and the next step. The hash is the quick one, which recordings
+// hold. Saving fills all but `access` and `scene`.
 uint64_t run_hash(Run *run);
 void run_save(Run *run, Checkpoint *checkpoint);
 

@@ -7,6 +7,7 @@
 #include "world/flock/flock.h"
 #include "world/game/players.h"
 #include "world/ground/world_ground.h"
+#include "world/script/script.h"
 
 static const float BARK_SECONDS = 0.5f;
 
@@ -41,8 +42,8 @@ static void move_herders(World *world)
 
 static void hear_bark(World *world, const Input *input)
 {
-    Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
-    if (!player || input->call.actor != player->herder || strcmp(input->call.name, "bark") != 0) {
+    Player *player = player_asking_to_bark(world, input);
+    if (!player) {
         return;
     }
     if (world->tick < player->next_bark) {
@@ -56,6 +57,7 @@ static void hear_bark(World *world, const Input *input)
     flock_frighten(world, slot, BARK_SECONDS);
     property_show(world, slot, "herder.barks", value_number(++player->barks));
     event_call_clients(world, &(Call){.actor = player->herder, .name = "bark"}, false);
+    script_hear_call(world, &input->call);
 }
 
 static void herders_close(World *world)

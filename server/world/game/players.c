@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "common/int_map.h"
 #include "common/text.h"
 #include "world/actor.h"
 #include "world/details.h"
@@ -19,6 +20,7 @@ typedef struct Players {
     ARRAY(Player) list;
     uint32_t unnamed_count;
     SlotList owned;
+    IntMap leaving; // the slots of herders that are ending play, once scripts have been told
 } Players;
 
 // Where the player is in the list, or would go.
@@ -42,6 +44,14 @@ Player *player_find(const World *world, PlayerId id)
     uint32_t at = place_of(players, id);
     return at < players->list.count && players->list.items[at].id == id ? &players->list.items[at]
                                                                         : NULL;
+}
+
+Player *player_asking_to_bark(const World *world, const Input *input)
+{
+    Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
+    return player && input->call.actor == player->herder && strcmp(input->call.name, "bark") == 0
+               ? player
+               : NULL;
 }
 
 const Player *players_list(const World *world, uint32_t *count)
@@ -68,7 +78,9 @@ static void give_herder(World *world, Player *player)
     property_show(world, slot, "herder.name", value_text(player->name));
     property_show(world, slot, "herder.team", value_number(player->team));
     property_show(world, slot, "herder.bot", value_boolean(player->is_bot));
+    property_show(world, slot, "herder.barks", value_number(player->barks));
     actor_finish_spawn(world, slot, &error);
+    event_emit(world, EVENT_HERDER_JOIN, slot, NO_SLOT, NULL);
 }
 
 static uint32_t smallest_team(const World *world)
@@ -118,8 +130,9 @@ static void leave(World *world, Player *player)
     Players *players = world->states[SYSTEM_PLAYERS];
     Slot herder = actor_resolve(world, player->herder);
     event_emit(world, EVENT_LEAVE, herder, NO_SLOT, player->name);
-    events_deliver(world);
     if (herder != NO_SLOT) {
+        event_emit(world, EVENT_HERDER_LEAVE, herder, NO_SLOT, NULL);
+        events_deliver(world);
         actor_destroy(world, herder, END_DESTROYED);
     }
     players->owned.count = 0;
@@ -142,10 +155,25 @@ static void take_input(World *world, const Input *input)
     }
 }
 
+// However a herder goes, scripts hear of it once, while they and it are still in play.
+static void announce_doomed_herders(World *world)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        Slot slot = actor_resolve(world, players->list.items[i].herder);
+        if (slot != NO_SLOT && actor_at(world, slot)->doom &&
+            int_map_get(&players->leaving, slot) == INT_MAP_ABSENT) {
+            int_map_set(&players->leaving, slot, true);
+            event_emit(world, EVENT_HERDER_LEAVE, slot, NO_SLOT, NULL);
+        }
+    }
+}
+
 // A herder that a scene destroys comes back, so that its player is not left with nothing.
 static void note_herder_gone(World *world, Slot slot)
 {
-    const Players *players = world->states[SYSTEM_PLAYERS];
+    Players *players = world->states[SYSTEM_PLAYERS];
+    int_map_remove(&players->leaving, slot);
     if (actor_at(world, slot)->doom - 1 >= END_UNLOADED) {
         return;
     }
@@ -173,6 +201,7 @@ static void players_scene_loaded(World *world)
         if (player->team >= world->standing.team_count) {
             player->team = i % world->standing.team_count;
         }
+        player->barks = 0;
         give_herder(world, player);
     }
 }
@@ -192,6 +221,7 @@ static void players_close(World *world)
 {
     Players *players = world->states[SYSTEM_PLAYERS];
     ARRAY_FREE(&players->owned);
+    int_map_free(&players->leaving);
 }
 
 static bool players_restored(World *world, Error *error)
@@ -231,6 +261,7 @@ const System PLAYERS_SYSTEM = {
     .scene_loaded = players_scene_loaded,
     .serves = COMPONENT_BIT(COMPONENT_HERDER),
     .remove = note_herder_gone,
+    .doomed = announce_doomed_herders,
     .input = take_input,
     .timer = respawn,
     .publish = players_publish,

@@ -12,13 +12,16 @@ typedef struct Player {
     Steer steer;
     bool is_bot;
     char name[LIMIT_NAME_BYTES + 1];
-    uint32_t barks;
+    uint32_t barks; // in this round
     Tick next_bark; // not before
 } Player;
 STATE_TYPES_END
 
 // Null if there is no such player. Valid until one joins or leaves.
 Player *player_find(const World *world, PlayerId id);
+
+// Null unless the input is a player's call for their own herder to bark.
+Player *player_asking_to_bark(const World *world, const Input *input);
 
 // In order of their ids.
 const Player *players_list(const World *world, uint32_t *count);

@@ -113,7 +113,7 @@ static bool verb_unload(World *world, const Action *action, Slot slot, const Act
 }
 
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Level, loaded)},
+    {STATE_ARRAY(1, Level, loaded), .rules = SYMBOL_RULES},
     {STATE_VALUE(2, Level, restart_is_due), .rules = FLAG_RULES},
     {0},
 };

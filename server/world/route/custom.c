@@ -2,12 +2,16 @@
 //
 // An order's `self` is a kept table, so it is saved with the world. Its `route` is made afresh for
 // each call, of plain data, so nothing that a script does to it can outlast the call unsaved.
+// An order that has no `self` has been switched off.
+
+#include "world/route/custom.h"
 
 #include "world/actor.h"
-#include "world/events.h"
 #include "world/route/legs.h"
 #include "world/route/order_script.h"
+#include "world/script/faults.h"
 #include "world/script/handles.h"
+#include "world/script/hoards.h"
 #include "world/script/kept.h"
 #include "world/script/lazy_list.h"
 #include "world/script/sandbox.h"
@@ -25,13 +29,27 @@ static void release(World *world, Slot actor)
     kept_drop(script_lua(world), KEEPER_ORDER, actor);
 }
 
-static bool fail(const Question *question, const ScriptFault *fault)
+const SceneFile *custom_order_file(World *world, Slot actor)
 {
-    Error error;
-    event_emit(question->world, EVENT_SCRIPT_ERROR, question->actor, NO_SLOT,
-               script_fault_describe(fault, &error));
-    release(question->world, question->actor);
-    return false;
+    Routes *routes = world->states[COMPONENT_ROUTE];
+    const Route *route = TABLE_FIND(&routes->rows, actor);
+    return route && route->order.type == ORDER_CUSTOM
+               ? world->scene->order_scripts[route->order.script].file
+               : NULL;
+}
+
+void custom_order_switch_off(World *world, Slot actor, const ScriptFault *fault)
+{
+    fault_report_switch_off(world, actor, fault, "order");
+    release(world, actor);
+}
+
+static bool is_on(const Question *question)
+{
+    lua_State *lua = script_lua(question->world);
+    bool has_self = kept_push_existing(lua, KEEPER_ORDER, question->actor);
+    lua_pop(lua, has_self);
+    return has_self;
 }
 
 // NO_STOP if the value is not the index of one of the route's points.
@@ -118,6 +136,9 @@ static bool call(Question *question, const Declaration *declaration, const char 
 {
     World *world = question->world;
     lua_State *lua = script_lua(world);
+    if (!is_on(question)) {
+        return false;
+    }
     if (module_push_field(declaration->module, function) == LUA_TNIL) {
         return true;
     }
@@ -133,22 +154,30 @@ static bool call(Question *question, const Declaration *declaration, const char 
     routes->put_to_script = outer;
 
     uint32_t line = 0;
-    if (succeeded && !kept_is_plain(lua, KEEPER_ORDER, question->actor, &line)) {
+    if (!script_audit_kept(world, KEEPER_ORDER, question->actor, &line) && succeeded) {
         lua_pop(lua, 1);
-        fault.place = order_script_place(script_runtime(world), declaration, function);
+        fault = (ScriptFault){.place =
+                                  order_script_place(script_runtime(world), declaration, function)};
         fault.place.line = line ? line : fault.place.line;
         succeeded = error_set(&fault.cause, "an order's self can keep only plain data: no "
                                             "functions, and not the route itself");
     }
-    return succeeded || fail(question, &fault);
+    if (!succeeded) {
+        (fault.is_runaway ? custom_order_switch_off : fault_report)(world, question->actor, &fault);
+    }
+    hoards_check(world);
+    return succeeded;
 }
 
 static bool open_script(const Question *question, Declaration *declaration)
 {
     const OrderScript *script = &question->world->scene->order_scripts[question->order.script];
     ScriptFault fault;
-    return order_script_open(script_runtime(question->world), script, declaration, &fault) ||
-           fail(question, &fault);
+    bool is_open = order_script_open(script_runtime(question->world), script, declaration, &fault);
+    if (!is_open) {
+        custom_order_switch_off(question->world, question->actor, &fault);
+    }
+    return is_open;
 }
 
 static bool check(World *world, const OrderDef *def, Error *error)
@@ -185,14 +214,15 @@ static bool initialize(Question *question, const OrderDef *def)
     // The scene's own orders were checked with the scene.
     ScriptFault fault = {.place = {declaration.file->path, 1, 1}};
     if (def && def->id == NO_ORDER_ID && !check(question->world, def, &fault.cause)) {
-        return fail(question, &fault);
+        custom_order_switch_off(question->world, question->actor, &fault);
+        return false;
     }
     if (def) {
         take_settings(question, &declaration, def);
     }
     bool succeeded = call(question, &declaration, "initialize");
     lua_pop(script_lua(question->world), succeeded);
-    return succeeded;
+    return is_on(question);
 }
 
 // Of the value on top of the stack.
@@ -209,11 +239,17 @@ static Answer read_answer(lua_State *lua, const Question *question)
     return (Answer){stop == NO_STOP ? VERDICT_FAILED : VERDICT_GO, stop};
 }
 
+// After an ordinary error the order is asked again, as if it had said to wait.
+static Answer answer_after_fault(const Question *question)
+{
+    return (Answer){.verdict = is_on(question) ? VERDICT_WAIT : VERDICT_FAILED};
+}
+
 static Answer next_by_script(Question *question)
 {
     Declaration declaration;
     if (!open_script(question, &declaration) || !call(question, &declaration, "next")) {
-        return (Answer){.verdict = VERDICT_FAILED};
+        return answer_after_fault(question);
     }
     lua_State *lua = script_lua(question->world);
     int result = lua_gettop(lua);
@@ -228,7 +264,8 @@ static Answer next_by_script(Question *question)
                   "next returned %s%s%s, but must return an index from 1 to %u, \"wait\" or "
                   "\"finished\"",
                   quote, given, quote, circuit_count(question->world, question->circuit));
-        fail(question, &fault);
+        fault_report(question->world, question->actor, &fault);
+        answer = answer_after_fault(question);
     }
     lua_settop(lua, result - 1);
     return answer;

@@ -23,6 +23,7 @@ typedef struct Allowance {
     double instructions, allocated_bytes;
     double surcharge;  // on each instruction, for the longest string that the call has made
     uint32_t refusals; // allocations that did not fit
+    bool lacked_room;  // the last of those was no mere string that is too long
     int line;          // where it was last seen
     Random *random;
 } Allowance;
@@ -36,6 +37,8 @@ struct Runtime {
     bool is_limited, is_loading;
     bool has_long_strings; // or has had; until then there is no need to look for any
     Allowance allowance;
+    uint32_t depth;    // of calls within calls
+    uint32_t runaways; // that the outermost call has set off
 };
 
 // Registry keys.

@@ -1,9 +1,8 @@
 #include "world/script/invoke.h"
 
 #include "world/actor.h"
-#include "world/events.h"
 #include "world/script/handles.h"
-#include "world/script/kept.h"
+#include "world/script/hoards.h"
 #include "world/script/values.h"
 #include "world/timers.h"
 
@@ -29,13 +28,12 @@ static Script *script_at(World *world, Slot slot)
     return TABLE_FIND(&scripts->rows, slot);
 }
 
-static void switch_off(World *world, Slot slot, const ScriptFault *fault)
+void script_switch_off(World *world, Slot slot, const ScriptFault *fault)
 {
     Script *script = script_at(world, slot);
     if (!script->is_off) {
         script->is_off = true;
-        Error error;
-        event_emit(world, EVENT_SCRIPT_ERROR, slot, NO_SLOT, script_fault_describe(fault, &error));
+        fault_report_switch_off(world, slot, fault, "script");
     }
     lua_State *lua = script_lua(world);
     kept_drop(lua, KEEPER_SELF, slot);
@@ -52,7 +50,7 @@ const Module *script_module(World *world, Slot slot)
     const Module *module =
         runtime_load(script_runtime(world), actor_def(world, slot)->script, &fault);
     if (!module) {
-        switch_off(world, slot, &fault);
+        script_switch_off(world, slot, &fault);
     }
     return module;
 }
@@ -78,26 +76,35 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
     // The call gets a stream of its own, since the row may move, or be called again, meanwhile.
     Random random = {random_next(&script_at(world, slot)->random)};
     ScriptFault fault;
-    if (!runtime_call(module, 1 + argument_count, result_count, &random, &fault)) {
-        switch_off(world, slot, &fault);
-        return false;
+    bool succeeded = runtime_call(module, 1 + argument_count, result_count, &random, &fault);
+    if (!succeeded) {
+        (fault.is_runaway ? script_switch_off : fault_report)(world, slot, &fault);
     }
+    hoards_check(world);
     Script *script = script_at(world, slot);
     if (!script->audit_is_due) {
         script->audit_is_due = true;
         timer_set(world, AUDIT_TICKS, COMPONENT_SCRIPT, actor_id(world, slot), TIMER_AUDIT);
     }
-    return true;
+    return succeeded;
+}
+
+bool script_audit_kept(World *world, Keeper keeper, Slot slot, uint32_t *line)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    scripts->may_keep_lazy_lists |= keeper == KEEPER_ORDER;
+    return kept_audit(script_lua(world), keeper, slot, &scripts->digest, line);
 }
 
 void script_audit(World *world, Slot slot)
 {
-    lua_State *lua = script_lua(world);
     script_at(world, slot)->audit_is_due = false;
-    ScriptFault fault = {{actor_def(world, slot)->script->path, 1, 1}, {NOT_PLAIN_MESSAGE}};
-    if (!kept_is_plain(lua, KEEPER_SELF, slot, &fault.place.line) ||
-        !kept_is_plain(lua, KEEPER_TIMERS, slot, &fault.place.line)) {
-        switch_off(world, slot, &fault);
+    ScriptFault fault = {.place = {actor_def(world, slot)->script->path, 1, 1},
+                         .cause = {NOT_PLAIN_MESSAGE}};
+    bool is_plain = script_audit_kept(world, KEEPER_SELF, slot, &fault.place.line);
+    is_plain &= script_audit_kept(world, KEEPER_TIMERS, slot, &fault.place.line);
+    if (!is_plain) {
+        fault_report(world, slot, &fault);
     }
 }
 

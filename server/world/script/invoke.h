@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "world/script/faults.h"
 #include "world/script/script.h"
 
 STATE_TYPES_BEGIN
@@ -9,7 +10,7 @@ typedef struct Script {
     Slot slot;
     uint32_t last_timer;
     Random random;
-    uint32_t is_off; // it has failed
+    uint32_t is_off; // it ran away
     uint32_t audit_is_due;
 } Script;
 
@@ -20,8 +21,11 @@ STATE_TYPES_END
 
 typedef struct Scripts {
     TABLE(Script) rows;
-    TABLE(Ticker) tickers; // those that have a tick function
-    Bytes kept;            // as of the last flush
+    TABLE(Ticker) tickers;    // those that have a tick function
+    Bytes kept;               // as of the last save or full hash
+    uint64_t digest;          // of what each audit has seen; it stands for `kept` in a quick hash
+    bool may_keep_lazy_lists; // an order has run since `kept` was written
+    Faults faults;
     Runtime *runtime;
     SlotList scratch;
 } Scripts;
@@ -37,11 +41,14 @@ const Module *script_module(World *world, Slot slot);
 // Pushes one of the script's functions and then `self`; or, if there is no such function to call,
 // pushes nothing and returns false.
 bool script_prepare(World *world, Slot slot, const char *function);
-// Calls what was prepared, with so many further arguments. On a fault it reports it, switches the
-// script off, and leaves no results.
+// Calls what was prepared, with so many further arguments. On a fault it reports it and leaves no
+// results. Only a runaway is switched off.
 bool script_invoke(World *world, Slot slot, int argument_count, int result_count);
 
-// Switches the script off if it has kept what is not plain data.
+// Reports the fault, and drops all that the script keeps.
+void script_switch_off(World *world, Slot slot, const ScriptFault *fault);
+
+// Reports and removes whatever the script has kept that is not plain data.
 void script_audit(World *world, Slot slot);
 
 void script_timer_fires(World *world, const Timer *timer);

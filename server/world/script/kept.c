@@ -60,11 +60,12 @@ void kept_drop(lua_State *lua, Keeper keeper, Slot slot)
 
 typedef struct Writer {
     lua_State *lua;
-    Bytes *bytes; // null to only look
+    Bytes *bytes; // null to audit
     int tables;   // on the stack: each table by its number, and each number by its table
     lua_Integer table_count;
     bool is_plain;
-    uint32_t line; // where a function that it met begins, or 0
+    uint64_t digest; // of an audit
+    uint32_t line;   // where a function that it met begins, or 0
 } Writer;
 
 static void write_mark(Writer *writer, Mark mark, uint64_t word)
@@ -73,6 +74,8 @@ static void write_mark(Writer *writer, Mark mark, uint64_t word)
     if (writer->bytes) {
         ARRAY_PUSH(writer->bytes, (uint8_t)mark);
         bytes_append(writer->bytes, &word, sizeof word);
+    } else {
+        writer->digest = hash_combine(writer->digest + mark, word);
     }
 }
 
@@ -128,6 +131,9 @@ static void write_value(Writer *writer)
         write_mark(writer, MARK_TEXT, lua_rawlen(lua, value));
         if (writer->bytes) {
             bytes_append(writer->bytes, lua_tostring(lua, value), lua_rawlen(lua, value));
+        } else {
+            writer->digest =
+                hash_bytes(writer->digest, lua_tostring(lua, value), lua_rawlen(lua, value));
         }
     } else if (lua_isuserdata(lua, value)) {
         write_mark(writer, MARK_ACTOR, handle_id(lua, value));
@@ -142,6 +148,17 @@ static void write_value(Writer *writer)
         write_mark(writer, MARK_TABLE, (uint64_t)number_table(writer, value));
     }
     lua_settop(lua, value);
+}
+
+static void remove_what_is_not_plain(lua_State *lua, int table)
+{
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        if (lua_isfunction(lua, -1) || lua_isfunction(lua, -2) || lua_istable(lua, -2)) {
+            lua_pushvalue(lua, -2);
+            lua_pushnil(lua);
+            lua_rawset(lua, table);
+        }
+    }
 }
 
 // Pops a table, and writes all that it reaches. Returns what the writer found.
@@ -170,19 +187,75 @@ static Writer write_tables(lua_State *lua, Bytes *bytes)
             write_mark(&writer, MARK_NOT_PLAIN, 0);
         }
         write_mark(&writer, MARK_END, 0);
+        if (!bytes && !writer.is_plain) {
+            remove_what_is_not_plain(lua, table);
+        }
     }
     lua_settop(lua, root - 1);
     return writer;
 }
 
-bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot, uint32_t *line)
+bool kept_audit(lua_State *lua, Keeper keeper, Slot slot, uint64_t *digest, uint32_t *line)
 {
     if (!kept_push_existing(lua, keeper, slot)) {
         return true;
     }
     Writer found = write_tables(lua, NULL);
     *line = found.line ? found.line : *line;
+    *digest = hash_combine(*digest, found.digest);
     return found.is_plain;
+}
+
+// What Lua 5.4 takes on a 64-bit machine, with no room to spare.
+enum {
+    TABLE_BYTES = 56,
+    LIST_ENTRY_BYTES = 16,
+    NAMED_ENTRY_BYTES = 24,
+    STRING_BYTES = 24,
+};
+
+// Pops a value. Its own bytes, if it is text or a table and is new; a table then joins the queue.
+static size_t weigh_value(lua_State *lua, int seen, int queue)
+{
+    int value = lua_gettop(lua);
+    size_t bytes = 0;
+    lazy_list_fill(lua, value);
+    bool is_table = lua_istable(lua, value) && !lua_getmetatable(lua, value);
+    lua_pushvalue(lua, value);
+    if ((is_table || lua_type(lua, value) == LUA_TSTRING) && lua_rawget(lua, seen) == LUA_TNIL) {
+        bytes = is_table ? TABLE_BYTES : STRING_BYTES + lua_rawlen(lua, value);
+        lua_pushvalue(lua, value);
+        lua_pushboolean(lua, true);
+        lua_rawset(lua, seen);
+        if (is_table) {
+            lua_pushvalue(lua, value);
+            lua_rawseti(lua, queue, (lua_Integer)lua_rawlen(lua, queue) + 1);
+        }
+    }
+    lua_settop(lua, value - 1);
+    return bytes;
+}
+
+size_t kept_weigh(lua_State *lua, Keeper keeper, Slot slot, int seen)
+{
+    if (!kept_push_existing(lua, keeper, slot)) {
+        return 0;
+    }
+    int queue = lua_gettop(lua);
+    lua_newtable(lua);
+    lua_insert(lua, queue);
+    size_t bytes = weigh_value(lua, seen, queue);
+    for (lua_Integer next = 1; lua_rawgeti(lua, queue, next) != LUA_TNIL; next++) {
+        for (lua_pushnil(lua); lua_next(lua, queue + 1);) {
+            bytes += lua_isinteger(lua, -2) ? LIST_ENTRY_BYTES : NAMED_ENTRY_BYTES;
+            bytes += weigh_value(lua, seen, queue);
+            lua_pushvalue(lua, -1);
+            bytes += weigh_value(lua, seen, queue);
+        }
+        lua_pop(lua, 1);
+    }
+    lua_settop(lua, queue - 1);
+    return bytes;
 }
 
 void kept_save(lua_State *lua, Bytes *saved)

@@ -19,10 +19,15 @@ bool kept_push_existing(lua_State *lua, Keeper keeper, Slot slot);
 // Whoever made one drops it before its actor is freed.
 void kept_drop(lua_State *lua, Keeper keeper, Slot slot);
 
-// False if it reaches a function, or a table used as a key. Such a value is saved as a stand-in
-// that fails this test too, so a restored world reports it on the same tick. If a script wrote
-// the function, `line` is set to where it begins.
-bool kept_is_plain(lua_State *lua, Keeper keeper, Slot slot, uint32_t *line);
+// Folds all that it reaches into the digest, and takes out each function, and each table used as a
+// key. False if there was any. Such a value is saved as a stand-in that fails this test too, so a
+// restored world reports it on the same tick. If a script wrote the function, `line` is set to
+// where it begins.
+bool kept_audit(lua_State *lua, Keeper keeper, Slot slot, uint64_t *digest, uint32_t *line);
+
+// The fewest bytes that could hold what it reaches, which depends only on the contents. What is in
+// the table at the index `seen` is left out, and the rest is added to that table.
+size_t kept_weigh(lua_State *lua, Keeper keeper, Slot slot, int seen);
 
 // All of them, as bytes that depend only on their contents; none if there are no tables.
 void kept_save(lua_State *lua, Bytes *saved);

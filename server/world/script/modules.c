@@ -243,7 +243,7 @@ bool runtime_call(const Module *module, int argument_count, int result_count, Ra
         lua_Debug function;
         lua_pushvalue(lua, below + 1);
         lua_getinfo(lua, ">S", &function);
-        fault->place = (Place){module->file->path, (uint32_t)function.linedefined, 1};
+        *fault = (ScriptFault){.place = {module->file->path, (uint32_t)function.linedefined, 1}};
         succeeded = error_set(&fault->cause,
                               "this function changed \"%s\", a variable of the whole file; "
                               "keep what changes on self",

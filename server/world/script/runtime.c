@@ -12,6 +12,11 @@ enum {
     HOOK_INSTRUCTIONS = 200,
     // One instruction can copy a whole string or table, so allocation is rationed too.
     MOST_ALLOCATED_BYTES = 4 * LIMIT_SCRIPT_BYTES,
+    // So a call finds room for LIMIT_SCRIPT_BYTES of its own, whatever others keep.
+    MOST_BYTES_IN_A_CALL = SCRIPT_BYTES_BETWEEN_CALLS + LIMIT_SCRIPT_BYTES,
+    // A call does not pay for the runaways that it sets off, so it ends after this many.
+    MOST_RUNAWAYS = 4,
+    FAULT_INSTRUCTIONS = 1000,
     // Lua answers each refusal with a full collection.
     MOST_REFUSALS = 8,
     // A string's buffer is the one allocation that Lua does not retry after collecting, so it must
@@ -19,9 +24,6 @@ enum {
     BUFFER_SLACK_BYTES = 1 << 20,
     STRING_HEADER_BYTES = 64,
     STACK_ROOM = 64,
-    // The world keeps every name and tag that it has met, outside Lua's memory. Scripts may take it
-    // this far past one for each of the scene's definitions.
-    MOST_NAMES = 250000,
 };
 
 lua_State *runtime_lua(const Runtime *runtime)
@@ -34,35 +36,6 @@ Runtime *runtime_of(lua_State *lua)
     return *(Runtime **)lua_getextraspace(lua);
 }
 
-static void *allocate(void *context, void *memory, size_t old_size, size_t size)
-{
-    Runtime *runtime = context;
-    bool is_string = !memory && old_size == LUA_TSTRING;
-    size_t most = LIMIT_SCRIPT_BYTES + (!memory && old_size != 0 ? 0 : BUFFER_SLACK_BYTES);
-    old_size = memory ? old_size : 0;
-    if (size == 0) {
-        runtime->used_bytes -= old_size;
-        free(memory);
-        return NULL;
-    }
-    Allowance *allowance = &runtime->allowance;
-    if (runtime->is_limited && size > old_size) {
-        allowance->allocated_bytes -= (double)size;
-        if (size - old_size > most || runtime->used_bytes + (size - old_size) > most ||
-            (is_string && size > LIMIT_SCRIPT_STRING_BYTES + STRING_HEADER_BYTES) ||
-            allowance->allocated_bytes < 0 || allowance->refusals > MOST_REFUSALS) {
-            allowance->refusals++;
-            return NULL;
-        }
-    }
-    if (is_string && size > LONG_STRING_BYTES) {
-        runtime->has_long_strings = true;
-        allowance->surcharge = fmax(allowance->surcharge, long_string_surcharge(size));
-    }
-    runtime->used_bytes += size - old_size;
-    return memory_resize(memory, 1, size);
-}
-
 static int innermost_line(lua_State *lua)
 {
     lua_Debug frame;
@@ -73,6 +46,44 @@ static int innermost_line(lua_State *lua)
         }
     }
     return 0;
+}
+
+static size_t most_bytes(const Runtime *runtime)
+{
+    return runtime->is_loading ? LIMIT_SCRIPT_BYTES : MOST_BYTES_IN_A_CALL;
+}
+
+static void *allocate(void *context, void *memory, size_t old_size, size_t size)
+{
+    Runtime *runtime = context;
+    bool is_string = !memory && old_size == LUA_TSTRING;
+    size_t most = most_bytes(runtime) + (!memory && old_size != 0 ? 0 : BUFFER_SLACK_BYTES);
+    old_size = memory ? old_size : 0;
+    if (size == 0) {
+        runtime->used_bytes -= old_size;
+        free(memory);
+        return NULL;
+    }
+    Allowance *allowance = &runtime->allowance;
+    if (runtime->is_limited && size > old_size) {
+        allowance->allocated_bytes -= (double)size;
+        bool is_too_long = is_string && size > LIMIT_SCRIPT_STRING_BYTES + STRING_HEADER_BYTES;
+        if (is_too_long || size - old_size > most ||
+            runtime->used_bytes + (size - old_size) > most || allowance->allocated_bytes < 0 ||
+            allowance->refusals > MOST_REFUSALS) {
+            allowance->refusals++;
+            allowance->lacked_room = !is_too_long;
+            // Lua calls no handler for want of memory. Its stack is whole while it makes a string.
+            allowance->line = is_string ? innermost_line(runtime->lua) : allowance->line;
+            return NULL;
+        }
+    }
+    if (is_string && size > LONG_STRING_BYTES) {
+        runtime->has_long_strings = true;
+        allowance->surcharge = fmax(allowance->surcharge, long_string_surcharge(size));
+    }
+    runtime->used_bytes += size - old_size;
+    return memory_resize(memory, 1, size);
 }
 
 static void raise_out_of_memory(lua_State *lua)
@@ -92,6 +103,11 @@ void runtime_check_limits(lua_State *lua)
     if (runtime->allowance.refusals > MOST_REFUSALS) {
         raise_out_of_memory(lua);
     }
+    if (runtime->runaways > MOST_RUNAWAYS) {
+        runtime->is_limited = false;
+        luaL_error(lua, "more than %d of the scripts that this call set off ran away",
+                   MOST_RUNAWAYS);
+    }
     // An error out of a world function leaves them lifted.
     runtime->is_limited = true;
 }
@@ -103,6 +119,27 @@ void runtime_charge(lua_State *lua, double instructions)
     if (runtime->allowance.instructions < 0) {
         runtime_check_limits(lua);
     }
+}
+
+void runtime_charge_ahead(lua_State *lua, double instructions)
+{
+    if (instructions >
+        fmax(runtime_of(lua)->allowance.instructions, LIMIT_SCRIPT_INSTRUCTIONS / 2.0)) {
+        luaL_error(lua, "this would take more than a call's %d instructions",
+                   LIMIT_SCRIPT_INSTRUCTIONS);
+    }
+    runtime_charge(lua, instructions);
+}
+
+size_t runtime_bytes_held(Runtime *runtime, size_t enough)
+{
+    if (runtime->depth > 0) {
+        return 0;
+    }
+    if (runtime->used_bytes > enough) {
+        lua_gc(runtime->lua, LUA_GCCOLLECT);
+    }
+    return runtime->used_bytes;
 }
 
 static void count_instructions(lua_State *lua, lua_Debug *frame)
@@ -120,20 +157,37 @@ static int note_error_line(lua_State *lua)
     return 1;
 }
 
-// Takes the line out of an error message that Lua made.
-static void read_error(const char *message, int line, const SceneFile *file, ScriptFault *fault)
+static long count_lines(const SceneFile *file)
+{
+    long count = 1;
+    for (const char *at = file->bytes; (at = strchr(at, '\n')); at++) {
+        count++;
+    }
+    return count;
+}
+
+// Takes the line out of an error message that Lua made. A script can pass on a player's text as
+// its message, so that alone never shows that a limit was passed.
+static void read_error(const char *message, const Allowance *left, const SceneFile *file,
+                       ScriptFault *fault)
 {
     static const char PREFIX[] = "script:";
+    int line = left->line;
     if (strncmp(message, PREFIX, sizeof PREFIX - 1) == 0) {
         char *end;
         long given = strtol(message + sizeof PREFIX - 1, &end, 10);
-        if (given > 0 && given <= INT32_MAX && end[0] == ':' && end[1] == ' ') {
+        if (given > 0 && given <= count_lines(file) && end[0] == ':' && end[1] == ' ') {
             line = (int)given;
             message = end + 2;
         }
     }
     fault->place = (Place){file->path, line > 0 ? (uint32_t)line : 1, 1};
-    if (strcmp(message, "not enough memory") == 0) {
+    fault->is_runaway =
+        left->instructions < 0 || left->allocated_bytes < 0 || left->refusals > MOST_REFUSALS;
+    if (left->refusals > 0 && strcmp(message, "not enough memory") == 0) {
+        // With less, it is a call further out that has taken the room.
+        fault->is_runaway |= left->lacked_room && MOST_ALLOCATED_BYTES - left->allocated_bytes >
+                                                      LIMIT_SCRIPT_BYTES / 2.0;
         error_set(&fault->cause,
                   "it needs too much memory: all scripts share %d MiB, and a string can "
                   "have %d KiB",
@@ -161,19 +215,25 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     runtime->is_limited = true;
     // Setting the hook again restarts its count, so no call depends on those before it.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
+    runtime->depth++;
     int status = lua_pcall(lua, argument_count, result_count, base);
+    runtime->depth--;
     runtime->is_limited = false;
     lua_remove(lua, base);
     if (status != LUA_OK) {
         const char *message =
             lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "it raised an error with no message";
-        read_error(message, runtime->allowance.line, file, fault);
+        read_error(message, &runtime->allowance, file, fault);
         lua_pop(lua, 1);
     }
 
     // A script that set this call off pays for it, or scripts that call each other would never end.
+    // But it is not to blame for a runaway.
+    bool ran_away = status != LUA_OK && fault->is_runaway;
+    outer.instructions -= status == LUA_OK ? HOOK_INSTRUCTIONS : FAULT_INSTRUCTIONS;
     outer.instructions -=
-        LIMIT_SCRIPT_INSTRUCTIONS - runtime->allowance.instructions + HOOK_INSTRUCTIONS;
+        ran_away ? 0 : LIMIT_SCRIPT_INSTRUCTIONS - runtime->allowance.instructions;
+    runtime->runaways = runtime->depth > 0 ? runtime->runaways + ran_away : 0;
     runtime->allowance = outer;
     runtime->is_limited = was_limited;
     return status == LUA_OK;
@@ -202,10 +262,9 @@ World *runtime_world(lua_State *lua)
 
 static void check_names(lua_State *lua, const World *world, uint32_t count_before)
 {
-    uint32_t count = symbol_count(world);
-    if (count > count_before && count > MOST_NAMES + world->scene->definitions.count) {
-        luaL_error(lua, "a world can remember at most %d different names and tags; reuse them",
-                   MOST_NAMES);
+    if (symbol_count(world) > count_before && symbols_are_too_many(world)) {
+        luaL_error(lua, "a world can have at most %d different names and tags in use at once",
+                   MOST_SYMBOLS);
     }
 }
 
@@ -226,10 +285,11 @@ static int call_world_function(lua_State *lua)
     runtime_check_limits(lua);
     check_names(lua, runtime->world, name_count);
 
-    if (runtime->used_bytes > LIMIT_SCRIPT_BYTES) {
+    if (runtime->used_bytes > MOST_BYTES_IN_A_CALL) {
         lua_gc(lua, LUA_GCCOLLECT);
-        if (runtime->used_bytes > LIMIT_SCRIPT_BYTES ||
-            ++runtime->allowance.refusals > MOST_REFUSALS) {
+        if (++runtime->allowance.refusals > MOST_REFUSALS ||
+            runtime->used_bytes > MOST_BYTES_IN_A_CALL) {
+            runtime->allowance.lacked_room = true;
             runtime->allowance.line = innermost_line(lua);
             raise_out_of_memory(lua);
         }

@@ -13,12 +13,18 @@
 #include "scene/scene.h"
 #include "world/core.h"
 
+enum {
+    // Between calls, scripts are made to give back memory at once when they hold more than this.
+    SCRIPT_BYTES_BETWEEN_CALLS = 2 * LIMIT_SCRIPT_BYTES
+};
+
 typedef struct Runtime Runtime;
 typedef struct Module Module;
 
 typedef struct ScriptFault {
     Place place;
     Error cause;
+    bool is_runaway; // the call passed a limit of time or memory, through its own doing
 } ScriptFault;
 
 // With a null world it can only load modules and look at them.
@@ -42,6 +48,10 @@ void module_push(const Module *module);
 bool runtime_call(const Module *module, int argument_count, int result_count, Random *random,
                   ScriptFault *fault);
 
+// The bytes that scripts hold. Garbage is collected first if there seem to be more than `enough`.
+// While a call is running, part of them are its own, and so this gives 0.
+size_t runtime_bytes_held(Runtime *runtime, size_t enough);
+
 // "FILE:LINE: cause", in the error's message.
 const char *script_fault_describe(const ScriptFault *fault, Error *error);
 
@@ -49,6 +59,9 @@ const char *script_fault_describe(const ScriptFault *fault, Error *error);
 
 // Counts work that is done in C against the call's instructions.
 void runtime_charge(lua_State *lua, double instructions);
+// The same, for work that has not begun and whose size an argument gives. If it is far too much,
+// the argument is refused with an ordinary error, and nothing is counted.
+void runtime_charge_ahead(lua_State *lua, double instructions);
 // Raises the error again if the call has passed a limit, so that pcall cannot swallow it.
 void runtime_check_limits(lua_State *lua);
 Random *runtime_random(lua_State *lua);

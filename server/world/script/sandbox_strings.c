@@ -31,7 +31,7 @@ static int bounded_rep(lua_State *lua)
     if (times * (text_size(lua, 1) + text_size(lua, 3)) > LIMIT_SCRIPT_STRING_BYTES) {
         return luaL_error(lua, "a string can have at most %d bytes", LIMIT_SCRIPT_STRING_BYTES);
     }
-    runtime_charge(lua, times > 0 ? times / 16 : 0);
+    runtime_charge_ahead(lua, times > 0 ? times / 16 : 0);
     return sandbox_call_original(lua);
 }
 
@@ -78,7 +78,7 @@ static int match_within_bounds(lua_State *lua, bool is_plain, bool can_anchor)
         return luaL_error(lua,
                           "this pattern could take too long on text this long; split the work");
     }
-    runtime_charge(lua, (steps + (double)size) / STEPS_AN_INSTRUCTION);
+    runtime_charge_ahead(lua, (steps + (double)size) / STEPS_AN_INSTRUCTION);
     return sandbox_call_original(lua);
 }
 
@@ -117,7 +117,7 @@ static int bounded_gmatch(lua_State *lua)
 
 static int bounded_gsub(lua_State *lua)
 {
-    runtime_charge(lua, text_size(lua, 1) * (text_size(lua, 3) + 4) / STEPS_AN_INSTRUCTION);
+    runtime_charge_ahead(lua, text_size(lua, 1) * (text_size(lua, 3) + 4) / STEPS_AN_INSTRUCTION);
     return match_within_bounds(lua, false, true);
 }
 

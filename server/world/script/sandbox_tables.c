@@ -260,7 +260,7 @@ static int by_range(lua_State *lua, int first, int last)
     luaL_checktype(lua, 1, LUA_TTABLE);
     double count = (double)luaL_opt(lua, luaL_checkinteger, last, luaL_len(lua, 1)) -
                    (double)luaL_optinteger(lua, first, 1);
-    runtime_charge(lua, count > 0 ? count / 2 : 0);
+    runtime_charge_ahead(lua, count > 0 ? count / 2 : 0);
     return sandbox_call_original(lua);
 }
 
@@ -280,7 +280,7 @@ static int by_shift(lua_State *lua, int argument_count)
     if (lua_gettop(lua) == argument_count) {
         luaL_checktype(lua, 1, LUA_TTABLE);
         double count = (double)luaL_len(lua, 1) - (double)luaL_checkinteger(lua, 2);
-        runtime_charge(lua, count > 0 ? count / 2 : 0);
+        runtime_charge_ahead(lua, count > 0 ? count / 2 : 0);
     }
     return sandbox_call_original(lua);
 }

@@ -1,8 +1,11 @@
 #include "common/memory.h"
 #include "world/actions.h"
 #include "world/actor.h"
+#include "world/game/players.h"
+#include "world/lifecycle/lifecycle.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
+#include "world/script/hoards.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
 #include "world/script/values.h"
@@ -15,13 +18,20 @@ typedef enum Audience {
 } Audience;
 
 static const Audience AUDIENCES[EVENT_TYPE_COUNT] = {
-    [EVENT_PENNED] = HEARD_BY_BOTH,        [EVENT_JOIN] = HEARD_BY_EVERYONE,
-    [EVENT_LEAVE] = HEARD_BY_EVERYONE,     [EVENT_ROUND_START] = HEARD_BY_EVERYONE,
-    [EVENT_ROUND_END] = HEARD_BY_EVERYONE, [EVENT_OVERLAP_BEGIN] = HEARD_BY_ACTOR,
-    [EVENT_OVERLAP_END] = HEARD_BY_ACTOR,  [EVENT_FIRE] = HEARD_BY_ACTOR,
-    [EVENT_GO] = HEARD_BY_ACTOR,           [EVENT_ARRIVE] = HEARD_BY_BOTH,
-    [EVENT_WAIT] = HEARD_BY_ACTOR,         [EVENT_FINISH] = HEARD_BY_ACTOR,
-    [EVENT_BLOCKED] = HEARD_BY_ACTOR,      [EVENT_CRASH] = HEARD_BY_BOTH,
+    [EVENT_PENNED] = HEARD_BY_BOTH,
+    [EVENT_HERDER_JOIN] = HEARD_BY_EVERYONE,
+    [EVENT_HERDER_LEAVE] = HEARD_BY_EVERYONE,
+    [EVENT_ROUND_START] = HEARD_BY_EVERYONE,
+    [EVENT_ROUND_END] = HEARD_BY_EVERYONE,
+    [EVENT_OVERLAP_BEGIN] = HEARD_BY_ACTOR,
+    [EVENT_OVERLAP_END] = HEARD_BY_ACTOR,
+    [EVENT_FIRE] = HEARD_BY_ACTOR,
+    [EVENT_GO] = HEARD_BY_ACTOR,
+    [EVENT_ARRIVE] = HEARD_BY_BOTH,
+    [EVENT_WAIT] = HEARD_BY_ACTOR,
+    [EVENT_FINISH] = HEARD_BY_ACTOR,
+    [EVENT_BLOCKED] = HEARD_BY_ACTOR,
+    [EVENT_CRASH] = HEARD_BY_BOTH,
 };
 
 const char *script_handler_name(uint32_t index)
@@ -121,12 +131,8 @@ static void hear_event(World *world, const Event *event)
 }
 
 // A client reaches only the functions in a script's `calls` table.
-static void hear_call(World *world, const Input *input)
+void script_hear_call(World *world, const Call *call)
 {
-    if (input->type != INPUT_CALL) {
-        return;
-    }
-    const Call *call = &input->call;
     Slot slot = id_slot(call->actor);
     lua_State *lua = script_lua(world);
     int top = lua_gettop(lua);
@@ -140,7 +146,17 @@ static void hear_call(World *world, const Input *input)
         script_invoke(world, slot, (int)call->argument_count, 0);
     }
     lua_settop(lua, top);
-    if (strcmp(call->name, "use") == 0 && actor_has(world, slot, COMPONENT_HERDER)) {
+}
+
+static void hear_input(World *world, const Input *input)
+{
+    if (input->type != INPUT_CALL || player_asking_to_bark(world, input)) {
+        return;
+    }
+    const Call *call = &input->call;
+    script_hear_call(world, call);
+    if (strcmp(call->name, "use") == 0 &&
+        actor_has(world, id_slot(call->actor), COMPONENT_HERDER)) {
         tell_everyone(world, "use", call->actor, NULL);
     }
 }
@@ -169,6 +185,15 @@ static void script_remove(World *world, Slot slot)
     TABLE_REMOVE(&scripts->tickers, slot);
 }
 
+// The last counts of a round, or of a run, follow the last end_play.
+static void tell_counts_as_scene_ends(World *world, Slot slot)
+{
+    (void)slot;
+    if (actors_are_all_going(world)) {
+        faults_tell_counts(world);
+    }
+}
+
 // Saves refer to a module's constants by number, so all modules load now, and in one order.
 static void start_runtime(World *world)
 {
@@ -187,16 +212,34 @@ static void start_runtime(World *world)
     }
 }
 
-static void scripts_flush(World *world)
+static void scripts_scene_loading(World *world)
+{
+    start_runtime(world);
+    faults_scene_loading(world);
+}
+
+static void write_kept(World *world)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
     kept_save(script_lua(world), &scripts->kept);
+    scripts->may_keep_lazy_lists = false;
+}
+
+// An order can hand its route's points to a script. Writing them spells out their names.
+static void spell_out_kept_names(World *world, Symbol symbol)
+{
+    (void)symbol;
+    const Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    if (scripts->may_keep_lazy_lists) {
+        write_kept(world);
+    }
 }
 
 static bool scripts_restored(World *world, Error *error)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
     start_runtime(world);
+    faults_restored(world);
     return kept_restore(script_lua(world), &scripts->kept, error);
 }
 
@@ -204,13 +247,16 @@ static void scripts_close(World *world)
 {
     Scripts *scripts = world->states[COMPONENT_SCRIPT];
     runtime_destroy(scripts->runtime);
+    faults_close(world);
     ARRAY_FREE(&scripts->scratch);
 }
 
 static const StateField FIELDS[] = {
     {STATE_TABLE(1, Scripts, rows), .for_each = COMPONENT_BIT(COMPONENT_SCRIPT)},
     {STATE_TABLE(2, Scripts, tickers), .only_for = COMPONENT_BIT(COMPONENT_SCRIPT)},
-    {STATE_ARRAY(3, Scripts, kept)},
+    {STATE_ARRAY(3, Scripts, kept), .slow_flush = write_kept},
+    {STATE_VALUE(4, Scripts, digest)},
+    {STATE_ARRAY(5, Scripts, faults.tallies), .rules = TALLY_RULES, .unhashed = true},
     {0},
 };
 
@@ -219,15 +265,17 @@ const System SCRIPT_SYSTEM = {
     .size = sizeof(Scripts),
     .fields = FIELDS,
     .close = scripts_close,
-    .flush = scripts_flush,
     .restored = scripts_restored,
-    .scene_loading = start_runtime,
+    .scene_loading = scripts_scene_loading,
     .serves = COMPONENT_BIT(COMPONENT_SCRIPT),
     .step = take_step,
     .remove = script_remove,
-    .input = hear_call,
+    .forget = tell_counts_as_scene_ends,
+    .symbol_freed = spell_out_kept_names,
+    .input = hear_input,
     .timer = script_timer_fires,
     .event = hear_event,
     .phases[PHASE_DECIDE] = tick_scripts,
+    .phases[PHASE_DESPAWN] = hoards_review,
     .verbs[VERB_CALL] = verb_call,
 };

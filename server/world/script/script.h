@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/script/runtime.h"
+#include "world/script/kept.h"
 
 #define NOT_PLAIN_MESSAGE                                                                          \
     "self can keep only plain data: no functions, and no tables as keys. A timer takes the name "  \
@@ -11,6 +11,13 @@
 // The world's one runtime. It is replaced whenever the scene loads.
 Runtime *script_runtime(const World *world);
 lua_State *script_lua(const World *world);
+
+// kept_audit(), with the world's digest of what scripts keep.
+bool script_audit_kept(World *world, Keeper keeper, Slot slot, uint32_t *line);
+
+// Runs the function in the `calls` of the actor's script, if there is one. A herder's bark comes
+// here only once it has happened; every other call comes by itself.
+void script_hear_call(World *world, const Call *call);
 
 // The names that the world calls a script's functions by, in turn, then null.
 const char *script_handler_name(uint32_t index);

@@ -197,6 +197,14 @@ static void spawners_scene_loading(World *world)
     spawners->next_count = 0;
 }
 
+static void forget_count(World *world, Symbol name)
+{
+    Spawners *spawners = world->states[COMPONENT_SPAWNER];
+    if (name < spawners->last_numbers.count) {
+        spawners->last_numbers.items[name] = 0;
+    }
+}
+
 static const StateRule SPAWNER_RULES[] = {
     {RULE_WHOLE(Spawner, owed, 0, LIMIT_ACTORS)},
     {0},
@@ -220,6 +228,7 @@ const System SPAWNER_SYSTEM = {
     .start = wake_when_due,
     .begin_play = wake_when_due,
     .remove = spawner_remove,
+    .symbol_freed = forget_count,
     .timer = spawner_timer,
     .verbs[VERB_SPAWN] = verb_spawn,
 };

@@ -57,13 +57,19 @@ static bool is_blank(const StateField *field, AnyArray array)
 }
 
 // Blank fields are left out, so a new system changes no hash of a world that does not use it.
-static void visit_fields(World *world, FieldVisitor *visit, void *context)
+static void visit_fields(World *world, bool is_quick, FieldVisitor *visit, void *context)
 {
     SYSTEMS_CALL(flush, world)
     for (int id = 0; id < SYSTEM_ID_COUNT; id++) {
         const System *system = world->systems[id];
         for (const StateField *field = system ? system->fields : NULL; field && field->number;
              field++) {
+            if (field->slow_flush && is_quick) {
+                continue;
+            }
+            if (field->slow_flush) {
+                field->slow_flush(world);
+            }
             AnyArray array = contents(world, system, field);
             if (!is_blank(field, array)) {
                 FieldHeader header = {(uint16_t)id, field->number, (uint32_t)field->item_size,
@@ -87,7 +93,14 @@ static void hash_field(void *context, const StateField *field, FieldHeader heade
 uint64_t world_hash(World *world)
 {
     uint64_t hash = 0;
-    visit_fields(world, hash_field, &hash);
+    visit_fields(world, false, hash_field, &hash);
+    return hash;
+}
+
+uint64_t world_quick_hash(World *world)
+{
+    uint64_t hash = 0;
+    visit_fields(world, true, hash_field, &hash);
     return hash;
 }
 
@@ -99,7 +112,7 @@ static void save_field(void *saved, const StateField *field, FieldHeader header,
 
 void world_save(World *world, Bytes *saved)
 {
-    visit_fields(world, save_field, saved);
+    visit_fields(world, false, save_field, saved);
     bytes_append(saved, &(FieldHeader){0}, sizeof(FieldHeader));
 }
 

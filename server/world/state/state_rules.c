@@ -93,7 +93,7 @@ static bool holds(Inspection *inspection, const StateRule *rule, const char *mem
     case RULE_KIND_FINITE:
         return isfinite(value.number);
     case RULE_KIND_SYMBOL:
-        return value.whole < symbol_count(inspection->world);
+        return symbol_exists(inspection->world, (Symbol)value.whole);
     case RULE_KIND_SLOT:
         return is_in_use(inspection->world, value.whole);
     case RULE_KIND_ID:
@@ -170,6 +170,53 @@ bool state_admit(World *world, Error *error)
         }
     }
     return true;
+}
+
+static bool reaches_symbols(const StateRule *rules)
+{
+    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
+        if (rule->kind == RULE_KIND_SYMBOL || reaches_symbols(rule->items)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_symbols(const Heap *heap, const StateRule *rules, const char *items, size_t count,
+                         size_t item_size, bool *is_held)
+{
+    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
+        if (rule->kind != RULE_KIND_SYMBOL && !reaches_symbols(rule->items)) {
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            const char *item = items + i * item_size;
+            if (rule->applies && !rule->applies(item)) {
+                continue;
+            }
+            if (rule->kind == RULE_KIND_SYMBOL) {
+                Symbol symbol;
+                memcpy(&symbol, item + rule->offset, sizeof symbol);
+                is_held[symbol] = true;
+            } else {
+                Block block;
+                memcpy(&block, item + rule->offset, sizeof block);
+                mark_symbols(heap, rule->items, heap_at(heap, block), block.size / rule->item_size,
+                             rule->item_size, is_held);
+            }
+        }
+    }
+}
+
+void state_mark_symbols(const World *world, bool *is_held)
+{
+    for (const System *const *system = SYSTEMS; *system; system++) {
+        for (const StateField *field = (*system)->fields; field && field->number; field++) {
+            uint32_t count;
+            const char *items = state_items(world, *system, field, &count);
+            mark_symbols(&world->heap, field->rules, items, count, field->item_size, is_held);
+        }
+    }
 }
 
 bool state_refuse(Error *error, const char *what)

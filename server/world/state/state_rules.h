@@ -53,6 +53,7 @@ struct StateRule {
 #define RULE_LENGTHS(Type, member) RULE_FLOATS(Type, member, -FARTHEST_CM, FARTHEST_CM)
 #define RULE_ANGLE(Type, member) RULE_FLOATS(Type, member, -360, 360)
 #define RULE_FINITE(Type, member) RULE(FINITE, Type, member) // a double
+// Every Symbol needs this, which also keeps it from being freed.
 #define RULE_SYMBOL(Type, member) RULE(SYMBOL, Type, member)
 // One that has an actor in it.
 #define RULE_SLOT(Type, member) RULE(SLOT, Type, member)
@@ -72,6 +73,9 @@ extern const StateRule POINT_RULES[], ANGLE_RULES[], SYMBOL_RULES[], SLOT_RULES[
 // Holds each system's fields to their rules and then calls its `restored`, in the order of the
 // rows.
 bool state_admit(World *world, Error *error);
+
+// Sets the flag of each symbol that some field holds.
+void state_mark_symbols(const World *world, bool *is_held);
 
 // For `restored` hooks. This one sets the error for "routes" or the like, and returns false.
 bool state_refuse(Error *error, const char *what);

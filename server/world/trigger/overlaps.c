@@ -367,6 +367,7 @@ static void overlaps_close(World *world)
 static const StateRule WATCH_RULES[] = {
     {RULE_FLOATS(Watch, area.radius, 0, FARTHEST_CM)},
     {RULE_FLOATS(Watch, area.half_size, 0, FARTHEST_CM)},
+    {RULE_SYMBOL(Watch, area.tag)},
     {RULE_BLOCK(Watch, inside, Slot, LIMIT_ACTORS, SLOT_RULES)},
     {0},
 };

@@ -117,7 +117,7 @@ static void script_that_picks_a_full_point_or_its_own_waits(void **state)
     rig_close(&rig);
 }
 
-static void order_that_fails_is_reported_once_and_its_actor_stands_until_overridden(void **state)
+static void order_that_keeps_failing_is_reported_once_and_its_actor_stands(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
@@ -151,7 +151,8 @@ static void order_that_fails_is_reported_once_and_its_actor_stands_until_overrid
         assert_int_equal(claims_on(&rig, "1"), 1);
 
         rig_do(&rig, "{do: override, actors: [ada], order: sequential}");
-        assert_string_equal(target_of(&rig, "ada"), "2");
+        rig_run(&rig, TICKS_PER_SECOND);
+        assert_string_equal(rig_event(&rig, EVENT_GO, "ada", 1).text, "2");
         rig_close(&rig);
         arena_free(&arena);
     }
@@ -355,7 +356,7 @@ int main(void)
         cmocka_unit_test(file_beside_the_scene_is_an_order_with_the_scenes_parameters),
         cmocka_unit_test(script_sees_its_actor_and_its_points),
         cmocka_unit_test(script_that_picks_a_full_point_or_its_own_waits),
-        cmocka_unit_test(order_that_fails_is_reported_once_and_its_actor_stands_until_overridden),
+        cmocka_unit_test(order_that_keeps_failing_is_reported_once_and_its_actor_stands),
         cmocka_unit_test(override_with_a_wrong_parameter_is_refused_and_changes_nothing),
         cmocka_unit_test(order_may_send_on_another_actor_of_the_same_order),
         cmocka_unit_test(wrong_settings_are_errors_with_their_lines),

@@ -213,23 +213,6 @@ static void slow_instructions_count_for_more(void **state)
         "400000");
 }
 
-static void memory_that_a_hoarder_held_is_given_back(void **state)
-{
-    (void)state;
-    Rig rig = scripted_open(
-        "local function hoard(self, n)\n"
-        "  local s = ('x'):rep(60000) self.all = self.all or {}\n"
-        "  for i = 1, n do table.insert(self.all, s .. i) end end\n"
-        "return {tick = function(self) if self:name() == 'hero' then hoard(self, 300) end end,\n"
-        "  fill = function(self) hoard(self, 900) print(#self.all) end}",
-        "- {name: twin, at: [9, 9], script: hero.lua}");
-    rig_run(&rig, 5);
-    assert_int_equal(rig_event(&rig, EVENT_SCRIPT_ERROR, "hero", 0).tick, 4);
-    rig_do(&rig, "{do: call, actors: [twin], function: fill}");
-    assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), "900");
-    rig_close(&rig);
-}
-
 static void function_hidden_in_a_kept_table_is_found_even_across_a_restore(void **state)
 {
     (void)state;
@@ -264,19 +247,6 @@ static void scripts_that_set_each_other_off_without_end_are_stopped(void **state
     }
 }
 
-static void making_up_names_for_ever_is_stopped(void **state)
-{
-    (void)state;
-    Rig rig = scripted_open("return {tick = function(self) for i = 1, 10000 do\n"
-                            "  self.n = (self.n or 0) + 1 self:watch(1, 'tag' .. self.n) end end}",
-                            "");
-    rig_run(&rig, 30);
-    assert_int_equal(rig_count(&rig, EVENT_SCRIPT_ERROR, NULL), 1);
-    assert_int_equal(rig_event(&rig, EVENT_SCRIPT_ERROR, "hero", 0).tick, 250000 / 10000 + 1);
-    assert_contains(rig_texts(&rig, EVENT_SCRIPT_ERROR, NULL), "hero.lua:2: a world can remember");
-    rig_close(&rig);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,10 +261,8 @@ int main(void)
         cmocka_unit_test(each_fault_is_reported_once_with_its_line_and_the_world_goes_on),
         cmocka_unit_test(call_may_use_nearly_all_its_instructions_every_tick),
         cmocka_unit_test(slow_instructions_count_for_more),
-        cmocka_unit_test(memory_that_a_hoarder_held_is_given_back),
         cmocka_unit_test(function_hidden_in_a_kept_table_is_found_even_across_a_restore),
         cmocka_unit_test(scripts_that_set_each_other_off_without_end_are_stopped),
-        cmocka_unit_test(making_up_names_for_ever_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,7 +168,11 @@ export class Replica {
 
   private learnNames(names: readonly wire.Name[]): void {
     for (const { number, text } of names) {
-      this.names.set(number, text);
+      if (text === "" && number !== 0) {
+        this.names.delete(number);
+      } else {
+        this.names.set(number, text);
+      }
     }
   }
 

@@ -1,0 +1,133 @@
+// A message can hold a player's text, and so differ every time. Each line of a script therefore
+// gets only a few tallies of its own, and one more for all the rest. That bounds memory and the log
+// by the size of the scripts, and no flood on one line can hide an error on another.
+
+#include "world/script/faults.h"
+
+#include "world/actor.h"
+#include "world/events.h"
+#include "world/script/invoke.h"
+#include "world/script/sandbox.h"
+
+enum {
+    MOST_MESSAGES_A_LINE = 8
+};
+
+const StateRule TALLY_RULES[] = {{RULE_TEXT(Tally, text)}, {0}};
+
+static Faults *faults_of(const World *world)
+{
+    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    return &scripts->faults;
+}
+
+static uint32_t count_at(const Faults *faults, uint64_t site)
+{
+    uint32_t count = int_map_get(&faults->count_by_site, site);
+    return count == INT_MAP_ABSENT ? 0 : count;
+}
+
+static void index_tally(Faults *faults, uint32_t index)
+{
+    const Tally *tally = &faults->tallies.items[index];
+    int_map_set(&faults->by_key, tally->key, index);
+    int_map_set(&faults->count_by_site, tally->site, count_at(faults, tally->site) + 1);
+}
+
+static void tell_count(World *world, Tally *tally)
+{
+    tally->told = tally->count;
+    event_emit(world, EVENT_SCRIPT_REPEATS, NO_SLOT, NO_SLOT,
+               arena_format(&world->scratch, "%llu times so far: %s",
+                            (unsigned long long)tally->count, tally->text));
+}
+
+static bool is_power_of_ten(uint64_t count)
+{
+    while (count >= 10 && count % 10 == 0) {
+        count /= 10;
+    }
+    return count == 1;
+}
+
+// `ending` follows the cause. With one, each actor is reported apart.
+static void report(World *world, Slot slot, const ScriptFault *fault, const char *ending)
+{
+    Faults *faults = faults_of(world);
+    uint64_t site = hash_combine(hash_text(fault->place.file), fault->place.line);
+    site = hash_combine(site, hash_text(ending));
+    uint64_t key = hash_combine(site, hash_text(fault->cause.message));
+    key = hash_combine(key, *ending ? actor_id(world, slot) : NO_ACTOR);
+    bool is_surplus = int_map_get(&faults->by_key, key) == INT_MAP_ABSENT &&
+                      count_at(faults, site) >= MOST_MESSAGES_A_LINE;
+    key = is_surplus ? site : key;
+
+    uint32_t index = int_map_get(&faults->by_key, key);
+    if (index != INT_MAP_ABSENT) {
+        Tally *tally = &faults->tallies.items[index];
+        faults->has_untold = true;
+        if (is_power_of_ten(++tally->count)) {
+            tell_count(world, tally);
+        }
+        return;
+    }
+    const char *text = arena_format(
+        &world->scratch, "%s:%u: %s%s", fault->place.file, fault->place.line,
+        is_surplus ? "further errors on this line, which are only counted" : fault->cause.message,
+        ending);
+    Tally tally = {key, site, .count = 1, .told = 1};
+    sandbox_copy_as_utf8(tally.text, sizeof tally.text, text);
+    ARRAY_PUSH(&faults->tallies, tally);
+    index_tally(faults, faults->tallies.count - 1);
+    event_emit(world, EVENT_SCRIPT_ERROR, slot, NO_SLOT, text);
+}
+
+void fault_report(World *world, Slot slot, const ScriptFault *fault)
+{
+    report(world, slot, fault, "");
+}
+
+void fault_report_switch_off(World *world, Slot slot, const ScriptFault *fault, const char *what)
+{
+    report(world, slot, fault,
+           arena_format(&world->scratch, " (this actor's %s is now switched off)", what));
+}
+
+void faults_tell_counts(World *world)
+{
+    Faults *faults = faults_of(world);
+    for (uint32_t i = 0; faults->has_untold && i < faults->tallies.count; i++) {
+        if (faults->tallies.items[i].told != faults->tallies.items[i].count) {
+            tell_count(world, &faults->tallies.items[i]);
+        }
+    }
+    faults->has_untold = false;
+}
+
+void faults_scene_loading(World *world)
+{
+    Faults *faults = faults_of(world);
+    if (faults->scene != world->scene) {
+        faults_tell_counts(world);
+        faults->scene = world->scene;
+        faults->tallies.count = 0;
+        int_map_clear(&faults->by_key);
+        int_map_clear(&faults->count_by_site);
+    }
+}
+
+void faults_restored(World *world)
+{
+    Faults *faults = faults_of(world);
+    faults->scene = world->scene;
+    faults->has_untold = true;
+    for (uint32_t i = 0; i < faults->tallies.count; i++) {
+        index_tally(faults, i);
+    }
+}
+
+void faults_close(World *world)
+{
+    int_map_free(&faults_of(world)->by_key);
+    int_map_free(&faults_of(world)->count_by_site);
+}
