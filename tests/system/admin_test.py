@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shutil
 import signal
 import subprocess
@@ -60,29 +59,27 @@ class AdminTest(harness.SystemTest):
             harness.fetch(self.port, "GET", "/healthz", patience_seconds=0.5)
 
     def test_health_is_503_while_ticks_crawl_and_recovers(self):
-        # A tick waits for its trace to be read, and here that takes over a second.
-        scene = self.write("yard.yaml", PADDOCK.read_text().replace("count: 6", "count: 1500")
-                           .replace("spread: 600", "spread: 1400"))
-        os.mkfifo(self.folder / "trace")
-        is_listening, hurry = threading.Event(), threading.Event()
+        scene = self.write("yard.yaml", "world: {size: [20000, 20000]}\n"
+                           "kinds: {sheep: {flock: {}}}\nactors:\n  - at: [10000, 10000]\n"
+                           "    spawner: {kind: sheep, count: 10000, spread: 9000}\n")
+        self.open(scene, "--threads", 1, "--trace", "/dev/null", "--every", 1)
+        hurry = threading.Event()
 
-        def read_trace():
-            with open(self.folder / "trace", "rb", buffering=0) as trace:
-                while trace.read(16384):
-                    hurry.wait(0.125 if is_listening.is_set() else 0)
+        def throttle():
+            """A tick needs several of these turns, and so takes over a second."""
+            while not hurry.wait(0.002):
+                with self.server.suspended():
+                    hurry.wait(0.4)
 
         def health():
             return harness.fetch(self.port, "GET", "/healthz")[0].status
 
-        reader = threading.Thread(target=read_trace, daemon=True)
-        reader.start()
-        self.open(scene, "--trace", "trace", "--every", 1)
-        is_listening.set()
+        self.addCleanup(hurry.set)
+        threading.Thread(target=throttle, daemon=True).start()
         self.server.wait_until(lambda: health() == 503, "failing")
         hurry.set()
         self.server.wait_until(lambda: health() == 200, "recovering")
         self.server.stop()
-        reader.join()
 
     def test_metrics_count_what_happened(self):
         self.open(PADDOCK, "--max-players", 1)
