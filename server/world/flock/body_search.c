@@ -131,8 +131,7 @@ static void radix_sort(Slot *slots, Slot *spare, uint32_t count)
     }
 }
 
-// Sorts the list from `first` on, and drops what is there twice.
-static void tidy_found(SlotList *found, uint32_t first)
+void body_search_tidy(SlotList *found, uint32_t first)
 {
     uint32_t count = found->count - first;
     if (count > 64) {
@@ -166,7 +165,7 @@ void bodies_in_box(World *world, Box box, SlotList *found)
     for (uint32_t i = search->strays_in_loose; i < search->strays.count; i++) {
         consider(world, search->strays.items[i], box, found);
     }
-    tidy_found(found, first);
+    body_search_tidy(found, first);
 }
 
 void bodies_in_circle(World *world, Vec2 centre, float radius, SlotList *found)

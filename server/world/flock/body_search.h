@@ -12,3 +12,6 @@ void body_search_starts(const World *world, Box box, StartVisitor *visit, void *
 
 // For a body that nothing has moved since its own step. Its position, if it was not in the crowd.
 Vec2 body_search_start(const World *world, Slot slot);
+
+// Sorts the list from `first` on, and drops what is there twice.
+void body_search_tidy(SlotList *found, uint32_t first);

@@ -4,14 +4,14 @@
 #include "world/ground/world_ground.h"
 #include "world/trigger/steps.h"
 
-// The share of a disc that a crowd fills at least. One that is jammed may have only the quarter of
-// the disc that a corner leaves.
+// The share of a disc that a crowd fills at least. One that is hemmed in may have only the quarter
+// of the disc that a corner leaves.
 static const float FILLED_SHARE = 0.45f;
-static const float JAMMED_FILLED_SHARE = 0.18f;
+static const float HEMMED_IN_FILLED_SHARE = 0.18f;
 
-float reach_crowd_cm(float radii_squared, bool is_jammed)
+float reach_crowd_cm(float radii_squared, bool is_hemmed_in)
 {
-    return sqrtf(radii_squared / (is_jammed ? JAMMED_FILLED_SHARE : FILLED_SHARE));
+    return sqrtf(radii_squared / (is_hemmed_in ? HEMMED_IN_FILLED_SHARE : FILLED_SHARE));
 }
 
 // How far along the line, from 0 to 1, it crosses the middle of the edge; or 1 if it does not.
@@ -79,15 +79,11 @@ bool reach_is_met(const World *world, Slot body, Reach reach, Edges *scratch)
     if (reach_holds(world, body, position, reach, scratch)) {
         return true;
     }
-    Step own, point = {.from = reach.goal, .to = reach.goal};
-    if (reach.point != NO_SLOT && !step_of(world, reach.point, &point)) {
-        return false;
-    }
-    // Most are too far off for their steps to be worth finding.
-    float most_cm = reach.radius + vec2_distance(point.from, point.to) + step_most_cm(world, body);
+    Step own = step_of(world, body);
+    Step point = reach.point == NO_SLOT ? (Step){.from = reach.goal, .to = reach.goal}
+                                        : step_of(world, reach.point);
     Stint stint;
-    if (vec2_distance_squared(position, point.to) > most_cm * most_cm ||
-        !step_of(world, body, &own) || !step_meets_circle(&own, &point, reach.radius, &stint)) {
+    if (!step_meets_circle(&own, &point, reach.radius, &stint)) {
         return false;
     }
     float share = (stint.enters + stint.leaves) / 2;

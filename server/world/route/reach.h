@@ -12,7 +12,7 @@ bool reach_is_walled_off(const World *world, Slot body, Vec2 from, Vec2 goal, Ed
 
 // Only a few fit within a point's reach. This is how far beyond it a crowd counts as being there:
 // the radius of the disc that bodies fill, given the sum of the squares of their radii.
-float reach_crowd_cm(float radii_squared, bool is_jammed);
+float reach_crowd_cm(float radii_squared, bool is_hemmed_in);
 
 typedef struct Reach {
     Vec2 goal;

@@ -6,9 +6,9 @@
 #include "world/details.h"
 #include "world/events.h"
 #include "world/flock/bodies.h"
+#include "world/flock/body_search.h"
 #include "world/flock/flock.h"
 #include "world/glides.h"
-#include "world/ground/box_grid.h"
 #include "world/trigger/steps.h"
 
 STATE_TYPES_BEGIN
@@ -55,32 +55,42 @@ static bool is_watched_for(const World *world, const Watch *watch, Slot slot)
            (watch->area.tag == NO_SYMBOL || actor_has_tag(world, slot, watch->area.tag));
 }
 
-static void find_inside(World *world, const Watch *watch, SlotList *found)
+static Vec2 facing_of(const World *world, const Watch *watch)
+{
+    return watch->area.radius > 0 ? (Vec2){1, 0}
+                                  : trig_direction(world->headings.items[watch->slot]);
+}
+
+// Keeps those of the list that the watch holds now.
+static void keep_inside(const World *world, const Watch *watch, Vec2 facing, SlotList *found)
 {
     Area area = watch->area;
     Vec2 centre = actor_position(world, watch->slot);
-    Vec2 facing = {1, 0};
-    bool is_rectangle = !area.is_flock && area.radius == 0;
-    found->count = 0;
-    if (area.is_flock) {
-        flock_neighbours(world, watch->slot, found);
-    } else if (!is_rectangle) {
-        bodies_in_circle(world, centre, area.radius, found);
-    } else {
-        facing = trig_direction(world->headings.items[watch->slot]);
-        bodies_in_box(world, box_grow(box_around(centre, half_extent(area, facing)), 1), found);
-    }
-
     uint32_t kept = 0;
     for (uint32_t i = 0; i < found->count; i++) {
         Slot slot = found->items[i];
-        Vec2 offset = vec2_unrotate(vec2_subtract(actor_position(world, slot), centre), facing);
-        if (is_watched_for(world, watch, slot) &&
-            (!is_rectangle || box_contains(box_around((Vec2){0, 0}, area.half_size), offset))) {
+        Vec2 offset = vec2_subtract(actor_position(world, slot), centre);
+        bool is_within = area.radius > 0 ? vec2_dot(offset, offset) <= area.radius * area.radius
+                                         : box_contains(box_around((Vec2){0, 0}, area.half_size),
+                                                        vec2_unrotate(offset, facing));
+        if ((area.is_flock || is_within) && is_watched_for(world, watch, slot)) {
             found->items[kept++] = slot;
         }
     }
     found->count = kept;
+}
+
+static void find_inside(World *world, const Watch *watch, SlotList *found)
+{
+    Vec2 facing = facing_of(world, watch);
+    found->count = 0;
+    if (watch->area.is_flock) {
+        flock_neighbours(world, watch->slot, found);
+    } else {
+        Box box = box_around(actor_position(world, watch->slot), half_extent(watch->area, facing));
+        bodies_in_box(world, box_grow(box, 1), found);
+    }
+    keep_inside(world, watch, facing, found);
 }
 
 static void add_crossing(Overlaps *overlaps, float when, EventType type, const Watch *watch,
@@ -129,10 +139,9 @@ static bool step_meets_area(const Step *step, const Step *watcher, Area area, St
 static void add_change(World *world, const Watch *watch, const Step *watcher, EventType type,
                        Slot body)
 {
-    Step step;
+    Step step = watcher ? step_of(world, body) : (Step){0};
     Stint stint;
-    if (!watcher || !step_of(world, body, &step) ||
-        !step_meets_area(&step, watcher, watch->area, &stint)) {
+    if (!watcher || !step_meets_area(&step, watcher, watch->area, &stint)) {
         stint = (Stint){.enters = 1, .leaves = 0};
     }
     add_crossing(world->states[SYSTEM_OVERLAPS],
@@ -175,16 +184,27 @@ static bool is_among(Slot slot, const Slot *sorted, uint32_t count)
     return count > 0 && bsearch(&slot, sorted, count, sizeof slot, compare_slots);
 }
 
-// Lists the steps of all bodies that the area may have met.
-static void find_steps(World *world, Area area, const Step *watcher, StepList *steps)
+// Does the work of find_inside(), and in the same search lists the steps that the area may have
+// met.
+static void find_steps(World *world, const Watch *watch, const Step *watcher, SlotList *inside)
 {
-    bool turns = area.radius == 0 && watcher->from_heading != watcher->to_heading;
-    float corner_cm = turns ? vec2_length(area.half_size) : 0;
-    Vec2 facing = area.radius > 0 ? (Vec2){1, 0} : trig_direction(watcher->to_heading);
-    Vec2 half = turns ? (Vec2){corner_cm, corner_cm} : half_extent(area, facing);
-    Box box = box_grow(box_join(box_around(watcher->from, half), box_around(watcher->to, half)), 1);
-    steps->count = 0;
-    steps_in_box(world, box, steps);
+    StepList *steps = &((Overlaps *)world->states[SYSTEM_OVERLAPS])->steps;
+    Area area = watch->area;
+    Vec2 facing = facing_of(world, watch), half = half_extent(area, facing);
+    float heading = world->headings.items[watch->slot];
+    if (area.radius == 0 && (watcher->from_heading != heading || watcher->to_heading != heading)) {
+        half.x = half.y = vec2_length(area.half_size);
+    }
+    Box way = box_include(box_include((Box){watcher->from, watcher->from}, watcher->to),
+                          actor_position(world, watch->slot));
+    steps->count = inside->count = 0;
+    steps_in_box(world, box_grow((Box){vec2_subtract(way.min, half), vec2_add(way.max, half)}, 1),
+                 steps);
+    for (uint32_t i = 0; i < steps->count; i++) {
+        ARRAY_PUSH(inside, steps->items[i].slot);
+    }
+    keep_inside(world, watch, facing, inside);
+    body_search_tidy(inside, 0);
 }
 
 // Such a pair keeps its distance, though the chords of its turn would not.
@@ -198,10 +218,9 @@ static bool move_as_one(const World *world, Slot a, Slot b)
 static void add_passes(World *world, const Watch *watch, const Step *watcher, const SlotList *now)
 {
     Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
-    StepList *steps = &overlaps->steps;
-    find_steps(world, watch->area, watcher, steps);
+    const StepList *steps = &overlaps->steps;
     const Slot *before = heap_at(&world->heap, watch->inside);
-    for (uint32_t i = 0; i < steps->count; i++) {
+    for (uint32_t i = 0; steps->count > now->count && i < steps->count; i++) {
         Slot slot = steps->items[i].slot;
         Stint stint;
         if (!is_among(slot, now->items, now->count) &&
@@ -222,15 +241,16 @@ static void overlaps_update(World *world)
         if (!actor_is_live(world, watch->slot)) {
             continue;
         }
-        find_inside(world, watch, &overlaps->found);
-        Step step;
-        bool sweeps = steps_are_taken(world) && !watch->area.is_flock &&
-                      !TABLE_FIND(&overlaps->late, watch->slot) &&
-                      step_of(world, watch->slot, &step);
-        if (sweeps) {
+        if (steps_are_taken(world) && !watch->area.is_flock &&
+            !TABLE_FIND(&overlaps->late, watch->slot)) {
+            Step step = step_of(world, watch->slot);
+            find_steps(world, watch, &step, &overlaps->found);
             add_passes(world, watch, &step, &overlaps->found);
+            add_changes(world, watch, &step, &overlaps->found);
+        } else {
+            find_inside(world, watch, &overlaps->found);
+            add_changes(world, watch, NULL, &overlaps->found);
         }
-        add_changes(world, watch, sweeps ? &step : NULL, &overlaps->found);
     }
     emit_crossings(world);
 }

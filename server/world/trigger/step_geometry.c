@@ -9,6 +9,9 @@ static const float CHORD_DEGREES = 5;
 
 bool step_meets_circle(const Step *step, const Step *carrier, float radius, Stint *stint)
 {
+    if (step->is_missing || carrier->is_missing) {
+        return false;
+    }
     Vec2 from = vec2_subtract(step->from, carrier->from), to = vec2_subtract(step->to, carrier->to);
     bool starts_in = vec2_dot(from, from) <= radius * radius;
     bool ends_in = vec2_dot(to, to) <= radius * radius;
@@ -50,6 +53,9 @@ static Vec2 seen_from(Vec2 position, Vec2 centre, float heading)
 
 bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size, Stint *stint)
 {
+    if (step->is_missing || carrier->is_missing) {
+        return false;
+    }
     float turn = trig_wrap_degrees(carrier->to_heading - carrier->from_heading);
     int chords = 1 + (int)(fabsf(turn) / CHORD_DEGREES);
     bool meets = false;

@@ -42,8 +42,8 @@ typedef struct Steps {
     Moment moment;
     TABLE(Track) tracks;
     uint32_t searches;
-    StepList listed; // the steps of the bodies that have tracks, from the first search on
-    BoxGrid grid;    // of `listed`
+    ARRAY(GridItem) listed; // the bodies that have tracks, from the first search on
+    BoxGrid grid;           // of `listed`
 } Steps;
 
 static Steps *steps_of(const World *world)
@@ -89,44 +89,49 @@ void steps_note(World *world, Slot slot)
     }
 }
 
-bool step_of(const World *world, Slot slot, Step *step)
+Step step_of(const World *world, Slot slot)
 {
     const Track *track = TABLE_FIND(&steps_of(world)->tracks, slot);
     Vec2 position = actor_position(world, slot);
     float heading = world->headings.items[slot];
     if (!track) {
-        *step = (Step){slot, start_without_track(world, slot), position, heading, heading};
-        return true;
+        return (Step){slot, start_without_track(world, slot), position, heading, heading, false};
     }
-    *step = (Step){slot, track->from, track->is_cut ? track->last : position, track->from_heading,
-                   track->is_cut ? track->last_heading : heading};
-    return !track->has_no_step;
+    return (Step){.slot = slot,
+                  .from = track->from,
+                  .to = track->is_cut ? track->last : position,
+                  .from_heading = track->from_heading,
+                  .to_heading = track->is_cut ? track->last_heading : heading,
+                  .is_missing = track->has_no_step};
 }
 
-float step_most_cm(const World *world, Slot slot)
+// Round the step, and where a jump has taken the actor since.
+static Box bounds_of(const World *world, const Step *step)
 {
-    return TABLE_FIND(&steps_of(world)->tracks, slot)
-               ? INFINITY
-               : bodies_of(world)->search.longest_step_cm + 1;
+    return box_include(box_include((Box){step->from, step->from}, step->to),
+                       actor_position(world, step->slot));
 }
 
-static Box bounds_of(const Step *step)
+float steps_longest_cm(const World *world)
 {
-    return box_include((Box){step->from, step->from}, step->to);
-}
-
-static GridItem item_of(const Steps *steps, uint32_t index)
-{
-    return (GridItem){.bounds = bounds_of(&steps->listed.items[index]), .owner = index};
+    const Steps *steps = steps_of(world);
+    float longest_cm = bodies_of(world)->search.longest_step_cm;
+    for (uint32_t i = 0; i < steps->tracks.count; i++) {
+        Step step = step_of(world, steps->tracks.items[i].slot);
+        Box bounds = bounds_of(world, &step);
+        longest_cm = float_max(longest_cm, vec2_distance(bounds.min, bounds.max));
+    }
+    return longest_cm + 1;
 }
 
 static void list_tracks(const World *world, Steps *steps)
 {
     for (uint32_t i = 0; i < steps->tracks.count; i++) {
-        const Track *track = &steps->tracks.items[i];
-        Step step;
-        if (actor_is_body(world, track->slot) && step_of(world, track->slot, &step)) {
-            ARRAY_PUSH(&steps->listed, step);
+        Slot slot = steps->tracks.items[i].slot;
+        if (actor_is_body(world, slot)) {
+            Step step = step_of(world, slot);
+            ARRAY_PUSH(&steps->listed,
+                       (GridItem){.bounds = bounds_of(world, &step), .owner = slot});
         }
     }
 }
@@ -139,7 +144,7 @@ typedef struct Search {
 static bool collect_listed(void *context, const GridItem *item)
 {
     Search *search = context;
-    ARRAY_PUSH(search->found, steps_of(search->world)->listed.items[item->owner]);
+    ARRAY_PUSH(search->found, step_of(search->world, item->owner));
     return false;
 }
 
@@ -156,9 +161,7 @@ static void collect_from_crowd(void *context, Slot slot, Vec2 start)
 void steps_in_box(World *world, Box box, StepList *found)
 {
     Steps *steps = steps_of(world);
-    if (!steps_are_taken(world)) {
-        return;
-    }
+    assert(steps_are_taken(world));
     Search search = {world, found};
     body_search_starts(world, box, collect_from_crowd, &search);
 
@@ -166,12 +169,12 @@ void steps_in_box(World *world, Box box, StepList *found)
         list_tracks(world, steps);
     }
     for (uint32_t i = 0; steps->searches == MOST_PLAIN_SEARCHES && i < steps->listed.count; i++) {
-        box_grid_add(&steps->grid, item_of(steps, i));
+        box_grid_add(&steps->grid, steps->listed.items[i]);
     }
     if (steps->searches++ < MOST_PLAIN_SEARCHES) {
         for (uint32_t i = 0; i < steps->listed.count; i++) {
-            if (box_overlaps(bounds_of(&steps->listed.items[i]), box)) {
-                ARRAY_PUSH(found, steps->listed.items[i]);
+            if (box_overlaps(steps->listed.items[i].bounds, box)) {
+                collect_listed(&search, &steps->listed.items[i]);
             }
         }
     } else if (box_grid_may_overlap(&steps->grid, box)) {
@@ -255,7 +258,7 @@ static void end_tick(World *world)
     Steps *steps = steps_of(world);
     riders_have_followed(world);
     for (uint32_t i = 0; steps->searches > MOST_PLAIN_SEARCHES && i < steps->listed.count; i++) {
-        box_grid_remove(&steps->grid, item_of(steps, i));
+        box_grid_remove(&steps->grid, steps->listed.items[i]);
     }
     for (uint32_t i = 0; i < steps->tracks.count; i++) {
         slot_index_set(&steps->tracks.index, steps->tracks.items[i].slot, NO_ROW);

@@ -12,6 +12,7 @@ typedef struct Step {
     Slot slot;
     Vec2 from, to;
     float from_heading, to_heading;
+    bool is_missing; // it has just appeared where it is, and so has met nothing
 } Step;
 
 typedef ARRAY(Step) StepList;
@@ -27,14 +28,14 @@ void steps_note(World *world, Slot slot);
 // Whether bodies have moved in this tick, so that what begins now has missed their steps.
 bool steps_are_taken(const World *world);
 
-// False if it has none, since it has just appeared where it is. One that stands has a step.
-bool step_of(const World *world, Slot slot, Step *step);
+// One that stands has a step too.
+Step step_of(const World *world, Slot slot);
 
-// The body is no farther than this from any part of its step. It costs less than step_of().
-float step_most_cm(const World *world, Slot slot);
+// No actor is farther than this from any part of its step. It reads every track, so ask it once.
+float steps_longest_cm(const World *world);
 
-// Appends, in no order, the steps of at least the bodies that have been within the box. Nothing may
-// move between the first call in a tick and the last.
+// Appends, in no order, at least the bodies that have a step within the box or are there now. Call
+// it only once steps are taken, and move nothing between the first call in a tick and the last.
 void steps_in_box(World *world, Box box, StepList *found);
 
 // Whether the first ever comes within a circle, or a rectangle, that the second carries. An end of

@@ -8,6 +8,8 @@
 
 #include "world/flock/bodies.h"
 #include "world/flock/crowd.h"
+#include "world/ground/world_ground.h"
+#include "world/trigger/steps.h"
 #include "world/walker/walker_state.h"
 
 static const float END_OF_PATH_CM = 1;
@@ -83,7 +85,15 @@ static bool touches_gathering(World *world, const Walker *walker, const Gatherin
     return false;
 }
 
-static bool joins_crowd(World *world, const Walker *walker, Vec2 goal)
+// The goal is where its place was when the walker was last told, which may be a tick ago.
+static Reach reach_of(const World *world, const Walker *walker)
+{
+    Slot place = actor_resolve(world, walker->place);
+    return (Reach){place == NO_SLOT ? walker->goal : actor_position(world, place), walker->reach,
+                   place};
+}
+
+static bool joins_crowd(World *world, const Walker *walker)
 {
     Walkers *walkers = walkers_of(world);
     const Gathering *crowd = find_gathering(walkers, walker);
@@ -91,19 +101,26 @@ static bool joins_crowd(World *world, const Walker *walker, Vec2 goal)
         return false;
     }
     float radius = actor_at(world, walker->slot)->radius;
-    float disc_cm = walker->reach + reach_crowd_cm(crowd->radii_squared + radius * radius,
-                                                   walker_is_jammed(world, walker));
-    Vec2 position = actor_position(world, walker->slot);
+    float radii_squared = crowd->radii_squared + radius * radius;
+    float disc_cm = walker->reach + reach_crowd_cm(radii_squared, false);
+    Vec2 position = actor_position(world, walker->slot), goal = reach_of(world, walker).goal;
+    if (walker_is_jammed(world, walker) &&
+        ground_is_near(world_ground(world), box_grow((Box){goal, goal}, disc_cm))) {
+        disc_cm = walker->reach + reach_crowd_cm(radii_squared, true);
+    }
     return vec2_distance(position, goal) <= disc_cm && touches_gathering(world, walker, crowd) &&
            !reach_is_walled_off(world, walker->slot, position, goal, &walkers->edges);
 }
 
-// The goal is where its place was when the walker was last told, which may be a tick ago.
-static Reach reach_of(const World *world, const Walker *walker)
+// `steps_cm` is the most by which its step and its place's can have parted them.
+static bool has_arrived(World *world, const Walker *walker, float steps_cm)
 {
-    Slot place = actor_resolve(world, walker->place);
-    return (Reach){place == NO_SLOT ? walker->goal : actor_position(world, place), walker->reach,
-                   place};
+    float near_cm = walker->reach + steps_cm;
+    bool is_near = vec2_distance_squared(actor_position(world, walker->slot), walker->goal) <=
+                   near_cm * near_cm;
+    return (is_near && reach_is_met(world, walker->slot, reach_of(world, walker),
+                                    &walkers_of(world)->edges)) ||
+           (walker->state == WALK_GOING && joins_crowd(world, walker));
 }
 
 static bool is_at_end_of_path(const World *world, const Walker *walker)
@@ -123,14 +140,13 @@ void walkers_find_arrivals(World *world)
 {
     Walkers *walkers = walkers_of(world);
     measure_gatherings(world, walkers);
+    float steps_cm = walkers->rows.count > 0 ? 2 * steps_longest_cm(world) : 0;
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
         Walker *walker = &walkers->rows.items[i];
         if (!walker_has_goal(walker) || !walker_is_free(world, walker)) {
             continue;
         }
-        Reach reach = reach_of(world, walker);
-        if (reach_is_met(world, walker->slot, reach, &walkers->edges) ||
-            (walker->state == WALK_GOING && joins_crowd(world, walker, reach.goal))) {
+        if (has_arrived(world, walker, steps_cm)) {
             walker_stand(world, walker->slot, walker->place);
             walker->state = WALK_ARRIVED;
         } else if (walker->state == WALK_BLOCKED && !walker->is_halted) {

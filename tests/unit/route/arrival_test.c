@@ -160,7 +160,7 @@ static void file_of_walkers_settles_within_the_disc_that_so_many_fill(void **sta
         for (uint32_t there = 0; there < count; there = rig_count(&rig, EVENT_ARRIVE, NULL)) {
             assert_true(rig.view->tick < 90 * TICKS_PER_SECOND);
             float farthest_cm = run_and_measure(&rig, goal);
-            assert_true(farthest_cm <= 50 + 2.4 * radius * sqrt(there + 1));
+            assert_true(farthest_cm <= 50 + (seed % 3 ? 2.4 : 1.5) * radius * sqrt(there + 1));
         }
         rig_run(&rig, 150);
         for (Slot slot = 1; slot <= count && seed % 6 != 3; slot++) {
@@ -203,6 +203,37 @@ static void vehicle_goes_after_a_point_that_has_moved_far_off_its_line(void **st
         assert_true(vec2_distance(rig.view->motions.items[2].position, (Vec2){3000, 7000}) < 500);
         rig_close(&rig);
     }
+}
+
+static void vehicle_does_not_arrive_at_a_point_far_beyond_the_worlds_edge(void **state)
+{
+    (void)state;
+    Rig rig = yard_open("- {name: goal, at: [25000, 5000], control_point: {}}\n"
+                        "- {name: ada, at: [17000, 5000], vehicle: {}, route: {points: [goal]}}");
+    rig_run(&rig, 600);
+    assert_int_equal(rig_count(&rig, EVENT_ARRIVE, NULL), 0);
+    assert_string_equal(rig_texts(&rig, EVENT_BLOCKED, "ada"), "goal");
+    rig_close(&rig);
+}
+
+static void vehicle_stops_for_a_point_that_it_passes_behind_a_fence(void **state)
+{
+    (void)state;
+    Rig rig =
+        yard_open("- {name: goal, at: [9000, 5000], control_point: {}}\n"
+                  "- {name: next, at: [15000, 5000], control_point: {actions: []}}\n"
+                  "- {name: fence, at: [0, 5300], obstacle: {shape: fence, points: [[0, 0], "
+                  "[20000, 0]]}}\n"
+                  "- {name: ada, at: [1000, 5000], vehicle: {}, route: {points: [goal, next]}}");
+    while (rig_position(&rig, "ada").x < 7000) {
+        rig_run(&rig, 1);
+    }
+    rig_do(&rig, "{do: move, actors: [goal], to: [7100, 5400]}");
+    rig_run(&rig, 300);
+    assert_int_equal(rig_count(&rig, EVENT_ARRIVE, NULL), 0);
+    assert_string_equal(rig_texts(&rig, EVENT_BLOCKED, "ada"), "goal");
+    assert_true(rig_position(&rig, "ada").x < 8200);
+    rig_close(&rig);
 }
 
 // The walker is all but still, so how near the point comes follows from its glide alone.
@@ -253,6 +284,8 @@ int main(void)
         cmocka_unit_test(file_of_walkers_settles_within_the_disc_that_so_many_fill),
         cmocka_unit_test(only_the_first_three_of_a_queue_of_vehicles_have_arrived),
         cmocka_unit_test(vehicle_goes_after_a_point_that_has_moved_far_off_its_line),
+        cmocka_unit_test(vehicle_does_not_arrive_at_a_point_far_beyond_the_worlds_edge),
+        cmocka_unit_test(vehicle_stops_for_a_point_that_it_passes_behind_a_fence),
         cmocka_unit_test(point_that_sweeps_past_within_a_tick_is_reached),
         cmocka_unit_test(flock_member_arrives_in_the_tick_that_it_first_comes_within_reach),
     };
