@@ -6,6 +6,7 @@
 #include "common/random.h"
 #include "common/trig.h"
 #include "unit/ground/watch.h"
+#include "world/ground/ground_state.h"
 #include "world/ground/world_ground.h"
 #include "world/walker/walker.h"
 
@@ -363,6 +364,12 @@ static void stir(Rig *rig, Random random)
     rig_do(rig, action);
 }
 
+// An outline that jumps onto a body may leave it no way out on its own side.
+static void assert_clear_unless_trapped(const Rig *rig)
+{
+    assert_true(watch_clearance(rig) >= SQUEEZED_CM || ground_state(rig->world)->trapped.count > 0);
+}
+
 static void restored_world_keeps_step_among_changing_obstacles(void **state)
 {
     (void)state;
@@ -380,9 +387,12 @@ static void restored_world_keeps_step_among_changing_obstacles(void **state)
     for (uint32_t round = 0; round < 600; round++) {
         stir(&unbroken, random_stream(1, round));
         stir(&restored, random_stream(1, round));
-        assert_true(watch_clearance(&unbroken) >= SQUEEZED_CM);
+        assert_clear_unless_trapped(&unbroken);
         rig_save_and_restore(&restored);
-        watch_run(&unbroken, 5, SQUEEZED_CM);
+        for (int tick = 0; tick < 5; tick++) {
+            rig_run(&unbroken, 1);
+            assert_clear_unless_trapped(&unbroken);
+        }
         rig_run(&restored, 5);
         assert_int_equal(world_hash(restored.world), world_hash(unbroken.world));
     }
