@@ -6,6 +6,9 @@
 
 static const float FORESIGHT_TURN_PER_S = 10;
 static const float FORESIGHT_BRAKE_PER_S = 2;
+// An edge that is further off than this is never urgent. A body that turned hard from every edge in
+// a long foresight would zigzag from tick to tick, and gain speed as it did.
+static const float FORESIGHT_URGENT_S = 1.5f;
 
 static uint32_t outline_edge_count(const Outline *outline)
 {
@@ -200,6 +203,8 @@ Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barrie
     Vec2 side = vec2_perp(velocity);
     float turn = vec2_dot(side, first.normal) < 0 ? -FORESIGHT_TURN_PER_S : FORESIGHT_TURN_PER_S;
     float brake = -FORESIGHT_BRAKE_PER_S * vec2_dot(velocity, first.normal);
-    return vec2_scale(vec2_add_scaled(vec2_scale(side, turn), first.normal, brake),
-                      1 - first.time_s / foresight_s);
+    float urgent_s = float_min(foresight_s, FORESIGHT_URGENT_S);
+    float urgency = float_max(1 - first.time_s / urgent_s,
+                              (1 - first.time_s / foresight_s) * (urgent_s / foresight_s));
+    return vec2_scale(vec2_add_scaled(vec2_scale(side, turn), first.normal, brake), urgency);
 }

@@ -24,6 +24,7 @@
 #include <string.h>
 
 #include "world/flock/kernels.h"
+#include "world/flock/stability.h"
 
 // Foresight aims to pass with this much between the rims, and turns this hard, per second.
 static const float PASSING_GAP_CM = 30;
@@ -38,6 +39,7 @@ static const float ROUNDING_CM = 1;
 #include "world/flock/kernel_search.h"
 #include "world/flock/kernel_meeting.h"
 #include "world/flock/kernel_flocking.h"
+#include "world/flock/kernel_limits.h"
 // clang-format on
 
 INLINE void store_lanes(float *to, Wide value, uint32_t count)
@@ -52,30 +54,50 @@ INLINE void store_lanes(float *to, Wide value, uint32_t count)
     memcpy(to, lanes, count * sizeof(float));
 }
 
-// Kept apart, so that its loops have the registers to themselves.
-static __attribute__((noinline)) void add_bodies(const Crowd *crowd, Block *block,
-                                                 Flocking *flocking, Meetings *meetings)
+// With `for_limits`, it also makes the sums that limit_stiffness() needs.
+INLINE void add_bodies(const Crowd *crowd, Block *block, Flocking *flocking, Meetings *meetings,
+                       bool for_limits)
 {
     Search search;
     uint32_t marks[BATCH_CAPACITY + LANES];
     search_start(&search, crowd->seen, block->box, block->reach_cm);
     while (!search_is_over(&search)) {
         search_next(&search);
-        add_neighbours(crowd, block, &search, marks, flocking);
-        add_meetings(crowd, block, &search, marks, meetings);
+        add_neighbours(crowd, block, &search, marks, flocking, for_limits);
+        add_meetings(crowd, block, &search, marks, meetings, for_limits);
     }
+}
+
+// These two are kept apart, so that their loops have the registers to themselves.
+static __attribute__((noinline)) void add_to_mild(const Crowd *crowd, Block *block,
+                                                  Flocking *flocking, Meetings *meetings)
+{
+    add_bodies(crowd, block, flocking, meetings, false);
+}
+
+static __attribute__((noinline)) void add_to_stiff(const Crowd *crowd, Block *block,
+                                                   Flocking *flocking, Meetings *meetings)
+{
+    add_bodies(crowd, block, flocking, meetings, true);
 }
 
 INLINE void steer_block(const Crowd *crowd, Block *block)
 {
+    const Wide zero = wide_splat(0);
     const WideVec none = splat(0, 0);
-    Flocking flocking = {wide_splat(0), none, none, none};
-    Meetings meetings = {none, none, wide_splat(CLEAR_GAP_CM)};
+    Flocking flocking = {zero, zero, none, none, none};
+    Meetings meetings = {none, none, zero, zero, wide_splat(CLEAR_GAP_CM)};
     WideVec acceleration = plus(drive(block), fear(crowd, block));
-    add_bodies(crowd, block, &flocking, &meetings);
+    Gains gains = {block->traits.responsiveness, block->traits.alignment};
+    if (block->has_stiff_lane) {
+        add_to_stiff(crowd, block, &flocking, &meetings);
+        gains = limit_stiffness(block, &flocking, &meetings);
+    } else {
+        add_to_mild(crowd, block, &flocking, &meetings);
+    }
 
-    acceleration =
-        plus(acceleration, plus(flocking_pull(block, &flocking), meetings_turn(block, &meetings)));
+    acceleration = plus(acceleration, plus(flocking_pull(block, &flocking, gains),
+                                           meetings_turn(block, &meetings)));
     WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));
     velocity = minus(velocity, times(meetings.contact, wide_splat(CONTACT_YIELD)));
 

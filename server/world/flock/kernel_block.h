@@ -46,6 +46,8 @@ typedef struct Block {
     WideTraits traits;
     Wide core_squared; // within which avoidance grows no more
     Wide swerve_rate;
+    Wide stiff; // 1 or 0, by stability_is_stiff()
+    bool has_stiff_lane;
     float reach_cm, largest_fear_radius;
     Outlook outlook;
 } Block;
@@ -89,12 +91,16 @@ INLINE void set_traits(Block *block, Mask mask, const Traits *own)
     SET(group);
     SET(count_herders);
 #undef SET
+    bool is_stiff = stability_is_stiff(own);
+    block->stiff = wide_select(mask, wide_splat(is_stiff), block->stiff);
+    block->has_stiff_lane |= is_stiff;
 }
 
 static void load_traits(Block *block, const Crowd *crowd)
 {
     const uint32_t *indices = &crowd->grid.traits[block->first];
     block->reach_cm = block->largest_fear_radius = 0;
+    block->has_stiff_lane = false;
     for (uint32_t unset = first_lanes(block->count); unset != 0;) {
         uint32_t index = indices[__builtin_ctz(unset)];
         Mask alike = ids_equal(ids_load(indices), ids_splat(index));

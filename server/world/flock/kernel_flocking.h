@@ -5,13 +5,19 @@
 // Sums over a lane's neighbours, itself included.
 typedef struct Flocking {
     Wide count;
+    Wide nearness; // 1 / (d d d), but not of itself; summed only in a block with a stiff lane
     WideVec offsets, drifts, crowding;
 } Flocking;
+
+// The settings that are in force for this tick.
+typedef struct Gains {
+    Wide responsiveness, alignment;
+} Gains;
 
 // Adds the batch to the sums, and marks it for add_meetings() while its offsets are at hand. Half
 // of a large world's tick is spent in this loop.
 INLINE void add_neighbours(const Crowd *crowd, Block *block, const Search *search, uint32_t *marks,
-                           Flocking *sums)
+                           Flocking *sums, bool for_limits)
 {
     const Grid *seen = crowd->seen;
     const Grid grid = {
@@ -33,12 +39,15 @@ INLINE void add_neighbours(const Crowd *crowd, Block *block, const Search *searc
         sum.offsets = plus_share(sum.offsets, offset, share);
         sum.drifts = plus_share(sum.drifts, drift, share);
         sum.crowding = plus(sum.crowding, times(offset, per_cube));
+        if (for_limits) {
+            sum.nearness += wide_keep(wide_less(wide_splat(0), distance_squared), per_cube);
+        }
     }
     *sums = sum;
 }
 
 // The acceleration of cohesion, avoidance and alignment.
-INLINE WideVec flocking_pull(const Block *block, const Flocking *sums)
+INLINE WideVec flocking_pull(const Block *block, const Flocking *sums, Gains gains)
 {
     const Wide one = wide_splat(1);
     const WideTraits *own = &block->traits;
@@ -46,8 +55,8 @@ INLINE WideVec flocking_pull(const Block *block, const Flocking *sums)
     Wide rest_cubed = own->rest_distance * own->rest_distance * own->rest_distance;
     WideVec spacing = minus(times(sums->offsets, per_neighbour),
                             times(sums->crowding, rest_cubed * wide_splat(0.5f)));
-    return plus(times(spacing, own->responsiveness),
-                times(sums->drifts, per_neighbour * own->alignment));
+    return plus(times(spacing, gains.responsiveness),
+                times(sums->drifts, per_neighbour * gains.alignment));
 }
 
 // Damping, or for a member that cruises the pull toward its speed. From rest that pull has no

@@ -8,7 +8,8 @@ static const float CONTACT_YIELD = 0.25f;
 // Over the bodies that a lane meets.
 typedef struct Meetings {
     WideVec contact, swerve;
-    Wide gap; // the least, not a sum
+    Wide contacts, urgency; // how many press, and the sizes of the swerves; for the limits
+    Wide gap;               // the least, not a sum
 } Meetings;
 
 // The lanes that may come within the sieve's distance w in its time t. From d apart that takes
@@ -37,7 +38,8 @@ static WideVec parting_offsets(const Block *block, uint32_t other_id)
     return minus(splat(spot.x, spot.y), load(x, y));
 }
 
-INLINE void add_contact(WideVec offset, WideVec drift, Wide radii, Mask meets, Meetings *sums)
+INLINE void add_contact(WideVec offset, WideVec drift, Wide radii, Mask meets, Meetings *sums,
+                        bool for_limits)
 {
     Wide distance = wide_sqrt(dot(offset, offset));
     Wide per_distance = wide_splat(1) / distance;
@@ -45,12 +47,16 @@ INLINE void add_contact(WideVec offset, WideVec drift, Wide radii, Mask meets, M
     Wide excess = gap * wide_splat(-TICKS_PER_SECOND) - dot(offset, drift) * per_distance;
     Mask presses = mask_and(meets, wide_less(wide_splat(0), excess));
     sums->contact = plus(sums->contact, keep(presses, times(offset, excess * per_distance)));
+    if (for_limits) {
+        sums->contacts += wide_keep(presses, wide_splat(1));
+    }
     sums->gap = wide_min(sums->gap, wide_select(meets, gap, sums->gap));
 }
 
 // The turn away from a body that a lane would pass too closely within its foresight. The quarter
 // turn and the factor that all of a lane's swerves share are left to meetings_turn().
-INLINE WideVec swerve(const Block *block, WideVec offset, WideVec drift, Mask meets)
+INLINE void add_swerve(const Block *block, WideVec offset, WideVec drift, Mask meets,
+                       Meetings *sums, bool for_limits)
 {
     const Wide zero = wide_splat(0), one = wide_splat(1);
     Wide berth_squared = block->outlook.berth_squared;
@@ -69,11 +75,15 @@ INLINE WideVec swerve(const Block *block, WideVec offset, WideVec drift, Mask me
     threatens = mask_and(mask_and(threatens, meets), wide_less(zero, spare_seconds));
 
     Wide urgency = spare_seconds * (directness * per_head_on);
+    if (for_limits) {
+        sums->urgency += wide_keep(threatens, urgency);
+    }
     urgency = wide_select(wide_less(miss, zero), -urgency, urgency);
-    return keep(threatens, times(drift, urgency));
+    sums->swerve = plus(sums->swerve, keep(threatens, times(drift, urgency)));
 }
 
-INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetings *sums)
+INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetings *sums,
+                        bool for_limits)
 {
     const Grid *grid = crowd->seen;
     const Outlook *outlook = outlook_on(block, crowd, grid->traits[other]);
@@ -89,9 +99,9 @@ INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetin
         if (mask_bits(mask_and(meets, shares_spot)) != 0) {
             offset = choose(shares_spot, parting_offsets(block, grid->id[other]), offset);
         }
-        add_contact(offset, drift, outlook->radii, meets, sums);
+        add_contact(offset, drift, outlook->radii, meets, sums, for_limits);
     }
-    sums->swerve = plus(sums->swerve, swerve(block, offset, drift, meets));
+    add_swerve(block, offset, drift, meets, sums, for_limits);
 }
 
 // Each body of a block finds itself, and that is no meeting.
@@ -112,7 +122,7 @@ INLINE void unmark_selves(const Block *block, const Search *search, uint32_t *ma
 // Adds the meetings with those of the batch that are marked, with a bit for each lane that may be
 // concerned. Few are, in a flock that has settled.
 INLINE void add_meetings(const Crowd *crowd, Block *block, const Search *search, uint32_t *marks,
-                         Meetings *sums)
+                         Meetings *sums, bool for_limits)
 {
     const uint32_t count = search->count;
     if (crowd->seen == &crowd->grid) {
@@ -126,7 +136,8 @@ INLINE void add_meetings(const Crowd *crowd, Block *block, const Search *search,
             marked |= (uint64_t)mask_bits(ids_differ(ids_load(&marks[i]), ids_splat(0))) << i % 64;
         }
         for (; marked != 0; marked &= marked - 1) {
-            add_meeting(crowd, block, search->found[first + (size_t)__builtin_ctzll(marked)], &sum);
+            add_meeting(crowd, block, search->found[first + (size_t)__builtin_ctzll(marked)], &sum,
+                        for_limits);
         }
     }
     *sums = sum;

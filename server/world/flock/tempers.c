@@ -1,6 +1,7 @@
 #include "world/flock/tempers.h"
 
 #include "common/hash.h"
+#include "world/flock/stability.h"
 
 static uint64_t hash_temper(const Temper *temper)
 {
@@ -19,7 +20,7 @@ static Traits traits_in_effect(const Temper *temper)
     if (temper->hull_radius > 0 && temper->role == ROLE_PART) {
         traits.radius = temper->hull_radius;
     }
-    return traits;
+    return stability_limit(traits);
 }
 
 static void list_temper(Tempers *tempers, uint32_t index)

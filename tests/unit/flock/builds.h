@@ -7,7 +7,7 @@
 // The sample that is pinned. Every width, thread count, compiler and processor must give this hash.
 #define PINNED_BODIES 1200
 #define PINNED_TICKS 30
-#define PINNED_HASH UINT64_C(0x342a7d080ad06932)
+#define PINNED_HASH UINT64_C(0xec9039721509ead9)
 
 Kernel kernel_portable;
 

@@ -2,8 +2,10 @@
 
 #include "unit/testing.h"
 
+#include "unit/flock/any_traits.h"
 #include "unit/flock/builds.h"
 #include "world/flock/sample.h"
+#include "world/flock/stability.h"
 
 static const double DT = 1.0 / 30;
 
@@ -16,6 +18,11 @@ typedef struct Expected {
     double gap;
     double largest_term; // what rounding errors are in proportion to
 } Expected;
+
+typedef struct Meetings {
+    Expected contact, swerve;
+    double contacts, urgency, gap;
+} Meetings;
 
 static Point widen(Vec2 v)
 {
@@ -49,11 +56,21 @@ static GridEntry circle(const CrowdInput *input, uint32_t index)
     return (GridEntry){input->motions[link.id], link.id, link.traits};
 }
 
-static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry self)
+static void add_share(Expected *expected, const Expected *part, double share)
+{
+    change(expected, part->velocity, share);
+    expected->largest_term = fmax(expected->largest_term, part->largest_term * share);
+}
+
+static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry self,
+                         double contact_share)
 {
     const Traits *own = &input->traits[self.traits];
     Point position = {0, 0}, velocity = {0, 0};
-    double count = 0;
+    Expected spacing = {0};
+    double count = 0, stiffness = 1;
+    double shift =
+        fmax(0, pow(own->rest_distance / fmax(own->neighbour_radius, own->radius), 3) - 1);
     for (uint32_t i = 0; i < input->link_count + input->entry_count; i++) {
         GridEntry other = circle(input, i);
         uint32_t group = input->traits[other.traits].group;
@@ -66,17 +83,21 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
                 (Point){position.x + other.motion.position.x, position.y + other.motion.position.y};
             velocity =
                 (Point){velocity.x + other.motion.velocity.x, velocity.y + other.motion.velocity.y};
-            change(expected, o,
-                   -own->responsiveness * pow(own->rest_distance, 3) / 2 /
-                       pow(fmax(d, own->radius), 3) * DT);
+            double nearness = pow(own->rest_distance / fmax(d, own->radius), 3);
+            change(&spacing, o, -own->responsiveness * nearness / 2 * DT);
+            change(&spacing, o, own->responsiveness * shift / 2 * DT);
+            stiffness += d > 0 ? 2 * nearness : 0;
         }
     }
     Point p = widen(self.motion.position), v = widen(self.motion.velocity);
     if (count > 0) {
-        change(expected, (Point){position.x / count - p.x, position.y / count - p.y},
+        double load = stability_is_stiff(own) ? own->responsiveness * stiffness * DT * DT / 0.5 : 0;
+        double calming = pow(fmin(load, 1), 2) * (15 - own->damping / 2);
+        change(&spacing, (Point){position.x / count - p.x, position.y / count - p.y},
                own->responsiveness * DT);
+        add_share(expected, &spacing, contact_share / fmax(load, 1));
         change(expected, (Point){velocity.x / count - v.x, velocity.y / count - v.y},
-               own->alignment * DT);
+               fmax(own->alignment, calming) * DT);
     }
     double speed = sqrt(dot(v, v));
     if (own->cruise_speed == 0) {
@@ -86,8 +107,7 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
     }
 }
 
-static void add_meeting(Expected *expected, const CrowdInput *input, GridEntry self,
-                        GridEntry other)
+static void add_meeting(Meetings *sums, const CrowdInput *input, GridEntry self, GridEntry other)
 {
     const Traits *own = &input->traits[self.traits];
     double r = (double)own->radius + input->traits[other.traits].radius;
@@ -100,16 +120,19 @@ static void add_meeting(Expected *expected, const CrowdInput *input, GridEntry s
     if (d > fmax(750, r + 650)) {
         return;
     }
-    expected->gap = fmin(expected->gap, d - r);
+    sums->gap = fmin(sums->gap, d - r);
     Point n = {o.x / d, o.y / d};
-    change(expected, n, -0.25 * fmax(0, dot(w, n) - (d - r) / DT));
+    double excess = fmax(0, dot(w, n) - (d - r) / DT);
+    change(&sums->contact, n, -0.25 * excess);
+    sums->contacts += excess > 0;
 
     double s = r + 30, a = dot(w, w), b = dot(o, w), c = o.x * w.y - o.y * w.x;
     double q = a * s * s - c * c;
     if (own->foresight > 0 && dot(o, widen(self.motion.velocity)) > 0 && b > 0 && q > 0 && a > 1) {
         double t = fmax(0, (b - sqrt(q)) / a);
         double turn = 6 * fmax(0, 1 - t / own->foresight) * q / (a * s * s);
-        change(expected, (Point){-w.y, w.x}, (c > 0 ? turn : -turn) * DT);
+        change(&sums->swerve, (Point){-w.y, w.x}, (c > 0 ? turn : -turn) * DT);
+        sums->urgency += turn / 6;
     }
 }
 
@@ -135,16 +158,22 @@ static void add_fear(Expected *expected, const CrowdInput *input, GridEntry self
 
 static Expected brute_force(const CrowdInput *input, GridEntry self)
 {
-    Expected expected = {.gap = CLEAR_GAP_CM};
-    change(&expected, widen(self.motion.velocity), 1);
-    if (input->traits[self.traits].group < GROUP_HERDERS) {
-        add_flocking(&expected, input, self);
-        add_fear(&expected, input, self);
-    }
+    const Traits *own = &input->traits[self.traits];
+    Meetings meetings = {.gap = CLEAR_GAP_CM};
     for (uint32_t i = 0; i < input->link_count + input->entry_count; i++) {
         if (circle(input, i).id != self.id) {
-            add_meeting(&expected, input, self, circle(input, i));
+            add_meeting(&meetings, input, self, circle(input, i));
         }
+    }
+    bool is_stiff = stability_is_stiff(own);
+    double contact_share = is_stiff ? 1 / fmax(1, meetings.contacts / 1.25) : 1;
+    Expected expected = {.gap = meetings.gap};
+    change(&expected, widen(self.motion.velocity), 1);
+    add_share(&expected, &meetings.contact, contact_share);
+    add_share(&expected, &meetings.swerve, is_stiff ? 1 / fmax(1, meetings.urgency) : 1);
+    if (own->group < GROUP_HERDERS) {
+        add_flocking(&expected, input, self, contact_share);
+        add_fear(&expected, input, self);
     }
     return expected;
 }
@@ -189,6 +218,27 @@ static void kernel_equals_the_formulas_from_a_crush_to_a_scatter(void **state)
     static const float SPACINGS_CM[] = {30, 120, 250, 600, 5000};
     for (uint64_t seed = 0; seed < 15; seed++) {
         Sample *sample = sample_create(seed, 20 + 61 * (uint32_t)seed, SPACINGS_CM[seed % 5]);
+        check_against_brute_force(&sample->input);
+        sample_destroy(sample);
+    }
+}
+
+// Four sorts at a time, so that mild and stiff ones share blocks.
+static void kernel_equals_the_formulas_at_any_settings(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        Random random = random_stream(seed, 1);
+        Sample *sample = sample_create(seed, 80, random_between(&random, 60, 600));
+        Traits traits[4] = {sample->input.traits[0]};
+        for (int i = 1; i < 4; i++) {
+            traits[i] = stability_limit(any_flock_traits(&random));
+        }
+        for (uint32_t i = 0; i < 80; i++) {
+            sample->links[i].traits = random_below(&random, 4);
+        }
+        sample->input.traits = traits;
+        sample->input.entry_count = 0;
         check_against_brute_force(&sample->input);
         sample_destroy(sample);
     }
@@ -252,6 +302,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernel_equals_the_formulas_from_a_crush_to_a_scatter),
+        cmocka_unit_test(kernel_equals_the_formulas_at_any_settings),
         cmocka_unit_test(fear_of_many_herders_equals_the_formula),
         cmocka_unit_test(bodies_beyond_the_world_still_meet),
         cmocka_unit_test(one_giant_is_met_from_many_rows_away),
