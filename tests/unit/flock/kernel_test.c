@@ -69,8 +69,8 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
     Point position = {0, 0}, velocity = {0, 0};
     Expected spacing = {0};
     double count = 0, stiffness = 1;
-    double shift =
-        fmax(0, pow(own->rest_distance / fmax(own->neighbour_radius, own->radius), 3) - 1);
+    double shift = fmax(
+        0, pow(own->rest_distance / (double)float_max(own->neighbour_radius, own->radius), 3) - 1);
     for (uint32_t i = 0; i < input->link_count + input->entry_count; i++) {
         GridEntry other = circle(input, i);
         uint32_t group = input->traits[other.traits].group;

@@ -15,6 +15,7 @@ const STRIPES = [0xfb, 0xf7, 0xec];
 const ORANGE = [0xe6, 0x9f, 0x00];
 const RED = [0xff, 0x00, 0x00];
 const YELLOW = [0xff, 0xf2, 0x7a];
+const STRAW = [0xdc, 0xc5, 0x87];
 const NAME = "<img src=x>Åsa";
 
 // The sheep is just out of the herder's reach, and anywhere to the right of it is pen. The other
@@ -292,9 +293,24 @@ actors:
   await until("the herder's velocity", () => findColour(page, YELLOW));
 }
 
+// The pen's near end is in the picture only if it is turned, and then up and to the right.
+async function aTurnedPenIsDrawnTurned(stage: Stage) {
+  const server = await stage.serve(`
+world: {size: [100000, 100000]}
+actors:
+  - {at: [50000, 50000], player_start: {spread: 0}}
+  - {at: [60000, 40000], heading: 135, pen: {half_width: 13500, half_height: 400}}`);
+  const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
+  await until("straw on the diagonal", async () => {
+    const straw = await findColour(page, STRAW);
+    return straw && straw.x > 600 && Math.abs(straw.x - 512 - (288 - straw.y)) < 40;
+  });
+}
+
 const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a game is played with keys and a mouse": (stage) => playAGame(stage, DESKTOP),
   "a game is played with fingers on a phone": (stage) => playAGame(stage, PHONE),
+  "a turned pen is drawn turned": aTurnedPenIsDrawnTurned,
   "a password is asked for, and a wrong one is said to be": aPasswordIsAskedFor,
   "a link's team outlasts the password, unless there is no such team":
     aLinksTeamOutlastsThePassword,
