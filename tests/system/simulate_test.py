@@ -92,8 +92,19 @@ class SimulateTest(harness.SystemTest):
                                "  error('lost')\nend}\n")
         scene = self.write("post.yaml", POST.replace("lifespan: 1", "script: chat.lua"))
         log = self.run_program("drover", "simulate", scene, "--duration", 1).stderr
-        self.assertEqual(log.count("baa"), 20)
+        self.assertEqual(log.count("baa"), 2 * 20)  # tick 30 begins the next second
         self.assertRegex(log, r"warning: tick 1: east: .*chat\.lua:3.*lost")
+        self.assertEqual(log.count("east"), 1)
+        self.assertRegex(log, r"30 times so far: .*chat\.lua:3: lost")
+
+    def test_errors_that_all_differ_make_few_lines_and_forge_none(self):
+        self.write("chat.lua", "return {tick = function() error('\\nforged' .. world.time()) end}")
+        scene = self.write("post.yaml", "{world: {size: [900, 900]}, actors: [{script: chat.lua}]}")
+        lines = self.run_program("drover", "simulate", scene, "--duration", 60).stderr.splitlines()
+        # Eight messages, word of the rest, and their count at 10, 100, 1,000 and the end.
+        self.assertEqual(len(lines), 8 + 1 + 4)
+        self.assertRegex(lines[0], r"tick 1: actor \d+: .*chat\.lua:1: \\x0aforged")
+        self.assertIn("1792 times so far", lines[-1])
 
     def test_a_signal_finishes_the_trace_and_the_report(self):
         for number in signal.SIGINT, signal.SIGTERM:

@@ -84,6 +84,7 @@ static Census take_census(World *world)
 
 static void switch_off_worst(World *world, Census *census)
 {
+    assert(census->files.count > 0);
     FileTotal *worst = census->files.items;
     for (uint32_t i = 1; i < census->files.count; i++) {
         worst = census->files.items[i].bytes > worst->bytes ? &census->files.items[i] : worst;
