@@ -58,6 +58,11 @@ void kept_drop(lua_State *lua, Keeper keeper, Slot slot)
     pop_into(lua, keeper, slot);
 }
 
+// Of each text, so that an audit's cost follows the number of entries and not their size.
+enum {
+    DIGESTED_BYTES = 256
+};
+
 typedef struct Writer {
     lua_State *lua;
     Bytes *bytes; // null to audit
@@ -132,8 +137,9 @@ static void write_value(Writer *writer)
         if (writer->bytes) {
             bytes_append(writer->bytes, lua_tostring(lua, value), lua_rawlen(lua, value));
         } else {
-            writer->digest =
-                hash_bytes(writer->digest, lua_tostring(lua, value), lua_rawlen(lua, value));
+            size_t size = lua_rawlen(lua, value);
+            writer->digest = hash_bytes(writer->digest, lua_tostring(lua, value),
+                                        size < DIGESTED_BYTES ? size : DIGESTED_BYTES);
         }
     } else if (lua_isuserdata(lua, value)) {
         write_mark(writer, MARK_ACTOR, handle_id(lua, value));
