@@ -18,9 +18,10 @@ include(cmake/Modules.cmake)
 
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
-        common proto
-        server/scene server/world server/replication server/storage server/host server/commands
-        client/core client/lib client/bots client/view)
+        common common/net proto
+        server/scene server/world server/replication server/storage server/gateway
+        server/host server/commands
+        client/session client/net client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
     if(folder STREQUAL client/view)

@@ -21,6 +21,12 @@ function(drover_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+    file(GLOB inner_lists */CMakeLists.txt) # such a folder is a module of its own
+    foreach(inner ${inner_lists})
+        get_filename_component(inner ${inner} DIRECTORY)
+        file(GLOB_RECURSE theirs ${inner}/*.c)
+        list(REMOVE_ITEM sources ${theirs})
+    endforeach()
 
     set(include_root ${PROJECT_BINARY_DIR}/include/${name})
     file(MAKE_DIRECTORY ${include_root})

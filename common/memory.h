@@ -22,8 +22,7 @@ __attribute__((returns_nonnull)) char *memory_copy_text(const char *text);
 //
 // A thread that serves a thousand connections finds none of them in its cache, and each is a chain
 // of pointers. So it follows many chains side by side, one pointer at a time, and the waits
-// overlap. For that, a NAME_prefetch(thing, depth) asks for what is `depth` pointers away from the
-// thing, and may read what is nearer.
+// overlap.
 static inline void memory_prefetch(const void *memory)
 {
     __builtin_prefetch(memory);

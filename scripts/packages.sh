@@ -75,6 +75,21 @@ install_npm_packages() {
     (cd "$1" && npm ci --no-audit --no-fund --loglevel=error >&2)
 }
 
+# unpack_newer_enet FOLDER: the source of Debian 13's ENet, from this machine's Debian mirror. Its
+# lists are kept apart, so that the machine's own stay as they are.
+unpack_newer_enet() (
+    [[ ! -e $1/source/host.c ]] || exit 0
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
+    keys=/usr/share/keyrings/debian-archive-keyring.gpg
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$1/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$1/lists" -o "Dir::Cache=$1/lists")
+    [[ -n $mirror ]] && mkdir -p "$1/lists/partial" "$1/source" && cd "$1" &&
+        echo "deb-src [signed-by=$keys] $mirror trixie main" >sources.list &&
+        "${apt[@]}" update && "${apt[@]}" source --download-only enet &&
+        tar -xf enet_*.orig.tar.* -C source --strip-components 1 && rm -r lists
+)
+
 # promtool comes in the package "prometheus", which would start a service if it were installed.
 unpack_promtool() {
     local folder=$1

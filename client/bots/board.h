@@ -9,7 +9,7 @@
 typedef struct Board {
     // Fixed before the threads start.
     const Plan *plan;
-    Address address; // the server's, or the relay's
+    Address address; // the server's, or the emulator's
     double started_s;
 
     // Set by the main thread.

@@ -8,46 +8,50 @@
 #include "bots/sight.h"
 #include "bots/tracer.h"
 
+// More would save sockets, but each of ENet's calls walks them all.
+enum {
+    BOTS_PER_HUB = 50
+};
+
 // What the bots of one thread share.
-typedef struct Workshop {
+typedef struct BotContext {
     Board *board;
     Tally tally;
     SightRoom room;
-} Workshop;
+} BotContext;
 
-typedef enum BotStanding {
+typedef enum BotState {
     BOT_OFF, // it takes no part
     BOT_TRYING,
-    BOT_ADMITTED, // still, while it is away between visits
-    BOT_BEATEN,
-} BotStanding;
+    BOT_ADMITTED, // still, while it is away between connections
+    BOT_FAILED,
+} BotState;
 
-// From connecting to leaving.
-typedef struct Visit Visit;
-
-// Small, since a thread looks at every `due_s` many times a tick. It must stay in place.
+// It must stay in place. What every tick reads comes first.
 typedef struct Bot {
-    double due_s; // when bot_act() next has something to do
-    Workshop *workshop;
+    double due_s;   // when it next has something to do
+    Client *client; // null while it is away
+    BotContext *shared;
     Hub *hub;
     Tracer *tracer; // borrowed; null for all but the first
     uint32_t index, round;
-    BotStanding standing;
+    BotState state;
     bool was_audited; // in this round
-    double returns_s; // the time of its next visit
+    double returns_s; // the time of its next connection
     Random random;
-    Visit *visit; // null while it is away
+
+    // These begin anew with each client.
+    bool has_joined;
+    double leaves_s, thinks_s, audits_s;
+    Audit *audit; // null unless it is this bot's turn
+    Meter meter;
+    Herding herding;
 } Bot;
 
-Bot bot_make(uint32_t index, Workshop *workshop, Hub *hub, Tracer *tracer);
-// Call after the hub has received, and flush it afterward.
-void bot_act(Bot *bot, double now_s);
-
-enum {
-    BOT_DEPTHS = 1 + CLIENT_DEPTHS
-};
-// Asks for what bot_act() reads; see common/memory.h.
-void bot_prefetch(const Bot *bot, int depth);
+Bot bot_make(uint32_t index, BotContext *shared, Hub *hub, Tracer *tracer);
+// Runs those of one hub that are due, and returns whether any were. Call it after the hub has
+// received, and flush that afterward.
+bool bots_act(Bot *bots, uint32_t count, double now_s);
 
 // Brings the tally's sums up to date.
 void bot_settle(Bot *bot, double now_s);

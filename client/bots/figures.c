@@ -92,7 +92,7 @@ void figures_compute(const Tally *tally, Figures *figures)
     add(figures, 100 * ratio(sums[SUM_LATE_TICKS], ticks), "late_ticks_percent");
 
     double late = fmax(ratio(sums[SUM_LATE_TURNS], sums[SUM_TURNS]),
-                       ratio(sums[SUM_MISHANDLED], sums[SUM_RELAYED]));
+                       ratio(sums[SUM_MISHANDLED], sums[SUM_EMULATED]));
     add(figures, 100 * late, "bots_late_percent");
     add(figures, 100 * ratio(sums[SUM_CPU_SECONDS], sums[SUM_THREAD_SECONDS]), "bots_busy_percent");
     add(figures, sums[SUM_OVERFLOWS], "bots_lost_datagrams")->is_count = true;

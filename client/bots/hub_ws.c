@@ -37,7 +37,8 @@ typedef struct Socket {
     Link *link;
     struct lws *wsi;
     SocketState state;
-    const Address *address; // the link's owner's
+    const char *name; // this and the address are the link's owner's
+    const struct sockaddr_in *address;
     double retry_s;
     Bytes incoming;
     Bytes unsent; // messages, each after its size as a uint32_t
@@ -139,9 +140,9 @@ static void try_to_connect(Socket *socket)
     char numeric[INET_ADDRSTRLEN];
     struct lws_client_connect_info wanted = {
         .context = socket->hub->context,
-        .address = inet_ntop(AF_INET, &socket->address->socket.sin_addr, numeric, sizeof numeric),
-        .port = ntohs(socket->address->socket.sin_port),
-        .host = socket->address->text,
+        .address = inet_ntop(AF_INET, &socket->address->sin_addr, numeric, sizeof numeric),
+        .port = ntohs(socket->address->sin_port),
+        .host = socket->name,
         .path = PATH,
         .local_protocol_name = PROTOCOLS[0].name,
         .userdata = socket,
@@ -150,11 +151,11 @@ static void try_to_connect(Socket *socket)
     socket->wsi = lws_client_connect_via_info(&wanted);
 }
 
-static bool open_link(Hub *hub, Link *link, const Address *address)
+static bool open_link(Hub *hub, Link *link, const char *name, const struct sockaddr_in *address)
 {
     WsHub *ws = (WsHub *)hub;
     Socket *socket = MEMORY_NEW(Socket);
-    *socket = (Socket){.hub = ws, .link = link, .address = address};
+    *socket = (Socket){.hub = ws, .link = link, .name = name, .address = address};
     ARRAY_PUSH(&ws->sockets, socket);
     link->handle = socket;
     return true;

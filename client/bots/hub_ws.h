@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/hub.h"
+#include "net/hub.h"
 
 enum {
     HUB_WS_OWN_FILES = 4 // besides one for each link

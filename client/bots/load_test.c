@@ -6,8 +6,8 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include "bots/bot_pool.h"
 #include "bots/capacity.h"
-#include "bots/fleet.h"
 #include "bots/progress.h"
 #include "common/clock.h"
 #include "common/log.h"
@@ -24,7 +24,7 @@ typedef struct LoadTest {
     const Plan *plan;
     const Interrupt *interrupt;
     Board board;
-    Fleet *fleet;
+    BotPool *pool;
     Progress progress;
     Outcome *outcome;
     uint32_t most_present;
@@ -49,7 +49,7 @@ static void file_fresh(LoadTest *test)
 
 static void collect(LoadTest *test)
 {
-    fleet_collect(test->fleet, &test->fresh);
+    bot_pool_collect(test->pool, &test->fresh);
     file_fresh(test);
 }
 
@@ -219,8 +219,8 @@ static void conclude(LoadTest *test)
 {
     Outcome *outcome = test->outcome;
     outcome->elapsed_s = elapsed_s(test);
-    uint32_t threads = fleet_threads(test->fleet);
-    fleet_stop(test->fleet, &test->fresh);
+    uint32_t threads = bot_pool_threads(test->pool);
+    bot_pool_stop(test->pool, &test->fresh);
     // A search breaks things on purpose. But if the server is gone, that is the news.
     bool is_server_gone = test->board.admitted == 0;
     file_fresh(test);
@@ -241,15 +241,15 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     test->next_moment_s = 1;
     test->board.started_s = clock_now_seconds();
     double bare_kb = peak_memory_kb();
-    test->fleet = fleet_start(&test->board, tracer, error);
-    if (!test->fleet) {
+    test->pool = bot_pool_start(&test->board, tracer, error);
+    if (!test->pool) {
         free(test);
         return NULL;
     }
 
     Outcome *outcome = test->outcome = MEMORY_NEW(Outcome);
-    if (fleet_advice(test->fleet)) {
-        ARRAY_PUSH(&outcome->advice, fleet_advice(test->fleet));
+    if (bot_pool_advice(test->pool)) {
+        ARRAY_PUSH(&outcome->advice, bot_pool_advice(test->pool));
     }
     if (plan->find_capacity) {
         find_capacity(test);

@@ -5,8 +5,9 @@
 
 #include "bots/load_test.h"
 #include "bots/report.h"
-#include "common/enet_pool.h"
 #include "common/log.h"
+#include "net/enet_batch.h"
+#include "net/enet_pool.h"
 
 static const Log LOG = {.program = PROGRAM};
 
@@ -69,6 +70,9 @@ static int run(Plan *plan, const Outputs *outputs)
 {
     Error error;
     bool is_found = address_resolve(&plan->address, &error);
+    if (plan->transport != TRANSPORT_WS) {
+        enet_batch_check(&LOG);
+    }
     Interrupt *interrupt = interrupt_create();
     Outcome *outcome = is_found ? load_test_run(plan, outputs->tracer, interrupt, &error)
                                 : load_test_without_host(plan, &error);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bots/tally.h"
-#include "core/client.h"
+#include "client_net/client.h"
 
 enum {
     METER_INPUTS = 256 // more than can be on their way on the slowest emulated network

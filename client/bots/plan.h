@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bots/requirement.h"
-#include "core/relay.h"
+#include "client_net/emulator.h"
 
 #define PROGRAM "drover-bots"
 

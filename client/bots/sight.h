@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/herding.h"
-#include "core/session.h"
+#include "session/session.h"
 
 // Room that is used again for each look. A zeroed one is empty.
 typedef struct SightRoom {

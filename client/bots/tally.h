@@ -7,7 +7,7 @@
 
 #include "bots/histogram.h"
 #include "common/error.h"
-#include "core/session.h"
+#include "session/session.h"
 
 typedef enum Measure {
     MEASURE_JOIN_MS,  // from the first datagram to the first frame
@@ -43,7 +43,7 @@ typedef enum Sum {
     SUM_CPU_SECONDS,
     SUM_THREAD_SECONDS,
     SUM_OVERFLOWS,
-    SUM_RELAYED,
+    SUM_EMULATED,
     SUM_MISHANDLED,
     SUM_COUNT,
     FIRST_STEADY_SUM = SUM_BOT_SECONDS,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/trace.h"
-#include "core/replica.h"
+#include "session/replica.h"
 
 typedef struct Tracer Tracer;
 

@@ -4,23 +4,24 @@ include(CMakePackageConfigHelpers)
 
 set(system_libraries enet protobuf-c sodium m)
 
-add_library(face OBJECT connection.c reading.c)
-target_include_directories(face PUBLIC include)
-target_link_libraries(face PUBLIC core)
+add_library(api OBJECT connection.c reading.c)
+target_include_directories(api PUBLIC include)
+target_link_libraries(api PUBLIC client_net)
 
 add_library(drover_shared SHARED)
-target_link_libraries(drover_shared PRIVATE face)
+target_link_libraries(drover_shared PRIVATE api)
 target_link_options(drover_shared PRIVATE LINKER:--as-needed)
 set_target_properties(drover_shared PROPERTIES
                       EXPORT_NAME drover VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-# An archive hides nothing. So the face and what it uses are linked into one object first, and its
+# An archive hides nothing. So the API and what it uses are linked into one object first, and its
 # hidden symbols made local: a program may then have an error_set() of its own.
-set(parts $<TARGET_OBJECTS:face> $<TARGET_FILE:core> $<TARGET_FILE:proto> $<TARGET_FILE:common>)
+set(parts $<TARGET_OBJECTS:api> $<TARGET_FILE:client_net> $<TARGET_FILE:session>
+          $<TARGET_FILE:net> $<TARGET_FILE:proto> $<TARGET_FILE:common>)
 add_custom_command(OUTPUT drover.o
                    COMMAND ${CMAKE_LINKER} -r -o drover.o ${parts}
                    COMMAND ${CMAKE_OBJCOPY} --localize-hidden drover.o
-                   DEPENDS face ${parts}
+                   DEPENDS api ${parts}
                    COMMAND_EXPAND_LISTS
                    COMMENT "Sealing libdrover.a")
 add_library(drover_static STATIC drover.o)

@@ -1,8 +1,8 @@
-// The library's life cycle, callbacks and actions. The core does the work.
+// The library's life cycle, callbacks and actions. A Client does the work.
 
 #include "common/clock.h"
 #include "common/memory.h"
-#include "face.h"
+#include "convert.h"
 
 static void on_spawned(void *context, const ReplicaActor *actor, Tick tick)
 {
@@ -54,7 +54,7 @@ static void on_called(void *context, const Call *call, Tick tick)
     DroverValue arguments[LIMIT_CALL_ARGUMENTS];
     size_t count = 0;
     for (; count < call->argument_count && count < COUNT_OF(arguments); count++) {
-        arguments[count] = face_value(call->arguments[count]);
+        arguments[count] = convert_value(call->arguments[count]);
     }
     client->options.on_call(client, call->actor, call->name, arguments, count,
                             client->options.user);
@@ -64,7 +64,7 @@ static void list_walls(void *context, double now_s)
 {
     (void)now_s;
     DroverClient *client = context;
-    const ReplicaWorld *world = replica_world(session_replica(face_session(client)));
+    const ReplicaWorld *world = replica_world(session_replica(session_of(client)));
     if (world->scene_serial != client->listed_scene) {
         client->listed_scene = world->scene_serial;
         client->listed_chunks = client->walls.count = 0;
@@ -86,9 +86,9 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
     DroverClient *client = MEMORY_NEW(DroverClient);
     DroverOptions *own = &client->options;
     if (options) {
-        face_copy_struct(own, sizeof *own, options, size);
+        convert_struct(own, sizeof *own, options, size);
     }
-    ClientOptions core = {
+    ClientOptions inner = {
         .password = own->password,
         .session = {.name = own->name,
                     .team = own->team,
@@ -104,28 +104,28 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
 
     Error *error = &client->failure.error;
     client->failure.reason = "bad_address";
-    if (address_parse(address ? address : ADDRESS_DEFAULT, &core.address, error) &&
-        address_resolve(&core.address, error)) {
+    if (address_parse(address ? address : ADDRESS_DEFAULT, &inner.address, error) &&
+        address_resolve(&inner.address, error)) {
         client->failure.reason = "no_socket";
         client->now_s = clock_now_seconds();
-        client->core = client_create(&core, client->now_s, error);
+        client->inner = client_create(&inner, client->now_s, error);
     }
     return client;
 }
 
 void drover_reconnect(DroverClient *client)
 {
-    if (client->core) {
+    if (client->inner) {
         client->listed_chunks = client->walls.count = 0;
         client->now_s = clock_now_seconds();
-        client_reconnect(client->core, client->now_s);
+        client_reconnect(client->inner, client->now_s);
     }
 }
 
 void drover_close(DroverClient *client)
 {
     if (client) {
-        client_destroy(client->core);
+        client_destroy(client->inner);
         ARRAY_FREE(&client->walls);
         free(client);
     }
@@ -133,7 +133,7 @@ void drover_close(DroverClient *client)
 
 static const ClientEnding *find_ending(const DroverClient *client)
 {
-    return client->core ? client_ending(client->core) : &client->failure;
+    return client->inner ? client_ending(client->inner) : &client->failure;
 }
 
 DroverState drover_update(DroverClient *client, double wait_s)
@@ -142,13 +142,13 @@ DroverState drover_update(DroverClient *client, double wait_s)
         return DROVER_ENDED;
     }
     if (wait_s > 0) {
-        client_wait(client->core, clock_now_seconds(), wait_s);
+        client_wait(client->inner, clock_now_seconds(), wait_s);
     }
-    if (face_session(client)) {
-        session_steer(face_session(client), client->steer);
+    if (session_of(client)) {
+        session_steer(session_of(client), client->steer);
     }
     client->now_s = clock_now_seconds();
-    client_update(client->core, client->now_s);
+    client_update(client->inner, client->now_s);
 
     DroverWorld world;
     return find_ending(client)                              ? DROVER_ENDED
@@ -176,8 +176,8 @@ void drover_steer(DroverClient *client, float x, float y)
 
 void drover_look_at(DroverClient *client, float x, float y)
 {
-    if (client->core && isfinite(x) && isfinite(y)) {
-        client_look_at(client->core, (Vec2){x, y});
+    if (client->inner && isfinite(x) && isfinite(y)) {
+        client_look_at(client->inner, (Vec2){x, y});
     }
 }
 
@@ -194,8 +194,7 @@ bool drover_call(DroverClient *client, DroverId id, const char *name, const Drov
                  size_t argument_count, bool reliable)
 {
     Value values[LIMIT_CALL_ARGUMENTS];
-    if (find_ending(client) || !face_session(client) || !name ||
-        argument_count > COUNT_OF(values)) {
+    if (find_ending(client) || !session_of(client) || !name || argument_count > COUNT_OF(values)) {
         return false;
     }
     for (size_t i = 0; i < argument_count; i++) {
@@ -203,6 +202,6 @@ bool drover_call(DroverClient *client, DroverId id, const char *name, const Drov
             return false;
         }
     }
-    return session_call(face_session(client),
+    return session_call(session_of(client),
                         &(Call){id, name, values, (uint32_t)argument_count, reliable});
 }

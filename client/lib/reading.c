@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "face.h"
+#include "convert.h"
 
 static_assert((int)DROVER_NO_GAME == ROUND_NONE && (int)DROVER_WAITING == ROUND_WAITING &&
                   (int)DROVER_PLAYING == ROUND_PLAYING && (int)DROVER_ROUND_OVER == ROUND_OVER,
@@ -13,7 +13,7 @@ static_assert(sizeof(Vec2) == 2 * sizeof(float), "points cross as they are");
 // Null until the scene is known.
 static const Replica *find_replica(const DroverClient *client)
 {
-    const Session *session = face_session(client);
+    const Session *session = session_of(client);
     const Replica *replica = session ? session_replica(session) : NULL;
     return replica && replica_world(replica)->scene_serial != 0 ? replica : NULL;
 }
@@ -42,7 +42,7 @@ bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t siz
     if (!replica) {
         return give_nothing(world, size);
     }
-    const Session *session = face_session(client);
+    const Session *session = session_of(client);
     const ReplicaWorld *known = replica_world(replica);
     const Standing *standing = &known->standing;
     Tick ticks_left = standing->ends > known->tick ? standing->ends - known->tick : 0;
@@ -63,7 +63,7 @@ bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t siz
         .seconds_left = (double)ticks_left / TICKS_PER_SECOND,
         .round_trip_s = session_status(session)->round_trip_s,
     };
-    face_copy_struct(world, size, &whole, sizeof whole);
+    convert_struct(world, size, &whole, sizeof whole);
     return true;
 }
 
@@ -84,7 +84,7 @@ static bool give_outline(const Outline *found, DroverOutline *outline, size_t si
     }
     DroverOutline whole = {(const float *)found->points, found->count, found->thickness,
                            found->aligned, found->solid};
-    face_copy_struct(outline, size, &whole, sizeof whole);
+    convert_struct(outline, size, &whole, sizeof whole);
     return true;
 }
 
@@ -94,7 +94,7 @@ bool drover_get_wall(const DroverClient *client, size_t index, DroverOutline *ou
         return give_nothing(outline, size);
     }
     WallPlace place = client->walls.items[index];
-    const ReplicaWorld *world = replica_world(session_replica(face_session(client)));
+    const ReplicaWorld *world = replica_world(session_replica(session_of(client)));
     return give_outline(&world->walls[place.chunk].solids[place.solid], outline, size);
 }
 
@@ -119,7 +119,7 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
     if (!found) {
         return give_nothing(actor, size);
     }
-    const Session *session = face_session(client);
+    const Session *session = session_of(client);
     const Replica *replica = session_replica(session);
     const ReplicaActor *parent = replica_parent(replica, found);
     uint32_t property_count;
@@ -138,7 +138,7 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
                                                     session_drawn_tick(session, client->now_s))),
         .property_count = property_count,
     };
-    face_copy_struct(actor, size, &whole, sizeof whole);
+    convert_struct(actor, size, &whole, sizeof whole);
     return true;
 }
 
@@ -148,7 +148,7 @@ bool drover_get_pose(const DroverClient *client, DroverId id, double tick, Drove
     if (!actor || !isfinite(tick)) {
         return give_nothing(pose, sizeof *pose);
     }
-    *pose = pose_of(replica_sample(session_replica(face_session(client)), actor, tick));
+    *pose = pose_of(replica_sample(session_replica(session_of(client)), actor, tick));
     return true;
 }
 
@@ -168,6 +168,6 @@ bool drover_get_property(const DroverClient *client, DroverId id, const char *na
     if (!found) {
         return give_nothing(value, sizeof *value);
     }
-    *value = face_value(*found);
+    *value = convert_value(*found);
     return true;
 }

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "client_net/client.h"
 #include "common/log.h"
-#include "core/client.h"
 
 typedef struct Connection {
     const Log *log;

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "core/session.h"
+#include "session/session.h"
 #include "view/picture/field.h"
 
 typedef enum Grip {

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "core/relay.h"
+#include "client_net/emulator.h"
 #include "view/output/video.h"
 #include "view/output/window.h"
 #include "view/run.h"
@@ -175,15 +175,15 @@ static ExitStatus connect_and_run(RunOptions *run, const Conditions *conditions,
                                   const Log *log)
 {
     Error error;
-    Relay *relay = NULL;
+    Emulator *emulator = NULL;
     if (!address_resolve(&run->client.address, &error) ||
         (!conditions_are_perfect(conditions) &&
-         !(relay = relay_start(conditions, &run->client.address, &error)))) {
+         !(emulator = emulator_start(conditions, &run->client.address, &error)))) {
         log_error(log, "%s", error.message);
         return EXIT_FAILED;
     }
     ExitStatus status = run_live(run, viewer, log);
-    relay_stop(relay);
+    emulator_stop(emulator);
     return status;
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/playback.h"
+#include "client_net/playback.h"
 #include "view/viewer.h"
 
 typedef struct Replay {

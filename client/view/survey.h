@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/session.h"
+#include "session/session.h"
 #include "view/sight.h"
 
 // Whether enough has arrived to draw. The session may be null.

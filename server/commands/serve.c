@@ -47,7 +47,7 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
         {"watch", NULL, "Load the scene again when its files change, keeping the players.",
          .on = &options->watch},
         {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
-         .on = &options->rules.audit},
+         .on = &options->audit},
         {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
          .on = &options->agones},
         {"log", NULL, "The form of the log, on standard error (text).",

@@ -55,13 +55,13 @@ static void announce_speed(Host *host, double percent)
 void announce_status(Host *host)
 {
     const View *view = run_view(host->run);
-    ReplicationStatus guests = guests_status(host->guests);
+    GatewayStatus status = gateway_status(host->gateway);
     StatusMark then = host->status_mark;
     StatusMark now = {clock_now_ns(),
                       host->tick_times.ticks,
                       host->tick_times.late_ticks,
                       host->tick_times.total_ns,
-                      guests.traffic.bytes_sent,
+                      status.replication.traffic.bytes_sent,
                       *run_times(host->run)};
     host->status_mark = now;
     double ticks = (double)(now.ticks - then.ticks);
@@ -72,8 +72,8 @@ void announce_status(Host *host)
     Json fields = {0};
     json_unsigned(&fields, "tick", view->tick);
     json_unsigned(&fields, "actors", view->actor_count);
-    json_unsigned(&fields, "players", guests.players);
-    json_unsigned(&fields, "spectators", guests.spectators);
+    json_unsigned(&fields, "players", status.replication.players);
+    json_unsigned(&fields, "spectators", status.replication.spectators);
     json_unsigned(&fields, "bots", bots);
     json_unsigned(&fields, "penned", view->standing.penned);
     json_unsigned(&fields, "sent_bytes_s",
@@ -92,8 +92,8 @@ void announce_status(Host *host)
     if (!status_describe_game(view, game)[0]) {
         snprintf(game, sizeof game, "%u actor%s", view->actor_count, plural(view->actor_count));
     }
-    if (guests.spectators > 0) {
-        snprintf(watching, sizeof watching, ", %u watching", guests.spectators);
+    if (status.replication.spectators > 0) {
+        snprintf(watching, sizeof watching, ", %u watching", status.replication.spectators);
     }
     if (late_percent >= 1) {
         snprintf(late, sizeof late, ", %.0f%% late", late_percent);
@@ -101,8 +101,8 @@ void announce_status(Host *host)
     log_event(host->log, LOG_INFO, "status", &fields,
               "%s  %s%s | %u player%s, %u bot%s%s | tick %.2f ms%s",
               status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time),
-              host->control.is_paused ? "paused; " : "", game, guests.players,
-              plural(guests.players), bots, plural(bots), watching, tick_ms, late);
+              host->control.is_paused ? "paused; " : "", game, status.replication.players,
+              plural(status.replication.players), bots, plural(bots), watching, tick_ms, late);
     announce_speed(host, 100 * (double)ns_from_ticks(now.ticks - then.ticks) /
                              (double)(now.at_ns - then.at_ns));
 }

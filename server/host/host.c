@@ -4,12 +4,13 @@
 #include "host/host.h"
 
 #include "common/memory.h"
+#include "gateway/enet_listener.h"
 #include "host/admin/admin.h"
 #include "host/announce.h"
-#include "host/enet/enet_listener.h"
 #include "host/keeping.h"
 #include "host/log_backlog.h"
 #include "host/loop.h"
+#include "host/run/bots.h"
 #include "host/run/scene_open.h"
 #include "host/run/status.h"
 
@@ -26,10 +27,10 @@ static bool open_ports(Host *host, Error *error)
     const HostOptions *options = host->options;
     host->port = host->web_port = (uint16_t)options->port;
     return address_resolve(options->bind, "--bind", &host->bound, error) &&
-           add_listener(host, enet_listener_open(host->bound, &host->port, host->guests, host->log,
+           add_listener(host, enet_listener_open(host->bound, &host->port, host->gateway, host->log,
                                                  error)) &&
            add_listener(host, web_listener_open(&host->loop, host->bound, &host->web_port,
-                                                &options->web, host->guests, host->log, error)) &&
+                                                &options->web, host->gateway, host->log, error)) &&
            admin_open(host, error);
 }
 
@@ -47,7 +48,7 @@ static void close_ports(Host *host)
 static bool play(Host *host, Error *error)
 {
     const HostOptions *options = host->options;
-    guests_publish(host->guests, run_view(host->run));
+    players_publish(host->players, run_view(host->run));
     host->stepper = workers_count(host->workers) > 1 ? stepper_create(host->run) : NULL;
     if (options->watch) {
         host->watch =
@@ -111,7 +112,11 @@ static ExitStatus serve(const HostOptions *options, Scene *scene, const Log *log
     }
     host->interrupt = interrupt_create();
     host->workers = run_create_workers(&options->run);
-    host->guests = guests_create(&options->rules, host->workers, log);
+    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit};
+    players.replication.max_connections = options->rules.max_players;
+    players.replication.workers = host->workers;
+    host->players = players_create(&players);
+    host->gateway = gateway_create(&options->rules, host->players, log);
 
     Error error;
     ExitStatus status = listen_and_play(host, scene, &error);
@@ -128,7 +133,8 @@ static ExitStatus serve(const HostOptions *options, Scene *scene, const Log *log
     uv_loop_close(&host->loop);
     agones_destroy(host->agones);
     control_free(&host->control);
-    guests_destroy(host->guests);
+    gateway_destroy(host->gateway);
+    players_destroy(host->players);
     workers_destroy(host->workers);
     interrupt_destroy(host->interrupt);
     free(host);

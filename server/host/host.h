@@ -3,14 +3,15 @@
 #pragma once
 
 #include "common/flags.h"
-#include "host/guests/guests.h"
+#include "gateway/gateway.h"
+#include "gateway/web/web_listener.h"
 #include "host/run/run.h"
-#include "host/web/web_listener.h"
 
 typedef struct HostOptions {
     const char *scene_name; // a built-in name or a path
     RunOptions run;
-    GuestRules rules;
+    GatewayRules rules;
+    bool audit; // let load tests ask for the true state
     const char *bind;
     uint32_t port;
     WebOptions web;

@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include "common/interrupt.h"
+#include "gateway/web/http.h"
 #include "host/agones/agones.h"
 #include "host/cadence.h"
 #include "host/control.h"
@@ -12,7 +13,6 @@
 #include "host/save_schedule.h"
 #include "host/stepper.h"
 #include "host/watch.h"
-#include "host/web/http.h"
 #include "storage/state_folder.h"
 
 // The sums as they stood at the last status line.
@@ -28,7 +28,8 @@ typedef struct Host {
     Interrupt *interrupt;
     Workers *workers;
     Run *run;
-    Guests *guests;
+    Players *players;
+    Gateway *gateway;
     ARRAY(Listener *) listeners;
     Address bound;
     uint16_t port, web_port;

@@ -1,5 +1,4 @@
-// A checkpoint joins the run's state to the guests' tickets and bans. Bans outlast a change of
-// scene.
+// A checkpoint joins the run's state to the tickets and bans. Bans outlast a change of scene.
 
 #include "host/keeping.h"
 
@@ -69,7 +68,7 @@ static void restore_access(Host *host, const Drover__V1__Access *access)
         Address address;
         if (access->bans[i].len == sizeof address) {
             memcpy(&address, access->bans[i].data, sizeof address);
-            door_set_banned(guests_door(host->guests), address, true);
+            access_set_banned(gateway_access(host->gateway), address, true);
         }
     }
     const View *view = run_view(host->run);
@@ -79,11 +78,11 @@ static void restore_access(Host *host, const Drover__V1__Access *access)
         for (size_t j = 0; j < access->n_tickets && !digest; j++) {
             const Drover__V1__Ticket *ticket = access->tickets[j];
             bool is_theirs =
-                ticket->player == player->id && ticket->digest.len == ROSTER_DIGEST_BYTES;
+                ticket->player == player->id && ticket->digest.len == TICKET_DIGEST_BYTES;
             digest = is_theirs ? ticket->digest.data : NULL;
         }
         if (!player->is_bot) {
-            roster_expect(guests_roster(host->guests), player->id, digest, 0);
+            players_hold(host->players, player->id, digest);
         }
     }
 }
@@ -109,22 +108,23 @@ void keeping_resume(Host *host, const Checkpoint *checkpoint)
 
 static void save_access(Host *host, Bytes *saved)
 {
-    const Roster *roster = guests_roster(host->guests);
-    const Door *door = guests_door(host->guests);
+    const Players *players = host->players;
+    const Access *rules = gateway_access(host->gateway);
     // Messages that are laid end to end read as one, with their lists joined.
-    for (uint32_t i = 0; i < roster->members.count; i++) {
+    for (uint32_t i = 0; i < players->tickets.count; i++) {
         Drover__V1__Ticket ticket = DROVER__V1__TICKET__INIT;
-        ticket.player = roster->members.items[i].player;
-        ticket.digest = (ProtobufCBinaryData){ROSTER_DIGEST_BYTES, roster->members.items[i].digest};
+        ticket.player = players->tickets.items[i].player;
+        ticket.digest =
+            (ProtobufCBinaryData){TICKET_DIGEST_BYTES, players->tickets.items[i].digest};
         Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
         access.n_tickets = 1;
         access.tickets = (Drover__V1__Ticket *[]){&ticket};
         codec_pack(&access.base, saved);
     }
-    for (uint32_t i = 0; i < door->bans.count; i++) {
+    for (uint32_t i = 0; i < rules->bans.count; i++) {
         Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
         access.n_bans = 1;
-        access.bans = &(ProtobufCBinaryData){sizeof(Address), door->bans.items[i].ip.s6_addr};
+        access.bans = &(ProtobufCBinaryData){sizeof(Address), rules->bans.items[i].ip.s6_addr};
         codec_pack(&access.base, saved);
     }
 }

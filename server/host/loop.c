@@ -51,8 +51,12 @@ static void prepare_step(Host *host)
         keeping_change_scene(host, host->control.next_scene);
     }
     control_apply(&host->control, host->run);
-    guests_add_inputs(host->guests, run_inputs(host->run));
-    run_play_bots(host->run, guests_free_seats(host->guests));
+    uint32_t count;
+    const Input *inputs = players_take_inputs(host->players, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&run_inputs(host->run)->list, inputs[i]);
+    }
+    run_play_bots(host->run, players_free_seats(host->players));
 }
 
 static void weigh_load(Host *host)
@@ -82,8 +86,9 @@ static void heed_outside(Host *host)
 {
     int signal = interrupt_signal(host->interrupt);
     if (host->agones && !host->is_dismissed) {
-        host->is_dismissed = agones_update(host->agones, run_view(host->run),
-                                           guests_status(host->guests).players, signal);
+        host->is_dismissed =
+            agones_update(host->agones, run_view(host->run),
+                          gateway_status(host->gateway).replication.players, signal);
     } else if (signal != 0) {
         host->is_dismissed = true;
     }
@@ -96,7 +101,7 @@ static void tick(Host *host)
     receive(host);
     stage_times_lap(times, STAGE_RECEIVE, &lap_ns);
 
-    // While paused, the guests are shown the same view again, and their inputs wait.
+    // While paused, clients are shown the same view again, and their inputs wait.
     bool steps = host->is_stepping || !host->control.is_paused;
     if (host->is_stepping) {
         stepper_wait(host->stepper);
@@ -107,7 +112,7 @@ static void tick(Host *host)
     const View *view = steps ? run_publish(host->run) : run_view(host->run);
 
     lap_ns = clock_now_ns();
-    guests_publish(host->guests, view);
+    players_publish(host->players, view);
     stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
 
     keeping_save_if_due(host);
@@ -118,7 +123,8 @@ static void tick(Host *host)
         stepper_begin(host->stepper);
     }
     lap_ns = clock_now_ns();
-    guests_send(host->guests, view);
+    players_flush(host->players, view);
+    gateway_tick(host->gateway);
     flush(host);
     workers_spare_a_core(host->workers, false);
     stage_times_lap(times, STAGE_SEND, &lap_ns);
@@ -127,11 +133,11 @@ static void tick(Host *host)
     }
 }
 
-static void see_guests_off(uv_timer_t *timer)
+static void close_clients(uv_timer_t *timer)
 {
     Host *host = timer->data;
     receive(host);
-    guests_dismiss_all(host->guests);
+    gateway_close_all(host->gateway);
     flush(host);
     bool all_idle = true;
     for (uint32_t i = 0; i < host->listeners.count; i++) {
@@ -184,7 +190,7 @@ static void await_next_tick(Host *host)
     uint64_t due_ns = cadence_due_ns(&host->cadence);
     if (should_stop(host) && !host->is_stepping) {
         host->leave_by_ns = now_ns + GOODBYE_NS;
-        uv_timer_start(&host->timer, see_guests_off, 0, GOODBYE_POLL_MS);
+        uv_timer_start(&host->timer, close_clients, 0, GOODBYE_POLL_MS);
     } else if (due_ns <= now_ns) {
         uv_idle_start(&host->idle, on_idle);
     } else if (due_ns - now_ns > NS_PER_MS * 2 * READ_AHEAD_MS && find_flooded(host)) {
@@ -201,7 +207,7 @@ static void on_due(Host *host)
     uint64_t ended_ns = clock_now_ns();
     bool late = cadence_advance(&host->cadence, ended_ns);
     tick_times_add(&host->tick_times, ended_ns - began_ns, late);
-    guests_note_tick(host->guests, ended_ns - began_ns, late);
+    probes_note_tick(host->players->probes, ended_ns - began_ns, late);
     weigh_load(host);
     heed_outside(host);
     if (ended_ns - host->status_mark.at_ns >= STATUS_PERIOD_NS) {

@@ -4,5 +4,5 @@
 
 #include "host/host_state.h"
 
-// Returns when the run is over or a signal has come, and the guests have been seen off.
+// Returns when the run is over or a signal has come, and the clients have been told.
 void loop_run(Host *host);

@@ -28,7 +28,7 @@ static Tick least(Tick a, Tick b)
     return a < b ? a : b;
 }
 
-Budget budget_create(uint32_t bytes_per_s, Tick beat)
+Budget budget_create(uint32_t bytes_per_s, Tick now)
 {
     double limit =
         bytes_per_s ? fmax(LOWEST_RATE, (double)bytes_per_s / TICKS_PER_SECOND) : UNLIMITED_RATE;
@@ -37,28 +37,28 @@ Budget budget_create(uint32_t bytes_per_s, Tick beat)
                     .stream_credit = limit / 2,
                     .base_delay = NO_DELAY,
                     .next_base = NO_DELAY,
-                    .epoch_began = beat};
+                    .epoch_began = now};
 }
 
-static void judge_long_delays(Budget *budget, Tick beat)
+static void judge_long_delays(Budget *budget, Tick now)
 {
     if (budget->delay < budget->first_long_delay) {
         return; // the queue is draining
     }
     if (budget->rate > LOWEST_RATE) {
-        double delivered = (double)budget->delivered_bytes / (double)(beat - budget->long_began);
+        double delivered = (double)budget->delivered_bytes / (double)(now - budget->long_began);
         budget->narrowest = fmin(budget->rate, delivered);
         budget->rate = fmax(LOWEST_RATE, BACK_OFF * budget->narrowest);
-        budget->cut = beat;
+        budget->cut = now;
     } else if (budget->delay == budget->first_long_delay) {
         // Sending next to nothing has not helped, so the way itself has become longer.
         budget->base_delay = budget->next_base = budget->delay;
     }
 }
 
-void budget_note_answer(Budget *budget, Tick beat, Tick sent_beat)
+void budget_note_answer(Budget *budget, Tick now, Tick sent_at)
 {
-    budget->delay = beat - sent_beat;
+    budget->delay = now - sent_at;
     budget->base_delay = least(budget->base_delay, budget->delay);
     budget->next_base = least(budget->next_base, budget->delay);
     if (budget->delay <= budget->base_delay + QUEUE_TICKS) {
@@ -69,25 +69,25 @@ void budget_note_answer(Budget *budget, Tick beat, Tick sent_beat)
         return;
     }
     // Only frames sent since the last cut can show what it did.
-    if (sent_beat <= budget->cut) {
+    if (sent_at <= budget->cut) {
         return;
     }
     if (budget->long_count++ == 0) {
-        budget->long_began = beat;
+        budget->long_began = now;
         budget->first_long_delay = budget->delay;
         budget->delivered_bytes = 0;
     } else if (budget->long_count == LONG_DELAYS) {
         budget->long_count = 0;
-        judge_long_delays(budget, beat);
+        judge_long_delays(budget, now);
     }
 }
 
-void budget_refill(Budget *budget, Tick beat)
+void budget_refill(Budget *budget, Tick now)
 {
-    if (beat - budget->epoch_began >= EPOCH_TICKS && budget->next_base != NO_DELAY) {
+    if (now - budget->epoch_began >= EPOCH_TICKS && budget->next_base != NO_DELAY) {
         budget->base_delay = budget->next_base;
         budget->next_base = NO_DELAY;
-        budget->epoch_began = beat;
+        budget->epoch_began = now;
     }
     double half = budget->rate / 2;
     double unused = fmax(0, budget->stream_credit);

@@ -2,7 +2,7 @@
 //
 // The rate starts at the connection's limit and falls when acknowledgements start to take longer,
 // which means that a queue is building somewhere. Loss alone does not lower it: radio links lose
-// packets at any rate.
+// packets at any rate. The base delay is a minimum over recent epochs, as in LEDBAT (RFC 6817).
 
 #pragma once
 
@@ -32,8 +32,8 @@ typedef struct Budget {
 } Budget;
 
 // 0 for no limit.
-Budget budget_create(uint32_t bytes_per_s, Tick beat);
-// The newest frame to be acknowledged in this beat was sent in that one.
-void budget_note_answer(Budget *budget, Tick beat, Tick sent_beat);
+Budget budget_create(uint32_t bytes_per_s, Tick now);
+// The newest frame to be acknowledged in this tick was sent in that one.
+void budget_note_answer(Budget *budget, Tick now, Tick sent_at);
 // Call once a tick, before spending.
-void budget_refill(Budget *budget, Tick beat);
+void budget_refill(Budget *budget, Tick now);

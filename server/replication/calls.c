@@ -1,9 +1,6 @@
-// Takes the world's calls to the clients that should hear them.
-//
-// A call waits until the client is known to have its actor, and is dropped if the actor leaves view
-// first. Reliable calls wait behind one another, so that they keep their order across actors.
+#include "replication/calls.h"
 
-#include "replication/frame_writer.h"
+#include "replication/stream.h"
 
 enum {
     UNRELIABLE_PATIENCE_TICKS = 2 * TICKS_PER_SECOND,
@@ -16,36 +13,35 @@ typedef enum Audience {
     AUDIENCE_READY,
 } Audience;
 
-void calls_prepare(Replication *replication)
+void calls_prepare(Broadcast *broadcast, const View *view, Arena *arena)
 {
-    const View *view = replication->view;
     for (uint32_t i = 0; i < view->calls.count; i++) {
         const ViewCall *call = &view->calls.items[i];
-        arena_reset(&replication->arena);
-        WireCall *wire = codec_write_call(&call->call, &replication->arena);
+        arena_reset(arena);
+        WireCall *wire = codec_write_call(&call->call, arena);
         wire->tick = view->tick;
         PackedCall packed = {.actor = call->call.actor,
                              .to_owner = call->to_owner && call->call.actor != NO_ACTOR,
                              .reliable = call->call.reliable,
-                             .offset = replication->packed_calls.count};
-        packed.size = codec_pack(&wire->base, &replication->packed_calls);
-        ARRAY_PUSH(&replication->calls, packed);
+                             .offset = broadcast->packed_calls.count};
+        packed.size = codec_pack(&wire->base, &broadcast->packed_calls);
+        ARRAY_PUSH(&broadcast->calls, packed);
     }
 }
 
-static const Known *find_actor(const Seat *seat, ActorId actor)
+static const Known *find_actor(const Connection *connection, ActorId actor)
 {
-    Handle handle = knowledge_find(&seat->knowledge, id_slot(actor));
-    const Known *known = handle == NO_HANDLE ? NULL : &seat->knowledge.actors.items[handle];
+    Handle handle = knowledge_find(&connection->knowledge, id_slot(actor));
+    const Known *known = handle == NO_HANDLE ? NULL : &connection->knowledge.actors.items[handle];
     return known && known->generation == id_generation(actor) ? known : NULL;
 }
 
-static Audience audience_of(const Seat *seat, ActorId actor)
+static Audience audience_of(const Connection *connection, ActorId actor)
 {
     if (actor == NO_ACTOR) {
         return AUDIENCE_READY;
     }
-    const Known *known = find_actor(seat, actor);
+    const Known *known = find_actor(connection, actor);
     // An actor's last words go to those who saw it end.
     if (!known || (!known->relevant && known->departure == DEPARTURE_OUT_OF_VIEW)) {
         return AUDIENCE_ABSENT;
@@ -55,23 +51,22 @@ static Audience audience_of(const Seat *seat, ActorId actor)
 
 static void hold_new_calls(const Turn *turn)
 {
-    Seat *seat = turn->seat;
-    const Replication *replication = turn->replication;
+    Connection *connection = turn->connection;
+    const Broadcast *broadcast = turn->broadcast;
     size_t largest_in_frame =
         turn->connection->options.mtu_bytes - FRAME_HEADER_BYTES - FRAME_FIELD_BYTES;
-    for (uint32_t i = 0; i < replication->calls.count; i++) {
-        const PackedCall *call = &replication->calls.items[i];
-        if (audience_of(seat, call->actor) == AUDIENCE_ABSENT ||
-            (call->to_owner && !find_actor(seat, call->actor)->owned)) {
+    for (uint32_t i = 0; i < broadcast->calls.count; i++) {
+        const PackedCall *call = &broadcast->calls.items[i];
+        if (audience_of(connection, call->actor) == AUDIENCE_ABSENT ||
+            (call->to_owner && !find_actor(connection, call->actor)->owned)) {
             continue;
         }
         CallQueue *queue = call->reliable || call->size > largest_in_frame
-                               ? &seat->reliable_calls
-                               : &seat->unreliable_calls;
+                               ? &connection->reliable_calls
+                               : &connection->unreliable_calls;
         if (call->reliable || queue->packed.count < UNRELIABLE_WAITING_AT_MOST_BYTES) {
-            ARRAY_PUSH(&queue->calls, (HeldCall){call->actor, turn->beat, call->size});
-            bytes_append(&queue->packed, replication->packed_calls.items + call->offset,
-                         call->size);
+            ARRAY_PUSH(&queue->calls, (HeldCall){call->actor, turn->now, call->size});
+            bytes_append(&queue->packed, broadcast->packed_calls.items + call->offset, call->size);
         }
     }
 }
@@ -79,20 +74,21 @@ static void hold_new_calls(const Turn *turn)
 void calls_route(const Turn *turn)
 {
     hold_new_calls(turn);
-    Seat *seat = turn->seat;
-    CallQueue *queue = &seat->reliable_calls;
+    Connection *connection = turn->connection;
+    CallQueue *queue = &connection->reliable_calls;
     uint32_t done = 0;
     uint32_t done_bytes = 0;
     for (; done < queue->calls.count; done++) {
         HeldCall call = queue->calls.items[done];
-        Audience audience = audience_of(seat, call.actor);
+        Audience audience = audience_of(connection, call.actor);
         if (audience == AUDIENCE_COMING ||
-            (audience == AUDIENCE_READY && seat->budget.stream_credit <= 0)) {
+            (audience == AUDIENCE_READY && connection->budget.stream_credit <= 0)) {
             break;
         }
         if (audience == AUDIENCE_READY) {
-            stream_queue(seat, wire_append_field(&seat->outgoing_bytes, MESSAGE_CALL,
-                                                 queue->packed.items + done_bytes, call.size));
+            stream_queue(connection,
+                         wire_append_field(&connection->outgoing_bytes, MESSAGE_CALL,
+                                           queue->packed.items + done_bytes, call.size));
         }
         done_bytes += call.size;
     }
@@ -102,21 +98,21 @@ void calls_route(const Turn *turn)
 
 void calls_write_unreliable(const Turn *turn, FrameWriter *writer)
 {
-    CallQueue *queue = &turn->seat->unreliable_calls;
+    CallQueue *queue = &turn->connection->unreliable_calls;
     // Actors keep half of the budget, and while they run short, every other tick whole.
     double kept_credit = frame_writer_credit(writer) / 2;
-    bool may_spend = kept_credit > 0 && (!turn->seat->was_short || turn->beat % 2 == 0);
+    bool may_spend = kept_credit > 0 && (!turn->connection->was_short || turn->now % 2 == 0);
     uint32_t kept = 0;
     uint32_t kept_bytes = 0;
     const uint8_t *packed = queue->packed.items;
     for (uint32_t i = 0; i < queue->calls.count; i++) {
         HeldCall call = queue->calls.items[i];
-        Audience audience = audience_of(turn->seat, call.actor);
+        Audience audience = audience_of(turn->connection, call.actor);
         if (audience == AUDIENCE_READY && may_spend && frame_writer_credit(writer) > kept_credit &&
             frame_writer_make_room(writer, FRAME_FIELD_BYTES + call.size)) {
             frame_write_call(writer, packed, call.size);
         } else if (audience != AUDIENCE_ABSENT &&
-                   turn->beat - call.beat < UNRELIABLE_PATIENCE_TICKS) {
+                   turn->now - call.held_at < UNRELIABLE_PATIENCE_TICKS) {
             queue->calls.items[kept++] = call;
             memmove(queue->packed.items + kept_bytes, packed, call.size);
             kept_bytes += call.size;
@@ -125,10 +121,4 @@ void calls_write_unreliable(const Turn *turn, FrameWriter *writer)
     }
     queue->calls.count = kept;
     queue->packed.count = kept_bytes;
-}
-
-void call_queue_free(CallQueue *queue)
-{
-    ARRAY_FREE(&queue->calls);
-    ARRAY_FREE(&queue->packed);
 }

@@ -2,7 +2,8 @@
 //
 // The test is the client's own arithmetic on the rounded numbers that it holds, so rounding adds
 // nothing to the error. Velocities come from the change in position, which is right for a body
-// pressed against a wall and for an obstacle that an action moves.
+// pressed against a wall and for an obstacle that an action moves. This is dead reckoning with an
+// error threshold, as in Distributed Interactive Simulation (IEEE 1278.1).
 
 #include <assert.h>
 
@@ -165,7 +166,7 @@ static uint32_t update_course(Tracks *tracks, const View *view, Slot slot)
     }
     if (news & (NEWS_SPAWNED | NEWS_JUMP)) {
         start_course(tracks, view, slot);
-        return news | NEWS_COURSE | (news & NEWS_JUMP ? NEWS_UPHEAVAL : 0);
+        return news | NEWS_COURSE | (news & NEWS_JUMP ? NEWS_RELEVANCY : 0);
     }
     bool is_new =
         is_plain_ball(track) ? update_ball(tracks, view, slot) : update_pose(tracks, view, slot);
@@ -191,7 +192,7 @@ static void note_guess(Tracks *tracks, Slot slot, Tick tick)
                                      : NAN;
 }
 
-static void look_closely(Tracks *tracks, const View *view, Slot slot, Stirring *stirring)
+static void look_closely(Tracks *tracks, const View *view, Slot slot, RunSummary *summary)
 {
     uint32_t news = update_course(tracks, view, slot);
     note_guess(tracks, slot, view->tick);
@@ -200,12 +201,12 @@ static void look_closely(Tracks *tracks, const View *view, Slot slot, Stirring *
                              : vec2_distance_squared(tracks->previous.items[slot],
                                                      view->motions.items[slot].position);
     if (step_squared > LONGEST_STEP_CM * LONGEST_STEP_CM) {
-        news |= NEWS_UPHEAVAL;
+        news |= NEWS_RELEVANCY;
     } else {
-        stirring->longest_step_squared = float_max(step_squared, stirring->longest_step_squared);
+        summary->longest_step_squared = float_max(step_squared, summary->longest_step_squared);
     }
     tracks->news.items[slot] = (uint16_t)news;
-    stirring->news |= news;
+    summary->news |= news;
 }
 
 // The test of update_ball(), on four slots. Returns a bit for each that needs a closer look, and
@@ -239,7 +240,7 @@ static inline uint32_t sift(Guesses *guesses, const Motion *motions, const Vec2 
 
 // Returns a bit for each of the slots, of which there are at most 64.
 static uint64_t sift_run(Tracks *tracks, const View *view, Slot first, uint32_t count,
-                         Stirring *stirring)
+                         RunSummary *summary)
 {
     const Motion *motions = view->motions.items;
     Guesses *guesses = tracks->guesses.items + first / LANES;
@@ -254,8 +255,8 @@ static uint64_t sift_run(Tracks *tracks, const View *view, Slot first, uint32_t 
         doubted |= UINT64_C(1) << i;
     }
     for (int lane = 0; lane < LANES; lane++) {
-        stirring->longest_step_squared =
-            float_max(longest_squared[lane], stirring->longest_step_squared);
+        summary->longest_step_squared =
+            float_max(longest_squared[lane], summary->longest_step_squared);
     }
     for (uint64_t bits = doubted; bits != 0; bits &= bits - 1) {
         Slot slot = first + __builtin_ctzll(bits);
@@ -266,26 +267,25 @@ static uint64_t sift_run(Tracks *tracks, const View *view, Slot first, uint32_t 
     return doubted;
 }
 
-Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
+RunSummary courses_update(Tracks *tracks, const View *view, Slot first, Slot end)
 {
     assert(first % LANES == 0 && end - first <= COURSES_AT_ONCE);
     const Motion *motions = view->motions.items;
-    Stirring stirring = {0};
+    RunSummary summary = {0};
     uint64_t doubted[COURSES_AT_ONCE / 64];
     uint32_t runs = 0;
     for (Slot slot = first; slot < end; slot += 64) {
-        doubted[runs++] =
-            sift_run(tracks, view, slot, end - slot < 64 ? end - slot : 64, &stirring);
+        doubted[runs++] = sift_run(tracks, view, slot, end - slot < 64 ? end - slot : 64, &summary);
     }
     memset(tracks->news.items + first, 0, (end - first) * sizeof *tracks->news.items);
     for (uint32_t run = 0; run < runs; run++) {
         for (uint64_t bits = doubted[run]; bits != 0; bits &= bits - 1) {
-            look_closely(tracks, view, first + run * 64 + __builtin_ctzll(bits), &stirring);
+            look_closely(tracks, view, first + run * 64 + __builtin_ctzll(bits), &summary);
         }
     }
     Vec2 *positions = tracks->positions.items;
     for (Slot slot = first; slot < end; slot++) {
         positions[slot] = motions[slot].position;
     }
-    return stirring;
+    return summary;
 }

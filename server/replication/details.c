@@ -1,5 +1,7 @@
 #include "replication/details.h"
 
+#include "replication/stream.h"
+
 static void add_properties(const Turn *turn, const Known *known, Tick acknowledged,
                            WireDetails *details)
 {
@@ -24,11 +26,11 @@ static void add_properties(const Turn *turn, const Known *known, Tick acknowledg
 
 static void send_parcel(const Turn *turn, Known *known, WireDetails *details)
 {
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     Arena *arena = &turn->scratch->arena;
     WireParcel parcel = DROVER__V1__PARCEL__INIT;
     // Its number is the place of its first byte in the stream, which tells when it has arrived.
-    parcel.number = seat->flight.stream_sent + 1;
+    parcel.number = connection->in_flight.stream_sent + 1;
     parcel.details = details;
     parcel.names = ARENA_NEW(arena, WireName *, details->n_properties);
     for (size_t i = 0; i < details->n_properties; i++) {
@@ -39,13 +41,13 @@ static void send_parcel(const Turn *turn, Known *known, WireDetails *details)
             name->number = symbol;
             name->text = (char *)view_serial_text(turn->view, symbol);
             parcel.names[parcel.n_names++] = name;
-            ARRAY_PUSH(&seat->flight.parcel_names, (SentName){parcel.number, symbol});
+            ARRAY_PUSH(&connection->in_flight.parcel_names, (SentName){parcel.number, symbol});
         }
     }
-    stream_send(seat, &SERVER_MESSAGE(PARCEL, .parcel = &parcel));
-    KnownDetails *sent = knowledge_details(&seat->knowledge, details->handle);
+    stream_send(connection, &SERVER_MESSAGE(PARCEL, .parcel = &parcel));
+    KnownDetails *sent = knowledge_details(&connection->knowledge, details->handle);
     sent->parcel = parcel.number;
-    sent->parcel_sent = turn->beat;
+    sent->parcel_sent = turn->now;
     sent->parcel_has_properties = known->owed & OWED_PROPERTIES;
     known->owed = (known->owed & ~OWED_DETAILS) | OWED_PARCEL;
 }
@@ -71,7 +73,7 @@ static size_t size_in_frame(const Turn *turn, const WireDetails *details)
 static DetailsPlan plan_to_open(const Turn *turn, Handle handle, const Known *known,
                                 uint64_t parcel)
 {
-    if (turn->seat->flight.stream_received < parcel) {
+    if (turn->connection->in_flight.stream_received < parcel) {
         return (DetailsPlan){.is_waiting = true};
     }
     if (!(known->owed & OWED_PARCEL) && (known->confirmed || !(known->owed & OWED_SPAWN))) {
@@ -85,7 +87,7 @@ static DetailsPlan plan_to_open(const Turn *turn, Handle handle, const Known *kn
 DetailsPlan details_plan(const FrameWriter *writer, Handle handle)
 {
     const Turn *turn = writer->turn;
-    Knowledge *knowledge = &turn->seat->knowledge;
+    Knowledge *knowledge = &turn->connection->knowledge;
     Known *known = &knowledge->actors.items[handle];
     uint64_t parcel = known->details ? knowledge_details(knowledge, handle)->parcel : 0;
     if (parcel != 0) {
@@ -121,10 +123,10 @@ DetailsPlan details_plan(const FrameWriter *writer, Handle handle)
     if (bytes + beside_bytes <= writer->room_bytes) {
         return (DetailsPlan){details, bytes, known->owed & OWED_DETAILS, false};
     }
-    if (stream_has_room(turn->seat)) {
+    if (stream_has_room(turn->connection)) {
         send_parcel(turn, known, details);
     } else {
-        turn->seat->was_short = true;
+        turn->connection->was_short = true;
     }
     return (DetailsPlan){.is_waiting = true};
 }

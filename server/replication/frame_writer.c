@@ -77,16 +77,17 @@ static uint8_t *section_end(const FrameWriter *writer, Section section)
 static void extend_section(FrameWriter *writer, Section section, const uint8_t *end)
 {
     uint32_t added = end - section_end(writer, section);
+    assert(writer->used_bytes + added <= writer->room_bytes);
     writer->turn->scratch->sections[section].count += added;
     writer->used_bytes += added;
 }
 
 static void start_frame(FrameWriter *writer)
 {
-    const Flight *flight = &writer->turn->seat->flight;
-    writer->sequence = flight->sequence + 1;
-    writer->first_said = flight->said.count;
-    writer->first_moved = flight->moved.count;
+    const InFlight *in_flight = &writer->turn->connection->in_flight;
+    writer->sequence = in_flight->sequence + 1;
+    writer->first_said = in_flight->said.count;
+    writer->first_moved = in_flight->moved.count;
     writer->used_bytes = 0;
     writer->last_moved = 0;
     for (int i = 0; i < SECTION_COUNT; i++) {
@@ -99,7 +100,7 @@ FrameWriter frame_writer_start(const Turn *turn)
     const ConnectionOptions *options = &turn->connection->options;
     uint32_t mtu_bytes =
         options->mtu_bytes < LARGEST_FRAME_BYTES ? options->mtu_bytes : LARGEST_FRAME_BYTES;
-    Vec2 viewpoint = turn->seat->viewpoint;
+    Vec2 viewpoint = turn->connection->viewpoint;
     FrameWriter writer = {
         .turn = turn,
         .room_bytes = mtu_bytes - FRAME_HEADER_BYTES,
@@ -116,12 +117,12 @@ FrameWriter frame_writer_start(const Turn *turn)
 
 static uint8_t *put_herder(uint8_t *at, const Turn *turn)
 {
-    const Seat *seat = turn->seat;
-    Motion motion = turn->view->motions.items[id_slot(seat->herder)];
+    const Connection *connection = turn->connection;
+    Motion motion = turn->view->motions.items[id_slot(connection->herder)];
     const float values[] = {motion.position.x, motion.position.y, motion.velocity.x,
                             motion.velocity.y};
     uint8_t herder[48];
-    uint8_t *end = put_number(herder, HERDER_ACTOR, seat->herder);
+    uint8_t *end = put_number(herder, HERDER_ACTOR, connection->herder);
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t bits;
         memcpy(&bits, &values[i], sizeof bits);
@@ -132,7 +133,7 @@ static uint8_t *put_herder(uint8_t *at, const Turn *turn)
             }
         }
     }
-    end = put_number(end, HERDER_STEER, seat->intent.published);
+    end = put_number(end, HERDER_STEER, connection->intent.published);
     return put_field(at, FRAME_HERDER, herder, end - herder);
 }
 
@@ -144,7 +145,7 @@ void frame_writer_finish(FrameWriter *writer)
         [SECTION_RIDES] = FRAME_RIDES,
     };
     const Turn *turn = writer->turn;
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     Bytes *sections = turn->scratch->sections;
 
     // Fields may come in any order, so the rest goes after the messages that are already there.
@@ -160,25 +161,26 @@ void frame_writer_finish(FrameWriter *writer)
             at = put_field(at, FIELDS[i], sections[i].items, sections[i].count);
         }
     }
-    if (seat->herder != NO_ACTOR) {
+    if (connection->herder != NO_ACTOR) {
         at = put_herder(at, turn);
     }
     const uint8_t *frame = sections[SECTION_MESSAGES].items;
-    size_t size = wire_append_field(&seat->outgoing_bytes, MESSAGE_FRAME, frame, at - frame);
+    size_t size = wire_append_field(&connection->outgoing_bytes, MESSAGE_FRAME, frame, at - frame);
     assert(size <= turn->connection->options.mtu_bytes);
 
-    for (uint32_t i = writer->first_said; i < seat->flight.said.count; i++) {
-        if (seat->flight.said.items[i].what & OWED_SPAWN) {
-            seat->knowledge.actors.items[seat->flight.said.items[i].subject].announced_now = false;
+    for (uint32_t i = writer->first_said; i < connection->in_flight.said.count; i++) {
+        if (connection->in_flight.said.items[i].what & OWED_SPAWN) {
+            connection->knowledge.actors.items[connection->in_flight.said.items[i].subject]
+                .announced_now = false;
         }
     }
-    connection_queue(seat, CHANNEL_FRAMES, size);
-    seat->budget.frame_credit -= (double)size;
-    seat->flight.sequence = writer->sequence;
-    ARRAY_PUSH(&seat->flight.frames,
-               (SentFrame){turn->beat, seat->flight.said.count - writer->first_said,
-                           seat->flight.moved.count - writer->first_moved, size});
-    turn->connection->traffic.frames_sent++;
+    ARRAY_PUSH(&connection->outgoing, (Outgoing){CHANNEL_FRAMES, size});
+    connection->budget.frame_credit -= (double)size;
+    connection->in_flight.sequence = writer->sequence;
+    ARRAY_PUSH(&connection->in_flight.frames,
+               (SentFrame){turn->now, connection->in_flight.said.count - writer->first_said,
+                           connection->in_flight.moved.count - writer->first_moved, size});
+    connection->traffic.frames_sent++;
 }
 
 bool frame_writer_turn_over(FrameWriter *writer)
@@ -202,7 +204,8 @@ static void write_message(FrameWriter *writer, uint32_t number, const ProtobufCM
 
 size_t frame_name_bytes(const Turn *turn, Symbol symbol)
 {
-    return symbol == NO_SYMBOL || int_map_get(&turn->seat->names.states, symbol) == NAME_CONFIRMED
+    return symbol == NO_SYMBOL ||
+                   int_map_get(&turn->connection->knowledge.names.states, symbol) == NAME_CONFIRMED
                ? 0
                : FRAME_NAME_BYTES + strlen(view_serial_text(turn->view, symbol));
 }
@@ -210,14 +213,14 @@ size_t frame_name_bytes(const Turn *turn, Symbol symbol)
 // A name goes in every frame that uses it, until one of those is acknowledged.
 static void write_name(FrameWriter *writer, Symbol symbol)
 {
-    Seat *seat = writer->turn->seat;
+    Connection *connection = writer->turn->connection;
     uint32_t this_frame = (uint32_t)(writer->sequence % INT32_MAX) + 1;
-    uint32_t state = int_map_get(&seat->names.states, symbol);
+    uint32_t state = int_map_get(&connection->knowledge.names.states, symbol);
     if (symbol == NO_SYMBOL || state == NAME_CONFIRMED || state == this_frame) {
         return;
     }
-    names_set(&seat->names, symbol, this_frame);
-    ARRAY_PUSH(&seat->flight.said, (Said){SAID_NAME, symbol});
+    names_set(&connection->knowledge.names, symbol, this_frame);
+    ARRAY_PUSH(&connection->in_flight.said, (Said){SAID_NAME, symbol});
     WireName name = DROVER__V1__NAME__INIT;
     name.number = symbol;
     name.text = (char *)view_serial_text(writer->turn->view, symbol);
@@ -226,17 +229,19 @@ static void write_name(FrameWriter *writer, Symbol symbol)
 
 void frame_write_stale_names(FrameWriter *writer)
 {
-    Seat *seat = writer->turn->seat;
+    Connection *connection = writer->turn->connection;
     if (writer->turn->view->symbols_freed == 0) {
         return;
     }
-    names_sweep(&seat->names, writer->turn->view);
+    names_sweep(&connection->knowledge.names, writer->turn->view);
     double kept_credit = frame_writer_credit(writer) / 2;
-    while (seat->names.stale.count > 0 && frame_writer_credit(writer) > kept_credit &&
+    while (connection->knowledge.names.stale.count > 0 &&
+           frame_writer_credit(writer) > kept_credit &&
            frame_writer_make_room(writer, FRAME_NAME_BYTES)) {
         WireName name = DROVER__V1__NAME__INIT;
-        name.number = seat->names.stale.items[--seat->names.stale.count];
-        ARRAY_PUSH(&seat->flight.said, (Said){SAID_FORGET, name.number});
+        name.number =
+            connection->knowledge.names.stale.items[--connection->knowledge.names.stale.count];
+        ARRAY_PUSH(&connection->in_flight.said, (Said){SAID_FORGET, name.number});
         write_message(writer, FRAME_NAMES, &name.base);
     }
 }
@@ -245,7 +250,7 @@ static void write_appearance(FrameWriter *writer, uint32_t index, const Swatch *
 {
     uint32_t kind = view_symbol_serial(writer->turn->view, swatch->kind);
     write_name(writer, kind);
-    ARRAY_PUSH(&writer->turn->seat->flight.said, (Said){SAID_SWATCH, index});
+    ARRAY_PUSH(&writer->turn->connection->in_flight.said, (Said){SAID_SWATCH, index});
     WireAppearance appearance = DROVER__V1__APPEARANCE__INIT;
     appearance.index = index;
     appearance.kind = kind;
@@ -268,14 +273,14 @@ void frame_write_despawn(FrameWriter *writer, Handle handle, Departure reason)
 
 void frame_write_spawn(FrameWriter *writer, Handle handle, PalettePlace *place)
 {
-    Seat *seat = writer->turn->seat;
-    uint32_t index = place - seat->palette.places;
+    Connection *connection = writer->turn->connection;
+    uint32_t index = place - connection->knowledge.palette.items;
     if (!place->confirmed && place->used != writer->sequence) {
         write_appearance(writer, index, &place->swatch);
     }
     place->used = writer->sequence;
 
-    const Known *known = &seat->knowledge.actors.items[handle];
+    const Known *known = &connection->knowledge.actors.items[handle];
     uint8_t *at = section_end(writer, SECTION_SPAWNS);
     at = put_unsigned(at, handle);
     at = put_unsigned(at, known->slot);
@@ -342,8 +347,8 @@ void frame_write_course(FrameWriter *writer, Handle handle, const Course *course
 // It works on local copies, which the compiler need not read again after each byte that is stored.
 uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count)
 {
-    Seat *seat = writer->turn->seat;
-    Known *actors = seat->knowledge.actors.items;
+    Connection *connection = writer->turn->connection;
+    Known *actors = connection->knowledge.actors.items;
     const Track *tracks = writer->turn->tracks->items;
     Tick tick = writer->turn->view->tick;
     double room_bytes = (double)writer->room_bytes - writer->used_bytes - FRAME_COURSE_BYTES;
@@ -361,7 +366,7 @@ uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uin
         }
         known->owed = 0;
         at = put_move(at, &copy, handles[done], tracks[known->slot].course, tick);
-        ARRAY_PUSH(&seat->flight.moved, handles[done]);
+        ARRAY_PUSH(&connection->in_flight.moved, handles[done]);
     }
     writer->last_moved = copy.last_moved;
     extend_section(writer, SECTION_MOVES, at);

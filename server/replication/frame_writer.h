@@ -17,7 +17,7 @@ enum {
     FRAME_SPAWN_BYTES = 14 + 48, // with its appearance
 };
 
-struct FrameWriter {
+typedef struct FrameWriter {
     const Turn *turn;
     uint32_t room_bytes; // in an empty frame
     uint32_t used_bytes;
@@ -26,7 +26,7 @@ struct FrameWriter {
     uint32_t first_said, first_moved;
     Handle last_moved;
     int32_t origin_x, origin_y;
-};
+} FrameWriter;
 
 FrameWriter frame_writer_start(const Turn *turn);
 // Ends the last frame, which goes out even if it is empty.
@@ -35,7 +35,7 @@ void frame_writer_finish(FrameWriter *writer);
 // What is left of the tick's budget. A piece may be written while this is above zero.
 static inline double frame_writer_credit(const FrameWriter *writer)
 {
-    return writer->turn->seat->budget.frame_credit - writer->used_bytes;
+    return writer->turn->connection->budget.frame_credit - writer->used_bytes;
 }
 
 // Ends this frame and starts another. False, with nothing done, if the tick has had its fill.

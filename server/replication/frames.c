@@ -1,10 +1,6 @@
-// Pays a client what it is owed, as far as the tick's budget goes.
-//
-// Usually everything fits, and actors go in the order of their handles, which packs best. When it
-// may not, they go by priority times time waited, and nearest first among equals; waiting raises an
-// actor's claim without limit, so none starves. Actors that the client already has get the first
-// half of the room, or they would stray for as long as a crowd took to stream in.
+#include "replication/frames.h"
 
+#include "replication/calls.h"
 #include "replication/details.h"
 
 // A guess at what an actor costs, to tell whether the order will matter.
@@ -30,14 +26,14 @@ static Course ride_course(const Turn *turn, Slot slot, Handle parent)
 
 static void record(const Turn *turn, Handle handle, uint32_t paid)
 {
-    turn->seat->knowledge.actors.items[handle].owed &= ~paid;
-    ARRAY_PUSH(&turn->seat->flight.said, (Said){paid, handle});
+    turn->connection->knowledge.actors.items[handle].owed &= ~paid;
+    ARRAY_PUSH(&turn->connection->in_flight.said, (Said){paid, handle});
 }
 
 // Whether a client that gets the frame being written is sure to have the actor.
 static bool is_there(const FrameWriter *writer, Handle handle)
 {
-    const Known *known = &writer->turn->seat->knowledge.actors.items[handle];
+    const Known *known = &writer->turn->connection->knowledge.actors.items[handle];
     return known->confirmed || known->announced_now;
 }
 
@@ -45,7 +41,7 @@ static bool is_there(const FrameWriter *writer, Handle handle)
 static PalettePlace *make_room_for_spawn(FrameWriter *writer, Slot slot, size_t bytes)
 {
     Swatch swatch = swatch_of(&writer->turn->view->actors.items[slot]);
-    Palette *palette = &writer->turn->seat->palette;
+    Palette *palette = &writer->turn->connection->knowledge.palette;
     PalettePlace *known = palette_find(palette, &swatch);
     if (known && known->confirmed) {
         return frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES) ? known : NULL;
@@ -66,7 +62,7 @@ static PalettePlace *make_room_for_spawn(FrameWriter *writer, Slot slot, size_t 
 static Outcome write_actor(FrameWriter *writer, Handle handle)
 {
     const Turn *turn = writer->turn;
-    const Knowledge *knowledge = &turn->seat->knowledge;
+    const Knowledge *knowledge = &turn->connection->knowledge;
     Known *known = &knowledge->actors.items[handle];
     const Track *track = &turn->tracks->items[known->slot];
     bool is_spawn = known->owed & OWED_SPAWN && !known->confirmed;
@@ -123,7 +119,7 @@ static bool pay(FrameWriter *writer, Handle handle)
     if (frame_writer_credit(writer) <= 0) {
         return false;
     }
-    const Known *known = &turn->seat->knowledge.actors.items[handle];
+    const Known *known = &turn->connection->knowledge.actors.items[handle];
     if (known->retired) {
         if (!frame_writer_make_room(writer, FRAME_DESPAWN_BYTES)) {
             return false;
@@ -180,18 +176,18 @@ static void sift_down(Ranked *heap, uint32_t count, uint32_t at)
 // Despawns are tiny and free their handles, and a player can do nothing without their herder.
 static Ranked rank(const Turn *turn, Handle handle)
 {
-    const Seat *seat = turn->seat;
-    const Known *known = &seat->knowledge.actors.items[handle];
+    const Connection *connection = turn->connection;
+    const Known *known = &connection->knowledge.actors.items[handle];
     if (known->retired ||
-        (!known->confirmed && id_make(known->slot, known->generation) == seat->herder)) {
+        (!known->confirmed && id_make(known->slot, known->generation) == connection->herder)) {
         return (Ranked){INFINITY, 0, handle};
     }
     const float lowest_priority = 1e-3f;
     float priority = float_max(turn->view->actors.items[known->slot].priority, lowest_priority);
-    uint32_t waited = (uint32_t)turn->beat - known->owed_since + 1;
+    uint32_t waited = (uint32_t)turn->now - known->owed_since + 1;
     Vec2 position = turn->tracks->positions.items[known->slot];
-    return (Ranked){priority * (float)waited, vec2_distance_squared(seat->viewpoint, position),
-                    handle};
+    return (Ranked){priority * (float)waited,
+                    vec2_distance_squared(connection->viewpoint, position), handle};
 }
 
 // Adds to the ranks those that are due and that the client is sure to have, or the others.
@@ -200,7 +196,7 @@ static void add_to_ranks(const Turn *turn, bool confirmed)
     Scratch *scratch = turn->scratch;
     for (uint32_t i = 0; i < scratch->due.count; i++) {
         Handle handle = scratch->due.items[i];
-        if (turn->seat->knowledge.actors.items[handle].confirmed == confirmed) {
+        if (turn->connection->knowledge.actors.items[handle].confirmed == confirmed) {
             ARRAY_PUSH(&scratch->ranked, rank(turn, handle));
         }
     }
@@ -250,7 +246,7 @@ static bool pay_in_order(FrameWriter *writer)
 
 static void list_due(const Turn *turn)
 {
-    const Knowledge *knowledge = &turn->seat->knowledge;
+    const Knowledge *knowledge = &turn->connection->knowledge;
     Scratch *scratch = turn->scratch;
     ARRAY_RESERVE(&scratch->due, knowledge->actors.count);
     uint32_t count = 0;
@@ -267,7 +263,7 @@ static void list_due(const Turn *turn)
 
 void frames_send(const Turn *turn)
 {
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     const Scratch *scratch = turn->scratch;
     FrameWriter writer = frame_writer_start(turn);
     calls_write_unreliable(turn, &writer);
@@ -276,18 +272,19 @@ void frames_send(const Turn *turn)
     list_due(turn);
     double room_bytes =
         fmin(frame_writer_credit(&writer), (double)writer.room_bytes * (writer.frames_left + 1.0));
-    bool may_be_short = seat->was_short || (double)scratch->due.count * TYPICAL_BYTES > room_bytes;
-    seat->was_short = false;
+    bool may_be_short =
+        connection->was_short || (double)scratch->due.count * TYPICAL_BYTES > room_bytes;
+    connection->was_short = false;
     bool paid_all = (may_be_short ? pay_by_urgency(&writer, room_bytes) : pay_in_order(&writer)) &&
                     pay_children(&writer);
-    seat->was_short |= !paid_all;
+    connection->was_short |= !paid_all;
     frame_writer_finish(&writer);
 
     for (uint32_t i = 0; i < scratch->due.count; i++) {
         Handle handle = scratch->due.items[i];
-        uint32_t owed = seat->knowledge.actors.items[handle].owed;
+        uint32_t owed = connection->knowledge.actors.items[handle].owed;
         if (owed) {
-            knowledge_owe(&seat->knowledge, handle, owed, turn->beat);
+            knowledge_owe(&connection->knowledge, handle, owed, turn->now);
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "replication/knowledge.h"
 
+#include <assert.h>
+
 Knowledge knowledge_create(void)
 {
     return (Knowledge){.by_slot = slot_map_create()};
@@ -13,6 +15,8 @@ void knowledge_free(Knowledge *knowledge)
     ARRAY_FREE(&knowledge->free_handles);
     ARRAY_FREE(&knowledge->owing);
     slot_map_free(&knowledge->by_slot);
+    names_free(&knowledge->names);
+    ARRAY_FREE(&knowledge->palette);
 }
 
 void knowledge_reserve(Knowledge *knowledge, uint32_t count)
@@ -21,8 +25,9 @@ void knowledge_reserve(Knowledge *knowledge, uint32_t count)
     slot_map_reserve(&knowledge->by_slot, count);
 }
 
-Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick beat)
+Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick now)
 {
+    assert(generation != 0 && knowledge_find(knowledge, slot) == NO_HANDLE);
     Handle handle = knowledge->actors.count;
     if (knowledge->free_handles.count > 0) {
         handle = knowledge->free_handles.items[--knowledge->free_handles.count];
@@ -33,7 +38,7 @@ Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick 
     slot_map_set(&knowledge->by_slot, slot, handle);
     knowledge->actors.items[handle] =
         (Known){.slot = slot, .generation = generation, .relevant = true};
-    knowledge_owe(knowledge, handle, OWED_SPAWN, beat);
+    knowledge_owe(knowledge, handle, OWED_SPAWN, now);
     return handle;
 }
 
@@ -46,9 +51,10 @@ static void release(Knowledge *knowledge, Handle handle)
     ARRAY_PUSH(&knowledge->free_handles, handle);
 }
 
-void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat)
+void knowledge_retire(Knowledge *knowledge, Handle handle, Tick now)
 {
     Known *known = &knowledge->actors.items[handle];
+    assert(known->generation != 0 && !known->retired);
     slot_map_remove(&knowledge->by_slot, known->slot);
     if (!known->announced) {
         release(knowledge, handle);
@@ -57,7 +63,7 @@ void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat)
     known->relevant = false;
     known->retired = true;
     known->owed = 0;
-    knowledge_owe(knowledge, handle, OWED_DESPAWN, beat);
+    knowledge_owe(knowledge, handle, OWED_DESPAWN, now);
 }
 
 KnownDetails *knowledge_details(Knowledge *knowledge, Handle handle)
@@ -74,16 +80,17 @@ KnownDetails *knowledge_details(Knowledge *knowledge, Handle handle)
     return &knowledge->details.items[known->details - 1];
 }
 
-static void confirm_properties(KnownDetails *details, Tick sent_beat)
+static void confirm_properties(KnownDetails *details, Tick sent_at)
 {
-    if (sent_beat >= details->properties_since && sent_beat > details->properties_acknowledged) {
-        details->properties_acknowledged = sent_beat;
+    if (sent_at >= details->properties_since && sent_at > details->properties_acknowledged) {
+        details->properties_acknowledged = sent_at;
     }
 }
 
-void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_beat)
+void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_at)
 {
     if (sent & OWED_DESPAWN) {
+        assert(knowledge->actors.items[handle].retired);
         release(knowledge, handle);
         return;
     }
@@ -95,9 +102,9 @@ void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick 
     }
     KnownDetails *details = knowledge_details(knowledge, handle);
     if (sent & OWED_PROPERTIES) {
-        confirm_properties(details, sent_beat);
+        confirm_properties(details, sent_at);
     }
-    if (sent & OWED_PARCEL && details->parcel != 0 && sent_beat >= details->parcel_sent) {
+    if (sent & OWED_PARCEL && details->parcel != 0 && sent_at >= details->parcel_sent) {
         details->parcel = 0;
         if (details->parcel_has_properties) {
             confirm_properties(details, details->parcel_sent);
@@ -105,8 +112,8 @@ void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick 
     }
 }
 
-void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick beat)
+void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick now)
 {
     bool is_retired = knowledge->actors.items[handle].retired;
-    knowledge_owe(knowledge, handle, is_retired ? sent & OWED_DESPAWN : sent, beat);
+    knowledge_owe(knowledge, handle, is_retired ? sent & OWED_DESPAWN : sent, now);
 }

@@ -7,11 +7,10 @@
 
 #pragma once
 
-#include <stdbool.h>
-
-#include "common/array.h"
+#include "common/int_map.h"
 #include "common/slot_map.h"
-#include "common/units.h"
+#include "replication/names.h"
+#include "replication/palette.h"
 
 // An index into Knowledge.actors, and the actor's name on the wire.
 typedef uint32_t Handle;
@@ -32,7 +31,7 @@ typedef struct Known {
     uint32_t departure : 3;
     uint32_t owed : 8;
     uint32_t generation;   // 0 while the handle is free
-    uint32_t owed_since;   // the low bits of a beat
+    uint32_t owed_since;   // the low bits of a time
     uint32_t details : 24; // an index + 1 into Knowledge.details, or 0
     uint32_t relevant : 1;
     uint32_t retired : 1;       // it has left, and the handle waits for the client to say so
@@ -42,7 +41,7 @@ typedef struct Known {
     uint32_t owned : 1;
 } Known;
 
-// For an actor with properties or an outline. Times are beats.
+// For an actor with properties or an outline. Times are as Turn.now.
 typedef struct KnownDetails {
     Tick properties_acknowledged; // the client has them as of then; 0 if it needs them all
     Tick properties_since;        // those sent before this were for another owner
@@ -51,6 +50,9 @@ typedef struct KnownDetails {
     bool parcel_has_properties;
 } KnownDetails;
 
+// In Knowledge.names: the client has the name. Any other value tells which frame last held it.
+#define NAME_CONFIRMED 0U
+
 typedef struct Knowledge {
     ARRAY(Known) actors;
     ARRAY(KnownDetails) details;
@@ -58,6 +60,8 @@ typedef struct Knowledge {
     ARRAY(Handle) free_handles;
     ARRAY(uint64_t) owing; // a bit for each handle that may be owed something
     SlotMap by_slot;       // the handles that have not retired
+    Names names;
+    Palette palette;
 } Knowledge;
 
 static inline Handle knowledge_find(const Knowledge *knowledge, Slot slot)
@@ -65,10 +69,10 @@ static inline Handle knowledge_find(const Knowledge *knowledge, Slot slot)
     return slot_map_get(&knowledge->by_slot, slot);
 }
 
-static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t owed, Tick beat)
+static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t owed, Tick now)
 {
     Known *known = &knowledge->actors.items[handle];
-    known->owed_since = known->owed ? known->owed_since : (uint32_t)beat;
+    known->owed_since = known->owed ? known->owed_since : (uint32_t)now;
     known->owed |= owed;
     knowledge->owing.items[handle / 64] |= (uint64_t)(owed != 0) << handle % 64;
 }
@@ -79,13 +83,13 @@ void knowledge_free(Knowledge *knowledge);
 // Makes room for so many actors in all.
 void knowledge_reserve(Knowledge *knowledge, uint32_t count);
 // The actor is owed its spawn.
-Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick beat);
+Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick now);
 // The actor is owed its despawn, if the client may have it.
-void knowledge_retire(Knowledge *knowledge, Handle handle, Tick beat);
+void knowledge_retire(Knowledge *knowledge, Handle handle, Tick now);
 // Good until the next call.
 KnownDetails *knowledge_details(Knowledge *knowledge, Handle handle);
 
 // What a frame said about the handle has arrived, or has not. Frames are settled in order, and a
 // despawn is the last word on a handle, so these never speak of its next actor.
-void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_beat);
-void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick beat);
+void knowledge_confirm(Knowledge *knowledge, Handle handle, uint32_t sent, Tick sent_at);
+void knowledge_lose(Knowledge *knowledge, Handle handle, uint32_t sent, Tick now);

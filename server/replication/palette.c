@@ -4,8 +4,8 @@ PalettePlace *palette_find(Palette *palette, const Swatch *swatch)
 {
     for (uint32_t i = 0; i < palette->count; i++) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant
-        if (memcmp(&palette->places[i].swatch, swatch, sizeof *swatch) == 0) {
-            return &palette->places[i];
+        if (memcmp(&palette->items[i].swatch, swatch, sizeof *swatch) == 0) {
+            return &palette->items[i];
         }
     }
     return NULL;
@@ -17,13 +17,15 @@ PalettePlace *palette_place(Palette *palette, const Swatch *swatch, uint64_t seq
     if (place) {
         return place;
     }
-    PalettePlace *stalest = &palette->places[0];
-    for (uint32_t i = 0; i < palette->count; i++) {
-        stalest = palette->places[i].used < stalest->used ? &palette->places[i] : stalest;
-    }
     if (palette->count < WIRE_PALETTE_SIZE) {
-        stalest = &palette->places[palette->count++];
-    } else if (stalest->used == sequence) {
+        ARRAY_PUSH(palette, (PalettePlace){.swatch = *swatch, .filled = sequence});
+        return &palette->items[palette->count - 1];
+    }
+    PalettePlace *stalest = &palette->items[0];
+    for (uint32_t i = 0; i < palette->count; i++) {
+        stalest = palette->items[i].used < stalest->used ? &palette->items[i] : stalest;
+    }
+    if (stalest->used == sequence) {
         return NULL;
     }
     *stalest = (PalettePlace){.swatch = *swatch, .filled = sequence};

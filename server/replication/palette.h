@@ -22,10 +22,7 @@ typedef struct PalettePlace {
     uint64_t filled, used;
 } PalettePlace;
 
-typedef struct Palette {
-    uint32_t count;
-    PalettePlace places[WIRE_PALETTE_SIZE];
-} Palette;
+typedef ARRAY(PalettePlace) Palette; // of at most WIRE_PALETTE_SIZE
 
 static inline Swatch swatch_of(const ViewActor *actor)
 {

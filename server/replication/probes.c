@@ -61,7 +61,7 @@ static void enqueue(Probes *probes, Request request)
     }
 }
 
-void probes_receive(Probes *probes, Connection *connection, const uint8_t *data, size_t size)
+void probes_receive(void *probes, Connection *connection, const uint8_t *data, size_t size)
 {
     Drover__V1__ProbeRequest *request = drover__v1__probe_request__unpack(NULL, size, data);
     if (!request) {

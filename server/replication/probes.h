@@ -12,8 +12,8 @@ void probes_destroy(Probes *probes);
 
 void probes_note_tick(Probes *probes, uint64_t took_ns, bool late);
 
-// One ProbeRequest. It waits for probes_answer(), and one that makes no sense is ignored.
-void probes_receive(Probes *probes, Connection *connection, const uint8_t *data, size_t size);
+// As ReplicationOptions.probe. A request waits for probes_answer(), or is ignored if it is bad.
+void probes_receive(void *probes, Connection *connection, const uint8_t *data, size_t size);
 // Call once a tick, with the view that replication has just published. It answers only a few, so
 // that an audit does not make the load that it measures.
 void probes_answer(Probes *probes, const View *view);

@@ -1,9 +1,7 @@
-// Decides which actors a connection should know about.
-//
 // The rules are one function, and asking it twice does no harm. Everything else here only narrows
 // down which actors are worth asking about, so that a tick costs by what changed.
 
-#include "replication/connection.h"
+#include "replication/relevancy.h"
 
 // On a slot in the list to review: its parent has just come or gone.
 #define PARENT_CHANGED (1U << 31)
@@ -13,17 +11,17 @@ static const float LONGEST_GLANCE_CM = 1000;
 
 static bool has_actor(const Turn *turn, Slot slot)
 {
-    Handle handle = knowledge_find(&turn->seat->knowledge, slot);
+    Handle handle = knowledge_find(&turn->connection->knowledge, slot);
     if (handle == NO_HANDLE) {
         return false;
     }
-    const Known *known = &turn->seat->knowledge.actors.items[handle];
+    const Known *known = &turn->connection->knowledge.actors.items[handle];
     return known->relevant && known->generation == turn->tracks->items[slot].generation;
 }
 
 static bool is_owned(const Turn *turn, const Track *track)
 {
-    return track->owner != NO_PLAYER && track->owner == turn->connection->player;
+    return track->owner != NO_PLAYER && track->owner == turn->connection->options.player;
 }
 
 static bool is_relevant(const Turn *turn, Slot slot, bool was_relevant)
@@ -40,15 +38,15 @@ static bool is_relevant(const Turn *turn, Slot slot, bool was_relevant)
     }
     float reach_squared = was_relevant ? track->leave_squared : track->enter_squared;
     return turn->connection->options.is_recording ||
-           (turn->seat->has_viewpoint &&
-            vec2_distance_squared(turn->seat->viewpoint, turn->tracks->positions.items[slot]) <=
-                reach_squared);
+           (turn->connection->has_viewpoint &&
+            vec2_distance_squared(turn->connection->viewpoint,
+                                  turn->tracks->positions.items[slot]) <= reach_squared);
 }
 
 static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent_changed)
 {
     const Track *track = &turn->tracks->items[slot];
-    Known *known = &turn->seat->knowledge.actors.items[handle];
+    Known *known = &turn->connection->knowledge.actors.items[handle];
     uint32_t news = turn->tracks->news.items[slot];
     if (track->is_attached && has_actor(turn, turn->tracks->extras.items[slot].parent)) {
         news &= ~NEWS_COURSE;
@@ -60,12 +58,12 @@ static void pass_on_news(const Turn *turn, Handle handle, Slot slot, bool parent
                     (news & NEWS_PROPERTIES ? OWED_PROPERTIES : 0);
     if (known->owned != is_owned(turn, track)) {
         known->owned = !known->owned;
-        KnownDetails *details = knowledge_details(&turn->seat->knowledge, handle);
+        KnownDetails *details = knowledge_details(&turn->connection->knowledge, handle);
         details->properties_acknowledged = 0;
-        details->properties_since = turn->beat;
+        details->properties_since = turn->now;
         owed |= OWED_SPAWN | OWED_PROPERTIES;
     }
-    knowledge_owe(&turn->seat->knowledge, handle, owed, turn->beat);
+    knowledge_owe(&turn->connection->knowledge, handle, owed, turn->now);
 }
 
 static Departure departure_of(EndReason reason)
@@ -81,7 +79,7 @@ static Departure departure_of(EndReason reason)
 
 static void review(const Turn *turn, Slot slot, bool parent_changed)
 {
-    Knowledge *knowledge = &turn->seat->knowledge;
+    Knowledge *knowledge = &turn->connection->knowledge;
     const Track *track = &turn->tracks->items[slot];
     Handle handle = knowledge_find(knowledge, slot);
     Known *actors = knowledge->actors.items;
@@ -101,10 +99,10 @@ static void review(const Turn *turn, Slot slot, bool parent_changed)
     }
     if (relevant) {
         if (has_ended) {
-            knowledge_retire(knowledge, handle, turn->beat);
+            knowledge_retire(knowledge, handle, turn->now);
         }
         if (!is_known || has_ended) {
-            handle = knowledge_add(knowledge, slot, track->generation, turn->beat);
+            handle = knowledge_add(knowledge, slot, track->generation, turn->now);
         }
         pass_on_news(turn, handle, slot, parent_changed);
     }
@@ -129,11 +127,11 @@ static void append(Slots *to, const Slots *from)
 
 static void find_afresh(const Turn *turn, Slots *found)
 {
-    const Seat *seat = turn->seat;
+    const Connection *connection = turn->connection;
     const Tracks *tracks = turn->tracks;
-    for (Handle handle = 0; handle < seat->knowledge.actors.count; handle++) {
-        if (seat->knowledge.actors.items[handle].relevant) {
-            ARRAY_PUSH(found, seat->knowledge.actors.items[handle].slot);
+    for (Handle handle = 0; handle < connection->knowledge.actors.count; handle++) {
+        if (connection->knowledge.actors.items[handle].relevant) {
+            ARRAY_PUSH(found, connection->knowledge.actors.items[handle].slot);
         }
     }
     append(found, &tracks->always);
@@ -142,63 +140,64 @@ static void find_afresh(const Turn *turn, Slots *found)
             ARRAY_PUSH(found, tracks->owned.items[i]);
         }
     }
-    if (seat->has_viewpoint) {
-        track_search(&tracks->grid, seat->viewpoint, NULL, &turn->scratch->findings);
+    if (connection->has_viewpoint) {
+        track_search(&tracks->grid, connection->viewpoint, NULL, &turn->scratch->findings);
     }
 }
 
 // A player who is between herders goes on looking from where the last one was.
 static void move_viewpoint(const Turn *turn)
 {
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     const View *view = turn->view;
-    Vec2 viewpoint = seat->has_wish ? box_clamp((Box){.max = view->size}, seat->wish)
-                                    : vec2_scale(view->size, 0.5f);
-    if (turn->connection->player != NO_PLAYER) {
-        const ViewPlayer *player = view_find_player(view, turn->connection->player);
-        seat->herder = player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
-        if (seat->herder == NO_ACTOR) {
+    Vec2 viewpoint = connection->has_wish ? box_clamp((Box){.max = view->size}, connection->wish)
+                                          : vec2_scale(view->size, 0.5f);
+    if (turn->connection->options.player != NO_PLAYER) {
+        const ViewPlayer *player = view_find_player(view, turn->connection->options.player);
+        connection->herder =
+            player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
+        if (connection->herder == NO_ACTOR) {
             return;
         }
-        viewpoint = view->motions.items[id_slot(seat->herder)].position;
+        viewpoint = view->motions.items[id_slot(connection->herder)].position;
     }
-    if (!seat->waits_to_look) {
-        seat->has_viewpoint = true;
-        seat->viewpoint = viewpoint;
+    if (!connection->waits_to_look) {
+        connection->has_viewpoint = true;
+        connection->viewpoint = viewpoint;
     }
 }
 
 static void find_candidates(const Turn *turn, Slots *found)
 {
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     const Tracks *tracks = turn->tracks;
-    bool had_viewpoint = seat->has_viewpoint;
-    Vec2 previous = seat->viewpoint;
+    bool had_viewpoint = connection->has_viewpoint;
+    Vec2 previous = connection->viewpoint;
     move_viewpoint(turn);
 
     if (turn->connection->options.is_recording) {
         for (Slot slot = 0; slot < tracks->count; slot++) {
-            if (tracks->news.items[slot] || !seat->has_looked) {
+            if (tracks->news.items[slot] || !connection->has_looked) {
                 ARRAY_PUSH(found, slot);
             }
         }
-    } else if (!seat->has_looked || had_viewpoint != seat->has_viewpoint ||
-               vec2_distance(previous, seat->viewpoint) > LONGEST_GLANCE_CM ||
+    } else if (!connection->has_looked || had_viewpoint != connection->has_viewpoint ||
+               vec2_distance(previous, connection->viewpoint) > LONGEST_GLANCE_CM ||
                tracks->news_for_all.count >
-                   2 * seat->knowledge.by_slot.count + tracks->always.count + 64) {
+                   2 * connection->knowledge.by_slot.count + tracks->always.count + 64) {
         find_afresh(turn, found);
     } else {
         append(found, &tracks->news_for_all);
-        append(found, &seat->own_news);
-        if (seat->has_viewpoint) {
-            track_search(&tracks->grid, seat->viewpoint, &previous, &turn->scratch->findings);
+        append(found, &connection->own_news);
+        if (connection->has_viewpoint) {
+            track_search(&tracks->grid, connection->viewpoint, &previous, &turn->scratch->findings);
         }
     }
     if (!had_viewpoint) {
-        knowledge_reserve(&seat->knowledge, found->count);
+        knowledge_reserve(&connection->knowledge, found->count);
     }
-    seat->has_looked = true;
-    seat->own_news.count = 0;
+    connection->has_looked = true;
+    connection->own_news.count = 0;
 }
 
 // What a connection knows is rarely in the cache. Waits for memory overlap in these short loops, as
@@ -206,14 +205,14 @@ static void find_candidates(const Turn *turn, Slots *found)
 static void prefetch_look_ups(const Turn *turn, const Slots *slots)
 {
     for (uint32_t i = 0; i < slots->count; i++) {
-        slot_map_prefetch(&turn->seat->knowledge.by_slot, slots->items[i]);
+        slot_map_prefetch(&turn->connection->knowledge.by_slot, slots->items[i]);
         memory_prefetch(&turn->tracks->items[slots->items[i]]);
     }
 }
 
 static void prefetch_reviews(const Turn *turn, const Slots *slots)
 {
-    const Knowledge *knowledge = &turn->seat->knowledge;
+    const Knowledge *knowledge = &turn->connection->knowledge;
     for (uint32_t i = 0; i < slots->count; i++) {
         memory_prefetch(&turn->tracks->positions.items[slots->items[i]]);
         memory_prefetch(&turn->tracks->news.items[slots->items[i]]);
@@ -230,7 +229,7 @@ static void prefetch_reviews(const Turn *turn, const Slots *slots)
 // Those between the entering and the leaving distance may be strangers.
 static void find_turned(const Turn *turn, const Slots *slots)
 {
-    const Knowledge *knowledge = &turn->seat->knowledge;
+    const Knowledge *knowledge = &turn->connection->knowledge;
     ARRAY_RESERVE(&turn->scratch->turned, slots->count);
     Handle *handles = turn->scratch->turned.items;
     uint32_t count = 0;
@@ -266,7 +265,8 @@ void relevancy_review(const Turn *turn)
         review(turn, found->items[i] & ~PARENT_CHANGED, found->items[i] & PARENT_CHANGED);
     }
     for (uint32_t i = 0; i < scratch->turned.count; i++) {
-        knowledge_owe(&turn->seat->knowledge, scratch->turned.items[i], OWED_COURSE, turn->beat);
+        knowledge_owe(&turn->connection->knowledge, scratch->turned.items[i], OWED_COURSE,
+                      turn->now);
     }
 }
 
@@ -274,12 +274,12 @@ void relevancy_review(const Turn *turn)
 // until all have been reviewed keeps that from the client.
 void relevancy_settle(const Turn *turn)
 {
-    Knowledge *knowledge = &turn->seat->knowledge;
+    Knowledge *knowledge = &turn->connection->knowledge;
     for (uint32_t i = 0; i < turn->scratch->leaving.count; i++) {
         Handle handle = turn->scratch->leaving.items[i];
         const Known *known = &knowledge->actors.items[handle];
         if (known->generation != 0 && !known->relevant && !known->retired) {
-            knowledge_retire(knowledge, handle, turn->beat);
+            knowledge_retire(knowledge, handle, turn->now);
         }
     }
 }

@@ -1,6 +1,4 @@
-// What a client is told reliably and in order: the scene, the standing, and the walls near it.
-
-#include "replication/connection.h"
+#include "replication/stream.h"
 
 enum {
     // Walls and parcels wait while this much is on its way, so calls are not stuck behind them.
@@ -12,28 +10,26 @@ enum {
 static const float WALL_SIGHT_CM = 15000;
 static const float WALL_SLACK_CM = 1000;
 
-void stream_queue(Seat *seat, size_t size)
+void stream_queue(Connection *connection, size_t size)
 {
-    connection_queue(seat, CHANNEL_RELIABLE, size);
-    seat->flight.stream_sent += size;
-    seat->budget.stream_credit -= (double)size;
+    ARRAY_PUSH(&connection->outgoing, (Outgoing){CHANNEL_RELIABLE, size});
+    connection->in_flight.stream_sent += size;
+    connection->budget.stream_credit -= (double)size;
 }
 
-void stream_send(Seat *seat, const WireServerMessage *message)
+void stream_send(Connection *connection, const WireServerMessage *message)
 {
-    stream_queue(seat, codec_pack(&message->base, &seat->outgoing_bytes));
+    stream_queue(connection, codec_pack(&message->base, &connection->outgoing_bytes));
 }
 
-bool stream_has_room(const Seat *seat)
+bool stream_has_room(const Connection *connection)
 {
-    return seat->budget.stream_credit > 0 &&
-           seat->flight.stream_sent - seat->flight.stream_received < WINDOW_BYTES;
+    return connection->budget.stream_credit > 0 &&
+           connection->in_flight.stream_sent - connection->in_flight.stream_received < WINDOW_BYTES;
 }
 
-void stream_prepare(Replication *replication)
+void stream_prepare(Broadcast *broadcast, const Standing *standing, Bytes *packed)
 {
-    const Standing *standing = &replication->view->standing;
-    replication->standing = *standing;
     WireTeam teams[LIMIT_TEAMS];
     WireTeam *team_list[LIMIT_TEAMS];
     for (uint32_t i = 0; i < standing->team_count; i++) {
@@ -53,20 +49,19 @@ void stream_prepare(Replication *replication)
     wire.n_teams = standing->team_count;
     wire.teams = team_list;
 
-    Bytes *packed = &replication->packed;
-    Bytes *last = &replication->packed_standing;
+    Bytes *last = &broadcast->standing;
     packed->count = 0;
     codec_pack(&SERVER_MESSAGE(STANDING, .standing = &wire).base, packed);
     if (packed->count != last->count || memcmp(packed->items, last->items, last->count) != 0) {
         last->count = 0;
         bytes_append(last, packed->items, packed->count);
-        replication->standing_serial++;
+        broadcast->standing_serial++;
     }
 }
 
 static void send_scene(const Turn *turn)
 {
-    Seat *seat = turn->seat;
+    Connection *connection = turn->connection;
     const View *view = turn->view;
     WireScene scene = DROVER__V1__SCENE__INIT;
     // A scene may be named after its file, and a file's name can be any bytes.
@@ -74,17 +69,17 @@ static void send_scene(const Turn *turn)
     scene.name = (char *)(has_name ? view->scene_name : "");
     scene.width = view->size.x;
     scene.height = view->size.y;
-    stream_send(seat, &SERVER_MESSAGE(SCENE, .scene = &scene));
-    seat->has_scene = true;
-    seat->scene_serial = view->scene_serial;
-    seat->walls.sent.count = seat->walls.waiting.count = 0;
-    seat->walls.have_looked = false;
-    ARRAY_RESIZE(&seat->walls.sent, (view->wall_count + 63) / 64);
+    stream_send(connection, &SERVER_MESSAGE(SCENE, .scene = &scene));
+    connection->has_scene = true;
+    connection->scene_serial = view->scene_serial;
+    connection->walls.sent.count = connection->walls.waiting.count = 0;
+    connection->walls.have_looked = false;
+    ARRAY_RESIZE(&connection->walls.sent, (view->wall_count + 63) / 64);
 }
 
 static float distance_to_chunk(const Turn *turn, uint32_t chunk)
 {
-    Vec2 viewpoint = turn->seat->viewpoint;
+    Vec2 viewpoint = turn->connection->viewpoint;
     return vec2_distance(viewpoint, box_clamp(turn->view->walls[chunk].bounds, viewpoint));
 }
 
@@ -97,9 +92,9 @@ static int compare_farthest_first(const void *a, const void *b, void *turn)
 
 static void look_for_walls(const Turn *turn)
 {
-    Walls *walls = &turn->seat->walls;
+    Walls *walls = &turn->connection->walls;
     walls->have_looked = true;
-    walls->looked_from = turn->seat->viewpoint;
+    walls->looked_from = turn->connection->viewpoint;
     walls->waiting.count = 0;
     for (uint32_t chunk = 0; chunk < turn->view->wall_count; chunk++) {
         if (!(walls->sent.items[chunk / 64] >> chunk % 64 & 1) &&
@@ -130,31 +125,32 @@ static void send_chunk(const Turn *turn, const WallChunk *chunk)
     }
     wire.n_edges = 5 * (size_t)chunk->edge_count;
     wire.edges = (float *)chunk->edges;
-    stream_send(turn->seat, &SERVER_MESSAGE(WALL_CHUNK, .wall_chunk = &wire));
+    stream_send(turn->connection, &SERVER_MESSAGE(WALL_CHUNK, .wall_chunk = &wire));
 }
 
 void stream_update(const Turn *turn)
 {
-    Seat *seat = turn->seat;
-    if (!seat->has_scene || seat->scene_serial != turn->view->scene_serial) {
+    Connection *connection = turn->connection;
+    if (!connection->has_scene || connection->scene_serial != turn->view->scene_serial) {
         send_scene(turn);
     }
     // It is sent whole, so while there is no room only the newest need wait.
-    const Bytes *standing = &turn->replication->packed_standing;
-    if (seat->standing_serial != turn->replication->standing_serial && stream_has_room(seat)) {
-        seat->standing_serial = turn->replication->standing_serial;
-        bytes_append(&seat->outgoing_bytes, standing->items, standing->count);
-        stream_queue(seat, standing->count);
+    const Bytes *standing = &turn->broadcast->standing;
+    if (connection->standing_serial != turn->broadcast->standing_serial &&
+        stream_has_room(connection)) {
+        connection->standing_serial = turn->broadcast->standing_serial;
+        bytes_append(&connection->outgoing_bytes, standing->items, standing->count);
+        stream_queue(connection, standing->count);
     }
 
-    Walls *walls = &seat->walls;
-    if (seat->has_viewpoint &&
+    Walls *walls = &connection->walls;
+    if (connection->has_viewpoint &&
         (!walls->have_looked ||
-         vec2_distance(walls->looked_from, seat->viewpoint) > WALL_SLACK_CM)) {
+         vec2_distance(walls->looked_from, connection->viewpoint) > WALL_SLACK_CM)) {
         look_for_walls(turn);
     }
     while (walls->waiting.count > 0 &&
-           (stream_has_room(seat) || turn->connection->options.is_recording)) {
+           (stream_has_room(connection) || turn->connection->options.is_recording)) {
         uint32_t chunk = walls->waiting.items[--walls->waiting.count];
         walls->sent.items[chunk / 64] |= UINT64_C(1) << chunk % 64;
         send_chunk(turn, &turn->view->walls[chunk]);

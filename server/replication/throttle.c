@@ -15,7 +15,7 @@ typedef struct Seen {
     bool has_strayed;
 } Seen;
 
-// Times are beats, with fractions so that a rate need not divide the tick rate.
+// Times are as Turn.now, with fractions so that a rate need not divide the tick rate.
 struct Watch {
     Slot slot;
     bool is_dirty, is_waiting;
@@ -30,7 +30,7 @@ Watch *throttle_find(const Throttle *throttle, Slot slot)
 }
 
 // Returns whether anything had changed.
-static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
+static bool look(Watch *watch, const ViewDetail *detail, Tick now)
 {
     uint32_t seen_count = watch->seen.count;
     ARRAY_RESIZE(&watch->seen, detail->property_count);
@@ -40,7 +40,7 @@ static bool look(Watch *watch, const ViewDetail *detail, Tick beat)
         Value value = detail->properties[i].value;
         if (i >= seen_count || seen->has_strayed || !value_equal(seen->value, value)) {
             value_free(seen->value);
-            *seen = (Seen){.value = value_copy(value), .changed = beat};
+            *seen = (Seen){.value = value_copy(value), .changed = now};
             any_changed = true;
         }
     }
@@ -55,24 +55,24 @@ static double interval_ticks(float rate)
 }
 
 // The first look, of those that the schedule has after the last one taken, that is not yet past.
-static double next_look(const Watch *watch, const ViewActor *actor, Tick beat)
+static double next_look(const Watch *watch, const ViewActor *actor, Tick now)
 {
     double shortest = interval_ticks(actor->update_rate);
     double longest =
         actor->dormant ? shortest : fmax(shortest, interval_ticks(actor->min_update_rate));
-    double last_beat = (double)beat - 1;
+    double previous = (double)now - 1;
     double at = watch->last_look;
     do {
         double slowed = (at - watch->last_change - QUIET_TICKS) / SLOWING_TICKS;
         if (slowed >= 1) {
-            return at + longest * fmax(1, floor((last_beat - at) / longest) + 1);
+            return at + longest * fmax(1, floor((previous - at) / longest) + 1);
         }
         at += shortest + (longest - shortest) * fmax(0, slowed);
-    } while (at <= last_beat);
+    } while (at <= previous);
     return at;
 }
 
-void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick beat)
+void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick now)
 {
     const ViewDetail *detail = view_detail(view, change.slot);
     if (detail->property_count == 0) {
@@ -84,11 +84,11 @@ void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick
         int_map_set(&throttle->by_slot, change.slot, throttle->watches.count);
         ARRAY_PUSH(
             &throttle->watches,
-            (Watch){.slot = change.slot, .last_look = (double)beat, .last_change = (double)beat});
+            (Watch){.slot = change.slot, .last_look = (double)now, .last_change = (double)now});
         watch = &throttle->watches.items[throttle->watches.count - 1];
     }
     if (change.changes & CHANGE_SPAWNED) {
-        look(watch, detail, beat);
+        look(watch, detail, now);
         return;
     }
 
@@ -97,7 +97,7 @@ void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick
     bool is_awake = !actor->dormant || change.changes & CHANGE_BY_ACTION;
     watch->is_dirty |= (change.changes & CHANGE_PROPERTIES) != 0;
     if (is_forced || (watch->is_dirty && is_awake && !watch->is_waiting)) {
-        watch->next_look = is_forced || is_new ? (double)beat : next_look(watch, actor, beat);
+        watch->next_look = is_forced || is_new ? (double)now : next_look(watch, actor, now);
         if (!watch->is_waiting) {
             watch->is_waiting = true;
             ARRAY_PUSH(&throttle->waiting, view_id(view, change.slot));
@@ -127,7 +127,7 @@ void throttle_forget(Throttle *throttle, Slot slot)
     }
 }
 
-void throttle_look(Throttle *throttle, const View *view, Tick beat)
+void throttle_look(Throttle *throttle, const View *view, Tick now)
 {
     throttle->changed.count = 0;
     uint32_t kept = 0;
@@ -137,13 +137,13 @@ void throttle_look(Throttle *throttle, const View *view, Tick beat)
             continue;
         }
         Watch *watch = throttle_find(throttle, id_slot(id));
-        if (watch->next_look > (double)beat) {
+        if (watch->next_look > (double)now) {
             throttle->waiting.items[kept++] = id;
             continue;
         }
         watch->is_waiting = false;
         watch->last_look = watch->next_look;
-        if (look(watch, view_detail(view, watch->slot), beat)) {
+        if (look(watch, view_detail(view, watch->slot), now)) {
             watch->last_change = watch->last_look;
             ARRAY_PUSH(&throttle->changed, watch->slot);
         }

@@ -19,14 +19,14 @@ typedef struct Throttle {
     Slots changed;          // those in which this tick's looks found something
 } Throttle;
 
-void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick beat);
+void throttle_note(Throttle *throttle, const View *view, ViewChange change, Tick now);
 void throttle_forget(Throttle *throttle, Slot slot);
 // Takes the looks that are due.
-void throttle_look(Throttle *throttle, const View *view, Tick beat);
+void throttle_look(Throttle *throttle, const View *view, Tick now);
 void throttle_free(Throttle *throttle);
 
 // Null if the actor has no properties.
 Watch *throttle_find(const Throttle *throttle, Slot slot);
-// Whether a client that has all that was sent up to the beat `since` may lack this property's
+// Whether a client that has all that was sent up to the time `since` may lack this property's
 // present value. If so, the caller is taken to send it. Several threads may call this at once.
 bool throttle_read(Watch *watch, uint32_t index, Value value, Tick since);

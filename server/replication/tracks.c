@@ -81,7 +81,7 @@ static void describe(Tracks *tracks, const View *view, Slot slot)
     upheaved |= track->is_attached && id_generation(detail->parent) != extra->parent_generation;
     extra->parent_generation = id_generation(detail->parent);
     if (upheaved && !(track->gathered & NEWS_SPAWNED)) {
-        track->gathered |= NEWS_UPHEAVAL;
+        track->gathered |= NEWS_RELEVANCY;
     }
 
     Swatch swatch = swatch_of(actor);
@@ -99,7 +99,7 @@ static bool apply_despawn(Tracks *tracks, ViewDespawn despawn)
     }
     Track *track = &tracks->items[slot];
     bool had_family = track->is_attached || track->has_children;
-    *track = (Track){.gathered = NEWS_UPHEAVAL};
+    *track = (Track){.gathered = NEWS_RELEVANCY};
     courses_doubt(tracks, slot);
     tracks->extras.items[slot].end_reason = despawn.reason;
     throttle_forget(&tracks->throttle, slot);
@@ -107,7 +107,7 @@ static bool apply_despawn(Tracks *tracks, ViewDespawn despawn)
 }
 
 // Returns whether a family may have changed its shape.
-static bool apply_change(Tracks *tracks, const View *view, ViewChange change, Tick beat)
+static bool apply_change(Tracks *tracks, const View *view, ViewChange change, Tick now)
 {
     Slot slot = change.slot;
     Track *track = &tracks->items[slot];
@@ -123,7 +123,7 @@ static bool apply_change(Tracks *tracks, const View *view, ViewChange change, Ti
                            (change.changes & CHANGE_ATTACHMENT ? NEWS_ATTACHMENT : 0) |
                            (change.changes & CHANGE_TELEPORTED ? NEWS_JUMP : 0);
     }
-    throttle_note(&tracks->throttle, view, change, beat);
+    throttle_note(&tracks->throttle, view, change, now);
 
     if (!(change.changes & (CHANGE_SPAWNED | CHANGE_APPEARANCE | CHANGE_OUTLINE |
                             CHANGE_ATTACHMENT | CHANGE_OWNER))) {
@@ -223,26 +223,25 @@ static void update_courses(void *context, uint32_t job, uint32_t thread)
     CourseWork *work = context;
     Slot first = job * COURSES_AT_ONCE;
     Slot end = first + COURSES_AT_ONCE;
-    work->tracks->stirrings.items[job] = courses_update(
+    work->tracks->summaries.items[job] = courses_update(
         work->tracks, work->view, first, end < work->tracks->count ? end : work->tracks->count);
 }
 
-static void apply_view(Tracks *tracks, const View *view, Tick beat)
+static void apply_view(Tracks *tracks, const View *view, Tick now)
 {
     bool is_first = tracks->count == 0;
     make_room(tracks, view->actors.count);
     bool families_changed = false;
     if (is_first) {
         for (Slot slot = 0; slot < view->actors.count; slot++) {
-            families_changed |=
-                apply_change(tracks, view, (ViewChange){slot, CHANGE_SPAWNED}, beat);
+            families_changed |= apply_change(tracks, view, (ViewChange){slot, CHANGE_SPAWNED}, now);
         }
     } else {
         for (uint32_t i = 0; i < view->despawns.count; i++) {
             families_changed |= apply_despawn(tracks, view->despawns.items[i]);
         }
         for (uint32_t i = 0; i < view->changes.count; i++) {
-            families_changed |= apply_change(tracks, view, view->changes.items[i], beat);
+            families_changed |= apply_change(tracks, view, view->changes.items[i], now);
         }
     }
     if (families_changed) {
@@ -250,34 +249,34 @@ static void apply_view(Tracks *tracks, const View *view, Tick beat)
     }
 }
 
-void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, Workers *workers)
+void tracks_update(Tracks *tracks, const View *view, Tick now, bool is_fresh, Workers *workers)
 {
     if (is_fresh) {
-        apply_view(tracks, view, beat);
+        apply_view(tracks, view, now);
         Positions oldest = tracks->previous;
         tracks->previous = tracks->positions;
         tracks->positions = oldest;
-        ARRAY_RESIZE(&tracks->stirrings, (tracks->count + COURSES_AT_ONCE - 1) / COURSES_AT_ONCE);
-        workers_run(workers, tracks->stirrings.count, update_courses, &(CourseWork){tracks, view});
+        ARRAY_RESIZE(&tracks->summaries, (tracks->count + COURSES_AT_ONCE - 1) / COURSES_AT_ONCE);
+        workers_run(workers, tracks->summaries.count, update_courses, &(CourseWork){tracks, view});
     } else {
         for (Slot slot = 0; slot < tracks->count; slot++) {
             tracks->news.items[slot] = 0;
         }
-        tracks->stirrings.count = 0;
+        tracks->summaries.count = 0;
     }
-    throttle_look(&tracks->throttle, view, beat);
+    throttle_look(&tracks->throttle, view, now);
     for (uint32_t i = 0; i < tracks->throttle.changed.count; i++) {
         tracks->news.items[tracks->throttle.changed.items[i]] |= NEWS_PROPERTIES;
     }
     pass_news_to_parents(tracks);
 
-    Stirring all = {.news = tracks->throttle.changed.count > 0 ? NEWS_PROPERTIES : 0};
-    for (uint32_t i = 0; i < tracks->stirrings.count; i++) {
-        Stirring some = tracks->stirrings.items[i];
+    RunSummary all = {.news = tracks->throttle.changed.count > 0 ? NEWS_PROPERTIES : 0};
+    for (uint32_t i = 0; i < tracks->summaries.count; i++) {
+        RunSummary some = tracks->summaries.items[i];
         all.longest_step_squared = float_max(all.longest_step_squared, some.longest_step_squared);
         all.news |= some.news;
     }
-    tracks->needs_filing |= (all.news & (NEWS_SPAWNED | NEWS_UPHEAVAL)) != 0;
+    tracks->needs_filing |= (all.news & (NEWS_SPAWNED | NEWS_RELEVANCY)) != 0;
     track_grid_note_tick(&tracks->grid, sqrtf(all.longest_step_squared), all.news != 0);
 }
 
@@ -296,7 +295,7 @@ static void file_afresh(Tracks *tracks)
         if (track->owner != NO_PLAYER) {
             ARRAY_PUSH(&tracks->owned, slot);
         }
-        if (tracks->news.items[slot] & NEWS_UPHEAVAL) {
+        if (tracks->news.items[slot] & NEWS_RELEVANCY) {
             ARRAY_PUSH(&tracks->news_for_all, slot);
         }
     }
@@ -326,7 +325,7 @@ void tracks_free(Tracks *tracks)
     ARRAY_FREE(&tracks->extras);
     throttle_free(&tracks->throttle);
     ARRAY_FREE(&tracks->attached);
-    ARRAY_FREE(&tracks->stirrings);
+    ARRAY_FREE(&tracks->summaries);
     track_grid_free(&tracks->grid);
     ARRAY_FREE(&tracks->always);
     ARRAY_FREE(&tracks->owned);

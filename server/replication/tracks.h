@@ -36,7 +36,7 @@ typedef enum News {
     NEWS_ATTACHMENT = 1 << 5,
     NEWS_SPAWNED = 1 << 6,
     NEWS_OF_CHILDREN = 1 << 7, // something that rides on it, at any depth, has news
-    NEWS_UPHEAVAL = 1 << 8,    // any connection may have gained or lost it, wherever that looks
+    NEWS_RELEVANCY = 1 << 8,   // any connection may have gained or lost it, wherever that looks
 } News;
 
 // What a connection reads of an actor that has news or has crossed its boundary: one cache line.
@@ -71,10 +71,10 @@ typedef struct Guesses {
 } Guesses;
 
 // What happened in one tick to a run of slots.
-typedef struct Stirring {
-    float longest_step_squared; // of those without an upheaval
+typedef struct RunSummary {
+    float longest_step_squared; // of those without NEWS_RELEVANCY
     uint32_t news;              // of any of them
-} Stirring;
+} RunSummary;
 
 typedef ARRAY(Vec2) Positions;
 
@@ -88,7 +88,7 @@ typedef struct Tracks {
     Throttle throttle;
     Slots attached;
 
-    ARRAY(Stirring) stirrings;
+    ARRAY(RunSummary) summaries;
     bool needs_filing; // the next three no longer hold the right actors
 
     // Between them, these lead a connection to all that it must look at.
@@ -97,8 +97,8 @@ typedef struct Tracks {
     Slots news_for_all;
 } Tracks;
 
-// `beat` counts the calls; `is_fresh` is false if the last call had this same view.
-void tracks_update(Tracks *tracks, const View *view, Tick beat, bool is_fresh, Workers *workers);
+// `now` counts the calls; `is_fresh` is false if the last call had this same view.
+void tracks_update(Tracks *tracks, const View *view, Tick now, bool is_fresh, Workers *workers);
 // Brings the grid and the lists up to date. Only connections need them, so it may be left out.
 void tracks_index(Tracks *tracks, const View *view, Workers *workers);
 void tracks_free(Tracks *tracks);
@@ -111,6 +111,6 @@ enum {
 
 // Publishes a new course for each of these slots that has strayed from its last, and notes their
 // positions. Until then, `positions` holds those of two ticks ago. `first` is a multiple of LANES.
-Stirring courses_update(Tracks *tracks, const View *view, Slot first, Slot end);
+RunSummary courses_update(Tracks *tracks, const View *view, Slot first, Slot end);
 // Call for a track that has been changed, before the next update.
 void courses_doubt(Tracks *tracks, Slot slot);

@@ -203,7 +203,7 @@ void recorder_add_view(Recorder *recorder, const View *view)
         gather_picture(recorder, present, view->tick);
     }
     if (is_keyframe && present->connection) {
-        replication_disconnect(recorder->replication, present->connection, false);
+        replication_disconnect(recorder->replication, present->connection, PLAYER_LEAVES);
         send_batch(recorder);
     }
     if (is_keyframe) {

@@ -168,7 +168,7 @@ static void compare(Bench *bench, World *world, bool with_players)
     world_step(world, NULL, 0);
     const View *view = world_publish(world);
     ReplicationOptions options = replication_default_options();
-    options.max_players = VIEWPOINTS;
+    options.max_connections = VIEWPOINTS;
     Replication *replication = replication_create(&options);
     replication_publish(replication, view);
 

@@ -64,7 +64,7 @@ static void measure(Bench *bench, const Case *what, const Scene *scene)
     size_t heap_before = bench_heap_bytes();
     WorldOptions world_options = world_default_options(scene);
     ReplicationOptions options = replication_default_options();
-    options.max_players = what->players;
+    options.max_connections = what->players;
     options.workers = world_options.workers = workers_create(what->threads);
     World *world = world_create(scene, &world_options);
     world_step(world, NULL, 0); // the first takes its memory from the system

@@ -22,21 +22,11 @@ MuteClients mute_clients_join(Replication *replication, uint32_t count, const Ve
         MuteClient *client = &clients.items[i];
         ConnectionOptions options =
             replication_default_connection((Carrier){.context = client, .send = receive});
+        options.name = "mute";
+        options.player = viewpoints ? NO_PLAYER : i + 1;
+        options.viewpoint = viewpoints ? &viewpoints[i] : NULL;
         client->connection = replication_connect(replication, &options);
-
-        WirePoint viewpoint = DROVER__V1__POINT__INIT;
-        WireHello hello = DROVER__V1__HELLO__INIT;
-        hello.version = PROTOCOL_VERSION;
-        hello.name = "mute";
-        if (viewpoints) {
-            viewpoint.x = viewpoints[i].x;
-            viewpoint.y = viewpoints[i].y;
-            hello.spectator = true;
-            hello.viewpoint = &viewpoint;
-        }
-        codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &client->input);
     }
-    mute_clients_deliver(&clients);
     return clients;
 }
 
@@ -56,7 +46,7 @@ MuteClients mute_clients_scatter(Replication *replication, uint32_t count, const
 void mute_clients_free(MuteClients *clients)
 {
     for (uint32_t i = 0; i < clients->count; i++) {
-        replication_disconnect(clients->replication, clients->items[i].connection, false);
+        replication_disconnect(clients->replication, clients->items[i].connection, PLAYER_LEAVES);
         ARRAY_FREE(&clients->items[i].input);
     }
     free(clients->items);
@@ -87,8 +77,10 @@ void mute_clients_deliver(MuteClients *clients)
 {
     for (uint32_t i = 0; i < clients->count; i++) {
         MuteClient *client = &clients->items[i];
-        replication_receive(clients->replication, client->connection, client->input.items,
-                            client->input.count);
+        Refusal refusal =
+            replication_receive(clients->replication, client->connection, client->input.items,
+                                client->input.count, &(const char *){NULL});
+        assert(refusal == REFUSAL_NONE);
     }
 }
 

@@ -19,7 +19,7 @@ enum {
 static Replication *create_replication(const View *view)
 {
     ReplicationOptions options = replication_default_options();
-    options.max_players = LIMIT_CONNECTIONS;
+    options.max_connections = LIMIT_CONNECTIONS;
     Replication *replication = replication_create(&options);
     replication_publish(replication, view);
     return replication;

@@ -13,7 +13,7 @@ enum {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     House *house = house_open(bundle_load("farm"), (RunOptions){0}, &(Error){0});
-    Guests *guests = house->host.guests;
+    Gateway *gateway = house->host.gateway;
     Visitor stranger = {0};
     house_tick(house);
     house_let_in(house, &stranger, NULL);
@@ -24,14 +24,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             house_tick(house);
             ticks++;
         } else if (part.kind == PART_RECONNECT) {
-            if (stranger.guest) {
-                guests_lose(guests, stranger.guest, part.size > 0);
+            if (stranger.client) {
+                gateway_disconnect(gateway, stranger.client, part.size > 0);
             }
             house_let_in(house, &stranger, NULL);
         } else if (part.kind == PART_PASSWORD) {
-            guests_door(guests)->password = "secret";
-        } else if (stranger.guest) {
-            guests_hear(guests, stranger.guest, part.bytes, part.size);
+            gateway_access(gateway)->password = "secret";
+        } else if (stranger.client) {
+            gateway_receive(gateway, stranger.client, part.bytes, part.size);
         }
     }
     house_tick(house);

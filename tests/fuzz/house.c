@@ -4,6 +4,7 @@
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
 #include "host/keeping.h"
+#include "host/run/bots.h"
 
 static void hear(void *visitor, Channel channel, const void *bytes, size_t size)
 {
@@ -26,15 +27,16 @@ static size_t queued_bytes(void *visitor)
 static void hang_up(void *visitor, Refusal reason)
 {
     (void)reason;
-    ((Visitor *)visitor)->guest = NULL;
+    ((Visitor *)visitor)->client = NULL;
 }
 
 static const LinkType LINK = {"fuzz", hear, queued_bytes, hang_up, NULL};
 
 void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest)
 {
-    Link link = {&LINK, visitor, address_from_ipv4(htonl(INADDR_LOOPBACK)), PROTOCOL_SMALLEST_MTU};
-    visitor->guest = guests_arrive(house->host.guests, &link);
+    Link link = {&LINK, visitor, address_from_ipv4(htonl(INADDR_LOOPBACK)), PROTOCOL_SMALLEST_MTU,
+                 0};
+    visitor->client = gateway_accept(house->host.gateway, &link);
     if (honest) {
         SessionOptions options = *honest;
         options.context = visitor;
@@ -68,8 +70,8 @@ void house_attend(House *house, Visitor *visitor)
     }
     session_update(visitor->session, house->now_s);
     for (Parts news = take_news(&visitor->said, &visitor->said_taken);
-         visitor->guest && parts_next(&news, &part);) {
-        guests_hear(house->host.guests, visitor->guest, part.bytes, part.size);
+         visitor->client && parts_next(&news, &part);) {
+        gateway_receive(house->host.gateway, visitor->client, part.bytes, part.size);
     }
 }
 
@@ -79,8 +81,8 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
     Host *host = &house->host;
     options.simd = exercise_simd();
     options.has_simd = true;
-    house->options =
-        (HostOptions){.run = options, .rules = {4, 4, .audit = true}, .state_path = "."};
+    house->options = (HostOptions){
+        .run = options, .rules = {.max_players = 4, .max_per_address = 4}, .state_path = "."};
     host->options = &house->options;
     host->log = &house->log;
     host->admin_token = "key";
@@ -89,11 +91,14 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
         free(house);
         return NULL;
     }
-    host->guests = guests_create(&house->options.rules, NULL, host->log);
+    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, .audit = true};
+    players.replication.max_connections = house->options.rules.max_players;
+    host->players = players_create(&players);
+    host->gateway = gateway_create(&house->options.rules, host->players, host->log);
     if (options.resume) {
         keeping_resume(host, options.resume);
     }
-    guests_publish(host->guests, run_view(host->run));
+    players_publish(host->players, run_view(host->run));
     house_let_in(house, &house->player, &(SessionOptions){.name = "Ada"});
     session_steer(house->player.session, (Steer){-STEER_FULL, 0});
     return house;
@@ -101,8 +106,9 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
 
 void house_close(House *house)
 {
-    guests_dismiss_all(house->host.guests);
-    guests_destroy(house->host.guests);
+    gateway_close_all(house->host.gateway);
+    gateway_destroy(house->host.gateway);
+    players_destroy(house->host.players);
     control_free(&house->host.control);
     run_finish(house->host.run, &(RunResult){0}, &(Error){0});
     visitor_free(&house->player);
@@ -118,15 +124,20 @@ bool house_tick(House *house)
     house_attend(house, &house->player);
     if (!host->control.is_paused) {
         control_apply(&host->control, host->run);
-        guests_add_inputs(host->guests, run_inputs(host->run));
-        run_play_bots(host->run, guests_free_seats(host->guests));
+        uint32_t count;
+        const Input *inputs = players_take_inputs(host->players, &count);
+        for (uint32_t i = 0; i < count; i++) {
+            ARRAY_PUSH(&run_inputs(host->run)->list, inputs[i]);
+        }
+        run_play_bots(host->run, players_free_seats(host->players));
         run_step(host->run);
         run_publish(host->run);
         run_report(host->run);
     }
-    guests_publish(host->guests, run_view(host->run));
-    guests_send(host->guests, run_view(host->run));
-    guests_note_tick(host->guests, 1000, false);
+    players_publish(host->players, run_view(host->run));
+    players_flush(host->players, run_view(host->run));
+    gateway_tick(host->gateway);
+    probes_note_tick(host->players->probes, 1000, false);
     house->now_s += TICK_SECONDS;
     return true;
 }

@@ -1,14 +1,14 @@
-// A server with no socket and no clock: the real host's run, guests and controls, ticked by hand.
+// A server with no socket and no clock: the real host's run, gateway and controls, ticked by hand.
 
 #pragma once
 
-#include "core/session.h"
 #include "host/host_state.h"
+#include "session/session.h"
 
 typedef struct Visitor {
-    Guest *guest;      // null once the server has hung up
-    Session *session;  // null for one whose messages are a fuzzer's
-    Bytes said, heard; // all its messages so far, and the ticks between them, as parts
+    GatewayClient *client; // null once the server has hung up
+    Session *session;      // null for one whose messages are a fuzzer's
+    Bytes said, heard;     // all its messages so far, and the ticks between them, as parts
     uint32_t said_taken, heard_taken;
 } Visitor;
 

@@ -77,7 +77,7 @@ static void write_checkpoint(House *house, const char *name, Checkpoint *checkpo
     sealed_split_world(&checkpoint->world, &parts);
     parts_add(&parts, PART_BOTS, checkpoint->bots.items, checkpoint->bots.count);
     parts_write(&ticket, (Part){1, WIRE_VARINT, (const uint8_t[]){0xA1, 0x1F}, 2});
-    parts_add(&ticket, 2, (uint8_t[ROSTER_DIGEST_BYTES]){0}, ROSTER_DIGEST_BYTES);
+    parts_add(&ticket, 2, (uint8_t[TICKET_DIGEST_BYTES]){0}, TICKET_DIGEST_BYTES);
     parts_add(&access, 1, ticket.items, ticket.count);
     parts_add(&access, 2, &(Address){0}, sizeof(Address));
     parts_add(&parts, PART_ACCESS, access.items, access.count);

@@ -2,6 +2,6 @@
 
 #pragma once
 
-#include "core/session.h"
+#include "session/session.h"
 
 void onlooker_look(const Session *session, double tick);

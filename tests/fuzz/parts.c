@@ -1,6 +1,6 @@
 #include "fuzz/parts.h"
 
-#include "core/varint.h"
+#include "session/varint.h"
 
 bool parts_next(Parts *parts, Part *part)
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/plain_frame.h"
+#include "session/plain_frame.h"
 
 // Whether protobuf-c accepts the message that `plain` came from, and makes the same of it.
 static inline bool plain_twin_agrees(PlainFrame *plain, const uint8_t *data, size_t size)

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "core/playback.h"
+#include "client_net/playback.h"
 #include "fuzz/exercise.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/onlooker.h"

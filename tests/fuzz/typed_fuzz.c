@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "bots/requirement.h"
+#include "client_net/address.h"
 #include "commands/path_queries.h"
 #include "common/flags_value.h"
 #include "common/memory.h"
-#include "core/address.h"
 #include "fuzz/fuzz.h"
 
 static void read_queries(const uint8_t *data, size_t size)

@@ -10,10 +10,14 @@ import harness
 
 # Each source, a header that it may include, and those that lie against the flow.
 FLOW = {
-    "common/log.c": ("common/json.h", ["scene/scene.h", "core/replica.h"]),
+    "client/session/session.c": ("common/json.h", ["client_net/client.h", "net/hub.h"]),
+    "common/log.c": ("common/json.h", ["scene/scene.h", "session/replica.h"]),
     "server/scene/load.c": ("common/json.h", ["world/world.h"]),
     "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "host/run/run.h"]),
-    "server/host/host.c": ("replication/replication.h", ["commands/commands.h", "core/replica.h"]),
+    "server/replication/replication.c": ("world/world.h", ["gateway/gateway.h"]),
+    "server/gateway/gateway.c": ("replication/replication.h", ["host/host.h"]),
+    "server/host/host.c": ("replication/replication.h",
+                           ["commands/commands.h", "session/replica.h"]),
 }
 
 
@@ -36,6 +40,13 @@ class BuildTest(harness.SystemTest):
             names = collections.Counter(re.findall(r" [TDRB] ([A-Za-z]\w*)$", listing, re.M))
             self.assertIn("arena_free", names)
             self.assertEqual([name for name, count in names.items() if count > 1], [])
+
+    def test_only_one_folder_includes_enet(self):
+        folders = {str(path.parent.relative_to(harness.SOURCE))
+                   for top in ("common", "proto", "server", "client")
+                   for path in (harness.SOURCE / top).rglob("*.[ch]")
+                   if re.search(r"<enet/|enet_host\.h", path.read_text())}
+        self.assertEqual(folders, {"common/net"})
 
     def preprocess(self, source, header):
         """Includes the header with the source's own include paths."""

@@ -41,7 +41,8 @@ class OverEnet(RudeTest):
                 junk.send(chance.randbytes(chance.choice([0, 1, 48, 1400, 5000])))
             self.assert_the_honest_play()
         self.assert_memory_grew_less_than(4)
-        self.assertLessEqual({line["event"] for line in self.server.events()},
+        self.assertLessEqual({line["event"] for line in self.server.events()
+                              if "batching is off" not in line["message"]},
                              {"listening", "join", "status", "slow", "slow_recovered"})
 
     def test_a_flood_of_valid_messages_is_cut_off(self):
@@ -131,7 +132,8 @@ class Churning(RudeTest):
             harness.fetch(port, "GET", "/")
         harness.wait_for(lambda: self.server.descriptors() <= descriptors, "their sockets' closing")
         self.assert_memory_grew_less_than(8)
-        self.assertLessEqual({line["event"] for line in self.server.events()},
+        self.assertLessEqual({line["event"] for line in self.server.events()
+                              if "batching is off" not in line["message"]},
                              {"listening", "join", "status", "slow", "slow_recovered"})
 
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/session.h"
+#include "session/session.h"
 #include "view/picture/field.h"
 
 typedef enum Series {

@@ -11,12 +11,12 @@ static bool get_status(ApiCall *call)
     Host *host = call->host;
     Json *json = call->result;
     const View *view = run_view(host->run);
-    ReplicationStatus guests = guests_status(host->guests);
+    GatewayStatus status = gateway_status(host->gateway);
     char game[STATUS_TEXT_CAPACITY];
     json_unsigned(json, "tick", view->tick);
     json_unsigned(json, "actors", view->actor_count);
-    json_unsigned(json, "players", guests.players);
-    json_unsigned(json, "spectators", guests.spectators);
+    json_unsigned(json, "players", status.replication.players);
+    json_unsigned(json, "spectators", status.replication.spectators);
     json_unsigned(json, "bots", status_count_bots(view));
     json_unsigned(json, "max_players", host->options->rules.max_players);
     json_text(json, "scene", view->scene_name);
@@ -27,7 +27,7 @@ static bool get_status(ApiCall *call)
     json_fixed(json, "tick_p50_ms", tick_times_percentile_ms(&host->tick_times, 0.5), 3);
     json_fixed(json, "tick_p99_ms", tick_times_percentile_ms(&host->tick_times, 0.99), 3);
     json_unsigned(json, "late_ticks", host->tick_times.late_ticks);
-    json_unsigned(json, "sent_bytes", guests.traffic.bytes_sent);
+    json_unsigned(json, "sent_bytes", status.replication.traffic.bytes_sent);
     return true;
 }
 
@@ -36,26 +36,26 @@ static bool get_players(ApiCall *call)
     Json *json = call->result;
     const View *view = run_view(call->host->run);
     json_begin_array(json, "players");
-    for (uint32_t i = 0; i < guests_count(call->host->guests); i++) {
-        GuestFacts guest = guests_describe(call->host->guests, i);
-        if (!guest.status.admitted) {
+    for (uint32_t i = 0; gateway_client(call->host->gateway, i); i++) {
+        ClientStatus client = gateway_describe(gateway_client(call->host->gateway, i));
+        if (!client.connection) {
             continue;
         }
-        const ViewPlayer *player = view_find_player(view, guest.status.player);
+        const ViewPlayer *player = view_find_player(view, client.status.player);
         char address[INET6_ADDRSTRLEN];
         json_begin_object(json, NULL);
-        json_unsigned(json, "id", guest.id);
-        json_text(json, "name", guest.status.name);
+        json_unsigned(json, "id", client.id);
+        json_text(json, "name", client.name);
         json_text(json, "team", player ? view->standing.teams[player->team].name : NULL);
-        json_boolean(json, "spectator", guest.status.spectator);
-        json_text(json, "address", address_spell(guest.link->address, address));
-        json_text(json, "transport", guest.link->type->name);
-        json_fixed(json, "ping_ms", 1000 * guest.status.round_trip_s, 1);
-        json_unsigned(json, "visible_actors", guest.status.visible_actors);
-        json_unsigned(json, "sent_bytes", guest.status.traffic.bytes_sent);
-        json_unsigned(json, "received_bytes", guest.status.traffic.bytes_received);
-        json_unsigned(json, "sent_frames", guest.status.traffic.frames_sent);
-        json_unsigned(json, "lost_frames", guest.status.traffic.frames_lost);
+        json_boolean(json, "spectator", client.status.player == NO_PLAYER);
+        json_text(json, "address", address_spell(client.link->address, address));
+        json_text(json, "transport", client.link->type->name);
+        json_fixed(json, "ping_ms", 1000 * client.status.round_trip_s, 1);
+        json_unsigned(json, "visible_actors", client.status.visible_actors);
+        json_unsigned(json, "sent_bytes", client.status.traffic.bytes_sent);
+        json_unsigned(json, "received_bytes", client.status.traffic.bytes_received);
+        json_unsigned(json, "sent_frames", client.status.traffic.frames_sent);
+        json_unsigned(json, "lost_frames", client.status.traffic.frames_lost);
         json_end_object(json);
     }
     json_end_array(json);
@@ -64,11 +64,11 @@ static bool get_players(ApiCall *call)
 
 static bool get_bans(ApiCall *call)
 {
-    const Door *door = guests_door(call->host->guests);
+    const Access *access = gateway_access(call->host->gateway);
     json_begin_array(call->result, "bans");
-    for (uint32_t i = 0; i < door->bans.count; i++) {
+    for (uint32_t i = 0; i < access->bans.count; i++) {
         char address[INET6_ADDRSTRLEN];
-        json_text(call->result, NULL, address_spell(door->bans.items[i], address));
+        json_text(call->result, NULL, address_spell(access->bans.items[i], address));
     }
     json_end_array(call->result);
     return true;
@@ -85,17 +85,17 @@ static bool post_kick(ApiCall *call)
 {
     char *end;
     uint64_t id = strtoull(member_text(call, "id"), &end, 10);
-    return (*end == '\0' && guests_kick(call->host->guests, id)) ||
+    return (*end == '\0' && gateway_kick(call->host->gateway, id)) ||
            error_set(&call->error, "send {\"id\": N}, with an id that /api/players lists");
 }
 
 static bool set_ban(ApiCall *call, bool banned)
 {
     Address address;
-    if (!address_parse(member_text(call, "address"), &address)) {
+    if (!address_from_text(member_text(call, "address"), &address)) {
         return error_set(&call->error, "send {\"address\": \"...\"}, with an IPv4 or IPv6 address");
     }
-    guests_set_banned(call->host->guests, address, banned);
+    gateway_set_banned(call->host->gateway, address, banned);
     call->host->saves.is_urgent = true;
     return get_bans(call);
 }

@@ -22,7 +22,7 @@ static void describe(Bytes *text, const char *name, const char *type, const char
     add(text, "# HELP drover_%s %s\n# TYPE drover_%s %s\n", name, help, name, type);
 }
 
-static void add_plain_figures(const Host *host, const ReplicationStatus *guests, Bytes *text)
+static void add_plain_figures(const Host *host, const GatewayStatus *status, Bytes *text)
 {
     const View *view = run_view(host->run);
     const struct {
@@ -30,18 +30,19 @@ static void add_plain_figures(const Host *host, const ReplicationStatus *guests,
         uint64_t value;
     } figures[] = {
         {"actors", "Actors in play.", view->actor_count},
-        {"players", "Connected players.", guests->players},
+        {"players", "Connected players.", status->replication.players},
         {"max_players", "Seats for players and spectators.", host->options->rules.max_players},
-        {"spectators", "Connected spectators.", guests->spectators},
+        {"spectators", "Connected spectators.", status->replication.spectators},
         {"late_ticks_total", "Ticks that ended after the next was due.",
          host->tick_times.late_ticks},
-        {"sent_bytes_total", "Bytes of messages sent.", guests->traffic.bytes_sent},
-        {"received_bytes_total", "Bytes of messages received.", guests->traffic.bytes_received},
-        {"sent_frames_total", "Frames sent.", guests->traffic.frames_sent},
+        {"sent_bytes_total", "Bytes of messages sent.", status->replication.traffic.bytes_sent},
+        {"received_bytes_total", "Bytes of messages received.",
+         status->replication.traffic.bytes_received},
+        {"sent_frames_total", "Frames sent.", status->replication.traffic.frames_sent},
         {"lost_frames_total", "Frames that clients did not get in time.",
-         guests->traffic.frames_lost},
+         status->replication.traffic.frames_lost},
         {"refused_calls_total", "Clients' calls that were not allowed.",
-         guests->traffic.calls_refused},
+         status->replication.traffic.calls_refused},
     };
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         describe(text, figures[i].name, strstr(figures[i].name, "_total") ? "counter" : "gauge",
@@ -72,15 +73,15 @@ static void add_tick_times(const Host *host, Bytes *text)
 
 void metrics_write(const Host *host, Bytes *text)
 {
-    ReplicationStatus guests = guests_status(host->guests);
+    GatewayStatus status = gateway_status(host->gateway);
     describe(text, "build_info", "gauge", "The version and the instruction set.");
     add(text, "drover_build_info{version=\"" DROVER_VERSION "\",simd=\"%s\"} 1\n",
         SIMD_NAMES[run_world_options(host->run)->simd]);
-    add_plain_figures(host, &guests, text);
+    add_plain_figures(host, &status, text);
     add_tick_times(host, text);
     describe(text, "refusals_total", "counter", "Connections that the server ended, by reason.");
     for (Refusal reason = REFUSAL_NONE + 1; reason < REFUSAL_OTHER; reason++) {
         add(text, "drover_refusals_total{reason=\"%s\"} %llu\n", REFUSAL_SPELLINGS[reason].name,
-            (unsigned long long)guests.refusals[reason]);
+            (unsigned long long)status.refusals[reason]);
     }
 }

@@ -2,7 +2,7 @@
 
 #include "bots/audit.h"
 
-#include "core/replica_state.h"
+#include "session/replica_writer.h"
 #include "unit/testing.h"
 
 enum {
@@ -36,7 +36,7 @@ static double count_faults(const char *story, Sum fault)
     for (Tick tick = TICKS_PER_SECOND; *story; story++, tick += TICKS_PER_SECOND) {
         Replica replica = replica_create((ReplicaEvents){0});
         if (*story == 'g') {
-            replica_add(&replica, 0, id);
+            actor_table_add(&replica.table, 0, id, 0);
         }
         replica.world.tick = tick + REPLICA_DELAY_TICKS;
         audit_take(audit, make_truth(tick, id, *story == 'm'));

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "client_net/emulator.h"
 #include "common/clock.h"
 #include "common/memory.h"
-#include "core/relay.h"
-#include "core/udp.h"
+#include "net/udp.h"
 #include "unit/testing.h"
 
 enum {
@@ -57,7 +57,7 @@ typedef struct Stamp {
     double sent_s;
 } Stamp;
 
-// What came of sending numbered datagrams through a relay to an echo.
+// What came of sending numbered datagrams through an emulator to an echo.
 typedef struct Journey {
     uint32_t arrived, returned, overtaken, newest;
     double shortest_s;
@@ -101,8 +101,8 @@ static Journey travel(Conditions conditions)
     Address address = {0};
     int near = open_loopback(&unused), far = open_loopback(&address.socket);
     Error error;
-    Relay *relay = relay_start(&conditions, &address, &error);
-    assert_non_null(relay);
+    Emulator *emulator = emulator_start(&conditions, &address, &error);
+    assert_non_null(emulator);
 
     Journey journey = {.shortest_s = INFINITY};
     for (uint32_t number = 1; number <= DATAGRAMS; number++) {
@@ -114,7 +114,7 @@ static Journey travel(Conditions conditions)
         }
     }
     pump(near, far, 700, &journey);
-    relay_stop(relay);
+    emulator_stop(emulator);
     close(near);
     close(far);
     return journey;
@@ -126,16 +126,32 @@ static void latency_is_the_round_trip_and_keeps_the_order(void **state)
     Journey journey = travel((Conditions){.latency_s = 0.1});
     assert_int_equal(journey.returned, DATAGRAMS);
     assert_int_equal(journey.overtaken, 0);
-    assert_true(journey.shortest_s >= 0.1 && journey.shortest_s < 0.2);
+    assert_true(journey.shortest_s >= 0.1);
 }
 
-static void jitter_goes_both_ways_and_reorders(void **state)
+static void jitter_reorders(void **state)
 {
     (void)state;
     Journey journey = travel((Conditions){.latency_s = 0.2, .jitter_s = 0.15});
     assert_int_equal(journey.returned, DATAGRAMS);
     assert_true(journey.overtaken > DATAGRAMS / 10);
-    assert_true(journey.shortest_s >= 0.05 && journey.shortest_s < 0.2);
+    assert_true(journey.shortest_s >= 0.05);
+}
+
+static void each_way_takes_half_the_latency_and_jitter_goes_both_ways(void **state)
+{
+    (void)state;
+    Random random = random_stream(1, 0);
+    assert_near(conditions_draw_delay_s(&(Conditions){.latency_s = 0.1}, &random), 0.05, 1e-9);
+    double least_s = INFINITY, most_s = 0;
+    for (int i = 0; i < DATAGRAMS; i++) {
+        double delay_s =
+            conditions_draw_delay_s(&(Conditions){.latency_s = 0.2, .jitter_s = 0.15}, &random);
+        least_s = fmin(least_s, delay_s);
+        most_s = fmax(most_s, delay_s);
+    }
+    assert_near(least_s, 0.025, 0.001);
+    assert_near(most_s, 0.175, 0.001);
 }
 
 // The bounds are six standard deviations.
@@ -161,7 +177,8 @@ int main(void)
         cmocka_unit_test(addresses_are_read_as_people_type_them),
         cmocka_unit_test(a_bad_address_is_told_its_cause),
         cmocka_unit_test(latency_is_the_round_trip_and_keeps_the_order),
-        cmocka_unit_test(jitter_goes_both_ways_and_reorders),
+        cmocka_unit_test(jitter_reorders),
+        cmocka_unit_test(each_way_takes_half_the_latency_and_jitter_goes_both_ways),
         cmocka_unit_test(loss_strikes_each_way),
         cmocka_unit_test(duplicates_are_made_each_way),
     };

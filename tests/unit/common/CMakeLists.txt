@@ -1,1 +1,1 @@
-drover_unit_tests(common PkgConfig::ENET)
+drover_unit_tests(common net)

@@ -5,10 +5,10 @@
 #include <enet/enet.h>
 #include <string.h>
 
-#include "common/enet_batch.h"
-#include "common/enet_pool.h"
 #include "common/memory.h"
 #include "common/random.h"
+#include "net/enet_batch.h"
+#include "net/enet_pool.h"
 
 typedef struct Port {
     ENetSocket socket;
@@ -117,7 +117,7 @@ static void packets_from_the_pool_never_overlap_and_may_outlive_it(void **state)
 {
     (void)state;
     enet_pool_install();
-    EnetPool *pool = enet_pool_create();
+    enet_pool_open();
     ENetPacket *packets[50] = {0};
     Random random = random_stream(2, 0);
     uint8_t expected[2000];
@@ -130,7 +130,7 @@ static void packets_from_the_pool_never_overlap_and_may_outlive_it(void **state)
         }
         packets[at] = enet_packet_create(expected, 1 + random_below(&random, sizeof expected), 0);
     }
-    enet_pool_destroy(pool);
+    enet_pool_close();
     for (size_t i = 0; i < COUNT_OF(packets); i++) {
         enet_packet_destroy(packets[i]);
     }

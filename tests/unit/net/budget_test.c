@@ -216,6 +216,8 @@ static void a_client_that_stalls_is_dropped_after_ten_seconds(void **state)
     assert_non_null(stalled->peer->connection);
     play_run(play, 10);
     assert_null(stalled->peer->connection);
+    assert_int_equal(replica_actor_count(other->replica), 2); // its place is held for a while
+    play_run(play, 30 * TICKS_PER_SECOND);
     assert_int_equal(replica_actor_count(other->replica), 1);
 
     stalled->peer->is_frozen = false;

@@ -116,7 +116,8 @@ static void a_call_on_anothers_actor_gets_nowhere(void **state)
     }
     play_run(play, 2);
     assert_int_equal(play->stage->heard.count, 0);
-    assert_int_equal(replication_status(play->network->replication).traffic.calls_refused, 8);
+    assert_int_equal(replication_status(play->network->players->replication).traffic.calls_refused,
+                     8);
 }
 
 static void calls_past_a_limit_are_not_sent(void **state)

@@ -1,6 +1,6 @@
 // A client on a hub that the test works by hand.
 
-#include "core/client.h"
+#include "client_net/client.h"
 
 #include "unit/testing.h"
 
@@ -10,8 +10,9 @@ typedef struct HandHub {
     uint32_t openings_left, sent;
 } HandHub;
 
-static bool open_link(Hub *hub, Link *link, const Address *address)
+static bool open_link(Hub *hub, Link *link, const char *name, const struct sockaddr_in *address)
 {
+    (void)name;
     (void)address;
     HandHub *hand = (HandHub *)hub;
     if (hand->openings_left == 0) {

@@ -52,7 +52,7 @@ static uint32_t run_damaged(Play *play, bool toward_client)
     for (int tick = 0; tick < 1500; tick++) {
         for (int i = 0; i < 8; i++) {
             if (!clients[i] || session_status(clients[i]->session)->state == SESSION_ENDED ||
-                !clients[i]->peer->connection) {
+                !clients[i]->peer->client) {
                 if (clients[i]) {
                     ended++;
                     clients[i]->peer->is_closing = clients[i]->peer->is_frozen = true;

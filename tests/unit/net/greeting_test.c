@@ -25,7 +25,7 @@ static void assert_refused(const Client *client, Refusal reason)
     assert_int_equal(session_status(client->session)->state, SESSION_ENDED);
     assert_string_equal(REFUSAL_SPELLINGS[session_status(client->session)->refusal].name,
                         REFUSAL_SPELLINGS[reason].name);
-    assert_null(client->peer->connection);
+    assert_null(client->peer->client);
 }
 
 static void a_player_joins_under_their_name_and_leaves(void **state)
@@ -37,8 +37,8 @@ static void a_player_joins_under_their_name_and_leaves(void **state)
     assert_string_equal(client_property(watcher, herder, "herder.name").text, "Ann");
     assert_null(session_herder(watcher->session));
 
-    replication_refuse(play->network->replication, ann->peer->connection, REFUSAL_KICKED,
-                       "be\x1B[2Jgone\xC2\x9B");
+    gateway_refuse(play->network->gateway, ann->peer->client, REFUSAL_KICKED,
+                   "be\x1B[2Jgone\xC2\x9B");
     play_run(play, 1);
     assert_refused(ann, REFUSAL_KICKED);
     assert_string_equal(session_status(ann->session)->refusal_text, "be [2Jgone  ");
@@ -48,16 +48,14 @@ static void a_player_joins_under_their_name_and_leaves(void **state)
 static void a_full_server_says_so_and_tells_nothing_else(void **state)
 {
     Play *play = *state;
-    ReplicationOptions options = replication_default_options();
-    options.max_players = 2;
-    play_use_options(play, &options);
+    play_use_options(play, &(NetworkOptions){.max_players = 2});
     play_add_player(play);
     play_add_spectator(play);
     Client *third = play_add_player(play);
     assert_refused(third, REFUSAL_FULL);
     assert_contains(session_status(third->session)->refusal_text, "--max-players");
     assert_int_equal(replica_world(third->replica)->scene_serial, 0);
-    assert_int_equal(replication_status(play->network->replication).refusals[REFUSAL_FULL], 1);
+    assert_int_equal(gateway_status(play->network->gateway).refusals[REFUSAL_FULL], 1);
 }
 
 static void another_version_is_refused_by_number(void **state)
@@ -102,28 +100,9 @@ static void an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed
                      REFUSAL_AUDIT_OFF);
 }
 
-// The password is "p", and a ticket is its player's number.
-static void admit_by_password(void *context, const Greeting *greeting, Admission *admission)
-{
-    (void)context;
-    if (!greeting->proof) {
-        admission->challenge = true;
-        admission->nonce[0] = 5;
-    } else if (greeting->proof[0] != greeting->nonce[0] + 'p') {
-        admission->refusal = REFUSAL_WRONG_PASSWORD;
-    } else if (greeting->ticket_size == 1) {
-        admission->player = greeting->ticket[0];
-        admission->resumed = true;
-    }
-    admission->ticket[0] = (uint8_t)admission->player;
-    admission->ticket_size = 1;
-}
-
 static void use_password(Play *play)
 {
-    ReplicationOptions options = replication_default_options();
-    options.admit = admit_by_password;
-    play_use_options(play, &options);
+    play_use_options(play, &(NetworkOptions){.password = "p"});
 }
 
 static void a_host_can_ask_for_a_password(void **state)
@@ -152,66 +131,6 @@ static void a_ticket_takes_the_herder_over_from_the_old_connection(void **state)
     assert_int_equal(session_herder(play->clients.items[1]->session)->id, herder);
 }
 
-static void send_nowhere(void *context, Channel channel, const uint8_t *data, size_t size)
-{
-    (void)context, (void)channel, (void)data, (void)size;
-}
-
-// As the player with this number, who is in the world, or as a new one.
-static Connection *come_in(Replication *replication, uint8_t player)
-{
-    ConnectionOptions options = replication_default_connection((Carrier){.send = send_nowhere});
-    Connection *connection = replication_connect(replication, &options);
-    WireHello hello = DROVER__V1__HELLO__INIT;
-    hello.version = PROTOCOL_VERSION;
-    hello.proof =
-        (ProtobufCBinaryData){PROTOCOL_PROOF_BYTES, (uint8_t[PROTOCOL_PROOF_BYTES]){5 + 'p'}};
-    hello.ticket = (ProtobufCBinaryData){player != NO_PLAYER, &player};
-    Bytes packed = {0};
-    codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &packed);
-    replication_receive(replication, connection, packed.items, packed.count);
-    replication_receive(replication, connection, packed.items, packed.count);
-    ARRAY_FREE(&packed);
-    assert_true(replication_connection_status(connection).admitted);
-    return connection;
-}
-
-static void newcomers_join_in_the_order_that_they_came(void **state)
-{
-    Play *play = *state;
-    use_password(play);
-    Replication *replication = play->network->replication;
-    Connection *connections[4];
-    for (size_t i = 0; i < COUNT_OF(connections); i++) {
-        connections[i] = come_in(replication, NO_PLAYER);
-    }
-    replication_disconnect(replication, connections[0], false);
-    uint32_t count;
-    const Input *inputs = replication_take_inputs(replication, &count);
-    assert_int_equal(count, COUNT_OF(connections) - 1);
-    for (uint32_t i = 0; i < count; i++) {
-        assert_int_equal(inputs[i].type, INPUT_JOIN);
-        assert_int_equal(inputs[i].player,
-                         replication_connection_status(connections[i + 1]).player);
-    }
-}
-
-static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **state)
-{
-    Play *play = *state;
-    use_password(play);
-    Replication *replication = play->network->replication;
-    PlayerId player = outcome_of(play, (PeerOptions){.password = "p"})->player;
-    for (int i = 0; i < 100; i++) {
-        assert_false(replication_disconnect(replication, come_in(replication, NO_PLAYER), i % 2));
-        assert_true(replication_disconnect(replication, come_in(replication, player), true));
-    }
-    uint32_t count;
-    const Input *inputs = replication_take_inputs(replication, &count);
-    assert_int_equal(count, 1);
-    assert_true(inputs[0].type == INPUT_STEER && inputs[0].player == player);
-}
-
 static void a_connection_that_says_nothing_is_closed(void **state)
 {
     Play *play = *state;
@@ -219,8 +138,7 @@ static void a_connection_that_says_nothing_is_closed(void **state)
     play_run(play, 10 * TICKS_PER_SECOND);
     assert_false(client->peer->is_closing);
     play_run(play, 2);
-    assert_int_equal(replication_status(play->network->replication).refusals[REFUSAL_NO_GREETING],
-                     1);
+    assert_int_equal(gateway_status(play->network->gateway).refusals[REFUSAL_NO_GREETING], 1);
 }
 
 static void assert_bad(Play *play, const WireClientMessage *message)
@@ -298,10 +216,10 @@ static void a_second_greeting_with_no_proof_is_not_challenged_again(void **state
     hello.version = PROTOCOL_VERSION;
     peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
     peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
-    Replication *replication = client->peer->network->replication;
-    replication_refuse(replication, client->peer->connection, REFUSAL_KICKED, NULL);
-    assert_int_equal(replication_status(replication).refusals[REFUSAL_PASSWORD_NEEDED], 1);
-    assert_int_equal(replication_status(replication).refusals[REFUSAL_KICKED], 0);
+    Gateway *gateway = client->peer->network->gateway;
+    gateway_refuse(gateway, client->peer->client, REFUSAL_KICKED, NULL);
+    assert_int_equal(gateway_status(gateway).refusals[REFUSAL_PASSWORD_NEEDED], 1);
+    assert_int_equal(gateway_status(gateway).refusals[REFUSAL_KICKED], 0);
 }
 
 static void a_first_viewpoint_that_is_nowhere_is_refused(void **state)
@@ -335,8 +253,6 @@ int main(void)
         PLAY_TEST(an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed),
         PLAY_TEST(a_host_can_ask_for_a_password),
         PLAY_TEST(a_ticket_takes_the_herder_over_from_the_old_connection),
-        PLAY_TEST(newcomers_join_in_the_order_that_they_came),
-        PLAY_TEST(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
         PLAY_TEST(a_connection_that_says_nothing_is_closed),
         PLAY_TEST(a_message_that_breaks_the_protocol_ends_that_connection_alone),
         PLAY_TEST(the_schemas_number_refusals_and_looks_as_the_code_does),

@@ -1,7 +1,7 @@
 // The world frees and reuses its symbols. Clients must neither mix up names nor pile them up.
 
-#include "core/replica_state.h"
 #include "scene/scene.h"
+#include "session/replica_writer.h"
 #include "unit/net/network.h"
 #include "unit/testing.h"
 
@@ -67,7 +67,7 @@ static void clients_forget_freed_names_and_never_mistake_one(void **state)
     for (int i = 0; i < 2; i++) {
         assert_non_null(peers[i]->connection);
         assert_true(checked[i] > 50000);
-        assert_in_range(peer_replica(peers[i])->names.count, 1, in_world);
+        assert_in_range(peer_replica(peers[i])->details.names.count, 1, in_world);
     }
     network_destroy(network);
     world_destroy(world);

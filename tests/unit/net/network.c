@@ -2,15 +2,33 @@
 
 #include <assert.h>
 
+#include "common/log.h"
 #include "common/memory.h"
 
-Network *network_create(const ReplicationOptions *options, const View *first_view, uint64_t seed)
+static void drop_line(void *context, const Bytes *line)
 {
+    (void)context, (void)line;
+}
+
+Network *network_create(const NetworkOptions *options, const View *first_view, uint64_t seed)
+{
+    static const Log LOG = {.take_line = drop_line};
+    NetworkOptions given = options ? *options : (NetworkOptions){0};
+    ReplicationOptions replication = replication_default_options();
+    replication.max_connections =
+        given.max_players ? given.max_players : replication.max_connections;
+    replication.stall_ticks = given.patience_ticks ? given.patience_ticks : replication.stall_ticks;
+    replication.workers = given.workers;
+    GatewayRules rules = {replication.max_connections, UINT32_MAX, given.password,
+                          given.patience_ticks};
+    if (sodium_init() < 0) {
+        abort();
+    }
     Network *network = MEMORY_NEW(Network);
-    ReplicationOptions defaults = replication_default_options();
-    network->replication = replication_create(options ? options : &defaults);
+    network->players = players_create(&(PlayersOptions){replication, 1, given.audit});
+    network->gateway = gateway_create(&rules, network->players, &LOG);
     network->random = random_stream(seed, 0);
-    replication_publish(network->replication, first_view);
+    players_publish(network->players, first_view);
     return network;
 }
 
@@ -24,6 +42,7 @@ static void free_lane(Lane *lane)
 
 void network_destroy(Network *network)
 {
+    gateway_close_all(network->gateway);
     for (uint32_t i = 0; i < network->peers.count; i++) {
         Peer *peer = network->peers.items[i];
         session_destroy(peer->session);
@@ -33,7 +52,8 @@ void network_destroy(Network *network)
         free(peer);
     }
     ARRAY_FREE(&network->peers);
-    replication_destroy(network->replication);
+    gateway_destroy(network->gateway);
+    players_destroy(network->players);
     arena_free(&network->arena);
     free(network);
 }
@@ -78,7 +98,7 @@ static void carry(Peer *peer, Lane *lane, Channel channel, const uint8_t *data, 
     }
 }
 
-static void send_down(void *context, Channel channel, const uint8_t *data, size_t size)
+static void send_down(void *context, Channel channel, const void *data, size_t size)
 {
     Peer *peer = context;
     assert(channel == CHANNEL_RELIABLE || size <= peer->mtu_bytes);
@@ -103,10 +123,19 @@ static void send_up(void *context, Channel channel, const uint8_t *data, size_t 
     ARRAY_FREE(&rewritten);
 }
 
-static void close_peer(void *context, Refusal reason)
+static size_t queued_bytes(void *context)
+{
+    (void)context;
+    return 0;
+}
+
+static void close_link(void *context, Refusal reason)
 {
     (void)reason;
-    ((Peer *)context)->is_closing = true;
+    Peer *peer = context;
+    peer->is_closing = true;
+    peer->client = NULL;
+    peer->connection = NULL;
 }
 
 static bool is_busy(void *context)
@@ -117,27 +146,26 @@ static bool is_busy(void *context)
 static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
                   uint8_t proof[PROTOCOL_PROOF_BYTES])
 {
-    const Peer *peer = context;
-    for (int i = 0; peer->password && i < PROTOCOL_PROOF_BYTES; i++) {
-        proof[i] = nonce[i] + peer->password[0];
-    }
-    return peer->password != NULL;
+    const char *password = ((const Peer *)context)->password;
+    crypto_auth_hmacsha256_state hmac;
+    return password &&
+           crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)password, strlen(password)) == 0 &&
+           crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES) == 0 &&
+           crypto_auth_hmacsha256_final(&hmac, proof) == 0;
 }
 
 Peer *network_join(Network *network, PeerOptions options)
 {
+    static const LinkType LINK = {"test", send_down, queued_bytes, close_link, is_busy};
     Peer *peer = MEMORY_NEW(Peer);
-    ConnectionOptions connection =
-        replication_default_connection((Carrier){peer, send_down, close_peer, is_busy});
-    connection.mtu_bytes = options.mtu_bytes ? options.mtu_bytes : connection.mtu_bytes;
-    if (options.budget_bytes_per_s) {
-        connection.budget_bytes_per_s = options.budget_bytes_per_s;
-    }
+    uint32_t mtu_bytes = options.mtu_bytes ? options.mtu_bytes
+                                           : replication_default_connection((Carrier){0}).mtu_bytes;
     *peer = (Peer){.network = network,
-                   .connection = replication_connect(network->replication, &connection),
                    .weather = options.weather,
-                   .mtu_bytes = connection.mtu_bytes,
+                   .mtu_bytes = mtu_bytes,
                    .password = options.password};
+    peer->client = gateway_accept(network->gateway, &(Link){&LINK, peer, address_from_ipv4(1),
+                                                            mtu_bytes, options.budget_bytes_per_s});
     options.session.context = peer;
     options.session.send = send_up;
     options.session.prove = prove;
@@ -148,8 +176,9 @@ Peer *network_join(Network *network, PeerOptions options)
 
 static void hand_to_server(Peer *peer, const void *data, size_t size)
 {
-    if (peer->connection) {
-        replication_receive(peer->network->replication, peer->connection, data, size);
+    if (peer->client) {
+        gateway_receive(peer->network->gateway, peer->client, data, size);
+        peer->connection = gateway_describe(peer->client).connection;
     }
 }
 
@@ -187,18 +216,19 @@ const Input *network_begin_tick(Network *network, uint32_t *input_count)
     for (uint32_t i = 0; i < network->peers.count; i++) {
         Peer *peer = network->peers.items[i];
         deliver(peer, &peer->up);
-        if (peer->is_closing && peer->connection) {
-            replication_disconnect(network->replication, peer->connection, false);
-            peer->connection = NULL;
+        if (peer->is_closing && peer->client) {
+            gateway_disconnect(network->gateway, peer->client, true);
+            close_link(peer, REFUSAL_NONE);
         }
     }
-    return replication_take_inputs(network->replication, input_count);
+    return players_take_inputs(network->players, input_count);
 }
 
 void network_publish(Network *network, const View *view)
 {
-    replication_publish(network->replication, view);
-    replication_flush(network->replication);
+    players_publish(network->players, view);
+    players_flush(network->players, view);
+    gateway_tick(network->gateway);
 }
 
 void network_deliver(Network *network)

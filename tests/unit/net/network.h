@@ -1,12 +1,11 @@
-// A server's replication and any number of sessions, joined by links with no sockets and no clock.
-// The same seed gives the same losses.
+// A server's gateway and replication and any number of sessions, joined by links with no
+// sockets and no clock. The same seed gives the same losses.
 
 #pragma once
 
 #include "common/random.h"
-#include "core/session.h"
-#include "proto/codec.h"
-#include "replication/replication.h"
+#include "gateway/gateway.h"
+#include "session/session.h"
 
 // What a link does to messages, each way. The reliable channel is only ever delayed.
 typedef struct Weather {
@@ -31,7 +30,8 @@ typedef struct Network Network;
 
 typedef struct Peer {
     Network *network;
-    Connection *connection; // null once the server has closed it
+    GatewayClient *client;  // null once the server has closed its link
+    Connection *connection; // null unless it is in
     Session *session;
     Weather weather;
     Lane up, down;
@@ -41,11 +41,12 @@ typedef struct Peer {
     bool is_busy;          // the server's carrier says so
     bool is_frozen;        // the client does nothing
     bool hides_its_losses; // from the server, which therefore never sends anything again
-    const char *password;  // with a toy proof: its first byte plus each of the nonce's
+    const char *password;
 } Peer;
 
 struct Network {
-    Replication *replication;
+    Players *players;
+    Gateway *gateway;
     Random random;
     double now_s;
     uint64_t ticks;
@@ -53,8 +54,17 @@ struct Network {
     Arena arena;
 };
 
+// Zeroed, they are the usual ones.
+typedef struct NetworkOptions {
+    uint32_t max_players;
+    bool audit;
+    const char *password;
+    Tick patience_ticks; // for a handshake, and before a client counts as stalled
+    Workers *workers;
+} NetworkOptions;
+
 // The options may be null.
-Network *network_create(const ReplicationOptions *options, const View *first_view, uint64_t seed);
+Network *network_create(const NetworkOptions *options, const View *first_view, uint64_t seed);
 void network_destroy(Network *network);
 
 // A budget of 0 is the usual one, and an MTU of 0 too.

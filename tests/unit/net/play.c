@@ -25,7 +25,7 @@ int play_tear_down(void **state)
     return 0;
 }
 
-void play_use_options(Play *play, const ReplicationOptions *options)
+void play_use_options(Play *play, const NetworkOptions *options)
 {
     network_destroy(play->network);
     play->network = network_create(options, &play->stage->view, 1);

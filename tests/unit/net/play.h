@@ -48,7 +48,7 @@ int play_tear_down(void **state);
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, play_set_up, play_tear_down)
 
 // Starts the server over with these options. Only before anyone has joined.
-void play_use_options(Play *play, const ReplicationOptions *options);
+void play_use_options(Play *play, const NetworkOptions *options);
 
 // Connects, but runs no tick.
 Client *play_connect(Play *play, PeerOptions options);

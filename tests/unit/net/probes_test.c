@@ -50,9 +50,7 @@ static void ask_for_the_truth(Probes *probes, const Auditor *auditor)
 
 static void allow_audits(Play *play)
 {
-    ReplicationOptions options = replication_default_options();
-    options.audit = true;
-    play_use_options(play, &options);
+    play_use_options(play, &(NetworkOptions){.audit = true});
 }
 
 static Auditor add_auditor(Play *play, bool spectator)
@@ -91,7 +89,7 @@ static void the_truth_is_measured_from_the_herder_to_the_edge_of_an_outline_or_a
     stage_set(play->stage, pen, "pen.half_height", value_number(400));
     play_run(play, 2);
 
-    Probes *probes = probes_create();
+    Probes *probes = play->network->players->probes;
     ask_for_the_truth(probes, &auditor);
     probes_answer(probes, &play->stage->view);
     take_replies(&auditor);
@@ -100,7 +98,6 @@ static void the_truth_is_measured_from_the_herder_to_the_edge_of_an_outline_or_a
     assert_memory_equal(auditor.certain.items, expected, sizeof expected);
     assert_int_equal(auditor.marginal.count, 1);
     assert_memory_equal(auditor.marginal.items, &in_margin, sizeof in_margin);
-    probes_destroy(probes);
     close_auditor(&auditor);
 }
 
@@ -111,21 +108,19 @@ static void a_request_is_answered_once_and_not_at_all_for_one_who_has_gone(void 
     Auditor eager = add_auditor(play, true);
     Auditor gone = add_auditor(play, true);
     Auditor refused = add_auditor(play, true);
-    Probes *probes = probes_create();
+    Probes *probes = play->network->players->probes;
     ask_for_the_truth(probes, &gone);
     ask_for_the_truth(probes, &eager);
     ask_for_the_truth(probes, &eager);
     ask_for_the_truth(probes, &refused);
     probes_forget(probes, gone.client->peer->connection);
-    replication_refuse(play->network->replication, refused.client->peer->connection, REFUSAL_KICKED,
-                       NULL);
+    gateway_refuse(play->network->gateway, refused.client->peer->client, REFUSAL_KICKED, NULL);
     probes_answer(probes, &play->stage->view);
     take_replies(&eager);
     take_replies(&gone);
     take_replies(&refused);
     assert_int_equal(eager.replies, 1);
     assert_int_equal(gone.replies + refused.replies, 0);
-    probes_destroy(probes);
 }
 
 int main(void)

@@ -258,7 +258,7 @@ static void play_back(void *session, Channel channel, const uint8_t *data, size_
 static void a_recording_holds_all_that_is_not_hidden_and_starts_over_at_a_keyframe(void **state)
 {
     Play *play = *state;
-    Replication *replication = play->network->replication;
+    Replication *replication = play->network->players->replication;
     ActorId far = stage_spawn(play->stage, (Vec2){10, 10});
     stage_motion(play->stage, far)->velocity.x = 300;
     stage_set_outline(play->stage, stage_spawn(play->stage, MIDDLE), 1000, 500);
@@ -277,7 +277,7 @@ static void a_recording_holds_all_that_is_not_hidden_and_starts_over_at_a_keyfra
             replica_sample(replica, replica_find(replica, far), (double)play->stage->view.tick);
         assert_near(sample.position.x, stage_motion(play->stage, far)->position.x, 10);
         assert_int_equal(replication_status(replication).spectators, 0);
-        replication_disconnect(replication, connection, false);
+        replication_disconnect(replication, connection, PLAYER_LEAVES);
     }
     session_destroy(session);
 }

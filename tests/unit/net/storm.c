@@ -254,10 +254,10 @@ static void expect_calls(Client *client, const View *view, bool after_update)
 // That this is the right place is checked at the end.
 static void update_twin(Client *client, const View *view)
 {
-    ConnectionStatus status = replication_connection_status(client->peer->connection);
-    if (!status.admitted) {
+    if (!client->peer->connection) {
         return;
     }
+    ConnectionStatus status = replication_connection_status(client->peer->connection);
     client->twin.player = status.player;
     const ViewPlayer *player = view_find_player(view, status.player);
     Vec2 viewpoint =
@@ -323,7 +323,7 @@ static void check_end(Client *client, const Stage *stage)
         !twin_check_details(&client->twin, view, replica, &error)) {
         fail(client, error.message);
     }
-    if (status.spectator &&
+    if (status.player == NO_PLAYER &&
         !vec2_equal(status.viewpoint, box_clamp((Box){.max = view->size}, client->wish))) {
         fail(client, "the server looks from the wrong place");
     }
@@ -391,11 +391,10 @@ bool storm_run(StormOptions options, StormTotals *totals, Error *error)
     Storm storm = {.options = options, .random = random_stream(options.seed, 1), .totals = totals};
     storm.stage = stage_create((Vec2){12000, 12000});
     storm.mischief = mischief_begin(storm.stage, options.seed);
-    ReplicationOptions replication = replication_default_options();
-    replication.workers = options.workers;
     // The reliable channel can take many seconds over one message in the worst weather.
-    replication.greeting_ticks = replication.stall_ticks = STORM_TICKS + CALM_TICKS;
-    storm.network = network_create(&replication, &storm.stage->view, options.seed);
+    NetworkOptions server = {.patience_ticks = STORM_TICKS + CALM_TICKS,
+                             .workers = options.workers};
+    storm.network = network_create(&server, &storm.stage->view, options.seed);
     stage_clear(storm.stage);
 
     ARRAY_RESIZE(&storm.clients, options.client_count ? options.client_count : USUAL_CLIENTS);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "core/replica.h"
+#include "session/replica.h"
 #include "world/view.h"
 
 typedef struct Twin {

@@ -188,13 +188,6 @@ static json_t *play_line(Player *player, json_t *line, bool with_replica)
     return result;
 }
 
-static void challenge_once(void *context, const Greeting *greeting, Admission *admission)
-{
-    (void)context;
-    admission->challenge = !greeting->proof;
-    memset(admission->nonce, 'n', sizeof admission->nonce);
-}
-
 // The herder starts in a corner of walls and runs about in it, among all that mischief can do.
 static void record(Play *play, const char *path)
 {
@@ -208,9 +201,7 @@ static void record(Play *play, const char *path)
     ARRAY_PUSH(&stage->solid, WALLS[0]);
     ARRAY_PUSH(&stage->solid, WALLS[1]);
     Mischief mischief = mischief_begin(stage, 3);
-    ReplicationOptions options = replication_default_options();
-    options.admit = challenge_once;
-    play_use_options(play, &options);
+    play_use_options(play, &(NetworkOptions){.password = PASSWORD});
     Client *client = play_connect(
         play,
         (PeerOptions){

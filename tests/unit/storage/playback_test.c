@@ -1,6 +1,6 @@
 // A recording's pictures, against the world that they were taken of.
 
-#include "core/playback.h"
+#include "client_net/playback.h"
 
 #include <limits.h>
 #include <unistd.h>

@@ -1,0 +1,3 @@
+drover_need(SODIUM libsodium)
+find_package(Threads REQUIRED)
+drover_module(client_net LINKS session net PkgConfig::SODIUM Threads::Threads)

@@ -1,0 +1,68 @@
+// Where a server is, from what a person types.
+
+#include "client_net/address.h"
+
+#include <netdb.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool parse_port(const char *digits, size_t size, unsigned long *port)
+{
+    if (size == 0 || size > 5 || strspn(digits, "0123456789") != size) {
+        return false;
+    }
+    *port = strtoul(digits, NULL, 10);
+    return *port >= 1 && *port <= UINT16_MAX;
+}
+
+bool address_parse(const char *text, Address *address, Error *error)
+{
+    static const char LINK[] = "http://";
+    bool is_link = strncasecmp(text, LINK, strlen(LINK)) == 0;
+    const char *host = is_link ? text + strlen(LINK) : text;
+    size_t size = is_link ? strcspn(host, "/?#") : strlen(host);
+    const char *colon = memchr(host, ':', size);
+    size_t host_size = colon ? (size_t)(colon - host) : size;
+
+    // A bare number is a port with its host forgotten, though the resolver would make a host of it.
+    bool has_host = strspn(host, "0123456789") < host_size;
+    if (colon != memrchr(host, ':', size) && !memchr(host, '/', size)) {
+        return error_set(error, "\"%s\" is not HOST[:PORT]; ENet has no IPv6", text);
+    }
+    if (!has_host || memchr(host, '/', size) || memchr(host, ' ', size)) {
+        return error_set(error, "\"%s\" is not HOST[:PORT], such as %s", text, ADDRESS_DEFAULT);
+    }
+    if (host_size > ADDRESS_HOST_BYTES) {
+        return error_set(error, "a host's name has at most %d bytes", ADDRESS_HOST_BYTES);
+    }
+    unsigned long port = is_link ? 80 : ADDRESS_DEFAULT_PORT;
+    if (colon && !parse_port(colon + 1, size - host_size - 1, &port)) {
+        return error_set(error, "the port in \"%s\" must be a number from 1 to 65535", text);
+    }
+
+    *address = (Address){.socket = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)}};
+    memcpy(address->host, host, host_size);
+    snprintf(address->text, sizeof address->text, "%.*s:%lu", (int)host_size, host, port);
+    return true;
+}
+
+bool address_resolve(Address *address, Error *error)
+{
+    struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM}, *found;
+    int problem = getaddrinfo(address->host, NULL, &wanted, &found);
+    if (problem != 0) {
+        return error_set(error, "cannot find the host \"%s\": %s", address->host,
+                         gai_strerror(problem));
+    }
+    struct sockaddr_in first;
+    memcpy(&first, found->ai_addr, sizeof first);
+    freeaddrinfo(found);
+
+    // A server that listens on 0.0.0.0 answers from a real address, which ENet would ignore.
+    bool is_any = first.sin_addr.s_addr == htonl(INADDR_ANY);
+    address->socket.sin_addr.s_addr = is_any ? htonl(INADDR_LOOPBACK) : first.sin_addr.s_addr;
+    return true;
+}

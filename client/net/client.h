@@ -1,0 +1,77 @@
+// A session on a link: it connects, keeps trying a silent address, notices when the
+// server goes away, and says in plain words why it ended. Times are from clock_now_seconds().
+//
+//     Client *client = client_create(&options, now_s, &error);
+//     each frame:  client_update(client, now_s);
+//                  if (client_state(client) == CLIENT_JOINED) { use client_session(client) }
+
+#pragma once
+
+#include "client_net/address.h"
+#include "net/hub.h"
+#include "session/session.h"
+
+// How long a server may say nothing, at first or later.
+#define CLIENT_PATIENCE_S 10.0
+
+typedef struct Client Client;
+
+typedef enum ClientState {
+    CLIENT_CONNECTING,
+    CLIENT_JOINED,
+    CLIENT_ENDED, // until client_reconnect()
+} ClientState;
+
+typedef struct ClientOptions {
+    // Null for a socket of its own. Whoever shares a hub also makes it receive and flush.
+    Hub *hub;
+    void *context;                                 // for the next, which may be null
+    void (*received)(void *context, double now_s); // after each message has been taken in
+
+    double patience_s;    // 0 for CLIENT_PATIENCE_S
+    Address address;      // parsed and resolved
+    const char *password; // may be null
+    // Its texts and ticket are copied. The client supplies `context` and the two that use it.
+    SessionOptions session;
+} ClientOptions;
+
+typedef struct ClientEnding {
+    Refusal refusal;    // REFUSAL_NONE unless the server gave a reason
+    const char *reason; // the refusal's name, or "no_answer", "silent" or "closed"
+    bool was_in;        // it had joined
+    Error error;        // for people, safe to print: "127.0.0.1:7777 refused: ..."
+} ClientEnding;
+
+Client *client_create(const ClientOptions *options, double now_s, Error *error);
+// Says goodbye; with a socket of its own it waits up to half a second for that. Null is fine.
+void client_destroy(Client *client);
+// The same without a word, as when a cable is pulled.
+void client_abandon(Client *client);
+// Gives goodbyes a moment to get through, then destroys the hubs.
+void hubs_finish(Hub *const *hubs, uint32_t count);
+
+// Drops the connection, if there still is one, and starts over with a new session, which presents
+// the last one's ticket.
+void client_reconnect(Client *client, double now_s);
+
+// Takes in what has come and sends what is due: one input a tick. Call it at least once a tick.
+void client_update(Client *client, double now_s);
+
+// Asks for the memory that client_update() reads, and the start of the options' context.
+void clients_prefetch(void *const *clients, uint32_t count);
+
+// Sleeps until client_update() has something to do, or for `longest_s`. Not for a shared hub.
+void client_wait(const Client *client, double now_s, double longest_s);
+// Ends the client if the server has said nothing for so long.
+void client_check_silence(Client *client, double now_s, double patience_s);
+
+// As session_look_at(), but it may come before there is a session.
+void client_look_at(Client *client, Vec2 viewpoint);
+
+ClientState client_state(const Client *client);
+// Null until the server has answered, and not to be kept until it has joined. From then on it
+// outlasts the connection, with the last that it saw.
+Session *client_session(const Client *client);
+// Null unless it has ended.
+const ClientEnding *client_ending(const Client *client);
+LinkBytes client_incoming(const Client *client);

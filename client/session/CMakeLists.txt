@@ -1,0 +1,1 @@
+drover_module(session LINKS common proto)

@@ -1,0 +1,103 @@
+// The client's end of the protocol: the handshake, the replica, the clock to draw by, and the
+// prediction of the player's own herder. Bytes and the time go in, and bytes come out; it touches
+// no socket, clock or file. Times are seconds on any clock that never goes back.
+
+#pragma once
+
+#include "common/steer.h"
+#include "session/replica.h"
+
+typedef struct Session Session;
+
+typedef enum SessionState {
+    SESSION_GREETING,
+    SESSION_JOINED,
+    SESSION_ENDED, // see SessionStatus.refusal
+} SessionState;
+
+typedef struct SessionOptions {
+    const char *name, *team; // either may be null
+    bool spectator, audit;
+    bool has_viewpoint; // a spectator's first; otherwise the middle of the world
+    Vec2 viewpoint;
+    const uint8_t *ticket; // from an earlier session's status, to get the same herder back
+    size_t ticket_size;
+
+    void *context;     // for the next two
+    SendMessage *send; // null to play a recording
+    // Writes the answer to a password challenge. Null, or false, if there is no password to hand.
+    bool (*prove)(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
+                  uint8_t proof[PROTOCOL_PROOF_BYTES]);
+    void (*probe)(void *context, const uint8_t *data,
+                  size_t size); // with the events' context; or null
+
+    ReplicaEvents events;
+} SessionOptions;
+
+// What received bytes were spent on.
+typedef enum Content {
+    CONTENT_MOTION,
+    CONTENT_SPAWNS, // with appearances and names
+    CONTENT_DESPAWNS,
+    CONTENT_PROPERTIES, // with outlines
+    CONTENT_CALLS,
+    CONTENT_FRAMING, // frames' headers with the player's own herder, and frames that came too late
+    CONTENT_CONTROL, // the greeting, scene, walls, standing and pings
+    CONTENT_COUNT,
+} Content;
+
+extern const char *const CONTENT_NAMES[CONTENT_COUNT];
+
+typedef struct SessionStatus {
+    SessionState state;
+    Refusal refusal;
+    char refusal_text[LIMIT_TEXT_BYTES + 1];
+    PlayerId player;
+    bool resumed;
+    uint8_t ticket[PROTOCOL_TICKET_BYTES];
+    size_t ticket_size;
+
+    // Bytes are those of messages, with no carrier's headers and no probes.
+    uint64_t bytes_received, bytes_sent, content_bytes[CONTENT_COUNT];
+    uint64_t frames_applied, frames_missed;
+    uint64_t input_sent, input_applied; // the newest numbers, from 1
+    double heard_s;                     // when the last message came
+    double round_trip_s;                // of the last ping; 0 before the first
+    float prediction_error_cm;          // by how much the last frame corrected the herder
+} SessionStatus;
+
+// Make one once the carrier is connected: it sends its greeting at once. Texts are copied.
+Session *session_create(const SessionOptions *options, double now_s);
+void session_destroy(Session *session);
+
+// One whole message, from any channel. One that breaks the protocol ends the session.
+void session_receive(Session *session, const uint8_t *data, size_t size, double now_s);
+// Sends the inputs and acknowledgements that are due. Call it at least once a tick, after
+// receiving.
+void session_update(Session *session, double now_s);
+// When session_update() next has something to do.
+double session_next_update_s(const Session *session);
+
+// Asks for the memory that receiving and updating read, for many at once so that the waits overlap.
+void sessions_prefetch(const Session *const *sessions, uint32_t count);
+
+// These hold until they are set again.
+void session_steer(Session *session, Steer steer);
+void session_look_at(Session *session, Vec2 viewpoint); // a spectator's
+
+// False, with nothing sent, unless this client owns the actor and the call is within the limits.
+bool session_call(Session *session, const Call *call);
+void session_send_probe(Session *session, const uint8_t *data, size_t size);
+
+const SessionStatus *session_status(const Session *session);
+const Replica *session_replica(const Session *session);
+
+// The tick to draw: about REPLICA_DELAY_TICKS behind the newest frame, running evenly however
+// unevenly frames come.
+double session_drawn_tick(const Session *session, double now_s);
+
+// The player's own herder, or null while there is none.
+const ReplicaActor *session_herder(const Session *session);
+// Where to draw it: ahead of the server by the inputs that are on their way, and with corrections
+// eased in. Only while there is a herder.
+Sample session_predicted_herder(const Session *session, double now_s);

@@ -1,0 +1,2 @@
+drover_need(ENET libenet)
+drover_module(net LINKS common PkgConfig::ENET)

@@ -1,0 +1,385 @@
+// A client may be refused in the middle of a listener's call, when its link cannot be closed. So it
+// loses its connection at once, and its link at the next sweep.
+
+#include "gateway/gateway.h"
+
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/memory.h"
+#include "common/text.h"
+#include "gateway/handshake.h"
+
+enum {
+    // With this much reliable data waiting, a client gets no more frames until it has caught up.
+    BUSY_QUEUE_BYTES = 256 << 10,
+    MOST_QUEUE_BYTES = 8 << 20,
+    MOST_BUSY_TICKS = 30 * TICKS_PER_SECOND,
+    // A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
+    PIECES_PER_SECOND = 1000,
+    PIECES_AT_ONCE = 4000,
+    CROWDED_BEYOND_SEATS = 64,
+    HANDSHAKE_TICKS = 10 * TICKS_PER_SECOND,
+};
+
+// Log lines are rationed, so that a crowd or a flood cannot bury the rest.
+static const struct {
+    float burst, per_tick;
+} RATIONS[] = {[LOG_TEXT] = {20, 0.05f}, [LOG_JSON] = {2 * LIMIT_CONNECTIONS, 4}};
+
+struct GatewayClient {
+    Gateway *gateway;
+    Connection *connection; // while it is in
+    // By the wall clock, since clients send no less when ticks run slow.
+    uint64_t paid_off_ns;
+    Refusal refusal;
+    uint32_t busy_ticks;
+    Link link;
+
+    uint64_t id;
+    uint32_t index; // in Gateway.clients
+    Tick accepted;
+    Handshake handshake;
+    uint64_t bytes_sent, bytes_received; // outside its connection
+    bool was_admitted;
+    PlayerId player;
+    char name[LIMIT_NAME_BYTES + 1];
+};
+
+struct Gateway {
+    GatewayRules rules;
+    Players *players;
+    Access access;
+    Tick now;
+    ARRAY(GatewayClient *) clients;
+    uint64_t last_id;
+    IntMap count_by_address;
+    uint64_t bytes_sent, bytes_received; // outside connections
+    uint64_t refusals[REFUSAL_COUNT];
+    const Log *log;
+    float log_lines_left;
+    Arena arena; // for one message
+    Bytes packed;
+};
+
+Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log)
+{
+    Gateway *gateway = MEMORY_NEW(Gateway);
+    *gateway = (Gateway){.rules = *rules,
+                         .players = players,
+                         .log = log,
+                         .log_lines_left = RATIONS[log->format].burst};
+    gateway->rules.handshake_ticks =
+        rules->handshake_ticks ? rules->handshake_ticks : HANDSHAKE_TICKS;
+    access_set_up(&gateway->access, rules->password);
+    return gateway;
+}
+
+void gateway_destroy(Gateway *gateway)
+{
+    assert(gateway->clients.count == 0);
+    access_free(&gateway->access);
+    ARRAY_FREE(&gateway->clients);
+    int_map_free(&gateway->count_by_address);
+    arena_free(&gateway->arena);
+    ARRAY_FREE(&gateway->packed);
+    free(gateway);
+}
+
+const GatewayRules *gateway_rules(const Gateway *gateway)
+{
+    return &gateway->rules;
+}
+
+GatewayStatus gateway_status(const Gateway *gateway)
+{
+    GatewayStatus status = {.replication = replication_status(gateway->players->replication)};
+    status.replication.traffic.bytes_sent += gateway->bytes_sent;
+    status.replication.traffic.bytes_received += gateway->bytes_received;
+    memcpy(status.refusals, gateway->refusals, sizeof status.refusals);
+    return status;
+}
+
+Access *gateway_access(Gateway *gateway)
+{
+    return &gateway->access;
+}
+
+GatewayClient *gateway_client(const Gateway *gateway, uint32_t index)
+{
+    return index < gateway->clients.count ? gateway->clients.items[index] : NULL;
+}
+
+ClientStatus gateway_describe(const GatewayClient *client)
+{
+    ClientStatus described = {client->id, &client->link, client->name,
+                              .connection = client->connection};
+    if (client->connection) {
+        described.status = replication_connection_status(client->connection);
+        described.status.traffic.bytes_sent += client->bytes_sent;
+        described.status.traffic.bytes_received += client->bytes_received;
+    }
+    return described;
+}
+
+static void log_client(Gateway *gateway, const GatewayClient *client, const char *event,
+                       const char *verb)
+{
+    if (gateway->log_lines_left < 1) {
+        return;
+    }
+    gateway->log_lines_left--;
+    char address[INET6_ADDRSTRLEN];
+    Json fields = {0};
+    json_text(&fields, "address", address_spell(client->link.address, address));
+    json_text(&fields, "transport", client->link.type->name);
+    char who[LIMIT_NAME_BYTES + sizeof "Spectator \"\""] = "A client";
+    bool is_spectator = client->player == NO_PLAYER;
+    if (client->was_admitted) {
+        json_text(&fields, "name", client->name);
+        json_boolean(&fields, "spectator", is_spectator);
+        snprintf(who, sizeof who, "%s", is_spectator ? "A spectator" : "A player");
+    }
+    if (client->name[0]) {
+        snprintf(who, sizeof who, "%s \"%s\"", is_spectator ? "Spectator" : "Player", client->name);
+    }
+    const char *reason =
+        client->refusal != REFUSAL_NONE ? REFUSAL_SPELLINGS[client->refusal].name : NULL;
+    if (reason) {
+        json_text(&fields, "reason", reason);
+    }
+    log_event(gateway->log, LOG_INFO, event, &fields, "%s at %s %s%s%s", who, address, verb,
+              reason ? ": " : "", reason ? reason : "");
+}
+
+static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
+{
+    GatewayClient *client = context;
+    client->link.type->send(client->link.state, channel, data, size);
+}
+
+// For the messages that are not a connection's.
+static void send_packed(Gateway *gateway, GatewayClient *client)
+{
+    if (gateway->packed.count > 0) {
+        send_message(client, CHANNEL_RELIABLE, gateway->packed.items, gateway->packed.count);
+    }
+    client->bytes_sent += gateway->packed.count;
+    gateway->bytes_sent += gateway->packed.count;
+    gateway->packed.count = 0;
+}
+
+static void end_connection(Gateway *gateway, GatewayClient *client, PlayerFate fate)
+{
+    if (client->connection) {
+        players_disconnect(gateway->players, client->connection, fate);
+        client->connection = NULL;
+    }
+}
+
+void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text)
+{
+    assert(reason != REFUSAL_NONE);
+    if (client->refusal != REFUSAL_NONE) {
+        return;
+    }
+    client->refusal = reason;
+    gateway->refusals[reason]++;
+    char cut_text[LIMIT_TEXT_BYTES + 1];
+    text_copy(cut_text, sizeof cut_text, text ? text : REFUSAL_SPELLINGS[reason].text);
+    WireGoodbye goodbye = DROVER__V1__GOODBYE__INIT;
+    goodbye.reason = (Drover__V1__Refusal)reason;
+    goodbye.text = cut_text;
+    codec_pack(&SERVER_MESSAGE(GOODBYE, .goodbye = &goodbye).base, &gateway->packed);
+    send_packed(gateway, client);
+    bool may_return = reason == REFUSAL_STALLED || reason == REFUSAL_SHUTTING_DOWN;
+    PlayerFate fate = may_return ? PLAYER_IS_HELD : PLAYER_LEAVES;
+    end_connection(gateway, client, reason == REFUSAL_REPLACED ? PLAYER_RESUMES : fate);
+}
+
+bool gateway_kick(Gateway *gateway, uint64_t id)
+{
+    for (uint32_t i = 0; i < gateway->clients.count; i++) {
+        if (gateway->clients.items[i]->id == id) {
+            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_KICKED, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+void gateway_set_banned(Gateway *gateway, Address address, bool banned)
+{
+    access_set_banned(&gateway->access, address, banned);
+    for (uint32_t i = 0; banned && i < gateway->clients.count; i++) {
+        GatewayClient *client = gateway->clients.items[i];
+        if (address_key(client->link.address) == address_key(address)) {
+            gateway_refuse(gateway, client, REFUSAL_BANNED, NULL);
+        }
+    }
+}
+
+GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
+{
+    GatewayClient *client = MEMORY_NEW(GatewayClient);
+    *client = (GatewayClient){.gateway = gateway,
+                              .id = ++gateway->last_id,
+                              .link = *link,
+                              .index = gateway->clients.count,
+                              .accepted = gateway->now};
+    ARRAY_PUSH(&gateway->clients, client);
+    uint32_t from_there = address_count(&gateway->count_by_address, link->address, 1);
+    if (access_is_banned(&gateway->access, link->address)) {
+        gateway_refuse(gateway, client, REFUSAL_BANNED, NULL);
+    } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(link->address)) {
+        gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
+    }
+    return client;
+}
+
+bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces)
+{
+    const uint64_t piece_ns = NS_PER_SECOND / PIECES_PER_SECOND;
+    uint64_t now_ns = clock_now_ns();
+    client->paid_off_ns =
+        (client->paid_off_ns > now_ns ? client->paid_off_ns : now_ns) + pieces * piece_ns;
+    if (client->paid_off_ns > now_ns + PIECES_AT_ONCE * piece_ns) {
+        gateway_refuse(gateway, client, REFUSAL_FLOODING, NULL);
+    }
+    return client->refusal == REFUSAL_NONE;
+}
+
+static size_t queued_bytes(const GatewayClient *client)
+{
+    return client->link.type->queued_bytes(client->link.state);
+}
+
+static bool is_busy(void *context)
+{
+    const Link *link = &((GatewayClient *)context)->link;
+    return queued_bytes(context) > BUSY_QUEUE_BYTES ||
+           (link->type->is_behind && link->type->is_behind(link->state));
+}
+
+static void refuse_stalled(void *context)
+{
+    GatewayClient *client = context;
+    gateway_refuse(client->gateway, client, REFUSAL_STALLED, NULL);
+}
+
+static void admit(Gateway *gateway, GatewayClient *client, const WireHello *hello)
+{
+    // The password comes first: other refusals would tell a stranger the teams, and who is on.
+    Refusal refusal = client->handshake.has_challenged
+                          ? access_check_proof(&gateway->access, client->link.address, gateway->now,
+                                               client->handshake.nonce, hello->proof.data)
+                          : REFUSAL_NONE;
+    Admission admission = refusal == REFUSAL_NONE ? players_admit(gateway->players, hello)
+                                                  : (Admission){.refusal = refusal};
+    if (admission.refusal != REFUSAL_NONE) {
+        gateway_refuse(gateway, client, admission.refusal,
+                       admission.text[0] ? admission.text : NULL);
+        return;
+    }
+    for (uint32_t i = 0; admission.resumed && i < gateway->clients.count; i++) {
+        if (gateway->clients.items[i]->player == admission.player) {
+            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_REPLACED, NULL);
+        }
+    }
+    ConnectionOptions options =
+        replication_default_connection((Carrier){client, send_message, refuse_stalled, is_busy});
+    options.mtu_bytes = client->link.largest_unreliable_bytes;
+    if (client->link.budget_bytes_per_s > 0) {
+        options.budget_bytes_per_s = client->link.budget_bytes_per_s;
+    }
+    client->connection = players_connect(gateway->players, hello, &admission, options);
+    client->was_admitted = true;
+    client->player = admission.player;
+    text_copy(client->name, sizeof client->name, hello->name);
+    log_client(gateway, client, "join", "joined");
+}
+
+void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
+{
+    if (client->refusal != REFUSAL_NONE) {
+        return;
+    }
+    Verdict verdict = {0};
+    if (size > LIMIT_CLIENT_MESSAGE_BYTES) {
+        verdict = (Verdict){REFUSAL_BAD_MESSAGE,
+                            .text = "a message from a client is at most 1,200 bytes"};
+    } else if (client->connection) {
+        verdict.refusal = replication_receive(gateway->players->replication, client->connection,
+                                              message, size, &verdict.text);
+    } else {
+        client->bytes_received += size;
+        gateway->bytes_received += size;
+        arena_reset(&gateway->arena);
+        verdict = handshake_answer(&client->handshake, gateway->access.password != NULL, message,
+                                   size, &gateway->packed, &gateway->arena);
+        send_packed(gateway, client);
+    }
+    if (verdict.refusal != REFUSAL_NONE) {
+        gateway_refuse(gateway, client, verdict.refusal, verdict.text);
+    } else if (verdict.hello) {
+        admit(gateway, client, verdict.hello);
+    }
+}
+
+void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye)
+{
+    if (client->refusal == REFUSAL_NONE && client->was_admitted) {
+        log_client(gateway, client, "leave", said_goodbye ? "left" : "was cut off");
+    } else if (client->refusal != REFUSAL_NONE && client->refusal != REFUSAL_SHUTTING_DOWN) {
+        log_client(gateway, client, client->was_admitted ? "leave" : "refusal",
+                   client->was_admitted ? "was dropped" : "was refused");
+    }
+    end_connection(gateway, client, said_goodbye ? PLAYER_LEAVES : PLAYER_IS_HELD);
+    address_count(&gateway->count_by_address, client->link.address, -1);
+    gateway->clients.items[gateway->clients.count - 1]->index = client->index;
+    ARRAY_SWAP_REMOVE(&gateway->clients, client->index);
+    free(client);
+}
+
+static void sweep(Gateway *gateway)
+{
+    for (uint32_t i = gateway->clients.count; i-- > 0;) {
+        GatewayClient *client = gateway->clients.items[i];
+        if (client->refusal != REFUSAL_NONE) {
+            client->link.type->close(client->link.state, client->refusal);
+            gateway_disconnect(gateway, client, false);
+        }
+    }
+}
+
+static void police(Gateway *gateway, GatewayClient *client)
+{
+    client->busy_ticks = is_busy(client) ? client->busy_ticks + 1 : 0;
+    if (client->busy_ticks > MOST_BUSY_TICKS || queued_bytes(client) > MOST_QUEUE_BYTES) {
+        gateway_refuse(gateway, client, REFUSAL_STALLED, NULL);
+    }
+    bool is_crowded = gateway->clients.count > gateway->rules.max_players + CROWDED_BEYOND_SEATS;
+    Tick patience = is_crowded ? CROWDED_PATIENCE_TICKS : gateway->rules.handshake_ticks;
+    if (!client->connection && gateway->now - client->accepted > patience) {
+        gateway_refuse(gateway, client, REFUSAL_NO_GREETING, NULL);
+    }
+}
+
+void gateway_tick(Gateway *gateway)
+{
+    gateway->now++;
+    for (uint32_t i = 0; i < gateway->clients.count; i++) {
+        police(gateway, gateway->clients.items[i]);
+    }
+    sweep(gateway);
+    LogFormat format = gateway->log->format;
+    gateway->log_lines_left =
+        float_min(gateway->log_lines_left + RATIONS[format].per_tick, RATIONS[format].burst);
+}
+
+void gateway_close_all(Gateway *gateway)
+{
+    for (uint32_t i = 0; i < gateway->clients.count; i++) {
+        gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_SHUTTING_DOWN, NULL);
+    }
+    sweep(gateway);
+}

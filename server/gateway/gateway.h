@@ -1,0 +1,71 @@
+// Every client of the server, by any listener. A join goes one way:
+//
+//     listener -> handshake.h -> access.h (the server's say) -> players.h (a world's) ->
+//     replication
+//
+// Each message of a client, in either direction, passes through here. So do the rules that depend
+// on where it comes from and how its link is doing.
+
+#pragma once
+
+#include "gateway/access.h"
+#include "gateway/listener.h"
+#include "gateway/players.h"
+
+typedef struct Log Log;
+typedef struct Gateway Gateway;
+typedef struct GatewayClient GatewayClient;
+
+typedef struct GatewayRules {
+    uint32_t max_players;     // spectators included
+    uint32_t max_per_address; // loopback is exempt
+    const char *password;     // borrowed; null for none
+    Tick handshake_ticks;     // how long a client has to get in; 0 for ten seconds
+} GatewayRules;
+
+// Traffic includes that of handshakes and goodbyes.
+typedef struct GatewayStatus {
+    ReplicationStatus replication;
+    uint64_t refusals[REFUSAL_COUNT];
+} GatewayStatus;
+
+typedef struct ClientStatus {
+    uint64_t id; // never used again
+    const Link *link;
+    const char *name;
+    Connection *connection; // null unless the client is in, and then `status` is empty
+    ConnectionStatus status;
+} ClientStatus;
+
+// The players and the log are borrowed. libsodium must have been initialised.
+Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log);
+// Call gateway_close_all() first.
+void gateway_destroy(Gateway *gateway);
+
+const GatewayRules *gateway_rules(const Gateway *gateway);
+GatewayStatus gateway_status(const Gateway *gateway);
+Access *gateway_access(Gateway *gateway);
+
+// For an operator. What these give is good until the next tick. The first is null past the last.
+GatewayClient *gateway_client(const Gateway *gateway, uint32_t index);
+ClientStatus gateway_describe(const GatewayClient *client);
+// False if there is no such client.
+bool gateway_kick(Gateway *gateway, uint64_t id);
+// A ban also ends the connections from that address.
+void gateway_set_banned(Gateway *gateway, Address address, bool banned);
+
+// For listeners. A client is good until it is disconnected, or its link is closed.
+GatewayClient *gateway_accept(Gateway *gateway, const Link *link);
+// Counts pieces of work that the client has caused, such as messages. False if it is being ended,
+// for too many of them or for any other reason, and should be given no more time.
+bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces);
+// Says goodbye. A null text stands for the reason's usual one.
+void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text);
+void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size);
+// A player who did not say goodbye may come back with their ticket.
+void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye);
+
+// Once a tick, after players_flush(): ends the clients that are overdue, and closes their links.
+void gateway_tick(Gateway *gateway);
+// Tells everyone that the server is stopping, and closes their links.
+void gateway_close_all(Gateway *gateway);

@@ -1,0 +1,67 @@
+// One world's players, whether or not they are connected just now, and its replication. This is the
+// part of admission that belongs to a world: seats, teams and tickets. It knows nothing of links.
+
+#pragma once
+
+#include "proto/codec.h"
+#include "replication/probes.h"
+
+enum {
+    TICKET_BYTES = 24,
+    TICKET_DIGEST_BYTES = 32,
+};
+
+typedef struct PlayersOptions {
+    ReplicationOptions replication; // its max_connections is the number of seats
+    PlayerId first_player; // new players are numbered from here, passing over those in the view
+    bool audit;            // let in clients that ask for the truth
+} PlayersOptions;
+
+typedef struct Ticket {
+    PlayerId player;
+    uint8_t digest[TICKET_DIGEST_BYTES];
+    Tick expires; // 0 while the player is connected
+} Ticket;
+
+// Other folders only read it.
+typedef struct Players {
+    PlayersOptions options;
+    Replication *replication;
+    Probes *probes;
+    Tick now;              // counted here, since the world may be paused or restored
+    uint32_t connected;    // spectators included
+    ARRAY(Ticket) tickets; // one for each player who is connected or held
+    PlayerId next_player;
+    // From the last view.
+    Standing standing;
+    ARRAY(PlayerId) in_world; // sorted
+} Players;
+
+typedef struct Admission {
+    Refusal refusal;
+    char text[LIMIT_TEXT_BYTES + 1]; // empty for the refusal's usual one
+    PlayerId player;                 // NO_PLAYER for a spectator
+    bool resumed;
+    uint8_t ticket[TICKET_BYTES];
+} Admission;
+
+// libsodium must have been initialised.
+Players *players_create(const PlayersOptions *options);
+void players_destroy(Players *players);
+
+// Gives a player with a good ticket their old place, and any other who gets in a new ticket. Unless
+// it refuses, end any connection that the player has with PLAYER_RESUMES, and then connect them.
+Admission players_admit(Players *players, const WireHello *hello);
+// Of the options, give the carrier, the MTU and the budget.
+Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
+                            ConnectionOptions options);
+void players_disconnect(Players *players, Connection *connection, PlayerFate fate);
+// Holds a place for a player of a restored world. With a null digest nobody can claim it.
+void players_hold(Players *players, PlayerId player, const uint8_t *digest);
+// Those that no player has, or has held for them.
+uint32_t players_free_seats(const Players *players);
+
+// Once a tick and in this order. They are as replication's.
+const Input *players_take_inputs(Players *players, uint32_t *count);
+void players_publish(Players *players, const View *view);
+void players_flush(Players *players, const View *view);

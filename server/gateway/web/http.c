@@ -1,0 +1,369 @@
+// libwebsockets parses, and this gathers a whole request, asks for the whole reply, and sends it.
+// A connection carries one request: the page is four files, and then a WebSocket.
+//
+// A request has one deadline, however it trickles in. When places run out, the oldest gives its own
+// to the newcomer, so connections that say nothing cannot keep a prompt one out.
+
+#include "gateway/web/http.h"
+
+#include <libwebsockets.h>
+#include <netinet/tcp.h>
+#include <sys/queue.h>
+#include <sys/resource.h>
+
+#include "common/arena.h"
+#include "common/memory.h"
+#include "gateway/web/acceptor.h"
+
+enum {
+    MOST_HEADER_BYTES = 16 << 10,
+    PATIENCE_SECONDS = 10, // for a request to arrive, and for its reply to be taken
+    MOST_DESCRIPTORS = 16384,
+    SPARED_DESCRIPTORS = 384, // for files, and for the other port
+    WRITE_BYTES = 64 << 10,
+    // A socket counts as full with this much unsent, so that stale frames do not pile up in it.
+    MOST_UNSENT_BYTES = 16 << 10,
+    CLOSING_TURNS = 4,
+};
+
+struct Http {
+    HttpOptions options;
+    uv_loop_t *loop;
+    Acceptor acceptor;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    uint32_t connections;            // but for those that have given up their place
+    TAILQ_HEAD(, Exchange) requests; // those that are no WebSocket, oldest first
+    IntMap count_by_address;
+};
+
+typedef struct Exchange {
+    Http *http;
+    struct lws *wsi;
+    TAILQ_ENTRY(Exchange) among_requests;
+    bool has_place;
+    Arena arena; // for the request's texts
+    HttpRequest request;
+    Bytes body;
+    Bytes reply;  // after LWS_PRE spare bytes; empty until it is known
+    void *socket; // once it is a WebSocket
+} Exchange;
+
+HttpReply http_reply(int status, const char *content_type, const char *text)
+{
+    HttpReply reply = {.status = status, .content_type = content_type};
+    bytes_append(&reply.body.bytes, text, strlen(text));
+    return reply;
+}
+
+HttpReply http_reply_with_file(const EmbeddedFile *files, const HttpRequest *request)
+{
+    static const char *const TYPES[][2] = {{".html", "text/html"},
+                                           {".js", "text/javascript"},
+                                           {".css", "text/css"},
+                                           {".svg", "image/svg+xml"}};
+    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+        return http_reply(405, "text/plain", "This takes GET.\n");
+    }
+    const char *path = request->path + (request->path[0] == '/');
+    for (const EmbeddedFile *file = files; file->path; file++) {
+        if (strcmp(path[0] ? path : "index.html", file->path) != 0) {
+            continue;
+        }
+        HttpReply reply = {.status = 200, .content_type = "application/octet-stream"};
+        for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+            if (strcmp(file->path + strlen(file->stem), TYPES[i][0]) == 0) {
+                reply.content_type = TYPES[i][1];
+            }
+        }
+        bytes_append(&reply.body.bytes, file->bytes, file->size);
+        return reply;
+    }
+    return http_reply(404, "text/plain", "There is no such page.\n");
+}
+
+static const char *copy_header(Exchange *exchange, struct lws *wsi, enum lws_token_indexes token)
+{
+    int capacity = lws_hdr_total_length(wsi, token) + 2;
+    char *text = arena_allocate(&exchange->arena, (size_t)capacity, 1);
+    return lws_hdr_copy(wsi, text, capacity, token) > 0 ? text : "";
+}
+
+static void read_head(Exchange *exchange, struct lws *wsi)
+{
+    static const struct {
+        const char *name;
+        enum lws_token_indexes token;
+    } METHODS[] = {
+        {"GET", WSI_TOKEN_GET_URI}, {"HEAD", WSI_TOKEN_HEAD_URI}, {"POST", WSI_TOKEN_POST_URI}};
+    HttpRequest *request = &exchange->request;
+    request->method = request->path = request->body = "";
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+        if (lws_hdr_total_length(wsi, METHODS[i].token) > 0) {
+            request->method = METHODS[i].name;
+            request->path = copy_header(exchange, wsi, METHODS[i].token);
+        }
+    }
+    request->authorization = copy_header(exchange, wsi, WSI_TOKEN_HTTP_AUTHORIZATION);
+    request->host = copy_header(exchange, wsi, WSI_TOKEN_HOST);
+    request->origin = copy_header(exchange, wsi, WSI_TOKEN_ORIGIN);
+    request->forwarded_for = copy_header(exchange, wsi, WSI_TOKEN_X_FORWARDED_FOR);
+}
+
+static void send_reply(Exchange *exchange, struct lws *wsi, HttpReply reply)
+{
+    const char *head = arena_format(
+        &exchange->arena,
+        "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %u\r\n%s"
+        "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
+        "Content-Security-Policy: default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' "
+        "data:\r\n"
+        "Connection: close\r\n\r\n",
+        reply.status, reply.status == 200 ? "OK" : "Error", reply.content_type,
+        reply.body.bytes.count, reply.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
+    ARRAY_RESIZE(&exchange->reply, LWS_PRE);
+    bytes_append(&exchange->reply, head, strlen(head));
+    if (strcmp(exchange->request.method, "HEAD") != 0 && reply.body.bytes.count > 0) {
+        bytes_append(&exchange->reply, reply.body.bytes.items, reply.body.bytes.count);
+    }
+    json_free(&reply.body);
+    lws_callback_on_writable(wsi);
+}
+
+static void answer(Exchange *exchange, struct lws *wsi)
+{
+    if (exchange->reply.count > 0) {
+        return;
+    }
+    if (exchange->body.count > HTTP_MOST_BODY_BYTES) {
+        send_reply(exchange, wsi, http_reply(413, "text/plain", "A body is at most 64 KiB.\n"));
+        return;
+    }
+    bytes_append(&exchange->body, "", 1);
+    exchange->request.body = (const char *)exchange->body.items;
+    const HttpOptions *options = &exchange->http->options;
+    send_reply(exchange, wsi, options->answer(options->context, &exchange->request));
+}
+
+static void begin_request(Exchange *exchange, struct lws *wsi)
+{
+    read_head(exchange, wsi);
+    if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0) {
+        send_reply(exchange, wsi, http_reply(411, "text/plain", "Send a Content-Length.\n"));
+    } else if (strtoll(copy_header(exchange, wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10) <= 0) {
+        answer(exchange, wsi);
+    }
+}
+
+// Returns as LWS_CALLBACK_HTTP_CONFIRM_UPGRADE does: 0 to go ahead, and -1 to hang up.
+static int confirm_upgrade(Exchange *exchange, struct lws *wsi, const char *protocol)
+{
+    const HttpOptions *options = &exchange->http->options;
+    read_head(exchange, wsi);
+    if (options->upgrade && strcasecmp(protocol, "websocket") == 0) {
+        exchange->socket = options->upgrade(options->context, &exchange->request);
+    }
+    if (!exchange->socket) {
+        lws_return_http_status(wsi, HTTP_STATUS_FORBIDDEN, NULL);
+    } else {
+        TAILQ_REMOVE(&exchange->http->requests, exchange, among_requests);
+        lws_set_timer_usecs(wsi, LWS_SET_TIMER_USEC_CANCEL);
+    }
+    arena_free(&exchange->arena);
+    return exchange->socket ? 0 : -1;
+}
+
+static void give_up_place(Exchange *exchange)
+{
+    Http *http = exchange->http;
+    if (exchange->has_place && !exchange->socket) {
+        TAILQ_REMOVE(&http->requests, exchange, among_requests);
+    }
+    if (exchange->has_place) {
+        http->connections--;
+        address_count(&http->count_by_address, exchange->request.address, -1);
+    }
+    exchange->has_place = false;
+}
+
+static void forget(Exchange *exchange)
+{
+    give_up_place(exchange);
+    arena_free(&exchange->arena);
+    ARRAY_FREE(&exchange->body);
+    ARRAY_FREE(&exchange->reply);
+    free(exchange);
+}
+
+static int serve_request(Exchange *exchange, struct lws *wsi, int reason, void *data, size_t size)
+{
+    switch (reason) {
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return confirm_upgrade(exchange, wsi, data);
+    case LWS_CALLBACK_HTTP:
+        begin_request(exchange, wsi);
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY:
+        if (exchange->body.count <= HTTP_MOST_BODY_BYTES) {
+            bytes_append(&exchange->body, data, size);
+        }
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        answer(exchange, wsi);
+        return 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        if (exchange->reply.count == 0) {
+            return 0;
+        }
+        // What the socket does not take is kept by libwebsockets, and sent before it closes.
+        lws_write(wsi, exchange->reply.items + LWS_PRE, exchange->reply.count - LWS_PRE,
+                  LWS_WRITE_HTTP_FINAL);
+        return -1;
+    case LWS_CALLBACK_TIMER:
+        return -1;
+    default:
+        return 0;
+    }
+}
+
+static int serve(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *data,
+                 size_t size)
+{
+    (void)user;
+    Exchange *exchange = wsi ? lws_get_opaque_user_data(wsi) : NULL;
+    if (!exchange) {
+        return 0;
+    }
+    int result = exchange->socket ? exchange->http->options.serve_socket(exchange->socket, wsi,
+                                                                         (int)reason, data, size)
+                                  : serve_request(exchange, wsi, (int)reason, data, size);
+    if (reason == LWS_CALLBACK_WSI_DESTROY) {
+        lws_set_opaque_user_data(wsi, NULL);
+        forget(exchange);
+    }
+    return result;
+}
+
+static bool make_room(Http *http, Address address)
+{
+    if (address_count(&http->count_by_address, address, 0) >= http->options.max_per_address &&
+        !address_is_loopback(address)) {
+        return false;
+    }
+    Exchange *oldest = TAILQ_FIRST(&http->requests);
+    if (http->connections >= http->options.max_connections && oldest) {
+        give_up_place(oldest);
+        lws_set_timeout(oldest->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    }
+    return http->connections < http->options.max_connections;
+}
+
+static void adopt(void *context, int socket, Address address)
+{
+    Http *http = context;
+    if (!make_room(http, address)) {
+        close(socket);
+        return;
+    }
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
+    struct lws *wsi = lws_adopt_socket_vhost(http->vhost, socket);
+    if (!wsi) {
+        return;
+    }
+    Exchange *exchange = MEMORY_NEW(Exchange);
+    *exchange = (Exchange){.http = http, .wsi = wsi, .has_place = true, .request.address = address};
+    TAILQ_INSERT_TAIL(&http->requests, exchange, among_requests);
+    http->connections++;
+    address_count(&http->count_by_address, address, 1);
+    lws_set_opaque_user_data(wsi, exchange);
+    lws_set_timer_usecs(wsi, PATIENCE_SECONDS * LWS_USEC_PER_SEC);
+}
+
+// The usual limit of 1,024 is too few for a full server. libwebsockets sizes its tables by the
+// limit, so the millions that some containers allow are too many.
+static uint32_t settle_descriptor_limit(void)
+{
+    struct rlimit limit = {MOST_DESCRIPTORS, MOST_DESCRIPTORS};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return (uint32_t)limit.rlim_cur;
+}
+
+// Connections must not take the descriptors that a checkpoint needs.
+static void fit_descriptors(HttpOptions *options)
+{
+    uint32_t limit = settle_descriptor_limit();
+    uint32_t room = limit > 2 * SPARED_DESCRIPTORS ? limit - SPARED_DESCRIPTORS : limit / 2;
+    options->max_connections = options->max_connections < room ? options->max_connections : room;
+}
+
+static bool start_library(Http *http)
+{
+    static const struct lws_protocols PROTOCOLS[] = {
+        {.name = "http", .callback = serve, .tx_packet_size = WRITE_BYTES}, {0}};
+    lws_set_log_level(0, NULL);
+    struct lws_context_creation_info settings = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .foreign_loops = (void *[]){http->loop},
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = PROTOCOLS,
+        .max_http_header_data = MOST_HEADER_BYTES,
+        .timeout_secs = PATIENCE_SECONDS,
+        .timeout_secs_ah_idle = PATIENCE_SECONDS,
+        .pcontext = &http->context,
+        .gid = -1,
+        .uid = -1,
+    };
+    http->context = lws_create_context(&settings);
+    http->vhost = http->context ? lws_create_vhost(http->context, &settings) : NULL;
+    return http->vhost != NULL;
+}
+
+Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error)
+{
+    Http *http = MEMORY_NEW(Http);
+    *http =
+        (Http){.options = *options, .loop = loop, .acceptor = {.context = http, .accepted = adopt}};
+    TAILQ_INIT(&http->requests);
+    fit_descriptors(&http->options);
+    if (!acceptor_open(&http->acceptor, loop, options->bind, options->port, options->port_flag,
+                       error)) {
+        free(http);
+        return NULL;
+    }
+    if (!start_library(http)) {
+        error_set(error,
+                  "cannot start libwebsockets on libuv; is libwebsockets-evlib-uv installed?");
+        http_close(http);
+        return NULL;
+    }
+    return http;
+}
+
+// On a loop that is not its own, libwebsockets closes its handles in one call, and frees its memory
+// in a second, after the loop has let go of them.
+void http_close(Http *http)
+{
+    if (!http) {
+        return;
+    }
+    acceptor_close(&http->acceptor);
+    if (http->context) {
+        lws_context_destroy(http->context);
+    }
+    for (int turn = 0; turn < CLOSING_TURNS; turn++) {
+        uv_run(http->loop, UV_RUN_NOWAIT);
+    }
+    if (http->context) {
+        lws_context_destroy(http->context);
+    }
+    int_map_free(&http->count_by_address);
+    free(http);
+}
+
+uint16_t http_port(const Http *http)
+{
+    return http->acceptor.port;
+}

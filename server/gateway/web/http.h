@@ -1,0 +1,54 @@
+// One TCP port that speaks HTTP, and perhaps WebSocket, on the host's loop.
+
+#pragma once
+
+#include <uv.h>
+
+#include "common/embedded.h"
+#include "common/error.h"
+#include "common/json.h"
+#include "gateway/address.h"
+
+enum {
+    HTTP_MOST_BODY_BYTES = 64 << 10
+};
+
+typedef struct Http Http;
+struct lws;
+
+// A header that is missing is empty.
+typedef struct HttpRequest {
+    const char *method, *path;
+    const char *authorization, *host, *origin, *forwarded_for;
+    const char *body;
+    Address address;
+} HttpRequest;
+
+typedef struct HttpReply {
+    int status;
+    const char *content_type;
+    Json body; // its bytes need not be JSON; the server frees them
+} HttpReply;
+
+typedef struct HttpOptions {
+    Address bind;
+    uint16_t port;                             // 0 for a free one
+    const char *port_flag;                     // to name if the port is taken
+    uint32_t max_connections, max_per_address; // loopback is exempt from the second
+
+    void *context;
+    HttpReply (*answer)(void *context, const HttpRequest *request);
+    // For a port with WebSockets. This returns the new socket's own state, or null to refuse it.
+    void *(*upgrade)(void *context, const HttpRequest *request);
+    // Gets libwebsockets' calls for that socket, down to LWS_CALLBACK_WSI_DESTROY.
+    int (*serve_socket)(void *socket, struct lws *wsi, int reason, void *data, size_t size);
+} HttpOptions;
+
+Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error);
+// Not from inside the loop, which it runs to let go of its handles. Null is fine.
+void http_close(Http *http);
+uint16_t http_port(const Http *http);
+
+HttpReply http_reply(int status, const char *content_type, const char *text);
+// For a GET or a HEAD, one of the files, with index.html for "/".
+HttpReply http_reply_with_file(const EmbeddedFile *files, const HttpRequest *request);

@@ -1,0 +1,166 @@
+// A browser lets any site's page open a WebSocket to any address, this machine's own included. It
+// does say which site that is, so only this server's own page, and those allowed, get in.
+
+#include "gateway/web/web_listener.h"
+
+#include <strings.h>
+
+#include "common/log.h"
+#include "common/memory.h"
+#include "gateway/web/websocket.h"
+
+extern const EmbeddedFile PAGE_FILES[];
+
+// Those who are loading the page, or are about to be told that the server is full.
+enum {
+    SPARE_CONNECTIONS = 1024,
+    SPARE_CONNECTIONS_PER_ADDRESS = 48,
+};
+
+typedef struct WebListener {
+    Listener base;
+    const WebOptions *options;
+    const Log *log;
+    Http *http;
+    WebSockets sockets;
+    bool has_warned_of_origin;
+} WebListener;
+
+bool web_has_page(void)
+{
+    return PAGE_FILES[0].path != NULL;
+}
+
+// Where the host starts, or null.
+static const char *skip_scheme(const char *url)
+{
+    bool is_web = strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
+    return is_web ? strchr(url, '/') + 2 : NULL;
+}
+
+bool web_is_url(const char *text)
+{
+    return skip_scheme(text) && strcspn(skip_scheme(text), "/?#") > 0;
+}
+
+// A browser leaves a scheme's usual port out of an origin, and a person may put it in.
+static bool is_origin_of(const char *origin, const char *url)
+{
+    const char *host = skip_scheme(url);
+    size_t size = strlen(origin);
+    if (!host || size <= (size_t)(host - url) || strncasecmp(origin, url, size) != 0) {
+        return false;
+    }
+    const char *usual_port = host - url == sizeof "https://" - 1 ? ":443" : ":80";
+    const char *rest = url + size;
+    rest += strncmp(rest, usual_port, strlen(usual_port)) == 0 ? strlen(usual_port) : 0;
+    return strcspn(rest, "/?#") == 0;
+}
+
+bool web_is_welcome(const WebOptions *options, const HttpRequest *request)
+{
+    const char *site = skip_scheme(request->origin);
+    if (!request->origin[0] || (site && strcasecmp(site, request->host) == 0)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < options->allowed_origins.count; i++) {
+        const char *allowed = options->allowed_origins.items[i];
+        if (strcmp(allowed, "*") == 0 || is_origin_of(request->origin, allowed)) {
+            return true;
+        }
+    }
+    return options->public_url && is_origin_of(request->origin, options->public_url);
+}
+
+// The proxy adds the last entry. Those before it are whatever the client chose to send.
+Address web_find_address(const WebOptions *options, const HttpRequest *request)
+{
+    const char *comma = strrchr(request->forwarded_for, ',');
+    const char *last = comma ? comma + 1 : request->forwarded_for;
+    last += strspn(last, " \t");
+    char text[INET6_ADDRSTRLEN];
+    snprintf(text, sizeof text, "%.*s", (int)strcspn(last, " \t"), last);
+    Address address;
+    return options->trust_proxy && address_from_text(text, &address) ? address : request->address;
+}
+
+static void *upgrade(void *context, const HttpRequest *request)
+{
+    WebListener *web = context;
+    if (web_is_welcome(web->options, request)) {
+        return websocket_create(&web->sockets, web_find_address(web->options, request));
+    }
+    if (!web->has_warned_of_origin) {
+        web->has_warned_of_origin = true;
+        log_warning(
+            web->log,
+            "a page of %.200s tried to connect; if it is yours, name it with --allow-origin",
+            request->origin);
+    }
+    return NULL;
+}
+
+static HttpReply answer(void *context, const HttpRequest *request)
+{
+    (void)context;
+    if (!web_has_page()) {
+        return http_reply(404, "text/plain",
+                          "This drover server was built without its page, which needs npm. "
+                          "drover-view can join it.\n");
+    }
+    return http_reply_with_file(PAGE_FILES, request);
+}
+
+// Messages come and go as the loop finds the sockets ready, between ticks.
+static void receive(Listener *base)
+{
+    websockets_note_laggards(&((WebListener *)base)->sockets);
+}
+
+static void flush(Listener *base)
+{
+    (void)base;
+}
+
+static bool is_idle(const Listener *base)
+{
+    return ((const WebListener *)base)->sockets.list.count == 0;
+}
+
+static void destroy(Listener *base)
+{
+    WebListener *web = (WebListener *)base;
+    http_close(web->http);
+    ARRAY_FREE(&web->sockets.list);
+    free(web);
+}
+
+Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
+                            const WebOptions *options, Gateway *gateway, const Log *log,
+                            Error *error)
+{
+    WebListener *web = MEMORY_NEW(WebListener);
+    *web = (WebListener){
+        {receive, flush, is_idle, destroy, NULL, false}, options, log, .sockets.gateway = gateway};
+    const GatewayRules *rules = gateway_rules(gateway);
+    HttpOptions http = {
+        .bind = bind,
+        .port = *port,
+        .port_flag = "--port",
+        .max_connections = rules->max_players + SPARE_CONNECTIONS,
+        .max_per_address = options->trust_proxy
+                               ? UINT32_MAX
+                               : rules->max_per_address + SPARE_CONNECTIONS_PER_ADDRESS,
+        .context = web,
+        .answer = answer,
+        .upgrade = upgrade,
+        .serve_socket = websocket_serve,
+    };
+    web->http = http_open(loop, &http, error);
+    if (!web->http) {
+        free(web);
+        return NULL;
+    }
+    *port = http_port(web->http);
+    return &web->base;
+}
