@@ -18,7 +18,8 @@ include(cmake/Modules.cmake)
 
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
-        common common/net proto
+        common/base common/geometry common/motion common/model common/herding common/os common/net
+        proto common/stored
         server/scene server/world server/replication server/storage server/gateway
         server/host server/commands
         client/session client/net client/lib client/bots client/view)

@@ -1,7 +1,7 @@
 # Puts files inside a program.
 #
 # drover_embed(TARGET SYMBOL FOLDER [FILES path...]) gives the target
-#     extern const EmbeddedFile SYMBOL[]; // common/embedded.h
+#     extern const EmbeddedFile SYMBOL[]; // common/base/embedded.h
 # with every file under FOLDER, or with just the FILES, which the build may generate there.
 
 if(CMAKE_SCRIPT_MODE_FILE)
@@ -19,7 +19,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
         string(APPEND rows "    {\"${path}\", \"${stem}\", (const char *)FILE_${index}, ${size}},\n")
         math(EXPR index "${index} + 1")
     endforeach()
-    file(WRITE ${OUTPUT} "#include \"common/embedded.h\"\n${arrays}"
+    file(WRITE ${OUTPUT} "#include \"base/embedded.h\"\n${arrays}"
                          "const EmbeddedFile ${SYMBOL}[] = {\n${rows}    {0},\n};\n")
     return()
 endif()

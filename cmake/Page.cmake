@@ -1,7 +1,7 @@
 # Builds the browser client and puts it inside a program.
 #
 # drover_embed_page(TARGET) gives the target
-#     extern const EmbeddedFile PAGE_FILES[]; // common/embedded.h
+#     extern const EmbeddedFile PAGE_FILES[]; // common/base/embedded.h
 # The list is empty if DROVER_PAGE is off or the npm packages cannot be had.
 
 # All build folders share client/web's packages and generated sources, so they take turns. The lock
@@ -59,7 +59,7 @@ function(drover_embed_page target)
         file(REMOVE_RECURSE ${page})
         set(empty ${CMAKE_CURRENT_BINARY_DIR}/no_page.c)
         file(CONFIGURE OUTPUT ${empty} CONTENT
-             "#include \"common/embedded.h\"\nconst EmbeddedFile PAGE_FILES[] = {{0}};\n")
+             "#include \"base/embedded.h\"\nconst EmbeddedFile PAGE_FILES[] = {{0}};\n")
         target_sources(${target} PRIVATE ${empty})
         return()
     endif()

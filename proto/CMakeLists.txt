@@ -1,6 +1,4 @@
 drover_need(PROTOBUF_C libprotobuf-c)
-drover_need(ZSTD libzstd)
-drover_need(SODIUM libsodium)
 find_program(DROVER_PROTOC protoc-c REQUIRED)
 
 file(GLOB schemas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} drover/v1/*.proto)
@@ -15,7 +13,7 @@ add_custom_command(OUTPUT ${sources} ${headers}
                    DEPENDS ${schemas}
                    COMMENT "Generating C from the protobuf schemas")
 
-drover_module(proto LINKS common PkgConfig::PROTOBUF_C PkgConfig::ZSTD PkgConfig::SODIUM)
+drover_module(proto LINKS geometry PkgConfig::PROTOBUF_C)
 target_sources(proto PRIVATE ${sources} ${headers})
 target_include_directories(proto SYSTEM PUBLIC ${generated_root})
 

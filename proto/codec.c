@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "common/limits.h"
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 
 static_assert(sizeof(Vec2) == 2 * sizeof(float), "points go on the wire as pairs of floats");
 

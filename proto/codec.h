@@ -4,11 +4,11 @@
 
 #pragma once
 
-#include "common/arena.h"
-#include "common/array.h"
-#include "common/outline.h"
-#include "common/value.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/value.h"
 #include "drover/v1/wire.pb-c.h"
+#include "geometry/outline.h"
 
 typedef Drover__V1__Appearance WireAppearance;
 typedef Drover__V1__Call WireCall;

@@ -3,9 +3,9 @@
 
 #include "bots/audit.h"
 
-#include "common/hash.h"
-#include "common/int_map.h"
-#include "common/memory.h"
+#include "base/hash.h"
+#include "base/int_map.h"
+#include "base/memory.h"
 
 enum {
     MOST_HELD_PARTS = 1 << 16

@@ -1,7 +1,7 @@
 #include "bots/bot.h"
 
+#include "base/memory.h"
 #include "bots/queries.h"
-#include "common/memory.h"
 
 enum {
     AUDITED_AT_ONCE = 50,

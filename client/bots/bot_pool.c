@@ -11,14 +11,14 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include "base/memory.h"
 #include "bots/bot.h"
 #include "bots/hub_ws.h"
-#include "common/clock.h"
-#include "common/cores.h"
-#include "common/memory.h"
 #include "net/enet_batch.h"
 #include "net/enet_pool.h"
 #include "net/udp.h"
+#include "os/clock.h"
+#include "os/cores.h"
 
 enum {
     TURNS_IN_A_TICK = 8,

@@ -6,9 +6,9 @@
 #include <arpa/inet.h>
 #include <libwebsockets.h>
 
-#include "common/array.h"
-#include "common/limits.h"
-#include "common/memory.h"
+#include "base/array.h"
+#include "base/limits.h"
+#include "base/memory.h"
 #include "drover/v1/wire.pb-c.h"
 
 enum {

@@ -6,12 +6,12 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include "base/memory.h"
 #include "bots/bot_pool.h"
 #include "bots/capacity.h"
 #include "bots/progress.h"
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/memory.h"
+#include "os/clock.h"
+#include "os/log.h"
 
 enum {
     NAP_MS = 10,

@@ -4,7 +4,7 @@
 
 #include "bots/outcome.h"
 #include "bots/tracer.h"
-#include "common/interrupt.h"
+#include "os/interrupt.h"
 
 // Null if the bots could not be started. The tracer may be null.
 Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error);

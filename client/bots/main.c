@@ -5,9 +5,9 @@
 
 #include "bots/load_test.h"
 #include "bots/report.h"
-#include "common/log.h"
 #include "net/enet_batch.h"
 #include "net/enet_pool.h"
+#include "os/log.h"
 
 static const Log LOG = {.program = PROGRAM};
 

@@ -2,7 +2,7 @@
 
 #include "bots/outcome.h"
 
-#include "common/cores.h"
+#include "os/cores.h"
 
 static const char *const SERIES_FIGURES[SERIES_COUNT] = {
     [SERIES_TICK_P50] = "tick_p50_ms",     [SERIES_TICK_P99] = "tick_p99_ms",

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "base/arena.h"
 #include "bots/plan.h"
-#include "common/arena.h"
 
 typedef enum Series {
     SERIES_BOTS,

@@ -2,8 +2,8 @@
 
 #include "bots/plan.h"
 
-#include "common/limits.h"
-#include "common/trace.h"
+#include "base/limits.h"
+#include "os/trace.h"
 
 const char *const BEHAVIOUR_NAMES[] = {"herd", "wander", "idle", "churn", "watch", NULL};
 const char *const TRANSPORT_NAMES[] = {"enet", "ws", NULL};

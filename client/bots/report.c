@@ -2,8 +2,8 @@
 
 #include "bots/report.h"
 
+#include "base/json.h"
 #include "bots/sheet.h"
-#include "common/json.h"
 
 enum {
     LABEL_WIDTH = 28,

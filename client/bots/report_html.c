@@ -1,10 +1,10 @@
 // The report as a page. Its plots are inline SVG, so that it needs no script, and still opens from
 // a CI server that forbids them.
 
+#include "base/memory.h"
 #include "bots/report.h"
 #include "bots/sheet.h"
-#include "common/memory.h"
-#include "common/output.h"
+#include "os/output.h"
 
 enum {
     // The plotting area, within a picture of 440 by 190.

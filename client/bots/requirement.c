@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 // Longer spellings come first.
 static const struct {

@@ -2,7 +2,7 @@
 
 #include "bots/sight.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 
 static float number_or(const ReplicaActor *actor, const char *name, float fallback)
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/herding.h"
+#include "herding/herding.h"
 #include "session/session.h"
 
 // Room that is used again for each look. A zeroed one is empty.

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "base/error.h"
 #include "bots/histogram.h"
-#include "common/error.h"
 #include "session/session.h"
 
 typedef enum Measure {

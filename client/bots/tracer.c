@@ -4,7 +4,7 @@
 
 #include "bots/tracer.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 typedef struct Line {
     Tick tick;

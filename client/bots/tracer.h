@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/trace.h"
+#include "os/trace.h"
 #include "session/replica.h"
 
 typedef struct Tracer Tracer;

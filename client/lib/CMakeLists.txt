@@ -16,8 +16,9 @@ set_target_properties(drover_shared PROPERTIES
 
 # An archive hides nothing. So the API and what it uses are linked into one object first, and its
 # hidden symbols made local: a program may then have an error_set() of its own.
-set(parts $<TARGET_OBJECTS:api> $<TARGET_FILE:client_net> $<TARGET_FILE:session>
-          $<TARGET_FILE:net> $<TARGET_FILE:proto> $<TARGET_FILE:common>)
+set(parts client_net session net proto os model motion geometry base)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>")
+list(PREPEND parts $<TARGET_OBJECTS:api>)
 add_custom_command(OUTPUT drover.o
                    COMMAND ${CMAKE_LINKER} -r -o drover.o ${parts}
                    COMMAND ${CMAKE_OBJCOPY} --localize-hidden drover.o

@@ -1,8 +1,8 @@
 // The library's life cycle, callbacks and actions. A Client does the work.
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "convert.h"
+#include "os/clock.h"
 
 static void on_spawned(void *context, const ReplicaActor *actor, Tick tick)
 {

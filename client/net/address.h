@@ -4,7 +4,7 @@
 
 #include <netinet/in.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 #define ADDRESS_DEFAULT "127.0.0.1:7777"
 

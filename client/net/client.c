@@ -7,9 +7,9 @@
 #include <poll.h>
 #include <sodium.h>
 
-#include "common/arena.h"
-#include "common/clock.h"
-#include "common/memory.h"
+#include "base/arena.h"
+#include "base/memory.h"
+#include "os/clock.h"
 
 enum {
     MOST_RESTARTS = 2,

@@ -11,10 +11,10 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/int_map.h"
-#include "common/memory.h"
+#include "base/int_map.h"
+#include "base/memory.h"
 #include "net/udp.h"
+#include "os/clock.h"
 
 enum {
     LARGEST_DATAGRAM = 4096, // ENet's largest MTU

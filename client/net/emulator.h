@@ -4,9 +4,9 @@
 
 #pragma once
 
+#include "base/random.h"
 #include "client_net/address.h"
-#include "common/flags.h"
-#include "common/random.h"
+#include "os/flags.h"
 
 // A zeroed one is a perfect network.
 typedef struct Conditions {

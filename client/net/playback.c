@@ -3,8 +3,8 @@
 
 #include "client_net/playback.h"
 
-#include "common/memory.h"
-#include "proto/stored_file.h"
+#include "base/memory.h"
+#include "stored/stored_file.h"
 
 struct Playback {
     char *path;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 #include "session/session.h"
 
 typedef struct Playback Playback;

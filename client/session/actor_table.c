@@ -1,6 +1,6 @@
 #include "session/actor_table.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     // Enough for the usual coming and going, without holding on to a crowd that has passed.

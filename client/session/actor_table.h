@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/reckoning.h"
-#include "common/slot_map.h"
+#include "base/slot_map.h"
+#include "motion/reckoning.h"
 #include "proto/codec.h"
 #include "session/replica.h"
 

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 
 // Before its oldest course an actor is taken to have been on it already, but not for long.
 static const double FARTHEST_BACK_TICKS = 2 * COURSES_KEPT;

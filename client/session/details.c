@@ -1,7 +1,7 @@
 #include "session/details.h"
 
-#include "common/limits.h"
-#include "common/memory.h"
+#include "base/limits.h"
+#include "base/memory.h"
 
 const char *details_name(const DetailStore *store, uint32_t number)
 {

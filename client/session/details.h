@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "session/actor_table.h"
 
 // What only some actors have. It owns its texts and points.

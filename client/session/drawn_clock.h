@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "common/units.h"
+#include "base/units.h"
 
 typedef struct DrawnClock {
     bool is_set;

@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "common/character.h"
-#include "common/text.h"
+#include "base/character.h"
+#include "base/text.h"
 
 // Of the rounding that a welcome asks for.
 enum {

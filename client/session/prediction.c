@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "common/herder.h"
-#include "common/trig.h"
+#include "geometry/trig.h"
+#include "motion/herder.h"
 #include "session/replica_writer.h"
 
 static const double EASING_S = 0.1;

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "common/steer.h"
+#include "motion/steer.h"
 #include "session/replica.h"
 
 enum {

@@ -5,14 +5,14 @@
 
 #pragma once
 
-#include "common/components.h"
-#include "common/edge.h"
-#include "common/ids.h"
-#include "common/look.h"
-#include "common/outline.h"
-#include "common/protocol.h"
-#include "common/standing.h"
-#include "common/value.h"
+#include "base/ids.h"
+#include "base/value.h"
+#include "geometry/edge.h"
+#include "geometry/outline.h"
+#include "model/components.h"
+#include "model/look.h"
+#include "model/protocol.h"
+#include "model/standing.h"
 
 typedef struct Replica Replica;
 

@@ -5,7 +5,7 @@
 
 #include "session/replica_writer.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "session/courses.h"
 
 Replica replica_create(ReplicaEvents events)

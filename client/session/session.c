@@ -3,7 +3,7 @@
 
 #include "session/session.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "session/drawn_clock.h"
 #include "session/handshake.h"
 #include "session/plain_frame.h"

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "common/steer.h"
+#include "motion/steer.h"
 #include "session/replica.h"
 
 typedef struct Session Session;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client_net/client.h"
-#include "common/log.h"
+#include "os/log.h"
 
 typedef struct Connection {
     const Log *log;

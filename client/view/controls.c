@@ -1,6 +1,6 @@
 #include "view/controls.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 typedef enum Device {
     KEY_PLACE,  // by where it is, so that WASD is a cluster on any layout

@@ -4,7 +4,7 @@
 
 #include <SDL.h>
 
-#include "common/vec2.h"
+#include "geometry/vec2.h"
 #include "view/picture/overlays.h"
 
 typedef enum Command {

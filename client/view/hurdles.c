@@ -1,6 +1,6 @@
 #include "view/hurdles.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "view/art/palette.h"
 
 // A little short of the server's 1,500, since the server has the herder a moment behind.

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/flags.h"
+#include "os/flags.h"
 #include "view/connection.h"
 #include "view/viewer.h"
 

@@ -2,7 +2,7 @@
 // on the socket. So inputs leave on time whatever the frame rate, and with no window nothing is
 // painted but what goes into a file.
 
-#include "common/clock.h"
+#include "os/clock.h"
 #include "view/output/screenshot.h"
 #include "view/output/video.h"
 #include "view/output/window.h"

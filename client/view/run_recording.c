@@ -1,7 +1,7 @@
 // A recording has no clock to keep up with. In a window it plays by the wall's; into files it is
 // stepped as fast as it can be painted, so that no frame is missed and every run gives the same.
 
-#include "common/clock.h"
+#include "os/clock.h"
 #include "view/output/screenshot.h"
 #include "view/output/video.h"
 #include "view/output/window.h"

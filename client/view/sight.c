@@ -1,8 +1,8 @@
 #include "view/sight.h"
 
-#include "common/edge.h"
-#include "common/hash.h"
-#include "common/trig.h"
+#include "base/hash.h"
+#include "geometry/edge.h"
+#include "geometry/trig.h"
 #include "view/art/palette.h"
 #include "view/camera.h"
 

@@ -5,12 +5,12 @@
 
 #pragma once
 
-#include "common/components.h"
-#include "common/ids.h"
-#include "common/int_map.h"
-#include "common/oriented_box.h"
-#include "common/outline.h"
-#include "common/standing.h"
+#include "base/ids.h"
+#include "base/int_map.h"
+#include "geometry/oriented_box.h"
+#include "geometry/outline.h"
+#include "model/components.h"
+#include "model/standing.h"
 #include "view/art/looks.h"
 
 typedef struct Figure {

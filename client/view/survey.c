@@ -1,6 +1,6 @@
 #include "view/survey.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 typedef struct Shown {
     const char *name;

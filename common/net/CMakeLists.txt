@@ -1,2 +1,2 @@
 drover_need(ENET libenet)
-drover_module(net LINKS common PkgConfig::ENET)
+drover_module(net LINKS model os PkgConfig::ENET)

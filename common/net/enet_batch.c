@@ -2,7 +2,7 @@
 
 #include <netinet/udp.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "net/enet_host.h"
 
 enum {

@@ -11,7 +11,7 @@
 
 #include <stdint.h>
 
-#include "common/log.h"
+#include "os/log.h"
 
 enum {
     ENET_BATCH_DATAGRAMS = 64

@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "common/protocol.h"
+#include "base/error.h"
+#include "model/protocol.h"
 
 enum {
     PEER_RESEND_WITHIN_MS = 500,

@@ -5,7 +5,7 @@
 #include <malloc.h>
 #include <stdbool.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     SIZE_STEP = 64,

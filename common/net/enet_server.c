@@ -11,12 +11,12 @@
 #include <math.h>
 #include <poll.h>
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "net/enet_batch.h"
 #include "net/enet_host.h"
 #include "net/enet_pool.h"
 #include "net/udp.h"
+#include "os/clock.h"
 
 enum {
     BUFFER_BYTES_PER_PLAYER = 2048, // two small datagrams, as the kernel counts them

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "common/error.h"
-#include "common/log.h"
+#include "base/error.h"
 #include "net/listener.h"
+#include "os/log.h"
 
 // Addresses are in network order. A link's `owner` is what `opened` returned; null leaves it mute.
 typedef struct EnetServerOptions {

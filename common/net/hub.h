@@ -7,8 +7,8 @@
 
 #include <netinet/in.h>
 
-#include "common/error.h"
-#include "common/protocol.h"
+#include "base/error.h"
+#include "model/protocol.h"
 
 // Everything inside the datagrams, the hub's own headers and acknowledgements included.
 typedef struct LinkBytes {

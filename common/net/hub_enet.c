@@ -5,8 +5,8 @@
 
 #include <poll.h>
 
-#include "common/array.h"
-#include "common/memory.h"
+#include "base/array.h"
+#include "base/memory.h"
 #include "net/enet_host.h"
 #include "net/hub.h"
 #include "net/udp.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/protocol.h"
+#include "model/protocol.h"
 
 // What can be done with one link. `state` is the listener's own.
 typedef struct LinkType {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/flags.h"
+#include "os/flags.h"
 
 #define DEFAULT_SCENE "meadow"
 

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "common/character.h"
+#include "base/character.h"
 #include "scene/typography.h"
 
 enum {

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "commands/commands.h"
-#include "common/memory.h"
-#include "common/text.h"
 #include "scene/scene.h"
 
 typedef struct Command {

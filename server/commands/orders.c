@@ -1,8 +1,8 @@
 // drover orders: lists the move orders that a scene can use.
 
+#include "base/character.h"
+#include "base/json.h"
 #include "commands/commands.h"
-#include "common/character.h"
-#include "common/json.h"
 #include "host/run/scene_open.h"
 #include "world/route/catalogue.h"
 

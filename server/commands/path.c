@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "commands/commands.h"
 #include "commands/path_picture.h"
 #include "commands/path_queries.h"
-#include "common/limits.h"
-#include "common/output.h"
 #include "host/run/scene_open.h"
+#include "os/output.h"
 #include "world/ground/world_ground.h"
 #include "world/world.h"
 

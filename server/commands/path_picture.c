@@ -2,7 +2,7 @@
 
 #include "commands/path_picture.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 static const double LONGER_SIDE_PIXELS = 1200;
 static const char *const PATH_COLOURS[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"};

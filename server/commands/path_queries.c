@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     MOST_FIELDS = 64,

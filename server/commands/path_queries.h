@@ -3,9 +3,9 @@
 
 #pragma once
 
+#include "base/error.h"
 #include "commands/line_reader.h"
-#include "common/error.h"
-#include "common/vec2.h"
+#include "geometry/vec2.h"
 
 enum {
     QUERY_COLUMNS = 4

@@ -4,9 +4,9 @@
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
-#include "common/interrupt.h"
-#include "common/output.h"
 #include "host/run/scene_open.h"
+#include "os/interrupt.h"
+#include "os/output.h"
 #include "storage/recording.h"
 
 typedef struct Replay {

@@ -1,7 +1,7 @@
 #include "commands/run_flags.h"
 
-#include "common/trace.h"
 #include "host/run/bots.h"
+#include "os/trace.h"
 
 enum {
     MOST_THREADS = 256

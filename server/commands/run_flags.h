@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/flags.h"
 #include "host/run/run.h"
+#include "os/flags.h"
 
 // The tables point into the struct, so it stays where it was set up.
 typedef struct RunFlags {

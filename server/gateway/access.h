@@ -4,10 +4,10 @@
 
 #include <sodium.h>
 
-#include "common/array.h"
-#include "common/protocol.h"
-#include "common/units.h"
+#include "base/array.h"
+#include "base/units.h"
 #include "gateway/address.h"
+#include "model/protocol.h"
 
 enum {
     ACCESS_GUESS_BUCKETS = 4096

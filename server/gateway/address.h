@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/error.h"
-#include "common/int_map.h"
+#include "base/error.h"
+#include "base/int_map.h"
 
 // An IPv4 address is held in its mapped form, ::ffff:a.b.c.d.
 typedef struct Address {

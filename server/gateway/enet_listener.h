@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 #include "gateway/gateway.h"
 
 // A port of 0 takes a free one; `*port` is set to what it got. The gateway must outlive it.

@@ -3,11 +3,11 @@
 
 #include "gateway/gateway.h"
 
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "gateway/handshake.h"
+#include "os/clock.h"
+#include "os/log.h"
 
 enum {
     // With this much reliable data waiting, a client gets no more frames until it has caught up.

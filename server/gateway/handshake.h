@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "common/protocol.h"
+#include "model/protocol.h"
 #include "proto/codec.h"
 
 // Zeroed, it awaits the first message.

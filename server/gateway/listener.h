@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/units.h"
+#include "base/units.h"
 #include "gateway/address.h"
 #include "net/listener.h"
 

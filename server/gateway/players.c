@@ -7,8 +7,8 @@
 #include <sodium.h>
 #include <stdio.h>
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 enum {
     HOLD_TICKS = 30 * TICKS_PER_SECOND

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#include "common/clock.h"
+#include "os/clock.h"
 
 #define CADENCE_MOST_BEHIND_NS (250 * NS_PER_MS)
 

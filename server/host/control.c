@@ -2,7 +2,7 @@
 
 #include "host/control.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/bind.h"
 #include "scene/scene.h"
 

@@ -3,7 +3,7 @@
 
 #include "host/host.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "gateway/enet_listener.h"
 #include "host/admin/admin.h"
 #include "host/announce.h"

@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "common/flags.h"
 #include "gateway/gateway.h"
 #include "gateway/web/web_listener.h"
 #include "host/run/run.h"
+#include "os/flags.h"
 
 typedef struct HostOptions {
     const char *scene_name; // a built-in name or a path

@@ -4,7 +4,6 @@
 
 #include <uv.h>
 
-#include "common/interrupt.h"
 #include "gateway/web/http.h"
 #include "host/agones/agones.h"
 #include "host/cadence.h"
@@ -13,6 +12,7 @@
 #include "host/save_schedule.h"
 #include "host/stepper.h"
 #include "host/watch.h"
+#include "os/interrupt.h"
 #include "storage/state_folder.h"
 
 // The sums as they stood at the last status line.

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <qrencode.h>
 
-#include "common/arena.h"
+#include "base/arena.h"
 
 enum {
     QR_MARGIN = 2

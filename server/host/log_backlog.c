@@ -7,8 +7,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "common/memory.h"
-#include "common/spool.h"
+#include "base/memory.h"
+#include "os/spool.h"
 
 enum {
     MOST_WAITING_BYTES = 1 << 20,

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/log.h"
+#include "os/log.h"
 
 // Returns a log like the one given, whose lines wait here while they cannot be written.
 Log log_backlog_open(const Log *like);

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "common/units.h"
+#include "base/units.h"
 
 typedef struct SaveSchedule {
     Tick interval;

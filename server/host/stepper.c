@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 struct Stepper {
     Run *run; // null tells the thread to end

@@ -10,8 +10,8 @@
 #include <libgen.h>
 #include <sys/stat.h>
 
-#include "common/hash.h"
-#include "common/memory.h"
+#include "base/hash.h"
+#include "base/memory.h"
 #include "host/run/scene_open.h"
 #include "scene/fingerprint.h"
 

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "common/log.h"
+#include "os/log.h"
 #include "scene/description.h"
 
 typedef struct Watch Watch;

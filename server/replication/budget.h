@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-#include "common/units.h"
+#include "base/units.h"
 
 typedef struct Budget {
     double limit, rate; // bytes a tick

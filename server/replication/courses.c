@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "replication/tracks.h"
 
 // A resting actor is put right once it is this far out. An outline is held to its rounding, since

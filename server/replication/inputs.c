@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 enum {
     CALLS_EACH_TICK = 2,

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "proto/codec.h"
 #include "replication/replication.h"
 

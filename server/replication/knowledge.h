@@ -7,8 +7,8 @@
 
 #pragma once
 
-#include "common/int_map.h"
-#include "common/slot_map.h"
+#include "base/int_map.h"
+#include "base/slot_map.h"
 #include "replication/names.h"
 #include "replication/palette.h"
 

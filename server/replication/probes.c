@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "drover/v1/probe.pb-c.h"
 #include "replication/truth.h"
 

@@ -11,8 +11,8 @@
 
 #pragma once
 
-#include "common/protocol.h"
-#include "common/workers.h"
+#include "model/protocol.h"
+#include "os/workers.h"
 #include "world/world.h"
 
 typedef struct Replication Replication;

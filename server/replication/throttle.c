@@ -1,6 +1,6 @@
 #include "replication/throttle.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 // After so long with no change the interval starts to grow, and takes so long to reach its longest.
 static const double QUIET_TICKS = 2 * TICKS_PER_SECOND;

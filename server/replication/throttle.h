@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "replication/track_grid.h"
 #include "world/view.h"
 

@@ -4,10 +4,10 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/ids.h"
-#include "common/vec2.h"
-#include "common/workers.h"
+#include "base/array.h"
+#include "base/ids.h"
+#include "geometry/vec2.h"
+#include "os/workers.h"
 
 typedef struct Tracks Tracks;
 typedef ARRAY(Slot) Slots;

@@ -9,7 +9,7 @@
 
 #include <endian.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "replication/lanes.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include <assert.h>
 
-#include "common/edge.h"
-#include "common/hash.h"
-#include "common/memory.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "geometry/edge.h"
 #include "replication/palette.h"
 
 static_assert(sizeof(Track) == CACHE_LINE_BYTES, "a track should fill one cache line");

@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "common/memory.h"
-#include "common/reckoning.h"
-#include "common/workers.h"
+#include "base/memory.h"
+#include "motion/reckoning.h"
+#include "os/workers.h"
 #include "replication/lanes.h"
 #include "replication/throttle.h"
 #include "replication/track_grid.h"

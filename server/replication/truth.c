@@ -4,8 +4,8 @@
 
 #include <assert.h>
 
-#include "common/protocol.h"
 #include "drover/v1/probe.pb-c.h"
+#include "model/protocol.h"
 
 // Sizes are upper bounds.
 enum {

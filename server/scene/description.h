@@ -4,12 +4,12 @@
 
 #pragma once
 
-#include "common/components.h"
-#include "common/gate.h"
-#include "common/look.h"
-#include "common/outline.h"
-#include "common/value.h"
-#include "common/vec2.h"
+#include "base/value.h"
+#include "geometry/outline.h"
+#include "geometry/vec2.h"
+#include "model/components.h"
+#include "model/gate.h"
+#include "model/look.h"
 #include "scene/node.h"
 
 typedef struct ActorDef ActorDef;

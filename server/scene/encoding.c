@@ -7,9 +7,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/character.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/character.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "scene/files.h"
 
 static const char UTF8[] = "UTF-8";

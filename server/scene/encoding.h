@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/array.h"
+#include "base/array.h"
 #include "scene/description.h"
 #include "scene/problems.h"
 

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/embedded.h"
-#include "common/limits.h"
+#include "base/embedded.h"
+#include "base/limits.h"
 #include "scene/encoding.h"
 #include "scene/scene.h"
 #include "scene/typography.h"

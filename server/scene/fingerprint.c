@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/hash.h"
-#include "common/memory.h"
+#include "base/hash.h"
+#include "base/memory.h"
 #include "scene/files.h"
 #include "scene/maps/map.h"
 #include "scene/yaml_tree.h"

@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/checks/checks.h"
 #include "scene/keys/letter_case.h"
 #include "scene/keys/tables.h"

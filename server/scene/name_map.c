@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "common/hash.h"
+#include "base/hash.h"
 
 // The name's entry, or null and the hash to file it under.
 static NameEntry *find(const NameMap *map, const char *name, uint64_t *hash)

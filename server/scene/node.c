@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/array.h"
-#include "common/character.h"
+#include "base/array.h"
+#include "base/character.h"
 
 static uint32_t find_key(const Node *map, const char *key)
 {

@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/arena.h"
-#include "common/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 typedef struct Place {
     const char *file;      // null for what came from no file

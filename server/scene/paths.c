@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "scene/typography.h"
 
 const char *path_name(const char *path)

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "common/arena.h"
+#include "base/arena.h"
 
 // What a path that is written in the file `beside` refers to.
 const char *path_beside(Arena *arena, const char *beside, const char *path);

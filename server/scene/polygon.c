@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-#include "common/array.h"
-#include "common/trig.h"
+#include "base/array.h"
+#include "geometry/trig.h"
 
 static Vec2 *drop_repeats(Arena *arena, PointList points, uint32_t *count)
 {

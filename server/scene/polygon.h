@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/arena.h"
-#include "common/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 #include "scene/description.h"
 
 // Each fills in the outline's points and count, with repeated neighbours dropped.

@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/character.h"
-#include "common/hash.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/character.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "scene/name_map.h"
 
 // Of errors, and of warnings. A file of nothing but mistakes must not fill the memory with them.

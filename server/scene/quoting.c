@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "common/character.h"
-#include "common/memory.h"
+#include "base/character.h"
+#include "base/memory.h"
 #include "scene/paths.h"
 #include "scene/typography.h"
 

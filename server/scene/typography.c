@@ -9,8 +9,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "common/array.h"
-#include "common/character.h"
+#include "base/array.h"
+#include "base/character.h"
 #include "scene/quoting.h"
 
 enum {

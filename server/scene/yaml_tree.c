@@ -7,9 +7,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/character.h"
-#include "common/hash.h"
-#include "common/limits.h"
+#include "base/character.h"
+#include "base/hash.h"
+#include "base/limits.h"
 #include "scene/name_map.h"
 #include "scene/typography.h"
 #include "scene/yaml_syntax.h"

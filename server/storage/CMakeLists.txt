@@ -1,1 +1,1 @@
-drover_module(storage LINKS replication)
+drover_module(storage LINKS replication stored)

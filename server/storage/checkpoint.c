@@ -3,7 +3,7 @@
 
 #include "storage/checkpoint.h"
 
-#include "common/hash.h"
+#include "base/hash.h"
 #include "scene/files.h"
 #include "scene/fingerprint.h"
 #include "storage/recorded.h"

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "common/arena.h"
-#include "proto/stored_file.h"
+#include "base/arena.h"
 #include "scene/description.h"
+#include "stored/stored_file.h"
 
 // Which scene a world belongs to. Neither depends on where the files are, so a scene may be moved.
 // Built-in files are left out, so that a new release is no change: the checkpoint keeps copies.

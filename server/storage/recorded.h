@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "proto/stored_file.h"
+#include "stored/stored_file.h"
 #include "world/world.h"
 
 Drover__V1__RecordedInput *recorded_write_input(const Input *input, Arena *arena);

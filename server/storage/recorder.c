@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "replication/replication.h"
 #include "storage/errand.h"
 #include "storage/recorded.h"

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/output.h"
+#include "os/output.h"
 #include "world/world.h"
 
 typedef struct Recorder Recorder;

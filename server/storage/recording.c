@@ -2,8 +2,8 @@
 
 #include "storage/recording.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "storage/recorded.h"
 
 struct Recording {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/log.h"
+#include "os/log.h"
 #include "storage/checkpoint.h"
 
 typedef struct StateFolder StateFolder;

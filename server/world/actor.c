@@ -1,6 +1,6 @@
 #include "world/actor.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/attachment/attachments.h"
 #include "world/glides.h"
 #include "world/state/definitions.h"

@@ -4,8 +4,8 @@
 
 #include <assert.h>
 
-#include "common/arena.h"
-#include "common/random.h"
+#include "base/arena.h"
+#include "base/random.h"
 #include "world/state/heap.h"
 #include "world/state/table.h"
 #include "world/system.h"

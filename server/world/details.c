@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "world/actor.h"
 #include "world/lookup.h"
 #include "world/state/symbols.h"

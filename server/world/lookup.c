@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/state/symbols.h"

@@ -3,7 +3,7 @@
 
 #include "world/publish.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 const char *const END_REASON_NAMES[END_REASON_COUNT] = {
     [END_DESTROYED] = "destroyed",

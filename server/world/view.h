@@ -5,16 +5,16 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/components.h"
-#include "common/ids.h"
-#include "common/int_map.h"
-#include "common/look.h"
-#include "common/outline.h"
-#include "common/standing.h"
-#include "common/units.h"
-#include "common/value.h"
-#include "common/vec2.h"
+#include "base/array.h"
+#include "base/ids.h"
+#include "base/int_map.h"
+#include "base/units.h"
+#include "base/value.h"
+#include "geometry/outline.h"
+#include "geometry/vec2.h"
+#include "model/components.h"
+#include "model/look.h"
+#include "model/standing.h"
 
 // An index into View.symbols. Symbol 0 is the empty text. Once no actor uses one, it may stand for
 // other text in a later view, unless it is a kind.

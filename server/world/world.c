@@ -2,7 +2,7 @@
 
 #include "world/world.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"

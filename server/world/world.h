@@ -5,10 +5,10 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/error.h"
-#include "common/steer.h"
-#include "common/workers.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "motion/steer.h"
+#include "os/workers.h"
 #include "scene/description.h"
 #include "world/flock/simd.h"
 #include "world/view.h"

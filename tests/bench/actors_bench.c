@@ -1,8 +1,8 @@
 // What lifespans, triggers, attachments and scripts cost: those that use them, and those that do
 // not.
 
+#include "base/arena.h"
 #include "bench/worlds.h"
-#include "common/arena.h"
 
 enum {
     TICKS = 151

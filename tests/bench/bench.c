@@ -8,10 +8,10 @@
 
 #include <uv.h>
 
-#include "common/arena.h"
-#include "common/flags.h"
-#include "common/json.h"
-#include "common/memory.h"
+#include "base/arena.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "os/flags.h"
 
 #define BENCHMARK(name) extern const Benchmark name##_benchmark;
 #include "benchmarks.inc"

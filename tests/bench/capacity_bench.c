@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "bench/served.h"
 #include "bench/worlds.h"
-#include "common/limits.h"
 
 enum {
     PLAYERS = 1000,

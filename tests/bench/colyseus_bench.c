@@ -5,11 +5,11 @@
 // peer: only drover is timed while it finds what is visible and reads acknowledgements, and only it
 // tells of an actor's name, kind and looks.
 
+#include "base/memory.h"
 #include "bench/colyseus_peer.h"
 #include "bench/mute_clients.h"
 #include "bench/worlds.h"
-#include "common/memory.h"
-#include "common/reckoning.h"
+#include "motion/reckoning.h"
 
 enum {
     FLOCKING_TICKS = 30 * TICKS_PER_SECOND,

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "common/vec2.h"
+#include "geometry/vec2.h"
 
 #define COLYSEUS_FOLDER BENCH_SOURCE "/tests/bench/colyseus"
 

@@ -6,11 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "bench/bench.h"
 #include "bench/detour_crowd.h"
 #include "bench/flock_floors.h"
-#include "common/clock.h"
-#include "common/memory.h"
+#include "os/clock.h"
 
 enum {
     WARM_UP_TICKS = 30 * TICKS_PER_SECOND,

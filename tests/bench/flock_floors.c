@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "base/memory.h"
+#include "os/clock.h"
 #include "world/flock/body_state.h"
 
 enum {

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "bench/mute_clients.h"
 #include "bench/worlds.h"
-#include "common/clock.h"
-#include "common/memory.h"
+#include "os/clock.h"
 
 enum {
     TICKS = 45 // that are timed, once everybody has had a first look around

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "bench/nav_race.h"
 #include "bench/worlds.h"
-#include "common/random.h"
 
 enum {
     LARGE_MAP_CELLS = 1024

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/bench.h"
-#include "common/clock.h"
+#include "os/clock.h"
 
 double bench_cpu_seconds(void)
 {

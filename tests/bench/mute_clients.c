@@ -1,7 +1,7 @@
 #include "bench/mute_clients.h"
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "proto/codec.h"
 
 static void receive(void *context, Channel channel, const uint8_t *data, size_t size)

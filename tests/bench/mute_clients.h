@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/random.h"
+#include "base/random.h"
 #include "replication/replication.h"
 
 typedef struct MuteClient {

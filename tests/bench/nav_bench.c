@@ -1,7 +1,7 @@
 // Navigation beside Detour on a field of turned boxes: building, finding a path, and moving a box.
 
+#include "base/random.h"
 #include "bench/nav_race.h"
-#include "common/random.h"
 
 enum {
     FIELD_BOXES = 300,

@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "base/array.h"
 #include "bench/bench.h"
 #include "bench/nav_detour.h"
-#include "common/array.h"
 #include "world/nav/nav.h"
 
 enum {

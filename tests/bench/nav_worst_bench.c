@@ -1,9 +1,9 @@
 // Navigation at its worst: obstacles heaped on one spot, and searches that cover the largest world.
 // Each starts with no mesh, so its time includes the building.
 
+#include "base/limits.h"
+#include "base/random.h"
 #include "bench/bench.h"
-#include "common/limits.h"
-#include "common/random.h"
 #include "world/nav/nav.h"
 
 enum {

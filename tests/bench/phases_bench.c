@@ -8,9 +8,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "bench/served.h"
 #include "bench/worlds.h"
-#include "common/memory.h"
 
 enum {
     PLAYERS = 1000,

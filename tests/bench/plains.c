@@ -1,6 +1,6 @@
 #include "bench/plains.h"
 
-#include "common/clock.h"
+#include "os/clock.h"
 #include "world/core.h"
 
 Plains plains_open(const Scene *scene, uint32_t herders)

@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "bench/worlds.h"
-#include "common/herding.h"
+#include "herding/herding.h"
 
 typedef struct Plains {
     World *world; // null if it is not open

@@ -1,9 +1,9 @@
 // What replication costs and how true it keeps a client, with no sockets in the way.
 
+#include "base/memory.h"
 #include "bench/bench.h"
 #include "bench/mute_clients.h"
 #include "bench/worlds.h"
-#include "common/memory.h"
 #include "unit/net/network.h"
 #include "unit/net/stage.h"
 

@@ -1,8 +1,8 @@
 // Walkers that pick their points at random, among rocks of which some are always on the move.
 
+#include "base/arena.h"
+#include "base/random.h"
 #include "bench/worlds.h"
-#include "common/arena.h"
-#include "common/random.h"
 
 enum {
     WARM_UP_TICKS = 10 * TICKS_PER_SECOND,

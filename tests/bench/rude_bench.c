@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "bench/rude_loads.h"
-#include "common/clock.h"
+#include "os/clock.h"
 
 enum {
     JOINING_MS = 500,

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/protocol.h"
-#include "common/random.h"
+#include "base/random.h"
+#include "model/protocol.h"
+#include "os/clock.h"
 
 enum {
     FLOODERS = 16,

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "bench/bench.h"
-#include "common/clock.h"
 #include "host/run/run.h"
 #include "host/run/scene_open.h"
+#include "os/clock.h"
 
 enum {
     SAVES = 7,

@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/arena.h"
-#include "common/array.h"
-#include "common/clock.h"
+#include "base/arena.h"
+#include "base/array.h"
+#include "os/clock.h"
 
 enum {
     START_PATIENCE_MS = 60000,

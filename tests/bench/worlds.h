@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "base/arena.h"
 #include "bench/bench.h"
-#include "common/arena.h"
 #include "scene/scene.h"
 #include "world/world.h"
 

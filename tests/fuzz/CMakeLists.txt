@@ -13,7 +13,7 @@ drover_embed(fuzz_fixtures FUZZ_SCENES ${CMAKE_CURRENT_SOURCE_DIR}/corpus/scene)
 
 # Watching comparisons helps with parsers. In the simulation it would only take most of the time.
 if(DROVER_SANITIZE MATCHES fuzzer)
-    foreach(module common world)
+    foreach(module base geometry motion herding world)
         target_compile_options(${module} PRIVATE -fno-sanitize-coverage=trace-cmp)
     endforeach()
 endif()

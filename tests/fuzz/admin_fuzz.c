@@ -1,13 +1,13 @@
 // Requests as libwebsockets hands them over, put to the admin port and to the web port's rules for
 // an upgrade. Each is a line: method|path|authorization|body|host|origin|forwarded for.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "fuzz/bundle.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/house.h"
 #include "host/admin/admin.h"
 
-// After common/json.h, since its macros have the names of some functions there.
+// After common/base/json.h, since its macros have the names of some functions there.
 #include <jansson.h>
 
 enum {

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/embedded.h"
-#include "common/text.h"
+#include "base/embedded.h"
+#include "base/text.h"
 #include "host/run/scene_open.h"
 #include "scene/scene.h"
 

@@ -1,6 +1,6 @@
 #include "fuzz/house.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
 #include "host/keeping.h"

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 static bool is_text(const char *text)
 {

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "common/array.h"
+#include "base/array.h"
 
 typedef enum PartKind {
     // Kinds below this are a BlockKind, and are sealed as that block of a stored file.

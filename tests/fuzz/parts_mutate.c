@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/parts.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "proto/stored_file.h"
+#include "stored/stored_file.h"
 
 typedef struct Sealed {
     int descriptor; // for the caller to close

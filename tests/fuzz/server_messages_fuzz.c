@@ -1,6 +1,6 @@
 // What a server says to a client, which samples its replica and predicts its herder every tick.
 
-#include "common/text.h"
+#include "base/text.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/onlooker.h"
 #include "fuzz/parts.h"

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "bots/requirement.h"
 #include "client_net/address.h"
 #include "commands/path_queries.h"
-#include "common/flags_value.h"
-#include "common/memory.h"
 #include "fuzz/fuzz.h"
+#include "os/flags_value.h"
 
 static void read_queries(const uint8_t *data, size_t size)
 {

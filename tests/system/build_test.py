@@ -10,9 +10,9 @@ import harness
 
 # Each source, a header that it may include, and those that lie against the flow.
 FLOW = {
-    "client/session/session.c": ("common/json.h", ["client_net/client.h", "net/hub.h"]),
-    "common/log.c": ("common/json.h", ["scene/scene.h", "session/replica.h"]),
-    "server/scene/load.c": ("common/json.h", ["world/world.h"]),
+    "client/session/session.c": ("base/json.h", ["client_net/client.h", "net/hub.h"]),
+    "common/os/log.c": ("base/json.h", ["scene/scene.h", "session/replica.h"]),
+    "server/scene/load.c": ("base/json.h", ["world/world.h"]),
     "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "host/run/run.h"]),
     "server/replication/replication.c": ("world/world.h", ["gateway/gateway.h"]),
     "server/gateway/gateway.c": ("replication/replication.h", ["host/host.h"]),

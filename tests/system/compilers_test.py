@@ -9,14 +9,14 @@ import harness
 
 FLOCK = harness.SOURCE / "server/world/flock"
 SOURCES = [
-    *(harness.SOURCE / "common" / name for name in ("array.c", "hash.c", "int_map.c", "memory.c")),
+    *(harness.SOURCE / f"common/base/{name}.c" for name in ("array", "hash", "int_map", "memory")),
     *(FLOCK / name for name in ("crowd.c", "grid.c", "sample.c", "simd.c", "thinning.c")),
     *sorted(FLOCK.glob("kernel_*.c")),
     harness.SOURCE / "tests/unit/flock/standalone/main.c",
 ]
 FLAGS = ["-std=c17", "-O2", "-ffp-contract=off", "-fno-math-errno", "-D_GNU_SOURCE",
          "-Wall", "-Wextra", "-Werror",
-         *(f"-I{harness.SOURCE / folder}" for folder in (".", "server", "tests"))]
+         *(f"-I{harness.SOURCE / folder}" for folder in ("common", "server", "tests"))]
 X86_FLAGS = {"kernel_avx2.c": ["-mavx2", "-mfma"], "kernel_avx512.c": ["-mavx512f"]}
 
 

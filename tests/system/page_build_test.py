@@ -13,13 +13,13 @@ cmake_minimum_required(VERSION 3.22)
 project(small C)
 include("{harness.SOURCE}/cmake/Page.cmake")
 add_executable(small main.c)
-target_include_directories(small PRIVATE "{harness.SOURCE}")
+target_include_directories(small PRIVATE "{harness.SOURCE}/common")
 set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
 set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
 drover_embed_page(small)
 """
 MAIN = """
-#include "common/embedded.h"
+#include "base/embedded.h"
 extern const EmbeddedFile PAGE_FILES[];
 int main(void) { return PAGE_FILES[0].path != NULL; }
 """

@@ -3,9 +3,9 @@
 
 #include "view/art/looks.h"
 
-#include "common/memory.h"
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 #include "view/art/palette.h"
 #include "view/art/scenery.h"
 

@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
-#include "common/hash.h"
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 
 typedef struct NamedColour {
     const char *name;

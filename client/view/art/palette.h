@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/standing.h"
+#include "model/standing.h"
 #include "view/paint/brush.h"
 
 #define COLOUR_WHITE 0xFFFFFFFFU

@@ -1,6 +1,6 @@
 #include "view/art/roll.h"
 
-#include "common/random.h"
+#include "base/random.h"
 
 static Vec3 cross(Vec3 a, Vec3 b)
 {

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "common/vec2.h"
+#include "geometry/vec2.h"
 
 // The screen's x and y, with z toward the viewer.
 typedef struct Vec3 {

@@ -1,6 +1,6 @@
 #include "view/art/scenery.h"
 
-#include "common/random.h"
+#include "base/random.h"
 #include "view/art/palette.h"
 
 static const Vec2 TOWARD_SUN = {-0.63f, -0.78f};

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/gate.h"
-#include "common/outline.h"
+#include "geometry/outline.h"
+#include "model/gate.h"
 #include "view/paint/brush.h"
 
 // These two take points in any unit.

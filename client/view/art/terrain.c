@@ -1,7 +1,7 @@
 #include "view/art/terrain.h"
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "view/art/palette.h"
 
 enum {

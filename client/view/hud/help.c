@@ -1,6 +1,6 @@
 #include "view/hud/help.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "view/hud/panel.h"
 
 typedef struct HelpLine {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "view/hud/panel.h"
 
 void notices_add(Notices *notices, const char *text, bool is_warning, double now_s)

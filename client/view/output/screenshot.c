@@ -3,7 +3,7 @@
 #include <SDL_image.h>
 #include <errno.h>
 
-#include "common/output.h"
+#include "os/output.h"
 
 static bool cannot_write(const char *path, const char *cause, Error *error)
 {

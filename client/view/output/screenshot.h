@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 #include "view/paint/canvas.h"
 
 bool screenshot_save(const Canvas *canvas, const char *path, Error *error);

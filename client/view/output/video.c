@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 typedef struct Format {
     const char *extension;

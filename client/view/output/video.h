@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/output.h"
+#include "os/output.h"
 #include "view/paint/canvas.h"
 
 typedef struct Video Video;

@@ -2,7 +2,7 @@
 
 #include <SDL.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 // A larger window is painted at half its size and stretched, to keep up with the display.
 enum {

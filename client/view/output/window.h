@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 #include "view/paint/canvas.h"
 
 typedef struct Window Window;

@@ -1,6 +1,6 @@
 #include "view/paint/brush.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 
 Box brush_bounds(Brush brush)
 {

@@ -3,7 +3,7 @@
 
 #include "view/paint/canvas.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     SPARE_COLUMNS = 2, // a side on the right border leaves its area in the two after the last

@@ -8,9 +8,9 @@
 
 #include <stdint.h>
 
-#include "common/array.h"
-#include "common/look.h"
-#include "common/vec2.h"
+#include "base/array.h"
+#include "geometry/vec2.h"
+#include "model/look.h"
 
 // A Colour is 0xAARRGGBB here: its top byte says how much of it covers what is beneath.
 

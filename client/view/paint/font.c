@@ -6,9 +6,9 @@
 #include <SDL_ttf.h>
 #include <glob.h>
 
-#include "common/hash.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 enum {
     CACHED_LINES = 1024,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 #include "view/paint/brush.h"
 
 typedef struct Font Font;

@@ -1,7 +1,7 @@
 #include "view/picture/field.h"
 
-#include "common/gate.h"
-#include "common/trig.h"
+#include "geometry/trig.h"
+#include "model/gate.h"
 #include "view/art/palette.h"
 #include "view/art/scenery.h"
 #include "view/art/terrain.h"

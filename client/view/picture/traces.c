@@ -1,6 +1,6 @@
 #include "view/picture/traces.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "view/art/palette.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "gateway/address.h"
 
 typedef struct Acceptor {

@@ -11,8 +11,8 @@
 #include <sys/queue.h>
 #include <sys/resource.h>
 
-#include "common/arena.h"
-#include "common/memory.h"
+#include "base/arena.h"
+#include "base/memory.h"
 #include "gateway/web/acceptor.h"
 
 enum {

@@ -4,9 +4,9 @@
 
 #include <uv.h>
 
-#include "common/embedded.h"
-#include "common/error.h"
-#include "common/json.h"
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/json.h"
 #include "gateway/address.h"
 
 enum {

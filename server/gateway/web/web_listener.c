@@ -5,9 +5,9 @@
 
 #include <strings.h>
 
-#include "common/log.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "gateway/web/websocket.h"
+#include "os/log.h"
 
 extern const EmbeddedFile PAGE_FILES[];
 

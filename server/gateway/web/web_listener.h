@@ -4,9 +4,9 @@
 
 #include <uv.h>
 
-#include "common/flags.h"
 #include "gateway/gateway.h"
 #include "gateway/web/http.h"
+#include "os/flags.h"
 
 typedef struct WebOptions {
     const char *public_url; // null if the server is reached directly

@@ -6,7 +6,7 @@
 
 #include <libwebsockets.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     LARGEST_FRAME_BYTES = 8 << 10, // with no datagram to fit, fewer and larger ones cost less

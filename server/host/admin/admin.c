@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <strings.h>
 
-#include "common/embedded.h"
+#include "base/embedded.h"
 #include "host/admin/api.h"
 #include "host/admin/metrics.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdarg.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 __attribute__((format(printf, 2, 3))) static void add(Bytes *text, const char *format, ...)
 {

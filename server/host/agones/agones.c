@@ -5,10 +5,10 @@
 
 #include <jansson.h>
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "host/agones/closing_time.h"
 #include "host/agones/sidecar.h"
+#include "os/clock.h"
 #include "storage/errand.h"
 
 static const double REPORT_SECONDS = 1;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/log.h"
+#include "os/log.h"
 #include "world/view.h"
 
 typedef struct Agones Agones;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/log.h"
+#include "os/log.h"
 
 // Zeroed but for the log, it has seen nothing.
 typedef struct ClosingTime {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/array.h"
+#include "base/array.h"
 
 typedef struct Sidecar {
     uint16_t port;

@@ -3,9 +3,9 @@
 
 #include "host/run/bots.h"
 
-#include "common/herding.h"
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
+#include "herding/herding.h"
 #include "host/run/sightings.h"
 
 static const uint32_t ANY_TEAM = UINT32_MAX;

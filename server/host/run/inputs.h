@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/arena.h"
+#include "base/arena.h"
 #include "world/world.h"
 
 // Zeroed, it is empty.

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/log.h"
+#include "os/log.h"
 #include "world/view.h"
 
 // How many have been logged lately. Zeroed, none has.

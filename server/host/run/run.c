@@ -2,13 +2,13 @@
 
 #include "host/run/run.h"
 
-#include "common/clock.h"
-#include "common/cores.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "host/run/bots.h"
 #include "host/run/notices.h"
 #include "host/run/scene_open.h"
 #include "host/run/view_trace.h"
+#include "os/clock.h"
+#include "os/cores.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
 

@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "common/log.h"
 #include "host/run/inputs.h"
 #include "host/run/timing.h"
+#include "os/log.h"
 #include "storage/checkpoint.h"
 
 typedef struct RunOptions {

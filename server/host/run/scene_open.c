@@ -1,6 +1,6 @@
 #include "host/run/scene_open.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/route/catalogue.h"
 #include "world/script/check.h"
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/log.h"
-#include "common/output.h"
+#include "os/log.h"
+#include "os/output.h"
 #include "scene/scene.h"
 
 // Loads and checks a built-in name or a path. Null if there was an error among the problems.

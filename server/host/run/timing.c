@@ -1,6 +1,6 @@
 #include "host/run/timing.h"
 
-#include "common/clock.h"
+#include "os/clock.h"
 
 const char *const STAGE_NAMES[STAGE_COUNT] = {
     [PHASE_INPUTS] = "inputs",       [PHASE_DECIDE] = "decide",   [PHASE_OBSTACLES] = "obstacles",

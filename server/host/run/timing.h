@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/json.h"
+#include "base/json.h"
 #include "world/world.h"
 
 // The world's phases come first, under their own numbers.

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/trace.h"
+#include "os/trace.h"
 #include "world/view.h"
 
 // One line for each event, in order.

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "common/units.h"
+#include "base/units.h"
 #include "scene/checks/checks.h"
 #include "scene/keys/tables.h"
 

@@ -1,7 +1,7 @@
 // Warns of routes that cannot work as they were meant to: those with no free seat to move to, and
 // those with a point that their random order never picks.
 
-#include "common/hash.h"
+#include "base/hash.h"
 #include "scene/checks/checks.h"
 
 enum {

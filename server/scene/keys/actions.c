@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
-#include "common/units.h"
+#include "base/memory.h"
+#include "base/units.h"
 #include "scene/keys/tables.h"
 #include "scene/scene.h"
 

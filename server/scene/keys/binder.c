@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     SUGGESTION_ALLOWANCE = 1000000,

@@ -8,8 +8,8 @@
 
 #include <stddef.h>
 
-#include "common/limits.h"
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "scene/files.h"
 
 typedef struct Binder Binder;

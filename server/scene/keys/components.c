@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/keys/tables.h"
 
 #define NET(field) offsetof(NetDef, field)

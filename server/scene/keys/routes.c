@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/bind.h"
 #include "scene/keys/tables.h"
 

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 static const char DIGITS[] = "0123456789";
 

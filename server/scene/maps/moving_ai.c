@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/character.h"
+#include "base/character.h"
 #include "scene/keys/values.h"
 #include "scene/maps/map.h"
 

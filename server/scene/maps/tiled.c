@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/maps/tiled_formats.h"
 
 typedef struct Walk {

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "scene/keys/tables.h"
 #include "scene/maps/tiled.h"
 

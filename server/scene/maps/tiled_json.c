@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/limits.h"
+#include "base/limits.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
 #include "scene/typography.h"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/keys/values.h"
 #include "scene/maps/tiled.h"
 

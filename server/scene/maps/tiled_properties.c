@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/keys/tables.h"
 #include "scene/maps/tiled.h"
 #include "scene/yaml_tree.h"

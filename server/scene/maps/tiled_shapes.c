@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "scene/keys/values.h"
 #include "scene/maps/tiled.h"
 #include "scene/polygon.h"

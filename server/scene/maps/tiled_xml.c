@@ -4,8 +4,8 @@
 #include <expat.h>
 #include <string.h>
 
-#include "common/limits.h"
-#include "common/memory.h"
+#include "base/limits.h"
+#include "base/memory.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
 #include "scene/typography.h"

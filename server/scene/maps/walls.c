@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "common/hash.h"
+#include "base/hash.h"
 
 enum {
     SIDE = WALL_BLOCK_TILES

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/int_map.h"
+#include "base/array.h"
+#include "base/int_map.h"
 #include "scene/description.h"
 
 enum {

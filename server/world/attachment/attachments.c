@@ -1,6 +1,6 @@
 // Getting on and off, and who rides on whom.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments_state.h"
 #include "world/events.h"

@@ -1,7 +1,7 @@
 // Passes motion, and doom, from parents on to their riders. With every parent before its riders,
 // one pass serves chains of any length.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments_state.h"
 #include "world/lifecycle/lifecycle.h"

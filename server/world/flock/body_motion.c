@@ -1,8 +1,8 @@
 // A tick of all bodies. Steering asks the crowd what they do about each other. Motion adds what
 // each does by itself and about the ground, and writes the result back to its actor.
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"

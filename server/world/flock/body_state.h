@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/edge.h"
+#include "geometry/edge.h"
 #include "world/core.h"
 #include "world/flock/tempers.h"
 

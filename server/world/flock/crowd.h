@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "common/units.h"
+#include "base/units.h"
 #include "world/flock/thinning.h"
 
 // Bodies meet out to this far between centres, or to the margin between their rims if that is more.

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 typedef struct Sort {
     Grid *grid;

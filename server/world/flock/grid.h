@@ -6,9 +6,9 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/vec2.h"
-#include "common/workers.h"
+#include "base/array.h"
+#include "geometry/vec2.h"
+#include "os/workers.h"
 
 enum {
     // The sorted arrays may be read this far past their end, so that the widest vector fits.

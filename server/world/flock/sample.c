@@ -1,7 +1,7 @@
 #include "world/flock/sample.h"
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 enum {
     SHEEP,

@@ -1,6 +1,6 @@
 #include "world/flock/tempers.h"
 
-#include "common/hash.h"
+#include "base/hash.h"
 #include "world/flock/stability.h"
 
 static uint64_t hash_temper(const Temper *temper)

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "world/flock/crowd.h"
 #include "world/system.h"
 

@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "world/flock/grid.h"
 
 enum {

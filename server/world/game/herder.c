@@ -1,6 +1,6 @@
 // The herder component: a body that its player steers. One that is stopped brakes to a stand.
 
-#include "common/herder.h"
+#include "motion/herder.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"

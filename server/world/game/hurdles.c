@@ -5,7 +5,7 @@
 // go round that clearing; and different players' hurdles keep more than a sheep's width apart.
 // A third keeps fences whole: no hurdle may crush a body.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"

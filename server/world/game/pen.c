@@ -1,7 +1,7 @@
 #include "world/game/pen.h"
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"

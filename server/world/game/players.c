@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "common/int_map.h"
-#include "common/text.h"
+#include "base/int_map.h"
+#include "base/text.h"
 #include "world/actor.h"
 #include "world/details.h"
 #include "world/events.h"

@@ -1,6 +1,6 @@
 #include "world/game/rounds.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "world/actions.h"
 #include "world/actor.h"
 #include "world/details.h"

@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     FINEST_CELL_CM = 512,

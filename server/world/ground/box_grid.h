@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/vec2.h"
+#include "base/array.h"
+#include "geometry/vec2.h"
 
 enum {
     BOX_GRID_LEVELS = 6

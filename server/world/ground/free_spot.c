@@ -8,7 +8,7 @@
 // ball is clear of, like any step. Those that it overlaps it may brush, but its centre may not
 // cross them.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/ground/ground.h"
 
 enum {

@@ -3,8 +3,8 @@
 
 #include "world/ground/ground.h"
 
-#include "common/int_map.h"
-#include "common/memory.h"
+#include "base/int_map.h"
+#include "base/memory.h"
 #include "world/ground/box_grid.h"
 
 // An actor's outline, in world coordinates.

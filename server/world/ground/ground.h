@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "common/edge.h"
-#include "common/ids.h"
+#include "base/ids.h"
+#include "geometry/edge.h"
 
 typedef struct Ground Ground;
 

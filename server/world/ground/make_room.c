@@ -5,7 +5,7 @@
 // are swept one family after another, a family being an actor and all that rides on it. A family
 // that would crush a body is put back where it was.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

@@ -8,7 +8,7 @@
 // anything moves. A body that is pushed may carry outlines, which are swept in their turn; if one
 // of those would crush, the whole chain is undone.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

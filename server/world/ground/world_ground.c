@@ -2,7 +2,7 @@
 // moves does so when bodies make room, which is for all changes together: as actors take strides,
 // before steering, after riders have followed their parents, and as the tick ends.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

@@ -1,8 +1,8 @@
 // The two ways into the world. A spawned actor takes all its steps at once, or in two halves.
 // Placed actors take each step together, so that every one finds the others there.
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

@@ -5,8 +5,8 @@
 
 #pragma once
 
-#include "common/array.h"
-#include "common/outline.h"
+#include "base/array.h"
+#include "geometry/outline.h"
 #include "world/nav/lattice.h"
 
 typedef ARRAY(Point) Loop;

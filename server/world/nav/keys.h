@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/array.h"
+#include "base/array.h"
 
 typedef ARRAY(uint64_t) SortKeys;
 

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "common/vec2.h"
+#include "geometry/vec2.h"
 
 enum {
     LATTICE_PER_CM = 16,

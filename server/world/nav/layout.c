@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "common/limits.h"
-#include "common/memory.h"
+#include "base/limits.h"
+#include "base/memory.h"
 
 enum {
     USUAL_SIDE = 1600 * LATTICE_PER_CM,

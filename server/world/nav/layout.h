@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "common/array.h"
+#include "base/array.h"
 #include "world/nav/lattice.h"
 
 enum {

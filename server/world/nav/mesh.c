@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 Mesh nav_mesh_make(Workshop *workshop, Vec2 world_size, float growth_cm)
 {

@@ -2,7 +2,7 @@
 
 #include "world/nav/nav.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/nav/changes.h"
 #include "world/nav/planner.h"
 

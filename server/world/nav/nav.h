@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "common/ids.h"
-#include "common/outline.h"
+#include "base/ids.h"
+#include "geometry/outline.h"
 
 typedef struct Nav Nav;
 

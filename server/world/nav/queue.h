@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/array.h"
+#include "base/array.h"
 
 enum {
     QUEUE_NUMBER_BITS = 26

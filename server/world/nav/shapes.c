@@ -2,7 +2,7 @@
 
 #include "world/nav/shapes.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 
 static Box bounds_of(const Vec2 *points, uint32_t count, float thickness)
 {

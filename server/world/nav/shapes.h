@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "common/ids.h"
-#include "common/int_map.h"
-#include "common/outline.h"
+#include "base/ids.h"
+#include "base/int_map.h"
+#include "geometry/outline.h"
 #include "world/ground/box_grid.h"
 #include "world/nav/keys.h"
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 static void make_room(Tile *tile, const Snap *snap, const Faces *faces)
 {

@@ -1,6 +1,6 @@
 #include "world/route/catalogue.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/route/order.h"
 #include "world/route/order_script.h"
 

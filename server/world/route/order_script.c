@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "scene/bind.h"
 #include "world/script/sandbox.h"
 #include "world/script/values.h"

@@ -1,6 +1,6 @@
 #include "world/route/points.h"
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "world/actor.h"
 #include "world/details.h"
 

@@ -1,6 +1,6 @@
 // The random order: an even draw among the nearest points, or among those of highest priority.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/route/order.h"
 
 static bool initialize(Question *question, const OrderDef *def)

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/edge.h"
+#include "geometry/edge.h"
 #include "world/core.h"
 
 // Whether a solid edge lies across the straight line from a spot of the body's to the goal. A goal

@@ -1,6 +1,6 @@
 // The sequential order: each point in turn.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/route/order.h"
 
 static Answer next_in_turn(Question *question)

@@ -1,6 +1,6 @@
 // The methods of an actor. On one that has gone, each does nothing and returns nothing.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

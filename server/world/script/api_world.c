@@ -1,6 +1,6 @@
 // The `world` table: finding actors, making them, and actions that name their own targets.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/bind.h"
 #include "world/actions.h"
 #include "world/actor.h"

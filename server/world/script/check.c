@@ -1,7 +1,7 @@
 #include "world/script/check.h"
 
-#include "common/int_map.h"
-#include "common/text.h"
+#include "base/int_map.h"
+#include "base/text.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 

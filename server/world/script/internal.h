@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "world/script/runtime.h"
 
 typedef struct Upvalue {

@@ -6,7 +6,7 @@
 
 #include "world/script/internal.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/files.h"
 #include "scene/typography.h"
 #include "world/script/sandbox.h"

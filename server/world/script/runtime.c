@@ -2,7 +2,7 @@
 
 #include "world/script/internal.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/script/api.h"
 #include "world/script/long_strings.h"
 #include "world/script/sandbox.h"

@@ -2,9 +2,9 @@
 
 #include <lualib.h>
 
-#include "common/character.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/character.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "world/script/handles.h"
 
 void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)

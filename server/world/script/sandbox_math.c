@@ -3,7 +3,7 @@
 
 #include <lualib.h>
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/script/sandbox.h"
 
 static const double LN_2 = 0.693147180559945309417;

@@ -1,4 +1,4 @@
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/actions.h"
 #include "world/actor.h"
 #include "world/game/players.h"

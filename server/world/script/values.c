@@ -1,6 +1,6 @@
 #include "world/script/values.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "world/script/handles.h"
 #include "world/script/sandbox.h"
 

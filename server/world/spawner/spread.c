@@ -1,6 +1,6 @@
 #include "world/spawner/spread.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/ground/world_ground.h"
 

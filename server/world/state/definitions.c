@@ -1,6 +1,6 @@
 #include "world/state/definitions.h"
 
-#include "common/int_map.h"
+#include "base/int_map.h"
 #include "scene/bind.h"
 #include "world/actor.h"
 

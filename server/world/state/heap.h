@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "common/array.h"
+#include "base/array.h"
 
 // A zeroed block is empty.
 typedef struct Block {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/core.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include "world/state/state_rules.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "world/actor.h"
 #include "world/state/state.h"
 #include "world/state/symbols.h"

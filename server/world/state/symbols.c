@@ -4,9 +4,9 @@
 
 #include "world/state/symbols.h"
 
-#include "common/int_map.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "base/int_map.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "world/actor.h"
 
 enum {

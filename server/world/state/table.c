@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 void slot_index_set(SlotIndex *index, Slot slot, uint32_t row)
 {

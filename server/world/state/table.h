@@ -7,8 +7,8 @@
 
 #include <assert.h>
 
-#include "common/array.h"
-#include "common/ids.h"
+#include "base/array.h"
+#include "base/ids.h"
 
 #define NO_ROW UINT32_MAX
 

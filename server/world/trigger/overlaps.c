@@ -1,6 +1,6 @@
 #include "world/trigger/overlaps.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/details.h"

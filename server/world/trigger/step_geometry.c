@@ -1,6 +1,6 @@
 // Clips a step to an area. Seen from what carries the area, only the step moves.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/trigger/steps.h"
 
 // Seen from a rectangle that turns, a step is a curve. It is cut into chords of at most this turn,

@@ -1,7 +1,7 @@
 #include "world/vehicle/chassis.h"
 
-#include "common/edge.h"
-#include "common/trig.h"
+#include "geometry/edge.h"
+#include "geometry/trig.h"
 
 static const float ENGINE_CM_PER_S2 = 400;
 static const float BRAKES_CM_PER_S2 = 1200;

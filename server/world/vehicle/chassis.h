@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/outline.h"
-#include "common/vec2.h"
+#include "geometry/outline.h"
+#include "geometry/vec2.h"
 
 #define CHASSIS_HALF_LENGTH_CM 225.0f
 #define CHASSIS_HALF_WIDTH_CM 90.0f

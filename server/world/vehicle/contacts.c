@@ -1,7 +1,7 @@
 // What happens when something does touch a vehicle. Another vehicle has crashed, which is reported
 // and no more. A herder, who yields to no other body, is kept out of the rectangle here.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/attachment/attachments.h"
 #include "world/events.h"
 #include "world/flock/bodies.h"

@@ -1,6 +1,6 @@
 // Takes every vehicle through the steps that driver.h lists, and then moves it.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/details.h"
 #include "world/flock/bodies.h"
 #include "world/ground/world_ground.h"

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 
 // A plan's length, and as far as its last pose aims.
 static const float USEFUL_CM = 4700;

@@ -3,7 +3,7 @@
 
 #include "world/vehicle/vehicle.h"
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/details.h"
 #include "world/flock/bodies.h"
 #include "world/vehicle/driver.h"

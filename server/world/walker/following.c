@@ -4,7 +4,7 @@
 // which fades. So one that is alone keeps exactly to its path at its top speed, and one in a crowd
 // dodges and is jostled as a flock member is.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "world/flock/bodies.h"
 #include "world/flock/flock.h"
 #include "world/ground/world_ground.h"

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/edge.h"
-#include "common/int_map.h"
+#include "base/int_map.h"
+#include "geometry/edge.h"
 #include "world/actor.h"
 #include "world/route/reach.h"
 #include "world/walker/walker.h"

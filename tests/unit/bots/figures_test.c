@@ -1,9 +1,9 @@
 // The arithmetic of a load test: percentiles, rates, requirements and the search for capacity.
 
+#include "base/memory.h"
+#include "base/random.h"
 #include "bots/capacity.h"
 #include "bots/requirement.h"
-#include "common/memory.h"
-#include "common/random.h"
 #include "unit/testing.h"
 
 static int compare_doubles(const void *a, const void *b)

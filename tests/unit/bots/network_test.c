@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "client_net/emulator.h"
-#include "common/clock.h"
-#include "common/memory.h"
 #include "net/udp.h"
+#include "os/clock.h"
 #include "unit/testing.h"
 
 enum {

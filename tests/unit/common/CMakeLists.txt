@@ -1,1 +1,1 @@
-drover_unit_tests(common net)
+drover_unit_tests(motion net)

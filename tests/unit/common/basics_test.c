@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "common/arena.h"
-#include "common/int_map.h"
-#include "common/random.h"
-#include "common/slot_map.h"
-#include "common/text.h"
-#include "common/trig.h"
+#include "base/arena.h"
+#include "base/int_map.h"
+#include "base/random.h"
+#include "base/slot_map.h"
+#include "base/text.h"
+#include "geometry/trig.h"
 
 static void trigonometry_agrees_with_the_c_library(void **state)
 {

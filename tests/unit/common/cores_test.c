@@ -1,6 +1,6 @@
 // CPU quotas, read from control groups laid out in a temporary folder.
 
-#include "common/cores.h"
+#include "os/cores.h"
 
 #include <ftw.h>
 #include <limits.h>

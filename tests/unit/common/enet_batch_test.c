@@ -5,8 +5,8 @@
 #include <enet/enet.h>
 #include <string.h>
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "net/enet_batch.h"
 #include "net/enet_pool.h"
 

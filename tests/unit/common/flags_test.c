@@ -1,6 +1,6 @@
-#include "common/flags.h"
+#include "os/flags.h"
 
-#include "common/flags_value.h"
+#include "os/flags_value.h"
 #include "unit/testing.h"
 
 static void assert_refused(Flag flag, const char *text, const char *cause)

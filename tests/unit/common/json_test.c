@@ -1,10 +1,10 @@
 // The JSON writer's numbers and text.
 
-#include "common/json.h"
+#include "base/json.h"
 
 #include <math.h>
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/testing.h"
 
 // The text so far, which it takes out of the writer. Good until the next value is written.

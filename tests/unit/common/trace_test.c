@@ -1,4 +1,4 @@
-#include "common/trace.h"
+#include "os/trace.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/random.h"
+#include "base/random.h"
 #include "world/flock/crowd.h"
 
 // Either end of the range, the default, or any order of magnitude from a tenth of the default up.

@@ -4,7 +4,7 @@
 
 #include "unit/world/rig.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "world/flock/kernels.h"
 #include "world/flock/sample.h"
 

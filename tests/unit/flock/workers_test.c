@@ -6,7 +6,7 @@
 
 #include <uv.h>
 
-#include "common/workers.h"
+#include "os/workers.h"
 
 enum {
     MOST_JOBS = 40,

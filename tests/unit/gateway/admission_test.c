@@ -1,6 +1,6 @@
 // How long a place is held, and how long a wrong guess counts.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "gateway/access.h"
 #include "gateway/players.h"
 #include "unit/testing.h"

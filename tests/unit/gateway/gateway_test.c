@@ -4,8 +4,8 @@
 
 #include <arpa/inet.h>
 
-#include "common/log.h"
-#include "common/memory.h"
+#include "base/memory.h"
+#include "os/log.h"
 #include "unit/testing.h"
 
 typedef struct FakeLink {

@@ -1,1 +1,1 @@
-drover_unit_tests(world world_fixtures)
+drover_unit_tests(world herding world_fixtures)

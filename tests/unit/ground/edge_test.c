@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "common/herder.h"
-#include "common/memory.h"
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "geometry/trig.h"
+#include "motion/herder.h"
 #include "unit/testing.h"
 
 static const Vec2 WORLD = {10000, 10000};

@@ -1,10 +1,10 @@
 // The parts of a bot's strategy. Whole games are played in the system tests.
 
-#include "common/herder.h"
-#include "common/herding_groups.h"
-#include "common/herding_way.h"
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
+#include "herding/herding_groups.h"
+#include "herding/herding_way.h"
+#include "motion/herder.h"
 #include "unit/testing.h"
 
 static const HerdingPen PEN = {{{7500, 7500}, {2000, 1000}, {1, 0}}, {0, -1}, 1600};

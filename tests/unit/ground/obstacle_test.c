@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "common/edge.h"
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "geometry/edge.h"
 #include "unit/ground/watch.h"
 
 #define YARD "world: {size: [4000, 4000]}\nactors:\n"

@@ -1,7 +1,7 @@
 // The ground's grids, against looking at every outline.
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "unit/testing.h"
 #include "world/ground/ground.h"
 

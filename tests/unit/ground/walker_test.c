@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "common/memory.h"
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 #include "unit/ground/watch.h"
 #include "world/ground/ground_state.h"
 #include "world/ground/world_ground.h"

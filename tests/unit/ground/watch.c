@@ -1,6 +1,6 @@
 #include "unit/ground/watch.h"
 
-#include "common/edge.h"
+#include "geometry/edge.h"
 
 static float least_gap(const View *view, const Edge *edges, uint32_t count, Slot body)
 {

@@ -2,7 +2,7 @@
 
 #include "host/run/sightings.h"
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/testing.h"
 
 static bool plainly_sees(const View *view, Slot slot, Vec2 from)

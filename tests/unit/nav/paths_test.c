@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "unit/nav/yard.h"
 #include "unit/testing.h"
 

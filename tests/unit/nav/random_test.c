@@ -2,7 +2,7 @@
 //
 // Labels: long
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "unit/nav/visibility.h"
 #include "unit/testing.h"
 #include "world/nav/grow.h"

@@ -1,7 +1,7 @@
 #include "unit/nav/yard.h"
 
-#include "common/edge.h"
-#include "common/trig.h"
+#include "geometry/edge.h"
+#include "geometry/trig.h"
 
 static const float GRID_CM = 400;
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/random.h"
+#include "base/random.h"
 #include "world/nav/nav.h"
 
 enum {

@@ -1,7 +1,7 @@
 // Real messages with a few bytes changed, given to each end. Neither may crash, hang, or come to
 // hold anything that is not fit to use.
 
-#include "common/text.h"
+#include "base/text.h"
 #include "proto/codec.h"
 #include "unit/net/mischief.h"
 #include "unit/net/play.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 enum {
     CAST = 80,

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/net/stage.h"
 
 typedef struct Mischief {

@@ -1,6 +1,6 @@
 // Where a client draws actors, and what that costs.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "unit/net/play.h"
 
 static Vec2 truth_of(const Play *play, ActorId id)

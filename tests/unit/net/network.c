@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "common/log.h"
-#include "common/memory.h"
+#include "base/memory.h"
+#include "os/log.h"
 
 static void drop_line(void *context, const Bytes *line)
 {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/random.h"
+#include "base/random.h"
 #include "gateway/gateway.h"
 #include "session/session.h"
 

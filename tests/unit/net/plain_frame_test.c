@@ -2,7 +2,7 @@
 
 #include "unit/testing.h"
 
-#include "common/random.h"
+#include "base/random.h"
 #include "fuzz/plain_twin.h"
 
 enum {

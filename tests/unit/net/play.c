@@ -1,6 +1,6 @@
 #include "unit/net/play.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 int play_set_up(void **state)
 {

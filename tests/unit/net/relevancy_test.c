@@ -1,6 +1,6 @@
 // Which actors a client has, and how they come and go. The stage's cull distance is 5,000.
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "unit/net/play.h"
 
 static void an_actor_enters_at_its_cull_distance_and_leaves_a_twentieth_further(void **state)

@@ -1,7 +1,7 @@
 // The grid's short cuts, held against the twin in every tick. Nothing spawns or changes its rules
 // here, so actors stay in their cells while they drift, and only crossings make them come and go.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "unit/net/play.h"
 #include "unit/net/twin.h"
 

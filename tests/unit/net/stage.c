@@ -1,8 +1,8 @@
 #include "unit/net/stage.h"
 
-#include "common/herder.h"
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
+#include "motion/herder.h"
 
 Stage *stage_create(Vec2 size)
 {

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "common/arena.h"
-#include "common/edge.h"
+#include "base/arena.h"
+#include "geometry/edge.h"
 #include "world/world.h"
 
 typedef struct StageActor {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/int_map.h"
-#include "common/memory.h"
+#include "base/int_map.h"
+#include "base/memory.h"
 #include "unit/net/mischief.h"
 #include "unit/net/network.h"
 #include "unit/net/twin.h"

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "common/error.h"
-#include "common/workers.h"
+#include "base/error.h"
+#include "os/workers.h"
 
 typedef struct StormOptions {
     uint64_t seed;

@@ -1,6 +1,6 @@
 // To have arrived is to be near the point, and on its side of every wall.
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/route/yard.h"
 
 enum {

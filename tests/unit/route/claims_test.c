@@ -2,7 +2,7 @@
 
 #include "unit/route/yard.h"
 
-#include "common/random.h"
+#include "base/random.h"
 
 enum {
     POINTS = 8,

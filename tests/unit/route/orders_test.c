@@ -1,6 +1,6 @@
 #include "unit/route/yard.h"
 
-#include "common/random.h"
+#include "base/random.h"
 
 static const char *const BYPASSES[] = {"none", "targeted", "occupied", "both"};
 

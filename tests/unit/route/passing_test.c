@@ -1,6 +1,6 @@
 // Triggers and watches notice what passes through them between two ticks.
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/route/yard.h"
 
 enum {

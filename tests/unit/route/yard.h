@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "unit/world/rig.h"
 
 #define YARD "world: {size: [20000, 20000]}\nactors:\n"

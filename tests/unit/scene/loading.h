@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/random.h"
+#include "base/random.h"
 #include "unit/scene/loading.h"
 
 typedef enum Format {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/random.h"
+#include "base/random.h"
 #include "scene/maps/walls.h"
 #include "unit/scene/loading.h"
 

@@ -1,7 +1,7 @@
 // Which outlines are taken for polygons. On a small lattice most of them touch themselves.
 
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 #include "scene/polygon.h"
 #include "unit/testing.h"
 

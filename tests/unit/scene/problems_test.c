@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "common/limits.h"
-#include "common/random.h"
+#include "base/limits.h"
+#include "base/random.h"
 #include "unit/scene/loading.h"
 
 typedef struct Case {

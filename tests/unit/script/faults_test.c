@@ -2,8 +2,8 @@
 
 #include "unit/script/scripted.h"
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 static const char SHOP[] = "world: {size: [4000, 4000]}\n"
                            "kinds: {herder: {script: buyer.lua}}\n"

@@ -2,7 +2,7 @@
 
 #include "unit/script/scripted.h"
 
-#include "common/random.h"
+#include "base/random.h"
 
 // It holds every join and leave against the herders that the world has.
 static const char REFEREE[] =

@@ -1,6 +1,6 @@
 #include "unit/script/scripted.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 static void nothing_reaches_outside(void **state)
 {

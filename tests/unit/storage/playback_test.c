@@ -5,8 +5,8 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "common/memory.h"
-#include "common/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "fuzz/sealed.h"
 #include "host/run/run.h"
 #include "host/run/scene_open.h"

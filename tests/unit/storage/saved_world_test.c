@@ -3,10 +3,10 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "common/herding.h"
-#include "common/memory.h"
+#include "base/memory.h"
 #include "fuzz/bundle.h"
 #include "fuzz/exercise.h"
+#include "herding/herding.h"
 #include "host/run/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"

@@ -1,6 +1,6 @@
 // What a client sees of a vehicle.
 
-#include "common/trig.h"
+#include "geometry/trig.h"
 #include "unit/net/network.h"
 #include "unit/vehicle/roads.h"
 #include "unit/vehicle/watch.h"

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 
 Roads roads_begin(Arena *arena, float side_cm, const char *keys)
 {

@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-#include "common/arena.h"
-#include "common/vec2.h"
+#include "base/arena.h"
+#include "geometry/vec2.h"
 
 // From the middle of a two-way street to the middle of either lane. Cars keep right.
 #define ROADS_LANE_CM 200

@@ -2,8 +2,8 @@
 //
 // Labels: long
 
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 #include "unit/vehicle/roads.h"
 #include "unit/vehicle/watch.h"
 

@@ -2,8 +2,8 @@
 
 #include "unit/testing.h"
 
-#include "common/random.h"
-#include "common/trig.h"
+#include "base/random.h"
+#include "geometry/trig.h"
 #include "view/paint/font.h"
 
 enum {

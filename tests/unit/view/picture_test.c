@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "common/hash.h"
-#include "common/memory.h"
-#include "common/trig.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "geometry/trig.h"
 #include "view/art/palette.h"
 #include "view/camera.h"
 #include "view/hud/graph.h"

@@ -2,8 +2,8 @@
 
 #include "unit/world/rig.h"
 
-#include "common/int_map.h"
-#include "common/memory.h"
+#include "base/int_map.h"
+#include "base/memory.h"
 #include "world/actor.h"
 
 static const char SCENE[] =

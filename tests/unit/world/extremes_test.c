@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/memory.h"
+#include "base/memory.h"
 #include "unit/world/rig.h"
 
 // Each is a kind's keys, with a place for the number.

@@ -2,7 +2,7 @@
 
 #include "unit/world/rig.h"
 
-#include "common/random.h"
+#include "base/random.h"
 
 // Members stand where they are put. Those tagged `spare` are never penned.
 static const char SCENE[] =

@@ -4,7 +4,7 @@
 
 #include "unit/testing.h"
 
-#include "common/arena.h"
+#include "base/arena.h"
 #include "scene/scene.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 #include "unit/world/rig.h"
 
-#include "common/random.h"
+#include "base/random.h"
 #include "world/state/heap.h"
 
 // Two players who come, steer at random and go, the same way on every run.

@@ -2,7 +2,7 @@
 
 #include "unit/world/rig.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 static const char SCENE[] =
     "world: {size: [20000, 20000]}\nactors:\n"

@@ -2,7 +2,7 @@
 
 #include "unit/world/rig.h"
 
-#include "common/random.h"
+#include "base/random.h"
 #include "world/details.h"
 #include "world/game/pen.h"
 

@@ -35,7 +35,7 @@ const EASING_S = 0.1;
 /** Past this a correction is shown as the jump that it is. */
 const LONGEST_EASED_CM = 500;
 
-/** One tick, as common/herder.c takes it on the server. */
+/** One tick, as common/motion/herder.c takes it on the server. */
 function stepHerder(motion: Motion, steer: Vec2, herder: Actor, replica: Replica): Motion {
   const { radius, maxSpeed } = herder.appearance;
   const wanted = scale(limit(scale(steer, 1 / STEER_FULL), 1), maxSpeed);

@@ -1,4 +1,4 @@
-// Slides a ball's step along the edges in its way, as common/edge_slide.c does on the server.
+// Slides a ball's step along the edges in its way, as common/geometry/edge_slide.c does on the server.
 //
 // Try the step; of the edges that it hits, take the tangent of the nearest; find the step closest to
 // the wanted one that stays in front of all the tangents so far; and try again.

@@ -1,2 +1,0 @@
-drover_need(UV libuv)
-drover_module(common LINKS PkgConfig::UV m)

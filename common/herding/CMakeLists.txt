@@ -1,0 +1,1 @@
+drover_module(herding LINKS motion model)

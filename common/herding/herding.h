@@ -1,0 +1,60 @@
+// What a bot herder does. It goes only by what a client can see, so the same strategy plays inside
+// the server and over the network. It is repeatable, and allocates nothing.
+
+#pragma once
+
+#include "base/random.h"
+#include "base/units.h"
+#include "geometry/outline.h"
+#include "model/gate.h"
+#include "motion/steer.h"
+
+// A bot plays as well if it is asked only on one tick in this many, and its steer is held between.
+enum {
+    HERDING_PERIOD_TICKS = 3
+};
+
+typedef struct HerdingPen {
+    OrientedBox floor;
+    Vec2 gate; // from gate_outward()
+    float gate_width;
+} HerdingPen;
+
+// What the bot sees. Everything is borrowed for the call.
+typedef struct HerdingSight {
+    Tick tick;
+    Vec2 world_size;
+    Motion self;
+    float max_speed;
+    const Motion *sheep; // flock members
+    uint32_t sheep_count;
+    const Motion *herders; // all but itself
+    uint32_t herder_count;
+    const HerdingPen *pen; // the nearest of its own team's, or null
+    const WallChunk *walls;
+    uint32_t wall_count;
+} HerdingSight;
+
+// One bot's memory. It owns nothing, and its fields are private.
+typedef struct Herding {
+    Random random;
+    bool has_group;
+    Vec2 group_centre;
+    Tick choose_at;
+    Vec2 stroll_goal;
+    Tick stroll_until;
+    Vec2 last_position;
+    Tick last_moved;
+} Herding;
+
+// Give each bot a seed of its own.
+Herding herding_start(uint64_t seed);
+
+// Whether bytes from a file are fit to be a memory.
+bool herding_is_sound(const Herding *herding);
+
+// Drives sheep to the pen. With no pen or no sheep in sight, it wanders.
+Steer herding_drive(Herding *herding, const HerdingSight *sight);
+
+// Strolls from one random spot to the next. It does not look at sheep, herders or the pen.
+Steer herding_wander(Herding *herding, const HerdingSight *sight);

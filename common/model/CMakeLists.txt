@@ -1,0 +1,1 @@
+drover_module(model LINKS geometry)

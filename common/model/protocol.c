@@ -1,0 +1,30 @@
+#include "model/protocol.h"
+
+const RefusalSpelling REFUSAL_SPELLINGS[REFUSAL_COUNT] = {
+    [REFUSAL_NONE] = {"none", "the connection was closed"},
+    [REFUSAL_WRONG_VERSION] = {"wrong_version", "the server speaks another protocol version"},
+    [REFUSAL_FULL] = {"full", "the server is full (its --max-players)"},
+    [REFUSAL_ADDRESS_FULL] = {"address_full", "too many connections come from this address (the "
+                                              "server's --max-per-address)"},
+    [REFUSAL_BAD_NAME] = {"bad_name", "a name is at most 64 bytes of printable UTF-8"},
+    [REFUSAL_UNKNOWN_TEAM] = {"unknown_team", "this game has no such team"},
+    [REFUSAL_PASSWORD_NEEDED] = {"password_needed", "the server needs a password"},
+    [REFUSAL_WRONG_PASSWORD] = {"wrong_password", "the password is wrong"},
+    [REFUSAL_TOO_MANY_GUESSES] = {"too_many_guesses", "too many wrong passwords; try again later"},
+    [REFUSAL_AUDIT_OFF] = {"audit_off", "the server was started without --audit"},
+    [REFUSAL_BANNED] = {"banned", "this address is banned"},
+    [REFUSAL_KICKED] = {"kicked", "the host ended this connection"},
+    [REFUSAL_REPLACED] = {"replaced", "this player came back on another connection"},
+    [REFUSAL_BAD_MESSAGE] = {"bad_message", "a message broke the protocol"},
+    [REFUSAL_FLOODING] = {"flooding", "the client sent more than the server takes"},
+    [REFUSAL_NO_GREETING] = {"no_greeting", "the client did not greet the server in time"},
+    [REFUSAL_STALLED] = {"stalled", "the client stopped acknowledging what it was sent"},
+    [REFUSAL_SHUTTING_DOWN] = {"shutting_down", "the server is shutting down"},
+    [REFUSAL_OTHER] = {"other", "the server ended the connection"},
+};
+
+const char *const DEPARTURE_NAMES[DEPARTURE_COUNT] = {
+    [DEPARTURE_OUT_OF_VIEW] = "out_of_view", [DEPARTURE_DESTROYED] = "destroyed",
+    [DEPARTURE_LIFESPAN] = "lifespan",       [DEPARTURE_UNLOADED] = "unloaded",
+    [DEPARTURE_SHUTDOWN] = "shutdown",
+};

@@ -1,0 +1,2 @@
+drover_need(UV libuv)
+drover_module(os LINKS geometry PkgConfig::UV)

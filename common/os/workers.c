@@ -1,0 +1,159 @@
+// Jobs are claimed from one counter, and a run ends when its jobs are done, not when every thread
+// has shown up: a thread that is slow to wake costs only the help that it did not give.
+//
+// A thread with nothing to do sleeps at once, and never spins: its core has other work waiting.
+
+#include "os/workers.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include <uv.h>
+
+#include "base/memory.h"
+
+typedef struct Worker {
+    Workers *pool;
+    uint32_t index;
+    uv_thread_t thread;
+} Worker;
+
+struct Workers {
+    // The present run. Read only by a thread that holds one of its jobs.
+    WorkerJob *job;
+    void *context;
+    uint32_t job_count;
+
+    atomic_uint unclaimed, unfinished;
+    atomic_bool stopping, spares_a_core;
+
+    uv_mutex_t mutex;
+    uv_cond_t work_arrived, work_finished;
+    uint32_t count;
+    Worker threads[]; // the first stands for the caller
+};
+
+static bool is_needed(const Worker *worker)
+{
+    Workers *workers = worker->pool;
+    bool sits_out = worker->index == 1 && atomic_load(&workers->spares_a_core);
+    return (!sits_out && atomic_load(&workers->unclaimed) > 0) || atomic_load(&workers->stopping);
+}
+
+static void wait_until_needed(const Worker *worker)
+{
+    Workers *workers = worker->pool;
+    uv_mutex_lock(&workers->mutex);
+    while (!is_needed(worker)) {
+        uv_cond_wait(&workers->work_arrived, &workers->mutex);
+    }
+    uv_mutex_unlock(&workers->mutex);
+}
+
+static void wait_until_finished(Workers *workers)
+{
+    uv_mutex_lock(&workers->mutex);
+    while (atomic_load(&workers->unfinished) > 0) {
+        uv_cond_wait(&workers->work_finished, &workers->mutex);
+    }
+    uv_mutex_unlock(&workers->mutex);
+}
+
+// Passing through the mutex means that no waiter is between its last look and its sleep.
+static void wake(Workers *workers, uv_cond_t *signal)
+{
+    uv_mutex_lock(&workers->mutex);
+    uv_mutex_unlock(&workers->mutex);
+    uv_cond_broadcast(signal);
+}
+
+static void take_jobs(Workers *workers, uint32_t thread)
+{
+    unsigned left = atomic_load(&workers->unclaimed);
+    while (left > 0) {
+        if (atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1)) {
+            workers->job(workers->context, workers->job_count - left, thread);
+            if (atomic_fetch_sub(&workers->unfinished, 1) == 1 && thread != 0) {
+                wake(workers, &workers->work_finished);
+            }
+            left = atomic_load(&workers->unclaimed);
+        }
+    }
+}
+
+static void serve(void *argument)
+{
+    const Worker *worker = argument;
+    while (!atomic_load(&worker->pool->stopping)) {
+        wait_until_needed(worker);
+        take_jobs(worker->pool, worker->index);
+    }
+}
+
+Workers *workers_create(uint32_t thread_count)
+{
+    if (thread_count <= 1) {
+        return NULL;
+    }
+    Workers *workers = memory_zeroed(1, sizeof(Workers) + thread_count * sizeof(Worker));
+    if (uv_mutex_init(&workers->mutex) || uv_cond_init(&workers->work_arrived) ||
+        uv_cond_init(&workers->work_finished)) {
+        abort();
+    }
+    // If the system refuses a thread, those that it gave do the same work.
+    for (workers->count = 1; workers->count < thread_count; workers->count++) {
+        Worker *worker = &workers->threads[workers->count];
+        *worker = (Worker){.pool = workers, .index = workers->count};
+        if (uv_thread_create(&worker->thread, serve, worker) != 0) {
+            break;
+        }
+    }
+    return workers;
+}
+
+void workers_destroy(Workers *workers)
+{
+    if (!workers) {
+        return;
+    }
+    atomic_store(&workers->stopping, true);
+    wake(workers, &workers->work_arrived);
+    for (uint32_t i = 1; i < workers->count; i++) {
+        uv_thread_join(&workers->threads[i].thread);
+    }
+    uv_cond_destroy(&workers->work_finished);
+    uv_cond_destroy(&workers->work_arrived);
+    uv_mutex_destroy(&workers->mutex);
+    free(workers);
+}
+
+uint32_t workers_count(const Workers *workers)
+{
+    return workers ? workers->count : 1;
+}
+
+void workers_spare_a_core(Workers *workers, bool spares)
+{
+    if (workers && atomic_exchange(&workers->spares_a_core, spares) && !spares) {
+        wake(workers, &workers->work_arrived);
+    }
+}
+
+void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context)
+{
+    if (!workers || job_count <= 1) {
+        for (uint32_t i = 0; i < job_count; i++) {
+            job(context, i, 0);
+        }
+        return;
+    }
+    workers->job = job;
+    workers->context = context;
+    workers->job_count = job_count;
+    atomic_store(&workers->unfinished, job_count);
+    atomic_store(&workers->unclaimed, job_count);
+    wake(workers, &workers->work_arrived);
+
+    take_jobs(workers, 0);
+    wait_until_finished(workers);
+}

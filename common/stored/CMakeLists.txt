@@ -1,0 +1,3 @@
+drover_need(ZSTD libzstd)
+drover_need(SODIUM libsodium)
+drover_module(stored LINKS proto os PkgConfig::ZSTD PkgConfig::SODIUM)
