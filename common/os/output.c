@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -24,6 +25,8 @@ enum {
 #define PNG_SIGNATURE "\0\0\0\24tEXtSoftware\0drover-view\374\135\146\160\0\0\0\0IEND\256B`\202"
 #define MP4_SIGNATURE "\0\0\0\23freedrover-view"
 #define GIF_SIGNATURE "!\376\13drover-view\0;"
+// Until it is signed, a file has this extended attribute, so that what a crash leaves is known too.
+#define UNSIGNED_ATTRIBUTE "user.drover.unsigned"
 #define SIGNED(text, ending)                                                                       \
     .signature = (text), .signature_size = sizeof(text) - 1, .ending_size = (ending)
 
@@ -61,6 +64,9 @@ static bool holds_kind(int descriptor, off_t size, OutputKind kind)
     if (KINDS[kind].head) {
         return pread(descriptor, bytes, HEAD_BYTES, 0) > 0 &&
                fnmatch(KINDS[kind].head, bytes, 0) == 0;
+    }
+    if (fgetxattr(descriptor, UNSIGNED_ATTRIBUTE, bytes, HEAD_BYTES) > 0) {
+        return strcmp(bytes, KINDS[kind].noun) == 0;
     }
     size_t wanted = KINDS[kind].signature_size;
     return pread(descriptor, bytes, wanted, size - (off_t)wanted) == (ssize_t)wanted &&
@@ -197,6 +203,13 @@ static bool set_aside(const Output *output, Error *error)
     return true;
 }
 
+static void mark_unsigned(int descriptor, OutputKind kind)
+{
+    if (KINDS[kind].signature) {
+        fsetxattr(descriptor, UNSIGNED_ATTRIBUTE, KINDS[kind].noun, strlen(KINDS[kind].noun), 0);
+    }
+}
+
 static int open_regular(const Output *output, Error *error)
 {
     for (bool is_fine = true; is_fine;) {
@@ -212,6 +225,7 @@ static int open_regular(const Output *output, Error *error)
             if (output->kind == OUTPUT_RECORDING && held.st_size > 0) {
                 is_fine = set_aside(output, error);
             } else if (ftruncate(descriptor, 0) == 0) {
+                mark_unsigned(descriptor, output->kind);
                 return descriptor;
             } else {
                 is_fine = refuse(output, strerror(errno), error);
@@ -261,11 +275,15 @@ bool output_sign(int descriptor, OutputKind kind)
 {
     assert(KINDS[kind].signature);
     struct stat facts;
-    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0) {
+    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         return true;
     }
     errno = ENOSPC; // what a short write means
-    return pwrite(descriptor, KINDS[kind].signature, KINDS[kind].signature_size,
-                  facts.st_size - (off_t)KINDS[kind].ending_size) ==
-           (ssize_t)KINDS[kind].signature_size;
+    if (facts.st_size > 0 && pwrite(descriptor, KINDS[kind].signature, KINDS[kind].signature_size,
+                                    facts.st_size - (off_t)KINDS[kind].ending_size) !=
+                                 (ssize_t)KINDS[kind].signature_size) {
+        return false;
+    }
+    fremovexattr(descriptor, UNSIGNED_ATTRIBUTE);
+    return true;
 }

@@ -44,6 +44,17 @@ class VideoTest(SystemTest):
         viewer.stop(signal.SIGTERM)
         self.assertGreater(self.probe("herd.mp4")[3], 0)
 
+    def test_what_a_crash_leaves_is_replaced_by_the_next_run(self):
+        for name in "herd.mp4", "herd.gif":
+            path = self.folder / name
+            viewer = self.record(name, "--size", "320x180")
+            viewer.wait_until(lambda: path.exists() and path.stat().st_size, "recording")
+            viewer.kill()
+            self.record(name, "--duration", 0.2, "--size", "400x200").finish()
+            self.assertEqual(self.probe(name)[1:3], (400, 200))
+            path.write_text("Someone else's")
+            self.record(name, "--duration", 0.2).finish(2)
+
     def test_a_missing_ffmpeg_is_named(self):
         viewer = self.record("herd.mp4", env={"PATH": str(self.folder)}).finish(1)
         self.assertIn("ffmpeg: it is not installed", viewer.stderr)
