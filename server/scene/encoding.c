@@ -39,8 +39,7 @@ Encoding encoding_of_mark(const char *bytes, size_t size)
     return (Encoding){UTF8, 1, false};
 }
 
-// Null unless the file opens with an XML declaration that names an encoding.
-static const char *declared_encoding(Arena *arena, const SceneFile *file)
+const char *encoding_declared(Arena *arena, const SceneFile *file)
 {
     const char *start = file->bytes + strspn(file->bytes, XML_SPACES);
     if (strncmp(start, XML_START, strlen(XML_START)) != 0) {
@@ -134,7 +133,7 @@ static Place place_after(const char *path, const char *text)
 
 bool encoding_make_utf8(Arena *arena, SceneFile *file, bool is_stored, Problems *problems)
 {
-    const char *declared = is_stored ? NULL : declared_encoding(arena, file);
+    const char *declared = is_stored ? NULL : encoding_declared(arena, file);
     const char *encoding = declared ? declared : encoding_of_mark(file->bytes, file->size).name;
     if (strcasecmp(encoding, UTF8) == 0 && !memchr(file->bytes, 0, file->size) &&
         text_is_utf8(file->bytes, file->size)) {

@@ -20,6 +20,9 @@ typedef struct Encoding {
 // What the first bytes of a text announce; UTF-8 if they announce nothing.
 Encoding encoding_of_mark(const char *bytes, size_t size);
 
+// Null unless the file opens with an XML declaration that names an encoding.
+const char *encoding_declared(Arena *arena, const SceneFile *file);
+
 // Replaces `text` with as much of the bytes as is valid, and a zero. False if that is not all of
 // them, with the cause and what to do.
 bool encoding_decode(const char *encoding, const char *bytes, size_t size, Bytes *text,

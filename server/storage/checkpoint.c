@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "scene/files.h"
 #include "scene/fingerprint.h"
+#include "scene/misreading.h"
 #include "storage/recorded.h"
 
 void checkpoint_free(Checkpoint *checkpoint)
@@ -24,12 +25,19 @@ static bool is_built_in(const SceneFile *file)
 SceneStamp scene_stamp(const Scene *scene)
 {
     uint64_t hash = is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
+    uint64_t misread_hash = hash;
+    Arena arena = {0};
     for (uint32_t i = 0; i < scene->file_count; i++) {
-        if (!is_built_in(scene->files[i])) {
-            hash = hash_bytes(hash, scene->files[i]->bytes, scene->files[i]->size);
+        const SceneFile *file = scene->files[i];
+        if (!is_built_in(file)) {
+            const char *encoding = misreading_encoding(&arena, file);
+            SceneFile old = encoding ? misreading_of(&arena, *file, encoding) : *file;
+            hash = hash_bytes(hash, file->bytes, file->size);
+            misread_hash = hash_bytes(misread_hash, old.bytes, old.size);
         }
     }
-    return (SceneStamp){hash, scene_fingerprint(scene)};
+    arena_free(&arena);
+    return (SceneStamp){hash, scene_fingerprint(scene), misread_hash};
 }
 
 void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
@@ -138,7 +146,7 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
     *checkpoint = (Checkpoint){
         .tick = stored->tick,
         .seed = stored->seed,
-        .scene = {stored->scene_hash, stored->scene_fingerprint},
+        .scene = {.hash = stored->scene_hash, .fingerprint = stored->scene_fingerprint},
         .world = copy(stored->world),
         .bots = copy(stored->bots),
         .access = copy(stored->access),

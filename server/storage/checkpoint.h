@@ -6,11 +6,12 @@
 #include "scene/description.h"
 #include "stored/stored_file.h"
 
-// Which scene a world belongs to. Neither depends on where the files are, so a scene may be moved.
+// Which scene a world belongs to. None depends on where the files are, so a scene may be moved.
 // Built-in files are left out, so that a new release is no change: the checkpoint keeps copies.
 typedef struct SceneStamp {
-    uint64_t hash;        // of the files' bytes, which holds from release to release
-    uint64_t fingerprint; // of what they say; 0 in a checkpoint of release 0.1.0
+    uint64_t hash;         // of the files' bytes, which holds from release to release
+    uint64_t fingerprint;  // of what they say; 0 in a checkpoint of release 0.1.0
+    uint64_t misread_hash; // what that release had for `hash`; not saved
 } SceneStamp;
 
 SceneStamp scene_stamp(const Scene *scene);

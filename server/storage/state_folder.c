@@ -150,6 +150,8 @@ static bool set_newest_aside(StateFolder *folder, const char *ending, Error *err
 // Those of a scene that has changed would otherwise be deleted as the new world is saved.
 static bool set_all_aside(StateFolder *folder, Error *error)
 {
+    char name[NAME_CAPACITY];
+    spell_name(folder->numbers.items[folder->numbers.count - 1], name);
     while (folder->numbers.count > 0) {
         if (!set_newest_aside(folder, ".old-scene", error)) {
             return false;
@@ -157,9 +159,10 @@ static bool set_all_aside(StateFolder *folder, Error *error)
     }
     log_event(
         folder->log, LOG_WARNING, "afresh", NULL,
-        "the scene has changed, so the world starts afresh; the old checkpoints are set aside "
-        "as %s/*.old-scene",
-        folder->path);
+        "the scene has changed, so the world starts afresh; the old one is kept as "
+        "%s/%s.old-scene. To go back to it, undo the change, copy that file into an empty folder "
+        "as %s, and give that folder to --state",
+        folder->path, name, name);
     return true;
 }
 
@@ -201,6 +204,7 @@ bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkp
     }
     folder->fingerprint = scene.fingerprint;
     if (result != STORED_GOOD || checkpoint->scene.hash == scene.hash ||
+        checkpoint->scene.hash == scene.misread_hash ||
         checkpoint->scene.fingerprint == scene.fingerprint) {
         return true;
     }

@@ -1,12 +1,15 @@
 // Release 0.1.0 made no walls of the marked tiles outside solid layers, and gave no name to an
-// object that had only its template's, or a repeated one.
+// object that had only its template's, or a repeated one. It misread some encodings.
 
 #include "world/upgrade.h"
 
+#include "scene/misreading.h"
+#include "scene/node.h"
 #include "world/actor.h"
 #include "world/ground/ground_state.h"
 #include "world/lookup.h"
 #include "world/route/points.h"
+#include "world/route/route.h"
 #include "world/state/symbols.h"
 
 static bool is_in_wall(const Scene *scene, Vec2 spot)
@@ -40,9 +43,46 @@ static void give_name(World *world, Slot slot, const char *name)
     point_note_name(world, slot);
 }
 
+static void respell(World *world, const Node *node, const char *encoding)
+{
+    if (node->type == NODE_SCALAR) {
+        SceneFile text = {.bytes = node->text, .size = strlen(node->text)};
+        symbol_respell(world, misreading_of(&world->scratch, text, encoding).bytes, node->text);
+        return;
+    }
+    for (uint32_t i = 0; i < node->count; i++) {
+        if (node->type == NODE_MAP) {
+            respell(world, node->keys[i], encoding);
+        }
+        respell(world, node->items[i], encoding);
+    }
+}
+
+static void respell_misread_names(World *world)
+{
+    const Scene *scene = world->scene;
+    const char *done = "";
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        const char *encoding = misreading_encoding(&world->scratch, scene->files[i]);
+        if (encoding && strcmp(encoding, done) != 0) {
+            for (uint32_t j = 0; j < scene->actors.count; j++) {
+                respell(world, scene->actors.items[j]->source, encoding);
+            }
+            done = encoding;
+        }
+    }
+    if (*done) {
+        for (Slot slot = 0; slot < world->actors.count; slot++) {
+            point_note_name(world, slot);
+        }
+        routes_note_names(world);
+    }
+}
+
 void world_upgrade(World *world)
 {
     const Scene *scene = world->scene;
+    respell_misread_names(world);
     const char **names = ARENA_NEW(&world->scratch, const char *, scene->definitions.count);
     for (uint32_t i = 0; i < scene->actors.count; i++) {
         names[scene->actors.items[i]->id] = scene->actors.items[i]->name;

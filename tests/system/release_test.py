@@ -140,6 +140,27 @@ class ReleaseTest(BotsTest):
         (self.folder / "a.yaml").write_bytes(text.encode())
         self.assertEqual(self.serve(*game).finish().events("resumed")[0]["tick"], 6)
 
+    def test_its_checkpoint_on_a_map_that_it_misread_resumes_with_the_right_names(self):
+        for encoding, name in ("windows-1251", "Её пост"), ("KOI8-R", "луг"), ("EUC-JP", "門"):
+            with self.subTest(encoding):
+                (self.folder / "a.tmx").write_bytes(f"""<?xml version="1.0" encoding="{encoding}"?>
+                    <map width="9" height="6" tilewidth="100" tileheight="100"><objectgroup>
+                     <object name="{name}" type="control_point" x="300" y="100"/>
+                     <object name="door" type="spawner" x="100" y="100"><properties>
+                      <property name="spawner.kind" value="guest"/>
+                      <property name="spawner.count" value="2"/>
+                      <property name="spawner.interval" value="0.3"/>
+                      <property name="spawner.route.points" value="{name}"/></properties></object>
+                    </objectgroup></map>""".encode(encoding))
+                self.write("a.yaml", "world: {map: a.tmx}\nkinds: {guest: {route: {}}}")
+                game = ["a.yaml", "--state", encoding, "--duration"]
+                self.serve_old(*game, 0.1).finish()
+                server = self.serve(*game, 0.6, "--trace", "trace").finish()
+                self.assertEqual(server.events("resumed")[0]["tick"], 3)
+                self.assertIn(("door.2", name), [(line["name"], line["point"]) for line in
+                                                 harness.read_trace(self.folder / "trace", "go")])
+                self.assertEqual(len(self.serve(*game, 0).finish().events("resumed")), 1)
+
     def test_its_checkpoint_on_a_map_that_is_now_read_better_plays_on(self):
         self.write("a.tmx", MAP_READ_BETTER)
         self.write("a.yaml", "world: {map: a.tmx}\nkinds: {guest: {route: {}, max_speed: 900}}")

@@ -2,6 +2,7 @@
 
 # Labels: threads
 
+import re
 import shutil
 
 import harness
@@ -104,6 +105,22 @@ class SceneEditTest(harness.SystemTest):
         newest.rename(newest.with_suffix(""))
         self.restore()
         self.assertEqual(self.resumed_tick(), reloaded - 1)
+
+    def test_the_log_leads_back_to_each_world_after_many_edits_and_restarts(self):
+        worlds = []
+        for number, x in enumerate([50, 51, 50, 52, 51, 53]):
+            self.write("yard.yaml", FILES["yard.yaml"].replace("[50,", f"[{x},"))
+            server = self.serve("yard.yaml", "--state", "state", "--duration", number / 30).finish()
+            if worlds:
+                worlds[-1].append(server.events("afresh")[0]["message"])
+            worlds.append([x, self.resumed_tick()])
+        for x, tick, message in worlds[:-1]:
+            kept, name = re.search(r"kept as (\S+)\. .* as (\S+),", message).groups()
+            self.write("yard.yaml", FILES["yard.yaml"].replace("[50,", f"[{x},"))
+            (self.folder / f"back{tick}").mkdir()
+            shutil.copy(self.folder / kept, self.folder / f"back{tick}" / name)
+            server = self.serve("yard.yaml", "--state", f"back{tick}", "--duration", 0).finish()
+            self.assertEqual(server.events("resumed")[0]["tick"], tick)
 
     def test_a_checkpoint_of_the_first_release_outlasts_comments_once_it_has_resumed(self):
         fixtures = harness.SOURCE / "tests/fixtures"

@@ -263,6 +263,25 @@ bool circuits_restored(World *world)
                                is_unused);
 }
 
+void circuits_note_names(World *world, IntMap *names)
+{
+    Circuits *all = circuits_of(world);
+    int_map_clear(&all->newest);
+    for (CircuitId id = 0; id < all->circuits.count; id++) {
+        Circuit *circuit = circuit_at(world, id);
+        circuit->names_hash = circuit_count(world, id);
+        for (uint32_t i = 0; i < circuit_count(world, id); i++) {
+            Stop *stop = &stops_to_write(world, id)[i];
+            int_map_set(names, stop->key, stop->name);
+            stop->key = point_key(symbol_text(world, stop->name));
+            circuit->names_hash = hash_combine(circuit->names_hash, stop->key);
+        }
+        if (circuit->is_newest) {
+            int_map_set(&all->newest, circuit->names_hash, id);
+        }
+    }
+}
+
 void circuits_scene_loading(World *world)
 {
     circuits_of(world)->known.count = 0;

@@ -51,6 +51,8 @@ Circuits *circuits_of(const World *world);
 extern const StateRule CIRCUIT_RULES[];
 bool circuits_restored(World *world); // once the routes have counted themselves as users
 void circuits_scene_loading(World *world);
+// Makes each stop's key that of its name again, and notes that name under the key that it had.
+void circuits_note_names(World *world, IntMap *names);
 void circuits_close(World *world);
 
 // The circuit's atlas, brought up to date.

@@ -4,10 +4,12 @@
 // `go_next` only notes a wish, and once in a tick, after motion, all arrivals are acted on and then
 // all wishes are granted, the oldest actor first.
 
+#include "world/route/route.h"
 #include "world/actions.h"
 #include "world/actor.h"
 #include "world/flock/bodies.h"
 #include "world/route/journey.h"
+#include "world/state/symbols.h"
 #include "world/walker/walker.h"
 
 // Arriving can send others on, who may jump and so arrive. What is left waits for the next tick.
@@ -270,6 +272,22 @@ static bool routes_restored(World *world, Error *error)
         circuits[route->circuit].users++;
     }
     return circuits_restored(world) || state_refuse(error, "lists of points");
+}
+
+void routes_note_names(World *world)
+{
+    IntMap names = {0};
+    circuits_note_names(world, &names);
+    const Routes *routes = routes_of(world);
+    for (uint32_t i = 0; i < routes->rows.count; i++) {
+        const Route *route = &routes->rows.items[i];
+        for (uint32_t j = 0; j < legs_count(route); j++) {
+            Leg *leg = &legs_of(world, route)[j];
+            uint32_t name = int_map_get(&names, leg->key);
+            leg->key = name == INT_MAP_ABSENT ? leg->key : point_key(symbol_text(world, name));
+        }
+    }
+    int_map_free(&names);
 }
 
 static void routes_close(World *world)

@@ -35,3 +35,6 @@ uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS
 // so it is safe within any loop. The leg is gone, and the point's actions have begun, by the end of
 // the tick's PHASE_OVERLAP.
 void route_note_arrival(World *world, Slot slot);
+
+// Call it after symbol_respell(), since routes know their points by a hash of the name.
+void routes_note_names(World *world);

@@ -124,6 +124,19 @@ static bool index_texts(Symbols *symbols)
     return true;
 }
 
+void symbol_respell(World *world, const char *from, const char *to)
+{
+    Symbols *symbols = world->states[SYSTEM_SYMBOLS];
+    Symbol symbol = symbol_find(world, from);
+    if (symbol != NO_SYMBOL && symbol_find(world, to) == NO_SYMBOL &&
+        strlen(to) < ACTOR_NAME_CAPACITY) {
+        free(symbols->texts.items[symbol]);
+        symbols->texts.items[symbol] = memory_copy_text(to);
+        symbols->spellings_are_stale = true;
+        index_texts(symbols);
+    }
+}
+
 static void collect(World *world)
 {
     Symbols *symbols = world->states[SYSTEM_SYMBOLS];

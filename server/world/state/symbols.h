@@ -16,6 +16,8 @@ enum {
 Symbol symbol_intern(World *world, const char *text);
 // NO_SYMBOL if the text has no symbol.
 Symbol symbol_find(const World *world, const char *text);
+// Gives the symbol of one text another, unless that has a symbol. Only before the first view.
+void symbol_respell(World *world, const char *from, const char *to);
 const char *symbol_text(const World *world, Symbol symbol);
 // Whether it is NO_SYMBOL or stands for some text.
 bool symbol_exists(const World *world, Symbol symbol);
