@@ -20,7 +20,8 @@ include(cmake/Modules.cmake)
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os common/net
         proto common/stored
-        server/scene server/world server/replication server/storage server/gateway
+        server/scene server/nav server/crowd server/world
+        server/replication server/storage server/gateway
         server/host server/commands
         client/session client/net client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "world/nav/nav.h"
+#include "nav/nav.h"
 
 typedef struct PathPicture {
     FILE *file;

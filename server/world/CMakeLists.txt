@@ -1,4 +1,4 @@
-drover_module(world LINKS scene motion os)
+drover_module(world LINKS scene nav crowd motion os)
 
 # A component that needs more than its C files says so in its own folder.
 file(GLOB component_rules CONFIGURE_DEPENDS */build.cmake)

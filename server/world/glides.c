@@ -2,7 +2,7 @@
 
 #include "geometry/trig.h"
 #include "world/actor.h"
-#include "world/ground/world_ground.h"
+#include "world/pushing/pushing.h"
 
 STATE_TYPES_BEGIN
 typedef struct Glide {

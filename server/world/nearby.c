@@ -2,9 +2,9 @@
 
 #include "world/nearby.h"
 
+#include "geometry/box_grid.h"
 #include "world/actor.h"
 #include "world/flock/bodies.h"
-#include "world/ground/box_grid.h"
 
 typedef struct Listed {
     Slot slot;

@@ -6,8 +6,9 @@
 #include "scene/misreading.h"
 #include "scene/node.h"
 #include "world/actor.h"
-#include "world/ground/ground_state.h"
+#include "world/ground/world_ground.h"
 #include "world/lookup.h"
+#include "world/pushing/pushing.h"
 #include "world/route/points.h"
 #include "world/route/route.h"
 #include "world/state/symbols.h"
@@ -32,7 +33,7 @@ static void free_from_wall(World *world, Slot slot)
     Vec2 position = actor_position(world, slot), spot;
     if (!ground_is_free(ground, position, 0, slot) && is_in_wall(world->scene, position) &&
         ground_nearest_free(ground, position, actor_at(world, slot)->radius, slot, &spot)) {
-        ground_check_body(world, slot);
+        world_check_room(world, slot);
     }
 }
 

@@ -7,10 +7,10 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "crowd/simd.h"
 #include "motion/steer.h"
 #include "os/workers.h"
 #include "scene/description.h"
-#include "world/flock/simd.h"
 #include "world/view.h"
 
 typedef struct World World;

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "bench/bench.h"
 #include "bench/nav_detour.h"
-#include "world/nav/nav.h"
+#include "nav/nav.h"
 
 enum {
     RACE_TURNS = 9

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/random.h"
 #include "bench/bench.h"
-#include "world/nav/nav.h"
+#include "nav/nav.h"
 
 enum {
     HEAPED_BOXES = 1000,

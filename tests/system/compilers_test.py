@@ -7,11 +7,11 @@ import subprocess
 
 import harness
 
-FLOCK = harness.SOURCE / "server/world/flock"
+CROWD = harness.SOURCE / "server/crowd"
 SOURCES = [
     *(harness.SOURCE / f"common/base/{name}.c" for name in ("array", "hash", "int_map", "memory")),
-    *(FLOCK / name for name in ("crowd.c", "grid.c", "sample.c", "simd.c", "thinning.c")),
-    *sorted(FLOCK.glob("kernel_*.c")),
+    *(CROWD / name for name in ("crowd.c", "grid.c", "sample.c", "simd.c", "thinning.c")),
+    *sorted(CROWD.glob("kernel_*.c")),
     harness.SOURCE / "tests/unit/flock/standalone/main.c",
 ]
 FLAGS = ["-std=c17", "-O2", "-ffp-contract=off", "-fno-math-errno", "-D_GNU_SOURCE",

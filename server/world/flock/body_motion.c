@@ -2,11 +2,11 @@
 // each does by itself and about the ground, and writes the result back to its actor.
 
 #include "base/memory.h"
+#include "crowd/kernels.h"
 #include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
-#include "world/flock/kernels.h"
 #include "world/ground/world_ground.h"
 
 enum {

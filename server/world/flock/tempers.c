@@ -1,7 +1,7 @@
 #include "world/flock/tempers.h"
 
 #include "base/hash.h"
-#include "world/flock/stability.h"
+#include "crowd/stability.h"
 
 static uint64_t hash_temper(const Temper *temper)
 {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/int_map.h"
-#include "world/flock/crowd.h"
+#include "crowd/crowd.h"
 #include "world/system.h"
 
 typedef enum Role {

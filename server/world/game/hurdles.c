@@ -14,6 +14,7 @@
 #include "world/ground/world_ground.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/nearby.h"
+#include "world/pushing/pushing.h"
 #include "world/state/definitions.h"
 
 static const char KEYS[] =

@@ -5,7 +5,7 @@
 
 #include "base/int_map.h"
 #include "base/memory.h"
-#include "world/ground/box_grid.h"
+#include "geometry/box_grid.h"
 
 // An actor's outline, in world coordinates.
 typedef struct Shape {

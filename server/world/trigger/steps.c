@@ -5,11 +5,11 @@
 
 #include "world/trigger/steps.h"
 
+#include "geometry/box_grid.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_search.h"
 #include "world/flock/body_state.h"
-#include "world/ground/box_grid.h"
 
 enum {
     // Searches read every row until there have been so many. More are worth a grid.

@@ -6,8 +6,8 @@
 
 #pragma once
 
+#include "geometry/box_grid.h"
 #include "world/actor.h"
-#include "world/ground/box_grid.h"
 #include "world/ground/ground.h"
 #include "world/vehicle/plan.h"
 

@@ -1,6 +1,6 @@
 #include "world/vehicle/plan.h"
 
-#include "world/ground/box_grid.h"
+#include "geometry/box_grid.h"
 
 static void draw_boxes(Plan *plan)
 {

@@ -6,8 +6,8 @@
 // nearest spot by touch alone. To spare most walkers a search for who they touch, each tick first
 // measures every such gathering.
 
+#include "crowd/crowd.h"
 #include "world/flock/bodies.h"
-#include "world/flock/crowd.h"
 #include "world/ground/world_ground.h"
 #include "world/trigger/steps.h"
 #include "world/walker/walker_state.h"

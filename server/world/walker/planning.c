@@ -4,8 +4,8 @@
 // search runs whole, and later ticks owe what it took beyond the budget. A walker that has to wait
 // keeps to the path that it has, or stands if it has none.
 
+#include "geometry/box_grid.h"
 #include "world/events.h"
-#include "world/ground/box_grid.h"
 #include "world/ground/world_ground.h"
 #include "world/walker/walker_state.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "world/flock/crowd.h"
+#include "crowd/crowd.h"
 
 // Either end of the range, the default, or any order of magnitude from a tenth of the default up.
 static inline float any_setting(Random *random, float least, float usual, float most)

@@ -5,8 +5,8 @@
 #include "unit/world/rig.h"
 
 #include "base/memory.h"
-#include "world/flock/kernels.h"
-#include "world/flock/sample.h"
+#include "crowd/kernels.h"
+#include "crowd/sample.h"
 
 // Rows of bodies so far apart, as in a honeycomb, that start in a corner of one square.
 static uint32_t count_seen(uint32_t per_side, float spacing_cm, float radius)

@@ -54,4 +54,4 @@ static inline uint32_t mask_bits(Mask mask)
     return mask;
 }
 
-#include "world/flock/kernel.h"
+#include "crowd/kernel.h"

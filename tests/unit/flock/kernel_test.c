@@ -2,10 +2,10 @@
 
 #include "unit/testing.h"
 
+#include "crowd/sample.h"
+#include "crowd/stability.h"
 #include "unit/flock/any_traits.h"
 #include "unit/flock/builds.h"
-#include "world/flock/sample.h"
-#include "world/flock/stability.h"
 
 static const double DT = 1.0 / 30;
 

@@ -2,8 +2,8 @@
 
 #include "unit/testing.h"
 
+#include "crowd/sample.h"
 #include "unit/flock/builds.h"
-#include "world/flock/sample.h"
 
 static void pinned_hash_holds_at_every_width(void **state)
 {

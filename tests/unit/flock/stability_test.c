@@ -2,8 +2,8 @@
 
 #include "unit/world/rig.h"
 
+#include "crowd/stability.h"
 #include "unit/flock/any_traits.h"
-#include "world/flock/stability.h"
 
 enum {
     MOST_MEMBERS = 40,

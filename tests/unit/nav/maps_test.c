@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "nav/nav.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
-#include "world/nav/nav.h"
 
 static int check_lengths(Nav *nav, const char *path)
 {

@@ -3,9 +3,9 @@
 // Labels: long
 
 #include "base/memory.h"
+#include "nav/grow.h"
 #include "unit/nav/visibility.h"
 #include "unit/testing.h"
-#include "world/nav/grow.h"
 
 static const float RADII[] = {0, 0, 0.5f, 5, 50, 200.5f};
 // Growing every outline by half of this closes the gaps that may go either way.

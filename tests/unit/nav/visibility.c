@@ -1,6 +1,6 @@
 #include "unit/nav/visibility.h"
 
-#include "world/nav/grow.h"
+#include "nav/grow.h"
 
 typedef struct Node {
     Point at;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "world/nav/nav.h"
+#include "nav/nav.h"
 
 enum {
     YARD_SLOTS = 64,

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "crowd/sample.h"
 #include "unit/flock/builds.h"
-#include "world/flock/sample.h"
 
 // The pool's threads are libuv's. These stand in for it, with the caller alone.
 

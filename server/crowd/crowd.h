@@ -1,0 +1,122 @@
+// What bodies do about each other in one tick: flocking, contact, foresight and fear.
+//
+// A crowd knows nothing of the world, and keeps nothing from one tick to the next but its memory.
+// It is given circles, and answers with the velocity that each would take.
+
+#pragma once
+
+#include "base/units.h"
+#include "crowd/thinning.h"
+
+// Bodies meet out to this far between centres, or to the margin between their rims if that is more.
+#define MEETING_RANGE_CM 750.0f
+#define MEETING_MARGIN_CM 650.0f
+
+// A body touches what is within the first of these, and is clear of what is beyond the second.
+#define TOUCH_GAP_CM 1.0f
+#define CLEAR_GAP_CM 5.0f
+
+// Bodies nearer than this are on one spot.
+#define SAME_SPOT_CM 1e-3f
+
+// Groups that no flock has.
+#define GROUP_NONE UINT32_MAX
+#define GROUP_HERDERS (UINT32_MAX - 1)
+
+// The settings that bodies of one sort share.
+typedef struct Traits {
+    float radius, max_speed, foresight;
+    // With GROUP_NONE or GROUP_HERDERS it does not flock, and all that follows is 0.
+    uint32_t group;
+    uint32_t count_herders;
+    float neighbour_radius, rest_distance, responsiveness, alignment, damping, cruise_speed;
+    float fear, fear_radius;
+} Traits;
+
+// Something that flock members run from. A herder's has 1 for both factors.
+typedef struct Fright {
+    Vec2 position;
+    float reach;    // times each member's fear_radius
+    float strength; // times each member's fear
+} Fright;
+
+// The largest of each among some bodies.
+typedef struct Extremes {
+    float radius, max_speed, foresight;
+} Extremes;
+
+typedef struct Crowd Crowd;
+
+// Steers the bodies of one row of the grid.
+typedef void Kernel(const Crowd *crowd, uint32_t row);
+
+typedef struct CrowdInput {
+    float height_cm; // of the world
+
+    // The circles: links into `motions`, and entries that carry their own. Circles with one id are
+    // parts of one body, and do not meet.
+    const Motion *motions;
+    const GridLink *links;
+    uint32_t link_count;
+    const GridEntry *entries;
+    uint32_t entry_count;
+
+    const Traits *traits;
+    const Fright *frights;
+    uint32_t fright_count;
+} CrowdInput;
+
+// A zeroed crowd is empty.
+struct Crowd {
+    Grid grid;
+
+    // The answer, in the grid's order: a velocity that no top speed has limited yet, its heading
+    // unless it is zero, and the gap to the nearest other body, up to CLEAR_GAP_CM. It lasts until
+    // the next sort.
+    float *vx, *vy, *heading, *gap_cm;
+
+    // What the kernel reads.
+    Kernel *kernel;
+    const Grid *seen; // where bodies find each other: `grid`, unless it is thinned
+    Thinning thinning;
+    const Traits *traits;
+    ARRAY(Extremes) row_extremes;
+    float largest_radius;
+    const Fright *frights;
+    ARRAY(GridEntry) fright_entries;
+    Grid fright_grid; // whose ids index `frights`
+    float longest_fright;
+};
+
+// Sorts the circles into the grid, and works out the answer.
+void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers *workers);
+void crowd_free(Crowd *crowd);
+
+// The workers, or null if there is too little to do to be worth waking them.
+Workers *crowd_workers(const Crowd *crowd, Workers *workers);
+
+// The largest radius among the bodies that those of this row could meet.
+float crowd_largest_radius_about(const Crowd *crowd, uint32_t row);
+
+// Bodies on one spot part as if each stood here. No two ids have one place, and no two places are
+// as far as SAME_SPOT_CM apart.
+static inline Vec2 crowd_parting_spot(uint32_t id)
+{
+    // Each step can be undone, so different ids give different bits.
+    uint32_t bits = id * 0x9E3779B1U;
+    bits = (bits ^ bits >> 15) * 0x85EBCA6BU;
+    bits ^= bits >> 16;
+    return vec2_scale((Vec2){(float)(int32_t)(bits & 0xFFFF), (float)(int32_t)(bits >> 16)},
+                      0x1p-27f);
+}
+
+// One tick's motion over open ground. A velocity too small to change the position becomes zero, so
+// that a body which has settled is exactly still.
+static inline Motion crowd_advance(Vec2 position, Vec2 velocity, float max_speed)
+{
+    if (vec2_dot(velocity, velocity) > max_speed * max_speed) {
+        velocity = vec2_limit(velocity, max_speed);
+    }
+    Vec2 next = vec2_add_scaled(position, velocity, TICK_SECONDS);
+    return (Motion){next, vec2_equal(next, position) ? (Vec2){0, 0} : velocity};
+}

@@ -1,0 +1,122 @@
+// The flock kernel, written once over a wide float. Each kernel_*.c defines that type and includes
+// this file.
+//
+// A block is LANES bodies that are next to each other in the grid, one to a lane. The bodies near
+// the block are broadcast to all lanes in the grid's order. A wider block sees more of them, but
+// every term is masked by its own pair. So a lane adds the same numbers in the same order at any
+// width, and whatever is skipped would have added zero.
+//
+// The includer provides:
+//
+//   KERNEL_NAME, LANES
+//   Wide, with + - * /       wide_splat, wide_load, wide_store, wide_sqrt, wide_min, wide_max
+//   Mask                     wide_less, wide_at_most, mask_and, mask_bits
+//   WideId                   ids_splat, ids_load, ids_equal, ids_differ
+//   wide_select(mask, a, b)  a where the mask is set, and b elsewhere
+//   wide_keep(mask, a)       a where the mask is set, and +0 elsewhere
+//
+// wide_min(a, b) is a < b ? a : b, and wide_max(a, b) is a > b ? a : b. wide_add_product(s, a, b)
+// is s + a b, rounded once or twice as suits the processor: so it is only for products that are
+// exact, and for bounds with room to spare.
+
+#pragma once
+
+#include <string.h>
+
+#include "crowd/kernels.h"
+#include "crowd/stability.h"
+
+// Foresight aims to pass with this much between the rims, and turns this hard, per second.
+static const float PASSING_GAP_CM = 30;
+static const float SWERVE_RATE = 6;
+// Added to the bounds by which bodies are passed over.
+static const float ROUNDING_CM = 1;
+
+// Each of these needs those before it.
+// clang-format off
+#include "crowd/kernel_wide.h"
+#include "crowd/kernel_block.h"
+#include "crowd/kernel_search.h"
+#include "crowd/kernel_meeting.h"
+#include "crowd/kernel_flocking.h"
+#include "crowd/kernel_limits.h"
+// clang-format on
+
+INLINE void store_lanes(float *to, Wide value, uint32_t count)
+{
+    if (count == LANES) {
+        wide_store(to, value);
+        return;
+    }
+    // What follows is another row's, and so maybe another thread's.
+    float lanes[LANES];
+    wide_store(lanes, value);
+    memcpy(to, lanes, count * sizeof(float));
+}
+
+// With `for_limits`, it also makes the sums that limit_stiffness() needs.
+INLINE void add_bodies(const Crowd *crowd, Block *block, Flocking *flocking, Meetings *meetings,
+                       bool for_limits)
+{
+    Search search;
+    uint32_t marks[BATCH_CAPACITY + LANES];
+    search_start(&search, crowd->seen, block->box, block->reach_cm);
+    while (!search_is_over(&search)) {
+        search_next(&search);
+        add_neighbours(crowd, block, &search, marks, flocking, for_limits);
+        add_meetings(crowd, block, &search, marks, meetings, for_limits);
+    }
+}
+
+// These two are kept apart, so that their loops have the registers to themselves.
+static __attribute__((noinline)) void add_to_mild(const Crowd *crowd, Block *block,
+                                                  Flocking *flocking, Meetings *meetings)
+{
+    add_bodies(crowd, block, flocking, meetings, false);
+}
+
+static __attribute__((noinline)) void add_to_stiff(const Crowd *crowd, Block *block,
+                                                   Flocking *flocking, Meetings *meetings)
+{
+    add_bodies(crowd, block, flocking, meetings, true);
+}
+
+INLINE void steer_block(const Crowd *crowd, Block *block)
+{
+    const Wide zero = wide_splat(0);
+    const WideVec none = splat(0, 0);
+    Flocking flocking = {zero, zero, none, none, none};
+    Meetings meetings = {none, none, zero, zero, wide_splat(CLEAR_GAP_CM)};
+    WideVec acceleration = plus(drive(block), fear(crowd, block));
+    Gains gains = {block->traits.responsiveness, block->traits.alignment};
+    if (block->has_stiff_lane) {
+        add_to_stiff(crowd, block, &flocking, &meetings);
+        gains = limit_stiffness(block, &flocking, &meetings);
+    } else {
+        add_to_mild(crowd, block, &flocking, &meetings);
+    }
+
+    acceleration = plus(acceleration, plus(flocking_pull(block, &flocking, gains),
+                                           meetings_turn(block, &meetings)));
+    WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));
+    velocity = minus(velocity, times(meetings.contact, wide_splat(CONTACT_YIELD)));
+
+    store_lanes(&crowd->vx[block->first], velocity.x, block->count);
+    store_lanes(&crowd->vy[block->first], velocity.y, block->count);
+    store_lanes(&crowd->heading[block->first], heading_of(velocity), block->count);
+    store_lanes(&crowd->gap_cm[block->first], meetings.gap, block->count);
+}
+
+void KERNEL_NAME(const Crowd *crowd, uint32_t row)
+{
+    const Span span = crowd->grid.rows.items[row].span;
+    if (span.first == span.end) {
+        return;
+    }
+    Block block = {.others_radius = crowd_largest_radius_about(crowd, row),
+                   .loaded_traits = NO_TRAITS};
+    for (uint32_t first = span.first; first < span.end; first += LANES) {
+        load_block(&block, crowd, first, span.end - first < LANES ? span.end - first : LANES);
+        steer_block(crowd, &block);
+    }
+}

@@ -1,0 +1,332 @@
+// A cone's edges are directions between lattice points, so whether something lies in a cone is
+// decided exactly; only lengths are rounded. A cone includes its edges, and one of no width is
+// dropped. That is why a path can graze a corner, but never slips between two that touch.
+
+#include "nav/search.h"
+
+typedef enum Turn {
+    TURN_LEFT = 1,
+    TURN_RIGHT = 2,
+} Turn;
+
+enum {
+    // A cone that does not split is followed for so many cells without being ranked again.
+    CELLS_AT_A_STRETCH = 8,
+    // A shorter search is quicker if it lets late cones through.
+    STEPS_BEFORE_LATENESS = 256,
+};
+
+// Lengths that differ by less than this many lattice units are equal.
+static const double TIE = 1e-6;
+
+static inline void enqueue(Search *search, const Lead *lead, double least_length)
+{
+    uint32_t index = search->leads.count;
+    if (search->spare_leads.count > 0) {
+        index = search->spare_leads.items[--search->spare_leads.count];
+        search->leads.items[index] = *lead;
+    } else {
+        ARRAY_PUSH(&search->leads, *lead);
+    }
+    queue_push(&search->queue, least_length, index);
+}
+
+static double length_of(double x, double y)
+{
+    return sqrt(x * x + y * y);
+}
+
+// No way by the root and the cone's part of its side to the goal is shorter than this.
+static double least_length_by(const Lead *cone, const Root *from, Point goal)
+{
+    Point root = from->at;
+    Point a = point_subtract(cone->place.side->at, root);
+    Point along = point_subtract(side_next(cone->place.side)->at, cone->place.side->at);
+    Point offset = point_subtract(goal, root);
+    double x = offset.x, y = offset.y;
+    int64_t behind = point_cross(along, point_subtract(offset, a));
+    if (behind > 0) {
+        // The goal is on the root's side, and as far by way of the side as its mirror image.
+        double scale = 2 * (double)behind / (double)point_dot(along, along);
+        x += along.y * scale;
+        y -= along.x * scale;
+    }
+    bool past_right = cone->right.x * y < cone->right.y * x;
+    bool past_left = cone->left.x * y > cone->left.y * x;
+    if (!past_right && !past_left) {
+        // It must go before the slivers beside it, which the queue cannot tell from it.
+        return (from->length + length_of(x, y)) * QUEUE_ONE_SOONER;
+    }
+    Point edge = past_right ? cone->right : cone->left;
+    double share = (double)point_cross(a, along) / (double)point_cross(edge, along);
+    double end_x = edge.x * share, end_y = edge.y * share;
+    return from->length + length_of(end_x, end_y) + length_of(x - end_x, y - end_y);
+}
+
+static void add_cone(Search *search, const Lead *cone)
+{
+    const Root *root = &search->roots.items[cone->root];
+    enqueue(search, cone, least_length_by(cone, root, search->goal->at));
+}
+
+static bool leads_on(Place place)
+{
+    return (place.side->across != ACROSS_WALL) & (!place.side->to_pocket | place.tile->has_goal);
+}
+
+// The corner at the start of the side, which a line from the root grazes.
+static void add_turn(Search *search, uint32_t parent, Place place, Turn turn)
+{
+    if (place.side->corner == NO_INDEX) {
+        return;
+    }
+    Point at = place.side->at, from = search->roots.items[parent].at;
+    double length = search->roots.items[parent].length + point_distance(from, at);
+    uint32_t *slot = &place.tile->roots[place.side->corner];
+    uint8_t turns = (uint8_t)turn;
+    // A slot may be left over from an earlier search; then the root does not point back at it.
+    if (*slot < search->roots.count && search->roots.items[*slot].slot == slot) {
+        Root *rival = &search->roots.items[*slot];
+        if (length < rival->length - TIE) {
+            rival->is_beaten = true;
+        } else if (length > rival->length + TIE || rival->turns & turn) {
+            return;
+        } else {
+            turns |= rival->turns;
+        }
+    }
+    *slot = search->roots.count;
+    ARRAY_PUSH(&search->roots, (Root){at, parent, turns, false, length, slot});
+    Lead lead = {.place = place, .root = *slot};
+    *(turn == TURN_LEFT ? &lead.right : &lead.left) = point_subtract(at, from);
+    enqueue(search, &lead, length + point_distance(at, search->goal->at));
+}
+
+static bool holds_goal(const Search *search, Place place)
+{
+    return place.tile->has_goal && nav_spot_is_in(search->goal, place);
+}
+
+static void reach_goal(Search *search, uint32_t index)
+{
+    const Root *root = &search->roots.items[index];
+    double length = root->length + point_distance(root->at, search->goal->at);
+    if (length < search->length) {
+        search->length = length;
+        search->last_root = index;
+    }
+}
+
+// Looks at a side of a cell from a root that is in the same cell, or on its rim.
+static void look_at_side(Search *search, uint32_t root, Place place, Point right, Point left)
+{
+    if (point_cross(right, left) > 0) {
+        if (leads_on(place)) {
+            add_cone(search, &(Lead){place, right, left, root});
+        }
+    } else if (point_dot(right, left) > 0) {
+        // The side points straight at the root, and may be entered only round its nearer end.
+        if (point_dot(right, right) < point_dot(left, left)) {
+            add_turn(search, root, place, TURN_RIGHT);
+        } else {
+            add_turn(search, root, (Place){place.tile, side_next(place.side)}, TURN_LEFT);
+        }
+    }
+}
+
+// Looks at the sides of a cell from its corner at `place`, within whichever of the turn's edges
+// are not zero. Returns the side that ends at that corner.
+static const Side *look_from_corner(Search *search, const Lead *turn, Place place)
+{
+    Point at = place.side->at;
+    bool has_right = turn->right.x | turn->right.y, has_left = turn->left.x | turn->left.y;
+    if (holds_goal(search, place)) {
+        reach_goal(search, turn->root);
+    }
+    const Side *side = side_next(place.side);
+    for (const Side *next = side_next(side); next != place.side; next = side_next(next)) {
+        Point right = point_subtract(side->at, at), left = point_subtract(next->at, at);
+        if (has_right && point_cross(turn->right, left) > 0) {
+            right = point_cross(turn->right, right) < 0 ? turn->right : right;
+            has_right = false;
+        }
+        if (!has_right && (!has_left || point_cross(turn->left, right) < 0)) {
+            left = has_left && point_cross(turn->left, left) > 0 ? turn->left : left;
+            look_at_side(search, turn->root, (Place){place.tile, side}, right, left);
+        }
+        side = next;
+    }
+    return side;
+}
+
+// Sweeps the shadow behind a corner, from the line that grazes it round to the wall.
+static void take_turn(Search *search, Lead turn)
+{
+    bool leftward = turn.right.x | turn.right.y;
+    for (Place place = turn.place;; turn.right = turn.left = (Point){0, 0}) {
+        search->effort->steps++;
+        const Side *last = look_from_corner(search, &turn, place);
+        Place exit = {place.tile, leftward ? last : place.side};
+        if (exit.side->across == ACROSS_WALL) {
+            return;
+        }
+        place = nav_mesh_cross(search->mesh, exit);
+        place.side = leftward ? place.side : side_next(place.side);
+    }
+}
+
+// Takes a cone across its side and through the cell beyond. If it goes on through just one side,
+// the result is true and it is left in `cone`; otherwise its parts are queued.
+static bool spread_cone(Search *search, Lead *cone)
+{
+    Place entry = nav_mesh_cross(search->mesh, cone->place);
+    Tile *tile = entry.tile;
+    const Point root = search->roots.items[cone->root].at, right = cone->right, left = cone->left;
+    Point rest = point_subtract(search->goal->at, entry.side->at);
+    if (point_dot(rest, rest) < search->nearest_squared) {
+        search->nearest_squared = point_dot(rest, rest);
+        search->nearest = entry;
+    }
+    if (holds_goal(search, entry)) {
+        Point goal = point_subtract(search->goal->at, root);
+        if (point_cross(right, goal) >= 0 && point_cross(left, goal) <= 0) {
+            reach_goal(search, cone->root);
+        }
+    }
+    // The far sides run from right to left. First come those that the cone passes by.
+    const Side *side = side_next(entry.side), *next = side_next(side);
+    int64_t inside = point_cross(right, point_subtract(side->at, root)), next_inside = 0;
+    while ((next_inside = point_cross(right, point_subtract(next->at, root))) <= 0) {
+        if (inside == 0 && (next_inside < 0 || side->across != ACROSS_WALL)) {
+            add_turn(search, cone->root, (Place){tile, side}, TURN_RIGHT);
+        }
+        inside = next_inside;
+        side = next;
+        next = side_next(next);
+    }
+    uint32_t part_count = 0;
+    int64_t past = -1;
+    for (Point from = right; past < 0; side = next, next = side_next(next)) {
+        Point to = point_subtract(next->at, root);
+        past = point_cross(left, to);
+        if (leads_on((Place){tile, side})) {
+            if (part_count++ > 0) {
+                add_cone(search, cone);
+            }
+            *cone = (Lead){{tile, side}, from, past < 0 ? to : left, cone->root};
+        }
+        from = to;
+    }
+    for (; side != entry.side; side = next, next = side_next(next)) {
+        int64_t next_past = point_cross(left, point_subtract(next->at, root));
+        if (next_past == 0 && (past > 0 || side->across != ACROSS_WALL)) {
+            add_turn(search, cone->root, (Place){tile, next}, TURN_LEFT);
+        }
+        past = next_past;
+    }
+    if (part_count > 1) {
+        add_cone(search, cone);
+    }
+    return part_count == 1;
+}
+
+static bool is_late(Search *search, const Lead *lead)
+{
+    const Root *root = &search->roots.items[lead->root];
+    return search->effort->steps > STEPS_BEFORE_LATENESS &&
+           nav_passages_is_late(&search->passages, &(Cone){lead->place, lead->right, lead->left},
+                                root->at, root->length);
+}
+
+static void flag_goal_tiles(const Search *search, bool has_goal)
+{
+    for (uint32_t i = 0; i < search->goal->cells.count; i++) {
+        search->goal->cells.items[i].tile->has_goal = has_goal;
+    }
+}
+
+void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot *goal,
+                      Effort *effort)
+{
+    search->mesh = mesh;
+    search->goal = goal;
+    search->effort = effort;
+    search->roots.count = search->leads.count = search->spare_leads.count = 0;
+    search->passages.count = 0;
+    queue_clear(&search->queue);
+    search->length = INFINITY;
+    search->nearest = start->cells.items[0];
+    search->nearest_squared = INT64_MAX;
+    ARRAY_PUSH(&search->roots, (Root){.at = start->at});
+    flag_goal_tiles(search, true);
+    for (uint32_t i = 0; i < start->cells.count; i++) {
+        Place first = start->cells.items[i], place = first;
+        effort->steps++;
+        if (holds_goal(search, first)) {
+            reach_goal(search, 0);
+        }
+        do {
+            const Side *next = side_next(place.side);
+            look_at_side(search, 0, place, point_subtract(place.side->at, start->at),
+                         point_subtract(next->at, start->at));
+            place.side = next;
+        } while (place.side != first.side);
+    }
+}
+
+// Inlining all that this calls makes a search a twentieth faster.
+__attribute__((flatten)) bool nav_search_run(Search *search, uint64_t until_steps)
+{
+    while (queue_peek(&search->queue) < queue_entry(search->length, 0)) {
+        if (search->effort->steps >= until_steps) {
+            return false;
+        }
+        uint32_t index = queue_pop(&search->queue);
+        Lead lead = search->leads.items[index];
+        ARRAY_PUSH(&search->spare_leads, index);
+        if (search->roots.items[lead.root].is_beaten) {
+            continue;
+        }
+        if (point_cross(lead.right, lead.left) == 0) {
+            take_turn(search, lead);
+            continue;
+        }
+        bool goes_on = !is_late(search, &lead);
+        for (int cells = 0; goes_on && cells < CELLS_AT_A_STRETCH; cells++) {
+            search->effort->steps++;
+            goes_on = spread_cone(search, &lead);
+        }
+        if (goes_on) {
+            add_cone(search, &lead);
+        }
+    }
+    return true;
+}
+
+void nav_search_end(Search *search)
+{
+    flag_goal_tiles(search, false);
+}
+
+void nav_search_free(Search *search)
+{
+    ARRAY_FREE(&search->roots);
+    ARRAY_FREE(&search->leads);
+    ARRAY_FREE(&search->passages);
+    ARRAY_FREE(&search->spare_leads);
+    ARRAY_FREE(&search->queue.heap);
+}
+
+void nav_search_trace(const Search *search, Loop *way)
+{
+    const Root *roots = search->roots.items;
+    uint32_t count = 1;
+    for (uint32_t at = search->last_root; at != 0; at = roots[at].parent) {
+        count++;
+    }
+    ARRAY_RESIZE(way, count);
+    for (uint32_t at = search->last_root; count-- > 0; at = roots[at].parent) {
+        way->items[count] = roots[at].at;
+    }
+    ARRAY_PUSH(way, search->goal->at);
+}
