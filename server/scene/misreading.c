@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/character.h"
+#include "base/character.h"
 #include "scene/encoding.h"
 #include "scene/typography.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "common/arena.h"
+#include "base/arena.h"
 #include "scene/description.h"
 
 // The encoding that the file declares, or null if that release read such a file right.
