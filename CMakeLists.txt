@@ -20,9 +20,8 @@ include(cmake/Modules.cmake)
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os common/net
         proto common/stored
-        server/scene server/nav server/crowd server/world
-        server/replication server/storage server/gateway
-        server/host server/commands
+        server/scene server/nav server/crowd server/world server/replication server/storage
+        server/room server/gateway server/ops server/host server/commands
         client/session client/net client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)

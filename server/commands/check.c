@@ -1,8 +1,8 @@
 // drover check: opens a scene exactly as the other commands do, and goes no further.
 
 #include "commands/commands.h"
-#include "host/run/scene_open.h"
-#include "host/run/status.h"
+#include "room/run/scene_open.h"
+#include "room/run/status.h"
 
 int command_check(int argc, char **argv)
 {

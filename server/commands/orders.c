@@ -3,7 +3,7 @@
 #include "base/character.h"
 #include "base/json.h"
 #include "commands/commands.h"
-#include "host/run/scene_open.h"
+#include "room/run/scene_open.h"
 #include "world/route/catalogue.h"
 
 // A script's own words must not reach the terminal as commands to it.

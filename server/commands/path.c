@@ -10,8 +10,8 @@
 #include "commands/commands.h"
 #include "commands/path_picture.h"
 #include "commands/path_queries.h"
-#include "host/run/scene_open.h"
 #include "os/output.h"
+#include "room/run/scene_open.h"
 #include "world/ground/world_ground.h"
 #include "world/world.h"
 

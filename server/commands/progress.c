@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/run/notices.h"
-#include "host/run/status.h"
 #include "os/clock.h"
+#include "room/run/notices.h"
+#include "room/run/status.h"
 
 static const double REDRAW_SECONDS = 0.1;
 static const char FULL_BAR[] = "##############################";

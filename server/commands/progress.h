@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "host/run/run.h"
+#include "room/run/run.h"
 
 typedef struct Progress {
     bool is_wanted, is_drawn;

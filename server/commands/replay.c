@@ -4,9 +4,9 @@
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
-#include "host/run/scene_open.h"
 #include "os/interrupt.h"
 #include "os/output.h"
+#include "room/run/scene_open.h"
 #include "storage/recording.h"
 
 typedef struct Replay {

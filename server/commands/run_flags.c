@@ -1,7 +1,7 @@
 #include "commands/run_flags.h"
 
-#include "host/run/bots.h"
 #include "os/trace.h"
+#include "room/run/bots.h"
 
 enum {
     MOST_THREADS = 256

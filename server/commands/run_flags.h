@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "host/run/run.h"
 #include "os/flags.h"
+#include "room/run/run.h"
 
 // The tables point into the struct, so it stays where it was set up.
 typedef struct RunFlags {

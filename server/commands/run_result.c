@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "host/run/status.h"
 #include "os/clock.h"
+#include "room/run/status.h"
 
 // The trace and the recording are left out, like setting up: none is the simulation's cost.
 static double mean_tick_ms(const RunResult *result)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "host/run/run.h"
+#include "room/run/run.h"
 
 // On standard output, unless that holds the trace and this is only text.
 void run_result_print(const RunResult *result, const RunOptions *options, bool as_json);

@@ -4,8 +4,8 @@
 #include "commands/progress.h"
 #include "commands/run_flags.h"
 #include "commands/run_result.h"
-#include "host/run/scene_open.h"
 #include "os/interrupt.h"
+#include "room/run/scene_open.h"
 
 static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt)
 {

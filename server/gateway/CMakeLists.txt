@@ -1,6 +1,5 @@
-drover_need(SODIUM libsodium)
 drover_need(WEBSOCKETS libwebsockets)
-drover_module(gateway LINKS replication net PkgConfig::SODIUM PkgConfig::WEBSOCKETS)
+drover_module(gateway LINKS room net PkgConfig::WEBSOCKETS)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
 drover_embed_page(gateway)

@@ -10,7 +10,7 @@
 
 #include "gateway/access.h"
 #include "gateway/listener.h"
-#include "gateway/players.h"
+#include "room/players.h"
 
 typedef struct Log Log;
 typedef struct Gateway Gateway;

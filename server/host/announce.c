@@ -3,7 +3,7 @@
 #include "host/announce.h"
 
 #include "host/invitation.h"
-#include "host/run/status.h"
+#include "room/run/status.h"
 
 static const double SLOW_BELOW_PERCENT = 90;
 static const double RECOVERED_ABOVE_PERCENT = 98;

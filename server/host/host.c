@@ -10,9 +10,9 @@
 #include "host/keeping.h"
 #include "host/log_backlog.h"
 #include "host/loop.h"
-#include "host/run/bots.h"
-#include "host/run/scene_open.h"
-#include "host/run/status.h"
+#include "room/run/bots.h"
+#include "room/run/scene_open.h"
+#include "room/run/status.h"
 
 static bool add_listener(Host *host, Listener *listener)
 {

@@ -4,8 +4,8 @@
 
 #include "gateway/gateway.h"
 #include "gateway/web/web_listener.h"
-#include "host/run/run.h"
 #include "os/flags.h"
+#include "room/run/run.h"
 
 typedef struct HostOptions {
     const char *scene_name; // a built-in name or a path

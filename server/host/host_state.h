@@ -5,14 +5,14 @@
 #include <uv.h>
 
 #include "gateway/web/http.h"
-#include "host/agones/agones.h"
-#include "host/cadence.h"
-#include "host/control.h"
 #include "host/host.h"
-#include "host/save_schedule.h"
-#include "host/stepper.h"
 #include "host/watch.h"
+#include "ops/agones/agones.h"
 #include "os/interrupt.h"
+#include "room/control.h"
+#include "room/save_schedule.h"
+#include "room/stepper.h"
+#include "room/tick_clock.h"
 #include "storage/state_folder.h"
 
 // The sums as they stood at the last status line.
@@ -49,7 +49,7 @@ typedef struct Host {
     uv_loop_t loop;
     uv_timer_t timer;
     uv_idle_t idle;
-    Cadence cadence;
+    TickClock clock;
     uint64_t tick_began_ns;
     uint64_t leave_by_ns; // once it is stopping
 

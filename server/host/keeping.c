@@ -2,8 +2,8 @@
 
 #include "host/keeping.h"
 
-#include "host/run/scene_open.h"
-#include "host/run/status.h"
+#include "room/run/scene_open.h"
+#include "room/run/status.h"
 
 // A saved world refers to its scene's parts by number, so it needs the very files that it had.
 static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *checkpoint,

@@ -187,7 +187,7 @@ static void await_next_tick(Host *host)
 {
     uv_update_time(&host->loop);
     uint64_t now_ns = clock_now_ns();
-    uint64_t due_ns = cadence_due_ns(&host->cadence);
+    uint64_t due_ns = tick_clock_due_ns(&host->clock);
     if (should_stop(host) && !host->is_stepping) {
         host->leave_by_ns = now_ns + GOODBYE_NS;
         uv_timer_start(&host->timer, close_clients, 0, GOODBYE_POLL_MS);
@@ -205,7 +205,7 @@ static void on_due(Host *host)
     uint64_t began_ns = host->tick_began_ns = clock_now_ns();
     tick(host);
     uint64_t ended_ns = clock_now_ns();
-    bool late = cadence_advance(&host->cadence, ended_ns);
+    bool late = tick_clock_advance(&host->clock, ended_ns);
     tick_times_add(&host->tick_times, ended_ns - began_ns, late);
     probes_note_tick(host->players->probes, ended_ns - began_ns, late);
     weigh_load(host);
@@ -222,7 +222,7 @@ void loop_run(Host *host)
     uv_timer_init(&host->loop, &host->timer);
     uv_idle_init(&host->loop, &host->idle);
     host->timer.data = host->idle.data = host;
-    host->cadence.start_ns = host->tick_began_ns = host->status_mark.at_ns = clock_now_ns();
+    host->clock.start_ns = host->tick_began_ns = host->status_mark.at_ns = clock_now_ns();
     await_next_tick(host);
     uv_run(&host->loop, UV_RUN_DEFAULT);
 }

@@ -12,7 +12,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "host/run/scene_open.h"
+#include "room/run/scene_open.h"
 #include "scene/fingerprint.h"
 
 enum {

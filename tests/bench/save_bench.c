@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "bench/bench.h"
-#include "host/run/run.h"
-#include "host/run/scene_open.h"
 #include "os/clock.h"
+#include "room/run/run.h"
+#include "room/run/scene_open.h"
 
 enum {
     SAVES = 7,

@@ -1,1 +1,1 @@
-target_link_libraries(bench PRIVATE host)
+target_link_libraries(bench PRIVATE room)

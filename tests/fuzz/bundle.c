@@ -5,7 +5,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "host/run/scene_open.h"
+#include "room/run/scene_open.h"
 #include "scene/scene.h"
 
 enum {

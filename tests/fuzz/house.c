@@ -4,7 +4,7 @@
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
 #include "host/keeping.h"
-#include "host/run/bots.h"
+#include "room/run/bots.h"
 
 static void hear(void *visitor, Channel channel, const void *bytes, size_t size)
 {

@@ -9,8 +9,8 @@
 #include "fuzz/onlooker.h"
 #include "fuzz/parts.h"
 #include "fuzz/sealed.h"
-#include "host/run/run.h"
-#include "host/run/scene_open.h"
+#include "room/run/run.h"
+#include "room/run/scene_open.h"
 #include "scene/scene.h"
 #include "storage/recording.h"
 

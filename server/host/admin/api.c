@@ -3,8 +3,8 @@
 
 #include "host/admin/api.h"
 
-#include "host/run/scene_open.h"
-#include "host/run/status.h"
+#include "room/run/scene_open.h"
+#include "room/run/status.h"
 
 static bool get_status(ApiCall *call)
 {

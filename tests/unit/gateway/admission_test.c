@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "gateway/access.h"
-#include "gateway/players.h"
+#include "room/players.h"
 #include "unit/testing.h"
 
 typedef struct Joined {

@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "fuzz/sealed.h"
-#include "host/run/run.h"
-#include "host/run/scene_open.h"
+#include "room/run/run.h"
+#include "room/run/scene_open.h"
 #include "unit/testing.h"
 
 enum {

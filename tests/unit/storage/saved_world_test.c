@@ -7,7 +7,7 @@
 #include "fuzz/bundle.h"
 #include "fuzz/exercise.h"
 #include "herding/herding.h"
-#include "host/run/bots.h"
+#include "room/run/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
 #include "world/core.h"

@@ -1,13 +1,13 @@
 // Once a second an errand makes a few plain HTTP calls to the sidecar, which may be slow or not
 // there yet, so the tick never waits for it. Whatever fails is tried again the next time.
 
-#include "host/agones/agones.h"
+#include "ops/agones/agones.h"
 
 #include <jansson.h>
 
 #include "base/memory.h"
-#include "host/agones/closing_time.h"
-#include "host/agones/sidecar.h"
+#include "ops/agones/closing_time.h"
+#include "ops/agones/sidecar.h"
 #include "os/clock.h"
 #include "storage/errand.h"
 

@@ -1,7 +1,7 @@
 // The lines are rationed by the world's time, so a script that prints on every tick cannot bury the
 // rest of the log. Errors need no ration, since the world reports each only once.
 
-#include "host/run/notices.h"
+#include "room/run/notices.h"
 
 #include <stdio.h>
 

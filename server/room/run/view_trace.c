@@ -1,6 +1,6 @@
 // Nothing here depends on anything but the view, so the same run always gives the same bytes.
 
-#include "host/run/view_trace.h"
+#include "room/run/view_trace.h"
 
 static Json *begin_line(const View *view, Trace *trace, const char *event, ActorId id,
                         ActorName name)

@@ -1,4 +1,4 @@
-#include "host/run/status.h"
+#include "room/run/status.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "host/agones/closing_time.h"
+#include "ops/agones/closing_time.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 // An operator's wishes become ordinary inputs and scenes, so a recording holds them like any other.
 
-#include "host/control.h"
+#include "room/control.h"
 
 #include "base/memory.h"
 #include "scene/bind.h"

@@ -1,7 +1,7 @@
 // A counting sort into a grid with a fixed number of cells, whatever the size of the world. A look
 // then reads one run of neighbouring cells in each row.
 
-#include "host/run/sightings.h"
+#include "room/run/sightings.h"
 
 static uint32_t cell_along(float cm, float cells_per_cm)
 {

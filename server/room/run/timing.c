@@ -1,4 +1,4 @@
-#include "host/run/timing.h"
+#include "room/run/timing.h"
 
 #include "os/clock.h"
 

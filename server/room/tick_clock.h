@@ -10,25 +10,25 @@
 
 #include "os/clock.h"
 
-#define CADENCE_MOST_BEHIND_NS (250 * NS_PER_MS)
+#define TICK_CLOCK_MOST_BEHIND_NS (250 * NS_PER_MS)
 
-typedef struct Cadence {
+typedef struct TickClock {
     uint64_t start_ns;
     Tick ticks; // done since the start
-} Cadence;
+} TickClock;
 
-static inline uint64_t cadence_due_ns(const Cadence *cadence)
+static inline uint64_t tick_clock_due_ns(const TickClock *clock)
 {
-    return cadence->start_ns + ns_from_ticks(cadence->ticks + 1);
+    return clock->start_ns + ns_from_ticks(clock->ticks + 1);
 }
 
 // Notes that a tick has ended. Returns whether it was late: the next is due already.
-static inline bool cadence_advance(Cadence *cadence, uint64_t now_ns)
+static inline bool tick_clock_advance(TickClock *clock, uint64_t now_ns)
 {
-    cadence->ticks++;
-    uint64_t due_ns = cadence_due_ns(cadence);
-    if (now_ns > due_ns + CADENCE_MOST_BEHIND_NS) {
-        cadence->start_ns += now_ns - due_ns;
+    clock->ticks++;
+    uint64_t due_ns = tick_clock_due_ns(clock);
+    if (now_ns > due_ns + TICK_CLOCK_MOST_BEHIND_NS) {
+        clock->start_ns += now_ns - due_ns;
     }
     return now_ns > due_ns;
 }

@@ -1,12 +1,12 @@
 // The strategy is the one that bots use over the network. This file shows it the world, and spreads
 // the bots' turns to think evenly over the ticks.
 
-#include "host/run/bots.h"
+#include "room/run/bots.h"
 
 #include "base/memory.h"
 #include "geometry/trig.h"
 #include "herding/herding.h"
-#include "host/run/sightings.h"
+#include "room/run/sightings.h"
 
 static const uint32_t ANY_TEAM = UINT32_MAX;
 

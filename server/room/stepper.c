@@ -1,6 +1,6 @@
 // Two semaphores hand the run back and forth, so only one thread ever holds it.
 
-#include "host/stepper.h"
+#include "room/stepper.h"
 
 #include <uv.h>
 

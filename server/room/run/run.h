@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "host/run/inputs.h"
-#include "host/run/timing.h"
 #include "os/log.h"
+#include "room/run/inputs.h"
+#include "room/run/timing.h"
 #include "storage/checkpoint.h"
 
 typedef struct RunOptions {

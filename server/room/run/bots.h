@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "host/run/inputs.h"
+#include "room/run/inputs.h"
 
 // Bots are the players numbered from 1 to this.
 enum {

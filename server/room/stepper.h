@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "host/run/run.h"
+#include "room/run/run.h"
 
 typedef struct Stepper Stepper;
 

@@ -1,7 +1,7 @@
 // A ticket is random, and only its digest is kept, so a checkpoint gives nobody's ticket away. A
 // held place never keeps a newcomer out: when seats run short, it is given up.
 
-#include "gateway/players.h"
+#include "room/players.h"
 
 #include <assert.h>
 #include <sodium.h>

@@ -1,4 +1,4 @@
-#include "host/run/scene_open.h"
+#include "room/run/scene_open.h"
 
 #include "base/memory.h"
 #include "world/route/catalogue.h"

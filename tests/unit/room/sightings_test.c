@@ -1,6 +1,6 @@
 // What the server's bots see, against a plain look at every actor.
 
-#include "host/run/sightings.h"
+#include "room/run/sightings.h"
 
 #include "base/random.h"
 #include "unit/testing.h"

@@ -1,7 +1,7 @@
 // Agones never takes an allocated server back, so it must end itself once its players have gone.
 // Kubernetes sends SIGTERM when it wants the machine, and then waits out a grace period.
 
-#include "host/agones/closing_time.h"
+#include "ops/agones/closing_time.h"
 
 #include <signal.h>
 

@@ -1,4 +1,4 @@
-#include "host/save_schedule.h"
+#include "room/save_schedule.h"
 
 #include "unit/testing.h"
 

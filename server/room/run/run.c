@@ -1,14 +1,14 @@
 // The step and the report share nothing but the view, which only publishing changes.
 
-#include "host/run/run.h"
+#include "room/run/run.h"
 
 #include "base/memory.h"
-#include "host/run/bots.h"
-#include "host/run/notices.h"
-#include "host/run/scene_open.h"
-#include "host/run/view_trace.h"
 #include "os/clock.h"
 #include "os/cores.h"
+#include "room/run/bots.h"
+#include "room/run/notices.h"
+#include "room/run/scene_open.h"
+#include "room/run/view_trace.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "host/run/run.h"
+#include "room/run/run.h"
 
 enum {
     CONTROL_MOST_ACTIONS = 1024

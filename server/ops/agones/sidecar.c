@@ -1,6 +1,6 @@
 // HTTP/1.0 gets each reply in one piece, ended by a close, so there is next to nothing to parse.
 
-#include "host/agones/sidecar.h"
+#include "ops/agones/sidecar.h"
 
 #include <netinet/in.h>
 #include <stdbool.h>

@@ -1,0 +1,1 @@
+drover_module(ops LINKS gateway)
