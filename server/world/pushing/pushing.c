@@ -110,6 +110,11 @@ static void displace(World *world, Slot slot)
     }
 }
 
+uint32_t world_trapped_count(const World *world)
+{
+    return pushing_of(world)->trapped.count;
+}
+
 static void list_bodies_near(World *world, Box bounds)
 {
     SlotList *nearby = &pushing_of(world)->nearby;

@@ -22,3 +22,5 @@ bool world_outline_would_crush(World *world, const Outline *outline, Vec2 positi
 
 // Notes a body that is to be moved to free ground, unless it is on some or is being carried.
 void world_check_room(World *world, Slot slot);
+// How many bodies an outline has landed on and left with no way out.
+uint32_t world_trapped_count(const World *world);

@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "geometry/trig.h"
 #include "unit/ground/watch.h"
-#include "world/ground/ground_state.h"
 #include "world/ground/world_ground.h"
+#include "world/pushing/pushing.h"
 #include "world/walker/walker.h"
 
 #define YARD                                                                                       \
@@ -367,7 +367,7 @@ static void stir(Rig *rig, Random random)
 // An outline that jumps onto a body may leave it no way out on its own side.
 static void assert_clear_unless_trapped(const Rig *rig)
 {
-    assert_true(watch_clearance(rig) >= SQUEEZED_CM || ground_state(rig->world)->trapped.count > 0);
+    assert_true(watch_clearance(rig) >= SQUEEZED_CM || world_trapped_count(rig->world) > 0);
 }
 
 static void restored_world_keeps_step_among_changing_obstacles(void **state)
