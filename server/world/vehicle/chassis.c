@@ -51,20 +51,21 @@ float chassis_steer(float curvature_per_cm)
 
 bool chassis_touches_ball(Pose pose, Vec2 centre, float radius)
 {
-    Vec2 seen = pose_sees(pose, centre);
-    Vec2 nearest = box_clamp(box_around((Vec2){0, 0}, CHASSIS_HALF_SIZE), seen);
-    return vec2_distance_squared(seen, nearest) <= radius * radius;
+    Vec2 local = pose_to_local(pose, centre);
+    Vec2 nearest = box_clamp(box_around((Vec2){0, 0}, CHASSIS_HALF_SIZE), local);
+    return vec2_distance_squared(local, nearest) <= radius * radius;
 }
 
 static bool touches_edge(Pose pose, Edge edge)
 {
-    Vec2 a = pose_sees(pose, edge.a), b = pose_sees(pose, edge.b), along = vec2_subtract(b, a);
+    Vec2 a = pose_to_local(pose, edge.a), b = pose_to_local(pose, edge.b),
+         along = vec2_subtract(b, a);
     Box body = box_grow(box_around((Vec2){0, 0}, CHASSIS_HALF_SIZE), edge.radius);
     return box_overlaps(body, box_include((Box){a, a}, b)) &&
            fabsf(vec2_cross(a, along)) <= body.max.x * fabsf(along.y) + body.max.y * fabsf(along.x);
 }
 
-bool chassis_is_barred(Pose from, Pose to, Edge edge)
+bool chassis_is_blocked(Pose from, Pose to, Edge edge)
 {
     return touches_edge(to, edge) &&
            (!touches_edge(from, edge) ||

@@ -1,4 +1,5 @@
-// A vehicle's shape, and how it rolls: a rectangle on a kinematic bicycle.
+// A vehicle's shape, and how it rolls: a rectangle on the kinematic bicycle model, as in
+// Rajamani, "Vehicle Dynamics and Control", chapter 2.
 
 #pragma once
 
@@ -24,8 +25,8 @@ typedef struct Controls {
     float steer;           // -1 to 1; positive turns right
 } Controls;
 
-// Where a point is as the driver sees it: x ahead, and y to the right.
-static inline Vec2 pose_sees(Pose pose, Vec2 point)
+// A point in the vehicle's frame: x ahead, and y to the right.
+static inline Vec2 pose_to_local(Pose pose, Vec2 point)
 {
     return vec2_unrotate(vec2_subtract(point, pose.position), pose.facing);
 }
@@ -50,7 +51,7 @@ static inline float chassis_roll(Pose *pose, float curvature_per_cm, float dista
     float slip = curvature_per_cm * (CHASSIS_WHEELBASE_CM / 2);
     float axle_cm = distance_cm / sqrtf(1 + slip * slip);
     float half = axle_cm * curvature_per_cm / 2, square = half * half;
-    // A step turns so little that these few terms of the cosine and sine are as good as all.
+    // A step turns so little that a short Taylor series serves for the cosine and sine.
     Vec2 half_turn = {1 - square * (0.5f - square * (1.0f / 24)), half * (1 - square * (1.0f / 6))};
     Vec2 midway = vec2_rotate(pose->facing, half_turn);
     pose->position = vec2_add(pose->position, vec2_rotate((Vec2){axle_cm, axle_cm * slip}, midway));
@@ -58,22 +59,22 @@ static inline float chassis_roll(Pose *pose, float curvature_per_cm, float dista
     return 2 * half;
 }
 
-// Whether two rectangles of this half length and half width touch.
+// Whether two rectangles of this half length and half width touch, by the separating axis test.
 static inline bool chassis_touches(Pose a, Pose b, Vec2 half)
 {
     float cosine = fabsf(vec2_dot(a.facing, b.facing));
     float sine = fabsf(vec2_cross(a.facing, b.facing));
     float along_cm = half.x * (1 + cosine) + half.y * sine;
     float across_cm = half.y * (1 + cosine) + half.x * sine;
-    Vec2 from_a = pose_sees(a, b.position), from_b = pose_sees(b, a.position);
+    Vec2 from_a = pose_to_local(a, b.position), from_b = pose_to_local(b, a.position);
     // With no branch, so that a loop over poses can use vectors.
     return (fabsf(from_a.y) <= across_cm) & (fabsf(from_a.x) <= along_cm) &
            (fabsf(from_b.y) <= across_cm) & (fabsf(from_b.x) <= along_cm);
 }
 
 bool chassis_touches_ball(Pose pose, Vec2 centre, float radius);
-// Whether an edge bars the way from one pose to another. One that it already touches at the first
+// Whether an edge blocks the way from one pose to another. One that it already touches at the first
 // lets it move away.
-bool chassis_is_barred(Pose from, Pose to, Edge edge);
+bool chassis_is_blocked(Pose from, Pose to, Edge edge);
 // The nearest position at which the rectangle is within the box.
 Vec2 chassis_keep_within(Pose pose, Box box);

@@ -8,7 +8,7 @@
 // - No deadlock. A claim never ends on another's plan. A crossing is thus taken whole or not at
 //   all, and only with room to leave it; whoever is refused waits in nobody's way.
 // - A bounded wait. One that has been refused for a while reserves its crossing, and all that came
-//   later stay out of it. It does so only while what hinders it is on the move, so a reservation
+//   later stay out of it. It does so only while what blocks it is on the move, so a reservation
 //   cannot hold up the very vehicle that it waits for.
 
 #include "world/vehicle/driver.h"
@@ -29,12 +29,12 @@ static const float SAME_ROAD_CM = 1000;
 static const float MERGED_CM = 200;
 static const float MERGED_COSINE = 0.9f;
 
-// What stands against a pose.
-typedef enum Hindrance {
-    HINDRANCE_CROSSING = 1 << 0, // it is on another's plan, so no claim may end there
-    HINDRANCE_TAKEN = 1 << 1,    // another owns it, or has reserved it
-    HINDRANCE_STALLED = 1 << 2,  // and that one is not moving
-} Hindrance;
+// Why a pose cannot simply be claimed.
+typedef enum Conflict {
+    CONFLICT_CROSSING = 1 << 0, // it is on another's plan, so no claim may end there
+    CONFLICT_TAKEN = 1 << 1,    // another owns it, or has reserved it
+    CONFLICT_STALLED = 1 << 2,  // and that one is not moving
+} Conflict;
 
 struct Rival {
     const Driver *driver;
@@ -51,12 +51,7 @@ typedef struct Request {
     bool room_may_grow;
 } Request;
 
-void claims_give_up(Vehicle *vehicle)
-{
-    vehicle->claim_cm = vehicle->reserved_cm = 0;
-}
-
-static float sees_ahead_cm(const Driver *driver, const Driver *other)
+static float lead_of(const Driver *driver, const Driver *other)
 {
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         if (driver->neighbours.items[i].driver == other) {
@@ -79,37 +74,38 @@ static bool is_same_road(const Rival *rival, uint32_t own_index, uint32_t their_
            fabsf(lead_cm + rival->behind_cm) < SAME_ROAD_CM;
 }
 
-static unsigned meet(const Rival *rival, Pose pose, uint32_t index)
+static unsigned conflicts_with(const Rival *rival, Pose pose, uint32_t index)
 {
+    assert(2 * vec2_length(CONFLICT_HALF_SIZE) <= CONFLICT_REACH_CM);
     const Plan *plan = &rival->driver->plan;
     unsigned found = 0;
     bool has_merged = false;
-    for (PoseSet met = plan_touching(plan, pose, BERTH_HALF_SIZE, BERTH_REACH_CM); met;) {
+    for (PoseSet met = plan_touching(plan, pose, CONFLICT_HALF_SIZE, CONFLICT_REACH_CM); met;) {
         uint32_t i = pose_set_pop(&met);
         if (is_same_road(rival, index, i)) {
             continue;
         }
         Pose theirs = plan->poses[i];
-        found |= plan->count > 1 ? HINDRANCE_CROSSING : 0;
+        found |= plan->count > 1 ? CONFLICT_CROSSING : 0;
         has_merged |= vec2_dot(pose.facing, theirs.facing) > MERGED_COSINE &&
                       vec2_distance_squared(pose.position, theirs.position) < MERGED_CM * MERGED_CM;
         if (i < rival->owned) {
-            found |= HINDRANCE_TAKEN | (rival->is_stalled ? HINDRANCE_STALLED : 0);
+            found |= CONFLICT_TAKEN | (rival->is_stalled ? CONFLICT_STALLED : 0);
         } else if (i < rival->reserved) {
-            found |= HINDRANCE_TAKEN;
+            found |= CONFLICT_TAKEN;
         }
     }
     // Past a merge, whichever comes second just follows the first.
-    return has_merged ? found & ~(unsigned)HINDRANCE_CROSSING : found;
+    return has_merged ? found & ~(unsigned)CONFLICT_CROSSING : found;
 }
 
-static Rival size_up(const Driver *driver, const Neighbour *neighbour)
+static Rival make_rival(const Driver *driver, const Neighbour *neighbour)
 {
     const Driver *other = neighbour->driver;
     const Vehicle *theirs = other->vehicle;
     Rival rival = {.driver = other,
                    .ahead_cm = neighbour->ahead_cm,
-                   .behind_cm = sees_ahead_cm(other, driver),
+                   .behind_cm = lead_of(other, driver),
                    .owned = plan_index(&other->plan, theirs->claim_cm) + 1,
                    .is_stalled = theirs->standing_ticks >= STALLED_TICKS};
     // It squeezes past one that stands clear of its path, if that one is staying or it has waited.
@@ -121,7 +117,7 @@ static Rival size_up(const Driver *driver, const Neighbour *neighbour)
         // One that is already in the way is of most help by going on.
         uint32_t end = plan_index(&driver->plan, driver->vehicle->claim_cm);
         rival.reserved = plan_index(&other->plan, theirs->reserved_cm) + 1;
-        if (meet(&rival, driver->plan.poses[end], end) & HINDRANCE_TAKEN) {
+        if (conflicts_with(&rival, driver->plan.poses[end], end) & CONFLICT_TAKEN) {
             rival.reserved = 0;
         }
     }
@@ -131,13 +127,13 @@ static Rival size_up(const Driver *driver, const Neighbour *neighbour)
 static Request open_request(const Driver *driver, Rival *rivals)
 {
     Request request = {driver, rivals, 0, driver->clear_cm - STAND_OFF_CM, false};
-    Box near = box_grow(driver->plan.bounds, BERTH_REACH_CM);
+    Box near = box_grow(driver->plan.bounds, CONFLICT_REACH_CM);
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *neighbour = &driver->neighbours.items[i];
-        if (neighbour->is_tangled || !box_overlaps(near, neighbour->driver->plan.bounds)) {
+        if (neighbour->is_overlapping || !box_overlaps(near, neighbour->driver->plan.bounds)) {
             continue;
         }
-        Rival rival = rivals[request.rival_count++] = size_up(driver, neighbour);
+        Rival rival = rivals[request.rival_count++] = make_rival(driver, neighbour);
         float room_cm = rival.ahead_cm + rival.driver->vehicle->claim_cm - QUEUE_SPACING_CM;
         if (room_cm < request.room_cm) {
             request.room_cm = room_cm;
@@ -147,42 +143,44 @@ static Request open_request(const Driver *driver, Rival *rivals)
     return request;
 }
 
-static unsigned examine(const Request *request, uint32_t index)
+static unsigned conflicts_at(const Request *request, uint32_t index)
 {
+    assert(index < request->driver->plan.count);
     unsigned found = 0;
     for (uint32_t i = 0; i < request->rival_count; i++) {
-        found |= meet(&request->rivals[i], request->driver->plan.poses[index], index);
+        found |= conflicts_with(&request->rivals[i], request->driver->plan.poses[index], index);
     }
     return found;
 }
 
-// A run of hindered poses, and the two clear ones after it, between which a vehicle can stand.
+// A run of poses with conflicts, and the two clear ones after it, between which a vehicle can
+// stand.
 typedef struct Crossing {
     uint32_t last;
     float end_cm;
-    unsigned hindrances;
+    unsigned conflicts;
 } Crossing;
 
-static Crossing survey_crossing(const Request *request, uint32_t first, unsigned hindrances)
+static Crossing measure_crossing(const Request *request, uint32_t first, unsigned conflicts)
 {
     const Plan *plan = &request->driver->plan;
     uint32_t clear = 0;
     for (uint32_t i = first + 1; i < plan->count; i++) {
-        unsigned found = examine(request, i);
-        hindrances |= found;
+        unsigned found = conflicts_at(request, i);
+        conflicts |= found;
         clear = found ? 0 : clear + 1;
         if (clear == 2) {
-            return (Crossing){i, (float)(i - 1) * PLAN_STEP_CM, hindrances};
+            return (Crossing){i, (float)(i - 1) * PLAN_STEP_CM, conflicts};
         }
     }
-    return (Crossing){plan->count - 1, plan->length_cm, hindrances};
+    return (Crossing){plan->count - 1, plan->length_cm, conflicts};
 }
 
 static void wait_for(const World *world, const Request *request, Crossing crossing)
 {
     Vehicle *vehicle = request->driver->vehicle;
     vehicle->waiting_since = vehicle->waiting_since ? vehicle->waiting_since : world->tick;
-    bool will_clear = !(crossing.hindrances & HINDRANCE_STALLED) &&
+    bool will_clear = !(crossing.conflicts & CONFLICT_STALLED) &&
                       (crossing.end_cm <= request->room_cm || request->room_may_grow);
     if (will_clear && world->tick - vehicle->waiting_since >= PATIENCE_TICKS) {
         vehicle->reserved_cm = crossing.end_cm;
@@ -202,7 +200,7 @@ static void make_room_behind(const Request *request, Crossing crossing)
     float most_cm = float_min(crossing.end_cm + 2 * QUEUE_SPACING_CM + SPARE_CM, request->room_cm);
     Vehicle *vehicle = request->driver->vehicle;
     for (uint32_t i = crossing.last + 1;
-         i < plan->count && vehicle->claim_cm < most_cm && !examine(request, i); i++) {
+         i < plan->count && vehicle->claim_cm < most_cm && !conflicts_at(request, i); i++) {
         grant(vehicle, float_min((float)(i - 1) * PLAN_STEP_CM, most_cm));
     }
 }
@@ -215,14 +213,14 @@ static void extend_claim(const World *world, const Request *request, float wante
     const uint32_t first = plan_index(plan, vehicle->claim_cm);
     const float most_cm = float_min(wanted_cm, request->room_cm);
     for (uint32_t i = first; i < plan->count; i++) {
-        unsigned found = examine(request, i);
+        unsigned found = conflicts_at(request, i);
         if (!found) {
             bool is_last = i + 1 == plan->count;
             float clear_cm = is_last ? plan->length_cm : ((float)i - 1) * PLAN_STEP_CM;
             grant(vehicle, float_min(clear_cm, most_cm));
         } else {
-            Crossing crossing = survey_crossing(request, i, found);
-            bool is_taken = crossing.hindrances & HINDRANCE_TAKEN;
+            Crossing crossing = measure_crossing(request, i, found);
+            bool is_taken = crossing.conflicts & CONFLICT_TAKEN;
             if (is_taken || crossing.end_cm > request->room_cm) {
                 // One that a new plan has caught inside a crossing moves up with its queue.
                 grant(vehicle, i == first && !is_taken ? request->room_cm : 0);

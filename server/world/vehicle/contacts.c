@@ -60,15 +60,15 @@ void contacts_report_crashes(World *world, const Driver *driver)
 }
 
 // The shortest move, in the vehicle's frame, that takes a ball out of the rectangle.
-static Vec2 way_out(Vec2 seen, float radius)
+static Vec2 separation(Vec2 local, float radius)
 {
     Vec2 outside =
-        vec2_subtract(seen, box_clamp(box_around((Vec2){0, 0}, CHASSIS_HALF_SIZE), seen));
+        vec2_subtract(local, box_clamp(box_around((Vec2){0, 0}, CHASSIS_HALF_SIZE), local));
     float gap_cm = vec2_length(outside);
     if (gap_cm > 0) {
         return vec2_scale(outside, float_max(0, radius - gap_cm) / gap_cm);
     }
-    return (Vec2){0, copysignf(CHASSIS_HALF_WIDTH_CM + radius, seen.y) - seen.y};
+    return (Vec2){0, copysignf(CHASSIS_HALF_WIDTH_CM + radius, local.y) - local.y};
 }
 
 static void keep_out(World *world, Slot herder, Slot vehicle)
@@ -76,11 +76,11 @@ static void keep_out(World *world, Slot herder, Slot vehicle)
     Motion *motion = &world->motions.items[herder];
     float radius = actor_at(world, herder)->radius;
     Pose pose = {actor_position(world, vehicle), trig_direction(world->headings.items[vehicle])};
-    Vec2 out = vec2_rotate(way_out(pose_sees(pose, motion->position), radius), pose.facing);
+    Vec2 out = vec2_rotate(separation(pose_to_local(pose, motion->position), radius), pose.facing);
     if (vec2_equal(out, (Vec2){0, 0})) {
         return;
     }
-    // A wall is firmer than a vehicle, so the herder slides there like any step.
+    // The push must not take the herder through a wall, so it slides like any step.
     Ball ball = {{motion->position, vec2_scale(out, TICKS_PER_SECOND)}, radius, herder};
     motion->position = ground_slide(world_ground(world), ball, &vehicles_of(world)->edges).position;
     Vec2 normal = vec2_direction_or(out, pose.facing);

@@ -1,4 +1,4 @@
-// Lays a vehicle's line, from its route or from its leader's trail.
+// Builds a vehicle's line, from its route or from its leader's trail.
 //
 // A trail is the corners that the leader has steered by, and not where its wheels went. Followers
 // steer by the same corners and so take the same path, where following its tracks would have each
@@ -94,7 +94,7 @@ static bool is_walled_off(const World *world, const Driver *driver, Vec2 point)
                                &vehicles_of(world)->edges);
 }
 
-static void lay_route(World *world, Driver *driver)
+static void line_from_route(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
     RouteLeg legs[ROUTE_MOST_LEGS];
@@ -111,7 +111,7 @@ static void lay_route(World *world, Driver *driver)
     vehicle->leg = legs[0].number;
     vehicle->next_leg = next_leg;
     vehicle->resting_at = (Vec2){0, 0};
-    // It does not turn about for a point that it starts within reach of.
+    // It does not turn round for a point that it starts within reach of.
     Vec2 point = legs[0].end;
     if (reach_holds(world, vehicle->slot, vehicle->corner, reach_of(legs),
                     &vehicles_of(world)->edges)) {
@@ -149,7 +149,7 @@ static bool find_leader(World *world, Driver *driver)
 }
 
 // The line goes on past the head of the convoy, so that a follower sees a crossing whole.
-static void lay_along_head(World *world, Driver *driver, const Vehicle *head, uint32_t corner)
+static void extend_along_head(World *world, Driver *driver, const Vehicle *head, uint32_t corner)
 {
     const Vec2 *trail = heap_at(&world->heap, head->trail);
     uint32_t first = corner > head->trail_dropped ? corner - head->trail_dropped : 0;
@@ -159,7 +159,7 @@ static void lay_along_head(World *world, Driver *driver, const Vehicle *head, ui
         }
     }
     const Line *line = &driver->line;
-    Vec2 end = line->count > 0 ? line->stretches[line->count - 1].to : driver->pose.position;
+    Vec2 end = line->count > 0 ? line->segments[line->count - 1].to : driver->pose.position;
     driver->leader_cm = line->ahead_cm + vec2_distance(end, head->spot);
     if (head->parking != PARKING_NONE) {
         driver->stop_cm = driver->leader_cm - QUEUE_SPACING_CM;
@@ -173,7 +173,7 @@ static void lay_along_head(World *world, Driver *driver, const Vehicle *head, ui
     }
 }
 
-static void lay_trail(World *world, Driver *driver)
+static void line_from_trail(World *world, Driver *driver)
 {
     const Vehicle *vehicle = driver->vehicle;
     if (!find_leader(world, driver)) {
@@ -187,20 +187,24 @@ static void lay_trail(World *world, Driver *driver)
         }
     }
     if (guide) {
-        lay_along_head(world, driver, guide, vehicle->guide_corner);
+        extend_along_head(world, driver, guide, vehicle->guide_corner);
     }
 }
 
-void course_lay(World *world, Driver *driver)
+void course_build_line(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
     driver->stop_cm = driver->leader_cm = INFINITY;
     line_begin(&driver->line, vehicle->corner, driver->pose);
     if (driver->is_driving) {
-        (driver->def->follow ? lay_trail : lay_route)(world, driver);
+        (driver->def->follow ? line_from_trail : line_from_route)(world, driver);
     }
     if (driver->line.count == 0) {
         driver->stop_cm = 0;
+    }
+    if (vehicle->parking != PARKING_NONE) {
+        driver->line.offset_cm = SHOULDER_CM;
+        driver->stop_cm = float_min(driver->stop_cm, vehicle->parking_cm);
     }
 }
 
@@ -208,6 +212,7 @@ static void advance_on_trail(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
     Vehicle *guide = find_vehicle(world, vehicle->guide);
+    assert(guide); // or it would have no line
     uint32_t corner = vehicle->guide_corner;
     corner = corner > guide->trail_dropped ? corner : guide->trail_dropped;
     if (is_follower(world, guide)) {
@@ -220,7 +225,7 @@ static void advance_on_trail(World *world, Driver *driver)
     } else {
         return;
     }
-    turn_corner(world, vehicle, driver->line.stretches[0].to);
+    turn_corner(world, vehicle, driver->line.segments[0].to);
 }
 
 static bool rests_at(const Vehicle *vehicle, Vec2 point)
@@ -262,28 +267,28 @@ static void report_if_blocked(World *world, const Driver *driver, const RouteLeg
 }
 
 // Whether it has passed the end of its first leg, or has stopped at the end of its only one, and is
-// at the point. If it has missed the point or is kept from it, this sees to that.
+// at the point. If it has missed the point or is kept from it, this restarts or reports it.
 static bool has_arrived(World *world, Driver *driver, const RouteLeg *leg, bool stops,
                         bool is_passed)
 {
-    const Stretch *stretch = &driver->line.stretches[0];
+    const LineSegment *segment = &driver->line.segments[0];
     Vec2 position = driver->pose.position;
-    float off_cm = vec2_distance(position, stretch->to) - leg->reach;
-    bool is_at_end = vec2_dot(vec2_subtract(stretch->to, position), stretch->direction) < 5;
+    float off_cm = vec2_distance(position, segment->to) - leg->reach;
+    bool is_at_end = vec2_dot(vec2_subtract(segment->to, position), segment->direction) < 5;
     bool stands = driver->vehicle->speed == 0;
-    bool is_queueing = stops && is_queueing_for(driver, stretch->to);
+    bool is_queueing = stops && is_queueing_for(driver, segment->to);
     bool is_done = stops ? stands && (is_at_end || off_cm <= 0) : is_passed;
     if (is_done && off_cm > TURNING_CIRCLE_CM) {
         course_restart(world, driver->vehicle); // the point has moved, and the line with it
         return false;
     }
-    is_done |= is_queueing && off_cm <= crowd_cm(world, stretch->to);
+    is_done |= is_queueing && off_cm <= crowd_cm(world, segment->to);
     bool is_held = stands && (is_at_end || driver->clear_cm < 2 * STAND_OFF_CM);
     if (!is_done && !is_held) {
         return false;
     }
     // The line ends short of a point that is beyond the world's edge.
-    bool is_outside = vec2_distance(stretch->to, leg->end) > leg->reach + TURNING_CIRCLE_CM;
+    bool is_outside = vec2_distance(segment->to, leg->end) > leg->reach + TURNING_CIRCLE_CM;
     if ((is_done && is_outside) || is_walled_off(world, driver, leg->end)) {
         report_if_blocked(world, driver, leg);
         return false;
@@ -299,7 +304,7 @@ static void advance_on_route(World *world, Driver *driver, bool is_passed)
     if (count == 0 || !has_arrived(world, driver, legs, count == 1, is_passed)) {
         return;
     }
-    Vec2 position = driver->pose.position, end = driver->line.stretches[0].to;
+    Vec2 position = driver->pose.position, end = driver->line.segments[0].to;
     if (count > 1) {
         vehicle->leg = legs[1].number;
         vehicle->next_leg = count > 2 ? legs[2].number : 0;
@@ -319,10 +324,10 @@ void course_advance(World *world, Driver *driver)
         vehicle->spot = driver->pose.position;
         return;
     }
-    const Stretch *stretch = &driver->line.stretches[0];
-    float progress_cm = stretch_progress_cm(stretch, driver->pose.position);
-    vehicle->spot = vec2_add_scaled(stretch->from, stretch->direction,
-                                    float_clamp(progress_cm, 0, stretch->length_cm));
+    const LineSegment *segment = &driver->line.segments[0];
+    float progress_cm = segment_progress_cm(segment, driver->pose.position);
+    vehicle->spot = vec2_add_scaled(segment->from, segment->direction,
+                                    float_clamp(progress_cm, 0, segment->length_cm));
     bool is_passed = line_is_passed(&driver->line, 0, driver->pose.position);
     if (driver->def->follow) {
         if (is_passed) {

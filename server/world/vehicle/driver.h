@@ -1,7 +1,7 @@
 // What the files of the vehicle component share.
 //
 // A Vehicle is what lasts from tick to tick. A Driver is all that is worked out for it afresh in a
-// tick, in this order: its line (course.c), its plan, what it senses (senses.c), how far it may go
+// tick, in this order: its line (course.c), its plan, what it senses (sensors.c), how far it may go
 // (claims.c), and its controls (tasks.c). Only then does any vehicle move.
 
 #pragma once
@@ -15,12 +15,14 @@
 #define QUEUE_SPACING_CM 700.0f
 // It stops this far short of whatever is in its way.
 #define STAND_OFF_CM 100.0f
+// How far to the right of its line it parks.
+#define SHOULDER_CM 400.0f
 // Two plans conflict where rectangles of this size touch. It is the body, with enough more to
 // fill the gaps between poses and to allow for driving a little off the plan.
-#define BERTH_HALF_SIZE ((Vec2){CHASSIS_HALF_LENGTH_CM + 50, CHASSIS_HALF_WIDTH_CM + 45})
-#define BERTH_REACH_CM 615.0f
-// A body that is already there needs less allowing for.
-#define SQUEEZE_HALF_SIZE ((Vec2){CHASSIS_HALF_LENGTH_CM, CHASSIS_HALF_WIDTH_CM + 10})
+#define CONFLICT_HALF_SIZE ((Vec2){CHASSIS_HALF_LENGTH_CM + 50, CHASSIS_HALF_WIDTH_CM + 45})
+#define CONFLICT_REACH_CM 615.0f
+// A vehicle that is already there needs a smaller margin.
+#define PASSING_HALF_SIZE ((Vec2){CHASSIS_HALF_LENGTH_CM, CHASSIS_HALF_WIDTH_CM + 10})
 
 typedef enum Parking {
     PARKING_NONE,
@@ -65,12 +67,12 @@ typedef struct Rival Rival;
 // Another vehicle, within sensor range or near the plan. What does not apply is INFINITY.
 typedef struct Neighbour {
     const Driver *driver;
-    Vec2 seen; // ahead, and to the right
+    Vec2 local; // ahead, and to the right
     float distance_cm;
     float ahead_cm; // along the plan, if it is in line and going the same way
     float gap_cm;   // how far the plan can be driven before touching it
     bool is_on_path;
-    bool is_tangled; // they have crashed, and this one is free to drive out of the wreck
+    bool is_overlapping; // they have crashed, and this one is free to drive out of the wreck
 } Neighbour;
 
 struct Driver {
@@ -106,39 +108,38 @@ static inline Vehicles *vehicles_of(const World *world)
     return world->states[COMPONENT_VEHICLE];
 }
 
-// driving.c
-
-void driving_tick(World *world);
+static inline void claims_give_up(Vehicle *vehicle)
+{
+    vehicle->claim_cm = vehicle->reserved_cm = 0;
+}
 
 // course.c
 
 // Starts its line afresh from where it is.
 void course_restart(World *world, Vehicle *vehicle);
 // Fills in the line, `stop_cm` and `leader_cm`.
-void course_lay(World *world, Driver *driver);
+void course_build_line(World *world, Driver *driver);
 // After it has moved: notes the corner that it has passed or the point that it has stopped at.
 void course_advance(World *world, Driver *driver);
 
-// senses.c
+// sensors.c
 
 // Once all plans are made, and before anything is sensed.
-void senses_list_plans(World *world);
-void senses_forget_plans(Vehicles *vehicles);
+void sensors_index_plans(World *world);
+void sensors_clear_index(Vehicles *vehicles);
 // Fills in the neighbours and `clear_cm`.
-void senses_look(World *world, Driver *driver);
+void sensors_scan(World *world, Driver *driver);
 // The distance along a plan to the first edge, or body that is no vehicle, looking at least so far.
-float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm);
+float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm);
 
 // claims.c
 
 void claims_ask(World *world, Driver *driver);
-void claims_give_up(Vehicle *vehicle);
 
-// verge.c
+// parking.c
 
 // Decides whether to pull over or to drive on. It takes effect in the next tick's line.
-void verge_consider(World *world, Driver *driver);
-void verge_bend_line(Driver *driver);
+void parking_update(World *world, Driver *driver);
 
 // tasks.c
 

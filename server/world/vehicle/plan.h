@@ -1,30 +1,78 @@
-// Where a vehicle is going to be: its poses at even steps, found by driving its line in thought.
+// Where a vehicle is going. Its line is what it steers by: straight segments from the last corner
+// that it passed. Its plan is its poses at even steps, found by simulating that steering 40 m
+// ahead.
 //
 // A plan starts at the vehicle's own body and takes corners as the vehicle will. So one test, of
-// two rectangles, serves crossings at any angle, merges, turns about and pulling out alike.
+// two rectangles, serves crossings at any angle, merges, U-turns and pulling out alike.
 
 #pragma once
 
-#include "world/vehicle/line.h"
+#include <assert.h>
+#include <stdint.h>
+
+#include "world/vehicle/chassis.h"
+
+// Through a right angle, or anything sharper.
+#define LINE_CORNER_SPEED 450.0f
+
+enum {
+    LINE_MOST_SEGMENTS = 48
+};
+
+typedef struct LineSegment {
+    Vec2 from, to, direction;
+    float length_cm;
+    // It is driven to its very end, being the last or before a hairpin. Other corners are rounded.
+    bool has_sharp_end;
+} LineSegment;
+
+typedef struct Line {
+    Pose start;
+    uint32_t count;
+    float ahead_cm;  // from the vehicle to the end
+    float offset_cm; // how far to its right the vehicle is to drive
+    LineSegment segments[LINE_MOST_SEGMENTS];
+} Line;
+
+void line_begin(Line *line, Vec2 from, Pose vehicle);
+// Adds a corner, and says whether there is any use in adding more.
+bool line_extend(Line *line, Vec2 to, Vec2 vehicle);
+
+static inline float segment_progress_cm(const LineSegment *segment, Vec2 position)
+{
+    return vec2_dot(vec2_subtract(position, segment->from), segment->direction);
+}
+
+// The rest need at least one segment.
+
+// Whether a vehicle on that segment has left it behind.
+bool line_is_passed(const Line *line, uint32_t segment, Vec2 position);
+// Pure pursuit: the curvature that takes the rear axle to a point some way along the line.
+float line_pursue(const Line *line, uint32_t segment, Pose pose, float speed);
+// The most speed that the corners ahead allow.
+float line_corner_speed(const Line *line, Pose pose);
+// How far the line runs straight on from the vehicle.
+float line_straight_cm(const Line *line, Vec2 position);
 
 #define PLAN_STEP_CM 100.0f
 
 enum {
     PLAN_MOST_POSES = 41,
     // So many poses share a box, by which searches skip them, and are tested together.
-    PLAN_PIECE_POSES = 4,
-    PLAN_MOST_PIECES = 12, // whole vectors of them
+    PLAN_CHUNK_POSES = 4,
+    PLAN_MOST_CHUNKS = 12, // whole vectors of them
 };
 
-_Static_assert(PLAN_MOST_POSES <= PLAN_MOST_PIECES * PLAN_PIECE_POSES, "the pieces hold all poses");
+_Static_assert(PLAN_MOST_POSES <= PLAN_MOST_CHUNKS * PLAN_CHUNK_POSES, "the chunks hold all poses");
+_Static_assert(PLAN_MOST_CHUNKS *PLAN_CHUNK_POSES < 64, "a PoseSet has a bit for each pose");
 
 typedef struct Plan {
     uint32_t count;  // at least 1: where it is now
     float length_cm; // how far it may be driven
     bool ends;       // because the way does, and not just the plan
     Box bounds;      // boxes are of the poses' centres
-    Box pieces[PLAN_MOST_PIECES];
-    Pose poses[PLAN_MOST_PIECES * PLAN_PIECE_POSES]; // the last is repeated to fill its piece
+    Box chunks[PLAN_MOST_CHUNKS];
+    Pose poses[PLAN_MOST_CHUNKS * PLAN_CHUNK_POSES]; // the last is repeated to fill its chunk
 } Plan;
 
 // A bit for each of a plan's poses.
@@ -33,12 +81,13 @@ typedef uint64_t PoseSet;
 // Takes the earliest out of a set that is not empty.
 static inline uint32_t pose_set_pop(PoseSet *set)
 {
+    assert(*set != 0);
     uint32_t index = (uint32_t)__builtin_ctzll(*set);
     *set &= *set - 1;
     return index;
 }
 
-// It goes to the end of the line, but no farther than `most_cm`. With no stretch it goes straight.
+// It goes to the end of the line, but no farther than `most_cm`. With no segment it goes straight.
 void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float most_cm);
 
 // The index of the pose nearest to that far along.

@@ -6,31 +6,29 @@
 // At rest a vehicle that gives way brakes only for what is this near, so that queues close up.
 static const float RESTING_RANGE_CM = 800;
 
-typedef void Task(const Driver *driver, Controls *controls);
-
 // 1 for a vehicle on the spot, falling evenly to 0 at the range.
 static float nearness(const Neighbour *other, float range_cm)
 {
     return float_max(0, 1 - other->distance_cm / range_cm);
 }
 
-// The faster it goes, the farther ahead it aims. Out of a corner that would make it run wider than
-// the plan that others rely on, so there its aim lengthens only by degrees.
-static float aiming_speed(const Driver *driver)
+// The faster it goes, the longer its lookahead. Out of a corner that would make it run wider than
+// the plan that others rely on, so there the lookahead grows only by degrees.
+static float lookahead_speed(const Driver *driver)
 {
     const float settled_cm = 1200;
-    float past_cm = stretch_progress_cm(&driver->line.stretches[0], driver->pose.position);
+    float past_cm = segment_progress_cm(&driver->line.segments[0], driver->pose.position);
     float most = LINE_CORNER_SPEED + float_max(0, past_cm - settled_cm);
     return float_min(driver->vehicle->speed, driver->def->give_way ? most : INFINITY);
 }
 
-// Follows the line, which lies on the verge for a vehicle that is pulling over. Otherwise it also
-// shies from the nearest vehicle at its side.
+// Follows the line, which lies on the shoulder for a vehicle that is pulling over. Otherwise it
+// also steers away from the nearest vehicle at its side.
 static void steer(const Driver *driver, Controls *controls)
 {
     if (driver->line.count > 0) {
         controls->steer =
-            chassis_steer(line_pursue(&driver->line, 0, driver->pose, aiming_speed(driver)));
+            chassis_steer(line_pursue(&driver->line, 0, driver->pose, lookahead_speed(driver)));
     }
     if (driver->vehicle->parking != PARKING_NONE) {
         return;
@@ -39,8 +37,8 @@ static void steer(const Driver *driver, Controls *controls)
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *other = &driver->neighbours.items[i];
         float strength = nearness(other, driver->def->sensor_range);
-        if (fabsf(other->seen.y) > fabsf(other->seen.x) && strength > fabsf(away)) {
-            away = other->seen.y > 0 ? -strength : strength;
+        if (fabsf(other->local.y) > fabsf(other->local.x) && strength > fabsf(away)) {
+            away = other->local.y > 0 ? -strength : strength;
         }
     }
     controls->steer = float_clamp(controls->steer + away * driver->def->steer_modifier, -1, 1);
@@ -68,7 +66,7 @@ static void brake(const Driver *driver, Controls *controls)
     float range_cm = braking_range_cm(driver), strength = 0;
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *other = &driver->neighbours.items[i];
-        if (other->seen.x > 0 && other->seen.x >= fabsf(other->seen.y) &&
+        if (other->local.x > 0 && other->local.x >= fabsf(other->local.y) &&
             (other->is_on_path || !driver->def->give_way)) {
             strength = float_max(strength, nearness(other, range_cm));
         }
@@ -108,19 +106,18 @@ static void cap_speed(const Driver *driver, Controls *controls)
         cap = float_min(cap, driver->max_speed);
     }
     *controls = chassis_cap_speed(*controls, speed, cap);
-    // It keeps its foot on the brake for as long as it is held up.
+    // It holds the brake for as long as it is held up.
     if (cap == 0 && (speed > 0 || driver->plan.count > 1)) {
         *controls = (Controls){.brake = 1, .steer = controls->steer};
     }
 }
 
-static Task *const SEQUENCE[] = {steer, throttle, brake, cap_speed};
-
 Controls tasks_run(const Driver *driver)
 {
     Controls controls = {0};
-    for (size_t i = 0; i < COUNT_OF(SEQUENCE); i++) {
-        SEQUENCE[i](driver, &controls);
-    }
+    steer(driver, &controls);
+    throttle(driver, &controls);
+    brake(driver, &controls);
+    cap_speed(driver, &controls);
     return controls;
 }

@@ -4,5 +4,6 @@
 
 #include "world/core.h"
 
-// Whether another vehicle can be put there: no body is near, and no vehicle is bearing down on it.
+// Whether another vehicle can be put there: no body is near, and no vehicle is about to drive
+// there.
 bool vehicles_have_room_at(World *world, Vec2 spot);

@@ -1,8 +1,8 @@
 // Steers walkers along their paths.
 //
-// A walker's velocity is what its path asks for, plus what other bodies have lately made of it,
-// which fades. So one that is alone keeps exactly to its path at its top speed, and one in a crowd
-// dodges and is jostled as a flock member is.
+// A walker's velocity is what its path asks for, plus a deflection by other bodies, which
+// fades. So one that is alone keeps exactly to its path at its top speed, and one in a crowd
+// dodges and is pushed as a flock member is.
 
 #include "geometry/trig.h"
 #include "world/flock/bodies.h"
@@ -12,7 +12,7 @@
 
 enum {
     LOOK_EVERY_TICKS = 8,
-    JUDGE_EVERY_TICKS = TICKS_PER_SECOND,
+    CHECK_EVERY_TICKS = TICKS_PER_SECOND,
     GIVE_WAY_TICKS = 12,
     LEAST_BACK_OFF_TICKS = 10,
     MOST_BACK_OFF_TICKS = 40,
@@ -27,9 +27,9 @@ static const float SHARP_TURN_COSINE = 0.7f;
 // A walker that makes less than this share of its top speed is in a jam.
 static const float JAMMED_SHARE = 0.15f;
 
-// A shortest path is a taut string, and a walker that has been pushed off it drags the string
-// along. It is done with a corner once it is at it or past it, or the string has lifted off it.
-static bool is_done_with(const Vec2 *corner, Vec2 position)
+// A walker has passed a corner once it is at it or beyond it, or has been pushed to where the way
+// to the next point no longer bends round it.
+static bool has_passed(const Vec2 *corner, Vec2 position)
 {
     Vec2 onward = vec2_subtract(corner[1], corner[0]);
     Vec2 approach = vec2_subtract(corner[0], position);
@@ -58,7 +58,7 @@ static Vec2 step_along(WalkerPath path, uint32_t next, Vec2 at, float length)
 }
 
 // Whether it has been pushed off its path, and to somewhere with an edge in its way.
-static bool has_lost_the_way(World *world, const Walker *walker, WalkerPath path, Vec2 position)
+static bool is_cut_off_from_path(World *world, const Walker *walker, WalkerPath path, Vec2 position)
 {
     Edge leg = {path.points[walker->next - 1], path.points[walker->next], 0};
     if (edge_distance(leg, position) < ON_PATH_CM) {
@@ -105,26 +105,26 @@ static bool ask_for_room(World *world, const Walker *walker, Vec2 wanted)
     return has_asked;
 }
 
-static bool gets_nowhere(const Walker *walker, Vec2 position, float speed)
+static bool lacks_progress(const Walker *walker, Vec2 position, float speed)
 {
-    float least_cm = JAMMED_SHARE * speed * JUDGE_EVERY_TICKS * TICK_SECONDS;
-    return walker->judge_at > 0 && vec2_distance(walker->last_seen, position) < least_cm;
+    float least_cm = JAMMED_SHARE * speed * CHECK_EVERY_TICKS * TICK_SECONDS;
+    return walker->check_at > 0 && vec2_distance(walker->last_seen, position) < least_cm;
 }
 
 bool walker_is_jammed(const World *world, const Walker *walker)
 {
-    return world->tick + 1 >= walker->judge_at &&
-           gets_nowhere(walker, actor_position(world, walker->slot),
-                        actor_at(world, walker->slot)->max_speed);
+    return world->tick + 1 >= walker->check_at &&
+           lacks_progress(walker, actor_position(world, walker->slot),
+                          actor_at(world, walker->slot)->max_speed);
 }
 
 // Bodies that press on each other evenly, as in a doorway, would do so for ever. So some of those
 // that are getting nowhere back off for a moment, each its own way.
-static void judge_progress(World *world, Walker *walker, Vec2 position, Vec2 wanted)
+static void check_progress(World *world, Walker *walker, Vec2 position, Vec2 wanted)
 {
-    bool is_jammed = gets_nowhere(walker, position, vec2_length(wanted));
+    bool is_jammed = lacks_progress(walker, position, vec2_length(wanted));
     walker->last_seen = position;
-    walker->judge_at = world->tick + JUDGE_EVERY_TICKS;
+    walker->check_at = world->tick + CHECK_EVERY_TICKS;
     if (!is_jammed) {
         return;
     }
@@ -135,7 +135,7 @@ static void judge_progress(World *world, Walker *walker, Vec2 position, Vec2 wan
         walker->sidestep = vec2_rotate(wanted, trig_direction(random_between(&random, 100, 260)));
         walker->sidestep_until = world->tick + LEAST_BACK_OFF_TICKS +
                                  random_below(&random, MOST_BACK_OFF_TICKS - LEAST_BACK_OFF_TICKS);
-        walker->judge_at = 0;
+        walker->check_at = 0;
     }
 }
 
@@ -145,18 +145,19 @@ static Vec2 follow_path(World *world, Walker *walker, float speed)
         return walker->sidestep;
     }
     WalkerPath path = walker_path(world, walker);
+    assert(walker->next > 0 && walker->next < path.count); // a corner has a point before it
     Vec2 position = actor_position(world, walker->slot);
-    while (walker->next + 1 < path.count && is_done_with(&path.points[walker->next], position)) {
+    while (walker->next + 1 < path.count && has_passed(&path.points[walker->next], position)) {
         walker->next++;
     }
     if ((world->tick + walker->slot) % LOOK_EVERY_TICKS == 0 &&
-        has_lost_the_way(world, walker, path, position)) {
+        is_cut_off_from_path(world, walker, path, position)) {
         walker_replan_soon(walker);
     }
     Vec2 target = step_along(path, walker->next, position, speed * TICK_SECONDS);
     Vec2 wanted = vec2_scale(vec2_subtract(target, position), TICKS_PER_SECOND);
-    if (world->tick >= walker->judge_at) {
-        judge_progress(world, walker, position, wanted);
+    if (world->tick >= walker->check_at) {
+        check_progress(world, walker, position, wanted);
     }
     return wanted;
 }
@@ -164,13 +165,13 @@ static Vec2 follow_path(World *world, Walker *walker, float speed)
 static void steer(World *world, Walker *walker)
 {
     Slot slot = walker->slot;
-    Vec2 last_wanted = walker->wanted, last_jostle = walker->jostle;
-    walker->wanted = walker->jostle = (Vec2){0};
+    Vec2 last_wanted = walker->wanted, last_deflection = walker->deflection;
+    walker->wanted = walker->deflection = (Vec2){0};
     bool is_free = walker_is_free(world, walker);
     bool flocks = actor_is_active(world, slot, COMPONENT_FLOCK);
     Vec2 *velocity = &world->motions.items[slot].velocity;
     if (!is_free || (!is_under_way(world, walker) && world->tick >= walker->sidestep_until)) {
-        walker->judge_at = 0;
+        walker->check_at = 0;
         *velocity = is_free && !flocks ? (Vec2){0} : *velocity;
         return;
     }
@@ -183,10 +184,10 @@ static void steer(World *world, Walker *walker)
     }
     walker->wanted = follow_path(world, walker, max_speed);
     // Speed that it lost by brushing a wall is not missed in the next tick.
-    Vec2 jostle =
-        bodies_met_only_ground(world, slot) ? last_jostle : vec2_subtract(*velocity, last_wanted);
-    walker->jostle = vec2_scale(jostle, 1 - FADE_PER_S * TICK_SECONDS);
-    *velocity = vec2_limit(vec2_add(walker->wanted, walker->jostle), max_speed);
+    Vec2 deflection = bodies_met_only_ground(world, slot) ? last_deflection
+                                                          : vec2_subtract(*velocity, last_wanted);
+    walker->deflection = vec2_scale(deflection, 1 - FADE_PER_S * TICK_SECONDS);
+    *velocity = vec2_limit(vec2_add(walker->wanted, walker->deflection), max_speed);
 }
 
 void walkers_steer(World *world)

@@ -17,11 +17,11 @@ enum {
 
     // The least age of a path before it is replaced. A moving obstacle changes the mesh every tick.
     SOON_TICKS = 5,
-    AT_LEISURE_TICKS = 15,
+    LATER_TICKS = 15,
 };
 
 // A path that is nearly straight has little to gain from a new opening.
-static const float DETOUR_WORTH_MENDING = 1.05f;
+static const float LEAST_DETOUR_RATIO = 1.05f;
 
 static void replan_at_age(Walker *walker, Tick age)
 {
@@ -44,7 +44,7 @@ static bool changed_under_path(const World *world, const Walker *walker, WalkerP
     const Nav *nav = world_nav(world);
     float radius = mesh_radius(world, walker);
     const Vec2 leg[] = {actor_position(world, walker->slot), ahead.points[0]};
-    if (ahead.count > 1) { // a rounded corner has many legs, and one question can spare them all
+    if (ahead.count > 1) { // a rounded corner has many legs, and one query can spare them all
         Box bounds = box_include(box_of_points(ahead.points, ahead.count), leg[0]);
         if (!nav_changed_near(nav, bounds, radius, walker->slot)) {
             return false;
@@ -64,7 +64,7 @@ static bool may_have_short_cut(const World *world, const Walker *walker, WalkerP
     for (uint32_t i = 1; i < ahead.count; i++) {
         length += vec2_distance(ahead.points[i - 1], ahead.points[i]);
     }
-    if (length < vec2_distance(position, walker->goal) * DETOUR_WORTH_MENDING) {
+    if (length < vec2_distance(position, walker->goal) * LEAST_DETOUR_RATIO) {
         return false;
     }
     for (uint32_t i = 0; i < openings->count; i++) {
@@ -81,17 +81,18 @@ static void notice_changes(const World *world, Walker *walker, const Openings *o
 {
     WalkerPath path = walker_path(world, walker);
     if (path.count > 0) {
+        assert(walker->next < path.count);
         WalkerPath ahead = {path.points + walker->next, path.count - walker->next};
         if (changed_under_path(world, walker, ahead)) {
             walker_replan_soon(walker);
         } else if (openings->count > 0 && may_have_short_cut(world, walker, ahead, openings)) {
-            replan_at_age(walker, AT_LEISURE_TICKS);
+            replan_at_age(walker, LATER_TICKS);
         }
     }
     if (walker->state == WALK_BLOCKED &&
         nav_changed_near(world_nav(world), walker->watched, mesh_radius(world, walker),
                          walker->slot)) {
-        replan_at_age(walker, AT_LEISURE_TICKS);
+        replan_at_age(walker, LATER_TICKS);
     }
 }
 

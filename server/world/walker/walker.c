@@ -1,9 +1,22 @@
-// Walkers' goals, and the order of their work in a tick.
+// Walkers' goals: setting them, and finding who has reached one. planning.c finds the paths, and
+// following.c steers along them.
+//
+// Only a few fit within a goal's reach, so one that touches another that is already there has
+// arrived too, if it is within the disc that so many would fill. Without that bound, a queue of
+// walkers would arrive from one to the next, however long it was. Blocked walkers group round the
+// nearest spot by touch alone. To spare most walkers a search for who they touch, each tick first
+// measures every such group.
 
+#include "crowd/crowd.h"
+#include "world/flock/bodies.h"
+#include "world/ground/world_ground.h"
+#include "world/trigger/steps.h"
 #include "world/walker/walker_state.h"
 
 // A goal with no reach at all could be missed by rounding for ever.
 static const float LEAST_REACH_CM = 1;
+static const float END_OF_PATH_CM = 1;
+static const float HINDERED_SHARE = 0.3f;
 
 static Walker *find(const World *world, Slot slot)
 {
@@ -16,7 +29,7 @@ static void drop_path(World *world, Walker *walker)
     walker->next = 0;
     walker->is_halted = false;
     walker->plan_at = 0;
-    walker->judge_at = walker->sidestep_until = 0;
+    walker->check_at = walker->sidestep_until = 0;
 }
 
 void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place)
@@ -52,6 +65,147 @@ WalkState walker_state(const World *world, Slot slot)
     return walker ? walker->state : WALK_STANDING;
 }
 
+static bool is_in_group(const Walker *walker)
+{
+    return walker->place != NO_ACTOR && (!walker_has_goal(walker) || walker->is_halted);
+}
+
+// The key of the group that it is in, or would join.
+static uint64_t group_key(const Walker *walker)
+{
+    return walker->place * 2 + (walker->state == WALK_BLOCKED);
+}
+
+static float distance_from_place(const World *world, const Walker *walker)
+{
+    Slot place = actor_resolve(world, walker->place);
+    return place == NO_SLOT
+               ? 0
+               : vec2_distance(actor_position(world, walker->slot), actor_position(world, place));
+}
+
+static WalkerGroup *find_group(const Walkers *walkers, const Walker *walker)
+{
+    uint32_t index = int_map_get(&walkers->group_indices, group_key(walker));
+    return index == INT_MAP_ABSENT ? NULL : &walkers->groups.items[index];
+}
+
+static void measure_groups(const World *world, Walkers *walkers)
+{
+    int_map_clear(&walkers->group_indices);
+    walkers->groups.count = 0;
+    for (uint32_t i = 0; i < walkers->rows.count; i++) {
+        const Walker *walker = &walkers->rows.items[i];
+        if (!is_in_group(walker)) {
+            continue;
+        }
+        WalkerGroup *group = find_group(walkers, walker);
+        if (!group) {
+            uint32_t index = walkers->groups.count;
+            int_map_set(&walkers->group_indices, group_key(walker), index);
+            ARRAY_RESIZE(&walkers->groups, index + 1);
+            group = &walkers->groups.items[index];
+        }
+        float radius = actor_at(world, walker->slot)->radius;
+        float rim_cm = distance_from_place(world, walker) + radius + TOUCH_GAP_CM + 1;
+        group->extent_cm = float_max(group->extent_cm, rim_cm);
+        group->radii_squared += radius * radius;
+    }
+}
+
+static bool touches_group(World *world, const Walker *walker, const WalkerGroup *group)
+{
+    Walkers *walkers = walkers_of(world);
+    float radius = actor_at(world, walker->slot)->radius;
+    if (!group || distance_from_place(world, walker) - radius > group->extent_cm) {
+        return false;
+    }
+    Vec2 position = actor_position(world, walker->slot);
+    walkers->nearby.count = 0;
+    bodies_in_circle(world, position, radius + bodies_largest_radius(world) + TOUCH_GAP_CM,
+                     &walkers->nearby);
+    for (uint32_t i = 0; i < walkers->nearby.count; i++) {
+        const Walker *other = find(world, walkers->nearby.items[i]);
+        if (other && is_in_group(other) && group_key(other) == group_key(walker) &&
+            vec2_distance(position, actor_position(world, other->slot)) <=
+                radius + actor_at(world, other->slot)->radius + TOUCH_GAP_CM) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The goal is where its place was when the walker was last told, which may be a tick ago.
+static Reach reach_of(const World *world, const Walker *walker)
+{
+    Slot place = actor_resolve(world, walker->place);
+    return (Reach){place == NO_SLOT ? walker->goal : actor_position(world, place), walker->reach,
+                   place};
+}
+
+static bool joins_group(World *world, const Walker *walker)
+{
+    Walkers *walkers = walkers_of(world);
+    const WalkerGroup *group = find_group(walkers, walker);
+    if (!group) {
+        return false;
+    }
+    float radius = actor_at(world, walker->slot)->radius;
+    float radii_squared = group->radii_squared + radius * radius;
+    float disc_cm = walker->reach + reach_crowd_cm(radii_squared, false);
+    Vec2 position = actor_position(world, walker->slot), goal = reach_of(world, walker).goal;
+    if (walker_is_jammed(world, walker) &&
+        ground_is_near(world_ground(world), box_grow((Box){goal, goal}, disc_cm))) {
+        disc_cm = walker->reach + reach_crowd_cm(radii_squared, true);
+    }
+    return vec2_distance(position, goal) <= disc_cm && touches_group(world, walker, group) &&
+           !reach_is_walled_off(world, walker->slot, position, goal, &walkers->edges);
+}
+
+// `steps_cm` is the most by which its step and its place's can have parted them.
+static bool has_arrived(World *world, const Walker *walker, float steps_cm)
+{
+    float near_cm = walker->reach + steps_cm;
+    bool is_near = vec2_distance_squared(actor_position(world, walker->slot), walker->goal) <=
+                   near_cm * near_cm;
+    return (is_near && reach_is_met(world, walker->slot, reach_of(world, walker),
+                                    &walkers_of(world)->edges)) ||
+           (walker->state == WALK_GOING && joins_group(world, walker));
+}
+
+static bool is_at_end_of_path(const World *world, const Walker *walker)
+{
+    WalkerPath path = walker_path(world, walker);
+    const Actor *actor = actor_at(world, walker->slot);
+    // Those that compete for the spot keep each other off it, and a flock member is never still.
+    float speed = vec2_length(world->motions.items[walker->slot].velocity);
+    bool is_hindered = speed < HINDERED_SHARE * actor->max_speed ||
+                       actor_is_active(world, walker->slot, COMPONENT_FLOCK);
+    float near_cm = END_OF_PATH_CM + (is_hindered ? 2 * actor->radius : 0);
+    return path.count > 0 && vec2_distance(actor_position(world, walker->slot),
+                                           path.points[path.count - 1]) <= near_cm;
+}
+
+static void walkers_find_arrivals(World *world)
+{
+    Walkers *walkers = walkers_of(world);
+    measure_groups(world, walkers);
+    float steps_cm = walkers->rows.count > 0 ? 2 * steps_longest_cm(world) : 0;
+    for (uint32_t i = 0; i < walkers->rows.count; i++) {
+        Walker *walker = &walkers->rows.items[i];
+        if (!walker_has_goal(walker) || !walker_is_free(world, walker)) {
+            continue;
+        }
+        if (has_arrived(world, walker, steps_cm)) {
+            walker_stand(world, walker->slot, walker->place);
+            walker->state = WALK_ARRIVED;
+        } else if (walker->state == WALK_BLOCKED && !walker->is_halted) {
+            walker->is_halted = is_at_end_of_path(world, walker) ||
+                                touches_group(world, walker, find_group(walkers, walker));
+        }
+    }
+}
+
 static void walker_add(World *world, Slot slot, const ActorDef *def)
 {
     (void)def;
@@ -78,7 +232,7 @@ static void walker_changed(World *world, Slot slot, uint32_t changes)
     }
 }
 
-static void walkers_set_out(World *world)
+static void walkers_plan_and_steer(World *world)
 {
     walkers_notice_changes(world);
     if (world->tick > 0) { // tick 0 has no motion
@@ -103,8 +257,8 @@ static bool walkers_restored(World *world, Error *error)
 static void walkers_close(World *world)
 {
     Walkers *walkers = walkers_of(world);
-    ARRAY_FREE(&walkers->gatherings);
-    int_map_free(&walkers->gathering_indices);
+    ARRAY_FREE(&walkers->groups);
+    int_map_free(&walkers->group_indices);
     ARRAY_FREE(&walkers->nearby);
     ARRAY_FREE(&walkers->edges);
 }
@@ -116,7 +270,7 @@ static const StateRule WALKER_RULES[] = {
     {RULE_BLOCK(Walker, path, Vec2, UINT32_MAX, POINT_RULES)},
     {RULE_LENGTHS(Walker, watched)},
     {RULE_LENGTHS(Walker, wanted)},
-    {RULE_LENGTHS(Walker, jostle)},
+    {RULE_LENGTHS(Walker, deflection)},
     {RULE_LENGTHS(Walker, last_seen)},
     {RULE_LENGTHS(Walker, sidestep)},
     {0},
@@ -141,7 +295,7 @@ const System WALKERS_SYSTEM = {
     .forget = walker_forget,
     .changed = walker_changed,
     // The mesh's list of changes is not saved, so a tick must not end with any unnoticed.
-    .phases = {[PHASE_OBSTACLES] = walkers_set_out,
+    .phases = {[PHASE_OBSTACLES] = walkers_plan_and_steer,
                [PHASE_ATTACH] = walkers_find_arrivals,
                [PHASE_DESPAWN] = walkers_notice_changes},
 };

@@ -24,27 +24,27 @@ typedef struct Walker {
     Box watched;   // while it is blocked: where a change could open a way
     Tick planned_at, plan_at;
 
-    Vec2 wanted;    // the velocity that its path asked for in the last tick
-    Vec2 jostle;    // what was added to that, for other bodies
-    Vec2 last_seen; // where it was when its progress was last judged
-    Vec2 sidestep;  // the velocity that it takes for a moment, to undo a jam
-    Tick judge_at, sidestep_until;
+    Vec2 wanted;     // the velocity that its path asked for in the last tick
+    Vec2 deflection; // what was added to that, for other bodies
+    Vec2 last_seen;  // where it was when its progress was last checked
+    Vec2 sidestep;   // the velocity that it takes for a moment, to undo a jam
+    Tick check_at, sidestep_until;
 } Walker;
 STATE_TYPES_END
 
-// Those that stand at one place; see arrival.c.
-typedef struct Gathering {
+// Those that stand at one place; see walker.c.
+typedef struct WalkerGroup {
     float extent_cm;     // none is touched from farther off than this
     float radii_squared; // their sum
-} Gathering;
+} WalkerGroup;
 
 typedef struct Walkers {
     TABLE(Walker) rows;
     uint64_t steps_owed;   // what searches have cost beyond the budget of the ticks so far
     uint32_t next_to_plan; // a row: they take turns, so that none starves
 
-    ARRAY(Gathering) gatherings;
-    IntMap gathering_indices;
+    ARRAY(WalkerGroup) groups;
+    IntMap group_indices;
     SlotList nearby;
     Edges edges;
 } Walkers;
@@ -86,13 +86,12 @@ static inline WalkerPath walker_path(const World *world, const Walker *walker)
 
 // Asks for a new path, as soon as its last is a few ticks old.
 void walker_replan_soon(Walker *walker);
-// Marks those whose paths the latest changes to the mesh bear on.
+// Marks those whose paths the latest changes to the mesh affect.
 void walkers_notice_changes(World *world);
 // Finds the paths that are due, as far as the budget goes.
 void walkers_plan(World *world);
 
-// Whether its progress is about to be judged, and found wanting.
+// Whether its progress is about to be checked, and is too little.
 bool walker_is_jammed(const World *world, const Walker *walker);
 
 void walkers_steer(World *world);
-void walkers_find_arrivals(World *world);

@@ -251,7 +251,7 @@ static void followers_stop_when_their_leader_despawns(void **state)
     rig_close(&rig);
 }
 
-static void an_empty_car_pulls_over_where_the_verge_is_clear_and_drives_on(void **state)
+static void an_empty_car_pulls_over_where_the_shoulder_is_clear_and_drives_on(void **state)
 {
     (void)state;
     Rig rig = rig_open(ROAD("passengers: 0") "- {at: [5000, 5450], obstacle: {shape: rectangle, "
@@ -284,7 +284,7 @@ static void a_car_that_has_parked_across_a_road_moves_on(void **state)
     rig_close(&rig);
 }
 
-static void an_empty_car_passes_one_that_stands_on_the_verge(void **state)
+static void an_empty_car_passes_one_that_stands_on_the_shoulder(void **state)
 {
     (void)state;
     Rig rig = rig_open(ROAD("passengers: 0") "- {at: [4000, 5400], vehicle: {}}\n", NULL);
@@ -478,10 +478,10 @@ int main(void)
                                   &arena),
         cmocka_unit_test_prestate(the_three_tasks_alone_keep_a_convoy_apart, &arena),
         cmocka_unit_test_prestate(followers_stop_when_their_leader_despawns, &arena),
-        cmocka_unit_test_prestate(an_empty_car_pulls_over_where_the_verge_is_clear_and_drives_on,
+        cmocka_unit_test_prestate(an_empty_car_pulls_over_where_the_shoulder_is_clear_and_drives_on,
                                   &arena),
         cmocka_unit_test_prestate(a_car_that_has_parked_across_a_road_moves_on, &arena),
-        cmocka_unit_test_prestate(an_empty_car_passes_one_that_stands_on_the_verge, &arena),
+        cmocka_unit_test_prestate(an_empty_car_passes_one_that_stands_on_the_shoulder, &arena),
         cmocka_unit_test_prestate(a_convoy_waits_behind_its_head_while_that_is_pulled_over, &arena),
         cmocka_unit_test_prestate(it_stops_short_of_what_is_on_its_path_and_no_other, &arena),
         cmocka_unit_test_prestate(it_stops_short_of_a_maps_wall, &arena),

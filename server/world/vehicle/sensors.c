@@ -13,10 +13,10 @@ static const float SAME_WAY_COSINE = 0.7071f;
 static const float EXTRA_SIGHT_CM = 1500;
 static const float BODY_CLEARANCE_CM = 15;
 // A body is expected to keep on as it is going for so long, and for so far.
-static const float BODY_FORESIGHT_S = 1;
-static const float BODY_FORESIGHT_CM = 500;
+static const float BODY_PREDICTION_S = 1;
+static const float BODY_PREDICTION_CM = 500;
 
-void senses_forget_plans(Vehicles *vehicles)
+void sensors_clear_index(Vehicles *vehicles)
 {
     box_grid_free(&vehicles->grid);
     vehicles->grid = (BoxGrid){0};
@@ -24,12 +24,12 @@ void senses_forget_plans(Vehicles *vehicles)
 }
 
 // A plan is listed with room to move, so that it seldom has to be listed anew.
-void senses_list_plans(World *world)
+void sensors_index_plans(World *world)
 {
     const float slack_cm = 400;
     Vehicles *vehicles = vehicles_of(world);
     if (vehicles->listed.count == 0) {
-        senses_forget_plans(vehicles);
+        sensors_clear_index(vehicles);
         vehicles->grid = box_grid_make(world->scene->size);
     }
     while (vehicles->listed.count > vehicles->rows.count) {
@@ -64,15 +64,16 @@ static void place_on_plan(const Driver *driver, Neighbour *other)
     const Plan *plan = &driver->plan;
     Pose pose = other->driver->pose;
     // One that is going nowhere can be passed closely. One that is under way may be closing in.
-    float lane_cm = 2 * (other->driver->plan.count > 1 ? BERTH_HALF_SIZE.y : CHASSIS_HALF_WIDTH_CM);
+    float lane_cm =
+        2 * (other->driver->plan.count > 1 ? CONFLICT_HALF_SIZE.y : CHASSIS_HALF_WIDTH_CM);
     for (PoseSet near = plan_near(plan, pose.position, lane_cm); near;) {
         uint32_t i = pose_set_pop(&near);
-        Vec2 seen = pose_sees(plan->poses[i], pose.position);
-        if (fabsf(seen.x) > PLAN_STEP_CM || fabsf(seen.y) > lane_cm) {
+        Vec2 local = pose_to_local(plan->poses[i], pose.position);
+        if (fabsf(local.x) > PLAN_STEP_CM || fabsf(local.y) > lane_cm) {
             continue;
         }
-        other->is_on_path |= vec2_dot(seen, seen) <= ON_PATH_CM * ON_PATH_CM;
-        float ahead_cm = (float)i * PLAN_STEP_CM + seen.x;
+        other->is_on_path |= vec2_dot(local, local) <= ON_PATH_CM * ON_PATH_CM;
+        float ahead_cm = (float)i * PLAN_STEP_CM + local.x;
         if (other->ahead_cm == INFINITY &&
             vec2_dot(plan->poses[i].facing, pose.facing) > SAME_WAY_COSINE &&
             (i > 2 || is_ahead_of(other->driver, driver))) {
@@ -85,12 +86,12 @@ static void measure_gap(const Driver *driver, Neighbour *other)
 {
     const Plan *plan = &driver->plan;
     Pose pose = other->driver->pose;
-    other->gap_cm = plan_gap_cm(plan, pose, SQUEEZE_HALF_SIZE);
+    other->gap_cm = plan_gap_cm(plan, pose, PASSING_HALF_SIZE);
     if (other->gap_cm == 0) {
         other->gap_cm = plan_gap_cm(plan, pose, CHASSIS_HALF_SIZE);
     }
     if (other->gap_cm == 0 && other->ahead_cm == INFINITY) {
-        other->is_tangled = true;
+        other->is_overlapping = true;
         other->is_on_path = false;
         other->gap_cm = INFINITY;
     }
@@ -102,7 +103,7 @@ typedef struct Search {
     Box near_plan;
 } Search;
 
-static bool notice(void *context, const GridItem *item)
+static bool add_neighbour(void *context, const GridItem *item)
 {
     const Search *search = context;
     Driver *driver = search->driver;
@@ -115,7 +116,7 @@ static bool notice(void *context, const GridItem *item)
         return false;
     }
     Neighbour neighbour = {.driver = other,
-                           .seen = pose_sees(driver->pose, other->pose.position),
+                           .local = pose_to_local(driver->pose, other->pose.position),
                            .distance_cm = sqrtf(squared),
                            .ahead_cm = INFINITY,
                            .gap_cm = INFINITY};
@@ -129,6 +130,7 @@ static bool notice(void *context, const GridItem *item)
     for (; at > driver->neighbours.items && at[-1].driver > other; at--) {
         at[0] = at[-1];
     }
+    assert(at == driver->neighbours.items || at[-1].driver != other); // each is found once
     *at = neighbour;
     return false;
 }
@@ -137,6 +139,7 @@ static bool notice(void *context, const GridItem *item)
 // before.
 static float gap_before(uint32_t touching, float near_side_cm)
 {
+    assert(touching > 0);
     return (float)(touching - 1) * PLAN_STEP_CM +
            float_clamp(near_side_cm - CHASSIS_HALF_LENGTH_CM, 0, PLAN_STEP_CM);
 }
@@ -146,10 +149,11 @@ static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)
     Box near = box_grow(edge_bounds(edge), CHASSIS_REACH_CM + edge.radius);
     for (uint32_t i = 1; i < end; i++) {
         if (box_contains(near, plan->poses[i].position) &&
-            chassis_is_barred(plan->poses[0], plan->poses[i], edge)) {
+            chassis_is_blocked(plan->poses[0], plan->poses[i], edge)) {
             Pose before = plan->poses[i - 1];
             Vec2 nose = vec2_add_scaled(before.position, before.facing, CHASSIS_HALF_LENGTH_CM);
-            return gap_before(i, pose_sees(before, edge_nearest_point(edge, nose)).x - edge.radius);
+            return gap_before(i, pose_to_local(before, edge_nearest_point(edge, nose)).x -
+                                     edge.radius);
         }
     }
     return INFINITY;
@@ -158,8 +162,8 @@ static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)
 static float gap_to_ball(const Plan *plan, uint32_t end, Vec2 centre, float radius)
 {
     float reach_cm = radius + BODY_CLEARANCE_CM;
-    // What leans on its side or its back is not in its way.
-    if (pose_sees(plan->poses[0], centre).x < CHASSIS_HALF_LENGTH_CM &&
+    // What touches its side or its back is not in its way.
+    if (pose_to_local(plan->poses[0], centre).x < CHASSIS_HALF_LENGTH_CM &&
         chassis_touches_ball(plan->poses[0], centre, reach_cm)) {
         return INFINITY;
     }
@@ -167,7 +171,7 @@ static float gap_to_ball(const Plan *plan, uint32_t end, Vec2 centre, float radi
     for (PoseSet near = plan_near(plan, centre, CHASSIS_REACH_CM + reach_cm) & in_sight; near;) {
         uint32_t i = pose_set_pop(&near);
         if (chassis_touches_ball(plan->poses[i], centre, reach_cm)) {
-            return gap_before(i, pose_sees(plan->poses[i - 1], centre).x - radius);
+            return gap_before(i, pose_to_local(plan->poses[i - 1], centre).x - radius);
         }
     }
     return INFINITY;
@@ -177,10 +181,10 @@ static float gap_to_body(const World *world, const Plan *plan, uint32_t end, Slo
 {
     Motion motion = world->motions.items[body];
     float radius = actor_at(world, body)->radius;
-    Vec2 way = vec2_limit(vec2_scale(motion.velocity, BODY_FORESIGHT_S), BODY_FORESIGHT_CM);
+    Vec2 way = vec2_limit(vec2_scale(motion.velocity, BODY_PREDICTION_S), BODY_PREDICTION_CM);
     float gap_cm = gap_to_ball(plan, end, motion.position, radius);
     // Only what is in front can step into its way.
-    if (pose_sees(plan->poses[0], motion.position).x > CHASSIS_HALF_LENGTH_CM) {
+    if (pose_to_local(plan->poses[0], motion.position).x > CHASSIS_HALF_LENGTH_CM) {
         for (int halves = 1; halves <= 2; halves++) {
             Vec2 later = vec2_add_scaled(motion.position, way, (float)halves / 2);
             gap_cm = float_min(gap_cm, gap_to_ball(plan, end, later, radius));
@@ -197,13 +201,14 @@ static bool rides_on(const World *world, Slot slot, Slot carrier)
     return slot == carrier;
 }
 
-float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
+float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
 {
     Vehicles *vehicles = vehicles_of(world);
     uint32_t end = plan_index(plan, sight_cm) + 1;
-    Box box = plan->pieces[0];
-    for (uint32_t piece = 1; piece * PLAN_PIECE_POSES < end; piece++) {
-        box = box_join(box, plan->pieces[piece]);
+    assert(vec2_length(CHASSIS_HALF_SIZE) <= CHASSIS_REACH_CM);
+    Box box = plan->chunks[0];
+    for (uint32_t chunk = 1; chunk * PLAN_CHUNK_POSES < end; chunk++) {
+        box = box_join(box, plan->chunks[chunk]);
     }
     box = box_grow(box, CHASSIS_REACH_CM + BODY_CLEARANCE_CM);
 
@@ -213,7 +218,7 @@ float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
         clear_cm = float_min(clear_cm, gap_to_edge(plan, end, barriers.edges[i]));
     }
     vehicles->found.count = 0;
-    bodies_in_box(world, box_grow(box, vehicles->largest_radius + BODY_FORESIGHT_CM),
+    bodies_in_box(world, box_grow(box, vehicles->largest_radius + BODY_PREDICTION_CM),
                   &vehicles->found);
     for (uint32_t i = 0; i < vehicles->found.count; i++) {
         Slot body = vehicles->found.items[i];
@@ -224,19 +229,19 @@ float senses_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
     return clear_cm;
 }
 
-void senses_look(World *world, Driver *driver)
+void sensors_scan(World *world, Driver *driver)
 {
     const Vehicle *vehicle = driver->vehicle;
-    Search search = {world, driver, box_grow(driver->plan.bounds, BERTH_REACH_CM)};
+    Search search = {world, driver, box_grow(driver->plan.bounds, CONFLICT_REACH_CM)};
     Box sensed =
         box_grow((Box){driver->pose.position, driver->pose.position}, driver->def->sensor_range);
     driver->neighbours.count = 0;
     if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING) {
-        box_grid_search(&vehicles_of(world)->grid, box_join(search.near_plan, sensed), notice,
-                        &search);
+        box_grid_search(&vehicles_of(world)->grid, box_join(search.near_plan, sensed),
+                        add_neighbour, &search);
     }
     float sight_cm = chassis_stopping_cm(vehicle->speed) + EXTRA_SIGHT_CM;
     driver->clear_cm = driver->plan.count > 1
-                           ? senses_clear_cm(world, vehicle->slot, &driver->plan, sight_cm)
+                           ? sensors_clear_cm(world, vehicle->slot, &driver->plan, sight_cm)
                            : INFINITY;
 }
