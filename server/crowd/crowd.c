@@ -1,9 +1,11 @@
-// Lays a tick's bodies and frights out for the kernel, and hands it their rows.
+// Lays a tick's bodies and threats out for the kernel, and hands it their rows.
 
 #include "crowd/crowd.h"
 
-// Frights are few and reach far, so their rows are tall.
-static const float FRIGHT_ROW_HEIGHT_CM = 7500;
+#include <assert.h>
+
+// Threats are few and reach far, so their rows are tall.
+static const float THREAT_ROW_HEIGHT_CM = 7500;
 
 enum {
     FEWEST_BODIES_TO_SHARE = 1000
@@ -28,6 +30,7 @@ static Extremes measure_row(const Crowd *crowd, uint32_t row)
         if (crowd->grid.traits[i] != measured) {
             measured = crowd->grid.traits[i];
             const Traits *traits = &crowd->traits[measured];
+            assert(traits->radius >= 0 && traits->max_speed >= 0 && traits->foresight >= 0);
             most = (Extremes){float_max(most.radius, traits->radius),
                               float_max(most.max_speed, traits->max_speed),
                               float_max(most.foresight, traits->foresight)};
@@ -82,23 +85,23 @@ float crowd_largest_radius_about(const Crowd *crowd, uint32_t row)
     return largest;
 }
 
-static void sort_frights(Crowd *crowd, const CrowdInput *input)
+static void sort_threats(Crowd *crowd, const CrowdInput *input)
 {
-    crowd->frights = input->frights;
-    crowd->longest_fright = 0;
-    ARRAY_RESIZE(&crowd->fright_entries, input->fright_count);
-    for (uint32_t i = 0; i < input->fright_count; i++) {
-        const Fright *fright = &input->frights[i];
-        crowd->fright_entries.items[i] = (GridEntry){.motion.position = fright->position, .id = i};
-        crowd->longest_fright = float_max(crowd->longest_fright, fright->reach);
+    crowd->threats = input->threats;
+    crowd->longest_threat = 0;
+    ARRAY_RESIZE(&crowd->threat_entries, input->threat_count);
+    for (uint32_t i = 0; i < input->threat_count; i++) {
+        const Threat *threat = &input->threats[i];
+        crowd->threat_entries.items[i] = (GridEntry){.motion.position = threat->position, .id = i};
+        crowd->longest_threat = float_max(crowd->longest_threat, threat->reach);
     }
-    const GridInput frights = {
-        .row_height_cm = FRIGHT_ROW_HEIGHT_CM,
+    const GridInput threats = {
+        .row_height_cm = THREAT_ROW_HEIGHT_CM,
         .height_cm = input->height_cm,
-        .entries = crowd->fright_entries.items,
-        .entry_count = input->fright_count,
+        .entries = crowd->threat_entries.items,
+        .entry_count = input->threat_count,
     };
-    grid_sort(&crowd->fright_grid, &frights, NULL);
+    grid_sort(&crowd->threat_grid, &threats, NULL);
 }
 
 static void steer_row(void *context, uint32_t row, uint32_t thread)
@@ -110,8 +113,9 @@ static void steer_row(void *context, uint32_t row, uint32_t thread)
 
 void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers *workers)
 {
+    assert(kernel);
     sort_circles(crowd, input, workers);
-    sort_frights(crowd, input);
+    sort_threats(crowd, input);
     if (crowd->grid.count == 0) {
         return;
     }
@@ -127,7 +131,7 @@ void crowd_free(Crowd *crowd)
 {
     grid_free(&crowd->grid);
     thinning_free(&crowd->thinning);
-    grid_free(&crowd->fright_grid);
+    grid_free(&crowd->threat_grid);
     ARRAY_FREE(&crowd->row_extremes);
-    ARRAY_FREE(&crowd->fright_entries);
+    ARRAY_FREE(&crowd->threat_entries);
 }

@@ -1,44 +1,22 @@
 // What bodies do about each other in one tick: flocking, contact, foresight and fear.
 //
+// Flocking is Reynolds's three rules ("Flocks, Herds, and Schools", 1987), and foresight is a kind
+// of his unaligned collision avoidance ("Steering Behaviors for Autonomous Characters", 1999).
+//
 // A crowd knows nothing of the world, and keeps nothing from one tick to the next but its memory.
 // It is given circles, and answers with the velocity that each would take.
 
 #pragma once
 
-#include "base/units.h"
+#include "crowd/simd.h"
 #include "crowd/thinning.h"
 
-// Bodies meet out to this far between centres, or to the margin between their rims if that is more.
-#define MEETING_RANGE_CM 750.0f
-#define MEETING_MARGIN_CM 650.0f
-
-// A body touches what is within the first of these, and is clear of what is beyond the second.
-#define TOUCH_GAP_CM 1.0f
-#define CLEAR_GAP_CM 5.0f
-
-// Bodies nearer than this are on one spot.
-#define SAME_SPOT_CM 1e-3f
-
-// Groups that no flock has.
-#define GROUP_NONE UINT32_MAX
-#define GROUP_HERDERS (UINT32_MAX - 1)
-
-// The settings that bodies of one sort share.
-typedef struct Traits {
-    float radius, max_speed, foresight;
-    // With GROUP_NONE or GROUP_HERDERS it does not flock, and all that follows is 0.
-    uint32_t group;
-    uint32_t count_herders;
-    float neighbour_radius, rest_distance, responsiveness, alignment, damping, cruise_speed;
-    float fear, fear_radius;
-} Traits;
-
 // Something that flock members run from. A herder's has 1 for both factors.
-typedef struct Fright {
+typedef struct Threat {
     Vec2 position;
     float reach;    // times each member's fear_radius
     float strength; // times each member's fear
-} Fright;
+} Threat;
 
 // The largest of each among some bodies.
 typedef struct Extremes {
@@ -49,6 +27,12 @@ typedef struct Crowd Crowd;
 
 // Steers the bodies of one row of the grid.
 typedef void Kernel(const Crowd *crowd, uint32_t row);
+
+// Each build exists only where the compiler targets its processor family.
+Kernel kernel_scalar, kernel_sse2, kernel_avx2, kernel_avx512, kernel_neon;
+
+// Null unless it is available.
+Kernel *kernel_for(Simd simd);
 
 typedef struct CrowdInput {
     float height_cm; // of the world
@@ -62,8 +46,8 @@ typedef struct CrowdInput {
     uint32_t entry_count;
 
     const Traits *traits;
-    const Fright *frights;
-    uint32_t fright_count;
+    const Threat *threats;
+    uint32_t threat_count;
 } CrowdInput;
 
 // A zeroed crowd is empty.
@@ -82,10 +66,10 @@ struct Crowd {
     const Traits *traits;
     ARRAY(Extremes) row_extremes;
     float largest_radius;
-    const Fright *frights;
-    ARRAY(GridEntry) fright_entries;
-    Grid fright_grid; // whose ids index `frights`
-    float longest_fright;
+    const Threat *threats;
+    ARRAY(GridEntry) threat_entries;
+    Grid threat_grid; // whose ids index `threats`
+    float longest_threat;
 };
 
 // Sorts the circles into the grid, and works out the answer.

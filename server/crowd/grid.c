@@ -21,7 +21,7 @@ enum {
     // the cache, since they are used in step.
     PAGE = 1024,
     STAGGER = 112,
-    PLACES_AHEAD = 5,
+    PREFETCH_DISTANCE = 5,
 };
 
 static void reserve(Grid *grid, uint32_t count)
@@ -32,7 +32,7 @@ static void reserve(Grid *grid, uint32_t count)
     free(grid->x);
     free(grid->by_row);
     grid->capacity = (count + count / 16) / PAGE * PAGE + PAGE;
-    grid->by_row = memory_zeroed(grid->capacity + PLACES_AHEAD, sizeof(GridEntry));
+    grid->by_row = memory_zeroed(grid->capacity + PREFETCH_DISTANCE, sizeof(GridEntry));
 
     _Static_assert((int)STAGGER >= (int)GRID_PADDING, "the stagger is also the padding");
     size_t stride = (size_t)grid->capacity + STAGGER;
@@ -91,7 +91,7 @@ static void place_share(void *context, uint32_t share, uint32_t thread)
     for (uint32_t i = span.first; i < span.end; i++) {
         GridEntry *place = &grid.by_row[cursors[grid.keys[i]]++];
         // There are more rows than the processor can follow by itself.
-        memory_prefetch(place + PLACES_AHEAD);
+        memory_prefetch(place + PREFETCH_DISTANCE);
         *place = entry_at(&input, i);
     }
 }
@@ -110,6 +110,7 @@ static void lay_out_rows(Grid *grid, uint32_t share_count)
         }
         grid->rows.items[row] = (GridRow){.span = {first, next}};
     }
+    assert(next == grid->count);
 }
 
 static void cut_into_cells(GridRow *row, const GridEntry *by_row)
@@ -181,6 +182,7 @@ void grid_sort(Grid *grid, const GridInput *input, Workers *workers)
     if (grid->count == 0) {
         return;
     }
+    assert(input->row_height_cm > 0 && input->height_cm >= 0);
     reserve(grid, grid->count);
     grid->rows_per_cm = 1 / input->row_height_cm;
     ARRAY_RESIZE(&grid->rows, (uint32_t)(input->height_cm * grid->rows_per_cm) + 1);

@@ -23,8 +23,7 @@
 
 #include <string.h>
 
-#include "crowd/kernels.h"
-#include "crowd/stability.h"
+#include "crowd/crowd.h"
 
 // Foresight aims to pass with this much between the rims, and turns this hard, per second.
 static const float PASSING_GAP_CM = 30;

@@ -5,6 +5,8 @@
 #define NO_TRAITS UINT32_MAX
 
 _Static_assert(LANES <= GRID_PADDING, "a load may start at the grid's last body");
+_Static_assert(64 % LANES == 0, "add_meetings() packs whole masks into a word");
+_Static_assert(sizeof(Wide) == sizeof(WideId), "set_field() treats the two alike");
 
 // A bit for each of the first `count` lanes.
 INLINE uint32_t first_lanes(uint32_t count)
@@ -20,19 +22,19 @@ typedef struct WideTraits {
 } WideTraits;
 
 // For may_close(), which says why each is four thirds of what its name suggests.
-typedef struct Sieve {
+typedef struct PairFilter {
     Wide seconds, within_squared;
-} Sieve;
+} PairFilter;
 
 // What follows from the lanes' traits and those of another body. The next body nearly always has
 // the same, so it is kept.
-typedef struct Outlook {
+typedef struct PairTerms {
     uint32_t traits;              // the other's
     Wide neighbour_range_squared; // negative where they do not flock together
     Wide meeting_range_squared;
-    Wide radii, berth_squared;
-    Sieve passing, touching;
-} Outlook;
+    Wide radii, clearance_squared;
+    PairFilter passing, touching;
+} PairTerms;
 
 typedef struct Block {
     uint32_t first, count;
@@ -46,17 +48,17 @@ typedef struct Block {
     WideTraits traits;
     Wide core_squared; // within which avoidance grows no more
     Wide swerve_rate;
-    Wide stiff; // 1 or 0, by stability_is_stiff()
+    Wide stiff; // 1 or 0, by traits_are_stiff()
     bool has_stiff_lane;
     float reach_cm, largest_fear_radius;
-    Outlook outlook;
+    PairTerms pair;
 } Block;
 
-INLINE Sieve sieve_for(Wide seconds, Wide within_cm)
+INLINE PairFilter pair_filter(Wide seconds, Wide within_cm)
 {
     const Wide slack = wide_splat(4.0f / 3);
     within_cm += wide_splat(ROUNDING_CM);
-    return (Sieve){seconds * slack, within_cm * within_cm * slack};
+    return (PairFilter){seconds * slack, within_cm * within_cm * slack};
 }
 
 // Sets one field of the masked lanes' traits, whichever of the two types it has.
@@ -91,7 +93,7 @@ INLINE void set_traits(Block *block, Mask mask, const Traits *own)
     SET(group);
     SET(count_herders);
 #undef SET
-    bool is_stiff = stability_is_stiff(own);
+    bool is_stiff = traits_are_stiff(own);
     block->stiff = wide_select(mask, wide_splat(is_stiff), block->stiff);
     block->has_stiff_lane |= is_stiff;
 }
@@ -111,13 +113,13 @@ static void load_traits(Block *block, const Crowd *crowd)
     const WideTraits *own = &block->traits;
     Wide core = wide_max(own->radius, wide_splat(SAME_SPOT_CM));
     block->core_squared = core * core;
-    block->outlook.traits = NO_TRAITS;
+    block->pair.traits = NO_TRAITS;
     // A foresight too short to see anything counts as none, or its rate could be infinite.
     block->swerve_rate = wide_keep(wide_less(wide_splat(1e-6f), own->foresight),
                                    wide_splat(SWERVE_RATE) / own->foresight);
 }
 
-INLINE void change_outlook(Block *block, const Crowd *crowd, uint32_t traits)
+INLINE void load_pair_terms(Block *block, const Crowd *crowd, uint32_t traits)
 {
     const WideTraits *own = &block->traits;
     const Traits *other = &crowd->traits[traits];
@@ -125,25 +127,25 @@ INLINE void change_outlook(Block *block, const Crowd *crowd, uint32_t traits)
                                                 : ids_equal(own->group, ids_splat(other->group));
     Wide radii = own->radius + wide_splat(other->radius), tick = wide_splat(TICK_SECONDS);
     Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
-    Wide berth = radii + wide_splat(PASSING_GAP_CM);
-    block->outlook = (Outlook){
+    Wide clearance = radii + wide_splat(PASSING_GAP_CM);
+    block->pair = (PairTerms){
         .traits = traits,
         .neighbour_range_squared =
             wide_select(flocks, own->neighbour_radius * own->neighbour_radius, wide_splat(-1)),
         .meeting_range_squared = range * range,
         .radii = radii,
-        .berth_squared = berth * berth,
-        .passing = sieve_for(wide_max(own->foresight, tick), berth),
-        .touching = sieve_for(tick, radii + wide_splat(CLEAR_GAP_CM)),
+        .clearance_squared = clearance * clearance,
+        .passing = pair_filter(wide_max(own->foresight, tick), clearance),
+        .touching = pair_filter(tick, radii + wide_splat(CLEAR_GAP_CM)),
     };
 }
 
-INLINE const Outlook *outlook_on(Block *block, const Crowd *crowd, uint32_t traits)
+INLINE const PairTerms *pair_terms(Block *block, const Crowd *crowd, uint32_t traits)
 {
-    if (__builtin_expect(traits != block->outlook.traits, 0)) {
-        change_outlook(block, crowd, traits);
+    if (__builtin_expect(traits != block->pair.traits, 0)) {
+        load_pair_terms(block, crowd, traits);
     }
-    return &block->outlook;
+    return &block->pair;
 }
 
 INLINE Box bounds(const float *x, const float *y, uint32_t count)

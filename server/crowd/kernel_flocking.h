@@ -25,15 +25,15 @@ INLINE void add_neighbours(const Crowd *crowd, Block *block, const Search *searc
     Flocking sum = *sums;
     for (size_t i = 0, count = search->count; i < count; i++) {
         const uint32_t other = search->found[i];
-        const Outlook *outlook = outlook_on(block, crowd, grid.traits[other]);
+        const PairTerms *pair = pair_terms(block, crowd, grid.traits[other]);
         WideVec offset = offset_to(&grid, block, other), drift = drift_of(&grid, block, other);
         Wide distance_squared = dot(offset, offset);
-        Wide share = wide_keep(wide_at_most(distance_squared, outlook->neighbour_range_squared),
-                               wide_splat(1));
+        Wide share =
+            wide_keep(wide_at_most(distance_squared, pair->neighbour_range_squared), wide_splat(1));
         // The root and the division do not wait for each other, as they would in 1 / (d d d).
         Wide square = wide_max(distance_squared, block->core_squared);
         Wide per_cube = wide_sqrt(square) * (share / (square * square));
-        marks[i] = mask_bits(may_close(&outlook->passing, offset, drift));
+        marks[i] = mask_bits(may_close(&pair->passing, offset, drift));
 
         sum.count += share;
         sum.offsets = plus_share(sum.offsets, offset, share);
@@ -71,26 +71,26 @@ INLINE WideVec drive(const Block *block)
                  wide_select(wide_less(zero, own->cruise_speed), cruising, -own->damping));
 }
 
-// The push away from the frights in range, no harder than the strongest of them could give alone.
+// The push away from the threats in range, no harder than the strongest of them could give alone.
 INLINE WideVec fear(const Crowd *crowd, const Block *block)
 {
-    const Grid *grid = &crowd->fright_grid;
+    const Grid *grid = &crowd->threat_grid;
     const Wide zero = wide_splat(0), one = wide_splat(1);
     WideVec push = {zero, zero};
     Wide strongest = zero;
     Search search;
     search_start(&search, grid, block->box,
-                 block->largest_fear_radius * crowd->longest_fright + ROUNDING_CM);
+                 block->largest_fear_radius * crowd->longest_threat + ROUNDING_CM);
     while (!search_is_over(&search)) {
         search_next(&search);
         for (uint32_t at = 0; at < search.count; at++) {
             const uint32_t i = search.found[at];
-            const Fright *fright = &crowd->frights[grid->id[i]];
+            const Threat *threat = &crowd->threats[grid->id[i]];
             WideVec away = minus(block->position, splat(grid->x[i], grid->y[i]));
             Wide distance = wide_sqrt(dot(away, away));
-            Wide range = block->traits.fear_radius * wide_splat(fright->reach);
+            Wide range = block->traits.fear_radius * wide_splat(threat->reach);
             Mask scares = mask_and(wide_less(zero, distance), wide_less(distance, range));
-            Wide strength = wide_splat(fright->strength);
+            Wide strength = wide_splat(threat->strength);
             Wide weight = strength * (range - distance) / (range * distance);
             push = plus(push, keep(scares, times(away, weight)));
             strongest = wide_max(strongest, wide_keep(scares, strength));

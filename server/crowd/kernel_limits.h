@@ -1,4 +1,4 @@
-// Part of kernel.h: the limits on stiffness that stability.h leaves to each tick. They leave the
+// Part of kernel.h: the limits on stiffness that traits.h leaves to each tick. They leave the
 // bits of a lane that is not stiff as they are, so it does not matter who shares its block.
 
 #pragma once

@@ -12,15 +12,15 @@ typedef struct Meetings {
     Wide gap;               // the least, not a sum
 } Meetings;
 
-// The lanes that may come within the sieve's distance w in its time t. From d apart that takes
+// The lanes that may come within the filter's distance w in its time t. From d apart that takes
 // d (d - w) < -recession t, and d w is at most d d / 4 + w w. So 3/4 d d + recession t < w w, which
 // needs no root. A pair that is already within w passes however it moves.
-INLINE Mask may_close(const Sieve *sieve, WideVec offset, WideVec drift)
+INLINE Mask may_close(const PairFilter *filter, WideVec offset, WideVec drift)
 {
     Wide distance_squared = dot(offset, offset);
     Wide recession = wide_add_product(offset.x * drift.x, offset.y, drift.y);
-    Wide closed = wide_add_product(distance_squared, recession, sieve->seconds);
-    return wide_less(wide_min(distance_squared, closed), sieve->within_squared);
+    Wide closed = wide_add_product(distance_squared, recession, filter->seconds);
+    return wide_less(wide_min(distance_squared, closed), filter->within_squared);
 }
 
 // The offsets at which bodies on one spot count as being; see crowd_parting_spot().
@@ -59,18 +59,18 @@ INLINE void add_swerve(const Block *block, WideVec offset, WideVec drift, Mask m
                        Meetings *sums, bool for_limits)
 {
     const Wide zero = wide_splat(0), one = wide_splat(1);
-    Wide berth_squared = block->outlook.berth_squared;
+    Wide clearance_squared = block->pair.clearance_squared;
     Wide speed_squared = dot(drift, drift);
     Wide approach = -dot(offset, drift);
     Wide miss = cross(offset, drift);
-    Wide head_on = speed_squared * berth_squared;
+    Wide head_on = speed_squared * clearance_squared;
     Wide directness = head_on - miss * miss;
 
     Wide least = wide_min(wide_min(dot(offset, block->velocity), approach), directness);
     Mask threatens = mask_and(wide_less(zero, least), wide_less(one, speed_squared));
 
     Wide per_head_on = one / head_on;
-    Wide seconds = (approach - wide_sqrt(directness)) * (berth_squared * per_head_on);
+    Wide seconds = (approach - wide_sqrt(directness)) * (clearance_squared * per_head_on);
     Wide spare_seconds = block->traits.foresight - wide_max(seconds, zero);
     threatens = mask_and(mask_and(threatens, meets), wide_less(zero, spare_seconds));
 
@@ -86,20 +86,20 @@ INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetin
                         bool for_limits)
 {
     const Grid *grid = crowd->seen;
-    const Outlook *outlook = outlook_on(block, crowd, grid->traits[other]);
+    const PairTerms *pair = pair_terms(block, crowd, grid->traits[other]);
     WideVec offset = offset_to(grid, block, other), drift = drift_of(grid, block, other);
     Wide distance_squared = dot(offset, offset);
-    Mask meets = mask_and(wide_at_most(distance_squared, outlook->meeting_range_squared),
+    Mask meets = mask_and(wide_at_most(distance_squared, pair->meeting_range_squared),
                           ids_differ(block->id, ids_splat(grid->id[other])));
 
     // Foresight leaves little for contact to do.
-    Mask may_touch = may_close(&outlook->touching, offset, drift);
+    Mask may_touch = may_close(&pair->touching, offset, drift);
     if (__builtin_expect(mask_bits(mask_and(meets, may_touch)) != 0, 0)) {
         Mask shares_spot = wide_less(distance_squared, wide_splat(SAME_SPOT_CM * SAME_SPOT_CM));
         if (mask_bits(mask_and(meets, shares_spot)) != 0) {
             offset = choose(shares_spot, parting_offsets(block, grid->id[other]), offset);
         }
-        add_contact(offset, drift, outlook->radii, meets, sums, for_limits);
+        add_contact(offset, drift, pair->radii, meets, sums, for_limits);
     }
     add_swerve(block, offset, drift, meets, sums, for_limits);
 }

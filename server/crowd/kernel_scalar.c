@@ -1,6 +1,6 @@
 // The kernel one body at a time, for any processor. The other builds must match it.
 
-#include "crowd/kernels.h"
+#include "crowd/crowd.h"
 
 #define KERNEL_NAME kernel_scalar
 #define LANES 1

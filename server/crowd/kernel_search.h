@@ -57,7 +57,7 @@ INLINE uint32_t *append_set_lanes(uint32_t *end, Four *first, size_t bits)
 }
 
 // Appends those of the span that are within reach.
-INLINE uint32_t *sift(const Search *search, Span span, uint32_t *end)
+INLINE uint32_t *append_within_reach(const Search *search, Span span, uint32_t *end)
 {
     const float *x = search->grid->x, *y = search->grid->y;
     const WideVec least = splat(search->box.min.x, search->box.min.y);
@@ -95,7 +95,7 @@ INLINE void search_next(Search *search)
         }
         uint32_t room = (uint32_t)(full - end);
         Span part = {span.first, span.end - span.first < room ? span.end : span.first + room};
-        end = sift(search, part, end);
+        end = append_within_reach(search, part, end);
         span.first = part.end;
     }
     search->rows = rows;

@@ -45,7 +45,7 @@ static uint32_t choose_traits(Random *random, uint32_t id, bool is_on_left)
 static void follow_herders(Sample *sample)
 {
     for (uint32_t i = 0; i < HERDER_COUNT; i++) {
-        sample->frights[i] = (Fright){sample->motions[i].position, i ? 1 : 2, i ? 1 : 3};
+        sample->threats[i] = (Threat){sample->motions[i].position, i ? 1 : 2, i ? 1 : 3};
     }
     sample->second_circle = (GridEntry){sample->motions[0], 0, HERDER};
     sample->second_circle.motion.position.x += 70;
@@ -77,8 +77,8 @@ Sample *sample_create(uint64_t seed, uint32_t body_count, float spacing_cm)
         .entries = &sample->second_circle,
         .entry_count = 1,
         .traits = TRAITS,
-        .frights = sample->frights,
-        .fright_count = HERDER_COUNT,
+        .threats = sample->threats,
+        .threat_count = HERDER_COUNT,
     };
     return sample;
 }

@@ -10,7 +10,7 @@ typedef struct Sample {
     Motion *motions;
     GridLink *links;
     GridEntry second_circle;
-    Fright frights[3];
+    Threat threats[3];
 } Sample;
 
 // At least 16 bodies. `spacing_cm` is the side of the square that each has to itself, on average.

@@ -3,7 +3,6 @@
 
 #include "crowd/simd.h"
 
-#include "crowd/kernels.h"
 #include "crowd/sample.h"
 
 enum {

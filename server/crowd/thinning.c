@@ -1,12 +1,12 @@
 #include "crowd/thinning.h"
 
-#include "crowd/crowd.h"
-
 enum {
     FULL_WEIGHT = MOST_SMALL_SEEN_IN_SQUARE / MOST_SEEN_IN_SQUARE,
     MOST_SQUARES_IN_ROW = 1 << 24,
     GLANCE_STEP = MOST_SEEN_IN_SQUARE / 4,
 };
+
+_Static_assert(MOST_SEEN_IN_SQUARE % 4 == 0, "four glances span an overfull square");
 
 static const float FULL_WEIGHT_RADIUS_CM = 50;
 
@@ -57,7 +57,7 @@ static bool weigh_squares(Thinning *thinning, const Grid *grid, const Traits *tr
     return is_overfull;
 }
 
-// Each body earns its square a share of one place, as a line is drawn in whole pixels.
+// Each body earns its square a share of one place, as Bresenham's line is drawn in pixels.
 static bool is_seen(SquareLoad *load)
 {
     load->credit += MOST_SMALL_SEEN_IN_SQUARE;

@@ -9,6 +9,7 @@
 
 #include "base/int_map.h"
 #include "crowd/grid.h"
+#include "crowd/traits.h"
 
 enum {
     // A square shows this many sheep, or larger bodies: twice as many sheep as fit in it. Smaller
@@ -16,8 +17,6 @@ enum {
     MOST_SEEN_IN_SQUARE = 128,
     MOST_SMALL_SEEN_IN_SQUARE = 1024,
 };
-
-typedef struct Traits Traits;
 
 // In small bodies.
 typedef struct SquareLoad {

@@ -13,12 +13,6 @@ enum {
     SQUARE_BITS = 14, // about 10 m
 };
 
-typedef struct Question {
-    Slot walker;
-    float reach_cm;
-    Vec2 from, along; // `along` is zero if the whole box counts
-} Question;
-
 // The squares under the box, with none twice over.
 static Rect squares_under(Box box)
 {
@@ -98,7 +92,7 @@ static bool matters(void *context, const GridItem *change)
     return fabsf(vec2_cross(along, middle)) <= fabsf(along.x) * half.y + fabsf(along.y) * half.x;
 }
 
-static bool any_matters(const Changes *changes, Box box, Question question)
+bool nav_changes_matter(const Changes *changes, Box box, Question question)
 {
     box = box_grow(box, question.reach_cm);
     if (changes->indexed_count > 0) {
@@ -112,15 +106,4 @@ static bool any_matters(const Changes *changes, Box box, Question question)
         }
     }
     return false;
-}
-
-bool nav_changes_near(const Changes *changes, Box box, float reach_cm, Slot walker)
-{
-    return any_matters(changes, box, (Question){.walker = walker, .reach_cm = reach_cm});
-}
-
-bool nav_changes_along(const Changes *changes, Vec2 from, Vec2 to, float reach_cm, Slot walker)
-{
-    return any_matters(changes, box_include((Box){from, from}, to),
-                       (Question){walker, reach_cm, from, vec2_subtract(to, from)});
 }

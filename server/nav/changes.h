@@ -21,6 +21,11 @@ void nav_changes_add(Changes *changes, const Shape *shape);
 void nav_changes_clear(Changes *changes);
 void nav_changes_free(Changes *changes);
 
-// Whether a shape that is in the walker's way changed within `reach_cm` of the box, or of the line.
-bool nav_changes_near(const Changes *changes, Box box, float reach_cm, Slot walker);
-bool nav_changes_along(const Changes *changes, Vec2 from, Vec2 to, float reach_cm, Slot walker);
+typedef struct Question {
+    Slot walker;
+    float reach_cm;
+    Vec2 from, along; // `along` is zero if the whole box counts
+} Question;
+
+// Whether a shape that is in the walker's way changed within reach of the box, and of the line.
+bool nav_changes_matter(const Changes *changes, Box box, Question question);

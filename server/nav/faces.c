@@ -1,5 +1,6 @@
 // A line sweeps the tile along x. Each free strip that it crosses keeps a ragged left end, from
-// which every new vertex cuts the triangles that it can see. Flips then make those Delaunay.
+// which every new vertex cuts the triangles that it can see. Lawson's flips (1977) then make those
+// Delaunay.
 
 #include "nav/faces.h"
 

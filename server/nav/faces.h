@@ -1,5 +1,6 @@
 // Divides a tile's free ground into convex faces: a constrained Delaunay triangulation, whose
-// triangles are then merged wherever the result stays convex. Blocked ground gets no faces.
+// triangles are then merged wherever the result stays convex, as by Hertel and Mehlhorn (1983).
+// Blocked ground gets no faces.
 
 #pragma once
 

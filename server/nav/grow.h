@@ -1,7 +1,8 @@
 // Grows an outline by a body's radius, into one closed loop on the lattice.
 //
 // The loop may cross itself. What it blocks is wherever it winds round, and it never winds
-// backward, so the windings of many loops add up to their union.
+// backward, so the windings of many loops add up to their union. Chen and McMains (2005) offset
+// polygons by winding numbers in the same way.
 
 #pragma once
 

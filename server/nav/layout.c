@@ -9,135 +9,136 @@ enum {
     USUAL_SIDE = 1600 * LATTICE_PER_CM,
     LEAST_SIDE = USUAL_SIDE / 64,
     MOST_SIDE = USUAL_SIDE * 16,
-    STAKE_SPACING = USUAL_SIDE * 4,
-    MOST_STAKES_ALONG_EDGES = 64, // of one shape
-    // The most stakes in one square: of walls; of actors; and of both, in one that is larger than
-    // usual and has an actor's.
+    SAMPLE_SPACING = USUAL_SIDE * 4,
+    MOST_SAMPLES_ALONG_EDGES = 64, // of one shape
+    // The most samples in one square: of walls; of placed ones; and of both, in one that is larger
+    // than usual and has a placed one.
     MOST_OF_WALLS = 512,
-    MOST_OF_ACTORS = 64,
+    MOST_PLACED = 64,
     MOST_IN_A_LARGE_SQUARE = 16,
 };
 
 _Static_assert(LEAST_SIDE << LAYOUT_MOST_DEPTH >= LIMIT_WORLD_SIDE_CM * LATTICE_PER_CM,
                "a walk has room for every level of the largest world");
+_Static_assert(LIMIT_WORLD_SIDE_CM *LATTICE_PER_CM < 1 << 24, "every point is exact as a float");
 
-// Whenever this holds for a quarter, it holds for the whole.
-static bool should_divide(const Plot *plot)
+// Whenever this holds for a child, it holds for the whole.
+static bool should_divide(const QuadNode *node)
 {
-    int32_t side = plot->square.side;
-    uint32_t actor_count = plot->stake_count - plot->wall_count;
-    if (side > USUAL_SIDE && actor_count > 0 && plot->stake_count > MOST_IN_A_LARGE_SQUARE) {
+    int32_t side = node->square.side;
+    uint32_t placed_count = node->sample_count - node->wall_count;
+    if (side > USUAL_SIDE && placed_count > 0 && node->sample_count > MOST_IN_A_LARGE_SQUARE) {
         return true;
     }
-    return side > MOST_SIDE || (side > LEAST_SIDE &&
-                                (plot->wall_count > MOST_OF_WALLS || actor_count > MOST_OF_ACTORS));
+    return side > MOST_SIDE ||
+           (side > LEAST_SIDE && (node->wall_count > MOST_OF_WALLS || placed_count > MOST_PLACED));
 }
 
-static Plot *quarter_at(const Plot *plot, Point at)
+static QuadNode *child_at(const QuadNode *node, Point at)
 {
-    Point middle = plot->quarters[3].square.min;
-    return &plot->quarters[(at.x >= middle.x) + 2 * (at.y >= middle.y)];
+    Point middle = node->children[3].square.min;
+    return &node->children[(at.x >= middle.x) + 2 * (at.y >= middle.y)];
 }
 
-// Counts a stake in or out of every plot that holds it, and returns the smallest.
-static Plot *count_stake(Plot *plot, Stake stake, int change)
+// Counts a sample in or out of every node that holds it, and returns the smallest.
+static QuadNode *count_sample(QuadNode *node, Sample sample, int change)
 {
-    for (;; plot = quarter_at(plot, stake.at)) {
-        plot->stake_count += change;
-        plot->wall_count += stake.is_wall ? change : 0;
-        plot->is_unsettled = true;
-        if (!plot->quarters) {
-            return plot;
+    for (;; node = child_at(node, sample.at)) {
+        node->sample_count += change;
+        node->wall_count += sample.is_wall ? change : 0;
+        node->is_dirty = true;
+        if (!node->children) {
+            return node;
         }
     }
 }
 
-static void add_stake(Plot *plot, Stake stake)
+static void add_sample(QuadNode *node, Sample sample)
 {
-    Plot *smallest = count_stake(plot, stake, 1);
-    ARRAY_PUSH(&smallest->stakes, stake);
+    QuadNode *smallest = count_sample(node, sample, 1);
+    ARRAY_PUSH(&smallest->samples, sample);
 }
 
-static void remove_stake(Plot *plot, Stake stake)
+static void remove_sample(QuadNode *node, Sample sample)
 {
-    Plot *smallest = count_stake(plot, stake, -1);
-    const Stake *stakes = smallest->stakes.items;
+    QuadNode *smallest = count_sample(node, sample, -1);
+    const Sample *samples = smallest->samples.items;
     uint32_t i = 0;
-    while (i < smallest->stakes.count &&
-           (stakes[i].is_wall || !point_equal(stakes[i].at, stake.at))) {
+    while (i < smallest->samples.count &&
+           (samples[i].is_wall || !point_equal(samples[i].at, sample.at))) {
         i++;
     }
-    assert(i < smallest->stakes.count);
-    ARRAY_SWAP_REMOVE(&smallest->stakes, i);
+    assert(i < smallest->samples.count);
+    ARRAY_SWAP_REMOVE(&smallest->samples, i);
 }
 
-// Long edges are staked too, since they may cross where no corner is near.
-static void stake_out(Plot *root, const Vec2 *corners, uint32_t count, bool is_wall,
-                      void (*apply)(Plot *, Stake))
+// Long edges are sampled too, since they may cross where no corner is near.
+static void sample_outline(QuadNode *root, const Vec2 *corners, uint32_t count, bool is_wall,
+                           void (*apply)(QuadNode *, Sample))
 {
     Rect world = square_rect(root->square);
     for (uint32_t i = 0; i < count; i++) {
         Point from = rect_clamp(world, point_from_cm(corners[i]));
         Point to = rect_clamp(world, point_from_cm(corners[i + 1 < count ? i + 1 : 0]));
         Point along = point_subtract(to, from);
-        int32_t wanted = lattice_max(abs(along.x), abs(along.y)) / STAKE_SPACING;
-        int32_t parts = 1 + lattice_min(wanted, (int32_t)(MOST_STAKES_ALONG_EDGES / count));
+        int32_t wanted = lattice_max(abs(along.x), abs(along.y)) / SAMPLE_SPACING;
+        int32_t parts = 1 + lattice_min(wanted, (int32_t)(MOST_SAMPLES_ALONG_EDGES / count));
         for (int32_t part = 0; part < parts; part++) {
             Point at = {from.x + along.x / parts * part, from.y + along.y / parts * part};
-            apply(root, (Stake){at, is_wall});
+            apply(root, (Sample){at, is_wall});
         }
     }
 }
 
 void nav_layout_add(Layout *layout, const Vec2 *corners, uint32_t count, bool is_wall)
 {
-    stake_out(&layout->root, corners, count, is_wall, add_stake);
+    sample_outline(&layout->root, corners, count, is_wall, add_sample);
 }
 
 void nav_layout_remove(Layout *layout, const Vec2 *corners, uint32_t count)
 {
-    stake_out(&layout->root, corners, count, false, remove_stake);
+    sample_outline(&layout->root, corners, count, false, remove_sample);
 }
 
-static void divide(Plot *plot)
+static void divide(QuadNode *node)
 {
-    Point min = plot->square.min;
-    int32_t half = plot->square.side / 2;
-    plot->quarters = memory_zeroed(4, sizeof(Plot));
+    Point min = node->square.min;
+    int32_t half = node->square.side / 2;
+    node->children = memory_zeroed(4, sizeof(QuadNode));
     for (int i = 0; i < 4; i++) {
-        plot->quarters[i].square = (Square){{min.x + i % 2 * half, min.y + i / 2 * half}, half};
-        plot->quarters[i].is_unsettled = true;
+        node->children[i].square = (Square){{min.x + i % 2 * half, min.y + i / 2 * half}, half};
+        node->children[i].is_dirty = true;
     }
-    for (uint32_t i = 0; i < plot->stakes.count; i++) {
-        add_stake(quarter_at(plot, plot->stakes.items[i].at), plot->stakes.items[i]);
+    for (uint32_t i = 0; i < node->samples.count; i++) {
+        add_sample(child_at(node, node->samples.items[i].at), node->samples.items[i]);
     }
-    ARRAY_FREE(&plot->stakes);
+    ARRAY_FREE(&node->samples);
 }
 
-static void make_whole(Plot *plot)
+static void merge_children(QuadNode *node)
 {
-    for (int i = 0; plot->quarters && i < 4; i++) {
-        Plot *quarter = &plot->quarters[i];
-        make_whole(quarter);
-        for (uint32_t j = 0; j < quarter->stakes.count; j++) {
-            ARRAY_PUSH(&plot->stakes, quarter->stakes.items[j]);
+    for (int i = 0; node->children && i < 4; i++) {
+        QuadNode *child = &node->children[i];
+        merge_children(child);
+        for (uint32_t j = 0; j < child->samples.count; j++) {
+            ARRAY_PUSH(&node->samples, child->samples.items[j]);
         }
-        ARRAY_FREE(&quarter->stakes);
+        ARRAY_FREE(&child->samples);
     }
-    free(plot->quarters);
-    plot->quarters = NULL;
+    free(node->children);
+    node->children = NULL;
 }
 
-static void settle(Plot *plot, LayoutListener *listen, void *context)
+static void settle(QuadNode *node, LayoutListener *listen, void *context)
 {
-    plot->is_unsettled = false;
-    if (should_divide(plot) != (plot->quarters != NULL)) {
-        listen(context, square_rect(plot->square));
-        (plot->quarters ? make_whole : divide)(plot);
+    node->is_dirty = false;
+    if (should_divide(node) != (node->children != NULL)) {
+        listen(context, square_rect(node->square));
+        (node->children ? merge_children : divide)(node);
     }
-    for (int i = 0; plot->quarters && i < 4; i++) {
-        if (plot->quarters[i].is_unsettled) {
-            settle(&plot->quarters[i], listen, context);
+    for (int i = 0; node->children && i < 4; i++) {
+        if (node->children[i].is_dirty) {
+            settle(&node->children[i], listen, context);
         }
     }
 }
@@ -157,27 +158,27 @@ Layout nav_layout_make(Vec2 world_size)
     return (Layout){{.square = {.side = side}}};
 }
 
-static void free_plot(Plot *plot)
+static void free_node(QuadNode *node)
 {
-    for (int i = 0; plot->quarters && i < 4; i++) {
-        free_plot(&plot->quarters[i]);
+    for (int i = 0; node->children && i < 4; i++) {
+        free_node(&node->children[i]);
     }
-    free(plot->quarters);
-    ARRAY_FREE(&plot->stakes);
+    free(node->children);
+    ARRAY_FREE(&node->samples);
 }
 
 void nav_layout_free(Layout *layout)
 {
-    free_plot(&layout->root);
+    free_node(&layout->root);
 }
 
 Square nav_layout_square_at(const Layout *layout, Point at)
 {
-    const Plot *plot = &layout->root;
-    while (plot->quarters) {
-        plot = quarter_at(plot, at);
+    const QuadNode *node = &layout->root;
+    while (node->children) {
+        node = child_at(node, at);
     }
-    return plot->square;
+    return node->square;
 }
 
 void nav_layout_walk(const Layout *layout, Rect rect, SquareWalk *walk)
@@ -190,14 +191,14 @@ void nav_layout_walk(const Layout *layout, Rect rect, SquareWalk *walk)
 bool nav_layout_next(SquareWalk *walk, Square *square)
 {
     while (walk->count > 0) {
-        const Plot *plot = walk->waiting[--walk->count];
-        if (!plot->quarters) {
-            *square = plot->square;
+        const QuadNode *node = walk->waiting[--walk->count];
+        if (!node->children) {
+            *square = node->square;
             return true;
         }
         for (int i = 4; i-- > 0;) {
-            walk->waiting[walk->count] = &plot->quarters[i];
-            walk->count += rect_touches(walk->rect, square_rect(plot->quarters[i].square));
+            walk->waiting[walk->count] = &node->children[i];
+            walk->count += rect_touches(walk->rect, square_rect(node->children[i].square));
         }
     }
     return false;

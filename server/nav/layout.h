@@ -1,7 +1,7 @@
 // Divides the world into the squares that tiles cover: a quadtree over the corners of the shapes.
 //
 // A search is quickest over few tiles, and a change is cheapest in a small one. So open ground and
-// a map's walls, which never change, get large squares; actors' outlines get small ones; and a heap
+// a map's walls, which never change, get large squares; placed outlines get small ones; and a heap
 // of them gets tiny ones, most of which lie within one outline and take no work.
 //
 // The squares depend on the shapes alone, and not on the order in which those came.
@@ -21,21 +21,21 @@ typedef struct Square {
 } Square;
 
 // A corner of a shape, or a point along one of its long edges.
-typedef struct Stake {
+typedef struct Sample {
     Point at;
     bool is_wall;
-} Stake;
+} Sample;
 
-typedef struct Plot {
+typedef struct QuadNode {
     Square square;
-    uint32_t stake_count, wall_count; // all that are within it, and those of them that are walls'
-    bool is_unsettled;
-    struct Plot *quarters; // four, or null
-    ARRAY(Stake) stakes;   // if it has no quarters
-} Plot;
+    uint32_t sample_count, wall_count; // all that are within it, and those of them that are walls'
+    bool is_dirty;
+    struct QuadNode *children; // four, or null
+    ARRAY(Sample) samples;     // if it has no children
+} QuadNode;
 
 typedef struct Layout {
-    Plot root;
+    QuadNode root;
 } Layout;
 
 Layout nav_layout_make(Vec2 world_size);
@@ -56,7 +56,7 @@ Square nav_layout_square_at(const Layout *layout, Point at);
 typedef struct SquareWalk {
     Rect rect;
     uint32_t count;
-    const Plot *waiting[3 * LAYOUT_MOST_DEPTH + 1];
+    const QuadNode *waiting[3 * LAYOUT_MOST_DEPTH + 1];
 } SquareWalk;
 
 void nav_layout_walk(const Layout *layout, Rect rect, SquareWalk *walk);

@@ -10,7 +10,7 @@
 #include "nav/tile.h"
 
 // What all meshes build their tiles from, and with.
-typedef struct Workshop {
+typedef struct TileBuilder {
     Shapes shapes;
     Layout layout;
     Slot walker; // shapes that are not in its way are left out
@@ -20,17 +20,17 @@ typedef struct Workshop {
     Faces faces;
     size_t tile_bytes; // held by all meshes
     uint64_t last_serial;
-} Workshop;
+} TileBuilder;
 
 typedef struct Mesh {
-    Workshop *workshop;
+    TileBuilder *builder;
     float growth_cm;
     Rect ground; // the world, less the growth; empty unless min is below max both ways
     ARRAY(Tile *) tiles;
     IntMap tile_index;
 } Mesh;
 
-Mesh nav_mesh_make(Workshop *workshop, Vec2 world_size, float growth_cm);
+Mesh nav_mesh_make(TileBuilder *builder, Vec2 world_size, float growth_cm);
 void nav_mesh_free(Mesh *mesh);
 
 // Goes on to the next square that has some of the mesh's ground.

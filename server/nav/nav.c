@@ -12,7 +12,7 @@ static const uint32_t MOST_MESHES = 256;
 
 struct Nav {
     Vec2 world_size;
-    Workshop workshop;
+    TileBuilder builder;
     ARRAY(Mesh) meshes;
     Changes changes;
     Planner planner;
@@ -32,15 +32,15 @@ Nav *nav_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count)
 {
     Nav *nav = MEMORY_NEW(Nav);
     nav->world_size = world_size;
-    nav->workshop.shapes = nav_shapes_make(world_size, walls, wall_count);
-    nav->workshop.walker = NO_SLOT;
+    nav->builder.shapes = nav_shapes_make(world_size, walls, wall_count);
+    nav->builder.walker = NO_SLOT;
     nav->changes.grid = box_grid_make(world_size);
-    nav->workshop.layout = nav_layout_make(world_size);
-    for (uint32_t i = 0; i < nav->workshop.shapes.walls.count; i++) {
-        const Outline *wall = nav->workshop.shapes.walls.items[i];
-        nav_layout_add(&nav->workshop.layout, wall->points, wall->count, true);
+    nav->builder.layout = nav_layout_make(world_size);
+    for (uint32_t i = 0; i < nav->builder.shapes.walls.count; i++) {
+        const Outline *wall = nav->builder.shapes.walls.items[i];
+        nav_layout_add(&nav->builder.layout, wall->points, wall->count, true);
     }
-    nav_layout_settle(&nav->workshop.layout, note_new_squares, nav);
+    nav_layout_settle(&nav->builder.layout, note_new_squares, nav);
     return nav;
 }
 
@@ -58,12 +58,12 @@ void nav_destroy(Nav *nav)
         return;
     }
     drop_meshes(nav);
-    nav_shapes_free(&nav->workshop.shapes);
-    nav_layout_free(&nav->workshop.layout);
-    ARRAY_FREE(&nav->workshop.found);
-    ARRAY_FREE(&nav->workshop.loop);
-    nav_snap_free(&nav->workshop.snap);
-    nav_faces_free(&nav->workshop.faces);
+    nav_shapes_free(&nav->builder.shapes);
+    nav_layout_free(&nav->builder.layout);
+    ARRAY_FREE(&nav->builder.found);
+    ARRAY_FREE(&nav->builder.loop);
+    nav_snap_free(&nav->builder.snap);
+    nav_faces_free(&nav->builder.faces);
     nav_changes_free(&nav->changes);
     nav_planner_free(&nav->planner);
     ARRAY_FREE(&nav->corners);
@@ -81,7 +81,7 @@ static void note_change(Nav *nav, const Shape *shape)
 // Either may be null.
 static void note_replacement(Nav *nav, const Shape *old, const Shape *fresh)
 {
-    Layout *layout = &nav->workshop.layout;
+    Layout *layout = &nav->builder.layout;
     if (old) {
         note_change(nav, old);
         nav_layout_remove(layout, old->points.items, old->points.count);
@@ -96,7 +96,8 @@ static void note_replacement(Nav *nav, const Shape *old, const Shape *fresh)
 void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, float heading,
                Slot spared)
 {
-    Shapes *shapes = &nav->workshop.shapes;
+    assert(owner != NO_SLOT); // which stands for the walls
+    Shapes *shapes = &nav->builder.shapes;
     if (outline->count == 0) {
         nav_remove(nav, owner);
     } else if (nav_shapes_draft(shapes, owner, outline, position, heading, spared)) {
@@ -107,16 +108,16 @@ void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, floa
 
 void nav_remove(Nav *nav, Slot owner)
 {
-    const Shape *old = nav_shapes_of(&nav->workshop.shapes, owner);
+    const Shape *old = nav_shapes_of(&nav->builder.shapes, owner);
     if (old) {
         note_replacement(nav, old, NULL);
-        nav_shapes_remove(&nav->workshop.shapes, owner);
+        nav_shapes_remove(&nav->builder.shapes, owner);
     }
 }
 
 static Mesh *mesh_for(Nav *nav, float radius)
 {
-    if (nav->workshop.tile_bytes > MOST_TILE_BYTES || nav->meshes.count > MOST_MESHES) {
+    if (nav->builder.tile_bytes > MOST_TILE_BYTES || nav->meshes.count > MOST_MESHES) {
         drop_meshes(nav);
     }
     float growth_cm = nav_growth_cm(radius);
@@ -125,14 +126,14 @@ static Mesh *mesh_for(Nav *nav, float radius)
             return &nav->meshes.items[i];
         }
     }
-    ARRAY_PUSH(&nav->meshes, nav_mesh_make(&nav->workshop, nav->world_size, growth_cm));
+    ARRAY_PUSH(&nav->meshes, nav_mesh_make(&nav->builder, nav->world_size, growth_cm));
     return &nav->meshes.items[nav->meshes.count - 1];
 }
 
 // The tiles under the shapes that a walker ignores are built without them for its search alone.
 static void invalidate_ignored(const Nav *nav, Mesh *mesh, Slot walker)
 {
-    const Shapes *shapes = &nav->workshop.shapes;
+    const Shapes *shapes = &nav->builder.shapes;
     const Shape *own = nav_shapes_of(shapes, walker);
     if (own) {
         nav_mesh_invalidate_near(mesh, own->bounds);
@@ -145,12 +146,13 @@ static void invalidate_ignored(const Nav *nav, Mesh *mesh, Slot walker)
 
 NavPath nav_find_path(Nav *nav, NavQuery query)
 {
+    assert(query.radius >= 0 && nav->builder.walker == NO_SLOT);
     Mesh *mesh = mesh_for(nav, query.radius);
-    nav->workshop.walker = query.walker;
+    nav->builder.walker = query.walker;
     invalidate_ignored(nav, mesh, query.walker);
     NavPath path = nav_plan(&nav->planner, mesh, nav->world_size, query);
     invalidate_ignored(nav, mesh, query.walker);
-    nav->workshop.walker = NO_SLOT;
+    nav->builder.walker = NO_SLOT;
     return path;
 }
 
@@ -181,15 +183,17 @@ bool nav_has_changes(const Nav *nav)
 
 bool nav_changed_near(const Nav *nav, Box box, float radius, Slot walker)
 {
-    return nav_changes_near(&nav->changes, box, nav_growth_reach_cm(radius), walker);
+    return nav_changes_matter(&nav->changes, box,
+                              (Question){walker, .reach_cm = nav_growth_reach_cm(radius)});
 }
 
 bool nav_changed_along(const Nav *nav, const Vec2 *points, uint32_t count, float radius,
                        Slot walker)
 {
     for (uint32_t i = count > 1; nav_has_changes(nav) && i < count; i++) {
-        if (nav_changes_along(&nav->changes, points[i > 0 ? i - 1 : 0], points[i],
-                              nav_growth_reach_cm(radius), walker)) {
+        Vec2 from = points[i > 0 ? i - 1 : 0], to = points[i];
+        Question line = {walker, nav_growth_reach_cm(radius), from, vec2_subtract(to, from)};
+        if (nav_changes_matter(&nav->changes, box_include((Box){from, from}, to), line)) {
             return true;
         }
     }
@@ -213,7 +217,7 @@ void nav_visit_cells(Nav *nav, Box box, float radius, NavCellVisitor *visit, voi
 {
     Mesh *mesh = mesh_for(nav, radius);
     SquareWalk walk;
-    nav_layout_walk(&nav->workshop.layout, rect_from_cm(box), &walk);
+    nav_layout_walk(&nav->builder.layout, rect_from_cm(box), &walk);
     for (Square square; nav_mesh_next(mesh, &walk, &square);) {
         const Tile *tile = nav_mesh_tile(mesh, square);
         if (visit) {

@@ -53,11 +53,11 @@ typedef struct NavPath {
 Nav *nav_create(Vec2 world_size, const WallChunk *walls, uint32_t wall_count);
 void nav_destroy(Nav *nav);
 
-// Puts a copy of an actor's outline, solid or not, in place of the one that it had. `spared` is a
+// Puts a copy of an owner's outline, solid or not, in place of the one that it had. `spared` is a
 // walker that it never blocks, or NO_SLOT. Placing the same again is not a change.
 void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, float heading,
                Slot spared);
-// Does nothing if the actor has no outline here.
+// Does nothing if the owner has no outline here.
 void nav_remove(Nav *nav, Slot owner);
 
 NavPath nav_find_path(Nav *nav, NavQuery query);

@@ -22,18 +22,18 @@ static FloodEnd flood(Planner *planner, const Spot *from, const Spot *other, uin
 {
     FloodEnd end =
         nav_flood(planner->mesh, from, other, ++planner->last_mark, most_cells, &planner->flooded);
-    planner->effort.steps += planner->flooded.count;
+    planner->budget.steps += planner->flooded.count;
     return end;
 }
 
 static Ending run_search(Planner *planner)
 {
-    Effort *effort = &planner->effort;
-    uint64_t began = effort->steps;
+    Budget *budget = &planner->budget;
+    uint64_t began = budget->steps;
     bool connected = false;
     for (uint64_t steps = STEPS_BEFORE_FLOOD;; steps *= 4) {
-        bool is_last = connected || began + steps >= effort->most_steps;
-        bool done = nav_search_run(&planner->search, is_last ? effort->most_steps : began + steps);
+        bool is_last = connected || began + steps >= budget->most_steps;
+        bool done = nav_search_run(&planner->search, is_last ? budget->most_steps : began + steps);
         if (done && planner->search.length < INFINITY) {
             return ENDING_FOUND;
         }
@@ -41,7 +41,7 @@ static Ending run_search(Planner *planner)
             flood(planner, &planner->start, &planner->goal, UINT64_MAX);
             return ENDING_START_SHUT_IN;
         }
-        uint64_t most_cells = (effort->steps - began) / STEPS_PER_FLOODED_CELL;
+        uint64_t most_cells = (budget->steps - began) / STEPS_PER_FLOODED_CELL;
         if (!connected && planner->goal.cells.count > 0) {
             FloodEnd end = flood(planner, &planner->goal, &planner->start, most_cells);
             if (end == FLOOD_ENCLOSED) {
@@ -63,7 +63,7 @@ static Ending run_search(Planner *planner)
 static Ending find_way(Planner *planner)
 {
     Search *search = &planner->search;
-    nav_search_begin(search, planner->mesh, &planner->start, &planner->goal, &planner->effort);
+    nav_search_begin(search, planner->mesh, &planner->start, &planner->goal, &planner->budget);
     Ending ending = run_search(planner);
     nav_search_end(search);
     if (search->length == INFINITY) {
@@ -77,7 +77,7 @@ static Ending find_way(Planner *planner)
 static bool settle(Planner *planner, Point wanted, double reach, uint64_t shunned, Spot *spot)
 {
     Point nearest;
-    if (nav_nearest_free(planner->mesh, wanted, reach, shunned, &planner->effort, &nearest)) {
+    if (nav_nearest_free(planner->mesh, wanted, reach, shunned, &planner->budget, &nearest)) {
         return nav_spot_locate(planner->mesh, nearest, spot);
     }
     spot->at = wanted;
@@ -101,8 +101,8 @@ static void watch(Planner *planner, Rect rect)
 
 static void allow_more_steps(Planner *planner, NavQuery query)
 {
-    planner->effort.most_steps =
-        query.most_steps ? planner->effort.steps + query.most_steps : UINT64_MAX;
+    planner->budget.most_steps =
+        query.most_steps ? planner->budget.steps + query.most_steps : UINT64_MAX;
 }
 
 // Finds the way to the nearest reachable point, after a search that ended so. A blocked goal counts
@@ -112,8 +112,8 @@ static void approach(Planner *planner, NavQuery query, Ending ending)
     Point wanted = point_from_cm(query.to);
     uint64_t shunned = ++planner->last_mark;
     allow_more_steps(planner, query);
-    uint64_t last_start = planner->effort.most_steps;
-    while (ending == ENDING_GOAL_SHUT_IN && planner->effort.steps < last_start) {
+    uint64_t last_start = planner->budget.most_steps;
+    while (ending == ENDING_GOAL_SHUT_IN && planner->budget.steps < last_start) {
         for (uint32_t i = 0; i < planner->flooded.count; i++) {
             place_cell(planner->flooded.items[i])->mark = shunned;
         }
@@ -193,7 +193,7 @@ static void write_points(Planner *planner, NavQuery query)
 NavPath nav_plan(Planner *planner, Mesh *mesh, Vec2 world_size, NavQuery query)
 {
     planner->mesh = mesh;
-    planner->effort.steps = 0;
+    planner->budget.steps = 0;
     planner->way.count = planner->points.count = 0;
     allow_more_steps(planner, query);
     NavPath path = {.result = plan_way(planner, (Box){{0, 0}, world_size}, query)};
@@ -207,7 +207,7 @@ NavPath nav_plan(Planner *planner, Mesh *mesh, Vec2 world_size, NavQuery query)
         double y = (double)path.points[i].y - path.points[i - 1].y;
         path.length += sqrt(x * x + y * y);
     }
-    path.steps = planner->effort.steps < UINT32_MAX ? (uint32_t)planner->effort.steps : UINT32_MAX;
+    path.steps = planner->budget.steps < UINT32_MAX ? (uint32_t)planner->budget.steps : UINT32_MAX;
     path.watched = (Box){point_to_cm(planner->watched.min), point_to_cm(planner->watched.max)};
     return path;
 }

@@ -9,7 +9,7 @@
 // A zeroed one is ready. It keeps its memory from one query to the next.
 typedef struct Planner {
     Mesh *mesh;
-    Effort effort;
+    Budget budget;
     Search search;
     Spot start, goal;
     Places flooded;

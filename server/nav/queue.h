@@ -21,12 +21,12 @@ enum {
 #define QUEUE_NUMBER_MASK (((uint64_t)1 << QUEUE_NUMBER_BITS) - 1)
 
 // Clear it before use.
-typedef struct LeadQueue {
+typedef struct Queue {
     ARRAY(uint64_t) heap; // with QUEUE_NONE after its last
     uint64_t first;       // the best since the last pop, or QUEUE_NONE
-} LeadQueue;
+} Queue;
 
-static inline void queue_clear(LeadQueue *queue)
+static inline void queue_clear(Queue *queue)
 {
     ARRAY_RESERVE(&queue->heap, 1);
     queue->heap.count = 0;
@@ -42,7 +42,7 @@ static inline uint64_t queue_entry(double length, uint32_t number)
 }
 
 // QUEUE_NONE if it is empty.
-static inline uint64_t queue_peek(const LeadQueue *queue)
+static inline uint64_t queue_peek(const Queue *queue)
 {
     return queue->first < queue->heap.items[0] ? queue->first : queue->heap.items[0];
 }
@@ -55,7 +55,7 @@ static inline void queue_rise(uint64_t *heap, uint32_t at, uint64_t entry)
     heap[at] = entry;
 }
 
-static inline void queue_push(LeadQueue *queue, double length, uint32_t number)
+static inline void queue_push(Queue *queue, double length, uint32_t number)
 {
     assert(number <= QUEUE_NUMBER_MASK);
     uint64_t entry = queue_entry(length, number), first = queue->first;
@@ -68,7 +68,7 @@ static inline void queue_push(LeadQueue *queue, double length, uint32_t number)
 }
 
 // The queue must not be empty.
-static inline uint32_t queue_pop(LeadQueue *queue)
+static inline uint32_t queue_pop(Queue *queue)
 {
     uint64_t *heap = queue->heap.items, top = heap[0], filler = queue->first;
     queue->first = QUEUE_NONE;

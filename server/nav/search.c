@@ -18,15 +18,17 @@ enum {
 
 // Lengths that differ by less than this many lattice units are equal.
 static const double TIE = 1e-6;
+// In lattice units. It is far more than rounding can add up to, so the shortest way is never late.
+static const double LATENESS = 0.01;
 
-static inline void enqueue(Search *search, const Lead *lead, double least_length)
+static inline void enqueue(Search *search, const SearchNode *node, double least_length)
 {
-    uint32_t index = search->leads.count;
-    if (search->spare_leads.count > 0) {
-        index = search->spare_leads.items[--search->spare_leads.count];
-        search->leads.items[index] = *lead;
+    uint32_t index = search->nodes.count;
+    if (search->spare_nodes.count > 0) {
+        index = search->spare_nodes.items[--search->spare_nodes.count];
+        search->nodes.items[index] = *node;
     } else {
-        ARRAY_PUSH(&search->leads, *lead);
+        ARRAY_PUSH(&search->nodes, *node);
     }
     queue_push(&search->queue, least_length, index);
 }
@@ -37,7 +39,7 @@ static double length_of(double x, double y)
 }
 
 // No way by the root and the cone's part of its side to the goal is shorter than this.
-static double least_length_by(const Lead *cone, const Root *from, Point goal)
+static double least_length_by(const SearchNode *cone, const Root *from, Point goal)
 {
     Point root = from->at;
     Point a = point_subtract(cone->place.side->at, root);
@@ -63,7 +65,7 @@ static double least_length_by(const Lead *cone, const Root *from, Point goal)
     return from->length + length_of(end_x, end_y) + length_of(x - end_x, y - end_y);
 }
 
-static void add_cone(Search *search, const Lead *cone)
+static void add_cone(Search *search, const SearchNode *cone)
 {
     const Root *root = &search->roots.items[cone->root];
     enqueue(search, cone, least_length_by(cone, root, search->goal->at));
@@ -97,9 +99,9 @@ static void add_turn(Search *search, uint32_t parent, Place place, Turn turn)
     }
     *slot = search->roots.count;
     ARRAY_PUSH(&search->roots, (Root){at, parent, turns, false, length, slot});
-    Lead lead = {.place = place, .root = *slot};
-    *(turn == TURN_LEFT ? &lead.right : &lead.left) = point_subtract(at, from);
-    enqueue(search, &lead, length + point_distance(at, search->goal->at));
+    SearchNode node = {.place = place, .root = *slot};
+    *(turn == TURN_LEFT ? &node.right : &node.left) = point_subtract(at, from);
+    enqueue(search, &node, length + point_distance(at, search->goal->at));
 }
 
 static bool holds_goal(const Search *search, Place place)
@@ -122,7 +124,7 @@ static void look_at_side(Search *search, uint32_t root, Place place, Point right
 {
     if (point_cross(right, left) > 0) {
         if (leads_on(place)) {
-            add_cone(search, &(Lead){place, right, left, root});
+            add_cone(search, &(SearchNode){place, right, left, root});
         }
     } else if (point_dot(right, left) > 0) {
         // The side points straight at the root, and may be entered only round its nearer end.
@@ -136,7 +138,7 @@ static void look_at_side(Search *search, uint32_t root, Place place, Point right
 
 // Looks at the sides of a cell from its corner at `place`, within whichever of the turn's edges
 // are not zero. Returns the side that ends at that corner.
-static const Side *look_from_corner(Search *search, const Lead *turn, Place place)
+static const Side *look_from_corner(Search *search, const SearchNode *turn, Place place)
 {
     Point at = place.side->at;
     bool has_right = turn->right.x | turn->right.y, has_left = turn->left.x | turn->left.y;
@@ -160,11 +162,11 @@ static const Side *look_from_corner(Search *search, const Lead *turn, Place plac
 }
 
 // Sweeps the shadow behind a corner, from the line that grazes it round to the wall.
-static void take_turn(Search *search, Lead turn)
+static void take_turn(Search *search, SearchNode turn)
 {
     bool leftward = turn.right.x | turn.right.y;
     for (Place place = turn.place;; turn.right = turn.left = (Point){0, 0}) {
-        search->effort->steps++;
+        search->budget->steps++;
         const Side *last = look_from_corner(search, &turn, place);
         Place exit = {place.tile, leftward ? last : place.side};
         if (exit.side->across == ACROSS_WALL) {
@@ -177,7 +179,7 @@ static void take_turn(Search *search, Lead turn)
 
 // Takes a cone across its side and through the cell beyond. If it goes on through just one side,
 // the result is true and it is left in `cone`; otherwise its parts are queued.
-static bool spread_cone(Search *search, Lead *cone)
+static bool spread_cone(Search *search, SearchNode *cone)
 {
     Place entry = nav_mesh_cross(search->mesh, cone->place);
     Tile *tile = entry.tile;
@@ -213,7 +215,7 @@ static bool spread_cone(Search *search, Lead *cone)
             if (part_count++ > 0) {
                 add_cone(search, cone);
             }
-            *cone = (Lead){{tile, side}, from, past < 0 ? to : left, cone->root};
+            *cone = (SearchNode){{tile, side}, from, past < 0 ? to : left, cone->root};
         }
         from = to;
     }
@@ -230,12 +232,63 @@ static bool spread_cone(Search *search, Lead *cone)
     return part_count == 1;
 }
 
-static bool is_late(Search *search, const Lead *lead)
+// A side as the root sees it. A point of it is given by its share of the way along.
+typedef struct Sight {
+    Point start, along;
+    double root_length;
+} Sight;
+
+static double least(double a, double b)
 {
-    const Root *root = &search->roots.items[lead->root];
-    return search->effort->steps > STEPS_BEFORE_LATENESS &&
-           nav_passages_is_late(&search->passages, &(Cone){lead->place, lead->right, lead->left},
-                                root->at, root->length);
+    return a < b ? a : b;
+}
+
+static double share_at(const Sight *sight, Point direction)
+{
+    return (double)point_cross(sight->start, direction) /
+           (double)point_cross(direction, sight->along);
+}
+
+static double length_to(const Sight *sight, double share)
+{
+    return sight->root_length + length_of(sight->start.x + share * sight->along.x,
+                                          sight->start.y + share * sight->along.y);
+}
+
+// Polyanya compares ways only at the corners that they turn round. Among scattered obstacles, the
+// cones from behind each one would therefore spread over all the ground that others have covered.
+// But a cone is of no use if every point of it on a side can be reached sooner along that side,
+// from one of its ends. Xin and Wang (2009) filter the windows of geodesics by the same test.
+// A cone that is not late is remembered.
+static bool is_late(Search *search, const SearchNode *cone)
+{
+    const Root *root = &search->roots.items[cone->root];
+    const Side *side = cone->place.side;
+    Point end = side_next(side)->at;
+    Sight sight = {point_subtract(side->at, root->at), point_subtract(end, side->at), root->length};
+    double width = point_distance(side->at, end);
+    double first = share_at(&sight, cone->right), last = share_at(&sight, cone->left);
+    Passage own = {side, length_to(&sight, first) + first * width,
+                   length_to(&sight, last) + (1 - last) * width};
+
+    // A slot may be left over from an earlier search; then the passage is of another side.
+    uint32_t *slot = &cone->place.tile->passages[side - cone->place.tile->sides];
+    if (*slot >= search->passages.count || search->passages.items[*slot].side != side) {
+        *slot = search->passages.count;
+        ARRAY_PUSH(&search->passages, own);
+        return false;
+    }
+    // The cone's best chance is at its point nearest to where the ways from the two ends meet.
+    Passage *known = &search->passages.items[*slot];
+    double meeting = (known->to_end + width - known->to_start) / (2 * width);
+    double share = meeting < first ? first : least(meeting, last);
+    if (least(known->to_start + share * width, known->to_end + (1 - share) * width) <
+        length_to(&sight, share) - LATENESS) {
+        return true;
+    }
+    known->to_start = least(known->to_start, own.to_start);
+    known->to_end = least(known->to_end, own.to_end);
+    return false;
 }
 
 static void flag_goal_tiles(const Search *search, bool has_goal)
@@ -246,12 +299,13 @@ static void flag_goal_tiles(const Search *search, bool has_goal)
 }
 
 void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot *goal,
-                      Effort *effort)
+                      Budget *budget)
 {
+    assert(start->cells.count > 0);
     search->mesh = mesh;
     search->goal = goal;
-    search->effort = effort;
-    search->roots.count = search->leads.count = search->spare_leads.count = 0;
+    search->budget = budget;
+    search->roots.count = search->nodes.count = search->spare_nodes.count = 0;
     search->passages.count = 0;
     queue_clear(&search->queue);
     search->length = INFINITY;
@@ -261,7 +315,7 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     flag_goal_tiles(search, true);
     for (uint32_t i = 0; i < start->cells.count; i++) {
         Place first = start->cells.items[i], place = first;
-        effort->steps++;
+        budget->steps++;
         if (holds_goal(search, first)) {
             reach_goal(search, 0);
         }
@@ -278,26 +332,26 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
 __attribute__((flatten)) bool nav_search_run(Search *search, uint64_t until_steps)
 {
     while (queue_peek(&search->queue) < queue_entry(search->length, 0)) {
-        if (search->effort->steps >= until_steps) {
+        if (search->budget->steps >= until_steps) {
             return false;
         }
         uint32_t index = queue_pop(&search->queue);
-        Lead lead = search->leads.items[index];
-        ARRAY_PUSH(&search->spare_leads, index);
-        if (search->roots.items[lead.root].is_beaten) {
+        SearchNode node = search->nodes.items[index];
+        ARRAY_PUSH(&search->spare_nodes, index);
+        if (search->roots.items[node.root].is_beaten) {
             continue;
         }
-        if (point_cross(lead.right, lead.left) == 0) {
-            take_turn(search, lead);
+        if (point_cross(node.right, node.left) == 0) {
+            take_turn(search, node);
             continue;
         }
-        bool goes_on = !is_late(search, &lead);
+        bool goes_on = search->budget->steps <= STEPS_BEFORE_LATENESS || !is_late(search, &node);
         for (int cells = 0; goes_on && cells < CELLS_AT_A_STRETCH; cells++) {
-            search->effort->steps++;
-            goes_on = spread_cone(search, &lead);
+            search->budget->steps++;
+            goes_on = spread_cone(search, &node);
         }
         if (goes_on) {
-            add_cone(search, &lead);
+            add_cone(search, &node);
         }
     }
     return true;
@@ -311,14 +365,15 @@ void nav_search_end(Search *search)
 void nav_search_free(Search *search)
 {
     ARRAY_FREE(&search->roots);
-    ARRAY_FREE(&search->leads);
+    ARRAY_FREE(&search->nodes);
     ARRAY_FREE(&search->passages);
-    ARRAY_FREE(&search->spare_leads);
+    ARRAY_FREE(&search->spare_nodes);
     ARRAY_FREE(&search->queue.heap);
 }
 
 void nav_search_trace(const Search *search, Loop *way)
 {
+    assert(search->length < INFINITY);
     const Root *roots = search->roots.items;
     uint32_t count = 1;
     for (uint32_t at = search->last_root; at != 0; at = roots[at].parent) {

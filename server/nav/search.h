@@ -6,7 +6,6 @@
 
 #pragma once
 
-#include "nav/passages.h"
 #include "nav/queue.h"
 #include "nav/spots.h"
 
@@ -21,22 +20,28 @@ typedef struct Root {
 
 // A cone about to cross a side, with the directions of its two edges. Or else a turn round the
 // corner at the side's start: then the edge that it turns toward is zero.
-typedef struct Lead {
+typedef struct SearchNode {
     Place place;
     Point right, left;
     uint32_t root;
-} Lead;
+} SearchNode;
+
+// The lengths of the shortest known ways to the two ends of a side.
+typedef struct Passage {
+    const Side *side;
+    double to_start, to_end;
+} Passage;
 
 // A zeroed one is idle. It keeps its memory from one search to the next.
 typedef struct Search {
     Mesh *mesh;
     const Spot *goal;
-    Effort *effort;
+    Budget *budget;
     ARRAY(Root) roots;
-    ARRAY(Lead) leads;
-    ARRAY(uint32_t) spare_leads;
-    LeadQueue queue;
-    Passages passages;
+    ARRAY(SearchNode) nodes;
+    ARRAY(uint32_t) spare_nodes;
+    Queue queue;
+    ARRAY(Passage) passages;
 
     // The shortest way to the goal so far, by its last turn; infinite until there is one.
     double length;
@@ -46,10 +51,10 @@ typedef struct Search {
     int64_t nearest_squared;
 } Search;
 
-// The goal may be blocked. The goal and the effort are borrowed until nav_search_end().
+// The goal may be blocked. The goal and the budget are borrowed until nav_search_end().
 void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot *goal,
-                      Effort *effort);
-// Goes on until the effort has come to that many steps. True if there is no more to do.
+                      Budget *budget);
+// Goes on until the budget has come to that many steps. True if there is no more to do.
 bool nav_search_run(Search *search, uint64_t until_steps);
 void nav_search_end(Search *search);
 void nav_search_free(Search *search);

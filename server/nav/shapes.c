@@ -1,6 +1,8 @@
-// In the grid an actor's shape is {owner, spared}, and a wall is {NO_SLOT, its index}.
+// In the grid a placed shape is {owner, spared}, and a wall is {NO_SLOT, its index}.
 
 #include "nav/shapes.h"
+
+#include <assert.h>
 
 #include "geometry/trig.h"
 
@@ -125,6 +127,7 @@ void nav_shapes_commit(Shapes *shapes)
 void nav_shapes_remove(Shapes *shapes, Slot owner)
 {
     uint32_t index = int_map_get(&shapes->by_owner, owner);
+    assert(index != INT_MAP_ABSENT);
     delist(shapes, &shapes->placed.items[index]);
     ARRAY_FREE(&shapes->placed.items[index].points);
     int_map_remove(&shapes->by_owner, owner);

@@ -8,7 +8,7 @@
 #include "geometry/outline.h"
 #include "nav/keys.h"
 
-// An actor's outline.
+// An outline that has been placed.
 typedef struct Shape {
     ARRAY(Vec2) points;
     float thickness;

@@ -2,6 +2,8 @@
 
 #include "nav/snap.h"
 
+#include <assert.h>
+
 __extension__ typedef __int128 Wide;
 
 typedef enum Border {
@@ -21,6 +23,7 @@ static void add_hot(Snap *snap, Point p)
 
 void nav_snap_begin(Snap *snap, Rect rect)
 {
+    assert(rect.min.x >= 0 && rect.min.y >= 0); // hot points are sorted as unsigned keys
     snap->rect = rect;
     snap->segments.count = snap->by_x.count = snap->hot.count = 0;
     snap->vertices.count = snap->fragments.count = 0;

@@ -1,9 +1,10 @@
 // Cuts the loops that meet one tile into fragments that end on the lattice and never cross.
 //
-// This is snap rounding. The unit square about each end of a segment, each crossing, and each place
-// where a segment meets the tile's border is "hot", and a segment is bent through the centre of
-// every hot square that it passes. All of it is worked out from whole segments, never from clipped
-// ones, so two tiles find the same points on the seam between them.
+// This is snap rounding (Hobby, "Practical segment intersection with finite precision output",
+// 1999). The unit square about each end of a segment, each crossing, and each place where a segment
+// meets the tile's border is "hot", and a segment is bent through the centre of every hot square
+// that it passes. All of it is worked out from whole segments, never from clipped ones, so two
+// tiles find the same points on the seam between them.
 
 #pragma once
 

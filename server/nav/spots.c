@@ -24,7 +24,7 @@ bool nav_spot_locate(Mesh *mesh, Point at, Spot *spot)
     spot->at = at;
     spot->cells.count = 0;
     SquareWalk walk;
-    nav_layout_walk(&mesh->workshop->layout, (Rect){at, at}, &walk);
+    nav_layout_walk(&mesh->builder->layout, (Rect){at, at}, &walk);
     for (Square square; nav_mesh_next(mesh, &walk, &square);) {
         Tile *tile = nav_mesh_tile(mesh, square);
         for (uint32_t i = 0; i < tile->cell_count; i++) {
@@ -99,9 +99,9 @@ static bool may_be_nearer(const Nearest *nearest, Rect rect)
     return point_distance(nearest->wanted, rect_clamp(rect, nearest->wanted)) < nearest->distance;
 }
 
-static void offer_tile(Nearest *nearest, const Tile *tile, uint64_t shunned, Effort *effort)
+static void offer_tile(Nearest *nearest, const Tile *tile, uint64_t shunned, Budget *budget)
 {
-    effort->steps += STEPS_PER_TILE + tile->cell_count;
+    budget->steps += STEPS_PER_TILE + tile->cell_count;
     for (uint32_t i = 0; i < tile->cell_count; i++) {
         if (tile->cells[i].mark != shunned && may_be_nearer(nearest, tile->bounds[i])) {
             offer_cell(nearest, &tile->sides[tile->cells[i].first_side]);
@@ -110,10 +110,10 @@ static void offer_tile(Nearest *nearest, const Tile *tile, uint64_t shunned, Eff
 }
 
 // Looks at the tiles in a box that doubles until nothing outside it could be nearer.
-bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, Effort *effort,
+bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, Budget *budget,
                       Point *nearest)
 {
-    const Layout *layout = &mesh->workshop->layout;
+    const Layout *layout = &mesh->builder->layout;
     Nearest search = {.wanted = wanted, .distance = reach};
     Point middle = rect_clamp(square_rect(layout->root.square), wanted);
     double outside = point_distance(wanted, middle);
@@ -125,11 +125,11 @@ bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, 
         for (Square square; nav_mesh_next(mesh, &walk, &square);) {
             Rect rect = square_rect(square);
             if (!rect_touches(rect, seen) && may_be_nearer(&search, rect)) {
-                offer_tile(&search, nav_mesh_tile(mesh, square), shunned, effort);
+                offer_tile(&search, nav_mesh_tile(mesh, square), shunned, budget);
             }
         }
         seen = box;
-        if (half >= layout->root.square.side || effort->steps >= effort->most_steps ||
+        if (half >= layout->root.square.side || budget->steps >= budget->most_steps ||
             (double)half * half + outside * outside >= search.distance * search.distance) {
             break;
         }

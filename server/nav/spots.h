@@ -14,9 +14,9 @@ typedef struct Spot {
 } Spot;
 
 // The cost of a query so far, and what it may come to.
-typedef struct Effort {
+typedef struct Budget {
     uint64_t steps, most_steps;
-} Effort;
+} Budget;
 
 static inline Cell *place_cell(Place place)
 {
@@ -28,8 +28,8 @@ bool nav_spot_locate(Mesh *mesh, Point at, Spot *spot);
 bool nav_spot_is_in(const Spot *spot, Place place);
 
 // The free point nearest to `wanted`, no farther than `reach`, in a cell that does not bear the
-// mark `shunned`. False if there is none, or if the effort runs out first.
-bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, Effort *effort,
+// mark `shunned`. False if there is none, or if the budget runs out first.
+bool nav_nearest_free(Mesh *mesh, Point wanted, double reach, uint64_t shunned, Budget *budget,
                       Point *nearest);
 // The point of these cells, of which there must be some, that is nearest to `wanted`.
 Point nav_nearest_among(const Places *cells, Point wanted);

@@ -2,7 +2,7 @@
 
 #include "nav/tile.h"
 
-#include <string.h>
+#include <assert.h>
 
 #include "base/memory.h"
 
@@ -94,6 +94,7 @@ void nav_tile_fill(Tile *tile, const Snap *snap, Faces *faces)
             side_count = copy_face(tile, snap, faces, h, side_count);
         }
     }
+    assert(tile->sides + side_count == (Side *)tile->roots); // every side was in a face
     for (uint32_t i = 0; i < tile->cell_count; i++) {
         mark_pockets(tile, &tile->cells[i]);
     }

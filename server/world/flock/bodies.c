@@ -234,7 +234,7 @@ static void close_bodies(World *world)
     }
     ARRAY_FREE(&bodies->movers);
     ARRAY_FREE(&bodies->driven_circles);
-    ARRAY_FREE(&bodies->frights);
+    ARRAY_FREE(&bodies->threats);
     ARRAY_FREE(&bodies->disturbed);
 }
 

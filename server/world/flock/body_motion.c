@@ -2,7 +2,7 @@
 // each does by itself and about the ground, and writes the result back to its actor.
 
 #include "base/memory.h"
-#include "crowd/kernels.h"
+#include "crowd/crowd.h"
 #include "geometry/trig.h"
 #include "world/actor.h"
 #include "world/attachment/attachments.h"
@@ -47,7 +47,7 @@ static void add_driven_circles(const World *world, Bodies *bodies, GridLink row)
 
 static void list_driven(const World *world, Bodies *bodies)
 {
-    bodies->driven_circles.count = bodies->frights.count = 0;
+    bodies->driven_circles.count = bodies->threats.count = 0;
     for (uint32_t i = 0; i < bodies->driven.count; i++) {
         GridLink row = bodies->driven.items[i];
         const Temper *temper = bodies_temper_at(bodies, row.traits);
@@ -56,7 +56,7 @@ static void list_driven(const World *world, Bodies *bodies)
         }
         add_driven_circles(world, bodies, row);
         if (temper->is_herder && !TABLE_FIND(&bodies->scares, row.id)) {
-            ARRAY_PUSH(&bodies->frights, (Fright){actor_position(world, row.id), 1, 1});
+            ARRAY_PUSH(&bodies->threats, (Threat){actor_position(world, row.id), 1, 1});
         }
     }
 }
@@ -65,8 +65,8 @@ static void spend_scares(const World *world, Bodies *bodies)
 {
     for (uint32_t i = bodies->scares.count; i-- > 0;) {
         Scare *scare = &bodies->scares.items[i];
-        ARRAY_PUSH(&bodies->frights,
-                   (Fright){actor_position(world, scare->slot), scare->reach, scare->strength});
+        ARRAY_PUSH(&bodies->threats,
+                   (Threat){actor_position(world, scare->slot), scare->reach, scare->strength});
         if (--scare->ticks_left == 0) {
             TABLE_REMOVE(&bodies->scares, scare->slot);
         }
@@ -86,8 +86,8 @@ void bodies_steer(World *world)
         .entries = bodies->driven_circles.items,
         .entry_count = bodies->driven_circles.count,
         .traits = bodies->tempers.traits.items,
-        .frights = bodies->frights.items,
-        .fright_count = bodies->frights.count,
+        .threats = bodies->threats.items,
+        .threat_count = bodies->threats.count,
     };
     Kernel *kernel = kernel_for(world->options.simd);
     assert(kernel);

@@ -55,7 +55,7 @@ typedef struct Bodies {
 
     Crowd crowd;
     ARRAY(GridEntry) driven_circles;
-    ARRAY(Fright) frights;
+    ARRAY(Threat) threats;
     ARRAY(Mover) movers;
     bool is_steered; // and not yet moved
     SlotList disturbed;

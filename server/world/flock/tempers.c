@@ -1,7 +1,7 @@
 #include "world/flock/tempers.h"
 
 #include "base/hash.h"
-#include "crowd/stability.h"
+#include "crowd/traits.h"
 
 static uint64_t hash_temper(const Temper *temper)
 {
@@ -20,7 +20,7 @@ static Traits traits_in_effect(const Temper *temper)
     if (temper->hull_radius > 0 && temper->role == ROLE_PART) {
         traits.radius = temper->hull_radius;
     }
-    return stability_limit(traits);
+    return traits_stabilize(traits);
 }
 
 static void list_temper(Tempers *tempers, uint32_t index)

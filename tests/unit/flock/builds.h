@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "crowd/kernels.h"
+#include "crowd/crowd.h"
 
 // The sample that is pinned. Every width, thread count, compiler and processor must give this hash.
 #define PINNED_BODIES 1200

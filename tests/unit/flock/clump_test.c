@@ -5,7 +5,7 @@
 #include "unit/world/rig.h"
 
 #include "base/memory.h"
-#include "crowd/kernels.h"
+#include "crowd/crowd.h"
 #include "crowd/sample.h"
 
 // Rows of bodies so far apart, as in a honeycomb, that start in a corner of one square.

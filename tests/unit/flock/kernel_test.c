@@ -3,7 +3,7 @@
 #include "unit/testing.h"
 
 #include "crowd/sample.h"
-#include "crowd/stability.h"
+#include "crowd/traits.h"
 #include "unit/flock/any_traits.h"
 #include "unit/flock/builds.h"
 
@@ -91,7 +91,7 @@ static void add_flocking(Expected *expected, const CrowdInput *input, GridEntry 
     }
     Point p = widen(self.motion.position), v = widen(self.motion.velocity);
     if (count > 0) {
-        double load = stability_is_stiff(own) ? own->responsiveness * stiffness * DT * DT / 0.5 : 0;
+        double load = traits_are_stiff(own) ? own->responsiveness * stiffness * DT * DT / 0.5 : 0;
         double calming = pow(fmin(load, 1), 2) * (15 - own->damping / 2);
         change(&spacing, (Point){position.x / count - p.x, position.y / count - p.y},
                own->responsiveness * DT);
@@ -141,12 +141,12 @@ static void add_fear(Expected *expected, const CrowdInput *input, GridEntry self
     const Traits *own = &input->traits[self.traits];
     Point push = {0, 0};
     double cap = 0;
-    for (uint32_t i = 0; i < input->fright_count; i++) {
-        const Fright *fright = &input->frights[i];
-        Point away = difference(self.motion.position, fright->position);
-        double d = sqrt(dot(away, away)), range = (double)own->fear_radius * fright->reach;
+    for (uint32_t i = 0; i < input->threat_count; i++) {
+        const Threat *threat = &input->threats[i];
+        Point away = difference(self.motion.position, threat->position);
+        double d = sqrt(dot(away, away)), range = (double)own->fear_radius * threat->reach;
         if (d > 0 && d < range) {
-            double fear = (double)own->fear * fright->strength;
+            double fear = (double)own->fear * threat->strength;
             push.x += fear * (1 - d / range) * away.x / d;
             push.y += fear * (1 - d / range) * away.y / d;
             cap = fmax(cap, fear);
@@ -165,7 +165,7 @@ static Expected brute_force(const CrowdInput *input, GridEntry self)
             add_meeting(&meetings, input, self, circle(input, i));
         }
     }
-    bool is_stiff = stability_is_stiff(own);
+    bool is_stiff = traits_are_stiff(own);
     double contact_share = is_stiff ? 1 / fmax(1, meetings.contacts / 1.25) : 1;
     Expected expected = {.gap = meetings.gap};
     change(&expected, widen(self.motion.velocity), 1);
@@ -232,7 +232,7 @@ static void kernel_equals_the_formulas_at_any_settings(void **state)
         Sample *sample = sample_create(seed, 80, random_between(&random, 60, 600));
         Traits traits[4] = {sample->input.traits[0]};
         for (int i = 1; i < 4; i++) {
-            traits[i] = stability_limit(any_flock_traits(&random));
+            traits[i] = traits_stabilize(any_flock_traits(&random));
         }
         for (uint32_t i = 0; i < 80; i++) {
             sample->links[i].traits = random_below(&random, 4);
@@ -248,13 +248,13 @@ static void fear_of_many_herders_equals_the_formula(void **state)
 {
     (void)state;
     Sample *sample = sample_create(20, 900, 500);
-    Fright frights[150];
+    Threat threats[150];
     for (uint32_t i = 0; i < 150; i++) {
         bool barks = i % 16 == 0;
-        frights[i] = (Fright){sample->motions[i].position, barks ? 2.5f : 1, barks ? 3 : 1};
+        threats[i] = (Threat){sample->motions[i].position, barks ? 2.5f : 1, barks ? 3 : 1};
     }
-    sample->input.frights = frights;
-    sample->input.fright_count = 150;
+    sample->input.threats = threats;
+    sample->input.threat_count = 150;
     check_against_brute_force(&sample->input);
     sample_destroy(sample);
 }

@@ -2,7 +2,7 @@
 
 #include "unit/world/rig.h"
 
-#include "crowd/stability.h"
+#include "crowd/traits.h"
 #include "unit/flock/any_traits.h"
 
 enum {
@@ -149,9 +149,9 @@ static void long_foresight_does_not_keep_a_member_running(void **state)
 static void defaults_are_not_limited(void **state)
 {
     (void)state;
-    Traits limited = stability_limit(DEFAULTS);
+    Traits limited = traits_stabilize(DEFAULTS);
     assert_memory_equal(&limited, &DEFAULTS, sizeof limited);
-    assert_false(stability_is_stiff(&DEFAULTS));
+    assert_false(traits_are_stiff(&DEFAULTS));
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "crowd/stability.h"
+#include "crowd/traits.h"
 
 // Per second: half of a velocity in one tick, and with alignment three quarters.
 static const float MOST_DAMPING = 0.5f * TICKS_PER_SECOND;
@@ -6,7 +6,7 @@ static const float MOST_DAMPING_AND_ALIGNMENT = 0.75f * TICKS_PER_SECOND;
 // Fear is a spring of stiffness fear / fear_radius.
 static const float MOST_FEAR_STIFFNESS = 0.1f * TICKS_PER_SECOND * TICKS_PER_SECOND;
 
-Traits stability_limit(Traits traits)
+Traits traits_stabilize(Traits traits)
 {
     if (traits.cruise_speed > 0) {
         traits.damping = 0;
