@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "commands/commands.h"
 #include "room/run/scene_open.h"
-#include "world/route/catalogue.h"
+#include "world/catalogue.h"
 
 // A script's own words must not reach the terminal as commands to it.
 static void print_plainly(const char *text)

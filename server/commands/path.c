@@ -12,7 +12,6 @@
 #include "commands/path_queries.h"
 #include "os/output.h"
 #include "room/run/scene_open.h"
-#include "world/ground/world_ground.h"
 #include "world/world.h"
 
 static const Log LOG = {.program = "drover path"};

@@ -1,7 +1,9 @@
-drover_module(world LINKS scene nav crowd motion os)
+# From the bottom up. A folder can include from those before it and from no other. One that is not
+# listed, such as herding/, can include from them all, and nothing can include from it.
+set(layers state actor attachment lifecycle ground flock pushing trigger game walker script route
+           vehicle)
 
-# A component that needs more than its C files says so in its own folder.
-file(GLOB component_rules CONFIGURE_DEPENDS */build.cmake)
-foreach(rules ${component_rules})
-    include(${rules})
-endforeach()
+drover_layered_module(world LAYERS ${layers} LINKS scene nav crowd motion os)
+
+drover_need(LUA lua5.4)
+target_link_libraries(world PUBLIC PkgConfig::LUA)

@@ -13,6 +13,7 @@
 #include "scene/description.h"
 #include "world/view.h"
 
+typedef struct Nav Nav;
 typedef struct World World;
 
 // The parts of a tick, in order.
@@ -82,6 +83,9 @@ void world_replace_scene(World *world, const Scene *scene);
 
 // Ends every actor's play. Only publishing and destroying may follow.
 void world_shut_down(World *world);
+
+// It holds the map's walls, pens' fences and every registered obstacle, solid or not.
+Nav *world_nav(const World *world);
 
 uint64_t world_hash(World *world);
 // Cheap enough for every tick. A change to what a script keeps on `self` shows up to a second late.

@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(bench ${sources})
 set_target_properties(bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench-bin)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bench PRIVATE world)
+target_link_libraries(bench PRIVATE world_inside)
 string(REPLACE GNU GCC compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_compile_definitions(bench PRIVATE BENCH_PROGRAMS="${PROJECT_BINARY_DIR}/bin"
                                          BENCH_COMPILER="${compiler}"

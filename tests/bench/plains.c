@@ -1,7 +1,7 @@
 #include "bench/plains.h"
 
 #include "os/clock.h"
-#include "world/core.h"
+#include "world/state/core.h"
 
 Plains plains_open(const Scene *scene, uint32_t herders)
 {

@@ -13,7 +13,7 @@ FLOW = {
     "client/session/session.c": ("base/json.h", ["client_net/client.h", "net/hub.h"]),
     "common/os/log.c": ("base/json.h", ["scene/scene.h", "session/replica.h"]),
     "server/scene/load.c": ("base/json.h", ["world/world.h"]),
-    "server/world/world.c": ("scene/scene.h", ["replication/replication.h", "room/run/run.h"]),
+    "server/world/tick/world.c": ("scene/scene.h", ["replication/replication.h", "room/run/run.h"]),
     "server/replication/replication.c": ("world/world.h", ["gateway/gateway.h"]),
     "server/gateway/gateway.c": ("replication/replication.h", ["host/host.h"]),
     "server/host/host.c": ("replication/replication.h",

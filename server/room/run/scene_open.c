@@ -1,8 +1,8 @@
 #include "room/run/scene_open.h"
 
 #include "base/memory.h"
-#include "world/route/catalogue.h"
-#include "world/script/check.h"
+#include "world/catalogue.h"
+#include "world/check.h"
 
 // Adds the checks that need more than the loader has.
 static Scene *check(Scene *scene, Problems *problems)

@@ -1,12 +1,48 @@
-// Getting on and off, and who rides on whom.
+// Who rides on whom. Motion and destruction pass from parents on to their riders: with every parent
+// ordered before its riders, one pass serves chains of any length.
+
+#include "world/attachment/attachments.h"
 
 #include "geometry/trig.h"
-#include "world/actor.h"
-#include "world/attachment/attachments_state.h"
-#include "world/events.h"
-#include "world/glides.h"
-#include "world/lookup.h"
-#include "world/timers.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
+#include "world/actor/lookup.h"
+#include "world/actor/timers.h"
+#include "world/attachment/glides.h"
+
+STATE_TYPES_BEGIN
+typedef struct Attachment {
+    Slot slot, parent;
+    Vec2 offset;
+    float heading;
+    uint32_t is_child;
+} Attachment;
+STATE_TYPES_END
+
+// What is known of an actor at either end of an attachment. It follows from the rows, and keeps a
+// long chain from being climbed once for each actor in it.
+typedef struct Link {
+    Slot slot;
+    uint32_t rider_count;
+    Slot root; // good while `epoch` is the present one
+    uint64_t epoch;
+} Link;
+
+typedef struct Pose {
+    Motion motion;
+    float heading;
+} Pose;
+
+typedef struct Attachments {
+    TABLE(Attachment) rows;
+    TABLE(Link) links;
+    uint64_t epoch; // ends when an actor that has riders gets on or off; 0 is never the present one
+    // Rows with every parent before its riders; empty once the rows have changed.
+    ARRAY(uint32_t) order;
+    ARRAY(bool) is_ordered;
+    // In that order, each parent as its rider last followed it; empty once an offset has changed.
+    ARRAY(Pose) followed;
+} Attachments;
 
 static Attachment *find(const World *world, Slot slot)
 {
@@ -20,24 +56,24 @@ Slot attachment_parent(const World *world, Slot slot)
     return attachment ? attachment->parent : NO_SLOT;
 }
 
-static Kin *kin_of(Attachments *attachments, Slot slot)
+static Link *link_of(Attachments *attachments, Slot slot)
 {
-    Kin *kin = TABLE_FIND(&attachments->kin, slot);
-    return kin ? kin : TABLE_ADD(&attachments->kin, slot);
+    Link *link = TABLE_FIND(&attachments->links, slot);
+    return link ? link : TABLE_ADD(&attachments->links, slot);
 }
 
 Slot attachment_root(const World *world, Slot slot)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     Slot known = slot;
-    while (find(world, known) && kin_of(attachments, known)->era != attachments->era) {
+    while (find(world, known) && link_of(attachments, known)->epoch != attachments->epoch) {
         known = attachment_parent(world, known);
     }
-    Slot root = find(world, known) ? kin_of(attachments, known)->root : known;
+    Slot root = find(world, known) ? link_of(attachments, known)->root : known;
     for (; slot != known; slot = attachment_parent(world, slot)) {
-        Kin *kin = kin_of(attachments, slot);
-        kin->root = root;
-        kin->era = attachments->era;
+        Link *link = link_of(attachments, slot);
+        link->root = root;
+        link->epoch = attachments->epoch;
     }
     return root;
 }
@@ -46,22 +82,22 @@ Slot attachment_root(const World *world, Slot slot)
 static void note_new_parent(Attachments *attachments, Slot slot, Slot old, Slot parent)
 {
     if (old != NO_SLOT) {
-        kin_of(attachments, old)->rider_count--;
+        link_of(attachments, old)->rider_count--;
     }
     if (parent != NO_SLOT) {
-        kin_of(attachments, parent)->rider_count++;
+        link_of(attachments, parent)->rider_count++;
     }
-    Kin *kin = kin_of(attachments, slot);
-    kin->era = 0;
-    attachments->era += kin->rider_count > 0;
+    Link *link = link_of(attachments, slot);
+    link->epoch = 0;
+    attachments->epoch += link->rider_count > 0;
     attachments->order.count = attachments->followed.count = 0;
 }
 
 bool attachment_has_riders(const World *world, Slot slot)
 {
     const Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    const Kin *kin = TABLE_FIND(&attachments->kin, slot);
-    return kin && kin->rider_count > 0;
+    const Link *link = TABLE_FIND(&attachments->links, slot);
+    return link && link->rider_count > 0;
 }
 
 static bool carries(const World *world, Slot slot, Slot other)
@@ -71,6 +107,109 @@ static bool carries(const World *world, Slot slot, Slot other)
         other = attachment_parent(world, other);
     }
     return other == slot;
+}
+
+static void follow_parent(World *world, Attachment attachment)
+{
+    Motion motion = world->motions.items[attachment.parent];
+    float heading = world->headings.items[attachment.parent];
+    motion.position =
+        vec2_add(motion.position, vec2_rotate(attachment.offset, trig_direction(heading)));
+    actor_place(world, attachment.slot, motion, trig_wrap_degrees(heading + attachment.heading));
+}
+
+static void order_parents_first(Attachments *attachments)
+{
+    attachments->is_ordered.count = 0;
+    ARRAY_RESIZE(&attachments->is_ordered, attachments->rows.count);
+    for (uint32_t first = 0; first < attachments->rows.count; first++) {
+        // Climb to the first ancestor that is done, then reverse what was passed.
+        uint32_t low = attachments->order.count;
+        for (uint32_t row = first; row != NO_ROW && !attachments->is_ordered.items[row];
+             row = slot_index_get(&attachments->rows.index, attachments->rows.items[row].parent)) {
+            attachments->is_ordered.items[row] = true;
+            ARRAY_PUSH(&attachments->order, row);
+        }
+        uint32_t *order = attachments->order.items;
+        for (uint32_t high = attachments->order.count; low + 1 < high; low++, high--) {
+            uint32_t swapped = order[low];
+            order[low] = order[high - 1];
+            order[high - 1] = swapped;
+        }
+    }
+}
+
+// The order must be brought up to date first.
+static Attachment in_order(const Attachments *attachments, uint32_t index)
+{
+    return attachments->rows.items[attachments->order.items[index]];
+}
+
+static Attachments *ordered(World *world)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    if (attachments->order.count == 0) {
+        order_parents_first(attachments);
+    }
+    return attachments;
+}
+
+static bool is_same_pose(Pose a, Pose b)
+{
+    return vec2_equal(a.motion.position, b.motion.position) &&
+           vec2_equal(a.motion.velocity, b.motion.velocity) && a.heading == b.heading;
+}
+
+// For the end of a tick, and the few parents that a trigger's task has just moved.
+static void follow_moved_parents(World *world)
+{
+    Attachments *attachments = ordered(world);
+    bool moves_all = attachments->followed.count == 0;
+    ARRAY_RESIZE(&attachments->followed, attachments->order.count);
+    for (uint32_t i = 0; i < attachments->order.count; i++) {
+        Attachment attachment = in_order(attachments, i);
+        Pose pose = {world->motions.items[attachment.parent],
+                     world->headings.items[attachment.parent]};
+        if (moves_all || !is_same_pose(pose, attachments->followed.items[i])) {
+            attachments->followed.items[i] = pose;
+            follow_parent(world, attachment);
+        }
+    }
+}
+
+void attachments_update(World *world)
+{
+    Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
+    attachments->followed.count = 0;
+    follow_moved_parents(world);
+}
+
+static void doom_children(World *world)
+{
+    Attachments *attachments = ordered(world);
+    for (uint32_t i = 0; i < attachments->order.count; i++) {
+        Attachment attachment = in_order(attachments, i);
+        uint8_t doom = actor_at(world, attachment.parent)->doom;
+        if (attachment.is_child && doom) {
+            actor_destroy(world, attachment.slot, doom - 1);
+        }
+    }
+}
+
+// In a ring, some rider comes before its parent however they are ordered.
+static bool has_no_ring(World *world)
+{
+    const Attachments *attachments = ordered(world);
+    bool *is_passed = ARENA_NEW(&world->scratch, bool, world->actors.count);
+    for (uint32_t i = 0; i < attachments->order.count; i++) {
+        Attachment attachment = in_order(attachments, i);
+        if (attachment_parent(world, attachment.parent) != NO_SLOT &&
+            !is_passed[attachment.parent]) {
+            return false;
+        }
+        is_passed[attachment.slot] = true;
+    }
+    return true;
 }
 
 static void measure(const World *world, Attachment *attachment)
@@ -107,7 +246,7 @@ bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *ho
     measure(world, attachment);
     attachment->offset = how->has_offset ? how->offset : attachment->offset;
     attachment->heading = how->has_heading ? trig_wrap_degrees(how->heading) : attachment->heading;
-    attachment_follow(world, *attachment);
+    follow_parent(world, *attachment);
     actor_note_change(world, slot, CHANGE_ATTACHMENT | (how->has_offset ? CHANGE_TELEPORTED : 0));
     return true;
 }
@@ -147,6 +286,21 @@ void attachment_keep_pose(World *world, Slot slot)
         measure(world, attachment);
         actor_note_change(world, slot, CHANGE_ATTACHMENT);
     }
+}
+
+void actor_teleport(World *world, Slot slot, Vec2 position, float heading)
+{
+    glide_cancel(world, slot);
+    world->systems[SYSTEM_STEPS]->moving(world, slot);
+    world->motions.items[slot] = (Motion){.position = actor_keep_in_world(world, slot, position)};
+    world->headings.items[slot] = trig_wrap_degrees(heading);
+    attachment_keep_pose(world, slot);
+    actor_note_change(world, slot, CHANGE_MOVED | CHANGE_TELEPORTED);
+}
+
+bool actor_is_carried(const World *world, Slot slot)
+{
+    return attachment_parent(world, slot) != NO_SLOT || glide_is_under_way(world, slot);
 }
 
 static bool attach_by_def(World *world, Slot slot)
@@ -201,13 +355,13 @@ static void attachments_forget(World *world, Slot slot)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     unlink_rider(world, slot);
-    TABLE_REMOVE(&attachments->kin, slot);
+    TABLE_REMOVE(&attachments->links, slot);
 }
 
 static void attachments_open(World *world)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    attachments->era = 1;
+    attachments->epoch = 1;
 }
 
 static void attachments_close(World *world)
@@ -216,7 +370,7 @@ static void attachments_close(World *world)
     ARRAY_FREE(&attachments->order);
     ARRAY_FREE(&attachments->is_ordered);
     ARRAY_FREE(&attachments->followed);
-    TABLE_FREE(&attachments->kin);
+    TABLE_FREE(&attachments->links);
 }
 
 static bool verb_attach(World *world, const Action *action, Slot slot, const ActionContext *context,
@@ -239,11 +393,11 @@ static bool attachments_restored(World *world, Error *error)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     for (uint32_t row = 0; row < attachments->rows.count; row++) {
-        kin_of(attachments, attachments->rows.items[row].parent)->rider_count++;
+        link_of(attachments, attachments->rows.items[row].parent)->rider_count++;
     }
     uint32_t count;
     const Timer *timers = timers_list(world, &count);
-    bool is_sound = attachments_have_no_ring(world);
+    bool is_sound = has_no_ring(world);
     for (uint32_t i = 0; i < count; i++) {
         Slot slot = actor_resolve(world, timers[i].actor);
         is_sound &= timers[i].system != SYSTEM_ATTACHMENTS || slot == NO_SLOT ||
@@ -271,9 +425,9 @@ const System ATTACHMENTS_SYSTEM = {
     .open = attachments_open,
     .close = attachments_close,
     .restored = attachments_restored,
-    .doomed = attachments_doom_children,
+    .doomed = doom_children,
     .forget = attachments_forget,
     .timer = look_again,
-    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = attachments_follow_moved},
+    .phases = {[PHASE_ATTACH] = attachments_update, [PHASE_DESPAWN] = follow_moved_parents},
     .verbs = {[VERB_ATTACH] = verb_attach, [VERB_DETACH] = verb_detach},
 };

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // The parent's slot, or NO_SLOT.
 Slot attachment_parent(const World *world, Slot slot);
@@ -19,6 +19,13 @@ void attachment_adopt(World *world, Slot slot, Slot parent, const ActorDef *def)
 void attachment_follow_def(World *world, Slot slot);
 // It has been moved by something else: its offset becomes where it now is.
 void attachment_keep_pose(World *world, Slot slot);
+
+// Makes an actor jump, and stand.
+void actor_teleport(World *world, Slot slot, Vec2 position, float heading);
+
+// Whether an attachment or a glide moves it, so that its body must not. A change of this is told
+// as CHANGE_ATTACHMENT.
+bool actor_is_carried(const World *world, Slot slot);
 
 // Moves every rider to its place.
 void attachments_update(World *world);

@@ -2,7 +2,7 @@
 
 #include "world/flock/bodies.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
 

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // Each appends the bodies in play whose centres are now in the area, in the order of their slots.
 void bodies_in_box(World *world, Box box, SlotList *found);

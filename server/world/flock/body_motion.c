@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "crowd/crowd.h"
 #include "geometry/trig.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
 #include "world/ground/world_ground.h"

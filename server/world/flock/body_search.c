@@ -8,7 +8,7 @@
 
 #include "world/flock/bodies.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/flock/body_search.h"
 #include "world/flock/body_state.h"
 

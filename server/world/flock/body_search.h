@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 typedef void StartVisitor(void *context, Slot slot, Vec2 start);
 

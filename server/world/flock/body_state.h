@@ -3,8 +3,8 @@
 #pragma once
 
 #include "geometry/edge.h"
-#include "world/core.h"
 #include "world/flock/tempers.h"
+#include "world/state/core.h"
 
 STATE_TYPES_BEGIN
 typedef struct Pull {

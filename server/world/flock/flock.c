@@ -3,7 +3,7 @@
 #include "world/flock/flock.h"
 
 #include "scene/bind.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/flock/bodies.h"
 #include "world/flock/body_state.h"
 #include "world/state/symbols.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // 0 if it has no flock component.
 float flock_neighbour_radius(const World *world, Slot slot);

@@ -5,7 +5,7 @@
 
 #include "base/int_map.h"
 #include "crowd/crowd.h"
-#include "world/system.h"
+#include "world/state/system.h"
 
 typedef enum Role {
     ROLE_ABSENT, // not yet in play

@@ -1,16 +1,17 @@
+// Players, their teams, and the player_start component, which is where their herders appear.
+
 #include "world/game/players.h"
 
 #include <stdio.h>
 
 #include "base/int_map.h"
 #include "base/text.h"
-#include "world/actor.h"
-#include "world/details.h"
-#include "world/events.h"
-#include "world/game/player_start.h"
-#include "world/game/rounds.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
+#include "world/actor/events.h"
+#include "world/actor/timers.h"
+#include "world/ground/spread.h"
 #include "world/lifecycle/lifecycle.h"
-#include "world/timers.h"
 
 enum {
     RESPAWN_TICKS = 2 * TICKS_PER_SECOND
@@ -22,6 +23,15 @@ typedef struct Players {
     SlotList owned;
     IntMap leaving; // the slots of herders that are ending play, once scripts have been told
 } Players;
+
+typedef struct PlayerStart {
+    Slot slot;
+} PlayerStart;
+
+typedef struct PlayerStarts {
+    TABLE(PlayerStart) rows;
+    uint64_t picks;
+} PlayerStarts;
 
 // Where the player is in the list, or would go.
 static uint32_t place_of(const Players *players, PlayerId id)
@@ -46,19 +56,64 @@ Player *player_find(const World *world, PlayerId id)
                                                                         : NULL;
 }
 
-Player *player_asking_to_bark(const World *world, const Input *input)
-{
-    Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
-    return player && input->call.actor == player->herder && strcmp(input->call.name, "bark") == 0
-               ? player
-               : NULL;
-}
-
-const Player *players_list(const World *world, uint32_t *count)
+Player *players_list(const World *world, uint32_t *count)
 {
     const Players *players = world->states[SYSTEM_PLAYERS];
     *count = players->list.count;
     return players->list.items;
+}
+
+bool team_find(const World *world, const char *name, uint32_t *team)
+{
+    for (uint32_t i = 0; name && *name && i < world->standing.team_count; i++) {
+        if (strcmp(world->standing.teams[i].name, name) == 0) {
+            *team = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+// 2 for the team's own, 1 for one that names no team, 0 for one that is of no use to it.
+static int fitness(const World *world, Slot start, uint32_t team)
+{
+    uint32_t own;
+    if (!actor_is_live(world, start) || !actor_is_active(world, start, COMPONENT_PLAYER_START)) {
+        return 0;
+    }
+    return !team_find(world, actor_def(world, start)->player_start.team, &own) ? 1
+           : own == team                                                       ? 2
+                                                                               : 0;
+}
+
+// Sets the spawn's place and heading: at a start of the player's team, or else one for anybody, or
+// else anywhere that is free. False if nowhere is.
+static bool pick_start(World *world, const Player *player, Spawn *spawn)
+{
+    PlayerStarts *starts = world->states[COMPONENT_PLAYER_START];
+    Random random = world_random(world, ++starts->picks, COMPONENT_PLAYER_START);
+
+    // Each of the fittest replaces the choice with a chance of one in those seen so far.
+    Slot chosen = NO_SLOT;
+    int best = 1;
+    uint32_t equals = 0;
+    for (uint32_t i = 0; i < starts->rows.count; i++) {
+        int fit = fitness(world, starts->rows.items[i].slot, player->team);
+        if (fit > best) {
+            best = fit;
+            equals = 0;
+        }
+        if (fit == best && random_below(&random, ++equals) == 0) {
+            chosen = starts->rows.items[i].slot;
+        }
+    }
+
+    Spread spread = {.size = world->scene->size};
+    if (chosen != NO_SLOT) {
+        spread = actor_def(world, chosen)->player_start.spread;
+        spawn->heading = world->headings.items[chosen];
+    }
+    return spread_pick_free(world, chosen, spread, spawn->def->radius, &random, &spawn->at);
 }
 
 static void give_herder(World *world, Player *player)
@@ -66,9 +121,8 @@ static void give_herder(World *world, Player *player)
     Spawn spawn = spawn_from_def(world, world->scene->herder);
     spawn.owner = player->id;
     Error error = {"there is no free spot for a herder"};
-    Slot slot = player_start_pick(world, player, &spawn)
-                    ? actor_spawn_deferred(world, &spawn, &error)
-                    : NO_SLOT;
+    Slot slot =
+        pick_start(world, player, &spawn) ? actor_spawn_deferred(world, &spawn, &error) : NO_SLOT;
     if (slot == NO_SLOT) {
         event_refuse(world, NO_SLOT, (Place){0}, error.message);
         timer_set(world, RESPAWN_TICKS, SYSTEM_PLAYERS, NO_ACTOR, player->id);
@@ -78,7 +132,7 @@ static void give_herder(World *world, Player *player)
     property_show(world, slot, "herder.name", value_text(player->name));
     property_show(world, slot, "herder.team", value_number(player->team));
     property_show(world, slot, "herder.bot", value_boolean(player->is_bot));
-    property_show(world, slot, "herder.barks", value_number(player->barks));
+    SYSTEMS_CALL(possessed, world, player)
     actor_finish_spawn(world, slot, &error);
     event_emit(world, EVENT_HERDER_JOIN, slot, NO_SLOT, NULL);
 }
@@ -121,7 +175,7 @@ static void join(World *world, const Input *input)
 
     give_herder(world, &list[at]);
     event_emit(world, EVENT_JOIN, actor_resolve(world, list[at].herder), NO_SLOT, player.name);
-    rounds_welcome(world, &list[at]);
+    SYSTEMS_CALL(joined, world, &list[at])
 }
 
 // Their herder goes with them. Whatever else they own stays, and belongs to nobody.
@@ -201,7 +255,6 @@ static void players_scene_loaded(World *world)
         if (player->team >= world->standing.team_count) {
             player->team = i % world->standing.team_count;
         }
-        player->barks = 0;
         give_herder(world, player);
     }
 }
@@ -265,4 +318,32 @@ const System PLAYERS_SYSTEM = {
     .input = take_input,
     .timer = respawn,
     .publish = players_publish,
+};
+
+static void start_add(World *world, Slot slot, const ActorDef *def)
+{
+    (void)def;
+    PlayerStarts *starts = world->states[COMPONENT_PLAYER_START];
+    (void)TABLE_ADD(&starts->rows, slot);
+}
+
+static void start_remove(World *world, Slot slot)
+{
+    PlayerStarts *starts = world->states[COMPONENT_PLAYER_START];
+    TABLE_REMOVE(&starts->rows, slot);
+}
+
+static const StateField START_FIELDS[] = {
+    {STATE_TABLE(1, PlayerStarts, rows), .for_each = COMPONENT_BIT(COMPONENT_PLAYER_START)},
+    {STATE_VALUE(2, PlayerStarts, picks)},
+    {0},
+};
+
+const System PLAYER_START_SYSTEM = {
+    .id = COMPONENT_PLAYER_START,
+    .size = sizeof(PlayerStarts),
+    .fields = START_FIELDS,
+    .serves = COMPONENT_BIT(COMPONENT_PLAYER_START),
+    .add = start_add,
+    .remove = start_remove,
 };

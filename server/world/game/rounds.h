@@ -1,16 +1,11 @@
-// Rounds, teams and scores: the keeper of World.standing.
+// Rounds and scores: the keeper of World.standing. A round ends when its time is up, or when
+// something above this says so.
 
 #pragma once
 
 #include "world/game/players.h"
 
-#define NO_TEAM UINT32_MAX
+// Does nothing unless one is being played. Traces and scripts are told the reason.
+void round_end(World *world, const char *reason);
 
-// Leaves `team` alone and returns false if there is none of that name, or the name is null.
-bool team_find(const World *world, const char *name, uint32_t *team);
-
-// A player has just joined.
-void rounds_welcome(World *world, const Player *player);
-
-// A member is penned, and about to be destroyed.
-void rounds_count_penned(World *world, uint32_t team);
+void team_add_score(World *world, uint32_t team, int32_t points);

@@ -2,9 +2,14 @@
 
 #include "geometry/box_grid.h"
 #include "geometry/trig.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 #include "world/attachment/attachments.h"
-#include "world/details.h"
+
+Nav *world_nav(const World *world)
+{
+    return ground_state(world)->nav;
+}
 
 Openings world_take_openings(World *world)
 {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "nav/nav.h"
-#include "world/core.h"
 #include "world/ground/ground.h"
+#include "world/state/core.h"
 
 // How much thinner a body on a path may make itself, so that it fits wherever the path leads.
 #define PATH_SQUEEZE_CM (NAV_MARGIN_CM + 0.15f)
@@ -57,12 +57,6 @@ static inline WorldGround *ground_state(const World *world)
 static inline const Ground *world_ground(const World *world)
 {
     return ground_state(world)->ground;
-}
-
-// It holds the map's walls, pens' fences and every registered obstacle, solid or not.
-static inline Nav *world_nav(const World *world)
-{
-    return ground_state(world)->nav;
 }
 
 // Those since the last call. They are not saved, so take them before a tick ends.

@@ -1,7 +1,7 @@
 #include "world/lifecycle/level.h"
 
-#include "world/actor.h"
-#include "world/events.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/state/symbols.h"
 
@@ -36,10 +36,15 @@ void level_restart_soon(World *world)
     level->restart_is_due = true;
 }
 
-static void restart_if_due(World *world)
+bool level_restart_is_due(const World *world)
 {
     const Level *level = world->states[SYSTEM_LEVEL];
-    if (level->restart_is_due) {
+    return level->restart_is_due;
+}
+
+static void restart_if_due(World *world)
+{
+    if (level_restart_is_due(world)) {
         actors_remove_all(world, END_UNLOADED);
         if (world->next_scene) {
             world->scene = world->next_scene;

@@ -2,10 +2,11 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // Fills an empty world from its scene.
 void level_load(World *world);
 
 // The scene starts over at the beginning of the next tick.
 void level_restart_soon(World *world);
+bool level_restart_is_due(const World *world);

@@ -1,11 +1,20 @@
+// An actor's life, step by step. A spawned actor takes all its steps at once, or in two halves.
+// Placed actors take each step together, so that every one finds the others there.
+//
 // Slots are taken as actors are made, and given back only at the end of a tick, once all who go
 // have ended play. The limits here make every chain of spawning and destroying come to an end.
 
-#include "world/actor.h"
+#include "world/lifecycle/lifecycle.h"
+
+#include "base/memory.h"
+#include "geometry/trig.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
+#include "world/actor/events.h"
+#include "world/actor/lookup.h"
 #include "world/attachment/attachments.h"
-#include "world/events.h"
-#include "world/lifecycle/lifecycle_state.h"
-#include "world/state/definitions.h"
+#include "world/lifecycle/lifespans.h"
+#include "world/state/symbols.h"
 
 enum {
     // An actor that spawns another as it begins play nests one call in another.
@@ -15,43 +24,156 @@ enum {
     MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
 
+// Calls one hook of every system that serves any of `components` and none of `except`.
+#define SERVERS_CALL(components, except, hook, ...)                                                \
+    for (const System *const *system_ = SYSTEMS; *system_; system_++) {                            \
+        if ((*system_)->hook && (*system_)->serves & (components) &&                               \
+            !((*system_)->serves & (except))) {                                                    \
+            (*system_)->hook(__VA_ARGS__);                                                         \
+        }                                                                                          \
+    }
+
+const char *const STEP_NAMES[STEP_COUNT] = {
+    [STEP_POST_LOAD] = "post_load",           [STEP_COMPONENT_CREATED] = "component_created",
+    [STEP_PRE_REGISTER] = "pre_register",     [STEP_REGISTER] = "register",
+    [STEP_POST_REGISTER] = "post_register",   [STEP_POST_CREATED] = "post_created",
+    [STEP_CONSTRUCT] = "construct",           [STEP_ON_CONSTRUCTION] = "on_construction",
+    [STEP_PRE_INITIALIZE] = "pre_initialize", [STEP_ACTIVATE] = "activate",
+    [STEP_INITIALIZE] = "initialize",         [STEP_POST_INITIALIZE] = "post_initialize",
+    [STEP_BEGIN_PLAY] = "begin_play",         [STEP_END_PLAY] = "end_play",
+};
+
+static void trace_step(World *world, Slot slot, LifeStep step)
+{
+    if (world->options.report_lifecycle) {
+        event_emit(world, EVENT_LIFECYCLE, slot, NO_SLOT, STEP_NAMES[step]);
+    }
+}
+
+// Only scripts follow every step, and asking them alone keeps a plain sheep's birth cheap.
+static void tell_step(World *world, Slot slot, LifeStep step, ComponentId component)
+{
+    if (actor_has(world, slot, COMPONENT_SCRIPT)) {
+        world->systems[COMPONENT_SCRIPT]->step(world, slot, step, component);
+    }
+}
+
+static void take_step(World *world, Slot slot, LifeStep step)
+{
+    trace_step(world, slot, step);
+    tell_step(world, slot, step, COMPONENT_COUNT);
+}
+
+static void tell_each_component(World *world, Slot slot, LifeStep step, ComponentSet components)
+{
+    for (ComponentId component = 0; components >> component; component++) {
+        if (components & COMPONENT_BIT(component)) {
+            tell_step(world, slot, step, component);
+        }
+    }
+}
+
+static void register_actor(World *world, Slot slot, Stage stage)
+{
+    ComponentSet components = actor_at(world, slot)->components;
+    take_step(world, slot, STEP_PRE_REGISTER);
+    actor_at(world, slot)->stage = (uint8_t)stage;
+    trace_step(world, slot, STEP_REGISTER);
+    SERVERS_CALL(components, 0, add, world, slot, actor_def(world, slot))
+    tell_each_component(world, slot, STEP_REGISTER, components);
+    take_step(world, slot, STEP_POST_REGISTER);
+}
+
+void actor_set_active(World *world, Slot slot, ComponentSet components, bool active)
+{
+    Actor *actor = actor_at(world, slot);
+    ComponentSet changing =
+        components & actor->components & (active ? ~actor->active : actor->active);
+    if (actor->stage < STAGE_PREPARING || !changing) {
+        return;
+    }
+    if (active) {
+        trace_step(world, slot, STEP_ACTIVATE);
+    }
+    for (ComponentId component = 0; component < COMPONENT_COUNT; component++) {
+        const System *system = world->systems[component];
+        // A script that heard of an earlier component may already have switched this one.
+        if (!(changing & COMPONENT_BIT(component)) ||
+            actor_is_active(world, slot, component) == active) {
+            continue;
+        }
+        actor_at(world, slot)->active ^= COMPONENT_BIT(component);
+        if (system && (active ? system->start : system->stop)) {
+            (active ? system->start : system->stop)(world, slot);
+        }
+        if (active) {
+            tell_step(world, slot, STEP_ACTIVATE, component);
+        }
+    }
+}
+
+static void initialize_actor(World *world, Slot slot)
+{
+    ComponentSet components = actor_at(world, slot)->components;
+    take_step(world, slot, STEP_PRE_INITIALIZE);
+    if (!components) {
+        trace_step(world, slot, STEP_ACTIVATE);
+    }
+    actor_set_active(world, slot, components & ~actor_def(world, slot)->inactive, true);
+    trace_step(world, slot, STEP_INITIALIZE);
+    SERVERS_CALL(components, 0, initialize, world, slot)
+    tell_each_component(world, slot, STEP_INITIALIZE, components);
+    take_step(world, slot, STEP_POST_INITIALIZE);
+}
+
+static void begin_play(World *world, Slot slot)
+{
+    if (actor_at(world, slot)->doom) {
+        return;
+    }
+    actor_at(world, slot)->stage = STAGE_PLAYING;
+    trace_step(world, slot, STEP_BEGIN_PLAY);
+    if (world->options.report_spawns) {
+        event_emit(world, EVENT_SPAWN, slot, NO_SLOT, NULL);
+    }
+    actor_note_change(world, slot, CHANGE_SPAWNED);
+    SERVERS_CALL(actor_at(world, slot)->components, 0, begin_play, world, slot)
+    tell_step(world, slot, STEP_BEGIN_PLAY, COMPONENT_COUNT);
+}
+
 uint64_t actors_born(const World *world)
 {
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    return lifecycle->births;
+    return world->lifecycle.births;
 }
 
 bool actors_are_all_going(const World *world)
 {
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    return lifecycle->is_emptying;
+    return world->lifecycle.is_emptying;
 }
 
-bool lifecycle_can_make(const World *world, uint64_t count, Error *error)
+static bool can_make(const World *world, uint64_t count, Error *error)
 {
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (lifecycle->is_emptying) {
+    if (world->lifecycle.is_emptying) {
         return error_set(error, "nothing can be spawned now, as the actors are ending play");
     }
-    if (lifecycle->is_closed) {
+    if (world->lifecycle.is_closed) {
         return error_set(error,
                          "actors that end play have spawned and destroyed others %d times over",
                          MOST_REMOVAL_ROUNDS);
     }
-    if (lifecycle->nesting >= DEEPEST_NESTING) {
+    if (world->lifecycle.nesting >= DEEPEST_NESTING) {
         return error_set(error, "actors spawn each other more than %d deep", DEEPEST_NESTING);
     }
-    if (world->actors.count - lifecycle->free_slots.count + count > LIMIT_ACTORS) {
+    if (world->actors.count - world->lifecycle.free_slots.count + count > LIMIT_ACTORS) {
         return error_set(error, "a world can hold at most %d actors", LIMIT_ACTORS);
     }
     return true;
 }
 
-Slot lifecycle_take_slot(World *world)
+static Slot take_slot(World *world)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    if (lifecycle->free_slots.count > 0) {
-        return lifecycle->free_slots.items[--lifecycle->free_slots.count];
+    if (world->lifecycle.free_slots.count > 0) {
+        return world->lifecycle.free_slots.items[--world->lifecycle.free_slots.count];
     }
     Slot slot = world->actors.count;
     ARRAY_RESIZE(&world->actors, slot + 1);
@@ -62,14 +184,249 @@ Slot lifecycle_take_slot(World *world)
     return slot;
 }
 
-void actor_destroy(World *world, Slot slot, EndReason reason)
+static uint64_t family_size(const ActorDef *def)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    Actor *actor = actor_at(world, slot);
-    if (actor->stage != STAGE_FREE && !actor->doom) {
-        actor->doom = (uint8_t)(1 + reason);
-        ARRAY_PUSH(&lifecycle->doomed, slot);
+    uint64_t size = 1;
+    for (uint32_t i = 0; i < def->children.count && size <= LIMIT_ACTORS; i++) {
+        size += family_size(def->children.items[i]);
     }
+    return size;
+}
+
+// A property that the actor has already stays as it is, unless `given` names it.
+static void set_properties(World *world, Slot slot, const ActorDef *def, const Node *given)
+{
+    for (uint32_t i = 0; i < def->properties.count; i++) {
+        const PropertyDef *property = &def->properties.items[i];
+        Value old;
+        Error error;
+        bool stays = property_get(world, slot, property->name, &old) &&
+                     !(given && node_get(given, property->name));
+        if (!stays && !property_set(world, slot, property->name, property->value, &error)) {
+            event_refuse(world, slot, def->place, error.message);
+        }
+    }
+}
+
+static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
+{
+    const ActorDef *def = spawn->def;
+    Slot slot = take_slot(world);
+    world->effort += 5;
+    uint32_t generation = actor_at(world, slot)->generation + 1;
+    *actor_at(world, slot) = (Actor){
+        .birth = ++world->lifecycle.births,
+        .generation = generation ? generation : 1,
+        .name = spawn->name,
+        .kind = symbol_intern(world, def->kind),
+        .section = section,
+        .radius = def->radius,
+        .max_speed = def->max_speed,
+        .colour = def->colour,
+        .components = def->components,
+        .stage = STAGE_NEW,
+        .look = (uint8_t)def->look,
+        .hidden = def->hidden,
+    };
+    world->motions.items[slot] = (Motion){spawn->at, spawn->velocity};
+    world->headings.items[slot] = trig_wrap_degrees(spawn->heading);
+    world->definitions.items[slot] = def->id;
+    definition_hold(world, def->id);
+
+    lookup_note_name(world, slot);
+    actor_set_tags(world, slot, def->tags);
+    actor_set_owner(world, slot, spawn->owner);
+    actor_set_lifespan(world, slot, def->lifespan);
+    set_properties(world, slot, def, NULL);
+    return slot;
+}
+
+Spawn spawn_from_def(World *world, const ActorDef *def)
+{
+    bool flocks = def->components & COMPONENT_BIT(COMPONENT_FLOCK);
+    return (Spawn){.def = def,
+                   .name = {symbol_intern(world, def->name), 0},
+                   .at = def->at,
+                   .velocity = flocks ? def->velocity : (Vec2){0, 0},
+                   .heading = def->heading};
+}
+
+static Spawn spawn_as_child(World *world, const ActorDef *def, Slot parent)
+{
+    Spawn spawn = spawn_from_def(world, def);
+    float heading = world->headings.items[parent];
+    spawn.at =
+        vec2_add(actor_position(world, parent), vec2_rotate(def->at, trig_direction(heading)));
+    spawn.heading += heading;
+    spawn.owner = actor_owner(world, parent);
+    return spawn;
+}
+
+Slot actor_spawn_deferred(World *world, const Spawn *spawn, Error *error)
+{
+    if (!can_make(world, family_size(spawn->def), error)) {
+        return NO_SLOT;
+    }
+    world->lifecycle.nesting++;
+    Slot slot = make_actor(world, spawn, NO_SYMBOL);
+    trace_step(world, slot, STEP_COMPONENT_CREATED);
+    tell_each_component(world, slot, STEP_COMPONENT_CREATED, spawn->def->components);
+    register_actor(world, slot, STAGE_DEFERRED);
+    take_step(world, slot, STEP_POST_CREATED);
+    world->lifecycle.nesting--;
+    return slot;
+}
+
+static void spawn_children(World *world, Slot parent)
+{
+    ActorList children = actor_def(world, parent)->children;
+    for (uint32_t i = 0; i < children.count; i++) {
+        Spawn spawn = spawn_as_child(world, children.items[i], parent);
+        Error error;
+        Slot child = actor_spawn_deferred(world, &spawn, &error);
+        if (child == NO_SLOT) {
+            event_refuse(world, parent, spawn.def->place, error.message);
+            return;
+        }
+        attachment_adopt(world, child, parent, spawn.def);
+        actor_finish_spawn(world, child, &error);
+    }
+}
+
+bool actor_finish_spawn(World *world, Slot slot, Error *error)
+{
+    if (actor_at(world, slot)->stage != STAGE_DEFERRED) {
+        return error_set(error, "this actor's spawn is not waiting to be finished");
+    }
+    world->lifecycle.nesting++;
+    actor_at(world, slot)->stage = STAGE_PREPARING;
+
+    ActorId outer = world->lifecycle.constructing;
+    world->lifecycle.constructing = actor_id(world, slot);
+    take_step(world, slot, STEP_CONSTRUCT);
+    world->lifecycle.constructing = outer;
+
+    take_step(world, slot, STEP_ON_CONSTRUCTION);
+    attachment_follow_def(world, slot);
+    spawn_children(world, slot);
+    initialize_actor(world, slot);
+    begin_play(world, slot);
+    world->lifecycle.nesting--;
+    return true;
+}
+
+Slot actor_spawn(World *world, const Spawn *spawn, Error *error)
+{
+    Slot slot = actor_spawn_deferred(world, spawn, error);
+    // Its own script may have finished it already, which is no fault.
+    if (slot != NO_SLOT && actor_at(world, slot)->stage == STAGE_DEFERRED) {
+        actor_finish_spawn(world, slot, error);
+    }
+    return slot;
+}
+
+bool actor_add_components(World *world, Slot slot, const Node *keys, Error *error)
+{
+    if (actor_at(world, slot)->stage != STAGE_DEFERRED &&
+        world->lifecycle.constructing != actor_id(world, slot)) {
+        return error_set(error,
+                         "components can be added only in construct, or to a deferred actor");
+    }
+    static const char *const SETTLED[] = {"kind", "name", "at", "heading", "velocity"};
+    for (size_t i = 0; i < COUNT_OF(SETTLED); i++) {
+        if (node_get(keys, SETTLED[i])) {
+            return error_set(error, "\"%s\" is settled as an actor is spawned, and cannot be added",
+                             SETTLED[i]);
+        }
+    }
+    if (node_get(keys, "vehicle") && actor_has(world, slot, COMPONENT_ROUTE) &&
+        !actor_has(world, slot, COMPONENT_VEHICLE)) {
+        return error_set(
+            error, "this actor already walks its route; add the vehicle first, or both at once");
+    }
+    const ActorDef *old = actor_def(world, slot);
+    const ActorDef *def = definition_make_actor(world, old, keys, error);
+    if (!def) {
+        return false;
+    }
+    definition_hold(world, def->id);
+    definition_release(world, old->id);
+    world->definitions.items[slot] = def->id;
+
+    // Some defaults follow from the components. What a script has already set stays.
+    Actor *actor = actor_at(world, slot);
+    ComponentSet had = actor->components;
+    ComponentSet added = def->components & ~had;
+    actor->components |= added;
+    actor->radius = def->radius;
+    actor->max_speed = actor->max_speed == old->max_speed ? def->max_speed : actor->max_speed;
+    actor->colour = actor->colour == old->colour ? def->colour : actor->colour;
+    actor->look = actor->look == old->look ? (uint8_t)def->look : actor->look;
+    actor->hidden = actor->hidden == old->hidden ? def->hidden : actor->hidden;
+    set_properties(world, slot, def, node_get(keys, "properties"));
+    if (node_get(keys, "tags")) {
+        actor_set_tags(world, slot, def->tags);
+    }
+    if (node_get(keys, "lifespan")) {
+        actor_set_lifespan(world, slot, def->lifespan);
+    }
+
+    SERVERS_CALL(added, had, add, world, slot, def)
+    if (added & BODY_COMPONENTS && actor_outline(world, slot).count > 0) {
+        actor_note_change(world, slot, CHANGE_OUTLINE); // it now moves with a body
+    }
+    tell_each_component(world, slot, STEP_COMPONENT_CREATED, added);
+    tell_each_component(world, slot, STEP_REGISTER, added);
+    return true;
+}
+
+static void make_family(World *world, const Spawn *spawn, Symbol section, Slot parent,
+                        SlotList *made)
+{
+    Slot slot = make_actor(world, spawn, section);
+    ARRAY_PUSH(made, slot);
+    if (parent != NO_SLOT) {
+        attachment_adopt(world, slot, parent, spawn->def);
+    }
+    for (uint32_t i = 0; i < spawn->def->children.count; i++) {
+        Spawn child = spawn_as_child(world, spawn->def->children.items[i], slot);
+        make_family(world, &child, section, slot, made);
+    }
+}
+
+bool actors_load(World *world, ActorList defs, Symbol section, Error *error)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < defs.count; i++) {
+        count += family_size(defs.items[i]);
+    }
+    if (!can_make(world, count, error)) {
+        return false;
+    }
+    world->lifecycle.nesting++;
+    SlotList made = {0};
+    for (uint32_t i = 0; i < defs.count; i++) {
+        Spawn spawn = spawn_from_def(world, defs.items[i]);
+        make_family(world, &spawn, section, NO_SLOT, &made);
+    }
+    for (uint32_t i = 0; i < made.count; i++) {
+        take_step(world, made.items[i], STEP_POST_LOAD);
+        register_actor(world, made.items[i], STAGE_PREPARING);
+    }
+    for (uint32_t i = 0; i < made.count; i++) {
+        attachment_follow_def(world, made.items[i]);
+    }
+    attachments_update(world);
+    for (uint32_t i = 0; i < made.count; i++) {
+        initialize_actor(world, made.items[i]);
+    }
+    for (uint32_t i = 0; i < made.count; i++) {
+        begin_play(world, made.items[i]);
+    }
+    SYSTEMS_CALL(loaded, world, made.items, made.count)
+    ARRAY_FREE(&made);
+    world->lifecycle.nesting--;
+    return true;
 }
 
 static void end_play(World *world, Slot slot)
@@ -78,7 +435,7 @@ static void end_play(World *world, Slot slot)
         return;
     }
     EndReason reason = actor_at(world, slot)->doom - 1;
-    step_take(world, slot, STEP_END_PLAY);
+    take_step(world, slot, STEP_END_PLAY);
     if (world->options.report_spawns) {
         event_emit(world, EVENT_DESPAWN, slot, NO_SLOT, END_REASON_NAMES[reason]);
     }
@@ -87,7 +444,6 @@ static void end_play(World *world, Slot slot)
 
 static void free_actor(World *world, Slot slot)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
     SERVERS_CALL(actor_at(world, slot)->components, 0, remove, world, slot)
     SYSTEMS_CALL(forget, world, slot)
     definition_release(world, world->definitions.items[slot]);
@@ -96,49 +452,63 @@ static void free_actor(World *world, Slot slot)
     world->motions.items[slot] = (Motion){0};
     world->headings.items[slot] = 0;
     world->definitions.items[slot] = 0;
-    ARRAY_PUSH(&lifecycle->free_slots, slot);
+    ARRAY_PUSH(&world->lifecycle.free_slots, slot);
 }
 
 // Everyone ends play before anyone is freed, so end_play can still read the others.
 static void remove_doomed(World *world)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    bool was_closed = lifecycle->is_closed;
+    bool was_closed = world->lifecycle.is_closed;
     events_deliver(world);
-    for (uint32_t ended = 0, round = 0; ended < lifecycle->doomed.count; round++) {
-        lifecycle->is_closed |= round >= MOST_REMOVAL_ROUNDS;
-        uint32_t count = lifecycle->doomed.count;
+    for (uint32_t ended = 0, round = 0; ended < world->lifecycle.doomed.count; round++) {
+        world->lifecycle.is_closed |= round >= MOST_REMOVAL_ROUNDS;
+        uint32_t count = world->lifecycle.doomed.count;
         SYSTEMS_CALL(doomed, world)
         events_deliver(world);
         for (; ended < count; ended++) {
-            end_play(world, lifecycle->doomed.items[ended]);
+            end_play(world, world->lifecycle.doomed.items[ended]);
         }
         events_deliver(world);
     }
-    if (lifecycle->doomed.count > 0) {
+    if (world->lifecycle.doomed.count > 0) {
         attachments_release_orphans(world);
     }
-    for (uint32_t i = 0; i < lifecycle->doomed.count; i++) {
-        free_actor(world, lifecycle->doomed.items[i]);
+    for (uint32_t i = 0; i < world->lifecycle.doomed.count; i++) {
+        free_actor(world, world->lifecycle.doomed.items[i]);
     }
-    lifecycle->doomed.count = 0;
-    lifecycle->is_closed = was_closed;
+    world->lifecycle.doomed.count = 0;
+    world->lifecycle.is_closed = was_closed;
 }
 
 void actors_remove_all(World *world, EndReason reason)
 {
-    Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    lifecycle->is_closed = lifecycle->is_emptying = true;
+    world->lifecycle.is_closed = world->lifecycle.is_emptying = true;
     for (Slot slot = 0; slot < world->actors.count; slot++) {
         actor_destroy(world, slot, reason);
     }
     remove_doomed(world);
-    lifecycle->is_closed = lifecycle->is_emptying = false;
+    world->lifecycle.is_closed = world->lifecycle.is_emptying = false;
 
     // The next scene then fills the slots from the lowest up, as the first one did.
-    for (uint32_t i = 0; i < lifecycle->free_slots.count; i++) {
-        lifecycle->free_slots.items[i] = lifecycle->free_slots.count - 1 - i;
+    for (uint32_t i = 0; i < world->lifecycle.free_slots.count; i++) {
+        world->lifecycle.free_slots.items[i] = world->lifecycle.free_slots.count - 1 - i;
     }
+}
+
+static bool verb_start_or_stop(World *world, const Action *action, Slot slot,
+                               const ActionContext *context, Error *error)
+{
+    (void)context, (void)error;
+    actor_set_active(world, slot, action->components, action->verb == VERB_START);
+    return true;
+}
+
+static bool verb_destroy(World *world, const Action *action, Slot slot,
+                         const ActionContext *context, Error *error)
+{
+    (void)action, (void)context, (void)error;
+    actor_destroy(world, slot, END_DESTROYED);
+    return true;
 }
 
 static bool is_free(const World *world, Slot slot)
@@ -153,8 +523,7 @@ static bool is_doomed(const World *world, Slot slot)
 
 static bool lifecycle_restored(World *world, Error *error)
 {
-    const Lifecycle *lifecycle = world->states[SYSTEM_LIFECYCLE];
-    SlotList unused = lifecycle->free_slots, doomed = lifecycle->doomed;
+    SlotList unused = world->lifecycle.free_slots, doomed = world->lifecycle.doomed;
     uint32_t count = world->actors.count;
     return (state_lists_exactly(world, unused.items, unused.count, count, is_free) &&
             state_lists_exactly(world, doomed.items, doomed.count, count, is_doomed)) ||
@@ -162,16 +531,18 @@ static bool lifecycle_restored(World *world, Error *error)
 }
 
 static const StateField FIELDS[] = {
-    {STATE_ARRAY(1, Lifecycle, free_slots)},
-    {STATE_ARRAY(2, Lifecycle, doomed)},
-    {STATE_VALUE(3, Lifecycle, births)},
+    {STATE_ARRAY(1, World, lifecycle.free_slots)},
+    {STATE_ARRAY(2, World, lifecycle.doomed)},
+    {STATE_VALUE(3, World, lifecycle.births)},
     {0},
 };
 
 const System LIFECYCLE_SYSTEM = {
     .id = SYSTEM_LIFECYCLE,
-    .size = sizeof(Lifecycle),
     .fields = FIELDS,
     .restored = lifecycle_restored,
     .phases[PHASE_DESPAWN] = remove_doomed,
+    .verbs = {[VERB_START] = verb_start_or_stop,
+              [VERB_STOP] = verb_start_or_stop,
+              [VERB_DESTROY] = verb_destroy},
 };

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 typedef struct Spawn {
     const ActorDef *def;
@@ -31,9 +31,6 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
 
 // Places these together: none begins play until all are initialised.
 bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
-
-// It goes at the end of the tick, and its children with it.
-void actor_destroy(World *world, Slot slot, EndReason reason);
 
 // Starts or stops whichever of the components it has.
 void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);

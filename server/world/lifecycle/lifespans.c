@@ -1,8 +1,7 @@
 #include "world/lifecycle/lifespans.h"
 
-#include "world/actor.h"
-#include "world/lifecycle/lifecycle.h"
-#include "world/timers.h"
+#include "world/actor/actor.h"
+#include "world/actor/timers.h"
 
 STATE_TYPES_BEGIN
 typedef struct Lifespan {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // Seconds from now, or from begin_play if that is yet to come; 0 for ever.
 void actor_set_lifespan(World *world, Slot slot, double seconds);

@@ -3,8 +3,8 @@
 // The outline itself is one of the actor's details, from where the ground, the mesh and clients
 // all learn of it. One that is not registered keeps its shape, and is not solid.
 
-#include "world/actor.h"
-#include "world/details.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 
 STATE_TYPES_BEGIN
 typedef struct Obstacle {

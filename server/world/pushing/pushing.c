@@ -11,11 +11,11 @@
 #include "world/pushing/pushing.h"
 
 #include "geometry/trig.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 #include "world/attachment/attachments.h"
-#include "world/details.h"
+#include "world/attachment/glides.h"
 #include "world/flock/bodies.h"
-#include "world/glides.h"
 #include "world/pushing/sweep.h"
 
 STATE_TYPES_BEGIN

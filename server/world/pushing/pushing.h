@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // One tick of an actor's continuous motion.
 typedef struct Stride {

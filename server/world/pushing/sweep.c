@@ -9,11 +9,11 @@
 
 #include "geometry/box_grid.h"
 #include "geometry/trig.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 #include "world/attachment/attachments.h"
-#include "world/details.h"
+#include "world/attachment/glides.h"
 #include "world/flock/bodies.h"
-#include "world/glides.h"
 
 enum {
     // Enough to squeeze a body out of a wedge of 30 degrees. A sharper one grips it.

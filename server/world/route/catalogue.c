@@ -1,4 +1,4 @@
-#include "world/route/catalogue.h"
+#include "world/catalogue.h"
 
 #include "base/memory.h"
 #include "world/route/order.h"

@@ -3,7 +3,7 @@
 // A point's position is noted when it is first seen and then kept, so that a route's distances do
 // not change under it. A route that starts after a point has moved gets a circuit of its own time.
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/route/circuit_state.h"
 #include "world/state/symbols.h"
 

@@ -4,9 +4,7 @@
 // each call, of plain data, so nothing that a script does to it can outlast the call unsaved.
 // An order that has no `self` has been switched off.
 
-#include "world/route/custom.h"
-
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/route/legs.h"
 #include "world/route/order_script.h"
 #include "world/script/faults.h"
@@ -29,16 +27,7 @@ static void release(World *world, Slot actor)
     kept_drop(script_lua(world), KEEPER_ORDER, actor);
 }
 
-const SceneFile *custom_order_file(World *world, Slot actor)
-{
-    Routes *routes = world->states[COMPONENT_ROUTE];
-    const Route *route = TABLE_FIND(&routes->rows, actor);
-    return route && route->order.type == ORDER_CUSTOM
-               ? world->scene->order_scripts[route->order.script].file
-               : NULL;
-}
-
-void custom_order_switch_off(World *world, Slot actor, const ScriptFault *fault)
+static void switch_off(World *world, Slot actor, const ScriptFault *fault)
 {
     fault_report_switch_off(world, actor, fault, "order");
     release(world, actor);
@@ -163,7 +152,7 @@ static bool call(Question *question, const Declaration *declaration, const char 
                                             "functions, and not the route itself");
     }
     if (!succeeded) {
-        (fault.is_runaway ? custom_order_switch_off : fault_report)(world, question->actor, &fault);
+        (fault.is_runaway ? switch_off : fault_report)(world, question->actor, &fault);
     }
     hoards_check(world);
     return succeeded;
@@ -175,7 +164,7 @@ static bool open_script(const Question *question, Declaration *declaration)
     ScriptFault fault;
     bool is_open = order_script_open(script_runtime(question->world), script, declaration, &fault);
     if (!is_open) {
-        custom_order_switch_off(question->world, question->actor, &fault);
+        switch_off(question->world, question->actor, &fault);
     }
     return is_open;
 }
@@ -214,7 +203,7 @@ static bool initialize(Question *question, const OrderDef *def)
     // The scene's own orders were checked with the scene.
     ScriptFault fault = {.place = {declaration.file->path, 1, 1}};
     if (def && def->id == NO_ORDER_ID && !check(question->world, def, &fault.cause)) {
-        custom_order_switch_off(question->world, question->actor, &fault);
+        switch_off(question->world, question->actor, &fault);
         return false;
     }
     if (def) {

@@ -1,8 +1,9 @@
 #include "world/route/journey.h"
 
-#include "world/actions.h"
-#include "world/actor.h"
-#include "world/events.h"
+#include "world/actor/actions.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
+#include "world/attachment/attachments.h"
 #include "world/ground/world_ground.h"
 #include "world/route/route.h"
 

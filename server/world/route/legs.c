@@ -1,7 +1,7 @@
 #include "world/route/legs.h"
 
-#include "world/actor.h"
-#include "world/details.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 #include "world/route/route.h"
 #include "world/walker/walker.h"
 

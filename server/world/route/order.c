@@ -1,6 +1,6 @@
 #include "world/route/order.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/route/legs.h"
 
 static const OrderKind *const KINDS[] = {

@@ -1,8 +1,8 @@
 #include "world/route/points.h"
 
 #include "base/int_map.h"
-#include "world/actor.h"
-#include "world/details.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 
 STATE_TYPES_BEGIN
 typedef struct Point {

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // How a point looks to an actor that might choose it.
 typedef enum PointState {

@@ -5,8 +5,8 @@
 // all wishes are granted, the oldest actor first.
 
 #include "world/route/route.h"
-#include "world/actions.h"
-#include "world/actor.h"
+#include "world/actor/actions.h"
+#include "world/actor/actor.h"
 #include "world/flock/bodies.h"
 #include "world/route/journey.h"
 #include "world/state/symbols.h"
@@ -305,6 +305,15 @@ static const StateField FIELDS[] = {
     {0},
 };
 
+static const SceneFile *custom_order_file(World *world, Slot actor)
+{
+    Routes *routes = world->states[COMPONENT_ROUTE];
+    const Route *route = TABLE_FIND(&routes->rows, actor);
+    return route && route->order.type == ORDER_CUSTOM
+               ? world->scene->order_scripts[route->order.script].file
+               : NULL;
+}
+
 const System ROUTE_SYSTEM = {
     .id = COMPONENT_ROUTE,
     .size = sizeof(Routes),
@@ -319,6 +328,7 @@ const System ROUTE_SYSTEM = {
     .begin_play = route_begin_play,
     .stop = bodies_refresh,
     .remove = route_remove,
+    .order_file = custom_order_file,
     .phases = {[PHASE_OVERLAP] = routes_after_motion, [PHASE_DESPAWN] = routes_after_despawns},
     .verbs = {[VERB_GO_NEXT] = verb_send_on,
               [VERB_TELEPORT_NEXT] = verb_send_on,

@@ -10,7 +10,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 enum {
     ROUTE_HORIZON_CM = 4000,

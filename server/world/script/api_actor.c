@@ -1,20 +1,20 @@
 // The methods of an actor. On one that has gone, each does nothing and returns nothing.
 
 #include "base/memory.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
+#include "world/actor/events.h"
 #include "world/attachment/attachments.h"
-#include "world/details.h"
-#include "world/events.h"
 #include "world/game/players.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/lifecycle/lifespans.h"
-#include "world/nearby.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"
+#include "world/trigger/nearby.h"
 #include "world/trigger/overlaps.h"
 
 enum {

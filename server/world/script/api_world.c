@@ -2,20 +2,19 @@
 
 #include "base/memory.h"
 #include "scene/bind.h"
-#include "world/actions.h"
-#include "world/actor.h"
-#include "world/details.h"
-#include "world/events.h"
+#include "world/actor/actions.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
+#include "world/actor/events.h"
+#include "world/actor/lookup.h"
 #include "world/game/rounds.h"
 #include "world/lifecycle/lifecycle.h"
-#include "world/lookup.h"
-#include "world/nearby.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
 #include "world/script/sandbox.h"
 #include "world/script/values.h"
-#include "world/state/definitions.h"
 #include "world/state/symbols.h"
+#include "world/trigger/nearby.h"
 
 enum {
     PRINT_INSTRUCTIONS = 1000,

@@ -1,4 +1,4 @@
-#include "world/script/check.h"
+#include "world/check.h"
 
 #include "base/int_map.h"
 #include "base/text.h"

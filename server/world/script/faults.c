@@ -4,8 +4,8 @@
 
 #include "world/script/faults.h"
 
-#include "world/actor.h"
-#include "world/events.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
 #include "world/script/invoke.h"
 #include "world/script/sandbox.h"
 

@@ -1,6 +1,6 @@
 #include "world/script/handles.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/script/kept.h"
 #include "world/script/script.h"
 

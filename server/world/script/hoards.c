@@ -5,8 +5,8 @@
 
 #include "world/script/hoards.h"
 
-#include "world/actor.h"
-#include "world/route/custom.h"
+#include "world/actor/actor.h"
+#include "world/script/faults.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
 
@@ -69,7 +69,7 @@ static Census take_census(World *world)
             bytes += kept_weigh(lua, KEEPER_TIMERS, slot, seen);
             count_hoard(&census, (Hoard){slot, false, actor_def(world, slot)->script, bytes});
         }
-        const SceneFile *order = custom_order_file(world, slot);
+        const SceneFile *order = world->systems[COMPONENT_ROUTE]->order_file(world, slot);
         if (order) {
             count_hoard(&census,
                         (Hoard){slot, true, order, kept_weigh(lua, KEEPER_ORDER, slot, seen)});
@@ -101,7 +101,12 @@ static void switch_off_worst(World *world, Census *census)
               "it keeps too much memory: all scripts share %d MiB, and this file's actors keep "
               "the most",
               LIMIT_SCRIPT_BYTES >> 20);
-    (hoard.is_order ? custom_order_switch_off : script_switch_off)(world, hoard.slot, &fault);
+    if (hoard.is_order) {
+        fault_report_switch_off(world, hoard.slot, &fault, "order");
+        kept_drop(script_lua(world), KEEPER_ORDER, hoard.slot);
+    } else {
+        script_switch_off(world, hoard.slot, &fault);
+    }
 }
 
 // Until what is kept weighs no more than so many bytes, and no more than this share of its weight.

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // Once a second. It judges by contents alone, so it picks the same tick in every run.
 void hoards_review(World *world);

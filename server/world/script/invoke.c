@@ -1,10 +1,10 @@
 #include "world/script/invoke.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/timers.h"
 #include "world/script/handles.h"
 #include "world/script/hoards.h"
 #include "world/script/values.h"
-#include "world/timers.h"
 
 // Looking through all that a script keeps is too slow to do after every call.
 enum {

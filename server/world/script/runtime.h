@@ -11,7 +11,7 @@
 #include <lua.h>
 
 #include "scene/scene.h"
-#include "world/core.h"
+#include "world/state/core.h"
 
 enum {
     // Between calls, scripts are made to give back memory at once when they hold more than this.

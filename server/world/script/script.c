@@ -1,7 +1,6 @@
 #include "base/memory.h"
-#include "world/actions.h"
-#include "world/actor.h"
-#include "world/game/players.h"
+#include "world/actor/actions.h"
+#include "world/actor/actor.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
@@ -150,7 +149,7 @@ void script_hear_call(World *world, const Call *call)
 
 static void hear_input(World *world, const Input *input)
 {
-    if (input->type != INPUT_CALL || player_asking_to_bark(world, input)) {
+    if (input->type != INPUT_CALL) {
         return;
     }
     const Call *call = &input->call;

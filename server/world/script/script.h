@@ -15,8 +15,8 @@ lua_State *script_lua(const World *world);
 // kept_audit(), with the world's digest of what scripts keep.
 bool script_audit_kept(World *world, Keeper keeper, Slot slot, uint32_t *line);
 
-// Runs the function in the `calls` of the actor's script, if there is one. A herder's bark comes
-// here only once it has happened; every other call comes by itself.
+// Runs the function in the `calls` of the actor's script, if there is one. A call comes here by
+// itself, unless a system's `take_call` hook takes it.
 void script_hear_call(World *world, const Call *call);
 
 // The names that the world calls a script's functions by, in turn, then null.

@@ -1,11 +1,11 @@
 // A script's timers. Each is a kept list: the function's name, the ticks between repeats, the
 // number of arguments, and the arguments. The world's timer carries its number.
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/timers.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
 #include "world/script/values.h"
-#include "world/timers.h"
 
 enum {
     FUNCTION = 1,

@@ -1,11 +1,11 @@
 // The spawner component: makes actors of one kind, in batches, at once or at intervals.
 
-#include "world/actor.h"
-#include "world/events.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
+#include "world/actor/timers.h"
+#include "world/ground/spread.h"
 #include "world/lifecycle/lifecycle.h"
-#include "world/spawner/spread.h"
 #include "world/state/symbols.h"
-#include "world/timers.h"
 #include "world/vehicle/vehicle.h"
 
 static const float VEHICLE_HALF_DIAGONAL_CM = 245;

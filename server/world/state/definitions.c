@@ -2,7 +2,6 @@
 
 #include "base/int_map.h"
 #include "scene/bind.h"
-#include "world/actor.h"
 
 // A made id is this bit, then which recipe, then which of the definitions that the recipe gives.
 #define MADE_BIT (1U << 31)
@@ -50,6 +49,11 @@ const ActorDef *definition_actor(const World *world, DefId id)
         return world->scene->definitions.items[id];
     }
     return definitions->bound.items[recipe_of(id)].actors.items[id - first_id(recipe_of(id))];
+}
+
+const ActorDef *actor_def(const World *world, Slot slot)
+{
+    return definition_actor(world, world->definitions.items[slot]);
 }
 
 const Action *definition_action(const World *world, DefId id)

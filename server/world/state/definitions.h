@@ -6,7 +6,10 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
+
+// Valid for as long as the actor exists.
+const ActorDef *actor_def(const World *world, Slot slot);
 
 const ActorDef *definition_actor(const World *world, DefId id);
 const Action *definition_action(const World *world, DefId id);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "world/core.h"
+#include "world/state/core.h"
 
 enum {
     MOST_FIELD_BYTES = 1 << 30 // no stored file can hold more

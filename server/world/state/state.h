@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/system.h"
+#include "world/state/system.h"
 
 STATE_TYPES_BEGIN
 typedef struct FieldHeader {

@@ -3,7 +3,6 @@
 #include "world/state/state_rules.h"
 
 #include "base/text.h"
-#include "world/actor.h"
 #include "world/state/state.h"
 #include "world/state/symbols.h"
 

@@ -7,7 +7,6 @@
 #include "base/int_map.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "world/actor.h"
 
 enum {
     FEWEST_WORTH_COLLECTING = 4096,

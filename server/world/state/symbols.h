@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 enum {
     // Scripts may keep this many in use, past one for each of the scene's definitions.

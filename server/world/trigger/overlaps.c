@@ -1,14 +1,14 @@
 #include "world/trigger/overlaps.h"
 
 #include "geometry/trig.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
+#include "world/actor/events.h"
 #include "world/attachment/attachments.h"
-#include "world/details.h"
-#include "world/events.h"
+#include "world/attachment/glides.h"
 #include "world/flock/bodies.h"
 #include "world/flock/body_search.h"
 #include "world/flock/flock.h"
-#include "world/glides.h"
 #include "world/trigger/steps.h"
 
 STATE_TYPES_BEGIN

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 STATE_TYPES_BEGIN
 // A body is within it if its centre is.

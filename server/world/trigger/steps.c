@@ -6,7 +6,7 @@
 #include "world/trigger/steps.h"
 
 #include "geometry/box_grid.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_search.h"
 #include "world/flock/body_state.h"
@@ -80,7 +80,7 @@ static bool is_tracked(const World *world, Slot slot)
            actor_at(world, slot)->stage == STAGE_PLAYING;
 }
 
-void steps_note(World *world, Slot slot)
+static void note_move(World *world, Slot slot)
 {
     Track *track = is_tracked(world, slot) ? track_of(world, slot) : NULL;
     if (track && !track->is_cut) {
@@ -302,6 +302,7 @@ const System STEPS_SYSTEM = {
     .scene_loading = make_grid,
     .serves = BODY_COMPONENTS,
     .begin_play = body_begins_play,
+    .moving = note_move,
     .changed = actor_changed,
     .forget = forget_actor,
     .phases = {[PHASE_INPUTS] = begin_tick,

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 typedef struct Step {
     Slot slot;
@@ -21,9 +21,6 @@ typedef ARRAY(Step) StepList;
 typedef struct Stint {
     float enters, leaves;
 } Stint;
-
-// Call this before changing the position or the heading of an actor, unless its own body does so.
-void steps_note(World *world, Slot slot);
 
 // Whether bodies have moved in this tick, so that what begins now has missed their steps.
 bool steps_are_taken(const World *world);

@@ -1,11 +1,11 @@
 // The trigger component: runs its tasks when a body enters its area, when its time comes, or when
 // an action fires it.
 
-#include "world/actions.h"
-#include "world/actor.h"
-#include "world/events.h"
+#include "world/actor/actions.h"
+#include "world/actor/actor.h"
+#include "world/actor/events.h"
+#include "world/actor/timers.h"
 #include "world/state/symbols.h"
-#include "world/timers.h"
 #include "world/trigger/overlaps.h"
 
 // Triggers can fire each other. So that a tick always ends, a trigger answers only so many `fire`

@@ -2,8 +2,8 @@
 // and no more. A herder, who yields to no other body, is kept out of the rectangle here.
 
 #include "geometry/trig.h"
+#include "world/actor/events.h"
 #include "world/attachment/attachments.h"
-#include "world/events.h"
 #include "world/flock/bodies.h"
 #include "world/game/players.h"
 #include "world/ground/world_ground.h"

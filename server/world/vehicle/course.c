@@ -4,11 +4,11 @@
 // steer by the same corners and so take the same path, where following its tracks would have each
 // cut a corner a little more than the one before.
 
-#include "world/events.h"
-#include "world/lookup.h"
-#include "world/route/reach.h"
+#include "world/actor/events.h"
+#include "world/actor/lookup.h"
 #include "world/route/route.h"
 #include "world/vehicle/driver.h"
+#include "world/walker/reach.h"
 
 enum {
     // When a trail is full, its older half goes. Until someone follows it, it is kept short.

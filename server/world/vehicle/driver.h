@@ -7,7 +7,7 @@
 #pragma once
 
 #include "geometry/box_grid.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/ground/ground.h"
 #include "world/vehicle/plan.h"
 

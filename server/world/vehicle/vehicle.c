@@ -4,7 +4,8 @@
 #include "world/vehicle/vehicle.h"
 
 #include "geometry/trig.h"
-#include "world/details.h"
+#include "world/actor/details.h"
+#include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
 #include "world/ground/world_ground.h"
 #include "world/vehicle/driver.h"

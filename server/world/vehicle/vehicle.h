@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // Whether another vehicle can be put there: no body is near, and no vehicle is about to drive
 // there.

@@ -5,7 +5,7 @@
 // keeps to the path that it has, or stands if it has none.
 
 #include "geometry/box_grid.h"
-#include "world/events.h"
+#include "world/actor/events.h"
 #include "world/ground/world_ground.h"
 #include "world/walker/walker_state.h"
 

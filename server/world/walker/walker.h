@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 typedef enum WalkState {
     WALK_STANDING, // it has no goal

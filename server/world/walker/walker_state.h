@@ -4,8 +4,9 @@
 
 #include "base/int_map.h"
 #include "geometry/edge.h"
-#include "world/actor.h"
-#include "world/route/reach.h"
+#include "world/actor/actor.h"
+#include "world/attachment/attachments.h"
+#include "world/walker/reach.h"
 #include "world/walker/walker.h"
 
 #define NEVER ((Tick)UINT64_MAX)

@@ -4,7 +4,8 @@
 
 #include "unit/world/rig.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
 #include "world/flock/flock.h"
 

@@ -1,1 +1,1 @@
-drover_unit_tests(world herding world_fixtures)
+drover_unit_tests(world_inside herding world_fixtures)

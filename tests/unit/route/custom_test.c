@@ -1,6 +1,6 @@
 #include "unit/route/yard.h"
 
-#include "world/route/catalogue.h"
+#include "world/catalogue.h"
 
 #define WITH_ORDER(order) YARD SIX_POINTS ADA("points: " ALL_SIX ", order: " order)
 

@@ -1,6 +1,6 @@
 #include "unit/script/scripted.h"
 
-#include "world/script/check.h"
+#include "world/check.h"
 
 static void script_hears_each_step_and_starred_ones_for_each_component(void **state)
 {

@@ -10,8 +10,8 @@
 #include "room/run/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
-#include "world/core.h"
 #include "world/flock/tempers.h"
+#include "world/state/core.h"
 #include "world/state/state.h"
 
 typedef struct Saved {

@@ -1,1 +1,1 @@
-drover_unit_tests(world)
+drover_unit_tests(world_inside)

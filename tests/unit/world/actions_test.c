@@ -1,6 +1,6 @@
 #include "unit/world/rig.h"
 
-#include "world/details.h"
+#include "world/actor/details.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 

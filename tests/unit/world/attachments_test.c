@@ -2,7 +2,7 @@
 
 #include "unit/world/rig.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/lifecycle/lifecycle.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/int_map.h"
 #include "base/memory.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 
 static const char SCENE[] =
     "world: {size: [4000, 4000]}\n"

@@ -3,7 +3,7 @@
 
 #include "unit/world/rig.h"
 
-#include "world/core.h"
+#include "world/state/core.h"
 
 // The rig would log a dozen events for each actor.
 static Rig open_quietly(const char *scene)

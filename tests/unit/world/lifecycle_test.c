@@ -1,10 +1,10 @@
 #include "unit/world/rig.h"
 
-#include "world/actor.h"
+#include "world/actor/actor.h"
+#include "world/actor/lookup.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/lifecycle/lifespans.h"
-#include "world/lookup.h"
-#include "world/nearby.h"
+#include "world/trigger/nearby.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 

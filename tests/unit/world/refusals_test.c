@@ -2,8 +2,8 @@
 
 #include "unit/world/rig.h"
 
-#include "world/actor.h"
-#include "world/details.h"
+#include "world/actor/actor.h"
+#include "world/actor/details.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 

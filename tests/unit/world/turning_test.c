@@ -3,8 +3,8 @@
 #include "unit/world/rig.h"
 
 #include "base/random.h"
-#include "world/details.h"
-#include "world/game/pen.h"
+#include "world/actor/details.h"
+#include "world/herding/pen.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 #define STILL "radius: 1, flock: {responsiveness: 0, fear: 0}"

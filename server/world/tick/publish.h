@@ -1,0 +1,9 @@
+// Keeps the view. Its own work, world_publish(), is declared in world.h.
+
+#pragma once
+
+#include "world/state/core.h"
+
+Publisher *publisher_create(void);
+// The view and the news trade buffers, so they are freed together.
+void publisher_destroy(Publisher *publisher, News *news);
