@@ -12,21 +12,21 @@ static GridLink *find_row(const Bodies *bodies, Slot slot)
     return row ? row : TABLE_FIND(&bodies->driven, slot);
 }
 
-const Temper *body_find_temper(const Bodies *bodies, Slot slot)
+const BodySettings *body_find_settings(const Bodies *bodies, Slot slot)
 {
     const GridLink *row = find_row(bodies, slot);
-    return row ? bodies_temper_at(bodies, row->traits) : NULL;
+    return row ? bodies_settings_at(bodies, row->traits) : NULL;
 }
 
-Temper body_temper(World *world, Slot slot)
+BodySettings body_settings(World *world, Slot slot)
 {
-    const Temper *known = body_find_temper(bodies_of(world), slot);
+    const BodySettings *known = body_find_settings(bodies_of(world), slot);
     if (known) {
         return *known;
     }
-    Temper temper = {0};
-    flock_read_settings(world, &actor_def(world, slot)->flock, &temper.traits);
-    return temper;
+    BodySettings settings = {0};
+    settings_read_flock(world, &actor_def(world, slot)->flock, &settings.traits);
+    return settings;
 }
 
 static bool has_own_driver(const World *world, Slot slot)
@@ -34,7 +34,7 @@ static bool has_own_driver(const World *world, Slot slot)
     return actor_has(world, slot, COMPONENT_HERDER) || actor_has(world, slot, COMPONENT_VEHICLE);
 }
 
-static Role choose_role(const World *world, Slot slot, const Temper *temper)
+static Role choose_role(const World *world, Slot slot, const BodySettings *settings)
 {
     if (actor_at(world, slot)->stage != STAGE_PLAYING) {
         return ROLE_ABSENT;
@@ -44,7 +44,7 @@ static Role choose_role(const World *world, Slot slot, const Temper *temper)
     if (is_active && !has_own_driver(world, slot) && !actor_is_carried(world, slot)) {
         return ROLE_FREE;
     }
-    bool is_part = temper->hull_radius > 0 || attachment_parent(world, slot) != NO_SLOT;
+    bool is_part = settings->hull_radius > 0 || attachment_parent(world, slot) != NO_SLOT;
     return is_part ? ROLE_PART : ROLE_DRIVEN;
 }
 
@@ -64,24 +64,24 @@ static void remove_row(Bodies *bodies, Slot slot)
     TABLE_REMOVE(&bodies->driven, slot);
 }
 
-void body_set_temper(World *world, Slot slot, Temper temper)
+void body_set_settings(World *world, Slot slot, BodySettings settings)
 {
     Bodies *bodies = bodies_of(world);
-    temper.traits.radius = actor_at(world, slot)->radius;
-    temper.traits.max_speed = actor_at(world, slot)->max_speed;
-    temper.is_herder = actor_has(world, slot, COMPONENT_HERDER);
-    temper.flocks = actor_is_active(world, slot, COMPONENT_FLOCK) && !temper.is_herder;
-    temper.role = (uint16_t)choose_role(world, slot, &temper);
+    settings.traits.radius = actor_at(world, slot)->radius;
+    settings.traits.max_speed = actor_at(world, slot)->max_speed;
+    settings.is_herder = actor_has(world, slot, COMPONENT_HERDER);
+    settings.flocks = actor_is_active(world, slot, COMPONENT_FLOCK) && !settings.is_herder;
+    settings.role = (uint16_t)choose_role(world, slot, &settings);
     if (slot >= bodies->flags.count) {
         ARRAY_RESIZE(&bodies->flags, slot + 1);
     }
 
-    GridLink row = {slot, tempers_take(&bodies->tempers, &temper)};
+    GridLink row = {slot, settings_acquire(&bodies->pool, &settings)};
     const GridLink *old = find_row(bodies, slot);
     if (old) {
-        tempers_release(&bodies->tempers, old->traits);
+        settings_release(&bodies->pool, old->traits);
     }
-    BodyTable *table = temper.role == ROLE_FREE ? &bodies->free : &bodies->driven;
+    BodyTable *table = settings.role == ROLE_FREE ? &bodies->free : &bodies->driven;
     if (TABLE_FIND(table, slot)) {
         *TABLE_GET(table, slot) = row;
     } else {
@@ -91,7 +91,7 @@ void body_set_temper(World *world, Slot slot, Temper temper)
         ARRAY_PUSH(table, row);
     }
 
-    bool stands = temper.role != ROLE_ABSENT && temper.role != ROLE_FREE &&
+    bool stands = settings.role != ROLE_ABSENT && settings.role != ROLE_FREE &&
                   !has_own_driver(world, slot) && !actor_is_carried(world, slot);
     if (stands) {
         world->motions.items[slot].velocity = (Vec2){0, 0};
@@ -101,17 +101,17 @@ void body_set_temper(World *world, Slot slot, Temper temper)
 void bodies_refresh(World *world, Slot slot)
 {
     if (actor_is_body(world, slot) && actor_at(world, slot)->stage == STAGE_PLAYING) {
-        body_set_temper(world, slot, body_temper(world, slot));
+        body_set_settings(world, slot, body_settings(world, slot));
     }
 }
 
 void bodies_set_hull(World *world, Slot slot, float radius, float half_length)
 {
     assert(actor_is_body(world, slot) && radius > 0 && half_length >= 0);
-    Temper temper = body_temper(world, slot);
-    temper.hull_radius = radius;
-    temper.hull_half_length = half_length;
-    body_set_temper(world, slot, temper);
+    BodySettings settings = body_settings(world, slot);
+    settings.hull_radius = radius;
+    settings.hull_half_length = half_length;
+    body_set_settings(world, slot, settings);
 }
 
 void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s)
@@ -130,11 +130,11 @@ bool bodies_met_only_ground(const World *world, Slot slot)
 
 float bodies_largest_radius(const World *world)
 {
-    const Tempers *tempers = &bodies_of(world)->tempers;
+    const SettingsPool *pool = &bodies_of(world)->pool;
     float largest = 0;
-    for (uint32_t i = 0; i < tempers->shared.count; i++) {
-        const SharedTemper *shared = &tempers->shared.items[i];
-        largest = float_max(largest, shared->users > 0 ? shared->temper.traits.radius : 0);
+    for (uint32_t i = 0; i < pool->shared.count; i++) {
+        const SharedSettings *shared = &pool->shared.items[i];
+        largest = float_max(largest, shared->users > 0 ? shared->settings.traits.radius : 0);
     }
     return largest;
 }
@@ -160,12 +160,12 @@ static void forget_actor(World *world, Slot slot)
     Bodies *bodies = bodies_of(world);
     const GridLink *row = find_row(bodies, slot);
     if (row) {
-        tempers_release(&bodies->tempers, row->traits);
+        settings_release(&bodies->pool, row->traits);
         remove_row(bodies, slot);
         bodies->flags.items[slot] = 0;
     }
     TABLE_REMOVE(&bodies->pulls, slot);
-    TABLE_REMOVE(&bodies->scares, slot);
+    TABLE_REMOVE(&bodies->timed_threats, slot);
 }
 
 // Herders and vehicles write their motion with no word to anyone, in the phase before this.
@@ -187,52 +187,52 @@ static bool count_users(Bodies *bodies, const BodyTable *table)
 {
     for (uint32_t i = 0; i < table->count; i++) {
         GridLink row = table->items[i];
-        if (row.id >= bodies->flags.count || row.traits >= bodies->tempers.shared.count) {
+        if (row.id >= bodies->flags.count || row.traits >= bodies->pool.shared.count) {
             return false;
         }
         // A hull is a row of circles, so a thin one is a great many.
-        const Temper *temper = bodies_temper_at(bodies, row.traits);
-        if ((temper->role == ROLE_FREE) != (table == &bodies->free) ||
-            temper->hull_half_length > 100 * temper->hull_radius) {
+        const BodySettings *settings = bodies_settings_at(bodies, row.traits);
+        if ((settings->role == ROLE_FREE) != (table == &bodies->free) ||
+            settings->hull_half_length > 100 * settings->hull_radius) {
             return false;
         }
-        bodies->tempers.shared.items[row.traits].users++;
+        bodies->pool.shared.items[row.traits].users++;
     }
     return true;
 }
 
-static bool is_unused(const World *world, uint32_t temper)
+static bool is_unused(const World *world, uint32_t settings)
 {
-    return bodies_of(world)->tempers.shared.items[temper].users == 0;
+    return bodies_of(world)->pool.shared.items[settings].users == 0;
 }
 
 static bool bodies_restored(World *world, Error *error)
 {
     Bodies *bodies = bodies_of(world);
-    Tempers *tempers = &bodies->tempers;
-    for (uint32_t i = 0; i < tempers->shared.count; i++) {
-        tempers->shared.items[i].users = 0;
+    SettingsPool *pool = &bodies->pool;
+    for (uint32_t i = 0; i < pool->shared.count; i++) {
+        pool->shared.items[i].users = 0;
     }
     bool is_sound = count_users(bodies, &bodies->free) && count_users(bodies, &bodies->driven) &&
-                    state_lists_exactly(world, tempers->unused.items, tempers->unused.count,
-                                        tempers->shared.count, is_unused);
+                    state_lists_exactly(world, pool->unused.items, pool->unused.count,
+                                        pool->shared.count, is_unused);
     for (Slot slot = 0; slot < world->actors.count; slot++) {
         is_sound &= has_row_if_due(world, slot);
     }
-    tempers_rebuild(tempers);
+    settings_rebuild(pool);
     return is_sound || state_refuse(error, "bodies");
 }
 
 static void close_bodies(World *world)
 {
     Bodies *bodies = bodies_of(world);
-    tempers_close(&bodies->tempers);
+    settings_close(&bodies->pool);
     crowd_free(&bodies->crowd);
     body_search_free(&bodies->search);
-    for (uint32_t i = 0; i < bodies->movers.count; i++) {
-        ARRAY_FREE(&bodies->movers.items[i].edges);
+    for (uint32_t i = 0; i < bodies->workers.count; i++) {
+        ARRAY_FREE(&bodies->workers.items[i].edges);
     }
-    ARRAY_FREE(&bodies->movers);
+    ARRAY_FREE(&bodies->workers);
     ARRAY_FREE(&bodies->driven_circles);
     ARRAY_FREE(&bodies->threats);
     ARRAY_FREE(&bodies->disturbed);
@@ -243,20 +243,20 @@ static const StateRule PULL_RULES[] = {
     {0},
 };
 
-static const StateRule SCARE_RULES[] = {
-    {RULE_FLOATS(Scare, reach, 1, 100)},
-    {RULE_FLOATS(Scare, strength, 1, 100)},
+static const StateRule TIMED_THREAT_RULES[] = {
+    {RULE_FLOATS(TimedThreat, reach, 1, 100)},
+    {RULE_FLOATS(TimedThreat, strength, 1, 100)},
     {0},
 };
 
 static const StateField FIELDS[] = {
     {STATE_TABLE(1, Bodies, free), .only_for = BODY_COMPONENTS},
     {STATE_TABLE(2, Bodies, driven), .only_for = BODY_COMPONENTS},
-    {STATE_ARRAY(3, Bodies, tempers.shared), .rules = TEMPER_RULES},
-    {STATE_ARRAY(4, Bodies, tempers.unused)},
+    {STATE_ARRAY(3, Bodies, pool.shared), .rules = SETTINGS_RULES},
+    {STATE_ARRAY(4, Bodies, pool.unused)},
     {STATE_ARRAY(5, Bodies, flags)},
     {STATE_TABLE(6, Bodies, pulls), .rules = PULL_RULES, .only_for = BODY_COMPONENTS},
-    {STATE_TABLE(7, Bodies, scares), .rules = SCARE_RULES},
+    {STATE_TABLE(7, Bodies, timed_threats), .rules = TIMED_THREAT_RULES},
     {0},
 };
 

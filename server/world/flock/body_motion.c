@@ -12,9 +12,10 @@
 enum {
     // So many bodies, side by side, ask the ground once whether any of them is near an edge.
     RUN_LENGTH = 64,
-    // If one may be, they ask again in parties of this many.
-    PARTY_LENGTH = 8,
+    // If one may be, they ask again in batches of this many.
+    BATCH_LENGTH = 8,
     // The grid's order is not the actors', so their memory is asked for this many bodies ahead.
+    // Any farther would read past the grid's end.
     PREFETCH_DISTANCE = GRID_PADDING,
 };
 
@@ -24,19 +25,19 @@ static const float FOOTHOLD_CM_PER_S = 3;
 
 static void add_driven_circles(const World *world, Bodies *bodies, GridLink row)
 {
-    const Temper *temper = bodies_temper_at(bodies, row.traits);
+    const BodySettings *settings = bodies_settings_at(bodies, row.traits);
     Motion motion = world->motions.items[row.id];
     // What rides on a body is one with it: if they met, it would push its carrier along for ever.
-    Slot whole = temper->role == ROLE_PART ? attachment_root(world, row.id) : row.id;
+    Slot whole = settings->role == ROLE_PART ? attachment_root(world, row.id) : row.id;
     GridEntry circle = {motion, whole, row.traits};
     ARRAY_PUSH(&bodies->driven_circles, circle);
-    if (temper->hull_half_length == 0) {
+    if (settings->hull_half_length == 0) {
         return;
     }
     // Near enough to each other that nothing settles in the notch between two.
-    int to_each_side = (int)ceilf(temper->hull_half_length / (1.5f * temper->hull_radius));
+    int to_each_side = (int)ceilf(settings->hull_half_length / (1.5f * settings->hull_radius));
     Vec2 step = vec2_scale(trig_direction(world->headings.items[row.id]),
-                           temper->hull_half_length / (float)to_each_side);
+                           settings->hull_half_length / (float)to_each_side);
     for (int i = -to_each_side; i <= to_each_side; i++) {
         if (i != 0) {
             circle.motion.position = vec2_add_scaled(motion.position, step, (float)i);
@@ -50,25 +51,25 @@ static void list_driven(const World *world, Bodies *bodies)
     bodies->driven_circles.count = bodies->threats.count = 0;
     for (uint32_t i = 0; i < bodies->driven.count; i++) {
         GridLink row = bodies->driven.items[i];
-        const Temper *temper = bodies_temper_at(bodies, row.traits);
-        if (temper->role == ROLE_ABSENT) {
+        const BodySettings *settings = bodies_settings_at(bodies, row.traits);
+        if (settings->role == ROLE_ABSENT) {
             continue;
         }
         add_driven_circles(world, bodies, row);
-        if (temper->is_herder && !TABLE_FIND(&bodies->scares, row.id)) {
+        if (settings->is_herder && !TABLE_FIND(&bodies->timed_threats, row.id)) {
             ARRAY_PUSH(&bodies->threats, (Threat){actor_position(world, row.id), 1, 1});
         }
     }
 }
 
-static void spend_scares(const World *world, Bodies *bodies)
+static void spend_timed_threats(const World *world, Bodies *bodies)
 {
-    for (uint32_t i = bodies->scares.count; i-- > 0;) {
-        Scare *scare = &bodies->scares.items[i];
+    for (uint32_t i = bodies->timed_threats.count; i-- > 0;) {
+        TimedThreat *timed = &bodies->timed_threats.items[i];
         ARRAY_PUSH(&bodies->threats,
-                   (Threat){actor_position(world, scare->slot), scare->reach, scare->strength});
-        if (--scare->ticks_left == 0) {
-            TABLE_REMOVE(&bodies->scares, scare->slot);
+                   (Threat){actor_position(world, timed->slot), timed->reach, timed->strength});
+        if (--timed->ticks_left == 0) {
+            TABLE_REMOVE(&bodies->timed_threats, timed->slot);
         }
     }
 }
@@ -76,8 +77,9 @@ static void spend_scares(const World *world, Bodies *bodies)
 void bodies_steer(World *world)
 {
     Bodies *bodies = bodies_of(world);
+    assert(!bodies->is_steered && bodies->disturbed.count == 0);
     list_driven(world, bodies);
-    spend_scares(world, bodies);
+    spend_timed_threats(world, bodies);
     const CrowdInput input = {
         .height_cm = world->scene->size.y,
         .motions = world->motions.items,
@@ -85,26 +87,24 @@ void bodies_steer(World *world)
         .link_count = bodies->free.count,
         .entries = bodies->driven_circles.items,
         .entry_count = bodies->driven_circles.count,
-        .traits = bodies->tempers.traits.items,
+        .traits = bodies->pool.traits.items,
         .threats = bodies->threats.items,
         .threat_count = bodies->threats.count,
     };
-    Kernel *kernel = kernel_for(world->options.simd);
-    assert(kernel);
-    crowd_steer(&bodies->crowd, &input, kernel, world->options.workers);
+    crowd_steer(&bodies->crowd, &input, kernel_for(world->options.simd), world->options.workers);
     body_search_restart(&bodies->search);
-    bodies->is_steered = bodies->tempers.keeps_unused = true;
+    bodies->is_steered = bodies->pool.keeps_unused = true;
 }
 
 // The first word on a body's flags in its motion, so it clears the others.
-static inline void count_contact(uint8_t *flags, float gap_cm, Mover *mover)
+static inline void count_contact(uint8_t *flags, float gap_cm, MotionWorker *worker)
 {
     if (gap_cm >= CLEAR_GAP_CM) {
         *flags = BODY_IS_CLEAR;
         return;
     }
     bool was_clear = *flags & BODY_IS_CLEAR, touches = gap_cm <= TOUCH_GAP_CM;
-    mover->contacts += was_clear & touches;
+    worker->contacts += was_clear & touches;
     *flags = was_clear && !touches ? BODY_IS_CLEAR : 0;
 }
 
@@ -142,14 +142,14 @@ static Motion squeeze_along(const Ground *ground, Ball ball, Edges *scratch)
 
 // The whole of one body's motion. A body on open ground that is given no pull and is not at rest
 // gets the very same bits from the short way in move_plainly().
-static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *mover)
+static void move_body(const World *world, uint32_t i, bool is_near_edge, MotionWorker *worker)
 {
     const Bodies *bodies = bodies_of(world);
     const Crowd *crowd = &bodies->crowd;
     const Grid *grid = &crowd->grid;
     const Ground *ground = world_ground(world);
-    const Traits *traits = &bodies->tempers.traits.items[grid->traits[i]];
-    const Role role = bodies_temper_at(bodies, grid->traits[i])->role;
+    const Traits *traits = &bodies->pool.traits.items[grid->traits[i]];
+    const Role role = bodies_settings_at(bodies, grid->traits[i])->role;
     const Vec2 start = {grid->x[i], grid->y[i]};
     Ball ball = {{start, {grid->vx[i], grid->vy[i]}}, traits->radius, grid->id[i]};
     if (role == ROLE_PART || bodies->flags.items[ball.slot] & BODY_WAS_DISTURBED) {
@@ -160,9 +160,9 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     bool may_touch =
         is_near_edge && ground_is_near(ground, box_grow((Box){start, start}, reach_cm));
     if (may_touch) {
-        gap_cm = float_min(gap_cm, ground_clearance(ground, ball, CLEAR_GAP_CM, &mover->edges));
+        gap_cm = float_min(gap_cm, ground_clearance(ground, ball, CLEAR_GAP_CM, &worker->edges));
     }
-    count_contact(&bodies->flags.items[ball.slot], gap_cm, mover);
+    count_contact(&bodies->flags.items[ball.slot], gap_cm, worker);
     if (role != ROLE_FREE) {
         return;
     }
@@ -172,7 +172,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     bool is_led = traits->group == GROUP_NONE || TABLE_FIND(&bodies->pulls, ball.slot);
     if (is_near_edge && traits->foresight > 0 && !is_led) {
         ball.motion.velocity = vec2_limit(ball.motion.velocity, traits->max_speed);
-        Vec2 turn = ground_foresight(ground, ball, traits->foresight, &mover->edges);
+        Vec2 turn = ground_foresight(ground, ball, traits->foresight, &worker->edges);
         acceleration = vec2_add(acceleration, turn);
     }
     Vec2 steered = {crowd->vx[i], crowd->vy[i]};
@@ -181,14 +181,14 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     Motion next = crowd_advance(start, velocity, traits->max_speed);
     if (may_touch) {
         ball.motion.velocity = next.velocity;
-        next = is_led ? squeeze_along(ground, ball, &mover->edges)
-                      : ground_slide(ground, ball, &mover->edges);
+        next = is_led ? squeeze_along(ground, ball, &worker->edges)
+                      : ground_slide(ground, ball, &worker->edges);
         is_turned |= !vec2_equal(next.velocity, ball.motion.velocity);
         if (vec2_equal(steered, (Vec2){grid->vx[i], grid->vy[i]})) {
             bodies->flags.items[ball.slot] |= BODY_MET_ONLY_GROUND;
         }
-        mover->longest_step_cm =
-            float_max(mover->longest_step_cm, vec2_distance(start, next.position));
+        worker->longest_step_cm =
+            float_max(worker->longest_step_cm, vec2_distance(start, next.position));
     }
 
     bool stands = traits->group == GROUP_NONE && grid->vx[i] == 0 && grid->vy[i] == 0;
@@ -203,22 +203,22 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, Mover *
     }
 }
 
-// Moves bodies of one temper the short way, and stops at the first that needs more: one of another
-// temper, or one that is pulled, or at rest and about to set off along its heading.
-static uint32_t move_plainly(const World *world, Span run, Mover *mover)
+// Moves bodies with the same settings the short way, and stops at the first that needs more: one
+// with others, or one that is pulled, or at rest and about to set off along its heading.
+static uint32_t move_plainly(const World *world, Span run, MotionWorker *worker)
 {
     const Bodies *bodies = bodies_of(world);
     const Crowd *crowd = &bodies->crowd;
     const Grid grid = crowd->grid;
     const uint32_t traits = grid.traits[run.first];
-    const Temper *temper = bodies_temper_at(bodies, traits);
-    if (temper->role != ROLE_FREE) {
+    const BodySettings *settings = bodies_settings_at(bodies, traits);
+    if (settings->role != ROLE_FREE) {
         return run.first;
     }
     const float *vx = crowd->vx, *vy = crowd->vy;
     const float *gap_cm = crowd->gap_cm, *heading = crowd->heading;
-    const float max_speed = temper->traits.max_speed;
-    const bool rests_plainly = temper->flocks && temper->traits.cruise_speed == 0;
+    const float max_speed = settings->traits.max_speed;
+    const bool rests_plainly = settings->flocks && settings->traits.cruise_speed == 0;
     const bool some_are_pulled = bodies->pulls.count > 0;
     Motion *motions = world->motions.items;
     float *headings = world->headings.items;
@@ -235,7 +235,7 @@ static uint32_t move_plainly(const World *world, Span run, Mover *mover)
             (some_are_pulled && TABLE_FIND(&bodies->pulls, slot))) {
             break;
         }
-        count_contact(&flags[slot], gap_cm[i], mover);
+        count_contact(&flags[slot], gap_cm[i], worker);
         Motion next = crowd_advance((Vec2){grid.x[i], grid.y[i]}, (Vec2){vx[i], vy[i]}, max_speed);
         motions[slot] = next;
         if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
@@ -263,13 +263,13 @@ static bool run_is_near_edge(const World *world, uint32_t row, Span run)
 }
 
 // The same more closely, by where each is and where it is going.
-static bool party_is_near_edge(const World *world, uint32_t row, Span party)
+static bool batch_is_near_edge(const World *world, uint32_t row, Span batch)
 {
     const Crowd *crowd = &bodies_of(world)->crowd;
     const Extremes *most = &crowd->row_extremes.items[row];
-    const Vec2 first = grid_entry(&crowd->grid, party.first).motion.position;
+    const Vec2 first = grid_entry(&crowd->grid, batch.first).motion.position;
     Box box = {first, first};
-    for (uint32_t i = party.first; i < party.end; i++) {
+    for (uint32_t i = batch.first; i < batch.end; i++) {
         Motion motion = grid_entry(&crowd->grid, i).motion;
         box = box_include(box_include(box, motion.position),
                           vec2_add_scaled(motion.position, motion.velocity, most->foresight));
@@ -278,13 +278,13 @@ static bool party_is_near_edge(const World *world, uint32_t row, Span party)
                           box_grow(box, ground_reach(most->radius, most->max_speed, TICK_SECONDS)));
 }
 
-static void move_span(const World *world, Span span, bool is_near_edge, Mover *mover)
+static void move_span(const World *world, Span span, bool is_near_edge, MotionWorker *worker)
 {
     const bool may_be_plain = !is_near_edge && bodies_of(world)->disturbed.count == 0;
     while (span.first < span.end) {
-        uint32_t end = may_be_plain ? move_plainly(world, span, mover) : span.first;
+        uint32_t end = may_be_plain ? move_plainly(world, span, worker) : span.first;
         if (end == span.first) {
-            move_body(world, end++, is_near_edge, mover);
+            move_body(world, end++, is_near_edge, worker);
         }
         span.first = end;
     }
@@ -298,15 +298,15 @@ static Span take(Span *span, uint32_t count)
     return (Span){first, span->first};
 }
 
-static void move_run(const World *world, uint32_t row, Span run, Mover *mover)
+static void move_run(const World *world, uint32_t row, Span run, MotionWorker *worker)
 {
     if (!run_is_near_edge(world, row, run)) {
-        move_span(world, run, false, mover);
+        move_span(world, run, false, worker);
         return;
     }
     while (run.first < run.end) {
-        Span party = take(&run, PARTY_LENGTH);
-        move_span(world, party, party_is_near_edge(world, row, party), mover);
+        Span batch = take(&run, BATCH_LENGTH);
+        move_span(world, batch, batch_is_near_edge(world, row, batch), worker);
     }
 }
 
@@ -315,29 +315,30 @@ static void move_row(void *context, uint32_t row, uint32_t thread)
     const World *world = context;
     Bodies *bodies = bodies_of(world);
     Span span = bodies->crowd.grid.rows.items[row].span;
-    // A copy, since the threads' own lie side by side in one line of the cache.
-    Mover mover = bodies->movers.items[thread];
+    // A copy, since the workers' own lie side by side in one line of the cache.
+    MotionWorker worker = bodies->workers.items[thread];
     float step_cm = bodies->crowd.row_extremes.items[row].max_speed * TICK_SECONDS;
-    mover.longest_step_cm = float_max(mover.longest_step_cm, step_cm);
+    worker.longest_step_cm = float_max(worker.longest_step_cm, step_cm);
     while (span.first < span.end) {
-        move_run(world, row, take(&span, RUN_LENGTH), &mover);
+        move_run(world, row, take(&span, RUN_LENGTH), &worker);
     }
-    bodies->movers.items[thread] = mover;
+    bodies->workers.items[thread] = worker;
 }
 
 void bodies_move(World *world)
 {
     Bodies *bodies = bodies_of(world);
-    ARRAY_RESIZE(&bodies->movers, workers_count(world->options.workers));
+    assert(bodies->is_steered);
+    ARRAY_RESIZE(&bodies->workers, workers_count(world->options.workers));
     workers_run(crowd_workers(&bodies->crowd, world->options.workers),
                 bodies->crowd.grid.rows.count, move_row, world);
 
-    for (uint32_t i = 0; i < bodies->movers.count; i++) {
-        Mover *mover = &bodies->movers.items[i];
-        world->totals.contacts += mover->contacts;
+    for (uint32_t i = 0; i < bodies->workers.count; i++) {
+        MotionWorker *worker = &bodies->workers.items[i];
+        world->totals.contacts += worker->contacts;
         bodies->search.longest_step_cm =
-            float_max(bodies->search.longest_step_cm, mover->longest_step_cm);
-        *mover = (Mover){.edges = mover->edges};
+            float_max(bodies->search.longest_step_cm, worker->longest_step_cm);
+        *worker = (MotionWorker){.edges = worker->edges};
     }
     for (; bodies->disturbed.count > 0; bodies->disturbed.count--) {
         Slot slot = bodies->disturbed.items[bodies->disturbed.count - 1];
@@ -346,5 +347,5 @@ void bodies_move(World *world)
     while (bodies->pulls.count > 0) {
         TABLE_REMOVE(&bodies->pulls, bodies->pulls.items[bodies->pulls.count - 1].slot);
     }
-    bodies->is_steered = bodies->tempers.keeps_unused = bodies->search.loose_is_sorted = false;
+    bodies->is_steered = bodies->pool.keeps_unused = bodies->search.loose_is_sorted = false;
 }

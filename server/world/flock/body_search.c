@@ -9,7 +9,6 @@
 #include "world/flock/bodies.h"
 
 #include "world/actor/actor.h"
-#include "world/flock/body_search.h"
 #include "world/flock/body_state.h"
 
 enum {

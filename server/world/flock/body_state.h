@@ -1,9 +1,11 @@
-// The bodies system from the inside, for the files of this folder.
+// The bodies system from the inside. Calls run one way: flock.c, bodies.c, body_motion.c,
+// body_search.c.
 
 #pragma once
 
+#include "crowd/crowd.h"
 #include "geometry/edge.h"
-#include "world/flock/tempers.h"
+#include "world/flock/settings.h"
 #include "world/state/core.h"
 
 STATE_TYPES_BEGIN
@@ -12,11 +14,12 @@ typedef struct Pull {
     Vec2 acceleration;
 } Pull;
 
-typedef struct Scare {
+// An actor that is a stronger threat than usual for a while.
+typedef struct TimedThreat {
     Slot slot;
     float reach, strength;
     uint32_t ticks_left;
-} Scare;
+} TimedThreat;
 STATE_TYPES_END
 
 typedef enum BodyFlag {
@@ -26,11 +29,11 @@ typedef enum BodyFlag {
 } BodyFlag;
 
 // What one thread needs and finds while it moves bodies.
-typedef struct Mover {
+typedef struct MotionWorker {
     Edges edges;
     uint64_t contacts;
     float longest_step_cm;
-} Mover;
+} MotionWorker;
 
 // What finds bodies by place; see body_search.c.
 typedef struct BodySearch {
@@ -43,20 +46,20 @@ typedef struct BodySearch {
     ARRAY(GridLink) loose_links;
 } BodySearch;
 
-// A body's row is a GridLink: its slot and its temper.
+// A body's row is a GridLink: its slot, and the index of its settings.
 typedef TABLE(GridLink) BodyTable;
 
 typedef struct Bodies {
     BodyTable free, driven; // by their role: ROLE_FREE, and all the others
-    Tempers tempers;
+    SettingsPool pool;
     Bytes flags; // by slot
     TABLE(Pull) pulls;
-    TABLE(Scare) scares;
+    TABLE(TimedThreat) timed_threats;
 
     Crowd crowd;
     ARRAY(GridEntry) driven_circles;
     ARRAY(Threat) threats;
-    ARRAY(Mover) movers;
+    ARRAY(MotionWorker) workers;
     bool is_steered; // and not yet moved
     SlotList disturbed;
     BodySearch search;
@@ -67,17 +70,17 @@ static inline Bodies *bodies_of(const World *world)
     return world->states[SYSTEM_BODIES];
 }
 
-static inline const Temper *bodies_temper_at(const Bodies *bodies, uint32_t index)
+static inline const BodySettings *bodies_settings_at(const Bodies *bodies, uint32_t index)
 {
-    return &bodies->tempers.shared.items[index].temper;
+    return &bodies->pool.shared.items[index].settings;
 }
 
-// Null unless the actor has a row. Valid until a temper is set.
-const Temper *body_find_temper(const Bodies *bodies, Slot slot);
-// The body's temper or, if it has no row yet, the one that its definition gives.
-Temper body_temper(World *world, Slot slot);
-// Takes the settings from `temper`, and the rest from the actor.
-void body_set_temper(World *world, Slot slot, Temper temper);
+// Null unless the actor has a row. Valid until any body's settings are set.
+const BodySettings *body_find_settings(const Bodies *bodies, Slot slot);
+// The body's settings or, if it has no row yet, those that its definition gives.
+BodySettings body_settings(World *world, Slot slot);
+// What follows from the actor, such as its radius and role, is filled in.
+void body_set_settings(World *world, Slot slot, BodySettings settings);
 
 // The two phases.
 void bodies_steer(World *world);
@@ -88,6 +91,3 @@ void body_search_restart(BodySearch *search);
 // This body is new, or is not where the last motion left it.
 void body_search_note(Bodies *bodies, Slot slot);
 void body_search_free(BodySearch *search);
-
-// Copies the settings, leaving the radius and the top speed as they are.
-void flock_read_settings(World *world, const FlockDef *def, Traits *traits);

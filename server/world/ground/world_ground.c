@@ -58,6 +58,7 @@ static void place_in_stores(World *world, const Footprint *footprint, const Outl
 
 Box edges_bounds(const Edges *edges, uint32_t first)
 {
+    assert(first < edges->count);
     Box bounds = edge_bounds(edges->items[first]);
     for (uint32_t i = first + 1; i < edges->count; i++) {
         bounds = box_join(bounds, edge_bounds(edges->items[i]));

@@ -295,6 +295,7 @@ static void undo_all(World *world, Sweeper *state)
 
 bool sweep_family(World *world, Sweeper *state, const Mover *movers, uint32_t count)
 {
+    assert(count > 0 && movers[0].root == movers[count - 1].root);
     state->undos.count = 0;
     bool goes = sweep_one_family(world, state, movers, count);
     for (uint32_t i = 0, passes = 0; goes && i < state->undos.count; i++) {

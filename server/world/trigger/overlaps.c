@@ -7,7 +7,6 @@
 #include "world/attachment/attachments.h"
 #include "world/attachment/glides.h"
 #include "world/flock/bodies.h"
-#include "world/flock/body_search.h"
 #include "world/flock/flock.h"
 #include "world/trigger/steps.h"
 

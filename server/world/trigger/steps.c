@@ -8,7 +8,7 @@
 #include "geometry/box_grid.h"
 #include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
-#include "world/flock/body_search.h"
+#include "world/flock/bodies.h"
 #include "world/flock/body_state.h"
 
 enum {

@@ -10,7 +10,7 @@
 #include "room/run/bots.h"
 #include "scene/scene.h"
 #include "unit/testing.h"
-#include "world/flock/tempers.h"
+#include "world/flock/settings.h"
 #include "world/state/core.h"
 #include "world/state/state.h"
 
@@ -174,8 +174,9 @@ static void hull_with_a_length_and_no_width_is_refused(void **state)
     const Saved *saved = *state;
     size_t at = find_field(saved, SYSTEM_BODIES, 3);
     for (size_t i = 0; i < header_at(saved, at).count; i++) {
-        uint8_t *temper = saved->bytes.items + at + sizeof(FieldHeader) + i * sizeof(SharedTemper);
-        memset(temper + offsetof(SharedTemper, temper.hull_radius), 0, sizeof(float));
+        uint8_t *settings =
+            saved->bytes.items + at + sizeof(FieldHeader) + i * sizeof(SharedSettings);
+        memset(settings + offsetof(SharedSettings, settings.hull_radius), 0, sizeof(float));
     }
     Error error;
     assert_null(restore_reshaped(saved, 0, header_at(saved, 0), &error));

@@ -1,0 +1,122 @@
+#include "world/flock/settings.h"
+
+#include "base/hash.h"
+#include "scene/bind.h"
+#include "world/state/symbols.h"
+
+// The settings that a FlockDef and Traits both have, under the same names.
+#define COPY_SETTINGS(to, from)                                                                    \
+    ((to)->neighbour_radius = (from)->neighbour_radius,                                            \
+     (to)->rest_distance = (from)->rest_distance, (to)->responsiveness = (from)->responsiveness,   \
+     (to)->alignment = (from)->alignment, (to)->damping = (from)->damping,                         \
+     (to)->cruise_speed = (from)->cruise_speed, (to)->foresight = (from)->foresight,               \
+     (to)->fear = (from)->fear, (to)->fear_radius = (from)->fear_radius,                           \
+     (to)->count_herders = (from)->count_herders)
+
+void settings_read_flock(World *world, const FlockDef *def, Traits *traits)
+{
+    COPY_SETTINGS(traits, def);
+    traits->group = symbol_intern(world, def->group);
+}
+
+void settings_change_flock(World *world, const Node *keys, Traits *traits)
+{
+    FlockDef def = {.group = symbol_text(world, traits->group)};
+    COPY_SETTINGS(&def, traits);
+    scene_change_flock(keys, &def);
+    settings_read_flock(world, &def, traits);
+}
+
+static uint64_t hash_settings(const BodySettings *settings)
+{
+    return hash_bytes(0, settings, sizeof *settings);
+}
+
+static Traits traits_in_effect(const BodySettings *settings)
+{
+    Traits traits = settings->traits;
+    if (!settings->flocks) {
+        traits = (Traits){.radius = traits.radius,
+                          .max_speed = traits.max_speed,
+                          .foresight = traits.foresight,
+                          .group = settings->is_herder ? GROUP_HERDERS : GROUP_NONE};
+    }
+    if (settings->hull_radius > 0 && settings->role == ROLE_PART) {
+        traits.radius = settings->hull_radius;
+    }
+    return traits_stabilize(traits);
+}
+
+static void list_settings(SettingsPool *pool, uint32_t index)
+{
+    const BodySettings *settings = &pool->shared.items[index].settings;
+    ARRAY_RESIZE(&pool->traits, pool->shared.count);
+    pool->traits.items[index] = traits_in_effect(settings);
+    int_map_set(&pool->by_hash, hash_settings(settings), index);
+}
+
+uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings)
+{
+    // Settings are told apart as worlds are: by a 64-bit hash.
+    uint32_t index = int_map_get(&pool->by_hash, hash_settings(settings));
+    if (index == INT_MAP_ABSENT) {
+        if (pool->unused.count > 0 && !pool->keeps_unused) {
+            index = pool->unused.items[--pool->unused.count];
+        } else {
+            index = pool->shared.count;
+            ARRAY_RESIZE(&pool->shared, index + 1);
+        }
+        pool->shared.items[index].settings = *settings;
+        list_settings(pool, index);
+    }
+    pool->shared.items[index].users++;
+    return index;
+}
+
+void settings_release(SettingsPool *pool, uint32_t index)
+{
+    SharedSettings *shared = &pool->shared.items[index];
+    assert(shared->users > 0);
+    if (--shared->users == 0) {
+        int_map_remove(&pool->by_hash, hash_settings(&shared->settings));
+        ARRAY_PUSH(&pool->unused, index);
+    }
+}
+
+// The ranges are those of a scene's keys.
+const StateRule SETTINGS_RULES[] = {
+    {RULE_FLOATS(SharedSettings, settings.traits.radius, 0, 1e4)},
+    {RULE_FLOATS(SharedSettings, settings.traits.max_speed, 0, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.traits.foresight, 0, 60)},
+    {RULE_SYMBOL(SharedSettings, settings.traits.group)},
+    {RULE_FLAG(SharedSettings, settings.traits.count_herders)},
+    {RULE_FLOATS(SharedSettings, settings.traits.neighbour_radius, 1, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.traits.rest_distance, 0, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.traits.responsiveness, 0, 1000)},
+    {RULE_FLOATS(SharedSettings, settings.traits.alignment, 0, 1000)},
+    {RULE_FLOATS(SharedSettings, settings.traits.damping, 0, 1000)},
+    {RULE_FLOATS(SharedSettings, settings.traits.cruise_speed, 0, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.traits.fear, 0, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.traits.fear_radius, 0, 1e5)},
+    {RULE_FLOATS(SharedSettings, settings.hull_radius, 0, 1000)},
+    {RULE_FLOATS(SharedSettings, settings.hull_half_length, 0, 1000)},
+    {RULE_WHOLE(SharedSettings, settings.role, 0, ROLE_PART)},
+    {RULE_FLAG(SharedSettings, settings.flocks)},
+    {RULE_FLAG(SharedSettings, settings.is_herder)},
+    {0},
+};
+
+void settings_rebuild(SettingsPool *pool)
+{
+    for (uint32_t i = 0; i < pool->shared.count; i++) {
+        if (pool->shared.items[i].users > 0) {
+            list_settings(pool, i);
+        }
+    }
+}
+
+void settings_close(SettingsPool *pool)
+{
+    ARRAY_FREE(&pool->traits);
+    int_map_free(&pool->by_hash);
+}
