@@ -246,22 +246,22 @@ void frame_write_stale_names(FrameWriter *writer)
     }
 }
 
-static void write_appearance(FrameWriter *writer, uint32_t index, const Swatch *swatch)
+static void write_appearance(FrameWriter *writer, uint32_t index, const ActorAppearance *appearance)
 {
-    uint32_t kind = view_symbol_serial(writer->turn->view, swatch->kind);
+    uint32_t kind = view_symbol_serial(writer->turn->view, appearance->kind);
     write_name(writer, kind);
-    ARRAY_PUSH(&writer->turn->connection->in_flight.said, (Said){SAID_SWATCH, index});
-    WireAppearance appearance = DROVER__V1__APPEARANCE__INIT;
-    appearance.index = index;
-    appearance.kind = kind;
-    appearance.look = (Drover__V1__Look)swatch->look;
-    appearance.colour = swatch->colour;
-    appearance.radius = swatch->radius;
-    appearance.max_speed = swatch->max_speed;
-    appearance.neighbour_radius = swatch->neighbour_radius;
-    appearance.cull_distance = swatch->cull_distance;
-    appearance.components = swatch->components;
-    write_message(writer, FRAME_APPEARANCES, &appearance.base);
+    ARRAY_PUSH(&writer->turn->connection->in_flight.said, (Said){SAID_APPEARANCE, index});
+    WireAppearance wire = DROVER__V1__APPEARANCE__INIT;
+    wire.index = index;
+    wire.kind = kind;
+    wire.look = (Drover__V1__Look)appearance->look;
+    wire.colour = appearance->colour;
+    wire.radius = appearance->radius;
+    wire.max_speed = appearance->max_speed;
+    wire.neighbour_radius = appearance->neighbour_radius;
+    wire.cull_distance = appearance->cull_distance;
+    wire.components = appearance->components;
+    write_message(writer, FRAME_APPEARANCES, &wire.base);
 }
 
 void frame_write_despawn(FrameWriter *writer, Handle handle, Departure reason)
@@ -276,7 +276,7 @@ void frame_write_spawn(FrameWriter *writer, Handle handle, PalettePlace *place)
     Connection *connection = writer->turn->connection;
     uint32_t index = place - connection->knowledge.palette.items;
     if (!place->confirmed && place->used != writer->sequence) {
-        write_appearance(writer, index, &place->swatch);
+        write_appearance(writer, index, &place->appearance);
     }
     place->used = writer->sequence;
 

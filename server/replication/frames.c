@@ -40,21 +40,21 @@ static bool is_there(const FrameWriter *writer, Handle handle)
 // Finds room for the actor's appearance and `bytes` more. Null if there is none this tick.
 static PalettePlace *make_room_for_spawn(FrameWriter *writer, Slot slot, size_t bytes)
 {
-    Swatch swatch = swatch_of(&writer->turn->view->actors.items[slot]);
+    ActorAppearance appearance = appearance_of(&writer->turn->view->actors.items[slot]);
     Palette *palette = &writer->turn->connection->knowledge.palette;
-    PalettePlace *known = palette_find(palette, &swatch);
+    PalettePlace *known = palette_find(palette, &appearance);
     if (known && known->confirmed) {
         return frame_writer_make_room(writer, bytes + FRAME_SPAWN_BYTES) ? known : NULL;
     }
     if (!frame_writer_make_room(
             writer, bytes + FRAME_SPAWN_BYTES +
-                        frame_name_bytes(writer->turn,
-                                         view_symbol_serial(writer->turn->view, swatch.kind)))) {
+                        frame_name_bytes(writer->turn, view_symbol_serial(writer->turn->view,
+                                                                          appearance.kind)))) {
         return NULL;
     }
-    PalettePlace *place = palette_place(palette, &swatch, writer->sequence);
+    PalettePlace *place = palette_place(palette, &appearance, writer->sequence);
     if (!place && frame_writer_turn_over(writer)) {
-        place = palette_place(palette, &swatch, writer->sequence);
+        place = palette_place(palette, &appearance, writer->sequence);
     }
     return place;
 }

@@ -43,7 +43,7 @@ static void confirm(Knowledge *knowledge, Said said, uint64_t sequence, Tick sen
 {
     if (said.what == SAID_NAME) {
         names_set(&knowledge->names, said.subject, NAME_CONFIRMED);
-    } else if (said.what == SAID_SWATCH) {
+    } else if (said.what == SAID_APPEARANCE) {
         PalettePlace *place = &knowledge->palette.items[said.subject];
         place->confirmed |= sequence >= place->filled;
     } else if (said.what & (OWED_SPAWN | OWED_DESPAWN | OWED_PROPERTIES | OWED_PARCEL)) {

@@ -13,7 +13,7 @@
 // One thing that a frame said: bits of Owed about a handle, or one of these.
 enum {
     SAID_NAME = 1 << 8,
-    SAID_SWATCH = 1 << 9,
+    SAID_APPEARANCE = 1 << 9,
     SAID_FORGET = 1 << 10,
 };
 
@@ -48,7 +48,7 @@ typedef struct InFlight {
 
 static inline bool said_is_about_actor(Said said)
 {
-    return !(said.what & (SAID_NAME | SAID_SWATCH | SAID_FORGET));
+    return !(said.what & (SAID_NAME | SAID_APPEARANCE | SAID_FORGET));
 }
 
 InFlight in_flight_create(Tick now);

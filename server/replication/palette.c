@@ -1,24 +1,24 @@
 #include "replication/palette.h"
 
-PalettePlace *palette_find(Palette *palette, const Swatch *swatch)
+PalettePlace *palette_find(Palette *palette, const ActorAppearance *appearance)
 {
     for (uint32_t i = 0; i < palette->count; i++) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant
-        if (memcmp(&palette->items[i].swatch, swatch, sizeof *swatch) == 0) {
+        if (memcmp(&palette->items[i].appearance, appearance, sizeof *appearance) == 0) {
             return &palette->items[i];
         }
     }
     return NULL;
 }
 
-PalettePlace *palette_place(Palette *palette, const Swatch *swatch, uint64_t sequence)
+PalettePlace *palette_place(Palette *palette, const ActorAppearance *appearance, uint64_t sequence)
 {
-    PalettePlace *place = palette_find(palette, swatch);
+    PalettePlace *place = palette_find(palette, appearance);
     if (place) {
         return place;
     }
     if (palette->count < WIRE_PALETTE_SIZE) {
-        ARRAY_PUSH(palette, (PalettePlace){.swatch = *swatch, .filled = sequence});
+        ARRAY_PUSH(palette, (PalettePlace){.appearance = *appearance, .filled = sequence});
         return &palette->items[palette->count - 1];
     }
     PalettePlace *stalest = &palette->items[0];
@@ -28,6 +28,6 @@ PalettePlace *palette_place(Palette *palette, const Swatch *swatch, uint64_t seq
     if (stalest->used == sequence) {
         return NULL;
     }
-    *stalest = (PalettePlace){.swatch = *swatch, .filled = sequence};
+    *stalest = (PalettePlace){.appearance = *appearance, .filled = sequence};
     return stalest;
 }

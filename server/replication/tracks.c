@@ -84,8 +84,8 @@ static void describe(Tracks *tracks, const View *view, Slot slot)
         track->gathered |= NEWS_RELEVANCY;
     }
 
-    Swatch swatch = swatch_of(actor);
-    uint64_t appearance_hash = hash_bytes(0, &swatch, sizeof swatch);
+    ActorAppearance appearance = appearance_of(actor);
+    uint64_t appearance_hash = hash_bytes(0, &appearance, sizeof appearance);
     track->gathered |= appearance_hash != extra->appearance_hash ? NEWS_APPEARANCE : 0;
     extra->appearance_hash = appearance_hash;
 }

@@ -8,8 +8,8 @@
 #include <errno.h>
 
 #include "base/memory.h"
+#include "os/background_job.h"
 #include "replication/replication.h"
-#include "storage/errand.h"
 #include "storage/recorded.h"
 
 enum {
@@ -35,7 +35,7 @@ struct Recorder {
     Spool *spool;
     atomic_int failure; // the first errno; EAGAIN if the reader stalled
     Batch gathering, writing;
-    Errand errand;
+    BackgroundJob job;
 
     Arena arena; // for one tick
     Replication *replication;
@@ -70,12 +70,12 @@ static void send_batch(Recorder *recorder)
     if (recorder->gathering.block.kind == 0) {
         return;
     }
-    errand_wait(&recorder->errand);
+    background_job_wait(&recorder->job);
     Bytes spare = recorder->writing.message;
     spare.count = 0;
     recorder->writing = recorder->gathering;
     recorder->gathering = (Batch){.message = spare};
-    errand_start(&recorder->errand, write_batch, recorder);
+    background_job_start(&recorder->job, write_batch, recorder);
 }
 
 // Messages that are laid end to end read as one, with their lists joined.
@@ -122,7 +122,7 @@ bool recorder_close(Recorder *recorder, Error *error)
     send_batch(recorder);
     recorder->gathering.block = (Block){BLOCK_END, .first_tick = UINT64_MAX};
     send_batch(recorder);
-    errand_wait(&recorder->errand);
+    background_job_wait(&recorder->job);
     int failure = spool_drain(recorder->spool, OUTPUT_PATIENCE_MS) ? recorder->failure : EAGAIN;
     int closing_failure = spool_close(recorder->spool);
     failure = failure ? failure : closing_failure;

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "storage/errand.h"
+#include "os/background_job.h"
 
 #define PREFIX "checkpoint-"
 #define SUFFIX ".drover"
@@ -31,13 +31,13 @@ struct StateFolder {
     const Log *log;
     int descriptor; // holds the lock, which the system releases however the process ends
 
-    // The errand's, while it runs.
+    // The job's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
     uint64_t fingerprint;    // of their scene
     Checkpoint saving;
     int failure; // the last save's errno
-    Errand errand;
+    BackgroundJob job;
 };
 
 static const char *spell_name(uint64_t number, char name[NAME_CAPACITY])
@@ -114,7 +114,7 @@ bool state_folder_close(StateFolder *folder)
     if (!folder) {
         return true;
     }
-    errand_wait(&folder->errand);
+    background_job_wait(&folder->job);
     bool saved = folder->failure == 0;
     close(folder->descriptor);
     checkpoint_free(&folder->saving);
@@ -266,12 +266,12 @@ static void save(void *context)
 
 bool state_folder_is_busy(const StateFolder *folder)
 {
-    return errand_is_running(&folder->errand);
+    return background_job_is_running(&folder->job);
 }
 
 Checkpoint *state_folder_begin_save(StateFolder *folder)
 {
-    errand_wait(&folder->errand);
+    background_job_wait(&folder->job);
     Checkpoint *checkpoint = &folder->saving;
     checkpoint->world.count = checkpoint->bots.count = checkpoint->access.count = 0;
     return checkpoint;
@@ -279,5 +279,5 @@ Checkpoint *state_folder_begin_save(StateFolder *folder)
 
 void state_folder_end_save(StateFolder *folder)
 {
-    errand_start(&folder->errand, save, folder);
+    background_job_start(&folder->job, save, folder);
 }

@@ -143,9 +143,10 @@ static void measure_truth(Bench *bench, World *world)
         Vec2 viewpoint = vec2_scale(view->size, (float)(pair + 1) / (WATCHERS + 1));
         network_join(
             network,
-            (PeerOptions){
+            (JoinOptions){
                 .session = {.spectator = true, .has_viewpoint = true, .viewpoint = viewpoint},
-                .weather = i % 2 ? (Weather){.latency_s = 0.15, .loss = 0.05f} : (Weather){0}});
+                .conditions = i % 2 ? (LinkConditions){.latency_s = 0.15, .loss = 0.05f}
+                                    : (LinkConditions){0}});
     }
     History history = {0};
     Errors *errors = memory_zeroed(2, sizeof(Errors));
@@ -158,11 +159,11 @@ static void measure_truth(Bench *bench, World *world)
         remember(&history, view);
         network_publish(network, view);
         network_deliver(network);
-        for (uint32_t i = 0; i < network->peers.count && tick >= 0; i++) {
-            const Peer *peer = network->peers.items[i];
-            count_errors(peer_replica(peer), &history, &errors[i % 2]);
+        for (uint32_t i = 0; i < network->links.count && tick >= 0; i++) {
+            const SimLink *link = network->links.items[i];
+            count_errors(sim_link_replica(link), &history, &errors[i % 2]);
             double sent =
-                (double)replication_connection_status(peer->connection).traffic.bytes_sent;
+                (double)replication_connection_status(link->connection).traffic.bytes_sent;
             bytes[i % 2] += tick == 0 ? -sent : tick == 2 * MEASURED_TICKS - 1 ? sent : 0;
         }
     }
@@ -175,11 +176,11 @@ static void measure_truth(Bench *bench, World *world)
     bench_figure(bench, "lossy_bytes_per_actor_s",
                  bytes[1] * TICKS_PER_SECOND / (double)errors[1].total, NO_GOAL, "on that link");
 
-    Peer *peer = network->peers.items[0];
-    double actors = replica_actor_count(peer_replica(peer));
+    SimLink *link = network->links.items[0];
+    double actors = replica_actor_count(sim_link_replica(link));
     size_t heap_before = bench_heap_bytes();
-    session_destroy(peer->session);
-    peer->session = NULL;
+    session_destroy(link->session);
+    link->session = NULL;
     bench_figure(bench, "session_kb",
                  (double)(heap_before - bench_heap_bytes()) / 1000 * 600 / actors, AT_MOST(160),
                  "a client's replica and all, scaled to 600 actors");

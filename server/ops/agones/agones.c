@@ -1,5 +1,5 @@
-// Once a second an errand makes a few plain HTTP calls to the sidecar, which may be slow or not
-// there yet, so the tick never waits for it. Whatever fails is tried again the next time.
+// Once a second a background job makes a few plain HTTP calls to the sidecar, which may be slow or
+// not there yet, so the tick never waits for it. Whatever fails is tried again the next time.
 
 #include "ops/agones/agones.h"
 
@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "ops/agones/closing_time.h"
 #include "ops/agones/sidecar.h"
+#include "os/background_job.h"
 #include "os/clock.h"
-#include "storage/errand.h"
 
 static const double REPORT_SECONDS = 1;
 
@@ -20,8 +20,8 @@ struct Agones {
     double report_at_s;
     atomic_bool is_allocated;
 
-    // The errand's, while it runs.
-    Errand errand;
+    // The job's, while it runs.
+    BackgroundJob job;
     Sidecar sidecar;
     uint32_t players;
     int64_t reported_players; // -1 for none
@@ -95,7 +95,7 @@ Agones *agones_create(uint32_t capacity, const Log *log)
 void agones_destroy(Agones *agones)
 {
     if (agones) {
-        errand_wait(&agones->errand);
+        background_job_wait(&agones->job);
         sidecar_call(&agones->sidecar, "POST /shutdown", "{}");
         sidecar_free(&agones->sidecar);
         free(agones);
@@ -107,11 +107,11 @@ bool agones_update(Agones *agones, const View *view, uint32_t players, int signa
     double now_s = clock_now_seconds();
     Attendance attendance = {agones->is_allocated, players, view->standing.phase == ROUND_PLAYING,
                              signal};
-    if (now_s >= agones->report_at_s && !errand_is_running(&agones->errand)) {
-        errand_wait(&agones->errand);
+    if (now_s >= agones->report_at_s && !background_job_is_running(&agones->job)) {
+        background_job_wait(&agones->job);
         agones->report_at_s = now_s + REPORT_SECONDS;
         agones->players = players;
-        errand_start(&agones->errand, report, agones);
+        background_job_start(&agones->job, report, agones);
     }
     return closing_time_has_come(&agones->closing_time, attendance, now_s);
 }

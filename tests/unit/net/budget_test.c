@@ -17,7 +17,7 @@ static void spawn_crowd(Play *play, uint32_t count, bool is_restless)
 static Client *watch_within(Play *play, uint32_t budget_bytes_per_s)
 {
     return play_connect(
-        play, (PeerOptions){.session.spectator = true, .budget_bytes_per_s = budget_bytes_per_s});
+        play, (JoinOptions){.session.spectator = true, .budget_bytes_per_s = budget_bytes_per_s});
 }
 
 static uint64_t received(const Client *client)
@@ -27,7 +27,7 @@ static uint64_t received(const Client *client)
 
 static ConnectionStatus status_of(const Client *client)
 {
-    return replication_connection_status(client->peer->connection);
+    return replication_connection_status(client->link->connection);
 }
 
 static void more_than_fits_all_arrives_nearest_first_within_the_budget(void **state)
@@ -148,7 +148,7 @@ static void a_narrow_link_is_found_and_its_queue_stays_short(void **state)
     play_run(play, 60);
     assert_true(received(client) > 2 * 100000);
 
-    client->peer->weather.bytes_per_s = 40000;
+    client->link->conditions.bytes_per_s = 40000;
     play_run(play, 10 * TICKS_PER_SECOND);
     uint64_t before = received(client);
     for (int i = 0; i < 40 * TICKS_PER_SECOND; i++) {
@@ -157,7 +157,7 @@ static void a_narrow_link_is_found_and_its_queue_stays_short(void **state)
     }
     assert_true(received(client) - before > 40 * 40000 * 3 / 4);
 
-    client->peer->weather.bytes_per_s = 0;
+    client->link->conditions.bytes_per_s = 0;
     play_run(play, 5 * TICKS_PER_SECOND);
     assert_int_equal(status_of(client).budget_bytes_per_s, 256000);
 }
@@ -167,11 +167,11 @@ static void loss_and_black_outs_alone_do_not_lower_the_budget(void **state)
     Play *play = *state;
     spawn_crowd(play, 50, true);
     Client *client = play_connect(
-        play, (PeerOptions){.session.spectator = true,
-                            .weather = {.latency_s = 0.3, .jitter_s = 0.03, .loss = 0.25f}});
+        play, (JoinOptions){.session.spectator = true,
+                            .conditions = {.latency_s = 0.3, .jitter_s = 0.03, .loss = 0.25f}});
     play_run(play, 60);
     for (int i = 0; i < 900; i++) {
-        client->peer->weather.is_blacked_out = i % 150 > 100;
+        client->link->conditions.is_blacked_out = i % 150 > 100;
         play_run(play, 1);
         assert_int_equal(status_of(client).budget_bytes_per_s, 256000);
     }
@@ -183,7 +183,7 @@ static void a_way_that_has_become_longer_is_not_taken_for_a_queue_for_long(void 
     spawn_crowd(play, 50, true);
     Client *client = play_add_spectator(play);
     play_run(play, 30);
-    client->peer->weather.latency_s = 0.4;
+    client->link->conditions.latency_s = 0.4;
     play_run(play, 20 * TICKS_PER_SECOND);
     assert_true(status_of(client).budget_bytes_per_s > 50000);
 }
@@ -194,9 +194,9 @@ static void a_busy_carrier_gets_no_frames_and_then_only_the_newest(void **state)
     spawn_crowd(play, 20, true);
     Client *client = play_add_spectator(play);
     uint64_t frames = status_of(client).traffic.frames_sent;
-    client->peer->is_busy = true;
+    client->link->is_busy = true;
     play_run(play, 100);
-    client->peer->is_busy = false;
+    client->link->is_busy = false;
     play_run(play, 1);
     assert_int_equal(status_of(client).traffic.frames_sent, frames + 1);
     for (Slot slot = 0; slot < 20; slot++) {
@@ -211,16 +211,16 @@ static void a_client_that_stalls_is_dropped_after_ten_seconds(void **state)
     Play *play = *state;
     Client *stalled = play_add_player(play);
     Client *other = play_add_player(play);
-    stalled->peer->is_frozen = true;
+    stalled->link->is_frozen = true;
     play_run(play, 10 * TICKS_PER_SECOND - 5);
-    assert_non_null(stalled->peer->connection);
+    assert_non_null(stalled->link->connection);
     play_run(play, 10);
-    assert_null(stalled->peer->connection);
+    assert_null(stalled->link->connection);
     assert_int_equal(replica_actor_count(other->replica), 2); // its place is held for a while
     play_run(play, 30 * TICKS_PER_SECOND);
     assert_int_equal(replica_actor_count(other->replica), 1);
 
-    stalled->peer->is_frozen = false;
+    stalled->link->is_frozen = false;
     play_run(play, 1);
     assert_int_equal(session_status(stalled->session)->refusal, REFUSAL_STALLED);
 }
@@ -232,7 +232,7 @@ static void a_client_is_dropped_before_its_queue_passes_the_bound(void **state)
     char text[LIMIT_TEXT_BYTES + 1] = {0};
     memset(text, 'a', LIMIT_TEXT_BYTES);
     uint32_t queued_bytes = 0;
-    while (!client->peer->is_closing && queued_bytes < 5 << 20) {
+    while (!client->link->is_closing && queued_bytes < 5 << 20) {
         for (int i = 0; i < 1000; i++) {
             stage_call(play->stage, NO_ACTOR, value_text(text), true, false);
             queued_bytes += LIMIT_TEXT_BYTES;

@@ -53,7 +53,7 @@ static void a_call_that_arrives_after_its_actors_despawn_is_dropped(void **state
     Play *play = *state;
     ActorId id = stage_spawn(play->stage, MIDDLE);
     Client *client = play_add_spectator(play);
-    client->peer->down.last_reliable_s = play->network->now_s + 0.5;
+    client->link->down.last_reliable_s = play->network->now_s + 0.5;
     stage_call(play->stage, id, value_number(1), true, false);
     stage_call(play->stage, NO_ACTOR, value_number(2), true, false);
     play_run(play, 1);
@@ -79,7 +79,7 @@ static void a_clients_call_reaches_the_world_once_with_its_arguments(void **stat
 {
     Play *play = *state;
     Client *client = play_add_player(play);
-    client->peer->weather.duplicates = 1;
+    client->link->conditions.duplicates = 1;
     ActorId herder = session_herder(client->session)->id;
     const Value arguments[] = {value_number(-2.5), value_boolean(true), value_text("süß")};
     for (int reliable = 0; reliable < 2; reliable++) {
@@ -112,7 +112,7 @@ static void a_call_on_anothers_actor_gets_nowhere(void **state)
         WireCall call = DROVER__V1__CALL__INIT;
         call.actor = targets[i / 2];
         call.name = "bark";
-        peer_forge_message(cheats[i % 2]->peer, &CLIENT_MESSAGE(CALL, .call = &call).base);
+        sim_link_forge_message(cheats[i % 2]->link, &CLIENT_MESSAGE(CALL, .call = &call).base);
     }
     play_run(play, 2);
     assert_int_equal(play->stage->heard.count, 0);

@@ -52,21 +52,21 @@ static uint32_t run_damaged(Play *play, bool toward_client)
     for (int tick = 0; tick < 1500; tick++) {
         for (int i = 0; i < 8; i++) {
             if (!clients[i] || session_status(clients[i]->session)->state == SESSION_ENDED ||
-                !clients[i]->peer->client) {
+                !clients[i]->link->client) {
                 if (clients[i]) {
                     ended++;
-                    clients[i]->peer->is_closing = clients[i]->peer->is_frozen = true;
+                    clients[i]->link->is_closing = clients[i]->link->is_frozen = true;
                 }
                 clients[i] =
-                    play_connect(play, (PeerOptions){.session = {.name = "Zoë", .spectator = i % 2},
-                                                     .weather.latency_s = 0.01});
+                    play_connect(play, (JoinOptions){.session = {.name = "Zoë", .spectator = i % 2},
+                                                     .conditions.latency_s = 0.01});
             }
             const ReplicaActor *herder = session_herder(clients[i]->session);
             if (herder) {
                 session_call(clients[i]->session,
                              &(Call){herder->id, "say", (Value[]){value_text("é")}, 1, tick % 2});
             }
-            damage(toward_client ? &clients[i]->peer->down : &clients[i]->peer->up, &random, 10);
+            damage(toward_client ? &clients[i]->link->down : &clients[i]->link->up, &random, 10);
         }
         mischief_make(&mischief);
         play_run(play, 1);

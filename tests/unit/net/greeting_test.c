@@ -4,7 +4,7 @@
 
 #include "unit/net/play.h"
 
-static const SessionStatus *outcome_of(Play *play, PeerOptions options)
+static const SessionStatus *outcome_of(Play *play, JoinOptions options)
 {
     Client *client = play_connect(play, options);
     play_run(play, 4);
@@ -14,8 +14,8 @@ static const SessionStatus *outcome_of(Play *play, PeerOptions options)
 // The server hears this in place of the client's own greeting.
 static Client *greet_with(Play *play, const WireClientMessage *message)
 {
-    Client *client = play_connect(play, (PeerOptions){0});
-    peer_forge_message(client->peer, &message->base);
+    Client *client = play_connect(play, (JoinOptions){0});
+    sim_link_forge_message(client->link, &message->base);
     play_run(play, 2);
     return client;
 }
@@ -25,7 +25,7 @@ static void assert_refused(const Client *client, Refusal reason)
     assert_int_equal(session_status(client->session)->state, SESSION_ENDED);
     assert_string_equal(REFUSAL_SPELLINGS[session_status(client->session)->refusal].name,
                         REFUSAL_SPELLINGS[reason].name);
-    assert_null(client->peer->client);
+    assert_null(client->link->client);
 }
 
 static void a_player_joins_under_their_name_and_leaves(void **state)
@@ -37,7 +37,7 @@ static void a_player_joins_under_their_name_and_leaves(void **state)
     assert_string_equal(client_property(watcher, herder, "herder.name").text, "Ann");
     assert_null(session_herder(watcher->session));
 
-    gateway_refuse(play->network->gateway, ann->peer->client, REFUSAL_KICKED,
+    gateway_refuse(play->network->gateway, ann->link->client, REFUSAL_KICKED,
                    "be\x1B[2Jgone\xC2\x9B");
     play_run(play, 1);
     assert_refused(ann, REFUSAL_KICKED);
@@ -79,9 +79,9 @@ static void a_name_is_at_most_64_bytes_of_printable_utf8(void **state)
         assert_refused(greet_with(*state, &CLIENT_MESSAGE(HELLO, .hello = &hello)),
                        REFUSAL_BAD_NAME);
     }
-    assert_int_equal(outcome_of(*state, (PeerOptions){.session.name = name + 1})->state,
+    assert_int_equal(outcome_of(*state, (JoinOptions){.session.name = name + 1})->state,
                      SESSION_JOINED);
-    assert_int_equal(outcome_of(*state, (PeerOptions){.session.name = "<b>Zoë £🐑"})->state,
+    assert_int_equal(outcome_of(*state, (JoinOptions){.session.name = "<b>Zoë £🐑"})->state,
                      SESSION_JOINED);
 }
 
@@ -90,13 +90,13 @@ static void an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed
     Play *play = *state;
     play->stage->view.standing = (Standing){.team_count = 2, .teams = {{"red", 0}, {"blue", 0}}};
     play_run(play, 1);
-    const SessionStatus *status = outcome_of(play, (PeerOptions){.session.team = "green"});
+    const SessionStatus *status = outcome_of(play, (JoinOptions){.session.team = "green"});
     assert_int_equal(status->refusal, REFUSAL_UNKNOWN_TEAM);
     assert_string_equal(status->refusal_text,
                         "there is no team \"green\"; this game has red, blue");
-    assert_int_equal(outcome_of(play, (PeerOptions){.session.team = "blue"})->state,
+    assert_int_equal(outcome_of(play, (JoinOptions){.session.team = "blue"})->state,
                      SESSION_JOINED);
-    assert_int_equal(outcome_of(play, (PeerOptions){.session.audit = true})->refusal,
+    assert_int_equal(outcome_of(play, (JoinOptions){.session.audit = true})->refusal,
                      REFUSAL_AUDIT_OFF);
 }
 
@@ -109,22 +109,22 @@ static void a_host_can_ask_for_a_password(void **state)
 {
     Play *play = *state;
     use_password(play);
-    assert_int_equal(outcome_of(play, (PeerOptions){0})->refusal, REFUSAL_PASSWORD_NEEDED);
-    assert_int_equal(outcome_of(play, (PeerOptions){.password = "q"})->refusal,
+    assert_int_equal(outcome_of(play, (JoinOptions){0})->refusal, REFUSAL_PASSWORD_NEEDED);
+    assert_int_equal(outcome_of(play, (JoinOptions){.password = "q"})->refusal,
                      REFUSAL_WRONG_PASSWORD);
     assert_int_equal(play->stage->view.players.count, 0);
-    assert_int_equal(outcome_of(play, (PeerOptions){.password = "p"})->state, SESSION_JOINED);
+    assert_int_equal(outcome_of(play, (JoinOptions){.password = "p"})->state, SESSION_JOINED);
 }
 
 static void a_ticket_takes_the_herder_over_from_the_old_connection(void **state)
 {
     Play *play = *state;
     use_password(play);
-    const SessionStatus *first = outcome_of(play, (PeerOptions){.password = "p"});
+    const SessionStatus *first = outcome_of(play, (JoinOptions){.password = "p"});
     ActorId herder = play->stage->view.players.items[0].herder;
     const SessionStatus *second = outcome_of(
         play,
-        (PeerOptions){.password = "p",
+        (JoinOptions){.password = "p",
                       .session = {.ticket = first->ticket, .ticket_size = first->ticket_size}});
     assert_int_equal(first->refusal, REFUSAL_REPLACED);
     assert_true(second->resumed && second->player == first->player);
@@ -134,9 +134,9 @@ static void a_ticket_takes_the_herder_over_from_the_old_connection(void **state)
 static void a_connection_that_says_nothing_is_closed(void **state)
 {
     Play *play = *state;
-    Client *client = play_connect(play, (PeerOptions){.weather.is_blacked_out = true});
+    Client *client = play_connect(play, (JoinOptions){.conditions.is_blacked_out = true});
     play_run(play, 10 * TICKS_PER_SECOND);
-    assert_false(client->peer->is_closing);
+    assert_false(client->link->is_closing);
     play_run(play, 2);
     assert_int_equal(gateway_status(play->network->gateway).refusals[REFUSAL_NO_GREETING], 1);
 }
@@ -144,7 +144,7 @@ static void a_connection_that_says_nothing_is_closed(void **state)
 static void assert_bad(Play *play, const WireClientMessage *message)
 {
     Client *client = play_add_player(play);
-    peer_forge_message(client->peer, &message->base);
+    sim_link_forge_message(client->link, &message->base);
     play_run(play, 1);
     assert_refused(client, REFUSAL_BAD_MESSAGE);
 }
@@ -211,13 +211,13 @@ static void the_schemas_number_refusals_and_looks_as_the_code_does(void **state)
 static void a_second_greeting_with_no_proof_is_not_challenged_again(void **state)
 {
     use_password(*state);
-    Client *client = play_connect(*state, (PeerOptions){0});
+    Client *client = play_connect(*state, (JoinOptions){0});
     WireHello hello = DROVER__V1__HELLO__INIT;
     hello.version = PROTOCOL_VERSION;
-    peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
-    peer_forge_message(client->peer, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
-    Gateway *gateway = client->peer->network->gateway;
-    gateway_refuse(gateway, client->peer->client, REFUSAL_KICKED, NULL);
+    sim_link_forge_message(client->link, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
+    sim_link_forge_message(client->link, &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
+    Gateway *gateway = client->link->network->gateway;
+    gateway_refuse(gateway, client->link->client, REFUSAL_KICKED, NULL);
     assert_int_equal(gateway_status(gateway).refusals[REFUSAL_PASSWORD_NEEDED], 1);
     assert_int_equal(gateway_status(gateway).refusals[REFUSAL_KICKED], 0);
 }

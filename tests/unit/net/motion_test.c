@@ -81,7 +81,7 @@ static void frames_that_come_late_or_twice_move_nothing_backward(void **state)
     Play *play = *state;
     ActorId id = stage_spawn(play->stage, MIDDLE);
     Client *client = play_add_spectator(play);
-    client->peer->weather = (Weather){.jitter_s = 0.2, .duplicates = 0.5f};
+    client->link->conditions = (LinkConditions){.jitter_s = 0.2, .duplicates = 0.5f};
     Tick last_tick = 0;
     float last_x = 0;
     for (int i = 0; i < 200; i++) {
@@ -264,7 +264,7 @@ static void the_drawn_tick_runs_evenly_however_unevenly_frames_come(void **state
 {
     Play *play = *state;
     Client *client = play_add_spectator(play);
-    client->peer->weather = (Weather){.latency_s = 0.1, .jitter_s = 0.06, .loss = 0.1f};
+    client->link->conditions = (LinkConditions){.latency_s = 0.1, .jitter_s = 0.06, .loss = 0.1f};
     play_run(play, 100);
     double last = session_drawn_tick(client->session, play->network->now_s);
     double behind = 0;

@@ -40,11 +40,11 @@ static void clients_forget_freed_names_and_never_mistake_one(void **state)
     World *world = world_create(scene, &options);
     const View *view = world_publish(world);
     Network *network = network_create(NULL, view, 1);
-    const Weather weathers[] = {{0}, {.latency_s = 0.1, .jitter_s = 0.08, .loss = 0.2f}};
-    Peer *peers[2];
+    const LinkConditions conditions[] = {{0}, {.latency_s = 0.1, .jitter_s = 0.08, .loss = 0.2f}};
+    SimLink *links[2];
     for (int i = 0; i < 2; i++) {
-        peers[i] =
-            network_join(network, (PeerOptions){.session.spectator = true, .weather = weathers[i]});
+        links[i] = network_join(
+            network, (JoinOptions){.session.spectator = true, .conditions = conditions[i]});
     }
 
     uint32_t checked[2] = {0};
@@ -56,7 +56,7 @@ static void clients_forget_freed_names_and_never_mistake_one(void **state)
         network_publish(network, view);
         network_deliver(network);
         for (int i = 0; i < 2; i++) {
-            checked[i] += check_names(peer_replica(peers[i]));
+            checked[i] += check_names(sim_link_replica(links[i]));
         }
     }
     uint32_t in_world = 0;
@@ -65,9 +65,9 @@ static void clients_forget_freed_names_and_never_mistake_one(void **state)
     }
     assert_true(view->symbols_freed > 8000);
     for (int i = 0; i < 2; i++) {
-        assert_non_null(peers[i]->connection);
+        assert_non_null(links[i]->connection);
         assert_true(checked[i] > 50000);
-        assert_in_range(peer_replica(peers[i])->details.names.count, 1, in_world);
+        assert_in_range(sim_link_replica(links[i])->details.names.count, 1, in_world);
     }
     network_destroy(network);
     world_destroy(world);

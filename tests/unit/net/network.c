@@ -43,15 +43,15 @@ static void free_lane(Lane *lane)
 void network_destroy(Network *network)
 {
     gateway_close_all(network->gateway);
-    for (uint32_t i = 0; i < network->peers.count; i++) {
-        Peer *peer = network->peers.items[i];
-        session_destroy(peer->session);
-        free_lane(&peer->up);
-        free_lane(&peer->down);
-        free_lane(&peer->heard);
-        free(peer);
+    for (uint32_t i = 0; i < network->links.count; i++) {
+        SimLink *link = network->links.items[i];
+        session_destroy(link->session);
+        free_lane(&link->up);
+        free_lane(&link->down);
+        free_lane(&link->heard);
+        free(link);
     }
-    ARRAY_FREE(&network->peers);
+    ARRAY_FREE(&network->links);
     gateway_destroy(network->gateway);
     players_destroy(network->players);
     arena_free(&network->arena);
@@ -70,56 +70,56 @@ static void enqueue(Lane *lane, Packet packet, const uint8_t *data, size_t size)
     packets[at] = packet;
 }
 
-static void carry(Peer *peer, Lane *lane, Channel channel, const uint8_t *data, size_t size)
+static void carry(SimLink *link, Lane *lane, Channel channel, const uint8_t *data, size_t size)
 {
-    const Weather *weather = &peer->weather;
-    Random *random = &peer->network->random;
-    double leaves_s = peer->network->now_s;
-    if (weather->bytes_per_s > 0 && lane == &peer->down) {
-        leaves_s = fmax(leaves_s, lane->busy_until_s) + (double)size / weather->bytes_per_s;
+    const LinkConditions *conditions = &link->conditions;
+    Random *random = &link->network->random;
+    double leaves_s = link->network->now_s;
+    if (conditions->bytes_per_s > 0 && lane == &link->down) {
+        leaves_s = fmax(leaves_s, lane->busy_until_s) + (double)size / conditions->bytes_per_s;
         lane->busy_until_s = leaves_s;
     }
-    double due_s = leaves_s + weather->latency_s / 2;
+    double due_s = leaves_s + conditions->latency_s / 2;
     if (channel == CHANNEL_RELIABLE) {
-        due_s += weather->jitter_s * random_unit(random);
-        while (random_unit(random) < weather->loss) {
-            due_s += weather->latency_s + TICK_SECONDS;
+        due_s += conditions->jitter_s * random_unit(random);
+        while (random_unit(random) < conditions->loss) {
+            due_s += conditions->latency_s + TICK_SECONDS;
         }
         lane->last_reliable_s = fmax(lane->last_reliable_s, due_s);
         enqueue(lane, (Packet){.due_s = lane->last_reliable_s}, data, size);
         return;
     }
-    int copies = 1 + (random_unit(random) < weather->duplicates);
+    int copies = 1 + (random_unit(random) < conditions->duplicates);
     for (int i = 0; i < copies; i++) {
-        if (!weather->is_blacked_out && random_unit(random) >= weather->loss) {
-            enqueue(lane, (Packet){.due_s = due_s + weather->jitter_s * random_unit(random)}, data,
-                    size);
+        if (!conditions->is_blacked_out && random_unit(random) >= conditions->loss) {
+            enqueue(lane, (Packet){.due_s = due_s + conditions->jitter_s * random_unit(random)},
+                    data, size);
         }
     }
 }
 
 static void send_down(void *context, Channel channel, const void *data, size_t size)
 {
-    Peer *peer = context;
-    assert(channel == CHANNEL_RELIABLE || size <= peer->mtu_bytes);
-    carry(peer, &peer->down, channel, data, size);
+    SimLink *link = context;
+    assert(channel == CHANNEL_RELIABLE || size <= link->mtu_bytes);
+    carry(link, &link->down, channel, data, size);
 }
 
 static void send_up(void *context, Channel channel, const uint8_t *data, size_t size)
 {
-    Peer *peer = context;
+    SimLink *link = context;
     Bytes rewritten = {0};
-    if (peer->hides_its_losses) {
-        arena_reset(&peer->network->arena);
+    if (link->hides_its_losses) {
+        arena_reset(&link->network->arena);
         WireClientMessage *message = codec_unpack(&drover__v1__client_message__descriptor, data,
-                                                  size, &peer->network->arena);
+                                                  size, &link->network->arena);
         if (message->body_case == DROVER__V1__CLIENT_MESSAGE__BODY_INPUT) {
             message->input->missed = 0;
         }
         size = codec_pack(&message->base, &rewritten);
         data = rewritten.items;
     }
-    carry(peer, &peer->up, channel, data, size);
+    carry(link, &link->up, channel, data, size);
     ARRAY_FREE(&rewritten);
 }
 
@@ -132,21 +132,21 @@ static size_t queued_bytes(void *context)
 static void close_link(void *context, Refusal reason)
 {
     (void)reason;
-    Peer *peer = context;
-    peer->is_closing = true;
-    peer->client = NULL;
-    peer->connection = NULL;
+    SimLink *link = context;
+    link->is_closing = true;
+    link->client = NULL;
+    link->connection = NULL;
 }
 
 static bool is_busy(void *context)
 {
-    return ((const Peer *)context)->is_busy;
+    return ((const SimLink *)context)->is_busy;
 }
 
 static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
                   uint8_t proof[PROTOCOL_PROOF_BYTES])
 {
-    const char *password = ((const Peer *)context)->password;
+    const char *password = ((const SimLink *)context)->password;
     crypto_auth_hmacsha256_state hmac;
     return password &&
            crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)password, strlen(password)) == 0 &&
@@ -154,57 +154,57 @@ static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
            crypto_auth_hmacsha256_final(&hmac, proof) == 0;
 }
 
-Peer *network_join(Network *network, PeerOptions options)
+SimLink *network_join(Network *network, JoinOptions options)
 {
     static const LinkType LINK = {"test", send_down, queued_bytes, close_link, is_busy};
-    Peer *peer = MEMORY_NEW(Peer);
+    SimLink *link = MEMORY_NEW(SimLink);
     uint32_t mtu_bytes = options.mtu_bytes ? options.mtu_bytes
                                            : replication_default_connection((Carrier){0}).mtu_bytes;
-    *peer = (Peer){.network = network,
-                   .weather = options.weather,
-                   .mtu_bytes = mtu_bytes,
-                   .password = options.password};
-    peer->client = gateway_accept(network->gateway, &(Link){&LINK, peer, address_from_ipv4(1),
+    *link = (SimLink){.network = network,
+                      .conditions = options.conditions,
+                      .mtu_bytes = mtu_bytes,
+                      .password = options.password};
+    link->client = gateway_accept(network->gateway, &(Link){&LINK, link, address_from_ipv4(1),
                                                             mtu_bytes, options.budget_bytes_per_s});
-    options.session.context = peer;
+    options.session.context = link;
     options.session.send = send_up;
     options.session.prove = prove;
-    peer->session = session_create(&options.session, network->now_s);
-    ARRAY_PUSH(&network->peers, peer);
-    return peer;
+    link->session = session_create(&options.session, network->now_s);
+    ARRAY_PUSH(&network->links, link);
+    return link;
 }
 
-static void hand_to_server(Peer *peer, const void *data, size_t size)
+static void hand_to_server(SimLink *link, const void *data, size_t size)
 {
-    if (peer->client) {
-        gateway_receive(peer->network->gateway, peer->client, data, size);
-        peer->connection = gateway_describe(peer->client).connection;
+    if (link->client) {
+        gateway_receive(link->network->gateway, link->client, data, size);
+        link->connection = gateway_describe(link->client).connection;
     }
 }
 
-void peer_forge_message(Peer *peer, const ProtobufCMessage *message)
+void sim_link_forge_message(SimLink *link, const ProtobufCMessage *message)
 {
     Bytes packed = {0};
     codec_pack(message, &packed);
-    hand_to_server(peer, packed.items, packed.count);
+    hand_to_server(link, packed.items, packed.count);
     ARRAY_FREE(&packed);
 }
 
 // In a black-out, the reliable messages that are due wait for it to end.
-static void deliver(Peer *peer, Lane *lane)
+static void deliver(SimLink *link, Lane *lane)
 {
-    double now_s = peer->network->now_s;
+    double now_s = link->network->now_s;
     uint32_t done = 0;
-    for (; !peer->weather.is_blacked_out && done < lane->packets.count &&
+    for (; !link->conditions.is_blacked_out && done < lane->packets.count &&
            lane->packets.items[done].due_s <= now_s + 1e-9;
          done++) {
         Bytes *bytes = &lane->packets.items[done].bytes;
-        if (lane == &peer->up) {
-            hand_to_server(peer, bytes->items, bytes->count);
+        if (lane == &link->up) {
+            hand_to_server(link, bytes->items, bytes->count);
             ARRAY_FREE(bytes);
         } else {
-            session_receive(peer->session, bytes->items, bytes->count, now_s);
-            ARRAY_PUSH(&peer->heard.packets, lane->packets.items[done]);
+            session_receive(link->session, bytes->items, bytes->count, now_s);
+            ARRAY_PUSH(&link->heard.packets, lane->packets.items[done]);
         }
     }
     ARRAY_SHIFT(&lane->packets, done);
@@ -213,12 +213,12 @@ static void deliver(Peer *peer, Lane *lane)
 const Input *network_begin_tick(Network *network, uint32_t *input_count)
 {
     network->now_s = (double)++network->ticks / TICKS_PER_SECOND;
-    for (uint32_t i = 0; i < network->peers.count; i++) {
-        Peer *peer = network->peers.items[i];
-        deliver(peer, &peer->up);
-        if (peer->is_closing && peer->client) {
-            gateway_disconnect(network->gateway, peer->client, true);
-            close_link(peer, REFUSAL_NONE);
+    for (uint32_t i = 0; i < network->links.count; i++) {
+        SimLink *link = network->links.items[i];
+        deliver(link, &link->up);
+        if (link->is_closing && link->client) {
+            gateway_disconnect(network->gateway, link->client, true);
+            close_link(link, REFUSAL_NONE);
         }
     }
     return players_take_inputs(network->players, input_count);
@@ -233,12 +233,12 @@ void network_publish(Network *network, const View *view)
 
 void network_deliver(Network *network)
 {
-    for (uint32_t i = 0; i < network->peers.count; i++) {
-        Peer *peer = network->peers.items[i];
-        free_lane(&peer->heard);
-        if (!peer->is_frozen) {
-            deliver(peer, &peer->down);
-            session_update(peer->session, network->now_s);
+    for (uint32_t i = 0; i < network->links.count; i++) {
+        SimLink *link = network->links.items[i];
+        free_lane(&link->heard);
+        if (!link->is_frozen) {
+            deliver(link, &link->down);
+            session_update(link->session, network->now_s);
         }
     }
 }

@@ -8,13 +8,13 @@
 #include "session/session.h"
 
 // What a link does to messages, each way. The reliable channel is only ever delayed.
-typedef struct Weather {
+typedef struct LinkConditions {
     double latency_s;       // there and back
     double jitter_s;        // added to each message, up to this, so that they overtake one another
     float loss, duplicates; // shares
     bool is_blacked_out;
     uint32_t bytes_per_s; // toward the client, with an endless queue before it; 0 for no limit
-} Weather;
+} LinkConditions;
 
 typedef struct Packet {
     double due_s;
@@ -28,12 +28,12 @@ typedef struct Lane {
 
 typedef struct Network Network;
 
-typedef struct Peer {
+typedef struct SimLink {
     Network *network;
     GatewayClient *client;  // null once the server has closed its link
     Connection *connection; // null unless it is in
     Session *session;
-    Weather weather;
+    LinkConditions conditions;
     Lane up, down;
     Lane heard; // what the client was given in the last tick
     uint32_t mtu_bytes;
@@ -42,7 +42,7 @@ typedef struct Peer {
     bool is_frozen;        // the client does nothing
     bool hides_its_losses; // from the server, which therefore never sends anything again
     const char *password;
-} Peer;
+} SimLink;
 
 struct Network {
     Players *players;
@@ -50,7 +50,7 @@ struct Network {
     Random random;
     double now_s;
     uint64_t ticks;
-    ARRAY(Peer *) peers;
+    ARRAY(SimLink *) links;
     Arena arena;
 };
 
@@ -68,29 +68,29 @@ Network *network_create(const NetworkOptions *options, const View *first_view, u
 void network_destroy(Network *network);
 
 // A budget of 0 is the usual one, and an MTU of 0 too.
-typedef struct PeerOptions {
+typedef struct JoinOptions {
     SessionOptions session;
-    Weather weather;
+    LinkConditions conditions;
     uint32_t mtu_bytes, budget_bytes_per_s;
     const char *password;
-} PeerOptions;
+} JoinOptions;
 
-Peer *network_join(Network *network, PeerOptions options);
+SimLink *network_join(Network *network, JoinOptions options);
 
 // A tick is these three, with a step of the world after the first.
 const Input *network_begin_tick(Network *network, uint32_t *input_count);
 void network_publish(Network *network, const View *view);
 void network_deliver(Network *network);
 
-// Hands the server a message as if from this peer, at once.
-void peer_forge_message(Peer *peer, const ProtobufCMessage *message);
+// Hands the server a message as if from this link, at once.
+void sim_link_forge_message(SimLink *link, const ProtobufCMessage *message);
 
-static inline const Replica *peer_replica(const Peer *peer)
+static inline const Replica *sim_link_replica(const SimLink *link)
 {
-    return session_replica(peer->session);
+    return session_replica(link->session);
 }
 
-static inline const SessionStatus *peer_status(const Peer *peer)
+static inline const SessionStatus *sim_link_status(const SimLink *link)
 {
-    return session_status(peer->session);
+    return session_status(link->session);
 }

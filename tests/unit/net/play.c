@@ -55,12 +55,12 @@ static void on_call(void *client, const Call *call, Tick tick)
     ARRAY_PUSH(&((Client *)client)->log, (Told){TOLD_CALL, call->actor, tick, number});
 }
 
-Client *play_connect(Play *play, PeerOptions options)
+Client *play_connect(Play *play, JoinOptions options)
 {
     Client *client = MEMORY_NEW(Client);
     options.session.events = (ReplicaEvents){client, on_spawn, on_despawn, on_change, on_call};
-    client->peer = network_join(play->network, options);
-    client->session = client->peer->session;
+    client->link = network_join(play->network, options);
+    client->session = client->link->session;
     client->replica = session_replica(client->session);
     ARRAY_PUSH(&play->clients, client);
     return client;
@@ -68,14 +68,14 @@ Client *play_connect(Play *play, PeerOptions options)
 
 Client *play_add_spectator(Play *play)
 {
-    Client *client = play_connect(play, (PeerOptions){.session.spectator = true});
+    Client *client = play_connect(play, (JoinOptions){.session.spectator = true});
     play_run(play, 2);
     return client;
 }
 
 Client *play_add_player(Play *play)
 {
-    Client *client = play_connect(play, (PeerOptions){.session.name = "Ann"});
+    Client *client = play_connect(play, (JoinOptions){.session.name = "Ann"});
     play_run(play, 2);
     return client;
 }
@@ -86,11 +86,11 @@ static void run_tick(Play *play, Client *losing)
     const Input *inputs = network_begin_tick(play->network, &count);
     stage_step(play->stage, inputs, count);
     if (losing) {
-        losing->peer->weather.is_blacked_out = true;
+        losing->link->conditions.is_blacked_out = true;
     }
     network_publish(play->network, &play->stage->view);
     if (losing) {
-        losing->peer->weather.is_blacked_out = false;
+        losing->link->conditions.is_blacked_out = false;
     }
     network_deliver(play->network);
     stage_clear(play->stage);

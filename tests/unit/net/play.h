@@ -22,7 +22,7 @@ typedef struct Told {
 } Told;
 
 typedef struct Client {
-    Peer *peer;
+    SimLink *link;
     Session *session;
     const Replica *replica;
     ARRAY(Told) log;
@@ -51,7 +51,7 @@ int play_tear_down(void **state);
 void play_use_options(Play *play, const NetworkOptions *options);
 
 // Connects, but runs no tick.
-Client *play_connect(Play *play, PeerOptions options);
+Client *play_connect(Play *play, JoinOptions options);
 // These run until the client has its first frame acknowledged, on a perfect link.
 Client *play_add_spectator(Play *play);
 Client *play_add_player(Play *play);

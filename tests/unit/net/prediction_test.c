@@ -4,7 +4,7 @@
 
 static Client *join_at_150_ms(Play *play)
 {
-    Client *client = play_connect(play, (PeerOptions){.weather.latency_s = 0.15});
+    Client *client = play_connect(play, (JoinOptions){.conditions.latency_s = 0.15});
     play_run(play, 30);
     return client;
 }
@@ -91,7 +91,7 @@ static void lost_inputs_are_made_up_by_the_next(void **state)
 {
     Play *play = *state;
     Client *client = join_at_150_ms(play);
-    client->peer->weather.loss = 0.1f;
+    client->link->conditions.loss = 0.1f;
     uint32_t corrected = 0;
     for (int i = 0; i < 900; i++) {
         corrected += run_steering(play, client, (Steer){(int8_t)(i * 37), (int8_t)(i * 11)}, 1) > 0;
@@ -104,9 +104,9 @@ static void a_queue_of_steers_left_by_a_stall_drains(void **state)
 {
     Play *play = *state;
     Client *client = play_add_player(play);
-    client->peer->weather.is_blacked_out = true;
+    client->link->conditions.is_blacked_out = true;
     play_run(play, 20);
-    client->peer->weather.is_blacked_out = false;
+    client->link->conditions.is_blacked_out = false;
     play_run(play, 3);
     const SessionStatus *status = session_status(client->session);
     assert_true(status->input_sent - status->input_applied > 5);
@@ -119,7 +119,7 @@ static void absurd_steers_sent_too_fast_gain_no_speed(void **state)
     Play *play = *state;
     Client *honest = play_add_player(play);
     Client *cheat = play_add_player(play);
-    cheat->peer->is_frozen = true;
+    cheat->link->is_frozen = true;
     session_steer(honest->session, (Steer){127, 127});
     play_run(play, 1);
     WireInput input = DROVER__V1__INPUT__INIT;
@@ -129,7 +129,7 @@ static void absurd_steers_sent_too_fast_gain_no_speed(void **state)
     for (int tick = 0; tick < 60; tick++) {
         for (int i = 0; i < 50; i++) {
             input.newest_steer++;
-            peer_forge_message(cheat->peer, &CLIENT_MESSAGE(INPUT, .input = &input).base);
+            sim_link_forge_message(cheat->link, &CLIENT_MESSAGE(INPUT, .input = &input).base);
         }
         play_run(play, 1);
     }

@@ -31,7 +31,7 @@ static void hear(Auditor *auditor, const Bytes *packet)
 
 static void take_replies(Auditor *auditor)
 {
-    const Lane *down = &auditor->client->peer->down;
+    const Lane *down = &auditor->client->link->down;
     for (uint32_t i = 0; i < down->packets.count; i++) {
         hear(auditor, &down->packets.items[i].bytes);
     }
@@ -44,7 +44,7 @@ static void ask_for_the_truth(Probes *probes, const Auditor *auditor)
     request.body_case = DROVER__V1__PROBE_REQUEST__BODY_TRUTH;
     request.truth = &truth;
     uint8_t data[16];
-    probes_receive(probes, auditor->client->peer->connection, data,
+    probes_receive(probes, auditor->client->link->connection, data,
                    drover__v1__probe_request__pack(&request, data));
 }
 
@@ -56,7 +56,7 @@ static void allow_audits(Play *play)
 static Auditor add_auditor(Play *play, bool spectator)
 {
     Client *client =
-        play_connect(play, (PeerOptions){.session = {.audit = true, .spectator = spectator}});
+        play_connect(play, (JoinOptions){.session = {.audit = true, .spectator = spectator}});
     play_run(play, 4);
     return (Auditor){.client = client};
 }
@@ -113,8 +113,8 @@ static void a_request_is_answered_once_and_not_at_all_for_one_who_has_gone(void 
     ask_for_the_truth(probes, &eager);
     ask_for_the_truth(probes, &eager);
     ask_for_the_truth(probes, &refused);
-    probes_forget(probes, gone.client->peer->connection);
-    gateway_refuse(play->network->gateway, refused.client->peer->client, REFUSAL_KICKED, NULL);
+    probes_forget(probes, gone.client->link->connection);
+    gateway_refuse(play->network->gateway, refused.client->link->client, REFUSAL_KICKED, NULL);
     probes_answer(probes, &play->stage->view);
     take_replies(&eager);
     take_replies(&gone);

@@ -191,9 +191,9 @@ static void the_largest_actor_is_announced_only_once_all_of_it_is_there(void **s
     }
     stage_set(play->stage, id, "pen.team", value_number(1));
     Client *client =
-        play_connect(play, (PeerOptions){.session.spectator = true,
+        play_connect(play, (JoinOptions){.session.spectator = true,
                                          .mtu_bytes = PROTOCOL_SMALLEST_MTU,
-                                         .weather = {.latency_s = 0.2, .loss = 0.25f}});
+                                         .conditions = {.latency_s = 0.2, .loss = 0.25f}});
     for (int i = 0; i < 200 && !client_has(client, id); i++) {
         play_run(play, 1);
     }

@@ -288,7 +288,7 @@ static void a_crowd_that_joins_at_once_takes_turns_to_look_around(void **state)
     ActorId near = stage_spawn(play->stage, MIDDLE);
     Client *clients[60];
     for (size_t i = 0; i < COUNT_OF(clients); i++) {
-        clients[i] = play_connect(play, (PeerOptions){.session.spectator = i % 2});
+        clients[i] = play_connect(play, (JoinOptions){.session.spectator = i % 2});
     }
     uint32_t seeing = 0;
     for (int tick = 0; tick < 5; tick++) {

@@ -45,7 +45,7 @@ static void a_client_has_exactly_the_relevant_actors_at_any_speed_and_cull_dista
     for (int i = 0; i < WATCHERS; i++) {
         wishes[i] = vec2_scale(stage->view.size, (float)i / (WATCHERS - 1));
         play_connect(
-            play, (PeerOptions){
+            play, (JoinOptions){
                       .session = {.spectator = true, .has_viewpoint = true, .viewpoint = wishes[i]},
                       .mtu_bytes = 60000,
                       .budget_bytes_per_s = 10000000});
@@ -59,7 +59,7 @@ static void a_client_has_exactly_the_relevant_actors_at_any_speed_and_cull_dista
         play_run(play, 1);
         for (int i = 0; i < WATCHERS; i++) {
             const Client *client = play->clients.items[i];
-            Vec2 viewpoint = replication_connection_status(client->peer->connection).viewpoint;
+            Vec2 viewpoint = replication_connection_status(client->link->connection).viewpoint;
             twin_update(&twins[i], &stage->view, &viewpoint);
             Error error;
             if (!twin_check_actors(&twins[i], &stage->view, client->replica, 10, &error)) {
@@ -88,7 +88,7 @@ static void one_who_comes_to_a_paused_world_and_pans_has_exactly_the_relevant_ac
     set_speeds(play->stage, &random, 3000);
     play_run(play, 3);
 
-    Client *client = play_connect(play, (PeerOptions){.session.spectator = true,
+    Client *client = play_connect(play, (JoinOptions){.session.spectator = true,
                                                       .mtu_bytes = 60000,
                                                       .budget_bytes_per_s = 10000000});
     Twin twin = {0};
@@ -96,7 +96,7 @@ static void one_who_comes_to_a_paused_world_and_pans_has_exactly_the_relevant_ac
         network_begin_tick(play->network, &(uint32_t){0});
         network_publish(play->network, &play->stage->view);
         network_deliver(play->network);
-        Vec2 viewpoint = replication_connection_status(client->peer->connection).viewpoint;
+        Vec2 viewpoint = replication_connection_status(client->link->connection).viewpoint;
         twin_update(&twin, &play->stage->view, &viewpoint);
         Error error;
         if (!twin_check_actors(&twin, &play->stage->view, client->replica, 10, &error)) {

@@ -30,7 +30,7 @@ typedef struct Storm Storm;
 
 typedef struct Client {
     Storm *storm;
-    Peer *peer;
+    SimLink *link;
     Tick joins;
     Twin twin;
     Vec2 wish;
@@ -149,17 +149,17 @@ static void on_call(void *context, const Call *call, Tick tick)
     }
 }
 
-static Weather pick_weather(Storm *storm)
+static LinkConditions pick_conditions(Storm *storm)
 {
     Random *random = &storm->random;
     if (storm->options.perfect_links) {
-        return (Weather){0};
+        return (LinkConditions){0};
     }
     // Half of the time each is as bad as it gets.
-    return (Weather){.latency_s = float_min(1, random_between(random, 0, 2)),
-                     .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
-                     .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
-                     .duplicates = float_min(0.25f, random_between(random, 0, 0.5f))};
+    return (LinkConditions){.latency_s = float_min(1, random_between(random, 0, 2)),
+                            .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
+                            .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
+                            .duplicates = float_min(0.25f, random_between(random, 0, 0.5f))};
 }
 
 static void join(Storm *storm, Client *client)
@@ -167,57 +167,57 @@ static void join(Storm *storm, Client *client)
     Random *random = &storm->random;
     bool is_perfect = storm->options.perfect_links;
     client->wish = mischief_somewhere(&storm->mischief);
-    PeerOptions options = {
+    JoinOptions options = {
         .session = {.spectator = random_below(random, 3) == 0,
                     .has_viewpoint = true,
                     .viewpoint = client->wish,
                     .events = {client, on_spawn, on_despawn, on_change, on_call}},
-        .weather = pick_weather(storm),
+        .conditions = pick_conditions(storm),
         .mtu_bytes = is_perfect                ? 60000
                      : random_below(random, 4) ? PROTOCOL_SMALLEST_MTU
                                                : 0,
         .budget_bytes_per_s = is_perfect                ? 10000000
                               : random_below(random, 3) ? 0
                                                         : 16000};
-    client->peer = network_join(storm->network, options);
-    client->peer->hides_its_losses = storm->options.no_resend;
+    client->link = network_join(storm->network, options);
+    client->link->hides_its_losses = storm->options.no_resend;
 }
 
 static void play(Storm *storm, Client *client)
 {
     Random *random = &storm->random;
-    Peer *peer = client->peer;
+    SimLink *link = client->link;
     if (random_below(random, 20) == 0) {
         Vec2 way = {random_between(random, -1, 1), random_between(random, -1, 1)};
-        session_steer(peer->session, steer_from_vector(way));
+        session_steer(link->session, steer_from_vector(way));
     }
     Vec2 glance = {random_between(random, -150, 150), random_between(random, -150, 150)};
     client->wish = random_below(random, 60) ? vec2_add(client->wish, glance)
                                             : mischief_somewhere(&storm->mischief);
-    session_look_at(peer->session, client->wish);
+    session_look_at(link->session, client->wish);
 
-    const ReplicaActor *herder = session_herder(peer->session);
+    const ReplicaActor *herder = session_herder(link->session);
     if (herder && random_below(random, 4) == 0) {
         Value number = value_number(client->calls_made);
         client->calls_made +=
-            session_call(peer->session, &(Call){herder->id, "count", &number, 1, true});
+            session_call(link->session, &(Call){herder->id, "count", &number, 1, true});
     }
     if (!storm->options.perfect_links) {
         // Black-outs last half a second or so, and busy spells a few ticks.
-        peer->weather.is_blacked_out ^=
-            !random_below(random, peer->weather.is_blacked_out ? 15 : 150);
-        peer->is_busy ^= !random_below(random, peer->is_busy ? 3 : 100);
+        link->conditions.is_blacked_out ^=
+            !random_below(random, link->conditions.is_blacked_out ? 15 : 150);
+        link->is_busy ^= !random_below(random, link->is_busy ? 3 : 100);
     }
 }
 
 static void calm(Storm *storm, Client *client)
 {
-    Weather *weather = &client->peer->weather;
-    *weather = (Weather){.latency_s = weather->latency_s};
-    client->peer->is_busy = false;
-    session_steer(client->peer->session, (Steer){0, 0});
+    LinkConditions *conditions = &client->link->conditions;
+    *conditions = (LinkConditions){.latency_s = conditions->latency_s};
+    client->link->is_busy = false;
+    session_steer(client->link->session, (Steer){0, 0});
     if (storm->stage->view.tick > STORM_TICKS + CALM_TICKS / 2) {
-        weather->latency_s = 0;
+        conditions->latency_s = 0;
     }
 }
 
@@ -254,10 +254,10 @@ static void expect_calls(Client *client, const View *view, bool after_update)
 // That this is the right place is checked at the end.
 static void update_twin(Client *client, const View *view)
 {
-    if (!client->peer->connection) {
+    if (!client->link->connection) {
         return;
     }
-    ConnectionStatus status = replication_connection_status(client->peer->connection);
+    ConnectionStatus status = replication_connection_status(client->link->connection);
     client->twin.player = status.player;
     const ViewPlayer *player = view_find_player(view, status.player);
     Vec2 viewpoint =
@@ -284,9 +284,9 @@ static void update_twin(Client *client, const View *view)
 
 static void check_tick(Client *client, const View *view)
 {
-    const Replica *replica = peer_replica(client->peer);
-    if (peer_status(client->peer)->state == SESSION_ENDED) {
-        fail(client, peer_status(client->peer)->refusal_text);
+    const Replica *replica = sim_link_replica(client->link);
+    if (sim_link_status(client->link)->state == SESSION_ENDED) {
+        fail(client, sim_link_status(client->link)->refusal_text);
     }
     for (uint32_t i = 0; i < replica_actor_count(replica); i++) {
         uint32_t depth = 0;
@@ -302,7 +302,7 @@ static void check_tick(Client *client, const View *view)
     Error error;
     // A child waits a round trip for a parent whose spawn went in an earlier frame of the same
     // tick.
-    uint64_t frames = peer_status(client->peer)->frames_applied;
+    uint64_t frames = sim_link_status(client->link)->frames_applied;
     bool had_one_frame = frames == client->frames_applied + 1;
     client->frames_applied = frames;
     if (client->storm->options.perfect_links && had_one_frame &&
@@ -314,8 +314,8 @@ static void check_tick(Client *client, const View *view)
 static void check_end(Client *client, const Stage *stage)
 {
     const View *view = &stage->view;
-    const Replica *replica = peer_replica(client->peer);
-    ConnectionStatus status = replication_connection_status(client->peer->connection);
+    const Replica *replica = sim_link_replica(client->link);
+    ConnectionStatus status = replication_connection_status(client->link->connection);
     client->storm->totals->frames_lost += status.traffic.frames_lost;
     client->storm->totals->bytes += status.traffic.bytes_sent;
     Error error;
@@ -353,7 +353,7 @@ static void run_tick(Storm *storm)
         if (stage->view.tick == client->joins) {
             join(storm, client);
         }
-        if (client->peer) {
+        if (client->link) {
             (is_stormy ? play : calm)(storm, client);
         }
     }
@@ -369,17 +369,17 @@ static void run_tick(Storm *storm)
     stage_step(stage, inputs, count);
     network_publish(storm->network, &stage->view);
     for (uint32_t i = 0; i < storm->clients.count; i++) {
-        if (storm->clients.items[i].peer && storm->clients.items[i].peer->connection) {
+        if (storm->clients.items[i].link && storm->clients.items[i].link->connection) {
             update_twin(&storm->clients.items[i], &stage->view);
         }
     }
     network_deliver(storm->network);
     for (uint32_t i = 0; i < storm->clients.count; i++) {
         Client *client = &storm->clients.items[i];
-        if (client->peer) {
+        if (client->link) {
             check_tick(client, &stage->view);
         }
-        if (client->peer && client->peer->is_closing) {
+        if (client->link && client->link->is_closing) {
             fail(client, "the server dropped it");
         }
     }
@@ -391,7 +391,7 @@ bool storm_run(StormOptions options, StormTotals *totals, Error *error)
     Storm storm = {.options = options, .random = random_stream(options.seed, 1), .totals = totals};
     storm.stage = stage_create((Vec2){12000, 12000});
     storm.mischief = mischief_begin(storm.stage, options.seed);
-    // The reliable channel can take many seconds over one message in the worst weather.
+    // The reliable channel can take many seconds over one message on the worst link.
     NetworkOptions server = {.patience_ticks = STORM_TICKS + CALM_TICKS,
                              .workers = options.workers};
     storm.network = network_create(&server, &storm.stage->view, options.seed);

@@ -22,7 +22,7 @@ static StormTotals run_seeds(StormOptions options, uint64_t count)
     return totals;
 }
 
-static void replicas_come_right_after_any_weather(void **state)
+static void replicas_come_right_on_any_network(void **state)
 {
     (void)state;
     StormTotals totals = run_seeds((StormOptions){0}, 240);
@@ -53,7 +53,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replicas_are_right_in_every_tick_on_perfect_links),
-        cmocka_unit_test(replicas_come_right_after_any_weather),
+        cmocka_unit_test(replicas_come_right_on_any_network),
         cmocka_unit_test(the_storm_fails_with_the_resend_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -204,10 +204,10 @@ static void record(Play *play, const char *path)
     play_use_options(play, &(NetworkOptions){.password = PASSWORD});
     Client *client = play_connect(
         play,
-        (PeerOptions){
+        (JoinOptions){
             .password = PASSWORD,
             .mtu_bytes = PROTOCOL_SMALLEST_MTU,
-            .weather = {.latency_s = 0.1, .jitter_s = 0.04, .loss = 0.1f, .duplicates = 0.05f}});
+            .conditions = {.latency_s = 0.1, .jitter_s = 0.04, .loss = 0.1f, .duplicates = 0.05f}});
 
     // The client on the network keeps the server going; the player hears all that it hears.
     Player player;
@@ -222,7 +222,7 @@ static void record(Play *play, const char *path)
         mischief_make(&mischief);
         play_run(play, 1);
         json_t *received = json_array();
-        Lane *heard = &client->peer->heard;
+        Lane *heard = &client->link->heard;
         for (uint32_t i = 0; i < heard->packets.count; i++) {
             Bytes bytes = heard->packets.items[i].bytes;
             json_array_append_new(received, encode(bytes.items, bytes.count));

@@ -30,14 +30,14 @@ static const char YARD[] =
     "        - {do: move, actors: [cart], to: [5000, 5000], delay: 4}\n"
     "game: {round_seconds: 8}\n";
 
-static void check(Twin *twin, const Peer *peer, const View *view)
+static void check(Twin *twin, const SimLink *link, const View *view)
 {
-    ConnectionStatus status = replication_connection_status(peer->connection);
+    ConnectionStatus status = replication_connection_status(link->connection);
     twin->player = status.player;
     twin_update(twin, view, status.has_viewpoint ? &status.viewpoint : NULL);
     Error error;
-    if (!twin_check_actors(twin, view, peer_replica(peer), 12, &error) ||
-        !twin_check_details(twin, view, peer_replica(peer), &error)) {
+    if (!twin_check_actors(twin, view, sim_link_replica(link), 12, &error) ||
+        !twin_check_details(twin, view, sim_link_replica(link), &error)) {
         fail_msg("tick %d: %s", (int)view->tick, error.message);
     }
 }
@@ -54,10 +54,10 @@ static void replicas_follow_a_game_through_a_new_round_a_new_scene_and_the_end(v
     WorldOptions options = world_default_options(scene);
     World *world = world_create(scene, &options);
     Network *network = network_create(NULL, world_publish(world), 1);
-    const PeerOptions roomy = {.mtu_bytes = 60000};
-    Peer *player = network_join(network, roomy);
-    Peer *spectator =
-        network_join(network, (PeerOptions){.session.spectator = true, .mtu_bytes = 60000});
+    const JoinOptions roomy = {.mtu_bytes = 60000};
+    SimLink *player = network_join(network, roomy);
+    SimLink *spectator =
+        network_join(network, (JoinOptions){.session.spectator = true, .mtu_bytes = 60000});
     Twin twins[2] = {0};
 
     const int last_tick = 25 * TICKS_PER_SECOND;
@@ -67,11 +67,11 @@ static void replicas_follow_a_game_through_a_new_round_a_new_scene_and_the_end(v
         uint32_t count;
         const Input *inputs = network_begin_tick(network, &count);
         if (tick == last_tick - 60) {
-            last_round = replica_world(peer_replica(player))->standing.round;
+            last_round = replica_world(sim_link_replica(player))->standing.round;
             world_replace_scene(world, meadow);
         }
         if (tick == last_tick) {
-            assert_true(replica_actor_count(peer_replica(spectator)) > 10);
+            assert_true(replica_actor_count(sim_link_replica(spectator)) > 10);
             world_shut_down(world);
         } else {
             world_step(world, inputs, count);
@@ -83,8 +83,8 @@ static void replicas_follow_a_game_through_a_new_round_a_new_scene_and_the_end(v
         check(&twins[1], spectator, view);
     }
     assert_int_equal(last_round, 2);
-    assert_near(replica_world(peer_replica(player))->size.x, 15000, 0);
-    assert_int_equal(replica_actor_count(peer_replica(spectator)), 0);
+    assert_near(replica_world(sim_link_replica(player))->size.x, 15000, 0);
+    assert_int_equal(replica_actor_count(sim_link_replica(spectator)), 0);
 
     twin_free(&twins[0]);
     twin_free(&twins[1]);

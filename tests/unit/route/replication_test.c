@@ -2,10 +2,10 @@
 
 #include "unit/net/network.h"
 
-static double shown(const Peer *peer, const Rig *rig, const char *name, const char *property)
+static double shown(const SimLink *link, const Rig *rig, const char *name, const char *property)
 {
     const ReplicaActor *actor =
-        replica_find(peer_replica(peer), view_id(rig->view, rig_slot(rig, name)));
+        replica_find(sim_link_replica(link), view_id(rig->view, rig_slot(rig, name)));
     const Value *value = actor ? replica_property(actor, property) : NULL;
     return value ? value->number : -1;
 }
@@ -34,22 +34,22 @@ static void client_sees_claims_and_targets_no_faster_than_the_update_rate(void *
         "                                {do: go_next, actors: [ada]}]}}\n"
         "kinds: {pad: {net: {update_rate: 3}, control_point: {actions: [teleport_next]}}}\n");
     Network *network = network_create(NULL, rig.view, 1);
-    const Peer *peer = network_join(network, (PeerOptions){.session.spectator = true});
+    const SimLink *link = network_join(network, (JoinOptions){.session.spectator = true});
 
     uint32_t changes = 0;
     for (int tick = 0; tick < 9 * TICKS_PER_SECOND; tick++) {
-        double before = shown(peer, &rig, "a", "control_point.claims");
+        double before = shown(link, &rig, "a", "control_point.claims");
         run_with_network(&rig, network);
-        changes += shown(peer, &rig, "a", "control_point.claims") != before;
+        changes += shown(link, &rig, "a", "control_point.claims") != before;
     }
     assert_in_range(changes, 9, 9 * 3 + 1);
 
     for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
         run_with_network(&rig, network);
     }
-    assert_near(shown(peer, &rig, "a", "control_point.claims"), 0, 0);
-    assert_near(shown(peer, &rig, "far", "control_point.claims"), 1, 0);
-    assert_near(shown(peer, &rig, "ada", "route.target"),
+    assert_near(shown(link, &rig, "a", "control_point.claims"), 0, 0);
+    assert_near(shown(link, &rig, "far", "control_point.claims"), 1, 0);
+    assert_near(shown(link, &rig, "ada", "route.target"),
                 (double)view_id(rig.view, rig_slot(&rig, "far")), 0);
     network_destroy(network);
     rig_close(&rig);

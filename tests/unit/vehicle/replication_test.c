@@ -22,7 +22,7 @@ static void a_client_draws_turns_smoothly_and_sees_the_brake_lights(void **state
     roads_add_car(&roads, (Vec2){2000, 2000}, points, 5, true);
     Rig rig = rig_open(roads.text, NULL);
     Network *network = network_create(NULL, rig.view, 1);
-    const Peer *peer = network_join(network, (PeerOptions){.session.spectator = true});
+    const SimLink *link = network_join(network, (JoinOptions){.session.spectator = true});
     Slot slot = rig_slot(&rig, "car0");
 
     Sample *truth = ARENA_NEW(&arena, Sample, TICKS + 1);
@@ -39,7 +39,7 @@ static void a_client_draws_turns_smoothly_and_sees_the_brake_lights(void **state
         if (tick < TICKS_PER_SECOND) {
             continue;
         }
-        const Replica *replica = peer_replica(peer);
+        const Replica *replica = sim_link_replica(link);
         const ReplicaActor *car = replica_find(replica, view_id(rig.view, slot));
         assert_non_null(car);
         Sample seen = replica_sample(replica, car, tick - DELAY), real = truth[tick - DELAY];

@@ -15,7 +15,7 @@ static float drawn_x(Sight *sight, const Play *play, const Client *client)
 static void at_150_ms_the_drawn_herder_answers_a_steer_within_a_tick_and_a_frame(void **state)
 {
     Play *play = *state;
-    Client *client = play_connect(play, (PeerOptions){.weather.latency_s = 0.15});
+    Client *client = play_connect(play, (JoinOptions){.conditions.latency_s = 0.15});
     play_run(play, 30);
     Sight sight = {0};
     assert_near(drawn_x(&sight, play, client), MIDDLE.x, 0);
