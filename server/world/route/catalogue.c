@@ -4,7 +4,11 @@
 #include "world/route/order.h"
 #include "world/route/order_script.h"
 
-static const OrderKind *const WRITTEN_IN_C[] = {&SEQUENTIAL_ORDER, &RANDOM_ORDER};
+const OrderKind *const ORDER_KINDS[] = {
+    [ORDER_SEQUENTIAL] = &SEQUENTIAL_ORDER,
+    [ORDER_RANDOM] = &RANDOM_ORDER,
+    [ORDER_CUSTOM] = &CUSTOM_ORDER,
+};
 
 static const PropertyDef COMMON_PARAMETERS[] = {
     {.name = "bypass", .value = {.type = VALUE_TEXT, .text = "both"}},
@@ -31,11 +35,11 @@ static PropertyList with_common(PropertyList own, Arena *arena)
 
 OrderCatalogue orders_list(const Scene *scene, Arena *arena)
 {
-    OrderEntry *entries =
-        ARENA_NEW(arena, OrderEntry, COUNT_OF(WRITTEN_IN_C) + scene->order_script_count);
+    OrderEntry *entries = ARENA_NEW(arena, OrderEntry, ORDER_CUSTOM + scene->order_script_count);
     uint32_t count = 0;
-    for (; count < COUNT_OF(WRITTEN_IN_C); count++) {
-        const OrderKind *kind = WRITTEN_IN_C[count];
+    _Static_assert(ORDER_CUSTOM + 1 == COUNT_OF(ORDER_KINDS), "those written in C come first");
+    for (; count < ORDER_CUSTOM; count++) {
+        const OrderKind *kind = ORDER_KINDS[count];
         entries[count] = (OrderEntry){kind->type, kind->name, kind->description,
                                       with_common(kind->parameters, arena)};
     }

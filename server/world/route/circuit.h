@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/int_map.h"
 #include "world/route/points.h"
 
 typedef uint32_t CircuitId;
@@ -14,11 +15,18 @@ STATE_TYPES_BEGIN
 // One entry of the list.
 typedef struct Stop {
     PointKey key;
-    ActorId surveyed; // the point that had this name when it was last looked for, or NO_ACTOR
-    Vec2 position;    // where that point was then
+    ActorId located; // the point that had this name when it was last looked for, or NO_ACTOR
+    Vec2 position;   // where that point was then
     Symbol name;
     uint32_t is_repeat; // an earlier entry has the same name
 } Stop;
+
+typedef struct Circuit {
+    Block stops;
+    uint64_t names_hash;
+    uint32_t users;     // 0 while the entry is free
+    uint32_t is_newest; // of those with these names: the one that is handed out
+} Circuit;
 STATE_TYPES_END
 
 // Indices into a circuit, valid until the next call to anything here.
@@ -51,3 +59,25 @@ typedef struct Shortlist {
 
 // Those points, each once, out of the ones that are there and not stopped.
 StopList circuit_shortlist(World *world, CircuitId id, Shortlist wanted);
+
+typedef struct CircuitCache CircuitCache;
+typedef struct HeapEntry HeapEntry;
+
+typedef struct Circuits {
+    ARRAY(Circuit) circuits;
+    ARRAY(CircuitId) unused;
+
+    ARRAY(CircuitCache) caches; // one for each circuit
+    IntMap newest;              // by the hash of the names
+    ARRAY(uint64_t) known;      // that hash for the route of each of the scene's definitions, or 0
+    ARRAY(HeapEntry) nearest;
+    ARRAY(uint32_t) picked;
+} Circuits;
+
+// They are the first member of the route component's state, and it passes these hooks on.
+extern const StateRule CIRCUIT_RULES[];
+bool circuits_restored(World *world); // once the routes have counted themselves as users
+void circuits_scene_loading(World *world);
+// Makes each stop's key that of its name again, and notes that name under the key that it had.
+void circuits_note_names(World *world, IntMap *names);
+void circuits_close(World *world);

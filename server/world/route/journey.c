@@ -8,47 +8,41 @@
 #include "world/route/route.h"
 
 // An order works on a copy, since its script may add routes and so move their rows.
-static Question open_question(World *world, Slot slot, ActorId here)
+static OrderQuery open_query(World *world, Slot slot, ActorId here)
 {
     Route *route = route_at(world, slot);
     route->is_asking = true;
-    return (Question){world,          slot,           route->order, route->random,
-                      route->circuit, route->current, here};
+    return (OrderQuery){world,          slot,           route->order, route->random,
+                        route->circuit, route->current, here};
 }
 
-static Route *close_question(const Question *question)
+static Route *close_query(const OrderQuery *query)
 {
-    Route *route = route_at(question->world, question->actor);
+    Route *route = route_at(query->world, query->actor);
     route->is_asking = false;
-    route->order = question->order;
-    route->random = question->random;
-    route->circuit = question->circuit;
+    route->order = query->order;
+    route->random = query->random;
+    route->circuit = query->circuit;
     return route;
 }
 
-// With no definition, the order that it has starts afresh.
-static void initialize_order(World *world, Slot slot, const OrderDef *def)
+void journey_set_order(World *world, Slot slot, const OrderDef *def)
 {
     Route *route = route_at(world, slot);
     if (def) {
-        if (order_kind(route->order.type)->release) {
-            order_kind(route->order.type)->release(world, slot);
+        if (ORDER_KINDS[route->order.type]->release) {
+            ORDER_KINDS[route->order.type]->release(world, slot);
         }
         route->order = order_from_def(world, def);
-        route->outlook = OUTLOOK_OPEN;
+        route->status = STATUS_OPEN;
     }
     route->order.origin = actor_position(world, slot);
-    const OrderKind *kind = order_kind(route->order.type);
-    if (kind->initialize && route->outlook != OUTLOOK_FAILED) {
-        Question question = open_question(world, slot, NO_ACTOR);
-        bool succeeded = kind->initialize(&question, def);
-        close_question(&question)->outlook = succeeded ? OUTLOOK_OPEN : OUTLOOK_FAILED;
+    const OrderKind *kind = ORDER_KINDS[route->order.type];
+    if (kind->initialize && route->status != STATUS_FAILED) {
+        OrderQuery query = open_query(world, slot, NO_ACTOR);
+        bool succeeded = kind->initialize(&query, def);
+        close_query(&query)->status = succeeded ? STATUS_OPEN : STATUS_FAILED;
     }
-}
-
-void journey_begin(World *world, Slot slot, const OrderDef *order)
-{
-    initialize_order(world, slot, order);
 }
 
 // The order's next choice is to follow on from this leg.
@@ -79,8 +73,8 @@ static bool redirects(const OverrideDef *override)
 static void redirect(World *world, Slot slot, const OverrideDef *override)
 {
     Route *route = route_at(world, slot);
-    if (redirects(override) && route->outlook != OUTLOOK_FAILED) {
-        route->outlook = OUTLOOK_OPEN;
+    if (redirects(override) && route->status != STATUS_FAILED) {
+        route->status = STATUS_OPEN;
     }
     if (override->has_points) {
         change_points(world, route, override->points);
@@ -88,7 +82,7 @@ static void redirect(World *world, Slot slot, const OverrideDef *override)
     // A script keeps its place on points that it can go on with. The others have none to lose.
     bool is_afresh = route->current == NO_STOP || route->order.type != ORDER_CUSTOM;
     if (override->order || (override->has_points && is_afresh)) {
-        initialize_order(world, slot, override->order);
+        journey_set_order(world, slot, override->order);
     }
 }
 
@@ -107,17 +101,17 @@ static void keep_first_leg(World *world, Route *route)
         legs_keep(world, route, 1);
         go_on_from(world, route, legs_of(world, route));
     }
-    if (route->outlook == OUTLOOK_ENDING) {
-        route->outlook = OUTLOOK_OPEN;
+    if (route->status == STATUS_ENDING) {
+        route->status = STATUS_OPEN;
     }
 }
 
 void journey_override(World *world, Slot slot, const OverrideDef *override)
 {
     Route *route = route_at(world, slot);
-    if (route->outlook == OUTLOOK_FINISHED) {
-        route->outlook = OUTLOOK_OPEN;
-        route->wish = WISH_WALK;
+    if (route->status == STATUS_FINISHED) {
+        route->status = STATUS_OPEN;
+        route->request = REQUEST_WALK;
     }
     if (redirects(override) && legs_count(route) > 0) {
         keep_first_leg(world, route);
@@ -127,12 +121,26 @@ void journey_override(World *world, Slot slot, const OverrideDef *override)
     redirect(world, slot, override);
 }
 
+// Holds the order to the rules: a point that cannot be taken is waited for.
+static Answer order_ask(OrderQuery *query)
+{
+    if (circuit_count(query->world, query->circuit) == 0) {
+        return (Answer){.verdict = VERDICT_FINISH};
+    }
+    Answer answer = ORDER_KINDS[query->order.type]->next(query);
+    if (answer.verdict == VERDICT_GO &&
+        order_judge(query, answer.stop, BYPASS_NONE) != VERDICT_GO) {
+        answer.verdict = VERDICT_WAIT;
+    }
+    return answer;
+}
+
 // Adds the leg or notes the refusal, and reports either.
 static Verdict ask(World *world, Slot slot, ActorId here)
 {
-    Question question = open_question(world, slot, here);
-    Answer answer = order_ask(&question);
-    Route *route = close_question(&question);
+    OrderQuery query = open_query(world, slot, here);
+    Answer answer = order_ask(&query);
+    Route *route = close_query(&query);
     if (answer.verdict == VERDICT_GO) {
         legs_keep(world, route, route->is_there ? 0 : legs_count(route));
         legs_add(world, route, answer.stop);
@@ -143,16 +151,16 @@ static Verdict ask(World *world, Slot slot, ActorId here)
         route->asks_at = world->tick + route->order.retry_ticks;
         event_emit(world, EVENT_WAIT, slot, NO_SLOT, NULL);
     } else {
-        route->outlook = answer.verdict == VERDICT_FINISH ? OUTLOOK_ENDING : OUTLOOK_FAILED;
+        route->status = answer.verdict == VERDICT_FINISH ? STATUS_ENDING : STATUS_FAILED;
     }
     return answer.verdict;
 }
 
-static void jump(World *world, Slot slot)
+static void teleport(World *world, Slot slot)
 {
     Route *route = route_at(world, slot);
     route->has_arrived = true;
-    route->jumps_at = world->tick + 1;
+    route->teleports_at = world->tick + 1;
     Vec2 spot = actor_position(world, id_slot(legs_of(world, route)->point));
     Vec2 free_spot;
     if (ground_nearest_free(world_ground(world), spot, actor_at(world, slot)->radius, slot,
@@ -170,31 +178,31 @@ void journey_choose(World *world, Slot slot)
         legs_keep(world, route, 0);
     }
     ActorId here = route->is_there ? legs_of(world, route)->point : NO_ACTOR;
-    bool sets_out = route->outlook == OUTLOOK_OPEN && ask(world, slot, here) == VERDICT_GO;
+    bool sets_out = route->status == STATUS_OPEN && ask(world, slot, here) == VERDICT_GO;
 
     route = route_at(world, slot);
-    bool jumps = sets_out && route->wish == WISH_JUMP;
-    if (route->outlook == OUTLOOK_ENDING) {
-        route->outlook = OUTLOOK_FINISHED;
+    bool teleports = sets_out && route->request == REQUEST_TELEPORT;
+    if (route->status == STATUS_ENDING) {
+        route->status = STATUS_FINISHED;
         event_emit(world, EVENT_FINISH, slot, NO_SLOT, NULL);
     }
-    // A failed order leaves the wish standing, for whichever order takes its place.
-    if (sets_out || route->outlook == OUTLOOK_FINISHED) {
-        route->wish = WISH_NONE;
+    // A failed order leaves the request standing, for whichever order takes its place.
+    if (sets_out || route->status == STATUS_FINISHED) {
+        route->request = REQUEST_NONE;
     }
-    if (jumps) {
-        jump(world, slot);
+    if (teleports) {
+        teleport(world, slot);
     }
     legs_announce(world, route_at(world, slot));
 }
 
-bool journey_is_short(const World *world, const Route *route)
+bool journey_needs_legs(const World *world, const Route *route)
 {
     uint32_t count = legs_count(route);
     const Leg *legs = legs_of(world, route);
     if (!actor_has(world, route->slot, COMPONENT_VEHICLE) || count == 0 ||
         count == ROUTE_MOST_LEGS || !legs[count - 1].is_through || route->is_there ||
-        route->has_arrived || route->outlook != OUTLOOK_OPEN || world->tick < route->asks_at) {
+        route->has_arrived || route->status != STATUS_OPEN || world->tick < route->asks_at) {
         return false;
     }
     float length_cm = 0;
@@ -212,7 +220,7 @@ bool journey_is_short(const World *world, const Route *route)
 
 void journey_look_ahead(World *world, Slot slot)
 {
-    while (journey_is_short(world, route_at(world, slot))) {
+    while (journey_needs_legs(world, route_at(world, slot))) {
         const Route *route = route_at(world, slot);
         Leg *last = &legs_of(world, route)[legs_count(route) - 1];
         ActorId point = last->point;
@@ -259,13 +267,13 @@ void journey_drop_lost_legs(World *world, Route *route)
         if (!is_lost(world, route, &leg)) {
             continue;
         }
-        if (i == 0 && !route->is_there && route->wish == WISH_NONE) {
-            route->wish = WISH_WALK;
+        if (i == 0 && !route->is_there && route->request == REQUEST_NONE) {
+            route->request = REQUEST_WALK;
             route->asks_at = 0;
         }
         if (i + 1 < legs_count(route)) {
             go_on_from(world, route, &leg);
-            route->outlook = route->outlook == OUTLOOK_ENDING ? OUTLOOK_OPEN : route->outlook;
+            route->status = route->status == STATUS_ENDING ? STATUS_OPEN : route->status;
         }
         legs_keep(world, route, i);
         legs_announce(world, route);

@@ -5,15 +5,15 @@
 
 #include "world/route/legs.h"
 
-// Gives the route its first order.
-void journey_begin(World *world, Slot slot, const OrderDef *order);
+// Gives the route an order. With null, the one that it has starts afresh.
+void journey_set_order(World *world, Slot slot, const OrderDef *def);
 
-// Asks the order for a point and acts on the answer, as the route's wish says. A leg that is under
-// way is given up.
+// Asks the order for a point and acts on the answer, as the route's request says. A leg that is
+// under way is given up.
 void journey_choose(World *world, Slot slot);
 
 // Whether it is a vehicle whose legs end too near, at a point that it need not stop at.
-bool journey_is_short(const World *world, const Route *route);
+bool journey_needs_legs(const World *world, const Route *route);
 // Asks the order early until that is no longer so.
 void journey_look_ahead(World *world, Slot slot);
 

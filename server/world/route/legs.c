@@ -44,12 +44,14 @@ void legs_add(World *world, Route *route, uint32_t stop)
         point_count_claims(world, point, 1, 0);
     }
     uint32_t count = legs_count(route);
+    assert(count < ROUTE_MOST_LEGS);
     heap_resize(&world->heap, &route->legs, (count + 1) * sizeof leg);
     legs_of(world, route)[count] = leg;
 }
 
 static void remove_leg(World *world, Route *route, uint32_t index)
 {
+    assert(index < legs_count(route));
     Leg *legs = legs_of(world, route);
     uint32_t count = legs_count(route) - 1;
     ActorId point = legs[index].point;
@@ -95,7 +97,7 @@ const StateRule ROUTE_RULES[] = {
     {RULE_FLAG(Route, order.looped)},
     {RULE_WHOLE(Route, order.priority, 0, PRIORITY_ALWAYS)},
     {RULE_LENGTHS(Route, order.origin)},
-    {RULE_WHOLE(Route, outlook, 0, OUTLOOK_FAILED)},
+    {RULE_WHOLE(Route, status, 0, STATUS_FAILED)},
     {RULE_FLAG(Route, is_there)},
     {RULE_FLAG(Route, has_arrived)},
     {RULE_WHOLE(Route, is_asking, 0, 0)},
@@ -138,8 +140,7 @@ void legs_announce(World *world, const Route *route)
 
 uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS])
 {
-    const Routes *routes = world->states[COMPONENT_ROUTE];
-    const Route *route = TABLE_FIND(&routes->rows, slot);
+    const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     uint32_t count = route && !route->is_there ? legs_count(route) : 0;
     for (uint32_t i = 0; i < count; i++) {
         const Leg *leg = &legs_of(world, route)[i];
@@ -154,8 +155,7 @@ uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS
 
 void route_note_arrival(World *world, Slot slot)
 {
-    const Routes *routes = world->states[COMPONENT_ROUTE];
-    Route *route = TABLE_FIND(&routes->rows, slot);
+    Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     if (route && legs_count(route) > 0 && !route->is_there) {
         route->has_arrived = true;
     }

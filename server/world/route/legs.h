@@ -6,23 +6,22 @@
 
 #pragma once
 
-#include "world/route/circuit_state.h"
 #include "world/route/order.h"
 
 // What the actor has been told to do, and has not yet been able to.
-typedef enum Wish {
-    WISH_NONE,
-    WISH_WALK,
-    WISH_JUMP,
-} Wish;
+typedef enum RouteRequest {
+    REQUEST_NONE,
+    REQUEST_WALK,
+    REQUEST_TELEPORT,
+} RouteRequest;
 
-// Whether the order has more to say.
-typedef enum Outlook {
-    OUTLOOK_OPEN,
-    OUTLOOK_ENDING, // it has said "finish", but the actor has legs to go
-    OUTLOOK_FINISHED,
-    OUTLOOK_FAILED,
-} Outlook;
+// Whether the order has more points to give.
+typedef enum OrderStatus {
+    STATUS_OPEN,
+    STATUS_ENDING, // it has said "finish", but the actor has legs to go
+    STATUS_FINISHED,
+    STATUS_FAILED,
+} OrderStatus;
 
 STATE_TYPES_BEGIN
 typedef struct Leg {
@@ -44,9 +43,9 @@ typedef struct Route {
     Order order;
     Random random;
     Tick asks_at;           // the order is not asked before this tick
-    Tick jumps_at;          // so that a ring of teleports takes a tick for each
-    uint8_t wish;           // a Wish
-    uint8_t outlook;        // an Outlook
+    Tick teleports_at;      // so that a ring of teleports takes a tick for each
+    uint8_t request;        // a RouteRequest
+    uint8_t status;         // an OrderStatus
     bool is_there;          // it occupies the point of its one leg
     bool has_arrived;       // at the end of its first leg, and that is yet to be acted on
     uint16_t is_asking;     // its order's script is running
@@ -55,21 +54,27 @@ typedef struct Route {
 STATE_TYPES_END
 
 typedef struct Routes {
-    TABLE(Route) rows;
     Circuits circuits;
+    TABLE(Route) rows;
 
-    // Those that may need seeing to in this tick. Their rows say so too, so these are not state.
+    // Those that may have work in this tick. Their rows say so too, so these are not state.
     SlotList due, serving;
-    uint64_t checked_edition; // of the points, when all legs were last looked at
+    uint64_t checked_version; // of the points, when all legs were last looked at
 
-    const Question *put_to_script; // while a custom order runs
+    const OrderQuery *script_query; // while a custom order runs
 } Routes;
+
+_Static_assert(offsetof(Routes, circuits) == 0, "circuit.c knows only this part");
+
+static inline Routes *routes_of(const World *world)
+{
+    return world->states[COMPONENT_ROUTE];
+}
 
 // Valid until an action or an order has run.
 static inline Route *route_at(const World *world, Slot slot)
 {
-    Routes *routes = world->states[COMPONENT_ROUTE];
-    return TABLE_GET(&routes->rows, slot);
+    return TABLE_GET(&routes_of(world)->rows, slot);
 }
 
 static inline uint32_t legs_count(const Route *route)

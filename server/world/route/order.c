@@ -3,12 +3,6 @@
 #include "world/actor/actor.h"
 #include "world/route/legs.h"
 
-static const OrderKind *const KINDS[] = {
-    [ORDER_SEQUENTIAL] = &SEQUENTIAL_ORDER,
-    [ORDER_RANDOM] = &RANDOM_ORDER,
-    [ORDER_CUSTOM] = &CUSTOM_ORDER,
-};
-
 // By the point's state, and then by `bypass`: none, targeted, occupied, both.
 static const Verdict BYPASS_TABLE[POINT_STATE_COUNT][BYPASS_BOTH + 1] = {
     [POINT_FREE] = {VERDICT_GO, VERDICT_GO, VERDICT_GO, VERDICT_GO},
@@ -37,45 +31,27 @@ Order order_from_def(const World *world, const OrderDef *def)
     };
 }
 
-const OrderKind *order_kind(OrderType type)
+static Slot find_point(const OrderQuery *query, uint32_t stop)
 {
-    return KINDS[type];
+    World *world = query->world;
+    return point_find(world, circuit_stops(world, query->circuit)[stop].key);
 }
 
-static Slot find_point(const Question *question, uint32_t stop)
+PointState order_point_state(const OrderQuery *query, Slot point)
 {
-    World *world = question->world;
-    return point_find(world, circuit_stops(world, question->circuit)[stop].key);
-}
-
-PointState order_sees(const Question *question, Slot point)
-{
-    const World *world = question->world;
+    const World *world = query->world;
     PointState state = point_state(world, point);
     bool is_full = state != POINT_FREE && state != POINT_ABSENT;
-    return is_full && legs_claim(world, route_at(world, question->actor), actor_id(world, point))
+    return is_full && legs_claim(world, route_at(world, query->actor), actor_id(world, point))
                ? POINT_FREE
                : state;
 }
 
-Verdict order_judge(const Question *question, uint32_t stop, Bypass bypass)
+Verdict order_judge(const OrderQuery *query, uint32_t stop, Bypass bypass)
 {
-    Slot point = find_point(question, stop);
-    if (point != NO_SLOT && actor_id(question->world, point) == question->here) {
+    Slot point = find_point(query, stop);
+    if (point != NO_SLOT && actor_id(query->world, point) == query->here) {
         return VERDICT_SKIP;
     }
-    return BYPASS_TABLE[order_sees(question, point)][bypass];
-}
-
-Answer order_ask(Question *question)
-{
-    if (circuit_count(question->world, question->circuit) == 0) {
-        return (Answer){.verdict = VERDICT_FINISH};
-    }
-    Answer answer = order_kind(question->order.type)->next(question);
-    if (answer.verdict == VERDICT_GO &&
-        order_judge(question, answer.stop, BYPASS_NONE) != VERDICT_GO) {
-        answer.verdict = VERDICT_WAIT;
-    }
-    return answer;
+    return BYPASS_TABLE[order_point_state(query, point)][bypass];
 }

@@ -23,8 +23,8 @@ typedef struct Order {
 } Order;
 STATE_TYPES_END
 
-// What an order is told. It may change `order`, `random` and, to renew it, `circuit`.
-typedef struct Question {
+// What an order is given. It may change `order`, `random` and, to renew it, `circuit`.
+typedef struct OrderQuery {
     World *world;
     Slot actor;
     Order order;
@@ -32,7 +32,7 @@ typedef struct Question {
     CircuitId circuit;
     uint32_t current; // the point that was chosen last, or NO_STOP before the first
     ActorId here;     // the point that the next leg would start from, or NO_ACTOR
-} Question;
+} OrderQuery;
 
 typedef enum Verdict {
     VERDICT_GO,
@@ -56,24 +56,21 @@ typedef struct OrderKind {
     bool (*check)(World *world, const OrderDef *def, Error *error);
     // Called with its settings as it becomes a route's order, and with null as it starts afresh on
     // other points. False if it has failed. May be null.
-    bool (*initialize)(Question *question, const OrderDef *def);
+    bool (*initialize)(OrderQuery *query, const OrderDef *def);
     // The circuit has at least one point.
-    Answer (*next)(Question *question);
+    Answer (*next)(OrderQuery *query);
     // It is no longer the actor's order. May be null.
     void (*release)(World *world, Slot actor);
 } OrderKind;
 
 extern const OrderKind SEQUENTIAL_ORDER, RANDOM_ORDER, CUSTOM_ORDER;
+extern const OrderKind *const ORDER_KINDS[]; // by OrderType
 
 Order order_from_def(const World *world, const OrderDef *def);
-const OrderKind *order_kind(OrderType type);
 // An order is asked at most once a tick.
 Tick order_retry_ticks(double retry_delay_s);
 
 // How a point looks to the actor that asks. Its own claim does not count against it.
-PointState order_sees(const Question *question, Slot point);
+PointState order_point_state(const OrderQuery *query, Slot point);
 // The bypass table: go, wait or skip. The point that the actor is at is skipped.
-Verdict order_judge(const Question *question, uint32_t stop, Bypass bypass);
-
-// Asks the order, and holds it to the rules: a point that cannot be taken is waited for.
-Answer order_ask(Question *question);
+Verdict order_judge(const OrderQuery *query, uint32_t stop, Bypass bypass);

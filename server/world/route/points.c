@@ -84,7 +84,7 @@ void point_count_claims(World *world, Slot slot, int targeting, int occupying)
     property_show(world, slot, "control_point.claims", value_number(claims));
 }
 
-uint64_t points_edition(const World *world)
+uint64_t points_version(const World *world)
 {
     return points_of(world)->changes + 1;
 }

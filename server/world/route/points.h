@@ -43,4 +43,4 @@ bool point_restore_claim(World *world, Slot slot, bool is_there);
 
 // Changes whenever a point comes, goes, starts or stops, and is never 0. It is not state: use it
 // only to skip work that would change nothing.
-uint64_t points_edition(const World *world);
+uint64_t points_version(const World *world);

@@ -3,30 +3,30 @@
 #include "base/memory.h"
 #include "world/route/order.h"
 
-static bool initialize(Question *question, const OrderDef *def)
+static bool initialize(OrderQuery *query, const OrderDef *def)
 {
     (void)def;
-    question->order.awaited = NO_STOP;
-    if (question->order.nearest > 0) {
-        question->circuit = circuit_renew(question->world, question->circuit);
+    query->order.awaited = NO_STOP;
+    if (query->order.nearest > 0) {
+        query->circuit = circuit_renew(query->world, query->circuit);
     }
     return true;
 }
 
-static Answer draw(Question *question, StopList candidates)
+static Answer draw(OrderQuery *query, StopList candidates)
 {
     // The list is shared, so it is copied before anything is set aside; most draws never need to.
     uint32_t *own = NULL;
     while (candidates.count > 0) {
-        uint32_t drawn = random_below(&question->random, candidates.count);
+        uint32_t drawn = random_below(&query->random, candidates.count);
         uint32_t stop = candidates.items[drawn];
-        Verdict verdict = order_judge(question, stop, question->order.bypass);
+        Verdict verdict = order_judge(query, stop, query->order.bypass);
         if (verdict != VERDICT_SKIP) {
-            question->order.awaited = verdict == VERDICT_WAIT ? stop : NO_STOP;
+            query->order.awaited = verdict == VERDICT_WAIT ? stop : NO_STOP;
             return (Answer){verdict, stop};
         }
         if (!own) {
-            own = arena_copy(&question->world->scratch, candidates.items,
+            own = arena_copy(&query->world->scratch, candidates.items,
                              candidates.count * sizeof *own);
             candidates.items = own;
         }
@@ -35,23 +35,23 @@ static Answer draw(Question *question, StopList candidates)
     return (Answer){.verdict = VERDICT_WAIT};
 }
 
-static Answer next_by_chance(Question *question)
+static Answer next_at_random(OrderQuery *query)
 {
-    Order *order = &question->order;
+    Order *order = &query->order;
     if (order->awaited != NO_STOP) {
-        Answer answer = {order_judge(question, order->awaited, order->bypass), order->awaited};
+        Answer answer = {order_judge(query, order->awaited, order->bypass), order->awaited};
         order->awaited = answer.verdict == VERDICT_WAIT ? order->awaited : NO_STOP;
         if (answer.verdict != VERDICT_SKIP) {
             return answer;
         }
     }
-    Shortlist wanted = {order->nearest, order->priority, question->current, order->origin};
-    StopList candidates = circuit_shortlist(question->world, question->circuit, wanted);
+    Shortlist wanted = {order->nearest, order->priority, query->current, order->origin};
+    StopList candidates = circuit_shortlist(query->world, query->circuit, wanted);
     // Called off on its way to the only point that there is, it may as well set out again.
-    if (candidates.count == 0 && question->current != NO_STOP) {
-        candidates = (StopList){&question->current, 1};
+    if (candidates.count == 0 && query->current != NO_STOP) {
+        candidates = (StopList){&query->current, 1};
     }
-    return draw(question, candidates);
+    return draw(query, candidates);
 }
 
 static const PropertyDef PARAMETERS[] = {
@@ -65,5 +65,5 @@ const OrderKind RANDOM_ORDER = {
     .description = "Draws the next point evenly from the nearest, or from those of top priority.",
     .parameters = {PARAMETERS, COUNT_OF(PARAMETERS)},
     .initialize = initialize,
-    .next = next_by_chance,
+    .next = next_at_random,
 };

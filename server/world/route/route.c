@@ -1,8 +1,8 @@
 // The route component: when each route arrives and chooses, and the verbs that send it on.
 //
 // Who gets a point's last seat must not depend on the order of timers or of rows. So an actor's own
-// `go_next` only notes a wish, and once in a tick, after motion, all arrivals are acted on and then
-// all wishes are granted, the oldest actor first.
+// `go_next` only notes a request, and once in a tick, after motion, all arrivals are acted on and
+// then all requests are granted, the oldest actor first.
 
 #include "world/route/route.h"
 #include "world/actor/actions.h"
@@ -12,24 +12,11 @@
 #include "world/state/symbols.h"
 #include "world/walker/walker.h"
 
-// Arriving can send others on, who may jump and so arrive. What is left waits for the next tick.
 enum {
-    MOST_ROUNDS = 4
-};
-
-enum {
+    // Arriving can send others on, who may teleport and so arrive. The rest wait for the next tick.
+    MOST_ROUNDS = 4,
     MOST_INTERRUPTIONS = 64
 };
-
-static Routes *routes_of(const World *world)
-{
-    return world->states[COMPONENT_ROUTE];
-}
-
-Circuits *circuits_of(const World *world)
-{
-    return &routes_of(world)->circuits;
-}
 
 static bool is_running(const World *world, Slot slot)
 {
@@ -38,20 +25,21 @@ static bool is_running(const World *world, Slot slot)
 
 static bool is_ready_to_choose(const World *world, const Route *route)
 {
-    return route->wish != WISH_NONE && world->tick >= route->asks_at &&
-           (route->wish != WISH_JUMP || world->tick >= route->jumps_at) &&
-           (route->outlook != OUTLOOK_FAILED || (legs_count(route) > 0 && !route->is_there)) &&
+    return route->request != REQUEST_NONE && world->tick >= route->asks_at &&
+           (route->request != REQUEST_TELEPORT || world->tick >= route->teleports_at) &&
+           (route->status != STATUS_FAILED || (legs_count(route) > 0 && !route->is_there)) &&
            is_running(world, route->slot);
 }
 
 static void note_if_due(World *world, const Route *route)
 {
-    if (route->has_arrived || is_ready_to_choose(world, route) || journey_is_short(world, route)) {
+    if (route->has_arrived || is_ready_to_choose(world, route) ||
+        journey_needs_legs(world, route)) {
         ARRAY_PUSH(&routes_of(world)->due, route->slot);
     }
 }
 
-static void see_to_arrival(World *world, Slot slot)
+static void handle_arrival(World *world, Slot slot)
 {
     Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     if (route) {
@@ -62,7 +50,7 @@ static void see_to_arrival(World *world, Slot slot)
     }
 }
 
-static void see_to_choice(World *world, Slot slot)
+static void handle_choice(World *world, Slot slot)
 {
     const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     if (!route || !is_running(world, slot)) {
@@ -72,16 +60,16 @@ static void see_to_choice(World *world, Slot slot)
         journey_choose(world, slot);
     }
     journey_look_ahead(world, slot);
-    note_if_due(world, route_at(world, slot)); // it may have jumped, and so arrived
+    note_if_due(world, route_at(world, slot)); // it may have teleported, and so arrived
 }
 
-static void see_to_due(World *world, void (*see_to)(World *world, Slot slot))
+static void handle_due(World *world, void (*handle)(World *world, Slot slot))
 {
     Routes *routes = routes_of(world);
     actors_sort_by_birth(world, routes->serving.items, routes->serving.count);
     for (uint32_t i = 0; i < routes->serving.count; i++) {
         if (i == 0 || routes->serving.items[i] != routes->serving.items[i - 1]) {
-            see_to(world, routes->serving.items[i]);
+            handle(world, routes->serving.items[i]);
         }
     }
 }
@@ -94,8 +82,8 @@ static void serve(World *world)
         routes->due = routes->serving;
         routes->due.count = 0;
         routes->serving = due;
-        see_to_due(world, see_to_arrival);
-        see_to_due(world, see_to_choice);
+        handle_due(world, handle_arrival);
+        handle_due(world, handle_choice);
     }
     routes->due.count = 0;
 }
@@ -123,7 +111,7 @@ static void routes_after_motion(World *world)
 static void routes_after_despawns(World *world)
 {
     Routes *routes = routes_of(world);
-    for (uint32_t i = 0; routes->checked_edition != points_edition(world) && i < routes->rows.count;
+    for (uint32_t i = 0; routes->checked_version != points_version(world) && i < routes->rows.count;
          i++) {
         Route *route = &routes->rows.items[i];
         uint32_t count = legs_count(route);
@@ -132,12 +120,12 @@ static void routes_after_despawns(World *world)
             note_if_due(world, route);
         }
     }
-    routes->checked_edition = points_edition(world);
+    routes->checked_version = points_version(world);
     serve(world);
 }
 
 // Each choice is an event, which a script may answer with another `go_next`. So that a tick always
-// ends, only so many are made at once, and a further wish waits its turn with the others.
+// ends, only so many are made at once, and a further request waits its turn with the others.
 static void choose_at_once(World *world, Route *route)
 {
     if (route->interruptions < MOST_INTERRUPTIONS && is_ready_to_choose(world, route)) {
@@ -162,11 +150,11 @@ static bool verb_send_on(World *world, const Action *action, Slot slot,
         return refuse_within_order(error);
     }
     actions_cancel(world, slot);
-    route->wish = action->verb == VERB_TELEPORT_NEXT ? WISH_JUMP : WISH_WALK;
+    route->request = action->verb == VERB_TELEPORT_NEXT ? REQUEST_TELEPORT : REQUEST_WALK;
     route->asks_at = 0;
     bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
     if (is_from_outside) {
-        route->jumps_at = 0;
+        route->teleports_at = 0;
         choose_at_once(world, route);
     }
     note_if_due(world, route_at(world, slot));
@@ -185,8 +173,8 @@ static bool verb_override(World *world, const Action *action, Slot slot,
         return refuse_within_order(error);
     }
     const OrderDef *order = action->override.order;
-    if (order && order->id == NO_ORDER_ID && order_kind(order->type)->check &&
-        !order_kind(order->type)->check(world, order, error)) {
+    if (order && order->id == NO_ORDER_ID && ORDER_KINDS[order->type]->check &&
+        !ORDER_KINDS[order->type]->check(world, order, error)) {
         return false;
     }
     // A `go_next` that came first is answered by the order of its time.
@@ -217,7 +205,7 @@ static void route_initialize(World *world, Slot slot)
 {
     // A script may have overridden the route already, and the latest order wins.
     if (route_at(world, slot)->order.retry_ticks == 0) {
-        journey_begin(world, slot, actor_def(world, slot)->route.order);
+        journey_set_order(world, slot, actor_def(world, slot)->route.order);
     }
 }
 
@@ -231,8 +219,8 @@ static void route_begin_play(World *world, Slot slot)
 static void route_remove(World *world, Slot slot)
 {
     Route *route = route_at(world, slot);
-    if (order_kind(route->order.type)->release) {
-        order_kind(route->order.type)->release(world, slot);
+    if (ORDER_KINDS[route->order.type]->release) {
+        ORDER_KINDS[route->order.type]->release(world, slot);
     }
     legs_keep(world, route, 0);
     circuit_release(world, route->circuit);
@@ -307,8 +295,7 @@ static const StateField FIELDS[] = {
 
 static const SceneFile *custom_order_file(World *world, Slot actor)
 {
-    Routes *routes = world->states[COMPONENT_ROUTE];
-    const Route *route = TABLE_FIND(&routes->rows, actor);
+    const Route *route = TABLE_FIND(&routes_of(world)->rows, actor);
     return route && route->order.type == ORDER_CUSTOM
                ? world->scene->order_scripts[route->order.script].file
                : NULL;

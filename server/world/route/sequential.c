@@ -3,17 +3,17 @@
 #include "base/memory.h"
 #include "world/route/order.h"
 
-static Answer next_in_turn(Question *question)
+static Answer next_in_turn(OrderQuery *query)
 {
-    const Order *order = &question->order;
-    uint32_t count = circuit_count(question->world, question->circuit);
-    uint32_t first = question->current == NO_STOP ? 0 : question->current + 1;
+    const Order *order = &query->order;
+    uint32_t count = circuit_count(query->world, query->circuit);
+    uint32_t first = query->current == NO_STOP ? 0 : query->current + 1;
     if (first == count && !order->looped) {
         return (Answer){.verdict = VERDICT_FINISH};
     }
     uint32_t end = order->looped ? first + count : count;
     for (uint32_t i = first; i < end; i++) {
-        Verdict verdict = order_judge(question, i % count, order->bypass);
+        Verdict verdict = order_judge(query, i % count, order->bypass);
         if (verdict != VERDICT_SKIP) {
             return (Answer){verdict, i % count};
         }

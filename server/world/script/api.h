@@ -1,12 +1,12 @@
-// What scripts can ask of the world: the `world` table, `print`, and the methods of actors.
+// What the `world` table (api_world.c) takes from the methods of actors (api_actor.c).
 
 #pragma once
 
 #include "world/script/runtime.h"
 
-void api_open(lua_State *lua);
-
-// What the two files of the API share.
+enum {
+    ACTION_INSTRUCTIONS = 50
+};
 
 void api_push_methods(lua_State *lua);
 

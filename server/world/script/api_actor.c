@@ -1,6 +1,7 @@
 // The methods of an actor. On one that has gone, each does nothing and returns nothing.
 
 #include "base/memory.h"
+#include "world/actor/actions.h"
 #include "world/actor/actor.h"
 #include "world/actor/details.h"
 #include "world/actor/events.h"
@@ -10,8 +11,8 @@
 #include "world/lifecycle/lifespans.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
+#include "world/script/invoke.h"
 #include "world/script/sandbox.h"
-#include "world/script/script.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"
 #include "world/trigger/nearby.h"
@@ -23,6 +24,49 @@ enum {
 };
 
 typedef int Method(lua_State *lua, World *world, Slot slot);
+
+SlotList *api_scratch_list(lua_State *lua)
+{
+    Scripts *scripts = scripts_of(runtime_world(lua));
+    scripts->scratch.count = 0;
+    return &scripts->scratch;
+}
+
+int api_done(lua_State *lua, bool succeeded, const Error *error)
+{
+    return succeeded ? 0 : luaL_error(lua, "%s", error->message);
+}
+
+int api_push_actors(lua_State *lua, const SlotList *slots, Slot except, int tag_argument)
+{
+    World *world = runtime_world(lua);
+    bool by_tag = tag_argument && !lua_isnoneornil(lua, tag_argument);
+    Symbol tag = by_tag ? symbol_find(world, value_check_name(lua, tag_argument)) : NO_SYMBOL;
+    runtime_charge(lua, 10 + 2.0 * slots->count);
+    lua_newtable(lua);
+    lua_Integer count = 0;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        if (slots->items[i] != except && (!by_tag || actor_has_tag(world, slots->items[i], tag))) {
+            handle_push(lua, actor_id(world, slots->items[i]));
+            lua_rawseti(lua, -2, ++count);
+        }
+    }
+    return 1;
+}
+
+int api_act(lua_State *lua, int verb_argument, Slot subject)
+{
+    World *world = runtime_world(lua);
+    const Node *verb =
+        node_scalar(&world->scratch, (Place){0}, value_check_name(lua, verb_argument), true);
+    const Node *keys =
+        lua_isnoneornil(lua, verb_argument + 1) ? NULL : value_check_node(lua, verb_argument + 1);
+    runtime_charge(lua, ACTION_INSTRUCTIONS);
+    Error error;
+    return api_done(lua,
+                    action_do(world, node_with(&world->scratch, keys, "do", verb), subject, &error),
+                    &error);
+}
 
 static int push_name(lua_State *lua, const char *text)
 {

@@ -1,8 +1,8 @@
 // The `world` table: finding actors, making them, and actions that name their own targets.
+// It is the last library that a new runtime gets, so runtimes are put together here.
 
 #include "base/memory.h"
 #include "scene/bind.h"
-#include "world/actor/actions.h"
 #include "world/actor/actor.h"
 #include "world/actor/details.h"
 #include "world/actor/events.h"
@@ -11,6 +11,7 @@
 #include "world/lifecycle/lifecycle.h"
 #include "world/script/api.h"
 #include "world/script/handles.h"
+#include "world/script/internal.h"
 #include "world/script/sandbox.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"
@@ -18,47 +19,10 @@
 
 enum {
     PRINT_INSTRUCTIONS = 1000,
-    ACTION_INSTRUCTIONS = 50,
 };
 
 // No actor has generation 0, so this never resolves.
 static const ActorId NEVER_SPAWNED = 1;
-
-int api_done(lua_State *lua, bool succeeded, const Error *error)
-{
-    return succeeded ? 0 : luaL_error(lua, "%s", error->message);
-}
-
-int api_push_actors(lua_State *lua, const SlotList *slots, Slot except, int tag_argument)
-{
-    World *world = runtime_world(lua);
-    bool by_tag = tag_argument && !lua_isnoneornil(lua, tag_argument);
-    Symbol tag = by_tag ? symbol_find(world, value_check_name(lua, tag_argument)) : NO_SYMBOL;
-    runtime_charge(lua, 10 + 2.0 * slots->count);
-    lua_newtable(lua);
-    lua_Integer count = 0;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        if (slots->items[i] != except && (!by_tag || actor_has_tag(world, slots->items[i], tag))) {
-            handle_push(lua, actor_id(world, slots->items[i]));
-            lua_rawseti(lua, -2, ++count);
-        }
-    }
-    return 1;
-}
-
-int api_act(lua_State *lua, int verb_argument, Slot subject)
-{
-    World *world = runtime_world(lua);
-    const Node *verb =
-        node_scalar(&world->scratch, (Place){0}, value_check_name(lua, verb_argument), true);
-    const Node *keys =
-        lua_isnoneornil(lua, verb_argument + 1) ? NULL : value_check_node(lua, verb_argument + 1);
-    runtime_charge(lua, ACTION_INSTRUCTIONS);
-    Error error;
-    return api_done(lua,
-                    action_do(world, node_with(&world->scratch, keys, "do", verb), subject, &error),
-                    &error);
-}
 
 static int world_act(lua_State *lua)
 {
@@ -206,14 +170,14 @@ static int print(lua_State *lua)
         if (i > 1 && used < LIMIT_TEXT_BYTES) {
             line[used++] = ' ';
         }
-        sandbox_copy_as_utf8(line + used, sizeof line - used, sandbox_push_text(lua, i));
+        script_copy_as_utf8(line + used, sizeof line - used, sandbox_push_text(lua, i));
         lua_pop(lua, 1);
     }
     event_emit(runtime_world(lua), EVENT_PRINT, NO_SLOT, NO_SLOT, line);
     return 0;
 }
 
-void api_open(lua_State *lua)
+static void api_open(lua_State *lua)
 {
     static const luaL_Reg GLOBALS[] = {{"print", print}, {NULL, NULL}};
     static const luaL_Reg WORLD[] = {{"act", world_act},
@@ -236,4 +200,19 @@ void api_open(lua_State *lua)
 
     api_push_methods(lua);
     handles_open(lua);
+}
+
+Runtime *runtime_create(World *world)
+{
+    Runtime *runtime = runtime_create_bare(world);
+    lua_State *lua = runtime->lua;
+    sandbox_open_base(lua);
+    sandbox_open_math(lua);
+    sandbox_open_strings(lua);
+    sandbox_open_tables(lua);
+    api_open(lua);
+    lua_pushglobaltable(lua);
+    module_freeze(lua, NULL);
+    lua_pop(lua, 1);
+    return runtime;
 }

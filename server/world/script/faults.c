@@ -1,6 +1,6 @@
 // A message can hold a player's text, and so differ every time. Each line of a script therefore
-// gets only a few tallies of its own, and one more for all the rest. That bounds memory and the log
-// by the size of the scripts, and no flood on one line can hide an error on another.
+// gets only a few counters of its own, and one more for all the rest. That bounds memory and the
+// log by the size of the scripts, and no flood on one line can hide an error on another.
 
 #include "world/script/faults.h"
 
@@ -13,12 +13,11 @@ enum {
     MOST_MESSAGES_A_LINE = 8
 };
 
-const StateRule TALLY_RULES[] = {{RULE_TEXT(Tally, text)}, {0}};
+const StateRule ERROR_COUNT_RULES[] = {{RULE_TEXT(ErrorCount, text)}, {0}};
 
 static Faults *faults_of(const World *world)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    return &scripts->faults;
+    return &scripts_of(world)->faults;
 }
 
 static uint32_t count_at(const Faults *faults, uint64_t site)
@@ -27,19 +26,19 @@ static uint32_t count_at(const Faults *faults, uint64_t site)
     return count == INT_MAP_ABSENT ? 0 : count;
 }
 
-static void index_tally(Faults *faults, uint32_t index)
+static void index_counter(Faults *faults, uint32_t index)
 {
-    const Tally *tally = &faults->tallies.items[index];
-    int_map_set(&faults->by_key, tally->key, index);
-    int_map_set(&faults->count_by_site, tally->site, count_at(faults, tally->site) + 1);
+    const ErrorCount *counter = &faults->counters.items[index];
+    int_map_set(&faults->by_key, counter->key, index);
+    int_map_set(&faults->count_by_site, counter->site, count_at(faults, counter->site) + 1);
 }
 
-static void tell_count(World *world, Tally *tally)
+static void report_count(World *world, ErrorCount *counter)
 {
-    tally->told = tally->count;
+    counter->reported = counter->count;
     event_emit(world, EVENT_SCRIPT_REPEATS, NO_SLOT, NO_SLOT,
                arena_format(&world->scratch, "%llu times so far: %s",
-                            (unsigned long long)tally->count, tally->text));
+                            (unsigned long long)counter->count, counter->text));
 }
 
 static bool is_power_of_ten(uint64_t count)
@@ -64,10 +63,10 @@ static void report(World *world, Slot slot, const ScriptFault *fault, const char
 
     uint32_t index = int_map_get(&faults->by_key, key);
     if (index != INT_MAP_ABSENT) {
-        Tally *tally = &faults->tallies.items[index];
-        faults->has_untold = true;
-        if (is_power_of_ten(++tally->count)) {
-            tell_count(world, tally);
+        ErrorCount *counter = &faults->counters.items[index];
+        faults->has_unreported = true;
+        if (is_power_of_ten(++counter->count)) {
+            report_count(world, counter);
         }
         return;
     }
@@ -75,10 +74,10 @@ static void report(World *world, Slot slot, const ScriptFault *fault, const char
         &world->scratch, "%s:%u: %s%s", fault->place.file, fault->place.line,
         is_surplus ? "further errors on this line, which are only counted" : fault->cause.message,
         ending);
-    Tally tally = {key, site, .count = 1, .told = 1};
-    sandbox_copy_as_utf8(tally.text, sizeof tally.text, text);
-    ARRAY_PUSH(&faults->tallies, tally);
-    index_tally(faults, faults->tallies.count - 1);
+    ErrorCount counter = {key, site, .count = 1, .reported = 1};
+    script_copy_as_utf8(counter.text, sizeof counter.text, text);
+    ARRAY_PUSH(&faults->counters, counter);
+    index_counter(faults, faults->counters.count - 1);
     event_emit(world, EVENT_SCRIPT_ERROR, slot, NO_SLOT, text);
 }
 
@@ -93,24 +92,24 @@ void fault_report_switch_off(World *world, Slot slot, const ScriptFault *fault, 
            arena_format(&world->scratch, " (this actor's %s is now switched off)", what));
 }
 
-void faults_tell_counts(World *world)
+void faults_report_counts(World *world)
 {
     Faults *faults = faults_of(world);
-    for (uint32_t i = 0; faults->has_untold && i < faults->tallies.count; i++) {
-        if (faults->tallies.items[i].told != faults->tallies.items[i].count) {
-            tell_count(world, &faults->tallies.items[i]);
+    for (uint32_t i = 0; faults->has_unreported && i < faults->counters.count; i++) {
+        if (faults->counters.items[i].reported != faults->counters.items[i].count) {
+            report_count(world, &faults->counters.items[i]);
         }
     }
-    faults->has_untold = false;
+    faults->has_unreported = false;
 }
 
 void faults_scene_loading(World *world)
 {
     Faults *faults = faults_of(world);
     if (faults->scene != world->scene) {
-        faults_tell_counts(world);
+        faults_report_counts(world);
         faults->scene = world->scene;
-        faults->tallies.count = 0;
+        faults->counters.count = 0;
         int_map_clear(&faults->by_key);
         int_map_clear(&faults->count_by_site);
     }
@@ -120,9 +119,9 @@ void faults_restored(World *world)
 {
     Faults *faults = faults_of(world);
     faults->scene = world->scene;
-    faults->has_untold = true;
-    for (uint32_t i = 0; i < faults->tallies.count; i++) {
-        index_tally(faults, i);
+    faults->has_unreported = true;
+    for (uint32_t i = 0; i < faults->counters.count; i++) {
+        index_counter(faults, i);
     }
 }
 

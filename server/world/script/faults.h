@@ -6,29 +6,29 @@
 #include "world/script/runtime.h"
 
 STATE_TYPES_BEGIN
-typedef struct Tally {
+typedef struct ErrorCount {
     uint64_t key;
-    uint64_t site;        // its file and line
-    uint64_t count, told; // how often it has happened, and the count that was last reported
+    uint64_t site;            // its file and line
+    uint64_t count, reported; // how often it has happened, and the count that was last reported
     char text[sizeof(Error)];
-} Tally;
+} ErrorCount;
 STATE_TYPES_END
 
-// The tallies are saved, so that a restored world reports just what an unbroken one does.
+// The counters are saved, so that a restored world reports just what an unbroken one does.
 typedef struct Faults {
-    ARRAY(Tally) tallies;
+    ARRAY(ErrorCount) counters;
     IntMap by_key, count_by_site;
     const Scene *scene; // that they belong to
-    bool has_untold;
+    bool has_unreported;
 } Faults;
 
-extern const StateRule TALLY_RULES[];
+extern const StateRule ERROR_COUNT_RULES[];
 
 void fault_report(World *world, Slot slot, const ScriptFault *fault);
 // Adds that the actor's "script" or "order" is switched off, which is for the caller to do.
 void fault_report_switch_off(World *world, Slot slot, const ScriptFault *fault, const char *what);
 // Reports each count that has risen since it was last reported.
-void faults_tell_counts(World *world);
+void faults_report_counts(World *world);
 
 // They outlast rounds, but not the scene: once it is edited, its errors are news again.
 void faults_scene_loading(World *world);

@@ -1,11 +1,48 @@
 #include "world/script/handles.h"
 
 #include "world/actor/actor.h"
-#include "world/script/kept.h"
+#include "world/script/internal.h"
 #include "world/script/script.h"
 
 #define METATABLE_KEY "actor"
 #define CACHE_KEY "handles" // by id, and weak: one that nothing refers to can be made again unseen
+
+static lua_Integer key_of(KeptKind kind, Slot slot)
+{
+    return (lua_Integer)kind << 32 | slot;
+}
+
+bool kept_push_existing(lua_State *lua, KeptKind kind, Slot slot)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    bool exists = lua_rawgeti(lua, -1, key_of(kind, slot)) == LUA_TTABLE;
+    lua_remove(lua, -2);
+    lua_pop(lua, exists ? 0 : 1);
+    return exists;
+}
+
+static void pop_into(lua_State *lua, KeptKind kind, Slot slot)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
+    lua_insert(lua, -2);
+    lua_rawseti(lua, -2, key_of(kind, slot));
+    lua_pop(lua, 1);
+}
+
+void kept_push(lua_State *lua, KeptKind kind, Slot slot)
+{
+    if (!kept_push_existing(lua, kind, slot)) {
+        lua_newtable(lua);
+        lua_pushvalue(lua, -1);
+        pop_into(lua, kind, slot);
+    }
+}
+
+void kept_drop(lua_State *lua, KeptKind kind, Slot slot)
+{
+    lua_pushnil(lua);
+    pop_into(lua, kind, slot);
+}
 
 void handle_push(lua_State *lua, ActorId id)
 {
@@ -43,7 +80,7 @@ Slot handle_check(lua_State *lua, int argument)
 void handle_push_data(lua_State *lua, int index)
 {
     Slot slot = handle_check(lua, index);
-    if (slot == NO_SLOT || !kept_push_existing(lua, KEEPER_SELF, slot)) {
+    if (slot == NO_SLOT || !kept_push_existing(lua, KEPT_SELF, slot)) {
         lua_newtable(lua);
     }
 }
@@ -51,7 +88,7 @@ void handle_push_data(lua_State *lua, int index)
 static int read_field(lua_State *lua)
 {
     Slot slot = handle_check(lua, 1);
-    if (slot != NO_SLOT && kept_push_existing(lua, KEEPER_SELF, slot)) {
+    if (slot != NO_SLOT && kept_push_existing(lua, KEPT_SELF, slot)) {
         lua_pushvalue(lua, 2);
         if (lua_rawget(lua, -2) != LUA_TNIL) {
             return 1;
@@ -74,7 +111,7 @@ static int write_field(lua_State *lua)
     if (!actor_has(runtime_world(lua), slot, COMPONENT_SCRIPT)) {
         return luaL_error(lua, "this actor has no script, so it keeps no fields; set a property");
     }
-    kept_push(lua, KEEPER_SELF, slot);
+    kept_push(lua, KEPT_SELF, slot);
     lua_insert(lua, 2);
     lua_rawset(lua, 2);
     return 0;

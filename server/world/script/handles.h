@@ -17,3 +17,17 @@ Slot handle_check(lua_State *lua, int argument);
 
 // Pushes the table of its actor's kept data, or an empty one.
 void handle_push_data(lua_State *lua, int index);
+
+// An actor can have one table of each. These numbers go into saves.
+typedef enum KeptKind {
+    KEPT_SELF,
+    KEPT_TIMERS,
+    KEPT_ORDER,
+} KeptKind;
+
+// Pushes the table, which is made if there is none.
+void kept_push(lua_State *lua, KeptKind kind, Slot slot);
+// Pushes it and returns true, or pushes nothing.
+bool kept_push_existing(lua_State *lua, KeptKind kind, Slot slot);
+// Whoever made one drops it before its actor is freed.
+void kept_drop(lua_State *lua, KeptKind kind, Slot slot);

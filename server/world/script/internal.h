@@ -19,14 +19,14 @@ struct Module {
 };
 
 // What one call has left.
-typedef struct Allowance {
+typedef struct Budget {
     double instructions, allocated_bytes;
     double surcharge;  // on each instruction, for the longest string that the call has made
     uint32_t refusals; // allocations that did not fit
     bool lacked_room;  // the last of those was no mere string that is too long
     int line;          // where it was last seen
     Random *random;
-} Allowance;
+} Budget;
 
 struct Runtime {
     lua_State *lua;
@@ -36,7 +36,7 @@ struct Runtime {
     size_t used_bytes;
     bool is_limited, is_loading;
     bool has_long_strings; // or has had; until then there is no need to look for any
-    Allowance allowance;
+    Budget budget;
     uint32_t depth;    // of calls within calls
     uint32_t runaways; // that the outermost call has set off
 };
@@ -45,6 +45,8 @@ struct Runtime {
 #define CONSTANTS_KEY "constants" // every frozen table, in an order that depends only on the scene
 #define KEPT_KEY "kept"
 
+// With no libraries in it yet.
+Runtime *runtime_create_bare(World *world);
 // Calls within the limits, and makes a fault of any error.
 bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argument_count,
                             int result_count, Random *random, ScriptFault *fault);
@@ -52,4 +54,3 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
 // Freezes the value on top of the stack and all that it reaches, noting its functions' upvalues if
 // a module is given. It may raise an error.
 void module_freeze(lua_State *lua, Module *module);
-void modules_free(Runtime *runtime);

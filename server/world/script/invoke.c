@@ -2,8 +2,7 @@
 
 #include "world/actor/actor.h"
 #include "world/actor/timers.h"
-#include "world/script/handles.h"
-#include "world/script/hoards.h"
+#include "world/script/faults.h"
 #include "world/script/values.h"
 
 // Looking through all that a script keeps is too slow to do after every call.
@@ -13,8 +12,7 @@ enum {
 
 Runtime *script_runtime(const World *world)
 {
-    const Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    return scripts->runtime;
+    return scripts_of(world)->runtime;
 }
 
 lua_State *script_lua(const World *world)
@@ -24,8 +22,7 @@ lua_State *script_lua(const World *world)
 
 static Script *script_at(World *world, Slot slot)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    return TABLE_FIND(&scripts->rows, slot);
+    return TABLE_FIND(&scripts_of(world)->rows, slot);
 }
 
 void script_switch_off(World *world, Slot slot, const ScriptFault *fault)
@@ -36,8 +33,140 @@ void script_switch_off(World *world, Slot slot, const ScriptFault *fault)
         fault_report_switch_off(world, slot, fault, "script");
     }
     lua_State *lua = script_lua(world);
-    kept_drop(lua, KEEPER_SELF, slot);
-    kept_drop(lua, KEEPER_TIMERS, slot);
+    kept_drop(lua, KEPT_SELF, slot);
+    kept_drop(lua, KEPT_TIMERS, slot);
+}
+
+// What one actor's script, or its order, keeps.
+typedef struct MemoryUse {
+    Slot slot;
+    bool is_order;
+    const SceneFile *file;
+    size_t bytes;
+} MemoryUse;
+
+typedef struct FileTotal {
+    const SceneFile *file;
+    size_t bytes;
+    uint32_t next; // none of its entries that are left comes before this one
+} FileTotal;
+
+typedef struct MemoryReport {
+    ARRAY(MemoryUse) uses; // the largest first
+    ARRAY(FileTotal) files;
+    size_t bytes;
+} MemoryReport;
+
+static void add_use(MemoryReport *report, MemoryUse use)
+{
+    if (use.bytes == 0) {
+        return;
+    }
+    uint32_t i = 0;
+    while (i < report->files.count && report->files.items[i].file != use.file) {
+        i++;
+    }
+    if (i == report->files.count) {
+        ARRAY_PUSH(&report->files, (FileTotal){.file = use.file});
+    }
+    report->files.items[i].bytes += use.bytes;
+    report->bytes += use.bytes;
+    ARRAY_PUSH(&report->uses, use);
+}
+
+static int compare_uses(const void *first, const void *second)
+{
+    const MemoryUse *a = first;
+    const MemoryUse *b = second;
+    if (a->bytes != b->bytes) {
+        return a->bytes > b->bytes ? -1 : 1;
+    }
+    return a->slot != b->slot ? (a->slot < b->slot ? -1 : 1) : a->is_order - b->is_order;
+}
+
+static MemoryReport measure_memory(World *world)
+{
+    lua_State *lua = script_lua(world);
+    MemoryReport report = {0};
+    lua_newtable(lua);
+    int seen = lua_gettop(lua);
+    for (Slot slot = 0; slot < world->actors.count; slot++) {
+        if (actor_has(world, slot, COMPONENT_SCRIPT)) {
+            size_t bytes = kept_size(lua, KEPT_SELF, slot, seen);
+            bytes += kept_size(lua, KEPT_TIMERS, slot, seen);
+            add_use(&report, (MemoryUse){slot, false, actor_def(world, slot)->script, bytes});
+        }
+        const SceneFile *order = world->systems[COMPONENT_ROUTE]->order_file(world, slot);
+        if (order) {
+            add_use(&report,
+                    (MemoryUse){slot, true, order, kept_size(lua, KEPT_ORDER, slot, seen)});
+        }
+    }
+    lua_pop(lua, 1);
+    if (report.uses.count > 0) {
+        qsort(report.uses.items, report.uses.count, sizeof(MemoryUse), compare_uses);
+    }
+    return report;
+}
+
+// The script that happens to ask when memory is full is seldom the one that filled it. So blame
+// goes to the file whose actors keep the most between them, and there to the actor that keeps the
+// most. A thousand sheep that each leak a little are then found before a referee with one large
+// table.
+static void switch_off_worst(World *world, MemoryReport *report)
+{
+    assert(report->files.count > 0);
+    FileTotal *worst = report->files.items;
+    for (uint32_t i = 1; i < report->files.count; i++) {
+        worst = report->files.items[i].bytes > worst->bytes ? &report->files.items[i] : worst;
+    }
+    while (report->uses.items[worst->next].file != worst->file) {
+        worst->next++;
+    }
+    MemoryUse use = report->uses.items[worst->next++];
+    worst->bytes -= use.bytes;
+    report->bytes -= use.bytes;
+
+    ScriptFault fault = {.place = {use.file->path, 1, 1}, .is_runaway = true};
+    error_set(&fault.cause,
+              "it keeps too much memory: all scripts share %d MiB, and this file's actors keep "
+              "the most",
+              LIMIT_SCRIPT_BYTES >> 20);
+    if (use.is_order) {
+        fault_report_switch_off(world, use.slot, &fault, "order");
+        kept_drop(script_lua(world), KEPT_ORDER, use.slot);
+    } else {
+        script_switch_off(world, use.slot, &fault);
+    }
+}
+
+// Until what is kept weighs no more than so many bytes, and no more than this share of its weight.
+static void reduce_memory(World *world, double most_bytes, double share)
+{
+    MemoryReport report = measure_memory(world);
+    most_bytes = fmin(most_bytes, share * (double)report.bytes);
+    while ((double)report.bytes > most_bytes) {
+        switch_off_worst(world, &report);
+    }
+    ARRAY_FREE(&report.uses);
+    ARRAY_FREE(&report.files);
+}
+
+void scripts_review_memory(World *world)
+{
+    // Data never weighs more than the bytes that hold it, so this only saves time.
+    if (world->tick % TICKS_PER_SECOND == 0 &&
+        runtime_bytes_held(script_runtime(world), LIMIT_SCRIPT_BYTES) > LIMIT_SCRIPT_BYTES) {
+        reduce_memory(world, LIMIT_SCRIPT_BYTES, 1);
+    }
+}
+
+void scripts_check_memory(World *world)
+{
+    size_t held = runtime_bytes_held(script_runtime(world), SCRIPT_BYTES_BETWEEN_CALLS);
+    if (held > SCRIPT_BYTES_BETWEEN_CALLS) {
+        reduce_memory(world, LIMIT_SCRIPT_BYTES, (double)LIMIT_SCRIPT_BYTES / (double)held);
+    }
 }
 
 const Module *script_module(World *world, Slot slot)
@@ -80,7 +209,7 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
     if (!succeeded) {
         (fault.is_runaway ? script_switch_off : fault_report)(world, slot, &fault);
     }
-    hoards_check(world);
+    scripts_check_memory(world);
     Script *script = script_at(world, slot);
     if (!script->audit_is_due) {
         script->audit_is_due = true;
@@ -89,11 +218,11 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
     return succeeded;
 }
 
-bool script_audit_kept(World *world, Keeper keeper, Slot slot, uint32_t *line)
+bool script_audit_kept(World *world, KeptKind kind, Slot slot, uint32_t *line)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    scripts->may_keep_lazy_lists |= keeper == KEEPER_ORDER;
-    return kept_audit(script_lua(world), keeper, slot, &scripts->digest, line);
+    Scripts *scripts = scripts_of(world);
+    scripts->may_keep_lazy_lists |= kind == KEPT_ORDER;
+    return kept_audit(script_lua(world), kind, slot, &scripts->digest, line);
 }
 
 void script_audit(World *world, Slot slot)
@@ -101,8 +230,8 @@ void script_audit(World *world, Slot slot)
     script_at(world, slot)->audit_is_due = false;
     ScriptFault fault = {.place = {actor_def(world, slot)->script->path, 1, 1},
                          .cause = {NOT_PLAIN_MESSAGE}};
-    bool is_plain = script_audit_kept(world, KEEPER_SELF, slot, &fault.place.line);
-    is_plain &= script_audit_kept(world, KEEPER_TIMERS, slot, &fault.place.line);
+    bool is_plain = script_audit_kept(world, KEPT_SELF, slot, &fault.place.line);
+    is_plain &= script_audit_kept(world, KEPT_TIMERS, slot, &fault.place.line);
     if (!is_plain) {
         fault_report(world, slot, &fault);
     }

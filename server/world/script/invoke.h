@@ -30,6 +30,11 @@ typedef struct Scripts {
     SlotList scratch;
 } Scripts;
 
+static inline Scripts *scripts_of(const World *world)
+{
+    return world->states[COMPONENT_SCRIPT];
+}
+
 // In place of a script's own timer's number.
 enum {
     TIMER_AUDIT = 0

@@ -21,43 +21,6 @@ typedef enum Mark {
     MARK_NOT_PLAIN,
 } Mark;
 
-static lua_Integer key_of(Keeper keeper, Slot slot)
-{
-    return (lua_Integer)keeper << 32 | slot;
-}
-
-bool kept_push_existing(lua_State *lua, Keeper keeper, Slot slot)
-{
-    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
-    bool exists = lua_rawgeti(lua, -1, key_of(keeper, slot)) == LUA_TTABLE;
-    lua_remove(lua, -2);
-    lua_pop(lua, exists ? 0 : 1);
-    return exists;
-}
-
-static void pop_into(lua_State *lua, Keeper keeper, Slot slot)
-{
-    lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
-    lua_insert(lua, -2);
-    lua_rawseti(lua, -2, key_of(keeper, slot));
-    lua_pop(lua, 1);
-}
-
-void kept_push(lua_State *lua, Keeper keeper, Slot slot)
-{
-    if (!kept_push_existing(lua, keeper, slot)) {
-        lua_newtable(lua);
-        lua_pushvalue(lua, -1);
-        pop_into(lua, keeper, slot);
-    }
-}
-
-void kept_drop(lua_State *lua, Keeper keeper, Slot slot)
-{
-    lua_pushnil(lua);
-    pop_into(lua, keeper, slot);
-}
-
 // Of each text, so that an audit's cost follows the number of entries and not their size.
 enum {
     DIGESTED_BYTES = 256
@@ -201,9 +164,9 @@ static Writer write_tables(lua_State *lua, Bytes *bytes)
     return writer;
 }
 
-bool kept_audit(lua_State *lua, Keeper keeper, Slot slot, uint64_t *digest, uint32_t *line)
+bool kept_audit(lua_State *lua, KeptKind kind, Slot slot, uint64_t *digest, uint32_t *line)
 {
-    if (!kept_push_existing(lua, keeper, slot)) {
+    if (!kept_push_existing(lua, kind, slot)) {
         return true;
     }
     Writer found = write_tables(lua, NULL);
@@ -242,9 +205,9 @@ static size_t weigh_value(lua_State *lua, int seen, int queue)
     return bytes;
 }
 
-size_t kept_weigh(lua_State *lua, Keeper keeper, Slot slot, int seen)
+size_t kept_size(lua_State *lua, KeptKind kind, Slot slot, int seen)
 {
-    if (!kept_push_existing(lua, keeper, slot)) {
+    if (!kept_push_existing(lua, kind, slot)) {
         return 0;
     }
     int queue = lua_gettop(lua);

@@ -3,31 +3,17 @@
 
 #pragma once
 
-#include "world/script/runtime.h"
-
-// An actor can have one table of each. These numbers go into saves.
-typedef enum Keeper {
-    KEEPER_SELF,
-    KEEPER_TIMERS,
-    KEEPER_ORDER,
-} Keeper;
-
-// Pushes the table, which is made if there is none.
-void kept_push(lua_State *lua, Keeper keeper, Slot slot);
-// Pushes it and returns true, or pushes nothing.
-bool kept_push_existing(lua_State *lua, Keeper keeper, Slot slot);
-// Whoever made one drops it before its actor is freed.
-void kept_drop(lua_State *lua, Keeper keeper, Slot slot);
+#include "world/script/handles.h"
 
 // Folds all that it reaches into the digest, and takes out each function, and each table used as a
 // key. False if there was any. Such a value is saved as a stand-in that fails this test too, so a
 // restored world reports it on the same tick. If a script wrote the function, `line` is set to
 // where it begins.
-bool kept_audit(lua_State *lua, Keeper keeper, Slot slot, uint64_t *digest, uint32_t *line);
+bool kept_audit(lua_State *lua, KeptKind kind, Slot slot, uint64_t *digest, uint32_t *line);
 
 // The fewest bytes that could hold what it reaches, which depends only on the contents. What is in
 // the table at the index `seen` is left out, and the rest is added to that table.
-size_t kept_weigh(lua_State *lua, Keeper keeper, Slot slot, int seen);
+size_t kept_size(lua_State *lua, KeptKind kind, Slot slot, int seen);
 
 // All of them, as bytes that depend only on their contents; none if there are no tables.
 void kept_save(lua_State *lua, Bytes *saved);

@@ -177,14 +177,19 @@ const Module *runtime_load(Runtime *runtime, const SceneFile *file, ScriptFault 
     return module;
 }
 
-void modules_free(Runtime *runtime)
+void runtime_destroy(Runtime *runtime)
 {
+    if (!runtime) {
+        return;
+    }
+    lua_close(runtime->lua);
     for (uint32_t i = 0; i < runtime->modules.count; i++) {
         ARRAY_FREE(&runtime->modules.items[i]->upvalues);
         free(runtime->modules.items[i]);
     }
     ARRAY_FREE(&runtime->modules);
     int_map_free(&runtime->by_file);
+    free(runtime);
 }
 
 void module_push(const Module *module)

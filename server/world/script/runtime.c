@@ -1,11 +1,13 @@
 // The limits. A count hook stops loops, and the allocator stops what grows or copies too much.
 
-#include "world/script/internal.h"
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
 
+#include "base/character.h"
 #include "base/memory.h"
-#include "world/script/api.h"
-#include "world/script/long_strings.h"
-#include "world/script/sandbox.h"
+#include "base/text.h"
+#include "world/script/internal.h"
 #include "world/state/symbols.h"
 
 enum {
@@ -24,6 +26,10 @@ enum {
     BUFFER_SLACK_BYTES = 1 << 20,
     STRING_HEADER_BYTES = 64,
     STACK_ROOM = 64,
+    LONG_STRING_BYTES = 512, // no shorter one has a surcharge
+    COMPARED_AN_INSTRUCTION = 8192,
+    // Lua compares the stretches between zero bytes one by one, and reads digits one by one.
+    STEPS_AN_INSTRUCTION = 32,
 };
 
 lua_State *runtime_lua(const Runtime *runtime)
@@ -48,6 +54,60 @@ static int innermost_line(lua_State *lua)
     return 0;
 }
 
+// One instruction can compare two strings or read one as a number, and Lua has no hook for either.
+// So while a long string is at hand, every instruction is charged this many more, as if it did.
+static double long_string_surcharge(size_t size)
+{
+    return floor((double)size / COMPARED_AN_INSTRUCTION);
+}
+
+// How far Lua would get in reading it as a number.
+static size_t numeral_size(const char *text)
+{
+    static const char SPACES[] = " \t\n\v\f\r";
+    const char *at = text + strspn(text, SPACES);
+    at += *at == '-' || *at == '+';
+    bool is_hexadecimal = at[0] == '0' && (at[1] == 'x' || at[1] == 'X');
+    at += strspn(at, is_hexadecimal ? "0123456789.xXabcdefABCDEF" : "0123456789.");
+    return (size_t)(at - text) + strspn(at, SPACES);
+}
+
+static double pop_surcharge(lua_State *lua)
+{
+    size_t size = lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) : 0, steps = 0;
+    if (size > LONG_STRING_BYTES) {
+        const char *text = lua_tostring(lua, -1);
+        steps = numeral_size(text);
+        steps = steps > size / 2 ? steps : 0;
+        for (size_t i = strlen(text); i < size; i++) {
+            steps += text[i] == '\0';
+        }
+    }
+    lua_pop(lua, 1);
+    return long_string_surcharge(size) + floor((double)steps / STEPS_AN_INSTRUCTION);
+}
+
+// Only named variables are looked at. A function's other registers hold leftovers that depend on
+// when garbage was last collected, and a charge must be the same in every run.
+static double long_strings_surcharge_in(lua_State *lua, lua_Debug *frame)
+{
+    double worst = 0;
+    const char *name;
+    for (int i = 1; (name = lua_getlocal(lua, frame, i)); i++) {
+        if (strcmp(name, "(temporary)") == 0) {
+            lua_pop(lua, 1);
+            break;
+        }
+        worst = fmax(worst, pop_surcharge(lua));
+    }
+    lua_getinfo(lua, "f", frame);
+    for (int i = 1; lua_getupvalue(lua, -1, i); i++) {
+        worst = fmax(worst, pop_surcharge(lua));
+    }
+    lua_pop(lua, 1);
+    return worst;
+}
+
 static size_t most_bytes(const Runtime *runtime)
 {
     return runtime->is_loading ? LIMIT_SCRIPT_BYTES : MOST_BYTES_IN_A_CALL;
@@ -59,28 +119,29 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
     bool is_string = !memory && old_size == LUA_TSTRING;
     size_t most = most_bytes(runtime) + (!memory && old_size != 0 ? 0 : BUFFER_SLACK_BYTES);
     old_size = memory ? old_size : 0;
+    assert(old_size <= runtime->used_bytes);
     if (size == 0) {
         runtime->used_bytes -= old_size;
         free(memory);
         return NULL;
     }
-    Allowance *allowance = &runtime->allowance;
+    Budget *budget = &runtime->budget;
     if (runtime->is_limited && size > old_size) {
-        allowance->allocated_bytes -= (double)size;
+        budget->allocated_bytes -= (double)size;
         bool is_too_long = is_string && size > LIMIT_SCRIPT_STRING_BYTES + STRING_HEADER_BYTES;
         if (is_too_long || size - old_size > most ||
-            runtime->used_bytes + (size - old_size) > most || allowance->allocated_bytes < 0 ||
-            allowance->refusals > MOST_REFUSALS) {
-            allowance->refusals++;
-            allowance->lacked_room = !is_too_long;
+            runtime->used_bytes + (size - old_size) > most || budget->allocated_bytes < 0 ||
+            budget->refusals > MOST_REFUSALS) {
+            budget->refusals++;
+            budget->lacked_room = !is_too_long;
             // Lua calls no handler for want of memory. Its stack is whole while it makes a string.
-            allowance->line = is_string ? innermost_line(runtime->lua) : allowance->line;
+            budget->line = is_string ? innermost_line(runtime->lua) : budget->line;
             return NULL;
         }
     }
     if (is_string && size > LONG_STRING_BYTES) {
         runtime->has_long_strings = true;
-        allowance->surcharge = fmax(allowance->surcharge, long_string_surcharge(size));
+        budget->surcharge = fmax(budget->surcharge, long_string_surcharge(size));
     }
     runtime->used_bytes += size - old_size;
     return memory_resize(memory, 1, size);
@@ -95,12 +156,12 @@ static void raise_out_of_memory(lua_State *lua)
 void runtime_check_limits(lua_State *lua)
 {
     Runtime *runtime = runtime_of(lua);
-    if (runtime->allowance.instructions < 0) {
+    if (runtime->budget.instructions < 0) {
         runtime->is_limited = false;
         luaL_error(lua, "it ran more than %d instructions in one call; is a loop endless?",
                    LIMIT_SCRIPT_INSTRUCTIONS);
     }
-    if (runtime->allowance.refusals > MOST_REFUSALS) {
+    if (runtime->budget.refusals > MOST_REFUSALS) {
         raise_out_of_memory(lua);
     }
     if (runtime->runaways > MOST_RUNAWAYS) {
@@ -115,8 +176,8 @@ void runtime_check_limits(lua_State *lua)
 void runtime_charge(lua_State *lua, double instructions)
 {
     Runtime *runtime = runtime_of(lua);
-    runtime->allowance.instructions -= instructions;
-    if (runtime->allowance.instructions < 0) {
+    runtime->budget.instructions -= instructions;
+    if (runtime->budget.instructions < 0) {
         runtime_check_limits(lua);
     }
 }
@@ -124,7 +185,7 @@ void runtime_charge(lua_State *lua, double instructions)
 void runtime_charge_ahead(lua_State *lua, double instructions)
 {
     if (instructions >
-        fmax(runtime_of(lua)->allowance.instructions, LIMIT_SCRIPT_INSTRUCTIONS / 2.0)) {
+        fmax(runtime_of(lua)->budget.instructions, LIMIT_SCRIPT_INSTRUCTIONS / 2.0)) {
         luaL_error(lua, "this would take more than a call's %d instructions",
                    LIMIT_SCRIPT_INSTRUCTIONS);
     }
@@ -146,15 +207,25 @@ static void count_instructions(lua_State *lua, lua_Debug *frame)
 {
     lua_getinfo(lua, "l", frame);
     Runtime *runtime = runtime_of(lua);
-    runtime->allowance.line = frame->currentline;
+    runtime->budget.line = frame->currentline;
     double surcharge = runtime->has_long_strings ? long_strings_surcharge_in(lua, frame) : 0;
-    runtime_charge(lua, HOOK_INSTRUCTIONS * (1 + fmax(surcharge, runtime->allowance.surcharge)));
+    runtime_charge(lua, HOOK_INSTRUCTIONS * (1 + fmax(surcharge, runtime->budget.surcharge)));
 }
 
 static int note_error_line(lua_State *lua)
 {
-    runtime_of(lua)->allowance.line = innermost_line(lua);
+    runtime_of(lua)->budget.line = innermost_line(lua);
     return 1;
+}
+
+void script_copy_as_utf8(char *destination, size_t capacity, const char *text)
+{
+    text_copy(destination, capacity, text);
+    for (char *at = destination; *at; at += character_read(at).size) {
+        if ((uint8_t)*at >= 0x80 && character_read(at).size == 1) {
+            *at = '?';
+        }
+    }
 }
 
 static long count_lines(const SceneFile *file)
@@ -168,7 +239,7 @@ static long count_lines(const SceneFile *file)
 
 // Takes the line out of an error message that Lua made. A script can pass on a player's text as
 // its message, so that alone never shows that a limit was passed.
-static void read_error(const char *message, const Allowance *left, const SceneFile *file,
+static void read_error(const char *message, const Budget *left, const SceneFile *file,
                        ScriptFault *fault)
 {
     static const char PREFIX[] = "script:";
@@ -193,7 +264,7 @@ static void read_error(const char *message, const Allowance *left, const SceneFi
                   "have %d KiB",
                   LIMIT_SCRIPT_BYTES >> 20, LIMIT_SCRIPT_STRING_BYTES >> 10);
     } else {
-        sandbox_copy_as_utf8(fault->cause.message, sizeof fault->cause.message, message);
+        script_copy_as_utf8(fault->cause.message, sizeof fault->cause.message, message);
     }
 }
 
@@ -208,10 +279,10 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     lua_pushcfunction(lua, note_error_line);
     lua_insert(lua, base);
 
-    Allowance outer = runtime->allowance;
+    Budget outer = runtime->budget;
     bool was_limited = runtime->is_limited;
-    runtime->allowance = (Allowance){LIMIT_SCRIPT_INSTRUCTIONS, MOST_ALLOCATED_BYTES,
-                                     .line = function.linedefined, .random = random};
+    runtime->budget = (Budget){LIMIT_SCRIPT_INSTRUCTIONS, MOST_ALLOCATED_BYTES,
+                               .line = function.linedefined, .random = random};
     runtime->is_limited = true;
     // Setting the hook again restarts its count, so no call depends on those before it.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
@@ -223,7 +294,7 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     if (status != LUA_OK) {
         const char *message =
             lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "it raised an error with no message";
-        read_error(message, &runtime->allowance, file, fault);
+        read_error(message, &runtime->budget, file, fault);
         lua_pop(lua, 1);
     }
 
@@ -231,10 +302,9 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     // But it is not to blame for a runaway.
     bool ran_away = status != LUA_OK && fault->is_runaway;
     outer.instructions -= status == LUA_OK ? HOOK_INSTRUCTIONS : FAULT_INSTRUCTIONS;
-    outer.instructions -=
-        ran_away ? 0 : LIMIT_SCRIPT_INSTRUCTIONS - runtime->allowance.instructions;
+    outer.instructions -= ran_away ? 0 : LIMIT_SCRIPT_INSTRUCTIONS - runtime->budget.instructions;
     runtime->runaways = runtime->depth > 0 ? runtime->runaways + ran_away : 0;
-    runtime->allowance = outer;
+    runtime->budget = outer;
     runtime->is_limited = was_limited;
     return status == LUA_OK;
 }
@@ -247,7 +317,7 @@ const char *script_fault_describe(const ScriptFault *fault, Error *error)
 
 Random *runtime_random(lua_State *lua)
 {
-    Random *random = runtime_of(lua)->allowance.random;
+    Random *random = runtime_of(lua)->budget.random;
     if (!random) {
         luaL_error(lua,
                    "math.random works only inside a script's functions, not as its file loads");
@@ -280,17 +350,17 @@ static int call_world_function(lua_State *lua)
     uint32_t name_count = symbol_count(runtime->world);
     runtime->is_limited = false;
     int result_count = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
-    runtime->allowance.instructions -= (double)(runtime->world->effort - effort);
+    runtime->budget.instructions -= (double)(runtime->world->effort - effort);
     runtime->world->effort = effort;
     runtime_check_limits(lua);
     check_names(lua, runtime->world, name_count);
 
     if (runtime->used_bytes > MOST_BYTES_IN_A_CALL) {
         lua_gc(lua, LUA_GCCOLLECT);
-        if (++runtime->allowance.refusals > MOST_REFUSALS ||
+        if (++runtime->budget.refusals > MOST_REFUSALS ||
             runtime->used_bytes > MOST_BYTES_IN_A_CALL) {
-            runtime->allowance.lacked_room = true;
-            runtime->allowance.line = innermost_line(lua);
+            runtime->budget.lacked_room = true;
+            runtime->budget.line = innermost_line(lua);
             raise_out_of_memory(lua);
         }
     }
@@ -318,11 +388,11 @@ void runtime_add_world_functions(lua_State *lua, const luaL_Reg *functions)
     }
 }
 
-Runtime *runtime_create(World *world)
+Runtime *runtime_create_bare(World *world)
 {
     Runtime *runtime = MEMORY_NEW(Runtime);
     runtime->world = world;
-    runtime->allowance.instructions = LIMIT_SCRIPT_INSTRUCTIONS;
+    runtime->budget.instructions = LIMIT_SCRIPT_INSTRUCTIONS;
     lua_State *lua = runtime->lua = lua_newstate(allocate, runtime);
     *(Runtime **)lua_getextraspace(lua) = runtime;
     lua_checkstack(lua, STACK_ROOM);
@@ -331,19 +401,5 @@ Runtime *runtime_create(World *world)
     lua_setfield(lua, LUA_REGISTRYINDEX, CONSTANTS_KEY);
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
-    sandbox_open(lua);
-    api_open(lua);
-    lua_pushglobaltable(lua);
-    module_freeze(lua, NULL);
-    lua_pop(lua, 1);
     return runtime;
-}
-
-void runtime_destroy(Runtime *runtime)
-{
-    if (runtime) {
-        lua_close(runtime->lua);
-        modules_free(runtime);
-        free(runtime);
-    }
 }

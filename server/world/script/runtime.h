@@ -55,6 +55,9 @@ size_t runtime_bytes_held(Runtime *runtime, size_t enough);
 // "FILE:LINE: cause", in the error's message.
 const char *script_fault_describe(const ScriptFault *fault, Error *error);
 
+// Lua's strings are bytes. This copies one, with "?" for each byte that is not UTF-8.
+void script_copy_as_utf8(char *destination, size_t capacity, const char *text);
+
 // The rest is for C functions that scripts call. Each may raise a Lua error.
 
 // Counts work that is done in C against the call's instructions.

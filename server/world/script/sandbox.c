@@ -2,9 +2,7 @@
 
 #include <lualib.h>
 
-#include "base/character.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "world/script/handles.h"
 
 void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
@@ -18,16 +16,6 @@ void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
 int sandbox_call_original(lua_State *lua)
 {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
-}
-
-void sandbox_copy_as_utf8(char *destination, size_t capacity, const char *text)
-{
-    text_copy(destination, capacity, text);
-    for (char *at = destination; *at; at += character_read(at).size) {
-        if ((uint8_t)*at >= 0x80 && character_read(at).size == 1) {
-            *at = '?';
-        }
-    }
 }
 
 const char *sandbox_push_text(lua_State *lua, int index)
@@ -70,7 +58,7 @@ static int bounded_pcall(lua_State *lua)
     return lua_gettop(lua);
 }
 
-void sandbox_open(lua_State *lua)
+void sandbox_open_base(lua_State *lua)
 {
     static const char *const REMOVED[] = {
         "collectgarbage", "dofile", "getmetatable", "load",         "loadfile", "print", "rawequal",
@@ -84,8 +72,4 @@ void sandbox_open(lua_State *lua)
     lua_register(lua, "pcall", bounded_pcall);
     sandbox_wrap(lua, "tonumber", bounded_tonumber);
     lua_pop(lua, 1);
-
-    sandbox_open_math(lua);
-    sandbox_open_strings(lua);
-    sandbox_open_tables(lua);
 }

@@ -5,7 +5,7 @@
 
 #include "world/script/runtime.h"
 
-void sandbox_open(lua_State *lua);
+void sandbox_open_base(lua_State *lua);
 void sandbox_open_math(lua_State *lua);
 void sandbox_open_strings(lua_State *lua);
 void sandbox_open_tables(lua_State *lua);
@@ -26,6 +26,3 @@ lua_Integer sandbox_push_plain_keys(lua_State *lua, int index, bool *had_others)
 
 // Pushes a value as text, with no address in it.
 const char *sandbox_push_text(lua_State *lua, int index);
-
-// Lua's strings are bytes. This copies one, with "?" for each byte that is not UTF-8.
-void sandbox_copy_as_utf8(char *destination, size_t capacity, const char *text);

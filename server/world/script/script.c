@@ -2,9 +2,7 @@
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
 #include "world/lifecycle/lifecycle.h"
-#include "world/script/api.h"
 #include "world/script/handles.h"
-#include "world/script/hoards.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
 #include "world/script/values.h"
@@ -48,13 +46,6 @@ const char *script_handler_name(uint32_t index)
     return index < COUNT_OF(OTHERS) ? OTHERS[index] : NULL;
 }
 
-SlotList *api_scratch_list(lua_State *lua)
-{
-    Scripts *scripts = runtime_world(lua)->states[COMPONENT_SCRIPT];
-    scripts->scratch.count = 0;
-    return &scripts->scratch;
-}
-
 static bool is_listening(const World *world, Slot slot)
 {
     return slot != NO_SLOT && actor_at(world, slot)->stage == STAGE_PLAYING &&
@@ -63,7 +54,7 @@ static bool is_listening(const World *world, Slot slot)
 
 static void take_step(World *world, Slot slot, LifeStep step, ComponentId component)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     if (!TABLE_FIND(&scripts->rows, slot)) {
         TABLE_ADD(&scripts->rows, slot)->random =
             world_random(world, actor_id(world, slot), COMPONENT_SCRIPT);
@@ -83,7 +74,7 @@ static void take_step(World *world, Slot slot, LifeStep step, ComponentId compon
 // Those that are spawned meanwhile have their first tick in the next.
 static void tick_scripts(World *world)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     for (uint32_t i = 0, count = scripts->tickers.count; i < count; i++) {
         Slot slot = scripts->tickers.items[i].slot;
         if (actor_is_live(world, slot) && is_listening(world, slot) &&
@@ -94,7 +85,7 @@ static void tick_scripts(World *world)
     }
 }
 
-static void tell(World *world, Slot slot, const char *function, ActorId about, const char *text)
+static void notify(World *world, Slot slot, const char *function, ActorId about, const char *text)
 {
     if (is_listening(world, slot) && script_prepare(world, slot, function)) {
         if (about != NO_ACTOR) {
@@ -106,26 +97,26 @@ static void tell(World *world, Slot slot, const char *function, ActorId about, c
     }
 }
 
-static void tell_everyone(World *world, const char *function, ActorId about, const char *text)
+static void notify_all(World *world, const char *function, ActorId about, const char *text)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     for (uint32_t i = 0, count = scripts->rows.count; i < count; i++) {
-        tell(world, scripts->rows.items[i].slot, function, about, text);
+        notify(world, scripts->rows.items[i].slot, function, about, text);
     }
 }
 
-static void hear_event(World *world, const Event *event)
+static void on_event(World *world, const Event *event)
 {
     const char *function = EVENT_SPELLINGS[event->type].name;
     Audience audience = AUDIENCES[event->type];
     if (audience == HEARD_BY_EVERYONE) {
-        tell_everyone(world, function, event->actor,
-                      event->type == EVENT_ROUND_END ? event->text : NULL);
+        notify_all(world, function, event->actor,
+                   event->type == EVENT_ROUND_END ? event->text : NULL);
     } else if (audience != HEARD_BY_NOBODY) {
-        tell(world, actor_resolve(world, event->actor), function, event->other, NULL);
+        notify(world, actor_resolve(world, event->actor), function, event->other, NULL);
     }
     if (audience == HEARD_BY_BOTH) {
-        tell(world, actor_resolve(world, event->other), function, event->actor, NULL);
+        notify(world, actor_resolve(world, event->other), function, event->actor, NULL);
     }
 }
 
@@ -147,7 +138,7 @@ void script_hear_call(World *world, const Call *call)
     lua_settop(lua, top);
 }
 
-static void hear_input(World *world, const Input *input)
+static void on_input(World *world, const Input *input)
 {
     if (input->type != INPUT_CALL) {
         return;
@@ -156,7 +147,7 @@ static void hear_input(World *world, const Input *input)
     script_hear_call(world, call);
     if (strcmp(call->name, "use") == 0 &&
         actor_has(world, id_slot(call->actor), COMPONENT_HERDER)) {
-        tell_everyone(world, "use", call->actor, NULL);
+        notify_all(world, "use", call->actor, NULL);
     }
 }
 
@@ -177,26 +168,26 @@ static bool verb_call(World *world, const Action *action, Slot slot, const Actio
 
 static void script_remove(World *world, Slot slot)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    kept_drop(script_lua(world), KEEPER_SELF, slot);
-    kept_drop(script_lua(world), KEEPER_TIMERS, slot);
+    Scripts *scripts = scripts_of(world);
+    kept_drop(script_lua(world), KEPT_SELF, slot);
+    kept_drop(script_lua(world), KEPT_TIMERS, slot);
     TABLE_REMOVE(&scripts->rows, slot);
     TABLE_REMOVE(&scripts->tickers, slot);
 }
 
 // The last counts of a round, or of a run, follow the last end_play.
-static void tell_counts_as_scene_ends(World *world, Slot slot)
+static void report_counts_as_scene_ends(World *world, Slot slot)
 {
     (void)slot;
     if (actors_are_all_going(world)) {
-        faults_tell_counts(world);
+        faults_report_counts(world);
     }
 }
 
 // Saves refer to a module's constants by number, so all modules load now, and in one order.
 static void start_runtime(World *world)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     const Scene *scene = world->scene;
     runtime_destroy(scripts->runtime);
     scripts->runtime = runtime_create(world);
@@ -219,7 +210,7 @@ static void scripts_scene_loading(World *world)
 
 static void write_kept(World *world)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     kept_save(script_lua(world), &scripts->kept);
     scripts->may_keep_lazy_lists = false;
 }
@@ -228,23 +219,21 @@ static void write_kept(World *world)
 static void spell_out_kept_names(World *world, Symbol symbol)
 {
     (void)symbol;
-    const Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    if (scripts->may_keep_lazy_lists) {
+    if (scripts_of(world)->may_keep_lazy_lists) {
         write_kept(world);
     }
 }
 
 static bool scripts_restored(World *world, Error *error)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
     start_runtime(world);
     faults_restored(world);
-    return kept_restore(script_lua(world), &scripts->kept, error);
+    return kept_restore(script_lua(world), &scripts_of(world)->kept, error);
 }
 
 static void scripts_close(World *world)
 {
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
+    Scripts *scripts = scripts_of(world);
     runtime_destroy(scripts->runtime);
     faults_close(world);
     ARRAY_FREE(&scripts->scratch);
@@ -255,7 +244,7 @@ static const StateField FIELDS[] = {
     {STATE_TABLE(2, Scripts, tickers), .only_for = COMPONENT_BIT(COMPONENT_SCRIPT)},
     {STATE_ARRAY(3, Scripts, kept), .slow_flush = write_kept},
     {STATE_VALUE(4, Scripts, digest)},
-    {STATE_ARRAY(5, Scripts, faults.tallies), .rules = TALLY_RULES, .unhashed = true},
+    {STATE_ARRAY(5, Scripts, faults.counters), .rules = ERROR_COUNT_RULES, .unhashed = true},
     {0},
 };
 
@@ -269,12 +258,12 @@ const System SCRIPT_SYSTEM = {
     .serves = COMPONENT_BIT(COMPONENT_SCRIPT),
     .step = take_step,
     .remove = script_remove,
-    .forget = tell_counts_as_scene_ends,
+    .forget = report_counts_as_scene_ends,
     .symbol_freed = spell_out_kept_names,
-    .input = hear_input,
+    .input = on_input,
     .timer = script_timer_fires,
-    .event = hear_event,
+    .event = on_event,
     .phases[PHASE_DECIDE] = tick_scripts,
-    .phases[PHASE_DESPAWN] = hoards_review,
+    .phases[PHASE_DESPAWN] = scripts_review_memory,
     .verbs[VERB_CALL] = verb_call,
 };

@@ -13,7 +13,7 @@ Runtime *script_runtime(const World *world);
 lua_State *script_lua(const World *world);
 
 // kept_audit(), with the world's digest of what scripts keep.
-bool script_audit_kept(World *world, Keeper keeper, Slot slot, uint32_t *line);
+bool script_audit_kept(World *world, KeptKind kind, Slot slot, uint32_t *line);
 
 // Runs the function in the `calls` of the actor's script, if there is one. A call comes here by
 // itself, unless a system's `take_call` hook takes it.
@@ -27,3 +27,9 @@ int script_after(lua_State *lua, World *world, Slot slot);
 int script_every(lua_State *lua, World *world, Slot slot);
 int script_cancel(lua_State *lua, World *world, Slot slot);
 int script_call(lua_State *lua, World *world, Slot slot);
+
+// These hold scripts to the memory that they share, by switching off those that keep the most.
+// One is for once a second: it judges by contents alone, so it picks the same tick in every run.
+void scripts_review_memory(World *world);
+// The other is for after each call, for what grows too fast to wait for that.
+void scripts_check_memory(World *world);

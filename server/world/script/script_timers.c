@@ -35,7 +35,7 @@ static int set_timer(lua_State *lua, World *world, Slot slot, bool repeats)
     }
     lua_pop(lua, 2);
 
-    kept_push(lua, KEEPER_TIMERS, slot);
+    kept_push(lua, KEPT_TIMERS, slot);
     lua_createtable(lua, ARGUMENT_COUNT + argument_count, 0);
     lua_pushvalue(lua, 3);
     lua_rawseti(lua, -2, FUNCTION);
@@ -48,8 +48,7 @@ static int set_timer(lua_State *lua, World *world, Slot slot, bool repeats)
         lua_rawseti(lua, -2, ARGUMENT_COUNT + i);
     }
 
-    Scripts *scripts = world->states[COMPONENT_SCRIPT];
-    Script *script = TABLE_GET(&scripts->rows, slot);
+    Script *script = TABLE_GET(&scripts_of(world)->rows, slot);
     script->last_timer = script->last_timer == UINT32_MAX ? 1 : script->last_timer + 1;
     lua_rawseti(lua, -2, script->last_timer);
     timer_set(world, ticks, COMPONENT_SCRIPT, actor_id(world, slot), script->last_timer);
@@ -72,7 +71,7 @@ int script_cancel(lua_State *lua, World *world, Slot slot)
 {
     (void)world;
     value_check_name(lua, 2);
-    if (!kept_push_existing(lua, KEEPER_TIMERS, slot)) {
+    if (!kept_push_existing(lua, KEPT_TIMERS, slot)) {
         return 0;
     }
     int timers = lua_gettop(lua);
@@ -131,7 +130,7 @@ void script_timer_fires(World *world, const Timer *timer)
     }
     if (timer->data == TIMER_AUDIT) {
         script_audit(world, slot);
-    } else if (kept_push_existing(script_lua(world), KEEPER_TIMERS, slot)) {
+    } else if (kept_push_existing(script_lua(world), KEPT_TIMERS, slot)) {
         fire(world, slot, timer->data);
     }
 }
