@@ -1,6 +1,7 @@
 """What the build promises: programs that stand alone, and includes that follow the flow."""
 
 import collections
+import graphlib
 import json
 import re
 import shlex
@@ -14,11 +15,29 @@ FLOW = {
     "common/os/log.c": ("base/json.h", ["scene/scene.h", "session/replica.h"]),
     "server/scene/load.c": ("base/json.h", ["world/world.h"]),
     "server/world/tick/world.c": ("scene/scene.h", ["replication/replication.h", "room/run/run.h"]),
-    "server/replication/replication.c": ("world/world.h", ["gateway/gateway.h"]),
+    "server/world/actor/actor.c": ("world/state/table.h", ["world/lifecycle/lifecycle.h"]),
+    "server/world/game/rounds.c": ("world/actor/actor.h", ["world/herding/pen.h"]),
+    "server/world/script/script.c": ("world/game/players.h", ["world/herding/pen.h"]),
+    "server/replication/replication.c": ("world/world.h", ["world/state/core.h", "gateway/gateway.h"]),
     "server/gateway/gateway.c": ("replication/replication.h", ["host/host.h"]),
     "server/host/host.c": ("replication/replication.h",
                            ["commands/commands.h", "session/replica.h"]),
 }
+
+
+def includes_between_folders():
+    """For each folder of C, the other folders that it includes from."""
+    tops = [harness.SOURCE / top for top in ("common", "proto", "server", "client")]
+    modules = {name: path.parent for top in tops for path in top.rglob("CMakeLists.txt")
+               for name in re.findall(r"drover_\w*module\((\w+)", path.read_text())}
+    graph = collections.defaultdict(set)
+    for path in (path for top in tops for path in top.rglob("*.[ch]")):
+        for header in re.findall(r'^#\s*include "(.*)"', path.read_text(), re.M):
+            module, _, rest = header.partition("/")
+            target = modules[module] / rest if module in modules else path.parent / header
+            if target.exists() and target.resolve().parent != path.resolve().parent:
+                graph[path.resolve().parent].add(target.resolve().parent)
+    return graph
 
 
 class BuildTest(harness.SystemTest):
@@ -47,6 +66,12 @@ class BuildTest(harness.SystemTest):
                    for path in (harness.SOURCE / top).rglob("*.[ch]")
                    if re.search(r"<enet/|enet_host\.h", path.read_text())}
         self.assertEqual(folders, {"common/net"})
+
+    def test_no_includes_run_in_a_ring_between_folders(self):
+        graph = includes_between_folders()
+        world = (harness.SOURCE / "server/world").resolve()
+        self.assertIn(world / "game", graph[world / "herding"])
+        graphlib.TopologicalSorter(graph).prepare()  # its error lists a ring
 
     def preprocess(self, source, header):
         """Includes the header with the source's own include paths."""

@@ -365,7 +365,6 @@ const System ACTIONS_SYSTEM = {
     .open = actions_open,
     .close = actions_close,
     .scene_loading = actions_scene_loading,
-    .forget = actions_cancel,
     .input = take_input,
     .timer = resume,
     .phases[PHASE_INPUTS] = actions_begin_tick,

@@ -11,12 +11,12 @@ const char *actor_spell_name(const World *world, Slot slot, char text[ACTOR_NAME
 
 void actor_note_change(World *world, Slot slot, uint32_t changes)
 {
-    News *news = &world->news;
+    Pending *pending = &world->pending;
     uint16_t for_view = (uint16_t)(changes & ~(uint32_t)CHANGE_MOVED);
-    if (for_view && !news->changes.items[slot]) {
-        ARRAY_PUSH(&news->changed, slot);
+    if (for_view && !pending->changes.items[slot]) {
+        ARRAY_PUSH(&pending->changed, slot);
     }
-    news->changes.items[slot] |= for_view;
+    pending->changes.items[slot] |= for_view;
     if (actor_at(world, slot)->stage > STAGE_NEW) {
         SYSTEMS_CALL(changed, world, slot, changes)
     }

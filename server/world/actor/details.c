@@ -46,8 +46,7 @@ static const Detail *detail_to_read(const World *world, Slot slot)
 static Detail *detail_to_write(World *world, Slot slot)
 {
     Details *details = world->states[SYSTEM_DETAILS];
-    Detail *detail = TABLE_FIND(&details->rows, slot);
-    return detail ? detail : TABLE_ADD(&details->rows, slot);
+    return TABLE_ENSURE(&details->rows, slot);
 }
 
 static Property *properties_of(const World *world, Slot slot)
@@ -285,7 +284,6 @@ static void details_forget(World *world, Slot slot)
     heap_free(&world->heap, &detail->properties);
     heap_free(&world->heap, &detail->tags);
     heap_free(&world->heap, &detail->points);
-    TABLE_REMOVE(&details->rows, slot);
 }
 
 static bool details_restored(World *world, Error *error)

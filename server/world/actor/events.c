@@ -9,9 +9,9 @@ void event_emit(World *world, EventType type, Slot slot, Slot other, const char 
         .name = slot == NO_SLOT ? (ActorName){0} : actor_at(world, slot)->name,
         .actor = slot == NO_SLOT ? NO_ACTOR : actor_id(world, slot),
         .other = other == NO_SLOT ? NO_ACTOR : actor_id(world, other),
-        .text = text ? arena_copy_text(&world->news.arena, text) : NULL,
+        .text = text ? arena_copy_text(&world->pending.arena, text) : NULL,
     };
-    ARRAY_PUSH(&world->news.events, event);
+    ARRAY_PUSH(&world->pending.events, event);
 }
 
 void event_emit_naming(World *world, EventType type, Slot slot, Slot other)
@@ -35,9 +35,9 @@ void event_refuse(World *world, Slot slot, Place place, const char *reason)
 
 void events_deliver(World *world)
 {
-    News *news = &world->news;
-    while (news->events_heard < news->events.count) {
-        Event event = news->events.items[news->events_heard++];
+    Pending *pending = &world->pending;
+    while (pending->events_heard < pending->events.count) {
+        Event event = pending->events.items[pending->events_heard++];
         // These are listed only on request, so nothing in the world may depend on them.
         if (event.type != EVENT_SPAWN && event.type != EVENT_DESPAWN &&
             event.type != EVENT_LIFECYCLE) {
@@ -48,7 +48,7 @@ void events_deliver(World *world)
 
 void event_call_clients(World *world, const Call *call, bool to_owner)
 {
-    Arena *arena = &world->news.arena;
+    Arena *arena = &world->pending.arena;
     Value *arguments = arena_copy(arena, call->arguments, call->argument_count * sizeof(Value));
     for (uint32_t i = 0; i < call->argument_count; i++) {
         if (arguments[i].type == VALUE_TEXT) {
@@ -58,5 +58,5 @@ void event_call_clients(World *world, const Call *call, bool to_owner)
     ViewCall copy = {*call, to_owner};
     copy.call.name = arena_copy_text(arena, call->name);
     copy.call.arguments = arguments;
-    ARRAY_PUSH(&world->news.calls, copy);
+    ARRAY_PUSH(&world->pending.calls, copy);
 }

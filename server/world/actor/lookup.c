@@ -1,5 +1,5 @@
 // Each name, tag and spawner has a list of actors. Nothing is taken out when an actor goes or
-// loses a tag: a list is tidied when it is read, or when it has doubled.
+// loses a tag: a list is compacted when it is read, or when it has doubled.
 
 #include "world/actor/lookup.h"
 
@@ -20,7 +20,7 @@ typedef struct Group {
     Relation relation;
     Symbol symbol;
     SlotList slots;
-    uint32_t tidied_count;
+    uint32_t compacted_count;
 } Group;
 
 typedef struct Lookup {
@@ -42,7 +42,7 @@ static bool belongs(const World *world, const Group *group, Slot slot)
            (actor->name.number > 0) == (group->relation == BY_SPAWNER);
 }
 
-static void tidy(World *world, Group *group)
+static void compact(World *world, Group *group)
 {
     Slot *slots = group->slots.items;
     uint32_t kept = 0;
@@ -59,7 +59,7 @@ static void tidy(World *world, Group *group)
         // A slot that was reused within the group is now listed twice.
         actors_sort_once_each(world, &group->slots, 0);
     }
-    group->tidied_count = group->slots.count;
+    group->compacted_count = group->slots.count;
 }
 
 static uint64_t group_key(Relation relation, Symbol symbol)
@@ -78,8 +78,8 @@ static void join(World *world, Relation relation, Symbol symbol, Slot slot)
     }
     Group *group = &lookup->groups.items[index];
     ARRAY_PUSH(&group->slots, slot);
-    if (group->slots.count > 2 * group->tidied_count + 4) {
-        tidy(world, group);
+    if (group->slots.count > 2 * group->compacted_count + 4) {
+        compact(world, group);
     }
 }
 
@@ -124,7 +124,7 @@ static void append_group(World *world, Relation relation, const char *text, Slot
     if (!group) {
         return;
     }
-    tidy(world, group);
+    compact(world, group);
     for (uint32_t i = 0; i < group->slots.count; i++) {
         if (is_findable(world, group->slots.items[i])) {
             ARRAY_PUSH(found, group->slots.items[i]);
@@ -146,12 +146,12 @@ static uint32_t split_number(const char *name, char base[ACTOR_NAME_CAPACITY])
     return *end == '\0' && number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-// A spawner's actors are numbered in order of birth, so a tidy list can be bisected. It is tidied
-// again only if it has grown, or if the search meets an entry that has gone stale.
+// A spawner's actors are numbered in order of birth, so a compact list can be bisected. It is
+// compacted again only if it has grown, or if the search meets an entry that has gone stale.
 static Slot find_numbered(World *world, Group *group, uint32_t number)
 {
-    if (group->slots.count != group->tidied_count) {
-        tidy(world, group);
+    if (group->slots.count != group->compacted_count) {
+        compact(world, group);
     }
     uint32_t low = 0;
     uint32_t high = group->slots.count;
@@ -159,7 +159,7 @@ static Slot find_numbered(World *world, Group *group, uint32_t number)
         uint32_t middle = low + (high - low) / 2;
         Slot slot = group->slots.items[middle];
         if (!belongs(world, group, slot)) {
-            tidy(world, group);
+            compact(world, group);
             low = 0;
             high = group->slots.count;
         } else if (actor_at(world, slot)->name.number == number) {

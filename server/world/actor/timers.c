@@ -21,6 +21,7 @@ static bool is_before(const Timer *a, const Timer *b)
 void timer_set(World *world, Tick ticks, int system, ActorId actor, uint32_t data)
 {
     Timers *timers = world->states[SYSTEM_TIMERS];
+    assert(world->systems[system]->timer);
     Timer timer = {world->tick + ticks, timers->next_order++, actor, (uint32_t)system, data};
     ARRAY_PUSH(&timers->queue, timer);
 
@@ -34,6 +35,7 @@ void timer_set(World *world, Tick ticks, int system, ActorId actor, uint32_t dat
 
 static Timer take_earliest(Timers *timers)
 {
+    assert(timers->queue.count > 0);
     Timer *queue = timers->queue.items;
     Timer earliest = queue[0];
     uint32_t count = --timers->queue.count;

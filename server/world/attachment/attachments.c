@@ -58,8 +58,7 @@ Slot attachment_parent(const World *world, Slot slot)
 
 static Link *link_of(Attachments *attachments, Slot slot)
 {
-    Link *link = TABLE_FIND(&attachments->links, slot);
-    return link ? link : TABLE_ADD(&attachments->links, slot);
+    return TABLE_ENSURE(&attachments->links, slot);
 }
 
 Slot attachment_root(const World *world, Slot slot)
@@ -82,6 +81,7 @@ Slot attachment_root(const World *world, Slot slot)
 static void note_new_parent(Attachments *attachments, Slot slot, Slot old, Slot parent)
 {
     if (old != NO_SLOT) {
+        assert(link_of(attachments, old)->rider_count > 0);
         link_of(attachments, old)->rider_count--;
     }
     if (parent != NO_SLOT) {
@@ -139,9 +139,9 @@ static void order_parents_first(Attachments *attachments)
     }
 }
 
-// The order must be brought up to date first.
 static Attachment in_order(const Attachments *attachments, uint32_t index)
 {
+    assert(attachments->order.count == attachments->rows.count);
     return attachments->rows.items[attachments->order.items[index]];
 }
 
@@ -226,8 +226,7 @@ static Attachment *link_rider(World *world, Slot slot, Slot parent)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     note_new_parent(attachments, slot, attachment_parent(world, slot), parent);
-    Attachment *attachment = find(world, slot);
-    attachment = attachment ? attachment : TABLE_ADD(&attachments->rows, slot);
+    Attachment *attachment = TABLE_ENSURE(&attachments->rows, slot);
     attachment->is_child &= attachment->parent == parent;
     attachment->parent = parent;
     return attachment;

@@ -24,12 +24,8 @@ typedef struct Players {
     IntMap leaving; // the slots of herders that are ending play, once scripts have been told
 } Players;
 
-typedef struct PlayerStart {
-    Slot slot;
-} PlayerStart;
-
 typedef struct PlayerStarts {
-    TABLE(PlayerStart) rows;
+    SlotSet rows;
     uint64_t picks;
 } PlayerStarts;
 
@@ -327,12 +323,6 @@ static void start_add(World *world, Slot slot, const ActorDef *def)
     (void)TABLE_ADD(&starts->rows, slot);
 }
 
-static void start_remove(World *world, Slot slot)
-{
-    PlayerStarts *starts = world->states[COMPONENT_PLAYER_START];
-    TABLE_REMOVE(&starts->rows, slot);
-}
-
 static const StateField START_FIELDS[] = {
     {STATE_TABLE(1, PlayerStarts, rows), .for_each = COMPONENT_BIT(COMPONENT_PLAYER_START)},
     {STATE_VALUE(2, PlayerStarts, picks)},
@@ -345,5 +335,4 @@ const System PLAYER_START_SYSTEM = {
     .fields = START_FIELDS,
     .serves = COMPONENT_BIT(COMPONENT_PLAYER_START),
     .add = start_add,
-    .remove = start_remove,
 };

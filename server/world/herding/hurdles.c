@@ -259,12 +259,6 @@ static void follow_drags(World *world)
     }
 }
 
-static void hurdles_forget(World *world, Slot slot)
-{
-    Hurdles *hurdles = world->states[SYSTEM_HURDLES];
-    TABLE_REMOVE(&hurdles->rows, slot);
-}
-
 static void hurdles_close(World *world)
 {
     Hurdles *hurdles = world->states[SYSTEM_HURDLES];
@@ -287,7 +281,6 @@ const System HURDLES_SYSTEM = {
     .size = sizeof(Hurdles),
     .fields = FIELDS,
     .close = hurdles_close,
-    .forget = hurdles_forget,
     .input = take_call,
     .phases[PHASE_DECIDE] = follow_drags,
 };

@@ -109,13 +109,6 @@ static void align_fences(World *world)
     }
 }
 
-static void pens_forget(World *world, Slot slot)
-{
-    Pens *pens = world->states[COMPONENT_PEN];
-    TABLE_REMOVE(&pens->rows, slot);
-    TABLE_REMOVE(&pens->stays, slot);
-}
-
 static void count_inside(World *world, Pen pen)
 {
     Pens *pens = world->states[COMPONENT_PEN];
@@ -203,7 +196,6 @@ const System PEN_SYSTEM = {
     .close = pens_close,
     .serves = COMPONENT_BIT(COMPONENT_PEN),
     .initialize = pen_initialize,
-    .forget = pens_forget,
     .phases[PHASE_INPUTS] = align_fences,
     .phases[PHASE_OVERLAP] = pens_update,
 };

@@ -49,7 +49,7 @@ static void restart_if_due(World *world)
         if (world->next_scene) {
             world->scene = world->next_scene;
             world->next_scene = NULL;
-            world->news.scene_was_replaced = true;
+            world->pending.scene_was_replaced = true;
         }
         level_load(world);
     }

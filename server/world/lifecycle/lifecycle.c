@@ -14,6 +14,7 @@
 #include "world/actor/lookup.h"
 #include "world/attachment/attachments.h"
 #include "world/lifecycle/lifespans.h"
+#include "world/state/state.h"
 #include "world/state/symbols.h"
 
 enum {
@@ -180,7 +181,7 @@ static Slot take_slot(World *world)
     ARRAY_RESIZE(&world->motions, slot + 1);
     ARRAY_RESIZE(&world->headings, slot + 1);
     ARRAY_RESIZE(&world->definitions, slot + 1);
-    ARRAY_RESIZE(&world->news.changes, slot + 1);
+    ARRAY_RESIZE(&world->pending.changes, slot + 1);
     return slot;
 }
 
@@ -213,6 +214,7 @@ static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
     const ActorDef *def = spawn->def;
     Slot slot = take_slot(world);
     world->effort += 5;
+    assert(actor_at(world, slot)->stage == STAGE_FREE);
     uint32_t generation = actor_at(world, slot)->generation + 1;
     *actor_at(world, slot) = (Actor){
         .birth = ++world->lifecycle.births,
@@ -439,13 +441,14 @@ static void end_play(World *world, Slot slot)
     if (world->options.report_spawns) {
         event_emit(world, EVENT_DESPAWN, slot, NO_SLOT, END_REASON_NAMES[reason]);
     }
-    ARRAY_PUSH(&world->news.despawns, (ViewDespawn){actor_id(world, slot), reason});
+    ARRAY_PUSH(&world->pending.despawns, (ViewDespawn){actor_id(world, slot), reason});
 }
 
 static void free_actor(World *world, Slot slot)
 {
     SERVERS_CALL(actor_at(world, slot)->components, 0, remove, world, slot)
     SYSTEMS_CALL(forget, world, slot)
+    state_remove_rows(world, slot);
     definition_release(world, world->definitions.items[slot]);
 
     *actor_at(world, slot) = (Actor){.generation = actor_at(world, slot)->generation};
@@ -489,6 +492,7 @@ void actors_remove_all(World *world, EndReason reason)
     remove_doomed(world);
     world->lifecycle.is_closed = world->lifecycle.is_emptying = false;
 
+    assert(world->lifecycle.free_slots.count == world->actors.count);
     // The next scene then fills the slots from the lowest up, as the first one did.
     for (uint32_t i = 0; i < world->lifecycle.free_slots.count; i++) {
         world->lifecycle.free_slots.items[i] = world->lifecycle.free_slots.count - 1 - i;

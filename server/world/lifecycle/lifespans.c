@@ -34,8 +34,7 @@ void actor_set_lifespan(World *world, Slot slot, double seconds)
         return;
     }
     Tick ticks = ticks_from_seconds(seconds) ? ticks_from_seconds(seconds) : 1;
-    Lifespan *lifespan = TABLE_FIND(&lifespans->rows, slot);
-    lifespan = lifespan ? lifespan : TABLE_ADD(&lifespans->rows, slot);
+    Lifespan *lifespan = TABLE_ENSURE(&lifespans->rows, slot);
     if (actor_at(world, slot)->stage == STAGE_PLAYING) {
         count_down(world, lifespan, ticks);
     } else {
@@ -68,19 +67,12 @@ static void start_at_begin_play(World *world, Slot slot, uint32_t changes)
     }
 }
 
-static void lifespans_forget(World *world, Slot slot)
-{
-    Lifespans *lifespans = world->states[SYSTEM_LIFESPANS];
-    TABLE_REMOVE(&lifespans->rows, slot);
-}
-
 static const StateField FIELDS[] = {{STATE_TABLE(1, Lifespans, rows)}, {0}};
 
 const System LIFESPANS_SYSTEM = {
     .id = SYSTEM_LIFESPANS,
     .size = sizeof(Lifespans),
     .fields = FIELDS,
-    .forget = lifespans_forget,
     .changed = start_at_begin_play,
     .timer = check_lifespan,
 };

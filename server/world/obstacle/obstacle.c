@@ -37,12 +37,6 @@ static void obstacle_add(World *world, Slot slot, const ActorDef *def)
     actor_set_outline(world, slot, outline);
 }
 
-static void obstacle_remove(World *world, Slot slot)
-{
-    Obstacles *obstacles = world->states[COMPONENT_OBSTACLE];
-    TABLE_REMOVE(&obstacles->rows, slot);
-}
-
 static void follow_activity(World *world, Slot slot)
 {
     if (find(world, slot)->is_solid) {
@@ -86,6 +80,5 @@ const System OBSTACLE_SYSTEM = {
     .add = obstacle_add,
     .start = follow_activity,
     .stop = follow_activity,
-    .remove = obstacle_remove,
     .verbs[VERB_RESHAPE] = verb_reshape,
 };

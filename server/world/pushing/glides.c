@@ -8,12 +8,6 @@
 #include "world/attachment/attachments.h"
 #include "world/pushing/pushing.h"
 
-static void glides_forget(World *world, Slot slot)
-{
-    Glides *glides = world->states[SYSTEM_GLIDES];
-    TABLE_REMOVE(&glides->rows, slot);
-}
-
 static Stride next_stride(const World *world, const Glide *glide)
 {
     float share = (float)(world->tick - glide->started) / (float)(glide->ends - glide->started);
@@ -63,7 +57,7 @@ static bool verb_move(World *world, const Action *action, Slot slot, const Actio
         actor_teleport(world, slot, to, heading);
         return true;
     }
-    glides_forget(world, slot);
+    TABLE_REMOVE(&glides->rows, slot);
     *TABLE_ADD(&glides->rows, slot) = (Glide){
         .slot = slot,
         .from = from,
@@ -109,7 +103,6 @@ const System GLIDES_SYSTEM = {
     .size = sizeof(Glides),
     .fields = FIELDS,
     .restored = glides_restored,
-    .forget = glides_forget,
     .phases[PHASE_DECIDE] = glides_advance,
     .verbs[VERB_MOVE] = verb_move,
 };

@@ -164,12 +164,6 @@ static void spawner_add(World *world, Slot slot, const ActorDef *def)
     spawner->random = world_random(world, actor_id(world, slot), COMPONENT_SPAWNER);
 }
 
-static void spawner_remove(World *world, Slot slot)
-{
-    Spawners *spawners = world->states[COMPONENT_SPAWNER];
-    TABLE_REMOVE(&spawners->rows, slot);
-}
-
 static bool verb_spawn(World *world, const Action *action, Slot slot, const ActionContext *context,
                        Error *error)
 {
@@ -227,7 +221,6 @@ const System SPAWNER_SYSTEM = {
     // By a timer, so that the first batch comes after all that was loaded with the spawner.
     .start = wake_when_due,
     .begin_play = wake_when_due,
-    .remove = spawner_remove,
     .symbol_freed = forget_count,
     .timer = spawner_timer,
     .verbs[VERB_SPAWN] = verb_spawn,

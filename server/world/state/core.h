@@ -42,7 +42,7 @@ typedef ARRAY(Slot) SlotList;
 typedef struct Publisher Publisher;
 
 // What the next view will tell of. None of it is state.
-typedef struct News {
+typedef struct Pending {
     ARRAY(uint16_t) changes; // by slot
     SlotList changed;
     ARRAY(ViewDespawn) despawns;
@@ -51,7 +51,7 @@ typedef struct News {
     uint32_t events_heard; // so many have been to the systems' hooks
     bool scene_was_replaced;
     Arena arena;
-} News;
+} Pending;
 
 typedef struct Lifecycle {
     SlotList free_slots, doomed;
@@ -61,6 +61,12 @@ typedef struct Lifecycle {
     bool is_emptying;     // everyone is going
     ActorId constructing; // in its `construct` step
 } Lifecycle;
+
+// A table that is state, whatever its rows.
+typedef struct ListedTable {
+    char *table;
+    size_t row_size;
+} ListedTable;
 
 struct World {
     const Scene *scene, *next_scene;
@@ -86,8 +92,9 @@ struct World {
     uint64_t effort;
 
     Arena scratch; // emptied before each step
-    News news;
+    Pending pending;
     Publisher *publisher;
+    ARRAY(ListedTable) tables;
     void *states[SYSTEM_ID_COUNT];
     const System *systems[SYSTEM_ID_COUNT]; // by id; null where there is none
 };

@@ -175,6 +175,7 @@ void definition_hold(World *world, DefId id)
 void definition_release(World *world, DefId id)
 {
     Definitions *definitions = world->states[SYSTEM_DEFINITIONS];
+    assert(!(id & MADE_BIT) || definitions->recipes.items[recipe_of(id)].holders > 0);
     if (id & MADE_BIT && --definitions->recipes.items[recipe_of(id)].holders == 0) {
         ARRAY_PUSH(&definitions->unheld, recipe_of(id));
     }

@@ -31,6 +31,7 @@ static Block take(Heap *heap, size_t size)
 static void give_back(Heap *heap, Block block)
 {
     uint32_t *free_list = &heap->free_lists[size_class(block.size)];
+    assert(block.offset < heap->words.count);
     memset(heap_at(heap, block), 0, block.size);
     memcpy(heap_at(heap, block), free_list, sizeof *free_list);
     *free_list = block.offset + 1;

@@ -13,10 +13,19 @@ enum {
     MOST_FIELD_BYTES = 1 << 30 // no stored file can hold more
 };
 
+const StateRule POINT_RULES[] = {{RULE_LENGTHS(Vec2, x)}, {RULE_LENGTHS(Vec2, y)}, {0}};
+const StateRule ANGLE_RULES[] = {
+    {RULE_KIND_FLOATS, "angle", .size = sizeof(float), .low = -360, .high = 360}, {0}};
+const StateRule SYMBOL_RULES[] = {{RULE_KIND_SYMBOL, "name", .size = sizeof(Symbol)}, {0}};
+const StateRule SLOT_RULES[] = {{RULE_KIND_SLOT, "slot", .size = sizeof(Slot)}, {0}};
+const StateRule FLAG_RULES[] = {{RULE_KIND_WHOLE, "flag", .size = sizeof(bool), .high = 1}, {0}};
+
 // Every ARRAY and TABLE is laid out like these, whatever its items. They are copied in and out,
 // since C does not let one struct be read as another.
 typedef ARRAY(char) AnyArray;
 typedef TABLE(char) AnyTable;
+
+_Static_assert(offsetof(AnyTable, capacity) == offsetof(AnyArray, capacity), "a table is an array");
 
 static char *member(const World *world, const System *system, const StateField *field)
 {
@@ -189,6 +198,32 @@ bool state_read(World *world, const uint8_t *saved, size_t size, Error *error)
     }
 }
 
+void state_open(World *world, const System *system)
+{
+    assert(!world->systems[system->id]);
+    world->systems[system->id] = system;
+    world->states[system->id] = system->size ? memory_zeroed(1, system->size) : world;
+    for (const StateField *field = system->fields; field && field->number; field++) {
+        if (field->shape == FIELD_TABLE) {
+            ARRAY_PUSH(&world->tables,
+                       (ListedTable){member(world, system, field), field->item_size});
+        }
+    }
+}
+
+void state_remove_rows(World *world, Slot slot)
+{
+    for (uint32_t i = 0; i < world->tables.count; i++) {
+        ListedTable listed = world->tables.items[i];
+        AnyTable table;
+        memcpy(&table, listed.table, sizeof table);
+        if (slot_index_get(&table.index, slot) != NO_ROW) {
+            table_remove(table.items, listed.row_size, &table.count, &table.index, slot);
+            memcpy(listed.table, &table, sizeof table);
+        }
+    }
+}
+
 void state_free(World *world, const System *system)
 {
     for (const StateField *field = system->fields; field && field->number; field++) {
@@ -199,4 +234,30 @@ void state_free(World *world, const System *system)
             slot_index_free(table_index(world, system, field));
         }
     }
+    if (system->size) {
+        free(world->states[system->id]);
+    }
+}
+
+bool state_refuse(Error *error, const char *what)
+{
+    return error_set(error, "the saved world is damaged: its %s do not fit the rest of it", what);
+}
+
+bool state_lists_exactly(World *world, const uint32_t *list, uint32_t count, uint32_t total,
+                         bool (*belongs)(const World *world, uint32_t index))
+{
+    bool *is_listed = ARENA_NEW(&world->scratch, bool, total);
+    for (uint32_t i = 0; i < count; i++) {
+        if (list[i] >= total || is_listed[list[i]]) {
+            return false;
+        }
+        is_listed[list[i]] = true;
+    }
+    for (uint32_t index = 0; index < total; index++) {
+        if (is_listed[index] != belongs(world, index)) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -19,5 +19,9 @@ bool state_read(World *world, const uint8_t *saved, size_t size, Error *error);
 const char *state_items(const World *world, const System *system, const StateField *field,
                         uint32_t *count);
 
-// Frees one system's listed arrays and tables.
+// Takes an actor out of every listed table.
+void state_remove_rows(World *world, Slot slot);
+
+// These make a system's struct, and free it with its listed arrays and tables.
+void state_open(World *world, const System *system);
 void state_free(World *world, const System *system);

@@ -6,13 +6,6 @@
 #include "world/state/state.h"
 #include "world/state/symbols.h"
 
-const StateRule POINT_RULES[] = {{RULE_LENGTHS(Vec2, x)}, {RULE_LENGTHS(Vec2, y)}, {0}};
-const StateRule ANGLE_RULES[] = {
-    {RULE_KIND_FLOATS, "angle", .size = sizeof(float), .low = -360, .high = 360}, {0}};
-const StateRule SYMBOL_RULES[] = {{RULE_KIND_SYMBOL, "name", .size = sizeof(Symbol)}, {0}};
-const StateRule SLOT_RULES[] = {{RULE_KIND_SLOT, "slot", .size = sizeof(Slot)}, {0}};
-const StateRule FLAG_RULES[] = {{RULE_KIND_WHOLE, "flag", .size = sizeof(bool), .high = 1}, {0}};
-
 typedef struct Inspection {
     World *world;
     bool *is_taken; // for each word of the heap
@@ -165,76 +158,6 @@ bool state_admit(World *world, Error *error)
             }
         }
         if ((*system)->restored && !(*system)->restored(world, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool reaches_symbols(const StateRule *rules)
-{
-    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
-        if (rule->kind == RULE_KIND_SYMBOL || reaches_symbols(rule->items)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void mark_symbols(const Heap *heap, const StateRule *rules, const char *items, size_t count,
-                         size_t item_size, bool *is_held)
-{
-    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
-        if (rule->kind != RULE_KIND_SYMBOL && !reaches_symbols(rule->items)) {
-            continue;
-        }
-        for (size_t i = 0; i < count; i++) {
-            const char *item = items + i * item_size;
-            if (rule->applies && !rule->applies(item)) {
-                continue;
-            }
-            if (rule->kind == RULE_KIND_SYMBOL) {
-                Symbol symbol;
-                memcpy(&symbol, item + rule->offset, sizeof symbol);
-                is_held[symbol] = true;
-            } else {
-                Block block;
-                memcpy(&block, item + rule->offset, sizeof block);
-                mark_symbols(heap, rule->items, heap_at(heap, block), block.size / rule->item_size,
-                             rule->item_size, is_held);
-            }
-        }
-    }
-}
-
-void state_mark_symbols(const World *world, bool *is_held)
-{
-    for (const System *const *system = SYSTEMS; *system; system++) {
-        for (const StateField *field = (*system)->fields; field && field->number; field++) {
-            uint32_t count;
-            const char *items = state_items(world, *system, field, &count);
-            mark_symbols(&world->heap, field->rules, items, count, field->item_size, is_held);
-        }
-    }
-}
-
-bool state_refuse(Error *error, const char *what)
-{
-    return error_set(error, "the saved world is damaged: its %s do not fit the rest of it", what);
-}
-
-bool state_lists_exactly(World *world, const uint32_t *list, uint32_t count, uint32_t total,
-                         bool (*belongs)(const World *world, uint32_t index))
-{
-    bool *is_listed = ARENA_NEW(&world->scratch, bool, total);
-    for (uint32_t i = 0; i < count; i++) {
-        if (list[i] >= total || is_listed[list[i]]) {
-            return false;
-        }
-        is_listed[list[i]] = true;
-    }
-    for (uint32_t index = 0; index < total; index++) {
-        if (is_listed[index] != belongs(world, index)) {
             return false;
         }
     }

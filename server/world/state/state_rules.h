@@ -74,9 +74,6 @@ extern const StateRule POINT_RULES[], ANGLE_RULES[], SYMBOL_RULES[], SLOT_RULES[
 // rows.
 bool state_admit(World *world, Error *error);
 
-// Sets the flag of each symbol that some field holds.
-void state_mark_symbols(const World *world, bool *is_held);
-
 // For `restored` hooks. This one sets the error for "routes" or the like, and returns false.
 bool state_refuse(Error *error, const char *what);
 // Whether a list, such as that of an array's free entries, has exactly the indices below `total`

@@ -7,6 +7,7 @@
 #include "base/int_map.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "world/state/state.h"
 
 enum {
     FEWEST_WORTH_COLLECTING = 4096,
@@ -136,11 +137,59 @@ void symbol_respell(World *world, const char *from, const char *to)
     }
 }
 
+static bool reaches_symbols(const StateRule *rules)
+{
+    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
+        if (rule->kind == RULE_KIND_SYMBOL || reaches_symbols(rule->items)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_symbols(const Heap *heap, const StateRule *rules, const char *items, size_t count,
+                         size_t item_size, bool *is_held)
+{
+    for (const StateRule *rule = rules; rule && rule->kind; rule++) {
+        if (rule->kind != RULE_KIND_SYMBOL && !reaches_symbols(rule->items)) {
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            const char *item = items + i * item_size;
+            if (rule->applies && !rule->applies(item)) {
+                continue;
+            }
+            if (rule->kind == RULE_KIND_SYMBOL) {
+                Symbol symbol;
+                memcpy(&symbol, item + rule->offset, sizeof symbol);
+                is_held[symbol] = true;
+            } else {
+                Block block;
+                memcpy(&block, item + rule->offset, sizeof block);
+                mark_symbols(heap, rule->items, heap_at(heap, block), block.size / rule->item_size,
+                             rule->item_size, is_held);
+            }
+        }
+    }
+}
+
+// Sets the flag of each symbol that some field holds.
+static void mark_held_symbols(const World *world, bool *is_held)
+{
+    for (const System *const *system = SYSTEMS; *system; system++) {
+        for (const StateField *field = (*system)->fields; field && field->number; field++) {
+            uint32_t count;
+            const char *items = state_items(world, *system, field, &count);
+            mark_symbols(&world->heap, field->rules, items, count, field->item_size, is_held);
+        }
+    }
+}
+
 static void collect(World *world)
 {
     Symbols *symbols = world->states[SYSTEM_SYMBOLS];
     bool *is_held = ARENA_NEW(&world->scratch, bool, symbols->texts.count);
-    state_mark_symbols(world, is_held);
+    mark_held_symbols(world, is_held);
     // A spawner of the scene that is loaded again carries on counting under its name.
     for (uint32_t i = 0; i < world->scene->definitions.count; i++) {
         is_held[symbol_find(world, world->scene->definitions.items[i]->name)] = true;

@@ -50,7 +50,8 @@ typedef enum FieldShape {
 } FieldShape;
 
 // One member of a system's struct that is state. Arrays and tables that are listed are freed for
-// the system. What is not listed must follow from what is, and never change a result.
+// the system, and an actor's rows are removed after its `forget` hooks. What is not listed must
+// follow from what is, and never change a result.
 //
 // Later releases must read it. So an item grows only at its end, and zeros there, or in a field
 // that a save lacks, must mean what the older release did. docs/storage.md has the whole rule.

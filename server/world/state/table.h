@@ -54,11 +54,27 @@ void slot_index_free(SlotIndex *index);
      slot_index_set(&(table)->index, (key), (table)->count - 1),                                   \
      &(table)->items[(table)->count - 1])
 
+// The slot's row, which is added if there is none.
+#define TABLE_ENSURE(table, key)                                                                   \
+    (slot_index_get(&(table)->index, (key)) == NO_ROW ? TABLE_ADD(table, key)                      \
+                                                      : TABLE_GET(table, key))
+
 // Removes the slot's row, if it has one, and moves the last row into its place.
 #define TABLE_REMOVE(table, key)                                                                   \
     table_remove((table)->items, sizeof *(table)->items, &(table)->count, &(table)->index, (key))
 
+#define TABLE_CLEAR(table)                                                                         \
+    while ((table)->count > 0) {                                                                   \
+        slot_index_set(&(table)->index, (table)->items[--(table)->count].slot, NO_ROW);            \
+    }
+
 #define TABLE_FREE(table) (ARRAY_FREE(table), slot_index_free(&(table)->index))
+
+typedef struct SlotRow {
+    Slot slot;
+} SlotRow;
+
+typedef TABLE(SlotRow) SlotSet;
 
 static inline void *table_find(void *rows, size_t row_size, const SlotIndex *index, Slot slot)
 {

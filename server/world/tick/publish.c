@@ -31,7 +31,7 @@ Publisher *publisher_create(void)
     return publisher;
 }
 
-void publisher_destroy(Publisher *publisher, News *news)
+void publisher_destroy(Publisher *publisher, Pending *pending)
 {
     for (uint32_t i = 0; i < publisher->stores.count; i++) {
         DetailStore *store = &publisher->stores.items[i];
@@ -47,15 +47,15 @@ void publisher_destroy(Publisher *publisher, News *news)
                        view->changes.items,     view->calls.items,
                        view->events.items,      view->readings.items,
                        publisher->stores.items, publisher->free_details.items,
-                       news->changes.items,     news->changed.items,
-                       news->despawns.items,    news->calls.items,
-                       news->events.items};
+                       pending->changes.items,  pending->changed.items,
+                       pending->despawns.items, pending->calls.items,
+                       pending->events.items};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         free(buffers[i]);
     }
     int_map_free(&view->reused_symbols);
     arena_free(&publisher->arena);
-    arena_free(&news->arena);
+    arena_free(&pending->arena);
     free(publisher);
 }
 
@@ -150,12 +150,12 @@ static void copy_actor(World *world, Slot slot, uint32_t changes)
     };
 }
 
-static void publish_despawns(Publisher *publisher, News *news)
+static void publish_despawns(Publisher *publisher, Pending *pending)
 {
     View *view = &publisher->view;
     view->despawns.count = 0;
-    for (uint32_t i = 0; i < news->despawns.count; i++) {
-        ViewDespawn despawn = news->despawns.items[i];
+    for (uint32_t i = 0; i < pending->despawns.count; i++) {
+        ViewDespawn despawn = pending->despawns.items[i];
         // One that came and went between two views was never seen.
         if (view_has_actor(view, despawn.id)) {
             ViewActor *actor = &view->actors.items[id_slot(despawn.id)];
@@ -167,13 +167,13 @@ static void publish_despawns(Publisher *publisher, News *news)
             ARRAY_PUSH(&view->despawns, despawn);
         }
     }
-    news->despawns.count = 0;
+    pending->despawns.count = 0;
 }
 
 static void publish_actors(World *world)
 {
     View *view = &world->publisher->view;
-    News *news = &world->news;
+    Pending *pending = &world->pending;
     uint32_t count = world->actors.count;
     ARRAY_RESIZE(&view->actors, count);
     ARRAY_RESIZE(&view->motions, count);
@@ -184,45 +184,45 @@ static void publish_actors(World *world)
     }
 
     view->changes.count = 0;
-    for (uint32_t i = 0; i < news->changed.count; i++) {
-        Slot slot = news->changed.items[i];
-        ViewChange change = {slot, news->changes.items[slot]};
-        news->changes.items[slot] = 0;
+    for (uint32_t i = 0; i < pending->changed.count; i++) {
+        Slot slot = pending->changed.items[i];
+        ViewChange change = {slot, pending->changes.items[slot]};
+        pending->changes.items[slot] = 0;
         if (actor_at(world, slot)->stage == STAGE_PLAYING) {
             copy_actor(world, slot, change.changes);
             ARRAY_PUSH(&view->changes, change);
         }
     }
-    news->changed.count = 0;
+    pending->changed.count = 0;
 }
 
-static void publish_happenings(Publisher *publisher, News *news)
+static void publish_events_and_calls(Publisher *publisher, Pending *pending)
 {
     View *view = &publisher->view;
     view->events.count = view->calls.count = 0;
-    for (uint32_t i = 0; i < news->events.count; i++) {
-        Event event = news->events.items[i];
+    for (uint32_t i = 0; i < pending->events.count; i++) {
+        Event event = pending->events.items[i];
         if (event.type != EVENT_HERDER_JOIN && event.type != EVENT_HERDER_LEAVE) {
             ARRAY_PUSH(&view->events, event);
         }
     }
-    for (uint32_t i = 0; i < news->calls.count; i++) {
-        ARRAY_PUSH(&view->calls, news->calls.items[i]);
+    for (uint32_t i = 0; i < pending->calls.count; i++) {
+        ARRAY_PUSH(&view->calls, pending->calls.items[i]);
     }
-    news->events.count = news->events_heard = news->calls.count = 0;
+    pending->events.count = pending->events_heard = pending->calls.count = 0;
 
     Arena spent = publisher->arena;
-    publisher->arena = news->arena;
-    news->arena = spent;
-    arena_reset(&news->arena);
+    publisher->arena = pending->arena;
+    pending->arena = spent;
+    arena_reset(&pending->arena);
 }
 
 const View *world_publish(World *world)
 {
     View *view = &world->publisher->view;
     view->tick = world->tick;
-    view->scene_serial += world->news.scene_was_replaced;
-    world->news.scene_was_replaced = false;
+    view->scene_serial += world->pending.scene_was_replaced;
+    world->pending.scene_was_replaced = false;
     view->scene_name = world->scene->name;
     view->size = world->scene->size;
     view->walls = world->scene->walls;
@@ -231,9 +231,9 @@ const View *world_publish(World *world)
     view->totals = world->totals;
     view->readings.count = 0;
 
-    publish_despawns(world->publisher, &world->news);
+    publish_despawns(world->publisher, &world->pending);
     publish_actors(world);
-    publish_happenings(world->publisher, &world->news);
+    publish_events_and_calls(world->publisher, &world->pending);
     SYSTEMS_CALL(publish, world, view)
     return view;
 }

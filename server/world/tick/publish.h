@@ -5,5 +5,5 @@
 #include "world/state/core.h"
 
 Publisher *publisher_create(void);
-// The view and the news trade buffers, so they are freed together.
-void publisher_destroy(Publisher *publisher, News *news);
+// The view and what is pending trade buffers, so they are freed together.
+void publisher_destroy(Publisher *publisher, Pending *pending);

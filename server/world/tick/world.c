@@ -28,9 +28,7 @@ static World *open_world(const Scene *scene, const WorldOptions *options)
     world->publisher = publisher_create();
     ARRAY_RESERVE(&world->heap.words, 1); // so that even an empty block has an address
     for (const System *const *system = SYSTEMS; *system; system++) {
-        int id = (*system)->id;
-        world->systems[id] = *system;
-        world->states[id] = (*system)->size ? memory_zeroed(1, (*system)->size) : world;
+        state_open(world, *system);
     }
     SYSTEMS_CALL(open, world)
     return world;
@@ -81,11 +79,9 @@ void world_destroy(World *world)
     SYSTEMS_CALL(close, world)
     for (const System *const *system = SYSTEMS; *system; system++) {
         state_free(world, *system);
-        if ((*system)->size) {
-            free(world->states[(*system)->id]);
-        }
     }
-    publisher_destroy(world->publisher, &world->news);
+    publisher_destroy(world->publisher, &world->pending);
+    ARRAY_FREE(&world->tables);
     arena_free(&world->scratch);
     free(world);
 }
@@ -181,13 +177,13 @@ static bool core_restored(World *world, Error *error)
         world->definitions.count != count) {
         return state_refuse(error, "actors");
     }
-    ARRAY_RESIZE(&world->news.changes, count);
+    ARRAY_RESIZE(&world->pending.changes, count);
     for (Slot slot = 0; slot < count; slot++) {
         if (!is_settled(actor_at(world, slot))) {
             return state_refuse(error, "actors");
         }
-        world->news.changes.items[slot] = CHANGE_SPAWNED;
-        ARRAY_PUSH(&world->news.changed, slot);
+        world->pending.changes.items[slot] = CHANGE_SPAWNED;
+        ARRAY_PUSH(&world->pending.changed, slot);
     }
     return true;
 }

@@ -26,14 +26,10 @@ typedef struct Crossing {
     Slot watcher, body;
 } Crossing;
 
-typedef struct LateWatch {
-    Slot slot;
-} LateWatch;
-
 typedef struct Overlaps {
     TABLE(Watch) rows;
 
-    TABLE(LateWatch) late; // begun in this tick, after the bodies' steps
+    SlotSet late; // begun in this tick, after the bodies' steps
     SlotList found;
     StepList steps;
     ARRAY(Crossing) crossings;
@@ -128,10 +124,10 @@ static void emit_crossings(World *world)
     overlaps->crossings.count = 0;
 }
 
-static bool step_meets_area(const Step *step, const Step *watcher, Area area, Stint *stint)
+static bool step_meets_area(const Step *step, const Step *watcher, Area area, Interval *interval)
 {
-    return area.radius > 0 ? step_meets_circle(step, watcher, area.radius, stint)
-                           : step_meets_rectangle(step, watcher, area.half_size, stint);
+    return area.radius > 0 ? step_meets_circle(step, watcher, area.radius, interval)
+                           : step_meets_rectangle(step, watcher, area.half_size, interval);
 }
 
 // One that did not step across the border has jumped: out as the tick began, or in as it ended.
@@ -139,12 +135,13 @@ static void add_change(World *world, const Watch *watch, const Step *watcher, Ev
                        Slot body)
 {
     Step step = watcher ? step_of(world, body) : (Step){0};
-    Stint stint;
-    if (!watcher || !step_meets_area(&step, watcher, watch->area, &stint)) {
-        stint = (Stint){.enters = 1, .leaves = 0};
+    Interval interval;
+    if (!watcher || !step_meets_area(&step, watcher, watch->area, &interval)) {
+        interval = (Interval){.enters = 1, .leaves = 0};
     }
     add_crossing(world->states[SYSTEM_OVERLAPS],
-                 type == EVENT_OVERLAP_BEGIN ? stint.enters : stint.leaves, type, watch, body);
+                 type == EVENT_OVERLAP_BEGIN ? interval.enters : interval.leaves, type, watch,
+                 body);
 }
 
 // Adds the difference between what was inside and what now is. The watcher's step may be null.
@@ -221,13 +218,13 @@ static void add_passes(World *world, const Watch *watch, const Step *watcher, co
     const Slot *before = heap_at(&world->heap, watch->inside);
     for (uint32_t i = 0; steps->count > now->count && i < steps->count; i++) {
         Slot slot = steps->items[i].slot;
-        Stint stint;
+        Interval interval;
         if (!is_among(slot, now->items, now->count) &&
-            step_meets_area(&steps->items[i], watcher, watch->area, &stint) &&
+            step_meets_area(&steps->items[i], watcher, watch->area, &interval) &&
             !is_among(slot, before, BLOCK_COUNT(watch->inside, Slot)) &&
             is_watched_for(world, watch, slot) && !move_as_one(world, watch->slot, slot)) {
-            add_crossing(overlaps, stint.enters, EVENT_OVERLAP_BEGIN, watch, slot);
-            add_crossing(overlaps, stint.leaves, EVENT_OVERLAP_END, watch, slot);
+            add_crossing(overlaps, interval.enters, EVENT_OVERLAP_BEGIN, watch, slot);
+            add_crossing(overlaps, interval.leaves, EVENT_OVERLAP_END, watch, slot);
         }
     }
 }
@@ -257,9 +254,7 @@ static void overlaps_update(World *world)
 static void forget_late_watches(World *world)
 {
     Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
-    while (overlaps->late.count > 0) {
-        TABLE_REMOVE(&overlaps->late, overlaps->late.items[0].slot);
-    }
+    TABLE_CLEAR(&overlaps->late)
 }
 
 static bool is_same_area(Area a, Area b)
@@ -274,12 +269,10 @@ bool overlaps_watch(World *world, Slot slot, Area area)
     if (watch && watch->area.is_trigger && !area.is_trigger) {
         return false;
     }
-    if (steps_are_taken(world) && !(watch && is_same_area(watch->area, area)) &&
-        !TABLE_FIND(&overlaps->late, slot)) {
-        (void)TABLE_ADD(&overlaps->late, slot);
+    if (steps_are_taken(world) && !(watch && is_same_area(watch->area, area))) {
+        (void)TABLE_ENSURE(&overlaps->late, slot);
     }
-    watch = watch ? watch : TABLE_ADD(&overlaps->rows, slot);
-    watch->area = area;
+    TABLE_ENSURE(&overlaps->rows, slot)->area = area;
     return true;
 }
 
@@ -370,7 +363,6 @@ static void overlaps_forget(World *world, Slot slot)
     Watch *watch = TABLE_FIND(&overlaps->rows, slot);
     if (watch) {
         heap_free(&world->heap, &watch->inside);
-        TABLE_REMOVE(&overlaps->rows, slot);
     }
 }
 

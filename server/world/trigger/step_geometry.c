@@ -7,7 +7,7 @@
 // which stray from it by 0.1% of their distance.
 static const float CHORD_DEGREES = 5;
 
-bool step_meets_circle(const Step *step, const Step *carrier, float radius, Stint *stint)
+bool step_meets_circle(const Step *step, const Step *carrier, float radius, Interval *interval)
 {
     if (step->is_missing || carrier->is_missing) {
         return false;
@@ -18,32 +18,32 @@ bool step_meets_circle(const Step *step, const Step *carrier, float radius, Stin
     // In doubles, since a step may be a million times as long as the circle is wide.
     double dx = (double)to.x - from.x, dy = (double)to.y - from.y, squared = dx * dx + dy * dy;
     if (squared == 0) {
-        *stint = (Stint){0, 1};
+        *interval = (Interval){0, 1};
         return starts_in;
     }
     double nearest = -(from.x * dx + from.y * dy) / squared, aside = from.x * dy - from.y * dx;
     double depth = (double)radius * radius - aside * aside / squared;
     double half = depth > 0 ? sqrt(depth / squared) : 0;
-    *stint = (Stint){starts_in ? 0 : float_clamp((float)(nearest - half), 0, 1),
-                     ends_in ? 1 : float_clamp((float)(nearest + half), 0, 1)};
+    *interval = (Interval){starts_in ? 0 : float_clamp((float)(nearest - half), 0, 1),
+                           ends_in ? 1 : float_clamp((float)(nearest + half), 0, 1)};
     return starts_in || ends_in || (depth > 0 && nearest > 0 && nearest < 1);
 }
 
 // Liang and Barsky's clipping, along one axis.
-static bool clip_to_slab(double from, double to, double half, Stint *stint)
+static bool clip_to_slab(double from, double to, double half, Interval *interval)
 {
     if ((from > half && to > half) || (from < -half && to < -half)) {
         return false;
     }
     if (fabs(from) > half) {
         float enters = (float)((copysign(half, from) - from) / (to - from));
-        stint->enters = float_max(stint->enters, enters);
+        interval->enters = float_max(interval->enters, enters);
     }
     if (fabs(to) > half) {
         float leaves = (float)((copysign(half, to) - from) / (to - from));
-        stint->leaves = float_min(stint->leaves, leaves);
+        interval->leaves = float_min(interval->leaves, leaves);
     }
-    return stint->enters <= stint->leaves;
+    return interval->enters <= interval->leaves;
 }
 
 static Vec2 seen_from(Vec2 position, Vec2 centre, float heading)
@@ -51,7 +51,7 @@ static Vec2 seen_from(Vec2 position, Vec2 centre, float heading)
     return vec2_unrotate(vec2_subtract(position, centre), trig_direction(heading));
 }
 
-bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size, Stint *stint)
+bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size, Interval *interval)
 {
     if (step->is_missing || carrier->is_missing) {
         return false;
@@ -66,11 +66,11 @@ bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size,
                                   : seen_from(vec2_lerp(step->from, step->to, share),
                                               vec2_lerp(carrier->from, carrier->to, share),
                                               carrier->from_heading + turn * share);
-        Stint part = {0, 1};
+        Interval part = {0, 1};
         if (clip_to_slab(from.x, to.x, half_size.x, &part) &&
             clip_to_slab(from.y, to.y, half_size.y, &part)) {
-            stint->enters = meets ? stint->enters : ((float)i + part.enters) / (float)chords;
-            stint->leaves = ((float)i + part.leaves) / (float)chords;
+            interval->enters = meets ? interval->enters : ((float)i + part.enters) / (float)chords;
+            interval->leaves = ((float)i + part.leaves) / (float)chords;
             meets = true;
         }
         from = to;

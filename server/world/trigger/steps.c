@@ -30,14 +30,8 @@ typedef struct Track {
     bool has_no_step;
 } Track;
 
-STATE_TYPES_BEGIN
-typedef struct Jumper {
-    Slot slot;
-} Jumper;
-STATE_TYPES_END
-
 typedef struct Steps {
-    TABLE(Jumper) jumpers; // whose riders have yet to follow, which can take until the next tick
+    SlotSet jumpers; // whose riders have yet to follow, which can take until the next tick
 
     Moment moment;
     TABLE(Track) tracks;
@@ -185,10 +179,7 @@ void steps_in_box(World *world, Box box, StepList *found)
 // An actor has one step in a tick: the one before its jump if it took any, or else the one after.
 static void note_jump(World *world, Slot slot, bool is_with_parent)
 {
-    Steps *steps = steps_of(world);
-    if (!TABLE_FIND(&steps->jumpers, slot)) {
-        (void)TABLE_ADD(&steps->jumpers, slot);
-    }
+    (void)TABLE_ENSURE(&steps_of(world)->jumpers, slot);
     if (!is_tracked(world, slot)) {
         return;
     }
@@ -247,10 +238,7 @@ static void bodies_have_moved(World *world)
 
 static void riders_have_followed(World *world)
 {
-    Steps *steps = steps_of(world);
-    while (steps->jumpers.count > 0) {
-        TABLE_REMOVE(&steps->jumpers, steps->jumpers.items[steps->jumpers.count - 1].slot);
-    }
+    TABLE_CLEAR(&steps_of(world)->jumpers)
 }
 
 static void end_tick(World *world)
@@ -260,16 +248,13 @@ static void end_tick(World *world)
     for (uint32_t i = 0; steps->searches > MOST_PLAIN_SEARCHES && i < steps->listed.count; i++) {
         box_grid_remove(&steps->grid, steps->listed.items[i]);
     }
-    for (uint32_t i = 0; i < steps->tracks.count; i++) {
-        slot_index_set(&steps->tracks.index, steps->tracks.items[i].slot, NO_ROW);
-    }
-    steps->tracks.count = steps->listed.count = steps->searches = 0;
+    TABLE_CLEAR(&steps->tracks)
+    steps->listed.count = steps->searches = 0;
     steps->moment = BETWEEN_TICKS;
 }
 
 static void forget_actor(World *world, Slot slot)
 {
-    TABLE_REMOVE(&steps_of(world)->jumpers, slot);
     TABLE_REMOVE(&steps_of(world)->tracks, slot);
 }
 

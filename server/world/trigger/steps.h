@@ -18,9 +18,9 @@ typedef struct Step {
 typedef ARRAY(Step) StepList;
 
 // When something was within an area, in shares of the tick from 0 to 1.
-typedef struct Stint {
+typedef struct Interval {
     float enters, leaves;
-} Stint;
+} Interval;
 
 // Whether bodies have moved in this tick, so that what begins now has missed their steps.
 bool steps_are_taken(const World *world);
@@ -37,5 +37,6 @@ void steps_in_box(World *world, Box box, StepList *found);
 
 // Whether the first ever comes within a circle, or a rectangle, that the second carries. An end of
 // the step is within it exactly if the position there is, rounding included.
-bool step_meets_circle(const Step *step, const Step *carrier, float radius, Stint *stint);
-bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size, Stint *stint);
+bool step_meets_circle(const Step *step, const Step *carrier, float radius, Interval *interval);
+bool step_meets_rectangle(const Step *step, const Step *carrier, Vec2 half_size,
+                          Interval *interval);

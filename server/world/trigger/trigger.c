@@ -77,9 +77,9 @@ static bool fire_or_postpone(World *world, Slot slot, ActorId subject, Error *er
 
     uint32_t count = BLOCK_COUNT(trigger->postponed, ActorId);
     if (count == MOST_POSTPONED) {
-        bool is_news = !trigger->has_overflowed;
+        bool is_first = !trigger->has_overflowed;
         trigger->has_overflowed = true;
-        return !is_news ||
+        return !is_first ||
                error_set(error,
                          "a trigger is fired faster than %d times a tick, so some fires "
                          "are dropped; do triggers fire each other with no delay?",
@@ -172,9 +172,7 @@ static void trigger_stop(World *world, Slot slot)
 
 static void trigger_remove(World *world, Slot slot)
 {
-    Triggers *triggers = world->states[COMPONENT_TRIGGER];
     heap_free(&world->heap, &trigger_at(world, slot)->postponed);
-    TABLE_REMOVE(&triggers->rows, slot);
 }
 
 static const StateRule TRIGGER_RULES[] = {

@@ -82,11 +82,11 @@ bool reach_is_met(const World *world, Slot body, Reach reach, Edges *scratch)
     Step own = step_of(world, body);
     Step point = reach.point == NO_SLOT ? (Step){.from = reach.goal, .to = reach.goal}
                                         : step_of(world, reach.point);
-    Stint stint;
-    if (!step_meets_circle(&own, &point, reach.radius, &stint)) {
+    Interval interval;
+    if (!step_meets_circle(&own, &point, reach.radius, &interval)) {
         return false;
     }
-    float share = (stint.enters + stint.leaves) / 2;
+    float share = (interval.enters + interval.leaves) / 2;
     return !reach_is_walled_off(world, body, vec2_lerp(own.from, own.to, share),
                                 vec2_lerp(point.from, point.to, share), scratch);
 }
