@@ -9,89 +9,26 @@ typedef float Wide;
 typedef bool Mask;
 typedef uint32_t WideId;
 
-static inline Wide wide_splat(float value)
-{
-    return value;
-}
-
-static inline Wide wide_load(const float *from)
-{
-    return *from;
-}
-
-static inline void wide_store(float *to, Wide a)
-{
-    *to = a;
-}
-
-static inline Wide wide_sqrt(Wide a)
-{
-    return sqrtf(a);
-}
-
-static inline Wide wide_add_product(Wide sum, Wide a, Wide b)
-{
-    return a * b + sum;
-}
-
-static inline Wide wide_min(Wide a, Wide b)
-{
-    return float_min(a, b);
-}
-
-static inline Wide wide_max(Wide a, Wide b)
-{
-    return float_max(a, b);
-}
-
-static inline Mask wide_less(Wide a, Wide b)
-{
-    return a < b;
-}
-
-static inline Mask wide_at_most(Wide a, Wide b)
-{
-    return a <= b;
-}
+#define wide_splat(value) ((float)(value))
+#define wide_load(from) (*(from))
+#define wide_store(to, a) (*(to) = (a))
+#define wide_sqrt(a) sqrtf(a)
+#define wide_add_product(sum, a, b) ((a) * (b) + (sum))
+#define wide_min(a, b) float_min(a, b)
+#define wide_max(a, b) float_max(a, b)
+#define wide_less(a, b) ((Mask)((a) < (b)))
+#define wide_at_most(a, b) ((Mask)((a) <= (b)))
+#define wide_keep(mask, a) wide_select(mask, a, 0)
+#define mask_and(a, b) ((Mask)((a) & (b)))
+#define mask_bits(mask) ((uint32_t)(mask))
+#define ids_splat(id) ((WideId)(id))
+#define ids_load(from) (*(from))
+#define ids_equal(a, b) ((Mask)((a) == (b)))
+#define ids_differ(a, b) ((Mask)((a) != (b)))
 
 static inline Wide wide_select(Mask mask, Wide a, Wide b)
 {
     return mask ? a : b;
-}
-
-static inline Wide wide_keep(Mask mask, Wide a)
-{
-    return mask ? a : 0;
-}
-
-static inline Mask mask_and(Mask a, Mask b)
-{
-    return a & b;
-}
-
-static inline uint32_t mask_bits(Mask mask)
-{
-    return mask;
-}
-
-static inline WideId ids_splat(uint32_t id)
-{
-    return id;
-}
-
-static inline WideId ids_load(const uint32_t *from)
-{
-    return *from;
-}
-
-static inline Mask ids_equal(WideId a, WideId b)
-{
-    return a == b;
-}
-
-static inline Mask ids_differ(WideId a, WideId b)
-{
-    return a != b;
 }
 
 #include "crowd/kernel.h"
