@@ -19,15 +19,15 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
     HostOptions *options = &flags->options;
     const Flag table[] = {
         {"bind", "ADDRESS", "Listen on this address (127.0.0.1); 0.0.0.0 lets other machines in.",
-         .text = &options->bind},
+         .text = &options->ports.bind},
         {"port", "N", "UDP for drover-view and TCP for browsers (7777); 0 takes free ports.",
-         .count = &options->port, .max = UINT16_MAX},
+         .count = &options->ports.port, .max = UINT16_MAX},
         {"public-url", "URL", "The link to give friends, if a proxy or a router is in between.",
-         .text = &options->web.public_url},
+         .text = &options->ports.web.public_url},
         {"trust-proxy", NULL, "Take browsers' addresses from a proxy's X-Forwarded-For.",
-         .on = &options->web.trust_proxy},
+         .on = &options->ports.web.trust_proxy},
         {"allow-origin", "ORIGIN", "Let this site's pages connect too. May be repeated.",
-         .texts = &options->web.allowed_origins},
+         .texts = &options->ports.web.allowed_origins},
         {"max-players", "N", "Seats for players and spectators (64). Bots give theirs up.",
          .count = &options->rules.max_players, .min = 1, .max = LIMIT_CONNECTIONS},
         {"max-per-address", "N", "Connections from one address (16); loopback is exempt.",
@@ -35,19 +35,19 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
         {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
          .text = &options->rules.password},
         {"admin-bind", "ADDRESS", "Where the admin port listens (127.0.0.1).",
-         .text = &options->admin_bind},
+         .text = &options->admin.bind},
         {"admin-port", "N", "TCP for health, metrics and the admin page (--port + 1).",
-         .count = &options->admin_port, .max = UINT16_MAX, .given = &flags->has_admin_port},
+         .count = &options->admin.port, .max = UINT16_MAX, .given = &flags->has_admin_port},
         {"admin-token", "T", "Guards the admin API (a random one, printed at start).",
-         .text = &options->admin_token},
+         .text = &options->admin.token},
         {"state", "DIR", "Keep checkpoints in this folder, and resume from them.",
-         .text = &options->state_path},
+         .text = &options->room.state_path},
         {"save-every", "D", "The time between checkpoints (10s).",
-         .seconds = &options->save_seconds},
+         .seconds = &options->room.save_seconds},
         {"watch", NULL, "Load the scene again when its files change, keeping the players.",
          .on = &options->watch},
         {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
-         .on = &options->audit},
+         .on = &options->room.audit},
         {"agones", NULL, "Report to an Agones sidecar, and on SIGTERM let the round finish.",
          .on = &options->agones},
         {"log", NULL, "The form of the log, on standard error (text).",
@@ -73,20 +73,21 @@ static int check_and_serve(ServeFlags *flags)
     if (!run_flags_settle(&flags->run, PROGRAM)) {
         return EXIT_BAD_INPUT;
     }
-    options->run = flags->run.options;
-    options->run.is_live = true;
-    if (!flags->has_admin_port && options->port == UINT16_MAX) {
+    options->room.run = flags->run.options;
+    options->room.run.is_live = true;
+    options->room.seats = options->rules.max_players;
+    if (!flags->has_admin_port && options->ports.port == UINT16_MAX) {
         return flags_complain(PROGRAM, "there is no port above %d, so give --admin-port",
                               UINT16_MAX);
     }
     if (!flags->has_admin_port) {
-        options->admin_port = options->port == 0 ? 0 : options->port + 1;
+        options->admin.port = options->ports.port == 0 ? 0 : options->ports.port + 1;
     }
-    if (options->web.public_url && !web_is_url(options->web.public_url)) {
+    if (options->ports.web.public_url && !web_is_url(options->ports.web.public_url)) {
         return flags_complain(PROGRAM, "--public-url must start with https:// or http://");
     }
-    for (uint32_t i = 0; i < options->web.allowed_origins.count; i++) {
-        const char *origin = options->web.allowed_origins.items[i];
+    for (uint32_t i = 0; i < options->ports.web.allowed_origins.count; i++) {
+        const char *origin = options->ports.web.allowed_origins.items[i];
         if (!web_is_url(origin) && strcmp(origin, "*") != 0) {
             return flags_complain(
                 PROGRAM, "--allow-origin must be like https://example.com, or *, not \"%s\"",
@@ -99,9 +100,9 @@ static int check_and_serve(ServeFlags *flags)
         log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
         options->watch = false;
     }
-    if (options->run.bots > options->rules.max_players) {
+    if (options->room.run.bots > options->rules.max_players) {
         log_warning(&log, "only %u of the %u bots have a seat; --max-players adds more",
-                    options->rules.max_players, options->run.bots);
+                    options->rules.max_players, options->room.run.bots);
     }
     return host_serve(options, &log);
 }
@@ -110,10 +111,9 @@ int command_serve(int argc, char **argv)
 {
     ServeFlags flags = {.options = {
                             .scene_name = DEFAULT_SCENE,
-                            .bind = "127.0.0.1",
-                            .port = 7777,
-                            .admin_bind = "127.0.0.1",
-                            .save_seconds = 10,
+                            .ports = {.bind = "127.0.0.1", .port = 7777},
+                            .admin.bind = "127.0.0.1",
+                            .room.save_seconds = 10,
                             .rules = {.max_players = 64, .max_per_address = 16},
                         }};
     run_flags_set_up(&flags.run);
@@ -121,6 +121,6 @@ int command_serve(int argc, char **argv)
     if (parse(&flags, argc, argv, &status)) {
         status = check_and_serve(&flags);
     }
-    ARRAY_FREE(&flags.options.web.allowed_origins);
+    ARRAY_FREE(&flags.options.ports.web.allowed_origins);
     return status;
 }

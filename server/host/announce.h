@@ -2,13 +2,24 @@
 
 #pragma once
 
-#include "host/host_state.h"
+#include "host/ports.h"
+#include "ops/admin/admin.h"
+
+typedef struct StatusSums {
+    uint64_t at_ns;
+    uint64_t ticks, late_ticks, total_ns, bytes_sent;
+    StageTimes stages;
+} StatusSums;
+
+// How things stood at the last one.
+typedef struct StatusLine {
+    StatusSums last;
+    bool is_slow;
+} StatusLine;
 
 // That it is ready, and how to join.
-void announce_listening(const Host *host);
-// The game and the server's health since the last such line.
-void announce_status(Host *host);
-// That steps now do, or no longer do, run beside the sending.
-void announce_overlap(const Host *host);
+void announce_listening(const Run *run, const Ports *ports, const Admin *admin, const Log *log);
+// Call on every tick. Every few seconds it tells of the game and the server's health.
+void announce_status(StatusLine *line, const Room *room, const Gateway *gateway, const Log *log);
 // `game` is from status_describe_game().
-void announce_stopped(const Host *host, const RunResult *result, const char *game);
+void announce_stopped(const Room *room, const RunResult *result, const char *game, const Log *log);

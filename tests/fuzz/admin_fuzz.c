@@ -5,7 +5,7 @@
 #include "fuzz/bundle.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/house.h"
-#include "host/admin/admin.h"
+#include "gateway/web/web_listener.h"
 
 // After common/base/json.h, since its macros have the names of some functions there.
 #include <jansson.h>
@@ -26,15 +26,15 @@ static HttpRequest read_request(char *line)
     return request;
 }
 
-static void ask_admin(Host *host, const HttpRequest *request)
+static void ask_admin(Admin *admin, const HttpRequest *request)
 {
-    HttpReply reply = admin_answer(host, request);
+    HttpReply reply = admin_answer(admin, request);
     if (strncmp(request->path, "/api/", strlen("/api/")) == 0) {
         const Bytes *body = &reply.body.bytes;
         json_t *json = json_loadb((const char *)body->items, body->count, 0, NULL);
         size_t error_size = json_string_length(json_object_get(json, "error"));
         assert(json_is_object(json) && (reply.status == 200) == (error_size == 0));
-        assert(reply.status == 401 || strstr(request->authorization, host->admin_token));
+        assert(reply.status == 401 || strstr(request->authorization, admin->token));
         json_decref(json);
     }
     json_free(&reply.body);
@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     house_tick(house);
     for (int i = 0; rest && i < MOST_REQUESTS; i++) {
         HttpRequest request = read_request(strsep(&rest, "\n"));
-        ask_admin(&house->host, &request);
+        ask_admin(&(Admin){house->room, house->gateway, &house->log, .token = "key"}, &request);
         ask_web(&request);
         house_tick(house);
     }

@@ -44,7 +44,7 @@ static bool resume(const Checkpoint *checkpoint, Error *error)
     for (int tick = 0; tick < TICKS; tick++) {
         house_tick(house);
     }
-    run_hash(house->host.run);
+    run_hash(room_run(house->room));
     house_close(house);
     return true;
 }

@@ -13,7 +13,7 @@ enum {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     House *house = house_open(bundle_load("farm"), (RunOptions){0}, &(Error){0});
-    Gateway *gateway = house->host.gateway;
+    Gateway *gateway = house->gateway;
     Visitor stranger = {0};
     house_tick(house);
     house_let_in(house, &stranger, NULL);

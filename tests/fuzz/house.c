@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
-#include "host/keeping.h"
-#include "room/run/bots.h"
 
 static void hear(void *visitor, Channel channel, const void *bytes, size_t size)
 {
@@ -36,7 +34,7 @@ void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest)
 {
     Link link = {&LINK, visitor, address_from_ipv4(htonl(INADDR_LOOPBACK)), PROTOCOL_SMALLEST_MTU,
                  0};
-    visitor->client = gateway_accept(house->host.gateway, &link);
+    visitor->client = gateway_accept(house->gateway, &link);
     if (honest) {
         SessionOptions options = *honest;
         options.context = visitor;
@@ -71,34 +69,27 @@ void house_attend(House *house, Visitor *visitor)
     session_update(visitor->session, house->now_s);
     for (Parts news = take_news(&visitor->said, &visitor->said_taken);
          visitor->client && parts_next(&news, &part);) {
-        gateway_receive(house->host.gateway, visitor->client, part.bytes, part.size);
+        gateway_receive(house->gateway, visitor->client, part.bytes, part.size);
     }
 }
 
 House *house_open(Scene *scene, RunOptions options, Error *error)
 {
+    if (sodium_init() < 0) {
+        abort();
+    }
     House *house = MEMORY_NEW(House);
-    Host *host = &house->host;
     options.simd = exercise_simd();
     options.has_simd = true;
-    house->options = (HostOptions){
-        .run = options, .rules = {.max_players = 4, .max_per_address = 4}, .state_path = "."};
-    host->options = &house->options;
-    host->log = &house->log;
-    host->admin_token = "key";
-    host->run = run_create(scene, &options, NULL, host->log, error);
-    if (!host->run || sodium_init() < 0) {
+    house->room =
+        room_create(&(RoomOptions){options, .seats = 4, .audit = true}, NULL, &house->log);
+    if (room_start(house->room, scene, error) != EXIT_DONE) {
+        room_destroy(house->room);
         free(house);
         return NULL;
     }
-    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, .audit = true};
-    players.replication.max_connections = house->options.rules.max_players;
-    host->players = players_create(&players);
-    host->gateway = gateway_create(&house->options.rules, host->players, host->log);
-    if (options.resume) {
-        keeping_resume(host, options.resume);
-    }
-    players_publish(host->players, run_view(host->run));
+    house->gateway = gateway_create(&(GatewayRules){.max_players = 4, .max_per_address = 4},
+                                    room_players(house->room), &house->log);
     house_let_in(house, &house->player, &(SessionOptions){.name = "Ada"});
     session_steer(house->player.session, (Steer){-STEER_FULL, 0});
     return house;
@@ -106,38 +97,23 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
 
 void house_close(House *house)
 {
-    gateway_close_all(house->host.gateway);
-    gateway_destroy(house->host.gateway);
-    players_destroy(house->host.players);
-    control_free(&house->host.control);
-    run_finish(house->host.run, &(RunResult){0}, &(Error){0});
+    gateway_close_all(house->gateway);
+    gateway_destroy(house->gateway);
+    room_finish(house->room, &(RunResult){0}, &(Error){0});
+    room_destroy(house->room);
     visitor_free(&house->player);
     free(house);
 }
 
 bool house_tick(House *house)
 {
-    Host *host = &house->host;
-    if (!exercise_view(run_view(host->run))) {
+    if (!exercise_view(run_view(room_run(house->room)))) {
         return false;
     }
     house_attend(house, &house->player);
-    if (!host->control.is_paused) {
-        control_apply(&host->control, host->run);
-        uint32_t count;
-        const Input *inputs = players_take_inputs(host->players, &count);
-        for (uint32_t i = 0; i < count; i++) {
-            ARRAY_PUSH(&run_inputs(host->run)->list, inputs[i]);
-        }
-        run_play_bots(host->run, players_free_seats(host->players));
-        run_step(host->run);
-        run_publish(host->run);
-        run_report(host->run);
-    }
-    players_publish(host->players, run_view(host->run));
-    players_flush(host->players, run_view(host->run));
-    gateway_tick(host->gateway);
-    probes_note_tick(host->players->probes, 1000, false);
+    room_tick(house->room, clock_now_ns());
+    gateway_tick(house->gateway);
+    room_end_tick(house->room);
     house->now_s += TICK_SECONDS;
     return true;
 }

@@ -1,8 +1,8 @@
-// A server with no socket and no clock: the real host's run, gateway and controls, ticked by hand.
+// A server with no socket and no loop: a real room and gateway, ticked by hand.
 
 #pragma once
 
-#include "host/host_state.h"
+#include "ops/admin/admin.h"
 #include "session/session.h"
 
 typedef struct Visitor {
@@ -13,8 +13,8 @@ typedef struct Visitor {
 } Visitor;
 
 typedef struct House {
-    Host host;
-    HostOptions options;
+    Room *room;
+    Gateway *gateway;
     Log log;
     Visitor player; // an honest one, who is there from the start
     double now_s;

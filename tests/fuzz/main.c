@@ -64,7 +64,7 @@ static void keep_busy(House *house, Session *session, int tick)
         const char *actions[] = {"{do: say, text: Later, delay: 0.15}",
                                  "{do: destroy, actors: rock}"};
         for (int i = 0; i < 2; i++) {
-            ARRAY_PUSH(&run_inputs(house->host.run)->list,
+            ARRAY_PUSH(&run_inputs(room_run(house->room))->list,
                        (Input){INPUT_ACTION, .action = actions[i]});
         }
     }
@@ -72,7 +72,7 @@ static void keep_busy(House *house, Session *session, int tick)
 
 static void write_checkpoint(House *house, const char *name, Checkpoint *checkpoint)
 {
-    run_save(house->host.run, checkpoint);
+    run_save(room_run(house->room), checkpoint);
     Bytes parts = {0}, access = {0}, ticket = {0};
     sealed_split_world(&checkpoint->world, &parts);
     parts_add(&parts, PART_BOTS, checkpoint->bots.items, checkpoint->bots.count);

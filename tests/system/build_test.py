@@ -18,8 +18,10 @@ FLOW = {
     "server/world/actor/actor.c": ("world/state/table.h", ["world/lifecycle/lifecycle.h"]),
     "server/world/game/rounds.c": ("world/actor/actor.h", ["world/herding/pen.h"]),
     "server/world/script/script.c": ("world/game/players.h", ["world/herding/pen.h"]),
-    "server/replication/replication.c": ("world/world.h", ["world/state/core.h", "gateway/gateway.h"]),
-    "server/gateway/gateway.c": ("replication/replication.h", ["host/host.h"]),
+    "server/replication/replication.c": ("world/world.h", ["world/state/core.h", "room/players.h"]),
+    "server/room/room.c": ("replication/replication.h", ["gateway/gateway.h", "net/listener.h"]),
+    "server/gateway/gateway.c": ("room/tick_clock.h", ["ops/admin/admin.h"]),
+    "server/ops/admin/admin.c": ("gateway/address.h", ["host/host.h"]),
     "server/host/host.c": ("replication/replication.h",
                            ["commands/commands.h", "session/replica.h"]),
 }

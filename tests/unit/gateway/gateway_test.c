@@ -1,10 +1,14 @@
-// The rules that loopback cannot show: other addresses, and a link that takes nothing.
+// The rules that loopback cannot show: other addresses, a link that takes nothing, and the very
+// tick on which a client is given up.
 
 #include "gateway/gateway.h"
 
 #include <arpa/inet.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "gateway/enet_listener.h"
 #include "os/log.h"
 #include "unit/testing.h"
 
@@ -106,6 +110,71 @@ static void loopback_is_exempt(void **state)
     destroy_server(server);
 }
 
+static void the_silent_get_half_a_second_once_they_are_64_more_than_the_seats(void **state)
+{
+    (void)state;
+    for (uint32_t count = 64 + 64; count <= 64 + 65; count++) {
+        Server server = create_server();
+        FakeLink fake = {0};
+        Link link = {&FAKE_LINK, &fake, address_from_ipv4(htonl(INADDR_LOOPBACK)), 1200, 0};
+        for (uint32_t i = 0; i < count; i++) {
+            gateway_accept(server.gateway, &link);
+        }
+        for (int tick = 0; tick <= TICKS_PER_SECOND / 2; tick++) {
+            assert_int_equal(fake.closed_for, REFUSAL_NONE);
+            gateway_tick(server.gateway);
+        }
+        assert_int_equal(fake.closed_for, count > 64 + 64 ? REFUSAL_NO_GREETING : REFUSAL_NONE);
+        destroy_server(server);
+    }
+}
+
+// Opens this many of ENet's handshakes and finishes none. The first is dropped after `patience`.
+static void leave_half_open(uint32_t count, int patience)
+{
+    Server server = create_server();
+    uint16_t port = 0;
+    Listener *listener = enet_listener_open(address_from_ipv4(htonl(INADDR_LOOPBACK)), &port,
+                                            server.gateway, &LOG, &(Error){0});
+    assert_non_null(listener);
+    int udp = socket(AF_INET, SOCK_DGRAM, 0);
+    struct sockaddr_in to = {AF_INET, htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    assert_int_equal(connect(udp, (struct sockaddr *)&to, sizeof to), 0);
+    uint8_t answer[1500];
+    for (uint32_t i = 0; i < count; i++) {
+        // A header and a CONNECT command: an MTU of 1,280, three channels, and an id of its own.
+        uint8_t knock[52] = {0x8F, 0xFF, 0, 0, 0x82, 0xFF, 0, 1, [14] = 5, [23] = 3};
+        memcpy(knock + 44, &(uint32_t){i + 1}, sizeof i);
+        assert_int_equal(send(udp, knock, sizeof knock, 0), sizeof knock);
+        do {
+            listener->read_ahead(listener);
+            listener->flush(listener);
+        } while (poll(&(struct pollfd){udp, POLLIN, 0}, 1, 1) == 0);
+        while (recv(udp, answer, sizeof answer, MSG_DONTWAIT) > 0) {
+        }
+    }
+    // A goodbye is shorter than the answer to a knock, which may be sent again.
+    for (int tick = 0; tick < patience + 2; tick++) {
+        for (ssize_t size; (size = recv(udp, answer, sizeof answer, MSG_DONTWAIT)) > 0;) {
+            assert_true(size >= 48);
+        }
+        listener->receive(listener);
+    }
+    do {
+        assert_int_equal(poll(&(struct pollfd){udp, POLLIN, 0}, 1, 30000), 1);
+    } while (recv(udp, answer, sizeof answer, 0) >= 48);
+    close(udp);
+    listener->destroy(listener);
+    destroy_server(server);
+}
+
+static void half_open_handshakes_get_half_a_second_once_they_take_every_place(void **state)
+{
+    (void)state;
+    leave_half_open(64 + 191, 7 * TICKS_PER_SECOND);
+    leave_half_open(64 + 192, TICKS_PER_SECOND / 2);
+}
+
 static void a_queue_cannot_grow_without_bound(void **state)
 {
     (void)state;
@@ -128,6 +197,8 @@ int main(void)
         cmocka_unit_test(one_address_gets_only_its_share_until_one_of_them_leaves),
         cmocka_unit_test(an_ipv6_network_counts_as_one_address),
         cmocka_unit_test(loopback_is_exempt),
+        cmocka_unit_test(the_silent_get_half_a_second_once_they_are_64_more_than_the_seats),
+        cmocka_unit_test(half_open_handshakes_get_half_a_second_once_they_take_every_place),
         cmocka_unit_test(a_queue_cannot_grow_without_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

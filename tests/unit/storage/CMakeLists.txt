@@ -1,1 +1,1 @@
-drover_unit_tests(host client_net fuzz_fixtures)
+drover_unit_tests(room client_net fuzz_fixtures)

@@ -1,14 +1,14 @@
 // The token travels in a header and never in a cookie, so another site's page cannot make a
 // browser send it.
 
-#include "host/admin/admin.h"
+#include "ops/admin/admin.h"
 
 #include <jansson.h>
 #include <strings.h>
 
 #include "base/embedded.h"
-#include "host/admin/api.h"
-#include "host/admin/metrics.h"
+#include "ops/admin/api.h"
+#include "ops/admin/metrics.h"
 
 extern const EmbeddedFile ADMIN_PAGE_FILES[];
 
@@ -29,13 +29,13 @@ static HttpReply refuse(int status, const char *why)
 }
 
 // Digests are compared, so that the time taken says nothing of the token, not even its length.
-static bool has_token(const Host *host, const char *authorization)
+static bool has_token(const Admin *admin, const char *authorization)
 {
     const char scheme[] = "Bearer ";
     if (strncasecmp(authorization, scheme, strlen(scheme)) != 0) {
         return false;
     }
-    const char *tokens[] = {authorization + strlen(scheme), host->admin_token};
+    const char *tokens[] = {authorization + strlen(scheme), admin->token};
     uint8_t digests[2][crypto_generichash_BYTES];
     for (size_t i = 0; i < 2; i++) {
         crypto_generichash(digests[i], sizeof digests[i], (const uint8_t *)tokens[i],
@@ -56,11 +56,12 @@ static const Node *parse_body(Arena *arena, const char *body, Error *error)
     return node;
 }
 
-static HttpReply make_call(Host *host, const ApiRoute *route, const char *body)
+static HttpReply make_call(Admin *admin, const ApiRoute *route, const char *body)
 {
     Arena arena = {0};
     HttpReply reply = {.status = 200, .content_type = "application/json"};
-    ApiCall call = {.host = host, .arena = &arena, .result = &reply.body};
+    ApiCall call = {
+        .room = admin->room, .gateway = admin->gateway, .arena = &arena, .result = &reply.body};
     bool has_body = body[strspn(body, " \t\r\n")] != '\0';
     call.body = has_body ? parse_body(&arena, body, &call.error) : NULL;
     json_begin_object(&reply.body, NULL);
@@ -74,16 +75,16 @@ static HttpReply make_call(Host *host, const ApiRoute *route, const char *body)
     } else if (strcmp(route->method, "POST") == 0) {
         Json fields = {0};
         json_text(&fields, "path", route->path);
-        log_event(host->log, LOG_INFO, "admin", &fields, "Admin: %s%s%s", route->path,
+        log_event(admin->log, LOG_INFO, "admin", &fields, "Admin: %s%s%s", route->path,
                   call.body ? " " : "", call.body ? node_print(&arena, call.body) : "");
     }
     arena_free(&arena);
     return reply;
 }
 
-static HttpReply answer_api(Host *host, const HttpRequest *request)
+static HttpReply answer_api(Admin *admin, const HttpRequest *request)
 {
-    if (!has_token(host, request->authorization)) {
+    if (!has_token(admin, request->authorization)) {
         return refuse(
             401, "send the header \"Authorization: Bearer TOKEN\", with the server's admin token");
     }
@@ -94,53 +95,58 @@ static HttpReply answer_api(Host *host, const HttpRequest *request)
         if (strcmp(request->method, route->method) != 0) {
             return refuse(405, route->method[0] == 'G' ? "this takes GET" : "this takes POST");
         }
-        return make_call(host, route, request->body);
+        return make_call(admin, route, request->body);
     }
     return refuse(404, "there is no such call");
 }
 
 // Requests are answered between ticks, so a tick that never ends leaves this unanswered too.
-static HttpReply answer_health(const Host *host)
+static HttpReply answer_health(const Admin *admin)
 {
-    bool is_stalled = clock_now_ns() - host->tick_began_ns > STALLED_AFTER_NS;
+    bool is_stalled = clock_now_ns() - room_status(admin->room)->tick_began_ns > STALLED_AFTER_NS;
     return http_reply(is_stalled ? 503 : 200, "text/plain",
                       is_stalled ? "ticks have stalled\n" : "ok\n");
 }
 
 HttpReply admin_answer(void *context, const HttpRequest *request)
 {
-    Host *host = context;
+    Admin *admin = context;
     if (strncmp(request->path, "/api/", strlen("/api/")) == 0) {
-        return answer_api(host, request);
+        return answer_api(admin, request);
     }
     if (strcmp(request->path, "/healthz") == 0) {
-        return answer_health(host);
+        return answer_health(admin);
     }
     if (strcmp(request->path, "/metrics") == 0) {
         HttpReply reply = {.status = 200, .content_type = "text/plain; version=0.0.4"};
-        metrics_write(host, &reply.body.bytes);
+        metrics_write(admin->room, admin->gateway, &reply.body.bytes);
         return reply;
     }
     return http_reply_with_file(ADMIN_PAGE_FILES, request);
 }
 
-bool admin_open(Host *host, Error *error)
+bool admin_open(Admin *admin, uv_loop_t *loop, const AdminOptions *options, Error *error)
 {
-    const HostOptions *options = host->options;
-    uint8_t secret[(sizeof host->random_token - 1) / 2];
+    uint8_t secret[(sizeof admin->random_token - 1) / 2];
     randombytes_buf(secret, sizeof secret);
-    sodium_bin2hex(host->random_token, sizeof host->random_token, secret, sizeof secret);
-    host->admin_token = options->admin_token ? options->admin_token : host->random_token;
-    if (!address_resolve(options->admin_bind, "--admin-bind", &host->admin_bound, error)) {
+    sodium_bin2hex(admin->random_token, sizeof admin->random_token, secret, sizeof secret);
+    admin->token = options->token ? options->token : admin->random_token;
+    if (!address_resolve(options->bind, "--admin-bind", &admin->bound, error)) {
         return false;
     }
-    HttpOptions http = {.bind = host->admin_bound,
-                        .port = (uint16_t)options->admin_port,
+    HttpOptions http = {.bind = admin->bound,
+                        .port = (uint16_t)options->port,
                         .port_flag = "--admin-port",
                         .max_connections = MOST_CONNECTIONS,
                         .max_per_address = MOST_CONNECTIONS / 4,
-                        .context = host,
+                        .context = admin,
                         .answer = admin_answer};
-    host->admin = http_open(&host->loop, &http, error);
-    return host->admin != NULL;
+    admin->http = http_open(loop, &http, error);
+    return admin->http != NULL;
+}
+
+void admin_close(Admin *admin)
+{
+    http_close(admin->http);
+    admin->http = NULL;
 }

@@ -1,7 +1,7 @@
 // Every label's value is one of the program's own words. No text from a player or a scene gets in,
 // so nobody can forge a line or add series without end.
 
-#include "host/admin/metrics.h"
+#include "ops/admin/metrics.h"
 
 #include <stdarg.h>
 
@@ -22,19 +22,20 @@ static void describe(Bytes *text, const char *name, const char *type, const char
     add(text, "# HELP drover_%s %s\n# TYPE drover_%s %s\n", name, help, name, type);
 }
 
-static void add_plain_figures(const Host *host, const GatewayStatus *status, Bytes *text)
+static void add_plain_figures(const Room *room, uint32_t seats, const GatewayStatus *status,
+                              Bytes *text)
 {
-    const View *view = run_view(host->run);
+    const View *view = run_view(room_run(room));
     const struct {
         const char *name, *help;
         uint64_t value;
     } figures[] = {
         {"actors", "Actors in play.", view->actor_count},
         {"players", "Connected players.", status->replication.players},
-        {"max_players", "Seats for players and spectators.", host->options->rules.max_players},
+        {"max_players", "Seats for players and spectators.", seats},
         {"spectators", "Connected spectators.", status->replication.spectators},
         {"late_ticks_total", "Ticks that ended after the next was due.",
-         host->tick_times.late_ticks},
+         room_status(room)->tick_times.late_ticks},
         {"sent_bytes_total", "Bytes of messages sent.", status->replication.traffic.bytes_sent},
         {"received_bytes_total", "Bytes of messages received.",
          status->replication.traffic.bytes_received},
@@ -51,10 +52,10 @@ static void add_plain_figures(const Host *host, const GatewayStatus *status, Byt
     }
 }
 
-static void add_tick_times(const Host *host, Bytes *text)
+static void add_tick_times(const Room *room, Bytes *text)
 {
     static const double QUANTILES[] = {0.5, 0.99, 1};
-    const TickTimes *times = &host->tick_times;
+    const TickTimes *times = &room_status(room)->tick_times;
     describe(text, "tick_seconds", "summary",
              "The time of a tick. Quantiles are of the last 10 s.");
     for (size_t i = 0; i < COUNT_OF(QUANTILES); i++) {
@@ -67,18 +68,18 @@ static void add_tick_times(const Host *host, Bytes *text)
     describe(text, "tick_phase_seconds_total", "counter", "Time spent in each part of the tick.");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         add(text, "drover_tick_phase_seconds_total{phase=\"%s\"} %.6f\n", STAGE_NAMES[stage],
-            ms_from_ns(run_times(host->run)->stage_ns[stage]) / 1000);
+            ms_from_ns(run_times(room_run(room))->stage_ns[stage]) / 1000);
     }
 }
 
-void metrics_write(const Host *host, Bytes *text)
+void metrics_write(const Room *room, const Gateway *gateway, Bytes *text)
 {
-    GatewayStatus status = gateway_status(host->gateway);
+    GatewayStatus status = gateway_status(gateway);
     describe(text, "build_info", "gauge", "The version and the instruction set.");
     add(text, "drover_build_info{version=\"" DROVER_VERSION "\",simd=\"%s\"} 1\n",
-        SIMD_NAMES[run_world_options(host->run)->simd]);
-    add_plain_figures(host, &status, text);
-    add_tick_times(host, text);
+        SIMD_NAMES[run_world_options(room_run(room))->simd]);
+    add_plain_figures(room, gateway_rules(gateway)->max_players, &status, text);
+    add_tick_times(room, text);
     describe(text, "refusals_total", "counter", "Connections that the server ended, by reason.");
     for (Refusal reason = REFUSAL_NONE + 1; reason < REFUSAL_OTHER; reason++) {
         add(text, "drover_refusals_total{reason=\"%s\"} %llu\n", REFUSAL_SPELLINGS[reason].name,

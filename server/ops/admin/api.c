@@ -1,32 +1,32 @@
 // Each call is checked at once, so that a mistake comes back in its answer. Whatever changes the
 // world takes effect on the next step.
 
-#include "host/admin/api.h"
+#include "ops/admin/api.h"
 
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 
 static bool get_status(ApiCall *call)
 {
-    Host *host = call->host;
+    const RoomStatus *room = room_status(call->room);
     Json *json = call->result;
-    const View *view = run_view(host->run);
-    GatewayStatus status = gateway_status(host->gateway);
+    const View *view = run_view(room_run(call->room));
+    GatewayStatus status = gateway_status(call->gateway);
     char game[STATUS_TEXT_CAPACITY];
     json_unsigned(json, "tick", view->tick);
     json_unsigned(json, "actors", view->actor_count);
     json_unsigned(json, "players", status.replication.players);
     json_unsigned(json, "spectators", status.replication.spectators);
     json_unsigned(json, "bots", status_count_bots(view));
-    json_unsigned(json, "max_players", host->options->rules.max_players);
+    json_unsigned(json, "max_players", gateway_rules(call->gateway)->max_players);
     json_text(json, "scene", view->scene_name);
     json_text(json, "game", status_describe_game(view, game));
-    json_boolean(json, "paused", host->control.is_paused);
+    json_boolean(json, "paused", room->is_paused);
     json_unsigned(json, "round", view->standing.round);
     json_unsigned(json, "penned", view->standing.penned);
-    json_fixed(json, "tick_p50_ms", tick_times_percentile_ms(&host->tick_times, 0.5), 3);
-    json_fixed(json, "tick_p99_ms", tick_times_percentile_ms(&host->tick_times, 0.99), 3);
-    json_unsigned(json, "late_ticks", host->tick_times.late_ticks);
+    json_fixed(json, "tick_p50_ms", tick_times_percentile_ms(&room->tick_times, 0.5), 3);
+    json_fixed(json, "tick_p99_ms", tick_times_percentile_ms(&room->tick_times, 0.99), 3);
+    json_unsigned(json, "late_ticks", room->tick_times.late_ticks);
     json_unsigned(json, "sent_bytes", status.replication.traffic.bytes_sent);
     return true;
 }
@@ -34,10 +34,10 @@ static bool get_status(ApiCall *call)
 static bool get_players(ApiCall *call)
 {
     Json *json = call->result;
-    const View *view = run_view(call->host->run);
+    const View *view = run_view(room_run(call->room));
     json_begin_array(json, "players");
-    for (uint32_t i = 0; gateway_client(call->host->gateway, i); i++) {
-        ClientStatus client = gateway_describe(gateway_client(call->host->gateway, i));
+    for (uint32_t i = 0; gateway_client(call->gateway, i); i++) {
+        ClientStatus client = gateway_describe(gateway_client(call->gateway, i));
         if (!client.connection) {
             continue;
         }
@@ -64,7 +64,7 @@ static bool get_players(ApiCall *call)
 
 static bool get_bans(ApiCall *call)
 {
-    const Access *access = gateway_access(call->host->gateway);
+    const Access *access = gateway_access(call->gateway);
     json_begin_array(call->result, "bans");
     for (uint32_t i = 0; i < access->bans.count; i++) {
         char address[INET6_ADDRSTRLEN];
@@ -85,7 +85,7 @@ static bool post_kick(ApiCall *call)
 {
     char *end;
     uint64_t id = strtoull(member_text(call, "id"), &end, 10);
-    return (*end == '\0' && gateway_kick(call->host->gateway, id)) ||
+    return (*end == '\0' && gateway_kick(call->gateway, id)) ||
            error_set(&call->error, "send {\"id\": N}, with an id that /api/players lists");
 }
 
@@ -95,8 +95,9 @@ static bool set_ban(ApiCall *call, bool banned)
     if (!address_from_text(member_text(call, "address"), &address)) {
         return error_set(&call->error, "send {\"address\": \"...\"}, with an IPv4 or IPv6 address");
     }
-    gateway_set_banned(call->host->gateway, address, banned);
-    call->host->saves.is_urgent = true;
+    gateway_set_banned(call->gateway, address, banned);
+    const Access *access = gateway_access(call->gateway);
+    room_save_bans(call->room, access->bans.items, access->bans.count * sizeof(Address));
     return get_bans(call);
 }
 
@@ -112,20 +113,20 @@ static bool post_unban(ApiCall *call)
 
 static bool post_pause(ApiCall *call)
 {
-    call->host->control.is_paused = true;
+    room_set_paused(call->room, true);
     return true;
 }
 
 static bool post_resume(ApiCall *call)
 {
-    call->host->control.is_paused = false;
+    room_set_paused(call->room, false);
     return true;
 }
 
 // From the files as they were loaded, and not as they may be on disk by now.
 static bool post_restart(ApiCall *call)
 {
-    const Scene *present = run_scene(call->host->run);
+    const Scene *present = run_scene(room_run(call->room));
     SceneFile *files = ARENA_NEW(call->arena, SceneFile, present->file_count);
     for (uint32_t i = 0; i < present->file_count; i++) {
         files[i] = *present->files[i];
@@ -133,7 +134,7 @@ static bool post_restart(ApiCall *call)
     Problems problems = {0};
     Scene *scene = scene_open_files(files, present->file_count, &problems);
     if (scene) {
-        control_start_over(&call->host->control, scene);
+        room_start_over(call->room, scene);
     } else {
         error_set(&call->error, "%s", problems_describe(&problems));
     }
@@ -141,15 +142,9 @@ static bool post_restart(ApiCall *call)
     return scene != NULL;
 }
 
-static bool add_action(ApiCall *call, const Node *action)
-{
-    return control_add_action(&call->host->control, run_scene(call->host->run), action,
-                              &call->error);
-}
-
 static bool post_do(ApiCall *call)
 {
-    return call->body ? add_action(call, call->body)
+    return call->body ? room_add_action(call->room, call->body, &call->error)
                       : error_set(&call->error, "send an action, such as {\"do\": \"end_round\"}");
 }
 
@@ -158,7 +153,7 @@ static bool post_flock(ApiCall *call)
     if (!call->body || call->body->type != NODE_MAP) {
         return error_set(&call->error, "send a flock's keys, such as {\"cruise_speed\": 300}");
     }
-    const View *view = run_view(call->host->run);
+    const View *view = run_view(room_run(call->room));
     uint32_t tuned = 0;
     for (Slot slot = 0; slot < view->actors.count; slot++) {
         const ViewActor *actor = &view->actors.items[slot];
@@ -169,7 +164,7 @@ static bool post_flock(ApiCall *call)
     Arena *arena = call->arena;
     const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
     action = node_with(arena, action, "tag", node_scalar(arena, (Place){0}, "*", true));
-    return add_action(call, node_with(arena, action, "flock", call->body));
+    return room_add_action(call->room, node_with(arena, action, "flock", call->body), &call->error);
 }
 
 const ApiRoute API_ROUTES[] = {

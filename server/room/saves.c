@@ -1,12 +1,12 @@
 // A checkpoint joins the run's state to the tickets and bans. Bans outlast a change of scene.
 
-#include "host/keeping.h"
+#include "room/saves.h"
 
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 
 // A saved world refers to its scene's parts by number, so it needs the very files that it had.
-static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *checkpoint,
+static bool recall_scene(const Saves *saves, Scene **scene, const Checkpoint *checkpoint,
                          Error *error)
 {
     Arena arena = {0};
@@ -17,13 +17,12 @@ static bool recall_scene(const Host *host, Scene **scene, const Checkpoint *chec
     if (earlier) {
         scene_free(*scene);
         *scene = earlier;
-        log_info(host->log,
+        log_info(saves->log,
                  "The saved world keeps the built-in files of the release that began it; for this "
                  "release's, start afresh by emptying %s",
-                 host->options->state_path);
+                 saves->path);
     } else if (files) {
-        error_set(error, "cannot resume from %s: %s", host->options->state_path,
-                  problems_describe(&problems));
+        error_set(error, "cannot resume from %s: %s", saves->path, problems_describe(&problems));
     }
     problems_free(&problems);
     arena_free(&arena);
@@ -36,42 +35,34 @@ static bool is_apart(const char *state_path, const char *output_path, Error *err
            error_set(error, "cannot write to %s: --state uses such names", output_path);
 }
 
-ExitStatus keeping_load(Host *host, Scene **scene, Checkpoint *checkpoint, Error *error)
+ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
+                      Checkpoint *checkpoint, Error *error)
 {
-    const HostOptions *options = host->options;
-    if (!options->state_path) {
+    if (!saves->path) {
         return EXIT_DONE;
     }
     // An output may be in the folder, so not all can be checked until that has been made.
-    if (!run_check_outputs(&options->run, *scene, true, error)) {
+    if (!run_check_outputs(options, *scene, true, error)) {
         return EXIT_BAD_INPUT;
     }
-    host->state = state_folder_open(options->state_path, host->log, error);
-    if (!host->state) {
+    saves->folder = state_folder_open(saves->path, saves->log, error);
+    if (!saves->folder) {
         return EXIT_FAILED;
     }
-    if (!is_apart(options->state_path, options->run.trace_path, error) ||
-        !is_apart(options->state_path, options->run.record_path, error) ||
-        !run_check_outputs(&options->run, *scene, false, error)) {
+    if (!is_apart(saves->path, options->trace_path, error) ||
+        !is_apart(saves->path, options->record_path, error) ||
+        !run_check_outputs(options, *scene, false, error)) {
         return EXIT_BAD_INPUT;
     }
-    host->saves.interval = ticks_from_seconds(options->save_seconds);
-    host->scene_stamp = scene_stamp(*scene);
-    bool is_loaded = state_folder_load(host->state, host->scene_stamp, checkpoint, error) &&
-                     (checkpoint->world.count == 0 || recall_scene(host, scene, checkpoint, error));
+    saves->scene = scene_stamp(*scene);
+    bool is_loaded =
+        state_folder_load(saves->folder, saves->scene, checkpoint, error) &&
+        (checkpoint->world.count == 0 || recall_scene(saves, scene, checkpoint, error));
     return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
 
-static void restore_access(Host *host, const Drover__V1__Access *access)
+static void hold_places(const Drover__V1__Access *access, const View *view, Players *players)
 {
-    for (size_t i = 0; i < access->n_bans; i++) {
-        Address address;
-        if (access->bans[i].len == sizeof address) {
-            memcpy(&address, access->bans[i].data, sizeof address);
-            access_set_banned(gateway_access(host->gateway), address, true);
-        }
-    }
-    const View *view = run_view(host->run);
     for (uint32_t i = 0; i < view->players.count; i++) {
         const ViewPlayer *player = &view->players.items[i];
         const uint8_t *digest = NULL;
@@ -82,34 +73,45 @@ static void restore_access(Host *host, const Drover__V1__Access *access)
             digest = is_theirs ? ticket->digest.data : NULL;
         }
         if (!player->is_bot) {
-            players_hold(host->players, player->id, digest);
+            players_hold(players, player->id, digest);
         }
     }
 }
 
-void keeping_resume(Host *host, const Checkpoint *checkpoint)
+void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, Players *players)
 {
     Arena arena = {0};
+    const Drover__V1__Access none = DROVER__V1__ACCESS__INIT;
     const Drover__V1__Access *access =
         codec_unpack(&drover__v1__access__descriptor, checkpoint->access.items,
                      checkpoint->access.count, &arena);
-    restore_access(host, access ? access : &(Drover__V1__Access)DROVER__V1__ACCESS__INIT);
+    access = access ? access : &none;
+    for (size_t i = 0; i < access->n_bans; i++) {
+        if (access->bans[i].len == SAVED_BAN_BYTES) {
+            bytes_append(&saves->bans, access->bans[i].data, SAVED_BAN_BYTES);
+        }
+    }
+    hold_places(access, view, players);
     arena_free(&arena);
 
-    if (checkpoint->world.count > 0) {
+    if (saves->folder && checkpoint->world.count > 0) {
         char time[32];
         Json fields = {0};
         json_unsigned(&fields, "tick", checkpoint->tick);
-        log_event(host->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)",
-                  host->options->state_path, status_spell_time(checkpoint->tick, time, sizeof time),
+        log_event(saves->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)",
+                  saves->path, status_spell_time(checkpoint->tick, time, sizeof time),
                   (unsigned long long)checkpoint->tick);
     }
 }
 
-static void save_access(Host *host, Bytes *saved)
+bool saves_close(Saves *saves)
 {
-    const Players *players = host->players;
-    const Access *rules = gateway_access(host->gateway);
+    ARRAY_FREE(&saves->bans);
+    return state_folder_close(saves->folder);
+}
+
+static void pack_access(const Saves *saves, const Players *players, Bytes *saved)
+{
     // Messages that are laid end to end read as one, with their lists joined.
     for (uint32_t i = 0; i < players->tickets.count; i++) {
         Drover__V1__Ticket ticket = DROVER__V1__TICKET__INIT;
@@ -121,39 +123,39 @@ static void save_access(Host *host, Bytes *saved)
         access.tickets = (Drover__V1__Ticket *[]){&ticket};
         codec_pack(&access.base, saved);
     }
-    for (uint32_t i = 0; i < rules->bans.count; i++) {
+    for (uint32_t at = 0; at < saves->bans.count; at += SAVED_BAN_BYTES) {
         Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
         access.n_bans = 1;
-        access.bans = &(ProtobufCBinaryData){sizeof(Address), rules->bans.items[i].ip.s6_addr};
+        access.bans = &(ProtobufCBinaryData){SAVED_BAN_BYTES, saves->bans.items + at};
         codec_pack(&access.base, saved);
     }
 }
 
-void keeping_save(Host *host)
+void saves_write(Saves *saves, Run *run, const Players *players)
 {
-    if (!host->state) {
+    if (!saves->folder) {
         return;
     }
-    Checkpoint *checkpoint = state_folder_begin_save(host->state);
-    run_save(host->run, checkpoint);
-    checkpoint->scene = host->scene_stamp;
-    save_access(host, &checkpoint->access);
-    state_folder_end_save(host->state);
-    save_schedule_begin(&host->saves, run_view(host->run)->tick);
+    Checkpoint *checkpoint = state_folder_begin_save(saves->folder);
+    run_save(run, checkpoint);
+    checkpoint->scene = saves->scene;
+    pack_access(saves, players, &checkpoint->access);
+    state_folder_end_save(saves->folder);
+    save_schedule_begin(&saves->schedule, run_view(run)->tick);
 }
 
-void keeping_change_scene(Host *host, const Scene *next)
+void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next)
 {
-    if (host->state) {
-        keeping_save(host);
-        host->scene_stamp = scene_stamp(next);
+    if (saves->folder) {
+        saves_write(saves, run, players);
+        saves->scene = scene_stamp(next);
     }
 }
 
-void keeping_save_if_due(Host *host)
+void saves_write_if_due(Saves *saves, Run *run, const Players *players)
 {
-    if (host->state && save_schedule_is_due(&host->saves, run_view(host->run)->tick,
-                                            state_folder_is_busy(host->state))) {
-        keeping_save(host);
+    if (saves->folder && save_schedule_is_due(&saves->schedule, run_view(run)->tick,
+                                              state_folder_is_busy(saves->folder))) {
+        saves_write(saves, run, players);
     }
 }

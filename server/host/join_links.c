@@ -1,6 +1,6 @@
 // The first link that friends can use also comes as a QR code, for their phones.
 
-#include "host/invitation.h"
+#include "host/join_links.h"
 
 #include <errno.h>
 #include <qrencode.h>
@@ -39,18 +39,18 @@ static void print_qr_code(const Log *log, const char *link)
 }
 
 // Returns the link, or null if there is no page.
-static const char *print_address(const Host *host, const char *label, const char *address,
-                                 const char *viewer, Arena *arena)
+static const char *print_address(const Ports *ports, const Log *log, const char *label,
+                                 const char *address, const char *viewer, Arena *arena)
 {
     const char *link =
-        web_has_page() ? arena_format(arena, "http://%s:%u/", address, host->web_port) : NULL;
-    log_info(host->log, "  %-19s%s%s%s %s:%u", label, link ? link : "", link ? "  or  " : "",
-             viewer, address, host->port);
+        web_has_page() ? arena_format(arena, "http://%s:%u/", address, ports->web_port) : NULL;
+    log_info(log, "  %-19s%s%s%s %s:%u", label, link ? link : "", link ? "  or  " : "", viewer,
+             address, ports->port);
     return link;
 }
 
 // Returns the first link, or null.
-static const char *print_network_addresses(const Host *host, Arena *arena)
+static const char *print_network_addresses(const Ports *ports, const Log *log, Arena *arena)
 {
     uv_interface_address_t *interfaces;
     int count;
@@ -63,7 +63,8 @@ static const char *print_network_addresses(const Host *host, Arena *arena)
         char text[INET6_ADDRSTRLEN];
         if (!interfaces[i].is_internal && ipv4->sin_family == AF_INET) {
             address_spell(address_from_ipv4(ipv4->sin_addr.s_addr), text);
-            const char *link = print_address(host, "From the network:", text, "drover-view", arena);
+            const char *link =
+                print_address(ports, log, "From the network:", text, "drover-view", arena);
             first = first ? first : link;
         }
     }
@@ -76,7 +77,7 @@ static const char *spell_locally(Address bound, char text[INET6_ADDRSTRLEN])
     return address_to_ipv4(bound) == INADDR_ANY ? "127.0.0.1" : address_spell(bound, text);
 }
 
-void invitation_print(const Host *host)
+void join_links_print(const Ports *ports, const Admin *admin, const Log *log)
 {
     Arena arena = {0};
     char text[INET6_ADDRSTRLEN];
@@ -85,26 +86,24 @@ void invitation_print(const Host *host)
     const char *viewer =
         arena_format(&arena, "%.*sdrover-view", folder_size, program_invocation_name);
     const char *link =
-        print_address(host, "To join:", spell_locally(host->bound, text), viewer, &arena);
+        print_address(ports, log, "To join:", spell_locally(ports->bound, text), viewer, &arena);
 
-    if (host->options->web.public_url) {
-        link = host->options->web.public_url;
-        log_info(host->log, "  For friends:       %s", link);
-    } else if (address_to_ipv4(host->bound) == INADDR_ANY) {
-        link = print_network_addresses(host, &arena);
-    } else if (address_is_loopback(host->bound)) {
+    if (ports->options->web.public_url) {
+        link = ports->options->web.public_url;
+        log_info(log, "  For friends:       %s", link);
+    } else if (address_to_ipv4(ports->bound) == INADDR_ANY) {
+        link = print_network_addresses(ports, log, &arena);
+    } else if (address_is_loopback(ports->bound)) {
         link = NULL;
-        log_info(host->log, "  To let friends in: start with --bind 0.0.0.0");
+        log_info(log, "  To let friends in: start with --bind 0.0.0.0");
     }
-    bool shows_token = host->admin_token == host->random_token;
-    log_info(host->log, "  Admin:             http://%s:%u/%s%s",
-             spell_locally(host->admin_bound, text), http_port(host->admin), shows_token ? "#" : "",
-             shows_token ? host->admin_token : "");
+    bool shows_token = admin->token == admin->random_token;
+    log_info(log, "  Admin:             http://%s:%u/%s%s", spell_locally(admin->bound, text),
+             http_port(admin->http), shows_token ? "#" : "", shows_token ? admin->token : "");
     if (!web_has_page()) {
-        log_info(host->log,
-                 "  This build has no page for browsers, since it was made without npm.");
+        log_info(log, "  This build has no page for browsers, since it was made without npm.");
     } else if (link) {
-        print_qr_code(host->log, link);
+        print_qr_code(log, link);
     }
     arena_free(&arena);
 }

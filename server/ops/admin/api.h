@@ -2,10 +2,12 @@
 
 #pragma once
 
-#include "host/host_state.h"
+#include "gateway/gateway.h"
+#include "room/room.h"
 
 typedef struct ApiCall {
-    Host *host;
+    Room *room;
+    Gateway *gateway;
     const Node *body; // null if there is none
     Arena *arena;     // for the call
     Json *result;     // an open object, for the answer's members

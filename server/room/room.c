@@ -1,0 +1,291 @@
+// A tick receives, steps, publishes and sends, in that order, which answers an input soonest.
+//
+// When that takes most of a tick, the world steps one tick ahead: the next step starts on another
+// thread as soon as this one is published. Inputs then show one tick later, which is better than
+// ticks that run late. It does not wait for the sending, which would leave a core idle when none is
+// spare; but until that is done it makes do with one thread fewer, so as not to hold it up.
+//
+// An operator's wishes become ordinary inputs and scenes, so a recording holds them like any other.
+
+#include "room/room.h"
+
+#include "base/memory.h"
+#include "os/background_job.h"
+#include "room/run/bots.h"
+#include "room/saves.h"
+#include "scene/bind.h"
+#include "scene/scene.h"
+
+// Well short of a whole tick, since one in a hundred takes half as long again as the mean.
+static const double OVERLAP_ABOVE_LOAD = 0.6;
+static const double OVERLAP_UNTIL_LOAD = 0.4;
+static const double LOAD_SMOOTHING = 0.05;
+
+enum {
+    MOST_WAITING_ACTIONS = 1024
+};
+
+struct Room {
+    RoomOptions options;
+    const Log *log;
+    Workers *workers;
+    pthread_t owner;
+    Run *run;
+    Players *players;
+    Saves saves;
+    RoomStatus status;
+    bool is_stopping;
+
+    // For the next step.
+    Scene *next_scene;
+    ARRAY(char *) actions;
+
+    uint64_t sending_since_ns; // 0 between ticks
+    bool has_stepped;          // in this tick
+    BackgroundJob step_ahead;
+    bool is_stepping;   // that job has the world, until the next tick waits for it
+    uint64_t worked_ns; // in all stages so far
+    double load;        // a running mean of the share of a tick that they take
+};
+
+static inline bool is_between_ticks(const Room *room)
+{
+    return pthread_equal(room->owner, pthread_self()) && room->sending_since_ns == 0;
+}
+
+Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
+{
+    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit};
+    players.replication.max_connections = options->seats;
+    players.replication.workers = workers;
+    Room *room = MEMORY_NEW(Room);
+    *room = (Room){.options = *options,
+                   .log = log,
+                   .workers = workers,
+                   .owner = pthread_self(),
+                   .players = players_create(&players),
+                   .saves = {.path = options->state_path,
+                             .log = log,
+                             .schedule.interval = ticks_from_seconds(options->save_seconds)}};
+    return room;
+}
+
+ExitStatus room_start(Room *room, Scene *scene, Error *error)
+{
+    Checkpoint loaded = {0};
+    RunOptions options = room->options.run;
+    options.resume = options.resume ? options.resume : &loaded;
+    ExitStatus status = saves_open(&room->saves, &options, &scene, &loaded, error);
+    if (status != EXIT_DONE) {
+        scene_free(scene);
+    } else if (!(room->run = run_create(scene, &options, room->workers, room->log, error))) {
+        status = EXIT_BAD_INPUT;
+    } else {
+        saves_resume(&room->saves, options.resume, run_view(room->run), room->players);
+        players_publish(room->players, run_view(room->run));
+        saves_write(&room->saves, room->run, room->players);
+        room->status.clock.start_ns = room->status.tick_began_ns = clock_now_ns();
+    }
+    checkpoint_free(&loaded);
+    return status;
+}
+
+bool room_finish(Room *room, RunResult *result, Error *error)
+{
+    assert(is_between_ticks(room) && !room->is_stepping);
+    saves_write(&room->saves, room->run, room->players);
+    bool is_complete = run_finish(room->run, result, error);
+    room->run = NULL;
+    return is_complete;
+}
+
+bool room_destroy(Room *room)
+{
+    assert(!room->run && room->players->connected == 0);
+    bool is_saved = saves_close(&room->saves);
+    for (uint32_t i = 0; i < room->actions.count; i++) {
+        free(room->actions.items[i]);
+    }
+    ARRAY_FREE(&room->actions);
+    scene_free(room->next_scene);
+    players_destroy(room->players);
+    free(room);
+    return is_saved;
+}
+
+Players *room_players(const Room *room)
+{
+    return room->players;
+}
+
+Run *room_run(const Room *room)
+{
+    assert(is_between_ticks(room));
+    return room->run;
+}
+
+const RoomStatus *room_status(const Room *room)
+{
+    return &room->status;
+}
+
+static void prepare_step(Room *room)
+{
+    assert(!room->is_stepping);
+    if (room->next_scene) {
+        saves_change_scene(&room->saves, room->run, room->players, room->next_scene);
+        run_replace_scene(room->run, room->next_scene);
+        room->next_scene = NULL;
+    }
+    Inputs *inputs = run_inputs(room->run);
+    for (uint32_t i = 0; i < room->actions.count; i++) {
+        const char *action = arena_copy_text(&inputs->arena, room->actions.items[i]);
+        ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_ACTION, .action = action});
+        free(room->actions.items[i]);
+    }
+    room->actions.count = 0;
+    uint32_t count;
+    const Input *from_players = players_take_inputs(room->players, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&inputs->list, from_players[i]);
+    }
+    run_play_bots(room->run, players_free_seats(room->players));
+}
+
+static void step(void *run)
+{
+    run_step(run);
+}
+
+static bool should_stop(const Room *room)
+{
+    return room->is_stopping || run_is_over(room->run);
+}
+
+void room_tick(Room *room, uint64_t began_ns)
+{
+    assert(is_between_ticks(room));
+    StageTimes *times = run_times(room->run);
+    uint64_t lap_ns = room->status.tick_began_ns = began_ns;
+    stage_times_lap(times, STAGE_RECEIVE, &lap_ns);
+
+    // While paused, clients are shown the same view again, and their inputs wait.
+    room->has_stepped = room->is_stepping || !room->status.is_paused;
+    if (room->is_stepping) {
+        background_job_wait(&room->step_ahead);
+        room->is_stepping = false;
+    } else if (room->has_stepped) {
+        prepare_step(room);
+        run_step(room->run);
+    }
+    const View *view = room->has_stepped ? run_publish(room->run) : run_view(room->run);
+
+    lap_ns = clock_now_ns();
+    players_publish(room->players, view);
+    stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
+
+    saves_write_if_due(&room->saves, room->run, room->players);
+    if (room->status.overlaps && !room->status.is_paused && !should_stop(room)) {
+        prepare_step(room);
+        room->is_stepping = true;
+        workers_spare_a_core(room->workers, true);
+        background_job_start(&room->step_ahead, step, room->run);
+    }
+    room->sending_since_ns = clock_now_ns();
+    players_flush(room->players, view);
+}
+
+static void weigh_load(Room *room)
+{
+    uint64_t worked_ns = 0;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        worked_ns += run_times(room->run)->stage_ns[stage];
+    }
+    // One long stall, such as a suspend, says nothing about the ticks to come.
+    double load = fmin(2, (double)(worked_ns - room->worked_ns) / (double)ns_from_ticks(1));
+    room->worked_ns = worked_ns;
+    room->load += LOAD_SMOOTHING * (load - room->load);
+    bool overlaps = workers_count(room->workers) > 1 &&
+                    room->load > (room->status.overlaps ? OVERLAP_UNTIL_LOAD : OVERLAP_ABOVE_LOAD);
+    if (overlaps != room->status.overlaps) {
+        room->status.overlaps = overlaps;
+        Json fields = {0};
+        json_boolean(&fields, "overlapping", overlaps);
+        log_event(room->log, LOG_INFO, "overlap", &fields, "%s",
+                  overlaps ? "Ticks are nearly full, so the world now steps one tick ahead. "
+                             "Inputs show one tick later."
+                           : "Ticks have room again, so inputs show without delay.");
+    }
+}
+
+void room_end_tick(Room *room)
+{
+    assert(room->sending_since_ns != 0);
+    workers_spare_a_core(room->workers, false);
+    stage_times_lap(run_times(room->run), STAGE_SEND, &room->sending_since_ns);
+    room->sending_since_ns = 0;
+    if (room->has_stepped) {
+        run_report(room->run);
+    }
+    uint64_t ended_ns = clock_now_ns(), took_ns = ended_ns - room->status.tick_began_ns;
+    bool is_late = tick_clock_advance(&room->status.clock, ended_ns);
+    tick_times_add(&room->status.tick_times, took_ns, is_late);
+    probes_note_tick(room->players->probes, took_ns, is_late);
+    weigh_load(room);
+}
+
+void room_stop(Room *room)
+{
+    room->is_stopping = true;
+}
+
+bool room_is_over(const Room *room)
+{
+    return !room->is_stepping && should_stop(room);
+}
+
+void room_set_paused(Room *room, bool is_paused)
+{
+    assert(is_between_ticks(room));
+    room->status.is_paused = is_paused;
+}
+
+bool room_add_action(Room *room, const Node *action, Error *error)
+{
+    assert(is_between_ticks(room));
+    if (room->actions.count >= MOST_WAITING_ACTIONS) {
+        return error_set(error, "%d actions are already waiting for the next tick",
+                         MOST_WAITING_ACTIONS);
+    }
+    Arena arena = {0};
+    Action bound;
+    bool is_sound = scene_bind_action(run_scene(room->run), action, false, &arena, &bound, error);
+    if (is_sound && (bound.verb == VERB_WAIT || bound.verb == VERB_BACK_TO)) {
+        is_sound = error_set(error, "this action works only in a list");
+    }
+    if (is_sound) {
+        ARRAY_PUSH(&room->actions, memory_copy_text(node_print(&arena, action)));
+    }
+    arena_free(&arena);
+    return is_sound;
+}
+
+void room_start_over(Room *room, Scene *scene)
+{
+    assert(is_between_ticks(room));
+    scene_free(room->next_scene);
+    room->next_scene = scene;
+}
+
+const Bytes *room_saved_bans(const Room *room)
+{
+    return &room->saves.bans;
+}
+
+void room_save_bans(Room *room, const void *addresses, size_t size)
+{
+    assert(is_between_ticks(room) && size % SAVED_BAN_BYTES == 0);
+    room->saves.bans.count = 0;
+    bytes_append(&room->saves.bans, addresses, size);
+    room->saves.schedule.is_urgent = true;
+}

@@ -1,0 +1,68 @@
+// One world with its clock, its players, their replication and its saves. It has no socket: what
+// comes in is handed to its players, and what goes out leaves through their connections' carriers.
+//
+// A room belongs to the thread that created it. It shares only its log and its workers, so rooms
+// without workers can tick on different threads at once. Whoever serves the sockets does this, each
+// time that the room is due:
+//
+//     receive; room_tick(); send; room_end_tick()
+
+#pragma once
+
+#include "os/flags.h"
+#include "room/players.h"
+#include "room/run/run.h"
+#include "room/tick_clock.h"
+
+typedef struct RoomOptions {
+    RunOptions run;
+    uint32_t seats;         // for players and spectators
+    bool audit;             // let load tests ask for the true state
+    const char *state_path; // null for no checkpoints
+    double save_seconds;
+} RoomOptions;
+
+typedef struct RoomStatus {
+    TickClock clock;
+    uint64_t tick_began_ns; // of the last one
+    TickTimes tick_times;
+    bool is_paused;
+    bool overlaps; // the world steps one tick ahead
+} RoomStatus;
+
+typedef struct Room Room;
+
+// Touches no file, and has no world until it is started. The workers, which may be null, and the
+// log are borrowed. libsodium must have been initialised.
+Room *room_create(const RoomOptions *options, Workers *workers, const Log *log);
+// Takes the scene, even if it fails, and resumes from the last checkpoint if there is one.
+ExitStatus room_start(Room *room, Scene *scene, Error *error);
+// Saves a started room for the last time, and ends its world. False if output was lost.
+bool room_finish(Room *room, RunResult *result, Error *error);
+// Waits for that save, and is false if it failed. Everyone must have been disconnected.
+bool room_destroy(Room *room);
+
+Players *room_players(const Room *room);
+Run *room_run(const Room *room);
+const RoomStatus *room_status(const Room *room);
+
+// Steps, publishes and replicates. The tick counts from `began_ns`, before the receiving.
+void room_tick(Room *room, uint64_t began_ns);
+// Does what need not hold up the sending, and moves the clock on.
+void room_end_tick(Room *room);
+// A step that is under way needs one more tick, so go on until the room is over.
+void room_stop(Room *room);
+// By room_stop(), or because its run is over.
+bool room_is_over(const Room *room);
+
+// What an operator asks for. A step may be under way, so these three take effect on the next.
+void room_set_paused(Room *room, bool is_paused);
+// Checks an action against the scene, and keeps it.
+bool room_add_action(Room *room, const Node *action, Error *error);
+// Starts the world over with this scene, which it takes.
+void room_start_over(Room *room, Scene *scene);
+
+// Checkpoints also hold the server's bans, as IPv6 addresses laid end to end. Setting them copies
+// them, and brings the next save forward.
+const Bytes *room_saved_bans(const Room *room);
+void room_save_bans(Room *room, const void *addresses, size_t size);

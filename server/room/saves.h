@@ -1,0 +1,38 @@
+// A room's checkpoints: resuming from the last, and saving more as it runs.
+
+#pragma once
+
+#include "os/flags.h"
+#include "room/players.h"
+#include "room/run/run.h"
+#include "room/save_schedule.h"
+#include "storage/state_folder.h"
+
+enum {
+    SAVED_BAN_BYTES = 16
+};
+
+// Set the first two and the schedule's interval. With a null path, nothing is read or written.
+typedef struct Saves {
+    const char *path;
+    const Log *log;
+    SaveSchedule schedule;
+    StateFolder *folder;
+    SceneStamp scene; // the one in use
+    Bytes bans;
+} Saves;
+
+// Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty
+// one. If that was saved with other built-in files than this release's, the scene is replaced.
+ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
+                      Checkpoint *checkpoint, Error *error);
+// Brings back what the checkpoint holds besides the run, whose first view this is.
+void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, Players *players);
+// Waits for the last save, and is false if it failed.
+bool saves_close(Saves *saves);
+
+// These come between a publish and the next step. Only copying is done on this thread.
+void saves_write(Saves *saves, Run *run, const Players *players);
+void saves_write_if_due(Saves *saves, Run *run, const Players *players);
+// Before a new scene takes over: saves the world of the present one for the last time.
+void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next);
