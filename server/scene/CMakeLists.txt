@@ -6,6 +6,7 @@ drover_need(JANSSON jansson)
 drover_need(UTF8PROC libutf8proc)
 drover_need(ZLIB zlib)
 drover_need(ZSTD libzstd)
-drover_module(scene LINKS model PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
-                          PkgConfig::UTF8PROC PkgConfig::ZLIB PkgConfig::ZSTD)
+drover_layered_module(scene LAYERS keys maps checks load
+                      LINKS model PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
+                            PkgConfig::UTF8PROC PkgConfig::ZLIB PkgConfig::ZSTD)
 drover_embed(scene SCENE_BUILTIN_FILES ${PROJECT_SOURCE_DIR}/scenes)

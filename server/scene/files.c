@@ -12,6 +12,7 @@
 
 #include "base/embedded.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "scene/encoding.h"
 #include "scene/scene.h"
 #include "scene/typography.h"
@@ -222,4 +223,18 @@ const char *scene_builtin_name(uint32_t index)
         }
     }
     return NULL;
+}
+
+const char *path_stem(Arena *arena, const char *path)
+{
+    char *stem = arena_copy_text(arena, path_name(path));
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem) {
+        *dot = '\0';
+    }
+    SceneFile text = {.bytes = stem, .size = strlen(stem)};
+    if (text_is_utf8(text.bytes, text.size)) {
+        typography_tidy(arena, &text);
+    }
+    return text.bytes;
 }

@@ -33,3 +33,6 @@ void files_free(Files *files);
 Place file_place_at(const SceneFile *file, size_t offset);
 // The text from the start of that line, or of the last.
 const char *file_line(const SceneFile *file, uint32_t number);
+
+// A path's name without the extension, as tidy UTF-8 if it is UTF-8 at all.
+const char *path_stem(Arena *arena, const char *path);

@@ -11,9 +11,6 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-#include "base/text.h"
-#include "scene/typography.h"
-
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -37,20 +34,6 @@ bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
-}
-
-const char *path_stem(Arena *arena, const char *path)
-{
-    char *stem = arena_copy_text(arena, path_name(path));
-    char *dot = strrchr(stem, '.');
-    if (dot && dot > stem) {
-        *dot = '\0';
-    }
-    SceneFile text = {.bytes = stem, .size = strlen(stem)};
-    if (text_is_utf8(text.bytes, text.size)) {
-        typography_tidy(arena, &text);
-    }
-    return text.bytes;
 }
 
 // Null for what is not UTF-8, or is too long to be a path.

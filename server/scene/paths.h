@@ -12,8 +12,6 @@ const char *path_beside(Arena *arena, const char *beside, const char *path);
 bool path_has_extension(const char *path, const char *extension);
 // What follows its last slash.
 const char *path_name(const char *path);
-// Its name without the extension, as tidy UTF-8 if it is UTF-8 at all.
-const char *path_stem(Arena *arena, const char *path);
 
 // Whether two differ at most in letter case and in how their accents are composed.
 bool paths_are_alike(const char *a, const char *b);

@@ -13,7 +13,8 @@ import harness
 FLOW = {
     "client/session/session.c": ("base/json.h", ["client_net/client.h", "net/hub.h"]),
     "common/os/log.c": ("base/json.h", ["scene/scene.h", "session/replica.h"]),
-    "server/scene/load.c": ("base/json.h", ["world/world.h"]),
+    "server/scene/load/load.c": ("scene/maps/map.h", ["world/world.h"]),
+    "server/scene/keys/actors.c": ("scene/files.h", ["scene/maps/map.h", "scene/checks/checks.h"]),
     "server/world/tick/world.c": ("scene/scene.h", ["replication/replication.h", "room/run/run.h"]),
     "server/world/actor/actor.c": ("world/state/table.h", ["world/lifecycle/lifecycle.h"]),
     "server/world/game/rounds.c": ("world/actor/actor.h", ["world/herding/pen.h"]),

@@ -11,6 +11,7 @@ typedef struct Directory {
     NameMap tags;
 } Directory;
 
+void directory_add(Directory *directory, const Draft *draft);
 // The definition of a named actor, or of one such as "barn.3" that a spawner will make; or null.
 const ActorDef *directory_find(const Directory *directory, const char *name);
 
@@ -27,6 +28,5 @@ void check_fixed_names(Binder *binder);
 // How many actors these come to at once, with their children and their spawners' first batches.
 void check_population(Binder *binder, ActorList actors);
 
-void check_cycles(const Directory *directory);
+void check_references(const Directory *directory);
 void check_routes(const Directory *directory);
-void check_targets(const Directory *directory);

@@ -13,7 +13,7 @@ static const Node *name_node(const ActorDef *def)
 }
 
 // One name may serve in two sections, which can take turns, and for the children of a kind.
-static void enter_actor(Directory *directory, const Draft *draft)
+void directory_add(Directory *directory, const Draft *draft)
 {
     const ActorDef *def = draft->def;
     uint32_t other_id = name_map_get(&directory->actors, def->name);
@@ -159,7 +159,7 @@ void check_fixed_names(Binder *binder)
     }
 }
 
-static void check_references(const Directory *directory)
+void check_references(const Directory *directory)
 {
     Binder *binder = directory->binder;
     ScriptWords words = {0};
@@ -177,45 +177,4 @@ static void check_references(const Directory *directory)
         }
     }
     name_map_free(&words.quoted);
-}
-
-// An obstacle may well lie off the map, and a timer has no need of a place.
-static void check_position(Binder *binder, const Draft *draft)
-{
-    const ComponentSet needs_ground =
-        BODY_COMPONENTS | COMPONENT_BIT(COMPONENT_SPAWNER) | COMPONENT_BIT(COMPONENT_PEN) |
-        COMPONENT_BIT(COMPONENT_PLAYER_START) | COMPONENT_BIT(COMPONENT_CONTROL_POINT);
-    const ActorDef *def = draft->def;
-    const Node *at = node_get(def->source, "at");
-    Vec2 size = binder->scene->size;
-    if (at && draft->role == ROLE_PLACED && !draft->parent && !def->attach.to && size.x > 0 &&
-        def->components & needs_ground && !box_contains((Box){{0, 0}, size}, def->at)) {
-        problems_warn(binder->problems, at->place, "this is outside the world, which is %g by %g",
-                      size.x, size.y);
-    }
-}
-
-void check_scene(Binder *binder)
-{
-    Directory directory = {.binder = binder};
-    for (uint32_t i = 0; i < binder->drafts.count; i++) {
-        const Draft *draft = &binder->drafts.items[i];
-        if (draft->def->name) {
-            enter_actor(&directory, draft);
-        }
-        check_position(binder, draft);
-    }
-    for (uint32_t i = 0; i < binder->references.count; i++) {
-        if (binder->references.items[i].referent == DEFINES_TAG) {
-            name_map_set(&directory.tags, binder->references.items[i].name->text, 0);
-        }
-    }
-    check_references(&directory);
-    check_fixed_names(binder);
-    check_cycles(&directory);
-    check_routes(&directory);
-    check_targets(&directory);
-    check_population(binder, binder->scene->actors);
-    name_map_free(&directory.actors);
-    name_map_free(&directory.tags);
 }

@@ -8,16 +8,16 @@
 #include "scene/keys/tables.h"
 
 // What making one actor of a definition comes to. Both figures stop just past their limits.
-typedef struct Brood {
+typedef struct Population {
     uint32_t actors, generations;
     bool is_counting;
-} Brood;
+} Population;
 
-typedef struct Census {
+typedef struct Counter {
     Problems *problems;
-    IntMap index; // of broods, by the address of a definition or of a list of children
-    ARRAY(Brood) broods;
-} Census;
+    IntMap index; // of populations, by the address of a definition or of a list of children
+    ARRAY(Population) populations;
+} Counter;
 
 static uint32_t capped(uint64_t actors)
 {
@@ -59,19 +59,19 @@ static bool spawns_at_once(const ActorDef *def)
             (is_at_work(def, COMPONENT_ROUTE) && asks_for_batch(def, def->route.begin, true)));
 }
 
-static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth);
+static Population count_actor(Counter *counter, const ActorDef *def, uint32_t depth);
 
-static Brood count_list(Census *census, ActorList list, uint32_t depth)
+static Population count_list(Counter *counter, ActorList list, uint32_t depth)
 {
-    uint32_t index = int_map_get(&census->index, (uintptr_t)list.items);
+    uint32_t index = int_map_get(&counter->index, (uintptr_t)list.items);
     if (list.count == 0 || index != INT_MAP_ABSENT) {
-        return list.count == 0 ? (Brood){0} : census->broods.items[index];
+        return list.count == 0 ? (Population){0} : counter->populations.items[index];
     }
-    Brood all = {0};
+    Population all = {0};
     for (uint32_t i = 0; i < list.count; i++) {
-        Brood one = count_actor(census, list.items[i], depth);
+        Population one = count_actor(counter, list.items[i], depth);
         if (depth == 0 && all.actors <= LIMIT_ACTORS && all.actors + one.actors > LIMIT_ACTORS) {
-            problems_error(census->problems, list.items[i]->place,
+            problems_error(counter->problems, list.items[i]->place,
                            "with this actor and what it makes, the scene is past the limit of %d "
                            "actors",
                            LIMIT_ACTORS);
@@ -79,68 +79,69 @@ static Brood count_list(Census *census, ActorList list, uint32_t depth)
         all.actors = capped((uint64_t)all.actors + one.actors);
         all.generations = one.generations > all.generations ? one.generations : all.generations;
     }
-    int_map_set(&census->index, (uintptr_t)list.items, census->broods.count);
-    ARRAY_PUSH(&census->broods, all);
+    int_map_set(&counter->index, (uintptr_t)list.items, counter->populations.count);
+    ARRAY_PUSH(&counter->populations, all);
     return all;
 }
 
-static Brood count_actor(Census *census, const ActorDef *def, uint32_t depth)
+static Population count_actor(Counter *counter, const ActorDef *def, uint32_t depth)
 {
     const SpawnerDef *spawner = &def->spawner;
     bool spawns = spawns_at_once(def);
     if (!spawns && def->children.count == 0) {
-        return (Brood){.actors = 1};
+        return (Population){.actors = 1};
     }
-    uint32_t index = int_map_get(&census->index, (uintptr_t)def);
+    uint32_t index = int_map_get(&counter->index, (uintptr_t)def);
     if (index != INT_MAP_ABSENT) {
-        if (census->broods.items[index].is_counting) {
+        if (counter->populations.items[index].is_counting) {
             problems_error(
-                census->problems, def->place, "the kind \"%s\" spawns itself without end; %s",
+                counter->problems, def->place, "the kind \"%s\" spawns itself without end; %s",
                 def->kind ? def->kind : "",
                 spawner->at_start ? "set \"at_start\" to false" : "give its \"spawn\" a delay");
         }
-        return census->broods.items[index];
+        return counter->populations.items[index];
     }
-    index = census->broods.count;
-    int_map_set(&census->index, (uintptr_t)def, index);
-    ARRAY_PUSH(&census->broods, (Brood){.is_counting = true});
+    index = counter->populations.count;
+    int_map_set(&counter->index, (uintptr_t)def, index);
+    ARRAY_PUSH(&counter->populations, (Population){.is_counting = true});
 
-    Brood brood = {.generations = LIMIT_NESTING};
+    Population population = {.generations = LIMIT_NESTING};
     if (depth < LIMIT_NESTING) {
-        brood = count_list(census, def->children, depth + 1);
-        Brood made = spawns ? count_actor(census, spawner->actor, depth + 1) : (Brood){0};
+        population = count_list(counter, def->children, depth + 1);
+        Population made =
+            spawns ? count_actor(counter, spawner->actor, depth + 1) : (Population){0};
         // A batch that is spread over time may be gone as fast as it comes.
         uint64_t at_once = ticks_from_seconds(spawner->interval) > 0 ? 1 : spawner->count;
-        brood.actors = capped(1 + brood.actors + at_once * made.actors);
-        brood.generations =
-            made.generations > brood.generations ? made.generations : brood.generations;
+        population.actors = capped(1 + population.actors + at_once * made.actors);
+        population.generations =
+            made.generations > population.generations ? made.generations : population.generations;
     }
-    if (++brood.generations > LIMIT_NESTING) {
-        problems_error(census->problems, def->place,
+    if (++population.generations > LIMIT_NESTING) {
+        problems_error(counter->problems, def->place,
                        "children and spawners are nested past the limit of %d deep", LIMIT_NESTING);
-        brood.generations = 0;
+        population.generations = 0;
     }
-    census->broods.items[index] = brood;
-    return brood;
+    counter->populations.items[index] = population;
+    return population;
 }
 
 void check_population(Binder *binder, ActorList actors)
 {
-    Census census = {.problems = binder->problems};
-    ARRAY_RESERVE(&census.broods, 1);
-    count_list(&census, actors, 0);
+    Counter counter = {.problems = binder->problems};
+    ARRAY_RESERVE(&counter.populations, 1);
+    count_list(&counter, actors, 0);
     const Scene *scene = binder->scene;
     for (uint32_t i = 0; binder->files && i < scene->section_count; i++) {
-        count_list(&census, scene->sections[i].actors, 0);
+        count_list(&counter, scene->sections[i].actors, 0);
     }
     for (uint32_t i = 0; binder->files && i < scene->kinds.count; i++) {
         const ActorDef *kind = scene->kinds.items[i];
-        if (count_actor(&census, kind, 0).actors > LIMIT_ACTORS) {
+        if (count_actor(&counter, kind, 0).actors > LIMIT_ACTORS) {
             problems_error(binder->problems, kind->place,
                            "one actor of the kind \"%s\" comes to more than the limit of %d actors",
                            kind->kind, LIMIT_ACTORS);
         }
     }
-    int_map_free(&census.index);
-    ARRAY_FREE(&census.broods);
+    int_map_free(&counter.index);
+    ARRAY_FREE(&counter.populations);
 }

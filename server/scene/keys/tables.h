@@ -1,4 +1,7 @@
 // The tables of keys, and the readers of the things that they describe.
+//
+// The grammar is recursive, so these files refer to each other: an actor has components, a
+// component has actions or actors, and an action has the keys of a component.
 
 #pragma once
 

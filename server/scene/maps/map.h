@@ -24,10 +24,6 @@ extern const Key MAP_KEYS[];
 
 bool map_is_path(const char *path);
 
-// Reads the map that a scene's `map` key gives, once its kinds are bound. Sets the scene's size
-// and walls, and returns a list of the keys of the map's actors; or null if there is an error.
-const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene);
-
 // For the readers of each format.
 bool map_set_size(Map *map, Place place, double columns, double rows);
 void moving_ai_read(Map *map);

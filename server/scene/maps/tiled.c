@@ -314,7 +314,7 @@ void tiled_read(Map *map)
         map_set_size(map, root->place, fmax(walk.right - walk.left, 0),
                      fmax(walk.bottom - walk.top, 0))) {
         walk.is_survey = false;
-        tiled_share_out_names(&tiled);
+        tiled_assign_names(&tiled);
         walk_layers(&walk, &(Layer){.node = root});
         if (!has_failed(&walk) && !walls_are_past_limit(&map->walls)) {
             tiled_name_actors(&tiled);

@@ -5,6 +5,7 @@
 
 #include "scene/maps/map.h"
 
+#define MOST_PROPERTIES (2 * LIMIT_PROPERTIES)
 #define GID_FLIP_X 0x80000000U
 #define GID_FLIP_Y 0x40000000U
 #define GID_FLIP_DIAGONAL 0x20000000U
@@ -116,6 +117,8 @@ int64_t tiled_whole(Tiled *tiled, const Node *node, const char *key, int64_t low
 const char *tiled_text(const Node *node, const char *key);
 const Node *tiled_list(Tiled *tiled, const Node *node, const char *key);
 bool tiled_is_true(const Node *value);
+// The value of its custom property of that name, or null.
+const Node *tiled_property(const Node *holder, const char *name);
 // Whether it has a true custom property of either name, in any case.
 bool tiled_has_flag(const Node *holder, const char *name, const char *other_name);
 
@@ -150,33 +153,32 @@ void tiled_add_tile_walls(Tiled *tiled, const Tile *tile, Transform to_world);
 
 // tiled_actors.c
 
-// Empty if it has none.
-const char *object_class(const Object *object);
-// The component of that name, in any case; or null.
-const char *tiled_find_component(const char *name);
-bool tiled_is_actor(const Tiled *tiled, const Object *object);
 void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world);
 
 // tiled_properties.c
 
 // `keys` with the custom properties of the object's tile, its template and itself on top.
 const Node *tiled_add_properties(Tiled *tiled, const Object *object, const Node *keys);
-// The value of its custom property "name", or null.
-const char *tiled_name_property(const Object *object);
 // `map` with the key at a dotted path set.
 const Node *tiled_with_path(Arena *arena, const Node *map, const char *path, const Node *value);
 // Counts values toward the limit on what a map expands to. False once it is past that.
-bool tiled_afford(Tiled *tiled, Place place, size_t values);
+bool tiled_count_values(Tiled *tiled, Place place, size_t values);
 
-// tiled_names.c, in the order of their use
+// tiled_names.c
 
+// Empty if it has none.
+const char *object_class(const Object *object);
+// The component of that name, in any case; or null.
+const char *tiled_find_component(const char *name);
+bool tiled_is_actor(const Tiled *tiled, const Object *object);
+
+// These come in the order of their use.
 void tiled_note_object(Tiled *tiled, const Object *object);
-void tiled_share_out_names(Tiled *tiled);
+void tiled_assign_names(Tiled *tiled);
 // The name to call the object with that id by. Null for a reference that is not set, or is wrong.
 const char *tiled_refer(Tiled *tiled, const char *path, const Node *id);
 // Once every actor has been added.
 void tiled_name_actors(Tiled *tiled);
-void tiled_free_names(ObjectNames *names);
 
 // tiled_unused.c
 

@@ -3,8 +3,6 @@
 // shape fills in whatever area is still lacking.
 
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "geometry/trig.h"
@@ -17,35 +15,6 @@ typedef struct Maker {
     Place place;
     const Node *keys;
 } Maker;
-
-// Tiled 1.9 alone wrote it as "class".
-const char *object_class(const Object *object)
-{
-    const Node *sources[] = {object->node, object->template, object->tile.node};
-    for (size_t i = 0; i < 2 * COUNT_OF(sources); i++) {
-        const char *text = tiled_text(sources[i / 2], i % 2 ? "class" : "type");
-        if (text[0]) {
-            return text;
-        }
-    }
-    return "";
-}
-
-const char *tiled_find_component(const char *name)
-{
-    for (size_t i = 0; COMPONENT_NAMES[i]; i++) {
-        if (i != COMPONENT_HERDER && strcasecmp(name, COMPONENT_NAMES[i]) == 0) {
-            return COMPONENT_NAMES[i];
-        }
-    }
-    return NULL;
-}
-
-bool tiled_is_actor(const Tiled *tiled, const Object *object)
-{
-    const char *class = object_class(object);
-    return find_kind(tiled->map->binder->scene, class) || tiled_find_component(class);
-}
 
 static void set(Maker *maker, const char *path, const Node *value)
 {
@@ -91,7 +60,7 @@ static void fill_in_area(Maker *maker, const Object *object, const Node *all, Tr
                          Vec2 at)
 {
     if (object->figure != FIGURE_NONE && lacks(all, "obstacle", "shape", "points") &&
-        tiled_afford(maker->tiled, maker->place, object->points.count)) {
+        tiled_count_values(maker->tiled, maker->place, object->points.count)) {
         set_outline(maker, object, to_world, at);
     }
     if (object->figure != FIGURE_RECTANGLE && object->figure != FIGURE_ELLIPSE) {
@@ -122,7 +91,7 @@ void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world)
 {
     Binder *binder = tiled->map->binder;
     Maker maker = {.tiled = tiled, .arena = binder->arena, .place = object->node->place};
-    if (!tiled_afford(tiled, maker.place, 1)) {
+    if (!tiled_count_values(tiled, maker.place, 1)) {
         return;
     }
     const ActorDef *kind = find_kind(binder->scene, object_class(object));

@@ -65,6 +65,17 @@ bool tiled_is_true(const Node *value)
                       (!strcasecmp(value->text, "true") || !strcmp(value->text, "1"))));
 }
 
+const Node *tiled_property(const Node *holder, const char *name)
+{
+    const Node *list = node_get(holder, "properties"), *found = NULL;
+    for (uint32_t i = 0; list && i < list->count && i < MOST_PROPERTIES; i++) {
+        if (strcmp(tiled_text(list->items[i], "name"), name) == 0) {
+            found = node_get(list->items[i], "value");
+        }
+    }
+    return found;
+}
+
 bool tiled_has_flag(const Node *holder, const char *name, const char *other_name)
 {
     const Node *properties = node_get(holder, "properties");
@@ -223,7 +234,10 @@ void tiled_free(Tiled *tiled)
         int_map_free(&tiled->tilesets.items[i]->tiles);
     }
     name_map_free(&tiled->document_paths);
-    tiled_free_names(&tiled->names);
+    ARRAY_FREE(&tiled->names.objects);
+    int_map_free(&tiled->names.by_id);
+    name_map_free(&tiled->names.taken);
+    name_map_free(&tiled->names.in_scene);
     name_map_free(&tiled->unused_layers.labels);
     name_map_free(&tiled->unused_classed.labels);
     name_map_free(&tiled->unused_objects.labels);

@@ -3,14 +3,57 @@
 // template's only if nothing else does, and an actor that is referred to but has none is given one.
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
-#include "scene/keys/values.h"
+#include "scene/keys/tables.h"
 #include "scene/maps/tiled.h"
 
 enum {
     ID_SUFFIX_BYTES = 32
 };
+
+// Tiled 1.9 alone wrote it as "class".
+const char *object_class(const Object *object)
+{
+    const Node *sources[] = {object->node, object->template, object->tile.node};
+    for (size_t i = 0; i < 2 * COUNT_OF(sources); i++) {
+        const char *text = tiled_text(sources[i / 2], i % 2 ? "class" : "type");
+        if (text[0]) {
+            return text;
+        }
+    }
+    return "";
+}
+
+const char *tiled_find_component(const char *name)
+{
+    for (size_t i = 0; COMPONENT_NAMES[i]; i++) {
+        if (i != COMPONENT_HERDER && strcasecmp(name, COMPONENT_NAMES[i]) == 0) {
+            return COMPONENT_NAMES[i];
+        }
+    }
+    return NULL;
+}
+
+bool tiled_is_actor(const Tiled *tiled, const Object *object)
+{
+    const char *class = object_class(object);
+    return find_kind(tiled->map->binder->scene, class) || tiled_find_component(class);
+}
+
+// The value of its custom property "name", or null.
+static const char *name_property(const Object *object)
+{
+    const Node *holders[] = {object->node, object->template, object->tile.node};
+    for (size_t i = 0; i < COUNT_OF(holders); i++) {
+        const Node *value = tiled_property(holders[i], "name");
+        if (value && value->type == NODE_SCALAR && value->text[strspn(value->text, " \t\r\n")]) {
+            return value->text;
+        }
+    }
+    return NULL;
+}
 
 void tiled_note_object(Tiled *tiled, const Object *object)
 {
@@ -22,7 +65,7 @@ void tiled_note_object(Tiled *tiled, const Object *object)
         .is_inherited = !own[0],
         .is_actor = tiled_is_actor(tiled, object),
     };
-    named.name = named.is_actor ? tiled_name_property(object) : NULL;
+    named.name = named.is_actor ? name_property(object) : NULL;
     double id;
     if (parse_number(tiled_text(object->node, "id"), &id) && id > 0 && id <= UINT32_MAX) {
         named.id = (uint32_t)id;
@@ -70,7 +113,7 @@ static bool is_fit_for_a_name(const char *text, size_t most_bytes)
     return size > 0 && size <= most_bytes && !text[size];
 }
 
-void tiled_share_out_names(Tiled *tiled)
+void tiled_assign_names(Tiled *tiled)
 {
     ObjectNames *names = &tiled->names;
     for (uint32_t i = 0; i < names->objects.count; i++) {
@@ -162,12 +205,4 @@ void tiled_name_actors(Tiled *tiled)
         placed->place = place;
         *keys++ = placed;
     }
-}
-
-void tiled_free_names(ObjectNames *names)
-{
-    ARRAY_FREE(&names->objects);
-    int_map_free(&names->by_id);
-    name_map_free(&names->taken);
-    name_map_free(&names->in_scene);
 }

@@ -12,7 +12,6 @@
 #include "scene/yaml_tree.h"
 
 enum {
-    MOST_PROPERTIES = 2 * LIMIT_PROPERTIES,
     DEEPEST_KEY = 6,
 };
 
@@ -60,7 +59,7 @@ const Node *tiled_with_path(Arena *arena, const Node *map, const char *path, con
 }
 
 // Every object that uses a template or a tile gets a copy of all that is in it.
-bool tiled_afford(Tiled *tiled, Place place, size_t values)
+bool tiled_count_values(Tiled *tiled, Place place, size_t values)
 {
     size_t allowance = ALIAS_ALLOWANCE + ALIAS_FACTOR * tiled->map->file->size / 4;
     if (tiled->expansion <= allowance && tiled->expansion + values > allowance) {
@@ -192,7 +191,7 @@ static const Node *convert_scalar(Maker *maker, Target target, Property property
     // A class whose members all have their defaults is empty.
     const char *text = value->type == NODE_SCALAR ? value->text : "";
     const char *type = value->type == NODE_SCALAR ? type_of(property, target) : "class";
-    if (!tiled_afford(tiled, maker->place, strlen(text) / 4)) {
+    if (!tiled_count_values(tiled, maker->place, strlen(text) / 4)) {
         return NULL;
     }
     if (strcmp(type, "object") == 0) {
@@ -223,7 +222,7 @@ static const Node *convert_list(Maker *maker, Target target, Property property)
 {
     bool is_xml = !property.value || property.value->type != NODE_LIST;
     const Node *list = is_xml ? tiled_list(maker->tiled, property.node, "items") : property.value;
-    if (!tiled_afford(maker->tiled, maker->place, list->count)) {
+    if (!tiled_count_values(maker->tiled, maker->place, list->count)) {
         return NULL;
     }
     const Node **items = ARENA_NEW(&maker->tiled->scratch, const Node *, list->count);
@@ -238,7 +237,7 @@ static const Node *convert_list(Maker *maker, Target target, Property property)
 // Null for a value that is not set, or is wrong.
 static const Node *convert(Maker *maker, Target target, Property property)
 {
-    if (!tiled_afford(maker->tiled, maker->place, 1)) {
+    if (!tiled_count_values(maker->tiled, maker->place, 1)) {
         return NULL;
     }
     if (is_list(property)) {
@@ -284,24 +283,12 @@ static void take_property(Maker *maker, Target target, Property property)
     }
 }
 
-// The value of one in a list of properties, or null.
-static const Node *find_value(const Node *holder, const char *name)
-{
-    const Node *list = node_get(holder, "properties"), *found = NULL;
-    for (uint32_t i = 0; list && i < list->count && i < MOST_PROPERTIES; i++) {
-        if (strcmp(tiled_text(list->items[i], "name"), name) == 0) {
-            found = node_get(list->items[i], "value");
-        }
-    }
-    return found;
-}
-
 static void take_members(Maker *maker, Target target, Property class)
 {
     Arena *scratch = &maker->tiled->scratch;
     bool is_map = class.value && class.value->type == NODE_MAP; // as in JSON
     const Node *members = is_map ? class.value : tiled_list(maker->tiled, class.node, "properties");
-    target.verb = is_map ? node_get(members, "do") : find_value(class.node, "do");
+    target.verb = is_map ? node_get(members, "do") : tiled_property(class.node, "do");
     for (uint32_t i = 0; i < members->count && maker->property_count <= MOST_PROPERTIES; i++) {
         const Node *member = members->items[i];
         const char *name = is_map ? members->keys[i]->text : tiled_text(member, "name");
@@ -319,16 +306,4 @@ const Node *tiled_add_properties(Tiled *tiled, const Object *object, const Node 
         take_members(&maker, (Target){"", .key = &ACTOR}, (Property){"class", .node = holders[i]});
     }
     return maker.keys;
-}
-
-const char *tiled_name_property(const Object *object)
-{
-    const Node *holders[] = {object->node, object->template, object->tile.node};
-    for (size_t i = 0; i < COUNT_OF(holders); i++) {
-        const Node *value = find_value(holders[i], "name");
-        if (value && value->type == NODE_SCALAR && value->text[strspn(value->text, " \t\r\n")]) {
-            return value->text;
-        }
-    }
-    return NULL;
 }

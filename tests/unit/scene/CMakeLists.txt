@@ -1,1 +1,1 @@
-drover_unit_tests(scene)
+drover_unit_tests(scene_inside)

@@ -172,6 +172,34 @@ static const Node *read_root(Arena *arena, const SceneFile *file, Problems *prob
     return node_with(arena, NULL, "world", node_with(arena, NULL, "map", name));
 }
 
+// Reads the map that a scene's `map` key gives, once its kinds are bound. Sets the scene's size
+// and walls, and returns a list of the keys of the map's actors; or null if there is an error.
+static const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene)
+{
+    Map map = {.binder = binder, .scene_keys = scene_keys};
+    uint32_t earlier_errors = binder->problems->error_count;
+    keys = keys->type == NODE_SCALAR ? node_with(binder->arena, NULL, "file", keys) : keys;
+    bind_defaults(binder, MAP_KEYS, &map);
+    bool fine = bind_table(binder, "map", keys, MAP_KEYS, &map);
+    if (!check_required(binder, "map", keys, MAP_KEYS) || !fine) {
+        return NULL;
+    }
+
+    map.walls = (Walls){.arena = binder->arena, .cell = map.cell};
+    (path_has_extension(map.file->path, ".map") ? moving_ai_read : tiled_read)(&map);
+    if (binder->problems->error_count == earlier_errors &&
+        !walls_make_chunks(&map.walls, &scene->walls, &scene->wall_count)) {
+        problems_error(binder->problems, (Place){map.file->path, 1, 1},
+                       "the map's walls are past the limit of %d corners", LIMIT_WALL_CORNERS);
+    }
+    scene->size = map.walls.size;
+    scene->cell = map.cell;
+    const Node *actors = node_list(binder->arena, keys->place, map.actors.items, map.actors.count);
+    walls_free(&map.walls);
+    ARRAY_FREE(&map.actors);
+    return binder->problems->error_count == earlier_errors ? actors : NULL;
+}
+
 static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, const Node *root)
 {
     if (root->type != NODE_MAP) {
