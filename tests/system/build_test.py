@@ -28,7 +28,7 @@ FLOW = {
 }
 
 # The folders within each of these still include from each other, and so count as one.
-UNLAYERED = ["server/scene", "server/host", "client/view"]
+UNLAYERED = ["server/host", "client/view"]
 
 
 def folder_of(path):
