@@ -64,7 +64,9 @@ typedef struct Lifecycle {
 
 // A table that is state, whatever its rows.
 typedef struct ListedTable {
-    char *table;
+    const char *start; // where its pointer to the rows lies
+    uint32_t *count;
+    SlotIndex *index;
     size_t row_size;
 } ListedTable;
 

@@ -205,21 +205,22 @@ void state_open(World *world, const System *system)
     world->states[system->id] = system->size ? memory_zeroed(1, system->size) : world;
     for (const StateField *field = system->fields; field && field->number; field++) {
         if (field->shape == FIELD_TABLE) {
-            ARRAY_PUSH(&world->tables,
-                       (ListedTable){member(world, system, field), field->item_size});
+            char *start = member(world, system, field);
+            ListedTable table = {start, (uint32_t *)(start + offsetof(AnyTable, count)),
+                                 table_index(world, system, field), field->item_size};
+            ARRAY_PUSH(&world->tables, table);
         }
     }
 }
 
 void state_remove_rows(World *world, Slot slot)
 {
-    for (uint32_t i = 0; i < world->tables.count; i++) {
-        ListedTable listed = world->tables.items[i];
-        AnyTable table;
-        memcpy(&table, listed.table, sizeof table);
-        if (slot_index_get(&table.index, slot) != NO_ROW) {
-            table_remove(table.items, listed.row_size, &table.count, &table.index, slot);
-            memcpy(listed.table, &table, sizeof table);
+    const ListedTable *end = world->tables.items + world->tables.count;
+    for (const ListedTable *table = world->tables.items; table < end; table++) {
+        if (*table->count > 0) {
+            char *rows;
+            memcpy(&rows, table->start, sizeof rows);
+            table_remove(rows, table->row_size, table->count, table->index, slot);
         }
     }
 }
