@@ -3,7 +3,7 @@
 #pragma once
 
 #include "session/session.h"
-#include "view/sight.h"
+#include "view/picture/sight.h"
 
 // Whether enough has arrived to draw. The session may be null.
 bool survey_has_world(const Session *session);

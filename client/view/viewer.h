@@ -4,11 +4,11 @@
 
 #pragma once
 
-#include "view/camera.h"
 #include "view/controls.h"
 #include "view/hud/graph.h"
 #include "view/hud/notices.h"
 #include "view/hurdles.h"
+#include "view/picture/camera.h"
 
 typedef struct ViewerOptions {
     bool spectator;

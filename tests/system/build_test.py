@@ -27,13 +27,9 @@ FLOW = {
                            ["commands/commands.h", "session/replica.h"]),
 }
 
-# The folders within each of these still include from each other, and so count as one.
-UNLAYERED = ["server/host", "client/view"]
-
 
 def folder_of(path):
-    folder = path.resolve().parent.relative_to(harness.SOURCE.resolve())
-    return next((whole for whole in UNLAYERED if folder.is_relative_to(whole)), str(folder))
+    return str(path.resolve().parent.relative_to(harness.SOURCE.resolve()))
 
 
 def includes_between_folders():

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "view/paint/font.h"
+#include "view/picture/sight.h"
 #include "view/picture/traces.h"
-#include "view/sight.h"
 
 // The means to draw one frame.
 typedef struct Easel {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "view/sight.h"
+#include "view/picture/sight.h"
 
 typedef enum FlourishType {
     FLOURISH_BARK,

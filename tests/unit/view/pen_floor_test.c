@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "view/art/scenery.h"
-#include "view/sight.h"
+#include "view/picture/sight.h"
 
 enum {
     SIDE_PIXELS = 80,

@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "geometry/trig.h"
 #include "view/art/palette.h"
-#include "view/camera.h"
 #include "view/hud/graph.h"
 #include "view/hud/scores.h"
+#include "view/picture/camera.h"
 
 static uint64_t portrait(Pose pose)
 {

@@ -1,10 +1,10 @@
-#include "view/sight.h"
+#include "view/picture/sight.h"
 
 #include "base/hash.h"
 #include "geometry/edge.h"
 #include "geometry/trig.h"
 #include "view/art/palette.h"
-#include "view/camera.h"
+#include "view/picture/camera.h"
 
 static const float RUNNING_CM_S = 500;
 static const float STANDING_CM_S = 15;

@@ -1,4 +1,4 @@
-#include "view/camera.h"
+#include "view/picture/camera.h"
 
 static const float LEAST_WIDEST_SPAN_CM = 8000;
 
