@@ -43,12 +43,18 @@ HerdingSight sight_of_all(const Session *session, double now_s, SightRoom *room)
     const Replica *replica = session_replica(session);
     const ReplicaActor *self = session_herder(session);
     float team = number_or(self, "herder.team", 0), nearest_pen = INFINITY;
-    room->sheep.count = room->herders.count = 0;
+    room->sheep.count = room->herders.count = room->obstacles.count = 0;
 
     for (uint32_t i = 0, count = replica_actor_count(replica); i < count; i++) {
         const ReplicaActor *actor = replica_actor(replica, i);
         ComponentSet components = actor == self ? 0 : actor->appearance.components;
         Sample sample = replica_sample(replica, actor, (double)sight.tick);
+        const Outline *outline = replica_outline(actor);
+        if (outline && outline->solid && actor != self) {
+            HerdingObstacle obstacle = {outline, sample.position, sample.heading,
+                                        outline_bounding_radius(outline)};
+            ARRAY_PUSH(&room->obstacles, obstacle);
+        }
         if (components & COMPONENT_BIT(COMPONENT_HERDER)) {
             ARRAY_PUSH(&room->herders, (Motion){sample.position, sample.velocity});
         } else if (components & COMPONENT_BIT(COMPONENT_FLOCK)) {
@@ -65,6 +71,8 @@ HerdingSight sight_of_all(const Session *session, double now_s, SightRoom *room)
     sight.sheep_count = room->sheep.count;
     sight.herders = room->herders.items;
     sight.herder_count = room->herders.count;
+    sight.obstacles = room->obstacles.items;
+    sight.obstacle_count = room->obstacles.count;
     return sight;
 }
 
@@ -72,4 +80,6 @@ void sight_room_free(SightRoom *room)
 {
     ARRAY_FREE(&room->sheep);
     ARRAY_FREE(&room->herders);
+    ARRAY_FREE(&room->obstacles);
+    chart_cache_free(&room->charts);
 }

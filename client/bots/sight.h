@@ -8,7 +8,9 @@
 // Room that is used again for each look. A zeroed one is empty.
 typedef struct SightRoom {
     ARRAY(Motion) sheep, herders;
+    HerdingObstacles obstacles;
     HerdingPen pen;
+    ChartCache charts;
 } SightRoom;
 
 // Only while the session has a herder. The first shows the bot nothing but itself, and what the

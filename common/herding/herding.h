@@ -1,11 +1,11 @@
 // What a bot herder does. It goes only by what a client can see, so the same strategy plays inside
-// the server and over the network. It is repeatable, and allocates nothing.
+// the server and over the network. It is repeatable.
 
 #pragma once
 
 #include "base/random.h"
 #include "base/units.h"
-#include "geometry/outline.h"
+#include "geometry/edge.h"
 #include "model/gate.h"
 #include "motion/steer.h"
 
@@ -20,6 +20,16 @@ typedef struct HerdingPen {
     float gate_width;
 } HerdingPen;
 
+// Any actor with a solid outline: a rock, water, a hurdle, a pen's fence.
+typedef struct HerdingObstacle {
+    const Outline *outline;
+    Vec2 position;
+    float heading;
+    float radius; // from outline_bounding_radius()
+} HerdingObstacle;
+
+typedef ARRAY(HerdingObstacle) HerdingObstacles;
+
 // What the bot sees. Everything is borrowed for the call.
 typedef struct HerdingSight {
     Tick tick;
@@ -33,9 +43,24 @@ typedef struct HerdingSight {
     const HerdingPen *pen; // the nearest of its own team's, or null
     const WallChunk *walls;
     uint32_t wall_count;
+    const HerdingObstacle *obstacles;
+    uint32_t obstacle_count;
 } HerdingSight;
 
-// One bot's memory. It owns nothing, and its fields are private.
+enum {
+    CHART_CACHE_SIZE = 512
+};
+
+// Planning that the bots of one thread share. It saves time, and never changes what they do. A
+// zeroed one is empty, and its fields are private.
+typedef struct ChartCache {
+    struct Chart *charts[CHART_CACHE_SIZE];
+    Edges edges, outline_edges;
+} ChartCache;
+
+void chart_cache_free(ChartCache *cache);
+
+// One bot's memory. It owns nothing, and its fields are private. Checkpoints hold its bytes.
 typedef struct Herding {
     Random random;
     bool has_group;
@@ -54,7 +79,7 @@ Herding herding_start(uint64_t seed);
 bool herding_is_sound(const Herding *herding);
 
 // Drives sheep to the pen. With no pen or no sheep in sight, it wanders.
-Steer herding_drive(Herding *herding, const HerdingSight *sight);
+Steer herding_drive(Herding *herding, const HerdingSight *sight, ChartCache *cache);
 
 // Strolls from one random spot to the next. It does not look at sheep, herders or the pen.
 Steer herding_wander(Herding *herding, const HerdingSight *sight);

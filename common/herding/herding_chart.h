@@ -1,38 +1,38 @@
-// What a bot makes of the map's walls near it: their corners, and the ways from one to another.
+// What a bot makes of the walls and obstacles near it: their corners, and the ways between those.
 
 #pragma once
 
 #include "herding/herding.h"
 
-// Of more walls than this, a bot heeds only nearer ones.
 enum {
-    CHART_MOST_EDGES = 128,
-    CHART_MOST_CORNERS = 64,
+    CHART_MOST_EDGES = 256,
+    CHART_MOST_CLUTTERED_EDGES = 128, // the nearer ones that a bot heeds, if it sees more than that
+    CHART_MOST_CORNERS = 256,
 };
 
-typedef struct HerdingWay {
-    Vec2 next;    // the spot to head for now
-    float length; // of the whole way
-} HerdingWay;
-
 typedef struct Chart {
-    uint32_t edge_count, corner_count;
+    Vec2 world_size;
+    uint32_t edge_count;
     Edge edges[CHART_MOST_EDGES];
-    Vec2 corners[CHART_MOST_CORNERS]; // spots a little way off the walls' corners
+    Box bounds[CHART_MOST_EDGES]; // of each edge
+
+    // The rest follows from the above, and is worked out when it is first needed.
+    bool has_corners, has_costs;
+    uint32_t corner_count;
+    Vec2 corners[CHART_MOST_CORNERS]; // spots a little way off the edges' corners, for a flock
+    Vec2 tight_corners[CHART_MOST_CORNERS]; // the same but closer in, for a herder
+    Vec2 goal;
+    float costs[CHART_MOST_CORNERS]; // for a flock, from each corner to the goal
 } Chart;
 
-// The ways to one goal. It borrows the chart.
-typedef struct ChartWays {
-    const Chart *chart;
-    Vec2 goal;
-    bool is_measured;
-    float lengths[CHART_MOST_CORNERS]; // from each corner
-} ChartWays;
+// It belongs to the cache, and holds until the next call.
+Chart *chart_draw(ChartCache *cache, const HerdingSight *sight);
 
-void chart_draw(Chart *chart, const HerdingSight *sight);
+// Whether an edge lies across the straight line.
+bool chart_separates(const Chart *chart, Vec2 from, Vec2 to);
 
-// The last spot on the straight line that is short of every wall.
+// The last spot on the straight line that is short of every edge.
 Vec2 chart_stop_short(const Chart *chart, Vec2 from, Vec2 to);
 
-// The shortest way by the corners. If the chart shows none, it is the straight line.
-HerdingWay chart_way(ChartWays *ways, Vec2 from);
+// Fills in the corners, unless it has them.
+void chart_mark_corners(Chart *chart);

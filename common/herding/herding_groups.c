@@ -1,4 +1,4 @@
-// Two sheep are in one group if a chain of short links joins them.
+// Two sheep are in one group if a chain of short links joins them, and no link crosses an edge.
 
 #include "herding/herding_groups.h"
 
@@ -44,14 +44,15 @@ static void take_loose_sheep(const HerdingSight *sight, SheepGroups *groups)
 }
 
 // Gathers all that are linked to the sheep at `first` just after it, and returns where they end.
-static uint32_t gather_linked(SheepGroups *groups, uint32_t first)
+static uint32_t gather_linked(SheepGroups *groups, const Chart *chart, uint32_t first)
 {
     Motion *sheep = groups->sheep;
     uint32_t end = first + 1;
     for (uint32_t i = first; i < end; i++) {
         Vec2 from = sheep[i].position;
         for (uint32_t j = end; j < groups->sheep_count; j++) {
-            if (vec2_distance_squared(from, sheep[j].position) < LINK_CM * LINK_CM) {
+            if (vec2_distance_squared(from, sheep[j].position) < LINK_CM * LINK_CM &&
+                !chart_separates(chart, from, sheep[j].position)) {
                 Motion linked = sheep[j];
                 sheep[j] = sheep[end];
                 sheep[end++] = linked;
@@ -61,7 +62,7 @@ static uint32_t gather_linked(SheepGroups *groups, uint32_t first)
     return end;
 }
 
-static SheepGroup describe_group(const Motion *sheep, uint32_t count)
+static SheepGroup describe_group(const Chart *chart, const Motion *sheep, uint32_t count)
 {
     SheepGroup group = {.size = count};
     Vec2 offsets = {0};
@@ -71,21 +72,31 @@ static SheepGroup describe_group(const Motion *sheep, uint32_t count)
     }
     group.centre = vec2_add_scaled(sheep[0].position, offsets, 1 / (float)count);
     group.velocity = vec2_scale(group.velocity, 1 / (float)count);
+    float nearest = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        group.radius = float_max(group.radius, vec2_distance(group.centre, sheep[i].position));
+        float distance = vec2_distance(group.centre, sheep[i].position);
+        group.radius = float_max(group.radius, distance);
+        if (distance < nearest) {
+            nearest = distance;
+            group.footing = sheep[i].position;
+        }
+    }
+    if (!chart_separates(chart, group.footing, group.centre)) {
+        group.footing = group.centre;
     }
     return group;
 }
 
-void herding_find_groups(const HerdingSight *sight, SheepGroups *groups)
+void herding_find_groups(const HerdingSight *sight, const Chart *chart, SheepGroups *groups)
 {
     groups->sheep_count = groups->group_count = 0;
     if (sight->pen) {
         take_loose_sheep(sight, groups);
     }
     for (uint32_t first = 0; first < groups->sheep_count;) {
-        uint32_t end = gather_linked(groups, first);
-        groups->groups[groups->group_count] = describe_group(&groups->sheep[first], end - first);
+        uint32_t end = gather_linked(groups, chart, first);
+        groups->groups[groups->group_count] =
+            describe_group(chart, &groups->sheep[first], end - first);
         for (; first < end; first++) {
             groups->group_of[first] = (uint16_t)groups->group_count;
         }

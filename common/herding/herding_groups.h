@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "herding/herding.h"
+#include "herding/herding_chart.h"
 
 // Of more sheep than this, a bot heeds only nearer ones.
 enum {
@@ -13,6 +13,7 @@ enum {
 
 typedef struct SheepGroup {
     Vec2 centre, velocity;
+    Vec2 footing; // the centre, or the sheep nearest to it if an edge is between them
     float radius;
     uint32_t size;
 } SheepGroup;
@@ -25,7 +26,7 @@ typedef struct SheepGroups {
 } SheepGroups;
 
 // With no pen in sight there are no groups.
-void herding_find_groups(const HerdingSight *sight, SheepGroups *groups);
+void herding_find_groups(const HerdingSight *sight, const Chart *chart, SheepGroups *groups);
 
 // The group with a sheep nearest to the spot, or HERDING_NO_GROUP if none is near.
 uint32_t herding_group_at(const SheepGroups *groups, Vec2 spot);

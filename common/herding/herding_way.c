@@ -1,175 +1,219 @@
-// A pen is one rectangle, so a way round it passes at most two corners, and needs no search. Where
-// a wall is in the way, the way is to the wall's next corner instead, and round the pen to that.
+// Searches of the visibility graph over a chart's corners. A straight leg costs its length, and
+// more the closer it passes a corner, so a flock keeps to open ground and to the middle of a
+// bridge.
 //
-// The work is in the pen's own frame: its centre is the origin, and its gate faces along +x.
+// All flocks go to one place, so Dijkstra's search from there is kept with the chart. Each herder
+// has a goal of its own, usually a near one, and runs A*.
 
 #include "herding/herding_way.h"
 
-static const float SHEEP_CORNER_CLEARANCE_CM = 1000;
-static const float SHEEP_SIDE_CLEARANCE_CM = 500;
 static const float GATE_APPROACH_CM = 1200;
-static const float HERDER_CORNER_CLEARANCE_CM = 250;
-static const float HERDER_SIDE_CLEARANCE_CM = 100;
+static const float LEAST_CLEARANCE_CM = 45;
+static const float ON_CORNER_CM = 20;
+static const float LEG_END_CM = 120;
+static const float HEAD_ON_CM = 20;
 
-static bool has_fence(const HerdingPen *pen)
-{
-    return !vec2_equal(pen->gate, (Vec2){0});
-}
+typedef struct Traveller {
+    float wanted_clearance_cm;
+    float squeeze_cost; // times the square of the clearance that is lacking
+    float reached_cm;   // a corner this near is headed for only if going on would cost as much more
+} Traveller;
 
-// Out through the gate, in the world.
-static Vec2 way_out(const HerdingPen *pen)
-{
-    return vec2_rotate(pen->gate, pen->floor.facing);
-}
+static const Traveller FLOCK = {300, 0.04f, 600};
+static const Traveller HERDER = {120, 0.04f, 100};
 
-static Vec2 into_frame(const HerdingPen *pen, Vec2 point)
+// How far the corner is to the side of a leg, if it is between the ends. Near an end it blocks
+// the leg only if met head on, so that a leg may start or end by a wall.
+static float clearance_of(Vec2 corner, float radius, float length)
 {
-    return vec2_unrotate(vec2_subtract(point, pen->floor.centre), way_out(pen));
-}
-
-static HerdingWay out_of_frame(const HerdingPen *pen, HerdingWay way)
-{
-    return (HerdingWay){vec2_add(pen->floor.centre, vec2_rotate(way.next, way_out(pen))),
-                        way.length};
-}
-
-static Vec2 half_size_in_frame(const HerdingPen *pen)
-{
-    Vec2 half = pen->floor.half_size;
-    return pen->gate.x != 0 ? half : (Vec2){half.y, half.x};
-}
-
-static Vec2 grown(Vec2 half_size, float margin)
-{
-    return (Vec2){half_size.x + margin, half_size.y + margin};
-}
-
-// How far the point is outside the rectangle, along the axis where that is most.
-static float outside_by(Vec2 half_size, Vec2 point)
-{
-    return float_max(fabsf(point.x) - half_size.x, fabsf(point.y) - half_size.y);
-}
-
-// Whether a line passes the rectangle by a margin, or by about as much as its ends do.
-static bool passes(Vec2 half_size, float margin, Vec2 a, Vec2 b)
-{
-    float ends = float_min(outside_by(half_size, a), outside_by(half_size, b));
-    Vec2 half = grown(half_size, float_min(margin, ends - 1));
-    Vec2 along = vec2_subtract(b, a);
-    return !box_overlaps(box_include((Box){a, a}, b), box_around((Vec2){0}, half)) ||
-           fabsf(vec2_cross(along, a)) > half.x * fabsf(along.y) + half.y * fabsf(along.x);
-}
-
-static HerdingWay way_round(const HerdingSight *sight, Vec2 from, Vec2 to, float side_margin,
-                            float corner_margin)
-{
-    const HerdingPen *pen = sight->pen;
-    Vec2 half = half_size_in_frame(pen);
-    HerdingWay best = {to, vec2_distance(from, to)};
-    if (passes(half, side_margin, from, to)) {
-        return best;
+    if (corner.x <= 0 || corner.x >= length) {
+        return INFINITY;
     }
-    Vec2 far = grown(half, corner_margin);
-    const Vec2 corners[4] = {far, {-far.x, far.y}, {-far.x, -far.y}, {far.x, -far.y}};
-    bool usable[4];
-    for (int i = 0; i < 4; i++) {
-        Vec2 spot = out_of_frame(pen, (HerdingWay){.next = corners[i]}).next;
-        usable[i] = box_contains((Box){.max = sight->world_size}, spot);
-    }
-    float shortest = INFINITY;
-    for (int first = 0; first < 4; first++) {
-        if (!usable[first] || !passes(half, side_margin, from, corners[first])) {
-            continue;
+    float clearance = fabsf(corner.y) - radius;
+    bool is_at_end = corner.x < LEG_END_CM || corner.x > length - LEG_END_CM;
+    return is_at_end && clearance > HEAD_ON_CM ? float_max(clearance, LEAST_CLEARANCE_CM)
+                                               : clearance;
+}
+
+// The same for both ends of an edge, and 0 if it crosses. The leg runs along x from the origin.
+static float edge_room(const Edge *edge, Vec2 from, Vec2 direction, float length)
+{
+    Vec2 a = vec2_unrotate(vec2_subtract(edge->a, from), direction);
+    Vec2 b = vec2_unrotate(vec2_subtract(edge->b, from), direction);
+    if (a.y * b.y <= 0 && a.y != b.y) {
+        float x = vec2_cross(a, b) / (b.y - a.y);
+        if (x >= 0 && x <= length) {
+            return 0;
         }
-        for (int turn = -1; turn <= 1; turn++) {
-            int last = (first + turn + 4) % 4;
-            float length = vec2_distance(from, corners[first]) +
-                           vec2_distance(corners[first], corners[last]) +
-                           vec2_distance(corners[last], to);
-            if (length < shortest && usable[last] && passes(half, side_margin, corners[last], to)) {
-                shortest = length;
-                best = (HerdingWay){corners[first], length};
+    }
+    return float_min(clearance_of(a, edge->radius, length), clearance_of(b, edge->radius, length));
+}
+
+// Infinity if the leg is blocked, or costs more than `most`. The edge that says so is left in
+// `suspect`, and is tried first the next time.
+static float leg_cost(const Chart *chart, const Traveller *who, Vec2 from, Vec2 to, float most,
+                      uint32_t *suspect)
+{
+    float length = vec2_distance(from, to), room = who->wanted_clearance_cm;
+    if (length >= most) {
+        return INFINITY;
+    }
+    float least_room =
+        float_max(LEAST_CLEARANCE_CM, room - sqrtf((most - length) / who->squeeze_cost));
+    Vec2 direction = vec2_scale(vec2_subtract(to, from), 1 / float_max(length, 1e-3f));
+    Box near = box_grow(box_include((Box){from, from}, to), room);
+    for (uint32_t left = chart->edge_count, i = *suspect; left > 0; left--) {
+        if (box_overlaps(near, chart->bounds[i])) {
+            room = float_min(room, edge_room(&chart->edges[i], from, direction, length));
+            if (room < least_room) {
+                *suspect = i;
+                return INFINITY;
             }
         }
+        i = i + 1 < chart->edge_count ? i + 1 : 0;
     }
-    return best;
+    float lacking = who->wanted_clearance_cm - room;
+    return length + lacking * lacking * who->squeeze_cost;
 }
 
-static HerdingWay way_into_pen(const HerdingSight *sight, Vec2 from)
+// What is added to a way that starts with this corner, so that a traveller goes on from one that it
+// has all but reached.
+static float lingering_cost(const Traveller *who, float distance)
 {
-    const HerdingPen *pen = sight->pen;
-    if (!has_fence(pen)) {
-        return (HerdingWay){pen->floor.centre, vec2_distance(from, pen->floor.centre)};
-    }
-    Vec2 half = half_size_in_frame(pen);
-    Vec2 at = into_frame(pen, from);
-    float in_front = at.x - half.x;
-    if (in_front > -half.x && fabsf(at.y) < pen->gate_width / 2 + float_max(in_front, 0) / 2) {
-        Vec2 inside = {float_min(at.x, half.x) - pen->gate_width / 4, 0};
-        return out_of_frame(pen, (HerdingWay){inside, vec2_distance(at, inside)});
-    }
-    Vec2 approach = {half.x + GATE_APPROACH_CM, 0};
-    HerdingWay way =
-        way_round(sight, at, approach, SHEEP_SIDE_CLEARANCE_CM, SHEEP_CORNER_CLEARANCE_CM);
-    way.length += GATE_APPROACH_CM;
-    return out_of_frame(pen, way);
+    return distance < ON_CORNER_CM ? INFINITY : distance < who->reached_cm ? who->reached_cm : 0;
 }
 
-static HerdingWay way_past_pen(const HerdingSight *sight, Vec2 goal)
+static void measure_costs(Chart *chart, Vec2 goal)
 {
-    const HerdingPen *pen = sight->pen;
-    if (!has_fence(pen)) {
-        return (HerdingWay){goal, vec2_distance(sight->self.position, goal)};
+    chart_mark_corners(chart);
+    bool settled[CHART_MOST_CORNERS] = {0};
+    uint32_t suspects[CHART_MOST_CORNERS] = {0};
+    float *costs = chart->costs;
+    for (uint32_t i = 0; i < chart->corner_count; i++) {
+        costs[i] = INFINITY;
     }
-    Vec2 half = half_size_in_frame(pen);
-    Vec2 at = into_frame(pen, sight->self.position);
-    Vec2 to = into_frame(pen, goal);
-    if (outside_by(half, at) < 0) {
-        bool faces_gate = fabsf(at.y) < pen->gate_width / 4;
-        Vec2 exit = {faces_gate ? half.x + GATE_APPROACH_CM : half.x / 2, 0};
-        return out_of_frame(pen, (HerdingWay){exit, vec2_distance(at, exit) + GATE_APPROACH_CM});
+    Vec2 last = goal;
+    for (float last_cost = 0; last_cost < INFINITY;) {
+        uint32_t nearest = 0;
+        float least = INFINITY;
+        for (uint32_t i = 0; i < chart->corner_count; i++) {
+            if (settled[i]) {
+                continue;
+            }
+            float leg = leg_cost(chart, &FLOCK, chart->corners[i], last, costs[i] - last_cost,
+                                 &suspects[i]);
+            costs[i] = float_min(costs[i], last_cost + leg);
+            if (costs[i] < least) {
+                least = costs[i];
+                nearest = i;
+            }
+        }
+        if (least < INFINITY) {
+            settled[nearest] = true;
+            last = chart->corners[nearest];
+        }
+        last_cost = least;
     }
-    Vec2 kept_out = grown(half, HERDER_SIDE_CLEARANCE_CM);
-    if (outside_by(kept_out, to) < 0) {
-        if (kept_out.x - fabsf(to.x) < kept_out.y - fabsf(to.y)) {
-            to.x = copysignf(kept_out.x, to.x);
-        } else {
-            to.y = copysignf(kept_out.y, to.y);
+    chart->goal = goal;
+    chart->has_costs = true;
+}
+
+static HerdingWay way_or_straight(HerdingWay way, Vec2 from, Vec2 goal)
+{
+    return way.length < INFINITY ? way : (HerdingWay){goal, vec2_distance(from, goal), false};
+}
+
+static HerdingWay flock_way(Chart *chart, Vec2 from, Vec2 goal)
+{
+    uint32_t suspect = 0;
+    HerdingWay best = {goal, leg_cost(chart, &FLOCK, from, goal, INFINITY, &suspect), true};
+    if (best.length <= vec2_distance(from, goal)) {
+        return best;
+    }
+    if (!chart->has_costs || !vec2_equal(chart->goal, goal)) {
+        measure_costs(chart, goal);
+    }
+    for (uint32_t i = 0; i < chart->corner_count; i++) {
+        Vec2 corner = chart->corners[i];
+        float rest = chart->costs[i] + lingering_cost(&FLOCK, vec2_distance(from, corner));
+        if (rest < best.length) {
+            float cost = rest + leg_cost(chart, &FLOCK, from, corner, best.length - rest, &suspect);
+            best = cost < best.length ? (HerdingWay){corner, cost, true} : best;
         }
     }
-    return out_of_frame(
-        pen, way_round(sight, at, to, HERDER_SIDE_CLEARANCE_CM, HERDER_CORNER_CLEARANCE_CM));
+    return way_or_straight(best, from, goal);
 }
 
-ChartWays herding_ways_to_pen(const HerdingSight *sight, const Chart *chart)
+HerdingWay herding_way_for_sheep(Chart *chart, const HerdingPen *pen, Vec2 from)
 {
-    const HerdingPen *pen = sight->pen;
-    float out_cm = half_size_in_frame(pen).x + GATE_APPROACH_CM;
-    Vec2 approach = vec2_add_scaled(pen->floor.centre, way_out(pen), out_cm);
-    return (ChartWays){.chart = chart,
-                       .goal = chart_stop_short(chart, pen->floor.centre, approach)};
-}
-
-HerdingWay herding_way_for_sheep(const HerdingSight *sight, ChartWays *to_pen, Vec2 from)
-{
-    const HerdingPen *pen = sight->pen;
-    HerdingWay way = chart_way(to_pen, from);
-    if (vec2_equal(way.next, to_pen->goal)) {
-        return way_into_pen(sight, from);
+    Vec2 centre = pen->floor.centre;
+    if (vec2_equal(pen->gate, (Vec2){0})) {
+        return flock_way(chart, from, centre);
     }
-    if (has_fence(pen)) {
-        HerdingWay leg = way_round(sight, into_frame(pen, from), into_frame(pen, way.next),
-                                   SHEEP_SIDE_CLEARANCE_CM, SHEEP_CORNER_CLEARANCE_CM);
-        way.next = out_of_frame(pen, leg).next;
-        way.length += GATE_APPROACH_CM;
+    // In the pen's own frame, its centre is the origin and its gate faces along +x.
+    Vec2 out = vec2_rotate(pen->gate, pen->floor.facing);
+    float depth = pen->gate.x != 0 ? pen->floor.half_size.x : pen->floor.half_size.y;
+    Vec2 at = vec2_unrotate(vec2_subtract(from, centre), out);
+    Vec2 inside = vec2_add_scaled(centre, out,
+                                  float_min(at.x, depth) - float_min(pen->gate_width / 4, depth));
+    if (at.x > 0 && fabsf(at.y) < pen->gate_width / 2 + float_max(at.x - depth, 0) / 2) {
+        uint32_t suspect = 0;
+        if (leg_cost(chart, &HERDER, from, inside, INFINITY, &suspect) < INFINITY) {
+            return (HerdingWay){inside, vec2_distance(from, inside), true};
+        }
     }
+    Vec2 gate = vec2_add_scaled(centre, out, depth);
+    Vec2 approach = vec2_add_scaled(gate, out, GATE_APPROACH_CM);
+    bool is_open = box_contains((Box){.max = chart->world_size}, approach) &&
+                   !chart_separates(chart, gate, approach);
+    HerdingWay way = flock_way(chart, from, is_open ? approach : gate);
+    way.length += is_open ? GATE_APPROACH_CM : 0;
     return way;
 }
 
-HerdingWay herding_way_for_herder(const HerdingSight *sight, const Chart *chart, Vec2 goal)
+HerdingWay herding_way_for_herder(Chart *chart, Vec2 from, Vec2 goal)
 {
-    HerdingWay way = chart_way(&(ChartWays){.chart = chart, .goal = goal}, sight->self.position);
-    HerdingWay leg = way_past_pen(sight, way.next);
-    leg.length += way.length - vec2_distance(sight->self.position, way.next);
-    return leg;
+    uint32_t suspect = 0;
+    HerdingWay best = {goal, leg_cost(chart, &HERDER, from, goal, INFINITY, &suspect), true};
+    if (best.length < INFINITY) {
+        return best;
+    }
+    // The search runs back from the goal, so the corner where it ends is the one to head for.
+    chart_mark_corners(chart);
+    bool settled[CHART_MOST_CORNERS] = {0};
+    float costs[CHART_MOST_CORNERS], to_go[CHART_MOST_CORNERS];
+    for (uint32_t i = 0; i < chart->corner_count; i++) {
+        costs[i] = INFINITY;
+        to_go[i] = vec2_distance(from, chart->tight_corners[i]);
+    }
+    Vec2 last = goal;
+    float last_cost = 0;
+    for (uint32_t step = 0; step < chart->corner_count; step++) {
+        uint32_t nearest = UINT32_MAX;
+        float least = best.length;
+        for (uint32_t i = 0; i < chart->corner_count; i++) {
+            if (settled[i]) {
+                continue;
+            }
+            float most = float_min(costs[i], best.length - to_go[i]) - last_cost;
+            float leg = leg_cost(chart, &HERDER, last, chart->tight_corners[i], most, &suspect);
+            costs[i] = float_min(costs[i], last_cost + leg);
+            if (costs[i] + to_go[i] < least) {
+                least = costs[i] + to_go[i];
+                nearest = i;
+            }
+        }
+        if (nearest == UINT32_MAX) {
+            break;
+        }
+        settled[nearest] = true;
+        last = chart->tight_corners[nearest];
+        last_cost = costs[nearest];
+        float cost = last_cost + lingering_cost(&HERDER, to_go[nearest]) +
+                     leg_cost(chart, &HERDER, from, last, INFINITY, &suspect);
+        if (cost < best.length) {
+            best = (HerdingWay){last, cost, true};
+        }
+    }
+    return way_or_straight(best, from, goal);
 }

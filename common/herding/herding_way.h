@@ -1,14 +1,16 @@
-// Ways round and into the pen that a bot sees. The sight must have a pen.
+// The ways over a chart: for sheep into the pen, and for the bot to wherever it should stand.
 
 #pragma once
 
 #include "herding/herding_chart.h"
 
-// The ways round walls to the pen, or to the spot in front of its gate.
-ChartWays herding_ways_to_pen(const HerdingSight *sight, const Chart *chart);
+typedef struct HerdingWay {
+    Vec2 next;    // the spot to head for now
+    float length; // of the whole way, with tight places counted as longer
+    bool exists;  // if not, the other two are of the straight line
+} HerdingWay;
 
-// For a group of sheep, from its centre into the pen.
-HerdingWay herding_way_for_sheep(const HerdingSight *sight, ChartWays *to_pen, Vec2 from);
+// For a group of sheep. It prefers wide ways, and takes narrow ones where they save enough.
+HerdingWay herding_way_for_sheep(Chart *chart, const HerdingPen *pen, Vec2 from);
 
-// For the bot, from where it is to the goal, or to the nearest spot outside the fence.
-HerdingWay herding_way_for_herder(const HerdingSight *sight, const Chart *chart, Vec2 goal);
+HerdingWay herding_way_for_herder(Chart *chart, Vec2 from, Vec2 goal);

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "geometry/trig.h"
 #include "herding/herding.h"
-#include "room/run/sightings.h"
+#include "room/run/bot_sight.h"
 
 static const uint32_t ANY_TEAM = UINT32_MAX;
 
@@ -19,9 +19,13 @@ struct Bots {
     uint64_t seed;
     ARRAY(Herding) minds; // the first is player 1's
 
-    Sightings sheep, herders;
+    BotSight sheep, herders, obstacles;
     ARRAY(Pen) pens;
-    Motions seen_sheep, seen_herders;
+    Motions seen_sheep, seen_herders, obstacle_motions;
+    SeenSlots obstacle_slots;
+    ARRAY(float) outline_radii; // by slot, for the obstacles
+    HerdingObstacles seen_obstacles;
+    ChartCache charts;
 };
 
 static PlayerId add_bot(Bots *bots)
@@ -59,11 +63,17 @@ void bots_save(const Bots *bots, Bytes *saved)
 void bots_destroy(Bots *bots)
 {
     ARRAY_FREE(&bots->minds);
-    sightings_free(&bots->sheep);
-    sightings_free(&bots->herders);
+    bot_sight_free(&bots->sheep);
+    bot_sight_free(&bots->herders);
     ARRAY_FREE(&bots->pens);
     ARRAY_FREE(&bots->seen_sheep);
     ARRAY_FREE(&bots->seen_herders);
+    bot_sight_free(&bots->obstacles);
+    ARRAY_FREE(&bots->obstacle_motions);
+    ARRAY_FREE(&bots->obstacle_slots);
+    ARRAY_FREE(&bots->outline_radii);
+    ARRAY_FREE(&bots->seen_obstacles);
+    chart_cache_free(&bots->charts);
     free(bots);
 }
 
@@ -93,6 +103,16 @@ static Pen read_pen(const View *view, Slot slot)
     return (Pen){shape, has_team ? (uint32_t)shown_number(view, slot, "pen.team") : ANY_TEAM};
 }
 
+static void survey_outline(Bots *bots, const View *view, Slot slot)
+{
+    const Outline *outline = &view_detail(view, slot)->outline;
+    if (outline->count > 0 && outline->solid) {
+        ARRAY_RESIZE(&bots->outline_radii, slot + 1);
+        bots->outline_radii.items[slot] = outline_bounding_radius(outline);
+        bot_sight_add(&bots->obstacles, view, slot, bots->outline_radii.items[slot]);
+    }
+}
+
 static void survey(Bots *bots, const View *view)
 {
     bots->pens.count = 0;
@@ -100,15 +120,19 @@ static void survey(Bots *bots, const View *view)
         const ViewActor *actor = &view->actors.items[slot];
         ComponentSet components = actor->generation ? actor->components : 0;
         if (components & COMPONENT_BIT(COMPONENT_HERDER)) {
-            sightings_add(&bots->herders, view, slot);
+            bot_sight_add(&bots->herders, view, slot, 0);
         } else if (components & COMPONENT_BIT(COMPONENT_FLOCK)) {
-            sightings_add(&bots->sheep, view, slot);
+            bot_sight_add(&bots->sheep, view, slot, 0);
         } else if (components & COMPONENT_BIT(COMPONENT_PEN)) {
             ARRAY_PUSH(&bots->pens, read_pen(view, slot));
         }
+        if (components & (COMPONENT_BIT(COMPONENT_OBSTACLE) | COMPONENT_BIT(COMPONENT_PEN))) {
+            survey_outline(bots, view, slot);
+        }
     }
-    sightings_sort(&bots->sheep, view->size);
-    sightings_sort(&bots->herders, view->size);
+    bot_sight_sort(&bots->sheep, view->size);
+    bot_sight_sort(&bots->herders, view->size);
+    bot_sight_sort(&bots->obstacles, view->size);
 }
 
 static const HerdingPen *nearest_pen(const Bots *bots, uint32_t team, Vec2 from)
@@ -127,12 +151,26 @@ static const HerdingPen *nearest_pen(const Bots *bots, uint32_t team, Vec2 from)
     return nearest;
 }
 
+static void look_at_obstacles(Bots *bots, const View *view, Slot self, Vec2 from)
+{
+    bot_sight_look(&bots->obstacles, self, from, &bots->obstacle_motions, &bots->obstacle_slots);
+    bots->seen_obstacles.count = 0;
+    for (uint32_t i = 0; i < bots->obstacle_slots.count; i++) {
+        Slot slot = bots->obstacle_slots.items[i];
+        HerdingObstacle obstacle = {&view_detail(view, slot)->outline,
+                                    bots->obstacle_motions.items[i].position,
+                                    view->headings.items[slot], bots->outline_radii.items[slot]};
+        ARRAY_PUSH(&bots->seen_obstacles, obstacle);
+    }
+}
+
 static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
 {
     Slot self = id_slot(player->herder);
     Motion motion = view->motions.items[self];
-    sightings_look(&bots->sheep, self, motion.position, &bots->seen_sheep);
-    sightings_look(&bots->herders, self, motion.position, &bots->seen_herders);
+    bot_sight_look(&bots->sheep, self, motion.position, &bots->seen_sheep, NULL);
+    bot_sight_look(&bots->herders, self, motion.position, &bots->seen_herders, NULL);
+    look_at_obstacles(bots, view, self, motion.position);
     HerdingSight sight = {
         .tick = view->tick,
         .world_size = view->size,
@@ -145,8 +183,10 @@ static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
         .pen = nearest_pen(bots, player->team, motion.position),
         .walls = view->walls,
         .wall_count = view->wall_count,
+        .obstacles = bots->seen_obstacles.items,
+        .obstacle_count = bots->seen_obstacles.count,
     };
-    return herding_drive(&bots->minds.items[player->id - 1], &sight);
+    return herding_drive(&bots->minds.items[player->id - 1], &sight, &bots->charts);
 }
 
 void bots_play(Bots *bots, const View *view, uint32_t wanted, Inputs *inputs)

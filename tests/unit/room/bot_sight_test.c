@@ -1,6 +1,6 @@
 // What the server's bots see, against a plain look at every actor.
 
-#include "room/run/sightings.h"
+#include "room/run/bot_sight.h"
 
 #include "base/random.h"
 #include "unit/testing.h"
@@ -13,7 +13,7 @@ static bool plainly_sees(const View *view, Slot slot, Vec2 from)
                                   actor->cull_distance * actor->cull_distance);
 }
 
-static void check_one_world(uint64_t seed, Sightings *sightings)
+static void check_one_world(uint64_t seed, BotSight *sightings)
 {
     Random random = random_stream(seed, 0);
     View view = {.size = {random_between(&random, 100, 9e4f), random_between(&random, 100, 9e4f)}};
@@ -27,14 +27,14 @@ static void check_one_world(uint64_t seed, Sightings *sightings)
                          {(float)slot, 0}};
         ARRAY_PUSH(&view.actors, actor);
         ARRAY_PUSH(&view.motions, motion);
-        sightings_add(sightings, &view, slot);
+        bot_sight_add(sightings, &view, slot);
     }
-    sightings_sort(sightings, view.size);
+    bot_sight_sort(sightings, view.size);
 
     Motions seen = {0};
     for (Slot self = 0; self < 20; self++) {
         Vec2 from = view.motions.items[self].position;
-        sightings_look(sightings, self, from, &seen);
+        bot_sight_look(sightings, self, from, &seen);
         int times_seen[300] = {0};
         for (uint32_t i = 0; i < seen.count; i++) {
             times_seen[(int)seen.items[i].velocity.x]++;
@@ -51,11 +51,11 @@ static void check_one_world(uint64_t seed, Sightings *sightings)
 static void a_bot_sees_exactly_what_a_client_would(void **state)
 {
     (void)state;
-    Sightings sightings = {0};
+    BotSight sightings = {0};
     for (uint64_t seed = 1; seed <= 100; seed++) {
         check_one_world(seed, &sightings);
     }
-    sightings_free(&sightings);
+    bot_sight_free(&sightings);
 }
 
 int main(void)

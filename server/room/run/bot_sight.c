@@ -1,29 +1,29 @@
 // A counting sort into a grid with a fixed number of cells, whatever the size of the world. A look
 // then reads one run of neighbouring cells in each row.
 
-#include "room/run/sightings.h"
+#include "room/run/bot_sight.h"
 
 static uint32_t cell_along(float cm, float cells_per_cm)
 {
     return (uint32_t)float_clamp(cm * cells_per_cm, 0, SIGHTING_GRID_SIDE - 1);
 }
 
-static uint32_t cell_of(const Sightings *sightings, Vec2 point)
+static uint32_t cell_of(const BotSight *sightings, Vec2 point)
 {
     return cell_along(point.y, sightings->cells_per_cm.y) * SIGHTING_GRID_SIDE +
            cell_along(point.x, sightings->cells_per_cm.x);
 }
 
-void sightings_add(Sightings *sightings, const View *view, Slot slot)
+void bot_sight_add(BotSight *sightings, const View *view, Slot slot, float radius_cm)
 {
     const ViewActor *actor = &view->actors.items[slot];
     if (actor->always_relevant || !(actor->hidden || actor->owner_only)) {
-        float reach_cm = actor->always_relevant ? INFINITY : actor->cull_distance;
+        float reach_cm = actor->always_relevant ? INFINITY : actor->cull_distance + radius_cm;
         ARRAY_PUSH(&sightings->added, (Sighting){view->motions.items[slot], reach_cm, slot});
     }
 }
 
-void sightings_sort(Sightings *sightings, Vec2 world_size)
+void bot_sight_sort(BotSight *sightings, Vec2 world_size)
 {
     sightings->cells_per_cm =
         (Vec2){SIGHTING_GRID_SIDE / world_size.x, SIGHTING_GRID_SIDE / world_size.y};
@@ -50,7 +50,8 @@ void sightings_sort(Sightings *sightings, Vec2 world_size)
     sightings->added.count = 0;
 }
 
-void sightings_look(const Sightings *sightings, Slot self, Vec2 from, Motions *seen)
+void bot_sight_look(const BotSight *sightings, Slot self, Vec2 from, Motions *seen,
+                    SeenSlots *slots)
 {
     Box reach = box_grow((Box){from, from}, sightings->longest_reach_cm);
     uint32_t top_left = cell_of(sightings, reach.min);
@@ -58,6 +59,9 @@ void sightings_look(const Sightings *sightings, Slot self, Vec2 from, Motions *s
     uint32_t width = (bottom_right - top_left) % SIGHTING_GRID_SIDE;
 
     seen->count = 0;
+    if (slots) {
+        slots->count = 0;
+    }
     for (uint32_t left = top_left; left <= bottom_right; left += SIGHTING_GRID_SIDE) {
         uint32_t end = sightings->cell_ends[left + width];
         for (uint32_t i = left ? sightings->cell_ends[left - 1] : 0; i < end; i++) {
@@ -65,12 +69,15 @@ void sightings_look(const Sightings *sightings, Slot self, Vec2 from, Motions *s
             float distance_squared = vec2_distance_squared(from, other->motion.position);
             if (distance_squared <= other->reach_cm * other->reach_cm && other->slot != self) {
                 ARRAY_PUSH(seen, other->motion);
+                if (slots) {
+                    ARRAY_PUSH(slots, other->slot);
+                }
             }
         }
     }
 }
 
-void sightings_free(Sightings *sightings)
+void bot_sight_free(BotSight *sightings)
 {
     ARRAY_FREE(&sightings->added);
     ARRAY_FREE(&sightings->by_cell);
