@@ -1,0 +1,2 @@
+drover_need(SODIUM libsodium)
+drover_module(secure LINKS PkgConfig::SODIUM)

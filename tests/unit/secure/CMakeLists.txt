@@ -1,0 +1,2 @@
+drover_need(JANSSON jansson)
+drover_unit_tests(secure common PkgConfig::JANSSON)
