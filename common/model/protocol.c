@@ -21,6 +21,11 @@ const RefusalSpelling REFUSAL_SPELLINGS[REFUSAL_COUNT] = {
     [REFUSAL_STALLED] = {"stalled", "the client stopped acknowledging what it was sent"},
     [REFUSAL_SHUTTING_DOWN] = {"shutting_down", "the server is shutting down"},
     [REFUSAL_OTHER] = {"other", "the server ended the connection"},
+    [REFUSAL_ENCRYPTION_NEEDED] = {"encryption_needed",
+                                   "this server takes only encrypted connections; update your "
+                                   "client, or ask the host to allow plain ones (--allow-plain)"},
+    [REFUSAL_BAD_HANDSHAKE] = {"bad_handshake", "the encrypted handshake was damaged or unsound"},
+    [REFUSAL_BAD_TOKEN] = {"bad_token", "the server needs a valid join token"},
 };
 
 const char *const DEPARTURE_NAMES[DEPARTURE_COUNT] = {

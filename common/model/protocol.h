@@ -45,6 +45,9 @@ typedef enum Refusal {
     REFUSAL_STALLED,
     REFUSAL_SHUTTING_DOWN,
     REFUSAL_OTHER, // one that this end does not know
+    REFUSAL_ENCRYPTION_NEEDED,
+    REFUSAL_BAD_HANDSHAKE,
+    REFUSAL_BAD_TOKEN,
     REFUSAL_COUNT,
 } Refusal;
 
