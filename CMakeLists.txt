@@ -18,7 +18,8 @@ include(cmake/Modules.cmake)
 
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
-        common/base common/geometry common/motion common/model common/herding common/os common/net
+        common/base common/geometry common/motion common/model common/herding common/os
+        common/net common/secure
         proto common/stored
         server/scene server/nav server/crowd server/world server/replication server/storage
         server/room server/gateway server/ops server/host server/commands

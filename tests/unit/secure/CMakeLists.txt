@@ -1,2 +1,2 @@
 drover_need(JANSSON jansson)
-drover_unit_tests(secure common PkgConfig::JANSSON)
+drover_unit_tests(secure base PkgConfig::JANSSON)

@@ -3,7 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "common/random.h"
+#include "base/random.h"
 #include "secure/cpace.h"
 #include "secure/sealer.h"
 #include "unit/testing.h"
@@ -138,7 +138,8 @@ static void the_replay_window_agrees_with_a_list_of_all_that_came(void **state)
             uint32_t lag = random_below(&random, 2) * random_below(&random, 2 * REPLAY_WINDOW);
             uint32_t i = front > lag ? front - lag : 0;
             bool opens = !came[i] && i + REPLAY_WINDOW > highest;
-            assert_int_equal(open_expecting(&ends[1], sealed[i], i), opens ? OPEN_OK : OPEN_DROPPED);
+            assert_int_equal(open_expecting(&ends[1], sealed[i], i),
+                             opens ? OPEN_OK : OPEN_DROPPED);
             came[i] = true;
             highest = i > highest ? i : highest;
         }
