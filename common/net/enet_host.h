@@ -105,6 +105,11 @@ static inline EnetDatagram datagram_open(const ENetHost *host)
     return (EnetDatagram){is_theirs ? peer : NULL, host->receivedData + header, size - header};
 }
 
+static inline int command_kind(const ENetProtocol *command)
+{
+    return command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+}
+
 static_assert(offsetof(ENetProtocolSendReliable, dataLength) + 2 ==
                       sizeof(ENetProtocolSendReliable) &&
                   offsetof(ENetProtocolSendUnreliable, dataLength) + 2 ==

@@ -13,7 +13,7 @@
 
 #include "base/memory.h"
 #include "net/enet_batch.h"
-#include "net/enet_host.h"
+#include "net/enet_half_open.h"
 #include "net/enet_pool.h"
 #include "net/udp.h"
 #include "os/clock.h"
@@ -53,6 +53,7 @@ struct EnetServer {
     EnetServerOptions options;
     ENetHost *host;
     EnetBatch *batch;
+    HalfOpen *half_open;
     EnetLink *links;      // one for each peer
     uint64_t received_ns; // when it last began to
     bool is_crowded;      // no peer is free
@@ -167,7 +168,7 @@ static bool passes(const EnetServerOptions *options, EnetDatagram datagram)
     uint32_t acknowledgements = 0;
     bool is_absurd = false;
     for (const ENetProtocol *command; (command = datagram_next(&datagram)); commands++) {
-        int kind = command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+        int kind = command_kind(command);
         acknowledgements += kind == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
         if (kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ||
             kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT) {
@@ -198,6 +199,10 @@ static int inspect_datagram(ENetHost *host, ENetEvent *event)
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID
                                : server->options.max_per_address + SPARE_PEERS_PER_ADDRESS;
     EnetDatagram datagram = datagram_open(host);
+    if ((!datagram.peer || peer_is_half_open(datagram.peer)) &&
+        !half_open_admits(server->half_open, datagram)) {
+        return 1;
+    }
     return datagram.peer && !passes(&server->options, datagram);
 }
 
@@ -208,7 +213,11 @@ static void police_peers(EnetServer *server)
     for (size_t i = 0; i < server->host->peerCount; i++) {
         ENetPeer *peer = &server->host->peers[i];
         EnetLink *link = &server->links[i];
-        peer_resend_promptly(peer);
+        if (peer_is_half_open(peer)) {
+            half_open_resend(server->half_open, peer);
+        } else {
+            peer_resend_promptly(peer);
+        }
         if (link->owner) {
             // A client may turn the throttle back on, and it drops frames on purpose.
             peer->packetThrottleDeceleration = 0;
@@ -222,7 +231,7 @@ static void police_peers(EnetServer *server)
             bool is_hurried =
                 !is_overdue && to_hurry > 0 && ticks > server->options.crowded_patience_ticks;
             if (is_overdue || is_hurried) {
-                enet_peer_disconnect_now(peer, peer->eventData);
+                half_open_disconnect(server->half_open, peer);
                 link->ticks_without_owner = 0;
                 to_hurry -= is_hurried;
             }
@@ -314,8 +323,9 @@ static void destroy(Listener *base)
 {
     EnetServer *server = (EnetServer *)base;
     for (size_t i = 0; i < server->host->peerCount; i++) {
-        enet_peer_disconnect_now(&server->host->peers[i], server->host->peers[i].eventData);
+        half_open_disconnect(server->half_open, &server->host->peers[i]);
     }
+    half_open_destroy(server->half_open);
     enet_batch_destroy(server->batch);
     enet_host_destroy(server->host);
     enet_pool_close();
@@ -368,6 +378,7 @@ Listener *enet_server_open(const EnetServerOptions *options, uint32_t address, u
                            .host = host,
                            .received_ns = clock_now_ns(),
                            .batch = enet_batch_create(false),
+                           .half_open = half_open_create(host),
                            .links = memory_zeroed(peer_count, sizeof(EnetLink))};
     for (size_t i = 0; i < peer_count; i++) {
         server->links[i].server = server;

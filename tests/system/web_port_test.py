@@ -46,7 +46,7 @@ class WebPortTest(harness.SystemTest):
         with socket.socket() as slow:
             slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
             slow.connect(("127.0.0.1", self.port))
-            slow.sendall(b"GET /game.js HTTP/1.1\r\nHost: x\r\n\r\n")
+            slow.sendall(b"GET /game.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
             whole = harness.fetch(self.port, "GET", "/game.js")[1]
             with slow.makefile("rb") as reply:
                 self.assertTrue(reply.read().endswith(b"\r\n\r\n" + whole))
@@ -127,6 +127,55 @@ class WebPortTest(harness.SystemTest):
         forwarded("192.0.2.1").join()
         self.assertEqual(self.server.events("join")[0]["address"], "127.0.0.1")
 
+    def test_a_proxys_header_may_carry_a_port(self):
+        self.open("--trust-proxy")
+        spellings = {"198.51.100.2:51234": "198.51.100.2", "[2001:db8::1]:443": "2001:db8::1",
+                     "[2001:db8::2]": "2001:db8::2", "x:1, 2001:db8::3:443": "2001:db8::3:443"}
+        for spelling in spellings:
+            RawBrowser(self.port, header=[f"X-Forwarded-For: {spelling}"]).join()
+        self.assertEqual([line["address"] for line in self.server.events("join")],
+                         list(spellings.values()))
+
+    def test_on_loopback_both_ports_refuse_a_name_that_is_not_their_own(self):
+        self.open("--public-url", "https://herd.example/play/")
+        admin = self.server.listening["admin_port"]
+
+        def status(port, host):
+            return harness.fetch(port, "GET", "/nothing", headers={"Host": host})[0].status
+        for port in self.port, admin:
+            for host in ("localhost", "LocalHost:80", "game.localhost", f"127.0.0.1:{port}",
+                         "[::1]:8", socket.gethostname()):
+                self.assertEqual(status(port, host), 404, host)
+            for host in (f"evil.example:{port}", "localhost.evil.example", "notlocalhost",
+                         "127.0.0.1.evil.example", "herd.example.org", "[evil.example"):
+                self.assertEqual(status(port, host), 403, host)
+        self.assertEqual([status(port, "herd.example") for port in (self.port, admin)], [404, 403])
+
+        RawBrowser(self.port, host="herd.example", origin="https://herd.example").join()
+        with self.assertRaisesRegex(websocket.WebSocketException, "403"):
+            RawBrowser(self.port, host="evil.example", origin="http://evil.example",
+                       header=["X-Forwarded-For: 192.0.2.1"])
+
+    def test_a_trusted_proxy_may_pass_on_any_name(self):
+        self.open("--trust-proxy")
+        site = {"host": "herd.example", "origin": "https://herd.example"}
+        RawBrowser(self.port, header=["X-Forwarded-For: 192.0.2.1"], **site).join()
+        with self.assertRaisesRegex(websocket.WebSocketException, "403"):
+            RawBrowser(self.port, **site)
+
+    def test_an_offer_of_http_2_is_ignored(self):
+        self.open("--admin-token", "secret")
+        offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c",
+                 "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA", "Authorization": "Bearer secret"}
+        admin = self.server.listening["admin_port"]
+        for request in ((self.port, "GET", "/", None), (admin, "GET", "/healthz", None),
+                        (admin, "POST", "/api/pause", "{}")):
+            plain = harness.fetch(*request, {"Authorization": "Bearer secret"})
+            offered = harness.fetch(*request, offer)
+            self.assertEqual(offered[0].status, plain[0].status)
+            self.assertNotEqual(offered[0].status, 403)
+            self.assertEqual(offered[1], plain[1])
+
     def test_a_slow_browser_gets_fewer_frames_and_then_the_present(self):
         self.open(self.write("field.yaml", BUSY_FIELD))
         clock = RawClient(self.server.port).join(spectator=True)
@@ -160,7 +209,7 @@ class WebPortTest(harness.SystemTest):
 
         def is_answered(opened):
             try:
-                opened.sendall(b"GET /nothing HTTP/1.1\r\nHost: x\r\n\r\n")
+                opened.sendall(b"GET /nothing HTTP/1.1\r\nHost: localhost\r\n\r\n")
                 return opened.recv(100).startswith(b"HTTP/1.1 404")
             except ConnectionError:
                 return False

@@ -49,6 +49,37 @@ typedef struct Exchange {
     void *socket; // once it is a WebSocket
 } Exchange;
 
+HostName http_host_name(const char *authority)
+{
+    size_t size = strcspn(authority, " \t/?#");
+    const char *colon = memchr(authority, ':', size);
+    if (authority[0] == '[') {
+        size = strcspn(++authority, "]");
+    } else if (colon && colon == memrchr(authority, ':', size)) {
+        size = (size_t)(colon - authority);
+    }
+    HostName name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)size, authority);
+    return name;
+}
+
+// A site can point its own name at 127.0.0.1, and its page then counts as this port's own. That
+// name is in the Host header, which a page cannot change.
+static bool is_for_this_host(const HttpOptions *options, const HttpRequest *request)
+{
+    if (!address_is_loopback(options->bind) || !request->host[0]) {
+        return true;
+    }
+    HostName name = http_host_name(request->host), machine = {0};
+    gethostname(machine.text, sizeof machine.text - 1);
+    const char *dot = strrchr(name.text, '.');
+    Address number;
+    return address_from_text(name.text, &number) ||
+           strcasecmp(dot ? dot + 1 : name.text, "localhost") == 0 ||
+           strcasecmp(name.text, machine.text) == 0 ||
+           (options->is_known_as && options->is_known_as(options->context, request));
+}
+
 HttpReply http_reply(int status, const char *content_type, const char *text)
 {
     HttpReply reply = {.status = status, .content_type = content_type};
@@ -148,7 +179,13 @@ static void answer(Exchange *exchange, struct lws *wsi)
 static void begin_request(Exchange *exchange, struct lws *wsi)
 {
     read_head(exchange, wsi);
-    if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0) {
+    if (!is_for_this_host(&exchange->http->options, &exchange->request)) {
+        send_reply(exchange, wsi,
+                   http_reply(403, "text/plain",
+                              "This server listens on loopback, and does not go by that name. Open "
+                              "it as localhost, or have your proxy send \"Host: localhost\". The "
+                              "game's page also goes by the name in --public-url.\n"));
+    } else if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0) {
         send_reply(exchange, wsi, http_reply(411, "text/plain", "Send a Content-Length.\n"));
     } else if (strtoll(copy_header(exchange, wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10) <= 0) {
         answer(exchange, wsi);
@@ -156,11 +193,16 @@ static void begin_request(Exchange *exchange, struct lws *wsi)
 }
 
 // Returns as LWS_CALLBACK_HTTP_CONFIRM_UPGRADE does: 0 to go ahead, and -1 to hang up.
-static int confirm_upgrade(Exchange *exchange, struct lws *wsi, const char *protocol)
+static int confirm_upgrade(Exchange *exchange, struct lws *wsi, char *protocol)
 {
+    if (strcasecmp(protocol, "websocket") != 0) {
+        // Such as h2c. libwebsockets reads this text again, and with none serves plain HTTP.
+        protocol[0] = '\0';
+        return 0;
+    }
     const HttpOptions *options = &exchange->http->options;
     read_head(exchange, wsi);
-    if (options->upgrade && strcasecmp(protocol, "websocket") == 0) {
+    if (options->upgrade && is_for_this_host(options, &exchange->request)) {
         exchange->socket = options->upgrade(options->context, &exchange->request);
     }
     if (!exchange->socket) {

@@ -37,6 +37,9 @@ typedef struct HttpOptions {
     uint32_t max_connections, max_per_address; // loopback is exempt from the second
 
     void *context;
+    // A port on loopback takes a Host header that is a number, localhost or this machine's name,
+    // and any other only if this does. It may be null.
+    bool (*is_known_as)(void *context, const HttpRequest *request);
     HttpReply (*answer)(void *context, const HttpRequest *request);
     // For a port with WebSockets. This returns the new socket's own state, or null to refuse it.
     void *(*upgrade)(void *context, const HttpRequest *request);
@@ -48,6 +51,13 @@ Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error);
 // Not from inside the loop, which it runs to let go of its handles. Null is fine.
 void http_close(Http *http);
 uint16_t http_port(const Http *http);
+
+// The name or number in "HOST", "HOST:PORT", "[IPV6]:PORT" or a bare IPv6 address, which a space or
+// a path may follow.
+typedef struct HostName {
+    char text[256];
+} HostName;
+HostName http_host_name(const char *authority);
 
 HttpReply http_reply(int status, const char *content_type, const char *text);
 // For a GET or a HEAD, one of the files, with index.html for "/".

@@ -77,11 +77,29 @@ Address web_find_address(const WebOptions *options, const HttpRequest *request)
 {
     const char *comma = strrchr(request->forwarded_for, ',');
     const char *last = comma ? comma + 1 : request->forwarded_for;
-    last += strspn(last, " \t");
-    char text[INET6_ADDRSTRLEN];
-    snprintf(text, sizeof text, "%.*s", (int)strcspn(last, " \t"), last);
+    HostName name = http_host_name(last + strspn(last, " \t"));
     Address address;
-    return options->trust_proxy && address_from_text(text, &address) ? address : request->address;
+    return options->trust_proxy && address_from_text(name.text, &address) ? address
+                                                                          : request->address;
+}
+
+static bool is_host_of(const HttpRequest *request, const char *url)
+{
+    return url && web_is_url(url) &&
+           strcasecmp(http_host_name(skip_scheme(url)).text, http_host_name(request->host).text) ==
+               0;
+}
+
+// A page cannot add a header to a WebSocket, so one with X-Forwarded-For did come through a proxy.
+static bool is_known_as(void *context, const HttpRequest *request)
+{
+    const WebOptions *options = ((const WebListener *)context)->options;
+    bool is_known = is_host_of(request, options->public_url) ||
+                    (options->trust_proxy && request->forwarded_for[0]);
+    for (uint32_t i = 0; i < options->allowed_origins.count; i++) {
+        is_known |= is_host_of(request, options->allowed_origins.items[i]);
+    }
+    return is_known;
 }
 
 static void *upgrade(void *context, const HttpRequest *request)
@@ -152,6 +170,7 @@ Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
                                ? UINT32_MAX
                                : rules->max_per_address + SPARE_CONNECTIONS_PER_ADDRESS,
         .context = web,
+        .is_known_as = is_known_as,
         .answer = answer,
         .upgrade = upgrade,
         .serve_socket = websocket_serve,

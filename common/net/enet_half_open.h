@@ -1,0 +1,28 @@
+// Keeps a server from being aimed at someone else, by datagrams with a forged source.
+//
+// ENet answers a CONNECT with a VERIFY_CONNECT, and repeats that until it is acknowledged. All that
+// the acknowledgement must hold can be guessed. So, as QUIC does (RFC 9000, section 8), a peer that
+// is half open gets no more bytes than it sent, and opens only by repeating a random number: the
+// sequence number of its VERIFY_CONNECT.
+
+#pragma once
+
+#include "net/enet_host.h"
+
+typedef struct HalfOpen HalfOpen;
+
+HalfOpen *half_open_create(ENetHost *host);
+void half_open_destroy(HalfOpen *guard);
+
+static inline bool peer_is_half_open(const ENetPeer *peer)
+{
+    return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+}
+
+// From the host's `intercept` hook, for a datagram that is of no peer or of one that is half open.
+// False if ENet must not see it.
+bool half_open_admits(HalfOpen *guard, EnetDatagram datagram);
+// For each peer that is half open, once a tick, in place of peer_resend_promptly().
+void half_open_resend(HalfOpen *guard, ENetPeer *peer);
+// In place of enet_peer_disconnect_now(), for a peer in any state.
+void half_open_disconnect(HalfOpen *guard, ENetPeer *peer);
