@@ -148,6 +148,9 @@ static void connect_bot(Bot *bot, double now_s)
         .hub = bot->hub,
         .context = bot,
         .received = on_received,
+        .credentials = plan->credentials,
+        .has_identity = bot->has_identity,
+        .identity = bot->identity,
     };
     Error error;
     Client *client = client_create(&options, now_s, &error);
@@ -157,6 +160,8 @@ static void connect_bot(Bot *bot, double now_s)
         return;
     }
     bot->client = client;
+    bot->has_identity = true;
+    bot->identity = *client_identity(client);
     bot->has_joined = false;
     bot->thinks_s = 0;
     bot->leaves_s = INFINITY;

@@ -46,6 +46,9 @@ typedef struct Bot {
     Audit *audit; // null unless it is this bot's turn
     Meter meter;
     Herding herding;
+
+    bool has_identity; // its first client's, which the later ones keep
+    KeyPair identity;
 } Bot;
 
 Bot bot_make(uint32_t index, BotContext *shared, Hub *hub, Tracer *tracer);

@@ -9,14 +9,14 @@
 #include "base/array.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "drover/v1/wire.pb-c.h"
+#include "secure/sealer.h"
 
 enum {
     MOST_ROUNDS = 8,
     LARGEST_MESSAGE = 4 << 20,
     MOST_UNSENT_BYTES = 16 << 10, // past which unreliable messages are dropped
     ABANDONED_FOR_S = 15,
-    PROBE_TAG = DROVER__V1__SERVER_MESSAGE__BODY_PROBE << 3 | 2, // how such a message starts
+    LARGEST_SENT = LIMIT_CLIENT_MESSAGE_BYTES + SEAL_OVERHEAD_BYTES,
 };
 
 static const char PATH[] = "/ws";
@@ -62,10 +62,9 @@ static void take_piece(Socket *socket, const void *data, size_t size)
     }
     uint32_t whole = socket->incoming.count;
     socket->incoming.count = 0;
-    bool is_probe = whole > 0 && socket->incoming.items[0] == PROBE_TAG;
-    uint32_t header = whole < 126 ? 2 : whole <= UINT16_MAX ? 4 : 10;
-    *(is_probe ? &link->incoming.probe_bytes : &link->incoming.game_bytes) += header + whole;
     link->received(link->owner, socket->incoming.items, whole, socket->hub->now_s);
+    uint32_t header = whole < 126 ? 2 : whole <= UINT16_MAX ? 4 : 10;
+    *(link->was_probe ? &link->incoming.probe_bytes : &link->incoming.game_bytes) += header + whole;
 }
 
 // Returns false to close the socket.
@@ -75,7 +74,7 @@ static bool write_unsent(Socket *socket)
     while (done < socket->unsent.count && (done == 0 || !lws_send_pipe_choked(socket->wsi))) {
         uint32_t size;
         memcpy(&size, socket->unsent.items + done, sizeof size);
-        uint8_t padded[LWS_PRE + LIMIT_CLIENT_MESSAGE_BYTES];
+        uint8_t padded[LWS_PRE + LARGEST_SENT];
         memcpy(padded + LWS_PRE, socket->unsent.items + done + sizeof size, size);
         if (lws_write(socket->wsi, padded + LWS_PRE, size, LWS_WRITE_BINARY) < 0) {
             return false;
@@ -164,7 +163,7 @@ static bool open_link(Hub *hub, Link *link, const char *name, const struct socka
 static void send_message(Hub *hub, Link *link, Channel channel, const uint8_t *data, size_t size)
 {
     Socket *socket = link->handle;
-    if (size <= LIMIT_CLIENT_MESSAGE_BYTES &&
+    if (size <= LARGEST_SENT &&
         (channel == CHANNEL_RELIABLE || socket->unsent.count < MOST_UNSENT_BYTES)) {
         bytes_append(&socket->unsent, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
         bytes_append(&socket->unsent, data, size);

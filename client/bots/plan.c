@@ -40,10 +40,12 @@ static const char *find_conflict(const Plan *plan)
 }
 
 // Returns the exit status.
-static int finish_plan(Plan *plan, const char *address, FlagTexts *requirements)
+static int finish_plan(Plan *plan, const char *address, CredentialTexts texts,
+                       FlagTexts *requirements)
 {
     Error error;
-    if (!address_parse(address, &plan->address, &error)) {
+    if (!address_parse(address, &plan->address, &error) ||
+        !credentials_read(texts, address, &plan->credentials, &error)) {
         return flags_complain(PROGRAM, "%s", error.message);
     }
     if (find_conflict(plan)) {
@@ -66,6 +68,9 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
 {
     *plan = (Plan){.bots = 1, .step_s = 4, .trace_every = TRACE_DEFAULT_EVERY};
     const char *address = ADDRESS_DEFAULT;
+    CredentialTexts texts = {0};
+    Flag credentials[CREDENTIAL_FLAGS];
+    credentials_flags(&texts, credentials);
     int behaviour = BEHAVIOUR_HERD, transport = TRANSPORT_ENET;
     FlagTexts requirements = {0};
     const Flag load[] = {
@@ -110,14 +115,18 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
          .count = &plan->trace_every},
         {0},
     };
-    CommandLine line = {PROGRAM,  "[ADDRESS] [FLAGS]",      DESCRIPTION,
-                        EXAMPLES, {load, network, results}, .argument = &address};
+    CommandLine line = {PROGRAM,
+                        "[ADDRESS] [FLAGS]",
+                        DESCRIPTION,
+                        EXAMPLES,
+                        {load, credentials, network, results},
+                        .argument = &address};
 
     bool carries_on = flags_parse(&line, argc, argv, status);
     if (carries_on) {
         plan->behaviour = behaviour;
         plan->transport = transport;
-        *status = finish_plan(plan, address, &requirements);
+        *status = finish_plan(plan, address, texts, &requirements);
         carries_on = *status == EXIT_DONE;
     }
     ARRAY_FREE(&requirements);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bots/requirement.h"
+#include "client_net/credentials.h"
 #include "client_net/emulator.h"
 
 #define PROGRAM "drover-bots"
@@ -27,6 +28,7 @@ extern const char *const TRANSPORT_NAMES[];
 typedef struct Plan {
     Address address;
     const char *password; // may be null
+    Credentials credentials;
     Transport transport;
     Conditions conditions;
 

@@ -16,7 +16,7 @@ set_target_properties(drover_shared PROPERTIES
 
 # An archive hides nothing. So the API and what it uses are linked into one object first, and its
 # hidden symbols made local: a program may then have an error_set() of its own.
-set(parts client_net session net proto os model motion geometry base)
+set(parts client_net session secure net proto os model motion geometry base)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>")
 list(PREPEND parts $<TARGET_OBJECTS:api>)
 add_custom_command(OUTPUT drover.o

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "convert.h"
 #include "os/clock.h"
+#include "secure/key_file.h"
 
 static void on_spawned(void *context, const ReplicaActor *actor, Tick tick)
 {
@@ -81,6 +82,26 @@ const char *drover_version(void)
     return DROVER_VERSION;
 }
 
+// Returns null, or the reason for ending.
+static const char *complete_options(const char *address, const DroverOptions *given,
+                                    ClientOptions *inner, Error *error)
+{
+    if (!address_parse(address, &inner->address, error)) {
+        return "bad_address";
+    }
+    if (!credentials_read((CredentialTexts){given->token, given->server_key}, address,
+                          &inner->credentials, error)) {
+        return "bad_options";
+    }
+    inner->has_identity = given->identity_file != NULL;
+    if (inner->has_identity &&
+        (!client_prepare(error) ||
+         key_file_open(given->identity_file, &inner->identity, error) != KEY_FILE_OK)) {
+        return "bad_options";
+    }
+    return address_resolve(&inner->address, error) ? NULL : "bad_address";
+}
+
 DroverClient *drover_connect(const char *address, const DroverOptions *options, size_t size)
 {
     DroverClient *client = MEMORY_NEW(DroverClient);
@@ -100,12 +121,12 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
         .context = client,
         .received = list_walls,
     };
-    own->name = own->team = own->password = NULL;
-
     Error *error = &client->failure.error;
-    client->failure.reason = "bad_address";
-    if (address_parse(address ? address : ADDRESS_DEFAULT, &inner.address, error) &&
-        address_resolve(&inner.address, error)) {
+    client->failure.reason =
+        complete_options(address ? address : ADDRESS_DEFAULT, own, &inner, error);
+    own->name = own->team = own->password = own->server_key = own->token = own->identity_file =
+        NULL;
+    if (!client->failure.reason) {
         client->failure.reason = "no_socket";
         client->now_s = clock_now_seconds();
         client->inner = client_create(&inner, client->now_s, error);

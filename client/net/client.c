@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "base/memory.h"
 #include "os/clock.h"
+#include "secure/key_file.h"
 
 enum {
     MOST_RESTARTS = 2,
@@ -36,6 +37,9 @@ struct Client {
 
 static void close_link(Client *client, bool says_goodbye)
 {
+    if (says_goodbye && client->session) {
+        session_leave(client->session);
+    }
     if (client->link.handle) {
         client->options.hub->type->close(client->options.hub, &client->link, says_goodbye);
     }
@@ -66,25 +70,13 @@ static void send_message(void *context, Channel channel, const uint8_t *data, si
     }
 }
 
-static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                  uint8_t proof[PROTOCOL_PROOF_BYTES])
-{
-    static_assert(PROTOCOL_PROOF_BYTES == crypto_auth_hmacsha256_BYTES, "a proof is one HMAC");
-    const char *password = ((Client *)context)->options.password;
-    if (!password || sodium_init() < 0) {
-        return false;
-    }
-    crypto_auth_hmacsha256_state hmac;
-    crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)password, strlen(password));
-    crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES);
-    crypto_auth_hmacsha256_final(&hmac, proof);
-    return true;
-}
-
 static void follow_session(Client *client)
 {
     const SessionStatus *status = session_status(client->session);
-    if (status->state == SESSION_ENDED) {
+    if (status->is_wrong_server) {
+        error_set(end(client, status->refusal, "wrong_server"), "%s is the wrong server: %s",
+                  client->options.address.text, status->refusal_text);
+    } else if (status->state == SESSION_ENDED) {
         end_refused(client, status->refusal, status->refusal_text);
     } else if (status->state == SESSION_JOINED) {
         client->state = CLIENT_JOINED;
@@ -95,14 +87,23 @@ static void on_opened(void *owner, double now_s)
 {
     Client *client = owner;
     client->waits_since_s = now_s;
-    client->session = session_create(&client->options.session, now_s);
+    const Credentials *credentials = &client->options.credentials;
+    SessionKeys keys = {client->options.identity,
+                        .server_key = credentials->has_server_key ? credentials->server_key : NULL};
+    randombytes_buf(keys.random, sizeof keys.random);
+    SessionOptions options = client->options.session;
+    options.keys = &keys;
+    client->session = session_create(&options, now_s);
     follow_session(client); // it may have had no greeting to send
 }
 
 static void on_received(void *owner, const uint8_t *data, size_t size, double now_s)
 {
     Client *client = owner;
+    const SessionStatus *status = session_status(client->session);
+    uint64_t probes = status->probes_received;
     session_receive(client->session, data, size, now_s);
+    client->link.was_probe = status->probes_received > probes;
     follow_session(client);
     if (client->options.received) {
         client->options.received(client->options.context, now_s);
@@ -173,11 +174,23 @@ static void adopt_options(Client *client, const ClientOptions *options)
     }
     session->context = client;
     session->send = send_message;
-    session->prove = prove;
+    session->password = client->options.password;
+    session->token = client->options.credentials.token;
+    if (!options->has_identity) {
+        client->options.identity = key_pair_random();
+    }
+}
+
+bool client_prepare(Error *error)
+{
+    return sodium_init() >= 0 || error_set(error, "cannot start libsodium");
 }
 
 Client *client_create(const ClientOptions *options, double now_s, Error *error)
 {
+    if (!client_prepare(error)) {
+        return NULL;
+    }
     Hub *hub = options->hub ? options->hub : hub_create_enet(OWN_PLACES, error);
     if (!hub) {
         return NULL;
@@ -306,6 +319,11 @@ void client_look_at(Client *client, Vec2 viewpoint)
     if (client->session) {
         session_look_at(client->session, viewpoint);
     }
+}
+
+const KeyPair *client_identity(const Client *client)
+{
+    return &client->options.identity;
 }
 
 ClientState client_state(const Client *client)

@@ -1,4 +1,4 @@
-// A session on a link: it connects, keeps trying a silent address, notices when the
+// An encrypted session on a link: it connects, keeps trying a silent address, notices when the
 // server goes away, and says in plain words why it ended. Times are from clock_now_seconds().
 //
 //     Client *client = client_create(&options, now_s, &error);
@@ -8,6 +8,7 @@
 #pragma once
 
 #include "client_net/address.h"
+#include "client_net/credentials.h"
 #include "net/hub.h"
 #include "session/session.h"
 
@@ -31,17 +32,23 @@ typedef struct ClientOptions {
     double patience_s;    // 0 for CLIENT_PATIENCE_S
     Address address;      // parsed and resolved
     const char *password; // may be null
-    // Its texts and ticket are copied. The client supplies `context` and the two that use it.
+    // Its texts and ticket are copied. The client supplies `context`, `send`, and all from `keys`
+    // on.
     SessionOptions session;
+    Credentials credentials;
+    bool has_identity; // otherwise the client makes one, which lasts as long as it does
+    KeyPair identity;
 } ClientOptions;
 
 typedef struct ClientEnding {
     Refusal refusal;    // REFUSAL_NONE unless the server gave a reason
-    const char *reason; // the refusal's name, or "no_answer", "silent" or "closed"
+    const char *reason; // the refusal's name, or "no_answer", "silent", "closed" or "wrong_server"
     bool was_in;        // it had joined
     Error error;        // for people, safe to print: "127.0.0.1:7777 refused: ..."
 } ClientEnding;
 
+// Call it before making or reading a key. client_create() calls it too.
+bool client_prepare(Error *error);
 Client *client_create(const ClientOptions *options, double now_s, Error *error);
 // Says goodbye; with a socket of its own it waits up to half a second for that. Null is fine.
 void client_destroy(Client *client);
@@ -68,6 +75,7 @@ void client_check_silence(Client *client, double now_s, double patience_s);
 // As session_look_at(), but it may come before there is a session.
 void client_look_at(Client *client, Vec2 viewpoint);
 
+const KeyPair *client_identity(const Client *client);
 ClientState client_state(const Client *client);
 // Null until the server has answered, and not to be kept until it has joined. From then on it
 // outlasts the connection, with the last that it saw.

@@ -1,1 +1,1 @@
-drover_module(session LINKS model motion proto)
+drover_module(session LINKS model motion proto secure)

@@ -31,6 +31,10 @@ struct Session {
     uint64_t acknowledged, missed, stream_bytes;
     uint64_t unreliable_calls;
     double began_s, next_input_s, next_ping_s;
+    bool is_sealed;
+    Sealer sealer;
+
+    Handshake handshake;
 };
 
 static const double TICK_S = 1.0 / TICKS_PER_SECOND;
@@ -46,7 +50,13 @@ static bool send_message(Session *session, Channel channel, const WireClientMess
     }
     protobuf_c_message_pack(&message->base, packed);
     session->status.bytes_sent += channel == CHANNEL_PROBES ? 0 : size;
-    session->options.send(session->options.context, channel, packed, size);
+    uint8_t sealed[sizeof packed + SEAL_OVERHEAD_BYTES];
+    if (session->is_sealed) {
+        sealer_seal(&session->sealer, channel == CHANNEL_RELIABLE, packed, size, sealed);
+        size += SEAL_OVERHEAD_BYTES;
+    }
+    session->options.send(session->options.context, channel, session->is_sealed ? sealed : packed,
+                          size);
     return true;
 }
 
@@ -59,11 +69,24 @@ static WirePoint *write_viewpoint(const Session *session, WirePoint *point)
     return session->options.spectator && session->options.has_viewpoint ? point : NULL;
 }
 
-static void send_hello(Session *session, WireHello hello)
+// Sends what the step asks for, if anything.
+static void send_greeting(Session *session, HandshakeStep step, Greeting *greeting)
 {
-    WirePoint viewpoint;
-    hello.viewpoint = write_viewpoint(session, &viewpoint);
-    send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(HELLO, .hello = &hello));
+    if (step == HANDSHAKE_SEND_NOISE || step == HANDSHAKE_SEND_NOISE_AND_HELLO) {
+        send_message(
+            session, CHANNEL_RELIABLE,
+            &CLIENT_MESSAGE(HANDSHAKE, .handshake = {greeting->noise_size, greeting->noise}));
+    }
+    if (step == HANDSHAKE_SEND_NOISE_AND_HELLO) {
+        session->sealer = sealer_from_handshake(&session->handshake.noise);
+        session->is_sealed = true;
+    }
+    if (step == HANDSHAKE_SEND_HELLO || step == HANDSHAKE_SEND_NOISE_AND_HELLO) {
+        WirePoint viewpoint;
+        WireHello hello = greeting->hello;
+        hello.viewpoint = write_viewpoint(session, &viewpoint);
+        send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(HELLO, .hello = &hello));
+    }
 }
 
 Session *session_create(const SessionOptions *options, double now_s)
@@ -74,11 +97,20 @@ Session *session_create(const SessionOptions *options, double now_s)
     session->options.team = memory_copy_text(options->team ? options->team : "");
     session->began_s = session->status.heard_s = now_s;
     session->replica = replica_create(options->events);
-    Hello hello;
-    if (handshake_begin(&session->options, &session->status, &hello) == HANDSHAKE_SEND_HELLO) {
-        send_hello(session, hello.wire);
-    }
+    Greeting greeting;
+    send_greeting(
+        session,
+        handshake_begin(&session->handshake, &session->options, &session->status, &greeting),
+        &greeting);
+    session->options.keys = NULL;
     return session;
+}
+
+void session_leave(Session *session)
+{
+    if (session->is_sealed && session->status.state != SESSION_ENDED) {
+        send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(LEAVE, .leave = true));
+    }
 }
 
 void session_destroy(Session *session)
@@ -154,7 +186,7 @@ void sessions_prefetch(const Session *const *sessions, uint32_t count)
         memory_prefetch(&session->options.send);
         memory_prefetch(&session->status.state);
         memory_prefetch_between(&session->status.player, &session->replica.details.name_indices);
-        memory_prefetch_between(&session->prediction, session + 1);
+        memory_prefetch_between(&session->prediction, &session->handshake);
     }
     for (uint32_t i = 0; i < count; i++) {
         const Actors *by_handle = &sessions[i]->replica.table.by_handle;
@@ -315,11 +347,11 @@ static bool receive_streamed(Session *session, const WireServerMessage *message,
 
 static bool receive_handshake(Session *session, const WireServerMessage *message, double now_s)
 {
-    Hello hello;
-    HandshakeStep step = handshake_receive(&session->options, &session->status, message, &hello);
-    if (step == HANDSHAKE_SEND_HELLO) {
-        send_hello(session, hello.wire);
-    } else if (step == HANDSHAKE_JOINED) {
+    Greeting greeting;
+    HandshakeStep step = handshake_receive(&session->handshake, &session->options, &session->status,
+                                           message, &greeting);
+    send_greeting(session, step, &greeting);
+    if (step == HANDSHAKE_JOINED) {
         replica_restart(&session->replica, message->welcome);
         session->acknowledged = session->missed = session->stream_bytes = 0;
         session->next_input_s = session->next_ping_s = now_s;
@@ -330,10 +362,14 @@ static bool receive_handshake(Session *session, const WireServerMessage *message
 static bool dispatch(Session *session, const WireServerMessage *message, size_t size, Arena *arena,
                      double now_s)
 {
+    if (!session->is_sealed && handshake_is_in_noise(&session->handshake)) {
+        return receive_handshake(session, message, now_s);
+    }
     switch (message->body_case) {
     case DROVER__V1__SERVER_MESSAGE__BODY_FRAME:
         return !is_wanted(session, message->frame) ||
                receive_frame(session, message->frame, arena, now_s);
+    case DROVER__V1__SERVER_MESSAGE__BODY_HANDSHAKE:
     case DROVER__V1__SERVER_MESSAGE__BODY_CHALLENGE:
     case DROVER__V1__SERVER_MESSAGE__BODY_WELCOME:
     case DROVER__V1__SERVER_MESSAGE__BODY_GOODBYE:
@@ -411,6 +447,7 @@ static void count_bytes(Session *session, const WireServerMessage *message, cons
     uint64_t *bytes = session->status.content_bytes;
     switch (message->body_case) {
     case DROVER__V1__SERVER_MESSAGE__BODY_PROBE:
+        session->status.probes_received++;
         return;
     case DROVER__V1__SERVER_MESSAGE__BODY_FRAME:
         if (is_wanted(session, message->frame)) {
@@ -431,6 +468,38 @@ static void count_bytes(Session *session, const WireServerMessage *message, cons
     session->status.bytes_received += size;
 }
 
+static void receive_plain(Session *session, const uint8_t *data, size_t size, Arena *arena,
+                          double now_s)
+{
+    session->status.heard_s = now_s;
+    PlainFrame plain;
+    const WireServerMessage *message =
+        plain_frame_unpack(data, size, &plain)
+            ? &SERVER_MESSAGE(FRAME, .frame = &plain.frame)
+            : codec_unpack(&drover__v1__server_message__descriptor, data, size, arena);
+    if (message) {
+        count_bytes(session, message, data, size);
+    }
+    if (!message || !dispatch(session, message, size, arena, now_s)) {
+        handshake_end(&session->status, REFUSAL_BAD_MESSAGE,
+                      "the server sent a message that breaks the protocol");
+    }
+}
+
+static void receive_sealed(Session *session, const uint8_t *data, size_t size, Arena *arena,
+                           double now_s)
+{
+    uint8_t usual[USUAL_UNPACKED_BYTES];
+    uint8_t *plain = size <= sizeof usual ? usual : arena_allocate(arena, size, 1);
+    OpenResult result = sealer_open(&session->sealer, data, size, plain);
+    if (result == OPEN_OK) {
+        receive_plain(session, plain, size - SEAL_OVERHEAD_BYTES, arena, now_s);
+    } else if (result == OPEN_GAP) {
+        handshake_end(&session->status, REFUSAL_STALLED,
+                      "a message was removed on its way from the server");
+    }
+}
+
 void session_receive(Session *session, const uint8_t *data, size_t size, double now_s)
 {
     if (session->status.state == SESSION_ENDED) {
@@ -439,18 +508,6 @@ void session_receive(Session *session, const uint8_t *data, size_t size, double 
     // In a process with many sessions only the stack is sure to be in the cache.
     _Alignas(max_align_t) uint8_t buffer[USUAL_UNPACKED_BYTES];
     Arena arena = arena_in_buffer(buffer, sizeof buffer);
-    session->status.heard_s = now_s;
-    PlainFrame plain;
-    const WireServerMessage *message =
-        plain_frame_unpack(data, size, &plain)
-            ? &SERVER_MESSAGE(FRAME, .frame = &plain.frame)
-            : codec_unpack(&drover__v1__server_message__descriptor, data, size, &arena);
-    if (message) {
-        count_bytes(session, message, data, size);
-    }
-    if (!message || !dispatch(session, message, size, &arena, now_s)) {
-        handshake_end(&session->status, REFUSAL_BAD_MESSAGE,
-                      "the server sent a message that breaks the protocol");
-    }
+    (session->is_sealed ? receive_sealed : receive_plain)(session, data, size, &arena, now_s);
     arena_free(&arena);
 }

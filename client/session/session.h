@@ -5,6 +5,7 @@
 #pragma once
 
 #include "motion/steer.h"
+#include "secure/noise.h"
 #include "session/replica.h"
 
 typedef struct Session Session;
@@ -15,6 +16,13 @@ typedef enum SessionState {
     SESSION_ENDED, // see SessionStatus.refusal
 } SessionState;
 
+// What a session needs for the secure channel. libsodium must have been initialised.
+typedef struct SessionKeys {
+    KeyPair identity;
+    const uint8_t *server_key;          // any other server is refused; null to take any
+    uint8_t random[2][NOISE_KEY_BYTES]; // fresh for each session
+} SessionKeys;
+
 typedef struct SessionOptions {
     const char *name, *team; // either may be null
     bool spectator, audit;
@@ -23,15 +31,15 @@ typedef struct SessionOptions {
     const uint8_t *ticket; // from an earlier session's status, to get the same herder back
     size_t ticket_size;
 
-    void *context;     // for the next two
+    void *context;     // for the next
     SendMessage *send; // null to play a recording
-    // Writes the answer to a password challenge. Null, or false, if there is no password to hand.
-    bool (*prove)(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                  uint8_t proof[PROTOCOL_PROOF_BYTES]);
     void (*probe)(void *context, const uint8_t *data,
                   size_t size); // with the events' context; or null
 
     ReplicaEvents events;
+
+    const SessionKeys *keys;      // null for messages that are not sealed, such as a recording's
+    const char *password, *token; // either may be null; borrowed for as long as the session lives
 } SessionOptions;
 
 // What received bytes were spent on.
@@ -51,14 +59,16 @@ extern const char *const CONTENT_NAMES[CONTENT_COUNT];
 typedef struct SessionStatus {
     SessionState state;
     Refusal refusal;
+    bool is_wrong_server; // this end refused: the server lacks the expected key, or the password
     char refusal_text[LIMIT_TEXT_BYTES + 1];
     PlayerId player;
     bool resumed;
     uint8_t ticket[PROTOCOL_TICKET_BYTES];
     size_t ticket_size;
 
-    // Bytes are those of messages, with no carrier's headers and no probes.
+    // Bytes are those of messages, before sealing, with no carrier's headers and no probes.
     uint64_t bytes_received, bytes_sent, content_bytes[CONTENT_COUNT];
+    uint64_t probes_received;
     uint64_t frames_applied, frames_missed;
     uint64_t input_sent, input_applied; // the newest numbers, from 1
     double heard_s;                     // when the last message came
@@ -66,11 +76,15 @@ typedef struct SessionStatus {
     float prediction_error_cm;          // by how much the last frame corrected the herder
 } SessionStatus;
 
-// Make one once the carrier is connected: it sends its greeting at once. Texts are copied.
+// Make one once the carrier is connected: it sends its first message at once. The name, the team,
+// the ticket and the keys are copied.
 Session *session_create(const SessionOptions *options, double now_s);
 void session_destroy(Session *session);
+// Tells the server that the player is going for good. Close the carrier next.
+void session_leave(Session *session);
 
-// One whole message, from any channel. One that breaks the protocol ends the session.
+// One whole message, from any channel. One that does not open is dropped, and one that breaks the
+// protocol ends the session.
 void session_receive(Session *session, const uint8_t *data, size_t size, double now_s);
 // Sends the inputs and acknowledgements that are due. Call it at least once a tick, after
 // receiving.

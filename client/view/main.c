@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "client_net/emulator.h"
+#include "secure/key_file.h"
 #include "view/output/video.h"
 #include "view/output/window.h"
 #include "view/run.h"
@@ -19,6 +20,7 @@ typedef struct Arguments {
     double span_cm;
     FlagTexts overlays;
     Conditions conditions;
+    CredentialTexts credentials;
 } Arguments;
 
 static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, int *status)
@@ -48,6 +50,8 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
     };
     Flag conditions[CONDITION_FLAGS];
     conditions_flags(&arguments->conditions, conditions);
+    Flag credentials[CREDENTIAL_FLAGS];
+    credentials_flags(&arguments->credentials, credentials);
     const CommandLine line = {
         .program = PROGRAM,
         .usage = "[ADDRESS or FILE] [FLAGS]",
@@ -58,7 +62,7 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
         .examples = "  drover-view 192.168.1.20 --name Ada\n"
                     "  drover-view --spectate --video herding.mp4 --duration 20s\n"
                     "  drover-view match.drover\n",
-        .tables = {flags, conditions},
+        .tables = {flags, credentials, conditions},
         .argument = &arguments->address,
     };
     return flags_parse(&line, argc, argv, status);
@@ -146,7 +150,9 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
         }
     }
     return read_size(arguments->size, run, error) && check_outputs(run, error) &&
-           (run->recording || address_parse(arguments->address, &run->client.address, error));
+           (run->recording || (address_parse(arguments->address, &run->client.address, error) &&
+                               credentials_read(arguments->credentials, arguments->address,
+                                                &run->client.credentials, error)));
 }
 
 static bool choose_output(RunOptions *run, Error *error)
@@ -171,12 +177,27 @@ static bool choose_output(RunOptions *run, Error *error)
     return true;
 }
 
+static bool load_identity(ClientOptions *client, const Log *log, Error *error)
+{
+    if (!client_prepare(error)) {
+        return false;
+    }
+    KeyFileResult result = key_file_open_users("player.key", &client->identity, error);
+    if (result == KEY_FILE_UNWRITABLE) {
+        log_warning(log, "%s. Servers will take you for a new player each time", error->message);
+        client->identity = key_pair_random();
+    }
+    client->has_identity = true;
+    return result != KEY_FILE_BAD;
+}
+
 static ExitStatus connect_and_run(RunOptions *run, const Conditions *conditions, Viewer *viewer,
                                   const Log *log)
 {
     Error error;
     Emulator *emulator = NULL;
-    if (!address_resolve(&run->client.address, &error) ||
+    if (!load_identity(&run->client, log, &error) ||
+        !address_resolve(&run->client.address, &error) ||
         (!conditions_are_perfect(conditions) &&
          !(emulator = emulator_start(conditions, &run->client.address, &error)))) {
         log_error(log, "%s", error.message);

@@ -9,8 +9,9 @@ enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_NONCE_BYTES = 32,
     PROTOCOL_PROOF_BYTES = 32,
-    PROTOCOL_TICKET_BYTES = 64,      // at most
-    PROTOCOL_SMALLEST_MTU = 576 - 28 // what ENet's smallest datagram leaves for a message
+    PROTOCOL_TICKET_BYTES = 64, // at most
+    // What ENet's smallest datagram leaves for a message that is to be sealed.
+    PROTOCOL_SMALLEST_MTU = 576 - 28 - 19,
 };
 
 // A message says what it is, so a receiver need not know its channel. These are ENet's numbers.

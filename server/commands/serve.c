@@ -34,6 +34,10 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
          .count = &options->rules.max_per_address, .min = 1, .max = LIMIT_CONNECTIONS},
         {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
          .text = &options->rules.password},
+        {"token-secret", "S", "Let in only those with a JSON Web Token signed with this (HS256).",
+         .text = &options->rules.token_secret},
+        {"allow-plain", NULL, "Let in unencrypted clients from any address, not only loopback.",
+         .on = &options->rules.allow_plain},
         {"admin-bind", "ADDRESS", "Where the admin port listens (127.0.0.1).",
          .text = &options->admin.bind},
         {"admin-port", "N", "TCP for health, metrics and the admin page (--port + 1).",
@@ -96,6 +100,14 @@ static int check_and_serve(ServeFlags *flags)
     }
 
     Log log = {.program = PROGRAM, .format = (LogFormat)flags->log_format};
+    const char *secret = options->rules.token_secret;
+    if (secret && !secret[0]) {
+        return flags_complain(PROGRAM, "--token-secret is empty, so anyone could sign a token");
+    }
+    if (secret && strlen(secret) < 32) {
+        log_warning(&log, "whoever has one token can try guesses at --token-secret; make it 32 "
+                          "random bytes or more");
+    }
     if (options->watch && scene_is_builtin(options->scene_name)) {
         log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
         options->watch = false;

@@ -1,5 +1,6 @@
 drover_need(WEBSOCKETS libwebsockets)
-drover_module(gateway LINKS room net PkgConfig::WEBSOCKETS)
+drover_need(JWT libjwt)
+drover_module(gateway LINKS room net secure PkgConfig::JWT PkgConfig::WEBSOCKETS)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
 drover_embed_page(gateway)

@@ -1,6 +1,3 @@
-// The password never crosses the wire: a client proves that it has it by keying an HMAC (RFC 2104)
-// of a nonce that was made for it alone, so an answer that is overheard is good for nothing else.
-//
 // Wrong guesses are counted in a table of fixed size, so no number of addresses can fill memory or
 // push out their own record. The table's hash has a secret key, so nobody can choose whom they
 // share a bucket with.
@@ -31,26 +28,14 @@ static Tick *bucket_of(Access *access, Address address)
     return &access->forgiven_at[hash % ACCESS_GUESS_BUCKETS];
 }
 
-static bool is_proof(const Access *access, const uint8_t *nonce, const uint8_t *proof)
-{
-    crypto_auth_hmacsha256_state hmac;
-    uint8_t expected[PROTOCOL_PROOF_BYTES];
-    crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)access->password, strlen(access->password));
-    crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES);
-    crypto_auth_hmacsha256_final(&hmac, expected);
-    return sodium_memcmp(expected, proof, sizeof expected) == 0;
-}
-
 // Once the guesses are spent even the right answer is refused, or the limit would hide nothing.
-Refusal access_check_proof(Access *access, Address address, Tick now,
-                           const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                           const uint8_t proof[PROTOCOL_PROOF_BYTES])
+Refusal access_check_guess(Access *access, Address address, Tick now, bool is_right)
 {
     Tick *forgiven_at = bucket_of(access, address);
     if (*forgiven_at > now + (FREE_GUESSES - 1) * TICKS_PER_GUESS) {
         return REFUSAL_TOO_MANY_GUESSES;
     }
-    if (is_proof(access, nonce, proof)) {
+    if (is_right) {
         return REFUSAL_NONE;
     }
     *forgiven_at = (*forgiven_at > now ? *forgiven_at : now) + TICKS_PER_GUESS;

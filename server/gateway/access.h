@@ -23,9 +23,8 @@ typedef struct Access {
 void access_set_up(Access *access, const char *password);
 void access_free(Access *access);
 
-Refusal access_check_proof(Access *access, Address address, Tick now,
-                           const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                           const uint8_t proof[PROTOCOL_PROOF_BYTES]);
+// Counts an answer to the password's challenge, and says whether it lets the client in.
+Refusal access_check_guess(Access *access, Address address, Tick now, bool is_right);
 
 bool access_is_banned(const Access *access, Address address);
 void access_set_banned(Access *access, Address address, bool banned);

@@ -9,8 +9,8 @@
 static void *on_opened(void *gateway, const LinkType *type, void *state, uint32_t address,
                        size_t unreliable_bytes)
 {
-    return gateway_accept(gateway,
-                          &(Link){type, state, address_from_ipv4(address), unreliable_bytes, 0});
+    return gateway_accept(
+        gateway, &(Link){type, state, address_from_ipv4(address), unreliable_bytes, 0, false});
 }
 
 static void on_received(void *gateway, void *client, const uint8_t *data, size_t size)

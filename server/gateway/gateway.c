@@ -1,13 +1,20 @@
 // A client may be refused in the middle of a listener's call, when its link cannot be closed. So it
 // loses its connection at once, and its link at the next sweep.
+//
+// A stranger's few bytes can ask for a tenth of a millisecond of arithmetic. So each tick does only
+// so much of it, and the messages of further handshakes wait their turn, address by address.
 
 #include "gateway/gateway.h"
 
+#include <time.h>
+
 #include "base/memory.h"
 #include "base/text.h"
+#include "gateway/fair_queue.h"
 #include "gateway/handshake.h"
 #include "os/clock.h"
 #include "os/log.h"
+#include "secure/key_file.h"
 
 enum {
     // With this much reliable data waiting, a client gets no more frames until it has caught up.
@@ -19,7 +26,15 @@ enum {
     PIECES_AT_ONCE = 4000,
     CROWDED_BEYOND_SEATS = 64,
     HANDSHAKE_TICKS = 10 * TICKS_PER_SECOND,
+    // About 4 ms. A join takes 4, and 9 with both a password and a token.
+    HANDSHAKE_WORK_PER_TICK = 64,
+    MOST_WAITING_BYTES = 2 * LIMIT_CLIENT_MESSAGE_BYTES,
 };
+
+// Known by its bytes, so that no other message need be unpacked twice.
+static const uint8_t LEAVE[] = {DROVER__V1__CLIENT_MESSAGE__BODY_LEAVE << 3, true};
+
+static_assert(PROTOCOL_SMALLEST_MTU + SEAL_OVERHEAD_BYTES == 576 - 28, "sealed, it must still fit");
 
 // Log lines are rationed, so that a crowd or a flood cannot bury the rest.
 static const struct {
@@ -33,22 +48,28 @@ struct GatewayClient {
     uint64_t paid_off_ns;
     Refusal refusal;
     uint32_t busy_ticks;
+    bool has_left;
     Link link;
+    Handshake handshake;
 
     uint64_t id;
     uint32_t index; // in Gateway.clients
-    Tick accepted;
-    Handshake handshake;
+    Tick accepted, answered;
+    Bytes waiting; // messages, each after its size as a uint16_t; with any, it is in the queue
     uint64_t bytes_sent, bytes_received; // outside its connection
     bool was_admitted;
     PlayerId player;
     char name[LIMIT_NAME_BYTES + 1];
+    char identity[LIMIT_IDENTITY_BYTES + 1];
 };
 
 struct Gateway {
     GatewayRules rules;
     Players *players;
     Access access;
+    KeyPair key;
+    FairQueue handshakes;
+    uint32_t work; // on handshakes, since the last tick
     Tick now;
     ARRAY(GatewayClient *) clients;
     uint64_t last_id;
@@ -58,7 +79,7 @@ struct Gateway {
     const Log *log;
     float log_lines_left;
     Arena arena; // for one message
-    Bytes packed;
+    Bytes packed, sealed, opened;
 };
 
 Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log)
@@ -66,6 +87,7 @@ Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *
     Gateway *gateway = MEMORY_NEW(Gateway);
     *gateway = (Gateway){.rules = *rules,
                          .players = players,
+                         .key = key_pair_random(),
                          .log = log,
                          .log_lines_left = RATIONS[log->format].burst};
     gateway->rules.handshake_ticks =
@@ -82,7 +104,20 @@ void gateway_destroy(Gateway *gateway)
     int_map_free(&gateway->count_by_address);
     arena_free(&gateway->arena);
     ARRAY_FREE(&gateway->packed);
+    ARRAY_FREE(&gateway->sealed);
+    ARRAY_FREE(&gateway->opened);
+    fair_queue_free(&gateway->handshakes);
     free(gateway);
+}
+
+void gateway_set_key(Gateway *gateway, const KeyPair *key)
+{
+    gateway->key = *key;
+}
+
+const uint8_t *gateway_public_key(const Gateway *gateway)
+{
+    return gateway->key.public_key;
 }
 
 const GatewayRules *gateway_rules(const Gateway *gateway)
@@ -111,8 +146,9 @@ GatewayClient *gateway_client(const Gateway *gateway, uint32_t index)
 
 ClientStatus gateway_describe(const GatewayClient *client)
 {
-    ClientStatus described = {client->id, &client->link, client->name,
-                              .connection = client->connection};
+    ClientStatus described = {client->id,       &client->link,
+                              client->name,     client->handshake.is_sealed,
+                              client->identity, .connection = client->connection};
     if (client->connection) {
         described.status = replication_connection_status(client->connection);
         described.status.traffic.bytes_sent += client->bytes_sent;
@@ -137,6 +173,8 @@ static void log_client(Gateway *gateway, const GatewayClient *client, const char
     if (client->was_admitted) {
         json_text(&fields, "name", client->name);
         json_boolean(&fields, "spectator", is_spectator);
+        json_boolean(&fields, "encrypted", client->handshake.is_sealed);
+        json_text(&fields, "identity", client->identity);
         snprintf(who, sizeof who, "%s", is_spectator ? "A spectator" : "A player");
     }
     if (client->name[0]) {
@@ -154,6 +192,14 @@ static void log_client(Gateway *gateway, const GatewayClient *client, const char
 static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
 {
     GatewayClient *client = context;
+    if (client->handshake.is_sealed) {
+        Bytes *sealed = &client->gateway->sealed;
+        ARRAY_RESERVE(sealed, (uint32_t)size + SEAL_OVERHEAD_BYTES);
+        sealer_seal(&client->handshake.sealer, channel == CHANNEL_RELIABLE, data, size,
+                    sealed->items);
+        data = sealed->items;
+        size += SEAL_OVERHEAD_BYTES;
+    }
     client->link.type->send(client->link.state, channel, data, size);
 }
 
@@ -168,6 +214,12 @@ static void send_packed(Gateway *gateway, GatewayClient *client)
     gateway->packed.count = 0;
 }
 
+// Then it is given no more attention, and its link is closed at the next sweep.
+static bool is_ending(const GatewayClient *client)
+{
+    return client->refusal != REFUSAL_NONE || client->has_left;
+}
+
 static void end_connection(Gateway *gateway, GatewayClient *client, PlayerFate fate)
 {
     if (client->connection) {
@@ -179,7 +231,7 @@ static void end_connection(Gateway *gateway, GatewayClient *client, PlayerFate f
 void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text)
 {
     assert(reason != REFUSAL_NONE);
-    if (client->refusal != REFUSAL_NONE) {
+    if (is_ending(client)) {
         return;
     }
     client->refusal = reason;
@@ -225,7 +277,8 @@ GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
                               .id = ++gateway->last_id,
                               .link = *link,
                               .index = gateway->clients.count,
-                              .accepted = gateway->now};
+                              .accepted = gateway->now,
+                              .answered = gateway->now};
     ARRAY_PUSH(&gateway->clients, client);
     uint32_t from_there = address_count(&gateway->count_by_address, link->address, 1);
     if (access_is_banned(&gateway->access, link->address)) {
@@ -266,15 +319,30 @@ static void refuse_stalled(void *context)
     gateway_refuse(client->gateway, client, REFUSAL_STALLED, NULL);
 }
 
-static void admit(Gateway *gateway, GatewayClient *client, const WireHello *hello)
+// Whom a ticket is tied to: the client's key and its token's subject. Null if it has neither.
+static const uint8_t *find_holder(const Handshake *handshake, const char *subject,
+                                  uint8_t holder[TICKET_DIGEST_BYTES])
 {
+    const char *text = subject ? subject : "";
+    crypto_generichash(holder, TICKET_DIGEST_BYTES, (const uint8_t *)text, strlen(text),
+                       handshake->noise.remote_static, NOISE_KEY_BYTES);
+    return handshake->is_sealed || subject ? holder : NULL;
+}
+
+static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
+{
+    const WireHello *hello = verdict->hello;
+    const Handshake *handshake = &client->handshake;
     // The password comes first: other refusals would tell a stranger the teams, and who is on.
-    Refusal refusal = client->handshake.has_challenged
-                          ? access_check_proof(&gateway->access, client->link.address, gateway->now,
-                                               client->handshake.nonce, hello->proof.data)
+    Refusal refusal = gateway->access.password
+                          ? access_check_guess(&gateway->access, client->link.address, gateway->now,
+                                               verdict->has_password)
                           : REFUSAL_NONE;
-    Admission admission = refusal == REFUSAL_NONE ? players_admit(gateway->players, hello)
-                                                  : (Admission){.refusal = refusal};
+    uint8_t holder[TICKET_DIGEST_BYTES];
+    Admission admission = refusal == REFUSAL_NONE
+                              ? players_admit(gateway->players, hello,
+                                              find_holder(handshake, verdict->subject, holder))
+                              : (Admission){.refusal = refusal};
     if (admission.refusal != REFUSAL_NONE) {
         gateway_refuse(gateway, client, admission.refusal,
                        admission.text[0] ? admission.text : NULL);
@@ -287,7 +355,10 @@ static void admit(Gateway *gateway, GatewayClient *client, const WireHello *hell
     }
     ConnectionOptions options =
         replication_default_connection((Carrier){client, send_message, refuse_stalled, is_busy});
-    options.mtu_bytes = client->link.largest_unreliable_bytes;
+    options.mtu_bytes =
+        client->link.largest_unreliable_bytes - (handshake->is_sealed ? SEAL_OVERHEAD_BYTES : 0);
+    options.proof =
+        handshake->is_sealed && gateway->access.password ? handshake->cpace.proof : NULL;
     if (client->link.budget_bytes_per_s > 0) {
         options.budget_bytes_per_s = client->link.budget_bytes_per_s;
     }
@@ -295,38 +366,117 @@ static void admit(Gateway *gateway, GatewayClient *client, const WireHello *hell
     client->was_admitted = true;
     client->player = admission.player;
     text_copy(client->name, sizeof client->name, hello->name);
+    if (verdict->subject) {
+        text_copy(client->identity, sizeof client->identity, verdict->subject);
+    } else if (handshake->is_sealed) {
+        key_spell(handshake->noise.remote_static, client->identity);
+    }
     log_client(gateway, client, "join", "joined");
+}
+
+static void greet(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
+{
+    const GatewayRules *rules = &gateway->rules;
+    client->bytes_received += size;
+    gateway->bytes_received += size;
+    client->answered = gateway->now;
+    HandshakeSetting setting = {&gateway->key, gateway->access.password, rules->token_secret,
+                                rules->allow_plain || client->link.has_tls ||
+                                    address_is_loopback(client->link.address),
+                                .unix_time_s = (double)time(NULL)};
+    randombytes_buf(setting.random, sizeof setting.random);
+    arena_reset(&gateway->arena);
+    Verdict verdict = handshake_answer(&client->handshake, &setting, message, size,
+                                       &gateway->packed, &gateway->arena);
+    gateway->work += verdict.work;
+    send_packed(gateway, client);
+    if (verdict.refusal != REFUSAL_NONE) {
+        gateway_refuse(gateway, client, verdict.refusal, verdict.text);
+    } else if (verdict.hello) {
+        admit(gateway, client, &verdict);
+    }
+}
+
+// Takes a message that needs no opening, or has been opened.
+static void take_plain(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
+{
+    if (size > LIMIT_CLIENT_MESSAGE_BYTES) {
+        gateway_refuse(gateway, client, REFUSAL_BAD_MESSAGE,
+                       "a message from a client is at most 1,200 bytes");
+    } else if (size == sizeof LEAVE && memcmp(message, LEAVE, size) == 0) {
+        client->has_left = true;
+        end_connection(gateway, client, PLAYER_LEAVES);
+    } else if (client->connection) {
+        const char *text = NULL;
+        Refusal refusal = replication_receive(gateway->players->replication, client->connection,
+                                              message, size, &text);
+        if (refusal != REFUSAL_NONE) {
+            gateway_refuse(gateway, client, refusal, text);
+        }
+    } else {
+        greet(gateway, client, message, size);
+    }
+}
+
+static void take(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
+{
+    if (!client->handshake.is_sealed) {
+        take_plain(gateway, client, message, size);
+        return;
+    }
+    // Even one that is too long is opened, since a forgery must not end the connection.
+    ARRAY_RESERVE(&gateway->opened, (uint32_t)size);
+    uint8_t *plain = gateway->opened.items;
+    OpenResult result = sealer_open(&client->handshake.sealer, message, size, plain);
+    if (result == OPEN_OK) {
+        take_plain(gateway, client, plain, size - SEAL_OVERHEAD_BYTES);
+    } else if (result == OPEN_GAP) {
+        gateway_refuse(gateway, client, REFUSAL_STALLED,
+                       "a message was removed on its way to the server");
+    }
+}
+
+static void put_off(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
+{
+    if (client->waiting.count + size > MOST_WAITING_BYTES) {
+        gateway_refuse(gateway, client, REFUSAL_BAD_MESSAGE,
+                       "the client said more than a greeting before it was let in");
+        return;
+    }
+    if (client->waiting.count == 0) {
+        fair_queue_add(&gateway->handshakes, client, client->link.address);
+    }
+    bytes_append(&client->waiting, &(uint16_t){(uint16_t)size}, sizeof(uint16_t));
+    bytes_append(&client->waiting, size > 0 ? message : (const uint8_t *)"", size);
+}
+
+static void take_waiting(Gateway *gateway, GatewayClient *client)
+{
+    const Bytes *waiting = &client->waiting;
+    for (uint32_t at = 0; at < waiting->count && !is_ending(client);) {
+        uint16_t size;
+        memcpy(&size, waiting->items + at, sizeof size);
+        take(gateway, client, waiting->items + at + sizeof size, size);
+        at += sizeof size + size;
+    }
+    ARRAY_FREE(&client->waiting);
 }
 
 void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
 {
-    if (client->refusal != REFUSAL_NONE) {
+    if (is_ending(client)) {
         return;
     }
-    Verdict verdict = {0};
-    if (size > LIMIT_CLIENT_MESSAGE_BYTES) {
-        verdict = (Verdict){REFUSAL_BAD_MESSAGE,
-                            .text = "a message from a client is at most 1,200 bytes"};
-    } else if (client->connection) {
-        verdict.refusal = replication_receive(gateway->players->replication, client->connection,
-                                              message, size, &verdict.text);
+    if (!client->connection && gateway->work >= HANDSHAKE_WORK_PER_TICK) {
+        put_off(gateway, client, message, size);
     } else {
-        client->bytes_received += size;
-        gateway->bytes_received += size;
-        arena_reset(&gateway->arena);
-        verdict = handshake_answer(&client->handshake, gateway->access.password != NULL, message,
-                                   size, &gateway->packed, &gateway->arena);
-        send_packed(gateway, client);
-    }
-    if (verdict.refusal != REFUSAL_NONE) {
-        gateway_refuse(gateway, client, verdict.refusal, verdict.text);
-    } else if (verdict.hello) {
-        admit(gateway, client, verdict.hello);
+        take(gateway, client, message, size);
     }
 }
 
 void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye)
 {
+    said_goodbye = client->has_left || (said_goodbye && !client->handshake.is_sealed);
     if (client->refusal == REFUSAL_NONE && client->was_admitted) {
         log_client(gateway, client, "leave", said_goodbye ? "left" : "was cut off");
     } else if (client->refusal != REFUSAL_NONE && client->refusal != REFUSAL_SHUTTING_DOWN) {
@@ -334,6 +484,10 @@ void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodb
                    client->was_admitted ? "was dropped" : "was refused");
     }
     end_connection(gateway, client, said_goodbye ? PLAYER_LEAVES : PLAYER_IS_HELD);
+    if (client->waiting.count > 0) {
+        fair_queue_remove(&gateway->handshakes, client);
+        ARRAY_FREE(&client->waiting);
+    }
     address_count(&gateway->count_by_address, client->link.address, -1);
     gateway->clients.items[gateway->clients.count - 1]->index = client->index;
     ARRAY_SWAP_REMOVE(&gateway->clients, client->index);
@@ -344,7 +498,7 @@ static void sweep(Gateway *gateway)
 {
     for (uint32_t i = gateway->clients.count; i-- > 0;) {
         GatewayClient *client = gateway->clients.items[i];
-        if (client->refusal != REFUSAL_NONE) {
+        if (is_ending(client)) {
             client->link.type->close(client->link.state, client->refusal);
             gateway_disconnect(gateway, client, false);
         }
@@ -358,15 +512,27 @@ static void police(Gateway *gateway, GatewayClient *client)
         gateway_refuse(gateway, client, REFUSAL_STALLED, NULL);
     }
     bool is_crowded = gateway->clients.count > gateway->rules.max_players + CROWDED_BEYOND_SEATS;
-    Tick patience = is_crowded ? CROWDED_PATIENCE_TICKS : gateway->rules.handshake_ticks;
-    if (!client->connection && gateway->now - client->accepted > patience) {
-        gateway_refuse(gateway, client, REFUSAL_NO_GREETING, NULL);
+    if (client->connection) {
+        return;
+    }
+    // The time that a client waits for its turn is not its fault.
+    bool dawdles = is_crowded && client->waiting.count == 0 &&
+                   gateway->now - client->answered > CROWDED_PATIENCE_TICKS;
+    if (dawdles || gateway->now - client->accepted > gateway->rules.handshake_ticks) {
+        bool is_halfway = client->handshake.stage == AWAITS_STATIC_KEY;
+        gateway_refuse(gateway, client, REFUSAL_NO_GREETING,
+                       is_halfway ? "the handshake stopped halfway" : NULL);
     }
 }
 
 void gateway_tick(Gateway *gateway)
 {
     gateway->now++;
+    // This empties the queue or uses up the tick's work, so no newcomer can pass those who wait.
+    gateway->work = 0;
+    while (gateway->work < HANDSHAKE_WORK_PER_TICK && gateway->handshakes.waiters.count > 0) {
+        take_waiting(gateway, fair_queue_take(&gateway->handshakes));
+    }
     for (uint32_t i = 0; i < gateway->clients.count; i++) {
         police(gateway, gateway->clients.items[i]);
     }

@@ -3,14 +3,15 @@
 //     listener -> handshake.h -> access.h (the server's say) -> players.h (a world's) ->
 //     replication
 //
-// Each message of a client, in either direction, passes through here. So do the rules that depend
-// on where it comes from and how its link is doing.
+// Each message of a client, in either direction, passes through here, and is sealed or opened. So
+// do the rules that depend on where it comes from and how its link is doing.
 
 #pragma once
 
 #include "gateway/access.h"
 #include "gateway/listener.h"
 #include "room/players.h"
+#include "secure/noise.h"
 
 typedef struct Log Log;
 typedef struct Gateway Gateway;
@@ -21,6 +22,8 @@ typedef struct GatewayRules {
     uint32_t max_per_address; // loopback is exempt
     const char *password;     // borrowed; null for none
     Tick handshake_ticks;     // how long a client has to get in; 0 for ten seconds
+    const char *token_secret; // borrowed; null if no join token is needed
+    bool allow_plain;         // from any address
 } GatewayRules;
 
 // Traffic includes that of handshakes and goodbyes.
@@ -33,6 +36,9 @@ typedef struct ClientStatus {
     uint64_t id; // never used again
     const Link *link;
     const char *name;
+    bool encrypted;
+    // The token's `sub`, or else the client's key. Empty if it has neither, or is not in yet.
+    const char *identity;
     Connection *connection; // null unless the client is in, and then `status` is empty
     ConnectionStatus status;
 } ClientStatus;
@@ -41,6 +47,10 @@ typedef struct ClientStatus {
 Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log);
 // Call gateway_close_all() first.
 void gateway_destroy(Gateway *gateway);
+
+// It has a random key until it is given one.
+void gateway_set_key(Gateway *gateway, const KeyPair *key);
+const uint8_t *gateway_public_key(const Gateway *gateway);
 
 const GatewayRules *gateway_rules(const Gateway *gateway);
 GatewayStatus gateway_status(const Gateway *gateway);
@@ -62,10 +72,12 @@ bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces);
 // Says goodbye. A null text stands for the reason's usual one.
 void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text);
 void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size);
-// A player who did not say goodbye may come back with their ticket.
+// A player who did not say goodbye may come back with their ticket. In the channel, only a sealed
+// `leave` counts as one.
 void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye);
 
-// Once a tick, after players_flush(): ends the clients that are overdue, and closes their links.
+// Once a tick, after players_flush(): goes on with the handshakes that had to wait, ends the
+// clients that are overdue, and closes their links.
 void gateway_tick(Gateway *gateway);
 // Tells everyone that the server is stopping, and closes their links.
 void gateway_close_all(Gateway *gateway);

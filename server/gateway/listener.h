@@ -19,4 +19,5 @@ typedef struct Link {
     Address address;
     uint32_t largest_unreliable_bytes;
     uint32_t budget_bytes_per_s; // 0 for the usual
+    bool has_tls;                // a trusted proxy says that it encrypts the way to the client
 } Link;

@@ -4,6 +4,7 @@
 
 #include "host/join_links.h"
 #include "room/run/status.h"
+#include "secure/key_file.h"
 
 #define STATUS_PERIOD_NS (5 * NS_PER_SECOND)
 
@@ -25,6 +26,8 @@ void announce_listening(const Run *run, const Ports *ports, const Admin *admin, 
     if (admin->token == admin->random_token) {
         json_text(&fields, "admin_token", admin->token);
     }
+    json_text(&fields, "key",
+              key_spell(gateway_public_key(admin->gateway), (char[KEY_TEXT_CAPACITY]){0}));
     json_text(&fields, "bind", bound);
     json_text(&fields, "scene", view->scene_name);
     json_unsigned(&fields, "seed", world->seed);

@@ -6,6 +6,7 @@
 
 #include "host/announce.h"
 #include "host/log_backlog.h"
+#include "host/server_key.h"
 #include "host/watch.h"
 #include "ops/agones/agones.h"
 #include "os/interrupt.h"
@@ -182,7 +183,13 @@ static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
         return EXIT_FAILED;
     }
     ExitStatus status = room_start(host->room, scene, error);
-    return status == EXIT_DONE && !play(host, error) ? EXIT_FAILED : status;
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    if (!server_key_load(host->gateway, host->options->room.state_path, host->log, error)) {
+        return EXIT_FAILED;
+    }
+    return play(host, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 // Takes the scene.

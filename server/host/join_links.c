@@ -6,6 +6,7 @@
 #include <qrencode.h>
 
 #include "base/arena.h"
+#include "secure/key_file.h"
 
 enum {
     QR_MARGIN = 2
@@ -97,6 +98,8 @@ void join_links_print(const Ports *ports, const Admin *admin, const Log *log)
         link = NULL;
         log_info(log, "  To let friends in: start with --bind 0.0.0.0");
     }
+    log_info(log, "  Server key:        %s",
+             key_spell(gateway_public_key(admin->gateway), (char[KEY_TEXT_CAPACITY]){0}));
     bool shows_token = admin->token == admin->random_token;
     log_info(log, "  Admin:             http://%s:%u/%s%s", spell_locally(admin->bound, text),
              http_port(admin->http), shows_token ? "#" : "", shows_token ? admin->token : "");

@@ -170,6 +170,8 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
     welcome.velocity_step = MOVE_VELOCITY_STEP;
     welcome.player = options->player;
     welcome.ticket = (ProtobufCBinaryData){options->ticket_size, (uint8_t *)options->ticket};
+    welcome.proof =
+        (ProtobufCBinaryData){options->proof ? PROTOCOL_PROOF_BYTES : 0, (uint8_t *)options->proof};
     welcome.resumed = options->resumed;
     send_now(replication, connection, CHANNEL_RELIABLE,
              &SERVER_MESSAGE(WELCOME, .welcome = &welcome));

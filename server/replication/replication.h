@@ -58,6 +58,7 @@ typedef struct ConnectionOptions {
     const Vec2 *viewpoint;   // where a spectator first looks, or null
     const uint8_t *ticket;   // passed on in the welcome
     size_t ticket_size;
+    const uint8_t *proof; // of the password, for the welcome too: PROTOCOL_PROOF_BYTES, or null
 } ConnectionOptions;
 
 // What becomes of a player whose connection ends.

@@ -34,13 +34,14 @@ void players_destroy(Players *players)
     free(players);
 }
 
-static Ticket *find_ticket(Players *players, ProtobufCBinaryData shown)
+static Ticket *find_ticket(Players *players, ProtobufCBinaryData shown, const uint8_t *holder)
 {
     if (shown.len != TICKET_BYTES) {
         return NULL;
     }
     uint8_t digest[TICKET_DIGEST_BYTES];
-    crypto_generichash(digest, sizeof digest, shown.data, TICKET_BYTES, NULL, 0);
+    crypto_generichash(digest, sizeof digest, shown.data, TICKET_BYTES, holder,
+                       holder ? TICKET_DIGEST_BYTES : 0);
     for (uint32_t i = 0; i < players->tickets.count; i++) {
         if (memcmp(players->tickets.items[i].digest, digest, sizeof digest) == 0) {
             return &players->tickets.items[i];
@@ -94,7 +95,7 @@ static void refuse_team(const Standing *standing, const char *team, Admission *a
     text_copy(admission->text, sizeof admission->text, text);
 }
 
-static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES])
+static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES], const uint8_t *holder)
 {
     if (players_free_seats(players) == 0) {
         give_up_longest_held(players);
@@ -105,15 +106,16 @@ static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES])
     }
     Ticket ticket = {.player = players->next_player++};
     randombytes_buf(secret, TICKET_BYTES);
-    crypto_generichash(ticket.digest, sizeof ticket.digest, secret, TICKET_BYTES, NULL, 0);
+    crypto_generichash(ticket.digest, sizeof ticket.digest, secret, TICKET_BYTES, holder,
+                       holder ? TICKET_DIGEST_BYTES : 0);
     ARRAY_PUSH(&players->tickets, ticket);
     return ticket.player;
 }
 
-Admission players_admit(Players *players, const WireHello *hello)
+Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder)
 {
     Admission admission = {0};
-    Ticket *ticket = hello->spectator ? NULL : find_ticket(players, hello->ticket);
+    Ticket *ticket = hello->spectator ? NULL : find_ticket(players, hello->ticket, holder);
     bool is_full = players->connected >= players->options.replication.max_connections;
     // Their old connection may not have timed out yet, and then the seat that they need is theirs.
     bool has_seat = ticket && ticket->expires == 0 && !hello->audit;
@@ -130,7 +132,7 @@ Admission players_admit(Players *players, const WireHello *hello)
         admission.resumed = true;
         memcpy(admission.ticket, hello->ticket.data, TICKET_BYTES);
     } else if (!hello->spectator) {
-        admission.player = issue_ticket(players, admission.ticket);
+        admission.player = issue_ticket(players, admission.ticket, holder);
     }
     return admission;
 }

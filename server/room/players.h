@@ -51,7 +51,8 @@ void players_destroy(Players *players);
 
 // Gives a player with a good ticket their old place, and any other who gets in a new ticket. Unless
 // it refuses, end any connection that the player has with PLAYER_RESUMES, and then connect them.
-Admission players_admit(Players *players, const WireHello *hello);
+// A ticket works only for the holder that it was given to: TICKET_DIGEST_BYTES, or null for anyone.
+Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder);
 // Of the options, give the carrier, the MTU and the budget.
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
+#include "secure/sealer.h"
 
 static void hear(void *visitor, Channel channel, const void *bytes, size_t size)
 {
@@ -32,8 +33,8 @@ static const LinkType LINK = {"fuzz", hear, queued_bytes, hang_up, NULL};
 
 void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest)
 {
-    Link link = {&LINK, visitor, address_from_ipv4(htonl(INADDR_LOOPBACK)), PROTOCOL_SMALLEST_MTU,
-                 0};
+    Link link = {&LINK, visitor, address_from_ipv4(htonl(INADDR_LOOPBACK)),
+                 .largest_unreliable_bytes = PROTOCOL_SMALLEST_MTU + SEAL_OVERHEAD_BYTES};
     visitor->client = gateway_accept(house->gateway, &link);
     if (honest) {
         SessionOptions options = *honest;

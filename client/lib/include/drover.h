@@ -71,6 +71,13 @@ typedef struct DroverOptions {
     // The id is 0 for a call about the game as a whole.
     void (*on_call)(DroverClient *client, DroverId id, const char *name,
                     const DroverValue *arguments, size_t argument_count, void *user);
+
+    // The 64 digits that a server prints; any other server is then refused, as "wrong_server".
+    const char *server_key;
+    const char *token; // a join token, for a server with --token-secret
+    // Where the player's secret key is kept, by which servers know them again. The file is made if
+    // it is missing. With none, the identity lasts until drover_close().
+    const char *identity_file;
 } DroverOptions;
 
 typedef enum DroverState {
@@ -82,7 +89,8 @@ typedef enum DroverState {
 // The library's version, such as "0.1.0".
 DROVER_API const char *drover_version(void);
 
-// Starts to connect to HOST[:PORT], waiting only to look the host up. A null address is
+// Starts to connect to HOST[:PORT] or to an http:// link, which may end in #token=...&key=...
+// It waits only to look the host up and for the identity's file. A null address is
 // 127.0.0.1:7777, and null options are the defaults. The result is never null: on any failure the
 // client has ended. A server may stay silent for 10 s before that is a failure.
 DROVER_API DroverClient *drover_connect(const char *address, const DroverOptions *options,

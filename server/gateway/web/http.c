@@ -120,6 +120,14 @@ static const char *copy_header(Exchange *exchange, struct lws *wsi, enum lws_tok
     return lws_hdr_copy(wsi, text, capacity, token) > 0 ? text : "";
 }
 
+// For one that libwebsockets has no token for. The name is in lower case, with its colon.
+static const char *copy_other_header(Exchange *exchange, struct lws *wsi, const char *name)
+{
+    int capacity = lws_hdr_custom_length(wsi, name, (int)strlen(name)) + 2;
+    char *text = arena_allocate(&exchange->arena, (size_t)capacity, 1);
+    return lws_hdr_custom_copy(wsi, text, capacity, name, (int)strlen(name)) > 0 ? text : "";
+}
+
 static void read_head(Exchange *exchange, struct lws *wsi)
 {
     static const struct {
@@ -139,6 +147,7 @@ static void read_head(Exchange *exchange, struct lws *wsi)
     request->host = copy_header(exchange, wsi, WSI_TOKEN_HOST);
     request->origin = copy_header(exchange, wsi, WSI_TOKEN_ORIGIN);
     request->forwarded_for = copy_header(exchange, wsi, WSI_TOKEN_X_FORWARDED_FOR);
+    request->forwarded_proto = copy_other_header(exchange, wsi, "x-forwarded-proto:");
 }
 
 static void send_reply(Exchange *exchange, struct lws *wsi, HttpReply reply)

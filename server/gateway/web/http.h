@@ -19,7 +19,7 @@ struct lws;
 // A header that is missing is empty.
 typedef struct HttpRequest {
     const char *method, *path;
-    const char *authorization, *host, *origin, *forwarded_for;
+    const char *authorization, *host, *origin, *forwarded_for, *forwarded_proto;
     const char *body;
     Address address;
 } HttpRequest;

@@ -106,7 +106,9 @@ static void *upgrade(void *context, const HttpRequest *request)
 {
     WebListener *web = context;
     if (web_is_welcome(web->options, request)) {
-        return websocket_create(&web->sockets, web_find_address(web->options, request));
+        bool has_tls =
+            web->options->trust_proxy && strcasecmp(request->forwarded_proto, "https") == 0;
+        return websocket_create(&web->sockets, web_find_address(web->options, request), has_tls);
     }
     if (!web->has_warned_of_origin) {
         web->has_warned_of_origin = true;

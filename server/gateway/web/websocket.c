@@ -7,6 +7,7 @@
 #include <libwebsockets.h>
 
 #include "base/memory.h"
+#include "secure/sealer.h"
 
 enum {
     LARGEST_FRAME_BYTES = 8 << 10, // with no datagram to fit, fewer and larger ones cost less
@@ -20,6 +21,7 @@ struct WebSocket {
     WebSockets *all;
     uint32_t index;
     Address address;
+    bool has_tls;
     struct lws *wsi;
     GatewayClient *client; // null while it is opening or closing
     bool is_closing, said_goodbye;
@@ -69,10 +71,11 @@ static void close_socket(void *state, Refusal reason)
 
 static const LinkType WEBSOCKET_LINK = {"ws", send_message, queued_bytes, close_socket, is_behind};
 
-WebSocket *websocket_create(WebSockets *sockets, Address address)
+WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls)
 {
     WebSocket *socket = MEMORY_NEW(WebSocket);
-    *socket = (WebSocket){.all = sockets, .index = sockets->list.count, .address = address};
+    *socket = (WebSocket){
+        .all = sockets, .index = sockets->list.count, .address = address, .has_tls = has_tls};
     ARRAY_PUSH(&sockets->list, socket);
     return socket;
 }
@@ -108,7 +111,8 @@ static void receive_piece(WebSocket *socket, const void *data, size_t size)
         return;
     }
     bytes_append(&socket->incoming, data ? data : "", size);
-    if (lws_is_final_fragment(socket->wsi) || socket->incoming.count > LIMIT_CLIENT_MESSAGE_BYTES) {
+    if (lws_is_final_fragment(socket->wsi) ||
+        socket->incoming.count > LIMIT_CLIENT_MESSAGE_BYTES + SEAL_OVERHEAD_BYTES) {
         gateway_receive(socket->all->gateway, socket->client, socket->incoming.items,
                         socket->incoming.count);
         socket->incoming.count = 0;
@@ -155,7 +159,7 @@ int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t
         socket->wsi = wsi;
         socket->client =
             gateway_accept(socket->all->gateway, &(Link){&WEBSOCKET_LINK, socket, socket->address,
-                                                         LARGEST_FRAME_BYTES, 0});
+                                                         LARGEST_FRAME_BYTES, 0, socket->has_tls});
         return 0;
     case LWS_CALLBACK_RECEIVE:
         receive_piece(socket, data, size);

@@ -14,7 +14,7 @@ typedef struct WebSockets {
 } WebSockets;
 
 // It lives until websocket_serve() hears that its connection is gone.
-WebSocket *websocket_create(WebSockets *sockets, Address address);
+WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls);
 // As HttpOptions.serve_socket.
 int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size);
 

@@ -28,7 +28,7 @@ static Joined join(Players *players, Joined *earlier)
     if (earlier) {
         hello.ticket = (ProtobufCBinaryData){TICKET_BYTES, earlier->admission.ticket};
     }
-    Admission admission = players_admit(players, &hello);
+    Admission admission = players_admit(players, &hello, NULL);
     ConnectionOptions options = replication_default_connection((Carrier){.send = send_nowhere});
     return (Joined){admission, players_connect(players, &hello, &admission, options)};
 }
@@ -125,8 +125,7 @@ static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **st
 
 static Refusal guess_wrongly(Access *access, uint32_t ipv4, Tick now)
 {
-    const uint8_t zeros[PROTOCOL_NONCE_BYTES] = {0};
-    return access_check_proof(access, address_from_ipv4(ipv4), now, zeros, zeros);
+    return access_check_guess(access, address_from_ipv4(ipv4), now, false);
 }
 
 static void an_address_gets_five_guesses_and_then_one_in_ten_seconds(void **state)

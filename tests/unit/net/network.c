@@ -19,8 +19,8 @@ Network *network_create(const NetworkOptions *options, const View *first_view, u
         given.max_players ? given.max_players : replication.max_connections;
     replication.stall_ticks = given.patience_ticks ? given.patience_ticks : replication.stall_ticks;
     replication.workers = given.workers;
-    GatewayRules rules = {replication.max_connections, UINT32_MAX, given.password,
-                          given.patience_ticks};
+    GatewayRules rules = {replication.max_connections, UINT32_MAX,         given.password,
+                          given.patience_ticks,        given.token_secret, !given.refuses_plain};
     if (sodium_init() < 0) {
         abort();
     }
@@ -70,6 +70,35 @@ static void enqueue(Lane *lane, Packet packet, const uint8_t *data, size_t size)
     packets[at] = packet;
 }
 
+// Adds a false message, made from a true one: changed, cut, lengthened, sent back, or sent again up
+// to 20 s later. It is for sealed messages: until then, a forgery can end the connection.
+static void tamper(SimLink *link, Lane *lane, const uint8_t *data, size_t size, double due_s)
+{
+    Random *random = &link->network->random;
+    Bytes copy = {0};
+    bytes_append(&copy, data, size);
+    switch (random_below(random, 5)) {
+    case 0:
+        copy.items[random_below(random, copy.count)] ^= (uint8_t)(1 << random_below(random, 8));
+        break;
+    case 1:
+        copy.count = random_below(random, copy.count);
+        break;
+    case 2:
+        ARRAY_PUSH(&copy, 0);
+        break;
+    case 3:
+        lane = lane == &link->up ? &link->down : &link->up;
+        due_s += TICK_SECONDS;
+        break;
+    default:
+        due_s = fmax(due_s, lane->last_reliable_s) + random_between(random, 0, 20);
+    }
+    enqueue(lane, (Packet){.due_s = due_s}, copy.items, copy.count);
+    ARRAY_FREE(&copy);
+    link->network->tampered++;
+}
+
 static void carry(SimLink *link, Lane *lane, Channel channel, const uint8_t *data, size_t size)
 {
     const LinkConditions *conditions = &link->conditions;
@@ -87,14 +116,16 @@ static void carry(SimLink *link, Lane *lane, Channel channel, const uint8_t *dat
         }
         lane->last_reliable_s = fmax(lane->last_reliable_s, due_s);
         enqueue(lane, (Packet){.due_s = lane->last_reliable_s}, data, size);
-        return;
     }
-    int copies = 1 + (random_unit(random) < conditions->duplicates);
+    int copies = channel == CHANNEL_RELIABLE ? 0 : 1 + (random_unit(random) < conditions->duplicates);
     for (int i = 0; i < copies; i++) {
         if (!conditions->is_blacked_out && random_unit(random) >= conditions->loss) {
             enqueue(lane, (Packet){.due_s = due_s + conditions->jitter_s * random_unit(random)},
                     data, size);
         }
+    }
+    if (conditions->tampering > 0 && link->connection && random_unit(random) < conditions->tampering) {
+        tamper(link, lane, data, size, due_s);
     }
 }
 
@@ -143,32 +174,25 @@ static bool is_busy(void *context)
     return ((const SimLink *)context)->is_busy;
 }
 
-static bool prove(void *context, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                  uint8_t proof[PROTOCOL_PROOF_BYTES])
-{
-    const char *password = ((const SimLink *)context)->password;
-    crypto_auth_hmacsha256_state hmac;
-    return password &&
-           crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)password, strlen(password)) == 0 &&
-           crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES) == 0 &&
-           crypto_auth_hmacsha256_final(&hmac, proof) == 0;
-}
-
 SimLink *network_join(Network *network, JoinOptions options)
 {
     static const LinkType LINK = {"test", send_down, queued_bytes, close_link, is_busy};
     SimLink *link = MEMORY_NEW(SimLink);
     uint32_t mtu_bytes = options.mtu_bytes ? options.mtu_bytes
                                            : replication_default_connection((Carrier){0}).mtu_bytes;
-    *link = (SimLink){.network = network,
-                      .conditions = options.conditions,
-                      .mtu_bytes = mtu_bytes,
-                      .password = options.password};
-    link->client = gateway_accept(network->gateway, &(Link){&LINK, link, address_from_ipv4(1),
-                                                            mtu_bytes, options.budget_bytes_per_s});
+    *link = (SimLink){.network = network, .conditions = options.conditions, .mtu_bytes = mtu_bytes};
+    link->client = gateway_accept(network->gateway,
+                                  &(Link){&LINK, link, address_from_ipv4(htonl(options.address)),
+                                          mtu_bytes, options.budget_bytes_per_s, options.has_tls});
     options.session.context = link;
     options.session.send = send_up;
-    options.session.prove = prove;
+    options.session.password = options.password;
+    SessionKeys keys = {.server_key = options.server_key};
+    if (options.identity) {
+        keys.identity = key_pair_from_secret((uint8_t[NOISE_KEY_BYTES]){[1] = options.identity});
+        randombytes_buf(keys.random, sizeof keys.random);
+        options.session.keys = &keys;
+    }
     link->session = session_create(&options.session, network->now_s);
     ARRAY_PUSH(&network->links, link);
     return link;
@@ -198,12 +222,12 @@ static void deliver(SimLink *link, Lane *lane)
     for (; !link->conditions.is_blacked_out && done < lane->packets.count &&
            lane->packets.items[done].due_s <= now_s + 1e-9;
          done++) {
-        Bytes *bytes = &lane->packets.items[done].bytes;
+        Bytes bytes = lane->packets.items[done].bytes; // an answer may be reflected into this lane
         if (lane == &link->up) {
-            hand_to_server(link, bytes->items, bytes->count);
-            ARRAY_FREE(bytes);
+            hand_to_server(link, bytes.items, bytes.count);
+            ARRAY_FREE(&bytes);
         } else {
-            session_receive(link->session, bytes->items, bytes->count, now_s);
+            session_receive(link->session, bytes.items, bytes.count, now_s);
             ARRAY_PUSH(&link->heard.packets, lane->packets.items[done]);
         }
     }

@@ -13,6 +13,7 @@ typedef struct LinkConditions {
     double jitter_s;        // added to each message, up to this, so that they overtake one another
     float loss, duplicates; // shares
     bool is_blacked_out;
+    float tampering;      // the share that someone on the path follows with a false one
     uint32_t bytes_per_s; // toward the client, with an endless queue before it; 0 for no limit
 } LinkConditions;
 
@@ -41,7 +42,6 @@ typedef struct SimLink {
     bool is_busy;          // the server's carrier says so
     bool is_frozen;        // the client does nothing
     bool hides_its_losses; // from the server, which therefore never sends anything again
-    const char *password;
 } SimLink;
 
 struct Network {
@@ -52,6 +52,7 @@ struct Network {
     uint64_t ticks;
     ARRAY(SimLink *) links;
     Arena arena;
+    uint64_t tampered;
 };
 
 // Zeroed, they are the usual ones.
@@ -61,6 +62,8 @@ typedef struct NetworkOptions {
     const char *password;
     Tick patience_ticks; // for a handshake, and before a client counts as stalled
     Workers *workers;
+    const char *token_secret;
+    bool refuses_plain;
 } NetworkOptions;
 
 // The options may be null.
@@ -73,6 +76,10 @@ typedef struct JoinOptions {
     LinkConditions conditions;
     uint32_t mtu_bytes, budget_bytes_per_s;
     const char *password;
+    uint8_t identity; // which key it has; 0 for a plain client, whose messages a test can read
+    const uint8_t *server_key; // that it expects
+    uint32_t address;          // IPv4, in the host's order; 0 for some address that is not loopback
+    bool has_tls;
 } JoinOptions;
 
 SimLink *network_join(Network *network, JoinOptions options);

@@ -5,6 +5,7 @@
 
 #include "base/int_map.h"
 #include "base/memory.h"
+#include "secure/sealer.h"
 #include "unit/net/mischief.h"
 #include "unit/net/network.h"
 #include "unit/net/twin.h"
@@ -157,9 +158,10 @@ static LinkConditions pick_conditions(Storm *storm)
     }
     // Half of the time each is as bad as it gets.
     return (LinkConditions){.latency_s = float_min(1, random_between(random, 0, 2)),
-                            .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
-                            .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
-                            .duplicates = float_min(0.25f, random_between(random, 0, 0.5f))};
+                     .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
+                     .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
+                     .duplicates = float_min(0.25f, random_between(random, 0, 0.5f)),
+                     .tampering = storm->options.no_resend ? 0 : random_between(random, 0, 0.3f)};
 }
 
 static void join(Storm *storm, Client *client)
@@ -173,8 +175,9 @@ static void join(Storm *storm, Client *client)
                     .viewpoint = client->wish,
                     .events = {client, on_spawn, on_despawn, on_change, on_call}},
         .conditions = pick_conditions(storm),
+        .identity = !storm->options.no_resend, // to hide losses, the network has to read the inputs
         .mtu_bytes = is_perfect                ? 60000
-                     : random_below(random, 4) ? PROTOCOL_SMALLEST_MTU
+                     : random_below(random, 4) ? PROTOCOL_SMALLEST_MTU + SEAL_OVERHEAD_BYTES
                                                : 0,
         .budget_bytes_per_s = is_perfect                ? 10000000
                               : random_below(random, 3) ? 0
@@ -420,6 +423,7 @@ bool storm_run(StormOptions options, StormTotals *totals, Error *error)
         ARRAY_FREE(&client->expected);
     }
     ARRAY_FREE(&storm.clients);
+    totals->tampered += storm.network->tampered;
     network_destroy(storm.network);
     stage_destroy(storm.stage);
     *error = storm.error;

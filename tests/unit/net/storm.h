@@ -1,5 +1,6 @@
 // One seeded run of a server and its clients. For a while anything may happen to the actors and to
-// the links; then both calm down, and every replica has to equal its twin.
+// the links, which are sealed and tampered with; then both calm down, and every replica has to
+// equal its twin.
 //
 // All along, no client may learn of an actor or a secret that it should not, see a value go back or
 // half of a change, see an orphan, or get a reliable call twice or out of order.
@@ -19,7 +20,7 @@ typedef struct StormOptions {
 
 // How much really happened, added to by each run.
 typedef struct StormTotals {
-    uint64_t spawns, despawns, changes, calls, frames_lost, bytes;
+    uint64_t spawns, despawns, changes, calls, frames_lost, bytes, tampered;
 } StormTotals;
 
 // The error names the seed, the tick and the client.

@@ -27,7 +27,7 @@ static void replicas_come_right_on_any_network(void **state)
     (void)state;
     StormTotals totals = run_seeds((StormOptions){0}, 240);
     assert_true(totals.spawns > 100 && totals.despawns > 100 && totals.changes > 100);
-    assert_true(totals.calls > 10 && totals.frames_lost > 100);
+    assert_true(totals.calls > 10 && totals.frames_lost > 100 && totals.tampered > 100);
 }
 
 static void replicas_are_right_in_every_tick_on_perfect_links(void **state)

@@ -39,16 +39,6 @@ static void keep_sent(void *player, Channel channel, const uint8_t *data, size_t
     json_array_append_new(((Player *)player)->sent, encode(data, size));
 }
 
-static bool prove(void *player, const uint8_t nonce[PROTOCOL_NONCE_BYTES],
-                  uint8_t proof[PROTOCOL_PROOF_BYTES])
-{
-    (void)player;
-    crypto_auth_hmacsha256_state hmac;
-    crypto_auth_hmacsha256_init(&hmac, (const uint8_t *)PASSWORD, strlen(PASSWORD));
-    crypto_auth_hmacsha256_update(&hmac, nonce, PROTOCOL_NONCE_BYTES);
-    return crypto_auth_hmacsha256_final(&hmac, proof) == 0;
-}
-
 static void keep_event(void *player, const char *what, ActorId actor, Tick tick)
 {
     json_array_append_new(((Player *)player)->events,
@@ -84,7 +74,7 @@ static void start(Player *player)
         &(SessionOptions){.name = "Zoë",
                           .context = player,
                           .send = keep_sent,
-                          .prove = prove,
+                          .password = PASSWORD,
                           .events = {player, on_spawn, on_despawn, on_change, on_call}},
         0);
 }
@@ -206,7 +196,7 @@ static void record(Play *play, const char *path)
         play,
         (JoinOptions){
             .password = PASSWORD,
-            .mtu_bytes = PROTOCOL_SMALLEST_MTU,
+            .mtu_bytes = 576 - 28,
             .conditions = {.latency_s = 0.1, .jitter_s = 0.04, .loss = 0.1f, .duplicates = 0.05f}});
 
     // The client on the network keeps the server going; the player hears all that it hears.
