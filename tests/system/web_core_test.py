@@ -1,4 +1,4 @@
-"""The browser client's session, replica and prediction, under Node and with no browser."""
+"""The browser client's session, channel, replica and prediction, under Node and with no browser."""
 
 import os
 import re
@@ -21,17 +21,32 @@ class WebCore(SystemTest):
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
 
-    def test_it_agrees_with_the_c_client_on_the_test_vectors(self):
+    def run_under_node(self, name: str) -> str:
         if harness.SANITIZED:
             self.skipTest("no C runs here")
         if not (shutil.which("node") and ESBUILD.exists()):
             self.skipTest("the npm packages of client/web are not installed")
         if not (WEB / "src" / "generated").exists():
             self.run_tool("node", "build.mjs")
-        bundle = self.write("vectors.cjs", "")
-        self.run_tool(ESBUILD, "test/core/vectors.test.ts", "--bundle", "--platform=node",
+        bundle = self.write(f"{name}.cjs", "")
+        self.run_tool(ESBUILD, f"test/core/{name}.test.ts", "--bundle", "--platform=node",
                       "--format=cjs", f"--outfile={bundle}")
-        self.assertIn("agree with the C client's", self.run_tool("node", bundle))
+        return self.run_tool("node", bundle)
+
+    def test_it_agrees_with_the_c_client_on_the_test_vectors(self):
+        self.assertIn("agree with the C client's", self.run_under_node("vectors"))
+
+    def test_noise_and_cpace_agree_with_their_published_vectors(self):
+        folder = os.environ.get("DROVER_TEST_VECTORS")
+        if not (folder and os.path.isdir(folder)):
+            self.skipTest("DROVER_TEST_VECTORS names no folder")
+        self.assertIn("agrees with cacophony", self.run_under_node("published"))
+
+    def test_sealed_messages_withstand_their_path(self):
+        self.assertIn("the window agrees", self.run_under_node("sealer"))
+
+    def test_the_greeting_withstands_a_false_server(self):
+        self.assertIn("is not believed", self.run_under_node("channel"))
 
     def test_its_teams_wear_the_colours_that_the_viewer_tests_for_colour_blindness(self):
         viewer = re.findall(r'{"(\w+)", 0xFF(\w{6})}',

@@ -1,5 +1,6 @@
 // The page's hold on its server: one WebSocket after another, for as long as trying again may help.
 
+import type { Credentials } from "./core/greeting";
 import { Session, type SessionOptions } from "./core/session";
 
 export const nowSeconds = () => performance.now() / 1000;
@@ -15,6 +16,25 @@ const RETRY_DELAYS_S: Record<string, number | undefined> = {
   full: 5,
   address_full: 5,
 };
+
+/** The session's own words for these are a programmer's. A player has only a link. */
+const LINK_TROUBLES: Record<string, string | undefined> = {
+  wrong_server:
+    "This is not the server that your link was made for, so you have not joined it. " +
+    "Ask the host for a new link.",
+  bad_server_key: "Your link is cut short or damaged. Copy all of it, or ask the host for another.",
+};
+
+function explain(refusal: string, text: string, hasToken: boolean): string {
+  const sentence = `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  if (refusal !== "bad_token") return LINK_TROUBLES[refusal] ?? sentence;
+  return hasToken
+    ? `Your link does not let you in. ${sentence} Get a new link where you got this one.`
+    : "This game is by invitation. To join it, open the link that you were given.";
+}
+
+/** What the page shows of itself on every connection, and what it asks of the server. */
+export type Pass = Pick<Credentials, "secretKey" | "token" | "serverKey">;
 
 export type Wish = Pick<SessionOptions, "name" | "team" | "spectator" | "password">;
 
@@ -37,6 +57,7 @@ export class Connection {
 
   constructor(
     readonly wish: Wish,
+    private readonly pass: Pass,
     private readonly events: SessionOptions["events"],
   ) {
     this.open();
@@ -61,13 +82,18 @@ export class Connection {
     }
   }
 
-  /** The server takes a closed socket for a goodbye. */
-  close(afterS = 0) {
+  /** For good: the server does not hold the herder. */
+  leave() {
+    this.attempt?.leave();
+    this.close();
+  }
+
+  private close() {
     const { socket } = this;
     this.socket = this.attempt = undefined;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
-    setTimeout(() => socket.close(), afterS * 1000);
+    socket.close();
   }
 
   private open() {
@@ -76,9 +102,11 @@ export class Connection {
     socket.onopen = () => {
       const send = (bytes: Uint8Array) =>
         socket.readyState === WebSocket.OPEN && socket.send(bytes);
-      // The ticket gets the player their own herder back.
-      const { wish, ticket, events } = this;
-      this.attempt = new Session({ ...wish, ticket, events, send }, nowSeconds());
+      // The ticket gets the player their own herder back. It is never stored, because a duplicated
+      // tab would then take this one's herder.
+      const { wish, pass, ticket, events } = this;
+      this.attempt = new Session({ ...wish, ...pass, ticket, events, send }, nowSeconds());
+      this.follow(this.attempt);
     };
     socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
     socket.onclose = () =>
@@ -93,21 +121,24 @@ export class Connection {
   // A hidden tab gets no animation frames, so each message also has the session answer.
   private receive(bytes: Uint8Array) {
     const { attempt } = this;
-    if (!attempt) return;
-    this.heardS = nowSeconds();
-    attempt.receive(bytes, this.heardS);
-    attempt.update(this.heardS);
-    const { state, refusal, refusalText, ticket } = attempt.status;
+    const nowS = nowSeconds();
+    if (!attempt?.receive(bytes, nowS)) return;
+    this.heardS = nowS;
+    attempt.update(nowS);
+    this.follow(attempt);
+  }
+
+  private follow({ status }: Session) {
+    const { state, refusal, refusalText, ticket } = status;
     if (state === "ended") {
-      this.fail(refusal, `${refusalText.charAt(0).toUpperCase()}${refusalText.slice(1)}.`);
+      this.fail(refusal, explain(refusal, refusalText, Boolean(this.pass.token)));
     } else if (this.session) {
       [this.ticket, this.ending, this.hasBeenIn] = [ticket, undefined, true];
     }
   }
 
   private fail(refusal: string, text: string) {
-    // A silent socket is left open a while, so that its goodbye cannot overtake the ticket.
-    this.close(2 * PATIENCE_S);
+    this.close();
     this.ending = { refusal, text, retryS: nowSeconds() + (RETRY_DELAYS_S[refusal] ?? Infinity) };
   }
 }

@@ -4,7 +4,7 @@
 // connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby.
 
 import { Camera } from "./camera";
-import { Connection, nowSeconds, type Wish } from "./connection";
+import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
 import type { Call } from "./core/replica";
 import { Game } from "./game";
 import { add, length, limit, scale } from "./geometry";
@@ -13,6 +13,8 @@ import { Lobby } from "./hud/lobby";
 import { Minimap } from "./hud/minimap";
 import { addLine, showPing, showStatus } from "./hud/notices";
 import { showBoard, showScoreBar } from "./hud/scores";
+import { loadSecretKey } from "./identity";
+import { fixedBy, reloadOnAnother, takeInvitation } from "./invitation";
 import { Keyboard } from "./keyboard";
 import { Easel } from "./picture/easel";
 import { OVERLAYS } from "./picture/overlays";
@@ -45,9 +47,12 @@ class Page {
   private boardPinned = false;
   private resultDismissed = false;
 
-  constructor(query: URLSearchParams) {
+  constructor(
+    query: URLSearchParams,
+    private readonly pass: Pass,
+  ) {
     const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
-    this.lobby = new Lobby(name, team, (wish) => {
+    this.lobby = new Lobby(name, team, fixedBy(pass), (wish) => {
       this.lobby.close();
       this.connect(wish);
     });
@@ -60,6 +65,8 @@ class Page {
     );
     for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
       this.wire(button);
+    // A page that the browser only puts aside may come back for its herder.
+    addEventListener("pagehide", ({ persisted }) => persisted || this.connection.leave());
   }
 
   frame() {
@@ -88,11 +95,11 @@ class Page {
   }
 
   private dial(wish: Wish): Connection {
-    return new Connection(wish, { called: (call) => this.hear(call) });
+    return new Connection(wish, this.pass, { called: (call) => this.hear(call) });
   }
 
   private connect(wish: Wish) {
-    this.connection.close();
+    this.connection.leave();
     this.connection = this.dial(wish);
     this.framed = false;
     this.practiceS = 0;
@@ -179,8 +186,12 @@ class Page {
   }
 }
 
-const page = new Page(new URLSearchParams(location.search));
-requestAnimationFrame(function frame() {
-  requestAnimationFrame(frame);
-  page.frame();
+const invitation = takeInvitation();
+reloadOnAnother(invitation);
+loadSecretKey().then((secretKey) => {
+  const page = new Page(new URLSearchParams(location.search), { ...invitation, secretKey });
+  requestAnimationFrame(function frame() {
+    requestAnimationFrame(frame);
+    page.frame();
+  });
 });

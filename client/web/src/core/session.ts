@@ -1,10 +1,8 @@
-// The client's end of the protocol: the greeting, the replica, the clock to draw by, and the
+// The client's end of the protocol: the secure channel, the replica, the clock to draw by, and the
 // prediction of the player's own herder. Bytes and the time go in, and bytes come out; it touches no
 // socket, clock or page. Times are seconds on any clock that never goes back.
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { hmac } from "@noble/hashes/hmac";
-import { sha256 } from "@noble/hashes/sha2";
 import type { Frame } from "../generated/drover/v1/frame_pb";
 import { Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
 import {
@@ -16,8 +14,10 @@ import type { Actor, Value } from "./actor";
 import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
 import { DrawnClock } from "./drawn_clock";
 import { limit, type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
+import { type Credentials, Greeting, Refused } from "./greeting";
 import { Prediction, STEER_FULL } from "./prediction";
 import { Replica, type ReplicaEvents, type Steps } from "./replica";
+import type { Sealer } from "./secure/sealer";
 
 const PROTOCOL_VERSION = 1;
 const LIMITS = { nameBytes: 64, textBytes: 256, arguments: 8, messageBytes: 1200 };
@@ -28,25 +28,26 @@ const TICK_S = 1 / TICKS_PER_SECOND;
 const CATCH_UP_TICKS = 4;
 const PING_EVERY_S = 1;
 
-export interface SessionOptions {
+export interface SessionOptions extends Credentials {
   name?: string;
   team?: string;
   spectator?: boolean;
   /** A spectator's first; otherwise the middle of the world. */
   viewpoint?: Vec2;
-  /** From an earlier session's status, to get the same herder back. */
+  /** From an earlier session's status, to get the same herder back. It needs the same `secretKey`. */
   ticket?: Uint8Array;
-  password?: string;
-  send(bytes: Uint8Array): void;
+  send(bytes: Uint8Array, reliable: boolean): void;
   events?: ReplicaEvents;
 }
 
 export class SessionStatus {
   state: "greeting" | "joined" | "ended" = "greeting";
-  /** Why it ended: "full", "password_needed" and so on. */
+  /** Why it ended: "full", "password_needed" and so on; "none" if it was lost or left. */
   refusal = "none";
   refusalText = "";
   player = 0;
+  /** The server's public key in hexadecimal, after the handshake. */
+  serverKey = "";
   ticket: Uint8Array = new Uint8Array();
   /** Of the last ping; 0 before the first. */
   roundTripS = 0;
@@ -75,6 +76,8 @@ export class Session {
   readonly status = new SessionStatus();
   readonly replica: Replica;
 
+  private readonly greeting: Greeting;
+  private sealer?: Sealer;
   private readonly prediction: Prediction;
   private readonly clock = new DrawnClock();
   private steps: Steps = { positionStep: 0, velocityStep: 0 };
@@ -88,7 +91,7 @@ export class Session {
   private nextInputS = 0;
   private nextPingS = 0;
 
-  /** Make one once the carrier is connected: it sends its greeting at once. */
+  /** Make one once the carrier is connected: it sends its first message at once. */
   constructor(
     private readonly options: SessionOptions,
     private readonly beganS: number,
@@ -97,11 +100,8 @@ export class Session {
     this.prediction = new Prediction(this.replica);
     this.viewpoint = options.spectator ? options.viewpoint : undefined;
     this.status.ticket = options.ticket ?? this.status.ticket;
-    if ([options.name, options.team].every((text) => utf8(text ?? "").length <= LIMITS.nameBytes)) {
-      this.greet();
-    } else {
-      this.end("bad_name", "a name is at most 64 bytes of printable UTF-8");
-    }
+    this.greeting = new Greeting(options);
+    this.orEnd(() => this.begin());
   }
 
   /** The player's own herder, while there is one. */
@@ -155,22 +155,35 @@ export class Session {
     }
     const number = reliable ? 0n : ++this.unreliableCalls;
     const value = { actor: BigInt(actor), name, arguments: args.map(writeValue), number };
-    return this.send({ case: "call", value });
+    return this.send({ case: "call", value }, reliable);
   }
 
-  /** One whole message. One that breaks the protocol ends the session. */
-  receive(bytes: Uint8Array, nowS: number): void {
+  /**
+   * One whole message. One that breaks the protocol ends the session. False if it was dropped as
+   * forged or repeated, and so is no sign that the server is there.
+   */
+  receive(bytes: Uint8Array, nowS: number): boolean {
+    const opened = this.sealer?.open(bytes) ?? bytes;
+    if (this.status.state === "ended" || opened === "dropped") {
+      return false;
+    }
+    if (opened === "gap") {
+      this.end("none", "a message from the server went missing on its way");
+    } else {
+      this.orEnd(() => this.dispatch(unpack(opened), opened.length, nowS));
+    }
+    return true;
+  }
+
+  /** Gives up the herder; close the carrier next. Without this, the server holds it for a while. */
+  leave(): void {
     if (this.status.state === "ended") {
       return;
     }
-    try {
-      this.dispatch(unpack(bytes), bytes.length, nowS);
-    } catch (error) {
-      if (!(error instanceof ProtocolError)) {
-        throw error;
-      }
-      this.end("bad_message", `the server broke the protocol: ${error.message}`);
+    if (this.sealer) {
+      this.send({ case: "leave", value: true }, true);
     }
+    this.end("none", "the player left");
   }
 
   /** Sends the inputs and acknowledgements that are due. Call it at least once a tick. */
@@ -204,11 +217,11 @@ export class Session {
     }
   }
 
-  private send(body: ClientBody): boolean {
+  private send(body: ClientBody, reliable = false): boolean {
     const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
     const fits = bytes.length <= LIMITS.messageBytes;
     if (fits) {
-      this.options.send(bytes);
+      this.options.send(this.sealer?.seal(bytes, reliable) ?? bytes, reliable);
     }
     return fits;
   }
@@ -217,14 +230,56 @@ export class Session {
     Object.assign(this.status, { state: "ended", refusal, refusalText });
   }
 
-  private greet(proof?: Uint8Array): void {
+  private orEnd(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      if (error instanceof Refused) {
+        this.end(error.refusal, error.message);
+      } else if (error instanceof ProtocolError) {
+        this.end("bad_message", `the server broke the protocol: ${error.message}`);
+      } else {
+        throw error;
+      }
+    }
+  }
+
+  private begin(): void {
+    const { name = "", team = "" } = this.options;
+    if ([name, team].some((text) => utf8(text).length > LIMITS.nameBytes)) {
+      throw new Refused("bad_name", "a name is at most 64 bytes of printable UTF-8");
+    }
+    const first = this.greeting.begin();
+    if (first) {
+      this.send({ case: "handshake", value: first }, true);
+    } else {
+      this.greet();
+    }
+  }
+
+  private receiveHandshake(second: Uint8Array): void {
+    const { third, sealer } = this.greeting.finishHandshake(second);
+    this.send({ case: "handshake", value: third }, true);
+    this.sealer = sealer;
+    this.status.serverKey = this.greeting.serverKey;
+    this.greet();
+  }
+
+  private greet(): void {
     const { name, team, spectator } = this.options;
-    const { viewpoint, status } = this;
-    const hello = { version: PROTOCOL_VERSION, name, team, spectator, viewpoint, proof };
-    this.send({ case: "hello", value: { ...hello, ticket: status.ticket } });
+    const { viewpoint, status, greeting } = this;
+    const hello = { version: PROTOCOL_VERSION, name, team, spectator, viewpoint };
+    const value = { ...hello, ...greeting.proofs, ticket: status.ticket };
+    if (!this.send({ case: "hello", value }, true)) {
+      throw new Refused("bad_token", "the token is too long to send");
+    }
   }
 
   private dispatch({ body }: ServerMessage, size: number, nowS: number): void {
+    insist(
+      !this.greeting.isShakingHands || body.case === "handshake" || body.case === "goodbye",
+      "it did not answer the handshake",
+    );
     switch (body.case) {
       case "frame":
         // It is of use only once the scene is known, and only if none newer has been applied.
@@ -232,8 +287,13 @@ export class Session {
           this.receiveFrame(body.value, nowS);
         }
         break;
+      case "handshake":
+        this.receiveHandshake(body.value);
+        break;
       case "challenge":
-        this.answer(body.value.nonce);
+        insist(this.status.state === "greeting", "a challenge came after the welcome");
+        this.greeting.answer(body.value);
+        this.greet();
         break;
       case "welcome":
         this.receiveWelcome(body.value, nowS);
@@ -254,17 +314,9 @@ export class Session {
     }
   }
 
-  private answer(nonce: Uint8Array): void {
-    insist(this.status.state === "greeting", "a challenge came after the welcome");
-    if (this.options.password) {
-      this.greet(hmac(sha256, utf8(this.options.password), nonce));
-    } else {
-      this.end("password_needed", "the server needs a password");
-    }
-  }
-
   private receiveWelcome(welcome: Welcome, nowS: number): void {
     insist(this.status.state === "greeting", "a second welcome came");
+    this.greeting.checkWelcome(welcome);
     if (welcome.version !== PROTOCOL_VERSION || welcome.ticksPerSecond !== TICKS_PER_SECOND) {
       this.end("wrong_version", "the server speaks another protocol version");
       return;

@@ -2,20 +2,11 @@
 
 import type { Wish } from "../connection";
 import type { Sight } from "../sight";
+import { recall, remember } from "../storage";
 import { badge, element, make, rebuild, setText, show } from "./dom";
 
 const NAME_KEY = "drover.name";
 const MOST_NAME_BYTES = 64;
-
-/** Storage throws where the browser has it switched off. */
-function rememberedName(name?: string): string {
-  try {
-    if (name !== undefined) localStorage.setItem(NAME_KEY, name);
-    return localStorage.getItem(NAME_KEY) ?? "";
-  } catch {
-    return "";
-  }
-}
 
 function fitName(typed: string): string {
   const characters = [...typed.replace(/\p{Cc}/gu, " ").trim()];
@@ -28,15 +19,20 @@ export class Lobby {
   private readonly name = element<HTMLInputElement>("name");
   private readonly password = element<HTMLInputElement>("password");
 
-  /** `linkedTeam` is the link's. It holds where a password keeps the card from offering teams. */
+  /**
+   * `linkedTeam` is the link's. It holds where a password keeps the card from offering teams.
+   * `fixed` is what a join token has already decided.
+   */
   constructor(
     name: string | undefined,
     private linkedTeam: string | undefined,
+    private readonly fixed: Pick<Wish, "name" | "team">,
     join: (wish: Wish) => void,
   ) {
-    this.name.value = name ?? rememberedName();
+    this.name.value = fixed.name ?? name ?? recall(NAME_KEY) ?? "";
+    this.name.readOnly = fixed.name !== undefined;
     const submit = (spectator: boolean) => {
-      rememberedName(this.name.value);
+      if (!this.name.readOnly) remember(NAME_KEY, this.name.value);
       const chosen = new FormData(this.form).get("team") ?? this.linkedTeam;
       const team = spectator ? "" : String(chosen ?? "");
       join({
@@ -88,7 +84,7 @@ export class Lobby {
       return make("label", "", input, ...label);
     };
     rebuild("choices", names, () =>
-      names.length > 1
+      names.length > 1 && this.fixed.team === undefined
         ? [
             choice("", "Any team"),
             ...names.map((name, team) => choice(name, badge(sight.teamLook(team)), name)),

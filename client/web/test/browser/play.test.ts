@@ -7,7 +7,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
-import { findColour, type Line, Stage, until } from "./stage";
+import { SECURE_PLAYS } from "./secure";
+import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -101,9 +102,6 @@ async function fingers(page: Page): Promise<Hands> {
     click: (selector) => page.tap(selector),
   };
 }
-
-const untilText = (page: Page, selector: string, text: RegExp) =>
-  page.locator(selector).filter({ hasText: text }).waitFor();
 
 type Device = typeof DESKTOP | typeof PHONE;
 
@@ -318,12 +316,18 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a spectator pans and pinches": aSpectatorPansAndPinches,
   "each overlay draws on the field": eachOverlayDraws,
   "a scene's line and the result are shown": linesAndTheResultAreShown,
+  ...SECURE_PLAYS,
 };
 
 test("in Chromium", async (suite) => {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic"],
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--no-proxy-server",
+      `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`,
+    ],
   });
   for (const [name, play] of Object.entries(PLAYS)) {
     await suite.test(name, async () => {

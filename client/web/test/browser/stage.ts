@@ -8,6 +8,9 @@ import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS) * 1000;
 
+/** The browser finds it on loopback, but trusts it no more than a friend's machine. */
+export const LAN_NAME = "friend.test";
+
 /** Returns the condition's first true value. */
 export async function until<T>(what: string, condition: () => T | Promise<T>) {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
@@ -17,6 +20,9 @@ export async function until<T>(what: string, condition: () => T | Promise<T>) {
   }
   throw new Error(`gave up waiting for ${what}`);
 }
+
+export const untilText = (page: Page, selector: string, text: RegExp) =>
+  page.locator(selector).filter({ hasText: text }).waitFor();
 
 /** A line of a log or of a trace. */
 export interface Line {
@@ -30,6 +36,11 @@ export interface Line {
   heading: number;
   port: number;
   web_port: number;
+  name: string;
+  spectator: boolean;
+  encrypted: boolean;
+  identity: string;
+  key: string;
   properties?: Record<string, unknown>;
 }
 
@@ -81,9 +92,10 @@ export class Stage {
     ];
     const server = this.start("drover", "serve", "scene.yaml", ...flags, ...words);
     const events = (name: string) => parseLines(server.log).filter(({ event }) => event === name);
-    const { port, web_port } = await until("listening", () => events("listening")[0]);
+    const { port, web_port, key } = await until("listening", () => events("listening")[0]);
     return {
       stop: server.stop,
+      key,
       events,
       port,
       webPort: web_port,

@@ -7,6 +7,7 @@ import { type Actor, DELAY_TICKS } from "../../src/core/actor";
 import type { Sample } from "../../src/core/geometry";
 import { STEER_FULL } from "../../src/core/prediction";
 import { Session } from "../../src/core/session";
+import { seeded } from "./random";
 
 interface Line {
   time: number;
@@ -76,6 +77,7 @@ class Player {
       {
         name: "Zoë",
         password,
+        plain: true,
         send: (bytes) => this.sent.push(Buffer.from(bytes).toString("base64")),
         events: {
           spawned: ({ id }, tick) => this.events.push(["spawn", id, tick]),
@@ -162,11 +164,7 @@ test("a call is sent only on one's own actor, and within the limits", () => {
 });
 
 test("damaged messages end the session or are borne, and never throw", () => {
-  let state = 1;
-  const random = (bound: number) => {
-    state = (state * 48271) % 2147483647;
-    return state % bound;
-  };
+  const random = seeded(1);
   let ended = 0;
   for (let run = 0; run < 60; run++) {
     const player = new Player("open sesame");

@@ -1,0 +1,203 @@
+// The secure channel from the page: on plain http, with passwords, tokens and keys, and who a player is.
+
+import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
+import type { Page } from "playwright-core";
+import { LAN_NAME, type Stage, until, untilText } from "./stage";
+
+const SMALL = { viewport: { width: 360, height: 640 } };
+const SECRET = "thirty-two bytes of sheep's wool";
+const YARD = `
+world: {size: [6000, 6000]}
+actors:
+  - {at: [3000, 3000], player_start: {}}
+game: {teams: [Blue, Orange]}
+`;
+
+type Server = Awaited<ReturnType<Stage["serve"]>>;
+
+function sign(claims: object, secret = SECRET): string {
+  const text = [
+    { alg: "HS256", typ: "JWT" },
+    { exp: Math.round(Date.now() / 1000) + 3600, ...claims },
+  ]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  return `${text}.${createHmac("sha256", secret).update(text).digest("base64url")}`;
+}
+
+/** The log's line on a player's joining, for the first time or a later one. */
+function untilJoin(server: Server, who: string, earlier = 0) {
+  const joins = () => server.events("join").filter((line) => line.name === who && !line.spectator);
+  return until(`${who} to join`, () => joins()[earlier]);
+}
+
+const untilPlaying = (page: Page) => page.waitForSelector("#hint .player:visible");
+
+/** All that the page sends and is sent from now on: its requests, and its sockets' messages. */
+function tap(page: Page): Buffer[] {
+  const heard: Buffer[] = [];
+  const hear = ({ payload }: { payload: string | Buffer }) => heard.push(Buffer.from(payload));
+  page.on("request", (request) => {
+    hear({ payload: request.url().split("#")[0] + JSON.stringify(request.headers()) });
+  });
+  page.on("websocket", (socket) => {
+    hear({ payload: socket.url() });
+    socket.on("framesent", hear).on("framereceived", hear);
+  });
+  return heard;
+}
+
+async function plainHttpIsEncrypted(stage: Stage) {
+  const server = await stage.serve(
+    YARD,
+    "--password",
+    "fleece",
+    "--token-secret",
+    SECRET,
+    "--public-url",
+    `http://${LAN_NAME}/`,
+  );
+  const token = sign({ sub: "account 7" });
+  const page = await stage.visit("about:blank", SMALL);
+  const heard = tap(page);
+  await page.goto(`http://${LAN_NAME}:${server.webPort}/#token=${token}&key=${server.key}`);
+  assert.deepEqual(await page.evaluate(() => [isSecureContext, typeof crypto.subtle]), [
+    false,
+    "undefined",
+  ]);
+  await page.fill("#name", "Wilhelmina");
+  await page.fill("#password", "fleece");
+  await page.click("#play");
+  await untilPlaying(page);
+  await page.keyboard.down("d");
+  await stage.untilState("running", (line) => line.kind === "herder" && line.vx > 100);
+
+  const player = await untilJoin(server, "Wilhelmina");
+  assert.deepEqual([player.encrypted, player.identity], [true, "account 7"]);
+  const wire = Buffer.concat(heard);
+  assert.ok(wire.includes("/game.js") && heard.length > 20);
+  for (const secret of ["Wilhelmina", "fleece", "Orange", server.key, ...token.split(".")]) {
+    assert.ok(!wire.includes(secret), `${secret} is on the wire`);
+  }
+}
+
+async function aTokenDecidesWhoGetsIn(stage: Stage) {
+  const server = await stage.serve(YARD, "--token-secret", SECRET);
+  const page = await stage.visit(server.url, SMALL);
+  await untilText(page, "#problem", /by invitation/);
+  for (const [token, why] of [
+    [sign({ sub: "7", exp: 1 }), /expired/],
+    [sign({ sub: "7" }, "another secret"), /not signed/],
+    [sign({ sub: "7" }).slice(0, 50), /cut short/],
+  ] as const) {
+    await page.goto(`${server.url}#token=${token}`);
+    await untilText(page, "#problem", RegExp(`does not let you in.*${why.source}`));
+  }
+
+  await page.goto(`${server.url}#token=${sign({ sub: "7", name: "Åsa?>", team: "Orange" })}`);
+  await page.waitForSelector("#name[readonly]");
+  assert.equal(await page.evaluate(() => location.href), server.url);
+  await page.reload();
+  await page.waitForSelector("#choices[data-state*=Blue]", { state: "attached" });
+  assert.equal(await page.inputValue("#name"), "Åsa?>");
+  assert.equal(await page.locator("#choices label").count(), 0);
+  await page.click("#play");
+  await untilText(page, ".team", /Orange \(you\)/);
+  assert.equal((await untilJoin(server, "Åsa?>")).identity, "7");
+}
+
+async function anotherServerIsRefused(stage: Stage) {
+  const server = await stage.serve(YARD);
+  const link = `${server.url}?name=Ada`;
+  const page = await stage.visit(`${link}#key=${"ab".repeat(32)}`, SMALL);
+  await untilText(page, "#problem", /not the server that your link was made for/);
+  await page.reload();
+  await untilText(page, "#problem", /not the server that your link was made for/);
+  await page.goto(`${link}#key=${server.key.slice(0, -1)}`);
+  await untilText(page, "#problem", /cut short/);
+  assert.deepEqual(server.events("join"), []);
+
+  await page.goto(`${link}#key=${server.key}`);
+  await untilPlaying(page);
+  assert.equal(server.events("join").length, 1);
+  assert.equal(await page.evaluate(() => location.href), link);
+}
+
+async function anIdentityLasts(stage: Stage) {
+  const first = await stage.serve(YARD, "--state", "state");
+  const page = await stage.visit(`${first.url}?name=Ada#key=${first.key}`, SMALL);
+  const { identity } = await untilJoin(first, "Ada");
+  assert.match(identity, /^[0-9a-f]{64}$/);
+  await until("a herder", () => stage.trace("join")[0]);
+  await page.reload();
+  assert.equal((await untilJoin(first, "Ada", 1)).identity, identity);
+  const herder = await until("the next herder", () => stage.trace("join")[1]);
+  await until("the first herder to go", () => stage.trace("leave")[0]);
+  await untilPlaying(page);
+
+  await first.stop();
+  await untilText(page, "#status", /Disconnected/);
+  const second = await stage.serve(YARD, "--state", "state", "--port", `${first.webPort}`);
+  await untilPlaying(page);
+  assert.equal((await untilJoin(second, "Ada")).identity, identity);
+  await page.keyboard.down("d");
+  await stage.untilState("the same herder to run", ({ id, vx }) => id === herder.id && vx > 100);
+
+  await stage.visit(`${second.url}?name=Bo`, SMALL);
+  assert.notEqual((await untilJoin(second, "Bo")).identity, identity);
+}
+
+// Each tab finds local storage empty, as when neither has yet seen what the other wrote.
+async function twoTabsAreOnePlayerAndTwoHerders(stage: Stage) {
+  const server = await stage.serve(YARD);
+  const ada = await stage.visit("about:blank", SMALL);
+  await ada.context().addInitScript("Storage.prototype.getItem = () => null");
+  const bo = await ada.context().newPage();
+  await Promise.all([ada.goto(`${server.url}?name=Ada`), bo.goto(`${server.url}?name=Bo`)]);
+  await Promise.all([ada, bo].map(untilPlaying));
+
+  // As a duplicated tab does, this one starts with a copy of its opener's session storage.
+  const [copy] = await Promise.all([
+    ada.waitForEvent("popup"),
+    ada.evaluate(() => void open("?name=Copy")),
+  ]);
+  const players = await Promise.all(["Ada", "Bo", "Copy"].map((name) => untilJoin(server, name)));
+  assert.equal(new Set(players.map(({ identity }) => identity)).size, 1);
+  await until("three herders", () => stage.trace("join").length === 3);
+  assert.deepEqual(server.events("leave"), []);
+
+  await copy.close({ runBeforeUnload: true });
+  await bo.click("nav [data-command=menu]");
+  await bo.click("#menu [data-command=leave]");
+  await until("two herders to go", () => stage.trace("leave").length === 2);
+  assert.deepEqual(
+    server
+      .events("leave")
+      .map(({ name }) => name)
+      .sort(),
+    ["Bo", "Copy"],
+  );
+}
+
+async function blockedStorageIsBorne(stage: Stage) {
+  const server = await stage.serve(YARD, "--token-secret", SECRET);
+  const page = await stage.visit("about:blank", SMALL);
+  await page.addInitScript(`
+    for (const name of ["localStorage", "sessionStorage", "indexedDB"])
+      Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });`);
+  await page.goto(`${server.url}#token=${sign({ sub: "7" })}`);
+  await page.reload();
+  await page.fill("#name", "Ada");
+  await page.click("#play");
+  await untilPlaying(page);
+}
+
+export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
+  "on plain http, with no crypto.subtle, a tap finds no secret": plainHttpIsEncrypted,
+  "a token decides who gets in and as whom, and leaves the address": aTokenDecidesWhoGetsIn,
+  "a page that was given a key refuses any other server": anotherServerIsRefused,
+  "an identity outlasts a reload and a restart": anIdentityLasts,
+  "tabs share an identity, and each has a herder until it leaves": twoTabsAreOnePlayerAndTwoHerders,
+  "the page plays where storage is blocked": blockedStorageIsBorne,
+};
