@@ -17,20 +17,26 @@ const RETRY_DELAYS_S: Record<string, number | undefined> = {
   address_full: 5,
 };
 
-/** The session's own words for these are a programmer's. A player has only a link. */
-const LINK_TROUBLES: Record<string, string | undefined> = {
-  wrong_server:
-    "This is not the server that your link was made for, so you have not joined it. " +
-    "Ask the host for a new link.",
-  bad_server_key: "Your link is cut short or damaged. Copy all of it, or ask the host for another.",
-};
+/** A WebSocket's close code is this plus the refusal's number. */
+const FIRST_REFUSAL_CODE = 4000;
 
+/** The session speaks of keys and tokens, but a player has only a link. */
 function explain(refusal: string, text: string, hasToken: boolean): string {
   const sentence = `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
-  if (refusal !== "bad_token") return LINK_TROUBLES[refusal] ?? sentence;
-  return hasToken
-    ? `Your link does not let you in. ${sentence} Get a new link where you got this one.`
-    : "This game is by invitation. To join it, open the link that you were given.";
+  switch (refusal) {
+    case "wrong_server":
+      return `This is not the server that you meant to join: ${text}. Ask the host for a new link.`;
+    case "bad_server_key":
+      return "Your link is cut short or damaged. Copy all of it, or ask the host for another.";
+    case "bad_handshake":
+      return "A secure connection could not be made. Something on the network may be changing it.";
+    case "bad_token":
+      return hasToken
+        ? `Your link does not let you in. ${sentence} Get a new link where you got this one.`
+        : "This game is by invitation. To join it, open the link that you were given.";
+    default:
+      return sentence;
+  }
 }
 
 /** What the page shows of itself on every connection, and what it asks of the server. */
@@ -109,11 +115,13 @@ export class Connection {
       this.follow(this.attempt);
     };
     socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
-    socket.onclose = () =>
-      this.fail(
-        "none",
-        this.hasBeenIn ? "The connection was lost." : "The server does not answer.",
-      );
+    socket.onclose = ({ code }) => {
+      const { attempt, hasBeenIn } = this;
+      attempt?.closed(code - FIRST_REFUSAL_CODE);
+      if (attempt && attempt.status.refusal !== "none") this.follow(attempt);
+      else
+        this.fail("none", hasBeenIn ? "The connection was lost." : "The server does not answer.");
+    };
     this.socket = socket;
     this.heardS = nowSeconds();
   }

@@ -86,7 +86,7 @@ export class Greeting {
     }
     // This comes before the third message, which says who the player is.
     if (serverKey && !equalBytes(hexToBytes(serverKey), read.remoteStatic)) {
-      throw new Refused("wrong_server", "the server's key is not the one that was given");
+      throw new Refused("wrong_server", "its key is not the one that you were given");
     }
     const third = noise.writeThird();
     this.serverKey = bytesToHex(read.remoteStatic);
@@ -122,7 +122,7 @@ export class Greeting {
 
   checkWelcome({ proof }: Welcome): void {
     if (this.passwordKey && !isProofOf("initiator", this.passwordKey, proof)) {
-      throw new Refused("false_server", "the server asked for a password that it does not know");
+      throw new Refused("wrong_server", "it asked for the password, but does not know it");
     }
   }
 }

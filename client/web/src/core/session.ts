@@ -4,7 +4,7 @@
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import type { Frame } from "../generated/drover/v1/frame_pb";
-import { Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
+import { type Goodbye, Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
 import {
   ClientMessageSchema,
   type ServerMessage,
@@ -168,11 +168,23 @@ export class Session {
       return false;
     }
     if (opened === "gap") {
-      this.end("none", "a message from the server went missing on its way");
+      this.end("stalled", "a message from the server went missing on its way");
     } else {
       this.orEnd(() => this.dispatch(unpack(opened), opened.length, nowS));
     }
     return true;
+  }
+
+  /**
+   * The carrier has closed, perhaps with a refusal's number. That is not sealed, so it counts only
+   * before the welcome, where the server's Goodbye may have been one that could not be sealed either.
+   */
+  closed(refusal = 0): void {
+    if (this.status.state === "greeting" && refusal > 0 && refusal in Refusal) {
+      this.receiveGoodbye({ reason: refusal, text: "the server broke off the handshake" });
+    } else if (this.status.state !== "ended") {
+      this.end("none", "the connection was lost");
+    }
   }
 
   /** Gives up the herder; close the carrier next. Without this, the server holds it for a while. */
@@ -298,11 +310,9 @@ export class Session {
       case "welcome":
         this.receiveWelcome(body.value, nowS);
         break;
-      case "goodbye": {
-        const reason = (body.value.reason && Refusal[body.value.reason]) || "other";
-        this.end(reason.toLowerCase(), body.value.text || "the server ended the connection");
+      case "goodbye":
+        this.receiveGoodbye(body.value);
         break;
-      }
       case "pong":
         this.status.roundTripS = Math.max(0, nowS - this.beganS - Number(body.value) / 1e6);
         break;
@@ -311,6 +321,18 @@ export class Session {
         break;
       default:
         this.receiveStreamed(body, size);
+    }
+  }
+
+  private receiveGoodbye({ reason, text }: Pick<Goodbye, "reason" | "text">): void {
+    if (this.greeting.isShakingHands && reason === Refusal.BAD_MESSAGE) {
+      this.end(
+        "wrong_version",
+        "the server is too old to encrypt the game; ask its host to update it",
+      );
+    } else {
+      const name = (reason && Refusal[reason]) || "other";
+      this.end(name.toLowerCase(), text || "the server ended the connection");
     }
   }
 

@@ -111,9 +111,9 @@ async function anotherServerIsRefused(stage: Stage) {
   const server = await stage.serve(YARD);
   const link = `${server.url}?name=Ada`;
   const page = await stage.visit(`${link}#key=${"ab".repeat(32)}`, SMALL);
-  await untilText(page, "#problem", /not the server that your link was made for/);
+  await untilText(page, "#problem", /not the server that you meant to join: its key/);
   await page.reload();
-  await untilText(page, "#problem", /not the server that your link was made for/);
+  await untilText(page, "#problem", /not the server that you meant to join: its key/);
   await page.goto(`${link}#key=${server.key.slice(0, -1)}`);
   await untilText(page, "#problem", /cut short/);
   assert.deepEqual(server.events("join"), []);
@@ -193,6 +193,23 @@ async function blockedStorageIsBorne(stage: Stage) {
   await untilPlaying(page);
 }
 
+// The page's second message is the handshake's last, and the server cannot seal its refusal of that.
+async function aDamagedHandshakeIsExplained(stage: Stage) {
+  const server = await stage.serve(YARD);
+  const page = await stage.visit("about:blank", SMALL);
+  await page.addInitScript(`
+    const { send } = WebSocket.prototype;
+    let count = 0;
+    WebSocket.prototype.send = function (bytes) {
+      if (++count === 2) bytes[10] ^= 1;
+      send.call(this, bytes);
+    };`);
+  await page.goto(server.url);
+  await untilText(page, "#problem", /secure connection could not be made/);
+  await page.click("#play");
+  await untilPlaying(page);
+}
+
 export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "on plain http, with no crypto.subtle, a tap finds no secret": plainHttpIsEncrypted,
   "a token decides who gets in and as whom, and leaves the address": aTokenDecidesWhoGetsIn,
@@ -200,4 +217,5 @@ export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "an identity outlasts a reload and a restart": anIdentityLasts,
   "tabs share an identity, and each has a herder until it leaves": twoTabsAreOnePlayerAndTwoHerders,
   "the page plays where storage is blocked": blockedStorageIsBorne,
+  "a damaged handshake is explained, and can be tried again": aDamagedHandshakeIsExplained,
 };

@@ -161,6 +161,7 @@ test("nothing that a server says makes the client go on without encryption", () 
     [{ case: "challenge", value: { nonce: new Uint8Array(32) } }, "bad_message"],
     [{ case: "scene", value: {} }, "bad_message"],
     [GOODBYE, "kicked"],
+    [{ case: "goodbye", value: { reason: Refusal.BAD_MESSAGE } }, "wrong_version"],
   ];
   for (const [reply, refusal] of replies) {
     const call = new Call({ password: "fleece", token: TOKEN });
@@ -179,7 +180,19 @@ test("an unsealed or repeated message is dropped, and a removed one loses the co
   );
   assert.equal(call.session.status.state, "joined");
   call.wrap({ case: "scene", value: {} });
-  call.say(GOODBYE).assertEnded("none");
+  call.say(GOODBYE).assertEnded("stalled");
+});
+
+test("the carrier's reason for closing is believed only before the welcome", () => {
+  for (const [call, number, refusal] of [
+    [greeted(), Refusal.BAD_HANDSHAKE, "bad_handshake"],
+    [greeted(), 999, "none"],
+    [greeted().say(welcome()), Refusal.BANNED, "none"],
+    [greeted().say(GOODBYE), Refusal.BANNED, "kicked"],
+  ] as const) {
+    call.session.closed(number);
+    call.assertEnded(refusal);
+  }
 });
 
 test("both ends prove the password, whatever its length", () => {
@@ -196,7 +209,7 @@ test("a server that lacks the password gets one guess, and is not believed", () 
     const call = greeted({ password: "fleece" });
     const proofs = call.challenge("wool");
     assert.notDeepEqual(proofs.proof, proofs.responder);
-    call.say(welcome(choice && proofs[choice])).assertEnded("false_server");
+    call.say(welcome(choice && proofs[choice])).assertEnded("wrong_server");
   }
   const call = greeted({ password: "fleece" });
   call.challenge("wool");

@@ -60,7 +60,7 @@ test("the window agrees with a set of all that was opened, as counters wrap and 
   const opened = new Set<number>();
   let highest = 0;
   let repeats = 0;
-  for (let i = 0; i < 7000; i++) {
+  while (highest < 2 ** 32 + 2 ** 24) {
     const toNextWrap = 2 ** 22 - (highest % 2 ** 22) - random(40);
     const step = random(4) === 0 ? toNextWrap : [random(30) - 20, random(600) - 300][random(2)];
     const counter = Math.max(0, highest + step);
@@ -70,5 +70,5 @@ test("the window agrees with a set of all that was opened, as counters wrap and 
     if (isNew) opened.add(counter);
     highest = Math.max(highest, counter);
   }
-  assert.ok(highest > 2 ** 32 && repeats > 100, `${highest}, with ${repeats} repeats`);
+  assert.ok(repeats > 100, `${repeats} repeats`);
 });
