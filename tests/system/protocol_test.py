@@ -178,7 +178,8 @@ actors: [{at: [1000, 4500], player_start: {spread: 0}}]
         server = self.serve_scene(PASTURE, "--password", "bää")
         first = self.connect(server.port, password="bää")
         self.pump(lambda: first.herder, first)
-        second = self.connect(server.port, password="bää", ticket=first.welcome.ticket)
+        second = self.connect(server.port, password="bää", ticket=first.welcome.ticket,
+                              key=first.key)
         self.pump(lambda: second.herder, second)
         self.assertEqual((second.welcome.resumed, second.herder.actor), (True, first.herder.actor))
         self.pump(lambda: first.goodbye, first)

@@ -1,6 +1,5 @@
-"""The connection: the greeting, the stream, inputs, calls and probes."""
+"""The connection: the stream, inputs, calls and probes."""
 
-import hmac
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 import enet
 
 from python_client.courses import TICKS_PER_SECOND
+from python_client.greeting import Greeting
 from python_client.replica import Replica, plain
 from schemas import wire
 
@@ -28,9 +28,12 @@ def to_value(argument: Any) -> dict[str, Any]:
 
 
 class Client:
-    """Connects at once. Call update() often, and set `steer` or `viewpoint` at any time."""
+    """Connects at once. Call update() often, and set `steer` or `viewpoint` at any time.
 
-    def __init__(self, host: str, port: int, password: str = "", **hello: Any) -> None:
+    The options are those of a Greeting.
+    """
+
+    def __init__(self, host: str, port: int, **options: Any) -> None:
         self.steer = (0, 0)
         self.viewpoint: tuple[float, float] | None = None
         self.on_frame: Callable[[], None] = lambda: None
@@ -42,8 +45,8 @@ class Client:
         self.pongs: list[int] = []
         self.probe_replies: list[Any] = []
 
-        self._hello = {"version": 1, **hello}
-        self._password = password
+        self._greeting = Greeting(self._carry, **options)
+        self.key = self._greeting.key
         self._acknowledged = self._missed = self._stream_bytes = self._call_number = 0
         self._steers: list[tuple[int, int]] = []  # steer n is at n - 1
         self._input_due = 0.0
@@ -51,15 +54,17 @@ class Client:
         self._peer = self._host.connect(enet.Address(host.encode(), port), 3)
 
     def close(self) -> None:
+        if self.welcome and self._peer.state == enet.PEER_STATE_CONNECTED:
+            self._send(RELIABLE, leave=True)
         self._peer.disconnect_now()
 
     def update(self, wait_ms: int = 5) -> None:
         event = self._host.service(wait_ms)
         while event.type != enet.EVENT_TYPE_NONE:
             if event.type == enet.EVENT_TYPE_CONNECT:
-                self._send(RELIABLE, hello=self._hello)
+                self._greeting.begin()
             elif event.type == enet.EVENT_TYPE_RECEIVE:
-                self._receive(event.packet.data)
+                self._receive(self._greeting.receive(event.packet.data) or b"")
             event = self._host.service(0)
         if self.welcome and not self.goodbye and time.monotonic() >= self._input_due:
             self._input_due = max(self._input_due + 1 / TICKS_PER_SECOND, time.monotonic())
@@ -78,8 +83,11 @@ class Client:
         self._send(PROBES, probe=wire.ProbeRequest(**request).SerializeToString())
 
     def _send(self, channel: int, **body: Any) -> None:
+        self._greeting.send(wire.ClientMessage(**body).SerializeToString(), channel)
+
+    def _carry(self, data: bytes, channel: int) -> None:
         flags = enet.PACKET_FLAG_RELIABLE if channel == RELIABLE else 0
-        self._peer.send(channel, enet.Packet(wire.ClientMessage(**body).SerializeToString(), flags))
+        self._peer.send(channel, enet.Packet(data, flags))
         self._host.flush()
 
     def _send_input(self) -> None:
@@ -99,12 +107,8 @@ class Client:
         kind = message.WhichOneof("body")
         if kind in STREAM:
             self._stream_bytes += len(data)
-        if kind:
+        if kind not in (None, "challenge"):
             getattr(self, f"_on_{kind}")(getattr(message, kind))
-
-    def _on_challenge(self, challenge: Any) -> None:
-        proof = hmac.digest(self._password.encode(), challenge.nonce, "sha256")
-        self._send(RELIABLE, hello={**self._hello, "proof": proof})
 
     def _on_welcome(self, welcome: Any) -> None:
         self.welcome = welcome
