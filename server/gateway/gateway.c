@@ -25,11 +25,15 @@ enum {
     PIECES_PER_SECOND = 1000,
     PIECES_AT_ONCE = 4000,
     CROWDED_BEYOND_SEATS = 64,
+    // So many players, all from one address, are unlikely to be one household.
+    SHARED_ADDRESS_PLAYERS = 4,
     HANDSHAKE_TICKS = 10 * TICKS_PER_SECOND,
     // About 4 ms. A join takes 4, and 9 with both a password and a token.
     HANDSHAKE_WORK_PER_TICK = 64,
     MOST_WAITING_BYTES = 2 * LIMIT_CLIENT_MESSAGE_BYTES,
 };
+
+static const char PLAYER_IS_BANNED[] = "this player is banned";
 
 // Known by its bytes, so that no other message need be unpacked twice.
 static const uint8_t LEAVE[] = {DROVER__V1__CLIENT_MESSAGE__BODY_LEAVE << 3, true};
@@ -74,6 +78,7 @@ struct Gateway {
     ARRAY(GatewayClient *) clients;
     uint64_t last_id;
     IntMap count_by_address;
+    bool has_warned_of_sharing;
     uint64_t bytes_sent, bytes_received; // outside connections
     uint64_t refusals[REFUSAL_COUNT];
     const Log *log;
@@ -270,6 +275,33 @@ void gateway_set_banned(Gateway *gateway, Address address, bool banned)
     }
 }
 
+void gateway_set_identity_banned(Gateway *gateway, const char *identity, bool banned)
+{
+    access_set_identity_banned(&gateway->access, identity, banned);
+    for (uint32_t i = 0; banned && i < gateway->clients.count; i++) {
+        if (strcmp(gateway->clients.items[i]->identity, identity) == 0) {
+            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_BANNED, PLAYER_IS_BANNED);
+        }
+    }
+}
+
+// Loopback has no limit to raise, and the web listener notices a proxy there by its header.
+static void notice_shared_address(Gateway *gateway, Address address)
+{
+    if (gateway->count_by_address.count > 1 || address_is_loopback(address) ||
+        gateway->has_warned_of_sharing) {
+        return;
+    }
+    gateway->has_warned_of_sharing = true;
+    char text[INET6_ADDRSTRLEN];
+    log_event(gateway->log, LOG_WARNING, "shared_address", NULL,
+              "all players come from %s, as under Docker Desktop or behind a proxy, and only %u "
+              "may come from one address. Set --max-per-address %u, or --trust-proxy for a proxy "
+              "that sends X-Forwarded-For; and ban by identity, not by address",
+              address_spell(address, text), gateway->rules.max_per_address,
+              gateway->rules.max_players);
+}
+
 GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
 {
     GatewayClient *client = MEMORY_NEW(GatewayClient);
@@ -285,6 +317,7 @@ GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
         gateway_refuse(gateway, client, REFUSAL_BANNED, NULL);
     } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(link->address)) {
         gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
+        notice_shared_address(gateway, link->address);
     }
     return client;
 }
@@ -329,20 +362,37 @@ static const uint8_t *find_holder(const Handshake *handshake, const char *subjec
     return handshake->is_sealed || subject ? holder : NULL;
 }
 
+// The password comes first: other refusals would tell a stranger the teams, and who is on.
+static bool has_access(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
+{
+    Access *access = &gateway->access;
+    const uint8_t *key = client->handshake.is_sealed ? client->handshake.noise.remote_static : NULL;
+    if (verdict->subject) {
+        text_copy(client->identity, sizeof client->identity, verdict->subject);
+    } else if (key) {
+        key_spell(key, client->identity);
+    }
+    Refusal refusal = access->password ? access_check_guess(access, client->link.address, key,
+                                                            gateway->now, verdict->has_password)
+                                       : REFUSAL_NONE;
+    if (refusal != REFUSAL_NONE) {
+        gateway_refuse(gateway, client, refusal, NULL);
+    } else if (access_is_identity_banned(access, client->identity)) {
+        gateway_refuse(gateway, client, REFUSAL_BANNED, PLAYER_IS_BANNED);
+    }
+    return !is_ending(client);
+}
+
 static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
 {
+    if (!has_access(gateway, client, verdict)) {
+        return;
+    }
     const WireHello *hello = verdict->hello;
     const Handshake *handshake = &client->handshake;
-    // The password comes first: other refusals would tell a stranger the teams, and who is on.
-    Refusal refusal = gateway->access.password
-                          ? access_check_guess(&gateway->access, client->link.address, gateway->now,
-                                               verdict->has_password)
-                          : REFUSAL_NONE;
     uint8_t holder[TICKET_DIGEST_BYTES];
-    Admission admission = refusal == REFUSAL_NONE
-                              ? players_admit(gateway->players, hello,
-                                              find_holder(handshake, verdict->subject, holder))
-                              : (Admission){.refusal = refusal};
+    Admission admission =
+        players_admit(gateway->players, hello, find_holder(handshake, verdict->subject, holder));
     if (admission.refusal != REFUSAL_NONE) {
         gateway_refuse(gateway, client, admission.refusal,
                        admission.text[0] ? admission.text : NULL);
@@ -366,12 +416,11 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
     client->was_admitted = true;
     client->player = admission.player;
     text_copy(client->name, sizeof client->name, hello->name);
-    if (verdict->subject) {
-        text_copy(client->identity, sizeof client->identity, verdict->subject);
-    } else if (handshake->is_sealed) {
-        key_spell(handshake->noise.remote_static, client->identity);
-    }
     log_client(gateway, client, "join", "joined");
+    if (gateway->players->connected >= SHARED_ADDRESS_PLAYERS &&
+        gateway->rules.max_per_address < gateway->rules.max_players) {
+        notice_shared_address(gateway, client->link.address);
+    }
 }
 
 static void greet(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)

@@ -63,6 +63,8 @@ ClientStatus gateway_describe(const GatewayClient *client);
 bool gateway_kick(Gateway *gateway, uint64_t id);
 // A ban also ends the connections from that address.
 void gateway_set_banned(Gateway *gateway, Address address, bool banned);
+// The same for an identity, which is not empty.
+void gateway_set_identity_banned(Gateway *gateway, const char *identity, bool banned);
 
 // For listeners. A client is good until it is disconnected, or its link is closed.
 GatewayClient *gateway_accept(Gateway *gateway, const Link *link);

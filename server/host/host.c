@@ -143,12 +143,7 @@ static bool play(Host *host, Error *error)
 {
     const HostOptions *options = host->options;
     const Run *run = room_run(host->room);
-    const Bytes *bans = room_saved_bans(host->room);
-    for (uint32_t at = 0; at < bans->count; at += sizeof(Address)) {
-        Address address;
-        memcpy(&address, bans->items + at, sizeof address);
-        gateway_set_banned(host->gateway, address, true);
-    }
+    access_unpack_bans(gateway_access(host->gateway), room_saved_bans(host->room));
     if (options->watch) {
         host->watch = watch_create(&host->loop, options->scene_name, run_scene(run), host->log);
     }
@@ -187,6 +182,7 @@ static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
         return status;
     }
     if (!server_key_load(host->gateway, host->options->room.state_path, host->log, error)) {
+        room_finish(host->room, &(RunResult){0}, &(Error){0});
         return EXIT_FAILED;
     }
     return play(host, error) ? EXIT_DONE : EXIT_FAILED;

@@ -282,10 +282,10 @@ const Bytes *room_saved_bans(const Room *room)
     return &room->saves.bans;
 }
 
-void room_save_bans(Room *room, const void *addresses, size_t size)
+void room_save_bans(Room *room, const void *bans, size_t size)
 {
     assert(is_between_ticks(room) && size % SAVED_BAN_BYTES == 0);
     room->saves.bans.count = 0;
-    bytes_append(&room->saves.bans, addresses, size);
+    bytes_append(&room->saves.bans, bans, size);
     room->saves.schedule.is_urgent = true;
 }

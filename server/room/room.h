@@ -62,7 +62,7 @@ bool room_add_action(Room *room, const Node *action, Error *error);
 // Starts the world over with this scene, which it takes.
 void room_start_over(Room *room, Scene *scene);
 
-// Checkpoints also hold the server's bans, as IPv6 addresses laid end to end. Setting them copies
+// Checkpoints also hold the server's bans, as a packed Access message. Setting them copies
 // them, and brings the next save forward.
 const Bytes *room_saved_bans(const Room *room);
-void room_save_bans(Room *room, const void *addresses, size_t size);
+void room_save_bans(Room *room, const void *bans, size_t size);

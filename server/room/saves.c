@@ -86,11 +86,9 @@ void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, 
         codec_unpack(&drover__v1__access__descriptor, checkpoint->access.items,
                      checkpoint->access.count, &arena);
     access = access ? access : &none;
-    for (size_t i = 0; i < access->n_bans; i++) {
-        if (access->bans[i].len == SAVED_BAN_BYTES) {
-            bytes_append(&saves->bans, access->bans[i].data, SAVED_BAN_BYTES);
-        }
-    }
+    Drover__V1__Access bans = *access;
+    bans.n_tickets = 0;
+    codec_pack(&bans.base, &saves->bans);
     hold_places(access, view, players);
     arena_free(&arena);
 
@@ -123,12 +121,7 @@ static void pack_access(const Saves *saves, const Players *players, Bytes *saved
         access.tickets = (Drover__V1__Ticket *[]){&ticket};
         codec_pack(&access.base, saved);
     }
-    for (uint32_t at = 0; at < saves->bans.count; at += SAVED_BAN_BYTES) {
-        Drover__V1__Access access = DROVER__V1__ACCESS__INIT;
-        access.n_bans = 1;
-        access.bans = &(ProtobufCBinaryData){SAVED_BAN_BYTES, saves->bans.items + at};
-        codec_pack(&access.base, saved);
-    }
+    bytes_append(saved, saves->bans.items, saves->bans.count);
 }
 
 void saves_write(Saves *saves, Run *run, const Players *players)

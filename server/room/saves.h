@@ -8,10 +8,6 @@
 #include "room/save_schedule.h"
 #include "storage/state_folder.h"
 
-enum {
-    SAVED_BAN_BYTES = 16
-};
-
 // Set the first two and the schedule's interval. With a null path, nothing is read or written.
 typedef struct Saves {
     const char *path;
@@ -19,7 +15,7 @@ typedef struct Saves {
     SaveSchedule schedule;
     StateFolder *folder;
     SceneStamp scene; // the one in use
-    Bytes bans;
+    Bytes bans; // a packed Access message with no tickets
 } Saves;
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty

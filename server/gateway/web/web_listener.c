@@ -23,7 +23,7 @@ typedef struct WebListener {
     const Log *log;
     Http *http;
     WebSockets sockets;
-    bool has_warned_of_origin;
+    bool has_warned_of_proxy, has_warned_of_origin;
 } WebListener;
 
 bool web_has_page(void)
@@ -102,10 +102,23 @@ static bool is_known_as(void *context, const HttpRequest *request)
     return is_known;
 }
 
+static void notice_proxy(WebListener *web, const HttpRequest *request)
+{
+    if (request->forwarded_for[0] && !web->options->trust_proxy && !web->has_warned_of_proxy) {
+        web->has_warned_of_proxy = true;
+        char address[INET6_ADDRSTRLEN];
+        log_event(web->log, LOG_WARNING, "shared_address", NULL,
+                  "players seem to come through a proxy at %s, so they share its limits and bans. "
+                  "If it is yours, and this port cannot be reached around it, set --trust-proxy",
+                  address_spell(request->address, address));
+    }
+}
+
 static void *upgrade(void *context, const HttpRequest *request)
 {
     WebListener *web = context;
     if (web_is_welcome(web->options, request)) {
+        notice_proxy(web, request);
         bool has_tls =
             web->options->trust_proxy && strcasecmp(request->forwarded_proto, "https") == 0;
         return websocket_create(&web->sockets, web_find_address(web->options, request), has_tls);

@@ -3,6 +3,7 @@
 
 #include "ops/admin/api.h"
 
+#include "gateway/token.h"
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 
@@ -50,6 +51,8 @@ static bool get_players(ApiCall *call)
         json_boolean(json, "spectator", client.status.player == NO_PLAYER);
         json_text(json, "address", address_spell(client.link->address, address));
         json_text(json, "transport", client.link->type->name);
+        json_boolean(json, "encrypted", client.encrypted);
+        json_text(json, "identity", client.identity[0] ? client.identity : NULL);
         json_fixed(json, "ping_ms", 1000 * client.status.round_trip_s, 1);
         json_unsigned(json, "visible_actors", client.status.visible_actors);
         json_unsigned(json, "sent_bytes", client.status.traffic.bytes_sent);
@@ -71,6 +74,13 @@ static bool get_bans(ApiCall *call)
         json_text(call->result, NULL, address_spell(access->bans.items[i], address));
     }
     json_end_array(call->result);
+    if (access->banned_identities.count > 0) {
+        json_begin_array(call->result, "identities");
+        for (uint32_t i = 0; i < access->banned_identities.count; i++) {
+            json_text(call->result, NULL, access->banned_identities.items[i]);
+        }
+        json_end_array(call->result);
+    }
     return true;
 }
 
@@ -91,13 +101,21 @@ static bool post_kick(ApiCall *call)
 
 static bool set_ban(ApiCall *call, bool banned)
 {
+    const char *identity = member_text(call, "identity"), *place = member_text(call, "address");
     Address address;
-    if (!address_from_text(member_text(call, "address"), &address)) {
-        return error_set(&call->error, "send {\"address\": \"...\"}, with an IPv4 or IPv6 address");
+    if (!place[0] && identity[0] && strlen(identity) <= LIMIT_IDENTITY_BYTES) {
+        gateway_set_identity_banned(call->gateway, identity, banned);
+    } else if (!identity[0] && address_from_text(place, &address)) {
+        gateway_set_banned(call->gateway, address, banned);
+    } else {
+        return error_set(&call->error,
+                         "send either {\"address\": \"...\"}, with an IPv4 or IPv6 address, or "
+                         "{\"identity\": \"...\"}, with one such as /api/players lists");
     }
-    gateway_set_banned(call->gateway, address, banned);
-    const Access *access = gateway_access(call->gateway);
-    room_save_bans(call->room, access->bans.items, access->bans.count * sizeof(Address));
+    Bytes bans = {0};
+    access_pack_bans(gateway_access(call->gateway), &bans);
+    room_save_bans(call->room, bans.items, bans.count);
+    ARRAY_FREE(&bans);
     return get_bans(call);
 }
 

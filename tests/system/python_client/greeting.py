@@ -41,7 +41,7 @@ class Greeting:
                 self._finish_handshake(message.handshake)
             return data if kind == "goodbye" else None
         if kind == "challenge":
-            self._answer(message.challenge.share)
+            self.answer(message.challenge.share)
         elif kind == "welcome" and self._server_proof not in (b"", message.welcome.proof):
             raise ConnectionError("the server does not have the password")
         return data
@@ -61,10 +61,11 @@ class Greeting:
         if self._token:
             signed, dot, signature = self._token.rpartition(".")
             self.hello["token"] = signed + dot
-            self.hello["token_proof"] = hmac.digest(signature.encode(), self.channel.hash, "sha256")
+            self.hello.setdefault("token_proof",
+                                  hmac.digest(signature.encode(), self.channel.hash, "sha256"))
         self._send_hello()
 
-    def _answer(self, their_share: bytes) -> None:
+    def answer(self, their_share: bytes) -> None:
         if not self._password:
             self._send_hello()
             return

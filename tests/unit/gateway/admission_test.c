@@ -125,15 +125,15 @@ static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **st
 
 static Refusal guess_wrongly(Access *access, uint32_t ipv4, Tick now)
 {
-    return access_check_guess(access, address_from_ipv4(ipv4), now, false);
+    return access_check_guess(access, address_from_ipv4(ipv4), NULL, now, false);
 }
 
-static void an_address_gets_five_guesses_and_then_one_in_ten_seconds(void **state)
+static void plain_clients_get_five_guesses_and_then_one_in_ten_seconds(void **state)
 {
     (void)state;
     Access access;
     access_set_up(&access, "secret");
-    memset(access.bucket_key, 0, sizeof access.bucket_key);
+    memset(access.hash_key, 0, sizeof access.hash_key);
     int guesses = 0;
     for (Tick now = 0; now < 100 * TICKS_PER_SECOND; now++) {
         guesses += guess_wrongly(&access, 1, now) == REFUSAL_WRONG_PASSWORD;
@@ -143,14 +143,53 @@ static void an_address_gets_five_guesses_and_then_one_in_ten_seconds(void **stat
     access_free(&access);
 }
 
+static Refusal guess_with_key(Access *access, uint32_t number, Tick now, bool is_right)
+{
+    uint32_t key[8] = {number};
+    return access_check_guess(access, address_from_ipv4(1), (const uint8_t *)key, now, is_right);
+}
+
+static void new_keys_get_thirty_guesses_and_then_one_in_five_seconds(void **state)
+{
+    (void)state;
+    Access access;
+    access_set_up(&access, "secret");
+    memset(access.hash_key, 0, sizeof access.hash_key);
+    int guesses = 0;
+    for (uint32_t now = 0; now < 100 * TICKS_PER_SECOND; now++) {
+        guesses += guess_with_key(&access, now, now, false) == REFUSAL_WRONG_PASSWORD;
+    }
+    assert_int_equal(guesses, 30 + 19);
+    access_free(&access);
+}
+
+static void only_the_latest_keys_that_proved_the_password_are_remembered(void **state)
+{
+    (void)state;
+    Access access;
+    access_set_up(&access, "secret");
+    const uint32_t count = 2 * ACCESS_PROVEN_KEYS + 1;
+    for (uint32_t key = 0; key < count; key++) {
+        assert_int_equal(guess_with_key(&access, key, 0, true), REFUSAL_NONE);
+    }
+    for (uint32_t key = count; key < count + 100; key++) {
+        guess_with_key(&access, key, 0, false);
+    }
+    assert_int_equal(guess_with_key(&access, 0, 0, true), REFUSAL_TOO_MANY_GUESSES);
+    assert_int_equal(guess_with_key(&access, count - ACCESS_PROVEN_KEYS, 0, true), REFUSAL_NONE);
+    access_free(&access);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(new_keys_get_thirty_guesses_and_then_one_in_five_seconds),
+        cmocka_unit_test(only_the_latest_keys_that_proved_the_password_are_remembered),
         cmocka_unit_test(a_place_is_held_for_thirty_seconds),
         cmocka_unit_test(a_newcomer_gets_the_seat_that_has_been_held_longest),
         cmocka_unit_test(newcomers_join_in_the_order_that_they_came),
         cmocka_unit_test(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
-        cmocka_unit_test(an_address_gets_five_guesses_and_then_one_in_ten_seconds),
+        cmocka_unit_test(plain_clients_get_five_guesses_and_then_one_in_ten_seconds),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,8 +13,10 @@ const PLOTS = [
 ];
 
 const byId = (id) => document.getElementById(id);
+const shorten = (text) => text.replace(/^(.{16}).{2,}/su, "$1…");
 const rows = new Map();
 let status = null;
+let connections = [];
 let shownBans = "";
 let noticeTimer = 0;
 
@@ -81,16 +83,26 @@ function extendPlot(plot, value) {
   plot.output.textContent = value.toFixed(plot.digits) + plot.unit;
 }
 
+function banAddress(address) {
+  const count = connections.filter((player) => player.address === address).length;
+  if (confirm(`Ban everyone at ${address}? Connected from there now: ${count}.`)) {
+    post("ban", { address });
+  }
+}
+
 // A row stays from one refresh to the next, so that a click on its button is never lost.
-function addRow({ id, address }) {
-  const ban = () => confirm(`Ban everyone at ${address}?`) && post("ban", { address });
-  const row = make("tr", {}, ...Array.from({ length: 8 }, () => make("td")),
+function addRow({ id, name, identity, address }) {
+  const ban = () => confirm(`Ban ${name || "this player"}?`) && post("ban", { identity });
+  const row = make("tr", {}, ...Array.from({ length: 9 }, () => make("td")),
     make("td", {}, make("button", { onclick: () => post("kick", { id }) }, "Kick"),
-      make("button", { onclick: ban }, "Ban")));
+      make("button", { onclick: ban, disabled: !identity }, "Ban"),
+      make("button", { onclick: () => banAddress(address) }, "Ban address")));
+  row.cells[2].title = identity ?? "";
   rows.set(id, { row: byId("players").appendChild(row) });
 }
 
 function showPlayers({ players, seconds }) {
+  connections = players;
   const shown = players.sort((a, b) => a.id - b.id).slice(0, MOST_ROWS);
   for (const [id, { row }] of rows) {
     if (!shown.some((player) => player.id === id)) {
@@ -105,7 +117,8 @@ function showPlayers({ players, seconds }) {
     const entry = rows.get(player.id);
     const now = { ...player, seconds };
     const texts = [player.name || "(no name)", player.spectator ? "watching" : player.team,
-      player.address, player.transport, `${Math.round(player.ping_ms)} ms`,
+      shorten(player.identity ?? "(none)"), player.address,
+      player.transport + (player.encrypted ? "" : ", plain"), `${Math.round(player.ping_ms)} ms`,
       `${kilobytesPerSecond(now, entry.before).toFixed(1)} kB/s`,
       `${(100 * player.lost_frames / (player.sent_frames || 1)).toFixed(1)}%`, player.visible_actors];
     texts.forEach((text, i) => {
@@ -117,11 +130,14 @@ function showPlayers({ players, seconds }) {
     : players.length > MOST_ROWS ? `And ${players.length - MOST_ROWS} more.` : "";
 }
 
-function showBans({ bans }) {
-  if (bans.join() !== shownBans) {
-    shownBans = bans.join();
-    byId("bans").replaceChildren(...bans.map((address) => make("li", {}, `${address} is banned`,
-      make("button", { onclick: () => post("unban", { address }) }, "Lift"))));
+function showBans({ bans, identities = [] }) {
+  const all = [...bans.map((address) => ({ address })),
+    ...identities.map((identity) => ({ identity }))];
+  if (JSON.stringify(all) !== shownBans) {
+    shownBans = JSON.stringify(all);
+    byId("bans").replaceChildren(...all.map((ban) =>
+      make("li", {}, `${ban.address ?? `Player ${ban.identity}`} is banned`,
+        make("button", { onclick: () => post("unban", ban) }, "Lift"))));
   }
 }
 
