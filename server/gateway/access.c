@@ -10,8 +10,8 @@
 
 #include "base/memory.h"
 #include "proto/codec.h"
-#include "proto/stored.pb-c.h"
 #include "secure/noise.h"
+#include "stored/stored_file.h"
 
 typedef struct Allowance {
     Tick at_once, ticks_per_guess;

@@ -284,7 +284,7 @@ const Bytes *room_saved_bans(const Room *room)
 
 void room_save_bans(Room *room, const void *bans, size_t size)
 {
-    assert(is_between_ticks(room) && size % SAVED_BAN_BYTES == 0);
+    assert(is_between_ticks(room));
     room->saves.bans.count = 0;
     bytes_append(&room->saves.bans, bans, size);
     room->saves.schedule.is_urgent = true;

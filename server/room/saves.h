@@ -15,7 +15,7 @@ typedef struct Saves {
     SaveSchedule schedule;
     StateFolder *folder;
     SceneStamp scene; // the one in use
-    Bytes bans; // a packed Access message with no tickets
+    Bytes bans;       // a packed Access message with no tickets
 } Saves;
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty

@@ -160,6 +160,38 @@ static void write_wrong_password(void)
     ARRAY_FREE(&message);
 }
 
+// One message at each stage of the handshake, with and without tokens and plain clients.
+static void write_handshake(const char *name, const ProtobufCMessage *message)
+{
+    for (uint8_t choice = 0; choice < 16; choice++) {
+        Bytes seed = {0};
+        ARRAY_PUSH(&seed, choice);
+        codec_pack(message, &seed);
+        char numbered[32];
+        snprintf(numbered, sizeof numbered, "%s-%d", name, choice);
+        write_seed("handshake", numbered, &seed);
+        ARRAY_FREE(&seed);
+    }
+}
+
+static void write_handshakes(void)
+{
+    uint8_t bytes[NOISE_MOST_OVERHEAD_BYTES] = {0};
+    crypto_scalarmult_ristretto255_base(bytes, (uint8_t[32]){1});
+    ProtobufCBinaryData point = {32, bytes};
+    write_handshake("first", &CLIENT_MESSAGE(HANDSHAKE, .handshake = point).base);
+    write_handshake("second", &SERVER_MESSAGE(HANDSHAKE, .handshake = {96, bytes}).base);
+    write_handshake("third", &CLIENT_MESSAGE(HANDSHAKE, .handshake = {64, bytes}).base);
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.share = hello.proof = hello.token_proof = point;
+    hello.token = "eyJhbGciOiJIUzI1NiJ9.e30."; // {"alg":"HS256"} and {}
+    write_handshake("hello", &CLIENT_MESSAGE(HELLO, .hello = &hello).base);
+    WireChallenge challenge = DROVER__V1__CHALLENGE__INIT;
+    challenge.share = point;
+    write_handshake("challenge", &SERVER_MESSAGE(CHALLENGE, .challenge = &challenge).base);
+}
+
 int main(void)
 {
     Checkpoint checkpoint = {0};
@@ -171,5 +203,6 @@ int main(void)
     play("farm", "resumed", (SessionOptions){0}, &checkpoint);
     checkpoint_free(&checkpoint);
     write_wrong_password();
+    write_handshakes();
     return 0;
 }

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "bots/requirement.h"
 #include "client_net/address.h"
+#include "client_net/credentials.h"
 #include "commands/path_queries.h"
 #include "fuzz/fuzz.h"
 #include "os/flags_value.h"
@@ -61,6 +62,9 @@ static void read_address(const char *text)
 {
     Address address, again;
     Error error = {0};
+    Credentials credentials;
+    bool has_credentials = credentials_read((CredentialTexts){0}, text, &credentials, &error);
+    assert(has_credentials ? strstr(text, credentials.token) != NULL : error.message[0] != '\0');
     if (!address_parse(text, &address, &error)) {
         assert(error.message[0]);
         return;

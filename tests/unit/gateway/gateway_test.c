@@ -116,7 +116,7 @@ static void the_silent_get_half_a_second_once_they_are_64_more_than_the_seats(vo
     for (uint32_t count = 64 + 64; count <= 64 + 65; count++) {
         Server server = create_server();
         FakeLink fake = {0};
-        Link link = {&FAKE_LINK, &fake, address_from_ipv4(htonl(INADDR_LOOPBACK)), 1200, 0};
+        Link link = {&FAKE_LINK, &fake, address_from_ipv4(htonl(INADDR_LOOPBACK)), .largest_unreliable_bytes = 1200};
         for (uint32_t i = 0; i < count; i++) {
             gateway_accept(server.gateway, &link);
         }

@@ -117,14 +117,16 @@ static void carry(SimLink *link, Lane *lane, Channel channel, const uint8_t *dat
         lane->last_reliable_s = fmax(lane->last_reliable_s, due_s);
         enqueue(lane, (Packet){.due_s = lane->last_reliable_s}, data, size);
     }
-    int copies = channel == CHANNEL_RELIABLE ? 0 : 1 + (random_unit(random) < conditions->duplicates);
+    int copies =
+        channel == CHANNEL_RELIABLE ? 0 : 1 + (random_unit(random) < conditions->duplicates);
     for (int i = 0; i < copies; i++) {
         if (!conditions->is_blacked_out && random_unit(random) >= conditions->loss) {
             enqueue(lane, (Packet){.due_s = due_s + conditions->jitter_s * random_unit(random)},
                     data, size);
         }
     }
-    if (conditions->tampering > 0 && link->connection && random_unit(random) < conditions->tampering) {
+    if (conditions->tampering > 0 && link->connection &&
+        random_unit(random) < conditions->tampering) {
         tamper(link, lane, data, size, due_s);
     }
 }

@@ -158,10 +158,11 @@ static LinkConditions pick_conditions(Storm *storm)
     }
     // Half of the time each is as bad as it gets.
     return (LinkConditions){.latency_s = float_min(1, random_between(random, 0, 2)),
-                     .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
-                     .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
-                     .duplicates = float_min(0.25f, random_between(random, 0, 0.5f)),
-                     .tampering = storm->options.no_resend ? 0 : random_between(random, 0, 0.3f)};
+                            .jitter_s = random_below(random, 2) * random_between(random, 0, 0.15f),
+                            .loss = float_min(0.25f, random_between(random, 0, 0.5f)),
+                            .duplicates = float_min(0.25f, random_between(random, 0, 0.5f)),
+                            .tampering =
+                                storm->options.no_resend ? 0 : random_between(random, 0, 0.3f)};
 }
 
 static void join(Storm *storm, Client *client)

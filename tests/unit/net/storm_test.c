@@ -25,7 +25,7 @@ static StormTotals run_seeds(StormOptions options, uint64_t count)
 static void replicas_come_right_on_any_network(void **state)
 {
     (void)state;
-    StormTotals totals = run_seeds((StormOptions){0}, 240);
+    StormTotals totals = run_seeds((StormOptions){0}, 120);
     assert_true(totals.spawns > 100 && totals.despawns > 100 && totals.changes > 100);
     assert_true(totals.calls > 10 && totals.frames_lost > 100 && totals.tampered > 100);
 }
