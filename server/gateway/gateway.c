@@ -28,6 +28,8 @@ enum {
     // So many players, all from one address, are unlikely to be one household.
     SHARED_ADDRESS_PLAYERS = 4,
     HANDSHAKE_TICKS = 10 * TICKS_PER_SECOND,
+    // While the server is crowded, one who has spoken has this long to answer from far away.
+    CROWDED_ANSWER_TICKS = 3 * TICKS_PER_SECOND / 2,
     // About 4 ms. A join takes 4, and 9 with both a password and a token.
     HANDSHAKE_WORK_PER_TICK = 64,
     MOST_WAITING_BYTES = 2 * LIMIT_CLIENT_MESSAGE_BYTES,
@@ -564,9 +566,11 @@ static void police(Gateway *gateway, GatewayClient *client)
     if (client->connection) {
         return;
     }
+    Tick patience = client->handshake.stage == AWAITS_FIRST_MESSAGE ? CROWDED_PATIENCE_TICKS
+                                                                    : CROWDED_ANSWER_TICKS;
     // The time that a client waits for its turn is not its fault.
-    bool dawdles = is_crowded && client->waiting.count == 0 &&
-                   gateway->now - client->answered > CROWDED_PATIENCE_TICKS;
+    bool dawdles =
+        is_crowded && client->waiting.count == 0 && gateway->now - client->answered > patience;
     if (dawdles || gateway->now - client->accepted > gateway->rules.handshake_ticks) {
         bool is_halfway = client->handshake.stage == AWAITS_STATIC_KEY;
         gateway_refuse(gateway, client, REFUSAL_NO_GREETING,

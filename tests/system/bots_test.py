@@ -186,7 +186,7 @@ class Ending(BotsTest):
     def test_a_distant_crowd_that_takes_every_handshake_still_hears_that_the_server_is_full(self):
         server = self.serve_scene(PASTURE, "--max-players", 8)
         report = self.start_bots(server.address, "--bots", 240, "--behaviour", "idle",
-                                 "--latency", "1s", "--duration", 8).finish(1).json()
+                                 "--latency", "1s", "--duration", 10).finish(1).json()
         self.assertEqual(report["connected"], 8)
         self.assertGreater(sum(failure["failed"] for failure in report["failures"]
                                if failure["reason"] == "full"), 200, report["failures"])

@@ -27,7 +27,8 @@ class StateTest(harness.SystemTest):
         return sorted(self.state.glob("checkpoint-*.drover"))
 
     def contents(self):
-        return {path.name: path.read_bytes() for path in self.state.iterdir()}
+        return {path.name: path.read_bytes() for path in self.state.iterdir()
+                if path.name != "server.key"}
 
     def leave_checkpoints_of_ticks_0_and_3(self, *arguments):
         self.keep(*arguments, "--duration", "100ms").finish()

@@ -115,7 +115,7 @@ class WebPortTest(harness.SystemTest):
     def test_a_proxys_header_counts_only_when_trusted_and_only_its_last_entry(self):
         def forwarded(addresses):
             return RawBrowser(self.port, header=[f"X-Forwarded-For: {addresses}"])
-        self.open("--max-per-address", 1, "--trust-proxy")
+        self.open("--max-per-address", 1, "--trust-proxy", "--allow-plain")
         first = forwarded("192.0.2.1").join()
         self.assertEqual(forwarded("192.0.2.77, 192.0.2.1").ending(), "address_full")
         forwarded("2001:db8::1").join()
@@ -127,8 +127,16 @@ class WebPortTest(harness.SystemTest):
         forwarded("192.0.2.1").join()
         self.assertEqual(self.server.events("join")[0]["address"], "127.0.0.1")
 
-    def test_a_proxys_header_may_carry_a_port(self):
+    def test_a_plain_client_from_afar_needs_a_trusted_proxys_tls(self):
         self.open("--trust-proxy")
+        afar = "X-Forwarded-For: 192.0.2.1"
+        RawBrowser(self.port, header=[afar, "X-Forwarded-Proto: https"]).join()
+        for more in ([], ["X-Forwarded-Proto: http"]):
+            with self.assertRaisesRegex(AssertionError, "ENCRYPTION_NEEDED"):
+                RawBrowser(self.port, header=[afar, *more]).join()
+
+    def test_a_proxys_header_may_carry_a_port(self):
+        self.open("--trust-proxy", "--allow-plain")
         spellings = {"198.51.100.2:51234": "198.51.100.2", "[2001:db8::1]:443": "2001:db8::1",
                      "[2001:db8::2]": "2001:db8::2", "x:1, 2001:db8::3:443": "2001:db8::3:443"}
         for spelling in spellings:
@@ -157,7 +165,7 @@ class WebPortTest(harness.SystemTest):
                        header=["X-Forwarded-For: 192.0.2.1"])
 
     def test_a_trusted_proxy_may_pass_on_any_name(self):
-        self.open("--trust-proxy")
+        self.open("--trust-proxy", "--allow-plain")
         site = {"host": "herd.example", "origin": "https://herd.example"}
         RawBrowser(self.port, header=["X-Forwarded-For: 192.0.2.1"], **site).join()
         with self.assertRaisesRegex(websocket.WebSocketException, "403"):
