@@ -24,7 +24,7 @@ struct WebSocket {
     bool has_tls;
     struct lws *wsi;
     GatewayClient *client; // null while it is opening or closing
-    bool is_closing, said_goodbye;
+    bool is_closing, has_sent_close, said_goodbye;
     Refusal ending;
 
     Bytes incoming;
@@ -127,6 +127,7 @@ static int write_close(WebSocket *socket)
     uint32_t code = FIRST_PRIVATE_CLOSE_CODE + socket->ending;
     uint8_t frame[LWS_PRE + 4] = {[LWS_PRE] = 0x88, 2, (uint8_t)(code >> 8), (uint8_t)code};
     socket->is_closing = false;
+    socket->has_sent_close = true;
     return lws_write(socket->wsi, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_RAW) < 0 ? -1
                                                                                               : 0;
 }
@@ -169,7 +170,9 @@ int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
         socket->said_goodbye = true;
         lose_client(socket);
-        return 0;
+        // libwebsockets would echo even an answer, and after a second closing frame a browser
+        // withholds the first one's code.
+        return socket->has_sent_close ? -1 : 0;
     case LWS_CALLBACK_CLOSED:
         lose_client(socket);
         return 0;
