@@ -9,6 +9,8 @@ static const float FORESIGHT_BRAKE_PER_S = 2;
 // An edge that is further off than this is never urgent. A body that turned hard from every edge in
 // a long foresight would zigzag from tick to tick, and gain speed as it did.
 static const float FORESIGHT_URGENT_S = 1.5f;
+// The sine of the angle, 30 degrees, up to which a course only grazes an edge.
+static const float GRAZING_SINE = 0.5f;
 
 static uint32_t outline_edge_count(const Outline *outline)
 {
@@ -178,7 +180,7 @@ static void meet_edge(Hit *first, Motion motion, Edge edge, float reach)
     meet_corner(first, motion, edge.b, reach);
 }
 
-Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barriers *barriers)
+static Hit find_first_hit(Motion motion, float radius, float foresight_s, const Barriers *barriers)
 {
     Vec2 velocity = motion.velocity;
     float reach = radius + EDGE_FORESIGHT_MARGIN_CM;
@@ -196,15 +198,37 @@ Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barrie
             meet_edge(&first, motion, edge, reach + edge.radius);
         }
     }
+    return first;
+}
+
+// Each side of a corner turns a ball toward the other, so a turn that has begun is carried through.
+// In a passage it is the turns that overshoot, so one stops where the course runs along the edge.
+static float steady_rate(Vec2 velocity, Vec2 normal, float rate, float urgency, EdgeTurn *turn)
+{
+    float sine = -vec2_dot(vec2_direction_or(velocity, (Vec2){0}), normal);
+    if (*turn == EDGE_TURN_NONE || sine < GRAZING_SINE) {
+        *turn = rate < 0 ? EDGE_TURN_NEGATIVE : EDGE_TURN_POSITIVE;
+    }
+    return (float)*turn * float_min(fabsf(rate), sine * TICKS_PER_SECOND / urgency);
+}
+
+Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barriers *barriers,
+                    EdgeTurn *turn)
+{
+    Hit first = find_first_hit(motion, radius, foresight_s, barriers);
     if (!(first.time_s < foresight_s)) {
+        if (turn) {
+            *turn = EDGE_TURN_NONE;
+        }
         return (Vec2){0};
     }
 
-    Vec2 side = vec2_perp(velocity);
-    float turn = vec2_dot(side, first.normal) < 0 ? -FORESIGHT_TURN_PER_S : FORESIGHT_TURN_PER_S;
+    Vec2 velocity = motion.velocity, side = vec2_perp(velocity);
+    float rate = vec2_dot(side, first.normal) < 0 ? -FORESIGHT_TURN_PER_S : FORESIGHT_TURN_PER_S;
     float brake = -FORESIGHT_BRAKE_PER_S * vec2_dot(velocity, first.normal);
     float urgent_s = float_min(foresight_s, FORESIGHT_URGENT_S);
     float urgency = float_max(1 - first.time_s / urgent_s,
                               (1 - first.time_s / foresight_s) * (urgent_s / foresight_s));
-    return vec2_scale(vec2_add_scaled(vec2_scale(side, turn), first.normal, brake), urgency);
+    rate = turn ? steady_rate(velocity, first.normal, rate, urgency, turn) : rate;
+    return vec2_scale(vec2_add_scaled(vec2_scale(side, rate), first.normal, brake), urgency);
 }

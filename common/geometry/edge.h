@@ -56,9 +56,19 @@ static inline float edge_slide_reach(float speed, float radius)
     return radius + speed * TICK_SECONDS + 2;
 }
 
+typedef enum EdgeTurn {
+    EDGE_TURN_NEGATIVE = -1,
+    EDGE_TURN_NONE,
+    EDGE_TURN_POSITIVE, // the way in which headings grow
+} EdgeTurn;
+
 // The acceleration that turns a ball away from the first edge or wall that it would come near
 // within `foresight_s` seconds; zero if there is none.
-Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barriers *barriers);
+//
+// A fast ball sees an edge on every course, and would zigzag between two. Given the `turn` of the
+// last tick, which becomes this one's, it does not. That may be null.
+Vec2 edge_foresight(Motion motion, float radius, float foresight_s, const Barriers *barriers,
+                    EdgeTurn *turn);
 
 // Edges outside this box make no difference to edge_foresight().
 static inline Box edge_foresight_bounds(Motion motion, float radius, float foresight_s)

@@ -302,6 +302,11 @@ bool actor_is_carried(const World *world, Slot slot)
     return attachment_parent(world, slot) != NO_SLOT || glide_is_under_way(world, slot);
 }
 
+bool body_is_on_ground(const World *world, Slot slot)
+{
+    return actor_is_body(world, slot) && attachment_parent(world, slot) == NO_SLOT;
+}
+
 static bool attach_by_def(World *world, Slot slot)
 {
     const ActorDef *def = actor_def(world, slot);

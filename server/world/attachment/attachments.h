@@ -27,6 +27,9 @@ void actor_teleport(World *world, Slot slot, Vec2 position, float heading);
 // as CHANGE_ATTACHMENT.
 bool actor_is_carried(const World *world, Slot slot);
 
+// Whether it is a body that edges stop and push, as every one is but a rider.
+bool body_is_on_ground(const World *world, Slot slot);
+
 // Moves every rider to its place.
 void attachments_update(World *world);
 // Detaches those whose parent is about to be freed.

@@ -23,6 +23,12 @@ enum {
 // many seconds after the last had arrived.
 static const float FOOTHOLD_CM_PER_S = 3;
 
+// Above this a member needs more room to turn than a field gives, and must keep to one way round.
+static const float FAST_CM_PER_S = 1000;
+
+// A cruising member that has run dead into a corner looks for its way out by so much a tick.
+static const float CORNERED_TURN_DEGREES = 20;
+
 static void add_driven_circles(const World *world, Bodies *bodies, GridLink row)
 {
     const BodySettings *settings = bodies_settings_at(bodies, row.traits);
@@ -120,6 +126,25 @@ static Vec2 own_acceleration(const World *world, const Traits *traits, Ball ball
     return acceleration;
 }
 
+// Foresight's acceleration. `before` is the body's flags as its last motion left them.
+static Vec2 turn_from_edges(const World *world, const Traits *traits, Ball ball, uint8_t before,
+                            MotionWorker *worker)
+{
+    float speed = float_max(vec2_length(ball.motion.velocity), traits->cruise_speed);
+    if (float_min(speed, traits->max_speed) <= FAST_CM_PER_S) {
+        return ground_foresight(world_ground(world), ball, traits->foresight, NULL, &worker->edges);
+    }
+    EdgeTurn turn = before & BODY_TURNED_NEGATIVE   ? EDGE_TURN_NEGATIVE
+                    : before & BODY_TURNED_POSITIVE ? EDGE_TURN_POSITIVE
+                                                    : EDGE_TURN_NONE;
+    Vec2 acceleration =
+        ground_foresight(world_ground(world), ball, traits->foresight, &turn, &worker->edges);
+    bodies_of(world)->flags.items[ball.slot] |=
+        (turn == EDGE_TURN_NEGATIVE ? BODY_TURNED_NEGATIVE : 0) |
+        (turn == EDGE_TURN_POSITIVE ? BODY_TURNED_POSITIVE : 0);
+    return acceleration;
+}
+
 // A path may lead through a door that is a hair too narrow. A body that makes itself that much
 // thinner does so only if it then gets on, so that one which is pressed to a wall does not sink in.
 static Motion squeeze_along(const Ground *ground, Ball ball, Edges *scratch)
@@ -155,6 +180,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, MotionW
     if (role == ROLE_PART || bodies->flags.items[ball.slot] & BODY_WAS_DISTURBED) {
         return;
     }
+    const uint8_t flags = bodies->flags.items[ball.slot];
     float gap_cm = crowd->gap_cm[i];
     float reach_cm = edge_slide_reach(traits->max_speed, traits->radius) + CLEAR_GAP_CM;
     bool may_touch =
@@ -172,8 +198,7 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, MotionW
     bool is_led = traits->group == GROUP_NONE || TABLE_FIND(&bodies->pulls, ball.slot);
     if (is_near_edge && traits->foresight > 0 && !is_led) {
         ball.motion.velocity = vec2_limit(ball.motion.velocity, traits->max_speed);
-        Vec2 turn = ground_foresight(ground, ball, traits->foresight, &worker->edges);
-        acceleration = vec2_add(acceleration, turn);
+        acceleration = vec2_add(acceleration, turn_from_edges(world, traits, ball, flags, worker));
     }
     Vec2 steered = {crowd->vx[i], crowd->vy[i]};
     bool is_turned = !vec2_equal(acceleration, (Vec2){0, 0});
@@ -200,6 +225,10 @@ static void move_body(const World *world, uint32_t i, bool is_near_edge, MotionW
     if (!vec2_equal(next.velocity, (Vec2){0, 0})) {
         world->headings.items[ball.slot] =
             is_turned ? trig_heading(next.velocity) : crowd->heading[i];
+    } else if (may_touch && !is_led && traits->foresight > 0 && traits->cruise_speed > 0 &&
+               traits->max_speed > 0) {
+        world->headings.items[ball.slot] =
+            trig_wrap_degrees(world->headings.items[ball.slot] + CORNERED_TURN_DEGREES);
     }
 }
 

@@ -26,6 +26,8 @@ typedef enum BodyFlag {
     BODY_IS_CLEAR = 1 << 0,        // so that its next touch counts as a contact
     BODY_WAS_DISTURBED = 1 << 1,   // between steering and motion, which it then sits out
     BODY_MET_ONLY_GROUND = 1 << 2, // in the last motion
+    BODY_TURNED_NEGATIVE = 1 << 3, // from an edge, in the last motion; only if it is fast
+    BODY_TURNED_POSITIVE = 1 << 4,
 } BodyFlag;
 
 // What one thread needs and finds while it moves bodies.

@@ -26,7 +26,7 @@ typedef struct Search {
     // A ball of this size that sinks into an edge still leaves the real one clear.
     float roomy_radius;
     Slot body;
-    bool keeps_side;
+    bool passes_solids;                 // then only fences are in its way
     Edges clear, overlapped, enclosing; // round the start
     float known_cm; // no edge that matters to a ball this near the start is missing from those
     uint32_t enclosing_shapes;
@@ -73,18 +73,30 @@ static void cut_corners(Search *search)
     }
 }
 
+// The edges of filled shapes, a map's walls among them, have no thickness.
+static void keep_only_fences(Search *search)
+{
+    Edges *clear = &search->clear;
+    for (uint32_t i = clear->count; i-- > 0;) {
+        if (clear->items[i].radius == 0) {
+            clear->items[i] = clear->items[--clear->count];
+        }
+    }
+    search->enclosing.count = 0;
+}
+
 // Gathers the edges that matter to trial spots up to that far away.
 static void look_around(Search *search, float distance)
 {
-    if (!search->keeps_side) {
-        return;
-    }
     search->known_cm = distance + 2 * search->roomy_radius;
     float reach = search->known_cm + search->roomy_radius + 2;
     Edges *clear = &search->clear;
     search->enclosing_shapes =
         ground_sort_edges(search->ground, box_around(search->start, (Vec2){reach, reach}),
                           search->start, search->body, &search->enclosing, clear);
+    if (search->passes_solids) {
+        keep_only_fences(search);
+    }
     float least = float_max(search->radius - GROUND_SQUEEZE_CM, search->radius / 2);
     search->overlapped.count = 0;
     for (uint32_t i = clear->count; i-- > 0;) {
@@ -123,9 +135,6 @@ static bool travel(const Search *search, Vec2 from, Vec2 *spot, uint32_t exits)
     Vec2 size = ground_size(search->ground);
     Vec2 inset = {search->roomy_radius, search->roomy_radius};
     *spot = box_clamp((Box){inset, vec2_subtract(size, inset)}, *spot);
-    if (!search->keeps_side) {
-        return true;
-    }
     Barriers barriers = {size, search->clear.items, search->clear.count};
     Motion step = step_between(from, *spot);
     Motion slid = edge_slide(step, search->roomy_radius, &barriers);
@@ -214,7 +223,7 @@ static void settle(Search *search, Edges *scratch)
     }
 }
 
-static bool find_spot(const Ground *ground, Ball ball, bool keeps_side, Vec2 *spot)
+static bool find_spot(const Ground *ground, Ball ball, bool passes_solids, Vec2 *spot)
 {
     *spot = ball.motion.position;
     if (ground_is_free(ground, *spot, ball.radius, ball.slot)) {
@@ -227,7 +236,7 @@ static bool find_spot(const Ground *ground, Ball ball, bool keeps_side, Vec2 *sp
         .radius = ball.radius,
         .roomy_radius = ball.radius + 2 * edge_slack(size),
         .body = ball.slot,
-        .keeps_side = keeps_side,
+        .passes_solids = passes_solids,
     };
     try_rings(&search);
     if (search.found) {
@@ -245,11 +254,13 @@ static bool find_spot(const Ground *ground, Ball ball, bool keeps_side, Vec2 *sp
 
 bool ground_way_out(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot)
 {
-    return find_spot(ground, (Ball){{.position = position}, radius, body}, true, spot);
+    return find_spot(ground, (Ball){{.position = position}, radius, body}, false, spot);
 }
 
 bool ground_nearest_free(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot)
 {
     return ground_way_out(ground, position, radius, body, spot) ||
-           find_spot(ground, (Ball){{.position = position}, radius, body}, false, spot);
+           (ground_is_filled(ground, box_clamp((Box){.max = ground_size(ground)}, position),
+                             body) &&
+            find_spot(ground, (Ball){{.position = position}, radius, body}, true, spot));
 }

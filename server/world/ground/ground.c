@@ -216,14 +216,15 @@ Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch)
     return edge_slide(ball.motion, ball.radius, &barriers);
 }
 
-Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, Edges *scratch)
+Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, EdgeTurn *turn,
+                      Edges *scratch)
 {
     Box box = edge_foresight_bounds(ball.motion, ball.radius, foresight_s);
     Barriers barriers = ground_barriers(ground, box, ball.slot, scratch);
-    if (barriers.edge_count == 0 && is_within_world(ground, box)) {
+    if (!turn && barriers.edge_count == 0 && is_within_world(ground, box)) {
         return (Vec2){0};
     }
-    return edge_foresight(ball.motion, ball.radius, foresight_s, &barriers);
+    return edge_foresight(ball.motion, ball.radius, foresight_s, &barriers, turn);
 }
 
 float ground_clearance(const Ground *ground, Ball ball, float most_cm, Edges *scratch)
@@ -307,12 +308,17 @@ uint32_t ground_sort_edges(const Ground *ground, Box box, Vec2 position, Slot bo
     return count;
 }
 
+bool ground_is_filled(const Ground *ground, Vec2 point, Slot body)
+{
+    Question question = {.ground = ground, .body = body, .position = point};
+    return box_grid_search(&ground->fill_grid, (Box){point, point}, stop_if_inside, &question);
+}
+
 bool ground_is_free(const Ground *ground, Vec2 position, float radius, Slot body)
 {
     Question question = {.ground = ground, .body = body, .position = position, .radius = radius};
     Box box = box_around(position, (Vec2){radius, radius});
     return is_within_world(ground, box) &&
            !box_grid_search(&ground->edge_grid, box, stop_at_overlap, &question) &&
-           !box_grid_search(&ground->fill_grid, (Box){position, position}, stop_if_inside,
-                            &question);
+           !ground_is_filled(ground, position, body);
 }

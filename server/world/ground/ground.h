@@ -53,10 +53,13 @@ Barriers ground_some_barriers(const Ground *ground, Box box, Slot body, OwnerTes
 
 // edge_slide() and edge_foresight(), against whatever is there.
 Motion ground_slide(const Ground *ground, Ball ball, Edges *scratch);
-Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, Edges *scratch);
+Vec2 ground_foresight(const Ground *ground, Ball ball, float foresight_s, EdgeTurn *turn,
+                      Edges *scratch);
 // edge_clearance(), but no more than `most_cm`.
 float ground_clearance(const Ground *ground, Ball ball, float most_cm, Edges *scratch);
 
+// Whether the point is inside a wall, or a filled shape that is in the body's way.
+bool ground_is_filled(const Ground *ground, Vec2 point, Slot body);
 // Whether a ball there is within the world, and neither overlaps an edge nor is inside an outline.
 bool ground_is_free(const Ground *ground, Vec2 position, float radius, Slot body);
 
@@ -70,8 +73,8 @@ uint32_t ground_sort_edges(const Ground *ground, Box box, Vec2 position, Slot bo
 // that is too narrow for it. The search can miss a pocket that is small for its distance. False if
 // it meets none.
 bool ground_way_out(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
-// For a ball that is being put there, and so has no side yet: the way out or, failing that, the
-// nearest free spot anywhere.
+// For a ball that is being put there: the way out. One that is put inside something solid is on no
+// side of that, so failing a way out it may pass through other solids too, but never a fence.
 bool ground_nearest_free(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
 
 Vec2 ground_size(const Ground *ground);

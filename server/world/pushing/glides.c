@@ -1,21 +1,35 @@
-// The `move` action: a jump, or a straight glide at an even speed, through whatever is in the way.
-// A glide waits while an outline that it moves would crush a body.
+// The `move` action: a jump, or a straight glide at an even speed. A glide waits while an outline
+// that it moves would crush a body. A body that glides is stopped by edges, and may end short.
 
 #include "world/attachment/glides.h"
 
 #include "geometry/trig.h"
 #include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
+#include "world/ground/ground.h"
 #include "world/pushing/pushing.h"
+
+// More than rounding can put between two points of a glide, in the largest world.
+static const float ROUNDING_CM = 1;
 
 static Stride next_stride(const World *world, const Glide *glide)
 {
     float share = (float)(world->tick - glide->started) / (float)(glide->ends - glide->started);
+    Motion motion = {world->tick >= glide->ends ? glide->to
+                                                : vec2_lerp(glide->from, glide->to, share),
+                     vec2_scale(vec2_subtract(glide->to, glide->from), 1 / glide->seconds)};
+
+    // A body that has been held up or pushed aside heads for where it should be, at the same speed.
+    Vec2 position = actor_position(world, glide->slot);
+    Vec2 way = vec2_subtract(motion.position, position);
+    float step_cm = vec2_length(motion.velocity) * TICK_SECONDS;
+    if (body_is_on_ground(world, glide->slot) && vec2_length(way) > step_cm + ROUNDING_CM) {
+        motion.position = vec2_add(position, vec2_limit(way, step_cm));
+        motion.velocity = step_between(position, motion.position).velocity;
+    }
     return (Stride){
         .slot = glide->slot,
-        .motion = {world->tick >= glide->ends ? glide->to
-                                              : vec2_lerp(glide->from, glide->to, share),
-                   vec2_scale(vec2_subtract(glide->to, glide->from), 1 / glide->seconds)},
+        .motion = motion,
         .heading = trig_wrap_degrees(glide->from_heading + glide->turn * float_min(share, 1)),
     };
 }

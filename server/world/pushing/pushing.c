@@ -35,7 +35,7 @@ typedef struct Pushing {
     TABLE(Listed) outlined_bodies; // which move with no word to anyone
     ARRAY(ActorId) misplaced;      // bodies that may have been put where there is no room for them
     TABLE(Listed) jumpers; // actors that have jumped, and whose riders may not have followed yet
-    TABLE(Listed) trapped; // bodies that an outline has landed on, and that have found no way out
+    TABLE(Listed) trapped; // bodies that have no room, and have found no way out
 
     Sweeper sweeper;
     Edges edges;
@@ -54,7 +54,7 @@ static Pushing *pushing_of(const World *world)
 static bool has_room(const World *world, Slot slot)
 {
     float radius = actor_at(world, slot)->radius;
-    return actor_is_carried(world, slot) ||
+    return !body_is_on_ground(world, slot) ||
            ground_is_free(world_ground(world), actor_position(world, slot),
                           float_max(radius - GROUND_SQUEEZE_CM, radius / 2), slot);
 }
@@ -88,21 +88,22 @@ static void relocate(World *world, Slot slot, Vec2 spot)
     }
 }
 
-static bool find_way_out(const World *world, Slot slot, Vec2 *spot)
+typedef bool SpotSearch(const Ground *ground, Vec2 position, float radius, Slot body, Vec2 *spot);
+
+static bool find_room(const World *world, Slot slot, SpotSearch *search, Vec2 *spot)
 {
-    return ground_way_out(world_ground(world), actor_position(world, slot),
-                          actor_at(world, slot)->radius, slot, spot);
+    return search(world_ground(world), actor_position(world, slot), actor_at(world, slot)->radius,
+                  slot, spot);
 }
 
-// Moves a body that has no room to the nearest on its own side of everything, or lists it as
-// trapped.
-static void displace(World *world, Slot slot)
+// Moves a body that has no room to the nearest that the search finds, or lists it as trapped.
+static void displace(World *world, Slot slot, SpotSearch *search)
 {
     Pushing *state = pushing_of(world);
     Vec2 spot;
     if (has_room(world, slot)) {
         TABLE_REMOVE(&state->trapped, slot);
-    } else if (find_way_out(world, slot, &spot)) {
+    } else if (find_room(world, slot, search, &spot)) {
         TABLE_REMOVE(&state->trapped, slot);
         relocate(world, slot, spot);
     } else if (!TABLE_FIND(&state->trapped, slot)) {
@@ -127,11 +128,8 @@ static void place_misplaced(World *world)
     Pushing *state = pushing_of(world);
     for (uint32_t i = 0; i < state->misplaced.count; i++) {
         Slot slot = actor_resolve(world, state->misplaced.items[i]);
-        Vec2 spot;
-        if (slot != NO_SLOT && !has_room(world, slot) &&
-            ground_nearest_free(world_ground(world), actor_position(world, slot),
-                                actor_at(world, slot)->radius, slot, &spot)) {
-            relocate(world, slot, spot);
+        if (slot != NO_SLOT) {
+            displace(world, slot, ground_nearest_free);
         }
     }
     state->misplaced.count = 0;
@@ -185,7 +183,7 @@ static void land_jumpers(World *world)
         if (mover.has_jumped && actor_outline(world, mover.slot).solid) {
             list_bodies_near(world, footprint->bounds);
             for (uint32_t j = 0; j < state->nearby.count; j++) {
-                displace(world, state->nearby.items[j]);
+                displace(world, state->nearby.items[j], ground_way_out);
             }
         }
         if (footprint_is_behind(world, footprint)) {
@@ -222,6 +220,21 @@ static void make_room_once(World *world)
     sweep_families(world);
 }
 
+// Takes a body on the ground as far toward a point as the edges let it, and anything else all the
+// way. False if it is stopped or turned aside, and then the motion is what it comes to.
+static bool slide_to(World *world, Slot slot, float squeeze_cm, Motion *motion)
+{
+    if (!body_is_on_ground(world, slot)) {
+        return true;
+    }
+    Ball ball = {step_between(actor_position(world, slot), motion->position),
+                 float_max(actor_at(world, slot)->radius - squeeze_cm, 0), slot};
+    Motion slid = ground_slide(world_ground(world), ball, &pushing_of(world)->edges);
+    bool is_clear = vec2_equal(slid.velocity, ball.motion.velocity);
+    *motion = is_clear ? *motion : slid;
+    return is_clear;
+}
+
 // Undoes the step of a family's root.
 static void put_back(World *world, Held held)
 {
@@ -232,18 +245,11 @@ static void put_back(World *world, Held held)
     float heading = own ? own->heading
                         : trig_wrap_degrees(world->headings.items[held.slot] -
                                             footprint_turn(world, footprint));
-    if (actor_is_body(world, held.slot) && !actor_is_carried(world, held.slot)) {
-        // Another family may have moved in behind it.
-        Ball ball = {step_between(actor_position(world, held.slot), position),
-                     float_max(actor_at(world, held.slot)->radius - GROUND_SQUEEZE_CM, 0),
-                     held.slot};
-        Motion slid = ground_slide(world_ground(world), ball, &state->edges);
-        if (!vec2_equal(slid.velocity, ball.motion.velocity)) {
-            position = slid.position;
-            note_jump(world, held.slot);
-        }
+    Motion back = {.position = position};
+    if (!slide_to(world, held.slot, GROUND_SQUEEZE_CM, &back)) {
+        note_jump(world, held.slot); // another family has moved in behind it
     }
-    actor_place(world, held.slot, (Motion){.position = position}, heading);
+    actor_place(world, held.slot, (Motion){.position = back.position}, heading);
 }
 
 static void make_room(World *world)
@@ -270,7 +276,7 @@ static void carry_riders(World *world, const Stride *strides, uint32_t count)
     }
 }
 
-void world_take_strides(World *world, Stride *strides, uint32_t count)
+static void stride_together(World *world, Stride *strides, uint32_t count)
 {
     Pushing *state = pushing_of(world);
     make_room(world);
@@ -280,6 +286,7 @@ void world_take_strides(World *world, Stride *strides, uint32_t count)
         back[i] = (Stride){slot,
                            {.position = actor_position(world, slot)},
                            .heading = world->headings.items[slot]};
+        slide_to(world, slot, 0, &strides[i].motion);
         actor_place(world, slot, strides[i].motion, strides[i].heading);
     }
     carry_riders(world, strides, count);
@@ -292,6 +299,41 @@ void world_take_strides(World *world, Stride *strides, uint32_t count)
     }
     if (state->held.count > 0) {
         carry_riders(world, strides, count);
+    }
+}
+
+// Whether it is a body with an outline, or with one among its riders.
+static bool bears_outline(const World *world, Slot slot)
+{
+    const WorldGround *ground = ground_state(world);
+    if (!body_is_on_ground(world, slot)) {
+        return false;
+    }
+    bool bears = TABLE_FIND(&ground->footprints, slot) != NULL;
+    uint32_t count = attachment_has_riders(world, slot) ? ground->footprints.count : 0;
+    for (uint32_t i = 0; i < count && !bears; i++) {
+        bears = ground->footprints.items[i].spared == slot;
+    }
+    return bears;
+}
+
+void world_take_strides(World *world, Stride *strides, uint32_t count)
+{
+    Stride *rest = ARENA_NEW(&world->scratch, Stride, count);
+    uint32_t *places = ARENA_NEW(&world->scratch, uint32_t, count);
+    uint32_t rest_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        // A body that may be held goes alone, so that nothing can move in behind it.
+        if (bears_outline(world, strides[i].slot)) {
+            stride_together(world, &strides[i], 1);
+        } else {
+            places[rest_count] = i;
+            rest[rest_count++] = strides[i];
+        }
+    }
+    stride_together(world, rest, rest_count);
+    for (uint32_t i = 0; i < rest_count; i++) {
+        strides[places[i]] = rest[i];
     }
 }
 
@@ -315,7 +357,7 @@ bool world_outline_would_crush(World *world, const Outline *outline, Vec2 positi
         float farthest = 2 * actor_at(world, slot)->radius + outline->thickness;
         Vec2 spot;
         crushes =
-            !has_room(world, slot) && (!find_way_out(world, slot, &spot) ||
+            !has_room(world, slot) && (!find_room(world, slot, ground_way_out, &spot) ||
                                        vec2_distance(spot, actor_position(world, slot)) > farthest);
     }
     ground_remove(state->ground.ground, unused);
@@ -390,7 +432,7 @@ static void free_the_trapped_and_settle(World *world)
     for (uint32_t i = state->trapped.count; i-- > 0;) {
         Slot slot = state->trapped.items[i].slot;
         if ((world->tick + slot) % TICKS_PER_SECOND == 0) {
-            displace(world, slot);
+            displace(world, slot, ground_way_out);
         }
     }
     settle(world);

@@ -199,7 +199,7 @@ static void list_bodies(const Sweep *sweep, Slot root)
     }
     for (uint32_t i = 0; i < state->nearby.count; i++) {
         Slot slot = state->nearby.items[i];
-        if (slot != root && !actor_is_carried(world, slot)) {
+        if (slot != root && body_is_on_ground(world, slot)) {
             ARRAY_PUSH(&state->pushes, (Push){slot, actor_position(world, slot)});
         }
     }

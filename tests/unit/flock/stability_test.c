@@ -154,6 +154,38 @@ static void defaults_are_not_limited(void **state)
     assert_false(traits_are_stiff(&DEFAULTS));
 }
 
+static void fast_cruisers_neither_zigzag_nor_stick_in_a_corner(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        Random random = random_stream(seed, 3);
+        Traits traits = DEFAULTS;
+        traits.cruise_speed = traits.max_speed = random_between(&random, 2000, 10000);
+        uint32_t count = seed % 2 ? 10 : 1;
+        Rig rig = open_flock(traits, count, random_between(&random, 3000, 15000));
+        for (int second = 0; second < 20; second++) {
+            Unrest unrest = watch(&rig, count);
+            assert_true(unrest.shake < traits.cruise_speed / 200);
+            assert_true(second < 3 || unrest.speed > traits.cruise_speed / 10);
+            if (second == 10) {
+                rig_save_and_restore(&rig);
+            }
+        }
+        rig_close(&rig);
+    }
+}
+
+static void cruiser_that_faces_into_a_corner_finds_its_way_out(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [4000, 4000]}\n"
+                       "actors: [{at: [50, 50], heading: -135, flock: {cruise_speed: 200}}]",
+                       NULL);
+    rig_run(&rig, 10 * TICKS_PER_SECOND);
+    assert_true(vec2_length(rig.view->motions.items[0].position) > 1000);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +194,8 @@ int main(void)
         cmocka_unit_test(pair_rests_at_its_rest_distance_or_the_edge_of_its_sight),
         cmocka_unit_test(long_foresight_does_not_keep_a_member_running),
         cmocka_unit_test(defaults_are_not_limited),
+        cmocka_unit_test(fast_cruisers_neither_zigzag_nor_stick_in_a_corner),
+        cmocka_unit_test(cruiser_that_faces_into_a_corner_finds_its_way_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -203,8 +203,8 @@ static void order_and_far_edges_change_no_bit(void **state)
                     ahead[seen.edge_count++] = edges[i];
                 }
             }
-            assert_true(vec2_equal(edge_foresight(motion, 50, 1, &seen),
-                                   edge_foresight(motion, 50, 1, &all)));
+            assert_true(vec2_equal(edge_foresight(motion, 50, 1, &seen, NULL),
+                                   edge_foresight(motion, 50, 1, &all, NULL)));
             Motion predicted = herder_step(motion, steer, 50, 900, &few);
             motion = herder_step(motion, steer, 50, 900, &all);
             assert_memory_equal(&predicted, &motion, sizeof motion);
@@ -221,16 +221,16 @@ static void foresight_follows_the_formula(void **state)
     // 150 from the grown edge at 200 a second: t = 0.75, so half of 10 perp(v) - 2 (v.n) n.
     const Edge edges[] = {{{1300, 0}, {1300, 5000}, 0}, {{1260, 0}, {1260, 5000}, 10}};
     Barriers barriers = {WORLD, edges, 2};
-    Vec2 pull = edge_foresight((Motion){{1000, 2000}, {200, 100}}, 50, 1.5f, &barriers);
+    Vec2 pull = edge_foresight((Motion){{1000, 2000}, {200, 100}}, 50, 1.5f, &barriers, NULL);
     assert_near(pull.x, (-1000 - 400) / 2.0, 0.01);
     assert_near(pull.y, 2000 / 2.0, 0.01);
-    pull = edge_foresight((Motion){{250, 2000}, {-200, 100}}, 50, 1.5f, &barriers);
+    pull = edge_foresight((Motion){{250, 2000}, {-200, 100}}, 50, 1.5f, &barriers, NULL);
     assert_near(pull.x, (1000 + 400) / 2.0, 0.01);
     assert_near(pull.y, 2000 / 2.0, 0.01);
 
     Motion leaving = {{1190, 2000}, {-200, 0}}, near = {{1190, 2000}, {200, 0}};
-    assert_true(vec2_equal(edge_foresight(leaving, 50, 1.5f, &barriers), (Vec2){0}));
-    assert_true(vec2_equal(edge_foresight(near, 50, 0, &barriers), (Vec2){0}));
+    assert_true(vec2_equal(edge_foresight(leaving, 50, 1.5f, &barriers, NULL), (Vec2){0}));
+    assert_true(vec2_equal(edge_foresight(near, 50, 0, &barriers, NULL), (Vec2){0}));
 }
 
 static void foresight_sees_what_marching_ahead_would_hit(void **state)
@@ -251,7 +251,7 @@ static void foresight_sees_what_marching_ahead_would_hit(void **state)
         }
         hits += share > 0;
         // The turning term is between 10 and 11 times the speed, with the braking term's part.
-        Vec2 pull = edge_foresight(motion, 50, 1.5f, &barriers);
+        Vec2 pull = edge_foresight(motion, 50, 1.5f, &barriers, NULL);
         float turn =
             fabsf(vec2_cross(motion.velocity, pull)) / vec2_dot(motion.velocity, motion.velocity);
         assert_near(turn, 10.5 * share, 0.5 * fabsf(share) + 0.05);

@@ -183,7 +183,8 @@ static void add_shape(Judge *judge, Text *text)
 }
 
 enum {
-    PROP_COUNT = 5
+    PROP_COUNT = 5,
+    BODY_COUNT = 21,
 };
 
 // A small, crowded field: walls, a pen, obstacles named p0 and so on, and every kind of body.
@@ -218,8 +219,8 @@ static void open_field(Judge *judge, bool has_bearers)
         ("flock: {cruise_speed: 300, foresight: 0}, children: [{at: [90, 0], obstacle: "
          "{shape: fence, thickness: 2, points: [[0, -120], [0, 120]]}}]"),
     };
-    for (size_t i = 0; i < 21; i++) {
-        add(&scene, "- {");
+    for (size_t i = 0; i < BODY_COUNT; i++) {
+        add(&scene, "- {name: b%zu, ", i);
         add_point(judge, &scene, "at");
         add(&scene, "%s}\n", bodies[i % (COUNT_OF(bodies) - (has_bearers ? 0 : 2))]);
     }
@@ -326,6 +327,29 @@ static void moving_outlines_pass_no_body_and_overlap_none(void **state)
     }
 }
 
+static void bodies_that_glide_pass_no_outline_and_overlap_none(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        Judge judge = {.seed = seed, .random = random_stream(seed, 4)};
+        open_field(&judge, seed % 2);
+        for (int tick = 0; tick < 200; tick++) {
+            if (tick % 8 == 0) {
+                glide_a_prop(&judge);
+            } else {
+                Text action = {0};
+                add(&action, "{do: move, actors: [b%d], ", pick(&judge, 0, BODY_COUNT - 1));
+                add_point(&judge, &action, "to");
+                add(&action, "seconds: %f}", pick(&judge, 45, 90) * TICK_SECONDS);
+                rig_do(&judge.rig, action.bytes);
+            }
+            judge_tick(&judge, NO_SLOT);
+            assert_true(watch_clearance(&judge.rig) > -1);
+        }
+        rig_close(&judge.rig);
+    }
+}
+
 static void outlines_that_land_send_no_body_across_another(void **state)
 {
     (void)state;
@@ -358,7 +382,8 @@ static void outlines_that_land_send_no_body_across_another(void **state)
 }
 
 #define FIELD "world: {size: [6000, 4000]}\nactors:\n"
-#define LONG_FENCE "- {at: [3000, 0], obstacle: {shape: fence, points: [[0, 0], [0, 4000]]}}\n"
+#define LONG_FENCE                                                                                 \
+    "- {name: fence, at: [3000, 0], obstacle: {shape: fence, points: [[0, 0], [0, 4000]]}}\n"
 #define START "- {at: [2500, 2000], player_start: {spread: 0}}\n"
 
 static void hurdle_on_a_herder_at_a_fence_is_refused_with_a_reason(void **state)
@@ -487,11 +512,66 @@ static void rider_of_a_parent_that_jumps_sweeps_nothing(void **state)
     rig_close(&rig);
 }
 
+static void glide_at_a_fence_ends_on_time_on_its_own_side(void **state)
+{
+    (void)state;
+    for (int ticks = 1; ticks < 100; ticks *= 3) {
+        Rig rig = rig_open(FIELD LONG_FENCE "- {name: ewe, at: [2000, 2000], flock: {}}", NULL);
+        rig_do(&rig,
+               arena_format(&rig.arena, "{do: move, actors: [ewe], to: [5000, 2000], seconds: %f}",
+                            ticks * TICK_SECONDS));
+        rig_run(&rig, ticks + 1);
+        assert_near(rig_position(&rig, "ewe").x, 3000 - 10 - 50, 0.1);
+        rig_do(&rig, "{do: stop, actors: [fence]}");
+        rig_run(&rig, 5);
+        assert_near(rig_position(&rig, "ewe").x, 3000 - 10 - 50, 0.1);
+        rig_close(&rig);
+    }
+}
+
+static void body_put_in_too_small_a_cage_stays_in_it(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(FIELD "- {name: cage, at: [1000, 1000], obstacle: {shape: fence, points: "
+                             "[[50, 50], [-50, 50], [-50, -50], [50, -50], [50, 50]]}}\n"
+                             "- {name: placed, at: [1005, 1000], route: {}}\n"
+                             "- {name: sent, at: [3000, 3000], route: {}}\n"
+                             "- {name: s, at: [1000, 1000], spawner: {kind: ewe, count: 1}}\n"
+                             "kinds: {ewe: {flock: {}}}",
+                       NULL);
+    rig_do(&rig, "{do: move, actors: [sent], to: [995, 1000]}");
+    rig_run(&rig, 40);
+    assert_near(vec2_distance(rig_position(&rig, "placed"), (Vec2){1000, 1000}), 0, 40);
+    assert_near(vec2_distance(rig_position(&rig, "sent"), (Vec2){1000, 1000}), 0, 40);
+    assert_int_equal(rig_find(&rig, "s.1"), NO_SLOT);
+    rig_do(&rig, "{do: stop, actors: [cage]}");
+    rig_run(&rig, 20);
+    assert_int_not_equal(rig_find(&rig, "s.1"), NO_SLOT);
+    rig_close(&rig);
+}
+
+static void body_put_deep_in_rocks_comes_out_on_its_side_of_a_fence(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(FIELD LONG_FENCE
+                       "- {at: [2800, 2000], obstacle: {shape: square, half_width: 100}}\n"
+                       "- {at: [2400, 2000], obstacle: {shape: square, half_width: 590}}\n"
+                       "- {at: [2000, 2000], obstacle: {shape: polygon, points: [[-900, -900], "
+                       "[990, -900], [990, -600], [-200, -600], [-200, 600], [990, 600], "
+                       "[990, 900], [-900, 900]]}}\n"
+                       "- {name: ewe, at: [2850, 2000], flock: {}}",
+                       NULL);
+    assert_true(rig_position(&rig, "ewe").x < 3000);
+    watch_run(&rig, 1, -0.1f);
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hurdles_take_no_body_across_anything),
         cmocka_unit_test(moving_outlines_pass_no_body_and_overlap_none),
+        cmocka_unit_test(bodies_that_glide_pass_no_outline_and_overlap_none),
         cmocka_unit_test(outlines_that_land_send_no_body_across_another),
         cmocka_unit_test(hurdle_on_a_herder_at_a_fence_is_refused_with_a_reason),
         cmocka_unit_test(stopped_drag_tells_its_player_why_once),
@@ -500,6 +580,9 @@ int main(void)
         cmocka_unit_test(fast_vehicle_does_not_leap_a_fence_that_lands_before_it),
         cmocka_unit_test(half_turn_in_one_tick_sweeps_a_body_round),
         cmocka_unit_test(rider_of_a_parent_that_jumps_sweeps_nothing),
+        cmocka_unit_test(glide_at_a_fence_ends_on_time_on_its_own_side),
+        cmocka_unit_test(body_put_in_too_small_a_cage_stays_in_it),
+        cmocka_unit_test(body_put_deep_in_rocks_comes_out_on_its_side_of_a_fence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

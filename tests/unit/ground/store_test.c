@@ -64,8 +64,8 @@ static void check_against_every_outline(const Ground *ground, const Placed *all,
     Box world = {.max = barriers.world_size};
     bool within_world = box_contains(world, box.min) && box_contains(world, box.max);
     assert_int_equal(ground_is_near(ground, box), overlapping > 0 || !within_world);
-    assert_true(vec2_equal(ground_foresight(ground, ball, 1.5f, &scratch),
-                           edge_foresight(ball.motion, ball.radius, 1.5f, &barriers)));
+    assert_true(vec2_equal(ground_foresight(ground, ball, 1.5f, NULL, &scratch),
+                           edge_foresight(ball.motion, ball.radius, 1.5f, &barriers, NULL)));
     assert_true(vec2_equal(ground_slide(ground, ball, &scratch).position,
                            edge_slide(ball.motion, ball.radius, &barriers).position));
     ARRAY_FREE(&every);
