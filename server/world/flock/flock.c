@@ -34,24 +34,13 @@ float flock_neighbour_radius(const World *world, Slot slot)
                     : actor_def(world, slot)->flock.neighbour_radius;
 }
 
-void flock_neighbours(World *world, Slot slot, SlotList *found)
+bool flock_heeds(const World *world, Slot member, Slot body)
 {
-    const Bodies *bodies = bodies_of(world);
-    const BodySettings *own = body_find_settings(bodies, slot);
-    if (!own || !own->flocks) {
-        return;
-    }
-    uint32_t kept = found->count;
-    bodies_in_circle(world, actor_position(world, slot), own->traits.neighbour_radius, found);
-    for (uint32_t i = kept; i < found->count; i++) {
-        const BodySettings *other = body_find_settings(bodies, found->items[i]);
-        if (other && found->items[i] != slot &&
-            (other->flocks ? other->traits.group == own->traits.group
-                           : other->is_herder && own->traits.count_herders)) {
-            found->items[kept++] = found->items[i];
-        }
-    }
-    found->count = kept;
+    const BodySettings *own = body_find_settings(bodies_of(world), member);
+    const BodySettings *other = body_find_settings(bodies_of(world), body);
+    return own && other && own->flocks &&
+           (other->flocks ? other->traits.group == own->traits.group
+                          : other->is_herder && own->traits.count_herders);
 }
 
 void flock_frighten(World *world, Slot slot, float seconds)

@@ -12,8 +12,8 @@ float flock_cruise_speed(World *world, Slot slot);
 // Applies a `set` action's flock keys. Does nothing to an actor that is not a body.
 void flock_change(World *world, Slot slot, const Node *keys);
 
-// Appends a member's neighbours, itself left out, in the order of their slots.
-void flock_neighbours(World *world, Slot slot, SlotList *found);
+// Whether the body is the member's neighbour whenever it is within the neighbour radius.
+bool flock_heeds(const World *world, Slot member, Slot body);
 
 // A bark: for so long, members run from this actor harder and from farther off than from a herder.
 void flock_frighten(World *world, Slot slot, float seconds);

@@ -44,22 +44,31 @@ static Vec2 half_extent(Area area, Vec2 facing)
                                     area.half_size.x * lean.y + area.half_size.y * lean.x};
 }
 
+// A member's neighbourhood is a circle whose radius an action can change.
+static Area area_of(const World *world, const Watch *watch)
+{
+    Area area = watch->area;
+    area.radius = area.is_flock ? flock_neighbour_radius(world, watch->slot) : area.radius;
+    return area;
+}
+
 static bool is_watched_for(const World *world, const Watch *watch, Slot slot)
 {
     return slot != watch->slot && actor_is_live(world, slot) &&
+           (!watch->area.is_flock || flock_heeds(world, watch->slot, slot)) &&
            (watch->area.tag == NO_SYMBOL || actor_has_tag(world, slot, watch->area.tag));
 }
 
 static Vec2 facing_of(const World *world, const Watch *watch)
 {
-    return watch->area.radius > 0 ? (Vec2){1, 0}
-                                  : trig_direction(world->headings.items[watch->slot]);
+    return area_of(world, watch).radius > 0 ? (Vec2){1, 0}
+                                            : trig_direction(world->headings.items[watch->slot]);
 }
 
 // Keeps those of the list that the watch holds now.
 static void keep_inside(const World *world, const Watch *watch, Vec2 facing, SlotList *found)
 {
-    Area area = watch->area;
+    Area area = area_of(world, watch);
     Vec2 centre = actor_position(world, watch->slot);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < found->count; i++) {
@@ -68,7 +77,7 @@ static void keep_inside(const World *world, const Watch *watch, Vec2 facing, Slo
         bool is_within = area.radius > 0 ? vec2_dot(offset, offset) <= area.radius * area.radius
                                          : box_contains(box_around((Vec2){0, 0}, area.half_size),
                                                         vec2_unrotate(offset, facing));
-        if ((area.is_flock || is_within) && is_watched_for(world, watch, slot)) {
+        if (is_within && is_watched_for(world, watch, slot)) {
             found->items[kept++] = slot;
         }
     }
@@ -79,12 +88,8 @@ static void find_inside(World *world, const Watch *watch, SlotList *found)
 {
     Vec2 facing = facing_of(world, watch);
     found->count = 0;
-    if (watch->area.is_flock) {
-        flock_neighbours(world, watch->slot, found);
-    } else {
-        Box box = box_around(actor_position(world, watch->slot), half_extent(watch->area, facing));
-        bodies_in_box(world, box_grow(box, 1), found);
-    }
+    Vec2 half = half_extent(area_of(world, watch), facing);
+    bodies_in_box(world, box_grow(box_around(actor_position(world, watch->slot), half), 1), found);
     keep_inside(world, watch, facing, found);
 }
 
@@ -136,7 +141,7 @@ static void add_change(World *world, const Watch *watch, const Step *watcher, Ev
 {
     Step step = watcher ? step_of(world, body) : (Step){0};
     Interval interval;
-    if (!watcher || !step_meets_area(&step, watcher, watch->area, &interval)) {
+    if (!watcher || !step_meets_area(&step, watcher, area_of(world, watch), &interval)) {
         interval = (Interval){.enters = 1, .leaves = 0};
     }
     add_crossing(world->states[SYSTEM_OVERLAPS],
@@ -185,7 +190,7 @@ static bool is_among(Slot slot, const Slot *sorted, uint32_t count)
 static void find_steps(World *world, const Watch *watch, const Step *watcher, SlotList *inside)
 {
     StepList *steps = &((Overlaps *)world->states[SYSTEM_OVERLAPS])->steps;
-    Area area = watch->area;
+    Area area = area_of(world, watch);
     Vec2 facing = facing_of(world, watch), half = half_extent(area, facing);
     float heading = world->headings.items[watch->slot];
     if (area.radius == 0 && (watcher->from_heading != heading || watcher->to_heading != heading)) {
@@ -215,12 +220,13 @@ static void add_passes(World *world, const Watch *watch, const Step *watcher, co
 {
     Overlaps *overlaps = world->states[SYSTEM_OVERLAPS];
     const StepList *steps = &overlaps->steps;
+    const Area area = area_of(world, watch);
     const Slot *before = heap_at(&world->heap, watch->inside);
     for (uint32_t i = 0; steps->count > now->count && i < steps->count; i++) {
         Slot slot = steps->items[i].slot;
         Interval interval;
         if (!is_among(slot, now->items, now->count) &&
-            step_meets_area(&steps->items[i], watcher, watch->area, &interval) &&
+            step_meets_area(&steps->items[i], watcher, area, &interval) &&
             !is_among(slot, before, BLOCK_COUNT(watch->inside, Slot)) &&
             is_watched_for(world, watch, slot) && !move_as_one(world, watch->slot, slot)) {
             add_crossing(overlaps, interval.enters, EVENT_OVERLAP_BEGIN, watch, slot);
@@ -237,8 +243,7 @@ static void overlaps_update(World *world)
         if (!actor_is_live(world, watch->slot)) {
             continue;
         }
-        if (steps_are_taken(world) && !watch->area.is_flock &&
-            !TABLE_FIND(&overlaps->late, watch->slot)) {
+        if (steps_are_taken(world) && !TABLE_FIND(&overlaps->late, watch->slot)) {
             Step step = step_of(world, watch->slot);
             find_steps(world, watch, &step, &overlaps->found);
             add_passes(world, watch, &step, &overlaps->found);

@@ -8,6 +8,7 @@
 #include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
 #include "world/flock/flock.h"
+#include "world/trigger/overlaps.h"
 
 #define FIELD "world: {size: [20000, 20000]}\n"
 
@@ -143,7 +144,7 @@ static void hull_is_solid_along_its_length(void **state)
 static void neighbours_are_the_same_group_within_the_radius(void **state)
 {
     (void)state;
-    Rig rig = rig_open(FIELD "kinds: {ball: {flock: {}}, cube: {flock: {}}}\n"
+    Rig rig = rig_open(FIELD "kinds: {ball: {max_speed: 0, flock: {}}, cube: {flock: {}}}\n"
                              "actors:\n"
                              "- {name: a, kind: ball, at: [9000, 9000]}\n"
                              "- {name: edge, kind: ball, at: [9750, 9000]}\n"
@@ -151,7 +152,9 @@ static void neighbours_are_the_same_group_within_the_radius(void **state)
                              "- {kind: cube, at: [9000, 9200]}\n",
                        NULL);
     SlotList found = {0};
-    flock_neighbours(rig.world, rig_slot(&rig, "a"), &found);
+    overlaps_watch(rig.world, rig_slot(&rig, "a"), (Area){.is_flock = true});
+    rig_run(&rig, 1);
+    overlaps_list(rig.world, rig_slot(&rig, "a"), &found);
     assert_true(found.count == 1 && found.items[0] == rig_slot(&rig, "edge"));
     ARRAY_FREE(&found);
     rig_close(&rig);

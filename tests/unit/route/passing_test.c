@@ -342,6 +342,32 @@ static void overlaps_are_those_of_a_finely_sampled_tick_and_survive_a_restore(vo
     assert_true(passes > 20 * SEEDS);
 }
 
+static void member_hears_of_a_neighbour_that_passes_at_any_speed(void **state)
+{
+    (void)state;
+    for (int ticks = 1; ticks < 200; ticks *= 3) {
+        Rig rig = rig_open(YARD "- {name: eye, at: [4524, 1000], script: eye.lua, max_speed: 0, "
+                                "flock: {group: a, neighbour_radius: 300}}\n"
+                                "- {name: kin, at: [500, 1200], flock: {group: a}}\n"
+                                "- {name: far, at: [500, 2400], flock: {group: a}}\n"
+                                "- {name: other, at: [500, 800], flock: {group: b}}",
+                           "eye.lua",
+                           "return {begin_play = function(self) self:watch('neighbours') end,\n"
+                           "overlap_begin = function(self, other) print(other:name()) end}",
+                           NULL);
+        const char *const names[] = {"other", "kin", "far"};
+        for (int i = 0; i < 3; i++) {
+            rig_do(&rig,
+                   arena_format(&rig.arena, "{do: move, actors: [%s], to: [9000, %f], seconds: %f}",
+                                names[i], rig_position(&rig, names[i]).y, ticks * TICK_SECONDS));
+        }
+        rig_run(&rig, ticks + 1);
+        assert_string_equal(story(&rig), "+eye -eye");
+        assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), "kin");
+        rig_close(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +379,7 @@ int main(void)
         cmocka_unit_test(script_hears_of_a_body_that_passes_its_watch),
         cmocka_unit_test(rider_does_not_pass_through_the_area_of_what_it_spins_with),
         cmocka_unit_test(overlaps_are_those_of_a_finely_sampled_tick_and_survive_a_restore),
+        cmocka_unit_test(member_hears_of_a_neighbour_that_passes_at_any_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
