@@ -15,6 +15,7 @@
 #include "world/herding/pen.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/pushing/pushing.h"
+#include "world/script/script.h"
 #include "world/trigger/nearby.h"
 
 static const char KEYS[] =
@@ -187,13 +188,14 @@ static void drag(World *world, Hurdle *hurdle, Vec2 herder, Pose pose)
     }
 }
 
-static void take_call(World *world, const Input *input)
+// A script hears of a hurdle only if it has been placed.
+static bool take_call(World *world, const Input *input)
 {
     Hurdles *hurdles = world->states[SYSTEM_HURDLES];
-    const Player *player = input->type == INPUT_CALL ? player_find(world, input->player) : NULL;
+    const Player *player = player_find(world, input->player);
     Slot herder = player ? actor_resolve(world, player->herder) : NO_SLOT;
     if (herder == NO_SLOT) {
-        return;
+        return false;
     }
     const Call *call = &input->call;
     Hurdle *hurdle = TABLE_FIND(&hurdles->rows, id_slot(call->actor));
@@ -203,12 +205,17 @@ static void take_call(World *world, const Input *input)
         Refusal refusal = place(world, player, herder, pose);
         if (refusal) {
             deny(world, call->actor, refusal);
+        } else {
+            script_hear_call(world, call);
         }
     } else if (hurdle && strcmp(call->name, "drag") == 0 && read_pose(call, &pose)) {
         drag(world, hurdle, actor_position(world, herder), pose);
     } else if (hurdle && strcmp(call->name, "remove") == 0) {
         actor_destroy(world, hurdle->slot, END_DESTROYED);
+    } else {
+        return false;
     }
+    return true;
 }
 
 static Stride next_stride(World *world, Hurdle *hurdle)
@@ -281,6 +288,6 @@ const System HURDLES_SYSTEM = {
     .size = sizeof(Hurdles),
     .fields = FIELDS,
     .close = hurdles_close,
-    .input = take_call,
+    .take_call = take_call,
     .phases[PHASE_DECIDE] = follow_drags,
 };

@@ -35,7 +35,7 @@ struct Runtime {
     IntMap by_file;
     size_t used_bytes;
     bool is_limited, is_loading;
-    bool has_long_strings; // or has had; until then there is no need to look for any
+    size_t longest_string_bytes; // that it has ever held
     Budget budget;
     uint32_t depth;    // of calls within calls
     uint32_t runaways; // that the outermost call has set off

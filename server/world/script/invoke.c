@@ -154,15 +154,21 @@ static void reduce_memory(World *world, double most_bytes, double share)
 
 void scripts_review_memory(World *world)
 {
-    // Data never weighs more than the bytes that hold it, so this only saves time.
-    if (world->tick % TICKS_PER_SECOND == 0 &&
-        runtime_bytes_held(script_runtime(world), LIMIT_SCRIPT_BYTES) > LIMIT_SCRIPT_BYTES) {
+    Scripts *scripts = scripts_of(world);
+    if (world->tick % TICKS_PER_SECOND != 0 || scripts->is_weighed) {
+        return;
+    }
+    // What Lua holds differs after a restore, so it may only save time, and never decide.
+    size_t harmless = (size_t)(LIMIT_SCRIPT_BYTES / kept_most_size_a_byte(script_lua(world)));
+    if (runtime_bytes_held(scripts->runtime, harmless) > harmless) {
         reduce_memory(world, LIMIT_SCRIPT_BYTES, 1);
     }
+    scripts->is_weighed = true;
 }
 
 void scripts_check_memory(World *world)
 {
+    scripts_of(world)->is_weighed = false;
     size_t held = runtime_bytes_held(script_runtime(world), SCRIPT_BYTES_BETWEEN_CALLS);
     if (held > SCRIPT_BYTES_BETWEEN_CALLS) {
         reduce_memory(world, LIMIT_SCRIPT_BYTES, (double)LIMIT_SCRIPT_BYTES / (double)held);

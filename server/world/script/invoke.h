@@ -25,6 +25,7 @@ typedef struct Scripts {
     Bytes kept;               // as of the last save or full hash
     uint64_t digest;          // of what each audit has seen; it stands for `kept` in a quick hash
     bool may_keep_lazy_lists; // an order has run since `kept` was written
+    bool is_weighed;          // no script has run since what they keep was found to fit
     Faults faults;
     Runtime *runtime;
     SlotList scratch;

@@ -181,17 +181,22 @@ enum {
     LIST_ENTRY_BYTES = 16,
     NAMED_ENTRY_BYTES = 24,
     STRING_BYTES = 24,
+    MOST_INTERNED_BYTES = 40, // Lua keeps one copy of text that is no longer than this
 };
 
 // Pops a value. Its own bytes, if it is text or a table and is new; a table then joins the queue.
+// Long text is new each time, since a save holds it each time and a restore makes as many copies.
 static size_t weigh_value(lua_State *lua, int seen, int queue)
 {
     int value = lua_gettop(lua);
     size_t bytes = 0;
     lazy_list_fill(lua, value);
+    bool is_text = lua_type(lua, value) == LUA_TSTRING;
     bool is_table = lua_istable(lua, value) && !lua_getmetatable(lua, value);
     lua_pushvalue(lua, value);
-    if ((is_table || lua_type(lua, value) == LUA_TSTRING) && lua_rawget(lua, seen) == LUA_TNIL) {
+    if (is_text && lua_rawlen(lua, value) > MOST_INTERNED_BYTES) {
+        bytes = STRING_BYTES + lua_rawlen(lua, value);
+    } else if ((is_table || is_text) && lua_rawget(lua, seen) == LUA_TNIL) {
         bytes = is_table ? TABLE_BYTES : STRING_BYTES + lua_rawlen(lua, value);
         lua_pushvalue(lua, value);
         lua_pushboolean(lua, true);
@@ -225,6 +230,12 @@ size_t kept_size(lua_State *lua, KeptKind kind, Slot slot, int seen)
     }
     lua_settop(lua, queue - 1);
     return bytes;
+}
+
+double kept_most_size_a_byte(lua_State *lua)
+{
+    // At worst, every key and every value is the longest text.
+    return 1 + (double)runtime_of(lua)->longest_string_bytes / (NAMED_ENTRY_BYTES / 2.0);
 }
 
 void kept_save(lua_State *lua, Bytes *saved)

@@ -11,9 +11,11 @@
 // where it begins.
 bool kept_audit(lua_State *lua, KeptKind kind, Slot slot, uint64_t *digest, uint32_t *line);
 
-// The fewest bytes that could hold what it reaches, which depends only on the contents. What is in
-// the table at the index `seen` is left out, and the rest is added to that table.
+// The fewest bytes that could hold what it reaches once restored, which depends only on the
+// contents. What is in the table at the index `seen` is left out, and the rest is added to it.
 size_t kept_size(lua_State *lua, KeptKind kind, Slot slot, int seen);
+// The most that kept_size() can come to, for each byte that Lua holds.
+double kept_most_size_a_byte(lua_State *lua);
 
 // All of them, as bytes that depend only on their contents; none if there are no tables.
 void kept_save(lua_State *lua, Bytes *saved);

@@ -139,8 +139,10 @@ static void *allocate(void *context, void *memory, size_t old_size, size_t size)
             return NULL;
         }
     }
+    if (is_string && size > runtime->longest_string_bytes) {
+        runtime->longest_string_bytes = size;
+    }
     if (is_string && size > LONG_STRING_BYTES) {
-        runtime->has_long_strings = true;
         budget->surcharge = fmax(budget->surcharge, long_string_surcharge(size));
     }
     runtime->used_bytes += size - old_size;
@@ -208,7 +210,8 @@ static void count_instructions(lua_State *lua, lua_Debug *frame)
     lua_getinfo(lua, "l", frame);
     Runtime *runtime = runtime_of(lua);
     runtime->budget.line = frame->currentline;
-    double surcharge = runtime->has_long_strings ? long_strings_surcharge_in(lua, frame) : 0;
+    bool has_long_strings = runtime->longest_string_bytes > LONG_STRING_BYTES;
+    double surcharge = has_long_strings ? long_strings_surcharge_in(lua, frame) : 0;
     runtime_charge(lua, HOOK_INSTRUCTIONS * (1 + fmax(surcharge, runtime->budget.surcharge)));
 }
 

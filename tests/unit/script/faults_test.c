@@ -235,6 +235,32 @@ static void quick_hash_follows_kept_data_within_a_second(void **state)
     rig_close(&b);
 }
 
+// One text that is kept many times over takes little room, until a restore makes copies of it.
+static void hog_of_repeated_text_is_switched_off_at_one_tick_whatever_the_saves(void **state)
+{
+    (void)state;
+    static const char *const TEXTS[] = {"S", "('x'):rep(60000)"};
+    for (size_t i = 0; i < 2 * COUNT_OF(TEXTS); i++) {
+        Arena arena = {0};
+        Rig rig = scripted_open(arena_format(&arena,
+                                             "local S = ('x'):rep(60000)\n"
+                                             "return {tick = function(self)\n"
+                                             "  self.t = self.t or {}\n"
+                                             "  for i = 1, 20 do table.insert(self.t, %s) end end}",
+                                             TEXTS[i / 2]),
+                                "");
+        rig_run(&rig, 20);
+        if (i % 2) {
+            rig_save_and_restore(&rig);
+        }
+        rig_run(&rig, 45);
+        // 1.2 MB a tick passes 64 MiB in the second second.
+        assert_int_equal(rig_event(&rig, EVENT_SCRIPT_ERROR, "hero", 0).tick, 60);
+        rig_close(&rig);
+        arena_free(&arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +272,7 @@ int main(void)
         cmocka_unit_test(order_is_asked_again_after_an_error_but_not_after_running_away),
         cmocka_unit_test(function_in_a_kept_table_is_taken_out_and_the_script_goes_on),
         cmocka_unit_test(quick_hash_follows_kept_data_within_a_second),
+        cmocka_unit_test(hog_of_repeated_text_is_switched_off_at_one_tick_whatever_the_saves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,11 +76,31 @@ static void script_hears_only_barks_that_happen_and_each_round_counts_from_zero(
     rig_close(&rig);
 }
 
+static void script_hears_only_of_hurdles_that_are_placed(void **state)
+{
+    (void)state;
+    Rig rig = scripted_open("return {calls = {place = function(self, x) print(x) end}}",
+                            "- {at: [500, 500], player_start: {}}\n"
+                            "kinds: {herder: {script: hero.lua}}");
+    ActorId herder = rig_join(&rig, 1, "", false);
+    // Outside the field, out of reach, three that fit, one too many, and the scene's own call.
+    const Value xs[] = {value_number(-100), value_number(3000), value_number(700),
+                        value_number(800),  value_number(900),  value_number(1000),
+                        value_text("tower")};
+    for (size_t i = 0; i < sizeof xs / sizeof *xs; i++) {
+        Value arguments[] = {xs[i], value_number(500), value_number(90)};
+        rig_input(&rig, (Input){INPUT_CALL, 1, .call = {herder, "place", arguments, 3, true}});
+    }
+    assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), "700 800 900 tower");
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_herder_has_one_join_and_then_one_leave),
         cmocka_unit_test(script_hears_only_barks_that_happen_and_each_round_counts_from_zero),
+        cmocka_unit_test(script_hears_only_of_hurdles_that_are_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
