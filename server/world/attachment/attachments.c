@@ -21,12 +21,12 @@ STATE_TYPES_END
 
 // What is known of an actor at either end of an attachment. It follows from the rows, and keeps a
 // long chain from being climbed once for each actor in it.
-typedef struct Link {
+typedef struct Lineage {
     Slot slot;
     uint32_t rider_count;
     Slot root; // good while `epoch` is the present one
     uint64_t epoch;
-} Link;
+} Lineage;
 
 typedef struct Pose {
     Motion motion;
@@ -35,7 +35,7 @@ typedef struct Pose {
 
 typedef struct Attachments {
     TABLE(Attachment) rows;
-    TABLE(Link) links;
+    TABLE(Lineage) lineages;
     uint64_t epoch; // ends when an actor that has riders gets on or off; 0 is never the present one
     // Rows with every parent before its riders; empty once the rows have changed.
     ARRAY(uint32_t) order;
@@ -56,23 +56,23 @@ Slot attachment_parent(const World *world, Slot slot)
     return attachment ? attachment->parent : NO_SLOT;
 }
 
-static Link *link_of(Attachments *attachments, Slot slot)
+static Lineage *lineage_of(Attachments *attachments, Slot slot)
 {
-    return TABLE_ENSURE(&attachments->links, slot);
+    return TABLE_ENSURE(&attachments->lineages, slot);
 }
 
 Slot attachment_root(const World *world, Slot slot)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     Slot known = slot;
-    while (find(world, known) && link_of(attachments, known)->epoch != attachments->epoch) {
+    while (find(world, known) && lineage_of(attachments, known)->epoch != attachments->epoch) {
         known = attachment_parent(world, known);
     }
-    Slot root = find(world, known) ? link_of(attachments, known)->root : known;
+    Slot root = find(world, known) ? lineage_of(attachments, known)->root : known;
     for (; slot != known; slot = attachment_parent(world, slot)) {
-        Link *link = link_of(attachments, slot);
-        link->root = root;
-        link->epoch = attachments->epoch;
+        Lineage *lineage = lineage_of(attachments, slot);
+        lineage->root = root;
+        lineage->epoch = attachments->epoch;
     }
     return root;
 }
@@ -81,23 +81,23 @@ Slot attachment_root(const World *world, Slot slot)
 static void note_new_parent(Attachments *attachments, Slot slot, Slot old, Slot parent)
 {
     if (old != NO_SLOT) {
-        assert(link_of(attachments, old)->rider_count > 0);
-        link_of(attachments, old)->rider_count--;
+        assert(lineage_of(attachments, old)->rider_count > 0);
+        lineage_of(attachments, old)->rider_count--;
     }
     if (parent != NO_SLOT) {
-        link_of(attachments, parent)->rider_count++;
+        lineage_of(attachments, parent)->rider_count++;
     }
-    Link *link = link_of(attachments, slot);
-    link->epoch = 0;
-    attachments->epoch += link->rider_count > 0;
+    Lineage *lineage = lineage_of(attachments, slot);
+    lineage->epoch = 0;
+    attachments->epoch += lineage->rider_count > 0;
     attachments->order.count = attachments->followed.count = 0;
 }
 
 bool attachment_has_riders(const World *world, Slot slot)
 {
     const Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
-    const Link *link = TABLE_FIND(&attachments->links, slot);
-    return link && link->rider_count > 0;
+    const Lineage *lineage = TABLE_FIND(&attachments->lineages, slot);
+    return lineage && lineage->rider_count > 0;
 }
 
 static bool carries(const World *world, Slot slot, Slot other)
@@ -359,7 +359,7 @@ static void attachments_forget(World *world, Slot slot)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     unlink_rider(world, slot);
-    TABLE_REMOVE(&attachments->links, slot);
+    TABLE_REMOVE(&attachments->lineages, slot);
 }
 
 static void attachments_open(World *world)
@@ -374,7 +374,7 @@ static void attachments_close(World *world)
     ARRAY_FREE(&attachments->order);
     ARRAY_FREE(&attachments->is_ordered);
     ARRAY_FREE(&attachments->followed);
-    TABLE_FREE(&attachments->links);
+    TABLE_FREE(&attachments->lineages);
 }
 
 static bool verb_attach(World *world, const Action *action, Slot slot, const ActionContext *context,
@@ -397,7 +397,7 @@ static bool attachments_restored(World *world, Error *error)
 {
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     for (uint32_t row = 0; row < attachments->rows.count; row++) {
-        link_of(attachments, attachments->rows.items[row].parent)->rider_count++;
+        lineage_of(attachments, attachments->rows.items[row].parent)->rider_count++;
     }
     uint32_t count;
     const Timer *timers = timers_list(world, &count);

@@ -6,9 +6,6 @@
 #include "world/flock/bodies.h"
 #include "world/flock/body_state.h"
 
-// A bark, beside a herder's mere presence.
-static const float BARK_REACH = 2, BARK_STRENGTH = 3;
-
 void flock_change(World *world, Slot slot, const Node *keys)
 {
     if (!actor_is_body(world, slot)) {
@@ -43,15 +40,15 @@ bool flock_heeds(const World *world, Slot member, Slot body)
                           : other->is_herder && own->traits.count_herders);
 }
 
-void flock_frighten(World *world, Slot slot, float seconds)
+void flock_frighten(World *world, Slot slot, float seconds, float reach, float strength)
 {
     Bodies *bodies = bodies_of(world);
     Tick ticks = ticks_from_seconds(seconds);
     TABLE_REMOVE(&bodies->timed_threats, slot);
     if (ticks > 0) {
         TimedThreat *timed = TABLE_ADD(&bodies->timed_threats, slot);
-        *timed = (TimedThreat){slot, BARK_REACH, BARK_STRENGTH,
-                               ticks < UINT32_MAX ? (uint32_t)ticks : UINT32_MAX};
+        *timed =
+            (TimedThreat){slot, reach, strength, ticks < UINT32_MAX ? (uint32_t)ticks : UINT32_MAX};
     }
 }
 

@@ -15,5 +15,5 @@ void flock_change(World *world, Slot slot, const Node *keys);
 // Whether the body is the member's neighbour whenever it is within the neighbour radius.
 bool flock_heeds(const World *world, Slot member, Slot body);
 
-// A bark: for so long, members run from this actor harder and from farther off than from a herder.
-void flock_frighten(World *world, Slot slot, float seconds);
+// For so long, members fear this actor with these multiples of their `fear_radius` and `fear`.
+void flock_frighten(World *world, Slot slot, float seconds, float reach, float strength);

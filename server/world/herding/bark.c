@@ -7,6 +7,8 @@
 #include "world/script/script.h"
 
 static const float BARK_SECONDS = 0.5f;
+// Beside a herder's mere presence.
+static const float BARK_REACH = 2, BARK_STRENGTH = 3;
 
 enum {
     BARK_COOL_DOWN_TICKS = 3 * TICKS_PER_SECOND
@@ -30,7 +32,7 @@ static bool take_bark(World *world, const Input *input)
         return true;
     }
     player->next_bark = world->tick + BARK_COOL_DOWN_TICKS;
-    flock_frighten(world, id_slot(player->herder), BARK_SECONDS);
+    flock_frighten(world, id_slot(player->herder), BARK_SECONDS, BARK_REACH, BARK_STRENGTH);
     player->barks++;
     show_barks(world, player);
     event_call_clients(world, &(Call){.actor = player->herder, .name = "bark"}, false);

@@ -266,15 +266,14 @@ static void fear_falls_with_distance_and_a_bark_widens_it_for_a_time(void **stat
         rig_open(FIELD "actors:\n" START "- {name: near, at: [9000, 8000], flock: {" PUCK "}}\n"
                        "- {name: far, at: [11000, 9000], flock: {" PUCK "}}\n",
                  NULL);
-    Slot herder = id_slot(rig_join(&rig, 1, NULL, false));
+    ActorId herder = rig_join(&rig, 1, NULL, false);
     Motion before = motion_of(&rig, "near");
     rig_run(&rig, 1);
     assert_near(motion_of(&rig, "near").velocity.y - before.velocity.y,
                 -400 * (1 - (9000 - before.position.y) / 1500.0) / 30, 1e-3);
     assert_stays_still(&rig, "far", 5);
 
-    flock_frighten(rig.world, herder, 0.5f);
-    rig_run(&rig, 1);
+    rig_input(&rig, (Input){INPUT_CALL, 1, .call = {.actor = herder, .name = "bark"}});
     assert_near(motion_of(&rig, "far").velocity.x, 3 * 400 * (1 - 2000 / 3000.0) / 30, 1e-3);
     rig_save_and_restore(&rig);
     rig_run(&rig, 13);
