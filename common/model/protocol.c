@@ -26,6 +26,13 @@ const RefusalSpelling REFUSAL_SPELLINGS[REFUSAL_COUNT] = {
                                    "client, or ask the host to allow plain ones (--allow-plain)"},
     [REFUSAL_BAD_HANDSHAKE] = {"bad_handshake", "the encrypted handshake was damaged or unsound"},
     [REFUSAL_BAD_TOKEN] = {"bad_token", "the server needs a valid join token"},
+    [REFUSAL_NO_SUCH_ROOM] = {"no_such_room",
+                              "there is no room with that code; it may have closed"},
+    [REFUSAL_UNKNOWN_SCENE] = {"unknown_scene", "the server does not offer that scene"},
+    [REFUSAL_ROOMS_FULL] = {"rooms_full", "the server has no space for another room"},
+    [REFUSAL_TOO_MANY_ROOMS] =
+        {"too_many_rooms", "too many rooms have been opened from this address; try again later"},
+    [REFUSAL_ROOM_CLOSED] = {"room_closed", "the room was closed"},
 };
 
 const char *const DEPARTURE_NAMES[DEPARTURE_COUNT] = {

@@ -9,10 +9,15 @@ enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_NONCE_BYTES = 32,
     PROTOCOL_PROOF_BYTES = 32,
-    PROTOCOL_TICKET_BYTES = 64, // at most
+    PROTOCOL_TICKET_BYTES = 64,    // at most
+    PROTOCOL_ROOM_CODE_BYTES = 16, // at most
+    PROTOCOL_ROOM_BOTS = 16,       // at most, for a client to ask for
     // What ENet's smallest datagram leaves for a message that is to be sealed.
     PROTOCOL_SMALLEST_MTU = 576 - 28 - 19,
 };
+
+// The room that every server has.
+#define MAIN_ROOM "main"
 
 // A message says what it is, so a receiver need not know its channel. These are ENet's numbers.
 typedef enum Channel {
@@ -49,6 +54,11 @@ typedef enum Refusal {
     REFUSAL_ENCRYPTION_NEEDED,
     REFUSAL_BAD_HANDSHAKE,
     REFUSAL_BAD_TOKEN,
+    REFUSAL_NO_SUCH_ROOM,
+    REFUSAL_UNKNOWN_SCENE,
+    REFUSAL_ROOMS_FULL,
+    REFUSAL_TOO_MANY_ROOMS,
+    REFUSAL_ROOM_CLOSED,
     REFUSAL_COUNT,
 } Refusal;
 

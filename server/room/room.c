@@ -277,6 +277,12 @@ void room_start_over(Room *room, Scene *scene)
     room->next_scene = scene;
 }
 
+void room_move_on(Room *room, const Offer *offer)
+{
+    scene_free(room->next_scene);
+    room->next_scene = offers_share(room->options.offers, offer);
+}
+
 const Bytes *room_saved_bans(const Room *room)
 {
     return &room->saves.bans;

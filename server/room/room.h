@@ -10,6 +10,7 @@
 #pragma once
 
 #include "os/flags.h"
+#include "room/offers.h"
 #include "room/players.h"
 #include "room/run/run.h"
 #include "room/tick_clock.h"
@@ -20,6 +21,7 @@ typedef struct RoomOptions {
     bool audit;             // let load tests ask for the true state
     const char *state_path; // null for no checkpoints
     double save_seconds;
+    Offers *offers; // borrowed; null if it has nothing to move on to
 } RoomOptions;
 
 typedef struct RoomStatus {
@@ -61,6 +63,9 @@ void room_set_paused(Room *room, bool is_paused);
 bool room_add_action(Room *room, const Node *action, Error *error);
 // Starts the world over with this scene, which it takes.
 void room_start_over(Room *room, Scene *scene);
+// Goes on to a scene on offer, with the same players and teams. The room's own code may call this
+// at any point in a tick.
+void room_move_on(Room *room, const Offer *offer);
 
 // Checkpoints also hold the server's bans, as a packed Access message. Setting them copies
 // them, and brings the next save forward.

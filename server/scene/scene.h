@@ -12,6 +12,8 @@ Scene *scene_load(const char *name_or_path, Problems *problems);
 // From files in memory, the scene's own first, as in Scene.files. It keeps copies.
 Scene *scene_load_files(const SceneFile *files, uint32_t file_count, Problems *problems);
 
+// A scene never changes, so threads may share one. It lasts until each share has been freed.
+Scene *scene_share(const Scene *scene);
 void scene_free(Scene *scene);
 
 // Gives each list of actions once, however many definitions share it.

@@ -2,6 +2,7 @@
 // since actors are made from them, and the checks of the whole last.
 
 #include <string.h>
+#include <stdatomic.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@
 typedef struct LoadedScene {
     Scene scene; // first, so that a scene's address is its holder's
     Arena arena;
+    atomic_uint shares; // besides the first
 } LoadedScene;
 
 static bool read_format(Binder *binder, const Key *key, const Node *node, void *field)
@@ -311,9 +313,16 @@ Scene *scene_load_files(const SceneFile *files, uint32_t file_count, Problems *p
                 files[0].path);
 }
 
+Scene *scene_share(const Scene *scene)
+{
+    LoadedScene *loaded = (LoadedScene *)scene;
+    loaded->shares++;
+    return &loaded->scene;
+}
+
 void scene_free(Scene *scene)
 {
-    if (scene) {
+    if (scene && ((LoadedScene *)scene)->shares-- == 0) {
         arena_free(&((LoadedScene *)scene)->arena);
         free(scene);
     }

@@ -1,0 +1,127 @@
+#include "room/offers.h"
+
+#include <pthread.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "room/run/scene_open.h"
+
+typedef struct Entry {
+    Offer offer; // first, so that an offer's address is its entry's
+    char name[LIMIT_NAME_BYTES + 1];
+    Scene *scene;
+} Entry;
+
+struct Offers {
+    ARRAY(Entry *) entries;
+    pthread_mutex_t lock; // for the entries' scenes
+};
+
+// It goes on the wire, where a text must be UTF-8; a file's name need not be.
+static void name_after_file(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
+{
+    const char *path = scene->files[0]->path, *slash = strrchr(path, '/');
+    text_copy(name, LIMIT_NAME_BYTES + 1, slash ? slash + 1 : path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name) {
+        *dot = '\0';
+    }
+    bool is_text = text_is_utf8(name, strlen(name));
+    for (char *at = name; *at && !is_text; at++) {
+        *at = (char)((uint8_t)*at < 0x80 ? *at : '_');
+    }
+}
+
+// Takes the scene. Returns the offer that has its name already, if one does.
+static const Offer *add(Offers *offers, const char *source, Scene *scene)
+{
+    Entry *entry = MEMORY_NEW(Entry);
+    *entry = (Entry){{entry->name, source, scene->game.present}, .scene = scene};
+    name_after_file(scene, entry->name);
+    const Offer *namesake = offers_find(offers, entry->name);
+    if (namesake) {
+        scene_free(scene);
+        free(entry);
+    } else {
+        ARRAY_PUSH(&offers->entries, entry);
+    }
+    return namesake;
+}
+
+Offers *offers_open(const char *const *sources, uint32_t count, const Log *log)
+{
+    Offers *offers = MEMORY_NEW(Offers);
+    pthread_mutex_init(&offers->lock, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        Scene *scene = scene_open(sources[i], log);
+        const Offer *namesake = scene ? add(offers, sources[i], scene) : NULL;
+        if (namesake) {
+            log_error(log,
+                      "%s and %s would both be on offer as \"%s\"; rename one, or leave it out",
+                      namesake->source, sources[i], namesake->name);
+        }
+    }
+    if (offers->entries.count < count) {
+        offers_close(offers);
+        return NULL;
+    }
+    return offers;
+}
+
+void offers_add_built_in_games(Offers *offers, const Log *log)
+{
+    for (uint32_t i = 0; scene_builtin_name(i); i++) {
+        Scene *scene = scene_open(scene_builtin_name(i), log);
+        if (scene && scene->game.present) {
+            add(offers, scene_builtin_name(i), scene);
+        } else {
+            scene_free(scene);
+        }
+    }
+}
+
+void offers_close(Offers *offers)
+{
+    for (uint32_t i = 0; i < offers->entries.count; i++) {
+        scene_free(offers->entries.items[i]->scene);
+        free(offers->entries.items[i]);
+    }
+    ARRAY_FREE(&offers->entries);
+    pthread_mutex_destroy(&offers->lock);
+    free(offers);
+}
+
+const Offer *offers_at(const Offers *offers, uint32_t index)
+{
+    return offers && index < offers->entries.count ? &offers->entries.items[index]->offer : NULL;
+}
+
+const Offer *offers_find(const Offers *offers, const char *name)
+{
+    const Offer *offer;
+    for (uint32_t i = 0; (offer = offers_at(offers, i)); i++) {
+        if (strcasecmp(offer->name, name) == 0 || strcmp(offer->source, name) == 0) {
+            break;
+        }
+    }
+    return offer;
+}
+
+Scene *offers_share(Offers *offers, const Offer *offer)
+{
+    pthread_mutex_lock(&offers->lock);
+    Scene *scene = scene_share(((const Entry *)offer)->scene);
+    pthread_mutex_unlock(&offers->lock);
+    return scene;
+}
+
+void offers_replace(Offers *offers, const Offer *offer, Scene *scene)
+{
+    Entry *entry = (Entry *)offer;
+    pthread_mutex_lock(&offers->lock);
+    Scene *earlier = entry->scene;
+    entry->scene = scene;
+    pthread_mutex_unlock(&offers->lock);
+    scene_free(earlier);
+}

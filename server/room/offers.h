@@ -1,0 +1,32 @@
+// The scenes that a server has on offer, for new rooms and for rooms that move on. Each is loaded
+// once, and its rooms share that description. Any thread may use them.
+
+#pragma once
+
+#include "os/log.h"
+#include "scene/description.h"
+
+typedef struct Offers Offers;
+
+// It never changes, and lasts as long as the offers do.
+typedef struct Offer {
+    const char *name;   // its file's, without the folder or the ending: "meadow"
+    const char *source; // the built-in name or the path that it was loaded from
+    bool has_game;
+} Offer;
+
+// The texts are borrowed. Null if a scene has errors, or two have one name; that is logged.
+Offers *offers_open(const char *const *sources, uint32_t count, const Log *log);
+// Adds the built-in scenes that are games, unless their names are taken.
+void offers_add_built_in_games(Offers *offers, const Log *log);
+void offers_close(Offers *offers);
+
+// Null past the last. With null offers there are none.
+const Offer *offers_at(const Offers *offers, uint32_t index);
+// By its name, in any letter case, or its source. Null if there is none.
+const Offer *offers_find(const Offers *offers, const char *name);
+
+// Its latest description, for scene_free().
+Scene *offers_share(Offers *offers, const Offer *offer);
+// Takes a new description, for a scene whose files have changed.
+void offers_replace(Offers *offers, const Offer *offer, Scene *scene);
