@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <strings.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "room/run/scene_open.h"
