@@ -6,32 +6,57 @@
 
 enum {
     VERIFY_BYTES = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolVerifyConnect),
-    DISCONNECT_BYTES = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolDisconnect),
+    // A goodbye is not acknowledged, so its header has no time.
+    DISCONNECT_BYTES = sizeof(uint16_t) + sizeof(ENetProtocolDisconnect),
     NEVER_MS = 3600 * 1000, // far longer than a peer may stay half open
+    // A place is lost at most twice a second, so these last for a round trip of 2 s.
+    GOODBYES_PER_PLACE = 4,
 };
 static_assert(sizeof(ENetProtocolConnect) >= VERIFY_BYTES, "a CONNECT pays for its first answer");
 
+// One that is owed to a peer that lost its place, and had not paid for being told so.
+typedef struct Goodbye {
+    ENetAddress address;       // its port is 0 if none is owed
+    uint16_t our_id, their_id; // each with its session, as in a datagram's header
+} Goodbye;
+
+typedef struct Place {
+    size_t credit_bytes;              // received, and not yet spent on answers
+    Goodbye owed[GOODBYES_PER_PLACE]; // the newest first
+} Place;
+
 struct HalfOpen {
     ENetHost *host;
-    size_t *credit_bytes; // for each peer: received, and not yet spent on answers
+    Place *places; // one for each peer
 };
 
 HalfOpen *half_open_create(ENetHost *host)
 {
     HalfOpen *guard = MEMORY_NEW(HalfOpen);
-    *guard = (HalfOpen){host, memory_zeroed(host->peerCount, sizeof(size_t))};
+    *guard = (HalfOpen){host, memory_zeroed(host->peerCount, sizeof(Place))};
     return guard;
 }
 
 void half_open_destroy(HalfOpen *guard)
 {
-    free(guard->credit_bytes);
+    free(guard->places);
     free(guard);
+}
+
+static uint16_t id_with_session(uint16_t id, uint8_t session)
+{
+    return (uint16_t)(id | session << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+}
+
+// Whom the datagram that has just come is for.
+static uint16_t received_id(const ENetHost *host)
+{
+    return datagram_read_u16(host->receivedData) & ~ENET_PROTOCOL_HEADER_FLAG_MASK;
 }
 
 static size_t *credit_of(HalfOpen *guard, const ENetPeer *peer)
 {
-    return &guard->credit_bytes[peer - guard->host->peers];
+    return &guard->places[peer - guard->host->peers].credit_bytes;
 }
 
 // ENet will give a new connection the first free peer, and ignore a CONNECT that is repeated.
@@ -55,17 +80,60 @@ static void expect_connect(HalfOpen *guard, const ENetProtocolConnect *connect)
     }
 }
 
-bool half_open_admits(HalfOpen *guard, EnetDatagram datagram)
+// A client that is far away takes itself for connected, and would wait in vain for an answer. What
+// it has just sent pays for the goodbye, and it can then ask for another place.
+static void say_owed_goodbye(HalfOpen *guard)
+{
+    ENetHost *host = guard->host;
+    size_t place = received_id(host) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    for (int i = 0; place < host->peerCount && i < GOODBYES_PER_PLACE; i++) {
+        Goodbye *owed = &guard->places[place].owed[i];
+        if (owed->our_id == received_id(host) && owed->address.port != 0 &&
+            owed->address.port == host->receivedAddress.port &&
+            owed->address.host == host->receivedAddress.host) {
+            uint16_t header = ENET_HOST_TO_NET_16(owed->their_id);
+            ENetProtocolDisconnect command = {
+                .header = {.command = ENET_PROTOCOL_COMMAND_DISCONNECT |
+                                      ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
+                           .channelID = 0xFF}};
+            ENetBuffer parts[] = {{.data = &header, .dataLength = sizeof header},
+                                  {.data = &command, .dataLength = sizeof command}};
+            enet_socket_send(host->socket, &owed->address, parts, 2);
+            *owed = (Goodbye){0};
+            return;
+        }
+    }
+}
+
+// One socket may hold many connections, so a place's last tenant can have the present one's address.
+static bool is_of_present_tenant(const ENetHost *host, const ENetPeer *peer)
+{
+    return peer && peer->state != ENET_PEER_STATE_DISCONNECTED &&
+           received_id(host) == id_with_session(peer->incomingPeerID, peer->incomingSessionID);
+}
+
+static bool admits_stranger(HalfOpen *guard, EnetDatagram datagram)
 {
     const ENetProtocol *command = datagram_next(&datagram);
-    if (!datagram.peer) {
-        bool is_connect = command && command_kind(command) == ENET_PROTOCOL_COMMAND_CONNECT;
-        if (is_connect) {
-            expect_connect(guard, &command->connect);
-        }
-        return is_connect;
+    if (command && command_kind(command) == ENET_PROTOCOL_COMMAND_CONNECT) {
+        expect_connect(guard, &command->connect);
+        return true;
     }
-    assert(peer_is_half_open(datagram.peer));
+    if (command && guard->host->receivedDataLength >= DISCONNECT_BYTES) {
+        say_owed_goodbye(guard);
+    }
+    return false;
+}
+
+bool half_open_admits(HalfOpen *guard, EnetDatagram datagram)
+{
+    if (!is_of_present_tenant(guard->host, datagram.peer)) {
+        return admits_stranger(guard, datagram);
+    }
+    if (!peer_is_half_open(datagram.peer)) {
+        return true;
+    }
+    const ENetProtocol *command = datagram_next(&datagram);
     *credit_of(guard, datagram.peer) += guard->host->receivedDataLength;
     while (command && command_kind(command) != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE) {
         command = datagram_next(&datagram);
@@ -95,6 +163,11 @@ void half_open_resend(HalfOpen *guard, ENetPeer *peer)
 void half_open_disconnect(HalfOpen *guard, ENetPeer *peer)
 {
     if (peer_is_half_open(peer) && *credit_of(guard, peer) < DISCONNECT_BYTES) {
+        Goodbye *owed = guard->places[peer->incomingPeerID].owed;
+        memmove(owed + 1, owed, (GOODBYES_PER_PLACE - 1) * sizeof *owed);
+        *owed = (Goodbye){peer->address,
+                          id_with_session(peer->incomingPeerID, peer->incomingSessionID),
+                          id_with_session(peer->outgoingPeerID, peer->outgoingSessionID)};
         enet_peer_reset(peer);
     } else {
         enet_peer_disconnect_now(peer, peer->eventData);

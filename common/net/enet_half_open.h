@@ -19,10 +19,10 @@ static inline bool peer_is_half_open(const ENetPeer *peer)
     return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
 }
 
-// From the host's `intercept` hook, for a datagram that is of no peer or of one that is half open.
-// False if ENet must not see it.
+// From the host's `intercept` hook, for each datagram. False if ENet must not see it.
 bool half_open_admits(HalfOpen *guard, EnetDatagram datagram);
 // For each peer that is half open, once a tick, in place of peer_resend_promptly().
 void half_open_resend(HalfOpen *guard, ENetPeer *peer);
-// In place of enet_peer_disconnect_now(), for a peer in any state.
+// In place of enet_peer_disconnect_now(), for a peer in any state. One that is half open may be told
+// only when it is next heard from.
 void half_open_disconnect(HalfOpen *guard, ENetPeer *peer);

@@ -199,8 +199,7 @@ static int inspect_datagram(ENetHost *host, ENetEvent *event)
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID
                                : server->options.max_per_address + SPARE_PEERS_PER_ADDRESS;
     EnetDatagram datagram = datagram_open(host);
-    if ((!datagram.peer || peer_is_half_open(datagram.peer)) &&
-        !half_open_admits(server->half_open, datagram)) {
+    if (!half_open_admits(server->half_open, datagram)) {
         return 1;
     }
     return datagram.peer && !passes(&server->options, datagram);
