@@ -135,8 +135,14 @@ static HandshakeStep receive_challenge(Handshake *handshake, const SessionOption
 {
     bool is_whole = handshake->is_encrypted ? challenge->share.len == CPACE_POINT_BYTES
                                             : challenge->nonce.len == PROTOCOL_NONCE_BYTES;
-    if (status->state != SESSION_GREETING || handshake->was_challenged || !is_whole) {
+    if (status->state != SESSION_GREETING || handshake->was_challenged) {
         return HANDSHAKE_BROKEN;
+    }
+    if (!is_whole) {
+        return handshake->is_encrypted
+                   ? handshake_end(status, REFUSAL_BAD_HANDSHAKE,
+                                   "the server's challenge is damaged or forged")
+                   : HANDSHAKE_BROKEN;
     }
     if (!options->password) {
         return handshake_end(status, REFUSAL_PASSWORD_NEEDED, NULL);
