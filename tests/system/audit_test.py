@@ -5,6 +5,8 @@ import signal
 from bots_case import PASTURE, BotsTest, main
 from middlemen import Forwarder, Tamperer
 
+SEAL_BYTES = 19
+
 # Each actor takes a different way through the rules of relevancy or the throttle.
 RULES = PASTURE + """
   - {name: beacon, at: [100, 100], net: {always_relevant: true, cull_distance: 1}, hidden: true}
@@ -152,7 +154,7 @@ class Counting(BotsTest):
         self.assertEqual(report["bytes"] + report["probe_bytes"], counted)
         # The truth weighs more than the frames, so any of it would swamp the headers' share.
         self.assertGreater(report["probe_bytes"], report["bytes"])
-        self.assertLess(report["transport_bytes_per_client_s"], 30 * 20)
+        self.assertLess(report["transport_bytes_per_client_s"], 30 * (20 + SEAL_BYTES))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What someone between a client and its server can learn or do. Each test runs on both carriers."""
 
 import hmac
-import json
 import signal
 
 import bots_case
@@ -160,7 +159,8 @@ class OverEnet(bots_case.BotsTest):
         bots.popen.send_signal(signal.SIGINT)
         meddler.wait_until(lambda: bots.popen.poll() is not None, "the bot's report")
         report = bots.finish().json()
-        print(json.dumps(report))
+        self.assertEqual([report[key] for key in ("audited", "dropped", "missing", "ghosts", "stale")],
+                         [1, 0, 0, 0, 0])
         self.assertEqual(len(server.events("join")), 1)
 
     def test_the_server_acts_once_on_each_true_message_and_on_no_other(self):
@@ -178,13 +178,16 @@ class OverEnet(bots_case.BotsTest):
             for data in pings[number], pings[number], pings[3]:
                 client.carry(data, FRAMES)
             client.wait_until(lambda: len(client.received("pong")) >= count, "a pong")
+            # Only two pings are answered in a tick.
+            frames = len(client.received("frame"))
+            client.wait_until(lambda: len(client.received("frame")) > frames, "the next tick")
         self.assertEqual(client.received("pong"), [3, 1, 2])
 
         # The true `leave` has been kept back, so this one comes out of order.
         client.send(leave=True)
         self.assertEqual(client.ending(), "stalled")
         back = self.sealed(self.port(server)).join(key=client.greeting.key,
-                                             ticket=client.received("welcome")[0].ticket)
+                                                   ticket=client.received("welcome")[0].ticket)
         self.assertTrue(back.received("welcome")[0].resumed)
 
 

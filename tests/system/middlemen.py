@@ -9,6 +9,7 @@ from typing import Any
 
 import enet
 
+from python_client.channel import Channel, new_key
 from schemas import wire
 
 
@@ -71,10 +72,14 @@ class Forwarder(Middleman):
 
 
 class Tamperer(Middleman):
-    """Passes on one client's messages, and plants a fault by editing each frame that it is sent."""
+    """Passes on one client's messages, and plants a fault by editing each frame that it is sent.
+
+    It ends the client's secure channel itself, and is a plain client of the server.
+    """
 
     def __init__(self, server_port: int, edit: Callable[[Any], None]) -> None:
         self.tick = 0
+        self._channel = Channel(new_key(), initiator=False)
         self._edit = edit
         self._host = enet.Host(enet.Address(b"127.0.0.1", 0), 2, 3, 0, 0)
         self.port = self._host.address.port
@@ -95,15 +100,24 @@ class Tamperer(Middleman):
             if message.HasField("frame"):
                 self._edit(message.frame)
                 self.tick = message.frame.tick
-                self._send(self._client, event.channelID, message.SerializeToString())
-            else:
-                self._send(self._client, event.channelID, event.packet.data)
-        elif event.type == enet.EVENT_TYPE_RECEIVE and self._early is not None:
-            self._early.append((event.channelID, event.packet.data))
+            # A client counts the stream's bytes, so all else must keep its size.
+            data = message.SerializeToString() if message.HasField("frame") else event.packet.data
+            self._send(self._client, event.channelID, self._channel.seal(data, event.channelID == 0))
         elif event.type == enet.EVENT_TYPE_RECEIVE:
-            self._send(self._server, event.channelID, event.packet.data)
+            self._from_client(event.channelID, event.packet.data)
         elif not from_server:
             self._server.disconnect()
+
+    def _from_client(self, channel: int, data: bytes) -> None:
+        if not self._channel.is_open:
+            self._channel.read_handshake(wire.ClientMessage.FromString(data).handshake)
+            if not self._channel.is_open:
+                answer = wire.ServerMessage(handshake=self._channel.write_handshake())
+                self._send(self._client, channel, answer.SerializeToString())
+        elif self._early is not None:
+            self._early.append((channel, self._channel.open(data)))
+        else:
+            self._send(self._server, channel, self._channel.open(data))
 
     def _connected(self, peer: Any, is_server: bool) -> None:
         if is_server:

@@ -46,16 +46,19 @@ class BareEnet:
             return self.socket.recv(4096)
         return b""
 
-    def knock(self, number: int = 0) -> None:
-        """The first step of a handshake. Each number asks for a connection of its own."""
+    def knock(self, number: int = 0, padding: int = 0) -> None:
+        """The first step of a handshake. Each number asks for a connection of its own.
+
+        The server answers with no more bytes than it gets, so it takes 8 more to hear a goodbye.
+        """
         self.send(command(CONNECT | ANSWER_ME, 0xFF, 1, "HBB10I", number % NO_PEER, 0xFF, 0xFF,
-                          1400, 65536, 3, 0, 0, 5000, 2, 2, number, 0))
+                          1400, 65536, 3, 0, 0, 5000, 2, 2, number, 0), bytes(padding))
 
     def connect(self) -> "BareEnet":
         answer = harness.wait_for(lambda: self.knock() or self.receive(), "a handshake")
-        sent_time, peer, session = struct.unpack(">2xH4xHxB", answer[:12])
+        sent_time, sequence, peer, session = struct.unpack(">2xH2xHHxB", answer[:12])
         self.peer = peer | session << 12
-        self.send(command(ACKNOWLEDGE, 0xFF, 1, "HH", 1, sent_time))
+        self.send(command(ACKNOWLEDGE, 0xFF, 1, "HH", sequence, sent_time))
         return self
 
     def greet(self, name: str) -> "BareEnet":

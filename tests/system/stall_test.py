@@ -46,7 +46,7 @@ class OverEnet(RudeTest):
             """Each place is asked for again as soon as it is free."""
             tick = self.status()["tick"]
             for _ in range(10 if knocked_at else 200):
-                rude.knock(len(knocked_at))
+                rude.knock(len(knocked_at), padding=8)
                 knocked_at.append(tick)
             dismissed = [int.from_bytes(answer[:2], "big") & NO_PEER
                          for answer in iter(rude.receive, b"") if len(answer) < 48]

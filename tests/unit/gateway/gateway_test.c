@@ -143,7 +143,8 @@ static void leave_half_open(uint32_t count, int patience)
     uint8_t answer[1500];
     for (uint32_t i = 0; i < count; i++) {
         // A header and a CONNECT command: an MTU of 1,280, three channels, and an id of its own.
-        uint8_t knock[52] = {0x8F, 0xFF, 0, 0, 0x82, 0xFF, 0, 1, [14] = 5, [23] = 3};
+        // Its last 8 bytes are padding, without which the server could not afford a goodbye.
+        uint8_t knock[60] = {0x8F, 0xFF, 0, 0, 0x82, 0xFF, 0, 1, [14] = 5, [23] = 3};
         memcpy(knock + 44, &(uint32_t){i + 1}, sizeof i);
         assert_int_equal(send(udp, knock, sizeof knock, 0), sizeof knock);
         do {

@@ -72,14 +72,18 @@ static void a_password_is_proved_in_the_channel_and_guesses_are_counted(void **s
 {
     Play *play = *state;
     play_use_options(play, &(NetworkOptions){.password = "p"});
-    JoinOptions right = {.identity = 1, .password = "p"}, wrong = {.identity = 1, .password = "q"};
+    JoinOptions right = {.identity = 1, .password = "p"}, wrong = {.identity = 2, .password = "q"};
     assert_int_equal(outcome_of(play, right)->state, SESSION_JOINED);
     assert_int_equal(outcome_of(play, (JoinOptions){.identity = 1})->refusal,
                      REFUSAL_PASSWORD_NEEDED);
     for (int i = 0; i < 5; i++) {
         assert_int_equal(outcome_of(play, wrong)->refusal, REFUSAL_WRONG_PASSWORD);
     }
+    right.identity = wrong.identity;
     assert_int_equal(outcome_of(play, right)->refusal, REFUSAL_TOO_MANY_GUESSES);
+    right.identity = 3;
+    right.address = wrong.address;
+    assert_int_equal(outcome_of(play, right)->state, SESSION_JOINED);
 }
 
 static void a_ticket_works_only_with_its_key(void **state)
