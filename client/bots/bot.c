@@ -172,7 +172,8 @@ static void connect_bot(Bot *bot, double now_s)
 static void note_failure(Bot *bot, const ClientEnding *ending)
 {
     BotContext *shared = bot->shared;
-    Error error = ending->error;
+    Error error;
+    error_set(&error, "%s%s", ending->error.message, refusal_hint(ending->refusal));
     if (strcmp(ending->reason, "no_answer") == 0 && shared->board->admitted > 1) {
         error_set(&error,
                   "%s let other bots in but did not answer these; it is overloaded, or has gone",

@@ -37,15 +37,24 @@ struct Client {
 
 static void close_link(Client *client, bool says_goodbye)
 {
-    if (says_goodbye && client->session) {
-        session_leave(client->session);
-    }
     if (client->link.handle) {
         client->options.hub->type->close(client->options.hub, &client->link, says_goodbye);
     }
 }
 
-// The caller words the error.
+// For the next session to present.
+static void keep_ticket(Client *client)
+{
+    const SessionStatus *status = client->session ? session_status(client->session) : NULL;
+    if (status && status->ticket_size > 0) {
+        client->options.session.ticket =
+            memcpy(client->ticket, status->ticket, status->ticket_size);
+        client->options.session.ticket_size = status->ticket_size;
+    }
+}
+
+// The caller words the error. The player did not ask for this, so the session does not say that
+// they leave: the server may hear well enough, and would give up their place.
 static Error *end(Client *client, Refusal refusal, const char *reason)
 {
     close_link(client, true);
@@ -232,6 +241,9 @@ void client_destroy(Client *client)
     if (!client) {
         return;
     }
+    if (client->session) {
+        session_leave(client->session);
+    }
     close_link(client, true);
     if (client->owns_hub) {
         hubs_finish(&client->options.hub, 1);
@@ -247,16 +259,24 @@ void client_abandon(Client *client)
     client_destroy(client);
 }
 
+// A server knows a link by its address and a small number, and one that has restarted gives out the
+// same numbers again. From the same socket, the old link's last words would pass for the new one's.
+static void replace_own_hub(Client *client)
+{
+    Hub *old = client->options.hub, *fresh = hub_create_enet(OWN_PLACES, &(Error){0});
+    if (fresh) {
+        client->options.hub = fresh;
+        old->type->destroy(old);
+    }
+}
+
 void client_reconnect(Client *client, double now_s)
 {
-    const SessionStatus *status = client->session ? session_status(client->session) : NULL;
-    if (status && status->ticket_size > 0) {
-        client->options.session.ticket =
-            memcpy(client->ticket, status->ticket, status->ticket_size);
-        client->options.session.ticket_size = status->ticket_size;
-    }
-    // A goodbye would tell the server that the player has left for good.
+    keep_ticket(client);
     close_link(client, false);
+    if (client->owns_hub) {
+        replace_own_hub(client);
+    }
     client->state = CLIENT_CONNECTING;
     client->waits_since_s = client->link.heard_s = now_s;
     client->restarts = 0;

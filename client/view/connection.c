@@ -32,6 +32,18 @@ static double retry_delay_s(Refusal refusal)
     }
 }
 
+// The ticket gets the player their own herder back.
+static void keep_ticket(Connection *connection)
+{
+    const Session *session = connection->client ? client_session(connection->client) : NULL;
+    if (session) {
+        const SessionStatus *status = session_status(session);
+        connection->options.session.ticket =
+            memcpy(connection->ticket, status->ticket, status->ticket_size);
+        connection->options.session.ticket_size = status->ticket_size;
+    }
+}
+
 static void fail(Connection *connection, ClientEnding ending, double now_s)
 {
     if (!connection->has_failed ||
@@ -40,19 +52,15 @@ static void fail(Connection *connection, ClientEnding ending, double now_s)
         log_event(connection->log, planned ? LOG_INFO : LOG_ERROR, ending.reason, NULL, "%s",
                   ending.error.message);
     }
+    keep_ticket(connection);
     connection_close(connection);
     connection->has_failed = true;
     connection->ending = ending;
     connection->retry_s = now_s + retry_delay_s(ending.refusal);
 }
 
-// The ticket gets the player their own herder back.
 static void note_joined(Connection *connection)
 {
-    const SessionStatus *status = session_status(client_session(connection->client));
-    memcpy(connection->ticket, status->ticket, status->ticket_size);
-    connection->options.session.ticket = connection->ticket;
-    connection->options.session.ticket_size = status->ticket_size;
     connection->joined = true;
     connection->has_failed = false;
     connection->joins++;

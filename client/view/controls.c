@@ -124,11 +124,24 @@ static void read_axis(Controls *controls, const SDL_ControllerAxisEvent *event)
     controls->on_gamepad |= vec2_length(controls->stick) > DEAD_ZONE;
 }
 
+// What is released in another window may never be heard of.
+static Press let_go(Controls *controls)
+{
+    controls->held_bindings = 0;
+    controls->stick = (Vec2){0, 0};
+    return (Press){COMMAND_GRAB, false};
+}
+
 Press controls_read(Controls *controls, const SDL_Event *event)
 {
     switch (event->type) {
     case SDL_QUIT:
         return (Press){COMMAND_QUIT, true};
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+            return let_go(controls);
+        }
+        break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         return read_key(controls, &event->key);

@@ -65,9 +65,14 @@ typedef enum Refusal {
 typedef struct RefusalSpelling {
     const char *name; // for logs, metrics and reports: "wrong_version"
     const char *text; // for people, where the server has nothing more exact to say
+    const char *hint; // for the host alone: the flag behind it, if there is one
 } RefusalSpelling;
 
 extern const RefusalSpelling REFUSAL_SPELLINGS[REFUSAL_COUNT];
+
+// To follow the reason in a log or a load test's report, and never where a player reads. It may be
+// empty.
+const char *refusal_hint(Refusal refusal);
 
 // Why an actor left a replica. These numbers go on the wire.
 typedef enum Departure {

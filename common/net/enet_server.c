@@ -29,7 +29,8 @@ enum {
     HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
     // Only a few lose their places early, since all may be honest clients that are far away.
     HURRIED_EACH_TICK = 8,
-    SHORTEST_TIMEOUT_MS = ENET_PEER_TIMEOUT_MINIMUM - 1000,
+    // ENet 1.3.18 would give up after 5 s. The owner's deadline of 10 s should come first.
+    SHORTEST_TIMEOUT_MS = 15000,
     LONGEST_GAP_MS = 250,
     FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
     MOST_FRAGMENTS = 64,
@@ -45,7 +46,7 @@ typedef struct EnetLink {
     void *owner; // null while it is opening or closing
     size_t queued_bytes;
     uint32_t ticks_without_owner, connect_id; // the first is of the connection that has the second
-    uint32_t heard_ms;                        // on ENet's clock
+    bool said_goodbye;                        // ENet reports a time-out just as it does a goodbye
 } EnetLink;
 
 struct EnetServer {
@@ -108,11 +109,11 @@ static void handle_event(EnetServer *server, const ENetEvent *event)
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         peer_tune(event->peer);
         link->ticks_without_owner = 0;
-        link->heard_ms = server->host->serviceTime;
+        link->said_goodbye = false;
+        enet_peer_timeout(event->peer, 0, SHORTEST_TIMEOUT_MS, 0);
         link->owner = options->opened(options->context, &ENET_LINK, event->peer,
                                       event->peer->address.host, event->peer->mtu - HEADER_BYTES);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        link->heard_ms = server->host->serviceTime;
         if (owner) {
             options->received(options->context, owner, event->packet->data,
                               event->packet->dataLength);
@@ -122,9 +123,7 @@ static void handle_event(EnetServer *server, const ENetEvent *event)
         link->owner = NULL;
         link->ticks_without_owner = 0;
         if (owner) {
-            // ENet reports a time-out just as it does a goodbye, but only after a long silence.
-            options->closed(options->context, owner,
-                            server->host->serviceTime - link->heard_ms < SHORTEST_TIMEOUT_MS);
+            options->closed(options->context, owner, link->said_goodbye);
         }
     }
 }
@@ -163,12 +162,14 @@ static size_t count_held_commands(const ENetPeer *peer)
 // for a table of a million. None of that reaches the owner as a message, so it is counted here.
 static bool passes(const EnetServerOptions *options, EnetDatagram datagram)
 {
-    void *owner = ((EnetLink *)datagram.peer->data)->owner;
+    EnetLink *link = datagram.peer->data;
+    void *owner = link->owner;
     uint32_t commands = 0;
     uint32_t acknowledgements = 0;
     bool is_absurd = false;
     for (const ENetProtocol *command; (command = datagram_next(&datagram)); commands++) {
         int kind = command_kind(command);
+        link->said_goodbye |= kind == ENET_PROTOCOL_COMMAND_DISCONNECT;
         acknowledgements += kind == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
         if (kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ||
             kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT) {

@@ -192,8 +192,8 @@ static void log_client(Gateway *gateway, const GatewayClient *client, const char
     if (reason) {
         json_text(&fields, "reason", reason);
     }
-    log_event(gateway->log, LOG_INFO, event, &fields, "%s at %s %s%s%s", who, address, verb,
-              reason ? ": " : "", reason ? reason : "");
+    log_event(gateway->log, LOG_INFO, event, &fields, "%s at %s %s%s%s%s", who, address, verb,
+              reason ? ": " : "", reason ? reason : "", refusal_hint(client->refusal));
 }
 
 static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
@@ -304,6 +304,20 @@ static void notice_shared_address(Gateway *gateway, Address address)
               gateway->rules.max_players);
 }
 
+// False if nobody at that address is only looking on.
+static bool displace_onlooker(Gateway *gateway, Address address)
+{
+    for (uint32_t i = 0; i < gateway->clients.count; i++) {
+        GatewayClient *client = gateway->clients.items[i];
+        if (client->connection && address_key(client->link.address) == address_key(address) &&
+            replication_connection_status(client->connection).is_onlooker) {
+            gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
 GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
 {
     GatewayClient *client = MEMORY_NEW(GatewayClient);
@@ -317,7 +331,8 @@ GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
     uint32_t from_there = address_count(&gateway->count_by_address, link->address, 1);
     if (access_is_banned(&gateway->access, link->address)) {
         gateway_refuse(gateway, client, REFUSAL_BANNED, NULL);
-    } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(link->address)) {
+    } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(link->address) &&
+               !displace_onlooker(gateway, link->address)) {
         gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
         notice_shared_address(gateway, link->address);
     }
@@ -403,6 +418,11 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
     for (uint32_t i = 0; admission.resumed && i < gateway->clients.count; i++) {
         if (gateway->clients.items[i]->player == admission.player) {
             gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_REPLACED, NULL);
+        }
+    }
+    for (uint32_t i = 0; admission.displaced && i < gateway->clients.count; i++) {
+        if (gateway->clients.items[i]->connection == admission.displaced) {
+            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_FULL, NULL);
         }
     }
     ConnectionOptions options =

@@ -54,7 +54,9 @@ static bool should_stop(Host *host)
 {
     int signal = interrupt_signal(host->interrupt);
     return host->agones ? agones_update(host->agones, run_view(room_run(host->room)),
-                                        gateway_status(host->gateway).replication.players, signal)
+                                        gateway_status(host->gateway).replication.players +
+                                            players_awaited(room_players(host->room)),
+                                        signal)
                         : signal != 0;
 }
 

@@ -11,6 +11,8 @@ enum {
     // Steers that wait are lag. If some have been spare for this long, they were not needed.
     STEER_WATCH_TICKS = TICKS_PER_SECOND,
     SPARE_STEERS = 1,
+    // A client that is frozen or cut off cannot say that its player has let go.
+    SILENCE_STOPS_TICKS = TICKS_PER_SECOND,
 };
 
 void call_queue_free(CallQueue *queue)
@@ -37,6 +39,7 @@ static int8_t clamp_steer(int32_t value)
 
 bool intent_add_steers(Intent *intent, const WireInput *input)
 {
+    intent->silent_ticks = 0;
     uint64_t count = input->n_steers / 2;
     if (input->n_steers % 2 != 0 || count > WIRE_STEERS_AT_MOST || count > input->newest_steer) {
         return false;
@@ -152,12 +155,14 @@ static void take_steer(InputQueue *queue, Intent *intent, PlayerId player, Actor
         }
     }
 
-    Steer steer = intent->given;
     intent->stepped_before = intent->stepped;
     if (waiting > 0) {
-        steer = intent->steers[++intent->applied % WIRE_STEERS_AT_MOST];
+        intent->latest = intent->steers[++intent->applied % WIRE_STEERS_AT_MOST];
         intent->stepped = intent->applied;
     }
+    bool is_silent = intent->silent_ticks >= SILENCE_STOPS_TICKS;
+    intent->silent_ticks += !is_silent;
+    Steer steer = is_silent ? (Steer){0} : intent->latest;
     if (steer.x != intent->given.x || steer.y != intent->given.y || herder != intent->given_to) {
         intent->given = steer;
         intent->given_to = herder;

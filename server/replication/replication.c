@@ -527,6 +527,7 @@ ConnectionStatus replication_connection_status(const Connection *connection)
 {
     return (ConnectionStatus){
         .audit = connection->options.audit,
+        .is_onlooker = connection->options.is_onlooker,
         .player = connection->options.player,
         .has_viewpoint = connection->has_viewpoint,
         .viewpoint = connection->viewpoint,
@@ -544,7 +545,8 @@ ReplicationStatus replication_status(const Replication *replication)
         const Connection *connection = replication->connections.items[i];
         if (!connection->options.is_recording) {
             status.players += connection->options.player != NO_PLAYER;
-            status.spectators += connection->options.player == NO_PLAYER;
+            status.spectators +=
+                connection->options.player == NO_PLAYER && !connection->options.is_onlooker;
             status.visible_actors += connection->knowledge.by_slot.count;
             add_traffic(&status.traffic, &connection->traffic);
         }

@@ -50,6 +50,7 @@ typedef struct ConnectionOptions {
     PlayerId player;             // NO_PLAYER for a spectator; they have no other connection
     bool resumed;                // the player is still in the world, so does not join
     bool audit;                  // the client may ask for the truth
+    bool is_onlooker;            // a spectator who has no seat, and is not counted as one
     // Nobody is at the other end: it is a spectator that is not counted, sees every actor that is
     // not hidden or private, and whatever it is sent counts as received. Its messages can be fed to
     // a session from the first one on; for a keyframe, open another such connection.
@@ -77,7 +78,7 @@ typedef struct Traffic {
 } Traffic;
 
 typedef struct ConnectionStatus {
-    bool audit;
+    bool audit, is_onlooker;
     PlayerId player;
     bool has_viewpoint; // as of the last view
     Vec2 viewpoint;

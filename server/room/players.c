@@ -1,5 +1,11 @@
-// A ticket is random, and only its digest is kept, so a checkpoint gives nobody's ticket away. A
-// held place never keeps a newcomer out: when seats run short, it is given up.
+// A ticket is random, and only its digest is kept, so a checkpoint gives nobody's ticket away.
+//
+// The place of a player who is cut off is held for the rest of the round, and for two minutes at
+// least. That is counted in the world's steps, so a pause adds nothing.
+//
+// When seats run short, a held place competes with newcomers. It is safe from them for as long as
+// its player had been on, up to those two minutes, so nobody can fill a world by joining and
+// hanging up. While nobody plays, none is safe.
 
 #include "room/players.h"
 
@@ -11,7 +17,9 @@
 #include "base/text.h"
 
 enum {
-    HOLD_TICKS = 30 * TICKS_PER_SECOND
+    HOLD_TICKS = 2 * 60 * TICKS_PER_SECOND,
+    // A round that has no clock may never end.
+    OPEN_ROUND_TICKS = 60 * 60 * TICKS_PER_SECOND,
 };
 
 Players *players_create(const PlayersOptions *options)
@@ -21,7 +29,9 @@ Players *players_create(const PlayersOptions *options)
         .options = *options, .probes = probes_create(), .next_player = options->first_player};
     players->options.replication.probe = probes_receive;
     players->options.replication.probe_context = players->probes;
-    players->replication = replication_create(&players->options.replication);
+    ReplicationOptions replication = players->options.replication;
+    replication.max_connections += LIMIT_ONLOOKERS;
+    players->replication = replication_create(&replication);
     return players;
 }
 
@@ -30,6 +40,8 @@ void players_destroy(Players *players)
     replication_destroy(players->replication);
     probes_destroy(players->probes);
     ARRAY_FREE(&players->tickets);
+    ARRAY_FREE(&players->spectators);
+    ARRAY_FREE(&players->onlookers);
     ARRAY_FREE(&players->in_world);
     free(players);
 }
@@ -56,20 +68,32 @@ static void give_up_place(Players *players, uint32_t index)
     ARRAY_SWAP_REMOVE(&players->tickets, index);
 }
 
-static void give_up_longest_held(Players *players)
+static uint32_t count_seated(const Players *players)
 {
-    uint32_t longest = 0;
-    Tick soonest = UINT64_MAX;
+    return players->connected - players->onlookers.count;
+}
+
+static bool is_full(const Players *players)
+{
+    return count_seated(players) >= players->options.replication.max_connections;
+}
+
+// Gives up the place that has been held longest, of those that are not safe. False if all are.
+static bool free_a_seat(Players *players)
+{
+    bool anyone_plays = count_seated(players) > players->spectators.count;
+    const Ticket *longest = NULL;
     for (uint32_t i = 0; i < players->tickets.count; i++) {
-        Tick expires = players->tickets.items[i].expires;
-        if (expires != 0 && expires < soonest) {
-            longest = i;
-            soonest = expires;
+        const Ticket *ticket = &players->tickets.items[i];
+        bool is_safe = !ticket->is_held || (anyone_plays && ticket->safe_ticks > 0);
+        if (!is_safe && (!longest || ticket->held_ticks > longest->held_ticks)) {
+            longest = ticket;
         }
     }
-    if (soonest != UINT64_MAX) {
-        give_up_place(players, longest);
+    if (longest) {
+        give_up_place(players, (uint32_t)(longest - players->tickets.items));
     }
+    return longest != NULL;
 }
 
 static bool has_team(const Standing *standing, const char *team)
@@ -97,9 +121,7 @@ static void refuse_team(const Standing *standing, const char *team, Admission *a
 
 static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES], const uint8_t *holder)
 {
-    if (players_free_seats(players) == 0) {
-        give_up_longest_held(players);
-    }
+    assert(players_free_seats(players) > 0);
     players->next_player += players->next_player == NO_PLAYER;
     for (uint32_t i = 0; i < players->in_world.count; i++) {
         players->next_player += players->in_world.items[i] == players->next_player;
@@ -112,29 +134,64 @@ static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES], con
     return ticket.player;
 }
 
-Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder)
+static bool is_onlooker(const WireHello *hello)
+{
+    return hello->spectator && hello->onlooker && !hello->audit;
+}
+
+// Their old connection may not have timed out yet, and then the seat that they need is theirs.
+// Otherwise a spectator may have borrowed it.
+static Admission admit_again(Players *players, Ticket *ticket, const WireHello *hello)
+{
+    Admission admission = {.player = ticket->player, .resumed = true};
+    const Watchers *spectators = &players->spectators;
+    if (ticket->is_held && is_full(players)) {
+        if (spectators->count == 0) { // it was restored into a world with fewer seats
+            return (Admission){.refusal = REFUSAL_FULL};
+        }
+        admission.displaced = spectators->items[spectators->count - 1];
+    }
+    ticket->is_held = false;
+    memcpy(admission.ticket, hello->ticket.data, TICKET_BYTES);
+    return admission;
+}
+
+static Admission admit_newcomer(Players *players, const WireHello *hello, const uint8_t *holder)
 {
     Admission admission = {0};
-    Ticket *ticket = hello->spectator ? NULL : find_ticket(players, hello->ticket, holder);
-    bool is_full = players->connected >= players->options.replication.max_connections;
-    // Their old connection may not have timed out yet, and then the seat that they need is theirs.
-    bool has_seat = ticket && ticket->expires == 0 && !hello->audit;
-    if (is_full && !has_seat) {
-        admission.refusal = REFUSAL_FULL;
-    } else if (hello->audit && !players->options.audit) {
-        admission.refusal = REFUSAL_AUDIT_OFF;
-    } else if (!is_full && !hello->spectator && hello->team[0] &&
-               !has_team(&players->standing, hello->team)) {
+    if (hello->team[0] && !has_team(&players->standing, hello->team)) {
         refuse_team(&players->standing, hello->team, &admission);
-    } else if (ticket) {
-        ticket->expires = 0;
-        admission.player = ticket->player;
-        admission.resumed = true;
-        memcpy(admission.ticket, hello->ticket.data, TICKET_BYTES);
-    } else if (!hello->spectator) {
-        admission.player = issue_ticket(players, admission.ticket, holder);
+        return admission;
     }
+    while (players_free_seats(players) == 0) {
+        if (!free_a_seat(players)) {
+            return (Admission){.refusal = REFUSAL_FULL,
+                               .text = "the server is full, with seats held for players who "
+                                       "were cut off; try again in two minutes"};
+        }
+    }
+    admission.player = issue_ticket(players, admission.ticket, holder);
     return admission;
+}
+
+Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder)
+{
+    if (is_onlooker(hello)) {
+        // The one who has looked longest has seen what there is to see.
+        const Watchers *others = &players->onlookers;
+        return (Admission){.displaced = others->count < LIMIT_ONLOOKERS ? NULL : others->items[0]};
+    }
+    if (hello->audit && !players->options.audit) {
+        return (Admission){.refusal = REFUSAL_AUDIT_OFF};
+    }
+    Ticket *ticket = hello->spectator ? NULL : find_ticket(players, hello->ticket, holder);
+    if (ticket && (ticket->is_held || !hello->keep_connected)) {
+        return admit_again(players, ticket, hello);
+    }
+    if (is_full(players)) {
+        return (Admission){.refusal = REFUSAL_FULL};
+    }
+    return hello->spectator ? (Admission){0} : admit_newcomer(players, hello, holder);
 }
 
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
@@ -145,24 +202,52 @@ Connection *players_connect(Players *players, const WireHello *hello, const Admi
     options.player = admission->player;
     options.resumed = admission->resumed;
     options.audit = hello->audit;
+    options.is_onlooker = is_onlooker(hello);
     options.name = hello->name;
     options.team = hello->team;
     options.viewpoint = point ? &(Vec2){point->x, point->y} : NULL;
     options.ticket = admission->ticket;
     options.ticket_size = admission->player == NO_PLAYER ? 0 : TICKET_BYTES;
     players->connected++;
-    return replication_connect(players->replication, &options);
+    Connection *connection = replication_connect(players->replication, &options);
+    if (options.player == NO_PLAYER) {
+        Watchers *watchers = options.is_onlooker ? &players->onlookers : &players->spectators;
+        ARRAY_PUSH(watchers, connection);
+    }
+    assert(count_seated(players) <= players->options.replication.max_connections);
+    return connection;
+}
+
+static void remove_watcher(Watchers *watchers, const Connection *connection)
+{
+    uint32_t at = 0;
+    while (watchers->items[at] != connection) {
+        at++;
+        assert(at < watchers->count);
+    }
+    ARRAY_REMOVE(watchers, at);
+}
+
+static void hold(Ticket *ticket)
+{
+    ticket->is_held = true;
+    ticket->round_has_ended = false;
+    ticket->held_ticks = 0;
 }
 
 void players_disconnect(Players *players, Connection *connection, PlayerFate fate)
 {
-    PlayerId player = replication_connection_status(connection).player;
+    ConnectionStatus status = replication_connection_status(connection);
+    PlayerId player = status.player;
+    if (player == NO_PLAYER) {
+        remove_watcher(status.is_onlooker ? &players->onlookers : &players->spectators, connection);
+    }
     probes_forget(players->probes, connection);
     players->connected--;
     bool stays = replication_disconnect(players->replication, connection, fate);
     for (uint32_t i = 0; fate != PLAYER_RESUMES && i < players->tickets.count; i++) {
         if (players->tickets.items[i].player == player && stays) {
-            players->tickets.items[i].expires = players->now + HOLD_TICKS;
+            hold(&players->tickets.items[i]);
         } else if (players->tickets.items[i].player == player) {
             ARRAY_SWAP_REMOVE(&players->tickets, i);
         }
@@ -171,7 +256,7 @@ void players_disconnect(Players *players, Connection *connection, PlayerFate fat
 
 void players_hold(Players *players, PlayerId player, const uint8_t *digest)
 {
-    Ticket ticket = {.player = player, .expires = players->now + HOLD_TICKS};
+    Ticket ticket = {.player = player, .is_held = true, .safe_ticks = HOLD_TICKS};
     if (digest) {
         memcpy(ticket.digest, digest, sizeof ticket.digest);
     }
@@ -184,12 +269,35 @@ uint32_t players_free_seats(const Players *players)
     return players->tickets.count < seats ? seats - players->tickets.count : 0;
 }
 
+uint32_t players_awaited(const Players *players)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < players->tickets.count; i++) {
+        const Ticket *ticket = &players->tickets.items[i];
+        count += ticket->is_held && ticket->held_ticks < HOLD_TICKS;
+    }
+    return count;
+}
+
+static bool has_expired(const Ticket *ticket, const Standing *standing)
+{
+    bool round_goes_on = !ticket->round_has_ended &&
+                         (standing->phase == ROUND_PLAYING || standing->phase == ROUND_OVER) &&
+                         (standing->ends != 0 || ticket->held_ticks < OPEN_ROUND_TICKS);
+    return ticket->held_ticks >= HOLD_TICKS && !round_goes_on;
+}
+
 const Input *players_take_inputs(Players *players, uint32_t *count)
 {
     for (uint32_t i = players->tickets.count; i-- > 0;) {
-        Tick expires = players->tickets.items[i].expires;
-        if (expires != 0 && expires <= players->now) {
+        Ticket *ticket = &players->tickets.items[i];
+        if (!ticket->is_held) {
+            ticket->safe_ticks += ticket->safe_ticks < HOLD_TICKS;
+        } else if (has_expired(ticket, &players->standing)) {
             give_up_place(players, i);
+        } else {
+            ticket->held_ticks++;
+            ticket->safe_ticks -= ticket->safe_ticks > 0;
         }
     }
     return replication_take_inputs(players->replication, count);
@@ -197,6 +305,11 @@ const Input *players_take_inputs(Players *players, uint32_t *count)
 
 void players_publish(Players *players, const View *view)
 {
+    if (players->standing.round != 0 && players->standing.round != view->standing.round) {
+        for (uint32_t i = 0; i < players->tickets.count; i++) {
+            players->tickets.items[i].round_has_ended = true;
+        }
+    }
     players->standing = view->standing;
     ARRAY_RESIZE(&players->in_world, view->players.count);
     for (uint32_t i = 0; i < view->players.count; i++) {
@@ -207,7 +320,6 @@ void players_publish(Players *players, const View *view)
 
 void players_flush(Players *players, const View *view)
 {
-    players->now++;
     replication_flush(players->replication);
     probes_answer(players->probes, view);
 }

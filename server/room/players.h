@@ -20,17 +20,23 @@ typedef struct PlayersOptions {
 typedef struct Ticket {
     PlayerId player;
     uint8_t digest[TICKET_DIGEST_BYTES];
-    Tick expires; // 0 while the player is connected
+    bool is_held;         // its player is not connected
+    bool round_has_ended; // since then
+    Tick held_ticks;
+    Tick safe_ticks; // for how much longer it could be held against a newcomer
 } Ticket;
+
+// In the order in which they came.
+typedef ARRAY(Connection *) Watchers;
 
 // Other folders only read it.
 typedef struct Players {
     PlayersOptions options;
     Replication *replication;
     Probes *probes;
-    Tick now;              // counted here, since the world may be paused or restored
-    uint32_t connected;    // spectators included
+    uint32_t connected;    // spectators and onlookers included
     ARRAY(Ticket) tickets; // one for each player who is connected or held
+    Watchers spectators, onlookers;
     PlayerId next_player;
     // From the last view.
     Standing standing;
@@ -42,6 +48,7 @@ typedef struct Admission {
     char text[LIMIT_TEXT_BYTES + 1]; // empty for the refusal's usual one
     PlayerId player;                 // NO_PLAYER for a spectator
     bool resumed;
+    Connection *displaced; // a spectator or an onlooker who must make room, or null
     uint8_t ticket[TICKET_BYTES];
 } Admission;
 
@@ -50,7 +57,8 @@ Players *players_create(const PlayersOptions *options);
 void players_destroy(Players *players);
 
 // Gives a player with a good ticket their old place, and any other who gets in a new ticket. Unless
-// it refuses, end any connection that the player has with PLAYER_RESUMES, and then connect them.
+// it refuses, end the displaced connection, and with PLAYER_RESUMES any that the player has; then
+// connect them.
 // A ticket works only for the holder that it was given to: TICKET_DIGEST_BYTES, or null for anyone.
 Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder);
 // Of the options, give the carrier, the MTU and the budget.
@@ -61,8 +69,10 @@ void players_disconnect(Players *players, Connection *connection, PlayerFate fat
 void players_hold(Players *players, PlayerId player, const uint8_t *digest);
 // Those that no player has, or has held for them.
 uint32_t players_free_seats(const Players *players);
+// Players who were cut off less than two minutes ago. A world should not close on them.
+uint32_t players_awaited(const Players *players);
 
-// Once a tick and in this order. They are as replication's.
+// Once a tick and in this order. They are as replication's. A pause leaves out the first.
 const Input *players_take_inputs(Players *players, uint32_t *count);
 void players_publish(Players *players, const View *view);
 void players_flush(Players *players, const View *view);

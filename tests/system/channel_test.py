@@ -118,7 +118,7 @@ class PlainClients(bots_case.BotsTest):
                 self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
                 self.wait_until(lambda: self.connected, "connecting")
         self.assertRegex(refusal(Outsider(self.serve_scene(EMPTY).port).greet()),
-                         "encryption_needed: .*update.*--allow-plain")
+                         "encryption_needed: .*update.*allow plain")
         Outsider(self.serve_scene(EMPTY, "--allow-plain").port).join()
 
 

@@ -45,6 +45,7 @@ class Forwarder(Middleman):
     def __init__(self, server_port: int, loss: float = 0) -> None:
         self.bytes = 0
         self.loss = loss
+        self.passes_up = self.passes_down = True
         self._random = random.Random(1)
         self._server = ("127.0.0.1", server_port)
         self._client = None
@@ -57,7 +58,8 @@ class Forwarder(Middleman):
         if not select.select([self._socket], [], [], 0.05)[0]:
             return
         data, sender = self._socket.recvfrom(4096)
-        if self._random.random() < self.loss:
+        passes = self.passes_down if sender == self._server else self.passes_up
+        if self._random.random() < self.loss or not passes:
             return
         if sender != self._server:
             self._client = sender

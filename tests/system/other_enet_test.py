@@ -20,6 +20,7 @@ FEATURES = [f"-DHAS_{name}" for name in ("FCNTL", "POLL", "INET_PTON", "INET_NTO
                                          "MSGHDR_FLAGS", "SOCKLEN_T", "GETADDRINFO")]
 BOTS = "bots_test.Behaving.test_many_bots_share_sockets_and_threads_and_all_leave"
 JUNK = "flood_test.OverEnet.test_junk_costs_no_memory_and_no_line_in_the_log"
+OUTAGES = "comeback_test.Outages"
 NOTICE = "batching is off"
 
 
@@ -52,6 +53,7 @@ class OtherEnet(harness.SystemTest):
 
     def relink(self, library):
         (self.folder / "bin").mkdir()
+        (self.folder / "CMakeCache.txt").symlink_to(harness.BUILD / "CMakeCache.txt")
         others = {"libenet.so": library, "libnet.a": self.work / "libnet.a"}
         for program in "drover", "drover-bots":
             words = [others.get(Path(word).name, word) for word in last_command(program)]
@@ -77,7 +79,7 @@ class OtherEnet(harness.SystemTest):
 
     def test_a_shared_one_is_batched(self):
         self.relink_shared()
-        self.check(True, BOTS, "flood_test.OverEnet")
+        self.check(True, BOTS, "flood_test.OverEnet", OUTAGES)
 
     def test_a_self_bound_one_runs_and_the_log_says_that_batching_is_off(self):
         self.relink_shared("-Wl,-Bsymbolic-functions")

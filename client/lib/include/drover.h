@@ -96,7 +96,8 @@ DROVER_API const char *drover_version(void);
 DROVER_API DroverClient *drover_connect(const char *address, const DroverOptions *options,
                                         size_t size);
 // Starts over with the same server, as after a lost connection. A player who is back within the
-// server's grace gets the same herder. All actors are forgotten, with no callbacks, and spawn anew.
+// round, or within two minutes, gets the same herder.
+// All actors are forgotten, with no callbacks, and spawn anew.
 DROVER_API void drover_reconnect(DroverClient *client);
 // Says goodbye, which may take half a second, and frees the client. Null is fine.
 DROVER_API void drover_close(DroverClient *client);

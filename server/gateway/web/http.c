@@ -193,7 +193,7 @@ static void begin_request(Exchange *exchange, struct lws *wsi)
                    http_reply(403, "text/plain",
                               "This server listens on loopback, and does not go by that name. Open "
                               "it as localhost, or have your proxy send \"Host: localhost\". The "
-                              "game's page also goes by the name in --public-url.\n"));
+                              "game's page also goes by the name in its public URL.\n"));
     } else if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0) {
         send_reply(exchange, wsi, http_reply(411, "text/plain", "Send a Content-Length.\n"));
     } else if (strtoll(copy_header(exchange, wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10) <= 0) {

@@ -152,6 +152,15 @@ static int write_waiting(WebSocket *socket)
     return socket->is_closing ? write_close(socket) : 0;
 }
 
+// A browser closes with 1001, "going away", when a page is reloaded or put aside, and the other
+// codes of RFC 6455 report faults. A program that means to leave gives 1000, no code, or one of its
+// own.
+static bool is_goodbye(const uint8_t *closing, size_t size)
+{
+    int code = size >= 2 ? closing[0] << 8 | closing[1] : LWS_CLOSE_STATUS_NORMAL;
+    return code == LWS_CLOSE_STATUS_NORMAL || code >= FIRST_PRIVATE_CLOSE_CODE;
+}
+
 int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size)
 {
     WebSocket *socket = state;
@@ -168,7 +177,7 @@ int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return write_waiting(socket);
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        socket->said_goodbye = true;
+        socket->said_goodbye = is_goodbye(data, size);
         lose_client(socket);
         // libwebsockets would echo even an answer, and after a second closing frame a browser
         // withholds the first one's code.

@@ -283,7 +283,7 @@ int main(int argc, char **argv)
     call_every_way(player, &played, spectator, &watched);
     come_back(player, &played);
 
-    check_ending(drover_connect(argv[1], &options, sizeof options), "full", "--max-players");
+    check_ending(drover_connect(argv[1], &options, sizeof options), "full", "is full");
     check_ending(drover_connect("127.0.0.1:port", NULL, 0), "bad_address", "65535");
     drover_close(spectator);
     drover_close(player);

@@ -1,9 +1,14 @@
-// How long a place is held, and how long a wrong guess counts.
+// Who gets a seat, how long a place is held, and how long a wrong guess counts.
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "gateway/access.h"
 #include "room/players.h"
 #include "unit/testing.h"
+
+enum {
+    MINUTE = 60 * TICKS_PER_SECOND
+};
 
 typedef struct Joined {
     Admission admission;
@@ -21,67 +26,206 @@ static Players *create_players(uint32_t seats)
         &(PlayersOptions){.replication.max_connections = seats, .first_player = 1});
 }
 
+// Does as the gateway does. The connection is null after a refusal.
+static Joined greet(Players *players, WireHello hello)
+{
+    Admission admission = players_admit(players, &hello, NULL);
+    if (admission.refusal != REFUSAL_NONE) {
+        return (Joined){admission, NULL};
+    }
+    if (admission.displaced) {
+        players_disconnect(players, admission.displaced, PLAYER_LEAVES);
+    }
+    ConnectionOptions options = replication_default_connection((Carrier){.send = send_nowhere});
+    return (Joined){admission, players_connect(players, &hello, &admission, options)};
+}
+
 // With the ticket of an earlier join, if there is one.
-static Joined join(Players *players, Joined *earlier)
+static WireHello hello_after(Joined *earlier)
 {
     WireHello hello = DROVER__V1__HELLO__INIT;
     if (earlier) {
         hello.ticket = (ProtobufCBinaryData){TICKET_BYTES, earlier->admission.ticket};
     }
-    Admission admission = players_admit(players, &hello, NULL);
-    ConnectionOptions options = replication_default_connection((Carrier){.send = send_nowhere});
-    return (Joined){admission, players_connect(players, &hello, &admission, options)};
+    return hello;
 }
 
-// The one player who leaves on this tick, or NO_PLAYER.
-static PlayerId leaver(Players *players, Tick now)
+static Joined join(Players *players, Joined *earlier)
 {
-    players->now = now;
-    uint32_t count;
-    const Input *inputs = players_take_inputs(players, &count);
+    return greet(players, hello_after(earlier));
+}
+
+static Joined watch(Players *players, bool is_onlooker)
+{
+    WireHello hello = hello_after(NULL);
+    hello.spectator = true;
+    hello.onlooker = is_onlooker;
+    return greet(players, hello);
+}
+
+// The one player who leaves in so many steps, or NO_PLAYER.
+static PlayerId leaver(Players *players, Tick steps)
+{
     PlayerId player = NO_PLAYER;
-    for (uint32_t i = 0; i < count; i++) {
-        if (inputs[i].type == INPUT_LEAVE) {
-            assert_int_equal(player, NO_PLAYER);
-            player = inputs[i].player;
+    for (; steps > 0; steps--) {
+        uint32_t count;
+        const Input *inputs = players_take_inputs(players, &count);
+        for (uint32_t i = 0; i < count; i++) {
+            if (inputs[i].type == INPUT_LEAVE) {
+                assert_int_equal(player, NO_PLAYER);
+                player = inputs[i].player;
+            }
         }
     }
     return player;
 }
 
-static void cut_off(Players *players, Joined joined, Tick now)
+static void cut_off(Players *players, Joined joined, Tick after_steps)
 {
-    assert_int_equal(leaver(players, now), NO_PLAYER);
+    assert_int_equal(leaver(players, after_steps), NO_PLAYER);
     players_disconnect(players, joined.connection, PLAYER_IS_HELD);
 }
 
-static void a_place_is_held_for_thirty_seconds(void **state)
+// A tick without its step, as in a pause.
+static void show(Players *players, Standing standing)
+{
+    View view = {.size = {1000, 1000}, .standing = standing};
+    players_publish(players, &view);
+    players_flush(players, &view);
+}
+
+static void a_place_is_held_for_two_minutes_not_counting_a_pause(void **state)
 {
     (void)state;
     Players *players = create_players(4);
     Joined ann = join(players, NULL);
-    cut_off(players, ann, 100);
-    assert_int_equal(leaver(players, 999), NO_PLAYER);
+    cut_off(players, ann, 1);
+    assert_int_equal(leaver(players, 2 * MINUTE), NO_PLAYER);
     Joined again = join(players, &ann);
     assert_int_equal(again.admission.player, 1);
 
-    cut_off(players, again, 5000);
-    assert_int_equal(leaver(players, 5900), 1);
+    cut_off(players, again, 1);
+    for (int tick = 0; tick < 5 * MINUTE; tick++) {
+        show(players, (Standing){0});
+    }
+    assert_int_equal(players_awaited(players), 1);
+    assert_int_equal(leaver(players, 2 * MINUTE), NO_PLAYER);
+    assert_int_equal(leaver(players, 1), 1);
     assert_false(join(players, &ann).admission.resumed);
     players_destroy(players);
 }
 
-static void a_newcomer_gets_the_seat_that_has_been_held_longest(void **state)
+static void a_place_is_held_for_the_rest_of_the_round_or_two_minutes_if_that_is_longer(void **state)
+{
+    (void)state;
+    Players *players = create_players(4);
+    Joined ann = join(players, NULL), bob = join(players, NULL);
+    cut_off(players, ann, 1);
+    show(players, (Standing){ROUND_PLAYING, .round = 1, .ends = 90 * MINUTE});
+    assert_int_equal(leaver(players, 89 * MINUTE), NO_PLAYER);
+    assert_int_equal(players_awaited(players), 0);
+    cut_off(players, bob, 1);
+    show(players, (Standing){ROUND_OVER, .round = 1, .ends = 91 * MINUTE});
+    assert_int_equal(leaver(players, MINUTE), NO_PLAYER);
+    show(players, (Standing){ROUND_PLAYING, .round = 2, .ends = 180 * MINUTE});
+    assert_int_equal(leaver(players, 1), 1);
+    assert_int_equal(leaver(players, MINUTE - 1), NO_PLAYER);
+    assert_int_equal(leaver(players, 1), 2);
+    players_destroy(players);
+}
+
+static void a_round_with_no_clock_holds_a_restored_place_for_an_hour(void **state)
+{
+    (void)state;
+    Players *players = create_players(4);
+    players_hold(players, 7, NULL);
+    show(players, (Standing){ROUND_PLAYING, .round = 5});
+    assert_int_equal(leaver(players, 60 * MINUTE), NO_PLAYER);
+    assert_int_equal(leaver(players, 1), 7);
+    players_destroy(players);
+}
+
+static void
+a_place_is_safe_from_newcomers_for_as_long_as_it_was_used_up_to_two_minutes(void **state)
+{
+    (void)state;
+    const Tick used[] = {10, 5 * MINUTE}, safe[] = {10, 2 * MINUTE};
+    for (size_t i = 0; i < COUNT_OF(used); i++) {
+        Players *players = create_players(2);
+        show(players, (Standing){ROUND_PLAYING, .round = 1});
+        join(players, NULL);
+        cut_off(players, join(players, NULL), used[i]);
+        leaver(players, safe[i] - 1);
+        assert_int_equal(join(players, NULL).admission.refusal, REFUSAL_FULL);
+        leaver(players, 1);
+        assert_non_null(join(players, NULL).connection);
+        assert_int_equal(leaver(players, 1), 2);
+        players_destroy(players);
+    }
+}
+
+static void while_nobody_plays_a_newcomer_gets_the_seat_that_has_been_held_longest(void **state)
+{
+    (void)state;
+    Players *players = create_players(2);
+    Joined first = join(players, NULL), second = join(players, NULL);
+    cut_off(players, second, 2 * MINUTE);
+    cut_off(players, first, 10);
+    assert_non_null(join(players, NULL).connection);
+    assert_int_equal(leaver(players, 1), 2);
+    players_destroy(players);
+}
+
+static void a_ticket_gets_its_place_back_though_its_team_has_gone(void **state)
+{
+    (void)state;
+    Players *players = create_players(2);
+    Joined ann = join(players, NULL);
+    cut_off(players, ann, 1);
+    WireHello hello = hello_after(&ann);
+    hello.team = "Mauve";
+    assert_true(greet(players, hello).admission.resumed);
+    players_destroy(players);
+}
+
+// Three seats, and any mix of comings and goings.
+static void a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing(void **state)
 {
     (void)state;
     Players *players = create_players(3);
-    join(players, NULL);
-    Joined second = join(players, NULL);
-    Joined third = join(players, NULL);
-    cut_off(players, third, 10);
-    cut_off(players, second, 20);
-    join(players, NULL);
-    assert_int_equal(leaver(players, 30), 3);
+    Joined people[6] = {0};
+    bool is_spectator[COUNT_OF(people)] = {false};
+    Random random = {1};
+    for (int turn = 0; turn < 20000; turn++) {
+        assert_non_null(watch(players, true).connection);
+        leaver(players, 1);
+        uint32_t who = random_below(&random, COUNT_OF(people)), seated = 0;
+        Joined *one = &people[who];
+        if (one->connection) {
+            players_disconnect(players, one->connection, PLAYER_IS_HELD);
+            one->connection = NULL;
+            continue;
+        }
+        bool is_held = false;
+        for (uint32_t i = 0; i < players->tickets.count; i++) {
+            is_held |= players->tickets.items[i].player == one->admission.player;
+        }
+        is_spectator[who] = !is_held && random_below(&random, 2);
+        Joined now = is_spectator[who] ? watch(players, false) : join(players, one);
+        assert_int_equal(now.admission.resumed, is_held);
+        bool anyone_plays = false;
+        for (size_t i = 0; i < COUNT_OF(people); i++) {
+            if (people[i].connection && people[i].connection == now.admission.displaced) {
+                assert_true(is_spectator[i]);
+                people[i].connection = NULL;
+            }
+            seated += people[i].connection != NULL;
+            anyone_plays |= people[i].connection && !is_spectator[i];
+        }
+        assert_true(now.connection ? seated < 3 : anyone_plays || seated == 3);
+        *one = now;
+    }
+    assert_int_equal(players->onlookers.count, LIMIT_ONLOOKERS);
     players_destroy(players);
 }
 
@@ -109,7 +253,7 @@ static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **st
     (void)state;
     Players *players = create_players(4);
     Joined ann = join(players, NULL);
-    cut_off(players, ann, 0);
+    cut_off(players, ann, 1);
     for (int i = 0; i < 100; i++) {
         players_disconnect(players, join(players, NULL).connection,
                            i % 2 ? PLAYER_IS_HELD : PLAYER_LEAVES);
@@ -185,8 +329,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_keys_get_thirty_guesses_and_then_one_in_five_seconds),
         cmocka_unit_test(only_the_latest_keys_that_proved_the_password_are_remembered),
-        cmocka_unit_test(a_place_is_held_for_thirty_seconds),
-        cmocka_unit_test(a_newcomer_gets_the_seat_that_has_been_held_longest),
+        cmocka_unit_test(a_place_is_held_for_two_minutes_not_counting_a_pause),
+        cmocka_unit_test(
+            a_place_is_held_for_the_rest_of_the_round_or_two_minutes_if_that_is_longer),
+        cmocka_unit_test(a_round_with_no_clock_holds_a_restored_place_for_an_hour),
+        cmocka_unit_test(
+            a_place_is_safe_from_newcomers_for_as_long_as_it_was_used_up_to_two_minutes),
+        cmocka_unit_test(while_nobody_plays_a_newcomer_gets_the_seat_that_has_been_held_longest),
+        cmocka_unit_test(a_ticket_gets_its_place_back_though_its_team_has_gone),
+        cmocka_unit_test(a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing),
         cmocka_unit_test(newcomers_join_in_the_order_that_they_came),
         cmocka_unit_test(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
         cmocka_unit_test(plain_clients_get_five_guesses_and_then_one_in_ten_seconds),

@@ -84,6 +84,31 @@ static void one_address_gets_only_its_share_until_one_of_them_leaves(void **stat
     destroy_server(server);
 }
 
+static void an_onlooker_gives_way_to_a_newcomer_from_the_same_address(void **state)
+{
+    (void)state;
+    Server server = create_server();
+    FakeLink fakes[5] = {0};
+    for (int i = 0; i < 3; i++) {
+        Link link = {&FAKE_LINK, &fakes[i], address_from_ipv4(htonl(0xC0000201 + (i == 0))),
+                     .largest_unreliable_bytes = 1200, .has_tls = true};
+        WireHello hello = DROVER__V1__HELLO__INIT;
+        hello.version = PROTOCOL_VERSION;
+        hello.spectator = true;
+        hello.onlooker = i != 1;
+        Bytes packed = {0};
+        codec_pack(&CLIENT_MESSAGE(HELLO, .hello = &hello).base, &packed);
+        gateway_receive(server.gateway, gateway_accept(server.gateway, &link), packed.items,
+                        packed.count);
+        ARRAY_FREE(&packed);
+    }
+    assert_int_equal(arrive(server.gateway, &fakes[3], "::ffff:192.0.2.1"), REFUSAL_NONE);
+    assert_int_equal(fakes[2].closed_for, REFUSAL_ADDRESS_FULL);
+    assert_int_equal(arrive(server.gateway, &fakes[4], "::ffff:192.0.2.1"), REFUSAL_ADDRESS_FULL);
+    assert_true(fakes[0].closed_for == REFUSAL_NONE && fakes[1].closed_for == REFUSAL_NONE);
+    destroy_server(server);
+}
+
 static void an_ipv6_network_counts_as_one_address(void **state)
 {
     (void)state;
@@ -116,7 +141,8 @@ static void the_silent_get_half_a_second_once_they_are_64_more_than_the_seats(vo
     for (uint32_t count = 64 + 64; count <= 64 + 65; count++) {
         Server server = create_server();
         FakeLink fake = {0};
-        Link link = {&FAKE_LINK, &fake, address_from_ipv4(htonl(INADDR_LOOPBACK)), .largest_unreliable_bytes = 1200};
+        Link link = {&FAKE_LINK, &fake, address_from_ipv4(htonl(INADDR_LOOPBACK)),
+                     .largest_unreliable_bytes = 1200};
         for (uint32_t i = 0; i < count; i++) {
             gateway_accept(server.gateway, &link);
         }
@@ -196,6 +222,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_address_gets_only_its_share_until_one_of_them_leaves),
+        cmocka_unit_test(an_onlooker_gives_way_to_a_newcomer_from_the_same_address),
         cmocka_unit_test(an_ipv6_network_counts_as_one_address),
         cmocka_unit_test(loopback_is_exempt),
         cmocka_unit_test(the_silent_get_half_a_second_once_they_are_64_more_than_the_seats),

@@ -53,9 +53,17 @@ static void a_full_server_says_so_and_tells_nothing_else(void **state)
     play_add_spectator(play);
     Client *third = play_add_player(play);
     assert_refused(third, REFUSAL_FULL);
-    assert_contains(session_status(third->session)->refusal_text, "--max-players");
+    assert_string_equal(session_status(third->session)->refusal_text, "the server is full");
     assert_int_equal(replica_world(third->replica)->scene_serial, 0);
     assert_int_equal(gateway_status(play->network->gateway).refusals[REFUSAL_FULL], 1);
+}
+
+static void no_refusal_shows_a_player_a_flag(void **state)
+{
+    (void)state;
+    for (int refusal = 0; refusal < REFUSAL_COUNT; refusal++) {
+        assert_null(strstr(REFUSAL_SPELLINGS[refusal].text, "--"));
+    }
 }
 
 static void another_version_is_refused_by_number(void **state)
@@ -248,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PLAY_TEST(a_player_joins_under_their_name_and_leaves),
         PLAY_TEST(a_full_server_says_so_and_tells_nothing_else),
+        cmocka_unit_test(no_refusal_shows_a_player_a_flag),
         PLAY_TEST(another_version_is_refused_by_number),
         PLAY_TEST(a_name_is_at_most_64_bytes_of_printable_utf8),
         PLAY_TEST(an_unknown_team_is_refused_with_the_list_and_an_audit_unless_allowed),

@@ -1,5 +1,6 @@
 // Steering, and the player's own herder.
 
+#include "replication/inputs.h"
 #include "unit/net/play.h"
 
 static Client *join_at_150_ms(Play *play)
@@ -177,9 +178,29 @@ static void a_herder_that_is_carried_is_drawn_on_its_carrier_however_it_is_steer
     assert_near(vec2_distance(drawn, from_middle(500, 100)), 0, 1);
 }
 
+static void the_herder_of_a_silent_client_stops_after_a_second(void **state)
+{
+    (void)state;
+    InputQueue queue = {0};
+    Intent intent = {0};
+    WireInput input = DROVER__V1__INPUT__INIT;
+    input.newest_steer = 1;
+    input.n_steers = 2;
+    input.steers = (int32_t[]){STEER_FULL, 0};
+    for (int outage = 0; outage < 2; outage++) {
+        assert_true(intent_add_steers(&intent, &input));
+        for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
+            inputs_take_intent(&queue, &intent, 1, 1);
+            assert_int_equal(intent.given.x, tick < TICKS_PER_SECOND ? STEER_FULL : 0);
+        }
+    }
+    inputs_free(&queue);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_herder_of_a_silent_client_stops_after_a_second),
         PLAY_TEST(the_herder_moves_at_once_and_the_server_agrees_to_the_bit),
         PLAY_TEST(prediction_collides_with_walls_and_outlines),
         PLAY_TEST(a_correction_is_eased_in_and_a_teleport_is_not),

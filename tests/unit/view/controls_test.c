@@ -72,9 +72,21 @@ static void a_direction_holds_until_its_last_key_is_released(void **state)
     assert_near(controls_direction(&controls).y, -sqrt(0.5), 1e-6);
 }
 
+static void losing_the_focus_lets_go_of_keys_the_stick_and_the_mouse(void **state)
+{
+    (void)state;
+    Controls controls = {.stick = {0, 1}};
+    key(&controls, SDL_SCANCODE_D, SDLK_d, true);
+    SDL_Event event = {.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}};
+    Press press = controls_read(&controls, &event);
+    assert_true(press.command == COMMAND_GRAB && !press.down);
+    assert_near(vec2_length(controls_direction(&controls)), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(losing_the_focus_lets_go_of_keys_the_stick_and_the_mouse),
         cmocka_unit_test(a_gamepad_steers_barks_and_stops_when_unplugged),
         cmocka_unit_test(a_direction_holds_until_its_last_key_is_released),
     };
