@@ -62,6 +62,7 @@ bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t siz
         .goal = standing->goal,
         .seconds_left = (double)ticks_left / TICKS_PER_SECOND,
         .round_trip_s = session_status(session)->round_trip_s,
+        .paused = known->is_paused,
     };
     convert_struct(world, size, &whole, sizeof whole);
     return true;

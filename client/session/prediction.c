@@ -14,6 +14,10 @@ static const float LONGEST_EASED_CM = 500;
 static void take_steers(Prediction *prediction, const Replica *replica, const ReplicaActor *herder,
                         uint64_t first)
 {
+    if (replica->world.is_paused) {
+        prediction->motion.velocity = (Vec2){0, 0};
+        return;
+    }
     if (first > prediction->newest) {
         return;
     }

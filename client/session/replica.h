@@ -78,6 +78,7 @@ typedef struct ReplicaWorld {
     const WallChunk *walls; // those that the viewpoint has been near; only added to within a scene
     uint32_t wall_count;
     Standing standing;
+    bool is_paused;
 } ReplicaWorld;
 
 const ReplicaWorld *replica_world(const Replica *replica);

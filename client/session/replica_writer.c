@@ -126,6 +126,7 @@ bool replica_apply_standing(Replica *replica, const WireStanding *wire)
         standing.teams[i].score = wire->teams[i]->score;
     }
     replica->world.standing = standing;
+    replica->world.is_paused = wire->paused;
     return true;
 }
 

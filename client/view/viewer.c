@@ -186,6 +186,9 @@ static void paint_status(Viewer *viewer, const Easel *easel)
         const SessionStatus *status = session_status(viewer->feed.live);
         notices_draw_ping(easel, status->round_trip_s, viewer->now_s - status->heard_s > 1);
     }
+    if (replica_world(session_replica(viewer->feed.session))->is_paused) {
+        notices_draw_pause(easel);
+    }
     if (viewer->feed.live && viewer->options.graph) {
         graph_draw(&viewer->graph, easel);
     }

@@ -95,6 +95,8 @@ Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *
     *gateway = (Gateway){.rules = *rules,
                          .players = players,
                          .key = key_pair_random(),
+                         // So that an id from before a restart finds nobody.
+                         .last_id = randombytes_uniform(1U << 30),
                          .log = log,
                          .log_lines_left = RATIONS[log->format].burst};
     gateway->rules.handshake_ticks =

@@ -13,19 +13,45 @@ typedef enum Audience {
     AUDIENCE_READY,
 } Audience;
 
-void calls_prepare(Broadcast *broadcast, const View *view, Arena *arena)
+static void pack_call(Broadcast *broadcast, const ViewCall *call, Tick tick, Arena *arena)
 {
-    for (uint32_t i = 0; i < view->calls.count; i++) {
-        const ViewCall *call = &view->calls.items[i];
-        arena_reset(arena);
-        WireCall *wire = codec_write_call(&call->call, arena);
-        wire->tick = view->tick;
-        PackedCall packed = {.actor = call->call.actor,
-                             .to_owner = call->to_owner && call->call.actor != NO_ACTOR,
-                             .reliable = call->call.reliable,
-                             .offset = broadcast->packed_calls.count};
-        packed.size = codec_pack(&wire->base, &broadcast->packed_calls);
-        ARRAY_PUSH(&broadcast->calls, packed);
+    arena_reset(arena);
+    WireCall *wire = codec_write_call(&call->call, arena);
+    wire->tick = tick;
+    PackedCall packed = {.actor = call->call.actor,
+                         .to_owner = call->to_owner && call->call.actor != NO_ACTOR,
+                         .reliable = call->call.reliable,
+                         .offset = broadcast->packed_calls.count};
+    packed.size = codec_pack(&wire->base, &broadcast->packed_calls);
+    ARRAY_PUSH(&broadcast->calls, packed);
+}
+
+// Whether this is the world catching up with the oldest early line, which is then forgotten.
+static bool settles_early_line(Broadcast *broadcast, const Call *call)
+{
+    if (broadcast->lines_sent == 0 || call->actor != NO_ACTOR || strcmp(call->name, "say") != 0 ||
+        call->argument_count != 1 || call->arguments[0].type != VALUE_TEXT ||
+        strcmp(call->arguments[0].text, broadcast->early_lines.items[0]) != 0) {
+        return false;
+    }
+    free(broadcast->early_lines.items[0]);
+    ARRAY_SHIFT(&broadcast->early_lines, 1);
+    broadcast->lines_sent--;
+    return true;
+}
+
+void calls_prepare(Broadcast *broadcast, const View *view, bool is_fresh, Arena *arena)
+{
+    broadcast->calls.count = broadcast->packed_calls.count = 0;
+    while (broadcast->lines_sent < broadcast->early_lines.count) {
+        Value text = value_text(broadcast->early_lines.items[broadcast->lines_sent++]);
+        Call call = {.name = "say", .arguments = &text, .argument_count = 1, .reliable = true};
+        pack_call(broadcast, &(ViewCall){call, false}, view->tick, arena);
+    }
+    for (uint32_t i = 0; is_fresh && i < view->calls.count; i++) {
+        if (!settles_early_line(broadcast, &view->calls.items[i].call)) {
+            pack_call(broadcast, &view->calls.items[i], view->tick, arena);
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "replication/frame_writer.h"
 
-void calls_prepare(Broadcast *broadcast, const View *view, Arena *arena);
+// Packs this tick's calls. Those of a view that is not fresh have gone already.
+void calls_prepare(Broadcast *broadcast, const View *view, bool is_fresh, Arena *arena);
 void calls_route(const Turn *turn);
 void calls_write_unreliable(const Turn *turn, FrameWriter *writer);

@@ -72,6 +72,9 @@ typedef struct Broadcast {
     uint64_t standing_serial;
     ARRAY(PackedCall) calls;
     Bytes packed_calls;
+    // Lines that went ahead of the world, oldest first; the first `lines_sent` have been sent.
+    ARRAY(char *) early_lines;
+    uint32_t lines_sent;
 } Broadcast;
 
 typedef struct Ranked {

@@ -33,6 +33,7 @@ struct Replication {
     Traffic closed_traffic;
     InputQueue inputs;
     uint32_t steps_unpublished;
+    bool is_paused;
 
     // From the last view.
     const View *view; // only during replication_publish()
@@ -118,6 +119,10 @@ void replication_destroy(Replication *replication)
     int_map_free(&replication->by_player);
     inputs_free(&replication->inputs);
     tracks_free(&replication->tracks);
+    for (uint32_t i = 0; i < replication->broadcast.early_lines.count; i++) {
+        free(replication->broadcast.early_lines.items[i]);
+    }
+    ARRAY_FREE(&replication->broadcast.early_lines);
     ARRAY_FREE(&replication->broadcast.standing);
     ARRAY_FREE(&replication->broadcast.calls);
     ARRAY_FREE(&replication->broadcast.packed_calls);
@@ -431,6 +436,16 @@ static void queue_connections(Replication *replication, bool is_paused)
     }
 }
 
+void replication_set_paused(Replication *replication, bool is_paused)
+{
+    replication->is_paused = is_paused;
+}
+
+void replication_say_early(Replication *replication, const char *line)
+{
+    ARRAY_PUSH(&replication->broadcast.early_lines, memory_copy_text(line));
+}
+
 void replication_publish(Replication *replication, const View *view)
 {
     // Shutting down ends every actor without a tick.
@@ -445,16 +460,13 @@ void replication_publish(Replication *replication, const View *view)
     Workers *workers = replication->options.workers;
 
     tracks_update(&replication->tracks, view, replication->now, is_fresh, workers);
-    stream_prepare(&replication->broadcast, &view->standing, &replication->packed);
+    stream_prepare(&replication->broadcast, &view->standing, replication->is_paused, &replication->packed);
+    calls_prepare(&replication->broadcast, view, is_fresh, &replication->arena);
 
     queue_connections(replication, !is_fresh);
     if (replication->queue.count > 0) {
         tracks_index(&replication->tracks, view, workers);
         tell_owners(replication);
-        replication->broadcast.calls.count = replication->broadcast.packed_calls.count = 0;
-        if (is_fresh) {
-            calls_prepare(&replication->broadcast, view, &replication->arena);
-        }
         uint32_t count = replication->queue.count;
         workers_run(workers, (count + CONNECTIONS_PER_JOB - 1) / CONNECTIONS_PER_JOB, take_turns,
                     replication);

@@ -121,6 +121,11 @@ void replication_publish(Replication *replication, const View *view);
 // Sends what the last replication_publish() made, and reports the clients that have stalled.
 void replication_flush(Replication *replication);
 
+// What clients are told from the next view on.
+void replication_set_paused(Replication *replication, bool is_paused);
+// Sends with the next view a line that the world is sure to say later, and leaves it out then.
+void replication_say_early(Replication *replication, const char *line);
+
 // Sends a load test's message at once on CHANNEL_PROBES, outside the budget and the traffic
 // figures. With its wrapping of up to 8 bytes it should fit the MTU.
 void replication_send_probe(Connection *connection, const uint8_t *data, size_t size);

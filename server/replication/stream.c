@@ -28,7 +28,7 @@ bool stream_has_room(const Connection *connection)
            connection->in_flight.stream_sent - connection->in_flight.stream_received < WINDOW_BYTES;
 }
 
-void stream_prepare(Broadcast *broadcast, const Standing *standing, Bytes *packed)
+void stream_prepare(Broadcast *broadcast, const Standing *standing, bool is_paused, Bytes *packed)
 {
     WireTeam teams[LIMIT_TEAMS];
     WireTeam *team_list[LIMIT_TEAMS];
@@ -48,6 +48,7 @@ void stream_prepare(Broadcast *broadcast, const Standing *standing, Bytes *packe
     wire.goal = standing->goal;
     wire.n_teams = standing->team_count;
     wire.teams = team_list;
+    wire.paused = is_paused;
 
     Bytes *last = &broadcast->standing;
     packed->count = 0;

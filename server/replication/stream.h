@@ -5,7 +5,7 @@
 #include "replication/connection.h"
 
 // Once a tick. It overwrites `packed`.
-void stream_prepare(Broadcast *broadcast, const Standing *standing, Bytes *packed);
+void stream_prepare(Broadcast *broadcast, const Standing *standing, bool is_paused, Bytes *packed);
 void stream_update(const Turn *turn);
 bool stream_has_room(const Connection *connection);
 // Queues the last `size` bytes of outgoing_bytes as a message of the stream.

@@ -9,21 +9,18 @@
 
 #include "room/room.h"
 
+#include <sodium.h>
+
 #include "base/memory.h"
 #include "os/background_job.h"
 #include "room/run/bots.h"
 #include "room/saves.h"
-#include "scene/bind.h"
 #include "scene/scene.h"
 
 // Well short of a whole tick, since one in a hundred takes half as long again as the mean.
 static const double OVERLAP_ABOVE_LOAD = 0.6;
 static const double OVERLAP_UNTIL_LOAD = 0.4;
 static const double LOAD_SMOOTHING = 0.05;
-
-enum {
-    MOST_WAITING_ACTIONS = 1024
-};
 
 struct Room {
     RoomOptions options;
@@ -38,7 +35,7 @@ struct Room {
 
     // For the next step.
     Scene *next_scene;
-    ARRAY(char *) actions;
+    ActionQueue actions;
 
     uint64_t sending_since_ns; // 0 between ticks
     bool has_stepped;          // in this tick
@@ -82,6 +79,8 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
         status = EXIT_BAD_INPUT;
     } else {
         saves_resume(&room->saves, options.resume, run_view(room->run), room->players);
+        room->status.instance = randombytes_random();
+        room_set_paused(room, options.resume->is_paused);
         players_publish(room->players, run_view(room->run));
         saves_write(&room->saves, room->run, room->players);
         room->status.clock.start_ns = room->status.tick_began_ns = clock_now_ns();
@@ -103,10 +102,7 @@ bool room_destroy(Room *room)
 {
     assert(!room->run && room->players->connected == 0);
     bool is_saved = saves_close(&room->saves);
-    for (uint32_t i = 0; i < room->actions.count; i++) {
-        free(room->actions.items[i]);
-    }
-    ARRAY_FREE(&room->actions);
+    action_queue_free(&room->actions);
     scene_free(room->next_scene);
     players_destroy(room->players);
     free(room);
@@ -138,12 +134,7 @@ static void prepare_step(Room *room)
         room->next_scene = NULL;
     }
     Inputs *inputs = run_inputs(room->run);
-    for (uint32_t i = 0; i < room->actions.count; i++) {
-        const char *action = arena_copy_text(&inputs->arena, room->actions.items[i]);
-        ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_ACTION, .action = action});
-        free(room->actions.items[i]);
-    }
-    room->actions.count = 0;
+    action_queue_take(&room->actions, inputs);
     uint32_t count;
     const Input *from_players = players_take_inputs(room->players, &count);
     for (uint32_t i = 0; i < count; i++) {
@@ -179,6 +170,9 @@ void room_tick(Room *room, uint64_t began_ns)
         run_step(room->run);
     }
     const View *view = room->has_stepped ? run_publish(room->run) : run_view(room->run);
+    if (room->has_stepped) {
+        action_queue_settle(&room->actions, view);
+    }
 
     lap_ns = clock_now_ns();
     players_publish(room->players, view);
@@ -247,27 +241,31 @@ bool room_is_over(const Room *room)
 void room_set_paused(Room *room, bool is_paused)
 {
     assert(is_between_ticks(room));
-    room->status.is_paused = is_paused;
+    room->saves.schedule.is_urgent |= is_paused != room->status.is_paused;
+    room->status.is_paused = room->saves.is_paused = is_paused;
+    replication_set_paused(room->players->replication, is_paused);
 }
 
-bool room_add_action(Room *room, const Node *action, Error *error)
+bool room_add_action(Room *room, const Node *action, ActorId subject, Error *error)
 {
     assert(is_between_ticks(room));
-    if (room->actions.count >= MOST_WAITING_ACTIONS) {
-        return error_set(error, "%d actions are already waiting for the next tick",
-                         MOST_WAITING_ACTIONS);
-    }
     Arena arena = {0};
     Action bound;
-    bool is_sound = scene_bind_action(run_scene(room->run), action, false, &arena, &bound, error);
-    if (is_sound && (bound.verb == VERB_WAIT || bound.verb == VERB_BACK_TO)) {
-        is_sound = error_set(error, "this action works only in a list");
-    }
-    if (is_sound) {
-        ARRAY_PUSH(&room->actions, memory_copy_text(node_print(&arena, action)));
+    bool is_sound = action_queue_add(&room->actions, run_scene(room->run), action, subject, &arena,
+                                     &bound, error);
+    // A line changes nothing in the world, so it need not wait for the pause to end.
+    if (is_sound && room->status.is_paused && bound.verb == VERB_SAY && subject == NO_ACTOR &&
+        ticks_from_seconds(bound.delay) == 0) {
+        replication_say_early(room->players->replication, bound.text);
+        action_queue_find(&room->actions, action_queue_newest(&room->actions))->state = ACTION_DONE;
     }
     arena_free(&arena);
     return is_sound;
+}
+
+const ActionQueue *room_actions(const Room *room)
+{
+    return &room->actions;
 }
 
 void room_start_over(Room *room, Scene *scene)

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "os/flags.h"
+#include "room/action_queue.h"
 #include "room/offers.h"
 #include "room/players.h"
 #include "room/run/run.h"
@@ -25,6 +26,7 @@ typedef struct RoomOptions {
 } RoomOptions;
 
 typedef struct RoomStatus {
+    uint32_t instance; // random: ids and numbers from another start of the room mean nothing now
     TickClock clock;
     uint64_t tick_began_ns; // of the last one
     TickTimes tick_times;
@@ -59,13 +61,15 @@ bool room_is_over(const Room *room);
 
 // What an operator asks for. A step may be under way, so these three take effect on the next.
 void room_set_paused(Room *room, bool is_paused);
-// Checks an action against the scene, and keeps it.
-bool room_add_action(Room *room, const Node *action, Error *error);
+// Checks an action against the scene, and keeps it. The subject may be NO_ACTOR.
+bool room_add_action(Room *room, const Node *action, ActorId subject, Error *error);
 // Starts the world over with this scene, which it takes.
 void room_start_over(Room *room, Scene *scene);
 // Goes on to a scene on offer, with the same players and teams. The room's own code may call this
 // at any point in a tick.
 void room_move_on(Room *room, const Offer *offer);
+
+const ActionQueue *room_actions(const Room *room);
 
 // Checkpoints also hold the server's bans, as a packed Access message. Setting them copies
 // them, and brings the next save forward.

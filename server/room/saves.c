@@ -96,9 +96,10 @@ void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, 
         char time[32];
         Json fields = {0};
         json_unsigned(&fields, "tick", checkpoint->tick);
-        log_event(saves->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)",
+        log_event(saves->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)%s",
                   saves->path, status_spell_time(checkpoint->tick, time, sizeof time),
-                  (unsigned long long)checkpoint->tick);
+                  (unsigned long long)checkpoint->tick,
+ checkpoint->is_paused ? ", still paused" : "");
     }
 }
 
@@ -132,6 +133,7 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     Checkpoint *checkpoint = state_folder_begin_save(saves->folder);
     run_save(run, checkpoint);
     checkpoint->scene = saves->scene;
+    checkpoint->is_paused = saves->is_paused;
     pack_access(saves, players, &checkpoint->access);
     state_folder_end_save(saves->folder);
     save_schedule_begin(&saves->schedule, run_view(run)->tick);

@@ -15,6 +15,7 @@ typedef struct Saves {
     SaveSchedule schedule;
     StateFolder *folder;
     SceneStamp scene; // the one in use
+    bool is_paused;
     Bytes bans;       // a packed Access message with no tickets
 } Saves;
 

@@ -21,5 +21,8 @@ bool scene_bind_actor(const Scene *scene, const ActorDef *base, const Node *keys
 bool scene_bind_action(const Scene *scene, const Node *keys, bool has_subject, Arena *arena,
                        Action *action, Error *error);
 
+// What a verb works on; COMPONENT_COUNT if it is just any actor.
+ComponentId verb_component(Verb verb);
+
 // Overwrites those settings that an already checked SetAction.flock gives.
 void scene_change_flock(const Node *keys, FlockDef *flock);

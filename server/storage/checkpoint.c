@@ -108,6 +108,7 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.seed = checkpoint->seed;
     stored.scene_hash = checkpoint->scene.hash;
     stored.scene_fingerprint = checkpoint->scene.fingerprint;
+    stored.paused = checkpoint->is_paused;
     stored.world = lend(&checkpoint->world);
     stored.bots = lend(&checkpoint->bots);
     stored.access = lend(&checkpoint->access);
@@ -147,6 +148,7 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
         .tick = stored->tick,
         .seed = stored->seed,
         .scene = {.hash = stored->scene_hash, .fingerprint = stored->scene_fingerprint},
+        .is_paused = stored->paused,
         .world = copy(stored->world),
         .bots = copy(stored->bots),
         .access = copy(stored->access),

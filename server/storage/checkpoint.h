@@ -21,6 +21,7 @@ typedef struct Checkpoint {
     Tick tick;
     uint64_t seed;
     SceneStamp scene;
+    bool is_paused;
     Bytes world, bots, access, built_in_files;
 } Checkpoint;
 

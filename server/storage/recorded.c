@@ -38,6 +38,7 @@ Drover__V1__RecordedInput *recorded_write_input(const Input *input, Arena *arena
     case INPUT_ACTION:
         recorded->body_case = DROVER__V1__RECORDED_INPUT__BODY_ACTION;
         recorded->action = (char *)input->action;
+        recorded->subject = input->subject;
         break;
     }
     return recorded;
@@ -75,6 +76,7 @@ bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena
     case DROVER__V1__RECORDED_INPUT__BODY_ACTION:
         input->type = INPUT_ACTION;
         input->action = recorded->action;
+        input->subject = recorded->subject;
         return true;
     default:
         return false;

@@ -15,6 +15,7 @@
 #include "model/components.h"
 #include "model/look.h"
 #include "model/standing.h"
+#include "scene/description.h"
 
 // An index into View.symbols. Symbol 0 is the empty text. Once no actor uses one, it may stand for
 // other text in a later view, unless it is a kind.
@@ -163,6 +164,32 @@ typedef struct ViewReading {
     const char *name;
 } ViewReading;
 
+// What came of an action that was one of the step's inputs.
+typedef struct ViewOutcome {
+    const char *failure; // why it failed or did nothing; null if it worked
+    uint32_t actors;     // that it applied to
+    float seconds;       // until it is through, if it has a delay or is a glide
+} ViewOutcome;
+
+// A flock's setting that is a number. The list ends with a null key.
+typedef struct FlockNumber {
+    const char *key, *unit;
+    size_t offset; // in a FlockDef
+} FlockNumber;
+
+extern const FlockNumber FLOCK_NUMBERS[];
+
+static inline float flock_number(const FlockDef *def, const FlockNumber *number)
+{
+    return *(const float *)((const char *)def + number->offset);
+}
+
+// The least and the most of each number, over the members that flock now.
+typedef struct ViewFlock {
+    bool has_members;
+    FlockDef least, most;
+} ViewFlock;
+
 typedef struct View {
     Tick tick;
     uint32_t scene_serial; // changes when the scene is replaced, and with it the next four
@@ -185,12 +212,14 @@ typedef struct View {
     ARRAY(ViewPlayer) players;      // sorted by id
     Standing standing;
     Totals totals;
+    ViewFlock flock;
 
     // Since the last view. Apply despawns first: a slot may be in both of the first two lists.
     ARRAY(ViewDespawn) despawns;
     ARRAY(ViewChange) changes; // at most one for a slot
     ARRAY(ViewCall) calls;
     ARRAY(Event) events;
+    ARRAY(ViewOutcome) outcomes; // in the order of the inputs
     ARRAY(ViewReading) readings; // sorted by slot
 } View;
 

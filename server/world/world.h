@@ -59,7 +59,10 @@ typedef struct Input {
         } join;
         Steer steer;
         Call call;
-        const char *action; // as YAML or JSON
+        struct {
+            const char *action; // as YAML or JSON
+            ActorId subject;    // whom it applies to if it names nobody; may be NO_ACTOR
+        };
     };
 } Input;
 

@@ -133,6 +133,7 @@ typedef struct DroverWorld {
     uint32_t round, penned, goal;
     double seconds_left; // of this phase; 0 if it has no clock
     double round_trip_s;
+    bool paused; // by the host: ticks stand still, and steering does nothing
 } DroverWorld;
 
 typedef struct DroverPose {

@@ -68,6 +68,14 @@ void notices_draw_ping(const Easel *easel, double round_trip_s, bool silent)
     }
 }
 
+void notices_draw_pause(const Easel *easel)
+{
+    Vec2 at = {easel->size.x / 2, easel->size.y * 0.68f};
+    TextStyle style = {.size = 22, .colour = COLOUR_ACCENT, .align = ALIGN_CENTRE, .bold = true};
+    panel_draw(easel, box_around(at, (Vec2){150, 26}));
+    panel_print(easel, at, style, "Paused by the host");
+}
+
 void notices_draw_card(const Easel *easel, const char *title, const char *detail,
                        const char *advice)
 {

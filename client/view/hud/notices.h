@@ -26,6 +26,8 @@ void notices_draw(const Notices *notices, const Easel *easel);
 void notices_draw_role(const Easel *easel, const char *text);
 void notices_draw_ping(const Easel *easel, double round_trip_s, bool silent);
 
+void notices_draw_pause(const Easel *easel);
+
 // A card that takes over the screen. `detail` and `advice` may be empty.
 void notices_draw_card(const Easel *easel, const char *title, const char *detail,
                        const char *advice);

@@ -22,6 +22,8 @@ static bool get_status(ApiCall *call)
     json_unsigned(json, "max_players", gateway_rules(call->gateway)->max_players);
     json_text(json, "scene", view->scene_name);
     json_text(json, "game", status_describe_game(view, game));
+    json_unsigned(json, "instance", room->instance);
+    json_unsigned(json, "scene_serial", view->scene_serial);
     json_boolean(json, "paused", room->is_paused);
     json_unsigned(json, "round", view->standing.round);
     json_unsigned(json, "penned", view->standing.penned);
@@ -162,7 +164,7 @@ static bool post_restart(ApiCall *call)
 
 static bool post_do(ApiCall *call)
 {
-    return call->body ? room_add_action(call->room, call->body, &call->error)
+    return call->body ? room_add_action(call->room, call->body, NO_ACTOR, &call->error)
                       : error_set(&call->error, "send an action, such as {\"do\": \"end_round\"}");
 }
 
@@ -182,7 +184,7 @@ static bool post_flock(ApiCall *call)
     Arena *arena = call->arena;
     const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
     action = node_with(arena, action, "tag", node_scalar(arena, (Place){0}, "*", true));
-    return room_add_action(call->room, node_with(arena, action, "flock", call->body), &call->error);
+    return room_add_action(call->room, node_with(arena, action, "flock", call->body), NO_ACTOR, &call->error);
 }
 
 const ApiRoute API_ROUTES[] = {

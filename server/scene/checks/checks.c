@@ -3,6 +3,7 @@
 
 #include "scene/checks/checks.h"
 
+#include "scene/bind.h"
 #include "scene/keys/tables.h"
 #include "scene/scene.h"
 
@@ -81,31 +82,10 @@ static void check_cycles(const Directory *directory)
     }
 }
 
-// What a verb works on, if it is not just any actor.
-static ComponentId component_for(Verb verb)
-{
-    switch (verb) {
-    case VERB_SPAWN:
-        return COMPONENT_SPAWNER;
-    case VERB_FIRE:
-        return COMPONENT_TRIGGER;
-    case VERB_CALL:
-        return COMPONENT_SCRIPT;
-    case VERB_RESHAPE:
-        return COMPONENT_OBSTACLE;
-    case VERB_GO_NEXT:
-    case VERB_TELEPORT_NEXT:
-    case VERB_OVERRIDE:
-        return COMPONENT_ROUTE;
-    default:
-        return COMPONENT_COUNT;
-    }
-}
-
 static void check_action(const Directory *directory, const Action *action)
 {
     Problems *problems = directory->binder->problems;
-    ComponentId needs = component_for(action->verb);
+    ComponentId needs = verb_component(action->verb);
     if (needs == COMPONENT_COUNT) {
         return;
     }

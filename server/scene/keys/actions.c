@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "scene/bind.h"
 #include "scene/keys/tables.h"
 #include "scene/scene.h"
 
@@ -184,6 +185,26 @@ void check_has_target(Binder *binder, const Action *action)
                        "no actor sets this off, so \"%s\" has nobody to apply to; give it "
                        "\"actors\", \"tag\" or \"spawned_by\"",
                        VERB_NAMES[action->verb]);
+    }
+}
+
+ComponentId verb_component(Verb verb)
+{
+    switch (verb) {
+    case VERB_SPAWN:
+        return COMPONENT_SPAWNER;
+    case VERB_FIRE:
+        return COMPONENT_TRIGGER;
+    case VERB_CALL:
+        return COMPONENT_SCRIPT;
+    case VERB_RESHAPE:
+        return COMPONENT_OBSTACLE;
+    case VERB_GO_NEXT:
+    case VERB_TELEPORT_NEXT:
+    case VERB_OVERRIDE:
+        return COMPONENT_ROUTE;
+    default:
+        return COMPONENT_COUNT;
     }
 }
 

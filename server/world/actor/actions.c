@@ -44,7 +44,7 @@ typedef struct Actions {
     uint64_t target_count; // in this tick
 } Actions;
 
-static bool is_of_the_world(Verb verb)
+bool verb_is_of_the_world(Verb verb)
 {
     return verb == VERB_LOAD || verb == VERB_UNLOAD || verb == VERB_SAY || verb == VERB_SCORE ||
            verb == VERB_END_ROUND;
@@ -56,8 +56,7 @@ bool actions_can_nest(const World *world)
     return actions->nesting < LIMIT_NESTING;
 }
 
-// Each actor once, in order of birth, however many of the action's keys name it.
-static void push_targets(World *world, const Action *action, ActorId subject, SlotList *targets)
+void action_find_targets(World *world, const Action *action, ActorId subject, SlotList *targets)
 {
     if (!action->has_actors && !action->tag && !action->spawned_by) {
         Slot slot = actor_resolve(world, subject);
@@ -92,11 +91,11 @@ static bool perform(World *world, const Action *action, const ActionContext *con
     }
     actions->nesting++;
     bool succeeded = true;
-    if (is_of_the_world(action->verb)) {
+    if (verb_is_of_the_world(action->verb)) {
         succeeded = handler(world, action, NO_SLOT, context, error);
     } else {
         uint32_t first = actions->targets.count;
-        push_targets(world, action, context->subject, &actions->targets);
+        action_find_targets(world, action, context->subject, &actions->targets);
         actions->target_count += actions->targets.count - first;
         for (uint32_t i = first, end = actions->targets.count; i < end; i++) {
             Slot slot = actions->targets.items[i];
@@ -256,18 +255,6 @@ bool action_do(World *world, const Node *keys, Slot subject, Error *error)
            suspend(world, task, definition, delay, error);
 }
 
-static void take_input(World *world, const Input *input)
-{
-    if (input->type != INPUT_ACTION) {
-        return;
-    }
-    Error error;
-    const Node *keys = node_parse(&world->scratch, input->action, &error);
-    if (!keys || !action_do(world, keys, NO_SLOT, &error)) {
-        event_refuse(world, NO_SLOT, (Place){0}, error.message);
-    }
-}
-
 static void actions_begin_tick(World *world)
 {
     Actions *actions = world->states[SYSTEM_ACTIONS];
@@ -365,7 +352,6 @@ const System ACTIONS_SYSTEM = {
     .open = actions_open,
     .close = actions_close,
     .scene_loading = actions_scene_loading,
-    .input = take_input,
     .timer = resume,
     .phases[PHASE_INPUTS] = actions_begin_tick,
 };

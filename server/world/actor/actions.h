@@ -33,3 +33,8 @@ bool action_do(World *world, const Node *keys, Slot subject, Error *error);
 
 // Whether one more action may be started from inside those that are running.
 bool actions_can_nest(const World *world);
+
+// Such a verb applies to no actor.
+bool verb_is_of_the_world(Verb verb);
+// Appends each actor once, in order of birth, however many of the action's keys name it.
+void action_find_targets(World *world, const Action *action, ActorId subject, SlotList *targets);

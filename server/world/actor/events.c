@@ -30,6 +30,9 @@ void event_refuse(World *world, Slot slot, Place place, const char *reason)
         error_set(&placed, "%s:%u:%u: %s", place.file, place.line, place.column, reason);
         reason = placed.message;
     }
+    if (world->pending.failure) {
+        error_set(world->pending.failure, "%s", reason);
+    }
     event_emit(world, EVENT_REFUSED, slot, NO_SLOT, reason);
 }
 

@@ -52,9 +52,15 @@ void flock_frighten(World *world, Slot slot, float seconds, float reach, float s
     }
 }
 
+static void flock_publish(World *world, View *view)
+{
+    settings_publish(&bodies_of(world)->pool, &view->flock);
+}
+
 const System FLOCK_SYSTEM = {
     .id = COMPONENT_FLOCK,
     .serves = COMPONENT_BIT(COMPONENT_FLOCK),
     .start = bodies_refresh,
     .stop = bodies_refresh,
+    .publish = flock_publish,
 };

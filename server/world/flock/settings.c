@@ -53,6 +53,7 @@ static void list_settings(SettingsPool *pool, uint32_t index)
     ARRAY_RESIZE(&pool->traits, pool->shared.count);
     pool->traits.items[index] = traits_in_effect(settings);
     int_map_set(&pool->by_hash, hash_settings(settings), index);
+    pool->is_published = false;
 }
 
 uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings)
@@ -80,6 +81,38 @@ void settings_release(SettingsPool *pool, uint32_t index)
     if (--shared->users == 0) {
         int_map_remove(&pool->by_hash, hash_settings(&shared->settings));
         ARRAY_PUSH(&pool->unused, index);
+        pool->is_published = false;
+    }
+}
+
+static void widen(ViewFlock *flock, const FlockDef *member)
+{
+    if (!flock->has_members) {
+        *flock = (ViewFlock){true, *member, *member};
+    }
+    for (const FlockNumber *number = FLOCK_NUMBERS; number->key; number++) {
+        float value = flock_number(member, number);
+        float *least = (float *)((char *)&flock->least + number->offset);
+        float *most = (float *)((char *)&flock->most + number->offset);
+        *least = float_min(*least, value);
+        *most = float_max(*most, value);
+    }
+}
+
+void settings_publish(SettingsPool *pool, ViewFlock *flock)
+{
+    if (pool->is_published) {
+        return;
+    }
+    pool->is_published = true;
+    *flock = (ViewFlock){0};
+    for (uint32_t i = 0; i < pool->shared.count; i++) {
+        const SharedSettings *shared = &pool->shared.items[i];
+        if (shared->users > 0 && shared->settings.flocks) {
+            FlockDef member = {.group = ""};
+            COPY_SETTINGS(&member, &shared->settings.traits);
+            widen(flock, &member);
+        }
     }
 }
 

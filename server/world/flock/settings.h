@@ -35,6 +35,7 @@ typedef struct SettingsPool {
 
     ARRAY(Traits) traits; // what each comes to for the kernel
     IntMap by_hash;
+    bool is_published; // no set has come or gone since
     bool keeps_unused; // while a sorted crowd may still refer to them
 } SettingsPool;
 
@@ -46,6 +47,9 @@ void settings_change_flock(World *world, const Node *keys, Traits *traits);
 // Each index that is acquired is released once.
 uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings);
 void settings_release(SettingsPool *pool, uint32_t index);
+
+// Brings the view's summary of the flock up to date.
+void settings_publish(SettingsPool *pool, ViewFlock *flock);
 
 extern const StateRule SETTINGS_RULES[]; // for a SharedSettings
 // Works out the rest from the state.

@@ -75,6 +75,12 @@ static const SectionDef *find_section(const Scene *scene, const char *name)
     return &scene->sections[index];
 }
 
+bool level_has_section(World *world, const char *section)
+{
+    Level *level = world->states[SYSTEM_LEVEL];
+    return find_loaded(level, symbol_find(world, section)) < level->loaded.count;
+}
+
 static bool verb_load(World *world, const Action *action, Slot slot, const ActionContext *context,
                       Error *error)
 {

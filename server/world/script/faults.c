@@ -52,6 +52,10 @@ static bool is_power_of_ten(uint64_t count)
 // `ending` follows the cause. With one, each actor is reported apart.
 static void report(World *world, Slot slot, const ScriptFault *fault, const char *ending)
 {
+    if (world->pending.failure) {
+        error_set(world->pending.failure, "%s:%u: %s", fault->place.file, fault->place.line,
+                  fault->cause.message);
+    }
     Faults *faults = faults_of(world);
     uint64_t site = hash_combine(hash_text(fault->place.file), fault->place.line);
     site = hash_combine(site, hash_text(ending));

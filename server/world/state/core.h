@@ -48,6 +48,8 @@ typedef struct Pending {
     ARRAY(ViewDespawn) despawns;
     ARRAY(ViewCall) calls;
     ARRAY(Event) events;
+    ARRAY(ViewOutcome) outcomes;
+    Error *failure;        // while an operator's action runs: for whatever goes wrong within it
     uint32_t events_heard; // so many have been to the systems' hooks
     bool scene_was_replaced;
     Arena arena;

@@ -49,7 +49,7 @@ void publisher_destroy(Publisher *publisher, Pending *pending)
                        publisher->stores.items, publisher->free_details.items,
                        pending->changes.items,  pending->changed.items,
                        pending->despawns.items, pending->calls.items,
-                       pending->events.items};
+                       pending->events.items, pending->outcomes.items, view->outcomes.items};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         free(buffers[i]);
     }
@@ -209,6 +209,11 @@ static void publish_events_and_calls(Publisher *publisher, Pending *pending)
     for (uint32_t i = 0; i < pending->calls.count; i++) {
         ARRAY_PUSH(&view->calls, pending->calls.items[i]);
     }
+    view->outcomes.count = 0;
+    for (uint32_t i = 0; i < pending->outcomes.count; i++) {
+        ARRAY_PUSH(&view->outcomes, pending->outcomes.items[i]);
+    }
+    pending->outcomes.count = 0;
     pending->events.count = pending->events_heard = pending->calls.count = 0;
 
     Arena spent = publisher->arena;

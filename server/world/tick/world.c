@@ -12,6 +12,7 @@
 #include "world/lifecycle/level.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/state/state.h"
+#include "world/tick/operator.h"
 #include "world/tick/publish.h"
 #include "world/tick/upgrade.h"
 
@@ -98,6 +99,10 @@ static bool is_allowed(const World *world, const Input *input)
 
 static void apply_input(World *world, const Input *input)
 {
+    if (input->type == INPUT_ACTION) {
+        operator_act(world, input);
+        return;
+    }
     for (const System *const *system = SYSTEMS; input->type == INPUT_CALL && *system; system++) {
         if ((*system)->take_call && (*system)->take_call(world, input)) {
             return;

@@ -36,6 +36,8 @@ export interface Standing {
   readonly goal: number;
   /** At least one: with no teams, all play in one that has no name. */
   readonly teams: readonly { readonly name: string; readonly score: number }[];
+  /** By the host: ticks stand still, and steering does nothing. */
+  readonly paused: boolean;
 }
 
 export const NO_STANDING: Standing = {
@@ -47,6 +49,7 @@ export const NO_STANDING: Standing = {
   penned: 0,
   goal: 0,
   teams: [{ name: "", score: 0 }],
+  paused: false,
 };
 
 /** A named message about an actor, or with actor 0 about the game as a whole. */
@@ -107,6 +110,7 @@ export function readStanding(wire: world.Standing): Standing {
     penned: wire.penned,
     goal: wire.goal,
     teams: teams.length > 0 ? teams : NO_STANDING.teams,
+    paused: wire.paused,
   };
 }
 

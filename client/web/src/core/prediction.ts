@@ -37,6 +37,9 @@ const LONGEST_EASED_CM = 500;
 
 /** One tick, as common/motion/herder.c takes it on the server. */
 function stepHerder(motion: Motion, steer: Vec2, herder: Actor, replica: Replica): Motion {
+  if (replica.standing.paused) {
+    return { position: motion.position, velocity: ZERO };
+  }
   const { radius, maxSpeed } = herder.appearance;
   const wanted = scale(limit(scale(steer, 1 / STEER_FULL), 1), maxSpeed);
   const change = limit(subtract(wanted, motion.velocity), SPEED_CHANGE_PER_TICK);
@@ -99,7 +102,7 @@ export class Prediction {
     const shown = this.sample(nowS).position;
     this.motion = this.steersAfter(steerNumber).reduce(
       (motion, steer) => stepHerder(motion, steer, herder, this.replica),
-      truth,
+      this.replica.standing.paused ? { position: truth.position, velocity: ZERO } : truth,
     );
 
     this.hidden = ZERO;

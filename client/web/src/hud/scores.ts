@@ -31,6 +31,7 @@ export function showScoreBar(sight: Sight) {
   setText("aim", hasPen ? "Drive the sheep into your pen" : "Have a look around");
   show("progress", teams.length === 1);
   showClock(sight);
+  show("paused", sight.replica.standing.paused);
 
   const wanted = goal || flock;
   setText("score", `${teams[0].score}`);
