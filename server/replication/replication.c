@@ -460,7 +460,8 @@ void replication_publish(Replication *replication, const View *view)
     Workers *workers = replication->options.workers;
 
     tracks_update(&replication->tracks, view, replication->now, is_fresh, workers);
-    stream_prepare(&replication->broadcast, &view->standing, replication->is_paused, &replication->packed);
+    stream_prepare(&replication->broadcast, &view->standing, replication->is_paused,
+                   &replication->packed);
     calls_prepare(&replication->broadcast, view, is_fresh, &replication->arena);
 
     queue_connections(replication, !is_fresh);

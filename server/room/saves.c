@@ -99,7 +99,7 @@ void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, 
         log_event(saves->log, LOG_INFO, "resumed", &fields, "Resumed from %s at %s (tick %llu)%s",
                   saves->path, status_spell_time(checkpoint->tick, time, sizeof time),
                   (unsigned long long)checkpoint->tick,
- checkpoint->is_paused ? ", still paused" : "");
+                  checkpoint->is_paused ? ", still paused" : "");
     }
 }
 

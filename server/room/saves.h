@@ -16,7 +16,7 @@ typedef struct Saves {
     StateFolder *folder;
     SceneStamp scene; // the one in use
     bool is_paused;
-    Bytes bans;       // a packed Access message with no tickets
+    Bytes bans; // a packed Access message with no tickets
 } Saves;
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty

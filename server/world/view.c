@@ -87,16 +87,14 @@ const char *view_spell_name(const View *view, ActorName name, char text[ACTOR_NA
     return actor_name_spell(view->symbols.items[name.base], name.number, text);
 }
 
-#define NUMBER(key, unit) {#key, unit, offsetof(FlockDef, key)}
+#define NUMBER(key, unit)                                                                          \
+    {                                                                                              \
+#key, unit, offsetof(FlockDef, key)                                                        \
+    }
 const FlockNumber FLOCK_NUMBERS[] = {
-    NUMBER(cruise_speed, "cm/s"),
-    NUMBER(rest_distance, "cm"),
-    NUMBER(neighbour_radius, "cm"),
-    NUMBER(responsiveness, "/s²"),
-    NUMBER(alignment, "/s"),
-    NUMBER(damping, "/s"),
-    NUMBER(foresight, "s"),
-    NUMBER(fear, "cm/s²"),
-    NUMBER(fear_radius, "cm"),
-    {0},
+    NUMBER(cruise_speed, "cm/s"),   NUMBER(rest_distance, "cm"),
+    NUMBER(neighbour_radius, "cm"), NUMBER(responsiveness, "/s²"),
+    NUMBER(alignment, "/s"),        NUMBER(damping, "/s"),
+    NUMBER(foresight, "s"),         NUMBER(fear, "cm/s²"),
+    NUMBER(fear_radius, "cm"),      {0},
 };

@@ -1,6 +1,5 @@
 """The admin port: health, metrics, and the API."""
 
-import json
 import math
 import shutil
 import signal
@@ -8,25 +7,13 @@ import subprocess
 import threading
 
 import harness
+from admin_case import AdminCase
 from raw_client import RawClient
 
 PADDOCK = harness.SOURCE / "tests/fixtures/paddock.yaml"
 
 
-class AdminTest(harness.SystemTest):
-    def open(self, *arguments):
-        self.server = self.serve(*arguments)
-        self.port = self.server.listening["admin_port"]
-
-    def api(self, call, body=None, status=200):
-        token = self.server.listening["admin_token"]
-        response, answer = harness.fetch(
-            self.port, "GET" if body is None else "POST", f"/api/{call}",
-            json.dumps(body) if isinstance(body, dict) else body,
-            {"Authorization": f"Bearer {token}"})
-        self.assertEqual(response.status, status, answer)
-        return json.loads(answer) if status != 413 else answer
-
+class AdminTest(AdminCase):
     def metrics(self):
         lines = harness.fetch(self.port, "GET", "/metrics")[1].decode().splitlines()
         return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}

@@ -17,6 +17,7 @@
 
 enum {
     MOST_HEADER_BYTES = 16 << 10,
+    MOST_PARAMETERS = 16,
     PATIENCE_SECONDS = 10, // for a request to arrive, and for its reply to be taken
     MOST_DESCRIPTORS = 16384,
     SPARED_DESCRIPTORS = 384, // for files, and for the other port
@@ -80,6 +81,17 @@ static bool is_for_this_host(const HttpOptions *options, const HttpRequest *requ
            (options->is_known_as && options->is_known_as(options->context, request));
 }
 
+const char *http_query(const HttpRequest *request, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *const *pair = request->query; pair && *pair; pair++) {
+        if (strncmp(*pair, name, size) == 0 && (*pair)[size] == '=') {
+            return *pair + size + 1;
+        }
+    }
+    return NULL;
+}
+
 HttpReply http_reply(int status, const char *content_type, const char *text)
 {
     HttpReply reply = {.status = status, .content_type = content_type};
@@ -128,6 +140,21 @@ static const char *copy_other_header(Exchange *exchange, struct lws *wsi, const 
     return lws_hdr_custom_copy(wsi, text, capacity, name, (int)strlen(name)) > 0 ? text : "";
 }
 
+static const char *const *copy_query(Exchange *exchange, struct lws *wsi)
+{
+    const char **pairs = ARENA_NEW(&exchange->arena, const char *, MOST_PARAMETERS + 1);
+    int count = 0;
+    for (int i = 0; i < MOST_PARAMETERS; i++) {
+        int capacity = lws_hdr_fragment_length(wsi, WSI_TOKEN_HTTP_URI_ARGS, i) + 2;
+        char *text = arena_allocate(&exchange->arena, (size_t)capacity, 1);
+        if (lws_hdr_copy_fragment(wsi, text, capacity, WSI_TOKEN_HTTP_URI_ARGS, i) > 0) {
+            pairs[count++] = text;
+        }
+    }
+    pairs[count] = NULL;
+    return pairs;
+}
+
 static void read_head(Exchange *exchange, struct lws *wsi)
 {
     static const struct {
@@ -143,6 +170,7 @@ static void read_head(Exchange *exchange, struct lws *wsi)
             request->path = copy_header(exchange, wsi, METHODS[i].token);
         }
     }
+    request->query = copy_query(exchange, wsi);
     request->authorization = copy_header(exchange, wsi, WSI_TOKEN_HTTP_AUTHORIZATION);
     request->host = copy_header(exchange, wsi, WSI_TOKEN_HOST);
     request->origin = copy_header(exchange, wsi, WSI_TOKEN_ORIGIN);

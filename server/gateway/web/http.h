@@ -20,6 +20,7 @@ struct lws;
 typedef struct HttpRequest {
     const char *method, *path;
     const char *authorization, *host, *origin, *forwarded_for, *forwarded_proto;
+    const char *const *query; // each "NAME=VALUE", decoded, and then null; or null for none
     const char *body;
     Address address;
 } HttpRequest;
@@ -58,6 +59,9 @@ typedef struct HostName {
     char text[256];
 } HostName;
 HostName http_host_name(const char *authority);
+
+// The value of one of the link's parameters, or null.
+const char *http_query(const HttpRequest *request, const char *name);
 
 HttpReply http_reply(int status, const char *content_type, const char *text);
 // For a GET or a HEAD, one of the files, with index.html for "/".

@@ -56,12 +56,16 @@ static const Node *parse_body(Arena *arena, const char *body, Error *error)
     return node;
 }
 
-static HttpReply make_call(Admin *admin, const ApiRoute *route, const char *body)
+static HttpReply make_call(Admin *admin, const ApiRoute *route, const HttpRequest *request)
 {
+    const char *body = request->body;
     Arena arena = {0};
     HttpReply reply = {.status = 200, .content_type = "application/json"};
-    ApiCall call = {
-        .room = admin->room, .gateway = admin->gateway, .arena = &arena, .result = &reply.body};
+    ApiCall call = {.room = admin->room,
+                    .gateway = admin->gateway,
+                    .request = request,
+                    .arena = &arena,
+                    .result = &reply.body};
     bool has_body = body[strspn(body, " \t\r\n")] != '\0';
     call.body = has_body ? parse_body(&arena, body, &call.error) : NULL;
     json_begin_object(&reply.body, NULL);
@@ -95,7 +99,7 @@ static HttpReply answer_api(Admin *admin, const HttpRequest *request)
         if (strcmp(request->method, route->method) != 0) {
             return refuse(405, route->method[0] == 'G' ? "this takes GET" : "this takes POST");
         }
-        return make_call(admin, route, request->body);
+        return make_call(admin, route, request);
     }
     return refuse(404, "there is no such call");
 }

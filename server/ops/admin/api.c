@@ -4,6 +4,7 @@
 #include "ops/admin/api.h"
 
 #include "gateway/token.h"
+#include "ops/admin/api_world.h"
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 
@@ -184,7 +185,8 @@ static bool post_flock(ApiCall *call)
     Arena *arena = call->arena;
     const Node *action = node_with(arena, NULL, "do", node_scalar(arena, (Place){0}, "set", false));
     action = node_with(arena, action, "tag", node_scalar(arena, (Place){0}, "*", true));
-    return room_add_action(call->room, node_with(arena, action, "flock", call->body), NO_ACTOR, &call->error);
+    return room_add_action(call->room, node_with(arena, action, "flock", call->body), NO_ACTOR,
+                           &call->error);
 }
 
 const ApiRoute API_ROUTES[] = {
@@ -193,5 +195,8 @@ const ApiRoute API_ROUTES[] = {
     {"POST", "/api/ban", post_ban},         {"POST", "/api/unban", post_unban},
     {"POST", "/api/pause", post_pause},     {"POST", "/api/resume", post_resume},
     {"POST", "/api/restart", post_restart}, {"POST", "/api/flock", post_flock},
-    {"POST", "/api/do", post_do},           {0},
+    {"POST", "/api/do", post_do},           {"POST", "/api/actions", api_post_actions},
+    {"GET", "/api/action", api_get_action}, {"GET", "/api/settings", api_get_settings},
+    {"GET", "/api/actor", api_get_actor},   {"GET", "/api/map", api_get_map},
+    {"GET", "/api/walls", api_get_walls},   {0},
 };

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "gateway/gateway.h"
+#include "gateway/web/http.h"
 #include "room/room.h"
 
 typedef struct ApiCall {
     Room *room;
     Gateway *gateway;
+    const HttpRequest *request;
     const Node *body; // null if there is none
     Arena *arena;     // for the call
     Json *result;     // an open object, for the answer's members

@@ -66,8 +66,9 @@ static const char *why_in_vain(World *world, const Action *action)
     case VERB_UNLOAD:
         return !level_has_section(world, action->section) ? "that section is not loaded" : NULL;
     case VERB_ATTACH:
-        return lookup_one(world, action->attach.to) == NO_SLOT ? "nothing to attach to has that name"
-                                                               : NULL;
+        return lookup_one(world, action->attach.to) == NO_SLOT
+                   ? "nothing to attach to has that name"
+                   : NULL;
     default:
         return NULL;
     }
@@ -75,8 +76,8 @@ static const char *why_in_vain(World *world, const Action *action)
 
 static ViewOutcome foresee(World *world, const Action *action, ActorId subject)
 {
-    ViewOutcome outcome = {
-        .seconds = action->delay + (action->verb == VERB_MOVE ? action->move.seconds : 0)};
+    ViewOutcome outcome = {.seconds = action->delay +
+                                      (action->verb == VERB_MOVE ? action->move.seconds : 0)};
     if (ticks_from_seconds(action->delay) > 0) {
         return outcome; // by then the world will be another
     }

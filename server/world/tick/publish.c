@@ -49,7 +49,8 @@ void publisher_destroy(Publisher *publisher, Pending *pending)
                        publisher->stores.items, publisher->free_details.items,
                        pending->changes.items,  pending->changed.items,
                        pending->despawns.items, pending->calls.items,
-                       pending->events.items, pending->outcomes.items, view->outcomes.items};
+                       pending->events.items,   pending->outcomes.items,
+                       view->outcomes.items};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         free(buffers[i]);
     }
