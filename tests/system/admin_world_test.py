@@ -15,8 +15,8 @@ sections: {shed: [{name: bale, at: [100, 100]}]}
 actors:
   - {name: barn, at: [1000, 1000], spawner: {kind: sheep, count: 3, spread: 300}}
   - {name: billy, kind: goat, at: [7000, 1000], properties: {mood: "<b>cross"}}
-  - {at: [4000, 3000], obstacle: {half_width: 300, half_height: 100}}
-  - {at: [6000, 5000], obstacle: {half_width: 300, half_height: 100}}
+  - {at: [4000, 3000], obstacle: {shape: rectangle, half_width: 300, half_height: 100}}
+  - {at: [6000, 5000], obstacle: {shape: rectangle, half_width: 300, half_height: 100}}
   - {name: bell, at: [0, 0], trigger: {max_fires: 1, tasks: [{do: say, text: Dong}]}}
   - {name: clerk, at: [0, 0], script: clerk.lua}
 """
