@@ -11,8 +11,12 @@
 #include "geometry/outline.h"
 
 typedef Drover__V1__Appearance WireAppearance;
+typedef Drover__V1__Ballot WireBallot;
 typedef Drover__V1__Call WireCall;
+typedef Drover__V1__Candidate WireCandidate;
 typedef Drover__V1__Challenge WireChallenge;
+typedef Drover__V1__Chat WireChat;
+typedef Drover__V1__ChatLine WireChatLine;
 typedef Drover__V1__ClientMessage WireClientMessage;
 typedef Drover__V1__Details WireDetails;
 typedef Drover__V1__Frame WireFrame;
@@ -20,6 +24,7 @@ typedef Drover__V1__Goodbye WireGoodbye;
 typedef Drover__V1__Hello WireHello;
 typedef Drover__V1__Herder WireHerder;
 typedef Drover__V1__Input WireInput;
+typedef Drover__V1__Member WireMember;
 typedef Drover__V1__Name WireName;
 typedef Drover__V1__OpenRoom WireOpenRoom;
 typedef Drover__V1__Outline WireOutline;
@@ -28,6 +33,7 @@ typedef Drover__V1__Point WirePoint;
 typedef Drover__V1__Property WireProperty;
 typedef Drover__V1__RoomCommand WireRoomCommand;
 typedef Drover__V1__RoomInfo WireRoomInfo;
+typedef Drover__V1__Roster WireRoster;
 typedef Drover__V1__Scene WireScene;
 typedef Drover__V1__ServerMessage WireServerMessage;
 typedef Drover__V1__Standing WireStanding;

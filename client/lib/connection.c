@@ -61,6 +61,20 @@ static void on_called(void *context, const Call *call, Tick tick)
                             client->options.user);
 }
 
+static void on_heard(void *context, const ChatLine *line, bool is_earlier)
+{
+    DroverClient *client = context;
+    DroverChat chat = {line->name, line->text, line->person, line->player, .earlier = is_earlier};
+    client->options.on_chat(client, &chat, client->options.user);
+}
+
+static void on_chat_refused(void *context, const char *reason)
+{
+    DroverClient *client = context;
+    client->options.on_chat(client, &(DroverChat){"", reason, .refused = true},
+                            client->options.user);
+}
+
 static void list_walls(void *context, double now_s)
 {
     (void)now_s;
@@ -116,8 +130,10 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
                     .spectator = own->spectator,
                     .events = {client, own->on_spawn ? on_spawned : NULL,
                                own->on_despawn ? on_despawned : NULL,
-                               own->on_change ? on_changed : NULL,
-                               own->on_call ? on_called : NULL}},
+                               own->on_change ? on_changed : NULL, own->on_call ? on_called : NULL},
+                    .features = FEATURES_ALL,
+                    .chat = {client, own->on_chat ? on_heard : NULL,
+                             own->on_chat ? on_chat_refused : NULL}},
         .context = client,
         .received = list_walls,
     };

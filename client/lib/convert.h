@@ -37,6 +37,12 @@ static inline void convert_struct(void *to, size_t to_size, const void *from, si
     memcpy(to, from, to_size < from_size ? to_size : from_size);
 }
 
+static inline bool give_nothing(void *result, size_t size)
+{
+    memset(result, 0, size);
+    return false;
+}
+
 static inline DroverValue convert_value(Value value)
 {
     switch (value.type) {

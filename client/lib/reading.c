@@ -24,12 +24,6 @@ static const ReplicaActor *find_actor(const DroverClient *client, DroverId id)
     return replica ? replica_find(replica, id) : NULL;
 }
 
-static bool give_nothing(void *result, size_t size)
-{
-    memset(result, 0, size);
-    return false;
-}
-
 static DroverPose pose_of(Sample sample)
 {
     return (DroverPose){sample.position.x, sample.position.y, sample.velocity.x, sample.velocity.y,

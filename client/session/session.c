@@ -35,6 +35,7 @@ struct Session {
     Sealer sealer;
 
     Handshake handshake;
+    Company company;
 };
 
 static const double TICK_S = 1.0 / TICKS_PER_SECOND;
@@ -85,6 +86,9 @@ static void send_greeting(Session *session, HandshakeStep step, Greeting *greeti
         WirePoint viewpoint;
         WireHello hello = greeting->hello;
         hello.viewpoint = write_viewpoint(session, &viewpoint);
+        char *features[FEATURE_COUNT];
+        hello.n_features = features_spell(session->options.features, features);
+        hello.features = features;
         send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(HELLO, .hello = &hello));
     }
 }
@@ -121,6 +125,7 @@ void session_destroy(Session *session)
     free((char *)session->options.name);
     free((char *)session->options.team);
     replica_free(&session->replica);
+    company_free(&session->company);
     prediction_free(&session->prediction);
     free(session);
 }
@@ -249,6 +254,40 @@ void session_send_probe(Session *session, const uint8_t *data, size_t size)
     }
 }
 
+static bool can_send(const Session *session, Feature feature, const char *text)
+{
+    return session->status.state == SESSION_JOINED && company_has(&session->company, feature) &&
+           (feature == FEATURE_CHAT || session->status.player != NO_PLAYER) &&
+           codec_is_text(text, LIMIT_TEXT_BYTES);
+}
+
+bool session_chat(Session *session, const char *text)
+{
+    return can_send(session, FEATURE_CHAT, text) &&
+           send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(CHAT, .chat = (char *)text));
+}
+
+bool session_choose_team(Session *session, const char *team)
+{
+    return can_send(session, FEATURE_TEAM, team) &&
+           send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(TEAM, .team = (char *)team));
+}
+
+bool session_vote(Session *session, const char *scene)
+{
+    bool is_candidate = false;
+    for (uint32_t i = 0; i < session->company.candidates.count; i++) {
+        is_candidate |= strcmp(session->company.candidates.items[i].scene, scene) == 0;
+    }
+    return is_candidate && can_send(session, FEATURE_VOTE, scene) &&
+           send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(VOTE, .vote = (char *)scene));
+}
+
+const Company *session_company(const Session *session)
+{
+    return &session->company;
+}
+
 const SessionStatus *session_status(const Session *session)
 {
     return &session->status;
@@ -340,6 +379,12 @@ static bool receive_streamed(Session *session, const WireServerMessage *message,
         return replica_apply_standing(replica, message->standing);
     case DROVER__V1__SERVER_MESSAGE__BODY_PARCEL:
         return details_hold_parcel(&replica->details, message->parcel);
+    case DROVER__V1__SERVER_MESSAGE__BODY_ROSTER:
+        return company_apply_roster(&session->company, message->roster);
+    case DROVER__V1__SERVER_MESSAGE__BODY_BALLOT:
+        return company_apply_ballot(&session->company, message->ballot);
+    case DROVER__V1__SERVER_MESSAGE__BODY_CHAT:
+        return company_hear(message->chat, &session->options.chat);
     default:
         return replica_apply_call(replica, message->call, true, arena);
     }
@@ -353,6 +398,7 @@ static bool receive_handshake(Session *session, const WireServerMessage *message
     send_greeting(session, step, &greeting);
     if (step == HANDSHAKE_JOINED) {
         replica_restart(&session->replica, message->welcome);
+        company_restart(&session->company, message->welcome);
         session->acknowledged = session->missed = session->stream_bytes = 0;
         session->next_input_s = session->next_ping_s = now_s;
     }

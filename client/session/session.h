@@ -6,6 +6,7 @@
 
 #include "motion/steer.h"
 #include "secure/noise.h"
+#include "session/company.h"
 #include "session/replica.h"
 
 typedef struct Session Session;
@@ -37,6 +38,8 @@ typedef struct SessionOptions {
                   size_t size); // with the events' context; or null
 
     ReplicaEvents events;
+    FeatureSet features; // to ask for
+    ChatEvents chat;
 
     const SessionKeys *keys;      // null for messages that are not sealed, such as a recording's
     const char *password, *token; // either may be null; borrowed for as long as the session lives
@@ -50,7 +53,7 @@ typedef enum Content {
     CONTENT_PROPERTIES, // with outlines
     CONTENT_CALLS,
     CONTENT_FRAMING, // frames' headers with the player's own herder, and frames that came too late
-    CONTENT_CONTROL, // the greeting, scene, walls, standing and pings
+    CONTENT_CONTROL, // the greeting, scene, walls, standing, company and pings
     CONTENT_COUNT,
 } Content;
 
@@ -103,6 +106,13 @@ void session_look_at(Session *session, Vec2 viewpoint); // a spectator's
 bool session_call(Session *session, const Call *call);
 void session_send_probe(Session *session, const uint8_t *data, size_t size);
 
+// False, with nothing sent, unless the server has granted the feature and the text is at most
+// LIMIT_TEXT_BYTES of UTF-8. Only a player can choose a team, or vote, and only for a candidate.
+bool session_chat(Session *session, const char *text);
+bool session_choose_team(Session *session, const char *team);
+bool session_vote(Session *session, const char *scene);
+
+const Company *session_company(const Session *session);
 const SessionStatus *session_status(const Session *session);
 const Replica *session_replica(const Session *session);
 

@@ -63,6 +63,15 @@ static void answer_noise(Handshake *handshake, const HandshakeSetting *setting,
     }
 }
 
+static void withhold_feature(WireHello *hello, Feature feature)
+{
+    for (size_t i = 0; i < hello->n_features; i++) {
+        if (strcmp(hello->features[i], FEATURE_NAMES[feature]) == 0) {
+            hello->features[i] = (char *)"";
+        }
+    }
+}
+
 static bool check_token(const Handshake *handshake, const HandshakeSetting *setting,
                         WireHello *hello, Arena *arena, Verdict *verdict)
 {
@@ -91,6 +100,9 @@ static bool check_token(const Handshake *handshake, const HandshakeSetting *sett
     }
     hello->name = claims.name ? (char *)claims.name : hello->name;
     hello->team = claims.team ? (char *)claims.team : hello->team;
+    if (claims.team) {
+        withhold_feature(hello, FEATURE_TEAM);
+    }
     verdict->subject = claims.subject;
     return true;
 }

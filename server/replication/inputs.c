@@ -29,6 +29,7 @@ void inputs_free(InputQueue *queue)
     arena_free(&queue->taken.arena);
     ARRAY_FREE(&queue->joins);
     ARRAY_FREE(&queue->released);
+    ARRAY_FREE(&queue->texts);
     int_map_free(&queue->stopped);
 }
 
@@ -197,6 +198,10 @@ void inputs_take_intent(InputQueue *queue, Intent *intent, PlayerId player, Acto
 
 const Input *inputs_finish(InputQueue *queue, uint32_t *count)
 {
+    for (uint32_t i = 0; i < queue->texts.count; i++) {
+        ARRAY_PUSH(&queue->gathering.list, queue->texts.items[i]);
+    }
+    queue->texts.count = 0;
     for (uint32_t i = 0; i < queue->released.count; i++) {
         ARRAY_PUSH(&queue->gathering.list,
                    (Input){.type = INPUT_LEAVE, .player = queue->released.items[i]});

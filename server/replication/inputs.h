@@ -56,6 +56,7 @@ typedef struct InputQueue {
     ARRAY(PendingJoin) joins;
     IntMap stopped; // the held players whose herders `gathering` stops
     ARRAY(PlayerId) released;
+    ARRAY(Input) texts; // chat and changes of team, with their texts in the arena of `gathering`
 } InputQueue;
 
 void call_queue_free(CallQueue *queue);

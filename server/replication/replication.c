@@ -178,6 +178,10 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
     welcome.proof =
         (ProtobufCBinaryData){options->proof ? PROTOCOL_PROOF_BYTES : 0, (uint8_t *)options->proof};
     welcome.resumed = options->resumed;
+    char *features[FEATURE_COUNT];
+    welcome.n_features = features_spell(options->features, features);
+    welcome.features = features;
+    welcome.person = options->features ? options->person : NO_PERSON;
     send_now(replication, connection, CHANNEL_RELIABLE,
              &SERVER_MESSAGE(WELCOME, .welcome = &welcome));
     return connection;
@@ -211,6 +215,17 @@ void replication_release(Replication *replication, PlayerId player)
 {
     assert(int_map_get(&replication->by_player, player) == INT_MAP_ABSENT);
     ARRAY_PUSH(&replication->inputs.released, player);
+}
+
+void replication_add_text(Replication *replication, InputType type, PlayerId player,
+                          const char *text)
+{
+    assert(type == INPUT_CHAT || type == INPUT_TEAM);
+    InputQueue *queue = &replication->inputs;
+    if (type != INPUT_CHAT || queue->texts.count < REPLICATION_WAITING_LINES) {
+        text = arena_copy_text(&queue->gathering.arena, text);
+        ARRAY_PUSH(&queue->texts, (Input){.type = type, .player = player, .text = text});
+    }
 }
 
 static bool receive_input(Connection *connection, const WireInput *input, Tick now)
@@ -272,6 +287,13 @@ Refusal replication_receive(Replication *replication, Connection *connection, co
                                        message->probe.data, message->probe.len);
         }
         return REFUSAL_NONE;
+    case DROVER__V1__CLIENT_MESSAGE__BODY_CHAT:
+    case DROVER__V1__CLIENT_MESSAGE__BODY_TEAM:
+    case DROVER__V1__CLIENT_MESSAGE__BODY_VOTE: {
+        const ReplicationOptions *options = &replication->options;
+        return options->social ? options->social(options->social_context, connection, message, text)
+                               : REFUSAL_NONE;
+    }
     case DROVER__V1__CLIENT_MESSAGE__BODY_HELLO:
         return REFUSAL_BAD_MESSAGE;
     default:
@@ -525,6 +547,18 @@ void replication_flush(Replication *replication)
             i++;
         }
     }
+}
+
+bool replication_stream_has_room(const Connection *connection)
+{
+    return connection->has_scene && !connection->is_busy && stream_has_room(connection);
+}
+
+void replication_stream(Connection *connection, const uint8_t *message, size_t size)
+{
+    assert(connection->has_scene);
+    bytes_append(&connection->outgoing_bytes, message, size);
+    stream_queue(connection, size);
 }
 
 void replication_send_probe(Connection *connection, const uint8_t *data, size_t size)

@@ -12,7 +12,9 @@
 #pragma once
 
 #include "model/protocol.h"
+#include "model/social.h"
 #include "os/workers.h"
+#include "proto/codec.h"
 #include "world/world.h"
 
 typedef struct Replication Replication;
@@ -22,6 +24,10 @@ typedef struct Connection Connection;
     "a call comes after the welcome, with a name of 1 to 64 bytes and up to 8 arguments: finite "  \
     "numbers, booleans or texts of at most 256 bytes"
 
+enum {
+    REPLICATION_WAITING_LINES = 256
+};
+
 typedef struct ReplicationOptions {
     uint32_t max_connections;
     Tick stall_ticks; // how long a client may be silent, or leave a frame unacknowledged
@@ -29,6 +35,11 @@ typedef struct ReplicationOptions {
     // Takes load tests' messages. It may be null.
     void (*probe)(void *context, Connection *connection, const uint8_t *data, size_t size);
     void *probe_context;
+    // Takes a client's `chat`, `team` or `vote`, and answers for replication_receive(). It may be
+    // null.
+    Refusal (*social)(void *context, Connection *connection, const WireClientMessage *message,
+                      const char **text);
+    void *social_context;
 } ReplicationOptions;
 
 // What takes a connection's messages to its client.
@@ -60,6 +71,8 @@ typedef struct ConnectionOptions {
     const uint8_t *ticket;   // passed on in the welcome
     size_t ticket_size;
     const uint8_t *proof; // of the password, for the welcome too: PROTOCOL_PROOF_BYTES, or null
+    FeatureSet features;  // these two are only passed on in the welcome
+    PersonId person;
 } ConnectionOptions;
 
 // What becomes of a player whose connection ends.
@@ -112,6 +125,11 @@ bool replication_disconnect(Replication *replication, Connection *connection, Pl
 // A player who is held leaves the world, after the next step's other inputs.
 void replication_release(Replication *replication, PlayerId player);
 
+// An INPUT_CHAT or INPUT_TEAM for the next step, after its joins. The text is copied. During a long
+// pause, chat past REPLICATION_WAITING_LINES is dropped.
+void replication_add_text(Replication *replication, InputType type, PlayerId player,
+                          const char *text);
+
 // Joins, leaves, steering and calls for the next step. They are good until this is called again.
 const Input *replication_take_inputs(Replication *replication, uint32_t *count);
 
@@ -125,6 +143,11 @@ void replication_flush(Replication *replication);
 void replication_set_paused(Replication *replication, bool is_paused);
 // Sends with the next view a line that the world is sure to say later, and leaves it out then.
 void replication_say_early(Replication *replication, const char *line);
+
+// Between publishing and flushing, others may add to a connection's stream, within its budget: one
+// packed ServerMessage at a time, and a few at most once there was room.
+bool replication_stream_has_room(const Connection *connection);
+void replication_stream(Connection *connection, const uint8_t *message, size_t size);
 
 // Sends a load test's message at once on CHANNEL_PROBES, outside the budget and the traffic
 // figures. With its wrapping of up to 8 bytes it should fit the MTU.

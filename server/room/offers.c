@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <strings.h>
 
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "room/run/scene_open.h"
@@ -20,7 +19,7 @@ struct Offers {
 };
 
 // It goes on the wire, where a text must be UTF-8; a file's name need not be.
-static void name_after_file(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
+void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
 {
     const char *path = scene->files[0]->path, *slash = strrchr(path, '/');
     text_copy(name, LIMIT_NAME_BYTES + 1, slash ? slash + 1 : path);
@@ -39,7 +38,7 @@ static const Offer *add(Offers *offers, const char *source, Scene *scene)
 {
     Entry *entry = MEMORY_NEW(Entry);
     *entry = (Entry){{entry->name, source, scene->game.present}, .scene = scene};
-    name_after_file(scene, entry->name);
+    offers_name_scene(scene, entry->name);
     const Offer *namesake = offers_find(offers, entry->name);
     if (namesake) {
         scene_free(scene);

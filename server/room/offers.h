@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/limits.h"
 #include "os/log.h"
 #include "scene/description.h"
 
@@ -25,6 +26,9 @@ void offers_close(Offers *offers);
 const Offer *offers_at(const Offers *offers, uint32_t index);
 // By its name, in any letter case, or its source. Null if there is none.
 const Offer *offers_find(const Offers *offers, const char *name);
+
+// The name that a scene has, or would have, on offer.
+void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1]);
 
 // Its latest description, for scene_free().
 Scene *offers_share(Offers *offers, const Offer *offer);

@@ -15,12 +15,19 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "room/social/teams.h"
 
 enum {
     HOLD_TICKS = 2 * 60 * TICKS_PER_SECOND,
     // A round that has no clock may never end.
     OPEN_ROUND_TICKS = 60 * 60 * TICKS_PER_SECOND,
 };
+
+static Refusal receive_social(void *players, Connection *connection,
+                              const WireClientMessage *message, const char **text)
+{
+    return social_receive(((Players *)players)->social, connection, message, text);
+}
 
 Players *players_create(const PlayersOptions *options)
 {
@@ -31,12 +38,16 @@ Players *players_create(const PlayersOptions *options)
     players->options.replication.probe_context = players->probes;
     ReplicationOptions replication = players->options.replication;
     replication.max_connections += LIMIT_ONLOOKERS;
+    replication.social = receive_social;
+    replication.social_context = players;
     players->replication = replication_create(&replication);
+    players->social = social_create(players->replication, options->log);
     return players;
 }
 
 void players_destroy(Players *players)
 {
+    social_destroy(players->social);
     replication_destroy(players->replication);
     probes_destroy(players->probes);
     ARRAY_FREE(&players->tickets);
@@ -96,16 +107,6 @@ static bool free_a_seat(Players *players)
     return longest != NULL;
 }
 
-static bool has_team(const Standing *standing, const char *team)
-{
-    for (uint32_t i = 0; i < standing->team_count; i++) {
-        if (strcmp(standing->teams[i].name, team) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void refuse_team(const Standing *standing, const char *team, Admission *admission)
 {
     char text[(LIMIT_TEAMS + 2) * (LIMIT_NAME_BYTES + 2)];
@@ -159,7 +160,7 @@ static Admission admit_again(Players *players, Ticket *ticket, const WireHello *
 static Admission admit_newcomer(Players *players, const WireHello *hello, const uint8_t *holder)
 {
     Admission admission = {0};
-    if (hello->team[0] && !has_team(&players->standing, hello->team)) {
+    if (hello->team[0] && !teams_match(&players->standing, hello->team)) {
         refuse_team(&players->standing, hello->team, &admission);
         return admission;
     }
@@ -174,7 +175,7 @@ static Admission admit_newcomer(Players *players, const WireHello *hello, const 
     return admission;
 }
 
-Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder)
+static Admission find_seat(Players *players, const WireHello *hello, const uint8_t *holder)
 {
     if (is_onlooker(hello)) {
         // The one who has looked longest has seen what there is to see.
@@ -194,6 +195,16 @@ Admission players_admit(Players *players, const WireHello *hello, const uint8_t 
     return hello->spectator ? (Admission){0} : admit_newcomer(players, hello, holder);
 }
 
+Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder)
+{
+    Admission admission = find_seat(players, hello, holder);
+    // One with neither a key nor a token is known by their ticket, if they have one.
+    const uint8_t *ticket = admission.player == NO_PLAYER ? NULL : admission.ticket;
+    admission.person = holder ? social_find_person(players->social, holder, TICKET_DIGEST_BYTES)
+                              : social_find_person(players->social, ticket, TICKET_BYTES);
+    return admission;
+}
+
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options)
 {
@@ -204,12 +215,16 @@ Connection *players_connect(Players *players, const WireHello *hello, const Admi
     options.audit = hello->audit;
     options.is_onlooker = is_onlooker(hello);
     options.name = hello->name;
-    options.team = hello->team;
+    const char *team = teams_match(&players->standing, hello->team);
+    options.team = team ? team : "";
+    options.features = options.is_onlooker ? 0 : features_read(hello->features, hello->n_features);
+    options.person = admission->person;
     options.viewpoint = point ? &(Vec2){point->x, point->y} : NULL;
     options.ticket = admission->ticket;
     options.ticket_size = admission->player == NO_PLAYER ? 0 : TICKET_BYTES;
     players->connected++;
     Connection *connection = replication_connect(players->replication, &options);
+    social_connect(players->social, connection, &options);
     if (options.player == NO_PLAYER) {
         Watchers *watchers = options.is_onlooker ? &players->onlookers : &players->spectators;
         ARRAY_PUSH(watchers, connection);
@@ -242,6 +257,7 @@ void players_disconnect(Players *players, Connection *connection, PlayerFate fat
     if (player == NO_PLAYER) {
         remove_watcher(status.is_onlooker ? &players->onlookers : &players->spectators, connection);
     }
+    social_disconnect(players->social, connection);
     probes_forget(players->probes, connection);
     players->connected--;
     bool stays = replication_disconnect(players->replication, connection, fate);
@@ -300,6 +316,7 @@ const Input *players_take_inputs(Players *players, uint32_t *count)
             ticket->safe_ticks -= ticket->safe_ticks > 0;
         }
     }
+    social_give_inputs(players->social);
     return replication_take_inputs(players->replication, count);
 }
 
@@ -316,6 +333,7 @@ void players_publish(Players *players, const View *view)
         players->in_world.items[i] = view->players.items[i].id;
     }
     replication_publish(players->replication, view);
+    social_publish(players->social, view);
 }
 
 void players_flush(Players *players, const View *view)

@@ -5,6 +5,7 @@
 
 #include "proto/codec.h"
 #include "replication/probes.h"
+#include "room/social/social.h"
 
 enum {
     TICKET_BYTES = 24,
@@ -15,6 +16,7 @@ typedef struct PlayersOptions {
     ReplicationOptions replication; // its max_connections is the number of seats
     PlayerId first_player; // new players are numbered from here, passing over those in the view
     bool audit;            // let in clients that ask for the truth
+    const Log *log;        // for chat; may be null
 } PlayersOptions;
 
 typedef struct Ticket {
@@ -34,6 +36,7 @@ typedef struct Players {
     PlayersOptions options;
     Replication *replication;
     Probes *probes;
+    Social *social;
     uint32_t connected;    // spectators and onlookers included
     ARRAY(Ticket) tickets; // one for each player who is connected or held
     Watchers spectators, onlookers;
@@ -47,6 +50,7 @@ typedef struct Admission {
     Refusal refusal;
     char text[LIMIT_TEXT_BYTES + 1]; // empty for the refusal's usual one
     PlayerId player;                 // NO_PLAYER for a spectator
+    PersonId person;
     bool resumed;
     Connection *displaced; // a spectator or an onlooker who must make room, or null
     uint8_t ticket[TICKET_BYTES];

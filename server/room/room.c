@@ -15,6 +15,7 @@
 #include "os/background_job.h"
 #include "room/run/bots.h"
 #include "room/saves.h"
+#include "room/social/vote.h"
 #include "scene/scene.h"
 
 // Well short of a whole tick, since one in a hundred takes half as long again as the mean.
@@ -52,7 +53,7 @@ static inline bool is_between_ticks(const Room *room)
 
 Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
 {
-    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit};
+    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit, log};
     players.replication.max_connections = options->seats;
     players.replication.workers = workers;
     Room *room = MEMORY_NEW(Room);
@@ -81,6 +82,7 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
         saves_resume(&room->saves, options.resume, run_view(room->run), room->players);
         room->status.instance = randombytes_random();
         room_set_paused(room, options.resume->is_paused);
+        vote_nominate(social_vote(room->players->social), room->options.offers, scene);
         players_publish(room->players, run_view(room->run));
         saves_write(&room->saves, room->run, room->players);
         room->status.clock.start_ns = room->status.tick_began_ns = clock_now_ns();
@@ -128,7 +130,13 @@ const RoomStatus *room_status(const Room *room)
 static void prepare_step(Room *room)
 {
     assert(!room->is_stepping);
+    Vote *vote = social_vote(room->players->social);
+    const Offer *winner = vote_take_winner(vote);
+    if (winner && !room->next_scene) {
+        room_move_on(room, winner);
+    }
     if (room->next_scene) {
+        vote_nominate(vote, room->options.offers, room->next_scene);
         saves_change_scene(&room->saves, room->run, room->players, room->next_scene);
         run_replace_scene(room->run, room->next_scene);
         room->next_scene = NULL;

@@ -35,6 +35,14 @@ Drover__V1__RecordedInput *recorded_write_input(const Input *input, Arena *arena
         recorded->call = codec_write_call(&input->call, arena);
         recorded->reliable = input->call.reliable;
         break;
+    case INPUT_CHAT:
+        recorded->body_case = DROVER__V1__RECORDED_INPUT__BODY_CHAT;
+        recorded->chat = (char *)input->text;
+        break;
+    case INPUT_TEAM:
+        recorded->body_case = DROVER__V1__RECORDED_INPUT__BODY_TEAM;
+        recorded->team = (char *)input->text;
+        break;
     case INPUT_ACTION:
         recorded->body_case = DROVER__V1__RECORDED_INPUT__BODY_ACTION;
         recorded->action = (char *)input->action;
@@ -78,6 +86,14 @@ bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena
         input->action = recorded->action;
         input->subject = recorded->subject;
         return true;
+    case DROVER__V1__RECORDED_INPUT__BODY_CHAT:
+        input->type = INPUT_CHAT;
+        input->text = recorded->chat;
+        return codec_is_text(input->text, LIMIT_TEXT_BYTES);
+    case DROVER__V1__RECORDED_INPUT__BODY_TEAM:
+        input->type = INPUT_TEAM;
+        input->text = recorded->team;
+        return codec_is_text(input->text, LIMIT_NAME_BYTES);
     default:
         return false;
     }

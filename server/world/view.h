@@ -102,6 +102,7 @@ typedef struct ViewPlayer {
     ActorId herder; // changes when the scene starts over; NO_ACTOR while they have none
     uint32_t team;  // an index into Standing.teams
     bool is_bot;
+    char name[LIMIT_NAME_BYTES + 1];
 } ViewPlayer;
 
 typedef struct ViewCall {

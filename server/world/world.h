@@ -46,6 +46,8 @@ typedef enum InputType {
     INPUT_STEER, // holds until the player's next
     INPUT_CALL,  // ignored unless the player owns the actor
     INPUT_ACTION,
+    INPUT_CHAT, // a line that the player has said to the room
+    INPUT_TEAM, // the player changes to the team of exactly this name, with a new herder
 } InputType;
 
 // Everything that reaches the world from outside. What it points to is needed only for the tick.
@@ -59,6 +61,7 @@ typedef struct Input {
         } join;
         Steer steer;
         Call call;
+        const char *text; // a line of chat, or a team
         struct {
             const char *action; // as YAML or JSON
             ActorId subject;    // whom it applies to if it names nobody; may be NO_ACTOR

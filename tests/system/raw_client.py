@@ -11,7 +11,7 @@ import harness
 from schemas import wire
 
 RELIABLE, FRAMES = 0, 1
-STREAM = ("scene", "wall_chunk", "standing", "parcel", "call")
+STREAM = ("scene", "wall_chunk", "standing", "parcel", "call", "roster", "chat", "ballot")
 
 
 class RawClient:

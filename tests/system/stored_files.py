@@ -37,6 +37,12 @@ def read_checkpoint(path: Path) -> Any:
     return next(_blocks(path.read_bytes()))[3]
 
 
+def read_inputs(path: Path) -> list[Any]:
+    """Those of a recording, in order."""
+    return [one for kind, _, _, message in _blocks(path.read_bytes()) if kind in (KEYFRAME, TICKS)
+            for step in message.steps for one in step.inputs]
+
+
 def rewrite(path: Path, change: Callable[[int, Any], None]) -> None:
     """Lets `change` edit each block's message, given its kind, and mends the checksums."""
     data = path.read_bytes()

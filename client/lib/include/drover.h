@@ -52,6 +52,15 @@ typedef enum DroverChange {
     DROVER_TELEPORTED, // plain movement is not a change
 } DroverChange;
 
+// A line of chat. It is a stranger's text: show it as text, and never as markup or a format.
+typedef struct DroverChat {
+    const char *name, *text;
+    uint64_t person; // as in DroverMember; to mute someone, pass over their lines
+    uint32_t player; // 0 for a spectator
+    bool earlier;    // it was said before this connection; after a reconnect you may have had it
+    bool refused;    // nobody said it: `text` tells why a line of yours was not passed on
+} DroverChat;
+
 // Zero is the default for every field.
 typedef struct DroverOptions {
     const char *name, *team, *password;
@@ -78,6 +87,9 @@ typedef struct DroverOptions {
     // Where the player's secret key is kept, by which servers know them again. The file is made if
     // it is missing. With none, the identity lasts until drover_close().
     const char *identity_file;
+
+    // A callback, as above. Your own lines come back through it too.
+    void (*on_chat)(DroverClient *client, const DroverChat *chat, void *user);
 } DroverOptions;
 
 typedef enum DroverState {
@@ -200,6 +212,40 @@ DROVER_API void drover_look_at(DroverClient *client, float x, float y);
 // all.
 DROVER_API bool drover_call(DroverClient *client, DroverId id, const char *name,
                             const DroverValue *arguments, size_t argument_count, bool reliable);
+
+// ---- The others in the room ---------------------------------------------------------------------
+
+typedef struct DroverMember {
+    const char *name;
+    uint64_t person; // the same whenever their key comes to this room; 0 for a bot
+    uint32_t player; // 0 for a spectator
+    uint32_t team;   // a player's, as an index for drover_get_team()
+    bool bot;
+    bool away; // their place is held while they have no connection
+    bool you;
+} DroverMember;
+
+typedef struct DroverCandidate {
+    const char *scene;
+    uint32_t votes;
+    bool chosen;  // by you
+    bool leading; // it is played next unless the votes change
+} DroverCandidate;
+
+// Everyone who is on, in view or not, in no lasting order; false past the last.
+DROVER_API bool drover_get_member(const DroverClient *client, size_t index, DroverMember *member,
+                                  size_t size);
+// The scenes in the vote between rounds; false past the last. At other times there are none.
+DROVER_API bool drover_get_candidate(const DroverClient *client, size_t index,
+                                     DroverCandidate *candidate, size_t size);
+
+// Each is false, with nothing sent, unless you have joined and the text is at most 256 bytes.
+DROVER_API bool drover_chat(DroverClient *client, const char *text);
+// A name in any letter case. You get a new herder, at most once in 3 s; a team that the game does
+// not have is ignored. It is also false for a spectator, and if a join token fixes your team.
+DROVER_API bool drover_choose_team(DroverClient *client, const char *team);
+// Replaces your earlier vote. It is also false for a spectator, and for what is no candidate.
+DROVER_API bool drover_vote(DroverClient *client, const char *scene);
 
 #ifdef __cplusplus
 }

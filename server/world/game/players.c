@@ -133,6 +133,15 @@ static void give_herder(World *world, Player *player)
     event_emit(world, EVENT_HERDER_JOIN, slot, NO_SLOT, NULL);
 }
 
+static uint32_t smallest_of(const World *world, const uint32_t sizes[LIMIT_TEAMS])
+{
+    uint32_t smallest = 0;
+    for (uint32_t team = 1; team < world->standing.team_count; team++) {
+        smallest = sizes[team] < sizes[smallest] ? team : smallest;
+    }
+    return smallest;
+}
+
 static uint32_t smallest_team(const World *world)
 {
     const Players *players = world->states[SYSTEM_PLAYERS];
@@ -140,11 +149,28 @@ static uint32_t smallest_team(const World *world)
     for (uint32_t i = 0; i < players->list.count; i++) {
         sizes[players->list.items[i].team]++;
     }
-    uint32_t smallest = 0;
-    for (uint32_t team = 1; team < world->standing.team_count; team++) {
-        smallest = sizes[team] < sizes[smallest] ? team : smallest;
+    return smallest_of(world, sizes);
+}
+
+void players_deal_teams(World *world, const Standing *before)
+{
+    Players *players = world->states[SYSTEM_PLAYERS];
+    uint32_t sizes[LIMIT_TEAMS] = {0};
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        Player *player = &players->list.items[i];
+        if (team_find(world, before->teams[player->team].name, &player->team)) {
+            sizes[player->team]++;
+        } else {
+            player->team = NO_TEAM;
+        }
     }
-    return smallest;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        Player *player = &players->list.items[i];
+        if (player->team == NO_TEAM) {
+            player->team = smallest_of(world, sizes);
+            sizes[player->team]++;
+        }
+    }
 }
 
 static void join(World *world, const Input *input)
@@ -174,6 +200,32 @@ static void join(World *world, const Input *input)
     SYSTEMS_CALL(joined, world, &list[at])
 }
 
+static void take_herder_away(World *world, Slot herder)
+{
+    event_emit(world, EVENT_HERDER_LEAVE, herder, NO_SLOT, NULL);
+    events_deliver(world);
+    actor_destroy(world, herder, END_DESTROYED);
+}
+
+// One who is waiting for a herder goes on waiting.
+static void change_team(World *world, Player *player, const char *name)
+{
+    uint32_t team;
+    if (!team_find(world, name, &team) || team == player->team) {
+        return;
+    }
+    Slot herder = actor_resolve(world, player->herder);
+    bool has_herder = herder != NO_SLOT && !actor_at(world, herder)->doom;
+    if (has_herder) {
+        take_herder_away(world, herder);
+    }
+    player->team = team;
+    if (has_herder) {
+        player->herder = NO_ACTOR;
+        give_herder(world, player);
+    }
+}
+
 // Their herder goes with them. Whatever else they own stays, and belongs to nobody.
 static void leave(World *world, Player *player)
 {
@@ -181,9 +233,7 @@ static void leave(World *world, Player *player)
     Slot herder = actor_resolve(world, player->herder);
     event_emit(world, EVENT_LEAVE, herder, NO_SLOT, player->name);
     if (herder != NO_SLOT) {
-        event_emit(world, EVENT_HERDER_LEAVE, herder, NO_SLOT, NULL);
-        events_deliver(world);
-        actor_destroy(world, herder, END_DESTROYED);
+        take_herder_away(world, herder);
     }
     players->owned.count = 0;
     actors_owned_by(world, player->id, &players->owned);
@@ -202,6 +252,8 @@ static void take_input(World *world, const Input *input)
         leave(world, player);
     } else if (player && input->type == INPUT_STEER) {
         player->steer = input->steer;
+    } else if (player && input->type == INPUT_TEAM) {
+        change_team(world, player, input->text);
     }
 }
 
@@ -246,12 +298,7 @@ static void players_scene_loaded(World *world)
 {
     Players *players = world->states[SYSTEM_PLAYERS];
     for (uint32_t i = 0; i < players->list.count; i++) {
-        Player *player = &players->list.items[i];
-        // A scene that was edited may have other teams: then they are dealt out in turn.
-        if (player->team >= world->standing.team_count) {
-            player->team = i % world->standing.team_count;
-        }
-        give_herder(world, player);
+        give_herder(world, &players->list.items[i]);
     }
 }
 
@@ -262,7 +309,9 @@ static void players_publish(World *world, View *view)
     for (uint32_t i = 0; i < players->list.count; i++) {
         const Player *player = &players->list.items[i];
         ActorId herder = view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
-        view->players.items[i] = (ViewPlayer){player->id, herder, player->team, player->is_bot};
+        ViewPlayer *shown = &view->players.items[i];
+        *shown = (ViewPlayer){player->id, herder, player->team, .is_bot = player->is_bot};
+        memcpy(shown->name, player->name, sizeof shown->name);
     }
 }
 

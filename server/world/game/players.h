@@ -28,3 +28,7 @@ Player *players_list(const World *world, uint32_t *count);
 
 // Leaves `team` alone and returns false if there is none of that name, or the name is null.
 bool team_find(const World *world, const char *name, uint32_t *team);
+
+// For when a scene has set its teams. A player stays in a team that has kept its name, and the rest
+// each go to the smallest.
+void players_deal_teams(World *world, const Standing *before);

@@ -72,14 +72,15 @@ static void watch_clock(World *world)
 static void rounds_scene_loading(World *world)
 {
     const GameDef *game = &world->scene->game;
-    uint32_t round = world->standing.round;
+    Standing before = world->standing;
     memset(&world->standing, 0, sizeof world->standing); // it has padding, and is hashed
-    world->standing.round = round;
+    world->standing.round = before.round;
     world->standing.team_count = game->teams.count ? game->teams.count : 1;
     for (uint32_t i = 0; i < game->teams.count; i++) {
         TeamStanding *team = &world->standing.teams[i];
         text_copy(team->name, sizeof team->name, game->teams.items[i]);
     }
+    players_deal_teams(world, &before);
     enter_phase(world, game->present ? ROUND_WAITING : ROUND_NONE, 0);
 }
 

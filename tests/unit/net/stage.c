@@ -1,6 +1,7 @@
 #include "unit/net/stage.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "geometry/trig.h"
 #include "motion/herder.h"
 
@@ -208,7 +209,9 @@ static void join(Stage *stage, const Input *input)
     herder->max_speed = 900;
     stage_set_owner(stage, id, input->player);
     stage_set(stage, id, "herder.name", value_text(input->join.name ? input->join.name : ""));
-    ARRAY_PUSH(&stage->view.players, (ViewPlayer){.id = input->player, .herder = id});
+    ViewPlayer player = {.id = input->player, .herder = id};
+    text_copy(player.name, sizeof player.name, input->join.name ? input->join.name : "");
+    ARRAY_PUSH(&stage->view.players, player);
 }
 
 static void apply(Stage *stage, const Input *input)

@@ -197,6 +197,55 @@ static void replaced_scene_keeps_the_players(void **state)
     rig_close(&other);
 }
 
+static void players_keep_a_team_of_the_same_name_and_the_rest_even_the_teams_out(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("world: {size: [9000, 9000]}\ngame: {}", NULL);
+    Rig rivals = rig_open("world: {size: [9000, 9000]}\ngame: {teams: [a, b]}", NULL);
+    Rig others = rig_open("world: {size: [9000, 9000]}\ngame: {teams: [b, c]}", NULL);
+    for (PlayerId player = 1; player <= 4; player++) {
+        rig_join(&rig, player, NULL, false);
+    }
+    const Scene *scenes[] = {rivals.scene, others.scene};
+    const uint32_t teams[][4] = {{0, 1, 0, 1}, {1, 0, 1, 0}};
+    for (int i = 0; i < 2; i++) {
+        world_replace_scene(rig.world, scenes[i]);
+        rig_run(&rig, 1);
+        for (PlayerId player = 1; player <= 4; player++) {
+            assert_int_equal(view_find_player(rig.view, player)->team, teams[i][player - 1]);
+        }
+    }
+    rig_close(&rig);
+    rig_close(&rivals);
+    rig_close(&others);
+}
+
+static void a_change_of_team_gives_one_new_herder_at_that_teams_start(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(FIELD "game: {teams: [red, blue]}\nactors:\n"
+                             "- {at: [100, 100], player_start: {team: red, spread: 0}}\n"
+                             "- {at: [19000, 100], player_start: {team: blue, spread: 0}}\n",
+                       NULL);
+    ActorId first = rig_join(&rig, 1, "red", false);
+    uint32_t actor_count = rig.view->actor_count;
+    rig_input(&rig, (Input){INPUT_TEAM, 1, .text = "red"});
+    rig_input(&rig, (Input){INPUT_TEAM, 1, .text = "green"});
+    rig_input(&rig, (Input){INPUT_TEAM, 2, .text = "blue"});
+    assert_int_equal(view_find_player(rig.view, 1)->herder, first);
+
+    rig_input(&rig, (Input){INPUT_TEAM, 1, .text = "blue"});
+    ActorId second = view_find_player(rig.view, 1)->herder;
+    assert_false(view_has_actor(rig.view, first));
+    assert_int_equal(view_find_player(rig.view, 1)->team, 1);
+    assert_near(herder_motion(&rig, 1).position.x, 19000, 0);
+    rig_run(&rig, 3 * TICKS_PER_SECOND);
+    assert_int_equal(view_find_player(rig.view, 1)->herder, second);
+    assert_int_equal(rig.view->actor_count, actor_count);
+    assert_int_equal(rig.view->standing.round, 1);
+    rig_close(&rig);
+}
+
 static void players_whose_team_an_edit_took_away_are_dealt_to_the_others(void **state)
 {
     (void)state;
@@ -235,6 +284,8 @@ int main(void)
         cmocka_unit_test(teams_have_their_own_starts_pens_and_scores),
         cmocka_unit_test(herder_goes_with_its_player_and_comes_back_if_destroyed),
         cmocka_unit_test(replaced_scene_keeps_the_players),
+        cmocka_unit_test(players_keep_a_team_of_the_same_name_and_the_rest_even_the_teams_out),
+        cmocka_unit_test(a_change_of_team_gives_one_new_herder_at_that_teams_start),
         cmocka_unit_test(players_whose_team_an_edit_took_away_are_dealt_to_the_others),
         cmocka_unit_test(second_join_of_one_player_changes_nothing),
     };

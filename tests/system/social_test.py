@@ -1,0 +1,121 @@
+"""Who is on, chat, teams and the vote, over ENet and WebSocket."""
+
+import json
+import time
+
+import jwt
+
+from harness import SystemTest, fetch, main, wait_for
+from raw_client import RawBrowser, RawClient
+from stored_files import read_inputs
+
+FEATURES = ["roster", "chat", "team", "vote"]
+# The teams start a kilometre apart, far out of each other's sight.
+FIELD = """
+world: {size: [120000, 2000]}
+game: {teams: [Blå, Κόκκινος]}
+actors:
+  - {at: [1000, 1000], player_start: {team: Blå, spread: 0}}
+  - {at: [110000, 1000], player_start: {team: Κόκκινος, spread: 0}}
+"""
+SECRET = "a secret that is long enough for HS256"
+
+
+def roster(client):
+    places = {}
+    for member in (member for change in client.received("roster") for member in change.members):
+        places[member.place] = member
+    return {member.name: member for member in places.values() if not member.vacant}
+
+
+def lines(client):
+    return [(line.name, line.text) for chat in client.received("chat") for line in chat.lines]
+
+
+class SocialTest(SystemTest):
+    def open(self, *arguments):
+        self.clients = []
+        self.server = self.serve(self.write("field.yaml", FIELD), *arguments, "--admin-port", 0)
+
+    def join(self, carrier=RawClient, **hello):
+        port = self.server.listening["web_port" if carrier is RawBrowser else "port"]
+        self.clients.append(carrier(port).join(**{"features": FEATURES, **hello}))
+        return self.clients[-1]
+
+    def until(self, condition, what):
+        return wait_for(lambda: [client.service() for client in self.clients] and condition(), what)
+
+    def api(self, call, body):
+        listening = self.server.listening
+        response, text = fetch(listening["admin_port"], "POST", f"/api/{call}", json.dumps(body),
+                               {"Authorization": f"Bearer {listening['admin_token']}"})
+        self.assertEqual(response.status, 200, text)
+
+    def test_everyone_is_listed_though_out_of_sight(self):
+        self.open("--bots", 1)
+        ada = self.join(name="Ada", team="Blå", features=["roster", "telepathy"])
+        bo = self.join(RawBrowser, name="Bo", team="Κόκκινος")
+        onlooker = self.join(name="Di", spectator=True, onlooker=True)
+        self.assertEqual(onlooker.received("welcome")[0].features, [])
+        self.join(name="Cy", spectator=True)
+        self.assertEqual(ada.received("welcome")[0].features, ["roster"])
+        self.until(lambda: len(roster(ada)) == 4, "a full roster")
+        self.assertEqual({name: (one.team, one.bot, one.player > 0)
+                          for name, one in roster(ada).items()},
+                         {"Ada": (0, False, True), "Bo": (1, False, True),
+                          "Bot 1": (0, True, True), "Cy": (0, False, False)})
+        self.assertNotIn("Bo", [one.value.text for frame in ada.received("frame")
+                                for details in frame.details for one in details.properties])
+        bo.send(leave=True)
+        self.until(lambda: "Bo" not in roster(ada), "Bo's leaving")
+
+    def test_a_team_is_chosen_and_changed_in_any_letter_case_and_a_replay_agrees(self):
+        self.open("--record", "match.drover")
+        ada = self.join(name="Ada", team="ΚΌΚΚΙΝΟΣ")
+        self.until(lambda: roster(ada), "a roster")
+        self.assertEqual(roster(ada)["Ada"].team, 1)
+        ada.send(team="BLÅ")
+        self.until(lambda: roster(ada)["Ada"].team == 0, "the other team")
+        self.until(lambda: ada.received("frame")[-1].herder.x == 1000, "a herder at its start")
+        ada.send(chat="That'll do.")
+        self.until(lambda: lines(ada), "the line")
+        self.server.stop()
+
+        self.assertEqual([(one.player, one.team or one.chat)
+                          for one in read_inputs(self.folder / "match.drover")
+                          if one.WhichOneof("body") in ("team", "chat")],
+                         [(roster(ada)["Ada"].player, text) for text in ("Blå", "That'll do.")])
+        self.run_program("drover", "replay", "match.drover")
+
+    def test_a_team_that_a_token_fixes_cannot_be_changed(self):
+        self.open("--token-secret", SECRET)
+        fixed, free = (
+            self.join(name=sub, team="blå", token=jwt.encode(
+                {"sub": sub, "exp": time.time() + 3600, **claims}, SECRET))
+            for sub, claims in (("fixed", {"team": "BLÅ"}), ("free", {})))
+        self.assertNotIn("team", fixed.received("welcome")[0].features)
+        fixed.send(team="Κόκκινος")
+        fixed.send(chat="I have asked.")
+        self.until(lambda: lines(free), "the line")
+        free.send(team="Κόκκινος")
+        self.until(lambda: roster(free)["free"].team == 1, "the other team")
+        self.assertEqual(roster(free)["fixed"].team, 0)
+
+    def test_chat_goes_on_in_a_pause_and_stays_text_in_the_log(self):
+        self.open()
+        name = '"},{"event":"x" %n'
+        ada, bo = self.join(name=name), self.join(RawBrowser, spectator=True)
+        self.api("pause", {})
+        ada.send(chat='%s"\\\n{"event":"forged"}\x1b[2J')
+        self.until(lambda: lines(bo), "the line")
+        bo.send(chat="<b>hi</b>")
+        self.until(lambda: len(lines(ada)) == 2, "the answer")
+        said = [(name, '%s"\\ {"event":"forged"} [2J'), ("Spectator", "<b>hi</b>")]
+        self.assertEqual(lines(ada), said)
+        self.server.wait_for_event("chat", 2)
+        self.assertEqual([(one["name"], one["text"]) for one in self.server.events("chat")], said)
+        self.assertEqual(self.server.events("forged"), [])
+
+
+if __name__ == "__main__":
+    main()
