@@ -16,8 +16,8 @@ static Network *create_crowd(const View *view, bool is_sealed)
 {
     Network *network = network_create(&(NetworkOptions){.max_players = PLAYERS}, view, 1);
     for (int i = 0; i < PLAYERS; i++) {
-        Peer *peer = network_join(network, (PeerOptions){.identity = is_sealed});
-        session_steer(peer->session, (Steer){(int8_t)(i % 255 - 127), (int8_t)(i * 7 % 255 - 127)});
+        SimLink *link = network_join(network, (JoinOptions){.identity = is_sealed});
+        session_steer(link->session, (Steer){(int8_t)(i % 255 - 127), (int8_t)(i * 7 % 255 - 127)});
     }
     return network;
 }
@@ -50,8 +50,8 @@ static double tick(Network *const networks[2], World *world)
 static double count_opened_bytes(const Network *network)
 {
     uint64_t bytes = 0;
-    for (uint32_t i = 0; i < network->peers.count; i++) {
-        bytes += peer_status(network->peers.items[i])->bytes_received;
+    for (uint32_t i = 0; i < network->links.count; i++) {
+        bytes += sim_link_status(network->links.items[i])->bytes_received;
     }
     return (double)bytes;
 }
@@ -64,7 +64,7 @@ static void measure_play(Bench *bench, Network *const networks[2], World *world)
     for (int i = 0; i < MEASURED_TICKS; i++) {
         added_ms[i] = tick(networks, world);
         for (uint32_t player = 0; player < PLAYERS; player++) {
-            const Lane *heard = &networks[0]->peers.items[player]->heard;
+            const Lane *heard = &networks[0]->links.items[player]->heard;
             for (uint32_t j = 0; j < heard->packets.count; j++, messages++) {
                 sealed_bytes += heard->packets.items[j].bytes.count;
             }

@@ -15,11 +15,13 @@
 enum {
     FLOODERS = 16,
     SILENT_SOCKETS = 400,
+    OPEN_HANDSHAKES = 100,
 };
 
 // ClientMessages, as they are on the wire.
 #define HELLO "\x12\x02\x08\x01"
 #define EMPTY_INPUT "\x0a\x00"
+#define FIRST_OF_NOISE "\x32\x20" "any 32 bytes are a key to answer"
 // The start of a WebSocket frame, with a mask of zeros.
 #define FRAME(kind, size) kind size "\0\0\0\0"
 #define BYTES(text) text, sizeof(text) - 1
@@ -128,6 +130,26 @@ static void flood_enet(const Served *served, double until_s)
     enet_host_destroy(host);
 }
 
+// Each asks for the dearest step of the secure channel, and makes way for another once answered.
+static void flood_handshakes(const Served *served, double until_s)
+{
+    ENetHost *host = enet_host_create(NULL, OPEN_HANDSHAKES, CHANNEL_COUNT, 0, 0);
+    const ENetAddress server = {htonl(INADDR_LOOPBACK), served->port};
+    while (host && clock_now_seconds() < until_s) {
+        while (enet_host_connect(host, &server, CHANNEL_COUNT, 0)) {
+        }
+        ENetEvent event = {0};
+        enet_host_service(host, &event, 1);
+        if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            send_packet(event.peer, CHANNEL_RELIABLE, BYTES(FIRST_OF_NOISE));
+        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            enet_packet_destroy(event.packet);
+            enet_peer_disconnect_now(event.peer, 0);
+        }
+    }
+    enet_host_destroy(host);
+}
+
 static int join_by_websocket(const Served *served)
 {
     int opened = rude_connect(served->web_port, UPGRADE);
@@ -220,6 +242,7 @@ const RudeLoad RUDE_LOADS[] = {
     {"quiet", "with nobody else", rest},
     {"udp_junk", "junk datagrams", send_junk},
     {"half_open", "ENet handshakes that are never finished", leave_half_open},
+    {"handshakes", "secure channels are begun, 100 at a time", flood_handshakes},
     {"enet_flood", "16 players flood inputs over ENet", flood_enet},
     {"ws_flood", "16 players flood inputs over WebSocket", flood_inputs},
     {"ws_pings", "16 players flood WebSocket's own pings", flood_pings},
