@@ -66,10 +66,47 @@ static bool decrypt_with_ad(const uint8_t *key, uint64_t number, const uint8_t *
                                                      nonce.bytes, key) == 0;
 }
 
+enum {
+    CHACHA_BLOCK_BYTES = 64,
+    CHACHA_BATCH_BYTES = 4 * CHACHA_BLOCK_BYTES, // libsodium makes these at once, with SIMD
+    POLY_BLOCK_BYTES = 16,
+    LARGEST_IN_ONE_PASS = 1400,
+};
+
+// The same bytes as encrypt_with_ad() gives with no `ad` (RFC 8439, section 2.8), in about half the
+// time for a frame. libsodium makes the first block, which keys Poly1305, and each block after the
+// last whole batch one by one. Here all of them are in batches.
+//
+//     | the first block | message | zeros, to 16 | sizes of `ad` and message | unused, to a batch |
+static void encrypt_in_one_pass(const uint8_t *key, uint64_t number, const uint8_t *plain,
+                                size_t size, uint8_t *sealed)
+{
+    assert(size <= LARGEST_IN_ONE_PASS);
+    uint8_t stream[CHACHA_BLOCK_BYTES + LARGEST_IN_ONE_PASS + CHACHA_BATCH_BYTES];
+    uint8_t *message = stream + CHACHA_BLOCK_BYTES;
+    size_t batches = (CHACHA_BLOCK_BYTES + size + CHACHA_BATCH_BYTES - 1) / CHACHA_BATCH_BYTES;
+    memset(stream, 0, batches * CHACHA_BATCH_BYTES);
+    memcpy(message, plain, size);
+    crypto_stream_chacha20_ietf_xor(stream, stream, batches * CHACHA_BATCH_BYTES,
+                                    spell_nonce(number).bytes, key);
+    memcpy(sealed, message, size);
+
+    size_t padded = (size + POLY_BLOCK_BYTES - 1) / POLY_BLOCK_BYTES * POLY_BLOCK_BYTES;
+    memset(message + size, 0, padded - size + POLY_BLOCK_BYTES);
+    message[padded + 8] = (uint8_t)size;
+    message[padded + 9] = (uint8_t)(size >> 8);
+    crypto_onetimeauth_poly1305(sealed + size, message, padded + POLY_BLOCK_BYTES, stream);
+    sodium_memzero(stream, CHACHA_BLOCK_BYTES);
+}
+
 void noise_seal(const uint8_t key[NOISE_KEY_BYTES], uint64_t nonce, const uint8_t *plain,
                 size_t plain_size, uint8_t *sealed)
 {
-    encrypt_with_ad(key, nonce, NULL, 0, plain, plain_size, sealed);
+    if (plain_size > CHACHA_BLOCK_BYTES && plain_size <= LARGEST_IN_ONE_PASS) {
+        encrypt_in_one_pass(key, nonce, plain, plain_size, sealed);
+    } else {
+        encrypt_with_ad(key, nonce, NULL, 0, plain, plain_size, sealed);
+    }
 }
 
 bool noise_open(const uint8_t key[NOISE_KEY_BYTES], uint64_t nonce, const uint8_t *sealed,

@@ -182,6 +182,22 @@ static void a_share_with_its_top_bit_set_is_refused(void **state)
     assert_false(cpace_finish(&a, &setting, b.share));
 }
 
+static void a_message_of_any_size_is_sealed_as_libsodium_seals_it(void **state)
+{
+    (void)state;
+    uint8_t key[NOISE_KEY_BYTES], plain[2000], ours[sizeof plain + NOISE_TAG_BYTES];
+    for (size_t size = 0; size <= sizeof plain; size++) {
+        randombytes_buf_deterministic(key, sizeof key, (uint8_t[32]){size & 255, size >> 8, 1});
+        randombytes_buf_deterministic(plain, size, key);
+        const uint8_t nonce[12] = {[4] = size & 255, size >> 8, [11] = 128};
+        uint8_t theirs[sizeof ours];
+        crypto_aead_chacha20poly1305_ietf_encrypt(theirs, NULL, plain, size, NULL, 0, NULL, nonce,
+                                                  key);
+        noise_seal(key, size | (uint64_t)1 << 63, plain, size, ours);
+        assert_memory_equal(ours, theirs, size + NOISE_TAG_BYTES);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +207,7 @@ int main(void)
         cmocka_unit_test(reliable_messages_open_only_in_their_order),
         cmocka_unit_test(the_replay_window_agrees_with_a_list_of_all_that_came),
         cmocka_unit_test(proofs_hold_only_for_one_password_and_one_handshake),
+        cmocka_unit_test(a_message_of_any_size_is_sealed_as_libsodium_seals_it),
         cmocka_unit_test(a_share_with_its_top_bit_set_is_refused),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
