@@ -105,7 +105,7 @@ static void say_owed_goodbye(HalfOpen *guard)
     }
 }
 
-// One socket may hold many connections, so a place's last tenant can have the present one's address.
+// One socket may hold many connections, so the address alone does not tell a place's tenants apart.
 static bool is_of_present_tenant(const ENetHost *host, const ENetPeer *peer)
 {
     return peer && peer->state != ENET_PEER_STATE_DISCONNECTED &&
@@ -165,9 +165,9 @@ void half_open_disconnect(HalfOpen *guard, ENetPeer *peer)
     if (peer_is_half_open(peer) && *credit_of(guard, peer) < DISCONNECT_BYTES) {
         Goodbye *owed = guard->places[peer->incomingPeerID].owed;
         memmove(owed + 1, owed, (GOODBYES_PER_PLACE - 1) * sizeof *owed);
-        *owed = (Goodbye){peer->address,
-                          id_with_session(peer->incomingPeerID, peer->incomingSessionID),
-                          id_with_session(peer->outgoingPeerID, peer->outgoingSessionID)};
+        *owed =
+            (Goodbye){peer->address, id_with_session(peer->incomingPeerID, peer->incomingSessionID),
+                      id_with_session(peer->outgoingPeerID, peer->outgoingSessionID)};
         enet_peer_reset(peer);
     } else {
         enet_peer_disconnect_now(peer, peer->eventData);

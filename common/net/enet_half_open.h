@@ -23,6 +23,6 @@ static inline bool peer_is_half_open(const ENetPeer *peer)
 bool half_open_admits(HalfOpen *guard, EnetDatagram datagram);
 // For each peer that is half open, once a tick, in place of peer_resend_promptly().
 void half_open_resend(HalfOpen *guard, ENetPeer *peer);
-// In place of enet_peer_disconnect_now(), for a peer in any state. One that is half open may be told
-// only when it is next heard from.
+// In place of enet_peer_disconnect_now(), for a peer in any state. One that is half open may be
+// told only when it is next heard from.
 void half_open_disconnect(HalfOpen *guard, ENetPeer *peer);

@@ -21,7 +21,9 @@ enum {
 // ClientMessages, as they are on the wire.
 #define HELLO "\x12\x02\x08\x01"
 #define EMPTY_INPUT "\x0a\x00"
-#define FIRST_OF_NOISE "\x32\x20" "any 32 bytes are a key to answer"
+#define FIRST_OF_NOISE                                                                             \
+    "\x32\x20"                                                                                     \
+    "any 32 bytes are a key to answer"
 // The start of a WebSocket frame, with a mask of zeros.
 #define FRAME(kind, size) kind size "\0\0\0\0"
 #define BYTES(text) text, sizeof(text) - 1

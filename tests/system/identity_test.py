@@ -42,7 +42,9 @@ class Bans(IdentityTest):
         rude, polite = new_key(), new_key()
         tabs = [SealedClient(self.server.port).join(key=rude),
                 SealedBrowser(self.web_port).join(key=rude)]
-        others = [SealedClient(self.server.port).join(key=polite), RawClient(self.server.port).join()]
+        others = [SealedClient(self.server.port), RawClient(self.server.port)]
+        others[0].join(key=polite)
+        others[1].join()
 
         def listed():
             return [(one["encrypted"], one["identity"]) for one in self.api("players")["players"]]
@@ -111,7 +113,8 @@ class SharedAddress(IdentityTest):
         def warnings(*flags):
             self.open("--allow-plain", *flags)
             for last in 1, 2:
-                RawBrowser(self.web_port, header=[f"X-Forwarded-For: 192.0.2.{last}"]).join().leave()
+                header = f"X-Forwarded-For: 192.0.2.{last}"
+                RawBrowser(self.web_port, header=[header]).join().leave()
             return self.warnings()
         [warning] = warnings()
         self.assertIn("--trust-proxy", warning)

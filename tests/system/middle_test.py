@@ -159,8 +159,9 @@ class OverEnet(bots_case.BotsTest):
         bots.popen.send_signal(signal.SIGINT)
         meddler.wait_until(lambda: bots.popen.poll() is not None, "the bot's report")
         report = bots.finish().json()
-        self.assertEqual([report[key] for key in ("audited", "dropped", "missing", "ghosts", "stale")],
-                         [1, 0, 0, 0, 0])
+        self.assertEqual(report["audited"], 1)
+        self.assertEqual([report[key] for key in ("dropped", "missing", "ghosts", "stale")],
+                         [0] * 4)
         self.assertEqual(len(server.events("join")), 1)
 
     def test_the_server_acts_once_on_each_true_message_and_on_no_other(self):

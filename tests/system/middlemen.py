@@ -104,7 +104,8 @@ class Tamperer(Middleman):
                 self.tick = message.frame.tick
             # A client counts the stream's bytes, so all else must keep its size.
             data = message.SerializeToString() if message.HasField("frame") else event.packet.data
-            self._send(self._client, event.channelID, self._channel.seal(data, event.channelID == 0))
+            sealed = self._channel.seal(data, reliable=event.channelID == 0)
+            self._send(self._client, event.channelID, sealed)
         elif event.type == enet.EVENT_TYPE_RECEIVE:
             self._from_client(event.channelID, event.packet.data)
         elif not from_server:

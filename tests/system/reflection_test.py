@@ -68,7 +68,8 @@ class ReflectionTest(harness.SystemTest):
         at_the_stop = self.call()
         harness.wait_for(lambda: at_the_stop.heard(VERIFY), "an answer")
         self.server.stop()
-        for caller, answers in (silent, 1), (repeating, 4), (guessing, 1), (late, 1), (at_the_stop, 1):
+        for caller, answers in {silent: 1, repeating: 4, guessing: 1, late: 1,
+                                at_the_stop: 1}.items():
             self.assertEqual(len(caller.heard(VERIFY)), answers)
             self.assertLessEqual(sum(map(len, caller.datagrams)), caller.sent)
 
