@@ -11,7 +11,7 @@ enum {
 
 static uint64_t nonce_of(uint64_t counter, bool reliable)
 {
-    return counter | (uint64_t)reliable << 63;
+    return reliable ? counter | UINT64_C(1) << 63 : counter;
 }
 
 Sealer sealer_from_handshake(Noise *noise)
