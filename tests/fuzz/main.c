@@ -48,6 +48,15 @@ static void drag_hurdles(Session *session, const Value pose[3])
     }
 }
 
+// A scene that lacks what the action names refuses it, and goes on without.
+static void operate(House *house, const char *action)
+{
+    Arena arena = {0};
+    Error error;
+    room_add_action(house->room, node_parse(&arena, action, &error), NO_ACTOR, &error);
+    arena_free(&arena);
+}
+
 static void keep_busy(House *house, Session *session, int tick)
 {
     const Value words[] = {value_text("é"), value_boolean(true), value_number(2)};
@@ -61,12 +70,8 @@ static void keep_busy(House *house, Session *session, int tick)
         session_send_probe(session, (const uint8_t[]){0x0A, 2, 0x08, 1}, 4); // for ticks' times
         session_send_probe(session, (const uint8_t[]){0x12, 0}, 2);          // for the truth
     } else if (tick == 5) {
-        const char *actions[] = {"{do: say, text: Later, delay: 0.15}",
-                                 "{do: destroy, actors: rock}"};
-        for (int i = 0; i < 2; i++) {
-            ARRAY_PUSH(&run_inputs(room_run(house->room))->list,
-                       (Input){INPUT_ACTION, .action = actions[i]});
-        }
+        operate(house, "{do: say, text: Later, delay: 0.15}");
+        operate(house, "{do: destroy, actors: rock}");
     }
 }
 
