@@ -10,6 +10,7 @@ enum {
     LIMIT_OBSTACLE_CORNERS = 1024,
     LIMIT_PROPERTIES = 64,
     LIMIT_TAGS = 64,
+    LIMIT_HEEDED_TAGS = 8, // that a flock fears, and again that it follows
     LIMIT_NAME_BYTES = 64,
     LIMIT_TEXT_BYTES = 256,
     LIMIT_TEAMS = 8,

@@ -88,6 +88,8 @@ float crowd_largest_radius_about(const Crowd *crowd, uint32_t row)
 static void sort_threats(Crowd *crowd, const CrowdInput *input)
 {
     crowd->threats = input->threats;
+    crowd->heeded = input->heeded;
+    crowd->bands = input->bands;
     crowd->longest_threat = 0;
     ARRAY_RESIZE(&crowd->threat_entries, input->threat_count);
     for (uint32_t i = 0; i < input->threat_count; i++) {

@@ -1,4 +1,4 @@
-// What bodies do about each other in one tick: flocking, contact, foresight and fear.
+// What bodies do about each other in one tick: flocking, contact, foresight, fear and following.
 //
 // Flocking is Reynolds's three rules ("Flocks, Herds, and Schools", 1987), and foresight is a kind
 // of his unaligned collision avoidance ("Steering Behaviors for Autonomous Characters", 1999).
@@ -8,14 +8,17 @@
 
 #pragma once
 
+#include "crowd/band.h"
 #include "crowd/simd.h"
-#include "crowd/thinning.h"
+
+#define IN_NO_BAND UINT32_MAX
 
 // Something that flock members run from. A herder's has 1 for both factors.
 typedef struct Threat {
     Vec2 position;
     float reach;    // times each member's fear_radius
     float strength; // times each member's fear
+    uint32_t id;    // a member that heeds a band with this id goes by the band alone; or IN_NO_BAND
 } Threat;
 
 // The largest of each among some bodies.
@@ -48,6 +51,9 @@ typedef struct CrowdInput {
     const Traits *traits;
     const Threat *threats;
     uint32_t threat_count;
+
+    const Heeded *heeded; // for each of the traits; null if none heeds a band
+    const Band *bands;    // sorted
 } CrowdInput;
 
 // A zeroed crowd is empty.
@@ -70,6 +76,8 @@ struct Crowd {
     ARRAY(GridEntry) threat_entries;
     Grid threat_grid; // whose ids index `threats`
     float longest_threat;
+    const Heeded *heeded;
+    const Band *bands;
 };
 
 // Sorts the circles into the grid, and works out the answer.

@@ -38,6 +38,7 @@ static const float ROUNDING_CM = 1;
 #include "crowd/kernel_search.h"
 #include "crowd/kernel_meeting.h"
 #include "crowd/kernel_flocking.h"
+#include "crowd/kernel_fear.h"
 #include "crowd/kernel_limits.h"
 // clang-format on
 

@@ -49,7 +49,7 @@ typedef struct Block {
     Wide core_squared; // within which avoidance grows no more
     Wide swerve_rate;
     Wide stiff; // 1 or 0, by traits_are_stiff()
-    bool has_stiff_lane;
+    bool has_stiff_lane, heeds_bands;
     float reach_cm, largest_fear_radius;
     PairTerms pair;
 } Block;
@@ -102,11 +102,12 @@ static void load_traits(Block *block, const Crowd *crowd)
 {
     const uint32_t *indices = &crowd->grid.traits[block->first];
     block->reach_cm = block->largest_fear_radius = 0;
-    block->has_stiff_lane = false;
+    block->has_stiff_lane = block->heeds_bands = false;
     for (uint32_t unset = first_lanes(block->count); unset != 0;) {
         uint32_t index = indices[__builtin_ctz(unset)];
         Mask alike = ids_equal(ids_load(indices), ids_splat(index));
         set_traits(block, alike, &crowd->traits[index]);
+        block->heeds_bands |= crowd->heeded && heeds_any(crowd->heeded[index]);
         unset &= ~mask_bits(alike);
     }
 

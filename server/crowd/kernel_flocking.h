@@ -1,4 +1,4 @@
-// Part of kernel.h: the rules of a flock, which are cohesion, avoidance, alignment, drive and fear.
+// Part of kernel.h: the rules of a flock, which are cohesion, avoidance, alignment and drive.
 
 #pragma once
 
@@ -69,34 +69,4 @@ INLINE WideVec drive(const Block *block)
     Wide cruising = wide_keep(wide_less(zero, speed), (own->cruise_speed - speed) / speed);
     return times(block->velocity,
                  wide_select(wide_less(zero, own->cruise_speed), cruising, -own->damping));
-}
-
-// The push away from the threats in range, no harder than the strongest of them could give alone.
-INLINE WideVec fear(const Crowd *crowd, const Block *block)
-{
-    const Grid *grid = &crowd->threat_grid;
-    const Wide zero = wide_splat(0), one = wide_splat(1);
-    WideVec push = {zero, zero};
-    Wide strongest = zero;
-    Search search;
-    search_start(&search, grid, block->box,
-                 block->largest_fear_radius * crowd->longest_threat + ROUNDING_CM);
-    while (!search_is_over(&search)) {
-        search_next(&search);
-        for (uint32_t at = 0; at < search.count; at++) {
-            const uint32_t i = search.found[at];
-            const Threat *threat = &crowd->threats[grid->id[i]];
-            WideVec away = minus(block->position, splat(grid->x[i], grid->y[i]));
-            Wide distance = wide_sqrt(dot(away, away));
-            Wide range = block->traits.fear_radius * wide_splat(threat->reach);
-            Mask scares = mask_and(wide_less(zero, distance), wide_less(distance, range));
-            Wide strength = wide_splat(threat->strength);
-            Wide weight = strength * (range - distance) / (range * distance);
-            push = plus(push, keep(scares, times(away, weight)));
-            strongest = wide_max(strongest, wide_keep(scares, strength));
-        }
-    }
-    Wide length = wide_sqrt(dot(push, push));
-    Wide cap = wide_select(wide_less(strongest, length), strongest / length, one);
-    return times(push, cap * block->traits.fear);
 }

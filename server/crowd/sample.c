@@ -45,7 +45,8 @@ static uint32_t choose_traits(Random *random, uint32_t id, bool is_on_left)
 static void follow_herders(Sample *sample)
 {
     for (uint32_t i = 0; i < HERDER_COUNT; i++) {
-        sample->threats[i] = (Threat){sample->motions[i].position, i ? 1 : 2, i ? 1 : 3};
+        sample->threats[i] =
+            (Threat){sample->motions[i].position, i ? 1 : 2, i ? 1 : 3, i ? i : IN_NO_BAND};
     }
     sample->second_circle = (GridEntry){sample->motions[0], 0, HERDER};
     sample->second_circle.motion.position.x += 70;

@@ -25,4 +25,4 @@ bool scene_bind_action(const Scene *scene, const Node *keys, bool has_subject, A
 ComponentId verb_component(Verb verb);
 
 // Overwrites those settings that an already checked SetAction.flock gives.
-void scene_change_flock(const Node *keys, FlockDef *flock);
+void scene_change_flock(const Node *keys, Arena *arena, FlockDef *flock);

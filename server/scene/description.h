@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "base/ids.h"
 #include "base/value.h"
 #include "geometry/outline.h"
 #include "geometry/vec2.h"
@@ -53,6 +54,7 @@ typedef struct FlockDef {
     float foresight, fear, fear_radius;
     const char *group; // never null
     bool count_herders;
+    NameList fears, follows; // tags
 } FlockDef;
 
 // An area about an actor: a disc, or a rectangle. All zero is the spot itself.
@@ -259,6 +261,8 @@ typedef enum Verb {
     VERB_GO_NEXT,
     VERB_TELEPORT_NEXT,
     VERB_OVERRIDE,
+    VERB_PUSH,
+    VERB_GO_TO,
     VERB_COUNT,
 } Verb;
 
@@ -278,6 +282,13 @@ typedef struct MoveAction {
     float heading, seconds;
     bool has_to, has_heading;
 } MoveAction;
+
+// Where `go_to` leads: to the actor of a name, or else to that of an id, or else to a spot.
+typedef struct Destination {
+    const char *name;
+    ActorId actor; // as a script gives one
+    Vec2 spot;
+} Destination;
 
 typedef struct ScoreAction {
     const char *team;
@@ -307,6 +318,8 @@ struct Action {
         ScoreAction score;
         ObstacleDef reshape;
         OverrideDef override;
+        Vec2 velocity;  // push
+        Destination to; // go_to
     };
 };
 

@@ -50,7 +50,7 @@ const ActorDef *directory_find(const Directory *directory, const char *name)
 // The words in scripts that spawn or tag, where the names that they give will be.
 typedef struct ScriptWords {
     NameMap quoted;
-    bool may_spawn;
+    bool may_spawn, may_tag;
 } ScriptWords;
 
 static void gather_script_words(Binder *binder, ScriptWords *words)
@@ -61,6 +61,7 @@ static void gather_script_words(Binder *binder, ScriptWords *words)
             continue;
         }
         words->may_spawn |= strstr(file->bytes, "spawn") != NULL;
+        words->may_tag |= strstr(file->bytes, "tags") != NULL;
         for (const char *at = file->bytes; (at = strpbrk(at, "\"'")); at++) {
             size_t size = strcspn(at + 1, *at == '"' ? "\"\n" : "'\n");
             if (size <= LIMIT_NAME_BYTES) {
@@ -102,6 +103,19 @@ static void check_actor_name(const Directory *directory, const ScriptWords *word
         problems_warn(binder->problems, name->place,
                       "unknown %s \"%s\", unless a script spawns it%s", noun, name->text,
                       suggest_name(binder, &directory->actors, name->text));
+    }
+}
+
+static void check_tag(const Directory *directory, const ScriptWords *words, Reference reference)
+{
+    Binder *binder = directory->binder;
+    const Node *tag = reference.name;
+    bool is_error = reference.referent == NEEDS_TAG && !words->may_tag;
+    if (name_map_get(&directory->tags, tag->text) == NAME_ABSENT &&
+        (is_error || name_map_get(&words->quoted, tag->text) == NAME_ABSENT)) {
+        (is_error ? problems_error
+                  : problems_warn)(binder->problems, tag->place, "no actor has the tag \"%s\"%s",
+                                   tag->text, suggest_name(binder, &directory->tags, tag->text));
     }
 }
 
@@ -166,14 +180,10 @@ void check_references(const Directory *directory)
     gather_script_words(binder, &words);
     for (uint32_t i = 0; i < binder->references.count; i++) {
         Reference reference = binder->references.items[i];
-        const char *name = reference.name->text;
         if (reference.referent <= REFERS_TO_LEADER) {
             check_actor_name(directory, &words, reference);
-        } else if (reference.referent == REFERS_TO_TAG &&
-                   name_map_get(&directory->tags, name) == NAME_ABSENT &&
-                   name_map_get(&words.quoted, name) == NAME_ABSENT) {
-            problems_warn(binder->problems, reference.name->place, "no actor has the tag \"%s\"%s",
-                          name, suggest_name(binder, &directory->tags, name));
+        } else if (reference.referent == REFERS_TO_TAG || reference.referent == NEEDS_TAG) {
+            check_tag(directory, &words, reference);
         }
     }
     name_map_free(&words.quoted);

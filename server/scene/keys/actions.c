@@ -31,6 +31,8 @@ const char *const VERB_NAMES[VERB_COUNT + 1] = {
     [VERB_GO_NEXT] = "go_next",
     [VERB_TELEPORT_NEXT] = "teleport_next",
     [VERB_OVERRIDE] = "override",
+    [VERB_PUSH] = "push",
+    [VERB_GO_TO] = "go_to",
 };
 
 const Key ACTION_KEYS[] = {
@@ -79,6 +81,25 @@ static bool read_flock_change(Binder *binder, const Key *key, const Node *node, 
     return bind_table(binder, key->name, node, FLOCK_KEYS, &(FlockDef){0});
 }
 
+// A script gives an actor as its id, which is a large number. A scene can only name one.
+static bool read_destination(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    Destination *to = field;
+    if (node->type == NODE_LIST) {
+        return read_vec2(binder, key, node, &to->spot);
+    }
+    if (node->type != NODE_SCALAR) {
+        return refuse_value(binder, key->name, node, "[x, y], or an actor's name");
+    }
+    double id;
+    if (!binder->files && !node->quoted && parse_number(node->text, &id) &&
+        id >= (double)id_make(0, 1) && id < 0x1p53) {
+        to->actor = (ActorId)id;
+        return true;
+    }
+    return read_name(binder, key, node, &to->name);
+}
+
 // Offsets from here on are into the verb's own member of the action's union.
 
 static const Key NO_KEYS[] = {{0}};
@@ -123,6 +144,16 @@ static const Key SCORE_KEYS[] = {
     {0},
 };
 
+static const Key PUSH_KEYS[] = {
+    {"velocity", read_vec2, .range = {-100000, 100000}, .required = true},
+    {0},
+};
+
+static const Key GO_TO_KEYS[] = {
+    {"to", read_destination, COORDINATE, .required = true, .referent = REFERS_TO_ACTOR},
+    {0},
+};
+
 const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_WAIT] = {WAIT_KEYS, false},        [VERB_BACK_TO] = {BACK_TO_KEYS, false},
     [VERB_START] = {SWITCH_KEYS, true},      [VERB_STOP] = {SWITCH_KEYS, true},
@@ -134,7 +165,8 @@ const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_SAY] = {SAY_KEYS, false},          [VERB_SCORE] = {SCORE_KEYS, false},
     [VERB_END_ROUND] = {NO_KEYS, false},     [VERB_RESHAPE] = {OBSTACLE_KEYS, true},
     [VERB_GO_NEXT] = {NO_KEYS, true},        [VERB_TELEPORT_NEXT] = {NO_KEYS, true},
-    [VERB_OVERRIDE] = {OVERRIDE_KEYS, true},
+    [VERB_OVERRIDE] = {OVERRIDE_KEYS, true}, [VERB_PUSH] = {PUSH_KEYS, true},
+    [VERB_GO_TO] = {GO_TO_KEYS, true},
 };
 
 static bool check_verb(Binder *binder, const Node *keys, Action *action)
@@ -202,6 +234,7 @@ ComponentId verb_component(Verb verb)
     case VERB_GO_NEXT:
     case VERB_TELEPORT_NEXT:
     case VERB_OVERRIDE:
+    case VERB_GO_TO:
         return COMPONENT_ROUTE;
     default:
         return COMPONENT_COUNT;

@@ -29,7 +29,8 @@ typedef enum Referent {
     REFERS_TO_SPAWNER,
     REFERS_TO_POINT,
     REFERS_TO_LEADER,
-    REFERS_TO_TAG,
+    REFERS_TO_TAG, // an unknown one is a warning
+    NEEDS_TAG,     // or is an error, unless a script might give it
     REFERS_TO_TEAM,
     REFERS_TO_SECTION,
     DEFINES_TAG,

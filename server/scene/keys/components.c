@@ -31,6 +31,8 @@ const Key FLOCK_KEYS[] = {
     {"fear", read_float, FLOCK(fear), "400", .range = {0, 100000}},
     {"fear_radius", read_float, FLOCK(fear_radius), "1500", .range = {0, 100000}},
     {"count_herders", read_bool, FLOCK(count_herders), .fallback = "false"},
+    {"fears", read_names, FLOCK(fears), .range = {0, LIMIT_HEEDED_TAGS}, .referent = NEEDS_TAG},
+    {"follows", read_names, FLOCK(follows), .range = {0, LIMIT_HEEDED_TAGS}, .referent = NEEDS_TAG},
     {0},
 };
 

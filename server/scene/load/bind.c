@@ -45,8 +45,9 @@ bool scene_bind_action(const Scene *scene, const Node *keys, bool has_subject, A
     return conclude(&binder, error);
 }
 
-void scene_change_flock(const Node *keys, FlockDef *flock)
+void scene_change_flock(const Node *keys, Arena *arena, FlockDef *flock)
 {
-    // Keys that have been checked raise no problem, and these need no memory.
-    bind_table(&(Binder){0}, "flock", keys, FLOCK_KEYS, flock);
+    Binder binder = {.arena = arena}; // keys that have been checked raise no problem
+    bind_table(&binder, "flock", keys, FLOCK_KEYS, flock);
+    binder_free(&binder);
 }

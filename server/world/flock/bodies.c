@@ -29,6 +29,14 @@ BodySettings body_settings(World *world, Slot slot)
     return settings;
 }
 
+HeededTags body_tags(World *world, Slot slot)
+{
+    const Bodies *bodies = bodies_of(world);
+    const GridLink *row = find_row(bodies, slot);
+    return row ? *settings_tags(&bodies->pool, row->traits)
+               : settings_read_tags(world, &actor_def(world, slot)->flock);
+}
+
 static bool has_own_driver(const World *world, Slot slot)
 {
     return actor_has(world, slot, COMPONENT_HERDER) || actor_has(world, slot, COMPONENT_VEHICLE);
@@ -64,7 +72,7 @@ static void remove_row(Bodies *bodies, Slot slot)
     TABLE_REMOVE(&bodies->driven, slot);
 }
 
-void body_set_settings(World *world, Slot slot, BodySettings settings)
+void body_set_settings(World *world, Slot slot, BodySettings settings, HeededTags tags)
 {
     Bodies *bodies = bodies_of(world);
     settings.traits.radius = actor_at(world, slot)->radius;
@@ -76,7 +84,7 @@ void body_set_settings(World *world, Slot slot, BodySettings settings)
         ARRAY_RESIZE(&bodies->flags, slot + 1);
     }
 
-    GridLink row = {slot, settings_acquire(&bodies->pool, &settings)};
+    GridLink row = {slot, settings_acquire(&bodies->pool, &settings, &tags)};
     const GridLink *old = find_row(bodies, slot);
     if (old) {
         settings_release(&bodies->pool, old->traits);
@@ -101,7 +109,7 @@ void body_set_settings(World *world, Slot slot, BodySettings settings)
 void bodies_refresh(World *world, Slot slot)
 {
     if (actor_is_body(world, slot) && actor_at(world, slot)->stage == STAGE_PLAYING) {
-        body_set_settings(world, slot, body_settings(world, slot));
+        body_set_settings(world, slot, body_settings(world, slot), body_tags(world, slot));
     }
 }
 
@@ -111,7 +119,7 @@ void bodies_set_hull(World *world, Slot slot, float radius, float half_length)
     BodySettings settings = body_settings(world, slot);
     settings.hull_radius = radius;
     settings.hull_half_length = half_length;
-    body_set_settings(world, slot, settings);
+    body_set_settings(world, slot, settings, body_tags(world, slot));
 }
 
 void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s)
@@ -137,6 +145,28 @@ float bodies_largest_radius(const World *world)
         largest = float_max(largest, shared->users > 0 ? shared->settings.traits.radius : 0);
     }
     return largest;
+}
+
+static bool verb_push(World *world, const Action *action, Slot slot, const ActionContext *context,
+                      Error *error)
+{
+    (void)context, (void)error;
+    Bodies *bodies = bodies_of(world);
+    bool is_free = TABLE_FIND(&bodies->free, slot) != NULL;
+    bool drives =
+        has_own_driver(world, slot) && actor_is_live(world, slot) && !actor_is_carried(world, slot);
+    if (!is_free && !drives) {
+        return true;
+    }
+    Vec2 *velocity = &world->motions.items[slot].velocity;
+    Vec2 pushed =
+        vec2_limit(vec2_add(*velocity, action->velocity), actor_at(world, slot)->max_speed);
+    if (is_free && bodies->is_steered) { // its motion no longer reads the actor's velocity
+        bodies_want_velocity(world, slot, pushed, TICKS_PER_SECOND);
+    }
+    *velocity = pushed;
+    SYSTEMS_CALL(pushed, world, slot)
+    return true;
 }
 
 static void body_begins_play(World *world, Slot slot)
@@ -228,6 +258,7 @@ static void close_bodies(World *world)
     Bodies *bodies = bodies_of(world);
     settings_close(&bodies->pool);
     crowd_free(&bodies->crowd);
+    bands_free(&bodies->bands);
     body_search_free(&bodies->search);
     for (uint32_t i = 0; i < bodies->workers.count; i++) {
         ARRAY_FREE(&bodies->workers.items[i].edges);
@@ -257,6 +288,7 @@ static const StateField FIELDS[] = {
     {STATE_ARRAY(5, Bodies, flags)},
     {STATE_TABLE(6, Bodies, pulls), .rules = PULL_RULES, .only_for = BODY_COMPONENTS},
     {STATE_TABLE(7, Bodies, timed_threats), .rules = TIMED_THREAT_RULES},
+    {STATE_ARRAY(8, Bodies, pool.tags), .rules = SYMBOL_RULES},
     {0},
 };
 
@@ -273,4 +305,5 @@ const System BODIES_SYSTEM = {
     .phases = {[PHASE_STEER] = bodies_steer,
                [PHASE_MOVE] = bodies_move,
                [PHASE_ATTACH] = driven_bodies_have_moved},
+    .verbs[VERB_PUSH] = verb_push,
 };

@@ -63,7 +63,7 @@ static void list_driven(const World *world, Bodies *bodies)
         }
         add_driven_circles(world, bodies, row);
         if (settings->is_herder && !TABLE_FIND(&bodies->timed_threats, row.id)) {
-            ARRAY_PUSH(&bodies->threats, (Threat){actor_position(world, row.id), 1, 1});
+            ARRAY_PUSH(&bodies->threats, (Threat){actor_position(world, row.id), 1, 1, row.id});
         }
     }
 }
@@ -72,8 +72,8 @@ static void spend_timed_threats(const World *world, Bodies *bodies)
 {
     for (uint32_t i = bodies->timed_threats.count; i-- > 0;) {
         TimedThreat *timed = &bodies->timed_threats.items[i];
-        ARRAY_PUSH(&bodies->threats,
-                   (Threat){actor_position(world, timed->slot), timed->reach, timed->strength});
+        ARRAY_PUSH(&bodies->threats, (Threat){actor_position(world, timed->slot), timed->reach,
+                                              timed->strength, IN_NO_BAND});
         if (--timed->ticks_left == 0) {
             TABLE_REMOVE(&bodies->timed_threats, timed->slot);
         }
@@ -86,6 +86,7 @@ void bodies_steer(World *world)
     assert(!bodies->is_steered && bodies->disturbed.count == 0);
     list_driven(world, bodies);
     spend_timed_threats(world, bodies);
+    bands_gather(world, &bodies->pool, &bodies->bands);
     const CrowdInput input = {
         .height_cm = world->scene->size.y,
         .motions = world->motions.items,
@@ -96,6 +97,8 @@ void bodies_steer(World *world)
         .traits = bodies->pool.traits.items,
         .threats = bodies->threats.items,
         .threat_count = bodies->threats.count,
+        .heeded = bodies->bands.used > 0 ? bodies->bands.heeded.items : NULL,
+        .bands = bodies->bands.all.items,
     };
     crowd_steer(&bodies->crowd, &input, kernel_for(world->options.simd), world->options.workers);
     body_search_restart(&bodies->search);

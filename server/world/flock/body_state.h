@@ -1,11 +1,11 @@
 // The bodies system from the inside. Calls run one way: flock.c, bodies.c, body_motion.c,
-// body_search.c.
+// bands.c, body_search.c.
 
 #pragma once
 
 #include "crowd/crowd.h"
 #include "geometry/edge.h"
-#include "world/flock/settings.h"
+#include "world/flock/bands.h"
 #include "world/state/core.h"
 
 STATE_TYPES_BEGIN
@@ -61,6 +61,7 @@ typedef struct Bodies {
     Crowd crowd;
     ARRAY(GridEntry) driven_circles;
     ARRAY(Threat) threats;
+    Bands bands;
     ARRAY(MotionWorker) workers;
     bool is_steered; // and not yet moved
     SlotList disturbed;
@@ -81,8 +82,9 @@ static inline const BodySettings *bodies_settings_at(const Bodies *bodies, uint3
 const BodySettings *body_find_settings(const Bodies *bodies, Slot slot);
 // The body's settings or, if it has no row yet, those that its definition gives.
 BodySettings body_settings(World *world, Slot slot);
+HeededTags body_tags(World *world, Slot slot);
 // What follows from the actor, such as its radius and role, is filled in.
-void body_set_settings(World *world, Slot slot, BodySettings settings);
+void body_set_settings(World *world, Slot slot, BodySettings settings, HeededTags tags);
 
 // The two phases.
 void bodies_steer(World *world);

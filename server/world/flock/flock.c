@@ -12,8 +12,9 @@ void flock_change(World *world, Slot slot, const Node *keys)
         return;
     }
     BodySettings settings = body_settings(world, slot);
-    settings_change_flock(world, keys, &settings.traits);
-    body_set_settings(world, slot, settings);
+    HeededTags tags = body_tags(world, slot);
+    settings_change_flock(world, keys, &settings.traits, &tags);
+    body_set_settings(world, slot, settings, tags);
 }
 
 float flock_cruise_speed(World *world, Slot slot)

@@ -4,6 +4,10 @@
 #include "scene/bind.h"
 #include "world/state/symbols.h"
 
+enum {
+    TAGS_IN_SETTINGS = sizeof(HeededTags) / sizeof(Symbol)
+};
+
 // The settings that a FlockDef and Traits both have, under the same names.
 #define COPY_SETTINGS(to, from)                                                                    \
     ((to)->neighbour_radius = (from)->neighbour_radius,                                            \
@@ -19,17 +23,69 @@ void settings_read_flock(World *world, const FlockDef *def, Traits *traits)
     traits->group = symbol_intern(world, def->group);
 }
 
-void settings_change_flock(World *world, const Node *keys, Traits *traits)
+static void intern_tags(World *world, NameList names, Symbol tags[LIMIT_HEEDED_TAGS])
+{
+    assert(names.count <= LIMIT_HEEDED_TAGS);
+    for (uint32_t i = 0; i < LIMIT_HEEDED_TAGS; i++) {
+        tags[i] = i < names.count ? symbol_intern(world, names.items[i]) : NO_SYMBOL;
+    }
+}
+
+HeededTags settings_read_tags(World *world, const FlockDef *def)
+{
+    HeededTags tags;
+    intern_tags(world, def->fears, tags.feared);
+    intern_tags(world, def->follows, tags.followed);
+    return tags;
+}
+
+void settings_change_flock(World *world, const Node *keys, Traits *traits, HeededTags *tags)
 {
     FlockDef def = {.group = symbol_text(world, traits->group)};
     COPY_SETTINGS(&def, traits);
-    scene_change_flock(keys, &def);
+    Arena arena = {0};
+    scene_change_flock(keys, &arena, &def);
     settings_read_flock(world, &def, traits);
+    if (node_get(keys, "fears")) {
+        intern_tags(world, def.fears, tags->feared);
+    }
+    if (node_get(keys, "follows")) {
+        intern_tags(world, def.follows, tags->followed);
+    }
+    arena_free(&arena);
 }
 
-static uint64_t hash_settings(const BodySettings *settings)
+static bool has_tags(const HeededTags *tags)
 {
-    return hash_bytes(0, settings, sizeof *settings);
+    return tags->feared[0] != NO_SYMBOL || tags->followed[0] != NO_SYMBOL;
+}
+
+uint32_t settings_tagged_count(const SettingsPool *pool)
+{
+    return pool->tags.count / TAGS_IN_SETTINGS;
+}
+
+const HeededTags *settings_tags(const SettingsPool *pool, uint32_t index)
+{
+    static const HeededTags NONE;
+    return index < settings_tagged_count(pool) ? (const HeededTags *)pool->tags.items + index
+                                               : &NONE;
+}
+
+static void store_tags(SettingsPool *pool, uint32_t index, const HeededTags *tags)
+{
+    if (index >= settings_tagged_count(pool) && has_tags(tags)) {
+        ARRAY_RESIZE(&pool->tags, (index + 1) * TAGS_IN_SETTINGS);
+    }
+    if (index < settings_tagged_count(pool)) {
+        ((HeededTags *)pool->tags.items)[index] = *tags;
+    }
+}
+
+static uint64_t hash_settings(const BodySettings *settings, const HeededTags *tags)
+{
+    uint64_t hash = hash_bytes(0, settings, sizeof *settings);
+    return has_tags(tags) ? hash_bytes(hash, tags, sizeof *tags) : hash;
 }
 
 static Traits traits_in_effect(const BodySettings *settings)
@@ -52,14 +108,14 @@ static void list_settings(SettingsPool *pool, uint32_t index)
     const BodySettings *settings = &pool->shared.items[index].settings;
     ARRAY_RESIZE(&pool->traits, pool->shared.count);
     pool->traits.items[index] = traits_in_effect(settings);
-    int_map_set(&pool->by_hash, hash_settings(settings), index);
+    int_map_set(&pool->by_hash, hash_settings(settings, settings_tags(pool, index)), index);
     pool->is_published = false;
 }
 
-uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings)
+uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings, const HeededTags *tags)
 {
     // Settings are told apart as worlds are: by a 64-bit hash.
-    uint32_t index = int_map_get(&pool->by_hash, hash_settings(settings));
+    uint32_t index = int_map_get(&pool->by_hash, hash_settings(settings, tags));
     if (index == INT_MAP_ABSENT) {
         if (pool->unused.count > 0 && !pool->keeps_unused) {
             index = pool->unused.items[--pool->unused.count];
@@ -68,6 +124,7 @@ uint32_t settings_acquire(SettingsPool *pool, const BodySettings *settings)
             ARRAY_RESIZE(&pool->shared, index + 1);
         }
         pool->shared.items[index].settings = *settings;
+        store_tags(pool, index, tags);
         list_settings(pool, index);
     }
     pool->shared.items[index].users++;
@@ -79,7 +136,8 @@ void settings_release(SettingsPool *pool, uint32_t index)
     SharedSettings *shared = &pool->shared.items[index];
     assert(shared->users > 0);
     if (--shared->users == 0) {
-        int_map_remove(&pool->by_hash, hash_settings(&shared->settings));
+        int_map_remove(&pool->by_hash,
+                       hash_settings(&shared->settings, settings_tags(pool, index)));
         ARRAY_PUSH(&pool->unused, index);
         pool->is_published = false;
     }

@@ -5,6 +5,10 @@
 #include "world/route/route.h"
 #include "world/walker/walker.h"
 
+// How near an errand must come to a spot, or to the rim of a body. A vehicle stops short of a body.
+static const float ERRAND_REACH_CM = 50;
+static const float VEHICLE_REACH_CM = 600;
+
 static bool any_ends_at(const Leg *legs, uint32_t count, ActorId point)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -30,6 +34,7 @@ static bool only_sends_on(ActionList actions)
 void legs_add(World *world, Route *route, uint32_t stop)
 {
     assert(!route->is_there);
+    TABLE_REMOVE(&routes_of(world)->errands, route->slot);
     PointKey key = circuit_stops(world, route->circuit)[stop].key;
     Slot point = point_find(world, key);
     const ControlPointDef *def = &actor_def(world, point)->control_point;
@@ -126,8 +131,48 @@ void legs_aim_walker(World *world, const Route *route)
     }
 }
 
+// False if its target has gone.
+static bool errand_leg(const World *world, const Errand *errand, RouteLeg *leg)
+{
+    *leg = (RouteLeg){errand->leg, errand->target, errand->spot, ERRAND_REACH_CM};
+    Slot target = actor_resolve(world, errand->target);
+    if (target == NO_SLOT) {
+        return errand->target == NO_ACTOR;
+    }
+    leg->end = actor_position(world, target);
+    if (actor_has(world, target, COMPONENT_CONTROL_POINT)) {
+        leg->reach = actor_def(world, target)->control_point.reach;
+    } else if (actor_is_body(world, target)) {
+        bool has_vehicle = actor_has(world, errand->slot, COMPONENT_VEHICLE) ||
+                           actor_has(world, target, COMPONENT_VEHICLE);
+        leg->reach = actor_at(world, errand->slot)->radius + actor_at(world, target)->radius +
+                     (has_vehicle ? VEHICLE_REACH_CM : ERRAND_REACH_CM);
+    }
+    return true;
+}
+
+ActorId legs_errand_place(const Errand *errand)
+{
+    Slot bits = id_slot(hash_bytes(0, &errand->spot, sizeof errand->spot));
+    return errand->target != NO_ACTOR ? errand->target : id_make(bits | 1, 0);
+}
+
+void legs_aim_at_errand(World *world, const Errand *errand)
+{
+    RouteLeg leg;
+    if (errand_leg(world, errand, &leg)) {
+        walker_go(world, errand->slot, leg.end, leg.reach, legs_errand_place(errand));
+    }
+}
+
 void legs_announce(World *world, const Route *route)
 {
+    const Errand *errand = TABLE_FIND(&routes_of(world)->errands, route->slot);
+    if (errand) {
+        legs_aim_at_errand(world, errand);
+        property_show(world, route->slot, "route.target", value_number((double)errand->target));
+        return;
+    }
     ActorId point = legs_count(route) > 0 ? legs_of(world, route)->point : NO_ACTOR;
     ActorId target = route->is_there ? NO_ACTOR : point;
     if (target == NO_ACTOR) {
@@ -140,6 +185,10 @@ void legs_announce(World *world, const Route *route)
 
 uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS])
 {
+    const Errand *errand = TABLE_FIND(&routes_of(world)->errands, slot);
+    if (errand) {
+        return errand_leg(world, errand, legs);
+    }
     const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     uint32_t count = route && !route->is_there ? legs_count(route) : 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -155,6 +204,10 @@ uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS
 
 void route_note_arrival(World *world, Slot slot)
 {
+    Errand *errand = TABLE_FIND(&routes_of(world)->errands, slot);
+    if (errand) {
+        errand->has_arrived = true;
+    }
     Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     if (route && legs_count(route) > 0 && !route->is_there) {
         route->has_arrived = true;

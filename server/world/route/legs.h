@@ -51,11 +51,22 @@ typedef struct Route {
     uint16_t is_asking;     // its order's script is running
     uint16_t interruptions; // choices that actions have forced since motion last ended
 } Route;
+
+// See errand.h. A route that has one has no legs.
+typedef struct Errand {
+    Slot slot;
+    uint32_t leg;   // the number by which a vehicle knows it
+    ActorId target; // or NO_ACTOR, for the spot
+    Vec2 spot;
+    uint32_t unused;
+    uint32_t has_arrived; // a vehicle has said so
+} Errand;
 STATE_TYPES_END
 
 typedef struct Routes {
     Circuits circuits;
     TABLE(Route) rows;
+    TABLE(Errand) errands;
 
     // Those that may have work in this tick. Their rows say so too, so these are not state.
     SlotList due, serving;
@@ -105,3 +116,7 @@ bool legs_restore(World *world, const Route *route);
 void legs_announce(World *world, const Route *route);
 // Points a walker at where the end of its leg now is.
 void legs_aim_walker(World *world, const Route *route);
+// The same for an errand.
+void legs_aim_at_errand(World *world, const Errand *errand);
+// What walkers know its end by: its target or, for a spot, an id that no actor has.
+ActorId legs_errand_place(const Errand *errand);

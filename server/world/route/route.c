@@ -7,7 +7,9 @@
 #include "world/route/route.h"
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
+#include "world/actor/lookup.h"
 #include "world/flock/bodies.h"
+#include "world/route/errand.h"
 #include "world/route/journey.h"
 #include "world/state/symbols.h"
 #include "world/walker/walker.h"
@@ -92,6 +94,7 @@ static void routes_after_motion(World *world)
 {
     Routes *routes = routes_of(world);
     routes->due.count = 0;
+    errands_advance(world);
     for (uint32_t i = 0; i < routes->rows.count; i++) {
         Route *route = &routes->rows.items[i];
         route->interruptions = 0;
@@ -149,10 +152,15 @@ static bool verb_send_on(World *world, const Action *action, Slot slot,
     if (route->is_asking) {
         return refuse_within_order(error);
     }
+    bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
     actions_cancel(world, slot);
+    // One that was given an errand before it began play keeps it, whatever its `begin` says.
+    if (!is_from_outside && TABLE_FIND(&routes_of(world)->errands, slot)) {
+        return true;
+    }
+    errand_end(world, slot);
     route->request = action->verb == VERB_TELEPORT_NEXT ? REQUEST_TELEPORT : REQUEST_WALK;
     route->asks_at = 0;
-    bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
     if (is_from_outside) {
         route->teleports_at = 0;
         choose_at_once(world, route);
@@ -183,6 +191,30 @@ static bool verb_override(World *world, const Action *action, Slot slot,
     }
     journey_override(world, slot, &action->override);
     note_if_due(world, route_at(world, slot));
+    return true;
+}
+
+static bool verb_go_to(World *world, const Action *action, Slot slot, const ActionContext *context,
+                       Error *error)
+{
+    (void)context;
+    Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
+    if (!route) {
+        return true;
+    }
+    if (route->is_asking) {
+        return refuse_within_order(error);
+    }
+    ActorId target = action->to.actor;
+    if (action->to.name) {
+        Slot named = lookup_one(world, action->to.name);
+        if (named == NO_SLOT) {
+            return error_set(error, "there is no actor \"%s\" to go to", action->to.name);
+        }
+        target = actor_id(world, named);
+    }
+    actions_cancel(world, slot);
+    errand_start(world, route, target, action->to.spot);
     return true;
 }
 
@@ -290,6 +322,8 @@ static const StateField FIELDS[] = {
      .for_each = COMPONENT_BIT(COMPONENT_ROUTE)},
     {STATE_ARRAY(2, Routes, circuits.circuits), .rules = CIRCUIT_RULES},
     {STATE_ARRAY(3, Routes, circuits.unused)},
+    {STATE_TABLE(4, Routes, errands), .rules = ERRAND_RULES,
+     .only_for = COMPONENT_BIT(COMPONENT_ROUTE)},
     {0},
 };
 
@@ -319,5 +353,6 @@ const System ROUTE_SYSTEM = {
     .phases = {[PHASE_OVERLAP] = routes_after_motion, [PHASE_DESPAWN] = routes_after_despawns},
     .verbs = {[VERB_GO_NEXT] = verb_send_on,
               [VERB_TELEPORT_NEXT] = verb_send_on,
-              [VERB_OVERRIDE] = verb_override},
+              [VERB_OVERRIDE] = verb_override,
+              [VERB_GO_TO] = verb_go_to},
 };

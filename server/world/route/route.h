@@ -20,8 +20,8 @@ enum {
 typedef struct RouteLeg {
     // Counts up from 1 over the route's life, so a leg with a known number is a known leg.
     uint32_t number;
-    ActorId point;
-    Vec2 end; // where the point is now
+    ActorId point; // NO_ACTOR for a bare spot
+    Vec2 end;      // where the point is now
     float reach;
 } RouteLeg;
 

@@ -1,4 +1,4 @@
-// What the `world` table (api_world.c) takes from the methods of actors (api_actor.c).
+// What the `world` table (api_world.c) takes from the other api_*.c files.
 
 #pragma once
 
@@ -9,6 +9,8 @@ enum {
 };
 
 void api_push_methods(lua_State *lua);
+// These add to the `world` table, which is on top of the stack.
+void api_add_ground_functions(lua_State *lua);
 
 // An empty list that is good until the next call of this or of any script.
 SlotList *api_scratch_list(lua_State *lua);

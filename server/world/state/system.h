@@ -155,6 +155,8 @@ typedef struct System {
     void (*moving)(World *world, Slot slot);
     // For any actor that has been registered, at once. It must not run actions or scripts.
     void (*changed)(World *world, Slot slot, uint32_t changes);
+    // An action has changed this body's velocity, which its own system would otherwise overwrite.
+    void (*pushed)(World *world, Slot slot);
     // True takes a player's call for itself, so that no `input` hook hears of it.
     bool (*take_call)(World *world, const Input *input);
     void (*input)(World *world, const Input *input);

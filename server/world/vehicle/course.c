@@ -85,7 +85,7 @@ static void extend_by_legs(const World *world, Driver *driver, const RouteLeg *l
 
 static Reach reach_of(const RouteLeg *leg)
 {
-    return (Reach){leg->end, leg->reach, id_slot(leg->point)};
+    return (Reach){leg->end, leg->reach, leg->point == NO_ACTOR ? NO_SLOT : id_slot(leg->point)};
 }
 
 static bool is_walled_off(const World *world, const Driver *driver, Vec2 point)
@@ -262,7 +262,7 @@ static float crowd_cm(const World *world, Vec2 point)
 static void report_if_blocked(World *world, const Driver *driver, const RouteLeg *leg)
 {
     if (driver->vehicle->standing_ticks == BLOCKED_TICKS) {
-        event_emit_naming(world, EVENT_BLOCKED, driver->vehicle->slot, id_slot(leg->point));
+        event_emit_naming(world, EVENT_BLOCKED, driver->vehicle->slot, reach_of(leg).point);
     }
 }
 

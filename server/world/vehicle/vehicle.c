@@ -213,6 +213,18 @@ static void actor_changed(World *world, Slot slot, uint32_t changes)
     }
 }
 
+// Its wheels let it roll only forward.
+static void vehicle_pushed(World *world, Slot slot)
+{
+    Vehicle *vehicle = TABLE_FIND(&vehicles_of(world)->rows, slot);
+    if (vehicle) {
+        Vec2 ahead = trig_direction(world->headings.items[slot]);
+        Vec2 *velocity = &world->motions.items[slot].velocity;
+        vehicle->speed = float_max(vec2_dot(*velocity, ahead), 0);
+        *velocity = vec2_scale(ahead, vehicle->speed);
+    }
+}
+
 static int compare_slots(const void *a, const void *b)
 {
     Slot first = *(const Slot *)a, second = *(const Slot *)b;
@@ -308,6 +320,7 @@ const System VEHICLE_SYSTEM = {
     .begin_play = vehicle_begin_play,
     .remove = vehicle_remove,
     .changed = actor_changed,
+    .pushed = vehicle_pushed,
     .phases = {[PHASE_MOVE] = vehicles_drive, [PHASE_ATTACH] = contacts_stop_herders},
     .publish = publish_controls,
 };

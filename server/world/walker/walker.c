@@ -232,6 +232,18 @@ static void walker_changed(World *world, Slot slot, uint32_t changes)
     }
 }
 
+// It has no momentum of its own, so it staggers at its new velocity for a moment.
+static void walker_pushed(World *world, Slot slot)
+{
+    Walker *walker = find(world, slot);
+    if (walker && !actor_is_active(world, slot, COMPONENT_FLOCK)) {
+        walker->sidestep = walker->wanted = world->motions.items[slot].velocity;
+        walker->deflection = (Vec2){0, 0};
+        walker->sidestep_until = world->tick + TICKS_PER_SECOND / 2;
+        walker->check_at = 0;
+    }
+}
+
 static void walkers_plan_and_steer(World *world)
 {
     walkers_notice_changes(world);
@@ -294,6 +306,7 @@ const System WALKERS_SYSTEM = {
     .add = walker_add,
     .forget = walker_forget,
     .changed = walker_changed,
+    .pushed = walker_pushed,
     // The mesh's list of changes is not saved, so a tick must not end with any unnoticed.
     .phases = {[PHASE_OBSTACLES] = walkers_plan_and_steer,
                [PHASE_ATTACH] = walkers_find_arrivals,

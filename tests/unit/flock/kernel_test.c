@@ -136,16 +136,58 @@ static void add_meeting(Meetings *sums, const CrowdInput *input, GridEntry self,
     }
 }
 
+static Band band_or_none(const CrowdInput *input, GridEntry self, bool followed)
+{
+    Heeded heeded = input->heeded ? input->heeded[self.traits] : (Heeded){NO_BAND, NO_BAND};
+    uint32_t index = followed ? heeded.followed : heeded.feared;
+    return index == NO_BAND ? (Band){0} : input->bands[index];
+}
+
+static bool lists(const Band *band, uint32_t id)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < band->members.count; i++) {
+        found |= band->members.items[i].id == id;
+    }
+    return found;
+}
+
+static void add_following(Expected *expected, const Traits *own, const Band *band, GridEntry self,
+                          double most)
+{
+    double nearest = own->fear_radius;
+    Point pull = {0, 0};
+    for (uint32_t i = 0; i < band->members.count; i++) {
+        const BandMember *leader = &band->members.items[i];
+        Point o = difference(leader->motion.position, self.motion.position);
+        double d = sqrt(dot(o, o));
+        if (d > 0 && d < nearest) {
+            double closing = dot(difference(self.motion.velocity, leader->motion.velocity), o) / d;
+            double a = 2 * (d - leader->radius - own->rest_distance - closing);
+            a = fmin(fmax(a, -most), most);
+            pull = (Point){a * o.x / d, a * o.y / d};
+            nearest = d;
+        }
+    }
+    change(expected, pull, DT);
+}
+
 static void add_fear(Expected *expected, const CrowdInput *input, GridEntry self)
 {
     const Traits *own = &input->traits[self.traits];
+    const Band feared = band_or_none(input, self, false),
+               followed = band_or_none(input, self, true);
     Point push = {0, 0};
     double cap = 0;
-    for (uint32_t i = 0; i < input->threat_count; i++) {
-        const Threat *threat = &input->threats[i];
+    for (uint32_t i = 0; i < input->threat_count + feared.members.count; i++) {
+        const Threat *threat =
+            i < input->threat_count
+                ? &input->threats[i]
+                : &(Threat){feared.members.items[i - input->threat_count].motion.position, 1, 1,
+                            IN_NO_BAND};
         Point away = difference(self.motion.position, threat->position);
         double d = sqrt(dot(away, away)), range = (double)own->fear_radius * threat->reach;
-        if (d > 0 && d < range) {
+        if (d > 0 && d < range && !lists(&feared, threat->id) && !lists(&followed, threat->id)) {
             double fear = (double)own->fear * threat->strength;
             push.x += fear * (1 - d / range) * away.x / d;
             push.y += fear * (1 - d / range) * away.y / d;
@@ -154,6 +196,7 @@ static void add_fear(Expected *expected, const CrowdInput *input, GridEntry self
     }
     double length = sqrt(dot(push, push));
     change(expected, push, (length > cap ? cap / length : 1) * DT);
+    add_following(expected, own, &followed, self, fmax(own->fear - length, 0));
 }
 
 static Expected brute_force(const CrowdInput *input, GridEntry self)
@@ -251,12 +294,39 @@ static void fear_of_many_herders_equals_the_formula(void **state)
     Threat threats[150];
     for (uint32_t i = 0; i < 150; i++) {
         bool barks = i % 16 == 0;
-        threats[i] = (Threat){sample->motions[i].position, barks ? 2.5f : 1, barks ? 3 : 1};
+        threats[i] = (Threat){sample->motions[i].position, barks ? 2.5f : 1, barks ? 3 : 1, i};
     }
     sample->input.threats = threats;
     sample->input.threat_count = 150;
     check_against_brute_force(&sample->input);
     sample_destroy(sample);
+}
+
+static void fear_and_following_of_bands_equal_the_formula(void **state)
+{
+    (void)state;
+    // For each of the sample's traits: sheep, lambs, geese, oxen, walkers and herders.
+    static const Heeded HEEDED[] = {{0, 1},       {NO_BAND, NO_BAND}, {0, 2},
+                                    {NO_BAND, 2}, {NO_BAND, NO_BAND}, {NO_BAND, NO_BAND}};
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        Sample *sample = sample_create(seed, 700, 500);
+        Band bands[3] = {0};
+        for (uint32_t band = 0; band < 3; band++) {
+            // No two of these share a spot, so each member's nearest is plain.
+            for (uint32_t id = band; id < 700; id += 10 + 10 * band) {
+                BandMember member = {sample->motions[id], (float)(id % 7 * 20), id};
+                ARRAY_PUSH(&bands[band].members, member);
+            }
+            band_sort(&bands[band], sample->input.height_cm);
+        }
+        sample->input.heeded = HEEDED;
+        sample->input.bands = bands;
+        check_against_brute_force(&sample->input);
+        for (uint32_t band = 0; band < 3; band++) {
+            band_free(&bands[band]);
+        }
+        sample_destroy(sample);
+    }
 }
 
 static void bodies_beyond_the_world_still_meet(void **state)
@@ -304,6 +374,7 @@ int main(void)
         cmocka_unit_test(kernel_equals_the_formulas_from_a_crush_to_a_scatter),
         cmocka_unit_test(kernel_equals_the_formulas_at_any_settings),
         cmocka_unit_test(fear_of_many_herders_equals_the_formula),
+        cmocka_unit_test(fear_and_following_of_bands_equal_the_formula),
         cmocka_unit_test(bodies_beyond_the_world_still_meet),
         cmocka_unit_test(one_giant_is_met_from_many_rows_away),
         cmocka_unit_test(parting_spots_are_distinct_and_count_as_one_spot),

@@ -164,7 +164,9 @@ static void actions_keep_what_they_were_given(void **state)
     assert_true(task[3].move.has_heading && !task[3].move.has_to);
     assert_true(task[4].set.has_hidden && !task[4].set.has_look);
     FlockDef flock = {.damping = 3};
-    scene_change_flock(task[4].set.flock, &flock);
+    Arena arena = {0};
+    scene_change_flock(task[4].set.flock, &arena, &flock);
+    arena_free(&arena);
     assert_true(flock.fear == 7 && flock.damping == 3);
     assert_true(task[5].reshape.outline.count == 8 && !task[5].reshape.has_solid);
     assert_true(task[6].override.has_points && !task[6].override.order);

@@ -176,3 +176,20 @@ const char *rig_texts(Rig *rig, EventType type, const char *name)
     ARRAY_FREE(&joined);
     return text;
 }
+
+void rig_run_beside_restored(Rig *rig, uint32_t ticks)
+{
+    for (uint32_t i = 0; i < ticks; i++) {
+        Bytes saved = {0};
+        Error error;
+        world_save(rig->world, &saved);
+        World *twin = world_restore(rig->scene, &rig->options, saved.items, saved.count, &error);
+        assert_string_equal(twin ? "" : error.message, "");
+        world_publish(twin);
+        world_step(twin, NULL, 0);
+        rig_run(rig, 1);
+        assert_int_equal(world_hash(twin), world_hash(rig->world));
+        world_destroy(twin);
+        ARRAY_FREE(&saved);
+    }
+}

@@ -40,6 +40,10 @@ void rig_shut_down(Rig *rig);
 // Replaces the world with one restored from its save.
 void rig_save_and_restore(Rig *rig);
 
+// Runs so many ticks beside a twin that is restored from a save before each, and fails as soon as
+// their hashes differ.
+void rig_run_beside_restored(Rig *rig, uint32_t ticks);
+
 // These read the view. rig_find() gives NO_SLOT for an actor that is not there; the rest fail.
 Slot rig_find(const Rig *rig, const char *name);
 Slot rig_slot(const Rig *rig, const char *name);
