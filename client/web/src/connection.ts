@@ -1,7 +1,10 @@
 // The page's hold on its server: one WebSocket after another, for as long as trying again may help.
+//
+// A hidden tab gets no animation frames, so messages and a timer drive it as well.
 
 import type { Credentials } from "./core/greeting";
 import { Session, type SessionOptions } from "./core/session";
+import { type Claim, findClaim, forgetPlace, occupyPlace, vacatePlace } from "./place";
 
 export const nowSeconds = () => performance.now() / 1000;
 
@@ -13,9 +16,13 @@ const RETRY_DELAYS_S: Record<string, number | undefined> = {
   no_greeting: 1,
   stalled: 1,
   shutting_down: 1,
+  replaced: 0,
   full: 5,
   address_full: 5,
 };
+
+/** After these the server holds no place, and a reload should not try for one. */
+const FINAL_REFUSALS = ["kicked", "banned", "replaced"];
 
 /** A WebSocket's close code is this plus the refusal's number. */
 const FIRST_REFUSAL_CODE = 4000;
@@ -42,7 +49,7 @@ function explain(refusal: string, text: string, hasToken: boolean): string {
 /** What the page shows of itself on every connection, and what it asks of the server. */
 export type Pass = Pick<Credentials, "secretKey" | "token" | "serverKey">;
 
-export type Wish = Pick<SessionOptions, "name" | "team" | "spectator" | "password">;
+export type Wish = Pick<SessionOptions, "name" | "team" | "spectator" | "onlooker" | "password">;
 
 export interface Ending {
   /** As the protocol names it; "none" if the server gave no reason. */
@@ -59,13 +66,18 @@ export class Connection {
   private socket?: WebSocket;
   private attempt?: Session;
   private heardS = 0;
-  private ticket?: Uint8Array;
+  private timer = 0;
+  private claim: Claim;
+  /** The tab's stored place is this connection's, and no copy of another tab's. */
+  private hasPlace = false;
+  private isSuspended = false;
 
   constructor(
     readonly wish: Wish,
     private readonly pass: Pass,
     private readonly events: SessionOptions["events"],
   ) {
+    this.claim = findClaim(wish);
     this.open();
   }
 
@@ -79,6 +91,7 @@ export class Connection {
   }
 
   update() {
+    if (this.isSuspended) return;
     if (!this.socket) {
       if (this.ending && nowSeconds() >= this.ending.retryS) this.open();
     } else if (this.silentS > PATIENCE_S) {
@@ -92,9 +105,43 @@ export class Connection {
   leave() {
     this.attempt?.leave();
     this.close();
+    this.givePlaceUp();
+  }
+
+  /** The page is being frozen, put aside or unloaded. The server holds the herder. */
+  suspend() {
+    if (this.hasPlace) vacatePlace();
+    this.isSuspended ||= this.socket !== undefined || Number.isFinite(this.ending?.retryS);
+    this.close();
+  }
+
+  /** The page or its network is back, so there is no more reason to wait. */
+  resume() {
+    const isLost = !this.socket && this.ending?.refusal === "none";
+    if (this.isSuspended || isLost) this.open();
+    this.isSuspended = false;
+  }
+
+  private givePlaceUp() {
+    if (this.hasPlace) forgetPlace();
+    [this.claim, this.hasPlace] = [{}, false];
+  }
+
+  private setTimer() {
+    const dueS = this.socket ? this.heardS + PATIENCE_S : (this.ending?.retryS ?? Infinity);
+    clearTimeout(this.timer);
+    if (dueS === Infinity) return;
+    this.timer = window.setTimeout(
+      () => {
+        this.update();
+        this.setTimer();
+      },
+      (dueS - nowSeconds()) * 1000 + 1,
+    );
   }
 
   private close() {
+    clearTimeout(this.timer);
     const { socket } = this;
     this.socket = this.attempt = undefined;
     if (!socket) return;
@@ -108,10 +155,8 @@ export class Connection {
     socket.onopen = () => {
       const send = (bytes: Uint8Array) =>
         socket.readyState === WebSocket.OPEN && socket.send(bytes);
-      // The ticket gets the player their own herder back. It is never stored, because a duplicated
-      // tab would then take this one's herder.
-      const { wish, pass, ticket, events } = this;
-      this.attempt = new Session({ ...wish, ...pass, ticket, events, send }, nowSeconds());
+      const { wish, pass, claim, events } = this;
+      this.attempt = new Session({ ...wish, ...pass, ...claim, events, send }, nowSeconds());
       this.follow(this.attempt);
     };
     socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
@@ -124,9 +169,9 @@ export class Connection {
     };
     this.socket = socket;
     this.heardS = nowSeconds();
+    this.setTimer();
   }
 
-  // A hidden tab gets no animation frames, so each message also has the session answer.
   private receive(bytes: Uint8Array) {
     const { attempt } = this;
     const nowS = nowSeconds();
@@ -140,13 +185,20 @@ export class Connection {
     const { state, refusal, refusalText, ticket } = status;
     if (state === "ended") {
       this.fail(refusal, explain(refusal, refusalText, Boolean(this.pass.token)));
-    } else if (this.session) {
-      [this.ticket, this.ending, this.hasBeenIn] = [ticket, undefined, true];
+    } else if (state === "joined" && this.claim.ticket !== ticket && !this.wish.onlooker) {
+      [this.claim, this.hasPlace] = [{ ticket }, true];
+      occupyPlace(this.wish, ticket);
     }
+    if (this.session) [this.ending, this.hasBeenIn] = [undefined, true];
   }
 
   private fail(refusal: string, text: string) {
+    // An onlooker who makes room for another has seen the teams, and can still join.
+    const madeRoom = this.wish.onlooker && this.session && refusal.endsWith("full");
     this.close();
-    this.ending = { refusal, text, retryS: nowSeconds() + (RETRY_DELAYS_S[refusal] ?? Infinity) };
+    if (FINAL_REFUSALS.includes(refusal)) this.givePlaceUp();
+    const retryS = nowSeconds() + (RETRY_DELAYS_S[refusal] ?? Infinity);
+    this.ending = madeRoom ? undefined : { refusal, text, retryS };
+    this.setTimer();
   }
 }

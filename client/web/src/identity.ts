@@ -6,7 +6,7 @@
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
 import { isKeyText } from "./core/greeting";
 import { newSecretKey } from "./core/secure/noise";
-import { recall, remember } from "./storage";
+import { recall, recallForTab, remember, rememberForTab } from "./storage";
 
 const ITEM = "drover.key";
 const STORE = "keys";
@@ -34,11 +34,12 @@ function settle(offer: string): Promise<string> {
   });
 }
 
-/** Where the browser stores nothing, the key lasts as long as the page. */
+/** Where the browser stores nothing, the key lasts as long as the tab. */
 export async function loadSecretKey(): Promise<Uint8Array> {
   const kept = () => asKey(recall(ITEM));
-  const offer = bytesToHex(newSecretKey());
+  const offer = asKey(recallForTab(ITEM)) ?? bytesToHex(newSecretKey());
   const key = kept() ?? (await settle(offer).catch(() => kept() ?? offer));
   remember(ITEM, key);
+  if (!kept()) rememberForTab(ITEM, key);
   return hexToBytes(key);
 }

@@ -1,6 +1,7 @@
 // Keys, turned into commands and a direction to go in.
 
 import { limit, type Vec2 } from "./geometry";
+import { onLookingAway } from "./lifecycle";
 
 // By place, so that WASD is a cluster on any layout. The rest go by what is printed on them.
 const BY_PLACE: Record<string, string | undefined> = {
@@ -49,8 +50,7 @@ export class Keyboard {
       if (!event.repeat) run(command);
     });
     addEventListener("keyup", (event) => this.held.delete(event.code));
-    // A key that is released in another window is never heard of.
-    addEventListener("blur", () => this.held.clear());
+    onLookingAway(() => this.held.clear());
   }
 
   holds(command: string): boolean {

@@ -1,7 +1,7 @@
 // The page: a lobby over a view of the game, and then the game.
 //
-// The lobby watches as a spectator, which is also how it learns the teams. Playing is a new
-// connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby.
+// The lobby watches as an onlooker, who takes no seat, and so learns the teams. Playing is a new
+// connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby, as a reload does.
 
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
@@ -16,12 +16,16 @@ import { showBoard, showScoreBar } from "./hud/scores";
 import { loadSecretKey } from "./identity";
 import { fixedBy, reloadOnAnother, takeInvitation } from "./invitation";
 import { Keyboard } from "./keyboard";
+import { followLifecycle } from "./lifecycle";
 import { Easel } from "./picture/easel";
 import { OVERLAYS } from "./picture/overlays";
+import { recallWish } from "./place";
 import { Pointers, TURN_STEP } from "./pointers";
 
 /** The hint of the controls goes after so much steering or watching. */
 const ENOUGH_PRACTICE_S = 6;
+
+const ONLOOKER: Wish = { spectator: true, onlooker: true };
 
 class Page {
   private readonly camera = new Camera();
@@ -57,16 +61,16 @@ class Page {
       this.connect(wish);
     });
     const invited = ["name", "team", "spectate"].some((key) => query.has(key));
-    if (!invited) this.lobby.open();
-    this.connection = this.dial({ name, team, spectator: !invited || query.has("spectate") });
+    const wish = recallWish() ?? (invited && { name, team, spectator: query.has("spectate") });
+    if (!wish) this.lobby.open();
+    this.connection = this.dial(wish || ONLOOKER);
 
     element("overlays").append(
       ...this.overlays.map((box, i) => make("label", "", box, `${i + 1} ${box.name}`)),
     );
     for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
       this.wire(button);
-    // A page that the browser only puts aside may come back for its herder.
-    addEventListener("pagehide", ({ persisted }) => persisted || this.connection.leave());
+    followLifecycle(() => this.connection);
   }
 
   frame() {
@@ -174,7 +178,7 @@ class Page {
     if (command === "leave") {
       show("menu", false);
       this.lobby.open();
-      this.connect({ spectator: true, password: this.connection.wish.password });
+      this.connect({ ...ONLOOKER, password: this.connection.wish.password });
     }
     if (command === "bark" || command === "use") {
       if (game?.spectator) game.followNext();

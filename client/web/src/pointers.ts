@@ -7,6 +7,7 @@ import { css, disc, ring } from "./art/paint";
 import type { Camera } from "./camera";
 import type { Game } from "./game";
 import { add, distance, limit, scale, subtract, type Vec2, ZERO } from "./geometry";
+import { onLookingAway } from "./lifecycle";
 import type { Easel } from "./picture/easel";
 
 export const TURN_STEP = Math.PI / 12;
@@ -58,7 +59,7 @@ export class Pointers {
     onTouch("touchmove", (id, at) => this.drag(this.contacts.get(id), at));
     onTouch("touchend", (id) => this.end(id));
     onTouch("touchcancel", (id) => this.end(id));
-    addEventListener("blur", () => {
+    onLookingAway(() => {
       for (const id of this.contacts.keys()) this.end(id);
     });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -28,7 +28,8 @@ typedef struct HttpRequest {
 typedef struct HttpReply {
     int status;
     const char *content_type;
-    Json body; // its bytes need not be JSON; the server frees them
+    Json body;      // its bytes need not be JSON; the server frees them
+    bool is_public; // a browser may keep it, and so keep the page in its back/forward cache
 } HttpReply;
 
 typedef struct HttpOptions {

@@ -141,7 +141,9 @@ static HttpReply answer(void *context, const HttpRequest *request)
                           "This drover server was built without its page, which needs npm. "
                           "drover-view can join it.\n");
     }
-    return http_reply_with_file(PAGE_FILES, request);
+    HttpReply reply = http_reply_with_file(PAGE_FILES, request);
+    reply.is_public = true;
+    return reply;
 }
 
 // Messages come and go as the loop finds the sockets ready, between ticks.

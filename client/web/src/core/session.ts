@@ -32,10 +32,14 @@ export interface SessionOptions extends Credentials {
   name?: string;
   team?: string;
   spectator?: boolean;
+  /** A spectator who has yet to decide whether to join, and takes no seat. */
+  onlooker?: boolean;
   /** A spectator's first; otherwise the middle of the world. */
   viewpoint?: Vec2;
   /** From an earlier session's status, to get the same herder back. It needs the same `secretKey`. */
   ticket?: Uint8Array;
+  /** If the ticket's player is connected, they stay so, and this session joins as a newcomer. */
+  keepConnected?: boolean;
   send(bytes: Uint8Array, reliable: boolean): void;
   events?: ReplicaEvents;
 }
@@ -187,7 +191,7 @@ export class Session {
     }
   }
 
-  /** Gives up the herder; close the carrier next. Without this, the server holds it for a while. */
+  /** Gives up the herder; close the carrier next. Without this, the server holds it. */
   leave(): void {
     if (this.status.state === "ended") {
       return;
@@ -278,10 +282,10 @@ export class Session {
   }
 
   private greet(): void {
-    const { name, team, spectator } = this.options;
+    const { name, team, spectator, onlooker, keepConnected } = this.options;
     const { viewpoint, status, greeting } = this;
-    const hello = { version: PROTOCOL_VERSION, name, team, spectator, viewpoint };
-    const value = { ...hello, ...greeting.proofs, ticket: status.ticket };
+    const hello = { version: PROTOCOL_VERSION, name, team, spectator, onlooker, viewpoint };
+    const value = { ...hello, ...greeting.proofs, ticket: status.ticket, keepConnected };
     if (!this.send({ case: "hello", value }, true)) {
       throw new Refused("bad_token", "the token is too long to send");
     }

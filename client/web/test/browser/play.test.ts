@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
+import { COMEBACK_PLAYS } from "./comeback";
 import { SECURE_PLAYS } from "./secure";
 import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
 
@@ -317,11 +318,13 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "each overlay draws on the field": eachOverlayDraws,
   "a scene's line and the result are shown": linesAndTheResultAreShown,
   ...SECURE_PLAYS,
+  ...COMEBACK_PLAYS,
 };
 
 test("in Chromium", async (suite) => {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
     args: [
       "--disable-gpu",
       "--disable-quic",

@@ -129,11 +129,9 @@ async function anIdentityLasts(stage: Stage) {
   const page = await stage.visit(`${first.url}?name=Ada#key=${first.key}`, SMALL);
   const { identity } = await untilJoin(first, "Ada");
   assert.match(identity, /^[0-9a-f]{64}$/);
-  await until("a herder", () => stage.trace("join")[0]);
+  const herder = await until("a herder", () => stage.trace("join")[0]);
   await page.reload();
   assert.equal((await untilJoin(first, "Ada", 1)).identity, identity);
-  const herder = await until("the next herder", () => stage.trace("join")[1]);
-  await until("the first herder to go", () => stage.trace("leave")[0]);
   await untilPlaying(page);
 
   await first.stop();
@@ -167,17 +165,14 @@ async function twoTabsAreOnePlayerAndTwoHerders(stage: Stage) {
   await until("three herders", () => stage.trace("join").length === 3);
   assert.deepEqual(server.events("leave"), []);
 
-  await copy.close({ runBeforeUnload: true });
   await bo.click("nav [data-command=menu]");
   await bo.click("#menu [data-command=leave]");
-  await until("two herders to go", () => stage.trace("leave").length === 2);
+  await until("a herder to go", () => stage.trace("leave")[0]);
   assert.deepEqual(
-    server
-      .events("leave")
-      .map(({ name }) => name)
-      .sort(),
-    ["Bo", "Copy"],
+    server.events("leave").map(({ name }) => name),
+    ["Bo"],
   );
+  await untilPlaying(copy);
 }
 
 async function blockedStorageIsBorne(stage: Stage) {
@@ -191,6 +186,9 @@ async function blockedStorageIsBorne(stage: Stage) {
   await page.fill("#name", "Ada");
   await page.click("#play");
   await untilPlaying(page);
+  await page.reload();
+  await untilPlaying(page);
+  assert.equal(stage.trace("join").length, 1);
 }
 
 // The page's second message is the handshake's last, and the server cannot seal its refusal of that.

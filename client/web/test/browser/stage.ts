@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { BareTab } from "./bare_tab";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS) * 1000;
 
@@ -41,6 +42,8 @@ export interface Line {
   encrypted: boolean;
   identity: string;
   key: string;
+  message: string;
+  player: string;
   properties?: Record<string, unknown>;
 }
 
@@ -126,6 +129,12 @@ export class Stage {
     page.on("pageerror", (error) => this.pageErrors.push(String(error.stack)));
     await page.goto(url);
     return page;
+  }
+
+  async visitBare(url: string): Promise<BareTab> {
+    const tab = await BareTab.open(await this.browser.newBrowserCDPSession(), url);
+    this.cleanups.push(() => tab.close());
+    return tab;
   }
 
   async strike() {
