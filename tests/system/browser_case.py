@@ -7,7 +7,7 @@ unseen. The one way to go without is to turn DROVER_PAGE off.
 import re
 import shutil
 
-from harness import BUILD, SOURCE, SystemTest
+from harness import BIN, BUILD, PATIENCE_SECONDS, SOURCE, SystemTest
 
 WEB = SOURCE / "client" / "web"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -24,3 +24,15 @@ class BrowserTest(SystemTest):
         self.node = shutil.which("node")
         self.chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
         self.assertIsNotNone(self.chromium, f"none of {BROWSERS} is on the PATH")
+
+    def run_in_node(self, name):
+        """Bundles and runs one of the files in client/web/test/browser."""
+        self.run_program(WEB / "node_modules/.bin/esbuild", WEB / "test/browser" / name,
+                         "--bundle", "--platform=node", "--packages=external",
+                         "--outfile=tests.cjs")
+        node = self.start(self.node, "tests.cjs", env={
+            "NODE_PATH": str(WEB / "node_modules"), "BIN": str(BIN), "CHROMIUM": self.chromium,
+            "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2)})
+        status = node.popen.wait()
+        print(node.stdout)
+        self.assertEqual(status, 0, node.stderr)

@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 import harness
-from harness import BUILD, SOURCE, SystemTest
+from admin_case import AdminCase
+from harness import BUILD, SOURCE
 
 CACHE = (BUILD / "CMakeCache.txt").read_text()
 COMPILER = re.search(r"^CMAKE_C_COMPILER:\w+=(.*)", CACHE, re.MULTILINE)[1]
@@ -36,7 +37,7 @@ def run(*command, **options):
     return done.stdout
 
 
-class Installed(SystemTest):
+class Installed(AdminCase):
     @classmethod
     def setUpClass(cls):
         root = Path(tempfile.mkdtemp(prefix="drover-install-"))
@@ -89,6 +90,15 @@ class Installed(SystemTest):
             listing = run("nm", option, "--defined-only", self.libraries / library)
             offered = set(re.findall(r"^\w+ \w (?!_+asan|_+odr_asan)(\S+)", listing, re.MULTILINE))
             self.assertEqual(offered, declared, library)
+
+    def test_a_pause_shows_in_the_world(self):
+        self.open()
+        program = self.start(self.compile(SOURCE / "tests/system/library/pause.c"),
+                             self.server.address)
+        self.api("pause", "")
+        program.wait_until(lambda: program.stdout, "the pause")
+        self.api("resume", "")
+        self.assertEqual(program.finish().stdout, "paused\nresumed\n")
 
     def test_every_function_does_what_the_header_says(self):
         checks = SOURCE / "tests/system/library"

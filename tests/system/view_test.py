@@ -2,7 +2,8 @@
 
 import signal
 
-from harness import SystemTest, lasting_port, main
+from admin_case import AdminCase
+from harness import lasting_port, main
 from pictures import NO_DISPLAY, hue, needs_viewer, png_size, read_png
 
 STILL_LIFE = """
@@ -16,7 +17,7 @@ actors:
 
 
 @needs_viewer
-class ViewTest(SystemTest):
+class ViewTest(AdminCase):
     def view(self, *arguments, status=0):
         return self.run_program("drover-view", *arguments, status=status, env=NO_DISPLAY)
 
@@ -37,6 +38,16 @@ class ViewTest(SystemTest):
     def test_a_player_sees_the_world_around_their_own_herder(self):
         self.assertEqual(self.hues_in_still_life("--name", "Åsa %s <b>"), {
             "sheep": "white", "ball": "red", "pen": "yellow", "middle": "blue", "grass": "green"})
+
+    def test_a_pause_has_a_banner(self):
+        self.open(self.write("still.yaml", STILL_LIFE))
+        for call, is_dark in ("pause", True), ("resume", False):
+            self.api(call, "")
+            self.view(self.server.address, "--screenshot", f"{call}.png", "--size", "480x270",
+                      "--span", 2700, "--duration", 0.5)
+            row = read_png(self.folder / f"{call}.png")[184]
+            self.assertEqual(max(row[220:260], key=sum)[0] > 200 > sum(min(row[220:260], key=sum)),
+                             is_dark)
 
     def test_a_spectator_has_no_herder(self):
         hues = self.hues_in_still_life("--spectate")

@@ -84,7 +84,6 @@ static void write_actor(Json *json, const View *view, Slot slot)
     const ViewActor *actor = &view->actors.items[slot];
     json_begin_object(json, "actor");
     api_write_figure(json, view, slot);
-    json_text(json, "kind", view->symbols.items[actor->kind]);
     json_fixed(json, "vx", view->motions.items[slot].velocity.x, 1);
     json_fixed(json, "vy", view->motions.items[slot].velocity.y, 1);
     json_fixed(json, "max_speed", actor->max_speed, 1);

@@ -10,7 +10,8 @@
 
 enum {
     MOST_OUTLINES = 500,
-    MOST_OTHER_FIGURES = 300,
+    MOST_HERDERS = 200,
+    MOST_MARKERS = 200,
     MOST_POINTS = 8000, // of outlines, in one answer
     MOST_DOTS = 2000,
     GRID_SIDE = 160,
@@ -21,7 +22,7 @@ static const double FARTHEST_CM = 1e9;
 typedef struct Survey {
     Box box;
     Vec2 cells_per_cm;
-    uint32_t outlines, other_figures, points, crowd;
+    uint32_t outlines, herders, markers, points, crowd;
     Slot dots[MOST_DOTS];
     uint32_t counts[GRID_SIDE][GRID_SIDE];
 } Survey;
@@ -48,6 +49,7 @@ void api_write_figure(Json *json, const View *view, Slot slot)
     char name[ACTOR_NAME_CAPACITY];
     json_unsigned(json, "id", view_id(view, slot));
     json_text(json, "name", view_spell_name(view, actor->name, name));
+    json_text(json, "kind", view->symbols.items[actor->kind]);
     if (player) {
         json_value(json, "player", *player);
     }
@@ -91,12 +93,13 @@ static bool claim_figure(Survey *survey, const View *view, Slot slot)
         survey->points += fits ? outline->count : 0;
         return fits;
     }
-    bool stands_out = (actor->components & COMPONENT_BIT(COMPONENT_HERDER)) ||
-                      !(actor->components & BODY_COMPONENTS);
-    bool fits = stands_out && survey->other_figures < MOST_OTHER_FIGURES &&
-                box_contains(survey->box, position);
-    survey->other_figures += fits;
-    return fits;
+    if (!box_contains(survey->box, position)) {
+        return false;
+    }
+    if (actor->components & COMPONENT_BIT(COMPONENT_HERDER)) {
+        return ++survey->herders <= MOST_HERDERS;
+    }
+    return !(actor->components & BODY_COMPONENTS) && ++survey->markers <= MOST_MARKERS;
 }
 
 static void count_in_crowd(Survey *survey, Slot slot, Vec2 position)

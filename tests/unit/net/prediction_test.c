@@ -197,6 +197,21 @@ static void the_herder_of_a_silent_client_stops_after_a_second(void **state)
     inputs_free(&queue);
 }
 
+static void a_paused_herder_stands_still_however_it_is_steered(void **state)
+{
+    Play *play = *state;
+    Client *client = join_at_150_ms(play);
+    run_steering(play, client, (Steer){127, 0}, 30);
+    replication_set_paused(play->network->players->replication, true);
+    for (int i = 0; i < 90; i++) {
+        network_begin_tick(play->network, &(uint32_t){0});
+        network_publish(play->network, &play->stage->view);
+        network_deliver(play->network);
+    }
+    assert_true(replica_world(client->replica)->is_paused);
+    assert_near(vec2_distance(drawn(play, client), truth_of(play, client)->position), 0, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +223,7 @@ int main(void)
         PLAY_TEST(a_queue_of_steers_left_by_a_stall_drains),
         PLAY_TEST(absurd_steers_sent_too_fast_gain_no_speed),
         PLAY_TEST(prediction_holds_when_the_next_step_overlaps_publishing),
+        PLAY_TEST(a_paused_herder_stands_still_however_it_is_steered),
         PLAY_TEST(a_ping_measures_the_round_trip),
         PLAY_TEST(a_herder_that_is_carried_is_drawn_on_its_carrier_however_it_is_steered),
     };

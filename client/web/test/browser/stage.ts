@@ -37,6 +37,9 @@ export interface Line {
   heading: number;
   port: number;
   web_port: number;
+  admin_port: number;
+  admin_token: string;
+  path: string;
   name: string;
   spectator: boolean;
   encrypted: boolean;

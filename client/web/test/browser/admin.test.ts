@@ -1,0 +1,219 @@
+// The admin page in Chromium, with a player's page beside it.
+//
+// tests/system/admin_page_test.py bundles and runs this.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chromium, type Page } from "playwright-core";
+import { findColour, type Line, Stage, until, untilText } from "./stage";
+
+const DESKTOP = { viewport: { width: 1200, height: 800 } };
+const SMALL = { viewport: { width: 400, height: 300 } };
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const OBSTACLE = [0x8a, 0x5a, 0x2e];
+const NAME = "<img src=x>Åsa";
+
+// The crate has no name, and is all that is drawn in its colour.
+const YARD = `
+world: {size: [8000, 6000]}
+kinds: {sheep: {flock: {}}, crate: {obstacle: {shape: square, half_width: 400}}}
+actors:
+  - {name: dolly, kind: sheep, at: [6000, 1000], properties: {mood: "<b>calm"}}
+  - {name: billy, kind: sheep, at: [1000, 1000], flock: {fear: 900}}
+  - {kind: crate, at: [2000, 3000]}
+  - {at: [7000, 5500], player_start: {spread: 0}}
+`;
+
+const CROWD = `
+world: {size: [60000, 60000]}
+kinds: {sheep: {flock: {}}}
+actors: [{name: barn, at: [30000, 30000], spawner: {kind: sheep, count: 3000, spread: 29000}}]
+`;
+
+const isCrate = (line: Line) => line.kind === "crate";
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const untilNotice = (page: Page, text: RegExp) =>
+  page.locator("#notices p").filter({ hasText: text }).first().waitFor();
+const untilRow = (page: Page, name: string) =>
+  page.getByRole("cell", { name, exact: true }).waitFor();
+
+async function serve(stage: Stage, scene: string, ...words: string[]) {
+  const server = await stage.serve(scene, ...words);
+  const { admin_port, admin_token } = server.events("listening")[0];
+  const origin = `http://127.0.0.1:${admin_port}/`;
+  return { ...server, admin_port, origin, link: `${origin}#${admin_token}` };
+}
+
+async function join(stage: Stage, url: string, name: string) {
+  const page = await stage.visit(url, SMALL);
+  await page.fill("#name", name);
+  await page.click("#play");
+  await page.locator("#hud").waitFor();
+  return page;
+}
+
+/** Where a place in the yard is on the screen, while the map shows all of it. */
+async function onScreen(page: Page, x: number, y: number) {
+  await untilText(page, "#map-note", /in view/);
+  await page.locator("#map").scrollIntoViewIfNeeded();
+  const box = await page.locator("#map").boundingBox();
+  assert.ok(box);
+  const scale = 0.96 * Math.min(box.width / 8000, box.height / 6000);
+  return {
+    x: box.x + box.width / 2 + (x - 4000) * scale,
+    y: box.y + box.height / 2 + (y - 3000) * scale,
+  };
+}
+
+async function aPauseIsSeenAndNothingIsDoneEarly(stage: Stage) {
+  const server = await serve(stage, YARD);
+  const player = await join(stage, server.url, NAME);
+  const page = await stage.visit(server.link, DESKTOP);
+  await untilRow(page, NAME);
+  await press(page, "Pause");
+  await player.getByText("Paused by the host").waitFor();
+  await page.getByLabel("A line for the players").fill('<i>Tea "now"');
+  await press(page, "Say");
+  await untilText(player, "#lines", /<i>Tea "now"/);
+
+  assert.equal(await page.getByLabel("rest_distance").inputValue(), "200");
+  await untilText(page, "#settings", /rest_distancecm/);
+  assert.equal(await page.locator("[name=fear]").getAttribute("placeholder"), "400–900");
+  await page.getByLabel("rest_distance").fill("250");
+  await press(page, "Apply");
+  await untilNotice(page, /will be tuned when you resume/);
+  await press(page, "Resume");
+  await untilNotice(page, /^Tuned 2\./);
+  await player.getByText("Paused by the host").waitFor({ state: "hidden" });
+  await player.context().close();
+
+  for (const [action, words] of [
+    ['{"do": "sya"}', /Failed: .*did you mean "say"/],
+    ['{"do": "destroy", "actors": ["nobody"]}', /Failed: no actor matches/],
+    ['{"do": "destroy", "actors": ["billy"]}', /Done, to 1 actor\./],
+  ] as const) {
+    await page.getByLabel("An action").fill(action);
+    await press(page, "Do it");
+    await untilNotice(page, words);
+  }
+  const fear = page.locator("[name=fear]");
+  await until("the one fear that is left", async () => (await fear.inputValue()) === "400");
+
+  page.once("dialog", (question) => question.dismiss());
+  await press(page, "Restart the round");
+  page.once("dialog", (question) => question.accept());
+  await press(page, "Restart the round");
+  await untilNotice(page, /Restarted the round/);
+  assert.equal(server.events("admin").filter(({ path }) => path === "/api/restart").length, 1);
+}
+
+async function aTabOutlivesItsServer(stage: Stage) {
+  const first = await serve(stage, YARD);
+  const page = await stage.visit(`${first.origin}#wrong…%`, DESKTOP);
+  await untilNotice(page, /not the server's token/);
+  await page.getByLabel("Admin token").fill(`${first.link.split("#")[1]}…`);
+  await press(page, "Open");
+  const troll = await join(stage, first.url, "Troll");
+  await untilRow(page, "Troll");
+
+  // The page is kept from hearing of the restart, as a tab that sleeps is.
+  await page.route("**/api/players?*", (route) => route.abort());
+  await untilText(page, "#trouble", /does not answer/);
+  await troll.context().close();
+  await first.stop();
+  const port = ["--admin-port", `${first.admin_port}`];
+  const second = await serve(stage, YARD, ...port, "--admin-token", first.link.split("#")[1]);
+  const ann = await join(stage, second.url, "Ann");
+  await press(page, "Kick");
+  await untilNotice(page, /Failed: Troll is no longer/);
+  page.once("dialog", (question) => question.accept());
+  await press(page, "Ban");
+  await untilNotice(page, /Banned Troll/);
+  await page.unrouteAll();
+  await untilRow(page, "Ann");
+  await press(page, "Kick");
+  await untilText(ann, "#problem", /host ended/);
+  await page.getByText("Nobody is connected.").waitFor();
+  await ann.context().close();
+
+  await second.stop();
+  const third = await serve(stage, YARD, ...port);
+  await untilText(page, "#trouble", /new token/);
+  await page.goto(third.link);
+  await press(page, "Pause");
+  await untilNotice(page, /Paused\./);
+  assert.equal(page.url(), third.origin);
+}
+
+async function theMapIsUsedWithAMouse(stage: Stage) {
+  const page = await stage.visit((await serve(stage, YARD)).link, DESKTOP);
+  const dolly = await onScreen(page, 6000, 1000);
+  await page.mouse.click(dolly.x, dolly.y);
+  await untilText(page, "#actor", /dolly.*mood<b>calm/);
+
+  const before = await until("the crate", () => findColour(page, OBSTACLE));
+  const [from, to] = [await onScreen(page, 2200, 3200), await onScreen(page, 5200, 4200)];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 3 });
+  await page.mouse.up();
+  await untilNotice(page, /Moved crate/);
+  await stage.untilState("moving", isCrate, ({ x, y }) => Math.hypot(x - 5000, y - 4000) < 30);
+  await until("the crate to be drawn there", async () => {
+    const now = await findColour(page, OBSTACLE);
+    return now && Math.abs(now.x - before.x - (to.x - from.x)) < 3;
+  });
+
+  await untilText(page, "#actor", /crate/);
+  await page.getByLabel("heading").fill("30");
+  await press(page, "Move");
+  await stage.untilState("turning", isCrate, ({ heading }) => heading === 30);
+}
+
+async function theMapIsUsedWithAFinger(stage: Stage) {
+  const page = await stage.visit((await serve(stage, YARD)).link, PHONE);
+  const [from, to] = [await onScreen(page, 2000, 3000), await onScreen(page, 5000, 4000)];
+  await page.touchscreen.tap(from.x, from.y);
+  await untilText(page, "#actor", /crate/);
+  const screen = await page.context().newCDPSession(page);
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [to] });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await stage.untilState("moving", isCrate, ({ x, y }) => Math.hypot(x - 5000, y - 4000) < 80);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+}
+
+async function anyOfACrowdIsInspected(stage: Stage) {
+  const page = await stage.visit((await serve(stage, CROWD, "--every", "0")).link, DESKTOP);
+  await untilText(page, "#map-note", /3,001 actors in view. Brighter/);
+  await page.locator("#map").click({ position: { x: 300, y: 200 } });
+  await untilText(page, "#actor", /barn\.\d+/);
+  await page.getByLabel("An actor's name").fill("barn.2999");
+  await press(page, "Find");
+  await untilText(page, "#actor", /barn\.2999/);
+  await press(page, "Zoom in");
+  await press(page, "Zoom in");
+  await untilText(page, "#map-note", /^\d+ actors in view\.$/);
+}
+
+const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
+  "a pause is seen, and nothing is said to be done before it is": aPauseIsSeenAndNothingIsDoneEarly,
+  "a tab outlives its server, and harms nobody new": aTabOutlivesItsServer,
+  "the map is used with a mouse": theMapIsUsedWithAMouse,
+  "the map is used with a finger": theMapIsUsedWithAFinger,
+  "any one of a crowd is inspected": anyOfACrowdIsInspected,
+};
+
+test("the admin page", async (suite) => {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-gpu", "--no-proxy-server"],
+  });
+  for (const [name, play] of Object.entries(PLAYS)) {
+    await suite.test(name, async () => {
+      const stage = new Stage(browser);
+      await play(stage).finally(() => stage.strike());
+    });
+  }
+  await browser.close();
+});
