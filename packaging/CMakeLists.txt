@@ -7,6 +7,8 @@ install(DIRECTORY ../scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/drover COMPONEN
 configure_file(drover.service.in drover.service @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/drover.service DESTINATION lib/systemd/system
         COMPONENT server)
+install(PROGRAMS back-off.sh DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/drover RENAME back-off
+        COMPONENT server)
 
 # A man page is its program's --help, so the two cannot disagree.
 find_program(HELP2MAN help2man)

@@ -3,6 +3,7 @@
 
 import configparser
 import gzip
+import os
 import re
 import shutil
 import subprocess
@@ -84,8 +85,9 @@ class PackageTest(harness.SystemTest):
     def test_unit_starts_the_installed_server(self):
         unit = configparser.ConfigParser(interpolation=None)
         unit.read(self.root / "usr/lib/systemd/system/drover.service")
-        program = unit["Service"]["ExecStart"].split()[0]
-        self.assertTrue((self.root / program.lstrip("/")).is_file())
+        for key in "ExecStartPre", "ExecStart", "ExecStopPost":
+            program = unit["Service"][key].split()[0]
+            self.assertTrue(os.access(self.root / program.lstrip("/"), os.X_OK), program)
 
 
 if __name__ == "__main__":
