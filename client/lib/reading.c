@@ -57,6 +57,9 @@ bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t siz
         .seconds_left = (double)ticks_left / TICKS_PER_SECOND,
         .round_trip_s = session_status(session)->round_trip_s,
         .paused = known->is_paused,
+        .result = standing->result.text,
+        .outcome = (DroverOutcome)standing->result.outcome,
+        .winner = standing->result.winner,
     };
     convert_struct(world, size, &whole, sizeof whole);
     return true;

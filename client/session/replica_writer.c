@@ -125,6 +125,14 @@ bool replica_apply_standing(Replica *replica, const WireStanding *wire)
         text_copy(standing.teams[i].name, sizeof standing.teams[i].name, wire->teams[i]->name);
         standing.teams[i].score = wire->teams[i]->score;
     }
+    if (!codec_is_text(wire->result, LIMIT_TEXT_BYTES)) {
+        return false;
+    }
+    text_copy(standing.result.text, sizeof standing.result.text, wire->result);
+    if ((uint32_t)wire->outcome <= OUTCOME_TEAM_WON && wire->winner < standing.team_count) {
+        standing.result.outcome = (RoundOutcome)wire->outcome;
+        standing.result.winner = wire->winner;
+    }
     replica->world.standing = standing;
     replica->world.is_paused = wire->paused;
     return true;

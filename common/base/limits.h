@@ -9,6 +9,7 @@ enum {
     LIMIT_ACTORS = 2000000,
     LIMIT_OBSTACLE_CORNERS = 1024,
     LIMIT_PROPERTIES = 64,
+    LIMIT_LINKED_SCENES = 1000,
     LIMIT_TAGS = 64,
     LIMIT_HEEDED_TAGS = 8, // that a flock fears, and again that it follows
     LIMIT_NAME_BYTES = 64,

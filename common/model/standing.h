@@ -19,6 +19,21 @@ typedef struct TeamStanding {
     int32_t score;
 } TeamStanding;
 
+// These numbers go into saves and onto the wire.
+typedef enum RoundOutcome {
+    OUTCOME_UNSAID, // the goal and the scores speak for themselves
+    OUTCOME_WON,    // by everyone
+    OUTCOME_LOST,
+    OUTCOME_TEAM_WON,
+} RoundOutcome;
+
+// What `end_round` has said of a round that is over.
+typedef struct RoundResult {
+    RoundOutcome outcome;
+    uint32_t winner; // a team, for OUTCOME_TEAM_WON
+    char text[LIMIT_TEXT_BYTES + 1];
+} RoundResult;
+
 typedef struct Standing {
     RoundPhase phase;
     uint32_t round;     // from 1
@@ -28,4 +43,5 @@ typedef struct Standing {
     uint32_t goal;       // the round ends when so many are penned; 0 for no goal
     uint32_t team_count; // at least 1: with no teams, all play in one that has no name
     TeamStanding teams[LIMIT_TEAMS];
+    RoundResult result;
 } Standing;

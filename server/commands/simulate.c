@@ -7,11 +7,22 @@
 #include "os/interrupt.h"
 #include "room/run/scene_open.h"
 
-static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt)
+static void change_scene_if_asked(Run *run, const Log *log)
+{
+    const char *source = run_next_scene(run);
+    Scene *scene = source ? scene_open_next(source, log) : NULL;
+    if (scene) {
+        run_replace_scene(run, scene);
+    }
+}
+
+static void tick_until_over(Run *run, const RunOptions *options, const Interrupt *interrupt,
+                            const Log *log)
 {
     double ticks = (double)ticks_from_seconds(options->seconds);
     Progress progress = progress_start(options);
     while (!run_is_over(run) && !interrupt_signal(interrupt)) {
+        change_scene_if_asked(run, log);
         run_play_bots(run, options->bots);
         progress_tick(&progress, run, (double)run_view(run)->tick / ticks);
     }
@@ -27,7 +38,7 @@ static int simulate(Scene *scene, const RunOptions *options, bool as_json, const
     RunResult result;
     int status = EXIT_BAD_INPUT;
     if (run) {
-        tick_until_over(run, options, interrupt);
+        tick_until_over(run, options, interrupt, log);
         status = run_finish(run, &result, &error) ? EXIT_DONE : EXIT_FAILED;
     }
     if (status != EXIT_DONE) {

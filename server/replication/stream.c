@@ -48,6 +48,9 @@ void stream_prepare(Broadcast *broadcast, const Standing *standing, bool is_paus
     wire.goal = standing->goal;
     wire.n_teams = standing->team_count;
     wire.teams = team_list;
+    wire.result = (char *)standing->result.text;
+    wire.outcome = (Drover__V1__Outcome)standing->result.outcome;
+    wire.winner = standing->result.winner;
     wire.paused = is_paused;
 
     Bytes *last = &broadcast->standing;

@@ -164,6 +164,11 @@ static Admission admit_newcomer(Players *players, const WireHello *hello, const 
         refuse_team(&players->standing, hello->team, &admission);
         return admission;
     }
+    uint32_t playing = count_seated(players) - players->spectators.count;
+    if (players->game_seats > 0 && playing >= players->game_seats) {
+        return (Admission){.refusal = REFUSAL_FULL,
+                           .text = "every seat in this game is taken; you can still watch"};
+    }
     while (players_free_seats(players) == 0) {
         if (!free_a_seat(players)) {
             return (Admission){.refusal = REFUSAL_FULL,
@@ -282,6 +287,7 @@ void players_hold(Players *players, PlayerId player, const uint8_t *digest)
 uint32_t players_free_seats(const Players *players)
 {
     uint32_t seats = players->options.replication.max_connections;
+    seats = players->game_seats > 0 && players->game_seats < seats ? players->game_seats : seats;
     return players->tickets.count < seats ? seats - players->tickets.count : 0;
 }
 
@@ -328,6 +334,7 @@ void players_publish(Players *players, const View *view)
         }
     }
     players->standing = view->standing;
+    players->game_seats = view->seats;
     ARRAY_RESIZE(&players->in_world, view->players.count);
     for (uint32_t i = 0; i < view->players.count; i++) {
         players->in_world.items[i] = view->players.items[i].id;

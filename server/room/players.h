@@ -43,6 +43,7 @@ typedef struct Players {
     PlayerId next_player;
     // From the last view.
     Standing standing;
+    uint32_t game_seats;      // for players alone; 0 if the scene sets no limit
     ARRAY(PlayerId) in_world; // sorted
 } Players;
 

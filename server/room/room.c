@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "os/background_job.h"
 #include "room/run/bots.h"
+#include "room/run/scene_open.h"
 #include "room/saves.h"
 #include "room/social/vote.h"
 #include "scene/scene.h"
@@ -127,9 +128,16 @@ const RoomStatus *room_status(const Room *room)
     return &room->status;
 }
 
+static void change_scene_if_asked(Room *room)
+{
+    const char *source = room->next_scene ? NULL : run_next_scene(room->run);
+    room->next_scene = source ? scene_open_next(source, room->log) : room->next_scene;
+}
+
 static void prepare_step(Room *room)
 {
     assert(!room->is_stepping);
+    change_scene_if_asked(room);
     Vote *vote = social_vote(room->players->social);
     const Offer *winner = vote_take_winner(vote);
     if (winner && !room->next_scene) {

@@ -263,6 +263,7 @@ typedef enum Verb {
     VERB_OVERRIDE,
     VERB_PUSH,
     VERB_GO_TO,
+    VERB_CHANGE_SCENE,
     VERB_COUNT,
 } Verb;
 
@@ -295,6 +296,22 @@ typedef struct ScoreAction {
     int32_t points;
 } ScoreAction;
 
+typedef struct Winner {
+    bool is_given, is_won;
+    const char *team; // that has won; null if the scene says only true or false
+} Winner;
+
+typedef struct EndRoundAction {
+    const char *text;
+    Winner won;
+} EndRoundAction;
+
+// Another scene, as it is written: a built-in name, or a path from the scene's own file.
+typedef struct SceneLink {
+    const char *text;
+    Place place;
+} SceneLink;
+
 struct Action {
     Verb verb;
     Place place;
@@ -316,6 +333,8 @@ struct Action {
         const char *function; // call
         const char *text;     // say
         ScoreAction score;
+        EndRoundAction end_round;
+        SceneLink scene; // change_scene
         ObstacleDef reshape;
         OverrideDef override;
         Vec2 velocity;  // push
@@ -332,6 +351,8 @@ typedef struct GameDef {
     bool present;
     float round_seconds, goal;
     NameList teams;
+    uint32_t seats;          // for players; 0 for as many as the server has
+    const ActorDef *referee; // the first of the scene's actors, or null
 } GameDef;
 
 typedef struct Scene {

@@ -212,6 +212,9 @@ typedef struct View {
     uint32_t symbols_freed;         // so far
     ARRAY(ViewPlayer) players;      // sorted by id
     Standing standing;
+    uint32_t seats; // for players; 0 if the scene sets no limit
+    // What a `change_scene` of this tick asked for, as it was written; or empty.
+    char next_scene[LIMIT_TEXT_BYTES + 1];
     Totals totals;
     ViewFlock flock;
 

@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "fe5e1caf055ffa45"
+PINNED_HASH = "c3cbef6b07b09364"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """

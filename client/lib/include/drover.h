@@ -134,6 +134,14 @@ typedef enum DroverPhase {
     DROVER_ROUND_OVER,
 } DroverPhase;
 
+// Who the game has said that the winner of a round is.
+typedef enum DroverOutcome {
+    DROVER_UNSAID, // the goal and the scores speak for themselves
+    DROVER_WON,
+    DROVER_LOST,
+    DROVER_TEAM_WON,
+} DroverOutcome;
+
 typedef struct DroverWorld {
     const char *scene;
     float width, height;
@@ -145,7 +153,10 @@ typedef struct DroverWorld {
     uint32_t round, penned, goal;
     double seconds_left; // of this phase; 0 if it has no clock
     double round_trip_s;
-    bool paused; // by the host: ticks stand still, and steering does nothing
+    bool paused;        // by the host: ticks stand still, and steering does nothing
+    const char *result; // what the game says of a round that is over; may be empty
+    DroverOutcome outcome;
+    uint32_t winner; // a team's index, for DROVER_TEAM_WON
 } DroverWorld;
 
 typedef struct DroverPose {

@@ -134,7 +134,12 @@ void scores_describe_result(const Standing *standing, char *text, size_t capacit
     uint32_t ranked[LIMIT_TEAMS] = {0};
     rank_teams(standing, ranked);
     const TeamStanding *first = &standing->teams[ranked[0]];
-    if (standing->team_count <= 1) {
+    const RoundResult *result = &standing->result;
+    if (result->outcome == OUTCOME_TEAM_WON) {
+        snprintf(text, capacity, "%s wins!", standing->teams[result->winner].name);
+    } else if (result->outcome != OUTCOME_UNSAID) {
+        snprintf(text, capacity, result->outcome == OUTCOME_WON ? "You win!" : "You lose");
+    } else if (standing->team_count <= 1) {
         bool won = standing->goal > 0 && standing->penned >= standing->goal;
         snprintf(text, capacity, won ? "The flock is home!" : "The round is over");
     } else if (first->score == standing->teams[ranked[1]].score) {
@@ -213,30 +218,66 @@ static void draw_row(const Easel *easel, const Standing *standing, Row row, Box 
     panel_print(easel, right, style, "%d", team->score);
 }
 
-void scores_draw_board(const Easel *easel, const Sight *sight)
+// What the game says of the round takes the heading's place, on as many lines as it needs.
+static TextStyle own_result_style(const RoundResult *result, Colour colour)
 {
-    const Standing *standing = &sight->standing;
-    bool over = standing->phase == ROUND_OVER;
-    Rows rows = {0};
-    uint32_t left_out = list_rows(sight, &rows);
-    Box card = panel_draw_card(easel, (Vec2){460, 142 + ROW_HEIGHT * (float)rows.count});
-    float x = easel->size.x / 2;
+    size_t size = strlen(result->text);
+    float points = size <= 24 ? 28 : size <= 90 ? 20 : size <= 150 ? 14 : 10;
+    return (TextStyle){points, colour, ALIGN_CENTRE, true, false, 420};
+}
 
+// The room that it takes beyond a plain heading's.
+static float own_result_excess(const Easel *easel, const RoundResult *result)
+{
+    TextStyle style = own_result_style(result, NO_COLOUR);
+    return float_max(panel_paragraph(easel, (Vec2){0, 0}, style, result->text) - 40, 0);
+}
+
+static void draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
+{
+    const RoundResult *result = &standing->result;
+    bool over = standing->phase == ROUND_OVER;
     char title[LIMIT_NAME_BYTES + 32] = "Scores";
     if (over) {
         scores_describe_result(standing, title, sizeof title);
     } else if (standing->phase != ROUND_NONE) {
         snprintf(title, sizeof title, "Round %u", standing->round);
     }
-    TextStyle heading = {28, over ? COLOUR_ACCENT : COLOUR_TEXT, ALIGN_CENTRE, true, false, 420};
-    TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
-    panel_print(easel, (Vec2){x, card.min.y + 40}, heading, "%s", title);
-    if (standing->flock > 0) {
-        panel_print(easel, (Vec2){x, card.min.y + 72}, note, "%u of a flock of %u penned",
-                    standing->penned, standing->flock);
+    Colour colour = result->outcome == OUTCOME_LOST ? COLOUR_ALARM
+                    : over                          ? COLOUR_ACCENT
+                                                    : COLOUR_TEXT;
+    if (result->text[0]) {
+        panel_paragraph(easel, (Vec2){top.x, top.y + 20}, own_result_style(result, colour),
+                        result->text);
+    } else {
+        TextStyle heading = {28, colour, ALIGN_CENTRE, true, false, 420};
+        panel_print(easel, (Vec2){top.x, top.y + 40}, heading, "%s", title);
     }
+    Vec2 below = {top.x, top.y + 72 + own_result_excess(easel, result)};
+    TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
+    if (result->text[0] && result->outcome != OUTCOME_UNSAID) {
+        panel_print(easel, below, note, "%s", title);
+    } else if (standing->flock > 0) {
+        panel_print(easel, below, note, "%u of a flock of %u penned", standing->penned,
+                    standing->flock);
+    }
+}
+
+void scores_draw_board(const Easel *easel, const Sight *sight)
+{
+    const Standing *standing = &sight->standing;
+    bool over = standing->phase == ROUND_OVER;
+    Rows rows = {0};
+    uint32_t left_out = list_rows(sight, &rows);
+    float excess = own_result_excess(easel, &standing->result);
+    Box card = panel_draw_card(easel, (Vec2){460, 142 + excess + ROW_HEIGHT * (float)rows.count});
+    float x = easel->size.x / 2;
+    draw_heading(easel, standing, (Vec2){x, card.min.y});
+
+    TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
     for (uint32_t i = 0; i < rows.count; i++) {
-        draw_row(easel, standing, rows.items[i], card, card.min.y + 108 + ROW_HEIGHT * (float)i);
+        draw_row(easel, standing, rows.items[i], card,
+                 card.min.y + 108 + excess + ROW_HEIGHT * (float)i);
     }
     Vec2 foot = {x, card.max.y - 26};
     if (over && standing->ends > 0) {

@@ -9,6 +9,7 @@
 #include "room/run/notices.h"
 #include "room/run/scene_open.h"
 #include "room/run/view_trace.h"
+#include "scene/links.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
 
@@ -216,8 +217,15 @@ void run_play_bots(Run *run, uint32_t free_seats)
 {
     uint64_t began_ns = clock_now_ns();
     uint32_t wanted = run->options.bots < free_seats ? run->options.bots : free_seats;
+    wanted = run->view->seats > 0 && run->view->seats < wanted ? run->view->seats : wanted;
     bots_play(run->bots, run->view, wanted, &run->inputs);
     stage_times_lap(&run->times, STAGE_BOTS, &began_ns);
+}
+
+const char *run_next_scene(Run *run)
+{
+    const char *link = run->view->next_scene;
+    return link[0] ? scene_link_source(run->scene, link, &run->inputs.arena) : NULL;
 }
 
 void run_replace_scene(Run *run, Scene *scene)

@@ -79,6 +79,9 @@ void run_save(Run *run, Checkpoint *checkpoint);
 Inputs *run_inputs(Run *run);
 // Adds the bots' inputs. No more of them play than there are seats.
 void run_play_bots(Run *run, uint32_t free_seats);
+// What the view's `change_scene` leads to, as a built-in name or a path; or null. It is valid until
+// the next publish. The caller opens it, since a replay has it from its recording.
+const char *run_next_scene(Run *run);
 // The next step starts over with this scene, which it takes.
 void run_replace_scene(Run *run, Scene *scene);
 

@@ -13,6 +13,20 @@ static Json *begin_line(const View *view, Trace *trace, const char *event, Actor
     return line;
 }
 
+static void add_result(const Standing *standing, Json *line)
+{
+    const RoundResult *result = &standing->result;
+    if (result->text[0]) {
+        json_text(line, "text", result->text);
+    }
+    if (result->outcome != OUTCOME_UNSAID) {
+        json_value(line, "won",
+                   result->outcome == OUTCOME_TEAM_WON
+                       ? value_text(standing->teams[result->winner].name)
+                       : value_boolean(result->outcome == OUTCOME_WON));
+    }
+}
+
 void view_trace_events(const View *view, Trace *trace)
 {
     for (uint32_t i = 0; i < view->events.count; i++) {
@@ -21,6 +35,9 @@ void view_trace_events(const View *view, Trace *trace)
         Json *line = begin_line(view, trace, spelling->name, event->actor, event->name);
         if (spelling->text_key && event->text) {
             json_text(line, spelling->text_key, event->text);
+        }
+        if (event->type == EVENT_ROUND_END) {
+            add_result(&view->standing, line);
         }
         trace_end_line(trace);
     }

@@ -33,6 +33,7 @@ const char *const VERB_NAMES[VERB_COUNT + 1] = {
     [VERB_OVERRIDE] = "override",
     [VERB_PUSH] = "push",
     [VERB_GO_TO] = "go_to",
+    [VERB_CHANGE_SCENE] = "change_scene",
 };
 
 const Key ACTION_KEYS[] = {
@@ -100,6 +101,34 @@ static bool read_destination(Binder *binder, const Key *key, const Node *node, v
     return read_name(binder, key, node, &to->name);
 }
 
+// A team may be called "yes", so a team of the scene's is looked for first.
+static bool read_winner(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    Winner *winner = field;
+    *winner = (Winner){.is_given = true, .is_won = true};
+    if (node->type != NODE_SCALAR) {
+        return refuse_value(binder, key->name, node, "true, false or a team's name");
+    }
+    NameList teams = binder->scene->game.teams;
+    bool is_team = false;
+    for (uint32_t i = 0; i < teams.count; i++) {
+        is_team |= strcmp(teams.items[i], node->text) == 0;
+    }
+    return !is_team && find_word(BOOLEANS, node) >= 0
+               ? read_bool(binder, key, node, &winner->is_won)
+               : read_name(binder, key, node, &winner->team);
+}
+
+static bool read_scene_link(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    SceneLink *link = field;
+    link->place = node->place;
+    if (node->type != NODE_SCALAR || !node->text[0]) {
+        return refuse_value(binder, key->name, node, "a scene's path, or a built-in name");
+    }
+    return read_text(binder, key, node, &link->text);
+}
+
 // Offsets from here on are into the verb's own member of the action's union.
 
 static const Key NO_KEYS[] = {{0}};
@@ -154,19 +183,39 @@ static const Key GO_TO_KEYS[] = {
     {0},
 };
 
+static const Key END_ROUND_KEYS[] = {
+    {"text", read_text, .offset = offsetof(EndRoundAction, text)},
+    {"won", read_winner, offsetof(EndRoundAction, won), .referent = REFERS_TO_TEAM},
+    {0},
+};
+
+static const Key CHANGE_SCENE_KEYS[] = {{"scene", read_scene_link, .required = true}, {0}};
+
 const VerbKeys VERB_KEYS[VERB_COUNT] = {
-    [VERB_WAIT] = {WAIT_KEYS, false},        [VERB_BACK_TO] = {BACK_TO_KEYS, false},
-    [VERB_START] = {SWITCH_KEYS, true},      [VERB_STOP] = {SWITCH_KEYS, true},
-    [VERB_SPAWN] = {NO_KEYS, true},          [VERB_FIRE] = {NO_KEYS, true},
-    [VERB_SET] = {SET_KEYS, true},           [VERB_MOVE] = {MOVE_KEYS, true},
-    [VERB_ATTACH] = {ATTACH_KEYS, true},     [VERB_DETACH] = {NO_KEYS, true},
-    [VERB_DESTROY] = {NO_KEYS, true},        [VERB_LOAD] = {SECTION_KEYS, false},
-    [VERB_UNLOAD] = {SECTION_KEYS, false},   [VERB_CALL] = {CALL_KEYS, true},
-    [VERB_SAY] = {SAY_KEYS, false},          [VERB_SCORE] = {SCORE_KEYS, false},
-    [VERB_END_ROUND] = {NO_KEYS, false},     [VERB_RESHAPE] = {OBSTACLE_KEYS, true},
-    [VERB_GO_NEXT] = {NO_KEYS, true},        [VERB_TELEPORT_NEXT] = {NO_KEYS, true},
-    [VERB_OVERRIDE] = {OVERRIDE_KEYS, true}, [VERB_PUSH] = {PUSH_KEYS, true},
+    [VERB_WAIT] = {WAIT_KEYS, false},
+    [VERB_BACK_TO] = {BACK_TO_KEYS, false},
+    [VERB_START] = {SWITCH_KEYS, true},
+    [VERB_STOP] = {SWITCH_KEYS, true},
+    [VERB_SPAWN] = {NO_KEYS, true},
+    [VERB_FIRE] = {NO_KEYS, true},
+    [VERB_SET] = {SET_KEYS, true},
+    [VERB_MOVE] = {MOVE_KEYS, true},
+    [VERB_ATTACH] = {ATTACH_KEYS, true},
+    [VERB_DETACH] = {NO_KEYS, true},
+    [VERB_DESTROY] = {NO_KEYS, true},
+    [VERB_LOAD] = {SECTION_KEYS, false},
+    [VERB_UNLOAD] = {SECTION_KEYS, false},
+    [VERB_CALL] = {CALL_KEYS, true},
+    [VERB_SAY] = {SAY_KEYS, false},
+    [VERB_SCORE] = {SCORE_KEYS, false},
+    [VERB_END_ROUND] = {END_ROUND_KEYS, false},
+    [VERB_RESHAPE] = {OBSTACLE_KEYS, true},
+    [VERB_GO_NEXT] = {NO_KEYS, true},
+    [VERB_TELEPORT_NEXT] = {NO_KEYS, true},
+    [VERB_OVERRIDE] = {OVERRIDE_KEYS, true},
+    [VERB_PUSH] = {PUSH_KEYS, true},
     [VERB_GO_TO] = {GO_TO_KEYS, true},
+    [VERB_CHANGE_SCENE] = {CHANGE_SCENE_KEYS, false},
 };
 
 static bool check_verb(Binder *binder, const Node *keys, Action *action)

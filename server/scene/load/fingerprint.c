@@ -4,13 +4,13 @@
 
 #include "scene/fingerprint.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/hash.h"
 #include "base/memory.h"
 #include "scene/files.h"
+#include "scene/lua_tokens.h"
 #include "scene/maps/map.h"
 #include "scene/yaml_tree.h"
 
@@ -47,74 +47,13 @@ static uint64_t add_node(uint64_t hash, const Node *node)
     return hash;
 }
 
-// The end of the [[...]] or [==[...]==] that starts here, or null if none does.
-static const char *skip_long_bracket(const char *at)
+static uint64_t add_script(uint64_t hash, const char *text)
 {
-    size_t level = at[0] == '[' ? strspn(at + 1, "=") : 0;
-    if (at[0] != '[' || at[1 + level] != '[') {
-        return NULL;
-    }
-    for (const char *end = at; (end = strchr(end + 1, ']'));) {
-        if (strspn(end + 1, "=") == level && end[1 + level] == ']') {
-            return end + level + 2;
-        }
-    }
-    return strchr(at, '\0');
-}
-
-static bool is_word_part(char character)
-{
-    return isalnum((uint8_t)character) || character == '_' || (uint8_t)character >= 0x80;
-}
-
-// As section 3.1 of Lua's manual has it, but that a number may come in pieces.
-static const char *skip_token(const char *at)
-{
-    static const char *const OPERATORS[] = {
-        "...", "..", "==", "~=", "<=", ">=", "<<", ">>", "//", "::"};
-    const char *end = skip_long_bracket(at);
-    if (end) {
-        return end;
-    }
-    if (*at == '"' || *at == '\'') {
-        for (end = at + 1; *end && *end != *at;) {
-            end += end[0] == '\\' && end[1] ? 2 : 1;
-        }
-        return *end ? end + 1 : end;
-    }
-    if (is_word_part(*at)) {
-        bool is_number = isdigit((uint8_t)*at);
-        for (end = at; is_word_part(*end) || (is_number && *end == '.');) {
-            end++;
-        }
-        return end;
-    }
-    for (size_t i = 0; i < COUNT_OF(OPERATORS); i++) {
-        if (strncmp(at, OPERATORS[i], strlen(OPERATORS[i])) == 0) {
-            return at + strlen(OPERATORS[i]);
-        }
-    }
-    return at + 1;
-}
-
-static uint64_t add_script(uint64_t hash, const char *at)
-{
-    at += *at == '#' ? strcspn(at, "\n") : 0;
-    while (*(at += strspn(at, " \t\n\v\f\r"))) {
-        const char *end;
-        if (at[0] == '-' && at[1] == '-') {
-            end = skip_long_bracket(at + 2);
-            end = end ? end : at + strcspn(at, "\n");
-        } else if (*at == '"' || *at == '\'') {
-            // Either quote gives the same text.
-            end = skip_token(at);
-            hash = add_text(hash_combine(hash, '"'), at + 1,
-                            end > at + 1 ? (size_t)(end - at - 2) : 0);
-        } else {
-            end = skip_token(at);
-            hash = add_text(hash, at, (size_t)(end - at));
-        }
-        at = end;
+    for (LuaToken token = lua_token_first(text); token.size > 0; token = lua_token_next(token)) {
+        // Either quote gives the same text.
+        hash = lua_token_is_quoted(token) ? add_text(hash_combine(hash, '"'), token.start + 1,
+                                                     token.size > 1 ? token.size - 2 : 0)
+                                          : add_text(hash, token.start, token.size);
     }
     return hash_combine(hash, 0);
 }

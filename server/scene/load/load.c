@@ -1,8 +1,9 @@
 // A scene's top-level keys, and the order in which its parts are bound: kinds and orders first,
 // since actors are made from them, and the checks of the whole last.
 
-#include <string.h>
+#include <assert.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -40,6 +41,8 @@ static const Key GAME_KEYS[] = {
     {"round_seconds", read_float, offsetof(GameDef, round_seconds), "300", .range = {0.1, 1e9}},
     {"goal", read_float, offsetof(GameDef, goal), "0.9", .range = {0.001, 1}},
     {"teams", read_names, offsetof(GameDef, teams), .range = {0, LIMIT_TEAMS}},
+    {"seats", read_int, offsetof(GameDef, seats), .range = {1, LIMIT_ACTORS}},
+    {.name = "script"},
     {0},
 };
 
@@ -161,6 +164,17 @@ static void bind_placed(Binder *binder, Scene *scene, const Node *list)
     scene->actors = (ActorList){all, count + more.count};
 }
 
+// The referee is a hidden actor that has nothing but its script.
+static void bind_referee(Binder *binder, Scene *scene, const Node *script)
+{
+    const Node *keys = node_with(binder->arena, NULL, "script", script);
+    keys = node_with(binder->arena, keys, "hidden",
+                     node_scalar(binder->arena, script->place, "true", false));
+    assert(scene->actors.count == 0);
+    bind_placed(binder, scene, node_list(binder->arena, script->place, &keys, 1));
+    scene->game.referee = scene->actors.items[0];
+}
+
 // A map on its own stands for the scene that says only `world: {map: FILE}`.
 static const Node *read_root(Arena *arena, const SceneFile *file, Problems *problems)
 {
@@ -226,6 +240,10 @@ static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, cons
     bind_kinds(binder);
     const Node *map = node_get(node_get(root, "world"), "map");
     const Node *map_actors = map ? map_load(binder, root, map, scene) : NULL;
+    const Node *referee = node_get(node_get(root, "game"), "script");
+    if (referee) {
+        bind_referee(binder, scene, referee);
+    }
     bind_placed(binder, scene, node_get(root, "actors"));
     bind_placed(binder, scene, map_actors);
     if (node_get(root, "sections")) {

@@ -47,7 +47,7 @@ typedef struct Actions {
 bool verb_is_of_the_world(Verb verb)
 {
     return verb == VERB_LOAD || verb == VERB_UNLOAD || verb == VERB_SAY || verb == VERB_SCORE ||
-           verb == VERB_END_ROUND;
+           verb == VERB_END_ROUND || verb == VERB_CHANGE_SCENE;
 }
 
 bool actions_can_nest(const World *world)

@@ -44,7 +44,7 @@ Vec2 actor_keep_in_world(const World *world, Slot slot, Vec2 position)
 void actor_destroy(World *world, Slot slot, EndReason reason)
 {
     Actor *actor = actor_at(world, slot);
-    if (actor->stage != STAGE_FREE && !actor->doom) {
+    if (actor->stage != STAGE_FREE && !actor->doom && !actor_is_referee(world, slot)) {
         actor->doom = (uint8_t)(1 + reason);
         ARRAY_PUSH(&world->lifecycle.doomed, slot);
     }

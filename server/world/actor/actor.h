@@ -28,6 +28,11 @@ static inline bool actor_is_live(const World *world, Slot slot)
     return actor_at(world, slot)->stage == STAGE_PLAYING && !actor_at(world, slot)->doom;
 }
 
+static inline bool actor_is_referee(const World *world, Slot slot)
+{
+    return actor_id(world, slot) == world->lifecycle.referee;
+}
+
 static inline bool actor_has(const World *world, Slot slot, ComponentId component)
 {
     return actor_at(world, slot)->components & COMPONENT_BIT(component);
@@ -59,7 +64,7 @@ Vec2 actor_keep_in_world(const World *world, Slot slot, Vec2 position);
 // Puts it somewhere as part of a continuous motion.
 void actor_place(World *world, Slot slot, Motion motion, float heading);
 
-// It goes at the end of the tick, and its children with it.
+// It goes at the end of the tick, and its children with it. The referee does not.
 void actor_destroy(World *world, Slot slot, EndReason reason);
 
 void actors_sort_by_birth(World *world, Slot *slots, uint32_t count);

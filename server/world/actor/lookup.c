@@ -194,7 +194,7 @@ void lookup_tagged(World *world, const char *tag, SlotList *found)
     }
     uint32_t first = found->count;
     for (Slot slot = 0; slot < world->actors.count; slot++) {
-        if (is_findable(world, slot)) {
+        if (is_findable(world, slot) && !actor_is_referee(world, slot)) {
             ARRAY_PUSH(found, slot);
         }
     }

@@ -65,10 +65,26 @@ void timers_run(World *world)
     }
 }
 
+static int compare_timers(const void *a, const void *b)
+{
+    return is_before(a, b) ? -1 : is_before(b, a);
+}
+
+// Only the referee's script keeps its timers. A sorted list is a heap.
 static void timers_scene_loading(World *world)
 {
     Timers *timers = world->states[SYSTEM_TIMERS];
-    timers->queue.count = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < timers->queue.count; i++) {
+        Timer timer = timers->queue.items[i];
+        if (timer.system == COMPONENT_SCRIPT && timer.actor == world->lifecycle.referee) {
+            timers->queue.items[kept++] = timer;
+        }
+    }
+    timers->queue.count = kept;
+    if (kept > 1) {
+        qsort(timers->queue.items, kept, sizeof(Timer), compare_timers);
+    }
 }
 
 const Timer *timers_list(const World *world, uint32_t *count)

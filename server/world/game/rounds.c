@@ -11,6 +11,17 @@ enum {
     RESULT_TICKS = 10 * TICKS_PER_SECOND
 };
 
+// What scripts have set for this round.
+typedef struct Rounds {
+    Tick ticks; // of a round that has yet to start, or NO_CLOCK; 0 for the scene's
+    bool has_set_goal;
+} Rounds;
+
+static Rounds *rounds_of(const World *world)
+{
+    return world->states[SYSTEM_ROUNDS];
+}
+
 static void enter_phase(World *world, RoundPhase phase, Tick ticks)
 {
     world->standing.phase = phase;
@@ -21,7 +32,9 @@ static void enter_phase(World *world, RoundPhase phase, Tick ticks)
 static void start_round(World *world)
 {
     world->standing.round++;
-    enter_phase(world, ROUND_PLAYING, ticks_from_seconds(world->scene->game.round_seconds));
+    Tick ticks = rounds_of(world)->ticks;
+    ticks = ticks ? ticks : ticks_from_seconds(world->scene->game.round_seconds);
+    enter_phase(world, ROUND_PLAYING, ticks == NO_CLOCK ? 0 : ticks);
     event_emit(world, EVENT_ROUND_START, NO_SLOT, NO_SLOT, NULL);
 }
 
@@ -31,6 +44,30 @@ void round_end(World *world, const char *reason)
         enter_phase(world, ROUND_OVER, RESULT_TICKS);
         event_emit(world, EVENT_ROUND_END, NO_SLOT, NO_SLOT, reason);
     }
+}
+
+void round_set_clock(World *world, Tick ticks)
+{
+    assert(ticks > 0);
+    Standing *standing = &world->standing;
+    if (standing->phase == ROUND_WAITING) {
+        rounds_of(world)->ticks = ticks;
+    } else if (standing->phase != ROUND_NONE && ticks != NO_CLOCK) {
+        standing->ends = world->tick + ticks;
+    } else if (standing->phase == ROUND_PLAYING) {
+        standing->ends = 0;
+    }
+}
+
+void round_set_goal(World *world, uint32_t count)
+{
+    rounds_of(world)->has_set_goal = true;
+    world->standing.goal = count;
+}
+
+bool round_has_set_goal(const World *world)
+{
+    return rounds_of(world)->has_set_goal;
 }
 
 static void welcome(World *world, const Player *player)
@@ -75,6 +112,7 @@ static void rounds_scene_loading(World *world)
     Standing before = world->standing;
     memset(&world->standing, 0, sizeof world->standing); // it has padding, and is hashed
     world->standing.round = before.round;
+    *rounds_of(world) = (Rounds){0};
     world->standing.team_count = game->teams.count ? game->teams.count : 1;
     for (uint32_t i = 0; i < game->teams.count; i++) {
         TeamStanding *team = &world->standing.teams[i];
@@ -103,6 +141,13 @@ static bool verb_say(World *world, const Action *action, Slot slot, const Action
     return true;
 }
 
+// Null unless a player owns the actor that set the action off.
+static const Player *player_behind(const World *world, const ActionContext *context)
+{
+    Slot subject = actor_resolve(world, context->subject);
+    return subject == NO_SLOT ? NULL : player_find(world, actor_owner(world, subject));
+}
+
 // With no team named, it is the only one, or that of the player who set the action off.
 static bool verb_score(World *world, const Action *action, Slot slot, const ActionContext *context,
                        Error *error)
@@ -113,9 +158,7 @@ static bool verb_score(World *world, const Action *action, Slot slot, const Acti
         return error_set(error, "there is no team \"%s\"", action->score.team);
     }
     if (!action->score.team && world->standing.team_count > 1) {
-        Slot subject = actor_resolve(world, context->subject);
-        const Player *player =
-            subject == NO_SLOT ? NULL : player_find(world, actor_owner(world, subject));
+        const Player *player = player_behind(world, context);
         if (!player) {
             return error_set(error, "this score needs a team, since no player set it off");
         }
@@ -127,11 +170,34 @@ static bool verb_score(World *world, const Action *action, Slot slot, const Acti
     return true;
 }
 
+// In a round that is over already, it changes what the result says. Among teams, a plain win is
+// that of the player who set it off, if one did.
 static bool verb_end_round(World *world, const Action *action, Slot slot,
                            const ActionContext *context, Error *error)
 {
-    (void)action, (void)slot, (void)context, (void)error;
+    (void)slot;
+    const Winner *won = &action->end_round.won;
+    const Player *player = player_behind(world, context);
+    uint32_t team =
+        won->is_won && player && world->standing.team_count > 1 ? player->team : NO_TEAM;
+    if (won->team && !team_find(world, won->team, &team)) {
+        return error_set(error, "there is no team \"%s\"", won->team);
+    }
     round_end(world, "action");
+    if (world->standing.phase != ROUND_OVER) {
+        return true;
+    }
+    RoundResult *result = &world->standing.result;
+    if (action->end_round.text) {
+        memset(result->text, 0, sizeof result->text); // all of it is hashed
+        text_copy(result->text, sizeof result->text, action->end_round.text);
+    }
+    if (won->is_given) {
+        result->outcome = team != NO_TEAM ? OUTCOME_TEAM_WON
+                          : won->is_won   ? OUTCOME_WON
+                                          : OUTCOME_LOST;
+        result->winner = team != NO_TEAM ? team : 0;
+    }
     return true;
 }
 
@@ -139,6 +205,7 @@ static bool rounds_restored(World *world, Error *error)
 {
     NameList names = world->scene->game.teams;
     bool is_sound = world->standing.team_count == (names.count ? names.count : 1);
+    is_sound &= world->standing.result.winner < world->standing.team_count;
     for (uint32_t i = 0; i < LIMIT_TEAMS; i++) {
         const TeamStanding *team = &world->standing.teams[i];
         is_sound &=
@@ -147,8 +214,16 @@ static bool rounds_restored(World *world, Error *error)
     return is_sound || state_refuse(error, "teams");
 }
 
+static const StateField FIELDS[] = {
+    {STATE_VALUE(1, Rounds, ticks)},
+    {STATE_VALUE(2, Rounds, has_set_goal), .rules = FLAG_RULES},
+    {0},
+};
+
 const System ROUNDS_SYSTEM = {
     .id = SYSTEM_ROUNDS,
+    .size = sizeof(Rounds),
+    .fields = FIELDS,
     .restored = rounds_restored,
     .scene_loading = rounds_scene_loading,
     .scene_loaded = rounds_scene_loaded,

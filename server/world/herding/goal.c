@@ -45,7 +45,7 @@ static void check_goal(World *world)
     if (standing->phase == ROUND_NONE || standing->flock < present) {
         standing->flock = present;
     }
-    if (standing->phase != ROUND_NONE) {
+    if (standing->phase != ROUND_NONE && !round_has_set_goal(world)) {
         // The share is a float, so 0.9 of 200 is a hair away from 180.
         standing->goal =
             (uint32_t)ceil((double)world->scene->game.goal * standing->flock * (1 - 1e-7));

@@ -1,5 +1,6 @@
 #include "world/lifecycle/level.h"
 
+#include "base/text.h"
 #include "world/actor/actor.h"
 #include "world/actor/events.h"
 #include "world/lifecycle/lifecycle.h"
@@ -10,9 +11,18 @@ enum {
     MOST_LOADS_A_TICK = 1024
 };
 
+STATE_TYPES_BEGIN
+// A world opens no file, so it only asks for another scene, in the view of one tick.
+typedef struct SceneChange {
+    Tick tick;
+    char link[LIMIT_TEXT_BYTES + 8]; // empty if it has not asked
+} SceneChange;
+STATE_TYPES_END
+
 typedef struct Level {
     ARRAY(Symbol) loaded;
     bool restart_is_due;
+    SceneChange change;
     Tick counted_tick;
     uint32_t load_count;
 } Level;
@@ -23,8 +33,13 @@ void level_load(World *world)
     level->loaded.count = 0;
     level->restart_is_due = false;
     SYSTEMS_CALL(scene_loading, world)
+    ActorList actors = world->scene->actors;
+    if (world->lifecycle.referee != NO_ACTOR) {
+        assert(actors.items[0] == world->scene->game.referee);
+        actors = (ActorList){actors.items + 1, actors.count - 1};
+    }
     Error error;
-    bool fits = actors_load(world, world->scene->actors, NO_SYMBOL, &error);
+    bool fits = actors_load(world, actors, NO_SYMBOL, &error);
     assert(fits); // the scene's actors were counted as it was checked
     SYSTEMS_CALL(scene_loaded, world)
     events_deliver(world);
@@ -45,8 +60,11 @@ bool level_restart_is_due(const World *world)
 static void restart_if_due(World *world)
 {
     if (level_restart_is_due(world)) {
-        actors_remove_all(world, END_UNLOADED);
-        if (world->next_scene) {
+        if (!world->next_scene) {
+            actors_end_round(world);
+        } else {
+            actors_remove_all(world, END_UNLOADED);
+            ((Level *)world->states[SYSTEM_LEVEL])->change = (SceneChange){0};
             world->scene = world->next_scene;
             world->next_scene = NULL;
             world->pending.scene_was_replaced = true;
@@ -123,9 +141,29 @@ static bool verb_unload(World *world, const Action *action, Slot slot, const Act
     return true;
 }
 
+static bool verb_change_scene(World *world, const Action *action, Slot slot,
+                              const ActionContext *context, Error *error)
+{
+    (void)slot, (void)context, (void)error;
+    Level *level = world->states[SYSTEM_LEVEL];
+    level->change = (SceneChange){.tick = world->tick};
+    text_copy(level->change.link, sizeof level->change.link, action->scene.text);
+    return true;
+}
+
+static void publish_change(World *world, View *view)
+{
+    const SceneChange *change = &((const Level *)world->states[SYSTEM_LEVEL])->change;
+    text_copy(view->next_scene, sizeof view->next_scene,
+              change->tick == world->tick ? change->link : "");
+}
+
+static const StateRule CHANGE_RULES[] = {{RULE_TEXT(SceneChange, link)}, {0}};
+
 static const StateField FIELDS[] = {
     {STATE_ARRAY(1, Level, loaded), .rules = SYMBOL_RULES},
     {STATE_VALUE(2, Level, restart_is_due), .rules = FLAG_RULES},
+    {STATE_VALUE(3, Level, change), .rules = CHANGE_RULES},
     {0},
 };
 
@@ -134,5 +172,8 @@ const System LEVEL_SYSTEM = {
     .size = sizeof(Level),
     .fields = FIELDS,
     .phases[PHASE_INPUTS] = restart_if_due,
-    .verbs = {[VERB_LOAD] = verb_load, [VERB_UNLOAD] = verb_unload},
+    .verbs = {[VERB_LOAD] = verb_load,
+              [VERB_UNLOAD] = verb_unload,
+              [VERB_CHANGE_SCENE] = verb_change_scene},
+    .publish = publish_change,
 };

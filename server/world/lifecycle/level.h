@@ -4,7 +4,7 @@
 
 #include "world/state/core.h"
 
-// Fills an empty world from its scene.
+// Fills a world that is empty, but perhaps for its referee, from its scene.
 void level_load(World *world);
 
 // The scene starts over at the beginning of the next tick.

@@ -234,6 +234,9 @@ static Slot make_actor(World *world, const Spawn *spawn, Symbol section)
     world->headings.items[slot] = trig_wrap_degrees(spawn->heading);
     world->definitions.items[slot] = def->id;
     definition_hold(world, def->id);
+    if (def == world->scene->game.referee) {
+        world->lifecycle.referee = actor_id(world, slot);
+    }
 
     lookup_note_name(world, slot);
     actor_set_tags(world, slot, def->tags);
@@ -483,7 +486,7 @@ static void remove_doomed(World *world)
     world->lifecycle.is_closed = was_closed;
 }
 
-void actors_remove_all(World *world, EndReason reason)
+static void remove_all_but_referee(World *world, EndReason reason)
 {
     world->lifecycle.is_closed = world->lifecycle.is_emptying = true;
     for (Slot slot = 0; slot < world->actors.count; slot++) {
@@ -492,10 +495,33 @@ void actors_remove_all(World *world, EndReason reason)
     remove_doomed(world);
     world->lifecycle.is_closed = world->lifecycle.is_emptying = false;
 
-    assert(world->lifecycle.free_slots.count == world->actors.count);
     // The next scene then fills the slots from the lowest up, as the first one did.
-    for (uint32_t i = 0; i < world->lifecycle.free_slots.count; i++) {
-        world->lifecycle.free_slots.items[i] = world->lifecycle.free_slots.count - 1 - i;
+    SlotList *free_slots = &world->lifecycle.free_slots;
+    assert(free_slots->count + 1 >= world->actors.count);
+    free_slots->count = 0;
+    for (Slot slot = world->actors.count; slot-- > 0;) {
+        if (actor_at(world, slot)->stage == STAGE_FREE) {
+            ARRAY_PUSH(free_slots, slot);
+        }
+    }
+}
+
+void actors_end_round(World *world)
+{
+    bool had_referee = world->lifecycle.referee != NO_ACTOR;
+    remove_all_but_referee(world, END_UNLOADED);
+    if (had_referee && world->lifecycle.referee == NO_ACTOR) { // it ran away as the others left
+        remove_all_but_referee(world, END_UNLOADED);
+    }
+}
+
+void actors_remove_all(World *world, EndReason reason)
+{
+    bool had_referee = world->lifecycle.referee != NO_ACTOR;
+    remove_all_but_referee(world, reason);
+    if (had_referee) {
+        world->lifecycle.referee = NO_ACTOR;
+        remove_all_but_referee(world, reason);
     }
 }
 
@@ -529,6 +555,13 @@ static bool lifecycle_restored(World *world, Error *error)
 {
     SlotList unused = world->lifecycle.free_slots, doomed = world->lifecycle.doomed;
     uint32_t count = world->actors.count;
+    Slot referee = actor_resolve(world, world->lifecycle.referee);
+    if (world->lifecycle.referee != NO_ACTOR &&
+        (referee == NO_SLOT || !actor_is_live(world, referee) ||
+         actor_def(world, referee) != world->scene->game.referee ||
+         actor_at(world, referee)->components != COMPONENT_BIT(COMPONENT_SCRIPT))) {
+        return state_refuse(error, "referee's records");
+    }
     return (state_lists_exactly(world, unused.items, unused.count, count, is_free) &&
             state_lists_exactly(world, doomed.items, doomed.count, count, is_doomed)) ||
            state_refuse(error, "free slots");
@@ -538,6 +571,7 @@ static const StateField FIELDS[] = {
     {STATE_ARRAY(1, World, lifecycle.free_slots)},
     {STATE_ARRAY(2, World, lifecycle.doomed)},
     {STATE_VALUE(3, World, lifecycle.births)},
+    {STATE_VALUE(4, World, lifecycle.referee)},
     {0},
 };
 

@@ -35,7 +35,9 @@ bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
 // Starts or stops whichever of the components it has.
 void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);
 
-// Takes out everyone. Nothing can be spawned meanwhile.
+// Takes out everyone but the referee. Nothing can be spawned meanwhile.
+void actors_end_round(World *world);
+// The same, with the referee, which goes last.
 void actors_remove_all(World *world, EndReason reason);
 // Whether that is under way.
 bool actors_are_all_going(const World *world);

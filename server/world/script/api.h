@@ -11,6 +11,7 @@ enum {
 void api_push_methods(lua_State *lua);
 // These add to the `world` table, which is on top of the stack.
 void api_add_ground_functions(lua_State *lua);
+void api_add_round_functions(lua_State *lua);
 
 // An empty list that is good until the next call of this or of any script.
 SlotList *api_scratch_list(lua_State *lua);

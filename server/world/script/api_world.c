@@ -196,6 +196,7 @@ static void api_open(lua_State *lua)
     lua_newtable(lua);
     runtime_add_world_functions(lua, WORLD);
     api_add_ground_functions(lua);
+    api_add_round_functions(lua);
     lua_setfield(lua, -2, "world");
     lua_pop(lua, 1);
 

@@ -32,6 +32,9 @@ void script_switch_off(World *world, Slot slot, const ScriptFault *fault)
         script->is_off = true;
         fault_report_switch_off(world, slot, fault, "script");
     }
+    if (actor_is_referee(world, slot)) { // it goes with the round, and the next has a new one
+        world->lifecycle.referee = NO_ACTOR;
+    }
     lua_State *lua = script_lua(world);
     kept_drop(lua, KEPT_SELF, slot);
     kept_drop(lua, KEPT_TIMERS, slot);

@@ -202,9 +202,17 @@ static void start_runtime(World *world)
     }
 }
 
+// What the referee keeps goes from one runtime to the next as it does through a save.
 static void scripts_scene_loading(World *world)
 {
+    Bytes kept = {0};
+    if (world->lifecycle.referee != NO_ACTOR) {
+        kept_save(script_lua(world), &kept);
+    }
     start_runtime(world);
+    bool is_sound = kept_restore(script_lua(world), &kept, &(Error){0});
+    assert(is_sound);
+    ARRAY_FREE(&kept);
     faults_scene_loading(world);
 }
 

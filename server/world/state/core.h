@@ -58,6 +58,7 @@ typedef struct Pending {
 typedef struct Lifecycle {
     SlotList free_slots, doomed;
     uint64_t births;
+    ActorId referee;      // which outlasts rounds, and which nothing but the scene's end destroys
     uint32_t nesting;     // spawns under way, one inside another
     bool is_closed;       // nothing more can be spawned in this tick
     bool is_emptying;     // everyone is going

@@ -124,7 +124,8 @@ typedef struct System {
     // are whole. Refuse what else could do harm, and rebuild what is not listed.
     bool (*restored)(World *world, Error *error);
 
-    // The world is empty and has a new scene, or the same one over again. Not called on restoring.
+    // The world is empty and has a new scene, or has the same one over again and is empty but for
+    // any referee. Not called on restoring.
     void (*scene_loading)(World *world);
     // Its placed actors have begun play.
     void (*scene_loaded)(World *world);

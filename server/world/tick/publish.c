@@ -234,6 +234,7 @@ const View *world_publish(World *world)
     view->walls = world->scene->walls;
     view->wall_count = world->scene->wall_count;
     view->standing = world->standing;
+    view->seats = world->scene->game.seats;
     view->totals = world->totals;
     view->readings.count = 0;
 

@@ -95,7 +95,7 @@ void actors_within(World *world, Vec2 centre, float radius, SlotList *found)
     uint32_t kept = first;
     for (uint32_t i = first; i < found->count; i++) {
         Slot slot = found->items[i];
-        if (actor_is_live(world, slot) &&
+        if (actor_is_live(world, slot) && !actor_is_referee(world, slot) &&
             vec2_distance_squared(centre, actor_position(world, slot)) <= radius * radius) {
             found->items[kept++] = slot;
         }

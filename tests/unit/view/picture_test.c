@@ -164,6 +164,11 @@ static void the_result_names_the_winner(void **state)
         {{.team_count = 3, .teams = {{"A", 9}, {"B", 2}, {"C", 9}}}, "A draw"},
         {{.team_count = 1, .goal = 180, .penned = 180}, "The flock is home!"},
         {{.team_count = 1, .goal = 180, .penned = 179}, "The round is over"},
+        {{.team_count = 1, .goal = 1, .penned = 1, .result = {.outcome = OUTCOME_LOST}},
+         "You lose"},
+        {{.team_count = 1, .result = {.outcome = OUTCOME_WON}}, "You win!"},
+        {{.team_count = 2, .teams = {{"A", 9}, {"B", 2}}, .result = {OUTCOME_TEAM_WON, 1, ""}},
+         "B wins!"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[64];

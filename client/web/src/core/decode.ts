@@ -23,6 +23,7 @@ export interface WallChunk {
 }
 
 const PHASES = ["none", "waiting", "playing", "over"] as const;
+const OUTCOMES = ["unsaid", "won", "lost", "team_won"] as const;
 
 export interface Standing {
   readonly phase: (typeof PHASES)[number];
@@ -38,10 +39,18 @@ export interface Standing {
   readonly teams: readonly { readonly name: string; readonly score: number }[];
   /** By the host: ticks stand still, and steering does nothing. */
   readonly paused: boolean;
+  /** What the game says of a round that is over; may be empty. */
+  readonly result: string;
+  /** Who the game has said that the winner is. For "team_won", `winner` is an index into `teams`. */
+  readonly outcome: (typeof OUTCOMES)[number];
+  readonly winner: number;
 }
 
 export const NO_STANDING: Standing = {
   phase: "none",
+  result: "",
+  outcome: "unsaid",
+  winner: 0,
   round: 0,
   started: 0,
   ends: 0,
@@ -109,6 +118,9 @@ export function readStanding(wire: world.Standing): Standing {
     flock: wire.flock,
     penned: wire.penned,
     goal: wire.goal,
+    result: wire.result,
+    outcome: OUTCOMES[wire.outcome] ?? "unsaid",
+    winner: wire.winner,
     teams: teams.length > 0 ? teams : NO_STANDING.teams,
     paused: wire.paused,
   };

@@ -53,8 +53,10 @@ export function showScoreBar(sight: Sight) {
 }
 
 function title(sight: Sight, ranked: { name: string; score: number }[]): string {
-  const { phase, round, goal, penned } = sight.replica.standing;
+  const { phase, round, goal, penned, teams, outcome, winner } = sight.replica.standing;
   if (phase !== "over") return phase === "none" ? "Scores" : `Round ${round}`;
+  if (outcome === "won" || outcome === "lost") return outcome === "won" ? "You win!" : "You lose";
+  if (outcome === "team_won" && teams[winner]) return `${teams[winner].name} wins!`;
   if (ranked.length === 1)
     return goal > 0 && penned >= goal ? "The flock is home!" : "The round is over";
   return ranked[0].score === ranked[1].score ? "A draw" : `${ranked[0].name} wins!`;
@@ -115,8 +117,12 @@ export function showBoard(sight: Sight, wanted: boolean) {
   );
   const leftOut = everyone.length - ranked.flatMap(({ herders }) => herders).length;
   const next = `The next round starts in ${Math.max(Math.ceil(secondsLeft(sight)), 1)}`;
-  setText("result", title(sight, ranked));
-  setText("tally", flock > 0 ? `${penned} of a flock of ${flock} penned` : "");
+  const { result, outcome } = sight.replica.standing;
+  const tally = flock > 0 ? `${penned} of a flock of ${flock} penned` : "";
+  setText("result", result || title(sight, ranked));
+  element("result").classList.toggle("alarm", outcome === "lost");
+  element("result").classList.toggle("long", result.length > 24);
+  setText("tally", result && outcome !== "unsaid" ? title(sight, ranked) : tally);
   setText(
     "next",
     phase === "over" && ends > 0 ? next : leftOut > 0 ? `and ${leftOut} more in sight` : "",
