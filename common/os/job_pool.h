@@ -1,0 +1,22 @@
+// A few threads that take jobs in the order given. A thread is started only when a job would
+// otherwise wait, so a pool that is never used has none.
+
+#pragma once
+
+#include <stdint.h>
+
+typedef struct JobPool JobPool;
+
+// The caller's memory. The pool does not touch it once `work` has been called.
+typedef struct Job {
+    void (*work)(void *context);
+    void *context;
+    struct Job *next;
+} Job;
+
+JobPool *job_pool_create(uint32_t most_threads);
+// Does the jobs that are left first. Null is fine.
+void job_pool_destroy(JobPool *pool);
+
+// From any thread. If no thread can be had at all, the job is done on the spot.
+void job_pool_add(JobPool *pool, Job *job);

@@ -1,0 +1,92 @@
+#include "lobby/scheduler.h"
+
+#include <assert.h>
+#include <pthread.h>
+
+#include "base/memory.h"
+#include "os/clock.h"
+
+enum {
+    // A room's first long tick is in the quick lane, and keeps one of its threads from the others.
+    SPARE_THREADS = 2
+};
+
+struct Scheduler {
+    JobPool *pools[LANE_COUNT];
+    uint32_t uncollected[LANE_COUNT];
+    void (*wake)(void *context);
+    void *context;
+
+    pthread_mutex_t lock; // for the rest
+    uint32_t unfinished[LANE_COUNT];
+    Tasks finished;
+};
+
+Scheduler *scheduler_create(uint32_t cores, void (*wake)(void *context), void *context)
+{
+    Scheduler *scheduler = MEMORY_NEW(Scheduler);
+    *scheduler = (Scheduler){.pools = {[LANE_QUICK] = job_pool_create(cores + SPARE_THREADS),
+                                       [LANE_SLOW] = job_pool_create(cores > 2 ? cores : 2),
+                                       [LANE_CHORES] = job_pool_create(1 + SPARE_THREADS)},
+                             .wake = wake,
+                             .context = context};
+    pthread_mutex_init(&scheduler->lock, NULL);
+    return scheduler;
+}
+
+void scheduler_destroy(Scheduler *scheduler)
+{
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        assert(scheduler->uncollected[lane] == 0);
+        job_pool_destroy(scheduler->pools[lane]);
+    }
+    pthread_mutex_destroy(&scheduler->lock);
+    ARRAY_FREE(&scheduler->finished);
+    free(scheduler);
+}
+
+// The waking is under the lock, so that none comes after the last task has been collected.
+static void run_task(void *context)
+{
+    Task *task = context;
+    Scheduler *scheduler = task->scheduler;
+    uint64_t began_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
+    task->work(task->context);
+    task->processor_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns;
+
+    pthread_mutex_lock(&scheduler->lock);
+    ARRAY_PUSH(&scheduler->finished, task);
+    if (--scheduler->unfinished[task->lane] == 0 || task->lane != LANE_QUICK) {
+        scheduler->wake(scheduler->context);
+    }
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
+void scheduler_add(Scheduler *scheduler, Task *task)
+{
+    task->scheduler = scheduler;
+    task->job = (Job){.work = run_task, .context = task};
+    scheduler->uncollected[task->lane]++;
+    pthread_mutex_lock(&scheduler->lock);
+    scheduler->unfinished[task->lane]++;
+    pthread_mutex_unlock(&scheduler->lock);
+    job_pool_add(scheduler->pools[task->lane], &task->job);
+}
+
+void scheduler_collect(Scheduler *scheduler, Tasks *finished)
+{
+    Tasks emptied = *finished;
+    emptied.count = 0;
+    pthread_mutex_lock(&scheduler->lock);
+    *finished = scheduler->finished;
+    scheduler->finished = emptied;
+    pthread_mutex_unlock(&scheduler->lock);
+    for (uint32_t i = 0; i < finished->count; i++) {
+        scheduler->uncollected[finished->items[i]->lane]--;
+    }
+}
+
+uint32_t scheduler_count(const Scheduler *scheduler, Lane lane)
+{
+    return scheduler->uncollected[lane];
+}

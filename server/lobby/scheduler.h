@@ -1,0 +1,44 @@
+// Runs the rooms' jobs on a few threads, and hands each back to the loop's thread when it is done.
+//
+// Each lane has threads of its own, so a job waits only for jobs of its kind.
+
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/array.h"
+#include "os/job_pool.h"
+
+typedef struct Scheduler Scheduler;
+
+typedef enum Lane {
+    LANE_QUICK,  // the ticks of most rooms
+    LANE_SLOW,   // those of rooms that have lately had a long one
+    LANE_CHORES, // making and ending worlds
+    LANE_COUNT,
+} Lane;
+
+// The caller's memory, and the scheduler's from when it is added until it is collected.
+typedef struct Task {
+    void (*work)(void *context);
+    void *context;
+    Lane lane;
+    uint64_t processor_ns; // that the work took
+
+    Scheduler *scheduler;
+    Job job;
+} Task;
+
+typedef ARRAY(Task *) Tasks;
+
+// `wake` is called from any thread, to say that there is something to collect. Quick tasks come by
+// the hundred, so it is called only for the last of those that are out.
+Scheduler *scheduler_create(uint32_t cores, void (*wake)(void *context), void *context);
+// All tasks must have been collected.
+void scheduler_destroy(Scheduler *scheduler);
+
+void scheduler_add(Scheduler *scheduler, Task *task);
+// Replaces the list with the tasks that have finished.
+void scheduler_collect(Scheduler *scheduler, Tasks *finished);
+// Those that have been added, and not collected.
+uint32_t scheduler_count(const Scheduler *scheduler, Lane lane);

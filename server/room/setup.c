@@ -1,0 +1,82 @@
+#include "room/setup.h"
+
+#include "base/hash.h"
+#include "model/protocol.h"
+#include "proto/codec.h"
+#include "stored/stored_file.h"
+
+void setup_free(RoomSetup *setup)
+{
+    ARRAY_FREE(&setup->barred);
+}
+
+void setup_bar(RoomSetup *setup, const char *identity)
+{
+    if (!identity[0]) {
+        return;
+    }
+    if (setup->barred.count == LIMIT_BARRED) {
+        ARRAY_REMOVE(&setup->barred, 0);
+    }
+    ARRAY_PUSH(&setup->barred, hash_text(identity));
+}
+
+bool setup_is_barred(const RoomSetup *setup, const char *identity)
+{
+    uint64_t hash = hash_text(identity);
+    for (uint32_t i = 0; i < setup->barred.count; i++) {
+        if (setup->barred.items[i] == hash) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
+{
+    Drover__V1__StoredRoom stored = DROVER__V1__STORED_ROOM__INIT;
+    if (setup->offer) {
+        stored.scene = (char *)setup->offer->name;
+        stored.first_scene = (char *)offers_at(offers, 0)->name;
+    }
+    stored.bots = setup->bots;
+    stored.listed = setup->is_listed;
+    stored.has_leader = setup->has_leader;
+    stored.warm_up = setup->is_warming_up;
+    stored.n_barred = setup->barred.count;
+    stored.barred = setup->barred.items;
+    codec_pack(&stored.base, packed);
+}
+
+static void take_all(RoomSetup *setup, const Offer *offer, const Drover__V1__StoredRoom *stored)
+{
+    setup_free(setup);
+    *setup = (RoomSetup){.offer = offer,
+                         .bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS,
+                         .is_listed = stored->listed,
+                         .has_leader = stored->has_leader,
+                         .is_warming_up = stored->warm_up};
+    for (size_t i = 0; i < stored->n_barred && i < LIMIT_BARRED; i++) {
+        ARRAY_PUSH(&setup->barred, stored->barred[i]);
+    }
+}
+
+bool setup_unpack(RoomSetup *setup, const Offers *offers, bool is_main, const Bytes *packed,
+                  Error *error)
+{
+    Arena arena = {0};
+    const Drover__V1__StoredRoom none = DROVER__V1__STORED_ROOM__INIT;
+    const Drover__V1__StoredRoom *stored =
+        codec_unpack(&drover__v1__stored_room__descriptor, packed->items, packed->count, &arena);
+    stored = stored ? stored : &none;
+    const Offer *offer = offers_find(offers, stored->scene);
+    if (offer && !is_main) {
+        take_all(setup, offer, stored);
+    } else if (offer && offers_find(offers, stored->first_scene) == offers_at(offers, 0)) {
+        setup->offer = offer;
+    } else if (!is_main) {
+        error_set(error, "its scene, \"%s\", is not on offer", stored->scene);
+    }
+    arena_free(&arena);
+    return offer || is_main;
+}
