@@ -1,0 +1,108 @@
+// What the files of the gateway share: its state, and how one client is spoken to and let go.
+
+#pragma once
+
+#include "gateway/fair_queue.h"
+#include "gateway/handshake.h"
+#include "gateway/rooms.h"
+
+// Messages that wait, each after its size as a uint16_t.
+typedef Bytes Inbox;
+typedef ARRAY(GatewayClient *) GatewayClients;
+
+struct GatewayClient {
+    Gateway *gateway;
+    GatewayRoom *gate;      // while it is in a room, or waits to get in
+    Connection *connection; // while it is in
+    // By the wall clock, since clients send no less when ticks run slow.
+    uint64_t paid_off_ns;
+    Refusal refusal;
+    uint32_t busy_ticks;
+    bool has_left;
+    bool is_gone; // its link is, and its room has yet to hear of that
+    Link link;
+    Handshake handshake;
+
+    uint64_t id;
+    uint32_t index, index_in_room;
+    Tick accepted, answered;
+    Inbox waiting; // for its turn at the handshake; with any, it is in the queue
+    uint64_t bytes_sent, bytes_received; // outside its connection
+    bool was_admitted;
+    PlayerId player;
+    char name[LIMIT_NAME_BYTES + 1];
+    char identity[LIMIT_IDENTITY_BYTES + 1];
+    char room_code[PROTOCOL_ROOM_CODE_BYTES + 1];
+    bool has_holder; // to whom its ticket is tied
+    uint8_t holder[TICKET_DIGEST_BYTES];
+
+    // For while its room is lent. The job reads `was_busy`, and nothing else of a client.
+    Bytes hello; // packed, if it waits to get in
+    Inbox inbox;
+    PlayerFate fate; // if it is ending
+    bool was_busy;
+    ConnectionStatus status;
+    char team[LIMIT_NAME_BYTES + 1];
+    bool has_team;
+};
+
+struct GatewayRoom {
+    Gateway *gateway;
+    Players *players;
+    Room *room; // may be null
+    uint32_t index;
+    bool is_lent, has_mail; // the second from when it is lent until all has been delivered
+    GatewayClients clients;
+    uint32_t seats_taken;
+    ReplicationStatus status; // as it was lent
+    PlayerId leader;
+    Bytes info; // the last RoomInfo that its clients were sent
+};
+
+struct Gateway {
+    GatewayRules rules;
+    RoomDirectory directory;
+    ARRAY(GatewayRoom *) rooms;
+    GatewayRoom *own_room; // that it was created with, or null
+    uint32_t seats_taken, connected;
+    Access access;
+    KeyPair key;
+    FairQueue handshakes;
+    uint32_t work; // on handshakes, since the last tick
+    Tick now;
+    GatewayClients clients;
+    GatewayClients turns; // a copy of a room's, for a walk during which some may leave
+    uint64_t last_id;
+    IntMap count_by_address;
+    bool has_warned_of_sharing;
+    Traffic other_traffic; // outside connections, and of rooms that have gone
+    uint64_t refusals[REFUSAL_COUNT];
+    const Log *log;
+    float log_lines_left;
+    Arena arena; // for one message
+    Bytes packed, sealed, opened;
+};
+
+void inbox_add(Inbox *inbox, const uint8_t *message, size_t size);
+// Moves `*at` past the message that it gives. Null at the end.
+const uint8_t *inbox_next(const Inbox *inbox, uint32_t *at, size_t *size);
+
+void client_free(GatewayClient *client);
+void client_log(const GatewayClient *client, const char *event, const char *verb);
+
+void client_send(GatewayClient *client, Channel channel, const uint8_t *data, size_t size);
+// For a message that is not its connection's. An empty one is not sent.
+void client_send_own(GatewayClient *client, const Bytes *message);
+size_t client_queued_bytes(const GatewayClient *client);
+bool client_is_busy(const GatewayClient *client);
+
+// Then it is given no more attention, and its link is closed at the next sweep.
+static inline bool client_is_ending(const GatewayClient *client)
+{
+    return client->refusal != REFUSAL_NONE || client->has_left || client->is_gone;
+}
+
+// Call it as the client begins to end. If its room is lent, that is for when it is back.
+void client_leave_room(GatewayClient *client, PlayerFate fate);
+// Brings the gateway's count up to date with a room that is not lent.
+void gate_count_seats(GatewayRoom *gate);

@@ -1,0 +1,83 @@
+#include "base/memory.h"
+#include "gateway/seating.h"
+
+void gateway_set_directory(Gateway *gateway, RoomDirectory directory)
+{
+    gateway->directory = directory;
+}
+
+void gateway_list_rooms(const Gateway *gateway, Json *json)
+{
+    gateway->directory.list(gateway->directory.context, json);
+}
+
+uint32_t gateway_seats_taken(const Gateway *gateway)
+{
+    return gateway->seats_taken;
+}
+
+GatewayRoom *gateway_add_room(Gateway *gateway, Players *players, Room *room)
+{
+    GatewayRoom *gate = MEMORY_NEW(GatewayRoom);
+    *gate = (GatewayRoom){gateway, players, room, .index = gateway->rooms.count};
+    ARRAY_PUSH(&gateway->rooms, gate);
+    return gate;
+}
+
+void gateway_remove_room(GatewayRoom *gate)
+{
+    assert(!gate->is_lent && gate->clients.count == 0);
+    Gateway *gateway = gate->gateway;
+    ReplicationStatus status = gateway_room_status(gate);
+    traffic_add(&gateway->other_traffic, &status.traffic);
+    gateway->seats_taken -= gate->seats_taken;
+    gateway->rooms.items[gateway->rooms.count - 1]->index = gate->index;
+    ARRAY_SWAP_REMOVE(&gateway->rooms, gate->index);
+    ARRAY_FREE(&gate->clients);
+    ARRAY_FREE(&gate->info);
+    free(gate);
+}
+
+ReplicationStatus gateway_room_status(const GatewayRoom *gate)
+{
+    return gate->is_lent ? gate->status : replication_status(gate->players->replication);
+}
+
+bool gateway_room_is_empty(const GatewayRoom *gate)
+{
+    return gate->clients.count == 0;
+}
+
+void gateway_room_dismiss(GatewayRoom *gate, Refusal reason)
+{
+    for (uint32_t i = gate->clients.count; i-- > 0;) {
+        gateway_refuse(gate->gateway, gate->clients.items[i], reason, NULL);
+    }
+}
+
+void gateway_room_lend(GatewayRoom *gate)
+{
+    assert(!gate->is_lent);
+    gate->status = gateway_room_status(gate);
+    for (uint32_t i = 0; i < gate->clients.count; i++) {
+        GatewayClient *client = gate->clients.items[i];
+        client->was_busy = client_is_busy(client);
+        seating_note_status(client);
+    }
+    gate->is_lent = gate->has_mail = true;
+}
+
+void gateway_room_take_back(GatewayRoom *gate)
+{
+    assert(gate->is_lent);
+    gate->is_lent = false;
+    for (uint32_t i = gate->clients.count; i-- > 0;) {
+        GatewayClient *client = gate->clients.items[i];
+        if (client_is_ending(client)) {
+            client_leave_room(client, client->fate);
+        }
+        if (client->is_gone) {
+            client_free(client);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+// The gateway's side of each room: which clients are in it, and what waits for it.
+//
+// A room's tick may be a job on another thread. While the room is lent to that job the gateway
+// leaves it alone, and keeps its clients' joins, messages and departures for when it is back:
+//
+//     gateway_room_lend(); the job; gateway_room_take_back(); room_send(); gateway_room_deliver()
+
+#pragma once
+
+#include "gateway/gateway.h"
+#include "room/room.h"
+
+typedef struct GatewayRoom GatewayRoom;
+
+// A client who has the server's password and token, and now needs a room.
+typedef struct RoomRequest {
+    const WireHello *hello;
+    const char *fixed_code; // its token's room, or null
+    Address address;
+    Tick now;
+
+    Refusal refusal;  // if it gets none
+    const char *text; // null for that refusal's usual one
+} RoomRequest;
+
+typedef struct RoomDirectory {
+    void *context;
+    // Finds or opens the room, or returns null.
+    GatewayRoom *(*choose)(void *context, RoomRequest *request);
+    // Writes the members of the answer to GET /rooms.
+    void (*list)(void *context, Json *json);
+} RoomDirectory;
+
+// Until it has one, every client goes to its first room.
+void gateway_set_directory(Gateway *gateway, RoomDirectory directory);
+void gateway_list_rooms(const Gateway *gateway, Json *json);
+// In all rooms, as players_seats_taken().
+uint32_t gateway_seats_taken(const Gateway *gateway);
+
+// Both are borrowed. The room is null for players who have no more than a view.
+GatewayRoom *gateway_add_room(Gateway *gateway, Players *players, Room *room);
+// It must be empty, and not lent.
+void gateway_remove_room(GatewayRoom *gate);
+
+// While it is lent, these two say how things stood before. Those who wait to get in count.
+ReplicationStatus gateway_room_status(const GatewayRoom *gate);
+bool gateway_room_is_empty(const GatewayRoom *gate);
+// Refuses everyone who is in it, or waits to get in.
+void gateway_room_dismiss(GatewayRoom *gate, Refusal reason);
+
+void gateway_room_lend(GatewayRoom *gate);
+// Disconnects those who have gone meanwhile.
+void gateway_room_take_back(GatewayRoom *gate);
+// After each tick, lent or not: passes on what has waited, and tells the clients what has changed
+// about their room.
+void gateway_room_deliver(GatewayRoom *gate);
