@@ -22,7 +22,7 @@ foreach(folder
         common/net common/secure
         proto common/stored
         server/scene server/nav server/crowd server/world server/replication server/storage
-        server/room server/gateway server/ops server/host server/commands
+        server/room server/gateway server/lobby server/ops server/host server/commands
         client/session client/net client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)

@@ -103,8 +103,8 @@ static const char *complete_options(const char *address, const DroverOptions *gi
     if (!address_parse(address, &inner->address, error)) {
         return "bad_address";
     }
-    if (!credentials_read((CredentialTexts){given->token, given->server_key}, address,
-                          &inner->credentials, error)) {
+    if (!credentials_read((CredentialTexts){.token = given->token, .server_key = given->server_key},
+                          address, &inner->credentials, error)) {
         return "bad_options";
     }
     inner->has_identity = given->identity_file != NULL;

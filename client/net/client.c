@@ -28,8 +28,9 @@ struct Client {
     ClientState state;
     bool owns_hub;
     ClientOptions options;
-    Arena copies;                          // of what the options point to
-    uint8_t ticket[PROTOCOL_TICKET_BYTES]; // the last session's
+    Arena copies;                            // of what the options point to
+    uint8_t ticket[PROTOCOL_TICKET_BYTES];   // the last session's
+    char room[PROTOCOL_ROOM_CODE_BYTES + 1]; // likewise
     ClientEnding ending;
     double waits_since_s; // for the link to open, and then to be let in
     uint32_t restarts;
@@ -50,6 +51,10 @@ static void keep_ticket(Client *client)
         client->options.session.ticket =
             memcpy(client->ticket, status->ticket, status->ticket_size);
         client->options.session.ticket_size = status->ticket_size;
+    }
+    if (client->session && session_room(client->session)->code[0]) {
+        client->options.session.room =
+            memcpy(client->room, session_room(client->session)->code, sizeof client->room);
     }
 }
 
@@ -178,6 +183,9 @@ static void adopt_options(Client *client, const ClientOptions *options)
     keep_text(client, &client->options.password);
     keep_text(client, &session->name);
     keep_text(client, &session->team);
+    keep_text(client, &session->room);
+    keep_text(client, &session->new_room.scene);
+    session->room = session->room ? session->room : client->options.credentials.room;
     if (session->ticket_size > 0) {
         session->ticket = arena_copy(&client->copies, session->ticket, session->ticket_size);
     }

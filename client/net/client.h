@@ -32,8 +32,8 @@ typedef struct ClientOptions {
     double patience_s;    // 0 for CLIENT_PATIENCE_S
     Address address;      // parsed and resolved
     const char *password; // may be null
-    // Its texts and ticket are copied. The client supplies `context`, `send`, and all from `keys`
-    // on.
+    // Its texts and ticket are copied. The client supplies `context`, `send`, `keys`,
+    // `password` and `token`, and with no `room` that of the credentials.
     SessionOptions session;
     Credentials credentials;
     bool has_identity; // otherwise the client makes one, which lasts as long as it does
@@ -58,7 +58,7 @@ void client_abandon(Client *client);
 void hubs_finish(Hub *const *hubs, uint32_t count);
 
 // Drops the connection, if there still is one, and starts over with a new session, which presents
-// the last one's ticket.
+// the last one's ticket in the last one's room.
 void client_reconnect(Client *client, double now_s);
 
 // Takes in what has come and sends what is due: one input a tick. Call it at least once a tick.

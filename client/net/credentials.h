@@ -1,20 +1,22 @@
-// What a player is given to join with, besides an address and a password: a join token, and the key
-// of the only server to accept. Both may come in a link, as http://HOST:PORT/#token=...&key=...
+// What a player is given to join with, besides an address and a password: a room's code, a join
+// token, and the key of the only server to accept. All may come in a link, as
+// http://HOST:PORT/?room=...#token=...&key=...
 
 #pragma once
 
 #include "base/error.h"
+#include "model/protocol.h"
 #include "os/flags.h"
 #include "secure/noise.h"
 
 enum {
     LIMIT_TOKEN_BYTES = 900, // so that a hello with all else at its longest still fits a message
-    CREDENTIAL_FLAGS = 3,    // with the row that ends the table
+    CREDENTIAL_FLAGS = 4,    // with the row that ends the table
 };
 
-// As they were typed. Either may be null.
+// As they were typed. Any may be null.
 typedef struct CredentialTexts {
-    const char *token, *server_key;
+    const char *token, *server_key, *room;
 } CredentialTexts;
 
 // Zeroed, there are none.
@@ -22,9 +24,10 @@ typedef struct Credentials {
     bool has_server_key;
     uint8_t server_key[NOISE_KEY_BYTES];
     char token[LIMIT_TOKEN_BYTES + 1];
+    char room[PROTOCOL_ROOM_CODE_BYTES + 1];
 } Credentials;
 
-// Fills a table with --token and --server-key.
+// Fills a table with --token, --server-key and --room.
 void credentials_flags(CredentialTexts *texts, Flag flags[CREDENTIAL_FLAGS]);
 
 // The texts come before what the address has. A failure is bad input, and never repeats a token.

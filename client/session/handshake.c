@@ -48,6 +48,20 @@ static void write_token(const Handshake *handshake, const char *token, Greeting 
     }
 }
 
+static void write_room(const SessionOptions *options, Greeting *greeting)
+{
+    if (options->room && options->room[0]) {
+        greeting->hello.room = (char *)options->room;
+    } else if (options->opens_room) {
+        WireOpenRoom *open = greeting->hello.open = &greeting->open;
+        drover__v1__open_room__init(open);
+        open->scene = options->new_room.scene ? (char *)options->new_room.scene : open->scene;
+        open->bots = options->new_room.bots;
+        open->listed = options->new_room.is_listed;
+        open->warm_up = options->new_room.warms_up;
+    }
+}
+
 static void write_hello(const Handshake *handshake, const SessionOptions *options,
                         SessionStatus *status, Greeting *greeting)
 {
@@ -59,6 +73,7 @@ static void write_hello(const Handshake *handshake, const SessionOptions *option
     wire->spectator = options->spectator;
     wire->ticket = (ProtobufCBinaryData){status->ticket_size, status->ticket};
     wire->audit = options->audit;
+    write_room(options, greeting);
     write_token(handshake, options->token ? options->token : "", greeting);
 }
 
@@ -85,6 +100,12 @@ HandshakeStep handshake_begin(Handshake *handshake, const SessionOptions *option
     if (!codec_is_text(options->name, LIMIT_NAME_BYTES) ||
         !codec_is_text(options->team, LIMIT_NAME_BYTES)) {
         return handshake_end(status, REFUSAL_BAD_NAME, NULL);
+    }
+    if (options->room && !codec_is_text(options->room, PROTOCOL_ROOM_CODE_BYTES)) {
+        return handshake_end(status, REFUSAL_NO_SUCH_ROOM, NULL);
+    }
+    if (options->new_room.scene && !codec_is_text(options->new_room.scene, LIMIT_NAME_BYTES)) {
+        return handshake_end(status, REFUSAL_UNKNOWN_SCENE, NULL);
     }
     if (!keys) {
         write_hello(handshake, options, status, greeting);

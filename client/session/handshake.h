@@ -40,6 +40,7 @@ typedef struct Greeting {
     uint8_t noise[NOISE_MOST_OVERHEAD_BYTES];
     size_t noise_size;
     WireHello hello;
+    WireOpenRoom open;
     uint8_t proof[PROTOCOL_PROOF_BYTES], token_proof[HMAC_BYTES];
     char token[LIMIT_CLIENT_MESSAGE_BYTES];
 } Greeting;

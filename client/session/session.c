@@ -4,6 +4,7 @@
 #include "session/session.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "session/drawn_clock.h"
 #include "session/handshake.h"
 #include "session/plain_frame.h"
@@ -35,6 +36,7 @@ struct Session {
     Sealer sealer;
 
     Handshake handshake;
+    SessionRoom room;
     Company company;
 };
 
@@ -246,6 +248,38 @@ bool session_call(Session *session, const Call *call)
     return sent;
 }
 
+#define ROOM_COMMAND(CASE, ...)                                                                    \
+    ((WireRoomCommand){PROTOBUF_C_MESSAGE_INIT(&drover__v1__room_command__descriptor),             \
+                       .body_case = DROVER__V1__ROOM_COMMAND__BODY_##CASE, __VA_ARGS__})
+
+static void send_command(Session *session, WireRoomCommand command)
+{
+    if (session->status.state == SESSION_JOINED) {
+        send_message(session, CHANNEL_RELIABLE,
+                     &CLIENT_MESSAGE(ROOM_COMMAND, .room_command = &command));
+    }
+}
+
+void session_start_room(Session *session)
+{
+    send_command(session, ROOM_COMMAND(START, .start = true));
+}
+
+void session_kick(Session *session, PlayerId player)
+{
+    send_command(session, ROOM_COMMAND(KICK, .kick = player));
+}
+
+void session_set_room_scene(Session *session, const char *scene)
+{
+    send_command(session, ROOM_COMMAND(SCENE, .scene = (char *)scene));
+}
+
+void session_set_room_bots(Session *session, uint32_t count)
+{
+    send_command(session, ROOM_COMMAND(BOTS, .bots = count));
+}
+
 void session_send_probe(Session *session, const uint8_t *data, size_t size)
 {
     if (session->status.state == SESSION_JOINED) {
@@ -291,6 +325,11 @@ const Company *session_company(const Session *session)
 const SessionStatus *session_status(const Session *session)
 {
     return &session->status;
+}
+
+const SessionRoom *session_room(const Session *session)
+{
+    return &session->room;
 }
 
 const Replica *session_replica(const Session *session)
@@ -405,6 +444,22 @@ static bool receive_handshake(Session *session, const WireServerMessage *message
     return step != HANDSHAKE_BROKEN;
 }
 
+static bool receive_room(Session *session, const WireRoomInfo *info)
+{
+    if (!codec_is_text(info->code, PROTOCOL_ROOM_CODE_BYTES) ||
+        !codec_is_text(info->scene, LIMIT_NAME_BYTES)) {
+        return false;
+    }
+    SessionRoom *room = &session->room;
+    *room = (SessionRoom){.leader = info->leader,
+                          .bots = info->bots,
+                          .is_listed = info->listed,
+                          .is_warming_up = info->warm_up};
+    text_copy(room->code, sizeof room->code, info->code);
+    text_copy(room->scene, sizeof room->scene, info->scene);
+    return true;
+}
+
 static bool dispatch(Session *session, const WireServerMessage *message, size_t size, Arena *arena,
                      double now_s)
 {
@@ -420,6 +475,8 @@ static bool dispatch(Session *session, const WireServerMessage *message, size_t 
     case DROVER__V1__SERVER_MESSAGE__BODY_WELCOME:
     case DROVER__V1__SERVER_MESSAGE__BODY_GOODBYE:
         return receive_handshake(session, message, now_s);
+    case DROVER__V1__SERVER_MESSAGE__BODY_ROOM:
+        return receive_room(session, message->room);
     case DROVER__V1__SERVER_MESSAGE__BODY_PONG:
         if (message->pong <= ping_for(session, now_s)) {
             session->status.round_trip_s = (double)(ping_for(session, now_s) - message->pong) / 1e6;

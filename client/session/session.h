@@ -24,6 +24,13 @@ typedef struct SessionKeys {
     uint8_t random[2][NOISE_KEY_BYTES]; // fresh for each session
 } SessionKeys;
 
+// A room to open.
+typedef struct NewRoom {
+    const char *scene; // null for the server's first
+    uint32_t bots;
+    bool is_listed, warms_up;
+} NewRoom;
+
 typedef struct SessionOptions {
     const char *name, *team; // either may be null
     bool spectator, audit;
@@ -43,6 +50,11 @@ typedef struct SessionOptions {
 
     const SessionKeys *keys;      // null for messages that are not sealed, such as a recording's
     const char *password, *token; // either may be null; borrowed for as long as the session lives
+
+    // Their texts are borrowed likewise.
+    const char *room; // the code of the one to join; null or empty for the main one, or a new one
+    bool opens_room;  // unless it has a code
+    NewRoom new_room;
 } SessionOptions;
 
 // What received bytes were spent on.
@@ -58,6 +70,15 @@ typedef enum Content {
 } Content;
 
 extern const char *const CONTENT_NAMES[CONTENT_COUNT];
+
+// Zeroed until the server has told of it, which one that can have only one room never does.
+typedef struct SessionRoom {
+    char code[PROTOCOL_ROOM_CODE_BYTES + 1];
+    char scene[LIMIT_NAME_BYTES + 1]; // its name on offer
+    PlayerId leader;
+    uint32_t bots;
+    bool is_listed, is_warming_up;
+} SessionRoom;
 
 typedef struct SessionStatus {
     SessionState state;
@@ -104,6 +125,13 @@ void session_look_at(Session *session, Vec2 viewpoint); // a spectator's
 
 // False, with nothing sent, unless this client owns the actor and the call is within the limits.
 bool session_call(Session *session, const Call *call);
+
+// For the room's leader; the server ignores anyone else. The first also restarts.
+void session_start_room(Session *session);
+void session_kick(Session *session, PlayerId player);
+void session_set_room_scene(Session *session, const char *scene);
+void session_set_room_bots(Session *session, uint32_t count);
+
 void session_send_probe(Session *session, const uint8_t *data, size_t size);
 
 // False, with nothing sent, unless the server has granted the feature and the text is at most
@@ -114,6 +142,7 @@ bool session_vote(Session *session, const char *scene);
 
 const Company *session_company(const Session *session);
 const SessionStatus *session_status(const Session *session);
+const SessionRoom *session_room(const Session *session);
 const Replica *session_replica(const Session *session);
 
 // The tick to draw: about REPLICA_DELAY_TICKS behind the newest frame, running evenly however

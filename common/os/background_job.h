@@ -3,15 +3,21 @@
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "os/job_pool.h"
+
 // Zeroed, it is idle. It must stay where it is while a job runs.
 typedef struct BackgroundJob {
+    JobPool *pool; // its owner may set this, where there are too many owners for a thread each
     void (*work)(void *context);
     void *context;
     pthread_t thread;
-    bool has_thread;
+    Job queued;
+    sem_t finished;  // in a pool
+    bool is_started; // and not yet waited for
     atomic_bool is_running;
 } BackgroundJob;
 

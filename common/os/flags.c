@@ -167,6 +167,10 @@ static const Flag *find_flag(const Parser *parser, const char *word, Error *erro
 
 static bool take_argument(Parser *parser, const char *word, Error *error)
 {
+    if (parser->line->arguments) {
+        ARRAY_PUSH(parser->line->arguments, word);
+        return true;
+    }
     if (!parser->line->argument || parser->argument) {
         return error_set(error, "unexpected argument \"%s\"", word);
     }

@@ -53,6 +53,7 @@ typedef struct CommandLine {
     const char *examples;    // whole lines, printed below them; may be null
     const Flag *tables[FLAG_TABLES];
     const char **argument; // takes the one word that is not a flag; null if there may be none
+    FlagTexts *arguments;  // in its place, takes any number
     bool from_environment; // --max-players may be given as DROVER_MAX_PLAYERS, and so on
 } CommandLine;
 

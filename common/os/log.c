@@ -43,6 +43,11 @@ static void write_text(const Log *log, LogLevel level, const char *message)
         snprintf(prefix, sizeof prefix, "%s: %s: ", log->program, LEVEL_NAMES[level]);
         append_shown(&line, prefix);
     }
+    if (log->room) {
+        append_shown(&line, "[");
+        append_shown(&line, log->room);
+        append_shown(&line, "] ");
+    }
     append_shown(&line, message);
     bytes_append(&line, "\n", 1);
     write_line(log, &line);
@@ -70,6 +75,9 @@ static void write_json(const Log *log, LogLevel level, const char *event, const 
     if (fields && fields->bytes.count > 0) {
         bytes_append(&line.bytes, ",", 1);
         bytes_append(&line.bytes, fields->bytes.items, fields->bytes.count);
+    }
+    if (log->room) {
+        json_text(&line, "room", log->room);
     }
     json_text(&line, "level", LEVEL_NAMES[level]);
     add_time(&line);

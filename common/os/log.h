@@ -27,6 +27,7 @@ typedef struct Log {
     // If set, it takes each line in place of standard error.
     void (*take_line)(void *context, const Bytes *line);
     void *context;
+    const char *room; // the code of the room that every line is about, or null
 } Log;
 
 // As JSON: {"event":…, the members in `fields`, "level":…, "time":…, "message":…}. `fields` may be

@@ -25,7 +25,7 @@ struct Workers {
     uint32_t job_count;
 
     atomic_uint unclaimed, unfinished;
-    atomic_bool stopping, spares_a_core;
+    atomic_bool is_taken, stopping, spares_a_core;
 
     uv_mutex_t mutex;
     uv_cond_t work_arrived, work_finished;
@@ -141,7 +141,7 @@ void workers_spare_a_core(Workers *workers, bool spares)
 
 void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context)
 {
-    if (!workers || job_count <= 1) {
+    if (!workers || job_count <= 1 || atomic_exchange(&workers->is_taken, true)) {
         for (uint32_t i = 0; i < job_count; i++) {
             job(context, i, 0);
         }
@@ -156,4 +156,5 @@ void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *con
 
     take_jobs(workers, 0);
     wait_until_finished(workers);
+    atomic_store(&workers->is_taken, false);
 }

@@ -20,5 +20,6 @@ uint32_t workers_count(const Workers *workers);
 // thread may call this at any time, and clearing it lets the spared thread into a run under way.
 void workers_spare_a_core(Workers *workers, bool spares);
 
-// Runs jobs 0 to job_count - 1, and returns when all are done. One caller at a time.
+// Runs jobs 0 to job_count - 1, and returns when all are done. A caller who finds the workers
+// taken by another does all of its jobs itself.
 void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context);

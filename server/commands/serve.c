@@ -28,10 +28,12 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
          .on = &options->ports.web.trust_proxy},
         {"allow-origin", "ORIGIN", "Let this site's pages connect too. May be repeated.",
          .texts = &options->ports.web.allowed_origins},
-        {"max-players", "N", "Seats for players and spectators (64). Bots give theirs up.",
-         .count = &options->rules.max_players, .min = 1, .max = LIMIT_CONNECTIONS},
+        {"max-players", "N", "Seats for players and spectators, in all rooms (64). Bots give way.",
+         .count = &options->rules.max_players, .min = 1, .max = LIMIT_SERVER_CONNECTIONS},
+        {"max-rooms", "N", "Worlds at once (1). Above that, visitors can open rooms.",
+         .count = &options->max_rooms, .min = 1, .max = LIMIT_ROOMS},
         {"max-per-address", "N", "Connections from one address (16); loopback is exempt.",
-         .count = &options->rules.max_per_address, .min = 1, .max = LIMIT_CONNECTIONS},
+         .count = &options->rules.max_per_address, .min = 1, .max = LIMIT_SERVER_CONNECTIONS},
         {"password", "P", "Let in only those who have this. DROVER_PASSWORD keeps it out of ps.",
          .text = &options->rules.password},
         {"token-secret", "S", "Let in only those with a JSON Web Token signed with this (HS256).",
@@ -60,15 +62,27 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
     };
     CommandLine line = {
         .program = PROGRAM,
-        .usage = "[SCENE] [FLAGS]",
-        .description = "Hosts a world. SCENE is a file or a built-in name (" DEFAULT_SCENE ").\n",
+        .usage = "[SCENE...] [FLAGS]",
+        .description =
+            "Hosts a world. SCENE is a file or a built-in name (" DEFAULT_SCENE ").\n"
+            "The first is the room \"main\". All are on offer, for votes and for new rooms.\n",
         .examples = "  drover serve --bots 2 --bind 0.0.0.0\n"
-                    "  drover serve yard.yaml --watch\n",
+                    "  drover serve yard.yaml --watch\n"
+                    "  drover serve meadow derby --max-rooms 20 --max-players 200\n",
         .tables = {table, flags->run.world_table, flags->run.machine_table, flags->run.trace_table},
-        .argument = &options->scene_name,
+        .arguments = &options->scenes,
         .from_environment = true,
     };
     return flags_parse(&line, argc, argv, status);
+}
+
+static bool has_scene_file(const HostOptions *options)
+{
+    bool has_file = false;
+    for (uint32_t i = 0; i < options->scenes.count; i++) {
+        has_file |= !scene_is_builtin(options->scenes.items[i]);
+    }
+    return has_file;
 }
 
 static int check_and_serve(ServeFlags *flags)
@@ -79,7 +93,10 @@ static int check_and_serve(ServeFlags *flags)
     }
     options->room.run = flags->run.options;
     options->room.run.is_live = true;
-    options->room.seats = options->rules.max_players;
+    uint32_t seats = options->rules.max_players;
+    options->room.seats = seats < LIMIT_CONNECTIONS ? seats : LIMIT_CONNECTIONS;
+    options->ports.web.room_files =
+        (options->max_rooms - 1) * (!!options->room.state_path + !!options->room.run.record_path);
     if (!flags->has_admin_port && options->ports.port == UINT16_MAX) {
         return flags_complain(PROGRAM, "there is no port above %d, so give --admin-port",
                               UINT16_MAX);
@@ -108,9 +125,14 @@ static int check_and_serve(ServeFlags *flags)
         log_warning(&log, "whoever has one token can try guesses at --token-secret; make it 32 "
                           "random bytes or more");
     }
-    if (options->watch && scene_is_builtin(options->scene_name)) {
-        log_warning(&log, "%s is built in, so --watch has no file to watch", options->scene_name);
+    if (options->watch && !has_scene_file(options)) {
+        log_warning(&log, "%s is built in, so --watch has no file to watch",
+                    options->scenes.count > 0 ? options->scenes.items[0] : DEFAULT_SCENE);
         options->watch = false;
+    }
+    if (options->max_rooms == 1 && seats > LIMIT_CONNECTIONS) {
+        log_warning(&log, "a room has at most %d seats; --max-rooms adds more rooms",
+                    LIMIT_CONNECTIONS);
     }
     if (options->room.run.bots > options->rules.max_players) {
         log_warning(&log, "only %u of the %u bots have a seat; --max-players adds more",
@@ -122,7 +144,8 @@ static int check_and_serve(ServeFlags *flags)
 int command_serve(int argc, char **argv)
 {
     ServeFlags flags = {.options = {
-                            .scene_name = DEFAULT_SCENE,
+                            .default_scene = DEFAULT_SCENE,
+                            .max_rooms = 1,
                             .ports = {.bind = "127.0.0.1", .port = 7777},
                             .admin.bind = "127.0.0.1",
                             .room.save_seconds = 10,
@@ -133,6 +156,7 @@ int command_serve(int argc, char **argv)
     if (parse(&flags, argc, argv, &status)) {
         status = check_and_serve(&flags);
     }
+    ARRAY_FREE(&flags.options.scenes);
     ARRAY_FREE(&flags.options.ports.web.allowed_origins);
     return status;
 }

@@ -19,6 +19,8 @@ typedef struct Allowance {
 
 static const Allowance FOR_A_CLIENT = {5, (Tick)10 * TICKS_PER_SECOND};
 static const Allowance FOR_AN_ADDRESS = {30, (Tick)5 * TICKS_PER_SECOND};
+static const Allowance WRONG_CODES = {20, (Tick)5 * TICKS_PER_SECOND};
+static const Allowance NEW_ROOMS = {10, (Tick)10 * TICKS_PER_SECOND};
 
 void access_set_up(Access *access, const char *password)
 {
@@ -92,6 +94,31 @@ Refusal access_check_guess(Access *access, Address address, const uint8_t *key, 
         remember_proven(access, client);
     }
     return is_right ? REFUSAL_NONE : REFUSAL_WRONG_PASSWORD;
+}
+
+// False if the address's allowance is spent. Otherwise it is charged, if it is to be.
+static bool allows(const Access *access, Tick *buckets, Allowance allowance, Address address,
+                   Tick now, bool is_charged)
+{
+    uint64_t place = hash_of(access, &(uint64_t){address_key(address)}, sizeof(uint64_t));
+    Tick *forgiven_at = &buckets[place % ACCESS_GUESS_BUCKETS];
+    if (is_spent(allowance, *forgiven_at, now)) {
+        return false;
+    }
+    if (is_charged) {
+        spend(allowance, forgiven_at, now);
+    }
+    return true;
+}
+
+bool access_allows_code(Access *access, Address address, Tick now, bool is_right)
+{
+    return allows(access, access->codes_forgiven_at, WRONG_CODES, address, now, !is_right);
+}
+
+bool access_allows_opening(Access *access, Address address, Tick now)
+{
+    return allows(access, access->openings_forgiven_at, NEW_ROOMS, address, now, true);
 }
 
 static uint32_t find_ban(const Access *access, Address address)

@@ -1,4 +1,5 @@
-// Who may come in to the server at all: the limits on guessing the password, and the bans.
+// Who may come in to the server at all: the limits on guessing the password or a room's code and on
+// opening rooms, and the bans.
 
 #pragma once
 
@@ -21,6 +22,7 @@ typedef struct Access {
     uint8_t hash_key[crypto_shorthash_KEYBYTES];
     // When a bucket's wrong guesses will all have lapsed.
     Tick client_forgiven_at[ACCESS_GUESS_BUCKETS], address_forgiven_at[ACCESS_GUESS_BUCKETS];
+    Tick codes_forgiven_at[ACCESS_GUESS_BUCKETS], openings_forgiven_at[ACCESS_GUESS_BUCKETS];
     IntMap proven, proven_earlier; // the hashes of keys that have proved the password
 } Access;
 
@@ -31,6 +33,11 @@ void access_free(Access *access);
 // the client's static key, or null for a plain client.
 Refusal access_check_guess(Access *access, Address address, const uint8_t *key, Tick now,
                            bool is_right);
+
+// Counts a room's code that may have been guessed. Once it is false, refuse a right one too.
+bool access_allows_code(Access *access, Address address, Tick now, bool is_right);
+// Counts a new room, unless it is false.
+bool access_allows_opening(Access *access, Address address, Tick now);
 
 bool access_is_banned(const Access *access, Address address);
 void access_set_banned(Access *access, Address address, bool banned);

@@ -64,7 +64,8 @@ struct Gateway {
     RoomDirectory directory;
     ARRAY(GatewayRoom *) rooms;
     GatewayRoom *own_room; // that it was created with, or null
-    uint32_t seats_taken, connected;
+    uint32_t seats_taken;
+    uint32_t connected, last_connected; // the second as of the last tick
     Access access;
     KeyPair key;
     FairQueue handshakes;

@@ -1,6 +1,3 @@
-// A client may be refused in the middle of a listener's call, when its link cannot be closed. So it
-// loses its connection at once, and its link at the next sweep.
-//
 // A stranger's few bytes can ask for a tenth of a millisecond of arithmetic. So each tick does only
 // so much of it, and the messages of further handshakes wait their turn, address by address.
 
@@ -10,15 +7,12 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "gateway/fair_queue.h"
-#include "gateway/handshake.h"
+#include "gateway/seating.h"
 #include "os/clock.h"
 #include "os/log.h"
 #include "secure/key_file.h"
 
 enum {
-    // With this much reliable data waiting, a client gets no more frames until it has caught up.
-    BUSY_QUEUE_BYTES = 256 << 10,
     MOST_QUEUE_BYTES = 8 << 20,
     MOST_BUSY_TICKS = 30 * TICKS_PER_SECOND,
     // A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
@@ -47,53 +41,10 @@ static const struct {
     float burst, per_tick;
 } RATIONS[] = {[LOG_TEXT] = {20, 0.05f}, [LOG_JSON] = {2 * LIMIT_CONNECTIONS, 4}};
 
-struct GatewayClient {
-    Gateway *gateway;
-    Connection *connection; // while it is in
-    // By the wall clock, since clients send no less when ticks run slow.
-    uint64_t paid_off_ns;
-    Refusal refusal;
-    uint32_t busy_ticks;
-    bool has_left;
-    Link link;
-    Handshake handshake;
-
-    uint64_t id;
-    uint32_t index; // in Gateway.clients
-    Tick accepted, answered;
-    Bytes waiting; // messages, each after its size as a uint16_t; with any, it is in the queue
-    uint64_t bytes_sent, bytes_received; // outside its connection
-    bool was_admitted;
-    PlayerId player;
-    char name[LIMIT_NAME_BYTES + 1];
-    char identity[LIMIT_IDENTITY_BYTES + 1];
-};
-
-struct Gateway {
-    GatewayRules rules;
-    Players *players;
-    Access access;
-    KeyPair key;
-    FairQueue handshakes;
-    uint32_t work; // on handshakes, since the last tick
-    Tick now;
-    ARRAY(GatewayClient *) clients;
-    uint64_t last_id;
-    IntMap count_by_address;
-    bool has_warned_of_sharing;
-    uint64_t bytes_sent, bytes_received; // outside connections
-    uint64_t refusals[REFUSAL_COUNT];
-    const Log *log;
-    float log_lines_left;
-    Arena arena; // for one message
-    Bytes packed, sealed, opened;
-};
-
 Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log)
 {
     Gateway *gateway = MEMORY_NEW(Gateway);
     *gateway = (Gateway){.rules = *rules,
-                         .players = players,
                          .key = key_pair_random(),
                          // So that an id from before a restart finds nobody.
                          .last_id = randombytes_uniform(1U << 30),
@@ -102,12 +53,18 @@ Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *
     gateway->rules.handshake_ticks =
         rules->handshake_ticks ? rules->handshake_ticks : HANDSHAKE_TICKS;
     access_set_up(&gateway->access, rules->password);
+    gateway->own_room = players ? gateway_add_room(gateway, players, NULL) : NULL;
     return gateway;
 }
 
 void gateway_destroy(Gateway *gateway)
 {
-    assert(gateway->clients.count == 0);
+    if (gateway->own_room) {
+        gateway_remove_room(gateway->own_room);
+    }
+    assert(gateway->clients.count == 0 && gateway->rooms.count == 0);
+    ARRAY_FREE(&gateway->rooms);
+    ARRAY_FREE(&gateway->turns);
     access_free(&gateway->access);
     ARRAY_FREE(&gateway->clients);
     int_map_free(&gateway->count_by_address);
@@ -136,9 +93,14 @@ const GatewayRules *gateway_rules(const Gateway *gateway)
 
 GatewayStatus gateway_status(const Gateway *gateway)
 {
-    GatewayStatus status = {.replication = replication_status(gateway->players->replication)};
-    status.replication.traffic.bytes_sent += gateway->bytes_sent;
-    status.replication.traffic.bytes_received += gateway->bytes_received;
+    GatewayStatus status = {.replication.traffic = gateway->other_traffic};
+    for (uint32_t i = 0; i < gateway->rooms.count; i++) {
+        ReplicationStatus room = gateway_room_status(gateway->rooms.items[i]);
+        status.replication.players += room.players;
+        status.replication.spectators += room.spectators;
+        status.replication.visible_actors += room.visible_actors;
+        traffic_add(&status.replication.traffic, &room.traffic);
+    }
     memcpy(status.refusals, gateway->refusals, sizeof status.refusals);
     return status;
 }
@@ -153,108 +115,23 @@ GatewayClient *gateway_client(const Gateway *gateway, uint32_t index)
     return index < gateway->clients.count ? gateway->clients.items[index] : NULL;
 }
 
-ClientStatus gateway_describe(const GatewayClient *client)
+ClientStatus gateway_describe(GatewayClient *client)
 {
     ClientStatus described = {client->id,       &client->link,
                               client->name,     client->handshake.is_sealed,
-                              client->identity, .connection = client->connection};
-    if (client->connection) {
-        described.status = replication_connection_status(client->connection);
-        described.status.traffic.bytes_sent += client->bytes_sent;
-        described.status.traffic.bytes_received += client->bytes_received;
+                              client->identity, .room = client->room_code};
+    if (!client->connection || client_is_ending(client)) {
+        return described;
     }
+    if (!client->gate->is_lent) {
+        seating_note_status(client);
+    }
+    described.connection = client->connection;
+    described.team = client->has_team ? client->team : NULL;
+    described.status = client->status;
+    described.status.traffic.bytes_sent += client->bytes_sent;
+    described.status.traffic.bytes_received += client->bytes_received;
     return described;
-}
-
-static void log_client(Gateway *gateway, const GatewayClient *client, const char *event,
-                       const char *verb)
-{
-    if (gateway->log_lines_left < 1) {
-        return;
-    }
-    gateway->log_lines_left--;
-    char address[INET6_ADDRSTRLEN];
-    Json fields = {0};
-    json_text(&fields, "address", address_spell(client->link.address, address));
-    json_text(&fields, "transport", client->link.type->name);
-    char who[LIMIT_NAME_BYTES + sizeof "Spectator \"\""] = "A client";
-    bool is_spectator = client->player == NO_PLAYER;
-    if (client->was_admitted) {
-        json_text(&fields, "name", client->name);
-        json_boolean(&fields, "spectator", is_spectator);
-        json_boolean(&fields, "encrypted", client->handshake.is_sealed);
-        json_text(&fields, "identity", client->identity);
-        snprintf(who, sizeof who, "%s", is_spectator ? "A spectator" : "A player");
-    }
-    if (client->name[0]) {
-        snprintf(who, sizeof who, "%s \"%s\"", is_spectator ? "Spectator" : "Player", client->name);
-    }
-    const char *reason =
-        client->refusal != REFUSAL_NONE ? REFUSAL_SPELLINGS[client->refusal].name : NULL;
-    if (reason) {
-        json_text(&fields, "reason", reason);
-    }
-    log_event(gateway->log, LOG_INFO, event, &fields, "%s at %s %s%s%s%s", who, address, verb,
-              reason ? ": " : "", reason ? reason : "", refusal_hint(client->refusal));
-}
-
-static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
-{
-    GatewayClient *client = context;
-    if (client->handshake.is_sealed) {
-        Bytes *sealed = &client->gateway->sealed;
-        ARRAY_RESERVE(sealed, (uint32_t)size + SEAL_OVERHEAD_BYTES);
-        sealer_seal(&client->handshake.sealer, channel == CHANNEL_RELIABLE, data, size,
-                    sealed->items);
-        data = sealed->items;
-        size += SEAL_OVERHEAD_BYTES;
-    }
-    client->link.type->send(client->link.state, channel, data, size);
-}
-
-// For the messages that are not a connection's.
-static void send_packed(Gateway *gateway, GatewayClient *client)
-{
-    if (gateway->packed.count > 0) {
-        send_message(client, CHANNEL_RELIABLE, gateway->packed.items, gateway->packed.count);
-    }
-    client->bytes_sent += gateway->packed.count;
-    gateway->bytes_sent += gateway->packed.count;
-    gateway->packed.count = 0;
-}
-
-// Then it is given no more attention, and its link is closed at the next sweep.
-static bool is_ending(const GatewayClient *client)
-{
-    return client->refusal != REFUSAL_NONE || client->has_left;
-}
-
-static void end_connection(Gateway *gateway, GatewayClient *client, PlayerFate fate)
-{
-    if (client->connection) {
-        players_disconnect(gateway->players, client->connection, fate);
-        client->connection = NULL;
-    }
-}
-
-void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text)
-{
-    assert(reason != REFUSAL_NONE);
-    if (is_ending(client)) {
-        return;
-    }
-    client->refusal = reason;
-    gateway->refusals[reason]++;
-    char cut_text[LIMIT_TEXT_BYTES + 1];
-    text_copy(cut_text, sizeof cut_text, text ? text : REFUSAL_SPELLINGS[reason].text);
-    WireGoodbye goodbye = DROVER__V1__GOODBYE__INIT;
-    goodbye.reason = (Drover__V1__Refusal)reason;
-    goodbye.text = cut_text;
-    codec_pack(&SERVER_MESSAGE(GOODBYE, .goodbye = &goodbye).base, &gateway->packed);
-    send_packed(gateway, client);
-    bool may_return = reason == REFUSAL_STALLED || reason == REFUSAL_SHUTTING_DOWN;
-    PlayerFate fate = may_return ? PLAYER_IS_HELD : PLAYER_LEAVES;
-    end_connection(gateway, client, reason == REFUSAL_REPLACED ? PLAYER_RESUMES : fate);
 }
 
 bool gateway_kick(Gateway *gateway, uint64_t id)
@@ -311,8 +188,8 @@ static bool displace_onlooker(Gateway *gateway, Address address)
 {
     for (uint32_t i = 0; i < gateway->clients.count; i++) {
         GatewayClient *client = gateway->clients.items[i];
-        if (client->connection && address_key(client->link.address) == address_key(address) &&
-            replication_connection_status(client->connection).is_onlooker) {
+        if (address_key(client->link.address) == address_key(address) &&
+            gateway_describe(client).status.is_onlooker) {
             gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
             return true;
         }
@@ -353,24 +230,6 @@ bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces)
     return client->refusal == REFUSAL_NONE;
 }
 
-static size_t queued_bytes(const GatewayClient *client)
-{
-    return client->link.type->queued_bytes(client->link.state);
-}
-
-static bool is_busy(void *context)
-{
-    const Link *link = &((GatewayClient *)context)->link;
-    return queued_bytes(context) > BUSY_QUEUE_BYTES ||
-           (link->type->is_behind && link->type->is_behind(link->state));
-}
-
-static void refuse_stalled(void *context)
-{
-    GatewayClient *client = context;
-    gateway_refuse(client->gateway, client, REFUSAL_STALLED, NULL);
-}
-
 // Whom a ticket is tied to: the client's key and its token's subject. Null if it has neither.
 static const uint8_t *find_holder(const Handshake *handshake, const char *subject,
                                   uint8_t holder[TICKET_DIGEST_BYTES])
@@ -399,7 +258,7 @@ static bool has_access(Gateway *gateway, GatewayClient *client, const Verdict *v
     } else if (access_is_identity_banned(access, client->identity)) {
         gateway_refuse(gateway, client, REFUSAL_BANNED, PLAYER_IS_BANNED);
     }
-    return !is_ending(client);
+    return !client_is_ending(client);
 }
 
 static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
@@ -407,43 +266,16 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
     if (!has_access(gateway, client, verdict)) {
         return;
     }
-    const WireHello *hello = verdict->hello;
-    const Handshake *handshake = &client->handshake;
-    uint8_t holder[TICKET_DIGEST_BYTES];
-    Admission admission =
-        players_admit(gateway->players, hello, find_holder(handshake, verdict->subject, holder));
-    if (admission.refusal != REFUSAL_NONE) {
-        gateway_refuse(gateway, client, admission.refusal,
-                       admission.text[0] ? admission.text : NULL);
-        return;
-    }
-    for (uint32_t i = 0; admission.resumed && i < gateway->clients.count; i++) {
-        if (gateway->clients.items[i]->player == admission.player) {
-            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_REPLACED, NULL);
-        }
-    }
-    for (uint32_t i = 0; admission.displaced && i < gateway->clients.count; i++) {
-        if (gateway->clients.items[i]->connection == admission.displaced) {
-            gateway_refuse(gateway, gateway->clients.items[i], REFUSAL_FULL, NULL);
-        }
-    }
-    ConnectionOptions options =
-        replication_default_connection((Carrier){client, send_message, refuse_stalled, is_busy});
-    options.mtu_bytes =
-        client->link.largest_unreliable_bytes - (handshake->is_sealed ? SEAL_OVERHEAD_BYTES : 0);
-    options.proof =
-        handshake->is_sealed && gateway->access.password ? handshake->cpace.proof : NULL;
-    if (client->link.budget_bytes_per_s > 0) {
-        options.budget_bytes_per_s = client->link.budget_bytes_per_s;
-    }
-    client->connection = players_connect(gateway->players, hello, &admission, options);
-    client->was_admitted = true;
-    client->player = admission.player;
-    text_copy(client->name, sizeof client->name, hello->name);
-    log_client(gateway, client, "join", "joined");
-    if (gateway->players->connected >= SHARED_ADDRESS_PLAYERS &&
-        gateway->rules.max_per_address < gateway->rules.max_players) {
-        notice_shared_address(gateway, client->link.address);
+    client->has_holder = find_holder(&client->handshake, verdict->subject, client->holder) != NULL;
+    const RoomDirectory *directory = &gateway->directory;
+    RoomRequest request = {verdict->hello, verdict->room, client->link.address,
+                           .now = gateway->now};
+    GatewayRoom *gate =
+        directory->choose ? directory->choose(directory->context, &request) : gateway->own_room;
+    if (gate) {
+        seating_enter(client, gate, verdict->hello);
+    } else {
+        gateway_refuse(gateway, client, request.refusal, request.text);
     }
 }
 
@@ -451,7 +283,7 @@ static void greet(Gateway *gateway, GatewayClient *client, const uint8_t *messag
 {
     const GatewayRules *rules = &gateway->rules;
     client->bytes_received += size;
-    gateway->bytes_received += size;
+    gateway->other_traffic.bytes_received += size;
     client->answered = gateway->now;
     HandshakeSetting setting = {&gateway->key, gateway->access.password, rules->token_secret,
                                 rules->allow_plain || client->link.has_tls ||
@@ -459,10 +291,11 @@ static void greet(Gateway *gateway, GatewayClient *client, const uint8_t *messag
                                 .unix_time_s = (double)time(NULL)};
     randombytes_buf(setting.random, sizeof setting.random);
     arena_reset(&gateway->arena);
+    gateway->packed.count = 0;
     Verdict verdict = handshake_answer(&client->handshake, &setting, message, size,
                                        &gateway->packed, &gateway->arena);
     gateway->work += verdict.work;
-    send_packed(gateway, client);
+    client_send_own(client, &gateway->packed);
     if (verdict.refusal != REFUSAL_NONE) {
         gateway_refuse(gateway, client, verdict.refusal, verdict.text);
     } else if (verdict.hello) {
@@ -478,14 +311,9 @@ static void take_plain(Gateway *gateway, GatewayClient *client, const uint8_t *m
                        "a message from a client is at most 1,200 bytes");
     } else if (size == sizeof LEAVE && memcmp(message, LEAVE, size) == 0) {
         client->has_left = true;
-        end_connection(gateway, client, PLAYER_LEAVES);
-    } else if (client->connection) {
-        const char *text = NULL;
-        Refusal refusal = replication_receive(gateway->players->replication, client->connection,
-                                              message, size, &text);
-        if (refusal != REFUSAL_NONE) {
-            gateway_refuse(gateway, client, refusal, text);
-        }
+        client_leave_room(client, PLAYER_LEAVES);
+    } else if (client->gate) {
+        seating_receive(client, message, size);
     } else {
         greet(gateway, client, message, size);
     }
@@ -519,28 +347,26 @@ static void put_off(Gateway *gateway, GatewayClient *client, const uint8_t *mess
     if (client->waiting.count == 0) {
         fair_queue_add(&gateway->handshakes, client, client->link.address);
     }
-    bytes_append(&client->waiting, &(uint16_t){(uint16_t)size}, sizeof(uint16_t));
-    bytes_append(&client->waiting, size > 0 ? message : (const uint8_t *)"", size);
+    inbox_add(&client->waiting, message, size);
 }
 
 static void take_waiting(Gateway *gateway, GatewayClient *client)
 {
-    const Bytes *waiting = &client->waiting;
-    for (uint32_t at = 0; at < waiting->count && !is_ending(client);) {
-        uint16_t size;
-        memcpy(&size, waiting->items + at, sizeof size);
-        take(gateway, client, waiting->items + at + sizeof size, size);
-        at += sizeof size + size;
+    size_t size;
+    const uint8_t *message;
+    for (uint32_t at = 0;
+         !client_is_ending(client) && (message = inbox_next(&client->waiting, &at, &size));) {
+        take(gateway, client, message, size);
     }
     ARRAY_FREE(&client->waiting);
 }
 
 void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
 {
-    if (is_ending(client)) {
+    if (client_is_ending(client)) {
         return;
     }
-    if (!client->connection && gateway->work >= HANDSHAKE_WORK_PER_TICK) {
+    if (!client->gate && gateway->work >= HANDSHAKE_WORK_PER_TICK) {
         put_off(gateway, client, message, size);
     } else {
         take(gateway, client, message, size);
@@ -551,27 +377,32 @@ void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodb
 {
     said_goodbye = client->has_left || (said_goodbye && !client->handshake.is_sealed);
     if (client->refusal == REFUSAL_NONE && client->was_admitted) {
-        log_client(gateway, client, "leave", said_goodbye ? "left" : "was cut off");
+        client_log(client, "leave", said_goodbye ? "left" : "was cut off");
     } else if (client->refusal != REFUSAL_NONE && client->refusal != REFUSAL_SHUTTING_DOWN) {
-        log_client(gateway, client, client->was_admitted ? "leave" : "refusal",
+        client_log(client, client->was_admitted ? "leave" : "refusal",
                    client->was_admitted ? "was dropped" : "was refused");
     }
-    end_connection(gateway, client, said_goodbye ? PLAYER_LEAVES : PLAYER_IS_HELD);
+    bool was_ending = client_is_ending(client);
+    client->is_gone = true;
+    if (!was_ending) {
+        client_leave_room(client, said_goodbye ? PLAYER_LEAVES : PLAYER_IS_HELD);
+    }
     if (client->waiting.count > 0) {
         fair_queue_remove(&gateway->handshakes, client);
-        ARRAY_FREE(&client->waiting);
     }
     address_count(&gateway->count_by_address, client->link.address, -1);
     gateway->clients.items[gateway->clients.count - 1]->index = client->index;
     ARRAY_SWAP_REMOVE(&gateway->clients, client->index);
-    free(client);
+    if (!client->gate) {
+        client_free(client);
+    }
 }
 
 static void sweep(Gateway *gateway)
 {
     for (uint32_t i = gateway->clients.count; i-- > 0;) {
         GatewayClient *client = gateway->clients.items[i];
-        if (is_ending(client)) {
+        if (client_is_ending(client)) {
             client->link.type->close(client->link.state, client->refusal);
             gateway_disconnect(gateway, client, false);
         }
@@ -580,12 +411,12 @@ static void sweep(Gateway *gateway)
 
 static void police(Gateway *gateway, GatewayClient *client)
 {
-    client->busy_ticks = is_busy(client) ? client->busy_ticks + 1 : 0;
-    if (client->busy_ticks > MOST_BUSY_TICKS || queued_bytes(client) > MOST_QUEUE_BYTES) {
+    client->busy_ticks = client_is_busy(client) ? client->busy_ticks + 1 : 0;
+    if (client->busy_ticks > MOST_BUSY_TICKS || client_queued_bytes(client) > MOST_QUEUE_BYTES) {
         gateway_refuse(gateway, client, REFUSAL_STALLED, NULL);
     }
     bool is_crowded = gateway->clients.count > gateway->rules.max_players + CROWDED_BEYOND_SEATS;
-    if (client->connection) {
+    if (client->gate) { // in it, or waiting for it
         return;
     }
     Tick patience = client->handshake.stage == AWAITS_FIRST_MESSAGE ? CROWDED_PATIENCE_TICKS
@@ -612,6 +443,12 @@ void gateway_tick(Gateway *gateway)
         police(gateway, gateway->clients.items[i]);
     }
     sweep(gateway);
+    if (gateway->connected > gateway->last_connected && gateway->clients.count > 0 &&
+        gateway->connected >= SHARED_ADDRESS_PLAYERS &&
+        gateway->rules.max_per_address < gateway->rules.max_players) {
+        notice_shared_address(gateway, gateway->clients.items[0]->link.address);
+    }
+    gateway->last_connected = gateway->connected;
     LogFormat format = gateway->log->format;
     gateway->log_lines_left =
         float_min(gateway->log_lines_left + RATIONS[format].per_tick, RATIONS[format].burst);

@@ -1,7 +1,7 @@
 // Every client of the server, by any listener. A join goes one way:
 //
-//     listener -> handshake.h -> access.h (the server's say) -> players.h (a world's) ->
-//     replication
+//     listener -> handshake.h -> access.h (the server's say) -> rooms.h (which world) ->
+//     players.h (that world's say) -> replication
 //
 // Each message of a client, in either direction, passes through here, and is sealed or opened. So
 // do the rules that depend on where it comes from and how its link is doing.
@@ -18,7 +18,7 @@ typedef struct Gateway Gateway;
 typedef struct GatewayClient GatewayClient;
 
 typedef struct GatewayRules {
-    uint32_t max_players;     // spectators included
+    uint32_t max_players;     // in all rooms, spectators included
     uint32_t max_per_address; // loopback is exempt
     const char *password;     // borrowed; null for none
     Tick handshake_ticks;     // how long a client has to get in; 0 for ten seconds
@@ -39,11 +39,14 @@ typedef struct ClientStatus {
     bool encrypted;
     // The token's `sub`, or else the client's key. Empty if it has neither, or is not in yet.
     const char *identity;
-    Connection *connection; // null unless the client is in, and then `status` is empty
+    const char *room;       // its code
+    Connection *connection; // null unless the client is in, and then the rest is empty
+    const char *team;       // null while it has none
     ConnectionStatus status;
 } ClientStatus;
 
-// The players and the log are borrowed. libsodium must have been initialised.
+// The log is borrowed, and so are the players of its one room; with null, rooms.h adds the rooms.
+// libsodium must have been initialised.
 Gateway *gateway_create(const GatewayRules *rules, Players *players, const Log *log);
 // Call gateway_close_all() first.
 void gateway_destroy(Gateway *gateway);
@@ -58,7 +61,7 @@ Access *gateway_access(Gateway *gateway);
 
 // For an operator. What these give is good until the next tick. The first is null past the last.
 GatewayClient *gateway_client(const Gateway *gateway, uint32_t index);
-ClientStatus gateway_describe(const GatewayClient *client);
+ClientStatus gateway_describe(GatewayClient *client);
 // False if there is no such client.
 bool gateway_kick(Gateway *gateway, uint64_t id);
 // A ban also ends the connections from that address.

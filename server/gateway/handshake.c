@@ -94,16 +94,13 @@ static bool check_token(const Handshake *handshake, const HandshakeSetting *sett
                       "the join token's \"name\" and \"team\" are at most 64 bytes of printable "
                       "UTF-8");
     }
-    if (claims.room && strcmp(claims.room, "main") != 0) {
-        return refuse(verdict, REFUSAL_BAD_TOKEN,
-                      "the join token's \"room\" is not one that this server has");
-    }
     hello->name = claims.name ? (char *)claims.name : hello->name;
     hello->team = claims.team ? (char *)claims.team : hello->team;
     if (claims.team) {
         withhold_feature(hello, FEATURE_TEAM);
     }
     verdict->subject = claims.subject;
+    verdict->room = claims.room;
     return true;
 }
 

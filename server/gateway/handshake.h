@@ -51,6 +51,7 @@ typedef struct Verdict {
     const WireHello *hello; // checked, and with the name and team that a token fixes
     bool has_password;      // the hello proves it, if the server has one
     const char *subject;    // the token's; null with no token
+    const char *room;       // the one that a token fixes, or null
     uint32_t work;          // what it took, in multiplications on the curve or their like
 } Verdict;
 

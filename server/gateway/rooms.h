@@ -31,7 +31,7 @@ typedef struct RoomDirectory {
     void (*list)(void *context, Json *json);
 } RoomDirectory;
 
-// Until it has one, every client goes to its first room.
+// Until it has one, every client goes to the players that it was created with.
 void gateway_set_directory(Gateway *gateway, RoomDirectory directory);
 void gateway_list_rooms(const Gateway *gateway, Json *json);
 // In all rooms, as players_seats_taken().

@@ -115,7 +115,8 @@ void seating_receive(GatewayClient *client, const uint8_t *message, size_t size)
     } else if (leader_is_command(message, size)) {
         leader_obey(client, message, size);
     } else {
-        refusal = players_receive(client->gate->players, client->connection, message, size, &text);
+        refusal = replication_receive(client->gate->players->replication, client->connection,
+                                      message, size, &text);
     }
     if (refusal != REFUSAL_NONE) {
         gateway_refuse(client->gateway, client, refusal, text);

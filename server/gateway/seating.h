@@ -1,4 +1,5 @@
-// The part of admission that follows the choice of a room, and all that a client says once it is in.
+// The part of admission that follows the choice of a room, and all that a client says once it is
+// in.
 
 #pragma once
 

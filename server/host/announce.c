@@ -57,21 +57,19 @@ static void announce_speed(StatusLine *line, double percent, const Log *log)
     }
 }
 
-void announce_status(StatusLine *line, const Room *room, const Gateway *gateway, const Log *log)
+void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gateway, const Log *log)
 {
     StatusSums then = line->last;
     if (clock_now_ns() - then.at_ns < STATUS_PERIOD_NS) {
         return;
     }
-    const TickTimes *times = &room_status(room)->tick_times;
+    const Room *room = lobby_room(lobby, 0)->room;
+    const LobbyTotals *times = lobby_totals(lobby);
     const View *view = run_view(room_run(room));
     GatewayStatus status = gateway_status(gateway);
-    StatusSums now = {clock_now_ns(),
-                      times->ticks,
-                      times->late_ticks,
-                      times->total_ns,
-                      status.replication.traffic.bytes_sent,
-                      *run_times(room_run(room))};
+    StatusSums now = {
+        clock_now_ns(),  room_status(room)->tick_times.ticks,   times->ticks, times->late_ticks,
+        times->total_ns, status.replication.traffic.bytes_sent, times->stages};
     line->last = now;
     double ticks = (double)(now.ticks - then.ticks);
     double tick_ms = ms_from_ns(now.total_ns - then.total_ns) / ticks;
@@ -84,25 +82,30 @@ void announce_status(StatusLine *line, const Room *room, const Gateway *gateway,
     json_unsigned(&fields, "players", status.replication.players);
     json_unsigned(&fields, "spectators", status.replication.spectators);
     json_unsigned(&fields, "bots", bots);
+    json_unsigned(&fields, "rooms", lobby_count(lobby));
     json_unsigned(&fields, "penned", view->standing.penned);
     json_unsigned(&fields, "sent_bytes_s",
                   (now.bytes_sent - then.bytes_sent) * 1000 /
                       ((now.at_ns - then.at_ns) / NS_PER_MS));
     json_fixed(&fields, "tick_ms", tick_ms, 3);
-    json_fixed(&fields, "tick_p99_ms", tick_times_percentile_ms(times, 0.99), 3);
+    json_fixed(&fields, "tick_p99_ms", tick_times_percentile_ms(&times->longest, 0.99), 3);
     json_fixed(&fields, "late_ticks_percent", late_percent, 2);
     json_boolean(&fields, "overlapping", room_status(room)->overlaps);
     stage_times_write(&now.stages, &then.stages, &fields);
 
     char time[32];
     char game[STATUS_TEXT_CAPACITY];
-    char watching[32] = "";
+    char watching[64] = "";
     char late[32] = "";
     if (!status_describe_game(view, game)[0]) {
         snprintf(game, sizeof game, "%u actor%s", view->actor_count, plural(view->actor_count));
     }
     if (status.replication.spectators > 0) {
         snprintf(watching, sizeof watching, ", %u watching", status.replication.spectators);
+    }
+    if (lobby_count(lobby) > 1) {
+        size_t used = strlen(watching);
+        snprintf(watching + used, sizeof watching - used, ", %u rooms", lobby_count(lobby));
     }
     if (late_percent >= 1) {
         snprintf(late, sizeof late, ", %.0f%% late", late_percent);
@@ -113,12 +116,12 @@ void announce_status(StatusLine *line, const Room *room, const Gateway *gateway,
               room_status(room)->is_paused ? "paused; " : "", game, status.replication.players,
               plural(status.replication.players), bots, plural(bots), watching, tick_ms, late);
     announce_speed(line,
-                   100 * (double)ns_from_ticks(now.ticks - then.ticks) /
+                   100 * (double)ns_from_ticks(now.main_ticks - then.main_ticks) /
                        (double)(now.at_ns - then.at_ns),
                    log);
 }
 
-void announce_stopped(const Room *room, const RunResult *result, const char *game, const Log *log)
+void announce_stopped(const Lobby *lobby, const RunResult *result, const char *game, const Log *log)
 {
     char hash[HASH_TEXT_CAPACITY];
     char time[32];
@@ -126,7 +129,7 @@ void announce_stopped(const Room *room, const RunResult *result, const char *gam
     json_unsigned(&fields, "ticks", result->ticks);
     json_text(&fields, "hash", status_spell_hash(result->hash, hash));
     json_unsigned(&fields, "penned", result->totals.penned);
-    json_unsigned(&fields, "late_ticks", room_status(room)->tick_times.late_ticks);
+    json_unsigned(&fields, "late_ticks", lobby_totals(lobby)->late_ticks);
     stage_times_write(&result->times, &(StageTimes){0}, &fields);
     log_event(log, LOG_INFO, "stopped", &fields, "Stopped after %s%s%s",
               status_spell_time(result->ticks, time, sizeof time), game[0] ? "; " : "", game);

@@ -7,6 +7,7 @@
 
 typedef struct StatusSums {
     uint64_t at_ns;
+    uint64_t main_ticks;
     uint64_t ticks, late_ticks, total_ns, bytes_sent;
     StageTimes stages;
 } StatusSums;
@@ -19,7 +20,9 @@ typedef struct StatusLine {
 
 // That it is ready, and how to join.
 void announce_listening(const Run *run, const Ports *ports, const Admin *admin, const Log *log);
-// Call on every tick. Every few seconds it tells of the game and the server's health.
-void announce_status(StatusLine *line, const Room *room, const Gateway *gateway, const Log *log);
+// Call after every tick of the main room. Every few seconds it tells of that room's game, and of
+// the whole server's players and health.
+void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gateway, const Log *log);
 // `game` is from status_describe_game().
-void announce_stopped(const Room *room, const RunResult *result, const char *game, const Log *log);
+void announce_stopped(const Lobby *lobby, const RunResult *result, const char *game,
+                      const Log *log);

@@ -1,4 +1,5 @@
-// Sets the server up, runs its loop and takes it down, all on one thread. The ports are taken and
+// Sets the server up, runs its loop and takes it down, on the one thread that has the sockets.
+// The ports are taken and
 // the outputs checked before any file is touched, so that a server that is refused leaves all as it
 // was.
 
@@ -8,6 +9,7 @@
 #include "host/log_backlog.h"
 #include "host/server_key.h"
 #include "host/watch.h"
+#include "lobby/visitors.h"
 #include "ops/agones/agones.h"
 #include "os/interrupt.h"
 #include "room/run/scene_open.h"
@@ -18,35 +20,44 @@
 enum {
     GOODBYE_POLL_MS = 5,
     READ_AHEAD_MS = 2,
+    COLLECT_MS = 3,
 };
 
 typedef struct Host {
     const HostOptions *options;
     const Log *log;
     Interrupt *interrupt;
-    Room *room;
+    Offers *offers;
+    Lobby *lobby;
+    Room
+        *room; // the main one; it is at rest before the loop, after it, and when it has just ticked
     Gateway *gateway;
     Ports ports;
     Admin admin;
-    Watch *watch;   // null without --watch
-    Agones *agones; // null without --agones
+    ARRAY(Watch *) watches; // with --watch, one for each offer; null for a built-in one
+    Agones *agones;         // null without --agones
     StatusLine status_line;
 
     uv_loop_t loop;
     uv_timer_t timer;
     uv_idle_t idle;
+    uv_async_t finished;  // jobs have
     bool is_stopping;     // for a signal, or for Agones
-    uint64_t leave_by_ns; // once the room is over
+    uint64_t leave_by_ns; // once the rooms are over
 } Host;
 
-static void reload_scene(Host *host)
+static void reload_scenes(Host *host)
 {
-    bool may_reload = host->watch && !room_status(host->room)->is_paused;
-    Scene *scene = may_reload ? watch_take_scene(host->watch) : NULL;
-    if (scene) {
-        room_start_over(host->room, scene);
-        log_event(host->log, LOG_INFO, "reloaded", NULL, "Loaded %s again",
-                  host->options->scene_name);
+    const RoomSummary *main_room = &lobby_room(host->lobby, 0)->summary;
+    for (uint32_t i = 0; i < host->watches.count; i++) {
+        const Offer *offer = offers_at(host->offers, i);
+        bool may_reload =
+            host->watches.items[i] && !(main_room->is_paused && main_room->offer == offer);
+        Scene *scene = may_reload ? watch_take_scene(host->watches.items[i]) : NULL;
+        if (scene) {
+            lobby_replace_scene(host->lobby, offer, scene);
+            log_event(host->log, LOG_INFO, "reloaded", NULL, "Loaded %s again", offer->source);
+        }
     }
 }
 
@@ -60,21 +71,36 @@ static bool should_stop(Host *host)
                         : signal != 0;
 }
 
+static void send_and_end_ticks(Host *host)
+{
+    ports_flush(&host->ports);
+    if (lobby_end_ticks(host->lobby)) {
+        if (!host->is_stopping && should_stop(host)) {
+            host->is_stopping = true;
+            room_stop(host->room);
+        }
+        announce_status(&host->status_line, host->lobby, host->gateway, host->log);
+    }
+    admin_resume(&host->admin);
+    lobby_catch_up(host->lobby);
+}
+
+static void collect(Host *host)
+{
+    if (lobby_collect(host->lobby)) {
+        send_and_end_ticks(host);
+    }
+}
+
 static void tick(Host *host)
 {
+    collect(host);
     uint64_t began_ns = clock_now_ns();
     ports_receive(&host->ports);
-    reload_scene(host);
-    room_tick(host->room, began_ns);
+    reload_scenes(host);
+    lobby_tick(host->lobby, began_ns);
     gateway_tick(host->gateway);
-    ports_flush(&host->ports);
-    room_end_tick(host->room);
-
-    if (!host->is_stopping && should_stop(host)) {
-        host->is_stopping = true;
-        room_stop(host->room);
-    }
-    announce_status(&host->status_line, host->room, host->gateway, host->log);
+    send_and_end_ticks(host);
     log_backlog_flush(host->log);
 }
 
@@ -84,7 +110,9 @@ static void close_clients(uv_timer_t *timer)
     ports_receive(&host->ports);
     gateway_close_all(host->gateway);
     ports_flush(&host->ports);
-    if (ports_are_idle(&host->ports) || clock_now_ns() > host->leave_by_ns) {
+    bool have_gone = ports_are_idle(&host->ports) || clock_now_ns() > host->leave_by_ns;
+    if (have_gone && lobby_is_over(host->lobby)) { // the host may have closed a room meanwhile
+        uv_close((uv_handle_t *)&host->finished, NULL);
         uv_close((uv_handle_t *)&host->timer, NULL);
         uv_close((uv_handle_t *)&host->idle, NULL);
         uv_stop(&host->loop);
@@ -93,11 +121,28 @@ static void close_clients(uv_timer_t *timer)
 
 static void await_next_tick(Host *host);
 
-static void on_read_ahead(uv_timer_t *timer)
+static void on_finished(uv_async_t *finished)
+{
+    Host *host = finished->data;
+    collect(host);
+    if (host->leave_by_ns == 0) {
+        await_next_tick(host);
+    }
+}
+
+static void wake(void *host)
+{
+    uv_async_send(&((Host *)host)->finished);
+}
+
+static void between_ticks(uv_timer_t *timer)
 {
     Host *host = timer->data;
     Listener *flooded = ports_find_flooded(&host->ports);
-    flooded->read_ahead(flooded);
+    if (flooded) {
+        flooded->read_ahead(flooded);
+    }
+    collect(host);
     await_next_tick(host);
 }
 
@@ -109,7 +154,6 @@ static void on_timer(uv_timer_t *timer)
 
 static void on_idle(uv_idle_t *idle)
 {
-    uv_idle_stop(idle);
     tick(idle->data);
     await_next_tick(idle->data);
 }
@@ -120,15 +164,19 @@ static void await_next_tick(Host *host)
 {
     uv_update_time(&host->loop);
     uint64_t now_ns = clock_now_ns();
-    uint64_t due_ns = tick_clock_due_ns(&room_status(host->room)->clock);
-    if (room_is_over(host->room)) {
+    uint64_t due_ns = lobby_due_ns(host->lobby);
+    uint64_t soon_ms = ports_find_flooded(&host->ports)   ? READ_AHEAD_MS
+                       : lobby_expects_ticks(host->lobby) ? COLLECT_MS
+                                                          : 0;
+    uv_idle_stop(&host->idle);
+    if (lobby_is_over(host->lobby)) {
         host->leave_by_ns = now_ns + GOODBYE_NS;
         uv_timer_start(&host->timer, close_clients, 0, GOODBYE_POLL_MS);
     } else if (due_ns <= now_ns) {
+        uv_timer_stop(&host->timer);
         uv_idle_start(&host->idle, on_idle);
-    } else if (due_ns - now_ns > NS_PER_MS * 2 * READ_AHEAD_MS &&
-               ports_find_flooded(&host->ports)) {
-        uv_timer_start(&host->timer, on_read_ahead, READ_AHEAD_MS, 0);
+    } else if (soon_ms > 0 && due_ns - now_ns > NS_PER_MS * 2 * soon_ms) {
+        uv_timer_start(&host->timer, between_ticks, soon_ms, 0);
     } else {
         uv_timer_start(&host->timer, on_timer, (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS, 0);
     }
@@ -140,14 +188,26 @@ static void close_ports(Host *host)
     ports_close(&host->ports);
 }
 
-// Returns when the room is over and the clients have been told. False if output was lost.
+static void watch_scenes(Host *host)
+{
+    const Offer *offer;
+    for (uint32_t i = 0; (offer = offers_at(host->offers, i)); i++) {
+        Scene *scene = offers_share(host->offers, offer);
+        Watch *watch = scene_is_builtin(offer->source)
+                           ? NULL
+                           : watch_create(&host->loop, offer->source, scene, host->log);
+        ARRAY_PUSH(&host->watches, watch);
+        scene_free(scene);
+    }
+}
+
+// Returns when the main room is over and the clients have been told. False if output was lost.
 static bool play(Host *host, Error *error)
 {
     const HostOptions *options = host->options;
     const Run *run = room_run(host->room);
-    access_unpack_bans(gateway_access(host->gateway), room_saved_bans(host->room));
     if (options->watch) {
-        host->watch = watch_create(&host->loop, options->scene_name, run_scene(run), host->log);
+        watch_scenes(host);
     }
     if (options->agones) {
         host->agones = agones_create(options->rules.max_players, host->log);
@@ -156,69 +216,74 @@ static bool play(Host *host, Error *error)
 
     uv_timer_init(&host->loop, &host->timer);
     uv_idle_init(&host->loop, &host->idle);
-    host->timer.data = host->idle.data = host;
+    uv_async_init(&host->loop, &host->finished, on_finished);
+    host->timer.data = host->idle.data = host->finished.data = host;
     host->status_line.last.at_ns = room_status(host->room)->clock.start_ns;
     await_next_tick(host);
     uv_run(&host->loop, UV_RUN_DEFAULT);
 
-    watch_close(host->watch);
+    for (uint32_t i = 0; i < host->watches.count; i++) {
+        watch_close(host->watches.items[i]);
+    }
+    ARRAY_FREE(&host->watches);
     close_ports(host);
     char game[STATUS_TEXT_CAPACITY];
     status_describe_game(run_view(run), game);
     RunResult result;
-    bool is_complete = room_finish(host->room, &result, error);
-    announce_stopped(host->room, &result, game, host->log);
+    bool is_complete = lobby_finish(host->lobby, &result, error);
+    announce_stopped(host->lobby, &result, game, host->log);
     return is_complete;
 }
 
-// Takes the scene.
-static ExitStatus listen_and_play(Host *host, Scene *scene, Error *error)
+static ExitStatus listen_and_play(Host *host, Error *error)
 {
     if (!ports_open(&host->ports, &host->loop, host->gateway, host->log, error) ||
         !admin_open(&host->admin, &host->loop, &host->options->admin, error)) {
-        scene_free(scene);
         return EXIT_FAILED;
     }
-    ExitStatus status = room_start(host->room, scene, error);
+    ExitStatus status = lobby_start(host->lobby, error);
     if (status != EXIT_DONE) {
         return status;
     }
     if (!server_key_load(host->gateway, host->options->room.state_path, host->log, error)) {
-        room_finish(host->room, &(RunResult){0}, &(Error){0});
+        lobby_finish(host->lobby, &(RunResult){0}, &(Error){0});
         return EXIT_FAILED;
     }
     return play(host, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
-// Takes the scene.
-static ExitStatus serve(const HostOptions *options, Scene *scene, const Log *log)
+static ExitStatus serve(const HostOptions *options, Offers *offers, const Log *log)
 {
-    Host host = {.options = options, .log = log, .ports.options = &options->ports};
+    Host host = {
+        .options = options, .log = log, .offers = offers, .ports.options = &options->ports};
     int failure = sodium_init() < 0 ? UV_ENOSYS : uv_loop_init(&host.loop);
     if (failure) {
         log_error(log, "cannot start: %s", uv_strerror(failure));
-        scene_free(scene);
         return EXIT_FAILED;
     }
     host.interrupt = interrupt_create();
     Workers *workers = run_create_workers(&options->room.run);
-    host.room = room_create(&options->room, workers, log);
-    host.gateway = gateway_create(&options->rules, room_players(host.room), log);
-    host.admin = (Admin){.room = host.room, .gateway = host.gateway, .log = log};
+    host.gateway = gateway_create(&options->rules, NULL, log);
+    LobbyOptions lobby = {options->room, options->max_rooms, wake, &host};
+    lobby.room.offers = offers;
+    host.lobby = lobby_create(&lobby, host.gateway, workers, log);
+    host.room = lobby_room(host.lobby, 0)->room;
+    visitors_welcome(host.lobby);
+    host.admin = (Admin){.lobby = host.lobby, .gateway = host.gateway, .log = log};
 
     Error error;
-    ExitStatus status = listen_and_play(&host, scene, &error);
+    ExitStatus status = listen_and_play(&host, &error);
     if (status != EXIT_DONE) {
         log_error(log, "%s", error.message);
     }
     close_ports(&host);
     uv_run(&host.loop, UV_RUN_DEFAULT);
     uv_loop_close(&host.loop);
-    gateway_destroy(host.gateway);
-    if (!room_destroy(host.room)) {
+    if (!lobby_destroy(host.lobby)) {
         log_error(log, "the last checkpoint could not be saved");
         status = EXIT_FAILED;
     }
+    gateway_destroy(host.gateway);
     agones_destroy(host.agones);
     workers_destroy(workers);
     interrupt_destroy(host.interrupt);
@@ -227,12 +292,18 @@ static ExitStatus serve(const HostOptions *options, Scene *scene, const Log *log
 
 ExitStatus host_serve(const HostOptions *options, const Log *log)
 {
-    Scene *scene = scene_open(options->scene_name, log);
-    if (!scene) {
+    const FlagTexts *scenes = &options->scenes;
+    Offers *offers = scenes->count > 0 ? offers_open(scenes->items, scenes->count, log)
+                                       : offers_open(&options->default_scene, 1, log);
+    if (!offers) {
         return EXIT_BAD_INPUT;
     }
+    if (scenes->count == 0) {
+        offers_add_built_in_games(offers, log);
+    }
     Log live_log = log_backlog_open(log);
-    ExitStatus status = serve(options, scene, &live_log);
+    ExitStatus status = serve(options, offers, &live_log);
+    offers_close(offers);
     log_backlog_close(&live_log);
     return status;
 }

@@ -1,4 +1,5 @@
-// The server: a loop that ticks a room in real time, and joins it to the gateway and the operators.
+// The server: a loop that ticks the rooms in real time, and joins them to the gateway and the
+// operators.
 
 #pragma once
 
@@ -6,8 +7,10 @@
 #include "ops/admin/admin.h"
 
 typedef struct HostOptions {
-    const char *scene_name; // a built-in name or a path
-    RoomOptions room;
+    FlagTexts scenes; // built-in names or paths; with none, the next and the built-in games
+    const char *default_scene;
+    uint32_t max_rooms;
+    RoomOptions room; // the main one's
     GatewayRules rules;
     PortsOptions ports;
     AdminOptions admin;

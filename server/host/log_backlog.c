@@ -51,7 +51,7 @@ Log log_backlog_open(const Log *like)
     Backlog *backlog = MEMORY_NEW(Backlog);
     pthread_mutex_init(&backlog->lock, NULL);
     backlog->spool = open_standard_error();
-    return (Log){like->program, like->format, take_line, backlog};
+    return (Log){like->program, like->format, take_line, .context = backlog};
 }
 
 void log_backlog_flush(const Log *log)

@@ -16,8 +16,8 @@ static char *join(const char *first, int first_size, const char *mark, const cha
                   const char *third)
 {
     Arena arena = {0};
-    char *text =
-        memory_copy_text(arena_format(&arena, "%.*s%s%s%s", first_size, first, mark, second, third));
+    char *text = memory_copy_text(
+        arena_format(&arena, "%.*s%s%s%s", first_size, first, mark, second, third));
     arena_free(&arena);
     return text;
 }

@@ -34,12 +34,12 @@ typedef struct HostedRoom {
 
     uint32_t index; // in the lobby's list
     bool is_awake, is_closed;
-    bool is_stale;           // its scene's files have changed
-    uint32_t empty_ticks;    // since it last had anyone, or anything to do
+    bool is_stale;        // its scene's files have changed
+    uint32_t empty_ticks; // since it last had anyone, or anything to do
     uint64_t asleep_since_ns;
-    uint64_t peak_ns;        // the processor time of its longest recent tick
-    uint64_t opener;         // the key of the visitor's address; 0 if no visitor opened it
-    StageTimes counted;      // what the lobby's totals have of it
+    uint64_t peak_ns;   // the processor time of its longest recent tick
+    uint64_t opener;    // the key of the visitor's address; 0 if no visitor opened it
+    StageTimes counted; // what the lobby's totals have of it
 
     Task task;
     bool has_started;

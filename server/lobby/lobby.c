@@ -3,6 +3,8 @@
 // A room that is closed leaves the list at once, and is freed when its last job is done.
 
 #include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -55,7 +57,8 @@ Lobby *lobby_create(const LobbyOptions *options, Gateway *gateway, Workers *work
     room->setup = (RoomSetup){.offer = offers_at(room->offers, 0), .is_listed = true};
     room->has_neighbours = options->max_rooms > 1;
     if (room->has_neighbours) {
-        lobby->scheduler = scheduler_create(workers_count(workers), options->wake, options->context);
+        lobby->scheduler =
+            scheduler_create(workers_count(workers), options->wake, options->context);
         lobby->writers = job_pool_create(WRITER_THREADS);
     }
     lobby_wake(lobby, add_room(lobby, (Code){MAIN_ROOM}, *room));

@@ -30,8 +30,8 @@ typedef struct LobbyTotals {
     uint64_t opened;
     uint64_t ticks, late_ticks, total_ns;
     StageTimes stages;
-    TickTimes longest;  // each beat's longest tick
-    uint64_t beat_ns;   // when the last beat began
+    TickTimes longest; // each beat's longest tick
+    uint64_t beat_ns;  // when the last beat began
     Simd simd;
 } LobbyTotals;
 

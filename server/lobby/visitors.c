@@ -79,7 +79,8 @@ static Refusal make_space(Lobby *lobby, const RoomRequest *request, uint64_t ope
     bool is_limited = !address_is_loopback(request->address);
     bool has_its_share = is_limited && census.own >= allowed;
     bool needs_space = has_its_share || lobby->rooms.count >= lobby->options.max_rooms;
-    HostedRoom *spare = census.own_deserted || has_its_share ? census.own_deserted : census.deserted;
+    HostedRoom *spare =
+        census.own_deserted || has_its_share ? census.own_deserted : census.deserted;
     if (needs_space && !spare) {
         return has_its_share ? REFUSAL_TOO_MANY_ROOMS : REFUSAL_ROOMS_FULL;
     }

@@ -1,7 +1,7 @@
 // Connections come and go here, and a tick is the work that they share and then each one's turn.
 //
-// They lie side by side in one block. With a thousand, none stays in the cache from tick to tick,
-// so each walk over them prefetches what it will read a few connections later.
+// They lie side by side in a few blocks. With a thousand, none stays in the cache from tick to
+// tick, so each walk over them prefetches what it will read a few connections later.
 
 #include <assert.h>
 
@@ -11,6 +11,7 @@
 #include "replication/stream.h"
 
 enum {
+    FIRST_BLOCK_CONNECTIONS = 8,
     CONNECTIONS_PER_JOB = 32,
     // A first look around costs as much as fifty later ones. Those of a crowd that joins at once
     // are spread over ticks, so that no one tick pays for all. Meanwhile each has what it owns.
@@ -25,11 +26,11 @@ enum {
 
 struct Replication {
     ReplicationOptions options;
-    Tick now;          // as Turn.now
-    Connection *block; // room for options.max_connections
+    Tick now; // as Turn.now
+    ARRAY(Connection *) blocks;
     ARRAY(Connection *) connections, vacated;
     ARRAY(Connection *) queue; // in the order of this tick's turns
-    IntMap by_player;          // indices into `block`
+    IntMap by_player;          // indices into `connections`
     Traffic closed_traffic;
     InputQueue inputs;
     uint32_t steps_unpublished;
@@ -66,7 +67,6 @@ Replication *replication_create(const ReplicationOptions *options)
 {
     Replication *replication = MEMORY_NEW(Replication);
     replication->options = *options;
-    replication->block = memory_aligned(options->max_connections, sizeof(Connection));
     replication->scratch_count = workers_count(options->workers);
     replication->scratches = memory_zeroed(replication->scratch_count, sizeof(Scratch));
     return replication;
@@ -112,7 +112,10 @@ void replication_destroy(Replication *replication)
         free_scratch(&replication->scratches[i]);
     }
     free(replication->scratches);
-    free(replication->block);
+    for (uint32_t i = 0; i < replication->blocks.count; i++) {
+        free(replication->blocks.items[i]);
+    }
+    ARRAY_FREE(&replication->blocks);
     ARRAY_FREE(&replication->connections);
     ARRAY_FREE(&replication->vacated);
     ARRAY_FREE(&replication->queue);
@@ -141,15 +144,29 @@ static void send_now(Replication *replication, Connection *connection, Channel c
     carrier->send(carrier->context, channel, replication->packed.items, size);
 }
 
+// Each block is as large as all before it, so a world with few players holds little memory.
+static Connection *take_vacancy(Replication *replication)
+{
+    if (replication->vacated.count == 0) {
+        uint32_t count = replication->connections.count;
+        count = count > FIRST_BLOCK_CONNECTIONS ? count : FIRST_BLOCK_CONNECTIONS;
+        Connection *block = memory_aligned(count, sizeof(Connection));
+        ARRAY_PUSH(&replication->blocks, block);
+        while (count > 0) {
+            ARRAY_PUSH(&replication->vacated, &block[count - 1]);
+            count--;
+        }
+    }
+    return replication->vacated.items[--replication->vacated.count];
+}
+
 Connection *replication_connect(Replication *replication, const ConnectionOptions *options)
 {
     uint32_t index = replication->connections.count;
     assert(index < replication->options.max_connections);
     assert(options->mtu_bytes >= PROTOCOL_SMALLEST_MTU);
     assert(int_map_get(&replication->by_player, options->player) == INT_MAP_ABSENT);
-    Connection *connection = replication->vacated.count > 0
-                                 ? replication->vacated.items[--replication->vacated.count]
-                                 : &replication->block[index];
+    Connection *connection = take_vacancy(replication);
     *connection = (Connection){
         .options = *options,
         .index = index,
@@ -162,7 +179,7 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
     };
     ARRAY_PUSH(&replication->connections, connection);
     if (options->player != NO_PLAYER) {
-        int_map_set(&replication->by_player, options->player, connection - replication->block);
+        int_map_set(&replication->by_player, options->player, index);
     }
     if (options->player != NO_PLAYER && !options->resumed) {
         inputs_add_join(&replication->inputs, options->player, options->name, options->team);
@@ -187,7 +204,7 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
     return connection;
 }
 
-static void add_traffic(Traffic *sum, const Traffic *traffic)
+void traffic_add(Traffic *sum, const Traffic *traffic)
 {
     sum->bytes_sent += traffic->bytes_sent;
     sum->bytes_received += traffic->bytes_received;
@@ -199,10 +216,14 @@ static void add_traffic(Traffic *sum, const Traffic *traffic)
 bool replication_disconnect(Replication *replication, Connection *connection, PlayerFate fate)
 {
     assert(replication->connections.items[connection->index] == connection);
-    replication->connections.items[replication->connections.count - 1]->index = connection->index;
+    Connection *last = replication->connections.items[replication->connections.count - 1];
+    last->index = connection->index;
+    if (last->options.player != NO_PLAYER) {
+        int_map_set(&replication->by_player, last->options.player, last->index);
+    }
     ARRAY_SWAP_REMOVE(&replication->connections, connection->index);
     ARRAY_PUSH(&replication->vacated, connection);
-    add_traffic(&replication->closed_traffic, &connection->traffic);
+    traffic_add(&replication->closed_traffic, &connection->traffic);
     free_connection(connection);
     PlayerId player = connection->options.player;
     int_map_remove(&replication->by_player, player);
@@ -397,7 +418,7 @@ static void tell_owners(Replication *replication)
                              ? int_map_get(&replication->by_player, track->owner)
                              : INT_MAP_ABSENT;
         if (owner != INT_MAP_ABSENT) {
-            ARRAY_PUSH(&replication->block[owner].own_news, tracks->owned.items[i]);
+            ARRAY_PUSH(&replication->connections.items[owner]->own_news, tracks->owned.items[i]);
         }
     }
 }
@@ -595,7 +616,7 @@ ReplicationStatus replication_status(const Replication *replication)
             status.spectators +=
                 connection->options.player == NO_PLAYER && !connection->options.is_onlooker;
             status.visible_actors += connection->knowledge.by_slot.count;
-            add_traffic(&status.traffic, &connection->traffic);
+            traffic_add(&status.traffic, &connection->traffic);
         }
     }
     return status;

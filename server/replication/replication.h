@@ -90,6 +90,8 @@ typedef struct Traffic {
     uint64_t calls_refused; // on an actor that the client does not own, or unreliable and too fast
 } Traffic;
 
+void traffic_add(Traffic *sum, const Traffic *traffic);
+
 typedef struct ConnectionStatus {
     bool audit, is_onlooker;
     PlayerId player;

@@ -15,7 +15,8 @@ typedef struct Entry {
 
 struct Offers {
     ARRAY(Entry *) entries;
-    pthread_mutex_t lock; // for the entries' scenes
+    pthread_mutex_t lock; // for the entries' scenes, and the next
+    ARRAY(Entry *) fetched;
 };
 
 // It goes on the wire, where a text must be UTF-8; a file's name need not be.
@@ -33,11 +34,10 @@ void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
     }
 }
 
-// Takes the scene. Returns the offer that has its name already, if one does.
-static const Offer *add(Offers *offers, const char *source, Scene *scene)
+const Offer *offers_add(Offers *offers, const char *source, Scene *scene)
 {
     Entry *entry = MEMORY_NEW(Entry);
-    *entry = (Entry){{entry->name, source, scene->game.present}, .scene = scene};
+    *entry = (Entry){{entry->name, source, scene->game.present, false}, .scene = scene};
     offers_name_scene(scene, entry->name);
     const Offer *namesake = offers_find(offers, entry->name);
     if (namesake) {
@@ -49,13 +49,19 @@ static const Offer *add(Offers *offers, const char *source, Scene *scene)
     return namesake;
 }
 
-Offers *offers_open(const char *const *sources, uint32_t count, const Log *log)
+Offers *offers_create(void)
 {
     Offers *offers = MEMORY_NEW(Offers);
     pthread_mutex_init(&offers->lock, NULL);
+    return offers;
+}
+
+Offers *offers_open(const char *const *sources, uint32_t count, const Log *log)
+{
+    Offers *offers = offers_create();
     for (uint32_t i = 0; i < count; i++) {
         Scene *scene = scene_open(sources[i], log);
-        const Offer *namesake = scene ? add(offers, sources[i], scene) : NULL;
+        const Offer *namesake = scene ? offers_add(offers, sources[i], scene) : NULL;
         if (namesake) {
             log_error(log,
                       "%s and %s would both be on offer as \"%s\"; rename one, or leave it out",
@@ -74,7 +80,7 @@ void offers_add_built_in_games(Offers *offers, const Log *log)
     for (uint32_t i = 0; scene_builtin_name(i); i++) {
         Scene *scene = scene_open(scene_builtin_name(i), log);
         if (scene && scene->game.present) {
-            add(offers, scene_builtin_name(i), scene);
+            offers_add(offers, scene_builtin_name(i), scene);
         } else {
             scene_free(scene);
         }
@@ -87,7 +93,13 @@ void offers_close(Offers *offers)
         scene_free(offers->entries.items[i]->scene);
         free(offers->entries.items[i]);
     }
+    for (uint32_t i = 0; i < offers->fetched.count; i++) {
+        scene_free(offers->fetched.items[i]->scene);
+        free((char *)offers->fetched.items[i]->offer.source);
+        free(offers->fetched.items[i]);
+    }
     ARRAY_FREE(&offers->entries);
+    ARRAY_FREE(&offers->fetched);
     pthread_mutex_destroy(&offers->lock);
     free(offers);
 }
@@ -105,6 +117,44 @@ const Offer *offers_find(const Offers *offers, const char *name)
             break;
         }
     }
+    return offer;
+}
+
+static const Offer *find_by_source(const Offers *offers, const char *source)
+{
+    for (uint32_t i = 0; i < offers->entries.count + offers->fetched.count; i++) {
+        const Entry *entry = i < offers->entries.count
+                                 ? offers->entries.items[i]
+                                 : offers->fetched.items[i - offers->entries.count];
+        if (strcmp(entry->offer.source, source) == 0) {
+            return &entry->offer;
+        }
+    }
+    return NULL;
+}
+
+// It loads outside the lock, so that no other room waits. If two load at once, the first is kept.
+const Offer *offers_fetch(Offers *offers, const char *source, const Log *log)
+{
+    pthread_mutex_lock(&offers->lock);
+    const Offer *offer = find_by_source(offers, source);
+    pthread_mutex_unlock(&offers->lock);
+    Scene *scene = offer ? NULL : scene_open(source, log);
+    if (!scene) {
+        return offer;
+    }
+    pthread_mutex_lock(&offers->lock);
+    if ((offer = find_by_source(offers, source))) {
+        scene_free(scene);
+    } else {
+        Entry *entry = MEMORY_NEW(Entry);
+        *entry = (Entry){{entry->name, memory_copy_text(source), scene->game.present, true},
+                         .scene = scene};
+        offers_name_scene(scene, entry->name);
+        ARRAY_PUSH(&offers->fetched, entry);
+        offer = &entry->offer;
+    }
+    pthread_mutex_unlock(&offers->lock);
     return offer;
 }
 

@@ -14,9 +14,14 @@ typedef struct Offer {
     const char *name;   // its file's, without the folder or the ending: "meadow"
     const char *source; // the built-in name or the path that it was loaded from
     bool has_game;
+    bool is_fetched; // by offers_fetch(), so no list has it
 } Offer;
 
-// The texts are borrowed. Null if a scene has errors, or two have one name; that is logged.
+Offers *offers_create(void);
+// Takes the scene. Returns the offer that has its name already, if one does, and adds none then.
+const Offer *offers_add(Offers *offers, const char *source, Scene *scene);
+// Those two, from names or paths. The texts are borrowed. Null if a scene has errors, or two have
+// one name; that is logged.
 Offers *offers_open(const char *const *sources, uint32_t count, const Log *log);
 // Adds the built-in scenes that are games, unless their names are taken.
 void offers_add_built_in_games(Offers *offers, const Log *log);
@@ -29,6 +34,10 @@ const Offer *offers_find(const Offers *offers, const char *name);
 
 // The name that a scene has, or would have, on offer.
 void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1]);
+
+// For a scene that leads to another: the offer with that source, or else one that is loaded now,
+// once for all rooms. Null if it has errors, which are logged.
+const Offer *offers_fetch(Offers *offers, const char *source, const Log *log);
 
 // Its latest description, for scene_free().
 Scene *offers_share(Offers *offers, const Offer *offer);

@@ -210,6 +210,16 @@ Admission players_admit(Players *players, const WireHello *hello, const uint8_t 
     return admission;
 }
 
+Admission players_admit_within(Players *players, const WireHello *hello, const uint8_t *holder,
+                               uint32_t seats)
+{
+    uint32_t *limit = &players->options.replication.max_connections, own = *limit;
+    *limit = seats < own ? seats : own;
+    Admission admission = players_admit(players, hello, holder);
+    *limit = own;
+    return admission;
+}
+
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options)
 {
@@ -281,6 +291,8 @@ void players_hold(Players *players, PlayerId player, const uint8_t *digest)
     if (digest) {
         memcpy(ticket.digest, digest, sizeof ticket.digest);
     }
+    // Numbers go on rising, since a room's leader is the player with the lowest.
+    players->next_player = player >= players->next_player ? player + 1 : players->next_player;
     ARRAY_PUSH(&players->tickets, ticket);
 }
 
@@ -289,6 +301,15 @@ uint32_t players_free_seats(const Players *players)
     uint32_t seats = players->options.replication.max_connections;
     seats = players->game_seats > 0 && players->game_seats < seats ? players->game_seats : seats;
     return players->tickets.count < seats ? seats - players->tickets.count : 0;
+}
+
+uint32_t players_seats_taken(const Players *players)
+{
+    uint32_t seated = count_seated(players), taken = seated;
+    for (uint32_t i = 0; seated > players->spectators.count && i < players->tickets.count; i++) {
+        taken += players->tickets.items[i].is_held && players->tickets.items[i].safe_ticks > 0;
+    }
+    return taken;
 }
 
 uint32_t players_awaited(const Players *players)

@@ -66,6 +66,9 @@ void players_destroy(Players *players);
 // connect them.
 // A ticket works only for the holder that it was given to: TICKET_DIGEST_BYTES, or null for anyone.
 Admission players_admit(Players *players, const WireHello *hello, const uint8_t *holder);
+// The same, where other rooms have left this one only so many of the server's seats.
+Admission players_admit_within(Players *players, const WireHello *hello, const uint8_t *holder,
+                               uint32_t seats);
 // Of the options, give the carrier, the MTU and the budget.
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options);
@@ -74,6 +77,8 @@ void players_disconnect(Players *players, Connection *connection, PlayerFate fat
 void players_hold(Players *players, PlayerId player, const uint8_t *digest);
 // Those that no player has, or has held for them.
 uint32_t players_free_seats(const Players *players);
+// Those that a newcomer could not have: of players, of spectators, and held ones that are safe.
+uint32_t players_seats_taken(const Players *players);
 // Players who were cut off less than two minutes ago. A world should not close on them.
 uint32_t players_awaited(const Players *players);
 

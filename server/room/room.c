@@ -24,11 +24,15 @@ static const double OVERLAP_ABOVE_LOAD = 0.6;
 static const double OVERLAP_UNTIL_LOAD = 0.4;
 static const double LOAD_SMOOTHING = 0.05;
 
+enum {
+    NEWCOMERS_SAVED_EVERY_TICKS = TICKS_PER_SECOND / 2
+};
+
 struct Room {
     RoomOptions options;
     const Log *log;
     Workers *workers;
-    pthread_t owner;
+    RoomSetup setup;
     Run *run;
     Players *players;
     Saves saves;
@@ -37,9 +41,13 @@ struct Room {
 
     // For the next step.
     Scene *next_scene;
+    const Offer *next_offer; // if the room moves on to that scene
     ActionQueue actions;
 
-    uint64_t sending_since_ns; // 0 between ticks
+    bool is_in_tick;
+    uint64_t sending_since_ns; // by room_tick()
+    uint64_t own_ns;           // in room_work() and room_send()
+    uint32_t saved_tickets;    // how many there were when a save was last asked for
     bool has_stepped;          // in this tick
     BackgroundJob step_ahead;
     bool is_stepping;   // that job has the world, until the next tick waits for it
@@ -49,7 +57,7 @@ struct Room {
 
 static inline bool is_between_ticks(const Room *room)
 {
-    return pthread_equal(room->owner, pthread_self()) && room->sending_since_ns == 0;
+    return !room->is_in_tick;
 }
 
 Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
@@ -61,11 +69,16 @@ Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
     *room = (Room){.options = *options,
                    .log = log,
                    .workers = workers,
-                   .owner = pthread_self(),
+                   .setup = options->setup,
                    .players = players_create(&players),
                    .saves = {.path = options->state_path,
                              .log = log,
+                             .setup = &room->setup,
+                             .offers = options->offers,
+                             .is_main = !options->code,
+                             .must_resume = options->must_resume,
                              .schedule.interval = ticks_from_seconds(options->save_seconds)}};
+    room->setup.bots = options->code ? options->setup.bots : options->run.bots;
     return room;
 }
 
@@ -107,9 +120,30 @@ bool room_destroy(Room *room)
     bool is_saved = saves_close(&room->saves);
     action_queue_free(&room->actions);
     scene_free(room->next_scene);
+    setup_free(&room->setup);
     players_destroy(room->players);
     free(room);
     return is_saved;
+}
+
+void room_discard_saves(Room *room)
+{
+    saves_discard(&room->saves);
+}
+
+const RoomOptions *room_options(const Room *room)
+{
+    return &room->options;
+}
+
+const char *room_code(const Room *room)
+{
+    return room->options.code ? room->options.code : MAIN_ROOM;
+}
+
+const RoomSetup *room_setup(const Room *room)
+{
+    return &room->setup;
 }
 
 Players *room_players(const Room *room)
@@ -145,9 +179,12 @@ static void prepare_step(Room *room)
     }
     if (room->next_scene) {
         vote_nominate(vote, room->options.offers, room->next_scene);
-        saves_change_scene(&room->saves, room->run, room->players, room->next_scene);
+        saves_change_scene(&room->saves, room->run, room->players, room->next_scene,
+                           room->next_offer != NULL);
         run_replace_scene(room->run, room->next_scene);
+        room->setup.offer = room->next_offer ? room->next_offer : room->setup.offer;
         room->next_scene = NULL;
+        room->next_offer = NULL;
     }
     Inputs *inputs = run_inputs(room->run);
     action_queue_take(&room->actions, inputs);
@@ -156,6 +193,7 @@ static void prepare_step(Room *room)
     for (uint32_t i = 0; i < count; i++) {
         ARRAY_PUSH(&inputs->list, from_players[i]);
     }
+    run_set_bots(room->run, room->setup.is_warming_up ? 0 : room->setup.bots);
     run_play_bots(room->run, players_free_seats(room->players));
 }
 
@@ -169,9 +207,23 @@ static bool should_stop(const Room *room)
     return room->is_stopping || run_is_over(room->run);
 }
 
-void room_tick(Room *room, uint64_t began_ns)
+// A room that visitors open may not last until its second checkpoint, so it saves its newcomers.
+static void save_newcomers(Room *room, const View *view)
+{
+    uint32_t tickets = room->players->tickets.count;
+    if (tickets < room->saved_tickets) {
+        room->saved_tickets = tickets;
+    } else if (tickets > room->saved_tickets && room->options.code &&
+               view->tick >= room->saves.schedule.began + NEWCOMERS_SAVED_EVERY_TICKS) {
+        room->saved_tickets = tickets;
+        room_save_soon(room);
+    }
+}
+
+static void step_and_replicate(Room *room, uint64_t began_ns)
 {
     assert(is_between_ticks(room));
+    room->is_in_tick = true;
     StageTimes *times = run_times(room->run);
     uint64_t lap_ns = room->status.tick_began_ns = began_ns;
     stage_times_lap(times, STAGE_RECEIVE, &lap_ns);
@@ -194,6 +246,7 @@ void room_tick(Room *room, uint64_t began_ns)
     players_publish(room->players, view);
     stage_times_lap(times, STAGE_REPLICATE, &lap_ns);
 
+    save_newcomers(room, view);
     saves_write_if_due(&room->saves, room->run, room->players);
     if (room->status.overlaps && !room->status.is_paused && !should_stop(room)) {
         prepare_step(room);
@@ -201,8 +254,35 @@ void room_tick(Room *room, uint64_t began_ns)
         workers_spare_a_core(room->workers, true);
         background_job_start(&room->step_ahead, step, room->run);
     }
+}
+
+void room_tick(Room *room, uint64_t began_ns)
+{
+    step_and_replicate(room, began_ns);
     room->sending_since_ns = clock_now_ns();
-    players_flush(room->players, view);
+    players_flush(room->players, run_view(room->run));
+}
+
+void room_work(Room *room)
+{
+    step_and_replicate(room, clock_now_ns());
+    if (room->has_stepped) {
+        run_report(room->run);
+    }
+    room->own_ns = clock_now_ns() - room->status.tick_began_ns;
+}
+
+void room_send(Room *room)
+{
+    uint64_t began_ns = clock_now_ns(), lap_ns = began_ns;
+    players_flush(room->players, run_view(room->run));
+    stage_times_lap(run_times(room->run), STAGE_SEND, &lap_ns);
+    room->own_ns += lap_ns - began_ns;
+}
+
+void room_set_clock(Room *room, TickClock clock)
+{
+    room->status.clock = clock;
 }
 
 static void weigh_load(Room *room)
@@ -215,7 +295,8 @@ static void weigh_load(Room *room)
     double load = fmin(2, (double)(worked_ns - room->worked_ns) / (double)ns_from_ticks(1));
     room->worked_ns = worked_ns;
     room->load += LOAD_SMOOTHING * (load - room->load);
-    bool overlaps = workers_count(room->workers) > 1 &&
+    // It takes a thread of its own, which only one room can be spared.
+    bool overlaps = workers_count(room->workers) > 1 && !room->options.code &&
                     room->load > (room->status.overlaps ? OVERLAP_UNTIL_LOAD : OVERLAP_ABOVE_LOAD);
     if (overlaps != room->status.overlaps) {
         room->status.overlaps = overlaps;
@@ -230,14 +311,21 @@ static void weigh_load(Room *room)
 
 void room_end_tick(Room *room)
 {
-    assert(room->sending_since_ns != 0);
-    workers_spare_a_core(room->workers, false);
-    stage_times_lap(run_times(room->run), STAGE_SEND, &room->sending_since_ns);
-    room->sending_since_ns = 0;
-    if (room->has_stepped) {
+    assert(room->is_in_tick);
+    room->is_in_tick = false;
+    if (room->is_stepping) {
+        workers_spare_a_core(room->workers, false);
+    }
+    bool was_in_parts = room->sending_since_ns == 0;
+    if (!was_in_parts) {
+        stage_times_lap(run_times(room->run), STAGE_SEND, &room->sending_since_ns);
+        room->sending_since_ns = 0;
+    }
+    if (!was_in_parts && room->has_stepped) {
         run_report(room->run);
     }
-    uint64_t ended_ns = clock_now_ns(), took_ns = ended_ns - room->status.tick_began_ns;
+    uint64_t ended_ns = clock_now_ns();
+    uint64_t took_ns = was_in_parts ? room->own_ns : ended_ns - room->status.tick_began_ns;
     bool is_late = tick_clock_advance(&room->status.clock, ended_ns);
     tick_times_add(&room->status.tick_times, took_ns, is_late);
     probes_note_tick(room->players->probes, took_ns, is_late);
@@ -289,12 +377,45 @@ void room_start_over(Room *room, Scene *scene)
     assert(is_between_ticks(room));
     scene_free(room->next_scene);
     room->next_scene = scene;
+    room->next_offer = NULL;
 }
 
 void room_move_on(Room *room, const Offer *offer)
 {
     scene_free(room->next_scene);
     room->next_scene = offers_share(room->options.offers, offer);
+    room->next_offer = offer;
+}
+
+void room_restart(Room *room)
+{
+    if (!room->next_scene) {
+        room_start_over(room, scene_share(run_scene(room->run)));
+    }
+    room->setup.is_warming_up = false;
+    room_save_soon(room);
+}
+
+void room_set_bots(Room *room, uint32_t count)
+{
+    room->setup.bots = count;
+    room_save_soon(room);
+}
+
+void room_bar(Room *room, const char *identity)
+{
+    setup_bar(&room->setup, identity);
+    room_save_soon(room);
+}
+
+void room_save_soon(Room *room)
+{
+    room->saves.schedule.is_urgent = true;
+}
+
+bool room_owes_a_save(const Room *room)
+{
+    return room->saves.folder && room->saves.schedule.is_urgent;
 }
 
 const Bytes *room_saved_bans(const Room *room)
@@ -307,5 +428,5 @@ void room_save_bans(Room *room, const void *bans, size_t size)
     assert(is_between_ticks(room));
     room->saves.bans.count = 0;
     bytes_append(&room->saves.bans, bans, size);
-    room->saves.schedule.is_urgent = true;
+    room_save_soon(room);
 }

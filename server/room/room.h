@@ -1,11 +1,11 @@
 // One world with its clock, its players, their replication and its saves. It has no socket: what
 // comes in is handed to its players, and what goes out leaves through their connections' carriers.
 //
-// A room belongs to the thread that created it. It shares only its log and its workers, so rooms
-// without workers can tick on different threads at once. Whoever serves the sockets does this, each
-// time that the room is due:
+// A room belongs to one thread at a time, and shares only what any thread may use. Whoever serves
+// the sockets does one of these, each time that the room is due:
 //
 //     receive; room_tick(); send; room_end_tick()
+//     receive; room_work(), on any thread; room_send(); send; room_end_tick()
 
 #pragma once
 
@@ -14,6 +14,7 @@
 #include "room/offers.h"
 #include "room/players.h"
 #include "room/run/run.h"
+#include "room/setup.h"
 #include "room/tick_clock.h"
 
 typedef struct RoomOptions {
@@ -22,7 +23,11 @@ typedef struct RoomOptions {
     bool audit;             // let load tests ask for the true state
     const char *state_path; // null for no checkpoints
     double save_seconds;
-    Offers *offers; // borrowed; null if it has nothing to move on to
+    Offers *offers;      // borrowed; null if it has nothing to move on to
+    const char *code;    // null for the main room
+    RoomSetup setup;     // to begin with; it bars nobody
+    bool has_neighbours; // its server can have other rooms
+    bool must_resume;    // with no checkpoint, it does not start
 } RoomOptions;
 
 typedef struct RoomStatus {
@@ -46,12 +51,26 @@ bool room_finish(Room *room, RunResult *result, Error *error);
 // Waits for that save, and is false if it failed. Everyone must have been disconnected.
 bool room_destroy(Room *room);
 
+// Deletes its checkpoints, and makes no more.
+void room_discard_saves(Room *room);
+
+// These two never change, so any thread may ask.
+const RoomOptions *room_options(const Room *room);
+const char *room_code(const Room *room);
+
+const RoomSetup *room_setup(const Room *room);
 Players *room_players(const Room *room);
 Run *room_run(const Room *room);
 const RoomStatus *room_status(const Room *room);
 
 // Steps, publishes and replicates. The tick counts from `began_ns`, before the receiving.
 void room_tick(Room *room, uint64_t began_ns);
+// The same in two parts. The first uses no carrier but to ask whether it is busy, and also does the
+// tracing and recording. The tick's time is that of the two alone.
+void room_work(Room *room);
+void room_send(Room *room);
+// Puts it in step with other rooms.
+void room_set_clock(Room *room, TickClock clock);
 // Does what need not hold up the sending, and moves the clock on.
 void room_end_tick(Room *room);
 // A step that is under way needs one more tick, so go on until the room is over.
@@ -68,6 +87,15 @@ void room_start_over(Room *room, Scene *scene);
 // Goes on to a scene on offer, with the same players and teams. The room's own code may call this
 // at any point in a tick.
 void room_move_on(Room *room, const Offer *offer);
+// Starts the world over with the scene that it has, and ends any warm-up.
+void room_restart(Room *room);
+void room_set_bots(Room *room, uint32_t count);
+// Keeps an identity out from now on.
+void room_bar(Room *room, const char *identity);
+
+// Brings the next save forward; it is owed until it has been begun.
+void room_save_soon(Room *room);
+bool room_owes_a_save(const Room *room);
 
 const ActionQueue *room_actions(const Room *room);
 

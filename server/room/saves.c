@@ -35,6 +35,23 @@ static bool is_apart(const char *state_path, const char *output_path, Error *err
            error_set(error, "cannot write to %s: --state uses such names", output_path);
 }
 
+static bool recall_setup(Saves *saves, Scene **scene, const Checkpoint *checkpoint, Error *error)
+{
+    if (checkpoint->world.count == 0) {
+        return !saves->must_resume || error_set(error, "it has no whole checkpoint");
+    }
+    const Offer *first = saves->setup->offer;
+    if (!setup_unpack(saves->setup, saves->offers, saves->is_main, &checkpoint->room, saves->log,
+                      error)) {
+        return false;
+    }
+    if (saves->setup->offer != first) {
+        scene_free(*scene);
+        *scene = offers_share(saves->offers, saves->setup->offer);
+    }
+    return true;
+}
+
 ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
                       Checkpoint *checkpoint, Error *error)
 {
@@ -45,7 +62,7 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
     if (!run_check_outputs(options, *scene, true, error)) {
         return EXIT_BAD_INPUT;
     }
-    saves->folder = state_folder_open(saves->path, saves->log, error);
+    saves->folder = state_folder_open(saves->path, options->writers, saves->log, error);
     if (!saves->folder) {
         return EXIT_FAILED;
     }
@@ -54,9 +71,13 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
         !run_check_outputs(options, *scene, false, error)) {
         return EXIT_BAD_INPUT;
     }
+    if (!state_folder_load(saves->folder, checkpoint, error) ||
+        !recall_setup(saves, scene, checkpoint, error)) {
+        return EXIT_FAILED;
+    }
     saves->scene = scene_stamp(*scene);
     bool is_loaded =
-        state_folder_load(saves->folder, saves->scene, checkpoint, error) &&
+        state_folder_match(saves->folder, saves->scene, checkpoint, error) &&
         (checkpoint->world.count == 0 || recall_scene(saves, scene, checkpoint, error));
     return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
@@ -109,6 +130,12 @@ bool saves_close(Saves *saves)
     return state_folder_close(saves->folder);
 }
 
+void saves_discard(Saves *saves)
+{
+    state_folder_delete(saves->folder);
+    saves->folder = NULL;
+}
+
 static void pack_access(const Saves *saves, const Players *players, Bytes *saved)
 {
     // Messages that are laid end to end read as one, with their lists joined.
@@ -134,17 +161,26 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     run_save(run, checkpoint);
     checkpoint->scene = saves->scene;
     checkpoint->is_paused = saves->is_paused;
+    checkpoint->has_moved_on = saves->has_moved_on;
+    saves->has_moved_on = false;
     pack_access(saves, players, &checkpoint->access);
+    setup_pack(saves->setup, saves->offers, &checkpoint->room);
     state_folder_end_save(saves->folder);
     save_schedule_begin(&saves->schedule, run_view(run)->tick);
 }
 
-void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next)
+void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next,
+                        bool moves_on)
 {
-    if (saves->folder) {
-        saves_write(saves, run, players);
-        saves->scene = scene_stamp(next);
+    if (!saves->folder || next == run_scene(run)) {
+        return;
     }
+    if (!moves_on) {
+        saves_write(saves, run, players);
+    }
+    saves->scene = scene_stamp(next);
+    saves->has_moved_on = moves_on;
+    saves->schedule.is_urgent |= moves_on;
 }
 
 void saves_write_if_due(Saves *saves, Run *run, const Players *players)

@@ -6,30 +6,41 @@
 #include "room/players.h"
 #include "room/run/run.h"
 #include "room/save_schedule.h"
+#include "room/setup.h"
 #include "storage/state_folder.h"
 
-// Set the first two and the schedule's interval. With a null path, nothing is read or written.
+// Set the first six and the schedule's interval. With a null path, nothing is read or written.
 typedef struct Saves {
     const char *path;
     const Log *log;
+    RoomSetup *setup; // the room's, which resuming changes
+    Offers *offers;   // may be null
+    bool is_main;
+    bool must_resume; // with no checkpoint, opening fails
     SaveSchedule schedule;
     StateFolder *folder;
-    SceneStamp scene; // the one in use
+    SceneStamp scene;  // the one in use
+    bool has_moved_on; // to that, since the last save
     bool is_paused;
     Bytes bans; // a packed Access message with no tickets
 } Saves;
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty
-// one. If that was saved with other built-in files than this release's, the scene is replaced.
+// one. The scene is replaced if the room had moved on to another, or was saved with other built-in
+// files than this release's.
 ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
                       Checkpoint *checkpoint, Error *error);
 // Brings back what the checkpoint holds besides the run, whose first view this is.
 void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, Players *players);
 // Waits for the last save, and is false if it failed.
 bool saves_close(Saves *saves);
+// Deletes the checkpoints, and makes no more.
+void saves_discard(Saves *saves);
 
 // These come between a publish and the next step. Only copying is done on this thread.
 void saves_write(Saves *saves, Run *run, const Players *players);
 void saves_write_if_due(Saves *saves, Run *run, const Players *players);
-// Before a new scene takes over: saves the world of the present one for the last time.
-void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next);
+// Before a new scene takes over. If that is an edit of the present one, whose world is then set
+// aside, this saves that world for the last time.
+void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next,
+                        bool moves_on);

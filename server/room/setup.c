@@ -38,6 +38,7 @@ void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
     if (setup->offer) {
         stored.scene = (char *)setup->offer->name;
         stored.first_scene = (char *)offers_at(offers, 0)->name;
+        stored.source = setup->offer->is_fetched ? (char *)setup->offer->source : stored.source;
     }
     stored.bots = setup->bots;
     stored.listed = setup->is_listed;
@@ -51,28 +52,33 @@ void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
 static void take_all(RoomSetup *setup, const Offer *offer, const Drover__V1__StoredRoom *stored)
 {
     setup_free(setup);
-    *setup = (RoomSetup){.offer = offer,
-                         .bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS,
-                         .is_listed = stored->listed,
-                         .has_leader = stored->has_leader,
-                         .is_warming_up = stored->warm_up};
+    *setup =
+        (RoomSetup){.offer = offer,
+                    .bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS,
+                    .is_listed = stored->listed,
+                    .has_leader = stored->has_leader,
+                    .is_warming_up = stored->warm_up};
     for (size_t i = 0; i < stored->n_barred && i < LIMIT_BARRED; i++) {
         ARRAY_PUSH(&setup->barred, stored->barred[i]);
     }
 }
 
-bool setup_unpack(RoomSetup *setup, const Offers *offers, bool is_main, const Bytes *packed,
-                  Error *error)
+bool setup_unpack(RoomSetup *setup, Offers *offers, bool is_main, const Bytes *packed,
+                  const Log *log, Error *error)
 {
     Arena arena = {0};
     const Drover__V1__StoredRoom none = DROVER__V1__STORED_ROOM__INIT;
     const Drover__V1__StoredRoom *stored =
         codec_unpack(&drover__v1__stored_room__descriptor, packed->items, packed->count, &arena);
     stored = stored ? stored : &none;
-    const Offer *offer = offers_find(offers, stored->scene);
+    const Offer *offer = NULL;
+    if (offers && (!is_main || offers_find(offers, stored->first_scene) == offers_at(offers, 0))) {
+        offer = stored->source[0] ? offers_fetch(offers, stored->source, log)
+                                  : offers_find(offers, stored->scene);
+    }
     if (offer && !is_main) {
         take_all(setup, offer, stored);
-    } else if (offer && offers_find(offers, stored->first_scene) == offers_at(offers, 0)) {
+    } else if (offer) {
         setup->offer = offer;
     } else if (!is_main) {
         error_set(error, "its scene, \"%s\", is not on offer", stored->scene);

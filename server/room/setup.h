@@ -14,8 +14,8 @@ typedef struct RoomSetup {
     const Offer *offer; // its scene's
     uint32_t bots;      // in place of RunOptions.bots, in any room but the main one
     bool is_listed;
-    bool has_leader;    // one of its players can start it over, and kick the others
-    bool is_warming_up; // until then, no bots play
+    bool has_leader;        // one of its players can start it over, and kick the others
+    bool is_warming_up;     // until then, no bots play
     ARRAY(uint64_t) barred; // hashes of the identities that have been kicked
 } RoomSetup;
 
@@ -29,5 +29,5 @@ bool setup_is_barred(const RoomSetup *setup, const char *identity);
 void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed);
 // The main room takes only the scene that it had moved on to, and only if the server still starts
 // with the same one. Any other takes all, and fails if its scene is no longer on offer.
-bool setup_unpack(RoomSetup *setup, const Offers *offers, bool is_main, const Bytes *packed,
-                  Error *error);
+bool setup_unpack(RoomSetup *setup, Offers *offers, bool is_main, const Bytes *packed,
+                  const Log *log, Error *error);

@@ -15,6 +15,7 @@ void checkpoint_free(Checkpoint *checkpoint)
     ARRAY_FREE(&checkpoint->bots);
     ARRAY_FREE(&checkpoint->access);
     ARRAY_FREE(&checkpoint->built_in_files);
+    ARRAY_FREE(&checkpoint->room);
 }
 
 static bool is_built_in(const SceneFile *file)
@@ -113,6 +114,7 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.bots = lend(&checkpoint->bots);
     stored.access = lend(&checkpoint->access);
     stored.built_in_files = lend(&checkpoint->built_in_files);
+    stored.room = lend(&checkpoint->room);
     Bytes message = {0};
     codec_pack(&stored.base, &message);
 
@@ -153,6 +155,7 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
         .bots = copy(stored->bots),
         .access = copy(stored->access),
         .built_in_files = copy(stored->built_in_files),
+        .room = copy(stored->room),
     };
     return STORED_GOOD;
 }

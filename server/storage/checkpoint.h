@@ -22,7 +22,8 @@ typedef struct Checkpoint {
     uint64_t seed;
     SceneStamp scene;
     bool is_paused;
-    Bytes world, bots, access, built_in_files;
+    Bytes world, bots, access, built_in_files, room;
+    bool has_moved_on; // from the last one's scene, as a game may; not saved
 } Checkpoint;
 
 void checkpoint_free(Checkpoint *checkpoint);

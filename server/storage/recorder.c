@@ -90,7 +90,7 @@ static void gather(Recorder *recorder, Tick tick, const Drover__V1__RecordedTick
 }
 
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, Error *error)
+                        const Bytes *saved_world, JobPool *writers, Error *error)
 {
     Spool *spool = output_open_spool(output, error);
     if (!spool) {
@@ -100,6 +100,7 @@ Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
     Recorder *recorder = MEMORY_NEW(Recorder);
     recorder->path = output->path;
     recorder->spool = spool;
+    recorder->job.pool = writers;
     recorder->replication = replication_create(&options);
 
     Drover__V1__RecordingStart start = DROVER__V1__RECORDING_START__INIT;

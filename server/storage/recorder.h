@@ -3,14 +3,16 @@
 
 #pragma once
 
+#include "os/job_pool.h"
 #include "os/output.h"
 #include "world/world.h"
 
 typedef struct Recorder Recorder;
 
-// `saved_world` is what the run resumed from, or empty. The path must outlive the recorder.
+// `saved_world` is what the run resumed from, or empty. The path must outlive the recorder. With
+// no writers, each block gets a thread.
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, Error *error);
+                        const Bytes *saved_world, JobPool *writers, Error *error);
 // Finishes the file. False if anything was lost. Null is fine.
 bool recorder_close(Recorder *recorder, Error *error);
 

@@ -88,7 +88,7 @@ static void list_checkpoints(StateFolder *folder)
     }
 }
 
-StateFolder *state_folder_open(const char *path, const Log *log, Error *error)
+StateFolder *state_folder_open(const char *path, JobPool *writers, const Log *log, Error *error)
 {
     int failure = make_folders(path);
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -96,6 +96,7 @@ StateFolder *state_folder_open(const char *path, const Log *log, Error *error)
         StateFolder *folder = MEMORY_NEW(StateFolder);
         folder->path = path;
         folder->log = log;
+        folder->job.pool = writers;
         folder->descriptor = descriptor;
         list_checkpoints(folder);
         return folder;
@@ -121,6 +122,21 @@ bool state_folder_close(StateFolder *folder)
     ARRAY_FREE(&folder->numbers);
     free(folder);
     return saved;
+}
+
+// Oldest first, so that a crash leaves the room as it last was, or not at all.
+void state_folder_delete(StateFolder *folder)
+{
+    if (!folder) {
+        return;
+    }
+    background_job_wait(&folder->job);
+    for (uint32_t i = 0; i < folder->numbers.count; i++) {
+        unlinkat(folder->descriptor, spell_name(folder->numbers.items[i], (char[NAME_CAPACITY]){0}),
+                 0);
+    }
+    rmdir(folder->path);
+    state_folder_close(folder);
 }
 
 bool state_folder_owns(const char *folder_path, const char *path)
@@ -186,7 +202,7 @@ static uint32_t read_newest(const StateFolder *folder, Checkpoint *checkpoint, S
     return damaged;
 }
 
-bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)
+bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error)
 {
     StoredResult result = STORED_DAMAGED;
     uint32_t damaged = read_newest(folder, checkpoint, &result, error);
@@ -202,8 +218,13 @@ bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkp
         log_event(folder->log, LOG_WARNING, "afresh", NULL,
                   "no checkpoint in %s is whole, so the world starts afresh", folder->path);
     }
+    return true;
+}
+
+bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)
+{
     folder->fingerprint = scene.fingerprint;
-    if (result != STORED_GOOD || checkpoint->scene.hash == scene.hash ||
+    if (folder->numbers.count == 0 || checkpoint->scene.hash == scene.hash ||
         checkpoint->scene.hash == scene.misread_hash ||
         checkpoint->scene.fingerprint == scene.fingerprint) {
         return true;
@@ -238,7 +259,7 @@ static void save(void *context)
     StateFolder *folder = context;
     Error error;
     if (folder->fingerprint != folder->saving.scene.fingerprint && folder->numbers.count > 0 &&
-        !set_all_aside(folder, &error)) {
+        !folder->saving.has_moved_on && !set_all_aside(folder, &error)) {
         log_error(folder->log, "%s", error.message);
         folder->numbers.count = 0; // they keep their names, and are never deleted
     }
@@ -274,6 +295,7 @@ Checkpoint *state_folder_begin_save(StateFolder *folder)
     background_job_wait(&folder->job);
     Checkpoint *checkpoint = &folder->saving;
     checkpoint->world.count = checkpoint->bots.count = checkpoint->access.count = 0;
+    checkpoint->room.count = 0;
     return checkpoint;
 }
 

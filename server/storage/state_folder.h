@@ -1,28 +1,36 @@
-// The folder of --state: the last few checkpoints of one server.
+// The folder of --state: the last few checkpoints of a server's main room. Each other room has
+// such a folder inside it.
 
 #pragma once
 
+#include "os/job_pool.h"
 #include "os/log.h"
 #include "storage/checkpoint.h"
 
 typedef struct StateFolder StateFolder;
 
 // Makes the folder if need be, and keeps other servers out of it. The arguments must outlive it.
-StateFolder *state_folder_open(const char *path, const Log *log, Error *error);
+// With no writers, each save gets a thread.
+StateFolder *state_folder_open(const char *path, JobPool *writers, const Log *log, Error *error);
 // Waits for any save. False if the last one failed, which has been logged. Null is fine.
 bool state_folder_close(StateFolder *folder);
+// In place of that: deletes its checkpoints, and the folder unless something has been set aside.
+void state_folder_delete(StateFolder *folder);
 
 // Whether a path is, or would be, one of the files of the folder at `folder_path`.
 bool state_folder_owns(const char *folder_path, const char *path);
 
-// Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none, or
-// if it was of another scene. False, with nothing touched, if the server must not start.
-bool state_folder_load(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error);
+// Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none.
+// False, with nothing touched, if the server must not start.
+bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error);
+// Comes next. If that world was of another scene, this empties it and sets the checkpoints aside.
+bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint,
+                        Error *error);
 
 // Whether the last save is still being written.
 bool state_folder_is_busy(const StateFolder *folder);
 // Waits for that, and returns an empty checkpoint to fill. Its memory is kept from save to save.
 Checkpoint *state_folder_begin_save(StateFolder *folder);
 // Writes it in the background. A failure is logged, and the earlier checkpoints stay. If they are
-// of another scene, they are set aside.
+// of another scene, they are set aside, unless the game has moved on from that.
 void state_folder_end_save(StateFolder *folder);

@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     house_tick(house);
     for (int i = 0; rest && i < MOST_REQUESTS; i++) {
         HttpRequest request = read_request(strsep(&rest, "\n"));
-        ask_admin(&(Admin){house->room, house->gateway, &house->log, .token = "key"}, &request);
+        ask_admin(&(Admin){house->lobby, house->gateway, &house->log, .token = "key"}, &request);
         ask_web(&request);
         house_tick(house);
     }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
+#include "lobby/visitors.h"
 #include "secure/sealer.h"
 
 static void hear(void *visitor, Channel channel, const void *bytes, size_t size)
@@ -74,6 +75,15 @@ void house_attend(House *house, Visitor *visitor)
     }
 }
 
+static void free_house(House *house)
+{
+    lobby_destroy(house->lobby);
+    gateway_destroy(house->gateway);
+    offers_close(house->offers);
+    visitor_free(&house->player);
+    free(house);
+}
+
 House *house_open(Scene *scene, RunOptions options, Error *error)
 {
     if (sodium_init() < 0) {
@@ -82,15 +92,19 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
     House *house = MEMORY_NEW(House);
     options.simd = exercise_simd();
     options.has_simd = true;
-    house->room =
-        room_create(&(RoomOptions){options, .seats = 4, .audit = true}, NULL, &house->log);
-    if (room_start(house->room, scene, error) != EXIT_DONE) {
-        room_destroy(house->room);
-        free(house);
+    house->offers = offers_create();
+    offers_add(house->offers, "scene", scene);
+    house->gateway =
+        gateway_create(&(GatewayRules){.max_players = 4, .max_per_address = 4}, NULL, &house->log);
+    LobbyOptions lobby = {{options, .seats = 4, .audit = true, .offers = house->offers},
+                          .max_rooms = 1};
+    house->lobby = lobby_create(&lobby, house->gateway, NULL, &house->log);
+    house->room = lobby_room(house->lobby, 0)->room;
+    visitors_welcome(house->lobby);
+    if (lobby_start(house->lobby, error) != EXIT_DONE) {
+        free_house(house);
         return NULL;
     }
-    house->gateway = gateway_create(&(GatewayRules){.max_players = 4, .max_per_address = 4},
-                                    room_players(house->room), &house->log);
     house_let_in(house, &house->player, &(SessionOptions){.name = "Ada"});
     session_steer(house->player.session, (Steer){-STEER_FULL, 0});
     return house;
@@ -99,11 +113,8 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
 void house_close(House *house)
 {
     gateway_close_all(house->gateway);
-    gateway_destroy(house->gateway);
-    room_finish(house->room, &(RunResult){0}, &(Error){0});
-    room_destroy(house->room);
-    visitor_free(&house->player);
-    free(house);
+    lobby_finish(house->lobby, &(RunResult){0}, &(Error){0});
+    free_house(house);
 }
 
 bool house_tick(House *house)
@@ -112,9 +123,10 @@ bool house_tick(House *house)
         return false;
     }
     house_attend(house, &house->player);
-    room_tick(house->room, clock_now_ns());
+    lobby_tick(house->lobby, clock_now_ns());
     gateway_tick(house->gateway);
-    room_end_tick(house->room);
+    lobby_end_ticks(house->lobby);
+    lobby_catch_up(house->lobby);
     house->now_s += TICK_SECONDS;
     return true;
 }

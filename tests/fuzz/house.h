@@ -13,6 +13,8 @@ typedef struct Visitor {
 } Visitor;
 
 typedef struct House {
+    Offers *offers;
+    Lobby *lobby;
     Room *room;
     Gateway *gateway;
     Log log;

@@ -19,7 +19,7 @@ enum {
     MOST_HEADER_BYTES = 16 << 10,
     MOST_PARAMETERS = 16,
     PATIENCE_SECONDS = 10, // for a request to arrive, and for its reply to be taken
-    MOST_DESCRIPTORS = 16384,
+    USUAL_DESCRIPTORS = 16384,
     SPARED_DESCRIPTORS = 384, // for files, and for the other port
     WRITE_BYTES = 64 << 10,
     // A socket counts as full with this much unsent, so that stale frames do not pile up in it.
@@ -43,6 +43,7 @@ typedef struct Exchange {
     struct lws *wsi;
     TAILQ_ENTRY(Exchange) among_requests;
     bool has_place;
+    bool awaits_answer;
     Arena arena; // for the request's texts
     HttpRequest request;
     Bytes body;
@@ -199,9 +200,42 @@ static void send_reply(Exchange *exchange, struct lws *wsi, HttpReply reply)
     lws_callback_on_writable(wsi);
 }
 
+static void ask(Exchange *exchange)
+{
+    const HttpOptions *options = &exchange->http->options;
+    HttpReply reply = options->answer(options->context, &exchange->request);
+    exchange->awaits_answer = reply.status == 0;
+    if (!exchange->awaits_answer) {
+        send_reply(exchange, exchange->wsi, reply);
+    }
+}
+
+void http_ask_again(Http *http)
+{
+    for (Exchange *next = TAILQ_FIRST(&http->requests); next;
+         next = TAILQ_NEXT(next, among_requests)) {
+        if (next->awaits_answer) {
+            ask(next);
+        }
+    }
+}
+
+// Returns -1 to hang up.
+static int run_out_of_time(Exchange *exchange)
+{
+    if (!exchange->awaits_answer) {
+        return -1;
+    }
+    exchange->awaits_answer = false;
+    send_reply(exchange, exchange->wsi,
+               http_reply(503, "text/plain", "The server is too busy to answer that.\n"));
+    lws_set_timer_usecs(exchange->wsi, PATIENCE_SECONDS * LWS_USEC_PER_SEC);
+    return 0;
+}
+
 static void answer(Exchange *exchange, struct lws *wsi)
 {
-    if (exchange->reply.count > 0) {
+    if (exchange->reply.count > 0 || exchange->awaits_answer) {
         return;
     }
     if (exchange->body.count > HTTP_MOST_BODY_BYTES) {
@@ -210,8 +244,7 @@ static void answer(Exchange *exchange, struct lws *wsi)
     }
     bytes_append(&exchange->body, "", 1);
     exchange->request.body = (const char *)exchange->body.items;
-    const HttpOptions *options = &exchange->http->options;
-    send_reply(exchange, wsi, options->answer(options->context, &exchange->request));
+    ask(exchange);
 }
 
 static void begin_request(Exchange *exchange, struct lws *wsi)
@@ -284,7 +317,7 @@ static int serve_request(Exchange *exchange, struct lws *wsi, int reason, void *
         begin_request(exchange, wsi);
         return 0;
     case LWS_CALLBACK_HTTP_BODY:
-        if (exchange->body.count <= HTTP_MOST_BODY_BYTES) {
+        if (exchange->body.count <= HTTP_MOST_BODY_BYTES && !exchange->awaits_answer) {
             bytes_append(&exchange->body, data, size);
         }
         return 0;
@@ -300,7 +333,7 @@ static int serve_request(Exchange *exchange, struct lws *wsi, int reason, void *
                   LWS_WRITE_HTTP_FINAL);
         return -1;
     case LWS_CALLBACK_TIMER:
-        return -1;
+        return run_out_of_time(exchange);
     default:
         return 0;
     }
@@ -362,20 +395,24 @@ static void adopt(void *context, int socket, Address address)
 
 // The usual limit of 1,024 is too few for a full server. libwebsockets sizes its tables by the
 // limit, so the millions that some containers allow are too many.
-static uint32_t settle_descriptor_limit(void)
+void http_reserve_descriptors(uint32_t count)
 {
-    struct rlimit limit = {MOST_DESCRIPTORS, MOST_DESCRIPTORS};
+    rlim_t wanted = count + SPARED_DESCRIPTORS;
+    wanted = wanted > USUAL_DESCRIPTORS ? wanted : USUAL_DESCRIPTORS;
+    struct rlimit limit = {wanted, wanted};
     getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
+    limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
     setrlimit(RLIMIT_NOFILE, &limit);
-    return (uint32_t)limit.rlim_cur;
 }
 
 // Connections must not take the descriptors that a checkpoint needs.
 static void fit_descriptors(HttpOptions *options)
 {
-    uint32_t limit = settle_descriptor_limit();
-    uint32_t room = limit > 2 * SPARED_DESCRIPTORS ? limit - SPARED_DESCRIPTORS : limit / 2;
+    struct rlimit limit = {USUAL_DESCRIPTORS, USUAL_DESCRIPTORS};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t spared = SPARED_DESCRIPTORS + options->other_files;
+    uint32_t room =
+        (uint32_t)(limit.rlim_cur > 2 * spared ? limit.rlim_cur - spared : limit.rlim_cur / 2);
     options->max_connections = options->max_connections < room ? options->max_connections : room;
 }
 

@@ -26,7 +26,7 @@ typedef struct HttpRequest {
 } HttpRequest;
 
 typedef struct HttpReply {
-    int status;
+    int status; // 0 if there is no answer yet; see http_ask_again()
     const char *content_type;
     Json body;      // its bytes need not be JSON; the server frees them
     bool is_public; // a browser may keep it, and so keep the page in its back/forward cache
@@ -37,6 +37,7 @@ typedef struct HttpOptions {
     uint16_t port;                             // 0 for a free one
     const char *port_flag;                     // to name if the port is taken
     uint32_t max_connections, max_per_address; // loopback is exempt from the second
+    uint32_t other_files; // that the server may have open, besides the usual few
 
     void *context;
     // A port on loopback takes a Host header that is a number, localhost or this machine's name,
@@ -49,10 +50,15 @@ typedef struct HttpOptions {
     int (*serve_socket)(void *socket, struct lws *wsi, int reason, void *data, size_t size);
 } HttpOptions;
 
+// Before any port opens: lets the process have so many connections and files, if the system will.
+void http_reserve_descriptors(uint32_t count);
+
 Http *http_open(uv_loop_t *loop, const HttpOptions *options, Error *error);
 // Not from inside the loop, which it runs to let go of its handles. Null is fine.
 void http_close(Http *http);
 uint16_t http_port(const Http *http);
+// Puts the requests that have had no answer yet once more. After 10 s they get 503.
+void http_ask_again(Http *http);
 
 // The name or number in "HOST", "HOST:PORT", "[IPV6]:PORT" or a bare IPv6 address, which a space or
 // a path may follow.

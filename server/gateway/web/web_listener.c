@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "gateway/rooms.h"
 #include "gateway/web/websocket.h"
 #include "os/log.h"
 
@@ -133,9 +134,24 @@ static void *upgrade(void *context, const HttpRequest *request)
     return NULL;
 }
 
+static HttpReply list_rooms(const WebListener *web, const HttpRequest *request)
+{
+    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+        return http_reply(405, "text/plain", "This takes GET.\n");
+    }
+    HttpReply reply = {.status = 200, .content_type = "application/json"};
+    json_begin_object(&reply.body, NULL);
+    gateway_list_rooms(web->sockets.gateway, &reply.body);
+    json_end_object(&reply.body);
+    json_end_line(&reply.body);
+    return reply;
+}
+
 static HttpReply answer(void *context, const HttpRequest *request)
 {
-    (void)context;
+    if (strcmp(request->path, "/rooms") == 0) {
+        return list_rooms(context, request);
+    }
     if (!web_has_page()) {
         return http_reply(404, "text/plain",
                           "This drover server was built without its page, which needs npm. "
@@ -186,12 +202,14 @@ Listener *web_listener_open(uv_loop_t *loop, Address bind, uint16_t *port,
         .max_per_address = options->trust_proxy
                                ? UINT32_MAX
                                : rules->max_per_address + SPARE_CONNECTIONS_PER_ADDRESS,
+        .other_files = options->room_files,
         .context = web,
         .is_known_as = is_known_as,
         .answer = answer,
         .upgrade = upgrade,
         .serve_socket = websocket_serve,
     };
+    http_reserve_descriptors(http.max_connections + http.other_files);
     web->http = http_open(loop, &http, error);
     if (!web->http) {
         free(web);

@@ -12,6 +12,7 @@ typedef struct WebOptions {
     const char *public_url; // null if the server is reached directly
     FlagTexts allowed_origins;
     bool trust_proxy;
+    uint32_t room_files; // how many the rooms may have open
 } WebOptions;
 
 // A port of 0 takes a free one; `*port` is set to what it got. It borrows what it is given.

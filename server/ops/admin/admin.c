@@ -56,12 +56,15 @@ static const Node *parse_body(Arena *arena, const char *body, Error *error)
     return node;
 }
 
-static HttpReply make_call(Admin *admin, const ApiRoute *route, const HttpRequest *request)
+static HttpReply make_call(Admin *admin, const ApiRoute *route, const HttpRequest *request,
+                           HostedRoom *hosted)
 {
     const char *body = request->body;
     Arena arena = {0};
     HttpReply reply = {.status = 200, .content_type = "application/json"};
-    ApiCall call = {.room = admin->room,
+    ApiCall call = {.room = route->scope == API_ROOM ? hosted->room : NULL,
+                    .hosted = hosted,
+                    .lobby = admin->lobby,
                     .gateway = admin->gateway,
                     .request = request,
                     .arena = &arena,
@@ -79,11 +82,29 @@ static HttpReply make_call(Admin *admin, const ApiRoute *route, const HttpReques
     } else if (strcmp(route->method, "POST") == 0) {
         Json fields = {0};
         json_text(&fields, "path", route->path);
-        log_event(admin->log, LOG_INFO, "admin", &fields, "Admin: %s%s%s", route->path,
-                  call.body ? " " : "", call.body ? node_print(&arena, call.body) : "");
+        log_event(call.room ? &hosted->log : admin->log, LOG_INFO, "admin", &fields,
+                  "Admin: %s%s%s", route->path, call.body ? " " : "",
+                  call.body ? node_print(&arena, call.body) : "");
     }
     arena_free(&arena);
     return reply;
+}
+
+static HttpReply call_in_turn(Admin *admin, const ApiRoute *route, const HttpRequest *request)
+{
+    const char *code = http_query(request, "room");
+    HostedRoom *hosted = lobby_find(admin->lobby, code && code[0] ? code : MAIN_ROOM);
+    if (!hosted) {
+        return refuse(404, "there is no such room; /api/rooms lists them");
+    }
+    if ((route->scope == API_ROOM && hosted->job != JOB_NONE) ||
+        (route->scope == API_NEW_ROOM && lobby_is_backed_up(admin->lobby))) {
+        return (HttpReply){0};
+    }
+    if (route->scope == API_ROOM && strcmp(route->method, "POST") == 0) {
+        lobby_wake(admin->lobby, hosted);
+    }
+    return make_call(admin, route, request, hosted);
 }
 
 static HttpReply answer_api(Admin *admin, const HttpRequest *request)
@@ -92,22 +113,25 @@ static HttpReply answer_api(Admin *admin, const HttpRequest *request)
         return refuse(
             401, "send the header \"Authorization: Bearer TOKEN\", with the server's admin token");
     }
+    const ApiRoute *namesake = NULL;
     for (const ApiRoute *route = API_ROUTES; route->path; route++) {
         if (strcmp(request->path, route->path) != 0) {
             continue;
         }
-        if (strcmp(request->method, route->method) != 0) {
-            return refuse(405, route->method[0] == 'G' ? "this takes GET" : "this takes POST");
+        if (strcmp(request->method, route->method) == 0) {
+            return call_in_turn(admin, route, request);
         }
-        return make_call(admin, route, request);
+        namesake = route;
     }
-    return refuse(404, "there is no such call");
+    return namesake ? refuse(405, namesake->method[0] == 'G' ? "this takes GET" : "this takes POST")
+                    : refuse(404, "there is no such call");
 }
 
-// Requests are answered between ticks, so a tick that never ends leaves this unanswered too.
+// With one room, requests are answered between its ticks, so one that never ends leaves this
+// unanswered too. With more, no one room makes the server unwell.
 static HttpReply answer_health(const Admin *admin)
 {
-    bool is_stalled = clock_now_ns() - room_status(admin->room)->tick_began_ns > STALLED_AFTER_NS;
+    bool is_stalled = clock_now_ns() - lobby_totals(admin->lobby)->beat_ns > STALLED_AFTER_NS;
     return http_reply(is_stalled ? 503 : 200, "text/plain",
                       is_stalled ? "ticks have stalled\n" : "ok\n");
 }
@@ -123,7 +147,7 @@ HttpReply admin_answer(void *context, const HttpRequest *request)
     }
     if (strcmp(request->path, "/metrics") == 0) {
         HttpReply reply = {.status = 200, .content_type = "text/plain; version=0.0.4"};
-        metrics_write(admin->room, admin->gateway, &reply.body.bytes);
+        metrics_write(admin->lobby, admin->gateway, &reply.body.bytes);
         return reply;
     }
     return http_reply_with_file(ADMIN_PAGE_FILES, request);
@@ -147,6 +171,11 @@ bool admin_open(Admin *admin, uv_loop_t *loop, const AdminOptions *options, Erro
                         .answer = admin_answer};
     admin->http = http_open(loop, &http, error);
     return admin->http != NULL;
+}
+
+void admin_resume(Admin *admin)
+{
+    http_ask_again(admin->http);
 }
 
 void admin_close(Admin *admin)

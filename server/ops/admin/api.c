@@ -4,8 +4,8 @@
 #include "ops/admin/api.h"
 
 #include "gateway/token.h"
+#include "lobby/visitors.h"
 #include "ops/admin/api_world.h"
-#include "room/run/scene_open.h"
 #include "room/run/status.h"
 
 static bool get_status(ApiCall *call)
@@ -13,12 +13,16 @@ static bool get_status(ApiCall *call)
     const RoomStatus *room = room_status(call->room);
     Json *json = call->result;
     const View *view = run_view(room_run(call->room));
-    GatewayStatus status = gateway_status(call->gateway);
+    // What was sent before a client got in is no room's, unless there is only one.
+    ReplicationStatus status = room_options(call->room)->has_neighbours
+                                   ? gateway_room_status(call->hosted->gate)
+                                   : gateway_status(call->gateway).replication;
     char game[STATUS_TEXT_CAPACITY];
+    json_text(json, "room", call->hosted->code.text);
     json_unsigned(json, "tick", view->tick);
     json_unsigned(json, "actors", view->actor_count);
-    json_unsigned(json, "players", status.replication.players);
-    json_unsigned(json, "spectators", status.replication.spectators);
+    json_unsigned(json, "players", status.players);
+    json_unsigned(json, "spectators", status.spectators);
     json_unsigned(json, "bots", status_count_bots(view));
     json_unsigned(json, "max_players", gateway_rules(call->gateway)->max_players);
     json_text(json, "scene", view->scene_name);
@@ -31,26 +35,27 @@ static bool get_status(ApiCall *call)
     json_fixed(json, "tick_p50_ms", tick_times_percentile_ms(&room->tick_times, 0.5), 3);
     json_fixed(json, "tick_p99_ms", tick_times_percentile_ms(&room->tick_times, 0.99), 3);
     json_unsigned(json, "late_ticks", room->tick_times.late_ticks);
-    json_unsigned(json, "sent_bytes", status.replication.traffic.bytes_sent);
+    json_unsigned(json, "sent_bytes", status.traffic.bytes_sent);
     return true;
 }
 
 static bool get_players(ApiCall *call)
 {
     Json *json = call->result;
-    const View *view = run_view(room_run(call->room));
+    bool is_of_all = !http_query(call->request, "room");
     json_begin_array(json, "players");
     for (uint32_t i = 0; gateway_client(call->gateway, i); i++) {
         ClientStatus client = gateway_describe(gateway_client(call->gateway, i));
-        if (!client.connection) {
+        if (!(is_of_all || strcmp(client.room, call->hosted->code.text) == 0) ||
+            !client.connection) {
             continue;
         }
-        const ViewPlayer *player = view_find_player(view, client.status.player);
         char address[INET6_ADDRSTRLEN];
         json_begin_object(json, NULL);
         json_unsigned(json, "id", client.id);
         json_text(json, "name", client.name);
-        json_text(json, "team", player ? view->standing.teams[player->team].name : NULL);
+        json_text(json, "room", client.room);
+        json_text(json, "team", client.team);
         json_boolean(json, "spectator", client.status.player == NO_PLAYER);
         json_text(json, "address", address_spell(client.link->address, address));
         json_text(json, "transport", client.link->type->name);
@@ -115,10 +120,7 @@ static bool set_ban(ApiCall *call, bool banned)
                          "send either {\"address\": \"...\"}, with an IPv4 or IPv6 address, or "
                          "{\"identity\": \"...\"}, with one such as /api/players lists");
     }
-    Bytes bans = {0};
-    access_pack_bans(gateway_access(call->gateway), &bans);
-    room_save_bans(call->room, bans.items, bans.count);
-    ARRAY_FREE(&bans);
+    lobby_save_bans(call->lobby);
     return get_bans(call);
 }
 
@@ -147,20 +149,8 @@ static bool post_resume(ApiCall *call)
 // From the files as they were loaded, and not as they may be on disk by now.
 static bool post_restart(ApiCall *call)
 {
-    const Scene *present = run_scene(room_run(call->room));
-    SceneFile *files = ARENA_NEW(call->arena, SceneFile, present->file_count);
-    for (uint32_t i = 0; i < present->file_count; i++) {
-        files[i] = *present->files[i];
-    }
-    Problems problems = {0};
-    Scene *scene = scene_open_files(files, present->file_count, &problems);
-    if (scene) {
-        room_start_over(call->room, scene);
-    } else {
-        error_set(&call->error, "%s", problems_describe(&problems));
-    }
-    problems_free(&problems);
-    return scene != NULL;
+    room_restart(call->room);
+    return true;
 }
 
 static bool post_do(ApiCall *call)
@@ -189,14 +179,96 @@ static bool post_flock(ApiCall *call)
                            &call->error);
 }
 
+static bool get_rooms(ApiCall *call)
+{
+    Json *json = call->result;
+    json_begin_array(json, "rooms");
+    const HostedRoom *hosted;
+    for (uint32_t i = 0; (hosted = lobby_room(call->lobby, i)); i++) {
+        json_begin_object(json, NULL);
+        visitors_describe_room(hosted, json);
+        json_boolean(json, "listed", hosted->summary.is_listed);
+        json_boolean(json, "paused", hosted->summary.is_paused);
+        json_boolean(json, "asleep", !hosted->is_awake);
+        json_boolean(json, "slow", hosted_room_is_slow(hosted));
+        json_unsigned(json, "tick", hosted->summary.tick);
+        json_unsigned(json, "late_ticks", hosted->summary.late_ticks);
+        json_unsigned(json, "actors", hosted->summary.actors);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    visitors_list_scenes(call->lobby, json);
+    json_unsigned(json, "max_rooms", lobby_options(call->lobby)->max_rooms);
+    return true;
+}
+
+static bool read_setup(ApiCall *call, RoomSetup *setup)
+{
+    const Offers *offers = lobby_options(call->lobby)->room.offers;
+    const char *scene = member_text(call, "scene"), *listed = member_text(call, "listed");
+    char *end;
+    unsigned long long bots = strtoull(member_text(call, "bots"), &end, 10);
+    *setup = (RoomSetup){.offer = offers_find(offers, scene),
+                         .bots = (uint32_t)bots,
+                         .is_listed = strcmp(listed, "true") == 0};
+    if (!setup->offer) {
+        return error_set(&call->error, "send {\"scene\": \"%s\"}, or another that /api/rooms lists",
+                         offers_at(offers, 0)->name);
+    }
+    if (*end != '\0' || bots > PROTOCOL_ROOM_BOTS) {
+        return error_set(&call->error, "\"bots\" is a whole number up to %d", PROTOCOL_ROOM_BOTS);
+    }
+    return !listed[0] || setup->is_listed || strcmp(listed, "false") == 0 ||
+           error_set(&call->error, "\"listed\" is true or false");
+}
+
+static bool post_rooms(ApiCall *call)
+{
+    RoomSetup setup;
+    if (!read_setup(call, &setup)) {
+        return false;
+    }
+    const HostedRoom *hosted = lobby_open(call->lobby, setup);
+    if (!hosted) {
+        return error_set(&call->error,
+                         "the server has no space for another room; --max-rooms is %u",
+                         lobby_options(call->lobby)->max_rooms);
+    }
+    json_text(call->result, "code", hosted->code.text);
+    return true;
+}
+
+static bool post_close(ApiCall *call)
+{
+    HostedRoom *hosted = lobby_find(call->lobby, member_text(call, "code"));
+    if (!hosted || hosted == lobby_room(call->lobby, 0)) {
+        return error_set(&call->error, "send {\"code\": \"...\"}, with one that /api/rooms lists; "
+                                       "main cannot be closed");
+    }
+    lobby_close(call->lobby, hosted, "the host asked for that");
+    return true;
+}
+
 const ApiRoute API_ROUTES[] = {
-    {"GET", "/api/status", get_status},     {"GET", "/api/players", get_players},
-    {"GET", "/api/bans", get_bans},         {"POST", "/api/kick", post_kick},
-    {"POST", "/api/ban", post_ban},         {"POST", "/api/unban", post_unban},
-    {"POST", "/api/pause", post_pause},     {"POST", "/api/resume", post_resume},
-    {"POST", "/api/restart", post_restart}, {"POST", "/api/flock", post_flock},
-    {"POST", "/api/do", post_do},           {"POST", "/api/actions", api_post_actions},
-    {"GET", "/api/action", api_get_action}, {"GET", "/api/settings", api_get_settings},
-    {"GET", "/api/actor", api_get_actor},   {"GET", "/api/map", api_get_map},
-    {"GET", "/api/walls", api_get_walls},   {0},
+    {"GET", "/api/rooms", get_rooms, API_SERVER},
+    {"POST", "/api/rooms", post_rooms, API_NEW_ROOM},
+    {"POST", "/api/rooms/close", post_close, API_SERVER},
+    {"GET", "/api/status", get_status, API_ROOM},
+    {"GET", "/api/players", get_players, API_SERVER},
+    {"GET", "/api/bans", get_bans, API_SERVER},
+    {"POST", "/api/kick", post_kick, API_SERVER},
+    {"POST", "/api/ban", post_ban, API_SERVER},
+    {"POST", "/api/unban", post_unban, API_SERVER},
+    {"POST", "/api/pause", post_pause, API_ROOM},
+    {"POST", "/api/resume", post_resume, API_ROOM},
+    {"POST", "/api/restart", post_restart, API_ROOM},
+    {"POST", "/api/flock", post_flock, API_ROOM},
+    {"POST", "/api/do", post_do, API_ROOM},
+    {"POST", "/api/actions", api_post_actions, API_ROOM},
+    {"GET", "/api/action", api_get_action, API_ROOM},
+    {"GET", "/api/settings", api_get_settings, API_ROOM},
+    {"GET", "/api/actor", api_get_actor, API_ROOM},
+    {"GET", "/api/map", api_get_map, API_ROOM},
+    {"GET", "/api/walls", api_get_walls, API_ROOM},
+    {0},
 };

@@ -3,6 +3,6 @@
 #pragma once
 
 #include "gateway/gateway.h"
-#include "room/room.h"
+#include "lobby/lobby.h"
 
-void metrics_write(const Room *room, const Gateway *gateway, Bytes *text);
+void metrics_write(const Lobby *lobby, const Gateway *gateway, Bytes *text);

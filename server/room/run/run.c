@@ -94,8 +94,8 @@ static bool open_files(Run *run, const Checkpoint *resume, Error *error)
     output.kind = OUTPUT_RECORDING;
     output.path = options->record_path;
     return !output.path ||
-           (run->recorder =
-                recorder_open(&output, run->scene, run->world_options.seed, &resume->world, error));
+           (run->recorder = recorder_open(&output, run->scene, run->world_options.seed,
+                                          &resume->world, options->writers, error));
 }
 
 static void free_retired_scenes(Run *run)
@@ -211,6 +211,11 @@ void run_save(Run *run, Checkpoint *checkpoint)
 Inputs *run_inputs(Run *run)
 {
     return &run->inputs;
+}
+
+void run_set_bots(Run *run, uint32_t count)
+{
+    run->options.bots = count;
 }
 
 void run_play_bots(Run *run, uint32_t free_seats)

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "os/job_pool.h"
 #include "os/log.h"
 #include "room/run/inputs.h"
 #include "room/run/timing.h"
@@ -27,6 +28,7 @@ typedef struct RunOptions {
     bool is_live;
     // If set and it holds a world, the run carries on from that. Needed only by run_create().
     const Checkpoint *resume;
+    JobPool *writers; // borrowed, for its files; null for threads of its own
 } RunOptions;
 
 static inline bool run_traces_to_output(const RunOptions *options)
@@ -77,6 +79,7 @@ void run_save(Run *run, Checkpoint *checkpoint);
 
 // The list for the next step, which anything may add to until then.
 Inputs *run_inputs(Run *run);
+void run_set_bots(Run *run, uint32_t count);
 // Adds the bots' inputs. No more of them play than there are seats.
 void run_play_bots(Run *run, uint32_t free_seats);
 // What the view's `change_scene` leads to, as a built-in name or a path; or null. It is valid until
