@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/memory.h"
 
 struct JobPool {
@@ -13,14 +14,14 @@ struct JobPool {
     Job *first, *last;
     uint32_t waiting_jobs, idle_threads;
     bool is_stopping;
-    uint32_t thread_count, most_threads;
-    pthread_t threads[];
+    uint32_t most_threads;
+    ARRAY(pthread_t) threads;
 };
 
 JobPool *job_pool_create(uint32_t most_threads)
 {
     assert(most_threads > 0);
-    JobPool *pool = memory_zeroed(1, sizeof(JobPool) + most_threads * sizeof(pthread_t));
+    JobPool *pool = MEMORY_NEW(JobPool);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->job_arrived, NULL);
     pool->most_threads = most_threads;
@@ -36,9 +37,10 @@ void job_pool_destroy(JobPool *pool)
     pool->is_stopping = true;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->job_arrived);
-    for (uint32_t i = 0; i < pool->thread_count; i++) {
-        pthread_join(pool->threads[i], NULL);
+    for (uint32_t i = 0; i < pool->threads.count; i++) {
+        pthread_join(pool->threads.items[i], NULL);
     }
+    ARRAY_FREE(&pool->threads);
     pthread_cond_destroy(&pool->job_arrived);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
@@ -70,14 +72,30 @@ static void *serve(void *pool)
     return NULL;
 }
 
+static void start_thread(JobPool *pool)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, serve, pool) == 0) {
+        ARRAY_PUSH(&pool->threads, thread);
+    }
+}
+
+void job_pool_widen(JobPool *pool, uint32_t most_threads)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (pool->waiting_jobs > pool->idle_threads && pool->threads.count < most_threads) {
+        start_thread(pool);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
 void job_pool_add(JobPool *pool, Job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    if (pool->waiting_jobs >= pool->idle_threads && pool->thread_count < pool->most_threads) {
-        pool->thread_count +=
-            pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) == 0;
+    if (pool->waiting_jobs >= pool->idle_threads && pool->threads.count < pool->most_threads) {
+        start_thread(pool);
     }
-    if (pool->thread_count == 0) {
+    if (pool->threads.count == 0) {
         pthread_mutex_unlock(&pool->lock);
         job->work(job->context);
         return;

@@ -98,6 +98,7 @@ void lobby_tick(Lobby *lobby, uint64_t began_ns)
         ARRAY_PUSH(&lobby->returned, only);
         return;
     }
+    scheduler_unblock(lobby->scheduler);
     if (!lobby->is_ending) {
         schedule_all(lobby, began_ns);
     }

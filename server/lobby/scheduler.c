@@ -8,12 +8,15 @@
 
 enum {
     // A room's first long tick is in the quick lane, and keeps one of its threads from the others.
-    SPARE_THREADS = 2
+    SPARE_THREADS = 2,
+    MOST_SPARE_THREADS = 32,
 };
 
 struct Scheduler {
     JobPool *pools[LANE_COUNT];
+    uint32_t cores;
     uint32_t uncollected[LANE_COUNT];
+    bool has_moved; // a quick task has been collected since the last check
     void (*wake)(void *context);
     void *context;
 
@@ -28,6 +31,7 @@ Scheduler *scheduler_create(uint32_t cores, void (*wake)(void *context), void *c
     *scheduler = (Scheduler){.pools = {[LANE_QUICK] = job_pool_create(cores + SPARE_THREADS),
                                        [LANE_SLOW] = job_pool_create(cores > 2 ? cores : 2),
                                        [LANE_CHORES] = job_pool_create(1 + SPARE_THREADS)},
+                             .cores = cores,
                              .wake = wake,
                              .context = context};
     pthread_mutex_init(&scheduler->lock, NULL);
@@ -83,10 +87,19 @@ void scheduler_collect(Scheduler *scheduler, Tasks *finished)
     pthread_mutex_unlock(&scheduler->lock);
     for (uint32_t i = 0; i < finished->count; i++) {
         scheduler->uncollected[finished->items[i]->lane]--;
+        scheduler->has_moved |= finished->items[i]->lane == LANE_QUICK;
     }
 }
 
 uint32_t scheduler_count(const Scheduler *scheduler, Lane lane)
 {
     return scheduler->uncollected[lane];
+}
+
+void scheduler_unblock(Scheduler *scheduler)
+{
+    if (!scheduler->has_moved && scheduler->uncollected[LANE_QUICK] > 0) {
+        job_pool_widen(scheduler->pools[LANE_QUICK], scheduler->cores + MOST_SPARE_THREADS);
+    }
+    scheduler->has_moved = false;
 }

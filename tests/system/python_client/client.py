@@ -39,6 +39,7 @@ class Client:
         self.on_frame: Callable[[], None] = lambda: None
 
         self.welcome = self.goodbye = self.scene = self.standing = self.herder = None
+        self.room = None
         self.replica: Replica | None = None
         self.walls: list[Any] = []
         self.calls: list[Heard] = []
@@ -75,6 +76,9 @@ class Client:
         self._send(RELIABLE if reliable else FRAMES,
                    call={"actor": actor, "name": name, "arguments": map(to_value, arguments),
                          "number": 0 if reliable else self._call_number})
+
+    def command_room(self, **command: Any) -> None:
+        self._send(RELIABLE, room_command=command)
 
     def ping(self, number: int) -> None:
         self._send(FRAMES, ping=number)
@@ -116,6 +120,9 @@ class Client:
 
     def _on_goodbye(self, goodbye: Any) -> None:
         self.goodbye = goodbye
+
+    def _on_room(self, room: Any) -> None:
+        self.room = room
 
     def _on_pong(self, number: int) -> None:
         self.pongs.append(number)

@@ -1,0 +1,297 @@
+"""Many rooms in one server: opening, joining and leading them, and keeping them apart."""
+
+import harness
+from raw_client import RawBrowser, RawClient
+from rooms_case import YARD, RoomsCase, info, tick, welcome
+from sealed_client import TOKEN_SECRET, SealedBrowser, SealedClient, make_token
+
+# Each call stays just within a script's limit, so nothing switches it off.
+SPIN = "return {tick = function() for _ = 1, 900000 do end end}"
+SWAMP = """\
+world: {size: [3000, 3000]}
+kinds: {spinner: {script: spin.lua}}
+actors: [{at: [1500, 1500], spawner: {kind: spinner, count: 60}}]
+"""
+
+
+class RoomsTest(RoomsCase):
+    def test_one_room_is_all_that_a_server_has_unless_it_is_told_otherwise(self):
+        self.open()
+        listing = self.listing()
+        self.assertEqual([(room["code"], room["scene"]) for room in listing["rooms"]],
+                         [("main", "meadow")])
+        self.assertEqual(listing["scenes"][0], "meadow")
+        self.assertIn("derby", listing["scenes"])
+        self.assertNotIn("plains", listing["scenes"])
+        self.assertFalse(listing["can_open"])
+        self.assertEqual(self.knock(open={}), "rooms_full")
+        self.assertIn("--max-rooms", self.api("rooms", {"scene": "meadow"}, 400)["error"])
+        self.assertEqual(self.connect().join(room="MAIN").received("room"), [])
+
+    def test_two_scenes_cannot_share_a_name(self):
+        other = self.write("more/yard.yaml", YARD.format("yard"))
+        run = self.run_program("drover", "serve", "--port", 0, self.scenes[0], other, status=2)
+        self.assertIn('both be on offer as "yard"', run.stderr)
+
+    def test_a_private_room_is_found_only_by_its_code(self):
+        self.host()
+        private = self.join(open={"scene": "field", "bots": 2}, name="Ada")
+        listed = self.join(RawBrowser, open={"listed": True})
+        code = info(private).code
+        self.assertRegex(code, "^[A-Z0-9]{6}$")
+        self.assertEqual(info(self.join(room=code.lower(), name="Bo")).code, code)
+        self.assertEqual({(room["code"], room["scene"], room["players"])
+                          for room in self.listing()["rooms"]},
+                         {("main", "yard", 0), (info(listed).code, "yard", 1)})
+        self.until(lambda: self.rooms()[code]["bots"] == 2, "its bots")
+        self.assertEqual([(player["name"], player["room"])
+                          for player in self.api(f"players?room={code}")["players"]],
+                         [("Ada", code), ("Bo", code)])
+        self.assertEqual(len(self.api("players")["players"]), 3)
+        self.assertEqual((self.metrics()["drover_rooms"], self.metrics()["drover_players"]), (3, 3))
+        self.assertNotIn(code.encode(), harness.fetch(self.port, "GET", "/metrics")[1])
+        self.assertEqual([line["name"] for line in self.server.events("join")
+                          if line.get("room") == code], ["Ada", "Bo"])
+        self.assertEqual(self.knock(room="BBBBBB"), "no_such_room")
+        self.assertEqual(self.knock(open={"scene": "plains"}), "unknown_scene")
+        self.assertEqual(self.knock(open={"bots": 16}), "welcome")
+        self.assertEqual(self.knock(open={"bots": 17}), "bad_message")
+
+    def test_nothing_of_one_room_reaches_another(self):
+        self.host()
+        first = self.join(name="secret-main")
+        second = self.join(SealedBrowser, open={}, name="secret-second")
+        third = self.join(SealedClient, open={"scene": "field"}, name="secret-third")
+        rooms = {"main": first, "second": second, "third": third}
+        # All three have one number, and a ticket is still no good in another room.
+        self.assertEqual(len({welcome(client).player for client in rooms.values()}), 1)
+        stray = self.join(room=info(second).code, ticket=welcome(first).ticket)
+        self.assertFalse(welcome(stray).resumed)
+
+        self.api(f"pause?room={info(second).code}", {})
+        for name, client in rooms.items():
+            self.api(f"do?room={info(client).code}", {"do": "say", "text": f"line-{name}"})
+        self.until(lambda: all(client.received("call") for client in rooms.values()), "the lines")
+        stood, later = self.api(f"status?room={info(second).code}")["tick"], tick(third) + 10
+        self.until(lambda: tick(third) > later, "the others to go on")
+        self.assertEqual(tick(second), stood)
+
+        for name, client in rooms.items():
+            heard = b"".join(message.SerializeToString() for message in client.messages)
+            for other in rooms:
+                for word in f"secret-{other}", f"line-{other}", info(rooms[other]).code:
+                    self.assertEqual(word.encode() in heard, other == name, (name, word))
+            self.assertEqual(b"field-sheep" in heard, name == "third")
+
+    def test_rooms_that_run_away_hold_up_neither_a_neighbour_nor_the_admin(self):
+        self.write("spin.lua", SPIN)
+        self.scenes.append(self.write("swamp.yaml", SWAMP))
+        self.host("--threads", 1)
+        neighbour = self.join(open={})
+        # There are more of them than threads for quick rooms.
+        for _ in range(4):
+            self.assertEqual(self.knock(open={"scene": "swamp"}), "welcome")
+
+        def slow_ticks():
+            return [room["tick"] for room in self.rooms().values()
+                    if room["scene"] == "swamp" and room["slow"]]
+        self.until(lambda: len(slow_ticks()) == 4, "them to be set apart")
+        before, later = slow_ticks(), tick(neighbour) + 30
+        self.until(lambda: tick(neighbour) >= later, "the neighbour's ticks")
+        # Had it waited for them, each would have had 30 too.
+        self.assertLess(max(now - then for now, then in zip(slow_ticks(), before)), 15)
+
+        code = info(self.clients[-1]).code
+        self.assertEqual(self.api(f"status?room={code}")["actors"], 62)
+        self.api("rooms/close", {"code": code})
+        self.assertEqual(self.clients[-1].ending(), "room_closed")
+        self.server.stop()
+
+    def test_the_opener_leads_and_the_next_oldest_stands_in(self):
+        self.host()
+        ada = self.join(SealedBrowser, open={"bots": 1, "warm_up": True}, team="blue")
+        code = info(ada).code
+        bo, cy = self.join(SealedClient, room=code, team="blue"), self.join(SealedClient, room=code)
+        self.assertEqual(info(cy).leader, welcome(ada).player)
+        bo.send(room_command={"kick": welcome(ada).player})
+        bo.send(room_command={"start": True})
+        later = tick(bo) + 5
+        self.until(lambda: tick(bo) > later, "those to be ignored")
+        self.assertEqual([self.rooms()[code][key] for key in ("players", "bots", "warm_up")],
+                         [3, 0, True])
+
+        ada.send(room_command={"start": True})
+        self.until(lambda: len(bo.received("scene")) == 2 and not info(bo).warm_up, "the start")
+        self.until(lambda: self.rooms()[code]["bots"] == 1, "the bot")
+        ada.send(room_command={"scene": "field"})
+        ada.send(room_command={"bots": 3})
+        self.until(lambda: bo.received("scene")[-1].name == info(bo).scene == "field"
+                   and self.rooms()[code]["bots"] == 3, "the next scene")
+        self.assertEqual([player["team"] for player in self.api(f"players?room={code}")["players"]],
+                         ["blue", "blue", "red"])
+
+        ada.send(room_command={"kick": welcome(cy).player})
+        self.assertEqual(cy.ending(), "kicked")
+        self.assertEqual(self.knock(SealedClient, room=code, key=cy.greeting.key), "kicked")
+        self.assertEqual(self.knock(SealedClient, key=cy.greeting.key), "welcome")
+
+        self.clients.remove(ada)
+        ada.socket.shutdown()
+        self.until(lambda: info(bo).leader == welcome(bo).player, "Bo to stand in")
+        self.join(SealedClient, room=code, key=ada.greeting.key, ticket=welcome(ada).ticket)
+        self.until(lambda: info(bo).leader == welcome(ada).player, "Ada to lead again")
+
+    def test_a_token_fixes_the_room_and_the_hosts_rooms_have_no_leader(self):
+        self.host("--token-secret", TOKEN_SECRET)
+        code = self.api("rooms", {"scene": "field"})["code"]
+        for wish in {}, {"room": "main"}, {"open": {}}:
+            client = self.join(SealedClient, token=make_token(room=code), **wish)
+            self.assertEqual((info(client).code, info(client).leader), (code, 0))
+        self.assertEqual(len(self.listing()["rooms"]), 1)
+        self.api("rooms/close", {"code": code})
+        self.assertEqual(client.ending(), "room_closed")
+        self.assertEqual(self.knock(SealedClient, token=make_token(room=code)), "bad_token")
+        self.api(f"status?room={code}", status=404)
+        for body in {"code": "main"}, {"code": code}, {}:
+            self.api("rooms/close", body, 400)
+        for body in {}, {"scene": "x"}, {"scene": "yard", "bots": 17}, {"scene": "yard", "listed": 2}:
+            self.api("rooms", body, 400)
+
+    def test_an_empty_room_stands_still_and_main_does_not(self):
+        self.host()
+        client = self.join(open={"bots": 2})
+        code = info(client).code
+        self.leave(client)
+        self.until_asleep(code)
+        rooms = self.rooms()
+        self.until(lambda: self.rooms()["main"]["tick"] > rooms["main"]["tick"] + 10, "main")
+        self.assertEqual(self.rooms()[code]["tick"], rooms[code]["tick"])
+        self.assertGreater(tick(self.join(room=code)), rooms[code]["tick"])
+
+    def test_bots_join_by_code_or_by_link(self):
+        self.host()
+        code = self.api("rooms", {"scene": "field"})["code"]
+        self.start("drover-bots", self.server.address, "--room", code.lower())
+        self.start("drover-bots", f"http://{self.server.address}/?room={code}#key="
+                   + self.server.listening["key"])
+        self.until(lambda: self.rooms()[code]["players"] == 2, "both")
+
+    def test_an_edit_reaches_the_rooms_of_that_scene(self):
+        self.host("--watch")
+        yard, field = self.join(), self.join(open={"scene": "field"})
+        self.write("field.yaml", YARD.format("wider"))
+        self.until(lambda: field.received("scene")[-1].name == "wider", "the edit")
+        self.assertEqual(len(yard.received("scene")), 1)
+        self.assertEqual(self.join(open={"scene": "field"}).received("scene")[0].name, "wider")
+
+
+class LimitsTest(RoomsCase):
+    def test_max_rooms_and_max_players_count_the_whole_server(self):
+        self.host("--max-players", 4, rooms=3)
+        first, second = self.join(open={}), self.join(open={})
+        self.assertEqual(self.knock(open={}), "rooms_full")
+        self.join(spectator=True)
+        last = self.join(room=info(first).code)
+        for wish in {}, {"room": info(second).code}, {"spectator": True}, {"open": {}}:
+            self.assertEqual(self.knock(**wish), "full")
+        again = self.join(room=info(first).code, ticket=welcome(last).ticket)
+        self.assertEqual(last.ending(), "replaced")
+        self.leave(again)
+        self.until(lambda: self.metrics()["drover_players"] == 2, "a free seat")
+        self.join(room=info(second).code)
+
+    def test_an_address_has_four_rooms_and_a_deserted_one_gives_way(self):
+        self.host("--trust-proxy")
+        own = [self.join(address="192.0.2.1", open={}) for _ in range(4)]
+        self.assertEqual(self.knock(address="192.0.2.1", open={}), "too_many_rooms")
+        self.assertEqual(self.knock(address="192.0.2.2", open={}), "welcome")
+        self.leave(own[0])
+        self.until_asleep(info(own[0]).code)
+        self.assertEqual(self.knock(address="192.0.2.1", open={}), "welcome")
+        self.assertNotIn(info(own[0]).code, self.rooms())
+
+    def test_guessing_codes_is_limited_by_address(self):
+        self.host("--trust-proxy")
+        code = self.api("rooms", {"scene": "yard"})["code"]
+        listed = self.api("rooms", {"scene": "yard", "listed": True})["code"]
+        answers = [self.knock(address="192.0.2.1", room="BBBBBB") for _ in range(20)]
+        self.assertEqual(set(answers), {"no_such_room"})
+        # One more is allowed every 5 s, so a slow machine may get a few.
+        self.until(lambda: self.knock(address="192.0.2.1", room="BBBBBB") == "too_many_guesses"
+                   and self.knock(address="192.0.2.1", room=code) == "too_many_guesses", "the limit")
+        self.assertEqual(self.knock(address="192.0.2.1", room=listed), "welcome")
+        self.assertEqual(self.knock(address="192.0.2.2", room=code), "welcome")
+
+
+class FilesTest(RoomsCase):
+    def restart(self, *arguments, **options):
+        self.clients.clear()
+        self.host("--state", "state", *arguments, **options)
+
+    def wait_for_saves(self, *folders):
+        """Until each has a checkpoint that was begun after now."""
+        def newest(folder):
+            return max(int(path.name[11:21]) for path in (self.folder / folder).glob("checkpoint-*"))
+        wanted = {folder: newest(folder) + 2 for folder in folders}
+        self.until(lambda: all(newest(folder) >= wanted[folder] for folder in folders), "saves")
+
+    def test_after_kill_9_every_room_comes_back_with_its_players(self):
+        self.restart("--save-every", "200ms")
+        home = self.join(SealedClient)
+        ada = self.join(SealedClient, open={"listed": True, "bots": 1})
+        code = info(ada).code
+        bo, cy = self.join(SealedClient, room=code), self.join(SealedClient, room=code)
+        ada.send(room_command={"scene": "field"})
+        ada.send(room_command={"kick": welcome(cy).player})
+        self.until(lambda: info(bo).scene == "field" and cy.received("goodbye"), "the commands")
+        empty, closed = (self.api("rooms", {"scene": "yard"})["code"] for _ in range(2))
+        self.api(f"status?room={closed}")
+        self.api("rooms/close", {"code": closed})
+        state = self.folder / "state/rooms"
+        self.until(lambda: not (state / closed).exists() and list(state.glob(f"{empty}/checkpoint-*")),
+                   "the folders")
+        self.wait_for_saves("state", f"state/rooms/{code}")
+        self.server.kill()
+
+        self.restart()
+        self.assertEqual({code: (room["scene"], room["listed"]) for code, room in self.rooms().items()},
+                         {"main": ("yard", True), code: ("field", True), empty: ("yard", False)})
+        self.assertGreater(welcome(self.join(room=code)).player, welcome(bo).player)
+        for client in home, bo, ada:
+            again = self.join(SealedClient, room=info(client).code, key=client.greeting.key,
+                              ticket=welcome(client).ticket)
+            self.assertTrue(welcome(again).resumed)
+            self.assertEqual(again.herder(), client.received("frame")[-1].herder.actor)
+        self.assertEqual((info(again).leader, info(again).bots), (welcome(ada).player, 1))
+        self.assertEqual(self.knock(SealedClient, room=code, key=cy.greeting.key), "kicked")
+        self.assertEqual(list(state.rglob("*.old-scene")), [])
+
+    def test_a_room_that_cannot_come_back_is_kept_until_it_can(self):
+        self.restart()
+        code = self.api("rooms", {"scene": "field"})["code"]
+        self.server.stop()
+        field = self.scenes.pop()
+        self.restart()
+        self.assertIn('"field", is not on offer', self.server.events("room_not_resumed")[0]["message"])
+        self.server.stop()
+        self.scenes.append(field)
+        self.restart(rooms=1)
+        self.assertIn("--max-rooms is 1", self.server.events("room_not_resumed")[0]["message"])
+        self.server.stop()
+        self.restart(rooms=2)
+        self.assertEqual(self.rooms()[code]["scene"], "field")
+
+    def test_each_room_has_a_recording_that_replays(self):
+        self.host("--record", "night.rec")
+        client = self.join(RawClient, open={"bots": 1})
+        client.send(room_command={"scene": "field"})
+        self.until(lambda: info(client).scene == "field", "the next scene")
+        client.send(room_command={"start": True})
+        self.until(lambda: len(client.received("scene")) == 3, "the restart")
+        self.server.stop()
+        for name in "night.rec", f"night-{info(client).code}.rec":
+            self.run_program("drover", "replay", name)
+
+
+if __name__ == "__main__":
+    harness.main()
