@@ -58,7 +58,7 @@ class CommandLineTest(harness.SystemTest):
             "serve --public-url example.com": "must start with https://",
             "serve --allow-origin example.com": "must be like https://example.com",
             "serve --port 65536": "from 0 to 65535",
-            "serve --max-players 4001": "from 1 to 4000",
+            "serve --max-players 20001": "from 1 to 20000",
         }.items():
             with self.subTest(words):
                 run = self.run_program("drover", *words.split(), status=2)
