@@ -166,19 +166,6 @@ static void close_link(Hub *hub, Link *link, bool says_goodbye)
     }
 }
 
-// A server that has restarted gives out its numbers again. A goodbye that is still being repeated
-// to the one before would end the link that has the number now.
-static void drop_stale_goodbyes(ENetHost *host, const ENetPeer *fresh)
-{
-    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
-        if (!*link_of(peer) && peer->outgoingPeerID == fresh->outgoingPeerID &&
-            peer->address.host == fresh->address.host &&
-            peer->address.port == fresh->address.port) {
-            park(peer);
-        }
-    }
-}
-
 static void handle_event(EnetHub *enet, const ENetEvent *event)
 {
     Link *link = *link_of(event->peer);
@@ -196,7 +183,6 @@ static void handle_event(EnetHub *enet, const ENetEvent *event)
             link->closed(link->owner, event->data);
         }
     } else if (link) {
-        drop_stale_goodbyes(enet->host, event->peer);
         peer_tune(event->peer);
         link->opened(link->owner, enet->now_s);
     }

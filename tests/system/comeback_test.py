@@ -115,9 +115,8 @@ class Library(Yard):
         player = self.start(self.folder / "comeback", self.server.address, stdin=subprocess.PIPE)
         self.addCleanup(player.popen.stdin.close)
         player.wait_until(lambda: player.stdout, "a herder")
-        # The server is gone before the player answers it, so the answer will be repeated.
-        with player.suspended():
-            self.server.stop()
+        # The player's answer to the goodbye is still queued when it connects again.
+        self.server.stop()
         player.wait_until(lambda: "ended" in player.stdout, "the end")
         self.open(*flags)
         player.popen.stdin.write(b"\n")

@@ -3,7 +3,7 @@
 import signal
 
 from admin_case import AdminCase
-from harness import lasting_port, main
+from harness import lasting_port, main, read_trace
 from pictures import NO_DISPLAY, hue, needs_viewer, png_size, read_png
 
 STILL_LIFE = """
@@ -140,15 +140,17 @@ game: {round_seconds: 12}""")
         viewer = self.view(server.address, "--team", "Wolves", "--screenshot", "s.png", status=1)
         self.assertRegex(viewer.stderr, "refused.*team")
 
-    def test_a_lost_connection_is_retried(self):
-        first = self.serve("--port", lasting_port())
+    def test_a_lost_connection_is_retried_and_gets_the_same_herder(self):
+        first = self.serve("--port", lasting_port(), "--state", "state")
         viewer = self.start("drover-view", first.address, "--screenshot", "shot.png", "--size",
                             "320x180", "--duration", "10m", env=NO_DISPLAY)
         viewer.wait_until(lambda: "Playing" in viewer.stderr, "joining")
         first.stop()
-        self.serve("--port", first.port)
+        second = self.serve("--port", first.port, "--state", "state", "--trace", "trace")
         viewer.wait_until(lambda: viewer.stderr.count("Playing") == 2, "joining again")
         viewer.stop()
+        second.wait_until(lambda: read_trace(self.folder / "trace", "leave"), "its leaving")
+        self.assertEqual(read_trace(self.folder / "trace", "join"), [])
 
     def test_a_full_disk_is_reported(self):
         viewer = self.view(self.serve().address, "--screenshot", "/dev/full", "--duration", "1ms",

@@ -3,7 +3,7 @@
 #include <drover.h>
 #include <stdio.h>
 
-// Longer than an old link's goodbye is repeated for.
+// A connection that an old goodbye has ended gets no further than its first frames.
 enum {
     SETTLED_TICKS = 60
 };

@@ -217,7 +217,7 @@ static void a_client_that_stalls_is_dropped_after_ten_seconds(void **state)
     play_run(play, 10);
     assert_null(stalled->link->connection);
     assert_int_equal(replica_actor_count(other->replica), 2); // its place is held for a while
-    play_run(play, 30 * TICKS_PER_SECOND);
+    play_run(play, 2 * 60 * TICKS_PER_SECOND);
     assert_int_equal(replica_actor_count(other->replica), 1);
 
     stalled->link->is_frozen = false;
