@@ -4,7 +4,6 @@
 // steer by the same corners and so take the same path, where following its tracks would have each
 // cut a corner a little more than the one before.
 
-#include "world/actor/events.h"
 #include "world/actor/lookup.h"
 #include "world/route/route.h"
 #include "world/vehicle/driver.h"
@@ -16,13 +15,14 @@ enum {
     MOST_CORNERS_UNFOLLOWED = 256,
     // After so long in a queue for a point that another keeps, it has come as near as it can.
     QUEUE_ARRIVAL_TICKS = 10 * TICKS_PER_SECOND,
-    BLOCKED_TICKS = TICKS_PER_SECOND,
 };
 
 // Nearer than this, two corners are one.
 static const float SAME_CORNER_CM = 150;
-// How far beyond its reach a vehicle may pass a point: the width of the circle that it turns in.
+// A point that it has missed by more than the circle that it turns in has moved.
 static const float TURNING_CIRCLE_CM = 1100;
+// A line's corners stay this far inside the world's edge.
+static const float EDGE_MARGIN_CM = CHASSIS_REACH_CM + 5;
 
 static Vehicle *find_vehicle(const World *world, ActorId id)
 {
@@ -39,6 +39,7 @@ static bool is_follower(const World *world, const Vehicle *vehicle)
 static void turn_corner(World *world, Vehicle *vehicle, Vec2 corner)
 {
     vehicle->corner = vehicle->spot = corner;
+    tactics_of(world, vehicle->slot)->keep_right_cm = 0;
     uint32_t count = BLOCK_COUNT(vehicle->trail, Vec2);
     Vec2 *trail = count > 0 ? heap_at(&world->heap, vehicle->trail) : NULL;
     if (trail &&
@@ -65,19 +66,41 @@ void course_restart(World *world, Vehicle *vehicle)
     claims_give_up(vehicle);
     vehicle->parking = PARKING_NONE;
     vehicle->resting_at = (Vec2){0, 0};
+    Tactics *tactics = tactics_of(world, vehicle->slot);
+    tactics_end(world, tactics);
+    heap_free(&world->heap, &tactics->detour);
+    tactics->pause_ticks = 0;
+    tactics->keep_right_cm = 0;
+    tactics->must_reach = false;
 }
 
 // A corner is moved in from the world's edge to where a vehicle can get.
+static bool extend_to_point(const World *world, Driver *driver, Vec2 to, float reach_cm)
+{
+    Box reachable = box_grow(world_bounds(world), -EDGE_MARGIN_CM);
+    return line_extend(&driver->line, box_clamp(reachable, to), float_max(reach_cm, LEAST_REACH_CM),
+                       driver->pose.position);
+}
+
 static bool extend(const World *world, Driver *driver, Vec2 to)
 {
-    Box reachable = box_grow(world_bounds(world), -CHASSIS_REACH_CM - 5);
-    return line_extend(&driver->line, box_clamp(reachable, to), driver->pose.position);
+    return extend_to_point(world, driver, to, SAME_CORNER_CM);
+}
+
+static bool extend_by_detour(const World *world, Driver *driver, Block detour)
+{
+    for (uint32_t i = 0; i < BLOCK_COUNT(detour, Vec2); i++) {
+        if (!extend(world, driver, ((const Vec2 *)heap_at(&world->heap, detour))[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void extend_by_legs(const World *world, Driver *driver, const RouteLeg *legs, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (!extend(world, driver, legs[i].end)) {
+        if (!extend_to_point(world, driver, legs[i].end, legs[i].reach)) {
             return;
         }
     }
@@ -88,10 +111,18 @@ static Reach reach_of(const RouteLeg *leg)
     return (Reach){leg->end, leg->reach, leg->point == NO_ACTOR ? NO_SLOT : id_slot(leg->point)};
 }
 
-static bool is_walled_off(const World *world, const Driver *driver, Vec2 point)
+bool course_is_walled_off(const World *world, const Driver *driver, Vec2 point)
 {
     return reach_is_walled_off(world, driver->vehicle->slot, driver->pose.position, point,
                                &vehicles_of(world)->edges);
+}
+
+// Whether even full lock would take it round the point, and never within its reach.
+static bool is_in_turning_circle(Pose pose, Vec2 point, float reach_cm)
+{
+    Vec2 local = pose_to_local(pose, point);
+    Vec2 pivot = {-CHASSIS_WHEELBASE_CM / 2, copysignf(1 / CHASSIS_TIGHTEST_PER_CM, local.y)};
+    return vec2_distance(local, pivot) < vec2_length(pivot) - reach_cm;
 }
 
 static void line_from_route(World *world, Driver *driver)
@@ -103,7 +134,10 @@ static void line_from_route(World *world, Driver *driver)
         return;
     }
     uint32_t next_leg = count > 1 ? legs[1].number : 0;
-    if (vehicle->leg != 0 && vehicle->leg != legs[0].number) {
+    Tactics *tactics = driver->tactics;
+    bool sets_out = vehicle->leg != legs[0].number;
+    if (vehicle->leg != 0 && sets_out) {
+        alleys_give_up(tactics);
         course_restart(world, vehicle);
     } else if (vehicle->next_leg != 0 && vehicle->next_leg != next_leg) {
         claims_give_up(vehicle); // it was for another way
@@ -112,18 +146,16 @@ static void line_from_route(World *world, Driver *driver)
     vehicle->next_leg = next_leg;
     vehicle->resting_at = (Vec2){0, 0};
     // It does not turn round for a point that it starts within reach of.
-    Vec2 point = legs[0].end;
     if (reach_holds(world, vehicle->slot, vehicle->corner, reach_of(legs),
-                    &vehicles_of(world)->edges)) {
+                    &vehicles_of(world)->edges) &&
+        !tactics->must_reach) {
         legs[0].end = vehicle->corner;
+    } else if (sets_out) {
+        tactics->must_reach = is_in_turning_circle(driver->pose, legs[0].end, legs[0].reach);
     }
     line_begin(&driver->line, vehicle->corner, driver->pose);
-    extend_by_legs(world, driver, legs, count);
-    // It does not round a corner on the wrong side of a wall, but drives on for the point itself.
-    if (count > 1 && line_is_passed(&driver->line, 0, driver->pose.position) &&
-        is_walled_off(world, driver, point)) {
-        line_begin(&driver->line, vehicle->corner, driver->pose);
-        extend_by_legs(world, driver, legs, 1);
+    if (extend_by_detour(world, driver, tactics->detour)) {
+        extend_by_legs(world, driver, legs, tactics->must_reach ? 1 : count);
     }
     if (!actor_is_active(world, vehicle->slot, COMPONENT_ROUTE)) {
         driver->stop_cm = 0;
@@ -164,6 +196,9 @@ static void extend_along_head(World *world, Driver *driver, const Vehicle *head,
     if (head->parking != PARKING_NONE) {
         driver->stop_cm = driver->leader_cm - QUEUE_SPACING_CM;
     }
+    if (!extend_by_detour(world, driver, tactics_of(world, head->slot)->detour)) {
+        return;
+    }
     RouteLeg legs[ROUTE_MOST_LEGS];
     uint32_t count = route_legs(world, head->slot, legs);
     if (count > 0) {
@@ -202,7 +237,9 @@ void course_build_line(World *world, Driver *driver)
     if (driver->line.count == 0) {
         driver->stop_cm = 0;
     }
+    driver->line.keep_right_cm = driver->tactics->keep_right_cm;
     if (vehicle->parking != PARKING_NONE) {
+        driver->line.keep_right_cm = 0;
         driver->line.offset_cm = SHOULDER_CM;
         driver->stop_cm = float_min(driver->stop_cm, vehicle->parking_cm);
     }
@@ -259,41 +296,84 @@ static float crowd_cm(const World *world, Vec2 point)
     return reach_crowd_cm((float)count * radius * radius, true);
 }
 
-static void report_if_blocked(World *world, const Driver *driver, const RouteLeg *leg)
+bool course_is_queueing_behind(const World *world, const Driver *driver, const Driver *other)
 {
-    if (driver->vehicle->standing_ticks == BLOCKED_TICKS) {
-        event_emit_naming(world, EVENT_BLOCKED, driver->vehicle->slot, reach_of(leg).point);
+    const Line *line = &driver->line;
+    if (driver->def->follow) {
+        ActorId id = actor_id(world, other->vehicle->slot);
+        return other->vehicle->parking == PARKING_NONE &&
+               (id == driver->vehicle->leader || id == driver->vehicle->guide);
     }
+    return line->count > 0 && rests_at(other->vehicle, line->segments[line->count - 1].to);
 }
 
-// Whether it has passed the end of its first leg, or has stopped at the end of its only one, and is
-// at the point. If it has missed the point or is kept from it, this restarts or reports it.
+bool course_needs_manoeuvre(const Driver *driver)
+{
+    const LineSegment *segment = &driver->line.segments[0];
+    return driver->tactics->must_reach && driver->manoeuvre.count == 0 &&
+           vec2_distance(driver->pose.position, segment->to) <
+               segment->reach_cm + TURNING_CIRCLE_CM;
+}
+
+Slot course_goal(const World *world, const Driver *driver)
+{
+    RouteLeg legs[ROUTE_MOST_LEGS];
+    bool has_legs = !driver->def->follow && route_legs(world, driver->vehicle->slot, legs) > 0;
+    ActorId goal = has_legs ? legs[0].point : driver->vehicle->leader;
+    return goal == NO_ACTOR ? NO_SLOT : actor_resolve(world, goal);
+}
+
+// Whether it is near enough to the end of its first leg: driving through, or stopped at its last.
+static bool is_near_enough(const World *world, const Driver *driver, bool stops, bool is_passed)
+{
+    const LineSegment *segment = &driver->line.segments[0];
+    const Tactics *tactics = driver->tactics;
+    float off_cm = vec2_distance(driver->pose.position, segment->to) - segment->reach_cm;
+    if (stops) {
+        return (driver->vehicle->speed == 0 && off_cm <= 0) ||
+               (is_queueing_for(driver, segment->to) && off_cm <= crowd_cm(world, segment->to));
+    }
+    float leeway_cm = driver->manoeuvre.count > 0 ? tactics->leeway_cm : CORNER_LEEWAY_CM;
+    return off_cm <= (is_passed && !tactics->must_reach ? leeway_cm : 0);
+}
+
+static bool is_out_of_bounds(const World *world, const RouteLeg *leg)
+{
+    return vec2_distance(box_clamp(world_bounds(world), leg->end), leg->end) > leg->reach;
+}
+
+// If it has come to the end of its first leg and is not at the point, it must go back for that.
 static bool has_arrived(World *world, Driver *driver, const RouteLeg *leg, bool stops,
                         bool is_passed)
 {
+    if (is_near_enough(world, driver, stops, is_passed) && !is_out_of_bounds(world, leg) &&
+        !course_is_walled_off(world, driver, leg->end)) {
+        return true;
+    }
     const LineSegment *segment = &driver->line.segments[0];
     Vec2 position = driver->pose.position;
-    float off_cm = vec2_distance(position, segment->to) - leg->reach;
-    bool is_at_end = vec2_dot(vec2_subtract(segment->to, position), segment->direction) < 5;
     bool stands = driver->vehicle->speed == 0;
-    bool is_queueing = stops && is_queueing_for(driver, segment->to);
-    bool is_done = stops ? stands && (is_at_end || off_cm <= 0) : is_passed;
-    if (is_done && off_cm > TURNING_CIRCLE_CM) {
-        course_restart(world, driver->vehicle); // the point has moved, and the line with it
+    bool is_at_end = segment_progress_cm(segment, position) > segment->length_cm - 5;
+    if (driver->tactics->arcs.size > 0 ||
+        !(stops || driver->tactics->must_reach ? stands && is_at_end : is_passed)) {
         return false;
     }
-    is_done |= is_queueing && off_cm <= crowd_cm(world, segment->to);
-    bool is_held = stands && (is_at_end || driver->clear_cm < 2 * STAND_OFF_CM);
-    if (!is_done && !is_held) {
-        return false;
+    if (vec2_distance(position, segment->to) > segment->reach_cm + TURNING_CIRCLE_CM) {
+        course_restart(world, driver->vehicle);
+    } else {
+        driver->tactics->must_reach = true;
     }
-    // The line ends short of a point that is beyond the world's edge.
-    bool is_outside = vec2_distance(segment->to, leg->end) > leg->reach + TURNING_CIRCLE_CM;
-    if ((is_done && is_outside) || is_walled_off(world, driver, leg->end)) {
-        report_if_blocked(world, driver, leg);
-        return false;
-    }
-    return is_done;
+    return false;
+}
+
+static void advance_on_detour(World *world, Driver *driver)
+{
+    Block *detour = &driver->tactics->detour;
+    Vec2 *corners = heap_at(&world->heap, *detour);
+    size_t size = detour->size - sizeof *corners;
+    memmove(corners, &corners[1], size);
+    heap_resize(&world->heap, detour, size);
+    turn_corner(world, driver->vehicle, driver->line.segments[0].to);
 }
 
 static void advance_on_route(World *world, Driver *driver, bool is_passed)
@@ -313,6 +393,8 @@ static void advance_on_route(World *world, Driver *driver, bool is_passed)
         vehicle->resting_at = end;
         end = vec2_distance(position, end) < SAME_CORNER_CM ? end : position;
     }
+    driver->tactics->must_reach = false;
+    alleys_give_up(driver->tactics);
     turn_corner(world, vehicle, end);
     route_note_arrival(world, vehicle->slot);
 }
@@ -329,11 +411,15 @@ void course_advance(World *world, Driver *driver)
     vehicle->spot = vec2_add_scaled(segment->from, segment->direction,
                                     float_clamp(progress_cm, 0, segment->length_cm));
     bool is_passed = line_is_passed(&driver->line, 0, driver->pose.position);
-    if (driver->def->follow) {
-        if (is_passed) {
-            advance_on_trail(world, driver);
+    bool manoeuvres = driver->manoeuvre.count > 0;
+    bool is_done = manoeuvres
+                       ? line_is_done(&driver->line, 0, driver->pose.position, PASSING_LEEWAY_CM)
+                       : is_passed;
+    if (driver->def->follow || driver->tactics->detour.size > 0) {
+        if (is_done && (driver->def->follow || !course_is_walled_off(world, driver, segment->to))) {
+            (driver->def->follow ? advance_on_trail : advance_on_detour)(world, driver);
         }
-    } else if ((is_passed || vehicle->speed == 0) && vehicle->parking != PARKING_DONE &&
+    } else if ((is_done || vehicle->speed == 0) && vehicle->parking != PARKING_DONE &&
                actor_is_active(world, vehicle->slot, COMPONENT_ROUTE)) {
         advance_on_route(world, driver, is_passed);
     }

@@ -1,20 +1,26 @@
 // What the files of the vehicle component share.
 //
-// A Vehicle is what lasts from tick to tick. A Driver is all that is worked out for it afresh in a
-// tick, in this order: its line (course.c), its plan, what it senses (sensors.c), how far it may go
-// (claims.c), and its controls (tasks.c). Only then does any vehicle move.
+// A Vehicle and its Tactics last from tick to tick. A Driver is all that is worked out for it
+// afresh in a tick, in this order: its line (course.c), its plan, what it senses (sensors.c), how
+// far it may go (claims.c), its controls (tasks.c), and what it waits for (jams.c). Only then does
+// any vehicle move (contacts.c).
 
 #pragma once
 
 #include "geometry/box_grid.h"
 #include "world/actor/actor.h"
 #include "world/ground/ground.h"
+#include "world/route/route.h"
 #include "world/vehicle/plan.h"
+#include "world/vehicle/search.h"
+#include "world/walker/reach.h"
 
 // From centre to centre, in a queue at rest.
 #define QUEUE_SPACING_CM 700.0f
 // It stops this far short of whatever is in its way.
 #define STAND_OFF_CM 100.0f
+// It keeps this far from the side of a body.
+#define BODY_CLEARANCE_CM 15.0f
 // How far to the right of its line it parks.
 #define SHOULDER_CM 400.0f
 // Two plans conflict where rectangles of this size touch. It is the body, with enough more to
@@ -30,10 +36,22 @@ typedef enum Parking {
     PARKING_DONE,
 } Parking;
 
+// What a manoeuvre is for.
+typedef enum Purpose {
+    PURPOSE_NONE,
+    PURPOSE_REJOIN, // its line, farther on
+    PURPOSE_REACH,  // the end of its line
+    PURPOSE_MAKE_WAY,
+} Purpose;
+
+enum {
+    MOST_DETOUR_CORNERS = 256
+};
+
 STATE_TYPES_BEGIN
 typedef struct Vehicle {
     Slot slot;
-    float speed;
+    float speed; // never negative
     Controls controls;
     uint32_t standing_ticks;
 
@@ -59,6 +77,32 @@ typedef struct Vehicle {
     uint8_t parking;
     bool is_empty, is_followed, shows_braking;
 } Vehicle;
+
+// What it is doing when just steering by its line will not serve. All zero is nothing.
+typedef struct Tactics {
+    Slot slot;
+    float keep_right_cm;
+    Block detour; // corners to drive round before its next point
+
+    Block arcs;       // what is left of its manoeuvre
+    ActorId favoured; // the one that it makes way for
+    float leeway_cm;
+    uint32_t pause_ticks; // for which it may yet stay out of the way
+
+    uint32_t held_ticks;   // since it last did more than creep
+    uint32_t jammed_ticks; // since it was last not in a jam, or tried to get out
+    uint32_t tries;        // since it was last under way
+    uint32_t alley_ticks;  // for which it has waited to go into one
+    uint8_t purpose;
+    uint8_t press_ticks; // for which it may yet stop on a crossing, to keep a ring moving
+
+    bool has_turn;    // to go into the alley ahead
+    bool was_stopped; // by touching something, in its last step
+    bool is_reversing;
+    bool must_reach; // its next point, and not just pass it
+    bool is_blocked; // and it has said so
+    bool was_placed; // by something other than its driving, so it may be on another
+} Tactics;
 STATE_TYPES_END
 
 typedef struct Driver Driver;
@@ -72,26 +116,63 @@ typedef struct Neighbour {
     float ahead_cm; // along the plan, if it is in line and going the same way
     float gap_cm;   // how far the plan can be driven before touching it
     bool is_on_path;
-    bool is_overlapping; // they have crashed, and this one is free to drive out of the wreck
+    bool is_overlapping; // they ride together, or there was no room to part them
 } Neighbour;
+
+typedef enum HoldReason {
+    HOLD_NONE,
+    HOLD_GROUND, // an edge, or a point that it cannot steer to
+    HOLD_BODY,
+    HOLD_VEHICLE,
+} HoldReason;
+
+// Where following the waits from a vehicle leads.
+typedef enum Outcome {
+    OUTCOME_UNKNOWN,
+    OUTCOME_PENDING,
+    OUTCOME_FLOWS,
+    OUTCOME_DEAD_END,
+    OUTCOME_RING,
+    OUTCOME_BEHIND_RING,
+} Outcome;
+
+// What keeps a vehicle from going.
+typedef struct Hold {
+    HoldReason reason;
+    const Driver *by; // for HOLD_VEHICLE
+    bool can_move_up; // it keeps back only so as not to stop on a crossing
+    bool is_reserved; // that one has only reserved the way
+    Outcome outcome;
+    const Driver *root;   // the last of the waits, if they end
+    const Driver *waiter; // the one before it in its ring
+} Hold;
 
 struct Driver {
     Vehicle *vehicle;
+    Tactics *tactics;
     const VehicleDef *def;
+    Slot root; // what it rides on in the end, or itself
     Pose pose;
     float max_speed;
     bool is_driving; // in play, not stopped and not carried
 
-    float stop_cm;   // it is to stand within this, wherever its line goes
-    float leader_cm; // along the line to the head of its convoy
-    float clear_cm;  // to the first body or edge on its plan, vehicles aside
+    float stop_cm;            // it is to stand within this, wherever its line goes
+    float leader_cm;          // along the line to the head of its convoy
+    float clear_cm;           // to the first body or edge on its plan, vehicles aside
+    float alley_cm;           // to where it waits for its turn in one
+    const Driver *alley_user; // that it waits for there
+    Slot obstructing_body;    // that is there, or NO_SLOT for an edge
+    Hold refusal, hold;       // of its claim, and all things considered
+    const Driver *struck;     // by its move in this tick
     ARRAY(Neighbour) neighbours;
     Plan plan;
     Line line;
+    Manoeuvre manoeuvre;
 };
 
 typedef struct Vehicles {
     TABLE(Vehicle) rows;
+    TABLE(Tactics) tactics;
 
     SlotList by_slot;      // sorted; emptied when a row comes or goes
     ARRAY(Driver) drivers; // by row; there may be more than there are rows
@@ -101,6 +182,10 @@ typedef struct Vehicles {
     SlotList found;
     Edges edges;
     float largest_radius; // of any body, in this tick
+
+    Search search;
+    Surroundings around;
+    ARRAY(const Driver *) standing; // the vehicles among those
 } Vehicles;
 
 static inline Vehicles *vehicles_of(const World *world)
@@ -108,9 +193,33 @@ static inline Vehicles *vehicles_of(const World *world)
     return world->states[COMPONENT_VEHICLE];
 }
 
+static inline Tactics *tactics_of(const World *world, Slot slot)
+{
+    return TABLE_GET(&vehicles_of(world)->tactics, slot);
+}
+
+// These two are for use while the vehicles drive. The second is null if it has gone.
+static inline Driver *driver_of(const World *world, Slot slot)
+{
+    return &vehicles_of(world)->drivers.items[table_row(&vehicles_of(world)->rows.index, slot)];
+}
+
+static inline Driver *driver_find(const World *world, ActorId id)
+{
+    Slot slot = id == NO_ACTOR ? NO_SLOT : actor_resolve(world, id);
+    return slot != NO_SLOT && actor_has(world, slot, COMPONENT_VEHICLE) ? driver_of(world, slot)
+                                                                        : NULL;
+}
+
 static inline void claims_give_up(Vehicle *vehicle)
 {
     vehicle->claim_cm = vehicle->reserved_cm = 0;
+}
+
+static inline void alleys_give_up(Tactics *tactics)
+{
+    tactics->has_turn = false;
+    tactics->alley_ticks = 0;
 }
 
 // course.c
@@ -121,6 +230,13 @@ void course_restart(World *world, Vehicle *vehicle);
 void course_build_line(World *world, Driver *driver);
 // After it has moved: notes the corner that it has passed or the point that it has stopped at.
 void course_advance(World *world, Driver *driver);
+// Whether its next point is one that steering will not get it to.
+bool course_needs_manoeuvre(const Driver *driver);
+// Whether it is to wait for as long as the other stands: that one is at its point, or leads it.
+bool course_is_queueing_behind(const World *world, const Driver *driver, const Driver *other);
+bool course_is_walled_off(const World *world, const Driver *driver, Vec2 point);
+// The point that it is bound for, or the leader; NO_SLOT if it was sent to a bare spot.
+Slot course_goal(const World *world, const Driver *driver);
 
 // sensors.c
 
@@ -130,11 +246,64 @@ void sensors_clear_index(Vehicles *vehicles);
 // Fills in the neighbours and `clear_cm`.
 void sensors_scan(World *world, Driver *driver);
 // The distance along a plan to the first edge, or body that is no vehicle, looking at least so far.
-float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm);
+// It writes which body that is, if any, unless `body` is null.
+float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm, Slot *body);
 
 // claims.c
 
 void claims_ask(World *world, Driver *driver);
+// How far the other is ahead of it in line, or INFINITY.
+float claims_lead_cm(const Driver *driver, const Driver *other);
+
+// alleys.c
+
+// Fills in `alley_cm` and `alley_user`.
+void alleys_take_turn(World *world, Driver *driver);
+
+// meeting.c
+
+// How far right it may keep: enough to pass one that keeps to the line, and enough if both do.
+enum {
+    MEETING_OFFSET_COUNT = 2
+};
+extern const float MEETING_OFFSETS_CM[MEETING_OFFSET_COUNT];
+
+// Whether another is coming the other way along its line.
+bool meeting_is_due(const Driver *driver);
+void meeting_update(World *world, Driver *driver);
+
+// jams.c
+
+// Once all have their claims and controls.
+void jams_resolve(World *world);
+
+// escape.c
+
+// Which of the vehicles that stand a manoeuvre has to avoid.
+typedef enum Regard {
+    REGARD_ALL,
+    REGARD_FIXED, // not those that could make way
+} Regard;
+
+// Each begins a manoeuvre, if it finds one. The first rejoins the line no farther on than that.
+bool escape_onward(World *world, Driver *driver, Regard regard, float farthest_cm);
+bool escape_aside(World *world, Driver *driver, const Driver *waiter, Regard regard);
+
+// detour.c
+
+// Gives it a detour, if a wall is between it and its point or its line, and the way round strays at
+// least so far from the straight one.
+bool detour_find(World *world, Driver *driver, float least_cm);
+
+// tactics.c
+
+// It sets out in the next tick.
+void tactics_begin(World *world, Driver *driver, const Manoeuvre *manoeuvre, Purpose purpose);
+void tactics_end(World *world, Tactics *tactics);
+// Once the line is built, fills in the manoeuvre.
+void tactics_load(World *world, Driver *driver);
+// After it has moved.
+void tactics_advance(World *world, Driver *driver);
 
 // parking.c
 
@@ -147,5 +316,13 @@ Controls tasks_run(const Driver *driver);
 
 // contacts.c
 
+// Takes the tick's step, or as much of it as edges and other vehicles allow.
+void contacts_move(World *world, Driver *driver);
+bool contacts_meet_edge(World *world, Slot slot, Pose from, Pose to);
+void contacts_note_crash(World *world, Slot first, Slot second);
 void contacts_report_crashes(World *world, const Driver *driver);
 void contacts_stop_herders(World *world);
+
+// placing.c
+
+void placing_settle(World *world);

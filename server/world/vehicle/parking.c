@@ -41,7 +41,7 @@ static bool shoulder_is_clear(World *world, const Driver *driver, float distance
             return false;
         }
     }
-    return sensors_clear_cm(world, driver->vehicle->slot, &plan, INFINITY) == INFINITY;
+    return sensors_clear_cm(world, driver->vehicle->slot, &plan, INFINITY, NULL) == INFINITY;
 }
 
 static void look_for_parking(World *world, Driver *driver)
@@ -70,7 +70,7 @@ static bool has_parked_in_the_way(const Driver *driver)
 void parking_update(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
-    if (driver->line.count == 0) {
+    if (driver->line.count == 0 || driver->tactics->arcs.size > 0) {
         return;
     }
     if (vehicle->parking == PARKING_NONE) {

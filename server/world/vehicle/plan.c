@@ -18,18 +18,21 @@ void line_begin(Line *line, Vec2 from, Pose vehicle)
 {
     line->start = (Pose){from, vehicle.facing};
     line->count = 0;
-    line->ahead_cm = line->offset_cm = 0;
+    line->ahead_cm = line->offset_cm = line->keep_right_cm = 0;
 }
 
-bool line_extend(Line *line, Vec2 to, Vec2 vehicle)
+bool line_extend(Line *line, Vec2 to, float reach_cm, Vec2 vehicle)
 {
     assert(line->count < LINE_MOST_SEGMENTS);
     LineSegment *last = line->count > 0 ? &line->segments[line->count - 1] : NULL;
     Pose end = last ? (Pose){last->to, last->direction} : line->start;
     LineSegment *added = &line->segments[line->count++];
-    *added = (LineSegment){end.position, to,
+    *added = (LineSegment){end.position,
+                           to,
                            vec2_direction_or(vec2_subtract(to, end.position), end.facing),
-                           vec2_distance(end.position, to), true};
+                           vec2_distance(end.position, to),
+                           reach_cm,
+                           true};
     if (last) {
         last->has_sharp_end = vec2_dot(last->direction, added->direction) < HAIRPIN_COSINE;
     }
@@ -46,6 +49,32 @@ bool line_is_passed(const Line *line, uint32_t segment, Vec2 position)
     return vec2_dot(vec2_subtract(position, own->to), onward) >= 0;
 }
 
+bool line_is_done(const Line *line, uint32_t segment, Vec2 position, float leeway_cm)
+{
+    const LineSegment *own = &line->segments[segment];
+    float off_cm = vec2_distance(position, own->to) - own->reach_cm;
+    return off_cm <= 0 || (off_cm <= leeway_cm && line_is_passed(line, segment, position));
+}
+
+Pose line_pose_at(const Line *line, float along_cm)
+{
+    const LineSegment *segment = line->segments;
+    for (; segment < &line->segments[line->count - 1] && along_cm > segment->length_cm + 1;
+         segment++) {
+        along_cm -= segment->length_cm;
+    }
+    Vec2 local = {along_cm, line_offset_at(line, segment, along_cm)};
+    return (Pose){vec2_add(segment->from, vec2_rotate(local, segment->direction)),
+                  segment->direction};
+}
+
+float line_offset_at(const Line *line, const LineSegment *segment, float along_cm)
+{
+    const float return_cm = 1000;
+    bool keeps_right = segment == line->segments && along_cm < segment->length_cm - return_cm;
+    return line->offset_cm + (keeps_right ? line->keep_right_cm : 0);
+}
+
 // Where the line leaves a circle about the axle or, from farther off, a point diagonally ahead.
 static Vec2 lookahead_point(const Line *line, const LineSegment *segment, Vec2 axle, float reach_cm)
 {
@@ -54,11 +83,11 @@ static Vec2 lookahead_point(const Line *line, const LineSegment *segment, Vec2 a
         segment++;
     }
     Vec2 local = pose_to_local((Pose){segment->from, segment->direction}, axle);
-    float off_cm = local.y - line->offset_cm;
+    float offset_cm = line_offset_at(line, segment, local.x + reach_cm),
+          off_cm = local.y - offset_cm;
     float along_cm = local.x + sqrtf(float_max(squared - off_cm * off_cm, squared / 2));
     along_cm = float_clamp(along_cm, 0, segment->has_sharp_end ? along_cm : segment->length_cm);
-    return vec2_add(segment->from,
-                    vec2_rotate((Vec2){along_cm, line->offset_cm}, segment->direction));
+    return vec2_add(segment->from, vec2_rotate((Vec2){along_cm, offset_cm}, segment->direction));
 }
 
 float line_pursue(const Line *line, uint32_t segment, Pose pose, float speed)
@@ -156,18 +185,27 @@ static bool is_on_line(const Line *line, const LineSegment *segment, Pose pose)
 {
     const float unaffected_cm = 600;
     Vec2 end = pose_to_local((Pose){pose.position, segment->direction}, segment->to);
-    return end.x > unaffected_cm && fabsf(end.y + line->offset_cm) < 3 &&
+    float offset_cm = line_offset_at(line, segment, segment->length_cm - end.x + unaffected_cm);
+    return end.x > unaffected_cm && fabsf(end.y + offset_cm) < 3 &&
            vec2_dot(pose.facing, segment->direction) > 0.9999f;
 }
 
-void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float most_cm)
+static void finish(Plan *plan, float end_cm)
 {
     const float horizon_cm = (PLAN_MOST_POSES - 1) * PLAN_STEP_CM;
+    plan->ends = end_cm < horizon_cm;
+    plan->length_cm = float_clamp(end_cm, 0, horizon_cm);
+    compute_bounds(plan);
+}
+
+// Adds this pose, which is on that segment, and those that steering leads to from it.
+static void follow_line(Plan *plan, const Line *line, uint32_t on, Pose pose, float max_speed,
+                        float most_cm)
+{
     // Its path depends on its speed only in corners, so all of it is planned at their speed.
     float speed = float_min(max_speed, LINE_CORNER_SPEED);
     float end_cm = most_cm;
-    uint32_t on = 0;
-    for (plan->count = 0;;) {
+    for (;;) {
         float driven_cm = (float)plan->count * PLAN_STEP_CM;
         plan->poses[plan->count++] = pose;
         while (on + 1 < line->count && line_is_passed(line, on, pose.position)) {
@@ -188,9 +226,55 @@ void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float m
             chassis_roll(&pose, line_pursue(line, on, pose, speed), PLAN_STEP_CM);
         }
     }
-    plan->ends = end_cm < horizon_cm;
-    plan->length_cm = float_clamp(end_cm, 0, horizon_cm);
-    compute_bounds(plan);
+    finish(plan, float_max(end_cm, float_min(plan->manoeuvre_cm, most_cm)));
+}
+
+void plan_make(Plan *plan, const Line *line, Pose pose, float max_speed, float most_cm)
+{
+    plan->count = 0;
+    plan->manoeuvre_cm = 0;
+    follow_line(plan, line, 0, pose, max_speed, most_cm);
+}
+
+// Rolls through some of a manoeuvre, and returns what that was too short by. The pose that it is
+// left at faces the way that it goes.
+static float roll_through(Manoeuvre *rest, Pose *pose, float distance_cm, Pose *going)
+{
+    while (rest->count > 0 && distance_cm > 0) {
+        Arc arc = manoeuvre_take(rest, float_min(distance_cm, fabsf(rest->arcs[0].length_cm)));
+        chassis_roll(pose, arc.curvature_per_cm, arc.length_cm);
+        distance_cm -= fabsf(arc.length_cm);
+        *going = (Pose){pose->position, vec2_scale(pose->facing, arc.length_cm < 0 ? -1 : 1)};
+    }
+    return distance_cm;
+}
+
+void plan_make_after(Plan *plan, const Manoeuvre *manoeuvre, const Line *line, Pose pose,
+                     float max_speed, float most_cm)
+{
+    Manoeuvre rest = *manoeuvre;
+    Pose going = {pose.position, vec2_scale(pose.facing, manoeuvre_reverses(&rest) ? -1 : 1)};
+    uint32_t on = 0;
+    plan->poses[0] = going;
+    plan->manoeuvre_cm = manoeuvre_length_cm(manoeuvre);
+    for (plan->count = 1; rest.count > 0 && plan->count < PLAN_MOST_POSES; plan->count++) {
+        // A step with a change of gear in it shows that, which is as far as the vehicle gets.
+        float shown_cm = float_min(PLAN_STEP_CM, manoeuvre_cusp_cm(&rest));
+        float left_cm = roll_through(&rest, &pose, shown_cm, &going);
+        plan->poses[plan->count] = going;
+        left_cm += roll_through(&rest, &pose, PLAN_STEP_CM - shown_cm, &going);
+        while (line && on + 1 < line->count &&
+               line_is_done(line, on, pose.position, PASSING_LEEWAY_CM)) {
+            on++;
+        }
+        if (rest.count == 0 && line && shown_cm == PLAN_STEP_CM &&
+            vec2_dot(going.facing, pose.facing) > 0) {
+            chassis_roll(&pose, 0, left_cm);
+            follow_line(plan, line, on, pose, max_speed, most_cm);
+            return;
+        }
+    }
+    finish(plan, float_min(plan->manoeuvre_cm, most_cm));
 }
 
 // The loops over chunks and over poses neither branch nor shift, so that compilers vectorise them.
@@ -254,6 +338,7 @@ float plan_gap_cm(const Plan *plan, Pose other, Vec2 half_size)
     for (near &= ~(PoseSet)1; near;) {
         uint32_t i = pose_set_pop(&near);
         Pose from = plan->poses[i - 1], to = plan->poses[i];
+        from.facing = vec2_scale(from.facing, vec2_dot(from.facing, to.facing) < 0 ? -1 : 1);
         for (int part = 1; part <= parts; part++) {
             float share = (float)part / (float)parts;
             Pose between = {vec2_lerp(from.position, to.position, share),

@@ -11,7 +11,6 @@ static const float ON_PATH_CM = 150;
 static const float SAME_WAY_COSINE = 0.7071f;
 // It looks this far beyond where it could stop: enough to see the far side of a crossing.
 static const float EXTRA_SIGHT_CM = 1500;
-static const float BODY_CLEARANCE_CM = 15;
 // A body is expected to keep on as it is going for so long, and for so far.
 static const float BODY_PREDICTION_S = 1;
 static const float BODY_PREDICTION_CM = 500;
@@ -66,6 +65,7 @@ static void place_on_plan(const Driver *driver, Neighbour *other)
     // One that is going nowhere can be passed closely. One that is under way may be closing in.
     float lane_cm =
         2 * (other->driver->plan.count > 1 ? CONFLICT_HALF_SIZE.y : CHASSIS_HALF_WIDTH_CM);
+    bool can_be_in_line = driver->manoeuvre.count == 0 && other->driver->manoeuvre.count == 0;
     for (PoseSet near = plan_near(plan, pose.position, lane_cm); near;) {
         uint32_t i = pose_set_pop(&near);
         Vec2 local = pose_to_local(plan->poses[i], pose.position);
@@ -74,7 +74,7 @@ static void place_on_plan(const Driver *driver, Neighbour *other)
         }
         other->is_on_path |= vec2_dot(local, local) <= ON_PATH_CM * ON_PATH_CM;
         float ahead_cm = (float)i * PLAN_STEP_CM + local.x;
-        if (other->ahead_cm == INFINITY &&
+        if (other->ahead_cm == INFINITY && can_be_in_line &&
             vec2_dot(plan->poses[i].facing, pose.facing) > SAME_WAY_COSINE &&
             (i > 2 || is_ahead_of(other->driver, driver))) {
             other->ahead_cm = ahead_cm;
@@ -86,7 +86,8 @@ static void measure_gap(const Driver *driver, Neighbour *other)
 {
     const Plan *plan = &driver->plan;
     Pose pose = other->driver->pose;
-    other->gap_cm = plan_gap_cm(plan, pose, PASSING_HALF_SIZE);
+    // A manoeuvre was found with a margin of its own.
+    other->gap_cm = driver->manoeuvre.count > 0 ? 0 : plan_gap_cm(plan, pose, PASSING_HALF_SIZE);
     if (other->gap_cm == 0) {
         other->gap_cm = plan_gap_cm(plan, pose, CHASSIS_HALF_SIZE);
     }
@@ -97,22 +98,22 @@ static void measure_gap(const Driver *driver, Neighbour *other)
     }
 }
 
-typedef struct Search {
+typedef struct Scan {
     const World *world;
     Driver *driver;
     Box near_plan;
-} Search;
+} Scan;
 
 static bool add_neighbour(void *context, const GridItem *item)
 {
-    const Search *search = context;
-    Driver *driver = search->driver;
-    const Driver *other = &vehicles_of(search->world)->drivers.items[item->owner];
+    const Scan *scan = context;
+    Driver *driver = scan->driver;
+    const Driver *other = &vehicles_of(scan->world)->drivers.items[item->owner];
     float squared = vec2_distance_squared(driver->pose.position, other->pose.position);
-    bool is_near_plan = box_overlaps(search->near_plan, other->plan.bounds);
+    bool is_near_plan = box_overlaps(scan->near_plan, other->plan.bounds);
     bool is_sensed = squared <= driver->def->sensor_range * driver->def->sensor_range;
     if (other == driver || !(is_near_plan || is_sensed) ||
-        actor_at(search->world, other->vehicle->slot)->stage != STAGE_PLAYING) {
+        actor_at(scan->world, other->vehicle->slot)->stage != STAGE_PLAYING) {
         return false;
     }
     Neighbour neighbour = {.driver = other,
@@ -120,7 +121,9 @@ static bool add_neighbour(void *context, const GridItem *item)
                            .distance_cm = sqrtf(squared),
                            .ahead_cm = INFINITY,
                            .gap_cm = INFINITY};
-    if (box_contains(search->near_plan, other->pose.position)) {
+    if (other->root == driver->root) {
+        neighbour.is_overlapping = true;
+    } else if (box_contains(scan->near_plan, other->pose.position)) {
         place_on_plan(driver, &neighbour);
         measure_gap(driver, &neighbour);
     }
@@ -148,9 +151,16 @@ static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)
 {
     Box near = box_grow(edge_bounds(edge), CHASSIS_REACH_CM + edge.radius);
     for (uint32_t i = 1; i < end; i++) {
-        if (box_contains(near, plan->poses[i].position) &&
-            chassis_is_blocked(plan->poses[0], plan->poses[i], edge)) {
-            Pose before = plan->poses[i - 1];
+        Pose before = plan->poses[i - 1], pose = plan->poses[i];
+        if (!box_contains(near, pose.position)) {
+            continue;
+        }
+        // In a turn, a corner can slip between two poses.
+        Pose between = {vec2_lerp(before.position, pose.position, 0.5f),
+                        vec2_direction_or(vec2_add(before.facing, pose.facing), pose.facing)};
+        if (chassis_is_blocked(plan->poses[0], pose, edge) ||
+            (vec2_dot(before.facing, pose.facing) > 0 &&
+             chassis_is_blocked(plan->poses[0], between, edge))) {
             Vec2 nose = vec2_add_scaled(before.position, before.facing, CHASSIS_HALF_LENGTH_CM);
             return gap_before(i, pose_to_local(before, edge_nearest_point(edge, nose)).x -
                                      edge.radius);
@@ -201,7 +211,7 @@ static bool rides_on(const World *world, Slot slot, Slot carrier)
     return slot == carrier;
 }
 
-float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm)
+float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm, Slot *body)
 {
     Vehicles *vehicles = vehicles_of(world);
     uint32_t end = plan_index(plan, sight_cm) + 1;
@@ -221,10 +231,15 @@ float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm
     bodies_in_box(world, box_grow(box, vehicles->largest_radius + BODY_PREDICTION_CM),
                   &vehicles->found);
     for (uint32_t i = 0; i < vehicles->found.count; i++) {
-        Slot body = vehicles->found.items[i];
-        if (!actor_has(world, body, COMPONENT_VEHICLE) && !rides_on(world, body, slot)) {
-            clear_cm = float_min(clear_cm, gap_to_body(world, plan, end, body));
+        Slot other = vehicles->found.items[i];
+        if (actor_has(world, other, COMPONENT_VEHICLE) || rides_on(world, other, slot)) {
+            continue;
         }
+        float gap_cm = gap_to_body(world, plan, end, other);
+        if (gap_cm < clear_cm && body) {
+            *body = other;
+        }
+        clear_cm = float_min(clear_cm, gap_cm);
     }
     return clear_cm;
 }
@@ -232,16 +247,18 @@ float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm
 void sensors_scan(World *world, Driver *driver)
 {
     const Vehicle *vehicle = driver->vehicle;
-    Search search = {world, driver, box_grow(driver->plan.bounds, CONFLICT_REACH_CM)};
+    Scan scan = {world, driver, box_grow(driver->plan.bounds, CONFLICT_REACH_CM)};
     Box sensed =
         box_grow((Box){driver->pose.position, driver->pose.position}, driver->def->sensor_range);
     driver->neighbours.count = 0;
     if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING) {
-        box_grid_search(&vehicles_of(world)->grid, box_join(search.near_plan, sensed),
-                        add_neighbour, &search);
+        box_grid_search(&vehicles_of(world)->grid, box_join(scan.near_plan, sensed), add_neighbour,
+                        &scan);
     }
     float sight_cm = chassis_stopping_cm(vehicle->speed) + EXTRA_SIGHT_CM;
+    driver->obstructing_body = NO_SLOT;
     driver->clear_cm = driver->plan.count > 1
-                           ? sensors_clear_cm(world, vehicle->slot, &driver->plan, sight_cm)
+                           ? sensors_clear_cm(world, vehicle->slot, &driver->plan, sight_cm,
+                                              &driver->obstructing_body)
                            : INFINITY;
 }

@@ -86,6 +86,7 @@ static float free_run_cm(const Driver *driver)
         return is_at_end ? float_min(run_cm, driver->plan.length_cm) : run_cm;
     }
     const float length_cm = 2 * CHASSIS_HALF_LENGTH_CM;
+    run_cm = driver->manoeuvre.count > 0 ? run_cm : float_min(run_cm, driver->alley_cm);
     float gap_cm = driver->leader_cm - length_cm;
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *other = &driver->neighbours.items[i];
@@ -99,8 +100,14 @@ static void cap_speed(const Driver *driver, Controls *controls)
 {
     float speed = driver->vehicle->speed;
     float cap = chassis_speed_within(free_run_cm(driver), 0);
-    if (driver->line.count > 0) {
+    if (driver->manoeuvre.count > 0) {
+        float end_cm = float_min(manoeuvre_cusp_cm(&driver->manoeuvre), driver->plan.length_cm);
+        cap = float_min(cap, float_min(LINE_CORNER_SPEED, chassis_speed_within(end_cm, 0)));
+    } else if (driver->line.count > 0) {
         cap = float_min(cap, line_corner_speed(&driver->line, driver->pose));
+    }
+    if (speed > 0 && driver->tactics->is_reversing != manoeuvre_reverses(&driver->manoeuvre)) {
+        cap = 0; // it has to stand to change gear
     }
     if (speed > driver->max_speed) {
         cap = float_min(cap, driver->max_speed);
@@ -112,9 +119,29 @@ static void cap_speed(const Driver *driver, Controls *controls)
     }
 }
 
+// Sets the gear, and the steer that turns it in this tick by just what the arcs do.
+static void follow_arcs(const Driver *driver, Controls *controls)
+{
+    Manoeuvre rest = driver->manoeuvre;
+    float way = manoeuvre_reverses(&rest) ? -1 : 1;
+    controls->throttle = controls->throttle > 0 ? way * controls->throttle : 0;
+    float speed = chassis_next_speed(way * driver->vehicle->speed, driver->max_speed, *controls);
+    Arc arc = manoeuvre_take(&rest, fabsf(speed) * TICK_SECONDS);
+    controls->steer = float_clamp(chassis_steer(arc.curvature_per_cm), -1, 1);
+}
+
 Controls tasks_run(const Driver *driver)
 {
     Controls controls = {0};
+    if (driver->manoeuvre.count > 0) {
+        throttle(driver, &controls);
+        if (!driver->def->give_way && !manoeuvre_reverses(&driver->manoeuvre)) {
+            brake(driver, &controls);
+        }
+        cap_speed(driver, &controls);
+        follow_arcs(driver, &controls);
+        return controls;
+    }
     steer(driver, &controls);
     throttle(driver, &controls);
     brake(driver, &controls);

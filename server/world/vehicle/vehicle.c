@@ -7,7 +7,6 @@
 #include "world/actor/details.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
-#include "world/ground/world_ground.h"
 #include "world/vehicle/driver.h"
 
 // Less brake than this lights no lamp.
@@ -19,6 +18,9 @@ static void prepare(World *world, Driver *driver, Vehicle *vehicle)
 {
     Slot slot = vehicle->slot;
     driver->vehicle = vehicle;
+    driver->tactics = tactics_of(world, slot);
+    driver->root = attachment_root(world, slot);
+    driver->struck = NULL;
     driver->def = &actor_def(world, slot)->vehicle;
     driver->pose = (Pose){actor_position(world, slot), trig_direction(world->headings.items[slot])};
     driver->max_speed = actor_at(world, slot)->max_speed;
@@ -37,56 +39,31 @@ static void prepare(World *world, Driver *driver, Vehicle *vehicle)
     }
 
     course_build_line(world, driver);
+    tactics_load(world, driver);
     // However soon it is to stand, it needs the way that full brakes take.
     float most_cm = float_max(driver->stop_cm, chassis_stopping_cm(vehicle->speed) / 2);
-    plan_make(&driver->plan, &driver->line, driver->pose, driver->max_speed, most_cm);
-}
-
-// Braking keeps it clear of edges. This holds when one has come too suddenly for that.
-static bool meets_edge(World *world, Slot slot, Pose from, Pose to)
-{
-    Box box =
-        box_grow(box_include((Box){from.position, from.position}, to.position), CHASSIS_REACH_CM);
-    Barriers barriers = ground_barriers(world_ground(world), box, slot, &vehicles_of(world)->edges);
-    for (uint32_t i = 0; i < barriers.edge_count; i++) {
-        if (chassis_is_blocked(from, to, barriers.edges[i])) {
-            return true;
-        }
+    if (driver->manoeuvre.count == 0) {
+        plan_make(&driver->plan, &driver->line, driver->pose, driver->max_speed, most_cm);
+    } else {
+        bool rejoins = driver->tactics->purpose == PURPOSE_REJOIN && driver->line.count > 0;
+        plan_make_after(&driver->plan, &driver->manoeuvre, rejoins ? &driver->line : NULL,
+                        driver->pose, driver->max_speed, most_cm);
     }
-    // Neither end of a long step need be the nearer to an edge that it leaps.
-    Motion step = step_between(from.position, to.position);
-    return barriers.edge_count > 0 &&
-           !vec2_equal(edge_slide(step, 0, &barriers).velocity, step.velocity);
 }
 
 static void move(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
-    Slot slot = vehicle->slot;
-    vehicle->speed = chassis_next_speed(vehicle->speed, driver->max_speed, vehicle->controls);
-    world->motions.items[slot].velocity = (Vec2){0, 0};
-    if (vehicle->speed == 0) {
-        return;
+    if (driver->is_driving) {
+        contacts_move(world, driver);
     }
-    Pose pose = driver->pose;
     float step_cm = vehicle->speed * TICK_SECONDS;
-    // The step is taken from the origin, so that the velocity is as exact far from it as near.
-    Pose step = {.facing = pose.facing};
-    float turn = chassis_roll(&step, chassis_curvature(vehicle->controls.steer), step_cm);
-    Pose next = {vec2_add(pose.position, step.position), step.facing};
-    Vec2 within = chassis_keep_within(next, world_bounds(world));
-    step.position = vec2_add(step.position, vec2_subtract(within, next.position));
-    next.position = within;
-    if (meets_edge(world, slot, pose, next)) {
-        vehicle->speed = 0;
-        return;
-    }
-    driver->pose = next;
-    world->motions.items[slot] = (Motion){within, vec2_scale(step.position, TICKS_PER_SECOND)};
-    world->headings.items[slot] =
-        trig_wrap_degrees(world->headings.items[slot] + turn * (float)(180 / TRIG_PI));
     vehicle->claim_cm = float_max(0, vehicle->claim_cm - step_cm);
     vehicle->parking_cm = float_max(0, vehicle->parking_cm - step_cm);
+    uint32_t stood = vehicle->standing_ticks;
+    vehicle->standing_ticks = vehicle->speed > 0 ? 0 : stood + (stood < UINT32_MAX);
+    course_advance(world, driver);
+    tactics_advance(world, driver);
 }
 
 static void show_brake_lights(World *world, Vehicle *vehicle)
@@ -106,6 +83,7 @@ static void vehicles_drive(World *world)
     if (count == 0) {
         return;
     }
+    placing_settle(world);
     if (vehicles->drivers.count < count) {
         ARRAY_RESIZE(&vehicles->drivers, count);
     }
@@ -119,19 +97,16 @@ static void vehicles_drive(World *world)
         sensors_scan(world, &drivers[i]);
     }
     for (Driver *driver = drivers; driver < &drivers[count]; driver++) {
+        alleys_take_turn(world, driver);
         claims_ask(world, driver);
         driver->vehicle->controls = driver->is_driving ? tasks_run(driver) : (Controls){0};
         parking_update(world, driver);
+        meeting_update(world, driver);
     }
+    jams_resolve(world);
     for (Driver *driver = drivers; driver < &drivers[count]; driver++) {
-        Vehicle *vehicle = driver->vehicle;
-        if (driver->is_driving) {
-            move(world, driver);
-        }
-        uint32_t stood = vehicle->standing_ticks;
-        vehicle->standing_ticks = vehicle->speed > 0 ? 0 : stood + (stood < UINT32_MAX);
-        course_advance(world, driver);
-        show_brake_lights(world, vehicle);
+        move(world, driver);
+        show_brake_lights(world, driver->vehicle);
     }
     for (uint32_t i = 0; i < count; i++) {
         contacts_report_crashes(world, &drivers[i]);
@@ -172,6 +147,7 @@ static void vehicle_add(World *world, Slot slot, const ActorDef *def)
 {
     (void)def;
     (void)TABLE_ADD(&vehicles_of(world)->rows, slot);
+    (void)TABLE_ADD(&vehicles_of(world)->tactics, slot);
     vehicles_of(world)->by_slot.count = 0;
 }
 
@@ -179,6 +155,7 @@ static void vehicle_begin_play(World *world, Slot slot)
 {
     Vehicle *vehicle = TABLE_GET(&vehicles_of(world)->rows, slot);
     course_restart(world, vehicle);
+    tactics_of(world, slot)->was_placed = true;
     count_passengers(world, vehicle);
     // Circles a little wider than the body, so that they cover most of its corners.
     const float radius = CHASSIS_HALF_WIDTH_CM + 15;
@@ -193,6 +170,9 @@ static void vehicle_remove(World *world, Slot slot)
     Vehicles *vehicles = vehicles_of(world);
     heap_free(&world->heap, &TABLE_GET(&vehicles->rows, slot)->trail);
     heap_free(&world->heap, &TABLE_GET(&vehicles->rows, slot)->wrecks);
+    heap_free(&world->heap, &tactics_of(world, slot)->arcs);
+    heap_free(&world->heap, &tactics_of(world, slot)->detour);
+    TABLE_REMOVE(&vehicles->tactics, slot);
     TABLE_REMOVE(&vehicles->rows, slot);
     vehicles->by_slot.count = 0;
 }
@@ -207,13 +187,17 @@ static void actor_changed(World *world, Slot slot, uint32_t changes)
     if (changes & CHANGE_PROPERTIES) {
         count_passengers(world, vehicle);
     }
+    if (changes & (CHANGE_MOVED | CHANGE_TELEPORTED | CHANGE_ATTACHMENT)) {
+        tactics_of(world, slot)->was_placed = true;
+    }
     if (changes & (CHANGE_TELEPORTED | CHANGE_ATTACHMENT)) {
         vehicle->speed = 0;
+        alleys_give_up(tactics_of(world, slot));
         course_restart(world, vehicle);
     }
 }
 
-// Its wheels let it roll only forward.
+// A push rolls it only forward.
 static void vehicle_pushed(World *world, Slot slot)
 {
     Vehicle *vehicle = TABLE_FIND(&vehicles_of(world)->rows, slot);
@@ -222,6 +206,7 @@ static void vehicle_pushed(World *world, Slot slot)
         Vec2 *velocity = &world->motions.items[slot].velocity;
         vehicle->speed = float_max(vec2_dot(*velocity, ahead), 0);
         *velocity = vec2_scale(ahead, vehicle->speed);
+        tactics_of(world, slot)->is_reversing = false;
     }
 }
 
@@ -260,11 +245,15 @@ static void scene_loading(World *world)
 
 static bool vehicles_restored(World *world, Error *error)
 {
-    const Vehicles *vehicles = vehicles_of(world);
+    Vehicles *vehicles = vehicles_of(world);
     for (uint32_t i = 0; i < vehicles->rows.count; i++) {
         const Vehicle *vehicle = &vehicles->rows.items[i];
         if (actor_at(world, vehicle->slot)->stage == STAGE_PLAYING && vehicle->trail.size == 0) {
             return state_refuse(error, "vehicles");
+        }
+        // A save with no tactics is from when vehicles could drive into each other.
+        if (!TABLE_FIND(&vehicles->tactics, vehicle->slot)) {
+            TABLE_ADD(&vehicles->tactics, vehicle->slot)->was_placed = true;
         }
     }
     return true;
@@ -283,6 +272,9 @@ static void vehicles_close(World *world)
     ARRAY_FREE(&vehicles->rivals);
     ARRAY_FREE(&vehicles->found);
     ARRAY_FREE(&vehicles->edges);
+    ARRAY_FREE(&vehicles->around.all);
+    ARRAY_FREE(&vehicles->standing);
+    search_free(&vehicles->search);
 }
 
 static const StateRule VEHICLE_RULES[] = {
@@ -302,9 +294,34 @@ static const StateRule VEHICLE_RULES[] = {
     {0},
 };
 
+static const StateRule ARC_RULES[] = {
+    {RULE_FLOATS(Arc, curvature_per_cm, -0.01, 0.01)},
+    {RULE_FLOATS(Arc, length_cm, -1e6, 1e6)},
+    {0},
+};
+
+static const StateRule TACTICS_RULES[] = {
+    {RULE_FLOATS(Tactics, keep_right_cm, 0, 1000)},
+    {RULE_BLOCK(Tactics, detour, Vec2, MOST_DETOUR_CORNERS, POINT_RULES)},
+    {RULE_BLOCK(Tactics, arcs, Arc, MANOEUVRE_MOST_ARCS, ARC_RULES)},
+    {RULE_ID(Tactics, favoured)},
+    {RULE_FLOATS(Tactics, leeway_cm, 0, 1000)},
+    {RULE_WHOLE(Tactics, tries, 0, 100)},
+    {RULE_WHOLE(Tactics, purpose, PURPOSE_NONE, PURPOSE_MAKE_WAY)},
+    {RULE_FLAG(Tactics, has_turn)},
+    {RULE_FLAG(Tactics, was_stopped)},
+    {RULE_FLAG(Tactics, is_reversing)},
+    {RULE_FLAG(Tactics, must_reach)},
+    {RULE_FLAG(Tactics, is_blocked)},
+    {RULE_FLAG(Tactics, was_placed)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
     {STATE_TABLE(1, Vehicles, rows), .rules = VEHICLE_RULES,
      .for_each = COMPONENT_BIT(COMPONENT_VEHICLE)},
+    {STATE_TABLE(2, Vehicles, tactics), .rules = TACTICS_RULES,
+     .only_for = COMPONENT_BIT(COMPONENT_VEHICLE)},
     {0},
 };
 
@@ -315,12 +332,15 @@ const System VEHICLE_SYSTEM = {
     .close = vehicles_close,
     .restored = vehicles_restored,
     .scene_loading = scene_loading,
+    .scene_loaded = placing_settle,
     .serves = COMPONENT_BIT(COMPONENT_VEHICLE),
     .add = vehicle_add,
     .begin_play = vehicle_begin_play,
     .remove = vehicle_remove,
     .changed = actor_changed,
     .pushed = vehicle_pushed,
-    .phases = {[PHASE_MOVE] = vehicles_drive, [PHASE_ATTACH] = contacts_stop_herders},
+    .phases = {[PHASE_MOVE] = vehicles_drive,
+               [PHASE_ATTACH] = contacts_stop_herders,
+               [PHASE_DESPAWN] = placing_settle},
     .publish = publish_controls,
 };

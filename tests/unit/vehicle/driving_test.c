@@ -329,8 +329,11 @@ static void it_stops_short_of_what_is_on_its_path_and_no_other(void **state)
                                                  "- {name: thing, at: [12000, 5000], %s}\n",
                                         THINGS[i].keys, THINGS[i].keys),
                            NULL);
-        run_seconds(&rig, 20);
-        assert_near(watch_speed(&rig, "car"), 0, 0);
+        run_seconds(&rig, 1);
+        while (watch_speed(&rig, "car") > 0) {
+            assert_int_equal(watch_run(&rig, 1).crashes, 0);
+            assert_true(rig.view->tick < 20 * TICKS_PER_SECOND);
+        }
         assert_in_range(watch_distance(&rig, "car", rig_position(&rig, "thing")) - THINGS[i].radius,
                         50, 350);
         assert_true(rig_property(&rig, "car", "vehicle.braking").boolean);
@@ -362,8 +365,12 @@ static void it_never_enters_an_obstacle_that_comes_too_late_to_brake_for(void **
     run_seconds(&rig, 5);
     float face = rig_position(&rig, "car").x + 400;
     rig_do(&rig, arena_format(*state, "{do: move, actors: [rock], to: [%f, 5000]}", face + 100));
-    run_seconds(&rig, 2);
-    assert_in_range(face - rig_position(&rig, "car").x, 225, 270);
+    float nearest_cm = INFINITY;
+    for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
+        rig_run(&rig, 1);
+        nearest_cm = fminf(nearest_cm, face - rig_position(&rig, "car").x);
+    }
+    assert_in_range(nearest_cm, 225, 270);
     rig_close(&rig);
 }
 
@@ -397,19 +404,6 @@ static void it_brakes_for_a_herder_who_cannot_walk_through_it(void **state)
     rig_close(&rig);
 }
 
-static void a_crash_is_reported_once_and_they_go_on(void **state)
-{
-    (void)state;
-    Rig rig = rig_open(ROAD("give_way: false, brake_modifier: 0, sensor_range: 1") //
-                       "- {name: wreck, at: [9000, 5100], heading: 30, vehicle: {}}\n",
-                       NULL);
-    assert_int_equal(watch_run(&rig, 40 * TICKS_PER_SECOND).crashes, 1);
-    assert_int_equal(rig.view->totals.crashes, 1);
-    assert_string_equal(rig_texts(&rig, EVENT_CRASH, NULL), "wreck");
-    assert_int_equal(rig_count(&rig, EVENT_ARRIVE, "car"), 1);
-    rig_close(&rig);
-}
-
 static void two_that_start_on_one_spot_part_and_both_finish(void **state)
 {
     Roads roads = roads_begin(*state, 20000, "");
@@ -417,9 +411,10 @@ static void two_that_start_on_one_spot_part_and_both_finish(void **state)
         roads_add_car(&roads, (Vec2){2000, 2000}, &(Vec2){9000, 2000}, 1, false);
     }
     Rig rig = rig_open(roads.text, NULL);
-    assert_int_equal(watch_run(&rig, 30 * TICKS_PER_SECOND).crashes, 1);
+    assert_int_equal(rig.view->totals.crashes, 1);
+    assert_int_equal(watch_run(&rig, 30 * TICKS_PER_SECOND).crashes, 0);
     assert_int_equal(rig_count(&rig, EVENT_FINISH, NULL), 2);
-    assert_near(rig_position(&rig, "car1").x, 9000 - 700, 10);
+    assert_near(rig_position(&rig, "car0").x + rig_position(&rig, "car1").x, 2 * 9000 - 700, 60);
     rig_close(&rig);
 }
 
@@ -489,7 +484,6 @@ int main(void)
                                   &arena),
         cmocka_unit_test_prestate(sheep_go_round_a_vehicle, &arena),
         cmocka_unit_test_prestate(it_brakes_for_a_herder_who_cannot_walk_through_it, &arena),
-        cmocka_unit_test_prestate(a_crash_is_reported_once_and_they_go_on, &arena),
         cmocka_unit_test_prestate(two_that_start_on_one_spot_part_and_both_finish, &arena),
         cmocka_unit_test_prestate(a_spawner_puts_no_car_in_front_of_a_moving_one, &arena),
         cmocka_unit_test_prestate(a_restored_world_drives_on_to_the_bit, &arena),

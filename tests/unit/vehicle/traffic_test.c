@@ -245,8 +245,7 @@ static void a_convoy_crosses_its_own_trail(void **state)
     }
 }
 
-// They start facing any way and roam among shared points. Sooner or later two meet head on and
-// stand, so only safety is asked of them.
+// They start facing any way and roam among shared points.
 static void cars_that_roam_at_random_do_not_crash(void **state)
 {
     for (uint64_t seed = 1; seed <= 30; seed++) {

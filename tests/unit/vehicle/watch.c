@@ -7,7 +7,7 @@ typedef struct Point {
 typedef struct Watched {
     Slot slot;
     double distance_cm;
-    uint32_t standing_ticks;
+    uint32_t standing_ticks, leg_ticks;
     bool has_finished;
     uint32_t points_reached;
     Vec2 from, to[64]; // the last point that it reached, and those that it has been sent to
@@ -67,6 +67,7 @@ static void hear(const Rig *rig, Watched *cars, uint32_t count, Logged event)
             car->to[car->points_given++ % 64] =
                 rig->view->motions.items[id_slot(event.other)].position;
         } else if (event.type == EVENT_ARRIVE) {
+            car->leg_ticks = 0;
             car->from = car->to[car->points_reached++ % 64];
         }
     }
@@ -80,6 +81,8 @@ static void observe(const View *view, Watched *car, Watch *watch)
     car->standing_ticks = speed < 10 && !car->has_finished ? car->standing_ticks + 1 : 0;
     watch->longest_stand_s =
         fmax(watch->longest_stand_s, (double)car->standing_ticks / TICKS_PER_SECOND);
+    car->leg_ticks += !car->has_finished;
+    watch->longest_leg_s = fmax(watch->longest_leg_s, (double)car->leg_ticks / TICKS_PER_SECOND);
 
     Vec2 to = car->to[car->points_reached % 64], at = motion.position;
     if (car->points_reached > 0 && car->points_given > car->points_reached &&
@@ -108,19 +111,38 @@ static uint32_t count_new_overlaps(const View *view, const Watched *cars, uint32
     return found;
 }
 
+static Watched *list_vehicles(Arena *arena, const View *view, uint32_t *count)
+{
+    Watched *cars = ARENA_NEW(arena, Watched, view->actors.count);
+    *count = 0;
+    for (Slot slot = 0; slot < view->actors.count; slot++) {
+        if (view_id(view, slot) &&
+            view->actors.items[slot].components & COMPONENT_BIT(COMPONENT_VEHICLE)) {
+            cars[(*count)++].slot = slot;
+        }
+    }
+    assert_true(*count > 0);
+    return cars;
+}
+
+uint32_t watch_overlaps(const Rig *rig)
+{
+    Arena arena = {0};
+    uint32_t count;
+    const Watched *cars = list_vehicles(&arena, rig->view, &count);
+    uint32_t found =
+        count_new_overlaps(rig->view, cars, count, ARENA_NEW(&arena, bool, (size_t)count *count));
+    arena_free(&arena);
+    return found;
+}
+
 Watch watch_run(Rig *rig, uint32_t ticks)
 {
     Arena arena = {0};
-    Watched *cars = ARENA_NEW(&arena, Watched, rig->view->actors.count);
-    uint32_t count = 0, heard = 0;
-    for (Slot slot = 0; slot < rig->view->actors.count; slot++) {
-        if (view_id(rig->view, slot) &&
-            rig->view->actors.items[slot].components & COMPONENT_BIT(COMPONENT_VEHICLE)) {
-            cars[count++].slot = slot;
-        }
-    }
-    assert_true(count > 0);
+    uint32_t count, heard = 0;
+    Watched *cars = list_vehicles(&arena, rig->view, &count);
     bool *overlapped = ARENA_NEW(&arena, bool, (size_t)count *count);
+    const uint64_t crashes_before = rig->view->totals.crashes;
     Watch watch = {.slowest_mean_speed = INFINITY};
     for (uint32_t tick = 0; tick < ticks; tick++) {
         rig_run(rig, 1);
@@ -130,8 +152,9 @@ Watch watch_run(Rig *rig, uint32_t ticks)
         for (uint32_t i = 0; i < count; i++) {
             observe(rig->view, &cars[i], &watch);
         }
-        watch.crashes += count_new_overlaps(rig->view, cars, count, overlapped);
+        watch.overlaps += count_new_overlaps(rig->view, cars, count, overlapped);
     }
+    watch.crashes = watch.overlaps + (uint32_t)(rig->view->totals.crashes - crashes_before);
     for (uint32_t i = 0; i < count; i++) {
         double speed = cars[i].distance_cm * TICKS_PER_SECOND / ticks;
         watch.mean_speed += speed / count;
@@ -145,7 +168,7 @@ Watch watch_scene(const char *scene, uint32_t ticks)
 {
     Rig rig = rig_open(scene, NULL);
     Watch watch = watch_run(&rig, ticks);
-    assert_int_equal(rig.view->totals.crashes > 0, watch.crashes > 0);
+    assert_int_equal(watch.overlaps, 0);
     rig_close(&rig);
     return watch;
 }

@@ -1,4 +1,4 @@
-#include "world/vehicle/chassis.h"
+#include "motion/chassis.h"
 
 #include "geometry/edge.h"
 #include "geometry/trig.h"
@@ -10,9 +10,27 @@ static const double FULL_LOCK_RADIANS = 35 * TRIG_PI / 180;
 
 float chassis_next_speed(float speed, float max_speed, Controls controls)
 {
-    float acceleration = ENGINE_CM_PER_S2 * controls.throttle - BRAKES_CM_PER_S2 * controls.brake -
-                         DRAG_PER_S * speed;
-    return float_clamp(speed + acceleration * TICK_SECONDS, 0, float_max(speed, max_speed));
+    bool reverses = speed < 0 || (speed == 0 && controls.throttle < 0);
+    float way = reverses ? -1 : 1, pace = fabsf(speed);
+    float top = reverses ? float_min(max_speed, CHASSIS_REVERSE_SPEED) : max_speed;
+    float acceleration = ENGINE_CM_PER_S2 * controls.throttle * way -
+                         BRAKES_CM_PER_S2 * controls.brake - DRAG_PER_S * pace;
+    return way * float_clamp(pace + acceleration * TICK_SECONDS, 0, float_max(pace, top));
+}
+
+Chassis chassis_step(Chassis chassis, Controls controls, float max_speed)
+{
+    float speed = chassis_next_speed(chassis.speed, max_speed, controls);
+    if (speed == 0) {
+        return (Chassis){.motion.position = chassis.motion.position, .heading = chassis.heading};
+    }
+    // The step is taken from the origin, so that the velocity is as exact far from it as near.
+    Pose step = {.facing = trig_direction(chassis.heading)};
+    float turn = chassis_roll(&step, chassis_curvature(controls.steer), speed * TICK_SECONDS);
+    return (Chassis){{vec2_add(chassis.motion.position, step.position),
+                      vec2_scale(step.position, TICKS_PER_SECOND)},
+                     trig_wrap_degrees(chassis.heading + turn * (float)(180 / TRIG_PI)),
+                     speed};
 }
 
 Controls chassis_cap_speed(Controls controls, float speed, float cap)
@@ -49,6 +67,12 @@ float chassis_steer(float curvature_per_cm)
     return (float)(trig_atan2(curvature_per_cm * CHASSIS_WHEELBASE_CM, 1) / FULL_LOCK_RADIANS);
 }
 
+float chassis_curvature_through(Vec2 local)
+{
+    // The centre and the point are equally far from the pivot, which is in line with the rear axle.
+    return 2 * local.y / (vec2_dot(local, local) + CHASSIS_WHEELBASE_CM * local.x);
+}
+
 bool chassis_touches_ball(Pose pose, Vec2 centre, float radius)
 {
     Vec2 local = pose_to_local(pose, centre);
@@ -56,7 +80,7 @@ bool chassis_touches_ball(Pose pose, Vec2 centre, float radius)
     return vec2_distance_squared(local, nearest) <= radius * radius;
 }
 
-static bool touches_edge(Pose pose, Edge edge)
+bool chassis_touches_edge(Pose pose, Edge edge)
 {
     Vec2 a = pose_to_local(pose, edge.a), b = pose_to_local(pose, edge.b),
          along = vec2_subtract(b, a);
@@ -67,8 +91,8 @@ static bool touches_edge(Pose pose, Edge edge)
 
 bool chassis_is_blocked(Pose from, Pose to, Edge edge)
 {
-    return touches_edge(to, edge) &&
-           (!touches_edge(from, edge) ||
+    return chassis_touches_edge(to, edge) &&
+           (!chassis_touches_edge(from, edge) ||
             edge_distance(edge, to.position) < edge_distance(edge, from.position));
 }
 
