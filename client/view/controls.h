@@ -32,9 +32,11 @@ typedef enum Command {
     COMMAND_HELP,
     COMMAND_GRAPH,
     COMMAND_FULL_SCREEN,
-    COMMAND_RETRY,
+    COMMAND_ENTER, // chat; or with no connection, try again
+    COMMAND_NEXT_TEAM,
+    COMMAND_NEXT_VOTE,
     COMMAND_QUIT,
-    COMMAND_OVERLAY, // and one more for each further overlay
+    COMMAND_OVERLAY, // and one more for each further digit; during a vote they choose a scene
 } Command;
 
 typedef struct Press {

@@ -58,10 +58,13 @@ static void read_events(Run *run)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
+        if (viewer_type(run->viewer, &event)) {
+            continue;
+        }
         Press press = controls_read(&run->viewer->controls, &event);
         if (press.down && press.command == COMMAND_QUIT) {
             run->quit = true;
-        } else if (press.down && press.command == COMMAND_RETRY) {
+        } else if (press.down && press.command == COMMAND_ENTER && !run->viewer->feed.live) {
             connection_retry_now(&run->connection);
         } else if (press.down && press.command == COMMAND_FULL_SCREEN) {
             window_toggle_full_screen(run->window);
@@ -156,6 +159,8 @@ ExitStatus run_live(const RunOptions *options, Viewer *viewer, const Log *log)
     Error error;
     ClientOptions client = options->client;
     client.session.events = viewer_events(viewer);
+    client.session.features = FEATURES_ALL;
+    client.session.chat = viewer_chat_events(viewer);
     run.connection = connection_make(&client, log);
 
     bool done = (!options->windowed ||

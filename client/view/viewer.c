@@ -2,6 +2,7 @@
 
 #include "view/hud/help.h"
 #include "view/hud/minimap.h"
+#include "view/hud/panel.h"
 #include "view/hud/scores.h"
 #include "view/survey.h"
 
@@ -28,6 +29,8 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
 
 void viewer_close(Viewer *viewer)
 {
+    chat_free(&viewer->chat);
+    ARRAY_FREE(&viewer->targets);
     controls_close(&viewer->controls);
     traces_free(&viewer->traces);
     sight_free(&viewer->sight);
@@ -147,6 +150,12 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
         traces_free(&viewer->traces);
         sight_begin(&viewer->sight);
     }
+    if (viewer->feed.live && !feed.live) {
+        viewer->chat.count = 0; // the next session brings the last lines again
+    }
+    viewer->board = (Board){session ? session_company(session) : NULL,
+                            session ? session_status(session)->player : NO_PLAYER, &viewer->chat,
+                            viewer->board.first_row};
     viewer->feed = feed;
     viewer->scene_serial = scene_serial;
     viewer->now_s = now_s;
@@ -172,7 +181,8 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
     graph_update(&viewer->graph, session_status(session), now_s);
 }
 
-static void paint_status(Viewer *viewer, const Easel *easel)
+// Returns how far down the left edge is free.
+static float paint_status(Viewer *viewer, const Easel *easel)
 {
     const Figure *followed = sight_find(&viewer->sight, viewer->followed);
     const char *scene = replica_world(session_replica(viewer->feed.session))->scene_name;
@@ -199,9 +209,10 @@ static void paint_status(Viewer *viewer, const Easel *easel)
                                                   : HELP_PLAYER;
         const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
                                                                    : "Have a look around";
-        help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
-                  viewer->full_help);
+        return help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
+                         viewer->full_help);
     }
+    return easel->size.y;
 }
 
 void viewer_paint(Viewer *viewer)
@@ -209,7 +220,9 @@ void viewer_paint(Viewer *viewer)
     const Sight *sight = &viewer->sight;
     Easel easel = viewer_easel(viewer);
     field_draw(&easel, sight, &viewer->traces);
+    viewer->targets.count = 0;
     if (!sight_has_world(sight)) {
+        chat_draw(&viewer->chat, &easel, easel.size.y - PANEL_MARGIN, NO_PERSON, &viewer->targets);
         return;
     }
     if (sight->herder && viewer->controls.has_pointer) {
@@ -222,9 +235,10 @@ void viewer_paint(Viewer *viewer)
     minimap_draw_compass(&easel, sight);
     minimap_draw(&easel, sight);
     scores_draw_bar(&easel, sight);
-    paint_status(viewer, &easel);
-    if (sight->standing.phase == ROUND_OVER || controls_held(&viewer->controls, COMMAND_SCORES)) {
-        scores_draw_board(&easel, sight);
+    float chat_bottom = paint_status(viewer, &easel) - PANEL_MARGIN;
+    if (viewer_shows_board(viewer)) {
+        board_draw(&viewer->board, &easel, sight, &viewer->targets);
     }
+    chat_draw(&viewer->chat, &easel, chat_bottom, viewer->board.company->person, &viewer->targets);
     notices_draw(&viewer->notices, &easel);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "view/controls.h"
+#include "view/hud/board.h"
 #include "view/hud/graph.h"
 #include "view/hud/notices.h"
 #include "view/hurdles.h"
@@ -41,6 +42,9 @@ typedef struct Viewer {
     Traces traces;
     Notices notices;
     Graph graph;
+    Chat chat;
+    Board board;
+    Targets targets; // as they were last painted
 
     // A player's.
     Hand hand;
@@ -61,11 +65,14 @@ void viewer_close(Viewer *viewer);
 
 // What a session must tell the viewer of.
 ReplicaEvents viewer_events(Viewer *viewer);
+ChatEvents viewer_chat_events(Viewer *viewer);
 
 // Looks at the session afresh. Call it after the session has received, before any of the below.
 void viewer_update(Viewer *viewer, Feed feed, double now_s);
 // Drops what it remembers of the moments before, as after a jump in time.
 void viewer_forget(Viewer *viewer);
+// Offer it each event before the controls. Returns whether the chat took it.
+bool viewer_type(Viewer *viewer, const SDL_Event *event);
 void viewer_press(Viewer *viewer, Press press);
 // Tells the session where the player wants to go, or where the spectator looks.
 void viewer_steer(Viewer *viewer);
@@ -76,3 +83,6 @@ Easel viewer_easel(Viewer *viewer);
 // Where the pointer is in the world.
 Vec2 viewer_pointer(Viewer *viewer);
 Reach viewer_reach(Viewer *viewer);
+bool viewer_shows_board(const Viewer *viewer);
+// A press for the chat, the scoreboard or the vote. Returns whether it was one.
+bool viewer_press_in_company(Viewer *viewer, Command command);

@@ -1,5 +1,5 @@
-// What the controls do. A press is first the player's or the spectator's to use; what they leave
-// works the zoom and the panels.
+// What the controls do. A press is first for the chat and the scoreboard, and then the player's or
+// the spectator's to use; what they leave works the zoom and the other panels.
 
 #include "view/hud/minimap.h"
 #include "view/viewer.h"
@@ -113,7 +113,8 @@ void viewer_press(Viewer *viewer, Press press)
     if (command == COMMAND_GRAB && !press.down) {
         viewer->running_to_pointer = viewer->panning = false;
     }
-    if (command == COMMAND_NONE || !sight_has_world(&viewer->sight)) {
+    if (command == COMMAND_NONE || !sight_has_world(&viewer->sight) ||
+        (press.down && viewer_press_in_company(viewer, command))) {
         return;
     }
     bool used = viewer->options.spectator ? press_as_spectator(viewer, press)
@@ -130,7 +131,7 @@ void viewer_press(Viewer *viewer, Press press)
         viewer->options.hint = false;
     } else if (command == COMMAND_GRAPH) {
         viewer->options.graph = !viewer->options.graph;
-    } else if (command >= COMMAND_OVERLAY) {
+    } else if (command >= COMMAND_OVERLAY && command - COMMAND_OVERLAY < OVERLAY_COUNT) {
         viewer->options.overlays ^= 1U << (command - COMMAND_OVERLAY);
     }
 }

@@ -102,7 +102,8 @@ class Installed(AdminCase):
 
     def test_every_function_does_what_the_header_says(self):
         checks = SOURCE / "tests/system/library"
-        server = self.serve(checks / "yard.yaml", "--max-players", 2, "--password", "that'll do")
+        server = self.serve(checks / "yard.yaml", "derby", "--max-players", 2, "--password",
+                            "that'll do")
         self.run_program(self.compile(checks / "tour.c"), server.address)
 
 

@@ -140,6 +140,20 @@ class WindowTest(SystemTest):
         self.send("key", "space")
         self.until_state("sheep", lambda now: now["y"] > START + 1701, "a sheep fleeing")
 
+    def test_typing_goes_to_the_chat_and_does_not_steer(self):
+        self.open()
+        self.send("keydown", "d")
+        self.until_velocity(900, 0)
+        self.send("key", "Return", "keyup", "d")
+        stopped = self.until_state("herder", lambda now: now["vx"] == 0, "stopping")
+        self.send("key", "w", "a", "space", "e", "Escape", "Return", "s", "x", "BackSpace", "Return")
+        self.assertEqual(self.server.wait_for_event("chat")["text"], "wa es")
+        now = self.until_state("herder", lambda now: now["tick"] > stopped["tick"], "a later tick")
+        self.assertEqual((now["x"], now["y"]), (stopped["x"], stopped["y"]))
+        self.assertNotIn("used", now.get("properties", {}))
+        self.send("keydown", "a")
+        self.until_velocity(-900, 0)
+
     def test_a_spectator_drags_the_view_and_zooms(self):
         self.open("--spectate", until="Watching")
         self.send("key", "h", "key", "h")

@@ -19,7 +19,8 @@ static const HelpLine HELP_LINES[] = {
     {HELP_PLAYER, false, "F, X", "hurdle ahead; remove nearest"},
     {HELP_PLAYER, false, "E", "use"},
     {HELP_PLAYER, false, "Wheel, + −", "zoom"},
-    {HELP_PLAYER, false, "Tab", "scores"},
+    {HELP_PLAYER, true, "Enter", "chat"},
+    {HELP_PLAYER, false, "Tab, Tab + T", "scores and players; change team"},
     {HELP_PLAYER, false, "1 to 6, G", "overlays; network graph"},
     {HELP_PLAYER, false, "F11, Esc", "full screen; quit"},
     {HELP_PLAYER, true, "H", "show or hide all controls"},
@@ -27,7 +28,7 @@ static const HelpLine HELP_LINES[] = {
     {HELP_SPECTATOR, true, "Wheel, + −", "zoom"},
     {HELP_SPECTATOR, true, "Space", "follow the next herder"},
     {HELP_SPECTATOR, false, "Click the map", "look there"},
-    {HELP_SPECTATOR, false, "Tab", "scores"},
+    {HELP_SPECTATOR, false, "Enter, Tab", "chat; scores and players"},
     {HELP_SPECTATOR, false, "1 to 6, G", "overlays; network graph"},
     {HELP_SPECTATOR, false, "F11, Esc", "full screen; quit"},
     {HELP_SPECTATOR, true, "H", "show or hide all controls"},
@@ -44,11 +45,12 @@ static const HelpLine HELP_LINES[] = {
     {HELP_GAMEPAD, true, "B, Y", "hurdle ahead; remove nearest"},
     {HELP_GAMEPAD, false, "X", "use"},
     {HELP_GAMEPAD, false, "Shoulders", "zoom"},
-    {HELP_GAMEPAD, false, "Back", "scores"},
+    {HELP_GAMEPAD, false, "Back", "scores and players"},
+    {HELP_GAMEPAD, false, "Press a stick", "left, with Back: team; right: vote"},
     {HELP_GAMEPAD, true, "Start", "show or hide all controls"},
 };
 
-void help_draw(const Easel *easel, const char *title, Help help, bool in_full)
+float help_draw(const Easel *easel, const char *title, Help help, bool in_full)
 {
     const float row = 25;
     const HelpLine *lines[COUNT_OF(HELP_LINES)];
@@ -74,4 +76,5 @@ void help_draw(const Easel *easel, const char *title, Help help, bool in_full)
         font_draw(easel->font, easel->screen, (Vec2){at.x + 120, at.y},
                   (TextStyle){.size = 13, .colour = COLOUR_TEXT}, lines[i]->effect);
     }
+    return box.min.y;
 }

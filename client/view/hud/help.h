@@ -11,5 +11,5 @@ typedef enum Help {
     HELP_RECORDING,
 } Help;
 
-// The few controls that a newcomer needs, or all of them.
-void help_draw(const Easel *easel, const char *title, Help help, bool in_full);
+// The few controls that a newcomer needs, or all of them. Returns the top of the panel.
+float help_draw(const Easel *easel, const char *title, Help help, bool in_full);

@@ -5,14 +5,9 @@
 
 #include "view/hud/panel.h"
 
-enum {
-    MOST_BOARD_ROWS = 16
-};
-
 static const float BAR_HEIGHT = 48;
-static const float ROW_HEIGHT = 25;
 
-static double seconds_left(const Sight *sight)
+double scores_seconds_left(const Sight *sight)
 {
     return ((double)sight->standing.ends - sight->tick) / TICKS_PER_SECOND;
 }
@@ -28,7 +23,7 @@ static void draw_clock(const Easel *easel, const Sight *sight, Vec2 at)
     }
     double seconds = (sight->tick - (double)standing->started) / TICKS_PER_SECOND;
     if (standing->ends > 0) {
-        seconds = fmin(seconds_left(sight),
+        seconds = fmin(scores_seconds_left(sight),
                        (double)(standing->ends - standing->started) / TICKS_PER_SECOND);
         style.colour = seconds <= 30 ? COLOUR_ALARM : COLOUR_TEXT;
     }
@@ -115,8 +110,7 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
     }
 }
 
-// The teams by falling score, and in their own order among equals.
-static void rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS])
+void scores_rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS])
 {
     for (uint32_t team = 0; team < standing->team_count; team++) {
         uint32_t place = team;
@@ -132,7 +126,7 @@ static void rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS])
 void scores_describe_result(const Standing *standing, char *text, size_t capacity)
 {
     uint32_t ranked[LIMIT_TEAMS] = {0};
-    rank_teams(standing, ranked);
+    scores_rank_teams(standing, ranked);
     const TeamStanding *first = &standing->teams[ranked[0]];
     const RoundResult *result = &standing->result;
     if (result->outcome == OUTCOME_TEAM_WON) {
@@ -149,75 +143,6 @@ void scores_describe_result(const Standing *standing, char *text, size_t capacit
     }
 }
 
-// A team's heading, or one of its herders.
-typedef struct Row {
-    uint32_t team;
-    const Figure *herder;
-} Row;
-
-typedef ARRAY(Row) Rows;
-
-// The player first, and then by id, which does not change as others come and go.
-static int compare_rows(const void *left, const void *right)
-{
-    const Figure *a = ((const Row *)left)->herder;
-    const Figure *b = ((const Row *)right)->herder;
-    return a->owned != b->owned ? b->owned - a->owned : (a->id > b->id) - (a->id < b->id);
-}
-
-// Returns how many herders there was no room for.
-static uint32_t list_rows(const Sight *sight, Rows *rows)
-{
-    const Standing *standing = &sight->standing;
-    uint32_t ranked[LIMIT_TEAMS];
-    rank_teams(standing, ranked);
-    uint32_t left_out = 0;
-    for (uint32_t place = 0; place < standing->team_count; place++) {
-        ARRAY_PUSH(rows, (Row){ranked[place], NULL});
-        uint32_t first = rows->count;
-        for (uint32_t i = 0; i < sight->figures.count; i++) {
-            const Figure *figure = &sight->figures.items[i];
-            if (figure->name && figure_team(figure) == ranked[place]) {
-                ARRAY_PUSH(rows, (Row){ranked[place], figure});
-            }
-        }
-        qsort(rows->items + first, rows->count - first, sizeof(Row), compare_rows);
-        uint32_t end = first + MOST_BOARD_ROWS / standing->team_count - 1;
-        if (rows->count > end) {
-            left_out += rows->count - end;
-            rows->count = end;
-        }
-    }
-    return left_out;
-}
-
-static void draw_row(const Easel *easel, const Standing *standing, Row row, Box card, float y)
-{
-    Vec2 left = {card.min.x + 64, y};
-    Vec2 right = {card.max.x - 36, y};
-    TextStyle style = {.size = 15, .colour = COLOUR_TEXT, .bold = !row.herder, .max_width = 230};
-    if (row.herder) {
-        style.colour = row.herder->owned ? COLOUR_ACCENT : COLOUR_TEXT;
-        left.x += panel_print(easel, left, style, "%s", row.herder->name) + 8;
-        TextStyle note = {.size = 12, .colour = COLOUR_QUIET_TEXT};
-        panel_print(easel, left, note, "%s",
-                    row.herder->owned ? "you"
-                    : row.herder->bot ? "bot"
-                                      : "");
-        note.align = ALIGN_RIGHT;
-        panel_print(easel, right, note, "%.0f bark%s", row.herder->barks,
-                    row.herder->barks == 1 ? "" : "s");
-        return;
-    }
-    const TeamStanding *team = &standing->teams[row.team];
-    brush_box(easel->screen, (Box){{card.min.x + 24, y - 12}, {card.max.x - 24, y + 12}}, 8,
-              colour_faded(palette_team(standing, row.team), 0.35f));
-    panel_team_badge(easel, standing, row.team, (Vec2){card.min.x + 44, y}, 8);
-    panel_print(easel, left, style, "%s", team->name[0] ? team->name : "Everyone");
-    style.align = ALIGN_RIGHT;
-    panel_print(easel, right, style, "%d", team->score);
-}
-
 // What the game says of the round takes the heading's place, on as many lines as it needs.
 static TextStyle own_result_style(const RoundResult *result, Colour colour)
 {
@@ -226,14 +151,13 @@ static TextStyle own_result_style(const RoundResult *result, Colour colour)
     return (TextStyle){points, colour, ALIGN_CENTRE, true, false, 420};
 }
 
-// The room that it takes beyond a plain heading's.
-static float own_result_excess(const Easel *easel, const RoundResult *result)
+float scores_heading_excess(const Easel *easel, const RoundResult *result)
 {
     TextStyle style = own_result_style(result, NO_COLOUR);
     return float_max(panel_paragraph(easel, (Vec2){0, 0}, style, result->text) - 40, 0);
 }
 
-static void draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
+void scores_draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
 {
     const RoundResult *result = &standing->result;
     bool over = standing->phase == ROUND_OVER;
@@ -253,7 +177,7 @@ static void draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
         TextStyle heading = {28, colour, ALIGN_CENTRE, true, false, 420};
         panel_print(easel, (Vec2){top.x, top.y + 40}, heading, "%s", title);
     }
-    Vec2 below = {top.x, top.y + 72 + own_result_excess(easel, result)};
+    Vec2 below = {top.x, top.y + 72 + scores_heading_excess(easel, result)};
     TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
     if (result->text[0] && result->outcome != OUTCOME_UNSAID) {
         panel_print(easel, below, note, "%s", title);
@@ -261,30 +185,4 @@ static void draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
         panel_print(easel, below, note, "%u of a flock of %u penned", standing->penned,
                     standing->flock);
     }
-}
-
-void scores_draw_board(const Easel *easel, const Sight *sight)
-{
-    const Standing *standing = &sight->standing;
-    bool over = standing->phase == ROUND_OVER;
-    Rows rows = {0};
-    uint32_t left_out = list_rows(sight, &rows);
-    float excess = own_result_excess(easel, &standing->result);
-    Box card = panel_draw_card(easel, (Vec2){460, 142 + excess + ROW_HEIGHT * (float)rows.count});
-    float x = easel->size.x / 2;
-    draw_heading(easel, standing, (Vec2){x, card.min.y});
-
-    TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
-    for (uint32_t i = 0; i < rows.count; i++) {
-        draw_row(easel, standing, rows.items[i], card,
-                 card.min.y + 108 + excess + ROW_HEIGHT * (float)i);
-    }
-    Vec2 foot = {x, card.max.y - 26};
-    if (over && standing->ends > 0) {
-        panel_print(easel, foot, note, "The next round starts in %.0f",
-                    fmax(ceil(seconds_left(sight)), 1));
-    } else if (left_out > 0) {
-        panel_print(easel, foot, note, "and %u more in sight", left_out);
-    }
-    ARRAY_FREE(&rows);
 }

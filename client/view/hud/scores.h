@@ -1,12 +1,20 @@
-// The round: the score and clock along the top, the scoreboard, and the result.
+// The round: the score and clock along the top, and the result.
 
 #pragma once
 
 #include "view/picture/field.h"
 
 void scores_draw_bar(const Easel *easel, const Sight *sight);
-// The teams and the herders in sight, under the result if the round is over.
-void scores_draw_board(const Easel *easel, const Sight *sight);
+
+// Of the present phase.
+double scores_seconds_left(const Sight *sight);
+// The teams by falling score, and in their own order among equals.
+void scores_rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS]);
 
 // "Blue wins!", "Time's up" and so on, for a round that is over.
 void scores_describe_result(const Standing *standing, char *text, size_t capacity);
+
+// The scoreboard's heading, below the middle of its top edge; and the room that the game's own
+// words for a result take there, beyond a plain heading's.
+void scores_draw_heading(const Easel *easel, const Standing *standing, Vec2 top);
+float scores_heading_excess(const Easel *easel, const RoundResult *result);

@@ -31,26 +31,44 @@ const BY_LETTER: Record<string, string | undefined> = {
   "=": "closer",
   "-": "further",
   Tab: "scores",
+  Enter: "chat",
   Escape: "menu",
   h: "menu",
   H: "menu",
 };
 
+/** Enter belongs to a control that has the focus. */
+const isPressing = ({ key, target }: KeyboardEvent) => key === "Enter" && target !== document.body;
+
 export class Keyboard {
   /** Commands, by the place of the key that holds them. */
   private readonly held = new Map<string, string>();
 
-  /** While `wanted` says no to a command, its key is left to the browser. */
-  constructor(wanted: (command: string) => boolean, run: (command: string) => void) {
+  /**
+   * While `wanted` says no to a command, its key is left to the browser. A digit is first offered to
+   * `choose`, which returns whether it had a use for it.
+   */
+  constructor(
+    wanted: (command: string) => boolean,
+    run: (command: string) => void,
+    choose: (digit: number) => boolean,
+  ) {
     addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || isPressing(event)) return;
+      if (/^Digit\d$/.test(event.code) && choose(Number(event.code.slice(-1)))) return;
       const command = BY_PLACE[event.code] ?? BY_LETTER[event.key];
-      if (!command || event.ctrlKey || event.metaKey || event.altKey || !wanted(command)) return;
+      if (!command || !wanted(command)) return;
       event.preventDefault();
       this.held.set(event.code, command);
       if (!event.repeat) run(command);
     });
     addEventListener("keyup", (event) => this.held.delete(event.code));
     onLookingAway(() => this.held.clear());
+  }
+
+  /** As if every key had been let go. */
+  release() {
+    this.held.clear();
   }
 
   holds(command: string): boolean {

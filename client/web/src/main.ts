@@ -8,15 +8,19 @@ import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
 import type { Call } from "./core/replica";
 import { Game } from "./game";
 import { add, length, limit, scale } from "./geometry";
+import { Chat } from "./hud/chat";
 import { element, make, setText, show } from "./hud/dom";
 import { Lobby } from "./hud/lobby";
 import { Minimap } from "./hud/minimap";
 import { addLine, showPing, showStatus } from "./hud/notices";
-import { showBoard, showScoreBar } from "./hud/scores";
+import { Roster } from "./hud/roster";
+import { showResult, showScoreBar } from "./hud/scores";
+import { showVote } from "./hud/vote";
 import { loadSecretKey } from "./identity";
 import { fixedBy, reloadOnAnother, takeInvitation } from "./invitation";
 import { Keyboard } from "./keyboard";
 import { followLifecycle } from "./lifecycle";
+import { Mutes } from "./mutes";
 import { Easel } from "./picture/easel";
 import { OVERLAYS } from "./picture/overlays";
 import { recallWish } from "./place";
@@ -33,9 +37,14 @@ class Page {
   private readonly pointers = new Pointers(this.easel.canvas, this.camera, () => this.game);
   private readonly keyboard = new Keyboard(
     (command) =>
-      !this.lobby.isOpen && (element("menu").hidden || !["bark", "scores"].includes(command)),
+      !this.lobby.isOpen &&
+      (element("menu").hidden || !["bark", "scores", "chat"].includes(command)),
     (command) => this.run(command),
+    (digit) => this.vote(digit),
   );
+  private readonly mutes = new Mutes();
+  private readonly chat = new Chat(this.mutes);
+  private readonly roster = new Roster(this.mutes);
   private readonly minimap = new Minimap(element("minimap"), (position) => {
     if (this.game?.spectator) this.game.lookAt(position);
   });
@@ -56,10 +65,12 @@ class Page {
     private readonly pass: Pass,
   ) {
     const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
-    this.lobby = new Lobby(name, team, fixedBy(pass), (wish) => {
+    const join = (wish: Wish) => {
       this.lobby.close();
       this.connect(wish);
-    });
+    };
+    const look = (password: string) => this.connect({ ...ONLOOKER, password });
+    this.lobby = new Lobby(name, team, fixedBy(pass), join, look);
     const invited = ["name", "team", "spectate"].some((key) => query.has(key));
     const wish = recallWish() ?? (invited && { name, team, spectator: query.has("spectate") });
     if (!wish) this.lobby.open();
@@ -80,6 +91,8 @@ class Page {
     this.easel.fit();
     this.connection.update();
     this.followConnection();
+    if (this.chat.isOpen) this.keyboard.release();
+    if (this.chat.isOpen && this.lobby.isOpen) this.chat.close();
 
     const { game, keyboard, pointers, easel } = this;
     const direction = limit(add(keyboard.direction, pointers.direction), 1);
@@ -94,8 +107,9 @@ class Page {
     show("status", !game && !this.lobby.isOpen);
     show("hud", game !== undefined && !this.lobby.isOpen);
     if (!game) showStatus(this.connection);
-    else if (this.lobby.isOpen) this.lobby.offerTeams(game.sight);
-    else this.showHud(game, game.spectator || length(direction) > 0 ? seconds : 0);
+    else if (!this.lobby.isOpen)
+      this.showHud(game, game.spectator || length(direction) > 0 ? seconds : 0);
+    else if (game.session.hasFrame) this.lobby.offerTeams(game.sight);
   }
 
   private dial(wish: Wish): Connection {
@@ -148,13 +162,28 @@ class Page {
     );
     showPing(this.connection);
     showScoreBar(sight);
-    showBoard(
-      sight,
-      (over && !this.resultDismissed) || this.boardPinned || this.keyboard.holds("scores"),
-    );
+    const hasResult = over && !this.resultDismissed;
+    this.showBoard(game, hasResult || this.boardPinned || this.keyboard.holds("scores"));
+    this.chat.show(game.session, sight, nowSeconds());
     show("hint", this.practiceS < ENOUGH_PRACTICE_S && !over);
     for (const id of ["turn", "remove"]) show(id, game.hand?.nearest() !== undefined);
     this.minimap.draw(sight, this.camera);
+  }
+
+  private showBoard({ session, sight }: Game, wanted: boolean) {
+    const { members, candidates } = session.company;
+    setText("headcount", `${members.size || ""}`);
+    show("board", wanted);
+    if (!wanted) return;
+    showResult(sight, candidates);
+    showVote(session, () => this.game?.session);
+    this.roster.show(session, sight);
+  }
+
+  private vote(digit: number): boolean {
+    const session = this.game?.session;
+    const candidate = session?.company.candidates[digit - 1];
+    return candidate !== undefined && session?.vote(candidate.scene) === true;
   }
 
   private hear({ actor, name, args: [text] }: Call) {
@@ -171,6 +200,7 @@ class Page {
     const hovered = pointers.pointer && game?.hurdleAt(pointers.pointer);
     if (overlay) overlay.checked = !overlay.checked;
     if (command === "menu") show("menu", element("menu").hidden);
+    if (command === "chat") this.chat.toggle();
     if (command === "board") {
       this.boardPinned = element("board").hidden;
       this.resultDismissed = !this.boardPinned;

@@ -7,6 +7,7 @@ end
 
 return {
   calls = {
+    finish = function() world.act("end_round", {}) end,
     to_all = echo("all", true),
     to_owner = echo("owner", true),
     hastily_to_all = echo("all", false),

@@ -21,6 +21,9 @@ typedef struct Heard {
     int changes[DROVER_TELEPORTED + 1];
     int ledger_changes;
     char moth_left[32], far_left[32], said[32];
+    char line[64];
+    uint64_t speaker;
+    bool was_refused;
     DroverId echoed_by;
     int echoes; // a bit for the number that each brought
 } Heard;
@@ -240,6 +243,52 @@ static void call_every_way(DroverClient *player, Heard *played, DroverClient *sp
     CHECK(played->echoes == 0xF && watched->echoes == 0xC && watched->echoed_by == herder);
 }
 
+static void on_chat(DroverClient *client, const DroverChat *chat, void *user)
+{
+    Heard *heard = user;
+    (void)client;
+    heard->was_refused |= chat->refused;
+    if (!chat->refused) {
+        snprintf(heard->line, sizeof heard->line, "%s: %s", chat->name, chat->text);
+        heard->speaker = chat->person;
+    }
+}
+
+// The one who is a player, or a spectator. It is zeroed until there is one.
+static DroverMember member_of(const DroverClient *client, bool plays)
+{
+    DroverMember member;
+    for (size_t i = 0; drover_get_member(client, i, &member, sizeof member); i++) {
+        if ((member.player != 0) == plays) {
+            break;
+        }
+    }
+    return member;
+}
+
+static void keep_company(DroverClient *player, Heard *played, DroverClient *spectator)
+{
+    CHECK(drover_chat(spectator, "bää") && !drover_chat(spectator, NULL));
+    AWAIT(player, drover_update(spectator, 0) && played->speaker && member_of(player, false).name);
+    CHECK(strcmp(played->line, "Spectator: bää") == 0);
+    CHECK(played->speaker == member_of(player, false).person && !member_of(player, false).you);
+    AWAIT(player, drover_chat(player, "baa") && played->was_refused);
+
+    CHECK(member_of(player, true).you && member_of(player, true).team == 1);
+    CHECK(drover_choose_team(player, "RED") && !drover_choose_team(spectator, "red"));
+    AWAIT(player, drover_update(spectator, 0) && member_of(spectator, true).team == 0);
+
+    DroverCandidate candidate;
+    CHECK(!drover_get_candidate(player, 0, &candidate, sizeof candidate));
+    CHECK(!drover_vote(player, "derby"));
+    AWAIT(player, drover_call(player, world_of(player).herder, "finish", NULL, 0, true) &&
+                      drover_get_candidate(player, 1, &candidate, sizeof candidate));
+    CHECK(strcmp(candidate.scene, "derby") == 0 && !candidate.leading);
+    CHECK(drover_vote(player, "derby") && !drover_vote(player, "maze"));
+    AWAIT(player, drover_get_candidate(player, 1, &candidate, sizeof candidate) && candidate.votes);
+    CHECK(candidate.chosen && candidate.leading);
+}
+
 static void come_back(DroverClient *client, Heard *heard)
 {
     DroverId herder = world_of(client).herder;
@@ -271,7 +320,8 @@ int main(int argc, char **argv)
                              .on_spawn = on_spawn,
                              .on_despawn = on_despawn,
                              .on_change = on_change,
-                             .on_call = on_call};
+                             .on_call = on_call,
+                             .on_chat = on_chat};
     DroverClient *player = drover_connect(argv[1], &options, sizeof options);
     CHECK(!drover_end_reason(player) && !drover_end_message(player));
     play(player, &played);
@@ -282,6 +332,7 @@ int main(int argc, char **argv)
     watch(spectator, &watched);
     call_every_way(player, &played, spectator, &watched);
     come_back(player, &played);
+    keep_company(player, &played, spectator);
 
     check_ending(drover_connect(argv[1], &options, sizeof options), "full", "is full");
     check_ending(drover_connect("127.0.0.1:port", NULL, 0), "bad_address", "65535");

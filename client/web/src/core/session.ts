@@ -11,6 +11,7 @@ import {
   ServerMessageSchema,
 } from "../generated/drover/v1/wire_pb";
 import type { Actor, Value } from "./actor";
+import { Company, FEATURES, type Feature } from "./company";
 import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
 import { DrawnClock } from "./drawn_clock";
 import { limit, type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
@@ -40,6 +41,8 @@ export interface SessionOptions extends Credentials {
   ticket?: Uint8Array;
   /** If the ticket's player is connected, they stay so, and this session joins as a newcomer. */
   keepConnected?: boolean;
+  /** To ask the server for; by default, all. */
+  features?: readonly Feature[];
   send(bytes: Uint8Array, reliable: boolean): void;
   events?: ReplicaEvents;
 }
@@ -79,6 +82,7 @@ function writeValue(value: Value) {
 export class Session {
   readonly status = new SessionStatus();
   readonly replica: Replica;
+  readonly company = new Company();
 
   private readonly greeting: Greeting;
   private sealer?: Sealer;
@@ -111,6 +115,11 @@ export class Session {
   /** The player's own herder, while there is one. */
   get herder(): Actor | undefined {
     return this.prediction.herder;
+  }
+
+  /** Whether a frame has come. On a WebSocket, the scene and its teams are then known. */
+  get hasFrame(): boolean {
+    return this.acknowledged > 0n;
   }
 
   /** When update() next has something to do. */
@@ -160,6 +169,21 @@ export class Session {
     const number = reliable ? 0n : ++this.unreliableCalls;
     const value = { actor: BigInt(actor), name, arguments: args.map(writeValue), number };
     return this.send({ case: "call", value }, reliable);
+  }
+
+  /** These three are false, with nothing sent, without the feature or with over 256 bytes. */
+  chat(text: string): boolean {
+    return this.sendText("chat", text);
+  }
+
+  /** A player's. The name can be in any letter case. */
+  chooseTeam(name: string): boolean {
+    return this.status.player !== 0 && this.sendText("team", name);
+  }
+
+  /** A player's, for one of the company's candidates. It replaces their earlier vote. */
+  vote(scene: string): boolean {
+    return this.status.player !== 0 && this.sendText("vote", scene);
   }
 
   /**
@@ -242,6 +266,15 @@ export class Session {
     return fits;
   }
 
+  private sendText(feature: "chat" | "team" | "vote", value: string): boolean {
+    return (
+      this.status.state === "joined" &&
+      this.company.has(feature) &&
+      isWithinLimits(value) &&
+      this.send({ case: feature, value }, true)
+    );
+  }
+
   private end(refusal: string, refusalText: string): void {
     Object.assign(this.status, { state: "ended", refusal, refusalText });
   }
@@ -285,7 +318,8 @@ export class Session {
     const { name, team, spectator, onlooker, keepConnected } = this.options;
     const { viewpoint, status, greeting } = this;
     const hello = { version: PROTOCOL_VERSION, name, team, spectator, onlooker, viewpoint };
-    const value = { ...hello, ...greeting.proofs, ticket: status.ticket, keepConnected };
+    const features = [...(this.options.features ?? FEATURES)];
+    const value = { ...hello, features, ...greeting.proofs, ticket: status.ticket, keepConnected };
     if (!this.send({ case: "hello", value }, true)) {
       throw new Refused("bad_token", "the token is too long to send");
     }
@@ -350,6 +384,7 @@ export class Session {
     const { player, ticket } = welcome;
     Object.assign(this.status, { state: "joined", player, ticket: ticket.slice() });
     this.steps = welcome;
+    this.company.applyWelcome(welcome);
     this.nextInputS = nowS;
     this.nextPingS = nowS;
   }
@@ -368,6 +403,12 @@ export class Session {
       this.replica.holdParcel(body.value);
     } else if (body.case === "call") {
       this.replica.applyCall(body.value, true);
+    } else if (body.case === "roster") {
+      this.company.applyRoster(body.value);
+    } else if (body.case === "chat") {
+      this.company.applyChat(body.value);
+    } else if (body.case === "ballot") {
+      this.company.applyBallot(body.value);
     }
   }
 

@@ -16,10 +16,44 @@ export function make(tag: string, className: string, ...children: (Node | string
   return made;
 }
 
+/** A stranger's words, whose direction of writing cannot spill into what stands beside them. */
+export const isolated = (className: string, text: string) => make("bdi", className, text);
+
+/** A press on it is not also one on the card around it. The label is for screen readers. */
+export function button(text: string, label: string, press: () => void): HTMLElement {
+  const made = make("button", "small", text);
+  if (label) made.ariaLabel = label;
+  made.addEventListener("click", (event) => {
+    event.stopPropagation();
+    // Otherwise the next Space or Enter of a player who had used the mouse would press it again.
+    if (event.detail > 0) made.blur();
+    press();
+  });
+  return made;
+}
+
+/** As many whole characters as fit in so many bytes of UTF-8. */
+export function fitBytes(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
 // These are called for every frame, and touch the page only when something is new.
 
-export function setText(id: string, text: string) {
-  if (element(id).textContent !== text) element(id).textContent = text;
+export function setTextOf(target: HTMLElement, text: string) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export const setText = (id: string, text: string) => setTextOf(element(id), text);
+
+/** Makes these the children, and leaves alone those that are already in order. */
+export function arrange(parent: HTMLElement, children: HTMLElement[]) {
+  const wanted = new Set<Element>(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
 }
 
 export function show(id: string, shown: boolean) {

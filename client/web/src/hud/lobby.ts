@@ -3,31 +3,32 @@
 import type { Wish } from "../connection";
 import type { Sight } from "../sight";
 import { recall, remember } from "../storage";
-import { badge, element, make, rebuild, setText, show } from "./dom";
+import { badge, element, fitBytes, make, rebuild, setText, show } from "./dom";
 
 const NAME_KEY = "drover.name";
 const MOST_NAME_BYTES = 64;
 
-function fitName(typed: string): string {
-  const characters = [...typed.replace(/\p{Cc}/gu, " ").trim()];
-  while (new TextEncoder().encode(characters.join("")).length > MOST_NAME_BYTES) characters.pop();
-  return characters.join("");
-}
+const fitName = (typed: string) => fitBytes(typed.replace(/\p{Cc}/gu, " ").trim(), MOST_NAME_BYTES);
 
 export class Lobby {
   private readonly form = element<HTMLFormElement>("lobby");
   private readonly name = element<HTMLInputElement>("name");
   private readonly password = element<HTMLInputElement>("password");
+  /** Teams are offered, or the game has been seen to have none. */
+  private knowsTeams = false;
+  /** What the visitor asked for, while the card looks behind the password for teams. */
+  private waiting?: Wish;
 
   /**
    * `linkedTeam` is the link's. It holds where a password keeps the card from offering teams.
-   * `fixed` is what a join token has already decided.
+   * `fixed` is what a join token has already decided. `look` shows the game behind a password.
    */
   constructor(
     name: string | undefined,
     private linkedTeam: string | undefined,
     private readonly fixed: Pick<Wish, "name" | "team">,
-    join: (wish: Wish) => void,
+    private readonly join: (wish: Wish) => void,
+    look: (password: string) => void,
   ) {
     this.name.value = fixed.name ?? name ?? recall(NAME_KEY) ?? "";
     this.name.readOnly = fixed.name !== undefined;
@@ -35,12 +36,12 @@ export class Lobby {
       if (!this.name.readOnly) remember(NAME_KEY, this.name.value);
       const chosen = new FormData(this.form).get("team") ?? this.linkedTeam;
       const team = spectator ? "" : String(chosen ?? "");
-      join({
-        name: fitName(this.name.value),
-        team,
-        spectator,
-        password: this.password.value || undefined,
-      });
+      const password = this.password.value || undefined;
+      const wish = { name: fitName(this.name.value), team, spectator, password };
+      const mayChoose = !spectator && !team && fixed.team === undefined;
+      this.waiting = password && mayChoose && !this.knowsTeams ? wish : undefined;
+      if (password && this.waiting) look(password);
+      else join(wish);
     };
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -62,6 +63,7 @@ export class Lobby {
   close() {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     show("lobby", false);
+    show("choose", false);
     setText("problem", "");
   }
 
@@ -91,5 +93,9 @@ export class Lobby {
           ]
         : [],
     );
+    const { waiting } = this;
+    [this.knowsTeams, this.waiting] = [true, undefined];
+    if (waiting && names.length > 1) show("choose", true);
+    else if (waiting) this.join(waiting);
   }
 }

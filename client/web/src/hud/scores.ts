@@ -1,12 +1,11 @@
-// The round: the score and clock along the top, the scoreboard, and the result.
+// The round: the score and clock along the top, and the result.
 
-import { css } from "../art/paint";
 import { Component } from "../core/actor";
+import type { Candidate } from "../core/company";
 import { TICKS_PER_SECOND } from "../geometry";
 import type { Sight } from "../sight";
 import { badge, element, make, rebuild, setText, show } from "./dom";
-
-const MOST_BOARD_ROWS = 16;
+import { titleOf } from "./vote";
 
 const secondsLeft = ({ replica, tick }: Sight) => (replica.standing.ends - tick) / TICKS_PER_SECOND;
 
@@ -62,69 +61,17 @@ function title(sight: Sight, ranked: { name: string; score: number }[]): string 
   return ranked[0].score === ranked[1].score ? "A draw" : `${ranked[0].name} wins!`;
 }
 
-/** The teams and the herders in sight, under the result if the round is over. */
-export function showBoard(sight: Sight, wanted: boolean) {
-  const { phase, teams, penned, flock, ends } = sight.replica.standing;
-  show("board", wanted);
-  if (!wanted) return;
-
-  const everyone = sight
-    .all(Component.Herder)
-    .sort(
-      (a, b) => Number(b === sight.herder) - Number(a === sight.herder) || a.actor.id - b.actor.id,
-    );
-  const ranked = teams
-    .map(({ name, score }, team) => {
-      const herders = everyone
-        .filter((herder) => herder.team === team)
-        .slice(0, Math.floor(MOST_BOARD_ROWS / teams.length) - 1)
-        .map((herder) => ({
-          name: herder.text("herder.name"),
-          note:
-            herder === sight.herder
-              ? "you"
-              : herder.actor.properties.get("herder.bot")
-                ? "bot"
-                : "",
-          barks: herder.number("herder.barks"),
-        }));
-      return { name, score, team, herders };
-    })
-    .sort((a, b) => b.score - a.score);
-
-  rebuild("rows", ranked, () =>
-    ranked.flatMap(({ name, score, team, herders }) => {
-      const look = sight.teamLook(team);
-      const heading = make(
-        "li",
-        "heading",
-        badge(look),
-        make("span", "", name || "Everyone"),
-        make("b", "", `${score}`),
-      );
-      heading.style.background = css(look.colour, 0.35);
-      const rows = herders.map((herder) =>
-        make(
-          "li",
-          "",
-          make("span", herder.note === "you" ? "accent" : "", herder.name),
-          make("small", "quiet", herder.note),
-          make("small", "quiet", `${herder.barks} bark${herder.barks === 1 ? "" : "s"}`),
-        ),
-      );
-      return [heading, ...rows];
-    }),
-  );
-  const leftOut = everyone.length - ranked.flatMap(({ herders }) => herders).length;
-  const next = `The next round starts in ${Math.max(Math.ceil(secondsLeft(sight)), 1)}`;
-  const { result, outcome } = sight.replica.standing;
+/** The scoreboard's heading and foot, with the result if the round is over. */
+export function showResult(sight: Sight, candidates: readonly Candidate[]) {
+  const { phase, teams, penned, flock, ends, result, outcome } = sight.replica.standing;
+  const leader = candidates.slice(1).find(({ leading }) => leading);
+  const seconds = Math.max(Math.ceil(secondsLeft(sight)), 1);
+  const next = `${leader ? titleOf(leader.scene) : "The next round"} starts in ${seconds}`;
+  const ranked = [...teams].sort((a, b) => b.score - a.score);
   const tally = flock > 0 ? `${penned} of a flock of ${flock} penned` : "";
   setText("result", result || title(sight, ranked));
   element("result").classList.toggle("alarm", outcome === "lost");
   element("result").classList.toggle("long", result.length > 24);
   setText("tally", result && outcome !== "unsaid" ? title(sight, ranked) : tally);
-  setText(
-    "next",
-    phase === "over" && ends > 0 ? next : leftOut > 0 ? `and ${leftOut} more in sight` : "",
-  );
+  setText("next", phase === "over" && ends > 0 ? next : "");
 }

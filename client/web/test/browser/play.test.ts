@@ -9,6 +9,7 @@ import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
 import { SECURE_PLAYS } from "./secure";
+import { SOCIAL_PLAYS } from "./social";
 import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
@@ -204,6 +205,8 @@ async function aLinksTeamOutlastsThePassword(stage: Stage) {
   const page = await enter("Mauve");
   await untilText(page, "#problem", /no team "Mauve"/);
   await page.tap("#play");
+  await page.getByLabel("Any team").tap();
+  await page.tap("#play");
   await untilText(page, ".team", /Blue \(you\)/);
 }
 
@@ -319,6 +322,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a scene's line and the result are shown": linesAndTheResultAreShown,
   ...SECURE_PLAYS,
   ...COMEBACK_PLAYS,
+  ...SOCIAL_PLAYS,
 };
 
 test("in Chromium", async (suite) => {

@@ -99,7 +99,17 @@ export class Stage {
     const server = this.start("drover", "serve", "scene.yaml", ...flags, ...words);
     const events = (name: string) => parseLines(server.log).filter(({ event }) => event === name);
     const { port, web_port, key } = await until("listening", () => events("listening")[0]);
+    const api = async (call: string, body = {}) => {
+      const { admin_port, admin_token } = events("listening")[0];
+      const response = await fetch(`http://127.0.0.1:${admin_port}/api/${call}`, {
+        method: "POST",
+        headers: { Authorization: `Bearer ${admin_token}` },
+        body: JSON.stringify(body),
+      });
+      if (!response.ok) throw new Error(await response.text());
+    };
     return {
+      api,
       stop: server.stop,
       key,
       events,

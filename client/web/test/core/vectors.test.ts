@@ -78,6 +78,7 @@ class Player {
         name: "Zoë",
         password,
         plain: true,
+        features: [],
         send: (bytes) => this.sent.push(Buffer.from(bytes).toString("base64")),
         events: {
           spawned: ({ id }, tick) => this.events.push(["spawn", id, tick]),

@@ -1,0 +1,152 @@
+// Several pages in one room: who is on, teams, chat and the vote.
+
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { type Line, type Stage, until, untilText } from "./stage";
+
+const DESKTOP = { viewport: { width: 1024, height: 576 } };
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+// The teams start far out of each other's sight.
+const FIELD = `
+world: {size: [100000, 3000]}
+actors:
+  - {at: [1500, 1500], player_start: {team: Blue, spread: 0}}
+  - {at: [90000, 1500], player_start: {team: Orange, spread: 0}}
+game: {round_seconds: 3600, teams: [Blue, Orange]}
+`;
+
+const rowsOf = (page: Page) => page.locator("#rows li > :is(bdi, span)").allTextContents();
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+async function untilRows(page: Page, ...rows: string[]) {
+  await until(`the rows ${rows}`, async () => `${await rowsOf(page)}` === `${rows}`);
+}
+
+async function say(page: Page, text: string) {
+  await page.click("#chat-button");
+  await page.fill("#chat-text", text);
+  await page.keyboard.press("Enter");
+}
+
+async function typingDoesNotSteer(stage: Stage, ada: Page) {
+  const isAda = ({ kind, x }: Line) => kind === "herder" && x < 50000;
+  await ada.keyboard.down("d");
+  await stage.untilState("a run", isAda, ({ vx }) => vx > 0);
+  await ada.keyboard.press("Enter");
+  const stopped = await stage.untilState("a stop", isAda, ({ vx }) => vx === 0);
+  await ada.keyboard.up("d");
+  await ada.keyboard.type("wasd fe 1h");
+  // A click beside the box takes the focus, but not the keys.
+  await ada.click("#chat", { position: { x: 3, y: 3 } });
+  await ada.keyboard.down("s");
+  const traced = stage.trace("state").filter(isAda).length;
+  await until("more ticks", () => stage.trace("state").filter(isAda).length > traced + 1);
+  await ada.keyboard.up("s");
+  await ada.keyboard.press("Enter");
+  await untilText(ada, "#chat-log p", /Ada wasd fe 1hs$/);
+  const { x, y } = await stage.untilState("a herder", isAda);
+  assert.deepEqual([x, y], [stopped.x, stopped.y]);
+  await ada.keyboard.down("Tab");
+  await untilText(ada, "#rows li", /^Ada\s*you\s*0 barks$/);
+  await ada.keyboard.up("Tab");
+  assert.ok(await ada.isHidden("#menu"));
+}
+
+async function aMuteOutlastsReloads(ada: Page, bo: Page) {
+  await bo.tap("#chat-button");
+  await bo.locator("#chat-log").getByRole("button", { name: "Mute Ada" }).tap();
+  await bo.locator("#chat-log p", { hasText: "wasd" }).waitFor({ state: "detached" });
+  await Promise.all([ada.reload(), bo.reload()]);
+  await say(ada, "unheard");
+  await untilText(ada, "#chat-log p", /unheard/);
+  await say(bo, "heard");
+  await untilText(bo, "#chat-log p", /heard/);
+  await bo.tap("#chat-button");
+  await untilText(bo, "#chat-log p", /> <img/);
+  assert.doesNotMatch(await bo.innerText("#chat-log"), /Ada/);
+  await bo.keyboard.press("Escape");
+  await bo.tap("nav [data-command=board]");
+  await press(bo, "Unmute Ada").tap();
+  await bo.tap("#chat-button");
+  await untilText(bo, "#chat-log p", /unheard/);
+  await bo.keyboard.press("Escape");
+}
+
+async function aRefusedLineComesBack(page: Page) {
+  await until("a refusal", async () => {
+    await page.keyboard.press("Enter");
+    await page.keyboard.insertText("ö".repeat(200));
+    await page.keyboard.press("Enter");
+    return (await page.locator("#chat-log .alarm").count()) > 0;
+  });
+  await untilText(page, "#chat-log .alarm:first-child", /too fast/);
+  assert.equal(await page.inputValue("#chat-text"), "ö".repeat(128));
+}
+
+async function peopleMeetAndTalk(stage: Stage) {
+  const { url } = await stage.serve(FIELD);
+  const ada = await stage.visit(`${url}?name=Ada&team=BLUE`, DESKTOP);
+  const bo = await stage.visit(`${url}?name=${encodeURIComponent(MARKUP)}&team=orange`, PHONE);
+  const cy = await stage.visit(`${url}?name=Cy&spectate`, DESKTOP);
+  await bo.tap("nav [data-command=board]");
+  await untilRows(bo, "Blue", "Ada", "Orange", MARKUP, "Watching", "Cy");
+  await cy.close();
+  await untilRows(bo, "Blue", "Ada", "Orange", MARKUP);
+  await bo.tap("#result");
+
+  await untilText(ada, ".team", /Blue \(you\)/);
+  await typingDoesNotSteer(stage, ada);
+  await say(bo, MARKUP);
+  await untilText(ada, "#chat-log p", /<img src=x onerror=alert\(1\)> <img src=x/);
+  assert.equal(await ada.locator("#chat img, #rows img").count(), 0);
+  await aMuteOutlastsReloads(ada, bo);
+
+  await press(bo, "Join Blue").tap();
+  await untilRows(bo, "Blue", MARKUP, "Ada", "Orange");
+  await untilText(bo, ".team", /Blue \(you\)/);
+  await aRefusedLineComesBack(ada);
+}
+
+async function aTeamIsChosenBehindAPassword(stage: Stage) {
+  const { url, events } = await stage.serve(FIELD, "--password", "fleece");
+  const page = await stage.visit(url, PHONE);
+  await page.fill("#password", "fleece");
+  assert.equal(await page.locator("#choices input").count(), 0);
+  await page.tap("#play");
+  await page.getByLabel("Orange").tap();
+  assert.equal(events("join").filter(({ spectator }) => !spectator).length, 0);
+  await page.tap("#play");
+  await untilText(page, ".team", /Orange \(you\)/);
+}
+
+async function aVoteChoosesTheNextScene(stage: Stage) {
+  const server = await stage.serve(FIELD, "derby", "patrol", "workshop");
+  const ada = await stage.visit(`${server.url}?name=Ada&team=Blue`, DESKTOP);
+  const bo = await stage.visit(`${server.url}?name=Bo&team=Orange`, PHONE);
+  for (const page of [ada, bo]) await untilText(page, ".team", /\(you\)/);
+  await server.api("do", { do: "end_round" });
+  await until("the end of the round", () => stage.trace("round_end").length > 0);
+  await server.api("pause"); // so that a slow machine has time to vote
+
+  await untilText(bo, "#candidates", /^1Scene again2Derby3Workshop$/);
+  await bo.getByRole("button", { name: "Workshop" }).tap();
+  await untilText(ada, "#next", /^Workshop starts in/);
+  await ada.keyboard.press("2");
+  await untilText(bo, "#candidates", /Derby1.*Workshop1/);
+  await ada.keyboard.press("3");
+  await untilText(ada, "#candidates [aria-pressed=true]", /Workshop2/);
+  await server.api("resume");
+  await ada.locator("#board").waitFor({ state: "hidden" });
+  await untilText(ada, "#role", /^Workshop$/);
+  await bo.tap("nav [data-command=board]");
+  await untilRows(bo, "Everyone", "Bo", "Ada");
+  assert.ok(await bo.isHidden("#vote"));
+}
+
+export const SOCIAL_PLAYS = {
+  "people see who is on, talk, mute and change teams": peopleMeetAndTalk,
+  "a team is chosen behind a password": aTeamIsChosenBehindAPassword,
+  "a vote chooses the next scene": aVoteChoosesTheNextScene,
+};
