@@ -200,6 +200,11 @@ bool enet_batch_has_unread(const EnetBatch *batch)
     return batch->read_count < batch->incoming.count;
 }
 
+bool enet_batch_holds(const EnetBatch *batch, int socket)
+{
+    return batch->incoming.socket == socket && enet_batch_has_unread(batch);
+}
+
 uint32_t enet_batch_peek(const EnetBatch *batch, size_t peer_count,
                          uint16_t peer_ids[ENET_BATCH_DATAGRAMS])
 {

@@ -34,6 +34,8 @@ void enet_batch_destroy(EnetBatch *batch);
 void enet_batch_send(EnetBatch *batch);
 // Whether it has taken datagrams off a socket that ENet has yet to ask for.
 bool enet_batch_has_unread(const EnetBatch *batch);
+// The same, of this socket.
+bool enet_batch_holds(const EnetBatch *batch, int socket);
 // For an `intercept` hook. At the first of the datagrams that one system call has read, this lists
 // the ids of the peers that they all name, and returns how many. At the others it is 0.
 uint32_t enet_batch_peek(const EnetBatch *batch, size_t peer_count,

@@ -2,6 +2,9 @@
 // and an input is of no use before the next step anyway. Only a flood is read between ticks as
 // well, since it would fill the socket and push out the players' inputs.
 //
+// An ENet host has at most 4,095 peers. For more, several hosts share the port, and the kernel
+// deals the clients among their sockets by address (SO_REUSEPORT).
+//
 // Its defaults trust the other end. Sizes, queues, the throttle and the time that a peer may spend
 // half open or half closed are all bounded here.
 
@@ -11,6 +14,7 @@
 #include <math.h>
 #include <poll.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "net/enet_batch.h"
 #include "net/enet_half_open.h"
@@ -23,6 +27,7 @@ enum {
     // Those who find the server full need a place for a moment, to be told so.
     SPARE_PEERS = 192,
     SPARE_PEERS_PER_ADDRESS = 16,
+    LINKS_PER_SHARED_HOST = 3000, // well short of its peers, since the dealing is not even
     // Well above the limit on a client's message, so that breaking that gets a named refusal.
     MOST_INCOMING_BYTES = 16 << 10,
     HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
@@ -50,7 +55,9 @@ typedef struct EnetLink {
 } EnetLink;
 
 struct EnetServer {
-    Listener base;
+    Listener base;    // only the first host's is used
+    EnetServer *next; // on the same port
+    uint32_t host_count;
     EnetServerOptions options;
     ENetHost *host;
     EnetBatch *batch;
@@ -241,7 +248,7 @@ static void police_peers(EnetServer *server)
 
 static bool is_readable(const EnetServer *server)
 {
-    return enet_batch_has_unread(server->batch) ||
+    return enet_batch_holds(server->batch, server->host->socket) ||
            poll(&(struct pollfd){.fd = server->host->socket, .events = POLLIN}, 1, 0) > 0;
 }
 
@@ -261,7 +268,8 @@ static uint64_t receive_until_ns(EnetServer *server)
     uint64_t now_ns = clock_now_ns();
     double since_ns = (double)(now_ns - server->received_ns);
     server->received_ns = now_ns;
-    return now_ns + (uint64_t)(fmin(fmax(since_ns, (double)ns_from_ticks(1)), NS_PER_SECOND) / 4);
+    return now_ns + (uint64_t)(fmin(fmax(since_ns, (double)ns_from_ticks(1)), NS_PER_SECOND) / 4 /
+                               server->host_count);
 }
 
 // A service stops early at a new peer, and at a datagram that is empty or too large, so its result
@@ -284,36 +292,41 @@ static void read_socket(EnetServer *server, size_t assured_services, uint64_t un
 
 static void read_ahead(Listener *base)
 {
-    EnetServer *server = (EnetServer *)base;
-    read_socket(server, 1, clock_now_ns() + NS_PER_MS);
-    enet_batch_send(server->batch);
+    for (EnetServer *server = (EnetServer *)base; server; server = server->next) {
+        read_socket(server, 1, clock_now_ns() + NS_PER_MS / server->host_count);
+        enet_batch_send(server->batch);
+    }
 }
 
 static void receive(Listener *base)
 {
-    EnetServer *server = (EnetServer *)base;
-    size_t peers = server->host->connectedPeers;
-    read_socket(server, 2 + peers / PEERS_PER_SERVICE, receive_until_ns(server));
-    base->is_flooded = server->datagrams > FLOOD_DATAGRAMS + 4 * peers;
-    server->datagrams = 0;
-    police_peers(server);
-    enet_batch_send(server->batch);
+    base->is_flooded = false;
+    for (EnetServer *server = (EnetServer *)base; server; server = server->next) {
+        size_t peers = server->host->connectedPeers;
+        read_socket(server, 2 + peers / PEERS_PER_SERVICE, receive_until_ns(server));
+        base->is_flooded |= server->datagrams > FLOOD_DATAGRAMS + 4 * peers;
+        server->datagrams = 0;
+        police_peers(server);
+        enet_batch_send(server->batch);
+    }
 }
 
 static void flush(Listener *base)
 {
-    EnetServer *server = (EnetServer *)base;
-    leave_out_lost_time(server->host);
-    enet_host_flush(server->host);
-    enet_batch_send(server->batch);
+    for (EnetServer *server = (EnetServer *)base; server; server = server->next) {
+        leave_out_lost_time(server->host);
+        enet_host_flush(server->host);
+        enet_batch_send(server->batch);
+    }
 }
 
 static bool is_idle(const Listener *base)
 {
-    const ENetHost *host = ((const EnetServer *)base)->host;
-    for (size_t i = 0; i < host->peerCount; i++) {
-        if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) {
-            return false;
+    for (const EnetServer *server = (const EnetServer *)base; server; server = server->next) {
+        for (size_t i = 0; i < server->host->peerCount; i++) {
+            if (server->host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) {
+                return false;
+            }
         }
     }
     return true;
@@ -321,25 +334,30 @@ static bool is_idle(const Listener *base)
 
 static void destroy(Listener *base)
 {
-    EnetServer *server = (EnetServer *)base;
-    for (size_t i = 0; i < server->host->peerCount; i++) {
-        half_open_disconnect(server->half_open, &server->host->peers[i]);
+    EnetBatch *batch = ((EnetServer *)base)->batch;
+    for (EnetServer *server = (EnetServer *)base, *next; server; server = next) {
+        next = server->next;
+        for (size_t i = 0; i < server->host->peerCount; i++) {
+            half_open_disconnect(server->half_open, &server->host->peers[i]);
+        }
+        half_open_destroy(server->half_open);
+        enet_batch_send(batch);
+        enet_host_destroy(server->host);
+        free(server->links);
+        free(server);
     }
-    half_open_destroy(server->half_open);
-    enet_batch_destroy(server->batch);
-    enet_host_destroy(server->host);
+    enet_batch_destroy(batch);
     enet_pool_close();
-    free(server->links);
-    free(server);
 }
 
+// With a null log, it does not warn.
 static void enlarge_buffers(ENetHost *host, uint32_t max_players, const Log *log)
 {
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, UDP_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, UDP_BUFFER_BYTES);
     int granted = 0;
     getsockopt(host->socket, SOL_SOCKET, SO_RCVBUF, &granted, &(socklen_t){sizeof granted});
-    if (granted < UDP_BUFFER_BYTES && granted / BUFFER_BYTES_PER_PLAYER < (int)max_players) {
+    if (log && granted < UDP_BUFFER_BYTES && granted / BUFFER_BYTES_PER_PLAYER < (int)max_players) {
         log_warning(log,
                     "the system caps the receive buffer at %d KiB, so inputs will be lost "
                     "beyond about %d players; raise it with: sysctl -w net.core.rmem_max=%d",
@@ -347,42 +365,85 @@ static void enlarge_buffers(ENetHost *host, uint32_t max_players, const Log *log
     }
 }
 
-Listener *enet_server_open(const EnetServerOptions *options, uint32_t address, uint16_t *port,
-                           const Log *log, Error *error)
+static void share_port(const ENetHost *host)
 {
-    size_t peer_count = options->max_links + SPARE_PEERS;
-    if (peer_count > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
-        peer_count = ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    }
-    enet_pool_install();
+    setsockopt(host->socket, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int));
+}
+
+// The first binds as a socket that does not share, and only then lets the others in. So a port that
+// another server has is still found to be taken.
+static ENetHost *bind_host(size_t peer_count, ENetAddress *address, bool joins, Error *error)
+{
     ENetHost *host = peers_create(peer_count, MOST_INCOMING_BYTES, inspect_datagram, error);
     if (!host) {
         errno = 0;
         return NULL;
     }
-    if (enet_socket_bind(host->socket, &(ENetAddress){address, *port}) != 0 ||
+    if (joins) {
+        share_port(host);
+    }
+    if (enet_socket_bind(host->socket, address) != 0 ||
         enet_socket_get_address(host->socket, &host->address) != 0) {
         int problem = errno;
         enet_host_destroy(host);
         errno = problem;
         return NULL;
     }
-    *port = host->address.port;
-    enlarge_buffers(host, options->max_links, log);
-    enet_batch_check(log);
-    enet_pool_open();
+    address->port = host->address.port;
+    return host;
+}
 
+static EnetServer *create_server(const EnetServerOptions *options, ENetHost *host,
+                                 uint32_t host_count, EnetBatch *batch)
+{
     EnetServer *server = MEMORY_NEW(EnetServer);
     *server = (EnetServer){.base = {receive, flush, is_idle, destroy, read_ahead, false},
+                           .host_count = host_count,
                            .options = *options,
                            .host = host,
                            .received_ns = clock_now_ns(),
-                           .batch = enet_batch_create(false),
+                           .batch = batch,
                            .half_open = half_open_create(host),
-                           .links = memory_zeroed(peer_count, sizeof(EnetLink))};
-    for (size_t i = 0; i < peer_count; i++) {
+                           .links = memory_zeroed(host->peerCount, sizeof(EnetLink))};
+    for (size_t i = 0; i < host->peerCount; i++) {
         server->links[i].server = server;
         host->peers[i].data = &server->links[i];
     }
-    return &server->base;
+    return server;
+}
+
+Listener *enet_server_open(const EnetServerOptions *options, uint32_t address, uint16_t *port,
+                           const Log *log, Error *error)
+{
+    uint32_t links = options->max_links;
+    uint32_t host_count = links <= LIMIT_CONNECTIONS ? 1 : 1 + (links - 1) / LINKS_PER_SHARED_HOST;
+    size_t peer_count = links + SPARE_PEERS;
+    if (peer_count > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+        peer_count = ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    }
+    enet_pool_install();
+    ENetAddress bound = {address, *port};
+    ENetHost *host = bind_host(peer_count, &bound, false, error);
+    if (!host) {
+        return NULL;
+    }
+    *port = bound.port;
+    enlarge_buffers(host, links / host_count, log);
+    enet_batch_check(log);
+    enet_pool_open();
+    EnetServer *first = create_server(options, host, host_count, enet_batch_create(false));
+    EnetServer *last = first;
+    for (uint32_t i = 1; i < host_count; i++) {
+        share_port(first->host);
+        if (!(host = bind_host(peer_count, &bound, true, error))) {
+            int problem = errno;
+            destroy(&first->base);
+            errno = problem;
+            return NULL;
+        }
+        enlarge_buffers(host, links / host_count, NULL);
+        last->next = create_server(options, host, host_count, first->batch);
+        last = last->next;
+    }
+    return &first->base;
 }

@@ -1,5 +1,7 @@
 """Many rooms in one server: opening, joining and leading them, and keeping them apart."""
 
+from pathlib import Path
+
 import harness
 from raw_client import RawBrowser, RawClient
 from rooms_case import YARD, RoomsCase, info, tick, welcome
@@ -199,6 +201,18 @@ class LimitsTest(RoomsCase):
         self.leave(again)
         self.until(lambda: self.metrics()["drover_players"] == 2, "a free seat")
         self.join(room=info(second).code)
+
+    def test_a_large_server_shares_its_port_among_sockets_but_with_no_other_server(self):
+        self.host("--max-players", 20000)
+        queues = [line.split() for line in Path("/proc/net/udp").read_text().splitlines()[1:]]
+        self.assertEqual(sum(int(queue[1][-4:], 16) == self.server.port for queue in queues), 7)
+        # Each comes from a port of its own, so they are dealt among those.
+        for _ in range(20):
+            self.connect().greet()
+        self.until(lambda: all(client.herder() for client in self.clients), "their herders")
+        second = self.run_program("drover", "serve", "--port", self.server.port, "--admin-port", 0,
+                                  "--max-players", 20000, status=1)
+        self.assertIn("UDP", second.stderr)
 
     def test_an_address_has_four_rooms_and_a_deserted_one_gives_way(self):
         self.host("--trust-proxy")
