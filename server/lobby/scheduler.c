@@ -16,7 +16,8 @@ struct Scheduler {
     JobPool *pools[LANE_COUNT];
     uint32_t cores;
     uint32_t uncollected[LANE_COUNT];
-    bool has_moved; // a quick task has been collected since the last check
+    bool has_moved;    // a quick task has been collected since the last check
+    uint64_t moved_ns; // the process's processor time, at the last check that found so
     void (*wake)(void *context);
     void *context;
 
@@ -96,9 +97,14 @@ uint32_t scheduler_count(const Scheduler *scheduler, Lane lane)
     return scheduler->uncollected[lane];
 }
 
+// By the processor's time, since more threads are no help to a server that is not being let run.
 void scheduler_unblock(Scheduler *scheduler)
 {
-    if (!scheduler->has_moved && scheduler->uncollected[LANE_QUICK] > 0) {
+    uint64_t now_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (scheduler->has_moved || scheduler->uncollected[LANE_QUICK] == 0) {
+        scheduler->moved_ns = now_ns;
+    } else if (now_ns > scheduler->moved_ns + ns_from_ticks(1)) {
+        scheduler->moved_ns = now_ns;
         job_pool_widen(scheduler->pools[LANE_QUICK], scheduler->cores + MOST_SPARE_THREADS);
     }
     scheduler->has_moved = false;

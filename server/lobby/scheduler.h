@@ -42,6 +42,6 @@ void scheduler_add(Scheduler *scheduler, Task *task);
 void scheduler_collect(Scheduler *scheduler, Tasks *finished);
 // Those that have been added, and not collected.
 uint32_t scheduler_count(const Scheduler *scheduler, Lane lane);
-// Call on each beat, before adding its tasks. If no quick task has finished since the last, every
+// Call on each beat, before adding its tasks. If no quick task has finished for a while, every
 // thread has met a room that has just turned slow, and the lane gets one more.
 void scheduler_unblock(Scheduler *scheduler);

@@ -6,11 +6,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "room/run/scene_open.h"
+#include "scene/fingerprint.h"
 
 typedef struct Entry {
     Offer offer; // first, so that an offer's address is its entry's
     char name[LIMIT_NAME_BYTES + 1];
     Scene *scene;
+    uint64_t fingerprint; // of one that was fetched
 } Entry;
 
 struct Offers {
@@ -120,42 +122,41 @@ const Offer *offers_find(const Offers *offers, const char *name)
     return offer;
 }
 
-static const Offer *find_by_source(const Offers *offers, const char *source)
+static Entry *find_by_source(Entry *const *entries, uint32_t count, const char *source)
 {
-    for (uint32_t i = 0; i < offers->entries.count + offers->fetched.count; i++) {
-        const Entry *entry = i < offers->entries.count
-                                 ? offers->entries.items[i]
-                                 : offers->fetched.items[i - offers->entries.count];
-        if (strcmp(entry->offer.source, source) == 0) {
-            return &entry->offer;
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(entries[i]->offer.source, source) == 0) {
+            return entries[i];
         }
     }
     return NULL;
 }
 
-// It loads outside the lock, so that no other room waits. If two load at once, the first is kept.
+// It loads outside the lock, so that no other room waits.
 const Offer *offers_fetch(Offers *offers, const char *source, const Log *log)
 {
-    pthread_mutex_lock(&offers->lock);
-    const Offer *offer = find_by_source(offers, source);
-    pthread_mutex_unlock(&offers->lock);
-    Scene *scene = offer ? NULL : scene_open(source, log);
+    Entry *entry = find_by_source(offers->entries.items, offers->entries.count, source);
+    Scene *scene = entry ? NULL : scene_open_next(source, log);
     if (!scene) {
-        return offer;
+        return entry ? &entry->offer : NULL;
     }
+    uint64_t fingerprint = scene_fingerprint(scene);
     pthread_mutex_lock(&offers->lock);
-    if ((offer = find_by_source(offers, source))) {
-        scene_free(scene);
-    } else {
-        Entry *entry = MEMORY_NEW(Entry);
-        *entry = (Entry){{entry->name, memory_copy_text(source), scene->game.present, true},
-                         .scene = scene};
+    if (!(entry = find_by_source(offers->fetched.items, offers->fetched.count, source))) {
+        entry = MEMORY_NEW(Entry);
+        entry->offer = (Offer){entry->name, memory_copy_text(source), scene->game.present, true};
         offers_name_scene(scene, entry->name);
         ARRAY_PUSH(&offers->fetched, entry);
-        offer = &entry->offer;
+    }
+    Scene *spare = scene;
+    if (!entry->scene || entry->fingerprint != fingerprint) {
+        spare = entry->scene;
+        entry->scene = scene;
+        entry->fingerprint = fingerprint;
     }
     pthread_mutex_unlock(&offers->lock);
-    return offer;
+    scene_free(spare);
+    return &entry->offer;
 }
 
 Scene *offers_share(Offers *offers, const Offer *offer)

@@ -35,8 +35,8 @@ const Offer *offers_find(const Offers *offers, const char *name);
 // The name that a scene has, or would have, on offer.
 void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1]);
 
-// For a scene that leads to another: the offer with that source, or else one that is loaded now,
-// once for all rooms. Null if it has errors, which are logged.
+// For a scene that leads to another: the offer with that source, or else one that is loaded now.
+// Rooms share it for as long as its files say the same. Null if it has errors, which are logged.
 const Offer *offers_fetch(Offers *offers, const char *source, const Log *log);
 
 // Its latest description, for scene_free().

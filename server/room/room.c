@@ -165,7 +165,11 @@ const RoomStatus *room_status(const Room *room)
 static void change_scene_if_asked(Room *room)
 {
     const char *source = room->next_scene ? NULL : run_next_scene(room->run);
-    room->next_scene = source ? scene_open_next(source, room->log) : room->next_scene;
+    Offers *offers = room->options.offers;
+    const Offer *offer = source && offers ? offers_fetch(offers, source, room->log) : NULL;
+    if (offer) {
+        room_move_on(room, offer);
+    }
 }
 
 static void prepare_step(Room *room)

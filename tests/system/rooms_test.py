@@ -295,6 +295,23 @@ class FilesTest(RoomsCase):
         self.restart(rooms=2)
         self.assertEqual(self.rooms()[code]["scene"], "field")
 
+    def test_main_resumes_on_the_scene_that_a_script_led_it_to(self):
+        self.write("cellar.yaml", YARD.format("cellar"))
+        self.write("yard.yaml", YARD.format("yard") + "  - {name: stairs, at: [9, 9], script: go.lua}\n")
+        self.write("go.lua", 'return {join = function(self) self:act("change_scene", {scene = "cellar.yaml"}) end}')
+        self.restart()
+        client = self.join()
+        self.until(lambda: info(client).scene == "cellar", "the next scene")
+        self.server.stop()
+        self.restart()
+        self.assertTrue(welcome(self.join(ticket=welcome(client).ticket)).resumed)
+        self.assertEqual(self.api("status")["scene"], "cellar")
+        # A host who names another first scene wants that one.
+        self.server.stop()
+        self.scenes.reverse()
+        self.restart()
+        self.assertEqual(self.api("status")["scene"], "field")
+
     def test_each_room_has_a_recording_that_replays(self):
         self.host("--record", "night.rec")
         client = self.join(RawClient, open={"bots": 1})
