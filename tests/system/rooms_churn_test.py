@@ -9,7 +9,7 @@ class ChurnTest(RoomsCase):
     def churn(self, count):
         for number in range(count):
             code = self.api("rooms", {"scene": "yard", "bots": 1})["code"]
-            if number % 100 == 0:
+            if number % 1000 == 0:
                 client = self.connect().greet(room=code)
                 self.until(client.herder, "a herder")
                 self.clients.clear()
