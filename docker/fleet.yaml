@@ -1,4 +1,7 @@
 # Many worlds on Kubernetes with Agones. Put your own registry's name in "image", then:
+# kubectl create secret generic drover \
+#   --from-literal=DROVER_TOKEN_SECRET=$(openssl rand -hex 32) \
+#   --from-literal=DROVER_ADMIN_TOKEN=$(openssl rand -hex 16)
 # kubectl apply -f docker/fleet.yaml
 apiVersion: agones.dev/v1
 kind: Fleet
@@ -13,7 +16,10 @@ spec:
         - {name: game, containerPort: 7777, portPolicy: Dynamic, protocol: TCPUDP}
       health: {initialDelaySeconds: 10, periodSeconds: 5, failureThreshold: 3}
       counters:
-        players: {count: 0, capacity: 64}
+        players: {count: 0, capacity: 128}
+        rooms: {count: 1, capacity: 17} # main is one of them
+      # The server plays out its rounds on SIGTERM, so a node may be drained or scaled away.
+      eviction: {safe: Always}
       template:
         spec:
           # On SIGTERM the round is played out, and the meadow's takes up to 300 s and 10 to show.
@@ -21,9 +27,10 @@ spec:
           containers:
             - name: drover
               image: drover
-              args: [serve, meadow, --agones, --max-players, "64", --log, json]
+              args: [serve, --agones, --max-players, "128", --max-rooms, "17", --log, json]
+              envFrom: [{secretRef: {name: drover}}]
               resources:
-                requests: {cpu: 100m, memory: 64Mi}
+                requests: {cpu: 500m, memory: 64Mi}
                 limits: {memory: 256Mi}
               securityContext:
                 runAsNonRoot: true

@@ -64,11 +64,7 @@ static void reload_scenes(Host *host)
 static bool should_stop(Host *host)
 {
     int signal = interrupt_signal(host->interrupt);
-    return host->agones ? agones_update(host->agones, run_view(room_run(host->room)),
-                                        gateway_status(host->gateway).replication.players +
-                                            players_awaited(room_players(host->room)),
-                                        signal)
-                        : signal != 0;
+    return host->agones ? agones_update(host->agones, signal) : signal != 0;
 }
 
 static void send_and_end_ticks(Host *host)
@@ -210,7 +206,7 @@ static bool play(Host *host, Error *error)
         watch_scenes(host);
     }
     if (options->agones) {
-        host->agones = agones_create(options->rules.max_players, host->log);
+        host->agones = agones_create(host->lobby, host->gateway, host->log);
     }
     announce_listening(run, &host->ports, &host->admin, host->log);
 

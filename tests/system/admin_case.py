@@ -6,8 +6,8 @@ import harness
 
 
 class AdminCase(harness.SystemTest):
-    def open(self, *arguments):
-        self.server = self.serve(*arguments)
+    def open(self, *arguments, **options):
+        self.server = self.serve(*arguments, **options)
         self.port = self.server.listening["admin_port"]
 
     def api(self, call, body=None, status=200):

@@ -2,49 +2,18 @@
 
 # Labels: threads
 
-import http.server
-import json
 import signal
-import threading
 import unittest
 
 import harness
+from agones_case import AgonesCase
 from raw_client import RawClient
 
+ROUND_OVER = 3
 SHORT_ROUND = "world: {size: [3000, 3000]}\ngame: {round_seconds: 2}\n"
 
 
-class Sidecar(http.server.BaseHTTPRequestHandler):
-    def answer(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(200 if self.server.is_up else 503)
-        self.end_headers()
-        self.wfile.write(json.dumps({"status": {"state": self.server.state}}).encode())
-        if self.server.is_up:
-            self.server.calls.append((f"{self.command} {self.path}", body and json.loads(body)))
-
-    do_GET = do_POST = do_PATCH = answer
-
-    def log_message(self, *_):
-        pass
-
-
-class AgonesTest(harness.SystemTest):
-    def setUp(self):
-        super().setUp()
-        self.sidecar = http.server.HTTPServer(("127.0.0.1", 0), Sidecar)
-        self.sidecar.is_up, self.sidecar.state, self.sidecar.calls = True, "Ready", []
-        threading.Thread(target=self.sidecar.serve_forever, args=[0.02]).start()
-        self.addCleanup(self.sidecar.server_close)
-        self.addCleanup(self.sidecar.shutdown)
-
-    def serve_for_agones(self, *arguments):
-        return self.serve("--agones", *arguments,
-                          env={"AGONES_SDK_HTTP_PORT": str(self.sidecar.server_port)})
-
-    def bodies(self, call):
-        return [body for made, body in self.sidecar.calls if made == call]
-
+class AgonesTest(AgonesCase):
     def test_a_late_sidecar_hears_of_readiness_health_and_players(self):
         self.sidecar.is_up = False
         server = self.serve_for_agones("--max-players", 7, "--bots", 2)
@@ -58,6 +27,46 @@ class AgonesTest(harness.SystemTest):
                          [{"count": "1", "capacity": "7"}])
         player.leave()
         server.stop()
+
+    def test_rooms_and_the_seats_that_are_really_taken_are_counted(self):
+        self.serve_for_agones("--max-players", 9, "--max-rooms", 3, "--bots", 2)
+        code = self.api("rooms", {"scene": "meadow"})["code"]
+        clients = [RawClient(self.server.port).join(**hello) for hello in (
+            {}, {"room": code}, {"room": code, "spectator": True},
+            {"spectator": True, "onlooker": True})]
+        self.wait_for_counters(clients, players=(3, 9), rooms=(2, 3))
+        self.api("rooms/close", {"code": code})
+        self.wait_for_counters(clients, players=(1, 9), rooms=(1, 3))
+
+    def test_a_server_that_people_found_by_themselves_allocates_itself(self):
+        server = self.serve_for_agones("--bots", 2)
+        server.wait_until(lambda: len(self.bodies("POST /health")) >= 2, "a whole report")
+        self.assertEqual(self.sidecar.state, "Ready")
+        RawClient(server.port).join().wait_until(lambda: self.sidecar.state == "Allocated", "that")
+
+    def test_a_reservation_that_is_never_used_is_given_back(self):
+        self.serve_for_agones("--max-players", 9)
+        self.wait_for_counters([], players=(0, 9))
+        self.sidecar.counters["players"]["count"] = "4"
+        self.wait_for_counters([], players=(0, 9))
+
+    def test_sigterm_reports_no_space_and_waits_for_every_rooms_round(self):
+        server = self.serve_for_agones("--max-rooms", 3)
+        code = self.api("rooms", {"scene": "meadow"})["code"]
+        clients = [RawClient(server.port).join(room=room) for room in ("main", code)]
+        for client in clients:
+            client.wait_until(client.herder, "a herder")
+        server.popen.send_signal(signal.SIGTERM)
+        self.wait_for_counters(clients, players=(2, 2), rooms=(2, 2))
+        self.api("do", {"do": "end_round"})
+        clients[0].wait_until(lambda: clients[0].received("standing")[-1].phase == ROUND_OVER,
+                              "the result")
+        # A round that begins after the signal is not waited for.
+        self.api("restart", "")
+        clients[0].wait_until(lambda: len(clients[0].received("scene")) > 1, "starting over")
+        self.api(f"do?room={code}", {"do": "end_round"})
+        self.assertEqual([client.ending() for client in clients], ["shutting_down"] * 2)
+        server.finish()
 
     @unittest.skipIf(harness.SANITIZED, "it waits for 30 s")
     def test_an_allocated_server_that_has_only_bots_shuts_itself_down(self):

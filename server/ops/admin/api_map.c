@@ -42,6 +42,18 @@ static void write_outline(Json *json, const char *key, const Outline *outline)
     json_end_object(json);
 }
 
+static void write_floor(Json *json, const View *view, Slot slot)
+{
+    const Value *half_width = view_find_property(view, slot, "pen.half_width");
+    const Value *half_height = view_find_property(view, slot, "pen.half_height");
+    if (half_width && half_height) {
+        json_begin_array(json, "floor");
+        json_value(json, NULL, *half_width);
+        json_value(json, NULL, *half_height);
+        json_end_array(json);
+    }
+}
+
 void api_write_figure(Json *json, const View *view, Slot slot)
 {
     const ViewActor *actor = &view->actors.items[slot];
@@ -64,6 +76,7 @@ void api_write_figure(Json *json, const View *view, Slot slot)
         }
     }
     json_end_array(json);
+    write_floor(json, view, slot);
     if (view_detail(view, slot)->outline.count > 0) {
         write_outline(json, "outline", &view_detail(view, slot)->outline);
     }

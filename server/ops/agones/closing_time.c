@@ -11,7 +11,7 @@ static const double LONGEST_DRAIN_SECONDS = 310;
 
 static bool has_drained(ClosingTime *closing, Attendance attendance, double now_s)
 {
-    if (attendance.players == 0 || !attendance.is_in_round) {
+    if (!attendance.is_in_round) {
         return true;
     }
     if (closing->drain_until_s == 0) {
@@ -23,7 +23,7 @@ static bool has_drained(ClosingTime *closing, Attendance attendance, double now_
 
 bool closing_time_has_come(ClosingTime *closing, Attendance attendance, double now_s)
 {
-    if (attendance.players > 0 || !attendance.is_allocated) {
+    if (attendance.is_in_use || !attendance.is_allocated) {
         closing->last_wanted_s = now_s;
     } else if (now_s - closing->last_wanted_s >= LONGEST_EMPTY_SECONDS) {
         log_info(closing->log, "Stopping, since the server has stood empty");

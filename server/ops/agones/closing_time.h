@@ -13,9 +13,9 @@ typedef struct ClosingTime {
 
 typedef struct Attendance {
     bool is_allocated;
-    uint32_t players;
-    bool is_in_round;
-    int signal; // from interrupt_signal()
+    bool is_in_use;
+    bool is_in_round; // one that people were playing when the signal came
+    int signal;       // from interrupt_signal()
 } Attendance;
 
 // Call on every tick.

@@ -196,12 +196,41 @@ async function anyOfACrowdIsInspected(stage: Stage) {
   await untilText(page, "#map-note", /^\d+ actors in view\.$/);
 }
 
+async function roomsAreOpenedShownAndClosed(stage: Stage) {
+  const page = await stage.visit((await serve(stage, YARD, "--max-rooms", "2")).link, DESKTOP);
+  await press(page, "Open a room");
+  await untilText(page, "#room-title", /^Room [A-Z0-9]{6}$/);
+  const code = new URL(page.url()).searchParams.get("room") ?? "";
+  const row = (text: string) => page.locator("#rooms tr").filter({ hasText: text });
+  await press(page, "Open a room");
+  await untilNotice(page, /Failed: the server has no space/);
+
+  await page.getByLabel("An action").fill('{"do": "destroy", "actors": ["billy"]}');
+  await press(page, "Do it");
+  await untilText(page, "#map-note", /^3 actors/);
+  await press(page, "Pause");
+  await row(code).getByText("paused").waitFor();
+  await row("main").getByText("Show").click();
+  await untilText(page, "#map-note", /^4 actors/);
+  assert.equal(await page.locator("#paused").isVisible(), false);
+
+  page.once("dialog", (question) => question.accept());
+  await row(code).getByText("Close").click();
+  await row(code).waitFor({ state: "detached" });
+  await page.goto(`${page.url()}?room=${code}`);
+  await untilText(page, "#room-title", /There is no room/);
+  assert.equal(await page.locator("#pause").isVisible(), false);
+  await row("main").getByText("Show").click();
+  await page.locator("#pause").waitFor();
+}
+
 const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a pause is seen, and nothing is said to be done before it is": aPauseIsSeenAndNothingIsDoneEarly,
   "a tab outlives its server, and harms nobody new": aTabOutlivesItsServer,
   "the map is used with a mouse": theMapIsUsedWithAMouse,
   "the map is used with a finger": theMapIsUsedWithAFinger,
   "any one of a crowd is inspected": anyOfACrowdIsInspected,
+  "rooms are opened, shown and closed": roomsAreOpenedShownAndClosed,
 };
 
 test("the admin page", async (suite) => {

@@ -8,10 +8,10 @@ import { showMap } from "./map.js";
 import { act, attempt, awaitTick, notify } from "./notices.js";
 import { showBans, showPlayers } from "./players.js";
 import { extendPlots } from "./plots.js";
+import { chosenRoom, showRooms } from "./rooms.js";
 
 const POLL_MS = 1000;
 
-let wantedRoom = new URLSearchParams(location.search).get("room") ?? "main";
 // The status that is on the page, with its `room`. Every button acts on that room.
 let shown = null;
 let offeredToken = null; // not yet tried
@@ -40,14 +40,28 @@ function showStatus(status) {
 }
 
 async function refresh() {
-  const room = wantedRoom;
-  const [status, settings, players, bans] = await Promise.all([
-    call("status", { room }), call("settings", { room }), call("players"), call("bans")]);
-  showStatus({ ...status, room });
-  showFlock(settings);
-  showMap(room, status);
-  showPlayers(players, room);
-  showBans(bans);
+  const room = chosenRoom();
+  try {
+    const [status, settings, players, bans, rooms] = await Promise.all([call("status", { room }),
+      call("settings", { room }), call("players", { room }), call("bans"), call("rooms")]);
+    byId("room").hidden = false;
+    showStatus(status);
+    showFlock(settings);
+    showMap(status);
+    showPlayers(players);
+    showBans(bans);
+    showRooms(rooms, status.room);
+  } catch (error) {
+    if (error.status !== 404 || room === "main") {
+      throw error;
+    }
+    // A click that was meant for that room must not land on another, so the host has to choose.
+    byId("room").hidden = true;
+    showRooms(await call("rooms"), null);
+    byId("rooms-section").hidden = false;
+    setText(byId("room-title"), `There is no room ${room} any more. Choose another above.`);
+    shown ??= { room };
+  }
 }
 
 async function tryOfferedToken() {
@@ -99,14 +113,14 @@ function takeTokenFromLink() {
 }
 
 function restart() {
-  const { room, instance, players } = shown;
+  const { room, players } = shown;
   const question = `Restart the round for ${countOf(players, "player")}? The scores and all changes to the world are lost.`;
   if (!confirm(question)) {
     return;
   }
   attempt(async (wait) => {
     const before = await call("status", { room });
-    await call("restart", { room, instance }, {});
+    await call("restart", { room }, {});
     await awaitTick(room, "The round will restart", wait, (now) => {
       if (now.instance !== before.instance) {
         throw new Refusal(400, "the server has restarted since then");
@@ -139,6 +153,6 @@ onSubmit("flock", () => applyFlock(target()));
 onSubmit("action", () => act(target(), byId("action-text").value, "The action will be done",
   ({ actors }) => actors > 0 ? `Done, to ${countOf(actors, "actor")}.` : "Done."));
 addEventListener("hashchange", takeTokenFromLink);
-addEventListener("attempted", pollSoon);
+addEventListener("outdated", pollSoon);
 takeTokenFromLink();
 poll();

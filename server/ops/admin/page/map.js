@@ -177,7 +177,7 @@ async function poll() {
 }
 
 /** Tells the map whose world to show. When that is a new one, it starts over. */
-export function showMap(room, { instance, scene, scene_serial }) {
+export function showMap({ room, instance, scene, scene_serial }) {
   if (room !== shown?.room || instance !== shown.instance || scene_serial !== shown.scene_serial) {
     showsAll ||= room !== shown?.room || scene !== shown.scene;
     shown = { room, instance, scene, scene_serial, nextWalls: 0 };

@@ -110,6 +110,7 @@ export class MapPicture {
       return;
     }
     this.#enterWorld(context);
+    survey.figures.filter((figure) => figure.floor).forEach((pen) => this.#drawFloor(pen));
     this.#drawCrowd();
     survey.figures.forEach((figure) => this.#drawFigure(figure));
     context.globalAlpha = 0.6;
@@ -159,6 +160,11 @@ export class MapPicture {
     context.fill();
   }
 
+  #drawFloor({ x, y, heading, floor: [right, down] }) {
+    const outline = { points: [-right, -down, right, -down, right, down, -right, down], thickness: 0, aligned: true };
+    this.#paint(this.context, pathOf({ x, y, heading, outline }), 0, `${COLOURS.fence}55`);
+  }
+
   #drawCrowd() {
     const { survey } = this;
     if (survey.density) {
@@ -166,7 +172,7 @@ export class MapPicture {
       this.context.drawImage(survey.image, survey.box.left, survey.box.top, survey.box.width, survey.box.height);
     }
     for (const dot of dotsOf(survey)) {
-      this.#disc(dot, 1.5, dot.flocks ? COLOURS.sheep : COLOURS.body);
+      this.#disc(dot, dot.flocks ? 1.5 : 2.5, dot.flocks ? COLOURS.sheep : COLOURS.body);
     }
   }
 
@@ -205,7 +211,8 @@ export class MapPicture {
     for (const figure of named.slice(0, MOST_LABELS)) {
       const text = figure.player || figure.name;
       const x = clientWidth / 2 + (figure.x - camera.x) * camera.scale;
-      const y = clientHeight / 2 + (figure.y - camera.y) * camera.scale - 8;
+      const middle = clientHeight / 2 + (figure.y - camera.y) * camera.scale;
+      const y = middle + (middle < 20 ? 16 : -8);
       const half = Math.min(context.measureText(text).width, 120) / 2;
       if (!taken.some((other) => Math.abs(other.x - x) < other.half + half + 4 && Math.abs(other.y - y) < 13)) {
         taken.push({ x, y, half });

@@ -41,7 +41,7 @@ export async function attempt(work) {
     say(isCertain ? `Failed: ${error.message}` : `${error.message} This may not have happened.`, "failed");
     return false;
   } finally {
-    dispatchEvent(new Event("attempted"));
+    dispatchEvent(new Event("outdated"));
   }
 }
 

@@ -11,7 +11,6 @@ const MOST_ROWS = 200;
 const shorten = (text) => text.replace(/^(.{16}).{2,}/su, "$1…");
 const nameOf = (player) => player.name || "this player";
 const lastSeen = new WeakMap(); // by row
-let everyone = [];
 
 function change(path, body, done) {
   return attempt(async () => {
@@ -35,9 +34,10 @@ function ban(player) {
   }
 }
 
-function banAddress({ address }) {
-  const count = everyone.filter((player) => player.address === address).length;
-  if (confirm(`Ban everyone at ${address}? Connected from there now: ${count}.`)) {
+async function banAddress({ address }) {
+  const count = await call("players").then(
+    ({ players }) => players.filter((player) => player.address === address).length, () => "unknown");
+  if (confirm(`Ban everyone at ${address}? Connected from there now, in all rooms: ${count}.`)) {
     change("ban", { address }, `Banned ${address}.`);
   }
 }
@@ -64,9 +64,8 @@ function updateRow(row, player) {
 const showRows = keyedList(byId("players"), ({ id, identity, address }) => `${id} ${identity} ${address}`,
   createRow, updateRow);
 
-export function showPlayers({ players, received_s }, room) {
-  everyone = players;
-  const here = players.filter((player) => (player.room ?? room) === room).sort((a, b) => a.id - b.id);
+export function showPlayers({ players, received_s }) {
+  const here = players.sort((a, b) => a.id - b.id);
   showRows(here.slice(0, MOST_ROWS).map((player) => ({ ...player, received_s })));
   setText(byId("more"), here.length === 0 ? "Nobody is connected."
     : here.length > MOST_ROWS ? `And ${here.length - MOST_ROWS} more.` : "");
