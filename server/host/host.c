@@ -106,8 +106,7 @@ static void close_clients(uv_timer_t *timer)
     ports_receive(&host->ports);
     gateway_close_all(host->gateway);
     ports_flush(&host->ports);
-    bool have_gone = ports_are_idle(&host->ports) || clock_now_ns() > host->leave_by_ns;
-    if (have_gone && lobby_is_over(host->lobby)) { // the host may have closed a room meanwhile
+    if (ports_are_idle(&host->ports) || clock_now_ns() > host->leave_by_ns) {
         uv_close((uv_handle_t *)&host->finished, NULL);
         uv_close((uv_handle_t *)&host->timer, NULL);
         uv_close((uv_handle_t *)&host->idle, NULL);
@@ -120,8 +119,8 @@ static void await_next_tick(Host *host);
 static void on_finished(uv_async_t *finished)
 {
     Host *host = finished->data;
-    collect(host);
-    if (host->leave_by_ns == 0) {
+    if (!lobby_is_over(host->lobby)) { // a timer may have collected them first
+        collect(host);
         await_next_tick(host);
     }
 }

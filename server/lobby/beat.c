@@ -22,6 +22,11 @@ bool lobby_expects_ticks(const Lobby *lobby)
     return lobby->scheduler && scheduler_count(lobby->scheduler, LANE_QUICK) > 0;
 }
 
+bool lobby_is_ending(const Lobby *lobby)
+{
+    return lobby->is_ending;
+}
+
 bool lobby_is_over(const Lobby *lobby)
 {
     uint32_t jobs = 0;

@@ -40,7 +40,9 @@ Lobby *lobby_create(const LobbyOptions *options, Gateway *gateway, Workers *work
                     const Log *log);
 // Starts the main room, and brings back the bans and the other rooms from their checkpoints.
 ExitStatus lobby_start(Lobby *lobby, Error *error);
-// Once the main room is over, no other ticks or opens. This is true when all are at rest too.
+// Once the main room is over no other ticks or opens, and none should be closed.
+bool lobby_is_ending(const Lobby *lobby);
+// That, and all are at rest.
 bool lobby_is_over(const Lobby *lobby);
 // Saves every room for the last time, and ends their worlds. The result is the main one's. False
 // if output was lost.

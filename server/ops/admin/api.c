@@ -245,6 +245,9 @@ static bool post_close(ApiCall *call)
         return error_set(&call->error, "send {\"code\": \"...\"}, with one that /api/rooms lists; "
                                        "main cannot be closed");
     }
+    if (lobby_is_ending(call->lobby)) {
+        return error_set(&call->error, "the server is stopping");
+    }
     lobby_close(call->lobby, hosted, "the host asked for that");
     return true;
 }

@@ -370,7 +370,7 @@ void claims_ask(World *world, Driver *driver)
     bool is_idle = vehicle->standing_ticks >= STALLED_TICKS;
     vehicle->claim_cm = is_idle ? 0 : float_min(vehicle->claim_cm, driver->plan.length_cm);
     vehicle->reserved_cm = 0;
-    driver->refusal = (Hold){HOLD_NONE};
+    driver->refusal = (Hold){.reason = HOLD_NONE};
     if (!driver->def->give_way || driver->plan.count == 1) {
         vehicle->claim_cm = float_min(wanted_cm, driver->plan.length_cm);
         vehicle->waiting_since = 0;

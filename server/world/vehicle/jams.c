@@ -42,7 +42,7 @@ static Hold find_hold(const Driver *driver)
 {
     const Tactics *tactics = driver->tactics;
     if (tactics->held_ticks == 0 || driver->line.count == 0 || driver->stop_cm < STAND_OFF_CM) {
-        return (Hold){HOLD_NONE};
+        return (Hold){.reason = HOLD_NONE};
     }
     if (course_needs_manoeuvre(driver)) {
         return (Hold){.reason = HOLD_GROUND};
@@ -50,7 +50,7 @@ static Hold find_hold(const Driver *driver)
     if (driver->alley_user && driver->alley_cm < STAND_OFF_CM && driver->manoeuvre.count == 0) {
         return (Hold){.reason = HOLD_VEHICLE, .by = driver->alley_user};
     }
-    Hold hold = {HOLD_NONE};
+    Hold hold = {.reason = HOLD_NONE};
     float nearest_cm = driver->def->give_way ? HOLDING_CM : driver->def->sensor_range + HOLDING_CM;
     if (driver->clear_cm < HOLDING_CM) {
         nearest_cm = driver->clear_cm;
