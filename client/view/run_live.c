@@ -72,6 +72,9 @@ static void read_events(Run *run)
             viewer_press(run->viewer, press);
         }
     }
+    if (run->window && !run->viewer->chat.is_open) {
+        window_stop_text();
+    }
     viewer_steer(run->viewer);
 }
 

@@ -80,7 +80,7 @@ static bool open_chat(Viewer *viewer)
     }
     viewer->controls.held_bindings = 0;
     viewer->running_to_pointer = false;
-    chat_open(&viewer->chat);
+    viewer->chat.is_open = true;
     return true;
 }
 

@@ -597,6 +597,7 @@ ConnectionStatus replication_connection_status(const Connection *connection)
         .audit = connection->options.audit,
         .is_onlooker = connection->options.is_onlooker,
         .player = connection->options.player,
+        .person = connection->options.person,
         .has_viewpoint = connection->has_viewpoint,
         .viewpoint = connection->viewpoint,
         .visible_actors = connection->knowledge.by_slot.count,

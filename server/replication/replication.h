@@ -71,7 +71,7 @@ typedef struct ConnectionOptions {
     const uint8_t *ticket;   // passed on in the welcome
     size_t ticket_size;
     const uint8_t *proof; // of the password, for the welcome too: PROTOCOL_PROOF_BYTES, or null
-    FeatureSet features;  // these two are only passed on in the welcome
+    FeatureSet features;  // these two are only passed on
     PersonId person;
 } ConnectionOptions;
 
@@ -95,6 +95,7 @@ void traffic_add(Traffic *sum, const Traffic *traffic);
 typedef struct ConnectionStatus {
     bool audit, is_onlooker;
     PlayerId player;
+    PersonId person;
     bool has_viewpoint; // as of the last view
     Vec2 viewpoint;
     uint32_t visible_actors;

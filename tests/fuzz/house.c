@@ -39,6 +39,7 @@ void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest)
     visitor->client = gateway_accept(house->gateway, &link);
     if (honest) {
         SessionOptions options = *honest;
+        options.features = FEATURES_ALL;
         options.context = visitor;
         options.send = say;
         visitor->session = session_create(&options, house->now_s);

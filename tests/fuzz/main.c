@@ -64,6 +64,8 @@ static void keep_busy(House *house, Session *session, int tick)
     drag_hurdles(session, (Value[]){pose[0], pose[0], pose[0]});
     if (tick == 3) {
         call(session, true, "bark", words);
+        session_chat(session, " bää\n");
+        session_choose_team(session, "BLÅ");
         call(session, true, "place", pose);
     } else if (tick == 4) {
         call(session, false, "use", words);

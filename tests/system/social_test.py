@@ -1,12 +1,12 @@
 """Who is on, chat, teams and the vote, over ENet and WebSocket."""
 
-import json
 import time
 
 import jwt
 
-from harness import SystemTest, fetch, main, wait_for
+from harness import main
 from raw_client import RawBrowser, RawClient
+from rooms_case import RoomsCase, info
 from stored_files import read_inputs
 
 FEATURES = ["roster", "chat", "team", "vote"]
@@ -32,27 +32,16 @@ def lines(client):
     return [(line.name, line.text) for chat in client.received("chat") for line in chat.lines]
 
 
-class SocialTest(SystemTest):
-    def open(self, *arguments):
-        self.clients = []
-        self.server = self.serve(self.write("field.yaml", FIELD), *arguments, "--admin-port", 0)
+class SocialTest(RoomsCase):
+    def setUp(self):
+        super().setUp()
+        self.scenes = [self.write("teams.yaml", FIELD)]
 
-    def join(self, carrier=RawClient, **hello):
-        port = self.server.listening["web_port" if carrier is RawBrowser else "port"]
-        self.clients.append(carrier(port).join(**{"features": FEATURES, **hello}))
-        return self.clients[-1]
-
-    def until(self, condition, what):
-        return wait_for(lambda: [client.service() for client in self.clients] and condition(), what)
-
-    def api(self, call, body):
-        listening = self.server.listening
-        response, text = fetch(listening["admin_port"], "POST", f"/api/{call}", json.dumps(body),
-                               {"Authorization": f"Bearer {listening['admin_token']}"})
-        self.assertEqual(response.status, 200, text)
+    def join(self, kind=RawClient, **hello):
+        return self.connect(kind).join(**{"features": FEATURES, **hello})
 
     def test_everyone_is_listed_though_out_of_sight(self):
-        self.open("--bots", 1)
+        self.open(*self.scenes, "--bots", 1)
         ada = self.join(name="Ada", team="Blå", features=["roster", "telepathy"])
         bo = self.join(RawBrowser, name="Bo", team="Κόκκινος")
         onlooker = self.join(name="Di", spectator=True, onlooker=True)
@@ -70,7 +59,7 @@ class SocialTest(SystemTest):
         self.until(lambda: "Bo" not in roster(ada), "Bo's leaving")
 
     def test_a_team_is_chosen_and_changed_in_any_letter_case_and_a_replay_agrees(self):
-        self.open("--record", "match.drover")
+        self.open(*self.scenes, "--record", "match.drover")
         ada = self.join(name="Ada", team="ΚΌΚΚΙΝΟΣ")
         self.until(lambda: roster(ada), "a roster")
         self.assertEqual(roster(ada)["Ada"].team, 1)
@@ -88,7 +77,7 @@ class SocialTest(SystemTest):
         self.run_program("drover", "replay", "match.drover")
 
     def test_a_team_that_a_token_fixes_cannot_be_changed(self):
-        self.open("--token-secret", SECRET)
+        self.open(*self.scenes, "--token-secret", SECRET)
         fixed, free = (
             self.join(name=sub, team="blå", token=jwt.encode(
                 {"sub": sub, "exp": time.time() + 3600, **claims}, SECRET))
@@ -102,10 +91,10 @@ class SocialTest(SystemTest):
         self.assertEqual(roster(free)["fixed"].team, 0)
 
     def test_chat_goes_on_in_a_pause_and_stays_text_in_the_log(self):
-        self.open()
+        self.open(*self.scenes)
         name = '"},{"event":"x" %n'
         ada, bo = self.join(name=name), self.join(RawBrowser, spectator=True)
-        self.api("pause", {})
+        self.api("pause", "")
         ada.send(chat='%s"\\\n{"event":"forged"}\x1b[2J')
         self.until(lambda: lines(bo), "the line")
         bo.send(chat="<b>hi</b>")
@@ -115,6 +104,26 @@ class SocialTest(SystemTest):
         self.server.wait_for_event("chat", 2)
         self.assertEqual([(one["name"], one["text"]) for one in self.server.events("chat")], said)
         self.assertEqual(self.server.events("forged"), [])
+        self.assertEqual([one["name"] for one in self.api("players")["players"]
+                          if one["person"] == self.server.events("chat")[0]["person"]], [name])
+
+    def test_nothing_of_one_room_reaches_another(self):
+        self.host("--token-secret", SECRET)
+        token = jwt.encode({"sub": "the same", "exp": time.time() + 3600}, SECRET)
+        ada = self.join(name="Ada", token=token)
+        bo = self.join(RawBrowser, name="Bo", token=token, open={})
+        self.until(lambda: bo.received("room"), "a room")
+        ada.send(chat="in main")
+        self.until(lambda: lines(ada), "the first line")
+        bo.send(chat="in private")
+        self.until(lambda: lines(bo), "the second line")
+        ada.send(chat="in main again")
+        self.until(lambda: len(lines(ada)) > 1, "the third line")
+        self.assertEqual(lines(ada), [("Ada", "in main"), ("Ada", "in main again")])
+        self.assertEqual(lines(bo), [("Bo", "in private")])
+        self.assertEqual([list(roster(ada)), list(roster(bo))], [["Ada"], ["Bo"]])
+        self.assertNotEqual(roster(ada)["Ada"].person, roster(bo)["Bo"].person)
+        self.assertEqual(self.server.wait_for_event("chat", 2)["room"], info(bo).code)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import subprocess
 
 from harness import SystemTest, lasting_port, main, read_trace
 from pictures import hue, needs_viewer
+from raw_client import RawClient
 
 WIDTH, HEIGHT = 480, 270
 CM_PER_PIXEL = 10
@@ -153,6 +154,25 @@ class WindowTest(SystemTest):
         self.assertNotIn("used", now.get("properties", {}))
         self.send("keydown", "a")
         self.until_velocity(-900, 0)
+
+    def test_the_result_takes_a_vote_by_click_or_digit_and_a_change_of_team(self):
+        self.write("use.lua", 'return { use = function() world.act("end_round", {}) end }')
+        self.server = self.serve(self.write("game.yaml", FIELD + "game: {teams: [a, b]}"), "derby")
+        self.open("--team", "A")
+        other = RawClient(self.server.port).join(spectator=True, features=["roster", "vote"])
+
+        def until_votes(*votes):
+            other.wait_until(lambda: any(votes == tuple(one.votes for one in ballot.candidates)
+                                         for ballot in other.received("ballot")), f"votes {votes}")
+
+        self.send("key", "e")
+        until_votes(0, 0)
+        self.until_hue("grey", -900, -650)
+        self.send("mousemove", 290, 186, "click", 1)
+        until_votes(0, 1)
+        self.send("key", "1", "key", "t")
+        until_votes(1, 0)
+        other.wait_until(lambda: other.received("roster")[-1].members[0].team == 1, "a new team")
 
     def test_a_spectator_drags_the_view_and_zooms(self):
         self.open("--spectate", until="Watching")

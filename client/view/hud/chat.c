@@ -56,18 +56,6 @@ void chat_toggle_muted(Chat *chat, PersonId person)
     }
 }
 
-void chat_open(Chat *chat)
-{
-    chat->is_open = true;
-    SDL_StartTextInput();
-}
-
-static void close_chat(Chat *chat)
-{
-    chat->is_open = false;
-    SDL_StopTextInput();
-}
-
 // As many characters as fit, with a space for each that is not printable.
 static void append(Chat *chat, const char *text)
 {
@@ -95,9 +83,9 @@ static Typing press_key(Chat *chat, const SDL_KeyboardEvent *key)
         append(chat, pasted);
         SDL_free(pasted);
     } else if (code == SDLK_ESCAPE) {
-        close_chat(chat);
+        chat->is_open = false;
     } else if ((code == SDLK_RETURN || code == SDLK_KP_ENTER) && !key->repeat) {
-        close_chat(chat);
+        chat->is_open = false;
         memcpy(chat->last_sent, chat->draft, sizeof chat->draft);
         chat->draft[0] = '\0';
         return chat->last_sent[0] ? TYPING_SENT : TYPING_USED;

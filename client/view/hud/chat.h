@@ -42,7 +42,6 @@ void chat_hear_refusal(Chat *chat, const char *reason, double now_s);
 bool chat_is_muted(const Chat *chat, PersonId person);
 void chat_toggle_muted(Chat *chat, PersonId person);
 
-void chat_open(Chat *chat);
 // While the chat is open, it takes every key that goes down. Closing it keeps the draft.
 Typing chat_type(Chat *chat, const SDL_Event *event);
 

@@ -27,6 +27,25 @@ bool window_has_display(void)
     return strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
 }
 
+// This runs as the event is queued. By the time that it is read, the keys behind it in the queue
+// would have come without their text.
+static int take_text_after_enter(void *unused, SDL_Event *event)
+{
+    (void)unused;
+    if (event->type == SDL_KEYDOWN && !SDL_IsTextInputActive() &&
+        (event->key.keysym.sym == SDLK_RETURN || event->key.keysym.sym == SDLK_KP_ENTER)) {
+        SDL_StartTextInput();
+    }
+    return 0;
+}
+
+void window_stop_text(void)
+{
+    if (SDL_IsTextInputActive()) {
+        SDL_StopTextInput();
+    }
+}
+
 Window *window_open(int width, int height, Error *error)
 {
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
@@ -47,6 +66,7 @@ Window *window_open(int width, int height, Error *error)
     SDL_SetWindowMinimumSize(window->handle, 320, 180);
     // Otherwise an input method may take the steering keys for typing.
     SDL_StopTextInput();
+    SDL_AddEventWatch(take_text_after_enter, NULL);
     return window;
 }
 

@@ -22,3 +22,7 @@ void window_show(Window *window, const Canvas *canvas);
 // wait sets the pace.
 double window_frame_seconds(const Window *window);
 void window_toggle_full_screen(Window *window);
+
+// From a press of Enter, keys also bring text. Stop that once the events have been read, unless the
+// player is typing: an input method would take the keys that steer.
+void window_stop_text(void);

@@ -61,6 +61,7 @@ static bool get_players(ApiCall *call)
         json_text(json, "transport", client.link->type->name);
         json_boolean(json, "encrypted", client.encrypted);
         json_text(json, "identity", client.identity[0] ? client.identity : NULL);
+        json_unsigned(json, "person", client.status.person);
         json_fixed(json, "ping_ms", 1000 * client.status.round_trip_s, 1);
         json_unsigned(json, "visible_actors", client.status.visible_actors);
         json_unsigned(json, "sent_bytes", client.status.traffic.bytes_sent);

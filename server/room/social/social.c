@@ -157,6 +157,7 @@ static void log_line(const Log *log, const ChatLine *line)
 {
     Json fields = {0};
     json_text(&fields, "name", line->name);
+    json_unsigned(&fields, "person", line->person);
     json_boolean(&fields, "spectator", line->player == NO_PLAYER);
     json_text(&fields, "text", line->text);
     log_event(log, LOG_INFO, "chat", &fields, "Chat from \"%s\": %s", line->name, line->text);
