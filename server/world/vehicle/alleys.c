@@ -63,6 +63,7 @@ static bool find_alley(World *world, const Driver *driver, Alley *alley)
     bool turns_back = last < &line->segments[line->count - 1];
     Pose beyond = {last->to, last->direction};
     if (end_cm - own_cm > LONGEST_CM ||
+        !ground_is_near(world_ground(world), box_grow((Box){last->to, last->to}, WIDEST_CM)) ||
         !(turns_back || cast(world, driver->vehicle->slot, beyond, BLIND_CM) < BLIND_CM)) {
         return false;
     }
@@ -126,9 +127,7 @@ void alleys_take_turn(World *world, Driver *driver)
         tactics->has_turn = false;
         return;
     }
-    if (!driver->def->give_way || driver->def->follow ||
-        !ground_is_near(world_ground(world), box_grow(driver->plan.bounds, APRON_CM)) ||
-        !find_alley(world, driver, &alley)) {
+    if (!driver->def->give_way || driver->def->follow || !find_alley(world, driver, &alley)) {
         alleys_give_up(tactics);
         return;
     }

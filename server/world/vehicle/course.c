@@ -277,7 +277,8 @@ static bool is_queueing_for(const Driver *driver, Vec2 point)
     }
     for (uint32_t i = 0; i < driver->neighbours.count; i++) {
         const Neighbour *other = &driver->neighbours.items[i];
-        if (other->gap_cm < QUEUE_SPACING_CM && rests_at(other->driver->vehicle, point)) {
+        if ((other->gap_cm < QUEUE_SPACING_CM || driver->tactics->must_reach) &&
+            rests_at(other->driver->vehicle, point)) {
             return true;
         }
     }
@@ -305,6 +306,19 @@ bool course_is_queueing_behind(const World *world, const Driver *driver, const D
                (id == driver->vehicle->leader || id == driver->vehicle->guide);
     }
     return line->count > 0 && rests_at(other->vehicle, line->segments[line->count - 1].to);
+}
+
+const Driver *course_find_occupant(const Driver *driver, const LineSegment *segment)
+{
+    float too_near_cm = CHASSIS_HALF_WIDTH_CM - segment->reach_cm;
+    for (uint32_t i = 0; i < driver->neighbours.count && too_near_cm > 0; i++) {
+        const Neighbour *other = &driver->neighbours.items[i];
+        if (!other->is_overlapping &&
+            chassis_touches_ball(other->driver->pose, segment->to, too_near_cm)) {
+            return other->driver;
+        }
+    }
+    return NULL;
 }
 
 bool course_needs_manoeuvre(const Driver *driver)

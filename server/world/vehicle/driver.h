@@ -230,6 +230,8 @@ void course_restart(World *world, Vehicle *vehicle);
 void course_build_line(World *world, Driver *driver);
 // After it has moved: notes the corner that it has passed or the point that it has stopped at.
 void course_advance(World *world, Driver *driver);
+// The neighbour, if any, that keeps all others out of the reach of a segment's end.
+const Driver *course_find_occupant(const Driver *driver, const LineSegment *segment);
 // Whether its next point is one that steering will not get it to.
 bool course_needs_manoeuvre(const Driver *driver);
 // Whether it is to wait for as long as the other stands: that one is at its point, or leads it.

@@ -23,23 +23,19 @@ static const float BODY_DETOUR_CM = 2500;
 static const float TURN_CM = 400;
 static const float SAME_WAY_COSINE = 0.7071f;
 
-static bool stands(const Driver *driver)
+static bool is_avoided(const Driver *driver, Regard regard)
 {
-    return driver->tactics->held_ticks > 0;
+    bool could_make_way = driver->hold.reason != HOLD_NONE && driver->def->give_way;
+    return driver->tactics->held_ticks > 0 && !(regard == REGARD_FIXED && could_make_way);
 }
 
-// It wants to go, and so may yet get out of the way.
-static bool is_waiting(const Driver *driver)
-{
-    return driver->hold.reason != HOLD_NONE && driver->def->give_way;
-}
-
-static void add_body(World *world, const Driver *driver, Slot slot, Regard regard)
+// True if it is left out only for being able to make way.
+static bool add_body(World *world, const Driver *driver, Slot slot, Regard regard)
 {
     Vehicles *vehicles = vehicles_of(world);
     Motion motion = world->motions.items[slot];
     if (attachment_root(world, slot) == driver->root) {
-        return;
+        return false;
     }
     if (!actor_has(world, slot, COMPONENT_VEHICLE)) {
         if (vec2_length(motion.velocity) < RESTING_SPEED) {
@@ -47,17 +43,20 @@ static void add_body(World *world, const Driver *driver, Slot slot, Regard regar
             surroundings_add_edge(&vehicles->around,
                                   (Edge){motion.position, motion.position, radius});
         }
-        return;
+        return false;
     }
     const Driver *other = driver_of(world, slot);
-    if (stands(other) && !(regard == REGARD_FIXED && is_waiting(other)) &&
+    if (is_avoided(other, regard) &&
         !chassis_touches(driver->pose, other->pose, CHASSIS_HALF_SIZE)) {
         surroundings_add_vehicle(&vehicles->around, other->pose);
         ARRAY_PUSH(&vehicles->standing, other);
     }
+    return is_avoided(other, REGARD_ALL) && !is_avoided(other, regard);
 }
 
-static void survey(World *world, const Driver *driver, Regard regard)
+// False if disregarding those that wait changes nothing, so that there is no use in searching
+// again.
+static bool survey(World *world, const Driver *driver, Regard regard)
 {
     Vehicles *vehicles = vehicles_of(world);
     Surroundings *around = &vehicles->around;
@@ -77,9 +76,11 @@ static void survey(World *world, const Driver *driver, Regard regard)
         }
     }
     bodies_in_box(world, box_grow(range, CHASSIS_REACH_CM), &vehicles->found);
+    bool is_worth_it = regard == REGARD_ALL;
     for (uint32_t i = 0; i < vehicles->found.count; i++) {
-        add_body(world, driver, vehicles->found.items[i], regard);
+        is_worth_it |= add_body(world, driver, vehicles->found.items[i], regard);
     }
+    return is_worth_it;
 }
 
 // Whether one that waits would have to drive through that pose, other than behind it.
@@ -105,6 +106,7 @@ typedef struct Onward {
     const World *world;
     const Vehicles *vehicles;
     Slot slot;
+    Regard regard;
     Line line;
     float starts_cm[LINE_MOST_SEGMENTS + 1];
     float least_cm, most_cm; // between which it may rejoin the line
@@ -178,7 +180,10 @@ static bool choose_where_to_rejoin(Onward *onward, const Driver *driver, float f
     while (onward->least_cm < float_min(onward->most_cm, own_cm + farthest_cm)) {
         if (onward->least_cm > length_cm - 2 * RUN_OUT_CM || driver->tactics->must_reach) {
             onward->is_to_the_end = true;
-            return length_cm < onward->most_cm;
+            const Driver *occupant =
+                course_find_occupant(driver, &onward->line.segments[onward->line.count - 1]);
+            return length_cm < onward->most_cm &&
+                   !(occupant && is_avoided(occupant, onward->regard));
         }
         if (has_room_on_line(onward, onward->least_cm)) {
             return true;
@@ -280,12 +285,13 @@ static bool has_got_on(const void *context, Waypoint at, Arc *last)
            can_drive_on(onward, at) && !is_in_anyones_way(onward->vehicles, at.pose);
 }
 
-static Onward open_onward(const World *world, const Driver *driver)
+static Onward open_onward(const World *world, const Driver *driver, Regard regard)
 {
     Vehicles *vehicles = vehicles_of(world);
     Onward onward = {.world = world,
                      .vehicles = vehicles,
                      .slot = driver->vehicle->slot,
+                     .regard = regard,
                      .line = driver->line,
                      .leeway_cm = CORNER_LEEWAY_CM};
     Line *line = &onward.line;
@@ -324,8 +330,10 @@ static bool go_onward(World *world, Driver *driver, const Onward *onward)
 
 bool escape_onward(World *world, Driver *driver, Regard regard, float farthest_cm)
 {
-    survey(world, driver, regard);
-    const Onward blank = open_onward(world, driver);
+    if (!survey(world, driver, regard)) {
+        return false;
+    }
+    const Onward blank = open_onward(world, driver, regard);
     Onward centre = blank;
     bool has_room = choose_where_to_rejoin(&centre, driver, farthest_cm);
     // With others coming, there is often room to the right of its line much sooner than on it.
@@ -390,7 +398,9 @@ bool escape_aside(World *world, Driver *driver, const Driver *waiter, Regard reg
                                  ? driver_find(world, waiter->tactics->favoured)
                                  : NULL;
     Aside aside = {vehicles, waiter, favoured && favoured != driver ? favoured : waiter};
-    survey(world, driver, regard);
+    if (!survey(world, driver, regard)) {
+        return false;
+    }
     if (regard == REGARD_FIXED) {
         surroundings_add_vehicle(&vehicles->around, waiter->pose);
     }

@@ -45,7 +45,8 @@ static Hold find_hold(const Driver *driver)
         return (Hold){.reason = HOLD_NONE};
     }
     if (course_needs_manoeuvre(driver)) {
-        return (Hold){.reason = HOLD_GROUND};
+        const Driver *occupant = course_find_occupant(driver, driver->line.segments);
+        return (Hold){.reason = occupant ? HOLD_VEHICLE : HOLD_GROUND, .by = occupant};
     }
     if (driver->alley_user && driver->alley_cm < STAND_OFF_CM && driver->manoeuvre.count == 0) {
         return (Hold){.reason = HOLD_VEHICLE, .by = driver->alley_user};
