@@ -6,6 +6,11 @@
 #include "world/ground/world_ground.h"
 #include "world/vehicle/driver.h"
 
+enum {
+    // One that has stood so long with nowhere to go is not waited for.
+    PARKED_TICKS = 20 * TICKS_PER_SECOND
+};
+
 static const float WIDEST_CM = 800, LONGEST_CM = 10000, PROBE_SPACING_CM = 200;
 // Where the line does not show the way on, a wall this near beyond its end does.
 static const float BLIND_CM = 2000;
@@ -86,20 +91,13 @@ static bool is_bound_for(const Driver *driver, Vec2 point)
     return false;
 }
 
-static bool goes_first(const World *world, const Driver *other, const Driver *driver, Alley alley)
+static bool is_ahead_in_turn(const Driver *other, const Driver *driver, Alley alley)
 {
-    const uint32_t parked_ticks = 20 * TICKS_PER_SECOND;
-    if (other->root == driver->root ||
-        (other->line.count == 0 && other->vehicle->standing_ticks > parked_ticks)) {
-        return false;
-    }
-    if (is_inside(world, other, alley)) {
-        return true;
-    }
     return !driver->tactics->has_turn && other->stop_cm > 0 && is_bound_for(other, alley.end) &&
            (other->tactics->has_turn || other->tactics->alley_ticks > driver->tactics->alley_ticks);
 }
 
+// One that is inside, or else one that is ahead of it in turn.
 static const Driver *find_first(World *world, const Driver *driver, Alley alley)
 {
     SlotList *found = &vehicles_of(world)->found;
@@ -107,14 +105,19 @@ static const Driver *find_first(World *world, const Driver *driver, Alley alley)
     bodies_in_box(world,
                   box_grow(box_include((Box){alley.end, alley.end}, alley.mouth), 3 * APRON_CM),
                   found);
+    const Driver *first = NULL;
     for (uint32_t i = 0; i < found->count; i++) {
-        Slot slot = found->items[i];
-        if (actor_has(world, slot, COMPONENT_VEHICLE) &&
-            goes_first(world, driver_of(world, slot), driver, alley)) {
-            return driver_of(world, slot);
+        const Driver *other = driver_find(world, actor_id(world, found->items[i]));
+        if (!other || other->root == driver->root ||
+            (other->line.count == 0 && other->vehicle->standing_ticks > PARKED_TICKS)) {
+            continue;
         }
+        if (is_inside(world, other, alley)) {
+            return other;
+        }
+        first = !first && is_ahead_in_turn(other, driver, alley) ? other : first;
     }
-    return NULL;
+    return first;
 }
 
 void alleys_take_turn(World *world, Driver *driver)

@@ -8,8 +8,9 @@
 // - No deadlock. A claim never ends on another's plan. A crossing is thus taken whole or not at
 //   all, and only with room to leave it; whoever is refused waits in nobody's way.
 // - A bounded wait. One that has been refused for a while reserves its crossing, and all that came
-//   later stay out of it. It does so only while what blocks it is on the move, so a reservation
-//   cannot hold up the very vehicle that it waits for.
+//   later stay out of it. At first it does so only while what blocks it is on the move.
+//
+// The last two rules can themselves close a ring of waiting, and jams.c then waives them.
 
 #include "world/vehicle/driver.h"
 
@@ -206,16 +207,15 @@ static const Driver *first_with(const Request *request, Crossing crossing, Confl
 // Of all that keeps it out of a crossing, what is least likely to go by itself.
 static Hold find_refusal(const Request *request, Crossing crossing)
 {
-    const Driver *by = first_with(request, crossing, CONFLICT_STALLED);
-    bool lacks_room = crossing.lacks_room;
-    if (lacks_room && request->leader && request->leader == request->driver->alley_user) {
+    const Driver *driver = request->driver, *by = first_with(request, crossing, CONFLICT_STALLED);
+    bool waits_its_turn = driver->alley_user && request->leader == driver->alley_user;
+    if (crossing.lacks_room && (!by || waits_its_turn)) {
         by = request->leader;
+        if (!by) {
+            return (Hold){.reason = driver->obstructing_body == NO_SLOT ? HOLD_GROUND : HOLD_BODY};
+        }
     }
-    if (!by && lacks_room && !request->leader) {
-        return (Hold){.reason =
-                          request->driver->obstructing_body == NO_SLOT ? HOLD_GROUND : HOLD_BODY};
-    }
-    by = by ? by : lacks_room ? request->leader : first_with(request, crossing, CONFLICT_OWNED);
+    by = by ? by : first_with(request, crossing, CONFLICT_OWNED);
     return (Hold){.reason = HOLD_VEHICLE,
                   .by = by ? by : first_with(request, crossing, CONFLICT_TAKEN),
                   .is_reserved = !by};

@@ -18,11 +18,12 @@ enum {
     GROUND_PATIENCE_TICKS = TICKS_PER_SECOND / 3,
     RING_PATIENCE_TICKS = TICKS_PER_SECOND,
     STANDING_PATIENCE_TICKS = 4 * TICKS_PER_SECOND,
-    WISH_PATIENCE_TICKS = 6 * TICKS_PER_SECOND,
+    MANOEUVRE_PATIENCE_TICKS = 6 * TICKS_PER_SECOND, // for others to make way for it
     QUEUE_PATIENCE_TICKS = 10 * TICKS_PER_SECOND,
-    PRESS_TICKS = TICKS_PER_SECOND,
     // Each failure adds a second to that, up to so many.
     MOST_TRIES = 6,
+    // How long a waiver lets it move up onto a crossing.
+    PRESS_TICKS = TICKS_PER_SECOND,
     // It reports `blocked` after so long whatever holds it.
     HOPELESS_TICKS = 60 * TICKS_PER_SECOND,
     // Once the searches of a tick have taken so many steps, the others wait for the next.
@@ -125,7 +126,7 @@ static uint32_t patience_ticks(const Driver *driver)
     const Tactics *tactics = driver->tactics;
     uint32_t ticks = QUEUE_PATIENCE_TICKS;
     if (driver->hold.outcome == OUTCOME_RING) {
-        ticks = driver->manoeuvre.count > 0 ? WISH_PATIENCE_TICKS : RING_PATIENCE_TICKS;
+        ticks = driver->manoeuvre.count > 0 ? MANOEUVRE_PATIENCE_TICKS : RING_PATIENCE_TICKS;
     } else if (driver->hold.outcome == OUTCOME_BEHIND_RING) {
         ticks = 3 * QUEUE_PATIENCE_TICKS;
     } else if (is_first_in_queue(driver)) {
