@@ -135,6 +135,9 @@ static bool glance_off(Chassis from, Vec2 normal, Chassis *to)
 
 static Chassis keep_within(const World *world, Chassis chassis)
 {
+    if (box_contains(box_grow(world_bounds(world), -CHASSIS_REACH_CM), chassis.motion.position)) {
+        return chassis;
+    }
     Vec2 within = chassis_keep_within(pose_of(chassis), world_bounds(world));
     Vec2 push = vec2_subtract(within, chassis.motion.position);
     chassis.motion =
@@ -142,8 +145,23 @@ static Chassis keep_within(const World *world, Chassis chassis)
     return chassis;
 }
 
+static bool is_anyone_within(const Driver *driver, float distance_cm)
+{
+    for (uint32_t i = 0; i < driver->neighbours.count; i++) {
+        Vec2 other = driver->neighbours.items[i].driver->pose.position;
+        if (vec2_distance_squared(driver->pose.position, other) <= distance_cm * distance_cm) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static Chassis collide(World *world, Driver *driver, Chassis from, Chassis to)
 {
+    float step_cm = vec2_distance(from.motion.position, to.motion.position);
+    if (!is_anyone_within(driver, 2 * CHASSIS_REACH_CM + step_cm)) {
+        return to;
+    }
     Chassis stopped = to;
     driver->struck = cut_short(driver, from, &stopped);
     if (!driver->struck) {

@@ -281,7 +281,7 @@ void plan_make_after(Plan *plan, const Manoeuvre *manoeuvre, const Line *line, P
 static const uint32_t BITS[PLAN_MOST_CHUNKS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048};
 
 // A bit for each chunk.
-static uint32_t chunks_near(const Plan *plan, Vec2 point, float reach_cm)
+static inline uint32_t chunks_near(const Plan *plan, Vec2 point, float reach_cm)
 {
     Box near = box_grow((Box){point, point}, reach_cm);
     if (!box_overlaps(near, plan->bounds)) {
