@@ -27,13 +27,11 @@ static inline bool heeds_any(Heeded heeded)
 typedef struct Band {
     ARRAY(BandMember) members; // in the order of their ids
 
-    const Grid *seen; // whose ids index `members`; a clump is thinned as one of bodies is
+    Grid grid; // whose ids index `members`; a clump is thinned as one of bodies is
     ARRAY(GridEntry) entries;
-    Grid grid;
     Thinning thinning;
 } Band;
 
-// The band must not move from then until the crowd has been steered.
 void band_sort(Band *band, float height_cm);
 bool band_has(const Band *band, uint32_t id);
 void band_free(Band *band);

@@ -56,7 +56,7 @@ INLINE Fright fright_of_threats(const Crowd *crowd, const Block *block, Heeded h
 
 INLINE void add_fright_of_band(const Band *band, const Block *block, Fright *sum)
 {
-    const Grid *grid = band->seen;
+    const Grid *grid = &band->grid;
     Search search;
     search_start(&search, grid, block->box, block->largest_fear_radius + ROUNDING_CM);
     while (!search_is_over(&search)) {
@@ -87,7 +87,7 @@ typedef struct Leader {
 
 INLINE Leader find_leader(const Band *band, const Block *block)
 {
-    const Grid *grid = band->seen;
+    const Grid *grid = &band->grid;
     const Wide zero = wide_splat(0), range = block->traits.fear_radius;
     Leader best = {range * range, {zero, zero}, {zero, zero}, zero};
     Search search;
@@ -128,7 +128,10 @@ INLINE WideVec following(const Band *band, const Block *block, Fright fright)
 // As if every lane heeded these bands.
 INLINE WideVec fear_and_follow(const Crowd *crowd, const Block *block, Heeded heeded)
 {
-    Fright fright = fright_of_threats(crowd, block, heeded);
+    Fright fright = {splat(0, 0), wide_splat(0)};
+    if (crowd->threat_grid.count > 0) {
+        fright = fright_of_threats(crowd, block, heeded);
+    }
     if (heeded.feared != NO_BAND) {
         add_fright_of_band(&crowd->bands[heeded.feared], block, &fright);
     }

@@ -76,6 +76,16 @@ class RefereeTest(SystemTest):
         results = {(standing.result, standing.outcome) for standing in client.received("standing")}
         self.assertEqual(results, {("", 0), ("<b>On you go</b>", wire.OUTCOME_WON)})
 
+    def test_a_run_that_is_resumed_in_any_scene_equals_an_unbroken_one(self):
+        game = [self.write_game(), "--bots", 2, "--seed", 9]
+        # It stops in the result, in the tick that asks for a change, in the second scene, and back
+        # in the first.
+        for ticks in 20, 11, 6, 13:
+            server = self.serve(*game, "--state", "state", "--duration", ticks / 30).finish()
+            self.assertEqual(server.events("afresh"), [])
+        unbroken = self.run_program("drover", "simulate", *game, "--json", "--duration", 50 / 30)
+        self.assertEqual(server.events("stopped")[0]["hash"], unbroken.json()["hash"])
+
     def test_a_scene_that_cannot_be_opened_is_reported_and_the_game_goes_on(self):
         server = self.serve(self.write_game())
         (self.folder / "levels/second.yaml").unlink()

@@ -147,7 +147,7 @@ void scores_describe_result(const Standing *standing, char *text, size_t capacit
 static TextStyle own_result_style(const RoundResult *result, Colour colour)
 {
     size_t size = strlen(result->text);
-    float points = size <= 24 ? 28 : size <= 90 ? 20 : size <= 150 ? 14 : 10;
+    float points = size <= 24 ? 28 : size <= 70 ? 20 : size <= 130 ? 14 : 10;
     return (TextStyle){points, colour, ALIGN_CENTRE, true, false, 420};
 }
 

@@ -329,6 +329,19 @@ static void fear_and_following_of_bands_equal_the_formula(void **state)
     }
 }
 
+static void a_clump_in_a_band_is_sampled_and_the_rest_of_it_is_not(void **state)
+{
+    (void)state;
+    Band band = {0};
+    for (uint32_t id = 0; id < 5010; id++) {
+        Vec2 spot = {id < 5000 ? 100 + (float)(id % 70) : 2000 * (float)(id - 4999), 100};
+        ARRAY_PUSH(&band.members, (BandMember){.motion.position = spot, .id = id});
+    }
+    band_sort(&band, 10000);
+    assert_int_equal(band.grid.count, MOST_SEEN_IN_SQUARE + 10);
+    band_free(&band);
+}
+
 static void bodies_beyond_the_world_still_meet(void **state)
 {
     (void)state;
@@ -375,6 +388,7 @@ int main(void)
         cmocka_unit_test(kernel_equals_the_formulas_at_any_settings),
         cmocka_unit_test(fear_of_many_herders_equals_the_formula),
         cmocka_unit_test(fear_and_following_of_bands_equal_the_formula),
+        cmocka_unit_test(a_clump_in_a_band_is_sampled_and_the_rest_of_it_is_not),
         cmocka_unit_test(bodies_beyond_the_world_still_meet),
         cmocka_unit_test(one_giant_is_met_from_many_rows_away),
         cmocka_unit_test(parting_spots_are_distinct_and_count_as_one_spot),

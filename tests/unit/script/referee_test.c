@@ -58,6 +58,24 @@ static void it_is_not_of_the_field_and_cannot_be_destroyed(void **state)
     rig_close(&rig);
 }
 
+static void what_it_does_as_an_actor_leaves_the_next_round_sound(void **state)
+{
+    (void)state;
+    Rig rig = open_game("round_seconds: 0.2", "{name: ewe, at: [500, 500], flock: {}}",
+                        "return {round_start = function(self) self:watch(9000) self:set_lifespan(1)\n"
+                        "  if world.round() % 2 == 0 then self:attach(world.find('ewe'))\n"
+                        "  else self:act('move', {to = {4000, 4000}, seconds = 5}) end\n"
+                        "  self:act('set', {hidden = false, properties = {n = world.round()}})\n"
+                        "  self:act('say', {text = 'late', delay = 9})\n"
+                        "  self:set_owner(world.herders()[1]) end,\n"
+                        "round_end = function(self) print(self:get('n'), #self:overlapping())\n"
+                        "  world.set_clock(0.1) end}");
+    rig_join(&rig, 1, "", false);
+    rig_run_beside_restored(&rig, 49);
+    assert_printed(&rig, "1 2 2 2 3 2 4 2 5 2");
+    rig_close(&rig);
+}
+
 static void one_that_runs_away_is_replaced_in_the_next_round(void **state)
 {
     (void)state;
@@ -175,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_self_and_timers_outlast_rounds_but_not_the_scene),
         cmocka_unit_test(it_is_not_of_the_field_and_cannot_be_destroyed),
+        cmocka_unit_test(what_it_does_as_an_actor_leaves_the_next_round_sound),
         cmocka_unit_test(one_that_runs_away_is_replaced_in_the_next_round),
         cmocka_unit_test(it_sets_the_clock_before_and_during_a_round),
         cmocka_unit_test(it_sets_the_goal_for_one_round),

@@ -261,6 +261,27 @@ game: {round_seconds: 3600}`);
   ]);
 }
 
+async function aRefereeGivesTheResultAndMovesOn(stage: Stage) {
+  stage.write(
+    "game.lua",
+    `return {use = function(self)
+      if self.has_ended then world.act("change_scene", {scene = "next.yaml"}) end
+      self.has_ended = true
+      world.act("end_round", {text = "The <b>fox</b> has had the last of your sheep", won = false})
+      world.set_clock(3600)
+    end}`,
+  );
+  stage.write("next.yaml", "world: {size: [3000, 3000]}\ngame: {teams: [Rams, Ewes]}");
+  const server = await stage.serve("world: {size: [6000, 6000]}\ngame: {script: game.lua}");
+  const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
+  await page.waitForSelector("#hint");
+
+  await page.keyboard.press("e");
+  await untilText(page, "#board", /The <b>fox<\/b> has had the last of your sheep\s*You lose/);
+  await page.keyboard.press("e");
+  await untilText(page, "#teams", /Rams.*Ewes/);
+}
+
 // Nothing moves in the top third of the picture, where all but the herder and the flag are.
 async function eachOverlayDraws(stage: Stage) {
   const server = await stage.serve(`
@@ -320,6 +341,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a spectator pans and pinches": aSpectatorPansAndPinches,
   "each overlay draws on the field": eachOverlayDraws,
   "a scene's line and the result are shown": linesAndTheResultAreShown,
+  "a referee gives the result, and moves the room on": aRefereeGivesTheResultAndMovesOn,
   ...SECURE_PLAYS,
   ...COMEBACK_PLAYS,
   ...SOCIAL_PLAYS,
