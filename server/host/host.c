@@ -46,11 +46,28 @@ typedef struct Host {
     uint64_t leave_by_ns; // once the rooms are over
 } Host;
 
+// Adds those that are not watched yet: at first all, and later any that a game has gone on to.
+static void watch_scenes(Host *host)
+{
+    const Offer *offer;
+    for (uint32_t i = host->watches.count; (offer = offers_known_at(host->offers, i)); i++) {
+        Scene *scene = offers_share(host->offers, offer);
+        Watch *watch = scene_is_builtin(offer->source)
+                           ? NULL
+                           : watch_create(&host->loop, offer->source, scene, host->log);
+        ARRAY_PUSH(&host->watches, watch);
+        scene_free(scene);
+    }
+}
+
 static void reload_scenes(Host *host)
 {
+    if (host->options->watch) {
+        watch_scenes(host);
+    }
     const RoomSummary *main_room = &lobby_room(host->lobby, 0)->summary;
     for (uint32_t i = 0; i < host->watches.count; i++) {
-        const Offer *offer = offers_at(host->offers, i);
+        const Offer *offer = offers_known_at(host->offers, i);
         bool may_reload =
             host->watches.items[i] && !(main_room->is_paused && main_room->offer == offer);
         Scene *scene = may_reload ? watch_take_scene(host->watches.items[i]) : NULL;
@@ -181,19 +198,6 @@ static void close_ports(Host *host)
 {
     admin_close(&host->admin);
     ports_close(&host->ports);
-}
-
-static void watch_scenes(Host *host)
-{
-    const Offer *offer;
-    for (uint32_t i = 0; (offer = offers_at(host->offers, i)); i++) {
-        Scene *scene = offers_share(host->offers, offer);
-        Watch *watch = scene_is_builtin(offer->source)
-                           ? NULL
-                           : watch_create(&host->loop, offer->source, scene, host->log);
-        ARRAY_PUSH(&host->watches, watch);
-        scene_free(scene);
-    }
 }
 
 // Returns when the main room is over and the clients have been told. False if output was lost.

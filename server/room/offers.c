@@ -167,6 +167,18 @@ Scene *offers_share(Offers *offers, const Offer *offer)
     return scene;
 }
 
+const Offer *offers_known_at(Offers *offers, uint32_t index)
+{
+    if (index < offers->entries.count) {
+        return offers_at(offers, index);
+    }
+    index -= offers->entries.count;
+    pthread_mutex_lock(&offers->lock);
+    const Offer *offer = index < offers->fetched.count ? &offers->fetched.items[index]->offer : NULL;
+    pthread_mutex_unlock(&offers->lock);
+    return offer;
+}
+
 void offers_replace(Offers *offers, const Offer *offer, Scene *scene)
 {
     Entry *entry = (Entry *)offer;

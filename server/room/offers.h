@@ -39,6 +39,9 @@ void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1]);
 // Rooms share it for as long as its files say the same. Null if it has errors, which are logged.
 const Offer *offers_fetch(Offers *offers, const char *source, const Log *log);
 
+// Those on offer, and then those that have been fetched. Null past the last.
+const Offer *offers_known_at(Offers *offers, uint32_t index);
+
 // Its latest description, for scene_free().
 Scene *offers_share(Offers *offers, const Offer *offer);
 // Takes a new description, for a scene whose files have changed.

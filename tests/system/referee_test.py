@@ -86,6 +86,15 @@ class RefereeTest(SystemTest):
         unbroken = self.run_program("drover", "simulate", *game, "--json", "--duration", 50 / 30)
         self.assertEqual(server.events("stopped")[0]["hash"], unbroken.json()["hash"])
 
+    def test_a_scene_that_the_game_has_gone_on_to_is_watched_too(self):
+        server = self.serve(self.write_game(second_lasts=3600), "--watch")
+        client = RawClient(server.listening["port"]).join()
+        client.wait_until(lambda: len(client.received("scene")) == 2, "the second scene")
+        frames = len(client.received("frame"))
+        client.wait_until(lambda: len(client.received("frame")) > frames + 2, "more frames")
+        self.write("levels/second.yaml", "name: edited\n" + SECOND % 3600)
+        client.wait_until(lambda: client.received("scene")[-1].name == "edited", "the edit")
+
     def test_a_scene_that_cannot_be_opened_is_reported_and_the_game_goes_on(self):
         server = self.serve(self.write_game())
         (self.folder / "levels/second.yaml").unlink()
