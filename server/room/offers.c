@@ -174,7 +174,8 @@ const Offer *offers_known_at(Offers *offers, uint32_t index)
     }
     index -= offers->entries.count;
     pthread_mutex_lock(&offers->lock);
-    const Offer *offer = index < offers->fetched.count ? &offers->fetched.items[index]->offer : NULL;
+    const Offer *offer =
+        index < offers->fetched.count ? &offers->fetched.items[index]->offer : NULL;
     pthread_mutex_unlock(&offers->lock);
     return offer;
 }

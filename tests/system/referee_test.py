@@ -46,6 +46,13 @@ class RefereeTest(SystemTest):
         self.write("levels/no.lua", "return {\n  round_end = function(\n}")
         self.assertIn("levels/no.lua:3:", self.check(2))
 
+    def test_a_scene_leads_to_a_thousand_at_most(self):
+        for number in range(1, 1001):
+            self.write(f"{number}.yaml", (SECOND % 1).replace("../first", str(number % 1000 + 1)))
+        self.run_program("drover", "check", "1.yaml")
+        self.write("first.yaml", (SECOND % 1).replace("../first", "1"))
+        self.assertIn("999.yaml:4:58: error: this leads past the limit of 1000", self.check(2))
+
     def test_check_reads_the_links_that_a_script_spells_out(self):
         self.write_game()
         self.write("game.lua", REFEREE.replace("levels/second.yaml", "medow"))
@@ -55,7 +62,8 @@ class RefereeTest(SystemTest):
             return {use = function() world.act("change_scene", {scene = LEVELS[2]})
               world.act("change_scene", {scene = "meadow"})
               world.act("change_scene", {scene = "level" .. 2 .. ".yaml"}) end}""")
-        self.assertRegex(self.check(0), r'\Agame.lua:2:51: warning: unknown scene "lost.yaml".*\n\Z')
+        self.assertRegex(self.check(0),
+                         r'\Agame.lua:2:51: warning: unknown scene "lost.yaml".*\n\Z')
 
     def test_a_simulation_goes_round_the_scenes_and_its_recording_needs_none_of_them(self):
         result = self.run_program("drover", "simulate", self.write_game(), "--bots", 3, "--json",

@@ -61,15 +61,16 @@ static void it_is_not_of_the_field_and_cannot_be_destroyed(void **state)
 static void what_it_does_as_an_actor_leaves_the_next_round_sound(void **state)
 {
     (void)state;
-    Rig rig = open_game("round_seconds: 0.2", "{name: ewe, at: [500, 500], flock: {}}",
-                        "return {round_start = function(self) self:watch(9000) self:set_lifespan(1)\n"
-                        "  if world.round() % 2 == 0 then self:attach(world.find('ewe'))\n"
-                        "  else self:act('move', {to = {4000, 4000}, seconds = 5}) end\n"
-                        "  self:act('set', {hidden = false, properties = {n = world.round()}})\n"
-                        "  self:act('say', {text = 'late', delay = 9})\n"
-                        "  self:set_owner(world.herders()[1]) end,\n"
-                        "round_end = function(self) print(self:get('n'), #self:overlapping())\n"
-                        "  world.set_clock(0.1) end}");
+    Rig rig =
+        open_game("round_seconds: 0.2", "{name: ewe, at: [500, 500], flock: {}}",
+                  "return {round_start = function(self) self:watch(9000) self:set_lifespan(1)\n"
+                  "  if world.round() % 2 == 0 then self:attach(world.find('ewe'))\n"
+                  "  else self:act('move', {to = {4000, 4000}, seconds = 5}) end\n"
+                  "  self:act('set', {hidden = false, properties = {n = world.round()}})\n"
+                  "  self:act('say', {text = 'late', delay = 9})\n"
+                  "  self:set_owner(world.herders()[1]) end,\n"
+                  "round_end = function(self) print(self:get('n'), #self:overlapping())\n"
+                  "  world.set_clock(0.1) end}");
     rig_join(&rig, 1, "", false);
     rig_run_beside_restored(&rig, 49);
     assert_printed(&rig, "1 2 2 2 3 2 4 2 5 2");
