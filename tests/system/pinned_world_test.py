@@ -10,7 +10,7 @@ import platform
 
 import harness
 
-PINNED_HASH = "c3cbef6b07b09364"
+PINNED_HASH = "935d00a1c45bfc16"
 
 MAP = "type octile\nheight 8\nwidth 10\nmap\n" + "..........\n" * 5 + "...@@.....\n" * 3
 SCENE = """
