@@ -160,10 +160,10 @@ HostedRoom *lobby_room(const Lobby *lobby, uint32_t index)
     return index < lobby->rooms.count ? lobby->rooms.items[index] : NULL;
 }
 
-HostedRoom *lobby_find(const Lobby *lobby, const char *text)
+HostedRoom *lobby_find(const Lobby *lobby, const char *code)
 {
-    Code code;
-    return code_read(text, &code) ? lobby_room(lobby, int_map_get(&lobby->by_code, code_key(code)))
+    Code read;
+    return code_read(code, &read) ? lobby_room(lobby, int_map_get(&lobby->by_code, code_key(read)))
                                   : NULL;
 }
 
@@ -186,8 +186,9 @@ const LobbyTotals *lobby_totals(const Lobby *lobby)
 static bool is_taken(const Lobby *lobby, Code code)
 {
     const char *state_path = lobby->options.room.state_path;
-    if (lobby_find(lobby, code.text) || !state_path) {
-        return lobby_find(lobby, code.text) != NULL;
+    bool is_open = lobby_find(lobby, code.text) != NULL;
+    if (is_open || !state_path) {
+        return is_open;
     }
     char *folder = hosted_rooms_folder(state_path), path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, code.text);

@@ -51,13 +51,12 @@ void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
 
 static void take_all(RoomSetup *setup, const Offer *offer, const Drover__V1__StoredRoom *stored)
 {
-    setup_free(setup);
-    *setup =
-        (RoomSetup){.offer = offer,
-                    .bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS,
-                    .is_listed = stored->listed,
-                    .has_leader = stored->has_leader,
-                    .is_warming_up = stored->warm_up};
+    setup->offer = offer;
+    setup->bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS;
+    setup->is_listed = stored->listed;
+    setup->has_leader = stored->has_leader;
+    setup->is_warming_up = stored->warm_up;
+    setup->barred.count = 0;
     for (size_t i = 0; i < stored->n_barred && i < LIMIT_BARRED; i++) {
         ARRAY_PUSH(&setup->barred, stored->barred[i]);
     }

@@ -122,8 +122,9 @@ class ReleaseTest(BotsTest):
         herder = ann.wait_until(ann.herder, "a herder")
         server.stop()
 
-        server = self.serve("--state", "state")
+        server = self.serve("--state", "state", "--max-rooms", 2)
         again = RawClient(server.port).join(ticket=ann.received("welcome")[0].ticket)
+        self.assertEqual(again.received("room")[0].code, "main")
         self.assertTrue(again.received("welcome")[0].resumed)
         self.assertEqual(again.wait_until(again.herder, "a herder"), herder)
 

@@ -1,5 +1,6 @@
-# Labels: long
 """Rooms that have closed leave nothing behind."""
+
+# Labels: long
 
 import harness
 from rooms_case import RoomsCase

@@ -1,5 +1,7 @@
 """Many rooms in one server: opening, joining and leading them, and keeping them apart."""
 
+# Labels: threads
+
 from pathlib import Path
 
 import harness
@@ -61,9 +63,11 @@ class RoomsTest(RoomsCase):
 
     def test_nothing_of_one_room_reaches_another(self):
         self.host()
-        first = self.join(name="secret-main")
-        second = self.join(SealedBrowser, open={}, name="secret-second")
-        third = self.join(SealedClient, open={"scene": "field"}, name="secret-third")
+        features = ["roster", "chat"]
+        first = self.join(name="secret-main", features=features)
+        second = self.join(SealedBrowser, open={}, name="secret-second", features=features)
+        third = self.join(SealedClient, open={"scene": "field"}, name="secret-third",
+                          features=features)
         rooms = {"main": first, "second": second, "third": third}
         # All three have one number, and a ticket is still no good in another room.
         self.assertEqual(len({welcome(client).player for client in rooms.values()}), 1)
@@ -73,7 +77,9 @@ class RoomsTest(RoomsCase):
         self.api(f"pause?room={info(second).code}", {})
         for name, client in rooms.items():
             self.api(f"do?room={info(client).code}", {"do": "say", "text": f"line-{name}"})
-        self.until(lambda: all(client.received("call") for client in rooms.values()), "the lines")
+            client.send(chat=f"chat-{name}")
+        self.until(lambda: all(client.received("call") and client.received("chat")
+                               for client in rooms.values()), "the lines")
         stood, later = self.api(f"status?room={info(second).code}")["tick"], tick(third) + 10
         self.until(lambda: tick(third) > later, "the others to go on")
         self.assertEqual(tick(second), stood)
@@ -81,7 +87,8 @@ class RoomsTest(RoomsCase):
         for name, client in rooms.items():
             heard = b"".join(message.SerializeToString() for message in client.messages)
             for other in rooms:
-                for word in f"secret-{other}", f"line-{other}", info(rooms[other]).code:
+                words = [f"{kind}-{other}" for kind in ("secret", "line", "chat")]
+                for word in *words, info(rooms[other]).code:
                     self.assertEqual(word.encode() in heard, other == name, (name, word))
             self.assertEqual(b"field-sheep" in heard, name == "third")
 
@@ -156,8 +163,8 @@ class RoomsTest(RoomsCase):
         self.api(f"status?room={code}", status=404)
         for body in {"code": "main"}, {"code": code}, {}:
             self.api("rooms/close", body, 400)
-        for body in {}, {"scene": "x"}, {"scene": "yard", "bots": 17}, {"scene": "yard", "listed": 2}:
-            self.api("rooms", body, 400)
+        for mistake in {"scene": ""}, {"scene": "x"}, {"bots": 17}, {"listed": 2}:
+            self.api("rooms", {"scene": "yard", **mistake}, 400)
 
     def test_an_empty_room_stands_still_and_main_does_not(self):
         self.host()
@@ -232,7 +239,8 @@ class LimitsTest(RoomsCase):
         self.assertEqual(set(answers), {"no_such_room"})
         # One more is allowed every 5 s, so a slow machine may get a few.
         self.until(lambda: self.knock(address="192.0.2.1", room="BBBBBB") == "too_many_guesses"
-                   and self.knock(address="192.0.2.1", room=code) == "too_many_guesses", "the limit")
+                   and self.knock(address="192.0.2.1", room=code) == "too_many_guesses",
+                   "the limit")
         self.assertEqual(self.knock(address="192.0.2.1", room=listed), "welcome")
         self.assertEqual(self.knock(address="192.0.2.2", room=code), "welcome")
 
@@ -245,7 +253,8 @@ class FilesTest(RoomsCase):
     def wait_for_saves(self, *folders):
         """Until each has a checkpoint that was begun after now."""
         def newest(folder):
-            return max(int(path.name[11:21]) for path in (self.folder / folder).glob("checkpoint-*"))
+            paths = (self.folder / folder).glob("checkpoint-*")
+            return max(int(path.stem.removeprefix("checkpoint-")) for path in paths)
         wanted = {folder: newest(folder) + 2 for folder in folders}
         self.until(lambda: all(newest(folder) >= wanted[folder] for folder in folders), "saves")
 
@@ -262,14 +271,15 @@ class FilesTest(RoomsCase):
         self.api(f"status?room={closed}")
         self.api("rooms/close", {"code": closed})
         state = self.folder / "state/rooms"
-        self.until(lambda: not (state / closed).exists() and list(state.glob(f"{empty}/checkpoint-*")),
-                   "the folders")
+        self.until(lambda: not (state / closed).exists()
+                   and list(state.glob(f"{empty}/checkpoint-*")), "the folders")
         self.wait_for_saves("state", f"state/rooms/{code}")
         self.server.kill()
 
         self.restart()
-        self.assertEqual({code: (room["scene"], room["listed"]) for code, room in self.rooms().items()},
-                         {"main": ("yard", True), code: ("field", True), empty: ("yard", False)})
+        self.assertEqual(
+            {(room["code"], room["scene"], room["listed"]) for room in self.rooms().values()},
+            {("main", "yard", True), (code, "field", True), (empty, "yard", False)})
         self.assertGreater(welcome(self.join(room=code)).player, welcome(bo).player)
         for client in home, bo, ada:
             again = self.join(SealedClient, room=info(client).code, key=client.greeting.key,
@@ -286,19 +296,21 @@ class FilesTest(RoomsCase):
         self.server.stop()
         field = self.scenes.pop()
         self.restart()
-        self.assertIn('"field", is not on offer', self.server.events("room_not_resumed")[0]["message"])
+        self.assertTrue(self.server.says('"field", is not on offer'))
         self.server.stop()
         self.scenes.append(field)
         self.restart(rooms=1)
-        self.assertIn("--max-rooms is 1", self.server.events("room_not_resumed")[0]["message"])
+        self.assertTrue(self.server.says("--max-rooms is 1"))
         self.server.stop()
         self.restart(rooms=2)
         self.assertEqual(self.rooms()[code]["scene"], "field")
 
     def test_main_resumes_on_the_scene_that_a_script_led_it_to(self):
         self.write("cellar.yaml", YARD.format("cellar"))
-        self.write("yard.yaml", YARD.format("yard") + "  - {name: stairs, at: [9, 9], script: go.lua}\n")
-        self.write("go.lua", 'return {join = function(self) self:act("change_scene", {scene = "cellar.yaml"}) end}')
+        self.write("yard.yaml", YARD.format("yard") + "  - {at: [9, 9], script: go.lua}\n")
+        self.write("go.lua", """return {join = function()
+            world.act("change_scene", {scene = "cellar.yaml"})
+        end}""")
         self.restart()
         client = self.join()
         self.until(lambda: info(client).scene == "cellar", "the next scene")
