@@ -11,8 +11,8 @@
 
 #include "os/flags.h"
 #include "room/action_queue.h"
-#include "room/offers.h"
 #include "room/players.h"
+#include "room/run/offers.h"
 #include "room/run/run.h"
 #include "room/setup.h"
 #include "room/tick_clock.h"

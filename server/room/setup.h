@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "room/offers.h"
+#include "room/run/offers.h"
 
 enum {
     LIMIT_BARRED = 256 // beyond that, the one who was kicked first may come back

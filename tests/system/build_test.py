@@ -84,7 +84,8 @@ class BuildTest(harness.SystemTest):
         commands = json.loads((harness.BUILD / "compile_commands.json").read_text())
         entry = next(entry for entry in commands if entry["file"].endswith("/" + source))
         compiler, *words = shlex.split(entry["command"])
-        paths = [word for word in words if word.startswith("-I")]
+        paths = [word for word, before in zip(words, ["", *words])
+                 if word.startswith("-I") or "-isystem" in (word, before)]
         return subprocess.run([compiler, *paths, "-E", "-"], input=f'#include "{header}"\n',
                               cwd=entry["directory"], capture_output=True, text=True)
 

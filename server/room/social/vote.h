@@ -8,7 +8,7 @@
 #include "base/int_map.h"
 #include "model/social.h"
 #include "proto/codec.h"
-#include "room/offers.h"
+#include "room/run/offers.h"
 #include "world/view.h"
 
 // A zeroed one is closed, and has nothing on offer.

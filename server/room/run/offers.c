@@ -1,4 +1,4 @@
-#include "room/offers.h"
+#include "room/run/offers.h"
 
 #include <pthread.h>
 #include <strings.h>
