@@ -96,6 +96,23 @@ float edge_distance(Edge edge, Vec2 point)
     return vec2_length(offset_from_edge(edge, point)) - edge.radius;
 }
 
+static bool straddles(Edge edge, Edge line)
+{
+    Vec2 along = vec2_subtract(line.b, line.a);
+    float a = vec2_cross(along, vec2_subtract(edge.a, line.a));
+    float b = vec2_cross(along, vec2_subtract(edge.b, line.a));
+    return (a < 0 && b > 0) || (a > 0 && b < 0);
+}
+
+float edge_gap(Edge a, Edge b)
+{
+    if (straddles(a, b) && straddles(b, a)) {
+        return -a.radius - b.radius;
+    }
+    return float_min(float_min(edge_distance(a, b.a), edge_distance(a, b.b)) - b.radius,
+                     float_min(edge_distance(b, a.a), edge_distance(b, a.b)) - a.radius);
+}
+
 bool edge_crosses_ray(Edge edge, Vec2 point)
 {
     if ((edge.a.y > point.y) == (edge.b.y > point.y)) {

@@ -33,6 +33,8 @@ Box edge_bounds(Edge edge);
 Vec2 edge_nearest_point(Edge edge, Vec2 point);
 // The distance from the edge's surface to the point; negative within it.
 float edge_distance(Edge edge, Vec2 point);
+// The distance between the surfaces of two edges; negative if they overlap.
+float edge_gap(Edge a, Edge b);
 // Whether the edge crosses the ray from the point along +x. An odd number of a closed outline's
 // edges do if the point is inside it.
 bool edge_crosses_ray(Edge edge, Vec2 point);

@@ -144,16 +144,53 @@ static void invalidate_ignored(const Nav *nav, Mesh *mesh, Slot walker)
     }
 }
 
-NavPath nav_find_path(Nav *nav, NavQuery query)
+// Above any slot, so that no real owner has it.
+static Slot extra_owner(uint32_t index)
+{
+    return NO_SLOT - 1 - index;
+}
+
+// The layout stays as it is, so only the tiles under them are built again.
+static void add_extras(Nav *nav, Mesh *mesh, const Edge *extras, uint32_t count)
+{
+    Shapes *shapes = &nav->builder.shapes;
+    for (uint32_t i = 0; i < count; i++) {
+        Edge edge = extras[i];
+        assert(edge.radius > 0);
+        const Vec2 ends[] = {edge.a, edge.b};
+        const Outline fence = {ends, 2, .thickness = 2 * edge.radius};
+        nav_shapes_draft(shapes, extra_owner(i), &fence, (Vec2){0}, 0, NO_SLOT);
+        nav_mesh_invalidate_near(mesh, shapes->draft.bounds);
+        nav_shapes_commit(shapes);
+    }
+}
+
+static void remove_extras(Nav *nav, Mesh *mesh, uint32_t count)
+{
+    Shapes *shapes = &nav->builder.shapes;
+    for (uint32_t i = 0; i < count; i++) {
+        nav_mesh_invalidate_near(mesh, nav_shapes_of(shapes, extra_owner(i))->bounds);
+        nav_shapes_remove(shapes, extra_owner(i));
+    }
+}
+
+NavPath nav_find_path_round(Nav *nav, NavQuery query, const Edge *extras, uint32_t extra_count)
 {
     assert(query.radius >= 0 && nav->builder.walker == NO_SLOT);
     Mesh *mesh = mesh_for(nav, query.radius);
     nav->builder.walker = query.walker;
     invalidate_ignored(nav, mesh, query.walker);
+    add_extras(nav, mesh, extras, extra_count);
     NavPath path = nav_plan(&nav->planner, mesh, nav->world_size, query);
+    remove_extras(nav, mesh, extra_count);
     invalidate_ignored(nav, mesh, query.walker);
     nav->builder.walker = NO_SLOT;
     return path;
+}
+
+NavPath nav_find_path(Nav *nav, NavQuery query)
+{
+    return nav_find_path_round(nav, query, NULL, 0);
 }
 
 const char *nav_result_text(NavResult result)

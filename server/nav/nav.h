@@ -61,6 +61,8 @@ void nav_place(Nav *nav, Slot owner, const Outline *outline, Vec2 position, floa
 void nav_remove(Nav *nav, Slot owner);
 
 NavPath nav_find_path(Nav *nav, NavQuery query);
+// The same, with more obstacles for this search alone. Each has a radius above 0.
+NavPath nav_find_path_round(Nav *nav, NavQuery query, const Edge *extras, uint32_t extra_count);
 
 // The result in words, such as "the goal is inside an obstacle".
 const char *nav_result_text(NavResult result);

@@ -2,6 +2,7 @@
 
 #include "world/flock/bodies.h"
 
+#include "geometry/trig.h"
 #include "world/actor/actor.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/body_state.h"
@@ -120,6 +121,24 @@ void bodies_set_hull(World *world, Slot slot, float radius, float half_length)
     settings.hull_radius = radius;
     settings.hull_half_length = half_length;
     body_set_settings(world, slot, settings, body_tags(world, slot));
+}
+
+void bodies_visit_driven(const World *world, HullVisitor *visit, void *context)
+{
+    const Bodies *bodies = bodies_of(world);
+    for (uint32_t i = 0; i < bodies->driven.count; i++) {
+        GridLink row = bodies->driven.items[i];
+        const BodySettings *settings = bodies_settings_at(bodies, row.traits);
+        if (settings->role == ROLE_ABSENT ||
+            TABLE_FIND(&bodies->free, attachment_root(world, row.id))) {
+            continue;
+        }
+        Vec2 centre = actor_position(world, row.id);
+        Vec2 half =
+            vec2_scale(trig_direction(world->headings.items[row.id]), settings->hull_half_length);
+        float radius = settings->hull_radius > 0 ? settings->hull_radius : settings->traits.radius;
+        visit(context, row.id, (Edge){vec2_subtract(centre, half), vec2_add(centre, half), radius});
+    }
 }
 
 void bodies_want_velocity(World *world, Slot slot, Vec2 velocity, float rate_per_s)

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "geometry/outline.h"
 #include "world/state/core.h"
 
 // Each appends the bodies in play whose centres are now in the area, in the order of their slots.
@@ -30,6 +31,11 @@ bool bodies_met_only_ground(const World *world, Slot slot);
 // Makes others meet a driven body as a row of circles along its heading, whose centres reach
 // `half_length` to either side of its own.
 void bodies_set_hull(World *world, Slot slot, float radius, float half_length);
+
+// Visits each driven body, with the shape that others meet it as. One that rides on a free body is
+// left out, since the two give way together.
+typedef void HullVisitor(void *context, Slot slot, Edge hull);
+void bodies_visit_driven(const World *world, HullVisitor *visit, void *context);
 
 // The rest is about where bodies were when the crowd was sorted: the starts of the steps that they
 // then took by themselves. A driven body's circles are there too, under the slot of its carrier.

@@ -8,10 +8,15 @@
 #include "world/flock/bodies.h"
 #include "world/flock/flock.h"
 #include "world/ground/world_ground.h"
+#include "world/walker/merging.h"
+#include "world/walker/parked.h"
+#include "world/walker/stalls.h"
+#include "world/walker/turns.h"
 #include "world/walker/walker_state.h"
 
 enum {
     LOOK_EVERY_TICKS = 8,
+    SURVEY_EVERY_TICKS = 16,
     CHECK_EVERY_TICKS = TICKS_PER_SECOND,
     GIVE_WAY_TICKS = 12,
     LEAST_BACK_OFF_TICKS = 10,
@@ -72,12 +77,6 @@ static bool is_cut_off_from_path(World *world, const Walker *walker, WalkerPath 
     return !vec2_equal(moved.velocity, probe.motion.velocity);
 }
 
-static bool is_under_way(const World *world, const Walker *walker)
-{
-    return walker->path.size > 0 && !walker->is_halted &&
-           !walker_reaches_from(world, walker, actor_position(world, walker->slot));
-}
-
 // Has the walkers that stand just ahead of this one step out of its way. False if there are none.
 static bool ask_for_room(World *world, const Walker *walker, Vec2 wanted)
 {
@@ -89,8 +88,8 @@ static bool ask_for_room(World *world, const Walker *walker, Vec2 wanted)
     bool has_asked = false;
     for (uint32_t i = 0; i < walkers->nearby.count; i++) {
         Walker *other = TABLE_FIND(&walkers->rows, walkers->nearby.items[i]);
-        if (!other || is_under_way(world, other) || !walker_is_free(world, other) ||
-            actor_is_active(world, other->slot, COMPONENT_FLOCK)) {
+        if (!other || walker_is_under_way(world, other) || walker_is_queued(world, other) ||
+            !walker_is_free(world, other) || walker_flocks(world, other)) {
             continue;
         }
         const Actor *actor = actor_at(world, other->slot);
@@ -129,9 +128,12 @@ static void check_progress(World *world, Walker *walker, Vec2 position, Vec2 wan
         return;
     }
     walker_replan_soon(walker);
+    stall_begin(world, walker);
     Random random = world_random(world, actor_id(world, walker->slot), SYSTEM_WALKERS);
     random = random_stream(random.state, world->tick);
-    if (!ask_for_room(world, walker, wanted) && random_below(&random, 2)) {
+    const Errand *errand = walker_errand(world, walker);
+    bool may_ask = !errand || errand->kind != ERRAND_HOME;
+    if (!(may_ask && ask_for_room(world, walker, wanted)) && random_below(&random, 2)) {
         walker->sidestep = vec2_rotate(wanted, trig_direction(random_between(&random, 100, 260)));
         walker->sidestep_until = world->tick + LEAST_BACK_OFF_TICKS +
                                  random_below(&random, MOST_BACK_OFF_TICKS - LEAST_BACK_OFF_TICKS);
@@ -156,10 +158,26 @@ static Vec2 follow_path(World *world, Walker *walker, float speed)
     }
     Vec2 target = step_along(path, walker->next, position, speed * TICK_SECONDS);
     Vec2 wanted = vec2_scale(vec2_subtract(target, position), TICKS_PER_SECOND);
+    wanted = merge_into_file(world, walker, wanted);
     if (world->tick >= walker->check_at) {
         check_progress(world, walker, position, wanted);
     }
     return wanted;
+}
+
+// Looks along its path for parked bodies and narrow passages.
+static void survey(World *world, Walker *walker)
+{
+    bool is_new_path = walker->planned_at == world->tick;
+    if ((!is_new_path && (world->tick + walker->slot) % SURVEY_EVERY_TICKS != 0) ||
+        walker->path.size == 0 || !walker_is_free(world, walker)) {
+        return;
+    }
+    if (detour_review(world, walker)) {
+        walker_replan_soon(walker);
+    }
+    float stride_cm = actor_at(world, walker->slot)->max_speed * SURVEY_EVERY_TICKS * TICK_SECONDS;
+    turn_look_ahead(world, walker, stride_cm, is_new_path);
 }
 
 static void steer(World *world, Walker *walker)
@@ -168,11 +186,15 @@ static void steer(World *world, Walker *walker)
     Vec2 last_wanted = walker->wanted, last_deflection = walker->deflection;
     walker->wanted = walker->deflection = (Vec2){0};
     bool is_free = walker_is_free(world, walker);
-    bool flocks = actor_is_active(world, slot, COMPONENT_FLOCK);
+    bool flocks = walker_flocks(world, walker);
     Vec2 *velocity = &world->motions.items[slot].velocity;
-    if (!is_free || (!is_under_way(world, walker) && world->tick >= walker->sidestep_until)) {
+    if (!is_free ||
+        (!walker_is_under_way(world, walker) && world->tick >= walker->sidestep_until)) {
         walker->check_at = 0;
         *velocity = is_free && !flocks ? (Vec2){0} : *velocity;
+        if (is_free && flocks && walker_is_waiting(world, walker)) {
+            bodies_want_velocity(world, slot, (Vec2){0}, FLOCK_PULL_PER_S);
+        }
         return;
     }
     float max_speed = actor_at(world, slot)->max_speed;
@@ -194,6 +216,7 @@ void walkers_steer(World *world)
 {
     Walkers *walkers = walkers_of(world);
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
+        survey(world, &walkers->rows.items[i]);
         steer(world, &walkers->rows.items[i]);
     }
 }

@@ -7,12 +7,14 @@
 #include "geometry/box_grid.h"
 #include "world/actor/events.h"
 #include "world/ground/world_ground.h"
+#include "world/walker/parked.h"
 #include "world/walker/walker_state.h"
 
 enum {
     STEPS_PER_TICK = 50000,
     STEPS_PER_TICK_PER_WALKER = 10,
     STEPS_TO_BEGIN_A_SEARCH = 20,
+    STEPS_TO_MESH_A_BODY = 500,
     MOST_STEPS_IN_A_SEARCH = 2000000,
 
     // The least age of a path before it is replaced. A moving obstacle changes the mesh every tick.
@@ -22,6 +24,26 @@ enum {
 
 // A path that is nearly straight has little to gain from a new opening.
 static const float LEAST_DETOUR_RATIO = 1.05f;
+
+void walker_drop_path(World *world, Walker *walker)
+{
+    heap_free(&world->heap, &walker->path);
+    walker->next = 0;
+    walker->is_halted = false;
+    walker->plan_at = 0;
+    walker->check_at = walker->sidestep_until = 0;
+}
+
+static bool needs_path(const World *world, const Walker *walker)
+{
+    return walker_has_goal(walker) || walker_errand(world, walker);
+}
+
+static Vec2 destination(const World *world, const Walker *walker)
+{
+    const Errand *errand = walker_errand(world, walker);
+    return errand ? errand->spot : walker->goal;
+}
 
 static void replan_at_age(Walker *walker, Tick age)
 {
@@ -64,13 +86,14 @@ static bool may_have_short_cut(const World *world, const Walker *walker, WalkerP
     for (uint32_t i = 1; i < ahead.count; i++) {
         length += vec2_distance(ahead.points[i - 1], ahead.points[i]);
     }
-    if (length < vec2_distance(position, walker->goal) * LEAST_DETOUR_RATIO) {
+    Vec2 goal = destination(world, walker);
+    if (length < vec2_distance(position, goal) * LEAST_DETOUR_RATIO) {
         return false;
     }
     for (uint32_t i = 0; i < openings->count; i++) {
         Box box = box_grow(openings->boxes[i], mesh_radius(world, walker));
         float there = vec2_distance(position, box_clamp(box, position));
-        if (there + vec2_distance(box_clamp(box, walker->goal), walker->goal) < length) {
+        if (there + vec2_distance(box_clamp(box, goal), goal) < length) {
             return true;
         }
     }
@@ -105,17 +128,16 @@ void walkers_notice_changes(World *world)
     }
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
         Walker *walker = &walkers->rows.items[i];
-        if (walker_has_goal(walker) && walker->plan_at > walker->planned_at + SOON_TICKS) {
+        if (needs_path(world, walker) && walker->plan_at > walker->planned_at + SOON_TICKS) {
             notice_changes(world, walker, &openings);
         }
     }
     nav_forget_changes(world_nav(world));
 }
 
-static void take_path(World *world, Walker *walker, NavPath found)
+// Notes whether the path that was found, which ends there, is a way to the goal.
+static void judge_path(World *world, Walker *walker, NavPath found, Vec2 end)
 {
-    Vec2 position = actor_position(world, walker->slot);
-    Vec2 end = found.count > 0 ? found.points[found.count - 1] : position;
     bool is_blocked = found.result != NAV_FOUND && !walker_reaches_from(world, walker, end);
     if (is_blocked && walker->state != WALK_BLOCKED) {
         event_emit_naming(world, EVENT_BLOCKED, walker->slot, actor_resolve(world, walker->place));
@@ -126,16 +148,43 @@ static void take_path(World *world, Walker *walker, NavPath found)
     walker->is_halted =
         walker->is_halted && is_blocked && old.count > 0 &&
         vec2_distance(old.points[old.count - 1], end) < actor_at(world, walker->slot)->radius;
+    walker->state = is_blocked ? WALK_BLOCKED : WALK_GOING;
+    walker->watched = is_blocked ? found.watched : (Box){0};
+}
 
+static void take_path(World *world, Walker *walker, NavPath found)
+{
+    Vec2 position = actor_position(world, walker->slot);
+    Vec2 end = found.count > 0 ? found.points[found.count - 1] : position;
+    if (!walker_errand(world, walker)) {
+        judge_path(world, walker, found, end);
+    }
     const Vec2 short_way[] = {position, end};
     bool is_whole = found.count >= 2;
     heap_store(&world->heap, &walker->path, is_whole ? found.points : short_way,
                (is_whole ? found.count : 2) * sizeof(Vec2));
     walker->next = 1;
-    walker->state = is_blocked ? WALK_BLOCKED : WALK_GOING;
-    walker->watched = is_blocked ? found.watched : (Box){0};
     walker->planned_at = world->tick;
     walker->plan_at = NEVER;
+}
+
+static void plan(World *world, Walker *walker)
+{
+    Walkers *walkers = walkers_of(world);
+    Edges *hulls = &walkers->edges;
+    detour_list_hulls(world, walker->slot, hulls);
+    const NavQuery query = {
+        .from = actor_position(world, walker->slot),
+        .to = destination(world, walker),
+        .radius = mesh_radius(world, walker),
+        .walker = walker->slot,
+        .approach = true,
+        .most_steps = MOST_STEPS_IN_A_SEARCH,
+    };
+    NavPath found = nav_find_path_round(world_nav(world), query, hulls->items, hulls->count);
+    walkers->steps_owed += (uint64_t)STEPS_TO_BEGIN_A_SEARCH + found.steps +
+                           (uint64_t)hulls->count * STEPS_TO_MESH_A_BODY;
+    take_path(world, walker, found);
 }
 
 void walkers_plan(World *world)
@@ -146,21 +195,10 @@ void walkers_plan(World *world)
     for (uint32_t turns = 0; turns < count && walkers->steps_owed < budget; turns++) {
         walkers->next_to_plan %= count;
         Walker *walker = &walkers->rows.items[walkers->next_to_plan++];
-        if (!walker_has_goal(walker) || walker->plan_at > world->tick ||
-            !walker_is_free(world, walker)) {
-            continue;
+        if (walker->plan_at <= world->tick && needs_path(world, walker) &&
+            walker_is_free(world, walker)) {
+            plan(world, walker);
         }
-        const NavQuery query = {
-            .from = actor_position(world, walker->slot),
-            .to = walker->goal,
-            .radius = mesh_radius(world, walker),
-            .walker = walker->slot,
-            .approach = true,
-            .most_steps = MOST_STEPS_IN_A_SEARCH,
-        };
-        NavPath found = nav_find_path(world_nav(world), query);
-        walkers->steps_owed += (uint64_t)STEPS_TO_BEGIN_A_SEARCH + found.steps;
-        take_path(world, walker, found);
     }
     walkers->steps_owed -= walkers->steps_owed < budget ? walkers->steps_owed : budget;
 }

@@ -1,5 +1,6 @@
 // Walkers' goals: setting them, and finding who has reached one. planning.c finds the paths, and
-// following.c steers along them.
+// following.c steers along them. Every few ticks comes a round: stalls.c looks at those that are
+// stuck, turns.c says who may use each narrow passage, and yielding.c clears their way.
 //
 // Only a few fit within a goal's reach, so one that touches another that is already there has
 // arrived too, if it is within the disc that so many would fill. Without that bound, a queue of
@@ -11,25 +12,36 @@
 #include "world/flock/bodies.h"
 #include "world/ground/world_ground.h"
 #include "world/trigger/steps.h"
+#include "world/walker/parked.h"
+#include "world/walker/stalls.h"
+#include "world/walker/turns.h"
 #include "world/walker/walker_state.h"
+#include "world/walker/yielding.h"
 
 // A goal with no reach at all could be missed by rounding for ever.
 static const float LEAST_REACH_CM = 1;
 static const float END_OF_PATH_CM = 1;
 static const float HINDERED_SHARE = 0.3f;
 
+enum {
+    // How often it is settled who goes, who waits and who gives way.
+    TICKS_PER_ROUND = 4
+};
+
 static Walker *find(const World *world, Slot slot)
 {
     return TABLE_FIND(&walkers_of(world)->rows, slot);
 }
 
-static void drop_path(World *world, Walker *walker)
+// Forgets all that it was doing on the way to its goal, or on the way back to where it stood.
+static void start_afresh(World *world, Walker *walker)
 {
-    heap_free(&world->heap, &walker->path);
-    walker->next = 0;
-    walker->is_halted = false;
-    walker->plan_at = 0;
-    walker->check_at = walker->sidestep_until = 0;
+    Walkers *walkers = walkers_of(world);
+    walker_drop_path(world, walker);
+    turn_end(world, walker->slot);
+    detour_end(world, walker->slot);
+    TABLE_REMOVE(&walkers->errands, walker->slot);
+    TABLE_REMOVE(&walkers->stalls, walker->slot);
 }
 
 void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place)
@@ -39,7 +51,7 @@ void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place)
         return;
     }
     if (!walker_has_goal(walker) || walker->place != place) {
-        drop_path(world, walker);
+        start_afresh(world, walker);
         walker->state = WALK_GOING;
     } else if (!vec2_equal(walker->goal, goal)) {
         walker_replan_soon(walker);
@@ -52,11 +64,14 @@ void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place)
 void walker_stand(World *world, Slot slot, ActorId place)
 {
     Walker *walker = find(world, slot);
-    if (walker) {
-        drop_path(world, walker);
-        walker->state = WALK_STANDING;
-        walker->place = place;
+    if (!walker) {
+        return;
     }
+    if (walker_has_goal(walker) || !walker_errand(world, walker)) {
+        start_afresh(world, walker);
+    }
+    walker->state = WALK_STANDING;
+    walker->place = place;
 }
 
 WalkState walker_state(const World *world, Slot slot)
@@ -65,9 +80,10 @@ WalkState walker_state(const World *world, Slot slot)
     return walker ? walker->state : WALK_STANDING;
 }
 
-static bool is_in_group(const Walker *walker)
+static bool is_in_group(const World *world, const Walker *walker)
 {
-    return walker->place != NO_ACTOR && (!walker_has_goal(walker) || walker->is_halted);
+    return walker->place != NO_ACTOR && (!walker_has_goal(walker) || walker->is_halted) &&
+           !walker_errand(world, walker);
 }
 
 // The key of the group that it is in, or would join.
@@ -96,7 +112,7 @@ static void measure_groups(const World *world, Walkers *walkers)
     walkers->groups.count = 0;
     for (uint32_t i = 0; i < walkers->rows.count; i++) {
         const Walker *walker = &walkers->rows.items[i];
-        if (!is_in_group(walker)) {
+        if (!is_in_group(world, walker)) {
             continue;
         }
         WalkerGroup *group = find_group(walkers, walker);
@@ -107,7 +123,7 @@ static void measure_groups(const World *world, Walkers *walkers)
             group = &walkers->groups.items[index];
         }
         float radius = actor_at(world, walker->slot)->radius;
-        float rim_cm = distance_from_place(world, walker) + radius + TOUCH_GAP_CM + 1;
+        float rim_cm = distance_from_place(world, walker) + radius + 1;
         group->extent_cm = float_max(group->extent_cm, rim_cm);
         group->radii_squared += radius * radius;
     }
@@ -117,18 +133,19 @@ static bool touches_group(World *world, const Walker *walker, const WalkerGroup 
 {
     Walkers *walkers = walkers_of(world);
     float radius = actor_at(world, walker->slot)->radius;
-    if (!group || distance_from_place(world, walker) - radius > group->extent_cm) {
+    float gap_cm = walker_is_queued(world, walker) ? stall_queue_gap_cm(radius) : TOUCH_GAP_CM;
+    if (!group || distance_from_place(world, walker) - radius - gap_cm > group->extent_cm) {
         return false;
     }
     Vec2 position = actor_position(world, walker->slot);
     walkers->nearby.count = 0;
-    bodies_in_circle(world, position, radius + bodies_largest_radius(world) + TOUCH_GAP_CM,
+    bodies_in_circle(world, position, radius + bodies_largest_radius(world) + gap_cm,
                      &walkers->nearby);
     for (uint32_t i = 0; i < walkers->nearby.count; i++) {
         const Walker *other = find(world, walkers->nearby.items[i]);
-        if (other && is_in_group(other) && group_key(other) == group_key(walker) &&
+        if (other && is_in_group(world, other) && group_key(other) == group_key(walker) &&
             vec2_distance(position, actor_position(world, other->slot)) <=
-                radius + actor_at(world, other->slot)->radius + TOUCH_GAP_CM) {
+                radius + actor_at(world, other->slot)->radius + gap_cm) {
             return true;
         }
     }
@@ -154,7 +171,7 @@ static bool joins_group(World *world, const Walker *walker)
     float radii_squared = group->radii_squared + radius * radius;
     float disc_cm = walker->reach + reach_crowd_cm(radii_squared, false);
     Vec2 position = actor_position(world, walker->slot), goal = reach_of(world, walker).goal;
-    if (walker_is_jammed(world, walker) &&
+    if ((walker_is_jammed(world, walker) || walker_is_queued(world, walker)) &&
         ground_is_near(world_ground(world), box_grow((Box){goal, goal}, disc_cm))) {
         disc_cm = walker->reach + reach_crowd_cm(radii_squared, true);
     }
@@ -179,8 +196,7 @@ static bool is_at_end_of_path(const World *world, const Walker *walker)
     const Actor *actor = actor_at(world, walker->slot);
     // Those that compete for the spot keep each other off it, and a flock member is never still.
     float speed = vec2_length(world->motions.items[walker->slot].velocity);
-    bool is_hindered = speed < HINDERED_SHARE * actor->max_speed ||
-                       actor_is_active(world, walker->slot, COMPONENT_FLOCK);
+    bool is_hindered = speed < HINDERED_SHARE * actor->max_speed || walker_flocks(world, walker);
     float near_cm = END_OF_PATH_CM + (is_hindered ? 2 * actor->radius : 0);
     return path.count > 0 && vec2_distance(actor_position(world, walker->slot),
                                            path.points[path.count - 1]) <= near_cm;
@@ -199,7 +215,8 @@ static void walkers_find_arrivals(World *world)
         if (has_arrived(world, walker, steps_cm)) {
             walker_stand(world, walker->slot, walker->place);
             walker->state = WALK_ARRIVED;
-        } else if (walker->state == WALK_BLOCKED && !walker->is_halted) {
+        } else if (walker->state == WALK_BLOCKED && !walker->is_halted &&
+                   !walker_errand(world, walker)) {
             walker->is_halted = is_at_end_of_path(world, walker) ||
                                 touches_group(world, walker, find_group(walkers, walker));
         }
@@ -218,7 +235,7 @@ static void walker_forget(World *world, Slot slot)
 {
     Walker *walker = find(world, slot);
     if (walker) {
-        drop_path(world, walker);
+        start_afresh(world, walker);
         TABLE_REMOVE(&walkers_of(world)->rows, slot);
     }
 }
@@ -228,7 +245,16 @@ static void walker_changed(World *world, Slot slot, uint32_t changes)
 {
     Walker *walker = changes & (CHANGE_TELEPORTED | CHANGE_ATTACHMENT) ? find(world, slot) : NULL;
     if (walker) {
-        drop_path(world, walker);
+        start_afresh(world, walker);
+    }
+}
+
+static void measure_largest(const World *world, Walkers *walkers)
+{
+    walkers->largest_radius = 0;
+    for (uint32_t i = 0; i < walkers->rows.count; i++) {
+        float radius = actor_at(world, walkers->rows.items[i].slot)->radius;
+        walkers->largest_radius = float_max(walkers->largest_radius, radius);
     }
 }
 
@@ -247,11 +273,34 @@ static void walker_pushed(World *world, Slot slot)
 static void walkers_plan_and_steer(World *world)
 {
     walkers_notice_changes(world);
-    if (world->tick > 0) { // tick 0 has no motion
-        walkers_plan(world);
-        walkers_steer(world);
+    if (world->tick == 0) { // which has no motion
+        return;
+    }
+    measure_largest(world, walkers_of(world));
+    parked_update(world);
+    walkers_plan(world);
+    walkers_steer(world);
+    if (world->tick % TICKS_PER_ROUND == 0) {
+        stalls_review(world);
+        turns_grant(world);
+        walkers_yield(world);
     }
 }
+
+// Whether each row of a table belongs to a walker. A row starts with its slot.
+static bool are_walkers(const World *world, const void *rows, size_t row_size, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const Slot *slot = (const void *)((const char *)rows + i * row_size);
+        if (!find(world, *slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+#define ARE_WALKERS(world, table)                                                                  \
+    are_walkers(world, (table).items, sizeof *(table).items, (table).count)
 
 static bool walkers_restored(World *world, Error *error)
 {
@@ -263,12 +312,30 @@ static bool walkers_restored(World *world, Error *error)
             return state_refuse(error, "walkers");
         }
     }
-    return true;
+    for (uint32_t i = 0; i < walkers->turns.count; i++) {
+        const Turn *turn = &walkers->turns.items[i];
+        if (turn->next > 0 && turn->next >= BLOCK_COUNT(turn->lane, LaneSample)) {
+            return state_refuse(error, "walkers");
+        }
+    }
+    parked_index(world);
+    return (ARE_WALKERS(world, walkers->turns) && ARE_WALKERS(world, walkers->errands) &&
+            ARE_WALKERS(world, walkers->stalls) && ARE_WALKERS(world, walkers->detours)) ||
+           state_refuse(error, "walkers");
 }
 
 static void walkers_close(World *world)
 {
     Walkers *walkers = walkers_of(world);
+    box_grid_free(&walkers->parked);
+    lane_index_free(&walkers->held);
+    lane_index_free(&walkers->awaited);
+    lane_index_free(&walkers->overdue);
+    lane_index_free(&walkers->refuges);
+    ARRAY_FREE(&walkers->samples);
+    refuge_search_free(&walkers->search);
+    ARRAY_FREE(&walkers->order);
+    ARRAY_FREE(&walkers->avoided);
     ARRAY_FREE(&walkers->groups);
     int_map_free(&walkers->group_indices);
     ARRAY_FREE(&walkers->nearby);
@@ -288,11 +355,50 @@ static const StateRule WALKER_RULES[] = {
     {0},
 };
 
+static const StateRule SAMPLE_RULES[] = {
+    {RULE_LENGTHS(LaneSample, at)},
+    {RULE_FLOATS(LaneSample, axis, -2, 2)},
+    {RULE_LENGTHS(LaneSample, width_cm)},
+    {0},
+};
+
+static const StateRule TURN_RULES[] = {
+    {RULE_BLOCK(Turn, lane, LaneSample, LANE_MOST_SAMPLES, SAMPLE_RULES)},
+    {RULE_WHOLE(Turn, stage, 0, TURN_RENEWING)},
+    {0},
+};
+
+static const StateRule ERRAND_RULES[] = {
+    {RULE_WHOLE(Errand, kind, 0, ERRAND_HOME)},
+    {RULE_LENGTHS(Errand, spot)},
+    {RULE_LENGTHS(Errand, home)},
+    {0},
+};
+
+static const StateRule STALL_RULES[] = {{RULE_LENGTHS(Stall, left_cm)}, {0}};
+
+static const StateRule RESTING_RULES[] = {
+    {RULE_LENGTHS(Resting, hull)},
+    {RULE_FLOATS(Resting, hull.radius, 1, 1e5)},
+    {0},
+};
+
+// A body that has gone stays on the list until the walker next looks, so any slot may be there.
+static const StateRule DETOUR_RULES[] = {
+    {RULE_BLOCK(Detour, bodies, Slot, DETOUR_MOST_BODIES, NULL)},
+    {0},
+};
+
 static const StateField FIELDS[] = {
     {STATE_TABLE(1, Walkers, rows), .rules = WALKER_RULES,
      .only_for = COMPONENT_BIT(COMPONENT_ROUTE)},
     {STATE_VALUE(2, Walkers, steps_owed)},
     {STATE_VALUE(3, Walkers, next_to_plan)},
+    {STATE_TABLE(4, Walkers, turns), .rules = TURN_RULES},
+    {STATE_TABLE(5, Walkers, errands), .rules = ERRAND_RULES},
+    {STATE_TABLE(6, Walkers, stalls), .rules = STALL_RULES},
+    {STATE_TABLE(7, Walkers, resting), .rules = RESTING_RULES},
+    {STATE_TABLE(8, Walkers, detours), .rules = DETOUR_RULES},
     {0},
 };
 

@@ -1,4 +1,5 @@
-// Takes a body to a goal by the shortest way, round obstacles and other bodies.
+// Takes a body to a goal by the shortest way, round obstacles and other bodies, and taking turns
+// with other walkers where there is no room to pass.
 //
 // Every actor with a route that is neither a vehicle nor a herder is a walker, from its `register`
 // step on; for other actors these calls do nothing. A walker moves only while its route is active,
@@ -23,8 +24,8 @@ typedef enum WalkState {
 void walker_go(World *world, Slot slot, Vec2 goal, float reach, ActorId place);
 
 // Drops its goal and stands, at a place or with NO_ACTOR at none. A walker that arrives stands at
-// its goal's place with no call. One that stands gives way when pressed; a flock member just
-// flocks.
+// its goal's place with no call. One that stands gives way when pressed, and leaves a narrow
+// passage to let another by; a flock member just flocks.
 void walker_stand(World *world, Slot slot, ActorId place);
 
 // Arrivals are found in PHASE_ATTACH, so PHASE_OVERLAP sees them in the tick of the last step.

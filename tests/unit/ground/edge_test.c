@@ -274,9 +274,28 @@ static void herder_speeds_up_at_2000_to_its_top_speed_and_stops_dead(void **stat
     assert_true(vec2_equal(motion.velocity, (Vec2){0}));
 }
 
+static void gap_between_edges_is_the_least_from_any_point_of_one(void **state)
+{
+    (void)state;
+    Random random = random_stream(1, 9);
+    for (int round = 0; round < 300; round++) {
+        float at[8];
+        for (int i = 0; i < 8; i++) {
+            at[i] = random_between(&random, 0, 500);
+        }
+        Edge a = {{at[0], at[1]}, {at[2], at[3]}, 10}, b = {{at[4], at[5]}, {at[6], at[7]}, 25};
+        float least = INFINITY;
+        for (int step = 0; step <= 1000; step++) {
+            least = float_min(least, edge_distance(a, vec2_lerp(b.a, b.b, (float)step / 1000)));
+        }
+        assert_near(edge_gap(a, b), least - b.radius, 0.4);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gap_between_edges_is_the_least_from_any_point_of_one),
         cmocka_unit_test(outline_turns_with_its_actor_only_if_aligned),
         cmocka_unit_test(inside_leaves_out_a_notch_and_what_a_fence_surrounds),
         cmocka_unit_test(ball_keeps_its_speed_along_a_wall_of_many_edges),

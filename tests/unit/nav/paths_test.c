@@ -265,6 +265,23 @@ static void a_goal_that_is_cut_off_costs_little_in_the_largest_world(void **stat
     assert_near(path.points[path.count - 1].x, 100000 - 49.5, 0.1);
 }
 
+static void an_extra_is_a_fence_for_one_search_alone(void **state)
+{
+    Yard *yard = *state;
+    const Edge extra = {
+        {(WEST.x + EAST.x) / 2, WEST.y - 300}, {(WEST.x + EAST.x) / 2, WEST.y + 200}, 40};
+    const NavQuery query = {WEST, EAST, 50, .walker = NO_SLOT};
+    uint64_t mesh_before = yard_mesh_hash(yard, 50);
+    double length = nav_find_path_round(yard->nav, query, &extra, 1).length;
+    assert_false(nav_has_changes(yard->nav));
+    assert_int_equal(yard_mesh_hash(yard, 50), mesh_before);
+    assert_int_equal(nav_find_path(yard->nav, query).count, 2);
+
+    yard_put(yard, 0, (Prop){{extra.a, extra.b}, 2, 2 * extra.radius});
+    assert_near(nav_find_path(yard->nav, query).length, length, 0.1);
+    assert_true(length > vec2_distance(WEST, EAST) + 10);
+}
+
 static void a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach(void **state)
 {
     Yard *yard = *state;
@@ -446,6 +463,7 @@ int main(void)
         YARD_TEST(an_approach_ends_at_the_fence_of_a_shut_pen),
         YARD_TEST(an_approach_from_inside_an_obstacle_leads_out_first),
         YARD_TEST(a_goal_that_is_cut_off_costs_little_in_the_largest_world),
+        YARD_TEST(an_extra_is_a_fence_for_one_search_alone),
         YARD_TEST(a_detour_of_kilometres_among_rocks_is_within_a_walkers_reach),
         YARD_TEST(nothing_passes_where_fences_of_kilometres_cross),
         YARD_TEST(a_fence_whose_points_coincide_is_a_post),

@@ -1,0 +1,1 @@
+drover_unit_tests(world_inside herding world_fixtures)
