@@ -147,7 +147,8 @@ class WindowTest(SystemTest):
         self.until_velocity(900, 0)
         self.send("key", "Return", "keyup", "d")
         stopped = self.until_state("herder", lambda now: now["vx"] == 0, "stopping")
-        self.send("key", "w", "a", "space", "e", "Escape", "Return", "s", "x", "BackSpace", "Return")
+        self.send("key", "w", "a", "space", "e", "Escape",
+                  "Return", "s", "x", "BackSpace", "Return")
         self.assertEqual(self.server.wait_for_event("chat")["text"], "wa es")
         now = self.until_state("herder", lambda now: now["tick"] > stopped["tick"], "a later tick")
         self.assertEqual((now["x"], now["y"]), (stopped["x"], stopped["y"]))

@@ -14,10 +14,8 @@ export class Lobby {
   private readonly form = element<HTMLFormElement>("lobby");
   private readonly name = element<HTMLInputElement>("name");
   private readonly password = element<HTMLInputElement>("password");
-  /** Teams are offered, or the game has been seen to have none. */
-  private knowsTeams = false;
-  /** What the visitor asked for, while the card looks behind the password for teams. */
-  private waiting?: Wish;
+  /** For the teams behind the password. */
+  private wasAsked = false;
 
   /**
    * `linkedTeam` is the link's. It holds where a password keeps the card from offering teams.
@@ -27,7 +25,7 @@ export class Lobby {
     name: string | undefined,
     private linkedTeam: string | undefined,
     private readonly fixed: Pick<Wish, "name" | "team">,
-    private readonly join: (wish: Wish) => void,
+    join: (wish: Wish) => void,
     look: (password: string) => void,
   ) {
     this.name.value = fixed.name ?? name ?? recall(NAME_KEY) ?? "";
@@ -36,18 +34,22 @@ export class Lobby {
       if (!this.name.readOnly) remember(NAME_KEY, this.name.value);
       const chosen = new FormData(this.form).get("team") ?? this.linkedTeam;
       const team = spectator ? "" : String(chosen ?? "");
-      const password = this.password.value || undefined;
-      const wish = { name: fitName(this.name.value), team, spectator, password };
-      const mayChoose = !spectator && !team && fixed.team === undefined;
-      this.waiting = password && mayChoose && !this.knowsTeams ? wish : undefined;
-      if (password && this.waiting) look(password);
-      else join(wish);
+      join({
+        name: fitName(this.name.value),
+        team,
+        spectator,
+        password: this.password.value || undefined,
+      });
     };
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       submit(false);
     });
     element("watch").addEventListener("click", () => submit(true));
+    element("look").addEventListener("click", () => {
+      this.wasAsked = true;
+      look(this.password.value);
+    });
   }
 
   get isOpen(): boolean {
@@ -63,14 +65,16 @@ export class Lobby {
   close() {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     show("lobby", false);
-    show("choose", false);
     setText("problem", "");
   }
 
   /** Says why the server would not have the visitor, and asks for what it needs. */
   explain(refusal: string, text: string) {
     setText("problem", text);
-    if (refusal.includes("password")) show("password-row", true);
+    if (refusal.includes("password")) {
+      show("password-row", true);
+      show("look", this.fixed.team === undefined);
+    }
     if (refusal === "unknown_team" || refusal === "bad_name") this.linkedTeam = undefined;
   }
 
@@ -93,9 +97,7 @@ export class Lobby {
           ]
         : [],
     );
-    const { waiting } = this;
-    [this.knowsTeams, this.waiting] = [true, undefined];
-    if (waiting && names.length > 1) show("choose", true);
-    else if (waiting) this.join(waiting);
+    show("no-teams", names.length === 1 && this.wasAsked);
+    show("look", false);
   }
 }

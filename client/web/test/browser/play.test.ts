@@ -205,8 +205,6 @@ async function aLinksTeamOutlastsThePassword(stage: Stage) {
   const page = await enter("Mauve");
   await untilText(page, "#problem", /no team "Mauve"/);
   await page.tap("#play");
-  await page.getByLabel("Any team").tap();
-  await page.tap("#play");
   await untilText(page, ".team", /Blue \(you\)/);
 }
 

@@ -112,9 +112,12 @@ async function peopleMeetAndTalk(stage: Stage) {
 async function aTeamIsChosenBehindAPassword(stage: Stage) {
   const { url, events } = await stage.serve(FIELD, "--password", "fleece");
   const page = await stage.visit(url, PHONE);
-  await page.fill("#password", "fleece");
+  await page.fill("#password", "wool");
+  await page.tap("#look");
+  await untilText(page, "#problem", /wrong/);
   assert.equal(await page.locator("#choices input").count(), 0);
-  await page.tap("#play");
+  await page.fill("#password", "fleece");
+  await page.tap("#look");
   await page.getByLabel("Orange").tap();
   assert.equal(events("join").filter(({ spectator }) => !spectator).length, 0);
   await page.tap("#play");
