@@ -241,7 +241,11 @@ static void wait_for(const World *world, const Request *request, Crossing crossi
             request->driver->manoeuvre.count == 0 &&
             untaken_cm(request, crossing) > vehicle->claim_cm + PLAN_STEP_CM;
     }
-    vehicle->waiting_since = vehicle->waiting_since ? vehicle->waiting_since : world->tick;
+    if (vehicle->waiting_since == 0) {
+        // All the time that it has been held counts, though it was for some other way.
+        Tick held = request->driver->tactics->held_ticks;
+        vehicle->waiting_since = world->tick > held ? world->tick - held : 1;
+    }
     bool will_clear = !(crossing.conflicts & CONFLICT_STALLED) &&
                       (crossing.end_cm <= request->room_cm || request->room_may_grow);
     Tick patience = will_clear ? PATIENCE_TICKS : INSISTENCE_TICKS;

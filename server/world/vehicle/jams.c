@@ -270,7 +270,8 @@ void jams_resolve(World *world)
         Tactics *tactics = driver->tactics;
         Driver *holder = holder_of(vehicles, driver);
         if (holder && holder->tactics->pause_ticks > 0 &&
-            tactics->held_ticks > RING_PATIENCE_TICKS && vehicles->search.steps < STEPS_PER_TICK) {
+            holder->tactics->held_ticks > RING_PATIENCE_TICKS &&
+            vehicles->search.steps < STEPS_PER_TICK) {
             make_way_again(world, holder, driver);
         }
         waive_courtesy(driver);

@@ -155,12 +155,12 @@ static float gap_to_edge(const Plan *plan, uint32_t end, Edge edge)
         if (!box_contains(near, pose.position)) {
             continue;
         }
-        // In a turn, a corner can slip between two poses.
+        // In a turn, a corner can slip between two poses. The search has seen to a manoeuvre's.
+        bool is_steered = (float)(i - 1) * PLAN_STEP_CM >= plan->manoeuvre_cm;
         Pose between = {vec2_lerp(before.position, pose.position, 0.5f),
                         vec2_direction_or(vec2_add(before.facing, pose.facing), pose.facing)};
         if (chassis_is_blocked(plan->poses[0], pose, edge) ||
-            (vec2_dot(before.facing, pose.facing) > 0 &&
-             chassis_is_blocked(plan->poses[0], between, edge))) {
+            (is_steered && chassis_is_blocked(plan->poses[0], between, edge))) {
             Vec2 nose = vec2_add_scaled(before.position, before.facing, CHASSIS_HALF_LENGTH_CM);
             return gap_before(i, pose_to_local(before, edge_nearest_point(edge, nose)).x -
                                      edge.radius);

@@ -49,6 +49,7 @@ void tactics_load(World *world, Driver *driver)
     if ((driver->stop_cm <= 0 || is_stale) && driver->vehicle->speed == 0 &&
         tactics->arcs.size > 0) {
         tactics_end(world, tactics);
+        tactics->tries = 0;
     }
     driver->manoeuvre.count = BLOCK_COUNT(tactics->arcs, Arc);
     if (driver->manoeuvre.count > 0) {
