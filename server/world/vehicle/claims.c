@@ -319,8 +319,12 @@ static void extend_claim(const World *world, const Request *request, float wante
         } else {
             Crossing crossing = measure_crossing(request, i, found);
             bool is_taken = crossing.conflicts & CONFLICT_TAKEN;
-            crossing.lacks_room =
-                crossing.end_cm > request->room_cm || (i > first && would_fill_ring(request));
+            if (i > first && would_fill_ring(request)) {
+                // It neither reserves nor moves up, either of which would stop those in the ring.
+                request->driver->refusal = (Hold){.reason = HOLD_VEHICLE, .by = request->leader};
+                return;
+            }
+            crossing.lacks_room = crossing.end_cm > request->room_cm;
             if (is_taken || crossing.lacks_room) {
                 // One that a new plan has caught inside a crossing moves up with its queue.
                 grant(vehicle,
