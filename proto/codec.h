@@ -83,6 +83,8 @@ enum {
     HERDER_ACTOR = 1,
     HERDER_X = 2,
     HERDER_STEER = 6,
+    HERDER_VEHICLE = 7,
+    HERDER_HEADING = 8,
 };
 
 // The message, in the arena; or null if the bytes are not one.
