@@ -74,14 +74,20 @@ async function aMuteOutlastsReloads(ada: Page, bo: Page) {
   await bo.keyboard.press("Escape");
 }
 
+// The lines go all at once, however slow the machine is.
 async function aRefusedLineComesBack(page: Page) {
-  await until("a refusal", async () => {
-    await page.keyboard.press("Enter");
-    await page.keyboard.insertText("ö".repeat(200));
-    await page.keyboard.press("Enter");
-    return (await page.locator("#chat-log .alarm").count()) > 0;
+  await page.keyboard.press("Enter");
+  await page.keyboard.insertText("ö".repeat(200));
+  await page.locator("#chat-text").evaluate((input: HTMLInputElement) => {
+    for (const line of [..."123456789", input.value]) {
+      input.value = line;
+      input.form?.requestSubmit();
+    }
   });
-  await untilText(page, "#chat-log .alarm:first-child", /too fast/);
+  await page
+    .locator("#chat-log .alarm", { hasText: /too fast/ })
+    .first()
+    .waitFor();
   assert.equal(await page.inputValue("#chat-text"), "ö".repeat(128));
 }
 
