@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${sources} ${headers}
                    DEPENDS ${schemas}
                    COMMENT "Generating C from the protobuf schemas")
 
-drover_module(proto LINKS geometry PkgConfig::PROTOBUF_C)
+drover_module(proto LINKS model PkgConfig::PROTOBUF_C)
 target_sources(proto PRIVATE ${sources} ${headers})
 target_include_directories(proto SYSTEM PUBLIC ${generated_root})
 

@@ -38,6 +38,7 @@ struct Session {
     Handshake handshake;
     SessionRoom room;
     Company company;
+    Screen screen;
 };
 
 static const double TICK_S = 1.0 / TICKS_PER_SECOND;
@@ -99,6 +100,7 @@ Session *session_create(const SessionOptions *options, double now_s)
 {
     Session *session = MEMORY_NEW(Session);
     session->options = *options;
+    screen_clear(&session->screen);
     session->options.name = memory_copy_text(options->name ? options->name : "");
     session->options.team = memory_copy_text(options->team ? options->team : "");
     session->began_s = session->status.heard_s = now_s;
@@ -128,6 +130,7 @@ void session_destroy(Session *session)
     free((char *)session->options.team);
     replica_free(&session->replica);
     company_free(&session->company);
+    screen_clear(&session->screen);
     prediction_free(&session->prediction);
     free(session);
 }
@@ -317,6 +320,30 @@ bool session_vote(Session *session, const char *scene)
            send_message(session, CHANNEL_RELIABLE, &CLIENT_MESSAGE(VOTE, .vote = (char *)scene));
 }
 
+static bool call_on_herder(Session *session, const char *name, const Value *texts, uint32_t count)
+{
+    const ReplicaActor *herder = session_herder(session);
+    return herder && session_call(session, &(Call){herder->id, name, texts, count, true});
+}
+
+bool session_press(Session *session, const char *button)
+{
+    return controls_find_button(&session->screen.controls, button) &&
+           call_on_herder(session, CALL_PRESS, (Value[]){value_text(button)}, 1);
+}
+
+bool session_choose(Session *session, const char *menu, const char *option)
+{
+    const Widget *widget = screen_find(&session->screen, menu);
+    return widget && widget_offers(widget, option) &&
+           call_on_herder(session, CALL_CHOOSE, (Value[]){value_text(menu), value_text(option)}, 2);
+}
+
+const Screen *session_screen(const Session *session)
+{
+    return &session->screen;
+}
+
 const Company *session_company(const Session *session)
 {
     return &session->company;
@@ -411,7 +438,10 @@ static bool receive_streamed(Session *session, const WireServerMessage *message,
     session->stream_bytes += size;
     switch (message->body_case) {
     case DROVER__V1__SERVER_MESSAGE__BODY_SCENE:
-        return replica_apply_scene(replica, message->scene);
+        return codec_read_controls(message->scene->controls, &session->screen.controls) &&
+               replica_apply_scene(replica, message->scene);
+    case DROVER__V1__SERVER_MESSAGE__BODY_SCREEN:
+        return screen_apply(&session->screen, message->screen);
     case DROVER__V1__SERVER_MESSAGE__BODY_WALL_CHUNK:
         return replica_apply_wall_chunk(replica, message->wall_chunk);
     case DROVER__V1__SERVER_MESSAGE__BODY_STANDING:
@@ -438,6 +468,7 @@ static bool receive_handshake(Session *session, const WireServerMessage *message
     if (step == HANDSHAKE_JOINED) {
         replica_restart(&session->replica, message->welcome);
         company_restart(&session->company, message->welcome);
+        screen_clear(&session->screen);
         session->acknowledged = session->missed = session->stream_bytes = 0;
         session->next_input_s = session->next_ping_s = now_s;
     }

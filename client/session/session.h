@@ -8,6 +8,7 @@
 #include "secure/noise.h"
 #include "session/company.h"
 #include "session/replica.h"
+#include "session/screen.h"
 
 typedef struct Session Session;
 
@@ -65,7 +66,7 @@ typedef enum Content {
     CONTENT_PROPERTIES, // with outlines
     CONTENT_CALLS,
     CONTENT_FRAMING, // frames' headers with the player's own herder, and frames that came too late
-    CONTENT_CONTROL, // the greeting, scene, walls, standing, company and pings
+    CONTENT_CONTROL, // the greeting, scene, walls, standing, company, widgets and pings
     CONTENT_COUNT,
 } Content;
 
@@ -140,6 +141,12 @@ bool session_chat(Session *session, const char *text);
 bool session_choose_team(Session *session, const char *team);
 bool session_vote(Session *session, const char *scene);
 
+// False, with nothing sent, unless the player has a herder, and the scene has that button or the
+// menu of that id offers that option.
+bool session_press(Session *session, const char *button);
+bool session_choose(Session *session, const char *menu, const char *option);
+
+const Screen *session_screen(const Session *session);
 const Company *session_company(const Session *session);
 const SessionStatus *session_status(const Session *session);
 const SessionRoom *session_room(const Session *session);

@@ -58,7 +58,7 @@ static void read_events(Run *run)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
-        if (viewer_type(run->viewer, &event)) {
+        if (viewer_type(run->viewer, &event) || viewer_press_on_screen(run->viewer, &event)) {
             continue;
         }
         Press press = controls_read(&run->viewer->controls, &event);

@@ -10,6 +10,7 @@ typedef struct Shown {
 
 static const Shown SHOWN[] = {
     {"herder.name", VALUE_TEXT, offsetof(Figure, name)},
+    {LABEL_PROPERTY, VALUE_TEXT, offsetof(Figure, label)},
     {"herder.team", VALUE_NUMBER, offsetof(Figure, team)},
     {"herder.bot", VALUE_BOOLEAN, offsetof(Figure, bot)},
     {"herder.barks", VALUE_NUMBER, offsetof(Figure, barks)},

@@ -4,6 +4,7 @@
 #include "view/hud/minimap.h"
 #include "view/hud/panel.h"
 #include "view/hud/scores.h"
+#include "view/hud/widgets.h"
 #include "view/survey.h"
 
 static const Vec2 SCREEN_POINTS = {1280, 720};
@@ -29,7 +30,7 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
 
 void viewer_close(Viewer *viewer)
 {
-    chat_free(&viewer->chat);
+    chat_destroy(&viewer->chat);
     ARRAY_FREE(&viewer->targets);
     controls_close(&viewer->controls);
     traces_free(&viewer->traces);
@@ -210,9 +211,21 @@ static float paint_status(Viewer *viewer, const Easel *easel)
         const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
                                                                    : "Have a look around";
         return help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
-                         viewer->full_help);
+                         viewer->full_help, &session_screen(viewer->feed.session)->controls);
     }
     return easel->size.y;
+}
+
+// Returns where the widgets at the top end.
+static float paint_widgets(Viewer *viewer, const Easel *easel, float left_end)
+{
+    bool has_graph = viewer->feed.live && viewer->options.graph;
+    WidgetRoom room = {.left_end = left_end,
+                       .right_start = has_graph ? graph_bottom() + PANEL_MARGIN : 0,
+                       .bottom_margin = viewer->feed.live ? 0 : TIMELINE_HEIGHT,
+                       .can_choose = viewer->feed.live && !viewer->options.spectator,
+                       .picked = viewer->picked};
+    return widgets_draw(session_screen(viewer->feed.session), easel, room, &viewer->targets);
 }
 
 void viewer_paint(Viewer *viewer)
@@ -236,9 +249,11 @@ void viewer_paint(Viewer *viewer)
     minimap_draw(&easel, sight);
     scores_draw_bar(&easel, sight);
     float chat_bottom = paint_status(viewer, &easel) - PANEL_MARGIN;
+    float notices_top = paint_widgets(viewer, &easel, chat_bottom);
     if (viewer_shows_board(viewer)) {
+        viewer->targets.count = 0; // it covers the menus
         board_draw(&viewer->board, &easel, sight, &viewer->targets);
     }
     chat_draw(&viewer->chat, &easel, chat_bottom, viewer->board.company->person, &viewer->targets);
-    notices_draw(&viewer->notices, &easel);
+    notices_draw(&viewer->notices, &easel, notices_top);
 }

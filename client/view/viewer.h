@@ -49,6 +49,8 @@ typedef struct Viewer {
     // A player's.
     Hand hand;
     bool running_to_pointer;
+    uint32_t picked;  // the number of the menu's option that a gamepad has picked out, or 0
+    bool triggers[2]; // whether each is down
 
     // A spectator's.
     ActorId followed;
@@ -73,6 +75,8 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s);
 void viewer_forget(Viewer *viewer);
 // Offer it each event before the controls. Returns whether the chat took it.
 bool viewer_type(Viewer *viewer, const SDL_Event *event);
+// Offer it the event next. Returns whether one of the scene's buttons or menus took it.
+bool viewer_press_on_screen(Viewer *viewer, const SDL_Event *event);
 void viewer_press(Viewer *viewer, Press press);
 // Tells the session where the player wants to go, or where the spectator looks.
 void viewer_steer(Viewer *viewer);
@@ -86,3 +90,5 @@ Reach viewer_reach(Viewer *viewer);
 bool viewer_shows_board(const Viewer *viewer);
 // A press for the chat, the scoreboard or the vote. Returns whether it was one.
 bool viewer_press_in_company(Viewer *viewer, Command command);
+// Chooses the menus' option of that number. Returns whether there is one.
+bool viewer_choose(Viewer *viewer, uint64_t number);

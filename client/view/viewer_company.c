@@ -66,6 +66,8 @@ static bool click(Viewer *viewer)
     const Target *target = targets_find(&viewer->targets, point);
     if (target && target->kind == TARGET_PERSON) {
         chat_toggle_muted(&viewer->chat, target->which);
+    } else if (target && target->kind == TARGET_OPTION) {
+        viewer_choose(viewer, target->which);
     } else if (target) {
         (target->kind == TARGET_TEAM ? join_team : vote)(viewer, target->which);
     }

@@ -40,7 +40,7 @@ static ActorId next_herder(const Sight *sight, ActorId after)
     return next;
 }
 
-// These two return whether they used the press.
+// Returns whether it used the press, as press_as_player() does.
 static bool press_as_spectator(Viewer *viewer, Press press)
 {
     if ((press.command == COMMAND_BARK || press.command == COMMAND_USE) && press.down) {
@@ -62,8 +62,19 @@ static bool press_as_spectator(Viewer *viewer, Press press)
     return true;
 }
 
+static bool is_turned_off(const GameControls *controls, Command command)
+{
+    return (command == COMMAND_BARK && !controls->can_bark) ||
+           (command == COMMAND_USE && !controls->can_use) ||
+           ((command == COMMAND_HURDLE || command == COMMAND_HURDLE_AHEAD) &&
+            controls->hurdles == 0);
+}
+
 static bool press_as_player(Viewer *viewer, Press press)
 {
+    if (is_turned_off(&session_screen(viewer->feed.live)->controls, press.command)) {
+        return true;
+    }
     Hand *hand = &viewer->hand;
     Reach reach = viewer_reach(viewer);
     if (!press.down) {

@@ -16,6 +16,12 @@ enum {
     LIMIT_TEXT_BYTES = 256,
     LIMIT_TEAMS = 8,
     LIMIT_CANDIDATES = 8,
+    LIMIT_BUTTONS = 8,
+    LIMIT_HURDLES = 16,
+    LIMIT_WIDGETS = 16, // for everyone, and as many again for each player
+    LIMIT_TABLE_ROWS = 16,
+    LIMIT_TABLE_COLUMNS = 4,
+    LIMIT_MENU_OPTIONS = 12,
     LIMIT_CALL_ARGUMENTS = 8,
     LIMIT_CONNECTIONS = 4000, // in one room
     LIMIT_SERVER_CONNECTIONS = 20000,

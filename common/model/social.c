@@ -3,10 +3,8 @@
 #include <string.h>
 
 const char *const FEATURE_NAMES[FEATURE_COUNT] = {
-    [FEATURE_ROSTER] = "roster",
-    [FEATURE_CHAT] = "chat",
-    [FEATURE_TEAM] = "team",
-    [FEATURE_VOTE] = "vote",
+    [FEATURE_ROSTER] = "roster", [FEATURE_CHAT] = "chat",       [FEATURE_TEAM] = "team",
+    [FEATURE_VOTE] = "vote",     [FEATURE_WIDGETS] = "widgets",
 };
 
 FeatureSet features_read(char *const *names, size_t count)

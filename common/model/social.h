@@ -15,6 +15,7 @@ typedef enum Feature {
     FEATURE_CHAT,
     FEATURE_TEAM,
     FEATURE_VOTE,
+    FEATURE_WIDGETS,
     FEATURE_COUNT,
 } Feature;
 

@@ -7,6 +7,7 @@
 //     relevancy.h   which actors came and went, and which have news
 //     stream.h      the scene, the standing and the walls
 //     calls.h       calls for the client
+//     screens.h     widgets
 //     frames.h      what is owed, as far as the budget goes
 
 #pragma once
@@ -22,6 +23,13 @@ typedef struct Walls {
     bool have_looked;
     Vec2 looked_from;
 } Walls;
+
+// The widgets that the client has, or has on their way.
+typedef struct SentScreen {
+    ARRAY(uint64_t) digests;
+    uint64_t digest; // of the screens that they came from
+    Tick next_tick;  // no change is sent sooner
+} SentScreen;
 
 typedef struct Outgoing {
     Channel channel;
@@ -53,6 +61,7 @@ struct Connection {
     uint32_t scene_serial;
     uint64_t standing_serial;
     Walls walls;
+    SentScreen screen;
     CallQueue reliable_calls, unreliable_calls;
 
     ARRAY(Outgoing) outgoing;

@@ -8,6 +8,7 @@
 #include "replication/calls.h"
 #include "replication/frames.h"
 #include "replication/relevancy.h"
+#include "replication/screens.h"
 #include "replication/stream.h"
 
 enum {
@@ -92,6 +93,7 @@ static void free_connection(Connection *connection)
     in_flight_free(&connection->in_flight);
     call_queue_free(&connection->intent.calls);
     ARRAY_FREE(&connection->own_news);
+    ARRAY_FREE(&connection->screen.digests);
     ARRAY_FREE(&connection->walls.sent);
     ARRAY_FREE(&connection->walls.waiting);
     call_queue_free(&connection->reliable_calls);
@@ -369,6 +371,7 @@ static void take_turn(const Turn *turn)
     relevancy_review(turn);
     stream_update(turn);
     calls_route(turn);
+    screen_update(turn);
     relevancy_settle(turn);
     if (!connection->is_busy) {
         frames_send(turn);

@@ -71,7 +71,7 @@ typedef struct ConnectionOptions {
     const uint8_t *ticket;   // passed on in the welcome
     size_t ticket_size;
     const uint8_t *proof; // of the password, for the welcome too: PROTOCOL_PROOF_BYTES, or null
-    FeatureSet features;  // these two are only passed on
+    FeatureSet features;  // these two are passed on in the welcome
     PersonId person;
 } ConnectionOptions;
 

@@ -1,5 +1,7 @@
 #include "replication/stream.h"
 
+#include "proto/screen_codec.h"
+
 enum {
     // Walls and parcels wait while this much is on its way, so calls are not stuck behind them.
     WINDOW_BYTES = 64 << 10
@@ -73,6 +75,9 @@ static void send_scene(const Turn *turn)
     scene.name = (char *)(has_name ? view->scene_name : "");
     scene.width = view->size.x;
     scene.height = view->size.y;
+    if (view->controls.is_declared) {
+        scene.controls = codec_write_controls(&view->controls, &turn->scratch->arena);
+    }
     stream_send(connection, &SERVER_MESSAGE(SCENE, .scene = &scene));
     connection->has_scene = true;
     connection->scene_serial = view->scene_serial;

@@ -21,6 +21,9 @@ bool scene_bind_actor(const Scene *scene, const ActorDef *base, const Node *keys
 bool scene_bind_action(const Scene *scene, const Node *keys, bool has_subject, Arena *arena,
                        Action *action, Error *error);
 
+// Reads a colour as a scene would write it.
+bool scene_read_colour(const char *text, Colour *colour, Error *error);
+
 // What a verb works on; COMPONENT_COUNT if it is just any actor.
 ComponentId verb_component(Verb verb);
 

@@ -9,6 +9,7 @@
 #include "geometry/outline.h"
 #include "geometry/vec2.h"
 #include "model/components.h"
+#include "model/controls.h"
 #include "model/gate.h"
 #include "model/look.h"
 #include "scene/node.h"
@@ -369,6 +370,7 @@ typedef struct Scene {
     const SectionDef *sections; // sorted by name
     uint32_t section_count;
     GameDef game;
+    GameControls controls; // the world fills in `can_use` and the gamepad's buttons
 
     const OrderScript *order_scripts; // the custom orders on offer, sorted by type
     uint32_t order_script_count;

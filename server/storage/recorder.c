@@ -194,6 +194,7 @@ void recorder_add_view(Recorder *recorder, const View *view)
         ConnectionOptions options =
             replication_default_connection((Carrier){.context = next, .send = hear});
         options.is_recording = true;
+        options.features = FEATURE_BIT(FEATURE_WIDGETS);
         next->recorder = recorder;
         next->connection = replication_connect(recorder->replication, &options);
     }

@@ -98,3 +98,17 @@ const FlockNumber FLOCK_NUMBERS[] = {
     NUMBER(foresight, "s"),         NUMBER(fear, "cm/s²"),
     NUMBER(fear_radius, "cm"),      {0},
 };
+
+uint32_t view_screen_index(const View *view, PlayerId player)
+{
+    uint32_t low = 0;
+    for (uint32_t high = view->screen_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (view->screens[middle].player < player) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}

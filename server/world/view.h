@@ -15,6 +15,7 @@
 #include "model/components.h"
 #include "model/look.h"
 #include "model/standing.h"
+#include "model/widget.h"
 #include "scene/description.h"
 
 // An index into View.symbols. Symbol 0 is the empty text. Once no actor uses one, it may stand for
@@ -191,6 +192,20 @@ typedef struct ViewFlock {
     FlockDef least, most;
 } ViewFlock;
 
+// Equal digests stand for equal contents.
+typedef struct ViewWidget {
+    const Widget *widget;
+    uint64_t digest;
+} ViewWidget;
+
+// The widgets that are one player's alone or, for NO_PLAYER, everyone's.
+typedef struct ViewScreen {
+    PlayerId player;
+    uint32_t count;
+    uint64_t digest;
+    ViewWidget widgets[LIMIT_WIDGETS]; // sorted by id
+} ViewScreen;
+
 typedef struct View {
     Tick tick;
     uint32_t scene_serial; // changes when the scene is replaced, and with it the next four
@@ -217,6 +232,9 @@ typedef struct View {
     char next_scene[LIMIT_TEXT_BYTES + 1];
     Totals totals;
     ViewFlock flock;
+    GameControls controls;
+    const ViewScreen *screens; // sorted by player; none is empty
+    uint32_t screen_count;
 
     // Since the last view. Apply despawns first: a slot may be in both of the first two lists.
     ARRAY(ViewDespawn) despawns;
@@ -255,6 +273,9 @@ const char *view_serial_text(const View *view, uint32_t serial);
 // Null if there is no such player, or property.
 const ViewPlayer *view_find_player(const View *view, PlayerId id);
 const Value *view_find_property(const View *view, Slot slot, const char *name);
+
+// Where the player's screen is among the screens, or would go.
+uint32_t view_screen_index(const View *view, PlayerId player);
 
 // These write the name, which may be empty, and return `text`.
 const char *actor_name_spell(const char *base, uint32_t number, char text[ACTOR_NAME_CAPACITY]);

@@ -9,7 +9,8 @@ HERE=$(cd "$(dirname "$0")" && pwd)
 BUILD=$1 JOBS=$2 LENGTH=$3
 NAMES=("${@:4}")
 ((${#NAMES[@]} > 0)) || mapfile -t NAMES < <(basename -s _fuzz.c "$HERE"/*_fuzz.c)
-declare -A BRIEF_RUNS=([server_messages]=10000 [typed]=10000 [token]=5000) # these make no world
+# These make no world.
+declare -A BRIEF_RUNS=([screen]=10000 [server_messages]=10000 [typed]=10000 [token]=5000)
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 fuzz() {

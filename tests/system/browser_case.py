@@ -32,7 +32,7 @@ class BrowserTest(SystemTest):
                          "--outfile=tests.cjs")
         node = self.start(self.node, "tests.cjs", env={
             "NODE_PATH": str(WEB / "node_modules"), "BIN": str(BIN), "CHROMIUM": self.chromium,
-            "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2)})
+            "DROVER_SOURCE": str(SOURCE), "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2)})
         status = node.popen.wait()
         print(node.stdout)
         self.assertEqual(status, 0, node.stderr)

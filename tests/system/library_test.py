@@ -29,6 +29,20 @@ actors:
   - {at: [1200, 2000], player_start: {spread: 0}}
 """
 
+SHOP = """
+world: {size: [4000, 4000]}
+controls: {bark: false, hurdles: 2, buttons: [{name: open, label: Shop, key: B}]}
+actors: [{script: shop.lua}]
+"""
+SHOP_SCRIPT = """return {on = {
+  press = function(self, herder)
+    herder:show("a", {bar = 1, max = 2, label = "Life"})
+    world.show("b", {table = {{"Ada", 3}}, columns = {"Who", "Coins"}})
+    herder:show("c", {menu = {"hat", {name = "crown", label = "Crown", disabled = true}}})
+  end,
+  choose = function(self, herder) herder:show("a") world.show("b") herder:show("c") end}}
+"""
+
 
 def run(*command, **options):
     done = subprocess.run(command, text=True, capture_output=True, **options)
@@ -99,6 +113,15 @@ class Installed(AdminCase):
         program.wait_until(lambda: program.stdout, "the pause")
         self.api("resume", "")
         self.assertEqual(program.finish().stdout, "paused\nresumed\n")
+
+    def test_buttons_are_pressed_and_widgets_read(self):
+        self.write("shop.lua", SHOP_SCRIPT)
+        server = self.serve(self.write("shop.yaml", SHOP))
+        program = self.compile(SOURCE / "tests/system/library/screen.c")
+        self.assertEqual(self.run_program(program, server.address).stdout.splitlines(), [
+            "0 0 2", "open Shop B 0", "a bar left 'Life' '' 1/2",
+            "b table right '' '' 0/0 [Who] [Coins] Ada 3",
+            "c menu centre '' '' 0/0 hat=hat crown=Crown(off)"])
 
     def test_every_function_does_what_the_header_says(self):
         checks = SOURCE / "tests/system/library"

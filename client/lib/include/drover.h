@@ -258,6 +258,55 @@ DROVER_API bool drover_choose_team(DroverClient *client, const char *team);
 // Replaces your earlier vote. It is also false for a spectator, and for what is no candidate.
 DROVER_API bool drover_vote(DroverClient *client, const char *scene);
 
+// ---- Controls and widgets -----------------------------------------------------------------------
+//
+// Widgets and labels may hold strangers' text: show it as text, and never as markup or a format.
+// The label over an actor is its property "script.label".
+
+typedef struct DroverControls {
+    bool bark, use;   // whether those calls have a meaning
+    uint32_t hurdles; // that you may have standing
+} DroverControls;
+
+typedef struct DroverButton {
+    const char *name, *label;
+    const char *key; // a capital letter, a digit or "Space"
+    uint32_t pad;    // its index in the W3C's standard gamepad
+} DroverButton;
+
+typedef struct DroverWidget {
+    const char *id;
+    const char *type;         // "text", "counter", "bar", "table" or "menu"
+    const char *at;           // "left", "right", "top", "bottom" or "centre"
+    const char *label, *text; // empty for none
+    uint32_t colour;          // 0xFFRRGGBB, or 0 to leave it to you
+    double value, max;        // a counter's or a bar's
+    size_t column_count, row_count;
+    const char *const *headings; // one for each column, or null
+    const char *const *cells;    // row by row
+    size_t option_count;
+} DroverWidget;
+
+typedef struct DroverMenuOption {
+    const char *name, *label;
+    bool disabled;
+} DroverMenuOption;
+
+DROVER_API bool drover_get_controls(const DroverClient *client, DroverControls *controls,
+                                    size_t size);
+// These three go in the order to show them in, and are false past the last. `widget` is an index.
+DROVER_API bool drover_get_button(const DroverClient *client, size_t index, DroverButton *button,
+                                  size_t size);
+DROVER_API bool drover_get_widget(const DroverClient *client, size_t index, DroverWidget *widget,
+                                  size_t size);
+DROVER_API bool drover_get_menu_option(const DroverClient *client, size_t widget, size_t index,
+                                       DroverMenuOption *option, size_t size);
+
+// By the names of a button, or a menu's id and an option's name. Each is false, with nothing sent,
+// unless you have a herder and that is on offer.
+DROVER_API bool drover_press(DroverClient *client, const char *button);
+DROVER_API bool drover_choose(DroverClient *client, const char *menu, const char *option);
+
 #ifdef __cplusplus
 }
 #endif

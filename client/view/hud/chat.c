@@ -15,7 +15,7 @@ enum {
 static const double FRESH_S = 12;
 static const float ROW_HEIGHT = 19, PADDING = 9, BUTTON_ROOM = 56;
 
-void chat_free(Chat *chat)
+void chat_destroy(Chat *chat)
 {
     int_map_free(&chat->muted);
 }

@@ -33,7 +33,7 @@ typedef enum Typing {
     TYPING_SENT, // `last_sent` is a line to say
 } Typing;
 
-void chat_free(Chat *chat);
+void chat_destroy(Chat *chat);
 
 void chat_hear(Chat *chat, const ChatLine *line, bool is_earlier, double now_s);
 // Shows why, and gives the player their line back.

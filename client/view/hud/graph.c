@@ -65,14 +65,20 @@ static void draw_series(const Graph *graph, const Easel *easel, Series series, B
                 samples[GRAPH_SAMPLES - 1], SERIES[series].unit, peak);
 }
 
+static const float TOP = 72, ROW_HEIGHT = 62;
+
+float graph_bottom(void)
+{
+    return TOP + ROW_HEIGHT * SERIES_COUNT + 14;
+}
+
 void graph_draw(const Graph *graph, const Easel *easel)
 {
-    const float row = 62;
-    Box panel = {{easel->size.x - PANEL_MARGIN - 280, 72}, {easel->size.x - PANEL_MARGIN, 0}};
-    panel.max.y = panel.min.y + row * SERIES_COUNT + 14;
+    Box panel = {{easel->size.x - PANEL_MARGIN - 280, TOP},
+                 {easel->size.x - PANEL_MARGIN, graph_bottom()}};
     panel_draw(easel, panel);
     for (int i = 0; i < SERIES_COUNT; i++) {
-        float top = panel.min.y + 28 + row * (float)i;
+        float top = panel.min.y + 28 + ROW_HEIGHT * (float)i;
         draw_series(graph, easel, i, (Box){{panel.min.x + 12, top}, {panel.max.x - 12, top + 36}});
     }
 }

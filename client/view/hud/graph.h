@@ -26,3 +26,5 @@ typedef struct Graph {
 
 void graph_update(Graph *graph, const SessionStatus *status, double now_s);
 void graph_draw(const Graph *graph, const Easel *easel);
+// Where its panel ends, down the screen.
+float graph_bottom(void);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/controls.h"
 #include "view/picture/field.h"
 
 typedef enum Help {
@@ -11,5 +12,18 @@ typedef enum Help {
     HELP_RECORDING,
 } Help;
 
+typedef struct HelpEntry {
+    const char *control, *effect;
+} HelpEntry;
+
+enum {
+    HELP_ENTRIES = 64
+};
+
+// What the card says in a scene with these controls. Returns how many entries it wrote.
+size_t help_list(Help help, bool in_full, const GameControls *controls,
+                 HelpEntry entries[HELP_ENTRIES]);
+
 // The few controls that a newcomer needs, or all of them. Returns the top of the panel.
-float help_draw(const Easel *easel, const char *title, Help help, bool in_full);
+float help_draw(const Easel *easel, const char *title, Help help, bool in_full,
+                const GameControls *controls);

@@ -17,9 +17,9 @@ void notices_add(Notices *notices, const char *text, bool is_warning, double now
     lines[0].until_s = now_s + (is_warning ? 1 : 4) + seconds_a_letter * (double)strlen(text);
 }
 
-void notices_draw(const Notices *notices, const Easel *easel)
+void notices_draw(const Notices *notices, const Easel *easel, float top)
 {
-    Vec2 at = {easel->size.x / 2, 80};
+    Vec2 at = {easel->size.x / 2, top + 10};
     for (int i = NOTICE_LINES - 1; i >= 0; i--) {
         const Notice *line = &notices->lines[i];
         float presence = (float)(line->until_s - easel->now_s) * 3;

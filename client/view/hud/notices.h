@@ -20,7 +20,7 @@ typedef struct Notices {
 } Notices;
 
 void notices_add(Notices *notices, const char *text, bool is_warning, double now_s);
-void notices_draw(const Notices *notices, const Easel *easel);
+void notices_draw(const Notices *notices, const Easel *easel, float top);
 
 // A word or two in the top-left corner, and the round trip in the top-right.
 void notices_draw_role(const Easel *easel, const char *text);

@@ -6,6 +6,7 @@
 #include "view/picture/field.h"
 
 #define PANEL_MARGIN 14.0f
+#define TIMELINE_HEIGHT 46.0f // of a recording, with its margin
 
 void panel_draw(const Easel *easel, Box box);
 // A panel in the middle of the screen, over a dimmed field. Returns its box.

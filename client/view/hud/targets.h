@@ -10,11 +10,12 @@ typedef enum TargetKind {
     TARGET_TEAM,      // to join
     TARGET_PERSON,    // to mute, or hear again
     TARGET_CANDIDATE, // to vote for
+    TARGET_OPTION,    // of a menu, to choose
 } TargetKind;
 
 typedef struct Target {
     TargetKind kind;
-    uint64_t which; // an index, or a PersonId
+    uint64_t which; // an index, an option's number or a PersonId
     Box box;        // in points
 } Target;
 

@@ -148,6 +148,22 @@ static void draw_name(const Easel *easel, const Sight *sight, const Figure *figu
               figure->name);
 }
 
+// Above a herder's name, and otherwise just above the figure.
+static void draw_label(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (!figure->label || !figure->label[0]) {
+        return;
+    }
+    TextStyle style = {.size = 12, .colour = COLOUR_TEXT, .align = ALIGN_CENTRE, .max_width = 260};
+    float half = font_measure(easel->font, easel->screen, style, figure->label) / 2;
+    float radius = legible_pose(easel, figure).radius / easel_point_cm(easel);
+    Vec2 at = easel_to_screen(easel, figure->pose.position);
+    at.y -= figure->name ? radius * PATCH_RADII + 34 : radius * 1.4f + 14;
+    brush_box(easel->screen, box_around(at, (Vec2){half + 7, 9}), 9, COLOUR_PANEL);
+    font_draw(easel->font, easel->screen, at, style, figure->label);
+}
+
 static void draw_layer(const Easel *easel, const Sight *sight, DrawLayer *draw)
 {
     Box shown = box_grow(brush_bounds(easel->world), OVERHANG_CM);
@@ -176,5 +192,6 @@ void field_draw(const Easel *easel, const Sight *sight, const Traces *traces)
     draw_layer(easel, sight, draw_body);
     draw_layer(easel, sight, draw_herder);
     traces_draw_flourishes(traces, easel->world);
+    draw_layer(easel, sight, draw_label);
     draw_layer(easel, sight, draw_name);
 }

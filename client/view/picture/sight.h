@@ -25,7 +25,7 @@ typedef struct Figure {
     float neighbour_radius, cull_distance;
 
     // What its components show; zero or null where it has no such component.
-    const char *name, *gate;
+    const char *name, *label, *gate;
     float team, barks;
     bool bot;
     bool placed; // an obstacle of some player's

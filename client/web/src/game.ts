@@ -73,7 +73,8 @@ export class Game {
   /** A button on the player's herder. */
   press(name: "bark" | "use") {
     const { herder } = this.sight;
-    if (herder) this.session.call({ actor: herder.actor.id, name, args: [], reliable: true });
+    if (herder && this.session.screen.controls[name])
+      this.session.call({ actor: herder.actor.id, name, args: [], reliable: true });
   }
 
   lookAt(position: Vec2) {
@@ -102,7 +103,8 @@ export class Game {
   private play({ direction, pointer }: Intent, nowS: number, seconds: number) {
     const { herder } = this.sight;
     this.session.steer(direction);
-    if (this.hand?.herder !== herder) this.hand = herder && new Hand(this.sight, herder);
+    const holder = this.session.screen.controls.hurdles > 0 ? herder : undefined;
+    if (this.hand?.herder !== holder) this.hand = holder && new Hand(this.sight, holder);
     if (!herder) return;
     // The camera aims a little ahead, which makes up for its lag and shows what is coming.
     this.camera.follow(add(herder.position, scale(herder.velocity, 0.3)), seconds);

@@ -40,22 +40,44 @@ const BY_LETTER: Record<string, string | undefined> = {
 /** Enter belongs to a control that has the focus. */
 const isPressing = ({ key, target }: KeyboardEvent) => key === "Enter" && target !== document.body;
 
+/**
+ * What a scene might call the key: by the letter on it, and failing that by its place. Those that
+ * steer only ever steer.
+ */
+function namesOf({ key, code }: KeyboardEvent): string[] {
+  if (/^Key[WASD]$/.test(code)) return [];
+  return [...(/^[a-z]$/i.test(key) ? [key.toUpperCase()] : []), code.replace(/^(Key|Digit)/, "")];
+}
+
 export class Keyboard {
   /** Commands, by the place of the key that holds them. */
   private readonly held = new Map<string, string>();
+  /** The places of the keys whose last press was the scene's, so that their repeats do nothing. */
+  private readonly taken = new Set<string>();
 
   /**
    * While `wanted` says no to a command, its key is left to the browser. A digit is first offered to
-   * `choose`, which returns whether it had a use for it.
+   * `choose`, and then any key to `press`; each returns whether it had a use for it.
    */
   constructor(
     wanted: (command: string) => boolean,
     run: (command: string) => void,
     choose: (digit: number) => boolean,
+    press: (key: string) => boolean,
   ) {
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey || isPressing(event)) return;
-      if (/^Digit\d$/.test(event.code) && choose(Number(event.code.slice(-1)))) return;
+      const digit = /^Digit\d$/.test(event.code) ? Number(event.code.slice(-1)) : 0;
+      if (
+        event.repeat
+          ? this.taken.has(event.code)
+          : (digit && choose(digit)) || namesOf(event).some(press)
+      ) {
+        event.preventDefault();
+        this.taken.add(event.code);
+        return;
+      }
+      this.taken.delete(event.code);
       const command = BY_PLACE[event.code] ?? BY_LETTER[event.key];
       if (!command || !wanted(command)) return;
       event.preventDefault();

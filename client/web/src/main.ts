@@ -5,10 +5,14 @@
 
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
+import { Component } from "./core/actor";
 import type { Call } from "./core/replica";
+import { type Button, PAD_NAMES } from "./core/screen";
 import { Game } from "./game";
+import { Gamepads } from "./gamepads";
 import { add, length, limit, scale } from "./geometry";
 import { Chat } from "./hud/chat";
+import { showControls } from "./hud/controls";
 import { element, make, setText, show } from "./hud/dom";
 import { Lobby } from "./hud/lobby";
 import { Minimap } from "./hud/minimap";
@@ -16,6 +20,7 @@ import { addLine, showPing, showStatus } from "./hud/notices";
 import { Roster } from "./hud/roster";
 import { showResult, showScoreBar } from "./hud/scores";
 import { showVote } from "./hud/vote";
+import { Widgets } from "./hud/widgets";
 import { loadSecretKey } from "./identity";
 import { fixedBy, reloadOnAnother, takeInvitation } from "./invitation";
 import { Keyboard } from "./keyboard";
@@ -40,8 +45,14 @@ class Page {
       !this.lobby.isOpen &&
       (element("menu").hidden || !["bark", "scores", "chat"].includes(command)),
     (command) => this.run(command),
-    (digit) => this.vote(digit),
+    (digit) => this.vote(digit) || (this.isPlaying && this.widgets.chooseByDigit(digit)),
+    (key) => this.isPlaying && this.press((button) => button.key === key),
   );
+  private readonly gamepads = new Gamepads(
+    (name) => this.takePad(name),
+    (command) => this.run(command),
+  );
+  private readonly widgets = new Widgets();
   private readonly mutes = new Mutes();
   private readonly chat = new Chat(this.mutes);
   private readonly roster = new Roster(this.mutes);
@@ -94,10 +105,15 @@ class Page {
     if (this.chat.isOpen) this.keyboard.release();
     if (this.chat.isOpen && this.lobby.isOpen) this.chat.close();
 
-    const { game, keyboard, pointers, easel } = this;
-    const direction = limit(add(keyboard.direction, pointers.direction), 1);
+    const { game, keyboard, gamepads, pointers, easel } = this;
+    if (!this.lobby.isOpen) gamepads.poll();
+    const direction = limit(
+      add(add(keyboard.direction, gamepads.direction), pointers.direction),
+      1,
+    );
+    const zoom = keyboard.axis("closer", "further") + gamepads.axis("closer", "further");
     const { pointer } = pointers;
-    game?.update({ direction, pointer, zoom: keyboard.axis("closer", "further") }, nowS, seconds);
+    game?.update({ direction, pointer, zoom }, nowS, seconds);
 
     const overlays = this.overlays.filter((box) => box.checked).map((box) => box.name);
     if (game) game.draw(easel, pointer, overlays, nowS);
@@ -110,6 +126,26 @@ class Page {
     else if (!this.lobby.isOpen)
       this.showHud(game, game.spectator || length(direction) > 0 ? seconds : 0);
     else if (game.session.hasFrame) this.lobby.offerTeams(game.sight);
+  }
+
+  /** Whether keys are the game's, and not a card's. */
+  private get isPlaying(): boolean {
+    return this.game?.spectator === false && !this.lobby.isOpen && element("menu").hidden;
+  }
+
+  /** These two return whether the scene has a use for the press. */
+  private press(isIt: (button: Button) => boolean): boolean {
+    const button = this.game?.session.screen.controls.buttons.find(isIt);
+    if (button) this.game?.session.press(button.name);
+    return button !== undefined;
+  }
+
+  private takePad(name: string): boolean {
+    if (!this.isPlaying) return false;
+    if (name === "D-pad up") return this.widgets.pickNext(-1);
+    if (name === "D-pad down") return this.widgets.pickNext(1);
+    if (name === "A" && this.widgets.choosePicked()) return true;
+    return this.press(({ pad }) => PAD_NAMES[pad] === name);
   }
 
   private dial(wish: Wish): Connection {
@@ -162,6 +198,9 @@ class Page {
     );
     showPing(this.connection);
     showScoreBar(sight);
+    const player = { herds: sight.all(Component.Flock).length > 0, onGamepad: this.gamepads.inUse };
+    showControls(game.session.screen.controls, player, (name) => this.game?.session.press(name));
+    this.widgets.show(game.session);
     const hasResult = over && !this.resultDismissed;
     this.showBoard(game, hasResult || this.boardPinned || this.keyboard.holds("scores"));
     this.chat.show(game.session, sight, nowSeconds());

@@ -55,5 +55,9 @@ extern const Key ORDER_KEYS[], SEQUENTIAL_KEYS[], RANDOM_KEYS[];
 // ORDER_CUSTOM for any name but a built-in order's.
 OrderType order_type_named(const char *name);
 
+// controls.c
+extern const Key CONTROLS_KEYS[];
+KeyReader read_controls;
+
 // load.c
 extern const Key SCENE_KEYS[];

@@ -45,6 +45,14 @@ bool scene_bind_action(const Scene *scene, const Node *keys, bool has_subject, A
     return conclude(&binder, error);
 }
 
+bool scene_read_colour(const char *text, Colour *colour, Error *error)
+{
+    Problems problems = {0};
+    read_colour(&(Binder){.problems = &problems}, &(Key){.name = "colour"},
+                &(Node){NODE_SCALAR, .quoted = true, .text = text}, colour);
+    return problems_conclude(&problems, error);
+}
+
 void scene_change_flock(const Node *keys, Arena *arena, FlockDef *flock)
 {
     Binder binder = {.arena = arena}; // keys that have been checked raise no problem

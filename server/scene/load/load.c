@@ -51,6 +51,8 @@ const Key SCENE_KEYS[] = {
     {"name", read_name, .offset = offsetof(Scene, name)},
     {"seed", read_seed, offsetof(Scene, seed), .fallback = "1"},
     {"world", read_table, .table = WORLD_KEYS, .required = true},
+    {"controls", read_controls, offsetof(Scene, controls), GIVEN(Scene, controls.is_declared),
+     .table = CONTROLS_KEYS},
     {.name = "kinds"},
     {.name = "actors"},
     {.name = "sections"},

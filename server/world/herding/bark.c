@@ -25,9 +25,11 @@ static bool take_bark(World *world, const Input *input)
     if (!player || input->call.actor != player->herder || strcmp(input->call.name, "bark") != 0) {
         return false;
     }
-    if (world->tick < player->next_bark) {
+    bool is_allowed = world->scene->controls.can_bark;
+    if (!is_allowed || world->tick < player->next_bark) {
         // Not reliable, since it would be untrue by the time that it was sent again.
-        Value reason = value_text("You are out of breath. Bark again in a moment.");
+        Value reason = value_text(is_allowed ? "You are out of breath. Bark again in a moment."
+                                             : "There is no barking in this game.");
         event_call_clients(world, &(Call){player->herder, "denied", &reason, 1, false}, true);
         return true;
     }
@@ -37,6 +39,7 @@ static bool take_bark(World *world, const Input *input)
     show_barks(world, player);
     event_call_clients(world, &(Call){.actor = player->herder, .name = "bark"}, false);
     script_hear_call(world, &input->call);
+    script_announce(world, DEED_BARK, input->call.actor, NULL, 0);
     return true;
 }
 

@@ -1,9 +1,9 @@
 // The short fences that players place, drag, turn and take up again. Each is an ordinary obstacle
 // that its player owns.
 //
-// Two rules keep a gate open. No hurdle may stand near one, and one player's few are too short to
-// go round that clearing; and different players' hurdles keep more than a sheep's width apart.
-// A third keeps fences whole: no hurdle may crush a body.
+// Two rules keep a gate open. No hurdle may stand near one, and one player's usual three are too
+// short to go round that clearing; and different players' hurdles keep more than a sheep's width
+// apart. A third keeps fences whole: no hurdle may crush a body.
 
 #include "geometry/trig.h"
 #include "world/actor/actor.h"
@@ -31,7 +31,6 @@ static const float DRAG_CM_A_TICK = 50;
 static const float TURN_DEGREES_A_TICK = 12;
 
 enum {
-    MOST_FOR_A_PLAYER = 3,
     // A drag is many calls. A reason is given again only after so long with no refusal.
     QUIET_TICKS = TICKS_PER_SECOND,
 };
@@ -47,6 +46,7 @@ typedef enum Refusal {
     REFUSAL_WORLD_FULL,
     REFUSAL_CRUSH,
     REFUSAL_CARRIED,
+    REFUSAL_NO_HURDLES,
 } Refusal;
 
 static const char *const REASONS[] = {
@@ -58,6 +58,7 @@ static const char *const REASONS[] = {
     [REFUSAL_WORLD_FULL] = "The world is full.",
     [REFUSAL_CRUSH] = "That would crush someone.",
     [REFUSAL_CARRIED] = "Something else is moving that hurdle.",
+    [REFUSAL_NO_HURDLES] = "There are no hurdles in this game.",
 };
 
 STATE_TYPES_BEGIN
@@ -149,10 +150,13 @@ static uint32_t count_standing(const World *world, PlayerId player)
 static Refusal place(World *world, const Player *player, Slot herder, Pose pose)
 {
     Hurdles *hurdles = world->states[SYSTEM_HURDLES];
+    if (world->scene->controls.hurdles == 0) {
+        return REFUSAL_NO_HURDLES;
+    }
     if (vec2_distance(pose.position, actor_position(world, herder)) > REACH_CM) {
         return REFUSAL_TOO_FAR;
     }
-    if (count_standing(world, player->id) >= MOST_FOR_A_PLAYER) {
+    if (count_standing(world, player->id) >= world->scene->controls.hurdles) {
         return REFUSAL_NONE_LEFT;
     }
     Refusal refusal = objection(world, player->id, pose.position);

@@ -10,6 +10,7 @@
 #include "world/lifecycle/lifecycle.h"
 #include "world/lifecycle/lifespans.h"
 #include "world/script/api.h"
+#include "world/script/api_screen.h"
 #include "world/script/handles.h"
 #include "world/script/invoke.h"
 #include "world/script/sandbox.h"
@@ -354,8 +355,11 @@ static const struct {
     {"position", position},
     {"send", send},
     {"set", set},
+    {"set_label", api_set_label},
     {"set_lifespan", set_lifespan},
     {"set_owner", set_owner},
+    {"show", api_show},
+    {"steer", api_steer},
     {"team", team},
     {"velocity", velocity},
     {"wake", wake},

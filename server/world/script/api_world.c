@@ -10,6 +10,7 @@
 #include "world/game/rounds.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/script/api.h"
+#include "world/script/api_screen.h"
 #include "world/script/handles.h"
 #include "world/script/internal.h"
 #include "world/script/sandbox.h"
@@ -180,17 +181,11 @@ static int print(lua_State *lua)
 static void api_open(lua_State *lua)
 {
     static const luaL_Reg GLOBALS[] = {{"print", print}, {NULL, NULL}};
-    static const luaL_Reg WORLD[] = {{"act", world_act},
-                                     {"defer", world_defer},
-                                     {"find", world_find},
-                                     {"herders", world_herders},
-                                     {"near", world_near},
-                                     {"score", world_score},
-                                     {"size", world_size},
-                                     {"spawn", world_spawn},
-                                     {"tagged", world_tagged},
-                                     {"time", world_time},
-                                     {NULL, NULL}};
+    static const luaL_Reg WORLD[] = {
+        {"act", world_act},         {"defer", world_defer}, {"find", world_find},
+        {"herders", world_herders}, {"near", world_near},   {"score", world_score},
+        {"show", world_show},       {"size", world_size},   {"spawn", world_spawn},
+        {"tagged", world_tagged},   {"time", world_time},   {NULL, NULL}};
     lua_pushglobaltable(lua);
     runtime_add_world_functions(lua, GLOBALS);
     lua_newtable(lua);

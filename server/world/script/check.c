@@ -2,6 +2,7 @@
 
 #include "base/int_map.h"
 #include "base/text.h"
+#include "world/script/check_screen.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
 
@@ -11,6 +12,7 @@ enum {
 };
 
 typedef struct Check {
+    const Scene *scene;
     Runtime *runtime;
     Problems *problems;
     IntMap seen;
@@ -60,6 +62,7 @@ static void check_file(Check *check, const SceneFile *file)
         return;
     }
     lua_State *lua = runtime_lua(check->runtime);
+    script_check_screen(check->scene, file, module, lua, check->problems);
     module_push(module);
     lua_Integer count = sandbox_push_keys(lua, -1);
     for (lua_Integer i = 1; i <= count; i++) {
@@ -102,7 +105,7 @@ static void check_calls(void *context, ActionList actions)
 
 void scripts_check(const Scene *scene, Problems *problems)
 {
-    Check check = {.runtime = runtime_create(NULL), .problems = problems};
+    Check check = {.scene = scene, .runtime = runtime_create(NULL), .problems = problems};
     for (uint32_t i = 0; i < scene->definitions.count; i++) {
         check_file(&check, scene->definitions.items[i]->script);
     }

@@ -214,7 +214,10 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
     // The call gets a stream of its own, since the row may move, or be called again, meanwhile.
     Random random = {random_next(&script_at(world, slot)->random)};
     ScriptFault fault;
+    ActorId caller = scripts_of(world)->running;
+    scripts_of(world)->running = actor_id(world, slot);
     bool succeeded = runtime_call(module, 1 + argument_count, result_count, &random, &fault);
+    scripts_of(world)->running = caller;
     if (!succeeded) {
         (fault.is_runaway ? script_switch_off : fault_report)(world, slot, &fault);
     }

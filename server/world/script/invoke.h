@@ -26,6 +26,7 @@ typedef struct Scripts {
     uint64_t digest;          // of what each audit has seen; it stands for `kept` in a quick hash
     bool may_keep_lazy_lists; // an order has run since `kept` was written
     bool is_weighed;          // no script has run since what they keep was found to fit
+    ActorId running;          // whose script has been called, and has not yet returned
     Faults faults;
     Runtime *runtime;
     SlotList scratch;

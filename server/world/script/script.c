@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/memory.h"
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
@@ -6,6 +7,10 @@
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
 #include "world/script/values.h"
+
+enum {
+    DEAF_FILES = 64 // places in a cache
+};
 
 typedef enum Audience {
     HEARD_BY_NOBODY,
@@ -97,12 +102,75 @@ static void notify(World *world, Slot slot, const char *function, ActorId about,
     }
 }
 
-static void notify_all(World *world, const char *function, ActorId about, const char *text)
+// Pushes a module's function, from one of its tables if that is named; or pushes nothing.
+static bool push_handler(lua_State *lua, const Module *module, const char *table, const char *name)
+{
+    int top = lua_gettop(lua);
+    int type = module_push_field(module, table ? table : name);
+    if (table) {
+        type = type == LUA_TTABLE ? lua_getfield(lua, -1, name) : LUA_TNIL;
+        lua_replace(lua, top + 1);
+    }
+    lua_settop(lua, top + (type == LUA_TFUNCTION));
+    return type == LUA_TFUNCTION;
+}
+
+// A thousand players' scripts are one file, so it is asked once whether it has the function.
+static void tell_all(World *world, const char *table, const char *function, ActorId about,
+                     const Value *arguments, uint32_t argument_count)
 {
     Scripts *scripts = scripts_of(world);
+    lua_State *lua = script_lua(world);
+    const SceneFile *deaf[DEAF_FILES] = {0};
     for (uint32_t i = 0, count = scripts->rows.count; i < count; i++) {
-        notify(world, scripts->rows.items[i].slot, function, about, text);
+        Slot slot = scripts->rows.items[i].slot;
+        const SceneFile *file = actor_def(world, slot)->script;
+        const SceneFile **known = &deaf[hash_combine(0, (uintptr_t)file) % DEAF_FILES];
+        const Module *module =
+            *known != file && is_listening(world, slot) ? script_module(world, slot) : NULL;
+        if (module && !push_handler(lua, module, table, function)) {
+            *known = file;
+        } else if (module) {
+            handle_push(lua, actor_id(world, slot));
+            if (about != NO_ACTOR) {
+                handle_push(lua, about);
+            }
+            for (uint32_t j = 0; j < argument_count; j++) {
+                value_push(lua, arguments[j]);
+            }
+            script_invoke(world, slot, (about != NO_ACTOR) + (int)argument_count, 0);
+        }
     }
+}
+
+static void notify_all(World *world, const char *function, ActorId about, const char *text)
+{
+    Value argument = value_text(text); // which is nil if there is no text
+    tell_all(world, NULL, function, about, &argument, about == NO_ACTOR);
+}
+
+const char *const DEED_NAMES[DEED_COUNT] = {"bark", "press", "choose", "chat"};
+
+void script_announce(World *world, Deed deed, ActorId herder, const Value *arguments,
+                     uint32_t argument_count)
+{
+    tell_all(world, "on", DEED_NAMES[deed], herder, arguments, argument_count);
+}
+
+bool scripts_hear_use(World *world)
+{
+    lua_State *lua = script_lua(world);
+    for (uint32_t i = 0; i < world->scene->definitions.count; i++) {
+        const SceneFile *file = world->scene->definitions.items[i]->script;
+        ScriptFault fault;
+        const Module *module = file ? runtime_load(script_runtime(world), file, &fault) : NULL;
+        if (module &&
+            (push_handler(lua, module, NULL, "use") || push_handler(lua, module, "calls", "use"))) {
+            lua_pop(lua, 1);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void on_event(World *world, const Event *event)
@@ -127,8 +195,7 @@ void script_hear_call(World *world, const Call *call)
     lua_State *lua = script_lua(world);
     int top = lua_gettop(lua);
     const Module *module = is_listening(world, slot) ? script_module(world, slot) : NULL;
-    if (module && module_push_field(module, "calls") == LUA_TTABLE &&
-        lua_getfield(lua, -1, call->name) == LUA_TFUNCTION) {
+    if (module && push_handler(lua, module, "calls", call->name)) {
         handle_push(lua, call->actor);
         for (uint32_t i = 0; i < call->argument_count; i++) {
             value_push(lua, call->arguments[i]);

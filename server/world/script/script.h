@@ -19,6 +19,23 @@ bool script_audit_kept(World *world, KeptKind kind, Slot slot, uint32_t *line);
 // itself, unless a system's `take_call` hook takes it.
 void script_hear_call(World *world, const Call *call);
 
+// What a player does that every script hears of, in its `on` table.
+typedef enum Deed {
+    DEED_BARK,
+    DEED_PRESS,
+    DEED_CHOOSE,
+    DEED_CHAT,
+    DEED_COUNT,
+} Deed;
+
+extern const char *const DEED_NAMES[DEED_COUNT];
+
+// The arguments follow the herder, and must not be in the heap.
+void script_announce(World *world, Deed deed, ActorId herder, const Value *arguments,
+                     uint32_t argument_count);
+// Whether any of the scene's scripts has a `use` or a `calls.use`.
+bool scripts_hear_use(World *world);
+
 // The names that the world calls a script's functions by, in turn, then null.
 const char *script_handler_name(uint32_t index);
 

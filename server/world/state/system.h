@@ -34,6 +34,8 @@ typedef enum SystemId {
     SYSTEM_STEPS,
     SYSTEM_ROUNDS,
     SYSTEM_BARKS,
+    SYSTEM_WIDGETS,
+    SYSTEM_CONTROLS,
     SYSTEM_ID_COUNT,
 } SystemId;
 

@@ -17,9 +17,11 @@
     /* What decides. */                                                                            \
     ROW(PLAYERS_SYSTEM)                                                                            \
     ROW(BARKS_SYSTEM)                                                                              \
+    ROW(WIDGETS_SYSTEM)                                                                            \
     ROW(TIMERS_SYSTEM)                                                                             \
     ROW(ACTIONS_SYSTEM)                                                                            \
     ROW(SCRIPT_SYSTEM)                                                                             \
+    ROW(CONTROLS_SYSTEM)                                                                           \
     ROW(SPAWNER_SYSTEM)                                                                            \
     ROW(PLAYER_START_SYSTEM)                                                                       \
     ROW(TRIGGER_SYSTEM)                                                                            \

@@ -18,6 +18,7 @@ import { limit, type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./
 import { type Credentials, Greeting, Refused } from "./greeting";
 import { Prediction, STEER_FULL } from "./prediction";
 import { Replica, type ReplicaEvents, type Steps } from "./replica";
+import { Screen } from "./screen";
 import type { Sealer } from "./secure/sealer";
 
 const PROTOCOL_VERSION = 1;
@@ -83,6 +84,7 @@ export class Session {
   readonly status = new SessionStatus();
   readonly replica: Replica;
   readonly company = new Company();
+  readonly screen = new Screen();
 
   private readonly greeting: Greeting;
   private sealer?: Sealer;
@@ -169,6 +171,16 @@ export class Session {
     const number = reliable ? 0n : ++this.unreliableCalls;
     const value = { actor: BigInt(actor), name, arguments: args.map(writeValue), number };
     return this.send({ case: "call", value }, reliable);
+  }
+
+  /** These two are false, with nothing sent, unless there is a herder and that is on offer. */
+  press(button: string): boolean {
+    const isOffered = this.screen.controls.buttons.some(({ name }) => name === button);
+    return isOffered && this.callOnHerder("herder.press", button);
+  }
+
+  choose(menu: string, option: string): boolean {
+    return this.screen.offers(menu, option) && this.callOnHerder("herder.choose", menu, option);
   }
 
   /** These three are false, with nothing sent, without the feature or with over 256 bytes. */
@@ -264,6 +276,11 @@ export class Session {
       this.options.send(this.sealer?.seal(bytes, reliable) ?? bytes, reliable);
     }
     return fits;
+  }
+
+  private callOnHerder(name: string, ...args: string[]): boolean {
+    const { herder } = this;
+    return herder !== undefined && this.call({ actor: herder.id, name, args, reliable: true });
   }
 
   private sendText(feature: "chat" | "team" | "vote", value: string): boolean {
@@ -394,6 +411,7 @@ export class Session {
     insist(this.streamBytes > 0 || body.case === "scene", "the stream began without a scene");
     this.streamBytes += size;
     if (body.case === "scene") {
+      this.screen.applyControls(body.value.controls);
       this.replica.applyScene(body.value);
     } else if (body.case === "wallChunk") {
       this.replica.walls.push(readWallChunk(body.value));
@@ -407,6 +425,8 @@ export class Session {
       this.company.applyRoster(body.value);
     } else if (body.case === "chat") {
       this.company.applyChat(body.value);
+    } else if (body.case === "screen") {
+      this.screen.apply(body.value);
     } else if (body.case === "ballot") {
       this.company.applyBallot(body.value);
     }

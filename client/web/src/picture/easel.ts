@@ -67,11 +67,11 @@ export class Easel {
   }
 
   /** Text in a capsule, on the screen. Returns where the `inset` left free before the text is. */
-  tag(at: Vec2, text: string, ink: string, paper: string, inset = 0): Vec2 {
+  tag(at: Vec2, text: string, ink: string, paper: string, inset = 0, widest = 150): Vec2 {
     const brush = this.onScreen();
     brush.font = "600 12px system-ui, sans-serif";
     brush.textBaseline = "middle";
-    const width = Math.min(brush.measureText(text).width, 150);
+    const width = Math.min(brush.measureText(text).width, widest);
     const left = at.x - (width + inset) / 2;
     fill(box(brush, left - 7, at.y - 9, left + inset + width + 7, at.y + 9, 9), paper);
     brush.fillStyle = ink;

@@ -5,6 +5,7 @@ import { type Brush, css, disc, fill, outline, path, ring, TAU, within } from ".
 import { INK, PANEL, STRAW, textOn } from "../art/palette";
 import { drawHurdle, drawOutline, drawPen, drawWalls } from "../art/scenery";
 import { Component } from "../core/actor";
+import { LABEL_PROPERTY } from "../core/screen";
 import {
   add,
   angleOf,
@@ -110,6 +111,23 @@ function drawName(easel: Easel, sight: Sight, herder: Figure) {
   }
 }
 
+/** Above a herder's name, and otherwise just above the figure. */
+function drawLabel(easel: Easel, figure: Figure) {
+  const label = figure.text(LABEL_PROPERTY);
+  if (!label) return;
+  const { pointCm } = easel.camera;
+  const radius = legible(figure, pointCm).radius / pointCm;
+  const lift = figure.has(Component.Herder) ? radius * PATCH_RADII + 34 : radius * 1.4 + 14;
+  easel.tag(
+    add(easel.camera.toScreen(figure.position), { x: 0, y: -lift }),
+    label,
+    "#fff",
+    PANEL,
+    0,
+    320,
+  );
+}
+
 /** Points to the player's nearest pen while it is off the screen. */
 function drawCompass(easel: Easel, sight: Sight, herder: Figure) {
   const { shown, size } = easel.camera;
@@ -154,6 +172,7 @@ export function drawField(easel: Easel, sight: Sight, traces: Traces, nowS: numb
   drawObstacles(easel, sight, figures);
   for (const pose of poses) drawLook(brush, pose, pointCm / easel.ratio);
   traces.drawFlourishes(brush);
+  for (const figure of figures) drawLabel(easel, figure);
   for (const herder of herders) drawName(easel, sight, herder);
   if (sight.herder) drawCompass(easel, sight, sight.herder);
 }

@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
+import { SCREEN_PLAYS } from "./screens";
 import { SECURE_PLAYS } from "./secure";
 import { SOCIAL_PLAYS } from "./social";
 import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
@@ -343,6 +344,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...SECURE_PLAYS,
   ...COMEBACK_PLAYS,
   ...SOCIAL_PLAYS,
+  ...SCREEN_PLAYS,
 };
 
 test("in Chromium", async (suite) => {
