@@ -83,6 +83,12 @@ static bool survey(World *world, const Driver *driver, Regard regard)
     return is_worth_it;
 }
 
+// The count of tries stops at a limit, and the attempts must go on differing.
+static uint32_t attempt_of(const World *world, const Driver *driver)
+{
+    return driver->tactics->tries < 2 ? 0 : (uint32_t)world->tick;
+}
+
 // Whether one that waits would have to drive through that pose, other than behind it.
 static bool is_in_anyones_way(const Vehicles *vehicles, Pose pose)
 {
@@ -311,7 +317,7 @@ static Onward open_onward(const World *world, const Driver *driver, Regard regar
 static bool go_onward(World *world, Driver *driver, const Onward *onward)
 {
     Vehicles *vehicles = vehicles_of(world);
-    Goal goal = {onward, estimate_onward, has_got_on, INFINITY};
+    Goal goal = {onward, estimate_onward, has_got_on, INFINITY, attempt_of(world, driver)};
     if (driver->hold.reason == HOLD_BODY) {
         // A body is not worth a long way round: it is more likely to move.
         Vec2 rejoins_at = line_pose_at(&onward->line, onward->least_cm).position;
@@ -405,8 +411,10 @@ bool escape_aside(World *world, Driver *driver, const Driver *waiter, Regard reg
         surroundings_add_vehicle(&vehicles->around, waiter->pose);
     }
     Manoeuvre found;
-    if (!search_manoeuvre(&vehicles->search, &vehicles->around,
-                          (Goal){&aside, estimate_aside, is_aside, INFINITY}, &found)) {
+    if (!search_manoeuvre(
+            &vehicles->search, &vehicles->around,
+            (Goal){&aside, estimate_aside, is_aside, INFINITY, attempt_of(world, driver)},
+            &found)) {
         return false;
     }
     tactics_begin(world, driver, &found, PURPOSE_MAKE_WAY);

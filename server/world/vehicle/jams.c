@@ -22,6 +22,7 @@ enum {
     QUEUE_PATIENCE_TICKS = 10 * TICKS_PER_SECOND,
     // Each failure adds a second to that, up to so many.
     MOST_TRIES = 6,
+    OVERDUE_TICKS = 20 * TICKS_PER_SECOND,
     // How long a waiver lets it move up onto a crossing.
     PRESS_TICKS = TICKS_PER_SECOND,
     // It reports `blocked` after so long whatever holds it.
@@ -142,6 +143,11 @@ static bool break_ring(World *world, Driver *driver)
     const Driver *waiter = driver->hold.waiter;
     const uint32_t tries = driver->tactics->tries;
     bool is_pair = waiter == driver->hold.by;
+    // Getting on is quicker, but one that has been passed over for long must have its turn.
+    if (is_pair && waiter->tactics->held_ticks > driver->tactics->held_ticks + OVERDUE_TICKS &&
+        escape_aside(world, driver, waiter, REGARD_ALL)) {
+        return true;
+    }
     return escape_onward(world, driver, REGARD_ALL,
                          is_pair || tries > 2 ? FAR_REJOIN_CM : NEAR_REJOIN_CM) ||
            (tries > 0 && escape_aside(world, driver, waiter, REGARD_ALL)) ||

@@ -74,7 +74,11 @@ static bool has_room(World *world, const Driver *driver, const Plan *plan)
     float sight_cm =
         segment->length_cm - segment_progress_cm(segment, driver->pose.position) - QUEUE_SPACING_CM;
     Pose last = plan->poses[plan_index(plan, sight_cm)];
+    Vec2 on_line = vec2_add_scaled(segment->from, segment->direction,
+                                   segment_progress_cm(segment, last.position));
     return vec2_equal(chassis_keep_within(last, world_bounds(world)), last.position) &&
+           !reach_is_walled_off(world, driver->vehicle->slot, last.position, on_line,
+                                &vehicles_of(world)->edges) &&
            sensors_clear_cm(world, driver->vehicle->slot, plan, sight_cm, NULL) > sight_cm;
 }
 

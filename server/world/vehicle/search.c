@@ -270,7 +270,7 @@ bool search_manoeuvre(Search *search, const Surroundings *around, Goal goal, Man
 {
     // If it runs out of places it is hemmed in, so it can afford finer cells.
     const uint32_t limit = search->steps + MOST_STEPS;
-    search->cell_cm = WIDEST_CELL_CM;
+    search->cell_cm = WIDEST_CELL_CM * (1 - 0.08f * (float)(goal.attempt % 5));
     for (int pass = 0; pass < 3 && search->steps < limit; pass++) {
         if (run(search, around, goal, limit, found)) {
             return true;

@@ -43,6 +43,8 @@ typedef struct Goal {
     // It may ask for one more arc, to end exactly somewhere.
     bool (*is_met)(const void *context, Waypoint at, Arc *last);
     float most_cost_cm;
+    // Which ways get pruned depends on the cells, so each attempt has cells of another size.
+    uint32_t attempt;
 } Goal;
 
 typedef struct SearchNode SearchNode;
