@@ -7,13 +7,16 @@
 #include "world/walker/stalls.h"
 
 enum {
+    LOOK_EVERY_TICKS = 2,
     // Walkers that have all let each other go first for this long press on instead.
     MOST_DEFERRING_TICKS = 8 * TICKS_PER_SECOND,
 };
 
 static const float FILE_GAP_RADII = 0.1f;
 static const float FILE_CLOSING_PER_S = 6;
-static const float HELD_UP_SHARE = 0.15f; // of its speed
+static const float HEMMED_IN_RADII = 12;
+// Shares of its speed.
+static const float SLOWED_SHARE = 0.7f, HELD_UP_SHARE = 0.15f;
 
 // The share of its speed at which a walker does not close on another that is ahead of it. Of two
 // that converge, just one is ahead: the one that their bearings, taken together, point to.
@@ -44,9 +47,24 @@ static bool is_vying(const World *world, const Walker *walker)
                                                                walker->goal) < near_cm * near_cm;
 }
 
+// Whether other bodies have taken much of its speed, between walls that keep it from going round.
+static bool is_running_into_crowd(const World *world, const Walker *walker, Vec2 wanted)
+{
+    if ((world->tick + walker->slot) % LOOK_EVERY_TICKS != 0) {
+        return false;
+    }
+    float along = vec2_dot(world->motions.items[walker->slot].velocity, wanted);
+    return along > 0 && along < SLOWED_SHARE * vec2_dot(wanted, wanted) &&
+           stall_is_narrower_than(world, walker,
+                                  HEMMED_IN_RADII * actor_at(world, walker->slot)->radius);
+}
+
 Vec2 merge_into_file(World *world, Walker *walker, Vec2 wanted)
 {
     Walkers *walkers = walkers_of(world);
+    if (is_running_into_crowd(world, walker, wanted)) {
+        stall_begin(world, walker);
+    }
     bool holds = turn_is_held(TABLE_FIND(&walkers->turns, walker->slot));
     Tick stalled = stall_ticks(world, walker);
     bool contends = (stalled > 0 || is_vying(world, walker)) && !walker_flocks(world, walker);

@@ -120,13 +120,17 @@ static float room_toward(const World *world, const Walker *walker, Vec2 way)
     return vec2_distance(position, moved.position);
 }
 
-// Whether the crowd ahead fills ground that is too narrow for it to spread round its point.
-static bool is_room_filled(const World *world, const Walker *walker)
+bool stall_is_narrower_than(const World *world, const Walker *walker, float width_cm)
 {
-    float width_cm = FILLED_WIDTH_SHARE * path_left_cm(world, walker);
     Vec2 aside = vec2_scale(vec2_perp(walker_bearing(world, walker)), width_cm);
     return room_toward(world, walker, aside) + room_toward(world, walker, vec2_scale(aside, -1)) <
            width_cm;
+}
+
+// Whether the crowd ahead fills ground that is too narrow for it to spread round its point.
+static bool is_room_filled(const World *world, const Walker *walker)
+{
+    return stall_is_narrower_than(world, walker, FILLED_WIDTH_SHARE * path_left_cm(world, walker));
 }
 
 static bool should_queue(const World *world, const Walker *walker, const Stall *stall, Ahead ahead)

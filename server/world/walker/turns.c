@@ -12,7 +12,7 @@ enum {
     PATIENCE_TICKS = 6 * TICKS_PER_SECOND,
     // One that is inside a passage goes before others, but not before one that has waited so long.
     LONG_WAIT_TICKS = 15 * TICKS_PER_SECOND,
-    // Nobody goes to stop on the lane of one that asked this much earlier: it might be cornered
+    // Nobody goes to stop on the lane of one that has been at it this long: it might be cornered
     // there and drive that one back, time after time.
     SENIORITY_TICKS = 30 * TICKS_PER_SECOND,
     FORCED_TICKS = 20 * TICKS_PER_SECOND,
@@ -255,15 +255,18 @@ static bool needs_spot_first(void *context, const LaneMark *mark)
                            lane_clearance_cm(lane.radius, mark->radius))) {
         return false;
     }
+    const Walkers *walkers = walkers_of(world);
+    bool shares_place = walkers_share_place(TABLE_GET(&walkers->rows, turn->slot),
+                                            TABLE_GET(&walkers->rows, other->slot));
+    bool is_senior =
+        other->asked_at < turn->asked_at &&
+        other->asked_at + SENIORITY_TICKS < (shares_place ? turn->asked_at : world->tick);
     bool other_goes_home = is_going_home(world, other->slot);
     if (!other_goes_home && !other->is_deferring && // or they might all wait for each other
-        (is_going_home(world, turn->slot) || other->asked_at + SENIORITY_TICKS < turn->asked_at)) {
+        (is_senior || is_going_home(world, turn->slot))) {
         return true;
     }
-    const Walkers *walkers = walkers_of(world);
-    bool is_contemporary = other->asked_at < turn->asked_at + PATIENCE_TICKS &&
-                           !walkers_share_place(TABLE_GET(&walkers->rows, turn->slot),
-                                                TABLE_GET(&walkers->rows, other->slot));
+    bool is_contemporary = other->asked_at < turn->asked_at + PATIENCE_TICKS && !shares_place;
     bool is_on_its_way_in = turn_is_held(other) && is_inside(world, other);
     return (other_goes_home || is_contemporary) && !is_on_its_way_in && !is_inside(world, turn) &&
            goes_deeper(world, other, mark, lane);

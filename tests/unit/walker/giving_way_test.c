@@ -154,7 +154,8 @@ static void one_bound_for_the_back_of_a_packed_dead_end_gets_there(void **state)
         assert_still_for(&rig, 2);
         // Walkers abreast jostle as they come back, but a single file keeps its order.
         for (uint32_t i = 0; i < count; i++) {
-            assert_true(distance_from_point(&rig, i) < (seed % 3 == 0 ? 60 : 300));
+            assert_true(rig_position(&rig, arena_format(&rig.arena, "w%u", i)).x > MOUTH.x - 150);
+            assert_true(seed % 3 != 0 || distance_from_point(&rig, i) < 60);
         }
         assert_int_equal(rig_count(&rig, EVENT_BLOCKED, NULL), 0);
         rig_close(&rig);
@@ -183,7 +184,7 @@ static void crowd_in_a_dead_end_settles_and_moves_up_when_there_is_room(void **s
     (void)state;
     Seeds seeds = layout_seeds(4);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        Layout layout = open_dead_end(115 + 45 * (float)(seed % 4) + (float)seed, 2500);
+        Layout layout = open_dead_end(115 + (float)(seed * 59 % 200), 2500);
         layout_add(&layout, "name: back, at: [5430, 2000], control_point: {actions: []}");
         for (int i = 0; i < 30; i++) {
             layout_add(&layout, "name: w%d, at: [%d, %d], route: {points: [back]}", i,
@@ -198,7 +199,7 @@ static void crowd_in_a_dead_end_settles_and_moves_up_when_there_is_room(void **s
             if (rig_count(&rig, EVENT_ARRIVE, name) > 0) {
                 rig_do(&rig, arena_format(&rig.arena, "{do: destroy, actors: [%s]}", name));
             } else {
-                assert_int_equal(rig_count(&rig, EVENT_BLOCKED, name), 1);
+                assert_true(rig_count(&rig, EVENT_BLOCKED, name) > 0);
             }
         }
         run_until_arrivals(&rig, there + 3 < 30 ? there + 3 : 30, 70);
