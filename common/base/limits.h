@@ -14,6 +14,7 @@ enum {
     LIMIT_HEEDED_TAGS = 8, // that a flock fears, and again that it follows
     LIMIT_NAME_BYTES = 64,
     LIMIT_TEXT_BYTES = 256,
+    LIMIT_IDENTITY_BYTES = 255, // as OpenID Connect's for `sub`
     LIMIT_TEAMS = 8,
     LIMIT_CANDIDATES = 8,
     LIMIT_BUTTONS = 8,
@@ -31,4 +32,9 @@ enum {
     LIMIT_SCRIPT_INSTRUCTIONS = 1000000,
     LIMIT_SCRIPT_BYTES = 64 << 20,
     LIMIT_SCRIPT_STRING_BYTES = 64 << 10,
+    LIMIT_STORAGE_KEY_BYTES = 512,
+    LIMIT_STORAGE_VALUE_BYTES = 32 << 10,
+    LIMIT_STORAGE_KEYS = 1000000,
+    LIMIT_STORAGE_BYTES = 64 << 20,
+    LIMIT_STORAGE_TOP = 100,
 };

@@ -98,17 +98,25 @@ KeyFileResult key_file_open(const char *path, KeyPair *key, Error *error)
     return read_file(path, key, error) ? KEY_FILE_OK : KEY_FILE_BAD;
 }
 
-KeyFileResult key_file_open_users(const char *name, KeyPair *key, Error *error)
+const char *users_state_path(const char *name, char *path, size_t capacity)
 {
     // The XDG Base Directory Specification has relative paths ignored.
     const char *state = getenv("XDG_STATE_HOME");
     bool has_state = state && state[0] == '/';
     const char *base = has_state ? state : getenv("HOME");
     if (!base || base[0] != '/') {
+        return NULL;
+    }
+    snprintf(path, capacity, "%s%s/drover/%s", base, has_state ? "" : "/.local/state", name);
+    return path;
+}
+
+KeyFileResult key_file_open_users(const char *name, KeyPair *key, Error *error)
+{
+    char path[PATH_MAX];
+    if (!users_state_path(name, path, sizeof path)) {
         error_set(error, "cannot keep a key: neither XDG_STATE_HOME nor HOME names a folder");
         return KEY_FILE_UNWRITABLE;
     }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s/drover/%s", base, has_state ? "" : "/.local/state", name);
     return key_file_open(path, key, error);
 }

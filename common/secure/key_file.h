@@ -27,3 +27,5 @@ typedef enum KeyFileResult {
 KeyFileResult key_file_open(const char *path, KeyPair *key, Error *error);
 // The same for a file in $XDG_STATE_HOME/drover, which is ~/.local/state/drover by default.
 KeyFileResult key_file_open_users(const char *name, KeyPair *key, Error *error);
+// Writes the path of a file in that folder, and returns it. Null if the user has none.
+const char *users_state_path(const char *name, char *path, size_t capacity);

@@ -54,6 +54,7 @@ static ExitStatus take_step(Replay *replay, const RecordingStep *step, Progress 
     for (uint32_t i = 0; i < step->input_count; i++) {
         ARRAY_PUSH(&run_inputs(replay->run)->list, step->inputs[i]);
     }
+    run_replay_answers(replay->run, &step->answers);
     progress_tick(progress, replay->run, recording_share_read(replay->recording));
     return EXIT_DONE;
 }
@@ -68,6 +69,9 @@ static ExitStatus follow(Replay *replay, const Interrupt *interrupt, Progress *p
             progress_clear(progress);
             log_warning(replay->log, "%s was cut short after tick %llu, as by a crash",
                         replay->path, (unsigned long long)run_view(replay->run)->tick);
+        }
+        if (next == RECORDING_FINISHED) {
+            run_replay_answers(replay->run, &step.answers);
         }
         if (next != RECORDING_STEP) {
             return next == RECORDING_DAMAGED ? EXIT_BAD_INPUT : EXIT_DONE;
@@ -116,6 +120,7 @@ static ExitStatus start(Replay *replay, const RecordingStart *recorded, RunOptio
     options.seed = recorded->seed;
     options.has_seed = true;
     options.resume = &resume;
+    options.replayed_answers = &recorded->answers;
 
     Interrupt *interrupt = interrupt_create();
     Workers *workers = run_create_workers(&options);

@@ -46,7 +46,7 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
          .count = &options->admin.port, .max = UINT16_MAX, .given = &flags->has_admin_port},
         {"admin-token", "T", "Guards the admin API (a random one, printed at start).",
          .text = &options->admin.token},
-        {"state", "DIR", "Keep checkpoints in this folder, and resume from them.",
+        {"state", "DIR", "Keep checkpoints and scripts' storage in this folder, and resume.",
          .text = &options->room.state_path},
         {"save-every", "D", "The time between checkpoints (10s).",
          .seconds = &options->room.save_seconds},

@@ -33,6 +33,7 @@ static ConnectionOptions choose_options(GatewayClient *client)
         replication_default_connection((Carrier){client, send_message, refuse_stalled, is_busy});
     options.mtu_bytes =
         client->link.largest_unreliable_bytes - (handshake->is_sealed ? SEAL_OVERHEAD_BYTES : 0);
+    options.identity = client->identity;
     options.proof =
         handshake->is_sealed && client->gateway->access.password ? handshake->cpace.proof : NULL;
     if (client->link.budget_bytes_per_s > 0) {

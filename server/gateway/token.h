@@ -4,11 +4,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/limits.h"
 #include "secure/proofs.h"
-
-enum {
-    LIMIT_IDENTITY_BYTES = 255 // as OpenID Connect's for `sub`
-};
 
 typedef struct ShownToken {
     const char *text;

@@ -6,6 +6,7 @@
 #include "host/host.h"
 
 #include "host/announce.h"
+#include "host/game_store.h"
 #include "host/log_backlog.h"
 #include "host/server_key.h"
 #include "host/watch.h"
@@ -251,7 +252,7 @@ static ExitStatus listen_and_play(Host *host, Error *error)
     return play(host, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
-static ExitStatus serve(const HostOptions *options, Offers *offers, const Log *log)
+static ExitStatus serve(const HostOptions *options, Offers *offers, Store *store, const Log *log)
 {
     Host host = {
         .options = options, .log = log, .offers = offers, .ports.options = &options->ports};
@@ -265,6 +266,7 @@ static ExitStatus serve(const HostOptions *options, Offers *offers, const Log *l
     host.gateway = gateway_create(&options->rules, NULL, log);
     LobbyOptions lobby = {options->room, options->max_rooms, wake, &host};
     lobby.room.offers = offers;
+    lobby.room.store = store;
     host.lobby = lobby_create(&lobby, host.gateway, workers, log);
     host.room = lobby_room(host.lobby, 0)->room;
     visitors_welcome(host.lobby);
@@ -289,6 +291,17 @@ static ExitStatus serve(const HostOptions *options, Offers *offers, const Log *l
     return status;
 }
 
+static ExitStatus serve_with_store(const HostOptions *options, Offers *offers, const Log *log)
+{
+    Store *store = game_store_create(options->room.state_path, offers_at(offers, 0), log);
+    ExitStatus status = serve(options, offers, store, log);
+    if (!store_destroy(store)) {
+        log_error(log, "the last changes to the scripts' storage could not be saved");
+        status = EXIT_FAILED;
+    }
+    return status;
+}
+
 ExitStatus host_serve(const HostOptions *options, const Log *log)
 {
     const FlagTexts *scenes = &options->scenes;
@@ -301,7 +314,7 @@ ExitStatus host_serve(const HostOptions *options, const Log *log)
         offers_add_built_in_games(offers, log);
     }
     Log live_log = log_backlog_open(log);
-    ExitStatus status = serve(options, offers, &live_log);
+    ExitStatus status = serve_with_store(options, offers, &live_log);
     offers_close(offers);
     log_backlog_close(&live_log);
     return status;

@@ -96,11 +96,12 @@ Refusal intent_add_call(Intent *intent, const WireCall *call, bool is_owner, Are
     return REFUSAL_NONE;
 }
 
-void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team)
+void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team, const char *identity)
 {
     PendingJoin join = {.player = player};
     text_copy(join.name, sizeof join.name, name);
     text_copy(join.team, sizeof join.team, team);
+    text_copy(join.identity, sizeof join.identity, identity ? identity : "");
     ARRAY_PUSH(&queue->joins, join);
 }
 
@@ -137,6 +138,7 @@ void inputs_take_joins(InputQueue *queue)
         Input input = {.type = INPUT_JOIN, .player = join->player};
         input.join.name = join->name[0] ? arena_copy_text(arena, join->name) : NULL;
         input.join.team = join->team[0] ? arena_copy_text(arena, join->team) : NULL;
+        input.join.identity = join->identity[0] ? arena_copy_text(arena, join->identity) : NULL;
         ARRAY_PUSH(&queue->gathering.list, input);
     }
     queue->joins.count = 0;

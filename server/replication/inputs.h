@@ -41,6 +41,7 @@ typedef struct Intent {
 typedef struct PendingJoin {
     PlayerId player;
     char name[LIMIT_NAME_BYTES + 1], team[LIMIT_NAME_BYTES + 1];
+    char identity[LIMIT_IDENTITY_BYTES + 1];
 } PendingJoin;
 
 typedef struct InputSet {
@@ -68,7 +69,7 @@ bool intent_add_steers(Intent *intent, const WireInput *input);
 Refusal intent_add_call(Intent *intent, const WireCall *call, bool is_owner, Arena *arena,
                         uint64_t *refused_calls);
 
-void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team);
+void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team, const char *identity);
 // Returns whether the player stays in the world.
 bool inputs_add_departure(InputQueue *queue, PlayerId player, bool hold);
 

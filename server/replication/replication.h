@@ -67,6 +67,7 @@ typedef struct ConnectionOptions {
     // a session from the first one on; for a keyframe, open another such connection.
     bool is_recording;
     const char *name, *team; // empty if not given
+    const char *identity;    // for scripts; null or empty if they are known by their name
     const Vec2 *viewpoint;   // where a spectator first looks, or null
     const uint8_t *ticket;   // passed on in the welcome
     size_t ticket_size;

@@ -220,6 +220,13 @@ Admission players_admit_within(Players *players, const WireHello *hello, const u
     return admission;
 }
 
+// One with no key, token or name cannot be known again, but must not be taken for anyone else.
+static const char *name_guest(char text[LIMIT_NAME_BYTES])
+{
+    snprintf(text, LIMIT_NAME_BYTES, "guest:%08x%08x", randombytes_random(), randombytes_random());
+    return text;
+}
+
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options)
 {
@@ -230,6 +237,9 @@ Connection *players_connect(Players *players, const WireHello *hello, const Admi
     options.audit = hello->audit;
     options.is_onlooker = is_onlooker(hello);
     options.name = hello->name;
+    char guest[LIMIT_NAME_BYTES];
+    bool is_known = hello->name[0] || (options.identity && options.identity[0]);
+    options.identity = is_known ? options.identity : name_guest(guest);
     const char *team = teams_match(&players->standing, hello->team);
     options.team = team ? team : "";
     options.features = options.is_onlooker ? 0 : features_read(hello->features, hello->n_features);

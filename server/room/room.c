@@ -73,6 +73,7 @@ Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
                    .players = players_create(&players),
                    .saves = {.path = options->state_path,
                              .log = log,
+                             .member = options->store ? store_join(options->store) : NULL,
                              .setup = &room->setup,
                              .offers = options->offers,
                              .is_main = !options->code,
@@ -86,6 +87,7 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
 {
     Checkpoint loaded = {0};
     RunOptions options = room->options.run;
+    options.store_member = room->saves.member;
     options.resume = options.resume ? options.resume : &loaded;
     ExitStatus status = saves_open(&room->saves, &options, &scene, &loaded, error);
     if (status != EXIT_DONE) {
@@ -108,7 +110,7 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
 bool room_finish(Room *room, RunResult *result, Error *error)
 {
     assert(is_between_ticks(room) && !room->is_stepping);
-    saves_write(&room->saves, room->run, room->players);
+    saves_write_last(&room->saves, room->run, room->players);
     bool is_complete = run_finish(room->run, result, error);
     room->run = NULL;
     return is_complete;
@@ -175,6 +177,7 @@ static void change_scene_if_asked(Room *room)
 static void prepare_step(Room *room)
 {
     assert(!room->is_stepping);
+    saves_begin_step(&room->saves, room->run, room->players);
     change_scene_if_asked(room);
     Vote *vote = social_vote(room->players->social);
     const Offer *winner = vote_take_winner(vote);
@@ -419,7 +422,7 @@ void room_save_soon(Room *room)
 
 bool room_owes_a_save(const Room *room)
 {
-    return room->saves.folder && room->saves.schedule.is_urgent;
+    return saves_are_owed(&room->saves);
 }
 
 const Bytes *room_saved_bans(const Room *room)

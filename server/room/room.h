@@ -24,6 +24,7 @@ typedef struct RoomOptions {
     const char *state_path; // null for no checkpoints
     double save_seconds;
     Offers *offers;      // borrowed; null if it has nothing to move on to
+    Store *store; // borrowed; null for one of its own, which does not last
     const char *code;    // null for the main room
     RoomSetup setup;     // to begin with; it bars nobody
     bool has_neighbours; // its server can have other rooms

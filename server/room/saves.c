@@ -2,6 +2,7 @@
 
 #include "room/saves.h"
 
+#include "base/memory.h"
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 
@@ -52,11 +53,16 @@ static bool recall_setup(Saves *saves, Scene **scene, const Checkpoint *checkpoi
     return true;
 }
 
+static bool start_member(Saves *saves, Error *error)
+{
+    return !saves->member || store_start_member(saves->member, saves->folder, error);
+}
+
 ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
                       Checkpoint *checkpoint, Error *error)
 {
     if (!saves->path) {
-        return EXIT_DONE;
+        return start_member(saves, error) ? EXIT_DONE : EXIT_FAILED;
     }
     // An output may be in the folder, so not all can be checked until that has been made.
     if (!run_check_outputs(options, *scene, true, error)) {
@@ -71,7 +77,8 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
         !run_check_outputs(options, *scene, false, error)) {
         return EXIT_BAD_INPUT;
     }
-    if (!state_folder_load(saves->folder, checkpoint, error) ||
+    if (!start_member(saves, error) ||
+        !state_folder_load(saves->folder, checkpoint, error) ||
         !recall_setup(saves, scene, checkpoint, error)) {
         return EXIT_FAILED;
     }
@@ -127,13 +134,29 @@ void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, 
 bool saves_close(Saves *saves)
 {
     ARRAY_FREE(&saves->bans);
-    return state_folder_close(saves->folder);
+    bool is_committed = store_leave(saves->member);
+    return state_folder_close(saves->folder) && is_committed;
 }
 
 void saves_discard(Saves *saves)
 {
-    state_folder_delete(saves->folder);
+    if (saves->member) {
+        store_delete_folder(saves->member);
+    } else {
+        state_folder_delete(saves->folder);
+    }
     saves->folder = NULL;
+}
+
+static bool uses_store(const Saves *saves)
+{
+    return saves->member && store_takes_checkpoints(saves->member);
+}
+
+bool saves_are_owed(const Saves *saves)
+{
+    return saves->folder && (saves->schedule.is_urgent ||
+                             (uses_store(saves) && store_status(saves->member).is_dirty));
 }
 
 static void pack_access(const Saves *saves, const Players *players, Bytes *saved)
@@ -157,7 +180,7 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     if (!saves->folder) {
         return;
     }
-    Checkpoint *checkpoint = state_folder_begin_save(saves->folder);
+    Checkpoint *checkpoint = uses_store(saves) ? MEMORY_NEW(Checkpoint) : state_folder_begin_save(saves->folder);
     run_save(run, checkpoint);
     checkpoint->scene = saves->scene;
     checkpoint->is_paused = saves->is_paused;
@@ -165,8 +188,28 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     saves->has_moved_on = false;
     pack_access(saves, players, &checkpoint->access);
     setup_pack(saves->setup, saves->offers, &checkpoint->room);
-    state_folder_end_save(saves->folder);
+    if (uses_store(saves)) {
+        store_hand_in(saves->member, checkpoint);
+    } else {
+        state_folder_end_save(saves->folder);
+    }
     save_schedule_begin(&saves->schedule, run_view(run)->tick);
+}
+
+void saves_write_last(Saves *saves, Run *run, const Players *players)
+{
+    saves_write(saves, run, players);
+    if (saves->member) {
+        store_note_shutdown(saves->member);
+    }
+}
+
+void saves_begin_step(Saves *saves, Run *run, const Players *players)
+{
+    while (saves->member && !store_begin_step(saves->member)) {
+        assert(saves->folder);
+        saves_write(saves, run, players);
+    }
 }
 
 void saves_change_scene(Saves *saves, Run *run, const Players *players, const Scene *next,
@@ -185,8 +228,14 @@ void saves_change_scene(Saves *saves, Run *run, const Players *players, const Sc
 
 void saves_write_if_due(Saves *saves, Run *run, const Players *players)
 {
-    if (saves->folder && save_schedule_is_due(&saves->schedule, run_view(run)->tick,
-                                              state_folder_is_busy(saves->folder))) {
+    if (!saves->folder) {
+        return;
+    }
+    MemberStatus status = uses_store(saves)
+                              ? store_status(saves->member)
+                              : (MemberStatus){.is_saving = state_folder_is_busy(saves->folder)};
+    if (status.is_late ||
+        save_schedule_is_due(&saves->schedule, run_view(run)->tick, status.is_saving)) {
         saves_write(saves, run, players);
     }
 }

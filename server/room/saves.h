@@ -9,10 +9,11 @@
 #include "room/setup.h"
 #include "storage/state_folder.h"
 
-// Set the first six and the schedule's interval. With a null path, nothing is read or written.
+// Set the first seven and the schedule's interval. With a null path, nothing is read or written.
 typedef struct Saves {
     const char *path;
     const Log *log;
+    StoreMember *member; // which it takes; may be null
     RoomSetup *setup; // the room's, which resuming changes
     Offers *offers;   // may be null
     bool is_main;
@@ -37,8 +38,14 @@ bool saves_close(Saves *saves);
 // Deletes the checkpoints, and makes no more.
 void saves_discard(Saves *saves);
 
+// Whether the room must go on ticking until it has saved.
+bool saves_are_owed(const Saves *saves);
+
 // These come between a publish and the next step. Only copying is done on this thread.
 void saves_write(Saves *saves, Run *run, const Players *players);
+void saves_write_last(Saves *saves, Run *run, const Players *players);
+// Before anything of a step is prepared. It saves if the store needs that of it.
+void saves_begin_step(Saves *saves, Run *run, const Players *players);
 void saves_write_if_due(Saves *saves, Run *run, const Players *players);
 // Before a new scene takes over. If that is an edit of the present one, whose world is then set
 // aside, this saves that world for the last time.

@@ -8,6 +8,7 @@ static Drover__V1__RecordedJoin *write_join(const Input *input, Arena *arena)
     drover__v1__recorded_join__init(join);
     join->name = (char *)input->join.name;
     join->team = (char *)input->join.team;
+    join->identity = (char *)input->join.identity;
     join->is_bot = input->join.is_bot;
     return join;
 }
@@ -56,9 +57,11 @@ static bool read_join(const Drover__V1__RecordedJoin *join, Input *input)
 {
     input->join.name = join->name[0] ? join->name : NULL;
     input->join.team = join->team[0] ? join->team : NULL;
+    input->join.identity = join->identity[0] ? join->identity : NULL;
     input->join.is_bot = join->is_bot;
     return codec_is_text(join->name, LIMIT_NAME_BYTES) &&
-           codec_is_text(join->team, LIMIT_NAME_BYTES);
+           codec_is_text(join->team, LIMIT_NAME_BYTES) &&
+ codec_is_text(join->identity, LIMIT_IDENTITY_BYTES);
 }
 
 bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena, Input *input)

@@ -90,7 +90,7 @@ static void gather(Recorder *recorder, Tick tick, const Drover__V1__RecordedTick
 }
 
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, JobPool *writers, Error *error)
+                        const Bytes *saved_world, const Bytes *answers, JobPool *writers, Error *error)
 {
     Spool *spool = output_open_spool(output, error);
     if (!spool) {
@@ -109,19 +109,23 @@ Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
     start.n_files = scene->file_count;
     start.files = recorded_write_files(scene, &recorder->arena);
     start.world = (ProtobufCBinaryData){saved_world->count, saved_world->items};
+    start.answers = (ProtobufCBinaryData){answers->count, answers->items};
     recorder->gathering.block.kind = BLOCK_START;
     codec_pack(&start.base, &recorder->gathering.message);
     send_batch(recorder);
     return recorder;
 }
 
-bool recorder_close(Recorder *recorder, Error *error)
+bool recorder_close(Recorder *recorder, const Bytes *answers, Error *error)
 {
     if (!recorder) {
         return true;
     }
     send_batch(recorder);
     recorder->gathering.block = (Block){BLOCK_END, .first_tick = UINT64_MAX};
+    Drover__V1__RecordedTicks last = DROVER__V1__RECORDED_TICKS__INIT;
+    last.last_answers = (ProtobufCBinaryData){answers->count, answers->items};
+    codec_pack(&last.base, &recorder->gathering.message);
     send_batch(recorder);
     background_job_wait(&recorder->job);
     int failure = spool_drain(recorder->spool, OUTPUT_PATIENCE_MS) ? recorder->failure : EAGAIN;
@@ -141,27 +145,27 @@ bool recorder_close(Recorder *recorder, Error *error)
     return complete;
 }
 
-void recorder_add_step(Recorder *recorder, Tick tick, uint64_t hash, const Input *inputs,
-                       uint32_t input_count, const Scene *new_scene)
+void recorder_add_step(Recorder *recorder, const StepRecord *record)
 {
     Arena *arena = &recorder->arena;
     arena_reset(arena);
     Drover__V1__RecordedStep step = DROVER__V1__RECORDED_STEP__INIT;
-    step.tick = tick;
-    step.hash = hash;
-    step.n_inputs = input_count;
-    step.inputs = ARENA_NEW(arena, Drover__V1__RecordedInput *, input_count);
-    for (uint32_t i = 0; i < input_count; i++) {
-        step.inputs[i] = recorded_write_input(&inputs[i], arena);
+    step.tick = record->tick;
+    step.hash = record->hash;
+    step.answers = (ProtobufCBinaryData){record->answers->count, record->answers->items};
+    step.n_inputs = record->input_count;
+    step.inputs = ARENA_NEW(arena, Drover__V1__RecordedInput *, step.n_inputs);
+    for (uint32_t i = 0; i < step.n_inputs; i++) {
+        step.inputs[i] = recorded_write_input(&record->inputs[i], arena);
     }
-    if (new_scene) {
-        step.n_files = new_scene->file_count;
-        step.files = recorded_write_files(new_scene, arena);
+    if (record->new_scene) {
+        step.n_files = record->new_scene->file_count;
+        step.files = recorded_write_files(record->new_scene, arena);
     }
     Drover__V1__RecordedTicks ticks = DROVER__V1__RECORDED_TICKS__INIT;
     ticks.n_steps = 1;
     ticks.steps = (Drover__V1__RecordedStep *[]){&step};
-    gather(recorder, tick, &ticks);
+    gather(recorder, record->tick, &ticks);
 }
 
 static void hear(void *context, Channel channel, const uint8_t *data, size_t size)

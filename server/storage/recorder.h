@@ -10,16 +10,23 @@
 typedef struct Recorder Recorder;
 
 // `saved_world` is what the run resumed from, or empty. The path must outlive the recorder. With
-// no writers, each block gets a thread.
+// no writers, each block gets a thread. Here and below, `answers` are from answers_record().
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, JobPool *writers, Error *error);
+                        const Bytes *saved_world, const Bytes *answers, JobPool *writers, Error *error);
 // Finishes the file. False if anything was lost. Null is fine.
-bool recorder_close(Recorder *recorder, Error *error);
+bool recorder_close(Recorder *recorder, const Bytes *answers, Error *error);
 
-// Give it these two for every tick, the first included. `new_scene` is null unless the step began
-// with one.
-void recorder_add_step(Recorder *recorder, Tick tick, uint64_t hash, const Input *inputs,
-                       uint32_t input_count, const Scene *new_scene);
+typedef struct StepRecord {
+    Tick tick;
+    uint64_t hash;
+    const Input *inputs;
+    uint32_t input_count;
+    const Bytes *answers;
+    const Scene *new_scene; // null unless the step began with one
+} StepRecord;
+
+// Give it these two for every tick, the first included.
+void recorder_add_step(Recorder *recorder, const StepRecord *record);
 void recorder_add_view(Recorder *recorder, const View *view);
 
 // Whether a write has failed, or a live recording's reader is too far behind. The file is good up

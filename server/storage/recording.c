@@ -15,6 +15,11 @@ struct Recording {
     Arena arena; // for one step
 };
 
+static Bytes borrow(ProtobufCBinaryData data)
+{
+    return (Bytes){.items = data.data, .count = (uint32_t)data.len};
+}
+
 static bool read_start(Recording *recording, RecordingStart *start, Error *error)
 {
     const Drover__V1__RecordingStart *stored =
@@ -27,7 +32,8 @@ static bool read_start(Recording *recording, RecordingStart *start, Error *error
         .seed = stored->seed,
         .files = recorded_read_files(stored->files, stored->n_files, &recording->arena),
         .file_count = (uint32_t)stored->n_files,
-        .saved_world = {.items = stored->world.data, .count = (uint32_t)stored->world.len},
+        .saved_world = borrow(stored->world),
+        .answers = borrow(stored->answers),
     };
     recording->next_block = 1;
     return start->file_count > 0 || error_set(error, "%s has no scene", recording->file.path);
@@ -69,6 +75,7 @@ static bool read_step(Recording *recording, const Drover__V1__RecordedStep *stor
     *step = (RecordingStep){
         .tick = stored->tick,
         .hash = stored->hash,
+        .answers = borrow(stored->answers),
         .inputs = inputs,
         .input_count = (uint32_t)stored->n_inputs,
         .files = recorded_read_files(stored->files, stored->n_files, &recording->arena),
@@ -96,6 +103,7 @@ RecordingNext recording_next(Recording *recording, RecordingStep *step, Error *e
             return RECORDING_DAMAGED;
         }
         if (file->blocks.items[block].kind == BLOCK_END) {
+            *step = (RecordingStep){.answers = borrow(recording->ticks->last_answers)};
             return RECORDING_FINISHED;
         }
     }

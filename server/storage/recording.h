@@ -12,6 +12,7 @@ typedef struct RecordingStart {
     const SceneFile *files;
     uint32_t file_count;
     Bytes saved_world; // empty unless the run resumed from one
+    Bytes answers;     // for answers_load()
 } RecordingStart;
 
 typedef struct RecordingStep {
@@ -21,6 +22,7 @@ typedef struct RecordingStep {
     uint32_t input_count;
     const SceneFile *files; // of a scene to start over with
     uint32_t file_count;
+    Bytes answers;
 } RecordingStep;
 
 typedef enum RecordingNext {
@@ -39,5 +41,6 @@ const char *recording_release(const Recording *recording);
 // From 0 to 1.
 double recording_share_read(const Recording *recording);
 
-// The first step is the world as it started, and has only a hash.
+// The first step is the world as it started, and has only a hash. When it has finished, the step
+// has only the answers for the shutdown.
 RecordingNext recording_next(Recording *recording, RecordingStep *step, Error *error);

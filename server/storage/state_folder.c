@@ -16,9 +16,11 @@
 
 #include "base/memory.h"
 #include "os/background_job.h"
+#include "storage/database.h"
 
 #define PREFIX "checkpoint-"
 #define SUFFIX ".drover"
+#define STAGED ".staged-" // and the token
 #define UNFINISHED_NAME "unfinished.tmp"
 
 enum {
@@ -36,6 +38,9 @@ struct StateFolder {
     uint64_t last_number;    // of any file, set aside or not
     uint64_t fingerprint;    // of their scene
     Checkpoint saving;
+    const Checkpoint *staged;
+    uint64_t token;
+    char staged_name[2 * NAME_CAPACITY]; // empty once it has been adopted
     int failure; // the last save's errno
     BackgroundJob job;
 };
@@ -46,7 +51,7 @@ static const char *spell_name(uint64_t number, char name[NAME_CAPACITY])
     return name;
 }
 
-static int make_folders(const char *path)
+int state_folder_make(const char *path)
 {
     char *partial = memory_copy_text(path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
@@ -90,7 +95,7 @@ static void list_checkpoints(StateFolder *folder)
 
 StateFolder *state_folder_open(const char *path, JobPool *writers, const Log *log, Error *error)
 {
-    int failure = make_folders(path);
+    int failure = state_folder_make(path);
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor >= 0 && access(path, W_OK) == 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
         StateFolder *folder = MEMORY_NEW(StateFolder);
@@ -135,6 +140,10 @@ void state_folder_delete(StateFolder *folder)
         unlinkat(folder->descriptor, spell_name(folder->numbers.items[i], (char[NAME_CAPACITY]){0}),
                  0);
     }
+    if (folder->staged_name[0]) {
+        unlinkat(folder->descriptor, folder->staged_name, 0);
+    }
+    fsync(folder->descriptor);
     rmdir(folder->path);
     state_folder_close(folder);
 }
@@ -145,7 +154,7 @@ bool state_folder_owns(const char *folder_path, const char *path)
     const char *name = slash ? slash + 1 : path;
     char *copy = memory_copy_text(path);
     struct stat folder, parent;
-    bool owns = (strncmp(name, PREFIX, strlen(PREFIX)) == 0 || !strcmp(name, UNFINISHED_NAME)) &&
+    bool owns = (strncmp(name, PREFIX, strlen(PREFIX)) == 0 || !strcmp(name, UNFINISHED_NAME) || strncmp(name, DATABASE_NAME, strlen(DATABASE_NAME)) == 0) &&
                 stat(folder_path, &folder) == 0 && stat(dirname(copy), &parent) == 0 &&
                 folder.st_dev == parent.st_dev && folder.st_ino == parent.st_ino;
     free(copy);
@@ -233,14 +242,14 @@ bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *check
     return set_all_aside(folder, error);
 }
 
-static int write_atomically(const StateFolder *folder, const char *name)
+static int write_atomically(const StateFolder *folder, const Checkpoint *checkpoint, const char *name)
 {
     int file =
         openat(folder->descriptor, UNFINISHED_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0) {
         return errno;
     }
-    int failure = checkpoint_write(file, &folder->saving);
+    int failure = checkpoint_write(file, checkpoint);
     if (failure == 0 && (fsync(file) != 0 || renameat(folder->descriptor, UNFINISHED_NAME,
                                                       folder->descriptor, name) != 0)) {
         failure = errno;
@@ -254,18 +263,8 @@ static int write_atomically(const StateFolder *folder, const char *name)
     return failure;
 }
 
-static void save(void *context)
+static void note_outcome(StateFolder *folder, int failure)
 {
-    StateFolder *folder = context;
-    Error error;
-    if (folder->fingerprint != folder->saving.scene.fingerprint && folder->numbers.count > 0 &&
-        !folder->saving.has_moved_on && !set_all_aside(folder, &error)) {
-        log_error(folder->log, "%s", error.message);
-        folder->numbers.count = 0; // they keep their names, and are never deleted
-    }
-    folder->fingerprint = folder->saving.scene.fingerprint;
-    char name[NAME_CAPACITY];
-    int failure = write_atomically(folder, spell_name(folder->last_number + 1, name));
     if (failure != 0 && failure != folder->failure) {
         log_event(folder->log, LOG_ERROR, "save_failed", NULL,
                   "cannot save a checkpoint in %s: %s; the game goes on, and saving is tried again",
@@ -275,13 +274,38 @@ static void save(void *context)
                   "Checkpoints are being saved again");
     }
     folder->failure = failure;
-    if (failure != 0) {
-        return;
+}
+
+static void make_way(StateFolder *folder, const Checkpoint *next)
+{
+    Error error;
+    if (folder->fingerprint != next->scene.fingerprint && folder->numbers.count > 0 &&
+        !next->has_moved_on && !set_all_aside(folder, &error)) {
+        log_error(folder->log, "%s", error.message);
+        folder->numbers.count = 0; // they keep their names, and are never deleted
     }
+    folder->fingerprint = next->scene.fingerprint;
+}
+
+static void count_newest(StateFolder *folder)
+{
     ARRAY_PUSH(&folder->numbers, ++folder->last_number);
     while (folder->numbers.count > KEPT) {
-        unlinkat(folder->descriptor, spell_name(folder->numbers.items[0], name), 0);
+        unlinkat(folder->descriptor, spell_name(folder->numbers.items[0], (char[NAME_CAPACITY]){0}),
+                 0);
         ARRAY_REMOVE(&folder->numbers, 0);
+    }
+}
+
+static void save(void *context)
+{
+    StateFolder *folder = context;
+    make_way(folder, &folder->saving);
+    char name[NAME_CAPACITY];
+    spell_name(folder->last_number + 1, name);
+    note_outcome(folder, write_atomically(folder, &folder->saving, name));
+    if (folder->failure == 0) {
+        count_newest(folder);
     }
 }
 
@@ -302,4 +326,80 @@ Checkpoint *state_folder_begin_save(StateFolder *folder)
 void state_folder_end_save(StateFolder *folder)
 {
     background_job_start(&folder->job, save, folder);
+}
+
+static void stage(void *context)
+{
+    StateFolder *folder = context;
+    if (folder->staged_name[0]) { // its commit failed
+        unlinkat(folder->descriptor, folder->staged_name, 0);
+    }
+    snprintf(folder->staged_name, sizeof folder->staged_name, "%s" STAGED "%016" PRIx64,
+             spell_name(folder->last_number + 1, (char[NAME_CAPACITY]){0}), folder->token);
+    note_outcome(folder, write_atomically(folder, folder->staged, folder->staged_name));
+}
+
+void state_folder_stage(StateFolder *folder, const Checkpoint *checkpoint, uint64_t token)
+{
+    background_job_wait(&folder->job);
+    folder->staged = checkpoint;
+    folder->token = token;
+    background_job_start(&folder->job, stage, folder);
+}
+
+bool state_folder_await_staged(StateFolder *folder)
+{
+    background_job_wait(&folder->job);
+    return folder->failure == 0;
+}
+
+// Takes the ending off its name. Returns 0, or an errno.
+static int unstage(const StateFolder *folder, const char *staged_name, const char *ending)
+{
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s", (int)(ending - staged_name), staged_name);
+    if (renameat(folder->descriptor, staged_name, folder->descriptor, name) != 0) {
+        return errno;
+    }
+    fsync(folder->descriptor);
+    return 0;
+}
+
+bool state_folder_adopt_staged(StateFolder *folder)
+{
+    make_way(folder, folder->staged);
+    note_outcome(folder, unstage(folder, folder->staged_name, strstr(folder->staged_name, STAGED)));
+    folder->staged_name[0] = '\0';
+    if (folder->failure == 0) {
+        count_newest(folder);
+    } else {
+        folder->last_number++;
+    }
+    return folder->failure == 0;
+}
+
+bool state_folder_settle(StateFolder *folder,
+                         bool (*was_committed)(const void *context, uint64_t token),
+                         const void *context, Error *error)
+{
+    int failure = 0;
+    DIR *listing = opendir(folder->path);
+    for (const struct dirent *entry; listing && !failure && (entry = readdir(listing));) {
+        const char *ending = strstr(entry->d_name, STAGED);
+        if (!ending || strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0) {
+            continue;
+        }
+        if (was_committed(context, strtoull(ending + strlen(STAGED), NULL, 16))) {
+            failure = unstage(folder, entry->d_name, ending);
+        } else {
+            unlinkat(folder->descriptor, entry->d_name, 0);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    folder->numbers.count = 0;
+    list_checkpoints(folder);
+    return failure == 0 || error_set(error, "cannot finish the last save in %s: %s", folder->path,
+                                     strerror(failure));
 }

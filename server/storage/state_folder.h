@@ -9,6 +9,9 @@
 
 typedef struct StateFolder StateFolder;
 
+// Makes a folder for this user alone, and those above it. Returns 0, or an errno.
+int state_folder_make(const char *path);
+
 // Makes the folder if need be, and keeps other servers out of it. The arguments must outlive it.
 // With no writers, each save gets a thread.
 StateFolder *state_folder_open(const char *path, JobPool *writers, const Log *log, Error *error);
@@ -34,3 +37,16 @@ Checkpoint *state_folder_begin_save(StateFolder *folder);
 // Writes it in the background. A failure is logged, and the earlier checkpoints stay. If they are
 // of another scene, they are set aside, unless the game has moved on from that.
 void state_folder_end_save(StateFolder *folder);
+
+// A save in two phases, for a checkpoint that must last only if a commit to the store does. This
+// writes it in the background, under a name that has the commit's token. It is borrowed until the
+// save has been adopted or given up.
+void state_folder_stage(StateFolder *folder, const Checkpoint *checkpoint, uint64_t token);
+// False if that failed, which has been logged.
+bool state_folder_await_staged(StateFolder *folder);
+// Makes it the newest checkpoint. False, and logged, if it cannot be renamed.
+bool state_folder_adopt_staged(StateFolder *folder);
+// Before loading: adopts what a crash left staged if its commit was made, and deletes it if not.
+bool state_folder_settle(StateFolder *folder,
+                         bool (*was_committed)(const void *context, uint64_t token),
+                         const void *context, Error *error);

@@ -11,6 +11,7 @@
 #include "motion/steer.h"
 #include "os/workers.h"
 #include "scene/description.h"
+#include "world/storage.h"
 #include "world/view.h"
 
 typedef struct Nav Nav;
@@ -33,6 +34,7 @@ typedef struct WorldOptions {
     uint64_t seed;
     Simd simd;
     Workers *workers; // borrowed; null for one thread
+    StoragePort storage;
     // Whether the view lists events that come once or more for every actor.
     bool report_spawns, report_lifecycle;
     // If set, called as each phase ends, for a host that times them.
@@ -56,7 +58,7 @@ typedef struct Input {
     PlayerId player; // the host's choice, and not that of anyone still in the world
     union {
         struct {
-            const char *name, *team; // either may be null
+            const char *name, *team, *identity; // any may be null
             bool is_bot;             // one of the server's own
         } join;
         Steer steer;

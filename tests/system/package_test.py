@@ -55,7 +55,7 @@ class PackageTest(harness.SystemTest):
 
     def test_server_depends_on_what_it_loads_and_on_no_graphics(self):
         for library in ("libenet", "libuv", "liblua5.4", "libwebsockets-evlib-uv", "libsodium",
-                        "libjwt"):
+                        "libsqlite3", "libjwt"):
             self.assertIn(library, self.depends["drover"])
         self.assertNotRegex(self.depends["drover"], "libsdl|libx11|font")
         self.assertIn("libsdl2", self.depends["drover-view"])

@@ -7,6 +7,7 @@
 #include "os/cores.h"
 #include "room/run/bots.h"
 #include "room/run/notices.h"
+#include "room/run/run_storage.h"
 #include "room/run/scene_open.h"
 #include "room/run/view_trace.h"
 #include "scene/links.h"
@@ -25,6 +26,7 @@ struct Run {
     Tick first_tick;
     Bots *bots;
     Inputs inputs;
+    RunStorage storage;
     Trace *trace;
     Recorder *recorder;
     bool lost_recording;
@@ -52,6 +54,8 @@ static WorldOptions choose_world_options(Run *run, Workers *workers)
     WorldOptions chosen = {.seed = options->has_seed ? options->seed : run->scene->seed,
                            .simd = options->has_simd ? options->simd : simd_choose()};
     chosen.workers = workers;
+    chosen.storage = run_storage_open(&run->storage, options->store_member,
+                                      options->replayed_answers, options->record_path != NULL);
     chosen.report_spawns = options->trace_path != NULL;
     chosen.report_lifecycle = options->trace_path && options->trace_lifecycle;
     chosen.phase_ended = time_phase;
@@ -63,6 +67,7 @@ static bool create_world(Run *run, const Checkpoint *resume, Error *error)
 {
     if (resume->world.count == 0) {
         run->world = world_create(run->scene, &run->world_options);
+        run_storage_end_step(&run->storage);
         return true;
     }
     run->world_options.seed = resume->seed;
@@ -95,7 +100,7 @@ static bool open_files(Run *run, const Checkpoint *resume, Error *error)
     output.path = options->record_path;
     return !output.path ||
            (run->recorder = recorder_open(&output, run->scene, run->world_options.seed,
-                                          &resume->world, options->writers, error));
+                                          &resume->world, &run->storage.answers, options->writers, error));
 }
 
 static void free_retired_scenes(Run *run)
@@ -109,11 +114,12 @@ static void free_retired_scenes(Run *run)
 static bool destroy(Run *run, Error *error)
 {
     bool complete = trace_close(run->trace, error);
-    complete = recorder_close(run->recorder, error) && complete;
+    complete = recorder_close(run->recorder, &run->storage.answers, error) && complete;
     if (run->bots) {
         bots_destroy(run->bots);
     }
     world_destroy(run->world);
+    run_storage_close(&run->storage);
     free_retired_scenes(run);
     ARRAY_FREE(&run->retired);
     scene_free(run->scene);
@@ -135,6 +141,7 @@ Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const
         destroy(run, &(Error){0});
         return NULL;
     }
+    run->storage.answers.count = 0; // the recording's start has them
     run_publish(run);
     run->first_tick = run->view->tick;
     run->bots = bots_create(run->world_options.seed, run->view, &resume->bots);
@@ -156,6 +163,7 @@ bool run_finish(Run *run, RunResult *result, Error *error)
         .times = run->times,
     };
     world_shut_down(run->world);
+    run_storage_end_step(&run->storage);
     const View *last = world_publish(run->world);
     notices_log(last, &run->notice_ration, run->log);
     if (run->trace) {
@@ -213,6 +221,11 @@ Inputs *run_inputs(Run *run)
     return &run->inputs;
 }
 
+void run_replay_answers(Run *run, const Bytes *answers)
+{
+    answers_load(&run->storage.replayed, answers);
+}
+
 void run_set_bots(Run *run, uint32_t count)
 {
     run->options.bots = count;
@@ -244,6 +257,7 @@ void run_step(Run *run)
 {
     run->phase_began_ns = clock_now_ns();
     world_step(run->world, run->inputs.list.items, run->inputs.list.count);
+    run_storage_end_step(&run->storage);
 }
 
 const View *run_publish(Run *run)
@@ -252,11 +266,16 @@ const View *run_publish(Run *run)
     run->view = world_publish(run->world);
     stage_times_lap(&run->times, STAGE_PUBLISH, &began_ns);
     if (run->recorder && !run->lost_recording) {
-        recorder_add_step(run->recorder, run->view->tick, run_hash(run), run->inputs.list.items,
-                          run->inputs.list.count, run->retired.count > 0 ? run->scene : NULL);
+        StepRecord record = {.tick = run->view->tick,
+                             .hash = run_hash(run),
+                             .inputs = run->inputs.list.items,
+                             .input_count = run->inputs.list.count,
+                             .answers = &run->storage.answers,
+                             .new_scene = run->retired.count > 0 ? run->scene : NULL};
+        recorder_add_step(run->recorder, &record);
         stage_times_lap(&run->times, STAGE_RECORD, &began_ns);
     }
-    run->inputs.list.count = 0;
+    run->inputs.list.count = run->storage.answers.count = 0;
     arena_reset(&run->inputs.arena);
     free_retired_scenes(run);
 

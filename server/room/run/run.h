@@ -8,7 +8,7 @@
 #include "os/log.h"
 #include "room/run/inputs.h"
 #include "room/run/timing.h"
-#include "storage/checkpoint.h"
+#include "storage/store.h"
 
 typedef struct RunOptions {
     uint64_t seed;
@@ -29,6 +29,9 @@ typedef struct RunOptions {
     // If set and it holds a world, the run carries on from that. Needed only by run_create().
     const Checkpoint *resume;
     JobPool *writers; // borrowed, for its files; null for threads of its own
+    // For scripts' storage; see run_storage.h. The second is needed only by run_create().
+    StoreMember *store_member;
+    const Bytes *replayed_answers;
 } RunOptions;
 
 static inline bool run_traces_to_output(const RunOptions *options)
@@ -79,6 +82,8 @@ void run_save(Run *run, Checkpoint *checkpoint);
 
 // The list for the next step, which anything may add to until then.
 Inputs *run_inputs(Run *run);
+// In a replay: what storage says in the next step, or as the run finishes.
+void run_replay_answers(Run *run, const Bytes *answers);
 void run_set_bots(Run *run, uint32_t count);
 // Adds the bots' inputs. No more of them play than there are seats.
 void run_play_bots(Run *run, uint32_t free_seats);

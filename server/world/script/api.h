@@ -9,6 +9,7 @@ enum {
 };
 
 void api_push_methods(lua_State *lua);
+void api_push_storage(lua_State *lua);
 // These add to the `world` table, which is on top of the stack.
 void api_add_ground_functions(lua_State *lua);
 void api_add_round_functions(lua_State *lua);

@@ -6,6 +6,7 @@
 #include "world/actor/details.h"
 #include "world/actor/events.h"
 #include "world/attachment/attachments.h"
+#include "world/game/identities.h"
 #include "world/game/players.h"
 #include "world/lifecycle/lifecycle.h"
 #include "world/lifecycle/lifespans.h"
@@ -314,6 +315,12 @@ static int send(lua_State *lua, World *world, Slot slot)
     return 0;
 }
 
+static int identity(lua_State *lua, World *world, Slot slot)
+{
+    lua_pushstring(lua, herder_identity(world, slot, (char[LIMIT_IDENTITY_BYTES + 1]){0}));
+    return 1;
+}
+
 static int alive(lua_State *lua)
 {
     Slot slot = handle_check(lua, 1);
@@ -346,6 +353,7 @@ static const struct {
     {"has", has},
     {"has_tag", has_tag},
     {"heading", heading},
+    {"identity", identity},
     {"kind", kind},
     {"name", name},
     {"near", near},

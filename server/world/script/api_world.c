@@ -193,6 +193,8 @@ static void api_open(lua_State *lua)
     api_add_ground_functions(lua);
     api_add_round_functions(lua);
     lua_setfield(lua, -2, "world");
+    api_push_storage(lua);
+    lua_setfield(lua, -2, "storage");
     lua_pop(lua, 1);
 
     api_push_methods(lua);

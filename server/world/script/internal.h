@@ -39,6 +39,10 @@ struct Runtime {
     Budget budget;
     uint32_t depth;    // of calls within calls
     uint32_t runaways; // that the outermost call has set off
+
+    bool has_storage_turn; // the outermost call has used storage
+    Bytes packed;          // the last value that it gave
+    Arena answer;          // and the last that it got
 };
 
 // Registry keys.
@@ -54,3 +58,12 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
 // Freezes the value on top of the stack and all that it reaches, noting its functions' upvalues if
 // a module is given. It may raise an error.
 void module_freeze(lua_State *lua, Module *module);
+
+// Saves refer to constants by number, so a library table that a later release adds must not move
+// the rest. It gets a number below zero.
+enum {
+    CONSTANT_STORAGE = -1
+};
+
+// For such a table, which holds only C functions.
+void module_freeze_late(lua_State *lua, lua_Integer number);

@@ -39,7 +39,8 @@ static void enqueue(lua_State *lua, int queue)
     }
 }
 
-static void freeze_table(lua_State *lua, int queue)
+// With a number of 0 it takes the next.
+static void freeze_table(lua_State *lua, int queue, lua_Integer number)
 {
     int table = lua_gettop(lua);
     if (lua_getmetatable(lua, table)) {
@@ -63,7 +64,7 @@ static void freeze_table(lua_State *lua, int queue)
     }
 
     lua_getfield(lua, LUA_REGISTRYINDEX, CONSTANTS_KEY);
-    lua_Integer number = (lua_Integer)lua_rawlen(lua, -1) + 1;
+    number = number != 0 ? number : (lua_Integer)lua_rawlen(lua, -1) + 1;
     lua_pushvalue(lua, table);
     lua_rawseti(lua, -2, number);
 
@@ -114,13 +115,22 @@ void module_freeze(lua_State *lua, Module *module)
     enqueue(lua, queue);
     for (lua_Integer next = 1; lua_rawgeti(lua, queue, next) != LUA_TNIL; next++) {
         if (lua_istable(lua, -1)) {
-            freeze_table(lua, queue);
+            freeze_table(lua, queue, 0);
         } else if (module) {
             note_upvalues(lua, queue, seen, module);
         }
         lua_settop(lua, seen);
     }
     lua_settop(lua, root);
+}
+
+void module_freeze_late(lua_State *lua, lua_Integer number)
+{
+    int table = lua_gettop(lua);
+    lua_newtable(lua);
+    lua_pushvalue(lua, table);
+    freeze_table(lua, table + 1, number);
+    lua_settop(lua, table);
 }
 
 static int run_file(lua_State *lua)
@@ -189,6 +199,8 @@ void runtime_destroy(Runtime *runtime)
     }
     ARRAY_FREE(&runtime->modules);
     int_map_free(&runtime->by_file);
+    ARRAY_FREE(&runtime->packed);
+    arena_free(&runtime->answer);
     free(runtime);
 }
 

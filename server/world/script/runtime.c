@@ -271,6 +271,15 @@ static void read_error(const char *message, const Budget *left, const SceneFile 
     }
 }
 
+static void end_storage_turn(Runtime *runtime)
+{
+    if (runtime->has_storage_turn && runtime->depth == 0) {
+        const StoragePort *port = &runtime->world->options.storage;
+        runtime->has_storage_turn = false;
+        port->end_turn(port->context);
+    }
+}
+
 bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argument_count,
                             int result_count, Random *random, ScriptFault *fault)
 {
@@ -292,6 +301,7 @@ bool runtime_protected_call(Runtime *runtime, const SceneFile *file, int argumen
     runtime->depth++;
     int status = lua_pcall(lua, argument_count, result_count, base);
     runtime->depth--;
+    end_storage_turn(runtime);
     runtime->is_limited = false;
     lua_remove(lua, base);
     if (status != LUA_OK) {

@@ -36,6 +36,7 @@ typedef enum SystemId {
     SYSTEM_BARKS,
     SYSTEM_WIDGETS,
     SYSTEM_CONTROLS,
+    SYSTEM_IDENTITIES,
     SYSTEM_ID_COUNT,
 } SystemId;
 

@@ -1,0 +1,23 @@
+// The SQLite file behind a store. It is read once, and from then on only written.
+
+#pragma once
+
+#include "base/error.h"
+#include "storage/key_tree.h"
+
+#define DATABASE_NAME "storage.sqlite" // in a state folder
+
+typedef struct Database Database;
+
+// Fills an empty tree. A file that is missing is made by the first commit, with its folders. Null
+// if there is one that cannot be read.
+Database *database_open(const char *path, KeyTree *contents, Error *error);
+void database_close(Database *database);
+
+// Whether a commit with this token had been made when it was opened. Any thread may ask.
+bool database_had_commit(const Database *database, uint64_t token);
+
+// Makes all the changes last, or none. A nil removes its key. The commit of `spent_token`, unless
+// that is 0, will not be asked about again.
+bool database_commit(Database *database, const KeyTree *changes, uint64_t token,
+                     uint64_t spent_token, Error *error);
