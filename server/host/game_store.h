@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "room/offers.h"
+#include "room/run/offers.h"
 #include "storage/store.h"
 
 // In the state folder. With a null one it is in the user's, under a name that stands for the game:

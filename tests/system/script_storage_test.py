@@ -1,0 +1,231 @@
+"""`storage` and `identity()` on real servers: across restarts, kills, rooms and failing disks."""
+
+# Labels: threads
+
+import contextlib
+import random
+import resource
+import sqlite3
+import time
+
+import harness
+import rooms_case
+from sealed_client import SealedClient
+
+SCENE = "world: {size: [2000, 2000]}\nactors: [{name: clerk, at: [9, 9], script: clerk.lua}]\n"
+
+VISITS = """return {
+  begin_play = function(self) print("visit", storage.add("visits", 1)) end,
+  end_play = function(self) print("farewell", storage.add("farewells", 1)) end,
+}"""
+
+# Each tick, a room takes the next number, by a read and a write, and counts that on self and under
+# its own key. It checks both keys against what it remembers, and so finds any lost or double payment.
+LEDGER = """return {
+  begin_play = function(self)
+    self.room, self.paid, self.last = storage.add("rooms", 1), 0, 0
+  end,
+  tick = function(self)
+    local own, next = "paid/" .. self.room, (storage.get("total") or 0) + 1
+    assert((storage.get(own) or 0) == self.paid, "storage and self disagree")
+    assert(next > self.last, "the total has gone back")
+    for _ = 1, self.room * 3000 do end
+    storage.set("total", next)
+    self.paid, self.last = storage.add(own, 1), next
+    if self.paid % 30 == 0 then print("paid", self.paid) end
+  end,
+}"""
+
+
+def stored(path):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        with contextlib.suppress(sqlite3.OperationalError):
+            return dict(database.execute("SELECT key, value FROM storage"))
+    return {}
+
+
+class StorageTest(rooms_case.RoomsCase):
+    def setUp(self):
+        super().setUp()
+        self.write("game.yaml", SCENE)
+        self.home = {"XDG_STATE_HOME": str(self.folder / "home")}
+        self.database = self.folder / "state/storage.sqlite"
+
+    def printed(self, *arguments, scene="game.yaml", command="serve"):
+        """What scripts print in a short run."""
+        run = self.run_program("drover", command, scene, "--duration", 0.1, "--trace", "-",
+                               *(["--port", 0] if command == "serve" else []), *arguments,
+                               env=self.home)
+        self.assertEqual(harness.parse_lines(run.stdout, "script_error"), [])
+        return [line["text"] for line in harness.parse_lines(run.stdout, "print")]
+
+    def rows(self):
+        return stored(self.database) if self.database.exists() else {}
+
+    def test_each_game_has_its_own_in_the_users_folder_and_simulate_has_none(self):
+        for folder in ".", "other":
+            self.write(f"{folder}/game.yaml", SCENE)
+            self.write(f"{folder}/clerk.lua", VISITS)
+        self.assertEqual(self.printed(command="simulate"), ["visit 1", "farewell 1"])
+        self.assertFalse((self.folder / "home").exists())
+        self.assertEqual(self.printed(), ["visit 1", "farewell 1"])
+        self.write("game.yaml", "name: renamed\n" + SCENE)
+        self.assertEqual(self.printed(scene="other/../game.yaml"), ["visit 2", "farewell 2"])
+        self.assertEqual(self.printed(scene="other/game.yaml"), ["visit 1", "farewell 1"])
+        self.assertEqual(self.printed(command="simulate"), ["visit 1", "farewell 1"])
+
+    def test_it_outlasts_an_edit_and_a_world_that_will_resume_keeps_nothing_of_its_shutdown(self):
+        self.write("clerk.lua", VISITS)
+        self.assertEqual(self.printed("--state", "state"), ["visit 1", "farewell 1"])
+        self.assertEqual(self.printed("--state", "state"), ["farewell 1"])
+        self.write("game.yaml", SCENE.replace("9, 9", "8, 8"))
+        self.assertEqual(self.printed("--state", "state"), ["visit 2", "farewell 1"])
+        self.assertEqual(self.rows(), {"visits": 2})
+
+    def test_every_kind_of_value_and_any_text_come_back_from_the_file(self):
+        self.write("clerk.lua", r"""
+            local KEY = "x'); DROP TABLE storage; --%_\xff"
+            local VALUES = {1, 1.0, math.mininteger, 0.1, "", "12", "a\0\xfe'", false}
+            return {begin_play = function(self)
+              for i, value in ipairs(VALUES) do
+                local old = storage.get(KEY .. i)
+                print(old == value and math.type(old) == math.type(value))
+                storage.set(KEY .. i, value)
+              end
+              print(#storage.top(KEY), #storage.top("%"), (storage.get("t") or {{}})[1].name)
+              storage.set("t", {{name = KEY:sub(1, 4)}})
+              print(storage.get("gone"))
+              storage.set("gone", storage.get("gone") == nil or nil)
+            end}""")
+        self.assertEqual(self.printed(), ["false"] * 8 + ["4 0 nil", "nil"])
+        self.assertEqual(self.printed(), ["true"] * 8 + ["4 0 x');", "true"])
+        self.assertEqual(self.printed()[-1], "nil")
+
+    def test_a_recording_replays_without_the_database(self):
+        self.write("clerk.lua", VISITS[:-1] + """
+            join = function(self, herder) storage.set(herder:identity(), {world.time()}) end,
+            tick = function(self)
+              self:set("n", storage.add("n", 0.5) + #storage.top("") + storage.get("bot:Bot 1")[1])
+            end}""")
+        self.printed("--bots", 1)
+        live = self.printed("--bots", 1, "--record", "game.rec")
+        self.assertEqual(live, ["visit 2", "farewell 2"])
+        run = self.run_program("drover", "replay", "game.rec", "--trace", "-",
+                               env={"XDG_STATE_HOME": str(self.folder / "none")})
+        self.assertEqual([line["text"] for line in harness.parse_lines(run.stdout, "print")], live)
+        self.assertFalse((self.folder / "none").exists())
+
+    def test_identities_are_those_of_the_admin_api_or_else_names(self):
+        self.write("clerk.lua", "return {join = function(self, herder)\n"
+                                "  print(herder:identity(), self:identity()) end}")
+        self.open("game.yaml", "--bots", 1, "--trace", "trace", "--record", "game.rec",
+                  "--max-rooms", 2)
+        self.until(lambda: harness.read_trace(self.folder / "trace", "print"), "the bot")
+        self.join(SealedClient, name="Ada")
+        for name in "Ada", "", "":
+            self.join(name=name)
+        key, = {player["identity"] for player in self.api("players")["players"]} - {None}
+        self.server.stop()
+        said = [line["text"] for line in harness.read_trace(self.folder / "trace", "print")]
+        self.assertEqual(said[:3], ["bot:Bot 1 nil", f"{key} nil", "name:Ada nil"])
+        self.assertRegex(" ".join(said[3:]), r"^(guest:\w{16} nil) (?!\1)guest:\w{16} nil$")
+        self.run_program("drover", "replay", "game.rec")
+
+    def open_ledger(self, *arguments, **options):
+        self.write("clerk.lua", LEDGER)
+        self.open("game.yaml", "--state", "state", "--save-every", 0.1, *arguments, **options)
+
+    def until_paid(self, more):
+        total = self.rows().get("total", 0) + more
+        self.until(lambda: self.rows().get("total", 0) >= total, "payments to last")
+
+    def assert_books_balance(self):
+        rows = self.rows()
+        self.assertEqual(sum(value for key, value in rows.items() if "/" in key), rows["total"])
+        self.assertEqual(self.server.says("clerk.lua"), [])
+
+    def test_rooms_and_storage_agree_after_kills_at_random_moments(self):
+        seed = random.randrange(1 << 32)
+        moments = random.Random(seed)
+        codes = []
+        for _ in range(6):
+            with self.subTest(seed=seed):
+                self.clients = []
+                self.open_ledger("--max-rooms", 5, "--threads", 3)
+                codes = codes or [self.api("rooms", {"scene": "game"})["code"] for _ in range(4)]
+                for code in codes:
+                    self.join(room=code, spectator=True)
+                self.until_paid(10)
+                # Half of the kills come in the middle of a commit.
+                if moments.random() < 0.5:
+                    deadline = time.monotonic() + 1
+                    while not any(self.database.parent.glob("*.staged-*")):
+                        if time.monotonic() > deadline:
+                            break
+                    time.sleep(moments.uniform(0, 0.002))
+                else:
+                    time.sleep(moments.uniform(0, 0.15))
+                self.server.kill()
+                self.assert_books_balance()
+                self.assertEqual(self.rows()["rooms"], 5)
+
+    def test_what_a_closed_room_has_stored_stays(self):
+        self.write("clerk.lua", VISITS)
+        self.open("game.yaml", "--state", "state", "--max-rooms", 2, "--save-every", "1h")
+        code = self.api("rooms", {"scene": "game"})["code"]
+        self.join(room=code)
+        self.api("rooms/close", {"code": code})
+        self.until(lambda: self.rows() == {"visits": 2, "farewells": 1}, "the farewell")
+        self.assertEqual(list(self.folder.glob("state/rooms/*")), [])
+        self.server.stop()
+
+    def play_on(self):
+        count = len(self.server.says("paid")) + 1
+        self.until(lambda: len(self.server.says("paid")) >= count, "the game to go on")
+
+    def test_a_locked_database_is_reported_and_the_game_goes_on(self):
+        self.open_ledger()
+        self.until_paid(1)
+        with contextlib.closing(sqlite3.connect(self.database, timeout=60)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            self.assertIn("locked", self.server.wait_for_event("storage_failed")["message"])
+            self.server.kill()
+            self.assert_books_balance()
+            self.open_ledger()
+            self.server.wait_for_event("storage_failed")
+            self.play_on()
+        self.server.wait_for_event("storage_recovered")
+        self.server.stop()
+        self.assert_books_balance()
+
+    def test_a_disk_that_takes_no_more_is_reported_and_the_game_goes_on(self):
+        self.open_ledger()
+        self.until_paid(1)
+        # The log and the checkpoints are smaller than this, and the database's own log is not.
+        limit = resource.prlimit(self.server.popen.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.server.popen.pid, resource.RLIMIT_FSIZE, (12000, limit[1]))
+        self.server.wait_for_event("storage_failed")
+        self.play_on()
+        self.server.stop(status=1)
+        self.open_ledger()
+        self.until_paid(1)
+        self.server.stop()
+        self.assert_books_balance()
+
+    def test_a_second_server_of_one_game_overwrites_nothing(self):
+        self.write("clerk.lua", "return {end_play = function() storage.add('n', 1) end}")
+        first, second = (self.serve("game.yaml", env=self.home) for _ in range(2))
+        first.stop()
+        self.assertIn("another server", second.stop(status=1).stderr)
+
+    def test_a_file_that_cannot_be_read_is_left_alone(self):
+        self.write("clerk.lua", VISITS)
+        self.write("state/storage.sqlite", "no database" * 100)
+        run = self.run_program("drover", "serve", "game.yaml", "--port", 0, "--state", "state",
+                               status=1)
+        self.assertIn("state/storage.sqlite: file is not a database", run.stderr)
+        self.assertEqual(self.database.read_text(), "no database" * 100)
+
+
+if __name__ == "__main__":
+    harness.main()
