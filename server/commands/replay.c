@@ -49,7 +49,13 @@ static ExitStatus take_step(Replay *replay, const RecordingStep *step, Progress 
         if (!scene) {
             return fail_to_verify(replay, EXIT_BAD_INPUT);
         }
-        run_replace_scene(replay->run, scene);
+        if (!step->keeps_world) {
+            run_replace_scene(replay->run, scene);
+        } else if (!run_replace_scripts(replay->run, scene)) {
+            scene_free(scene);
+            error_set(&replay->error, "a recorded edit of scripts also changes the scene");
+            return fail_to_verify(replay, EXIT_BAD_INPUT);
+        }
     }
     for (uint32_t i = 0; i < step->input_count; i++) {
         ARRAY_PUSH(&run_inputs(replay->run)->list, step->inputs[i]);

@@ -50,7 +50,7 @@ static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
          .text = &options->room.state_path},
         {"save-every", "D", "The time between checkpoints (10s).",
          .seconds = &options->room.save_seconds},
-        {"watch", NULL, "Load the scene again when its files change, keeping the players.",
+        {"watch", NULL, "Take edits at once. The game goes on if only scripts have changed.",
          .on = &options->watch},
         {"audit", NULL, "Let drover-bots --audit ask for the true state, which would help a cheat.",
          .on = &options->room.audit},

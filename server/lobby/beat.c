@@ -59,7 +59,7 @@ static void take_new_scene(Lobby *lobby, HostedRoom *hosted)
 {
     if (hosted->is_stale && !room_status(hosted->room)->is_paused) {
         hosted->is_stale = false;
-        room_start_over(hosted->room,
+        room_edit_scene(hosted->room,
                         offers_share(lobby->options.room.offers, room_setup(hosted->room)->offer));
     }
 }

@@ -83,5 +83,5 @@ void lobby_wake(Lobby *lobby, HostedRoom *hosted);
 
 // The main room's checkpoints hold the bans. Call this when they have changed.
 void lobby_save_bans(Lobby *lobby);
-// Takes the scene. The rooms that play it start over with it, each when it is not paused.
+// Takes the scene. The rooms that play it get the edit, each when it is not paused.
 void lobby_replace_scene(Lobby *lobby, const Offer *offer, Scene *scene);

@@ -41,6 +41,7 @@ struct Room {
 
     // For the next step.
     Scene *next_scene;
+    Scene *edited; // its own scene, as its files now have it
     const Offer *next_offer; // if the room moves on to that scene
     ActionQueue actions;
 
@@ -89,7 +90,7 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
     RunOptions options = room->options.run;
     options.store_member = room->saves.member;
     options.resume = options.resume ? options.resume : &loaded;
-    ExitStatus status = saves_open(&room->saves, &options, &scene, &loaded, error);
+    ExitStatus status = saves_open(&room->saves, &options, &scene, &room->edited, &loaded, error);
     if (status != EXIT_DONE) {
         scene_free(scene);
     } else if (!(room->run = run_create(scene, &options, room->workers, room->log, error))) {
@@ -122,6 +123,7 @@ bool room_destroy(Room *room)
     bool is_saved = saves_close(&room->saves);
     action_queue_free(&room->actions);
     scene_free(room->next_scene);
+    scene_free(room->edited);
     setup_free(&room->setup);
     players_destroy(room->players);
     free(room);
@@ -174,6 +176,22 @@ static void change_scene_if_asked(Room *room)
     }
 }
 
+// A room that is moving on has no use for an edit. One that is starting over does so with it.
+static void take_edit(Room *room)
+{
+    Scene *edited = room->edited;
+    room->edited = NULL;
+    if (!edited || room->next_offer || edited == run_scene(room->run)) {
+        scene_free(edited);
+    } else if (!room->next_scene && run_replace_scripts(room->run, edited)) {
+        log_event(room->log, LOG_INFO, "scripts_reloaded", NULL,
+                  "The game goes on with the edited scripts");
+    } else {
+        scene_free(room->next_scene);
+        room->next_scene = edited;
+    }
+}
+
 static void prepare_step(Room *room)
 {
     assert(!room->is_stepping);
@@ -184,6 +202,7 @@ static void prepare_step(Room *room)
     if (winner && !room->next_scene) {
         room_move_on(room, winner);
     }
+    take_edit(room);
     if (room->next_scene) {
         vote_nominate(vote, room->options.offers, room->next_scene);
         saves_change_scene(&room->saves, room->run, room->players, room->next_scene,
@@ -385,6 +404,13 @@ void room_start_over(Room *room, Scene *scene)
     scene_free(room->next_scene);
     room->next_scene = scene;
     room->next_offer = NULL;
+}
+
+void room_edit_scene(Room *room, Scene *edited)
+{
+    assert(is_between_ticks(room));
+    scene_free(room->edited);
+    room->edited = edited;
 }
 
 void room_move_on(Room *room, const Offer *offer)

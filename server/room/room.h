@@ -85,6 +85,9 @@ void room_set_paused(Room *room, bool is_paused);
 bool room_add_action(Room *room, const Node *action, ActorId subject, Error *error);
 // Starts the world over with this scene, which it takes.
 void room_start_over(Room *room, Scene *scene);
+// Takes a new version of its scene. If only scripts have changed the world goes on with them, and
+// otherwise it starts over.
+void room_edit_scene(Room *room, Scene *edited);
 // Goes on to a scene on offer, with the same players and teams. The room's own code may call this
 // at any point in a tick.
 void room_move_on(Room *room, const Offer *offer);

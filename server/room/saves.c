@@ -30,6 +30,24 @@ static bool recall_scene(const Saves *saves, Scene **scene, const Checkpoint *ch
     return earlier || !files;
 }
 
+static bool recall_scripts(const Saves *saves, Scene **scene, Scene **edited,
+                           const Checkpoint *checkpoint, Error *error)
+{
+    Arena arena = {0};
+    Problems problems = {0};
+    const SceneFile *files = checkpoint_recall_scripts(checkpoint, *scene, &arena);
+    Scene *earlier = files ? scene_open_files(files, (*scene)->file_count, &problems) : NULL;
+    if (earlier) {
+        *edited = *scene;
+        *scene = earlier;
+    } else if (files) {
+        error_set(error, "cannot resume from %s: %s", saves->path, problems_describe(&problems));
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+    return earlier || !files;
+}
+
 static bool is_apart(const char *state_path, const char *output_path, Error *error)
 {
     return !output_path || !state_folder_owns(state_path, output_path) ||
@@ -58,7 +76,7 @@ static bool start_member(Saves *saves, Error *error)
     return !saves->member || store_start_member(saves->member, saves->folder, error);
 }
 
-ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
+ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Scene **edited,
                       Checkpoint *checkpoint, Error *error)
 {
     if (!saves->path) {
@@ -85,7 +103,7 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
     saves->scene = scene_stamp(*scene);
     bool is_loaded =
         state_folder_match(saves->folder, saves->scene, checkpoint, error) &&
-        (checkpoint->world.count == 0 || recall_scene(saves, scene, checkpoint, error));
+        (checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) && recall_scene(saves, scene, checkpoint, error)));
     return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
 

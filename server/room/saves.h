@@ -28,8 +28,9 @@ typedef struct Saves {
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty
 // one. The scene is replaced if the room had moved on to another, or was saved with other built-in
-// files than this release's.
-ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene,
+// files than this release's. It is also replaced if its scripts have been edited since, and then it
+// goes to `edited`, for the world to take at its first step.
+ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Scene **edited,
                       Checkpoint *checkpoint, Error *error);
 // Brings back what the checkpoint holds besides the run, whose first view this is.
 void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, Players *players);

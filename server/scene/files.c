@@ -238,3 +238,8 @@ const char *path_stem(Arena *arena, const char *path)
     }
     return text.bytes;
 }
+
+bool file_is_built_in(const SceneFile *file)
+{
+    return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
+}

@@ -36,3 +36,5 @@ const char *file_line(const SceneFile *file, uint32_t number);
 
 // A path's name without the extension, as tidy UTF-8 if it is UTF-8 at all.
 const char *path_stem(Arena *arena, const char *path);
+
+bool file_is_built_in(const SceneFile *file);

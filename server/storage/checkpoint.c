@@ -16,21 +16,17 @@ void checkpoint_free(Checkpoint *checkpoint)
     ARRAY_FREE(&checkpoint->access);
     ARRAY_FREE(&checkpoint->built_in_files);
     ARRAY_FREE(&checkpoint->room);
-}
-
-static bool is_built_in(const SceneFile *file)
-{
-    return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
+    ARRAY_FREE(&checkpoint->scripts);
 }
 
 SceneStamp scene_stamp(const Scene *scene)
 {
-    uint64_t hash = is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
+    uint64_t hash = file_is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
     uint64_t misread_hash = hash;
     Arena arena = {0};
     for (uint32_t i = 0; i < scene->file_count; i++) {
         const SceneFile *file = scene->files[i];
-        if (!is_built_in(file)) {
+        if (!file_is_built_in(file)) {
             const char *encoding = misreading_encoding(&arena, file);
             SceneFile old = encoding ? misreading_of(&arena, *file, encoding) : *file;
             hash = hash_bytes(hash, file->bytes, file->size);
@@ -38,7 +34,7 @@ SceneStamp scene_stamp(const Scene *scene)
         }
     }
     arena_free(&arena);
-    return (SceneStamp){hash, scene_fingerprint(scene), misread_hash};
+    return (SceneStamp){hash, scene_structure(scene), misread_hash};
 }
 
 void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
@@ -47,7 +43,7 @@ void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
     Drover__V1__BuiltInFiles kept = DROVER__V1__BUILT_IN_FILES__INIT;
     kept.files = recorded_write_files(scene, &arena);
     for (uint32_t i = 0; i < scene->file_count; i++) {
-        if (is_built_in(scene->files[i])) {
+        if (file_is_built_in(scene->files[i])) {
             kept.files[kept.n_files++] = kept.files[i];
         }
     }
@@ -81,7 +77,7 @@ const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Sce
     SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count + kept->n_files + 1);
     *count = 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
-        if (!is_built_in(scene->files[i])) {
+        if (!file_is_built_in(scene->files[i])) {
             files[(*count)++] = *scene->files[i];
         }
     }
@@ -93,6 +89,48 @@ const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Sce
     }
     // The folder itself, so that this release's files stay out even if no copy was kept.
     files[(*count)++] = (SceneFile){BUILTIN_FOLDER, "", 0};
+    return differs ? files : NULL;
+}
+
+void checkpoint_keep_scripts(Checkpoint *checkpoint, const Scene *scene)
+{
+    Arena arena = {0};
+    uint32_t count;
+    const SceneFile **scripts = scene_list_scripts(scene, &arena, &count);
+    Drover__V1__Scripts kept = DROVER__V1__SCRIPTS__INIT;
+    kept.n_texts = count;
+    kept.texts = ARENA_NEW(&arena, ProtobufCBinaryData, count);
+    for (uint32_t i = 0; i < count; i++) {
+        kept.texts[i] = (ProtobufCBinaryData){scripts[i]->size, (uint8_t *)scripts[i]->bytes};
+    }
+    checkpoint->scripts.count = 0;
+    codec_pack(&kept.base, &checkpoint->scripts);
+    arena_free(&arena);
+}
+
+const SceneFile *checkpoint_recall_scripts(const Checkpoint *checkpoint, const Scene *scene,
+                                           Arena *arena)
+{
+    const Drover__V1__Scripts *kept =
+        codec_unpack(&drover__v1__scripts__descriptor, checkpoint->scripts.items,
+                     checkpoint->scripts.count, arena);
+    uint32_t count;
+    const SceneFile **scripts = scene_list_scripts(scene, arena, &count);
+    if (!kept || kept->n_texts != count) {
+        return NULL;
+    }
+    SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count);
+    bool differs = false;
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        files[i] = *scene->files[i];
+        for (uint32_t j = 0; j < count; j++) {
+            if (scripts[j] == scene->files[i]) {
+                files[i].bytes = (const char *)kept->texts[j].data;
+                files[i].size = kept->texts[j].len;
+                differs = differs || !has_file(scene, &files[i]);
+            }
+        }
+    }
     return differs ? files : NULL;
 }
 
@@ -108,12 +146,13 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.tick = checkpoint->tick;
     stored.seed = checkpoint->seed;
     stored.scene_hash = checkpoint->scene.hash;
-    stored.scene_fingerprint = checkpoint->scene.fingerprint;
+    stored.scene_structure = checkpoint->scene.structure;
     stored.paused = checkpoint->is_paused;
     stored.world = lend(&checkpoint->world);
     stored.bots = lend(&checkpoint->bots);
     stored.access = lend(&checkpoint->access);
     stored.built_in_files = lend(&checkpoint->built_in_files);
+    stored.scripts = lend(&checkpoint->scripts);
     stored.room = lend(&checkpoint->room);
     Bytes message = {0};
     codec_pack(&stored.base, &message);
@@ -149,13 +188,14 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
     *checkpoint = (Checkpoint){
         .tick = stored->tick,
         .seed = stored->seed,
-        .scene = {.hash = stored->scene_hash, .fingerprint = stored->scene_fingerprint},
+        .scene = {.hash = stored->scene_hash, .structure = stored->scene_structure},
         .is_paused = stored->paused,
         .world = copy(stored->world),
         .bots = copy(stored->bots),
         .access = copy(stored->access),
         .built_in_files = copy(stored->built_in_files),
         .room = copy(stored->room),
+        .scripts = copy(stored->scripts),
     };
     return STORED_GOOD;
 }

@@ -10,7 +10,7 @@
 // Built-in files are left out, so that a new release is no change: the checkpoint keeps copies.
 typedef struct SceneStamp {
     uint64_t hash;         // of the files' bytes, which holds from release to release
-    uint64_t fingerprint;  // of what they say; 0 in a checkpoint of release 0.1.0
+    uint64_t structure;  // as scene_structure(); 0 in a checkpoint of release 0.1.0
     uint64_t misread_hash; // what that release had for `hash`; not saved
 } SceneStamp;
 
@@ -22,7 +22,7 @@ typedef struct Checkpoint {
     uint64_t seed;
     SceneStamp scene;
     bool is_paused;
-    Bytes world, bots, access, built_in_files, room;
+    Bytes world, bots, access, built_in_files, room, scripts;
     bool has_moved_on; // from the last one's scene, as a game may; not saved
 } Checkpoint;
 
@@ -32,6 +32,13 @@ void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene);
 // The scene's files with those copies for its built-in ones, or null if they are the same.
 const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Scene *scene,
                                          Arena *arena, uint32_t *count);
+
+// A saved world refers to its scripts' constants by number, so it resumes with the scripts that it
+// had, and then takes any edit as a running world does.
+void checkpoint_keep_scripts(Checkpoint *checkpoint, const Scene *scene);
+// The scene's files with those copies for its scripts, or null if they are the same.
+const SceneFile *checkpoint_recall_scripts(const Checkpoint *checkpoint, const Scene *scene,
+                                           Arena *arena);
 
 // Returns 0, or an errno.
 int checkpoint_write(int descriptor, const Checkpoint *checkpoint);

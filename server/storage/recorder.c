@@ -159,6 +159,7 @@ void recorder_add_step(Recorder *recorder, const StepRecord *record)
         step.inputs[i] = recorded_write_input(&record->inputs[i], arena);
     }
     if (record->new_scene) {
+        step.keeps_world = record->keeps_world;
         step.n_files = record->new_scene->file_count;
         step.files = recorded_write_files(record->new_scene, arena);
     }

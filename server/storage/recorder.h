@@ -23,6 +23,7 @@ typedef struct StepRecord {
     uint32_t input_count;
     const Bytes *answers;
     const Scene *new_scene; // null unless the step began with one
+    bool keeps_world; // it took only that scene's scripts
 } StepRecord;
 
 // Give it these two for every tick, the first included.

@@ -22,6 +22,7 @@ typedef struct RecordingStep {
     uint32_t input_count;
     const SceneFile *files; // of a scene to start over with
     uint32_t file_count;
+    bool keeps_world; // or only to take the scripts of
     Bytes answers;
 } RecordingStep;
 

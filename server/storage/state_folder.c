@@ -36,7 +36,7 @@ struct StateFolder {
     // The job's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
-    uint64_t fingerprint;    // of their scene
+    uint64_t structure;    // of their scene
     Checkpoint saving;
     const Checkpoint *staged;
     uint64_t token;
@@ -232,10 +232,10 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
 
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)
 {
-    folder->fingerprint = scene.fingerprint;
+    folder->structure = scene.structure;
     if (folder->numbers.count == 0 || checkpoint->scene.hash == scene.hash ||
         checkpoint->scene.hash == scene.misread_hash ||
-        checkpoint->scene.fingerprint == scene.fingerprint) {
+        checkpoint->scene.structure == scene.structure) {
         return true;
     }
     ARRAY_FREE(&checkpoint->world);
@@ -279,12 +279,12 @@ static void note_outcome(StateFolder *folder, int failure)
 static void make_way(StateFolder *folder, const Checkpoint *next)
 {
     Error error;
-    if (folder->fingerprint != next->scene.fingerprint && folder->numbers.count > 0 &&
+    if (folder->structure != next->scene.structure && folder->numbers.count > 0 &&
         !next->has_moved_on && !set_all_aside(folder, &error)) {
         log_error(folder->log, "%s", error.message);
         folder->numbers.count = 0; // they keep their names, and are never deleted
     }
-    folder->fingerprint = next->scene.fingerprint;
+    folder->structure = next->scene.structure;
 }
 
 static void count_newest(StateFolder *folder)

@@ -89,6 +89,11 @@ const View *world_publish(World *world);
 // that step has been published.
 void world_replace_scene(World *world, const Scene *scene);
 
+// The next step goes on with the scripts of this scene, which has the same scene_structure(). All
+// else stays, and later saves can be restored with the new scene. The world still needs the scene
+// that it began with; one from an earlier call may be freed once that step has been published.
+void world_replace_scripts(World *world, const Scene *edited);
+
 // Ends every actor's play. Only publishing and destroying may follow.
 void world_shut_down(World *world);
 

@@ -34,13 +34,16 @@ LOOKS = [
 MEANINGS = [
     ("yard.yaml", "[50, 50]", "[50, 51]"),
     ("yard.yaml", "n: 1", "n: '1'"),
+    ("yard.tmx", "0,0,0,0,0,1", "0,0,1,0,0,0"),
+    ("yard.tmx", 'x="40"', 'x="41"'),
+]
+
+SCRIPTS = [
     ("post.lua", "a -- b", "a -- x"),
     ("post.lua", "-- d", "--  d"),
     ("post.lua", "-- f", "-- x"),
     ("post.lua", "- -1", "--1\n"),
     ("orders/stay.lua", "nowhere", "home"),
-    ("yard.tmx", "0,0,0,0,0,1", "0,0,1,0,0,0"),
-    ("yard.tmx", 'x="40"', 'x="41"'),
 ]
 
 
@@ -63,18 +66,18 @@ class SceneEditTest(harness.SystemTest):
         server = self.serve(scene, "--state", "state", "--duration", 0).finish()
         return next((line["tick"] for line in server.events("resumed")), None)
 
-    def test_across_a_restart_only_meaning_counts(self):
+    def test_across_a_restart_only_the_meaning_of_the_scene_itself_counts(self):
         for scene in "yard.yaml", "yard.tmx":
             self.restore()
             self.serve(scene, "--state", scene + ".saved", "--duration", 0.1).finish()
-            for edit in LOOKS + MEANINGS:
+            for edit in LOOKS + SCRIPTS + MEANINGS:
                 if scene in ("yard.yaml", edit[0]):
                     with self.subTest(scene=scene, edit=edit):
                         self.restore()
                         self.edit(*edit)
                         shutil.rmtree(self.state, ignore_errors=True)
                         shutil.copytree(self.folder / (scene + ".saved"), self.state)
-                        self.assertEqual(self.resumed_tick(scene), 3 if edit in LOOKS else None)
+                        self.assertEqual(self.resumed_tick(scene), None if edit in MEANINGS else 3)
 
     def test_an_edit_to_looks_or_a_mended_mistake_leaves_the_game_running(self):
         server = self.serve("yard.yaml", "--watch", "--state", "state")
@@ -88,6 +91,14 @@ class SceneEditTest(harness.SystemTest):
         server.stop()
         self.assertEqual(server.events("reloaded") + list(self.state.glob("*.old-scene")), [])
         self.assertEqual(self.resumed_tick(), server.events("stopped")[0]["ticks"])
+
+    def test_any_edit_to_what_a_script_says_is_taken_live(self):
+        server = self.serve("yard.yaml", "--watch", "--state", "state")
+        for count, edit in enumerate(SCRIPTS, 1):
+            self.edit(*edit)
+            server.wait_for_event("scripts_reloaded", count)
+        server.stop()
+        self.assertEqual(list(self.state.glob("*.old-scene")), [])
 
     def test_a_live_edit_sets_the_world_aside_as_it_last_stood(self):
         server = self.serve("yard.yaml", "--watch", "--state", "state", "--save-every", "1h",

@@ -10,6 +10,7 @@
 #include "room/run/run_storage.h"
 #include "room/run/scene_open.h"
 #include "room/run/view_trace.h"
+#include "scene/fingerprint.h"
 #include "scene/links.h"
 #include "scene/scene.h"
 #include "storage/recorder.h"
@@ -19,6 +20,8 @@ struct Run {
     const Log *log;
     NoticeRation notice_ration;
     Scene *scene;
+    Scene *unedited; // that the world was made from; `scene` may have newer scripts
+    bool keeps_world; // across the change of `scene` that retired some
     ARRAY(Scene *) retired; // which the world may use until its next step is published
     WorldOptions world_options;
     World *world;
@@ -123,6 +126,7 @@ static bool destroy(Run *run, Error *error)
     free_retired_scenes(run);
     ARRAY_FREE(&run->retired);
     scene_free(run->scene);
+    scene_free(run->unedited);
     ARRAY_FREE(&run->inputs.list);
     arena_free(&run->inputs.arena);
     free(run);
@@ -135,7 +139,7 @@ Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const
     const Checkpoint none = {0};
     const Checkpoint *resume = options->resume ? options->resume : &none;
     Run *run = MEMORY_NEW(Run);
-    *run = (Run){.options = *options, .log = log, .scene = scene};
+    *run = (Run){.options = *options, .log = log, .scene = scene, .unedited = scene_share(scene)};
     run->world_options = choose_world_options(run, workers);
     if (!create_world(run, resume, error) || !open_files(run, resume, error)) {
         destroy(run, &(Error){0});
@@ -210,7 +214,8 @@ void run_save(Run *run, Checkpoint *checkpoint)
     uint64_t began_ns = clock_now_ns();
     checkpoint->tick = run->view->tick;
     checkpoint->seed = run->world_options.seed;
-    checkpoint_keep_built_in_files(checkpoint, run->scene);
+    checkpoint_keep_built_in_files(checkpoint, run->unedited);
+    checkpoint_keep_scripts(checkpoint, run->scene);
     world_save(run->world, &checkpoint->world);
     bots_save(run->bots, &checkpoint->bots);
     stage_times_lap(&run->times, STAGE_SAVE, &began_ns);
@@ -249,8 +254,24 @@ const char *run_next_scene(Run *run)
 void run_replace_scene(Run *run, Scene *scene)
 {
     ARRAY_PUSH(&run->retired, run->scene);
+    ARRAY_PUSH(&run->retired, run->unedited);
     run->scene = scene;
+    run->unedited = scene_share(scene);
+    run->keeps_world = false;
     world_replace_scene(run->world, scene);
+}
+
+bool run_replace_scripts(Run *run, Scene *edited)
+{
+    assert(run->retired.count == 0);
+    if (scene_structure(edited) != scene_structure(run->scene)) {
+        return false;
+    }
+    ARRAY_PUSH(&run->retired, run->scene);
+    run->scene = edited;
+    run->keeps_world = true;
+    world_replace_scripts(run->world, edited);
+    return true;
 }
 
 void run_step(Run *run)
@@ -271,7 +292,8 @@ const View *run_publish(Run *run)
                              .inputs = run->inputs.list.items,
                              .input_count = run->inputs.list.count,
                              .answers = &run->storage.answers,
-                             .new_scene = run->retired.count > 0 ? run->scene : NULL};
+                             .new_scene = run->retired.count > 0 ? run->scene : NULL,
+ .keeps_world = run->keeps_world};
         recorder_add_step(run->recorder, &record);
         stage_times_lap(&run->times, STAGE_RECORD, &began_ns);
     }

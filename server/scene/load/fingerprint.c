@@ -1,5 +1,5 @@
 // Each kind of file is hashed at the first stage that has lost its looks: YAML as its tree, Lua as
-// its tokens, and a map as the walls and the actors that it gave. Checkpoints hold the result, so a
+// its tokens, and a map as the walls and the actors that it gave. Checkpoints hold the structure, so a
 // change here makes a scene whose comments were edited across an upgrade count as another.
 
 #include "scene/fingerprint.h"
@@ -58,27 +58,32 @@ static uint64_t add_script(uint64_t hash, const char *text)
     return hash_combine(hash, 0);
 }
 
-static bool is_built_in(const SceneFile *file)
+const SceneFile **scene_list_scripts(const Scene *scene, Arena *arena, uint32_t *count)
 {
-    return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
-}
-
-static uint64_t add_scripts(uint64_t hash, const Scene *scene)
-{
-    for (uint32_t i = 0; i < scene->order_script_count; i++) {
-        const OrderScript *order = &scene->order_scripts[i];
-        if (!is_built_in(order->file)) {
-            hash = add_script(add_text(hash, order->type, strlen(order->type)), order->file->bytes);
-        }
-    }
+    const SceneFile **scripts = ARENA_NEW(arena, const SceneFile *, scene->file_count);
+    uint32_t orders = scene->order_script_count;
     NameMap seen = {0};
-    for (uint32_t i = 0; i < scene->definitions.count; i++) {
-        const SceneFile *file = scene->definitions.items[i]->script;
-        if (file && !is_built_in(file) && name_map_add(&seen, file->path, i) == i) {
-            hash = add_script(hash, file->bytes);
+    *count = 0;
+    for (uint32_t i = 0; i < orders + scene->definitions.count; i++) {
+        const SceneFile *file = i < orders ? scene->order_scripts[i].file
+                                           : scene->definitions.items[i - orders]->script;
+        if (file && !file_is_built_in(file) && name_map_add(&seen, file->path, i) == i) {
+            scripts[(*count)++] = file;
         }
     }
     name_map_free(&seen);
+    return scripts;
+}
+
+// A world refers to an order by its place among them.
+static uint64_t add_order_types(uint64_t hash, const Scene *scene)
+{
+    for (uint32_t i = 0; i < scene->order_script_count; i++) {
+        const OrderScript *order = &scene->order_scripts[i];
+        if (!file_is_built_in(order->file)) {
+            hash = add_text(hash, order->type, strlen(order->type));
+        }
+    }
     return hash;
 }
 
@@ -103,10 +108,10 @@ static uint64_t add_map(uint64_t hash, const Scene *scene, bool has_own_actors)
     return hash;
 }
 
-uint64_t scene_fingerprint(const Scene *scene)
+uint64_t scene_structure(const Scene *scene)
 {
     const SceneFile *own = scene->files[0];
-    if (is_built_in(own)) {
+    if (file_is_built_in(own)) {
         return hash_text(own->path);
     }
     Arena arena = {0};
@@ -118,5 +123,18 @@ uint64_t scene_fingerprint(const Scene *scene)
     uint64_t hash = is_map ? 0 : add_node(0, root);
     problems_free(&problems);
     arena_free(&arena);
-    return add_scripts(add_map(hash, scene, !is_map), scene);
+    return add_order_types(add_map(hash, scene, !is_map), scene);
+}
+
+uint64_t scene_fingerprint(const Scene *scene)
+{
+    Arena arena = {0};
+    uint32_t count;
+    const SceneFile **scripts = scene_list_scripts(scene, &arena, &count);
+    uint64_t hash = scene_structure(scene);
+    for (uint32_t i = 0; i < count; i++) {
+        hash = add_script(hash, scripts[i]->bytes);
+    }
+    arena_free(&arena);
+    return hash;
 }

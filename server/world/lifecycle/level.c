@@ -66,7 +66,7 @@ static void restart_if_due(World *world)
             actors_remove_all(world, END_UNLOADED);
             ((Level *)world->states[SYSTEM_LEVEL])->change = (SceneChange){0};
             world->scene = world->next_scene;
-            world->next_scene = NULL;
+            world->next_scene = world->edited_scripts = NULL;
             world->pending.scene_was_replaced = true;
         }
         level_load(world);

@@ -107,15 +107,20 @@ void faults_report_counts(World *world)
     faults->has_unreported = false;
 }
 
-void faults_scene_loading(World *world)
+void faults_forget(World *world)
 {
     Faults *faults = faults_of(world);
-    if (faults->scene != world->scene) {
-        faults_report_counts(world);
-        faults->scene = world->scene;
-        faults->counters.count = 0;
-        int_map_clear(&faults->by_key);
-        int_map_clear(&faults->count_by_site);
+    faults_report_counts(world);
+    faults->counters.count = 0;
+    int_map_clear(&faults->by_key);
+    int_map_clear(&faults->count_by_site);
+}
+
+void faults_scene_loading(World *world)
+{
+    if (faults_of(world)->scene != world->scene) {
+        faults_of(world)->scene = world->scene;
+        faults_forget(world);
     }
 }
 

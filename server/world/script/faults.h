@@ -30,7 +30,8 @@ void fault_report_switch_off(World *world, Slot slot, const ScriptFault *fault, 
 // Reports each count that has risen since it was last reported.
 void faults_report_counts(World *world);
 
-// They outlast rounds, but not the scene: once it is edited, its errors are news again.
+// They outlast rounds, but not an edit of the scene or its scripts: its errors are then news again.
+void faults_forget(World *world);
 void faults_scene_loading(World *world);
 void faults_restored(World *world);
 void faults_close(World *world);

@@ -34,6 +34,7 @@ typedef struct Writer {
     bool is_plain;
     uint64_t digest; // of an audit
     uint32_t line;   // where a function that it met begins, or 0
+    const IntMap *constants; // their new numbers, for an edit; otherwise null
 } Writer;
 
 static void write_mark(Writer *writer, Mark mark, uint64_t word)
@@ -80,6 +81,23 @@ static uint32_t function_line(lua_State *lua)
     return function.linedefined > 0 ? (uint32_t)function.linedefined : 0;
 }
 
+// Its metatable is on top of the stack.
+static void write_constant(Writer *writer, int table)
+{
+    lua_State *lua = writer->lua;
+    lua_rawgeti(lua, -1, 1);
+    lua_Integer number = lua_tointeger(lua, -1);
+    if (writer->constants && number > 0) {
+        number = int_map_get(writer->constants, (uint64_t)number);
+    }
+    if (number == INT_MAP_ABSENT) {
+        sandbox_push_contents(lua, table);
+        write_mark(writer, MARK_TABLE, (uint64_t)number_table(writer, lua_gettop(lua)));
+    } else {
+        write_mark(writer, MARK_CONSTANT, (uint64_t)number);
+    }
+}
+
 // Of the value on top of the stack.
 static void write_value(Writer *writer)
 {
@@ -111,8 +129,7 @@ static void write_value(Writer *writer)
         writer->line = writer->line ? writer->line : line;
         write_mark(writer, MARK_NOT_PLAIN, line);
     } else if (lua_getmetatable(lua, value)) {
-        lua_rawgeti(lua, -1, 1);
-        write_mark(writer, MARK_CONSTANT, (uint64_t)lua_tointeger(lua, -1));
+        write_constant(writer, value);
     } else {
         write_mark(writer, MARK_TABLE, (uint64_t)number_table(writer, value));
     }
@@ -131,11 +148,11 @@ static void remove_what_is_not_plain(lua_State *lua, int table)
 }
 
 // Pops a table, and writes all that it reaches. Returns what the writer found.
-static Writer write_tables(lua_State *lua, Bytes *bytes)
+static Writer write_tables(lua_State *lua, Bytes *bytes, const IntMap *constants)
 {
     int root = lua_gettop(lua);
     lua_newtable(lua);
-    Writer writer = {lua, bytes, root + 1, .is_plain = true};
+    Writer writer = {lua, bytes, root + 1, .is_plain = true, .constants = constants};
     number_table(&writer, root);
     for (lua_Integer number = 1; number <= writer.table_count; number++) {
         int table = writer.tables + 1;
@@ -169,7 +186,7 @@ bool kept_audit(lua_State *lua, KeptKind kind, Slot slot, uint64_t *digest, uint
     if (!kept_push_existing(lua, kind, slot)) {
         return true;
     }
-    Writer found = write_tables(lua, NULL);
+    Writer found = write_tables(lua, NULL, NULL);
     *line = found.line ? found.line : *line;
     *digest = hash_combine(*digest, found.digest);
     return found.is_plain;
@@ -240,12 +257,17 @@ double kept_most_size_a_byte(lua_State *lua)
 
 void kept_save(lua_State *lua, Bytes *saved)
 {
+    kept_save_for_edit(lua, NULL, saved);
+}
+
+void kept_save_for_edit(lua_State *lua, const IntMap *constants, Bytes *saved)
+{
     saved->count = 0;
     lua_getfield(lua, LUA_REGISTRYINDEX, KEPT_KEY);
     lua_pushnil(lua);
     if (lua_next(lua, -2)) {
         lua_pop(lua, 2);
-        write_tables(lua, saved);
+        write_tables(lua, saved, constants);
     } else {
         lua_pop(lua, 1);
     }

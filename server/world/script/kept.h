@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/int_map.h"
 #include "world/script/handles.h"
 
 // Folds all that it reaches into the digest, and takes out each function, and each table used as a
@@ -19,4 +20,7 @@ double kept_most_size_a_byte(lua_State *lua);
 
 // All of them, as bytes that depend only on their contents; none if there are no tables.
 void kept_save(lua_State *lua, Bytes *saved);
+// The same for a runtime with edited scripts, given constants_match(). A constant that it lacks
+// becomes a plain copy.
+void kept_save_for_edit(lua_State *lua, const IntMap *constants, Bytes *saved);
 bool kept_restore(lua_State *lua, const Bytes *saved, Error *error);

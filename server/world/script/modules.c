@@ -168,12 +168,24 @@ static void load_module(Runtime *runtime, Module *module)
     runtime->is_loading = false;
 }
 
+// A built-in script stays as the world began with it.
+static const SceneFile *latest_version(const World *world, const SceneFile *file)
+{
+    const Scene *edited = world && !file_is_built_in(file) ? world->edited_scripts : NULL;
+    for (uint32_t i = 0; edited && i < edited->file_count; i++) {
+        if (strcmp(edited->files[i]->path, file->path) == 0) {
+            return edited->files[i];
+        }
+    }
+    return file;
+}
+
 const Module *runtime_load(Runtime *runtime, const SceneFile *file, ScriptFault *fault)
 {
     uint32_t index = int_map_get(&runtime->by_file, (uintptr_t)file);
     if (index == INT_MAP_ABSENT) {
         Module *module = MEMORY_NEW(Module);
-        *module = (Module){.runtime = runtime, .file = file, .table = LUA_NOREF};
+        *module = (Module){.runtime = runtime, .file = latest_version(runtime->world, file), .table = LUA_NOREF};
         index = runtime->modules.count;
         ARRAY_PUSH(&runtime->modules, module);
         int_map_set(&runtime->by_file, (uintptr_t)file, index);

@@ -6,6 +6,7 @@
 #include "world/script/handles.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"
+#include "world/script/reload.h"
 #include "world/script/values.h"
 
 enum {
@@ -251,22 +252,10 @@ static void report_counts_as_scene_ends(World *world, Slot slot)
     }
 }
 
-// Saves refer to a module's constants by number, so all modules load now, and in one order.
 static void start_runtime(World *world)
 {
-    Scripts *scripts = scripts_of(world);
-    const Scene *scene = world->scene;
-    runtime_destroy(scripts->runtime);
-    scripts->runtime = runtime_create(world);
-    ScriptFault fault; // reported when an actor first needs the script
-    for (uint32_t i = 0; i < scene->definitions.count; i++) {
-        if (scene->definitions.items[i]->script) {
-            runtime_load(scripts->runtime, scene->definitions.items[i]->script, &fault);
-        }
-    }
-    for (uint32_t i = 0; i < scene->order_script_count; i++) {
-        runtime_load(scripts->runtime, scene->order_scripts[i].file, &fault);
-    }
+    runtime_destroy(scripts_of(world)->runtime);
+    scripts_of(world)->runtime = scripts_load(world);
 }
 
 // What the referee keeps goes from one runtime to the next as it does through a save.
@@ -338,6 +327,7 @@ const System SCRIPT_SYSTEM = {
     .input = on_input,
     .timer = script_timer_fires,
     .event = on_event,
+    .phases[PHASE_INPUTS] = scripts_reload_if_due,
     .phases[PHASE_DECIDE] = tick_scripts,
     .phases[PHASE_DESPAWN] = scripts_review_memory,
     .verbs[VERB_CALL] = verb_call,

@@ -75,6 +75,7 @@ typedef struct ListedTable {
 
 struct World {
     const Scene *scene, *next_scene;
+    const Scene *edited_scripts, *next_scripts; // whose scripts stand in for the scene's; or null
     WorldOptions options;
 
     uint64_t seed;

@@ -132,7 +132,14 @@ void world_step(World *world, const Input *inputs, uint32_t input_count)
 void world_replace_scene(World *world, const Scene *scene)
 {
     world->next_scene = scene;
+    world->next_scripts = NULL;
     level_restart_soon(world);
+}
+
+void world_replace_scripts(World *world, const Scene *edited)
+{
+    assert(!world->next_scene);
+    world->next_scripts = edited;
 }
 
 void world_shut_down(World *world)

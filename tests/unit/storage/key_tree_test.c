@@ -1,6 +1,8 @@
 #include "unit/testing.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
