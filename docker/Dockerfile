@@ -15,7 +15,7 @@ RUN apt-get update \
 COPY docker/healthcheck.sh /usr/local/bin/drover-healthcheck
 
 USER 10001
-# The server's key is then in /var/lib/drover, and lasts if that is a volume.
+# The server's key and scripts' storage are then in /var/lib/drover, and last if that is a volume.
 ENV DROVER_BIND=0.0.0.0 DROVER_ADMIN_BIND=0.0.0.0 XDG_STATE_HOME=/var/lib
 EXPOSE 7777/udp 7777/tcp 7778/tcp
 HEALTHCHECK --interval=10s --timeout=3s --start-period=10s CMD ["drover-healthcheck"]

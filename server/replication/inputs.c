@@ -96,7 +96,8 @@ Refusal intent_add_call(Intent *intent, const WireCall *call, bool is_owner, Are
     return REFUSAL_NONE;
 }
 
-void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team, const char *identity)
+void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team,
+                     const char *identity)
 {
     PendingJoin join = {.player = player};
     text_copy(join.name, sizeof join.name, name);

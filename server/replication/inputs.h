@@ -69,7 +69,8 @@ bool intent_add_steers(Intent *intent, const WireInput *input);
 Refusal intent_add_call(Intent *intent, const WireCall *call, bool is_owner, Arena *arena,
                         uint64_t *refused_calls);
 
-void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team, const char *identity);
+void inputs_add_join(InputQueue *queue, PlayerId player, const char *name, const char *team,
+                     const char *identity);
 // Returns whether the player stays in the world.
 bool inputs_add_departure(InputQueue *queue, PlayerId player, bool hold);
 

@@ -184,7 +184,8 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
         int_map_set(&replication->by_player, options->player, index);
     }
     if (options->player != NO_PLAYER && !options->resumed) {
-        inputs_add_join(&replication->inputs, options->player, options->name, options->team, options->identity);
+        inputs_add_join(&replication->inputs, options->player, options->name, options->team,
+                        options->identity);
     }
 
     WireWelcome welcome = DROVER__V1__WELCOME__INIT;

@@ -41,7 +41,7 @@ struct Room {
 
     // For the next step.
     Scene *next_scene;
-    Scene *edited; // its own scene, as its files now have it
+    Scene *edited;           // its own scene, as its files now have it
     const Offer *next_offer; // if the room moves on to that scene
     ActionQueue actions;
 
@@ -398,14 +398,6 @@ const ActionQueue *room_actions(const Room *room)
     return &room->actions;
 }
 
-void room_start_over(Room *room, Scene *scene)
-{
-    assert(is_between_ticks(room));
-    scene_free(room->next_scene);
-    room->next_scene = scene;
-    room->next_offer = NULL;
-}
-
 void room_edit_scene(Room *room, Scene *edited)
 {
     assert(is_between_ticks(room));
@@ -423,7 +415,7 @@ void room_move_on(Room *room, const Offer *offer)
 void room_restart(Room *room)
 {
     if (!room->next_scene) {
-        room_start_over(room, scene_share(run_scene(room->run)));
+        room->next_scene = scene_share(run_scene(room->run));
     }
     room->setup.is_warming_up = false;
     room_save_soon(room);

@@ -24,7 +24,7 @@ typedef struct RoomOptions {
     const char *state_path; // null for no checkpoints
     double save_seconds;
     Offers *offers;      // borrowed; null if it has nothing to move on to
-    Store *store; // borrowed; null for one of its own, which does not last
+    Store *store;        // borrowed; null for one of its own, which does not last
     const char *code;    // null for the main room
     RoomSetup setup;     // to begin with; it bars nobody
     bool has_neighbours; // its server can have other rooms
@@ -83,8 +83,6 @@ bool room_is_over(const Room *room);
 void room_set_paused(Room *room, bool is_paused);
 // Checks an action against the scene, and keeps it. The subject may be NO_ACTOR.
 bool room_add_action(Room *room, const Node *action, ActorId subject, Error *error);
-// Starts the world over with this scene, which it takes.
-void room_start_over(Room *room, Scene *scene);
 // Takes a new version of its scene. If only scripts have changed the world goes on with them, and
 // otherwise it starts over.
 void room_edit_scene(Room *room, Scene *edited);

@@ -95,15 +95,15 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Sc
         !run_check_outputs(options, *scene, false, error)) {
         return EXIT_BAD_INPUT;
     }
-    if (!start_member(saves, error) ||
-        !state_folder_load(saves->folder, checkpoint, error) ||
+    if (!start_member(saves, error) || !state_folder_load(saves->folder, checkpoint, error) ||
         !recall_setup(saves, scene, checkpoint, error)) {
         return EXIT_FAILED;
     }
     saves->scene = scene_stamp(*scene);
     bool is_loaded =
         state_folder_match(saves->folder, saves->scene, checkpoint, error) &&
-        (checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) && recall_scene(saves, scene, checkpoint, error)));
+        (checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) &&
+                                          recall_scene(saves, scene, checkpoint, error)));
     return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -198,7 +198,8 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     if (!saves->folder) {
         return;
     }
-    Checkpoint *checkpoint = uses_store(saves) ? MEMORY_NEW(Checkpoint) : state_folder_begin_save(saves->folder);
+    Checkpoint *checkpoint =
+        uses_store(saves) ? MEMORY_NEW(Checkpoint) : state_folder_begin_save(saves->folder);
     run_save(run, checkpoint);
     checkpoint->scene = saves->scene;
     checkpoint->is_paused = saves->is_paused;

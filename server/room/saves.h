@@ -14,8 +14,8 @@ typedef struct Saves {
     const char *path;
     const Log *log;
     StoreMember *member; // which it takes; may be null
-    RoomSetup *setup; // the room's, which resuming changes
-    Offers *offers;   // may be null
+    RoomSetup *setup;    // the room's, which resuming changes
+    Offers *offers;      // may be null
     bool is_main;
     bool must_resume; // with no checkpoint, opening fails
     SaveSchedule schedule;

@@ -10,7 +10,7 @@
 // Built-in files are left out, so that a new release is no change: the checkpoint keeps copies.
 typedef struct SceneStamp {
     uint64_t hash;         // of the files' bytes, which holds from release to release
-    uint64_t structure;  // as scene_structure(); 0 in a checkpoint of release 0.1.0
+    uint64_t structure;    // as scene_structure(); 0 in a checkpoint of release 0.1.0
     uint64_t misread_hash; // what that release had for `hash`; not saved
 } SceneStamp;
 

@@ -61,7 +61,7 @@ static bool read_join(const Drover__V1__RecordedJoin *join, Input *input)
     input->join.is_bot = join->is_bot;
     return codec_is_text(join->name, LIMIT_NAME_BYTES) &&
            codec_is_text(join->team, LIMIT_NAME_BYTES) &&
- codec_is_text(join->identity, LIMIT_IDENTITY_BYTES);
+           codec_is_text(join->identity, LIMIT_IDENTITY_BYTES);
 }
 
 bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena, Input *input)

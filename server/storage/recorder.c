@@ -90,7 +90,8 @@ static void gather(Recorder *recorder, Tick tick, const Drover__V1__RecordedTick
 }
 
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, const Bytes *answers, JobPool *writers, Error *error)
+                        const Bytes *saved_world, const Bytes *answers, JobPool *writers,
+                        Error *error)
 {
     Spool *spool = output_open_spool(output, error);
     if (!spool) {

@@ -12,7 +12,8 @@ typedef struct Recorder Recorder;
 // `saved_world` is what the run resumed from, or empty. The path must outlive the recorder. With
 // no writers, each block gets a thread. Here and below, `answers` are from answers_record().
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
-                        const Bytes *saved_world, const Bytes *answers, JobPool *writers, Error *error);
+                        const Bytes *saved_world, const Bytes *answers, JobPool *writers,
+                        Error *error);
 // Finishes the file. False if anything was lost. Null is fine.
 bool recorder_close(Recorder *recorder, const Bytes *answers, Error *error);
 
@@ -23,7 +24,7 @@ typedef struct StepRecord {
     uint32_t input_count;
     const Bytes *answers;
     const Scene *new_scene; // null unless the step began with one
-    bool keeps_world; // it took only that scene's scripts
+    bool keeps_world;       // it took only that scene's scripts
 } StepRecord;
 
 // Give it these two for every tick, the first included.

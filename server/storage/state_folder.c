@@ -36,12 +36,12 @@ struct StateFolder {
     // The job's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
-    uint64_t structure;    // of their scene
+    uint64_t structure;      // of their scene
     Checkpoint saving;
     const Checkpoint *staged;
     uint64_t token;
     char staged_name[2 * NAME_CAPACITY]; // empty once it has been adopted
-    int failure; // the last save's errno
+    int failure;                         // the last save's errno
     BackgroundJob job;
 };
 
@@ -154,7 +154,8 @@ bool state_folder_owns(const char *folder_path, const char *path)
     const char *name = slash ? slash + 1 : path;
     char *copy = memory_copy_text(path);
     struct stat folder, parent;
-    bool owns = (strncmp(name, PREFIX, strlen(PREFIX)) == 0 || !strcmp(name, UNFINISHED_NAME) || strncmp(name, DATABASE_NAME, strlen(DATABASE_NAME)) == 0) &&
+    bool owns = (strncmp(name, PREFIX, strlen(PREFIX)) == 0 || !strcmp(name, UNFINISHED_NAME) ||
+                 strncmp(name, DATABASE_NAME, strlen(DATABASE_NAME)) == 0) &&
                 stat(folder_path, &folder) == 0 && stat(dirname(copy), &parent) == 0 &&
                 folder.st_dev == parent.st_dev && folder.st_ino == parent.st_ino;
     free(copy);
@@ -242,7 +243,8 @@ bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *check
     return set_all_aside(folder, error);
 }
 
-static int write_atomically(const StateFolder *folder, const Checkpoint *checkpoint, const char *name)
+static int write_atomically(const StateFolder *folder, const Checkpoint *checkpoint,
+                            const char *name)
 {
     int file =
         openat(folder->descriptor, UNFINISHED_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);

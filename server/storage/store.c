@@ -1,7 +1,7 @@
 // The members' side of a store; store_commits.c explains the cut.
 //
-// A script that uses the store has the *turn* until its call returns, so each call is atomic. A call
-// is bounded, so nobody waits long.
+// A script that uses the store has the *turn* until its call returns, so each call is atomic. A
+// call is bounded, so nobody waits long.
 
 #include <math.h>
 #include <signal.h>

@@ -21,8 +21,8 @@ StoreMember *store_join(Store *store);
 bool store_leave(StoreMember *member);
 
 // Before its world is made. The first member to start reads the database, so no other may start
-// until it has. If it has a folder, this finishes or undoes a commit that a crash cut short, so load
-// that afterwards.
+// until it has. If it has a folder, this finishes or undoes a commit that a crash cut short, so
+// load that afterwards.
 bool store_start_member(StoreMember *member, StateFolder *folder, Error *error);
 // In place of state_folder_delete(). What it has written then lasts without a checkpoint.
 void store_delete_folder(StoreMember *member);

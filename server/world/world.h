@@ -59,7 +59,7 @@ typedef struct Input {
     union {
         struct {
             const char *name, *team, *identity; // any may be null
-            bool is_bot;             // one of the server's own
+            bool is_bot;                        // one of the server's own
         } join;
         Steer steer;
         Call call;

@@ -20,8 +20,8 @@ struct Run {
     const Log *log;
     NoticeRation notice_ration;
     Scene *scene;
-    Scene *unedited; // that the world was made from; `scene` may have newer scripts
-    bool keeps_world; // across the change of `scene` that retired some
+    Scene *unedited;        // that the world was made from; `scene` may have newer scripts
+    bool keeps_world;       // across the change of `scene` that retired some
     ARRAY(Scene *) retired; // which the world may use until its next step is published
     WorldOptions world_options;
     World *world;
@@ -101,9 +101,9 @@ static bool open_files(Run *run, const Checkpoint *resume, Error *error)
     }
     output.kind = OUTPUT_RECORDING;
     output.path = options->record_path;
-    return !output.path ||
-           (run->recorder = recorder_open(&output, run->scene, run->world_options.seed,
-                                          &resume->world, &run->storage.answers, options->writers, error));
+    return !output.path || (run->recorder = recorder_open(
+                                &output, run->scene, run->world_options.seed, &resume->world,
+                                &run->storage.answers, options->writers, error));
 }
 
 static void free_retired_scenes(Run *run)
@@ -293,7 +293,7 @@ const View *run_publish(Run *run)
                              .input_count = run->inputs.list.count,
                              .answers = &run->storage.answers,
                              .new_scene = run->retired.count > 0 ? run->scene : NULL,
- .keeps_world = run->keeps_world};
+                             .keeps_world = run->keeps_world};
         recorder_add_step(run->recorder, &record);
         stage_times_lap(&run->times, STAGE_RECORD, &began_ns);
     }

@@ -1,6 +1,6 @@
 // Each kind of file is hashed at the first stage that has lost its looks: YAML as its tree, Lua as
-// its tokens, and a map as the walls and the actors that it gave. Checkpoints hold the structure, so a
-// change here makes a scene whose comments were edited across an upgrade count as another.
+// its tokens, and a map as the walls and the actors that it gave. Checkpoints hold the structure,
+// so a change here makes a scene whose comments were edited across an upgrade count as another.
 
 #include "scene/fingerprint.h"
 

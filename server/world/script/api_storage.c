@@ -91,7 +91,8 @@ static int top(lua_State *lua)
     if (count < 0 || count > LIMIT_STORAGE_TOP) {
         return luaL_error(lua, "storage.top gives from 0 to %d entries", LIMIT_STORAGE_TOP);
     }
-    StorageAnswer answer = ask(lua, (StorageRequest){STORAGE_TOP, prefix, .count = (uint32_t)count});
+    StorageAnswer answer =
+        ask(lua, (StorageRequest){STORAGE_TOP, prefix, .count = (uint32_t)count});
     lua_createtable(lua, (int)answer.count, 0);
     for (uint32_t i = 0; i < answer.count; i++) {
         lua_createtable(lua, 0, 2);

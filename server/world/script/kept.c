@@ -32,8 +32,8 @@ typedef struct Writer {
     int tables;   // on the stack: each table by its number, and each number by its table
     lua_Integer table_count;
     bool is_plain;
-    uint64_t digest; // of an audit
-    uint32_t line;   // where a function that it met begins, or 0
+    uint64_t digest;         // of an audit
+    uint32_t line;           // where a function that it met begins, or 0
     const IntMap *constants; // their new numbers, for an edit; otherwise null
 } Writer;
 

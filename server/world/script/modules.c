@@ -185,7 +185,8 @@ const Module *runtime_load(Runtime *runtime, const SceneFile *file, ScriptFault 
     uint32_t index = int_map_get(&runtime->by_file, (uintptr_t)file);
     if (index == INT_MAP_ABSENT) {
         Module *module = MEMORY_NEW(Module);
-        *module = (Module){.runtime = runtime, .file = latest_version(runtime->world, file), .table = LUA_NOREF};
+        *module = (Module){
+            .runtime = runtime, .file = latest_version(runtime->world, file), .table = LUA_NOREF};
         index = runtime->modules.count;
         ARRAY_PUSH(&runtime->modules, module);
         int_map_set(&runtime->by_file, (uintptr_t)file, index);

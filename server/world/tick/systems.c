@@ -15,7 +15,7 @@
     ROW(LIFESPANS_SYSTEM)                                                                          \
     ROW(LEVEL_SYSTEM)                                                                              \
     /* What decides. */                                                                            \
-    ROW(IDENTITIES_SYSTEM) \
+    ROW(IDENTITIES_SYSTEM)                                                                         \
     ROW(PLAYERS_SYSTEM)                                                                            \
     ROW(BARKS_SYSTEM)                                                                              \
     ROW(WIDGETS_SYSTEM)                                                                            \
