@@ -11,6 +11,21 @@ void gateway_list_rooms(const Gateway *gateway, Json *json)
     gateway->directory.list(gateway->directory.context, json);
 }
 
+bool gateway_find_preview(const Gateway *gateway, const char *scene, const Bytes **messages)
+{
+    return gateway->directory.preview(gateway->directory.context, scene, messages);
+}
+
+bool gateway_shows_scenes_to(const Gateway *gateway, Address address)
+{
+    bool shows = !gateway->access.password && !gateway->rules.token_secret;
+    for (uint32_t i = 0; !shows && i < gateway->clients.count; i++) {
+        const GatewayClient *client = gateway->clients.items[i];
+        shows = client->was_admitted && address_key(client->link.address) == address_key(address);
+    }
+    return shows;
+}
+
 uint32_t gateway_seats_taken(const Gateway *gateway)
 {
     return gateway->seats_taken;

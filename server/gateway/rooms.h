@@ -29,11 +29,16 @@ typedef struct RoomDirectory {
     GatewayRoom *(*choose)(void *context, RoomRequest *request);
     // Writes the members of the answer to GET /rooms.
     void (*list)(void *context, Json *json);
+    // Finds the answer to GET /preview, which is null until it is ready. False if there is none.
+    bool (*preview)(void *context, const char *scene, const Bytes **messages);
 } RoomDirectory;
 
 // Until it has one, every client goes to the players that it was created with.
 void gateway_set_directory(Gateway *gateway, RoomDirectory directory);
 void gateway_list_rooms(const Gateway *gateway, Json *json);
+bool gateway_find_preview(const Gateway *gateway, const char *scene, const Bytes **messages);
+// Whether the server is open to all, or someone at that address has got in and is still there.
+bool gateway_shows_scenes_to(const Gateway *gateway, Address address);
 // In all rooms, as players_seats_taken().
 uint32_t gateway_seats_taken(const Gateway *gateway);
 

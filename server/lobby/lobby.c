@@ -60,6 +60,7 @@ Lobby *lobby_create(const LobbyOptions *options, Gateway *gateway, Workers *work
         lobby->scheduler =
             scheduler_create(workers_count(workers), options->wake, options->context);
         lobby->writers = job_pool_create(WRITER_THREADS);
+        lobby->previews = previews_create(room->offers);
     }
     lobby_wake(lobby, add_room(lobby, (Code){MAIN_ROOM}, *room));
     return lobby;
@@ -146,6 +147,7 @@ bool lobby_destroy(Lobby *lobby)
         scheduler_destroy(lobby->scheduler);
     }
     job_pool_destroy(lobby->writers);
+    previews_destroy(lobby->previews);
     ARRAY_FREE(&lobby->rooms);
     int_map_free(&lobby->by_code);
     ARRAY_FREE(&lobby->awake);
@@ -258,6 +260,7 @@ void lobby_save_bans(Lobby *lobby)
 void lobby_replace_scene(Lobby *lobby, const Offer *offer, Scene *scene)
 {
     offers_replace(lobby->options.room.offers, offer, scene);
+    previews_forget(lobby->previews, offer);
     for (uint32_t i = 0; i < lobby->rooms.count; i++) {
         lobby->rooms.items[i]->is_stale |= lobby->rooms.items[i]->summary.offer == offer;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lobby/lobby.h"
+#include "lobby/previews.h"
 
 typedef ARRAY(HostedRoom *) HostedRooms;
 
@@ -12,6 +13,7 @@ struct Lobby {
     Workers *workers;
     const Log *log;
     Scheduler *scheduler; // null on a server with one room
+    Previews *previews;   // likewise
     JobPool *writers;     // of checkpoints and recordings, for all rooms but the main one
 
     HostedRooms rooms; // the main one first

@@ -174,7 +174,15 @@ static void list(void *context, Json *json)
     json_boolean(json, "can_open", lobby->options.max_rooms > 1);
 }
 
+static bool preview(void *context, const char *scene, const Bytes **messages)
+{
+    Lobby *lobby = context;
+    const Offer *offer = lobby->previews ? offers_find(lobby->options.room.offers, scene) : NULL;
+    *messages = offer ? previews_get(lobby->previews, offer) : NULL;
+    return offer != NULL;
+}
+
 void visitors_welcome(Lobby *lobby)
 {
-    gateway_set_directory(lobby->gateway, (RoomDirectory){lobby, choose, list});
+    gateway_set_directory(lobby->gateway, (RoomDirectory){lobby, choose, list, preview});
 }

@@ -24,6 +24,7 @@ typedef struct WebListener {
     const Log *log;
     Http *http;
     WebSockets sockets;
+    bool owes_answers; // to requests for a preview that is being made
     bool has_warned_of_proxy, has_warned_of_origin;
 } WebListener;
 
@@ -134,11 +135,8 @@ static void *upgrade(void *context, const HttpRequest *request)
     return NULL;
 }
 
-static HttpReply list_rooms(const WebListener *web, const HttpRequest *request)
+static HttpReply list_rooms(const WebListener *web)
 {
-    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
-        return http_reply(405, "text/plain", "This takes GET.\n");
-    }
     HttpReply reply = {.status = 200, .content_type = "application/json"};
     json_begin_object(&reply.body, NULL);
     gateway_list_rooms(web->sockets.gateway, &reply.body);
@@ -147,10 +145,34 @@ static HttpReply list_rooms(const WebListener *web, const HttpRequest *request)
     return reply;
 }
 
+static HttpReply show_preview(WebListener *web, const HttpRequest *request)
+{
+    const Gateway *gateway = web->sockets.gateway;
+    const char *scene = http_query(request, "scene");
+    const Bytes *messages;
+    if (!gateway_shows_scenes_to(gateway, web_find_address(web->options, request))) {
+        return http_reply(403, "text/plain", "This server shows its scenes once you are in.\n");
+    }
+    if (!scene || !gateway_find_preview(gateway, scene, &messages)) {
+        return http_reply(404, "text/plain", "No room can be opened with that ?scene=.\n");
+    }
+    if (!messages) {
+        web->owes_answers = true;
+        return (HttpReply){0};
+    }
+    HttpReply reply = {.status = 200, .content_type = "application/octet-stream"};
+    bytes_append(&reply.body.bytes, messages->items, messages->count);
+    return reply;
+}
+
 static HttpReply answer(void *context, const HttpRequest *request)
 {
-    if (strcmp(request->path, "/rooms") == 0) {
-        return list_rooms(context, request);
+    bool wants_rooms = strcmp(request->path, "/rooms") == 0;
+    if (wants_rooms || strcmp(request->path, "/preview") == 0) {
+        if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+            return http_reply(405, "text/plain", "This takes GET.\n");
+        }
+        return wants_rooms ? list_rooms(context) : show_preview(context, request);
     }
     if (!web_has_page()) {
         return http_reply(404, "text/plain",
@@ -165,7 +187,12 @@ static HttpReply answer(void *context, const HttpRequest *request)
 // Messages come and go as the loop finds the sockets ready, between ticks.
 static void receive(Listener *base)
 {
-    websockets_note_laggards(&((WebListener *)base)->sockets);
+    WebListener *web = (WebListener *)base;
+    websockets_note_laggards(&web->sockets);
+    if (web->owes_answers) {
+        web->owes_answers = false;
+        http_ask_again(web->http);
+    }
 }
 
 static void flush(Listener *base)
