@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "bots/plan.h"
+#include "bots/shared_room.h"
 
 typedef struct Board {
     // Fixed before the threads start.
@@ -23,8 +24,5 @@ typedef struct Board {
     atomic_uint present;  // are in the world now
     atomic_bool has_lost_trace;
 
-    // Whichever bot comes first asks for the server's tick times, so that it matters to nobody
-    // which bots leave.
-    _Atomic double next_query_s;
-    _Atomic uint64_t next_server_tick; // 0 until it is known
+    ARRAY(SharedRoom) rooms; // the bots are dealt to them in turn; without --rooms there is one
 } Board;

@@ -32,6 +32,20 @@ static void set_state(Bot *bot, BotState state)
     bot->state = state;
 }
 
+static SharedRoom *room_of(const Bot *bot)
+{
+    const Board *board = bot->shared->board;
+    return &board->rooms.items[bot->index % board->rooms.count];
+}
+
+static void stop_opening(Bot *bot, const char *code)
+{
+    if (bot->is_opening) {
+        shared_room_settle(room_of(bot), code);
+        bot->is_opening = false;
+    }
+}
+
 // By the emulated network, or by what the session has met if that is worse. It may be null.
 static double find_grace_s(const Plan *plan, const SessionStatus *status)
 {
@@ -74,6 +88,9 @@ static void on_received(void *context, double now_s)
     if (!bot->has_joined && client_state(bot->client) == CLIENT_JOINED) {
         note_joined(bot, now_s);
     }
+    if (bot->is_opening && session_room(session)->code[0]) {
+        stop_opening(bot, session_room(session)->code);
+    }
     if (!meter_note_received(&bot->meter, session_status(session), now_s, tally)) {
         return;
     }
@@ -101,7 +118,7 @@ static void on_probe(void *context, const uint8_t *data, size_t size)
         return;
     }
     if (reply->body_case == DROVER__V1__PROBE_REPLY__BODY_TICK_TIMES) {
-        query_take_tick_times(bot->shared->board, reply->tick_times, &bot->shared->tally);
+        query_take_tick_times(room_of(bot), reply->tick_times, &bot->shared->tally);
     }
     drover__v1__probe_reply__free_unpacked(reply, NULL);
 }
@@ -152,9 +169,14 @@ static void connect_bot(Bot *bot, double now_s)
         .has_identity = bot->has_identity,
         .identity = bot->identity,
     };
+    if (plan->rooms > 0 && !shared_room_enter(room_of(bot), &options.session)) {
+        return;
+    }
+    bot->is_opening = options.session.opens_room;
     Error error;
     Client *client = client_create(&options, now_s, &error);
     if (!client) {
+        stop_opening(bot, "");
         tally_add_failure(&bot->shared->tally, "no_socket", false, error.message);
         set_state(bot, BOT_FAILED);
         return;
@@ -195,6 +217,7 @@ static void leave(Bot *bot, double now_s, bool says_goodbye)
         tracer_finish(bot->tracer, session_replica(client_session(bot->client)));
     }
     bot->shared->board->present -= bot->has_joined;
+    stop_opening(bot, "");
 
     if (says_goodbye) {
         client_destroy(bot->client);
@@ -248,7 +271,7 @@ static void play(Bot *bot, double now_s)
     Session *session = client_session(client);
     if (client_state(client) == CLIENT_JOINED) {
         steer(bot, session, now_s);
-        query_tick_times(bot->shared->board, session, now_s);
+        query_tick_times(room_of(bot), session, now_s);
         if (bot->shared->board->plan->audit) {
             ask_for_truth(bot, session, now_s);
         }

@@ -42,6 +42,7 @@ typedef struct Bot {
 
     // These begin anew with each client.
     bool has_joined;
+    bool is_opening; // its room, whose other bots wait for the code
     double leaves_s, thinks_s, audits_s;
     Audit *audit; // null unless it is this bot's turn
     Meter meter;

@@ -240,9 +240,11 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     test->progress = progress_start(plan);
     test->next_moment_s = 1;
     test->board.started_s = clock_now_seconds();
+    ARRAY_RESIZE(&test->board.rooms, plan->rooms ? plan->rooms : 1);
     double bare_kb = peak_memory_kb();
     test->pool = bot_pool_start(&test->board, tracer, error);
     if (!test->pool) {
+        ARRAY_FREE(&test->board.rooms);
         free(test);
         return NULL;
     }
@@ -259,6 +261,7 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     conclude(test);
     outcome->memory_kb_per_bot =
         test->most_present ? (peak_memory_kb() - bare_kb) / test->most_present : NAN;
+    ARRAY_FREE(&test->board.rooms);
     free(test);
     return outcome;
 }

@@ -12,12 +12,13 @@ static const char CAPACITY_DEFAULT[] = "late_ticks_percent<=1";
 
 static const char DESCRIPTION[] =
     "Connects bots to a drover server, each a real client with a full replica, and reports how\n"
-    "well it served them. ADDRESS is HOST[:PORT], by default " ADDRESS_DEFAULT ".\n"
+    "well it served them. ADDRESS is HOST[:PORT] or a link, by default " ADDRESS_DEFAULT ".\n"
     "The exit status is 1 if a bot failed or was dropped, and 99 if a requirement was not met.\n";
 
 static const char EXAMPLES[] =
     "  drover-bots --bots 4\n"
     "  drover-bots --bots 500 --behaviour wander --ramp 10s --duration 1m --html report.html\n"
+    "  drover-bots --bots 80 --rooms 10 --duration 1m\n"
     "  drover-bots --audit --loss 5 --latency 150ms --duration 30s --require 'error_p99_cm<=20'\n"
     "  drover-bots --find-capacity --behaviour wander --require 'tick_p99_ms<25'\n";
 
@@ -26,6 +27,12 @@ static const char *find_conflict(const Plan *plan)
 {
     if (plan->has_viewpoint && plan->behaviour != BEHAVIOUR_WATCH) {
         return "--at is where a spectator looks, so it needs --behaviour watch";
+    }
+    if (plan->rooms > 0 && plan->credentials.room[0]) {
+        return "--rooms opens new rooms, so leave out --room and the link's ?room=";
+    }
+    if (plan->rooms > plan_most_bots(plan)) {
+        return "it takes a bot to open a room, so --bots must be at least --rooms";
     }
     if (plan->duration_s > 0 && plan->ramp_s >= plan->duration_s) {
         return "--duration includes the ramp, so it must be longer than --ramp";
@@ -76,6 +83,8 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
     const Flag load[] = {
         {"bots", "N", "How many bots (1).", .count = &plan->bots, .min = 1,
          .max = LIMIT_CONNECTIONS},
+        {"rooms", "N", "Open N listed rooms, and share the bots among them.", .count = &plan->rooms,
+         .min = 1, .max = LIMIT_ROOMS - 1},
         {"behaviour", NULL,
          "What they do (herd). churn comes and goes over and over; watch is a spectator.",
          .choice = &behaviour, .choices = BEHAVIOUR_NAMES},

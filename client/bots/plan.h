@@ -33,6 +33,7 @@ typedef struct Plan {
     Conditions conditions;
 
     uint32_t bots, threads; // 0 threads for as many as are needed
+    uint32_t rooms;         // to open; 0 for none
     Behaviour behaviour;
     bool has_viewpoint;
     Vec2 viewpoint;

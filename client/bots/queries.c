@@ -1,4 +1,4 @@
-// Requests and replies may be lost or repeated. The board says which tick is wanted next, so the
+// Requests and replies may be lost or repeated. The room says which tick is wanted next, so the
 // next request makes up for either.
 
 #include "bots/queries.h"
@@ -20,26 +20,26 @@ void query_truth(Session *session)
     send_request(session, &request);
 }
 
-void query_tick_times(Board *board, Session *session, double now_s)
+void query_tick_times(SharedRoom *room, Session *session, double now_s)
 {
-    double due_s = board->next_query_s;
+    double due_s = room->next_query_s;
     if (now_s < due_s ||
-        !atomic_compare_exchange_strong(&board->next_query_s, &due_s, now_s + QUERY_INTERVAL_S)) {
+        !atomic_compare_exchange_strong(&room->next_query_s, &due_s, now_s + QUERY_INTERVAL_S)) {
         return;
     }
     Drover__V1__TickTimesRequest times = DROVER__V1__TICK_TIMES_REQUEST__INIT;
-    times.first = board->next_server_tick;
+    times.first = room->next_server_tick;
     Drover__V1__ProbeRequest request = DROVER__V1__PROBE_REQUEST__INIT;
     request.body_case = DROVER__V1__PROBE_REQUEST__BODY_TICK_TIMES;
     request.tick_times = &times;
     send_request(session, &request);
 }
 
-void query_take_tick_times(Board *board, const Drover__V1__TickTimes *times, Tally *tally)
+void query_take_tick_times(SharedRoom *room, const Drover__V1__TickTimes *times, Tally *tally)
 {
-    uint64_t wanted = board->next_server_tick, end = times->first + times->n_took_us;
+    uint64_t wanted = room->next_server_tick, end = times->first + times->n_took_us;
     if (times->n_late != times->n_took_us || end <= wanted ||
-        !atomic_compare_exchange_strong(&board->next_server_tick, &wanted, end)) {
+        !atomic_compare_exchange_strong(&room->next_server_tick, &wanted, end)) {
         return;
     }
     for (uint64_t i = wanted > times->first ? wanted - times->first : 0; i < times->n_late; i++) {

@@ -2,12 +2,13 @@
 
 #pragma once
 
-#include "bots/board.h"
+#include "bots/shared_room.h"
+#include "bots/tally.h"
 #include "drover/v1/probe.pb-c.h"
 
 void query_truth(Session *session);
 
 // Does nothing unless it is time for some bot to ask.
-void query_tick_times(Board *board, Session *session, double now_s);
+void query_tick_times(SharedRoom *room, Session *session, double now_s);
 // Counts each tick once, however many replies tell of it.
-void query_take_tick_times(Board *board, const Drover__V1__TickTimes *times, Tally *tally);
+void query_take_tick_times(SharedRoom *room, const Drover__V1__TickTimes *times, Tally *tally);

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(system_libraries enet protobuf-c sodium m)
 
-add_library(api OBJECT company.c connection.c reading.c screen.c)
+add_library(api OBJECT company.c connection.c reading.c room.c screen.c)
 target_include_directories(api PUBLIC include)
 target_link_libraries(api PUBLIC client_net)
 

@@ -103,8 +103,9 @@ static const char *complete_options(const char *address, const DroverOptions *gi
     if (!address_parse(address, &inner->address, error)) {
         return "bad_address";
     }
-    if (!credentials_read((CredentialTexts){.token = given->token, .server_key = given->server_key},
-                          address, &inner->credentials, error)) {
+    CredentialTexts texts = {given->token, given->server_key, given->room};
+    if (!credentials_read(texts, address, &inner->credentials, error) ||
+        (given->open_scene && !session_check_new_room(&inner->session.new_room, error))) {
         return "bad_options";
     }
     inner->has_identity = given->identity_file != NULL;
@@ -131,6 +132,8 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
                     .events = {client, own->on_spawn ? on_spawned : NULL,
                                own->on_despawn ? on_despawned : NULL,
                                own->on_change ? on_changed : NULL, own->on_call ? on_called : NULL},
+                    .opens_room = own->open_scene != NULL,
+                    .new_room = {own->open_scene, own->open_bots, own->open_listed, own->open_warm_up},
                     .features = FEATURES_ALL,
                     .chat = {client, own->on_chat ? on_heard : NULL,
                              own->on_chat ? on_chat_refused : NULL}},
@@ -142,6 +145,7 @@ DroverClient *drover_connect(const char *address, const DroverOptions *options, 
         complete_options(address ? address : ADDRESS_DEFAULT, own, &inner, error);
     own->name = own->team = own->password = own->server_key = own->token = own->identity_file =
         NULL;
+    own->room = own->open_scene = NULL;
     if (!client->failure.reason) {
         client->failure.reason = "no_socket";
         client->now_s = clock_now_seconds();

@@ -359,6 +359,20 @@ const SessionRoom *session_room(const Session *session)
     return &session->room;
 }
 
+bool session_check_new_room(const NewRoom *room, Error *error)
+{
+    if (room->scene && !codec_is_text(room->scene, LIMIT_NAME_BYTES)) {
+        return error_set(error, "a scene's name is at most %d bytes of UTF-8", LIMIT_NAME_BYTES);
+    }
+    return room->bots <= PROTOCOL_ROOM_BOTS ||
+           error_set(error, "a room has at most %d bots", PROTOCOL_ROOM_BOTS);
+}
+
+bool session_leads(const Session *session)
+{
+    return session->room.leader != NO_PLAYER && session->room.leader == session->status.player;
+}
+
 const Replica *session_replica(const Session *session)
 {
     return &session->replica;

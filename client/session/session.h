@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "base/error.h"
 #include "motion/steer.h"
 #include "secure/noise.h"
 #include "session/company.h"
@@ -31,6 +32,9 @@ typedef struct NewRoom {
     uint32_t bots;
     bool is_listed, warms_up;
 } NewRoom;
+
+// Whether it can be asked for at all. Only the server knows its scenes.
+bool session_check_new_room(const NewRoom *room, Error *error);
 
 typedef struct SessionOptions {
     const char *name, *team; // either may be null
@@ -150,6 +154,8 @@ const Screen *session_screen(const Session *session);
 const Company *session_company(const Session *session);
 const SessionStatus *session_status(const Session *session);
 const SessionRoom *session_room(const Session *session);
+// Whether this player is the room's leader.
+bool session_leads(const Session *session);
 const Replica *session_replica(const Session *session);
 
 // The tick to draw: about REPLICA_DELAY_TICKS behind the newest frame, running evenly however

@@ -32,7 +32,7 @@ static double retry_delay_s(Refusal refusal)
     }
 }
 
-// The ticket gets the player their own herder back.
+// The room's code and the ticket get the player their own herder back.
 static void keep_ticket(Connection *connection)
 {
     const Session *session = connection->client ? client_session(connection->client) : NULL;
@@ -41,6 +41,10 @@ static void keep_ticket(Connection *connection)
         connection->options.session.ticket =
             memcpy(connection->ticket, status->ticket, status->ticket_size);
         connection->options.session.ticket_size = status->ticket_size;
+    }
+    if (session && session_room(session)->code[0]) {
+        Credentials *credentials = &connection->options.credentials;
+        memcpy(credentials->room, session_room(session)->code, sizeof credentials->room);
     }
 }
 
@@ -67,6 +71,11 @@ static void note_joined(Connection *connection)
     log_info(connection->log, "%s %s",
              connection->options.session.spectator ? "Watching" : "Playing on",
              connection->options.address.text);
+    const char *code = session_room(client_session(connection->client))->code;
+    if (code[0] && strcmp(code, MAIN_ROOM) != 0) {
+        log_info(connection->log, "The room is %s. Friends join it with --room %s, or by that code "
+                 "on the server's page", code, code);
+    }
 }
 
 void connection_update(Connection *connection, double now_s)

@@ -32,6 +32,8 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
         {"password", "P", "The server's password.", .text = &run->client.password,
          .from_environment = true},
         {"spectate", NULL, "Watch, with no herder.", .on = &session->spectator},
+        {"open", "SCENE", "Open a private room with a scene that the server offers, and lead it.",
+         .text = &session->new_room.scene, .given = &session->opens_room},
         {"at", "X,Y", "Where a spectator looks first; by default the middle.",
          .point = &session->viewpoint, .given = &session->has_viewpoint},
         {"span", "CM", "How much of the world the picture shows, from top to bottom.",
@@ -60,6 +62,7 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
                        "Press H in the window for the controls. --screenshot and --video need no "
                        "display.\n",
         .examples = "  drover-view 192.168.1.20 --name Ada\n"
+                    "  drover-view 'http://192.168.1.20:7777/?room=K7TXQ4'\n"
                     "  drover-view --spectate --video herding.mp4 --duration 20s\n"
                     "  drover-view match.drover\n",
         .tables = {flags, credentials, conditions},
@@ -120,6 +123,16 @@ static bool check_outputs(const RunOptions *run, Error *error)
            outputs_check(&plan, error);
 }
 
+static bool check_room(const RunOptions *run, Error *error)
+{
+    const SessionOptions *session = &run->client.session;
+    if (session->opens_room && (run->recording || run->client.credentials.room[0])) {
+        return error_set(error, "--open makes a new room, so it goes with no %s",
+                         run->recording ? "recording" : "--room, and no link with ?room=");
+    }
+    return session_check_new_room(&session->new_room, error);
+}
+
 // Checks what the table of flags cannot, and completes the options.
 static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
 {
@@ -152,7 +165,8 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
     return read_size(arguments->size, run, error) && check_outputs(run, error) &&
            (run->recording || (address_parse(arguments->address, &run->client.address, error) &&
                                credentials_read(arguments->credentials, arguments->address,
-                                                &run->client.credentials, error)));
+                                                &run->client.credentials, error))) &&
+           check_room(run, error);
 }
 
 static bool choose_output(RunOptions *run, Error *error)

@@ -142,6 +142,12 @@ void viewer_forget(Viewer *viewer)
     sight_begin(&viewer->sight);
 }
 
+static const SessionRoom *find_room(const Session *session)
+{
+    const SessionRoom *room = session ? session_room(session) : NULL;
+    return room && room->code[0] && strcmp(room->code, MAIN_ROOM) != 0 ? room : NULL;
+}
+
 void viewer_update(Viewer *viewer, Feed feed, double now_s)
 {
     const Session *session = feed.session;
@@ -156,7 +162,7 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
     }
     viewer->board = (Board){session ? session_company(session) : NULL,
                             session ? session_status(session)->player : NO_PLAYER, &viewer->chat,
-                            viewer->board.first_row};
+                            viewer->board.first_row, find_room(feed.live)};
     viewer->feed = feed;
     viewer->scene_serial = scene_serial;
     viewer->now_s = now_s;
@@ -190,6 +196,10 @@ static float paint_status(Viewer *viewer, const Easel *easel)
     char role[LIMIT_TEXT_BYTES];
     snprintf(role, sizeof role, "%s%s", viewer->options.spectator ? "Watching " : "",
              followed && followed->name ? followed->name : scene);
+    const SessionRoom *room = viewer->board.room;
+    if (room) {
+        snprintf(role, sizeof role, "%s %s", room->is_warming_up ? "Warm-up in" : "Room", room->code);
+    }
     if (role[0] != '\0') {
         notices_draw_role(easel, role);
     }

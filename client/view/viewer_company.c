@@ -1,4 +1,4 @@
-// What the controls do among the others in the room: chat, muting, teams and the vote.
+// What the controls do among the others in the room: chat, muting, teams, the vote and leading.
 
 #include "view/viewer.h"
 
@@ -64,14 +64,33 @@ static bool click(Viewer *viewer)
 {
     Vec2 point = brush_from_pixels(viewer_easel(viewer).screen, viewer->controls.pointer);
     const Target *target = targets_find(&viewer->targets, point);
-    if (target && target->kind == TARGET_PERSON) {
-        chat_toggle_muted(&viewer->chat, target->which);
-    } else if (target && target->kind == TARGET_OPTION) {
-        viewer_choose(viewer, target->which);
-    } else if (target) {
-        (target->kind == TARGET_TEAM ? join_team : vote)(viewer, target->which);
+    if (!target) {
+        return false;
     }
-    return target != NULL;
+    switch (target->kind) {
+    case TARGET_TEAM:
+        join_team(viewer, target->which);
+        break;
+    case TARGET_PERSON:
+        chat_toggle_muted(&viewer->chat, target->which);
+        break;
+    case TARGET_CANDIDATE:
+        vote(viewer, target->which);
+        break;
+    case TARGET_OPTION:
+        viewer_choose(viewer, target->which);
+        break;
+    case TARGET_KICK:
+        session_kick(viewer->feed.live, (PlayerId)target->which);
+        break;
+    case TARGET_START:
+        session_start_room(viewer->feed.live);
+        break;
+    case TARGET_BOTS:
+        session_set_room_bots(viewer->feed.live, (uint32_t)target->which);
+        break;
+    }
+    return true;
 }
 
 // A key that is down as the chat opens must not go on steering.

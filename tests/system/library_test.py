@@ -123,6 +123,10 @@ class Installed(AdminCase):
             "b table right '' '' 0/0 [Who] [Coins] Ada 3",
             "c menu centre '' '' 0/0 hat=hat crown=Crown(off)"])
 
+    def test_a_room_is_opened_joined_and_led(self):
+        server = self.serve(self.write("paddock.yaml", PADDOCK), "derby", "--max-rooms", 2)
+        self.run_program(self.compile(SOURCE / "tests/system/library/rooms.c"), server.address)
+
     def test_every_function_does_what_the_header_says(self):
         checks = SOURCE / "tests/system/library"
         server = self.serve(checks / "yard.yaml", "derby", "--max-players", 2, "--password",

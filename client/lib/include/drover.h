@@ -90,6 +90,14 @@ typedef struct DroverOptions {
 
     // A callback, as above. Your own lines come back through it too.
     void (*on_chat)(DroverClient *client, const DroverChat *chat, void *user);
+
+    // The code of the room to join, in any letter case. By default it is the link's, or "main".
+    const char *room;
+    // With no code: open a room with this scene, "" for the server's first, and lead it.
+    const char *open_scene;
+    uint32_t open_bots; // at most 16
+    bool open_listed;   // anyone can find it; otherwise it takes the code
+    bool open_warm_up;  // people play without bots until drover_start_room()
 } DroverOptions;
 
 typedef enum DroverState {
@@ -101,13 +109,14 @@ typedef enum DroverState {
 // The library's version, such as "0.1.0".
 DROVER_API const char *drover_version(void);
 
-// Starts to connect to HOST[:PORT] or to an http:// link, which may end in #token=...&key=...
+// Starts to connect to HOST[:PORT] or to an http:// link, which may have ?room=... and end in
+// #token=...&key=...
 // It waits only to look the host up and for the identity's file. A null address is
 // 127.0.0.1:7777, and null options are the defaults. The result is never null: on any failure the
 // client has ended. A server may stay silent for 10 s before that is a failure.
 DROVER_API DroverClient *drover_connect(const char *address, const DroverOptions *options,
                                         size_t size);
-// Starts over with the same server, as after a lost connection. A player who is back within the
+// Starts over in the same room, as after a lost connection. A player who is back within the
 // round, or within two minutes, gets the same herder.
 // All actors are forgotten, with no callbacks, and spawn anew.
 DROVER_API void drover_reconnect(DroverClient *client);
@@ -257,6 +266,30 @@ DROVER_API bool drover_chat(DroverClient *client, const char *text);
 DROVER_API bool drover_choose_team(DroverClient *client, const char *team);
 // Replaces your earlier vote. It is also false for a spectator, and for what is no candidate.
 DROVER_API bool drover_vote(DroverClient *client, const char *scene);
+
+// ---- The room -----------------------------------------------------------------------------------
+
+typedef struct DroverRoom {
+    const char *code;  // for others to join it by
+    const char *scene; // its name on offer
+    uint32_t bots;
+    uint32_t leader; // a player, as in DroverMember; 0 for nobody
+    bool you_lead;
+    bool listed, warm_up;
+} DroverRoom;
+
+// It is known by the time that you have joined, unless the server can have only one room.
+DROVER_API bool drover_get_room(const DroverClient *client, DroverRoom *room, size_t size);
+
+// These are false, with nothing sent, unless you lead the room. The first ends a warm-up, and
+// starts the world over with the same players.
+DROVER_API bool drover_start_room(DroverClient *client);
+// They cannot come back to this room.
+DROVER_API bool drover_kick(DroverClient *client, uint32_t player);
+// A scene that is not on offer is ignored. It is also false for a name of over 64 bytes.
+DROVER_API bool drover_set_room_scene(DroverClient *client, const char *scene);
+// It is also false for more than 16.
+DROVER_API bool drover_set_room_bots(DroverClient *client, uint32_t bots);
 
 // ---- Controls and widgets -----------------------------------------------------------------------
 //

@@ -122,6 +122,11 @@ typedef struct Sheet {
     Box card;
 } Sheet;
 
+static bool leads(const Board *board, PlayerId player)
+{
+    return board->room && player != NO_PLAYER && player == board->room->leader;
+}
+
 static void draw_member(const Sheet *sheet, const Row *row, float y)
 {
     const Easel *easel = sheet->easel;
@@ -130,12 +135,16 @@ static void draw_member(const Sheet *sheet, const Row *row, float y)
     TextStyle style = {15, row->is_own ? COLOUR_ACCENT : COLOUR_TEXT, .max_width = 190};
     left.x += panel_print(easel, left, style, "%s", member->name) + 8;
     TextStyle note = {.size = 12, .colour = COLOUR_QUIET_TEXT};
-    const char *role = member->is_bot ? "bot" : member->is_away ? "away" : "";
+    const char *role = member->is_bot ? "bot" : member->is_away ? "away" : leads(sheet->board, member->player) ? "leader" : "";
     panel_print(easel, left, note, "%s", row->is_own ? "you" : role);
     if (member->person != NO_PERSON && member->person != sheet->board->company->person) {
         const char *verb = chat_is_muted(sheet->board->chat, member->person) ? "Unmute" : "Mute";
         Target target = {TARGET_PERSON, .which = member->person};
         right.x -= targets_add_button(sheet->targets, easel, target, right, verb) + 8;
+        if (leads(sheet->board, sheet->board->own) && member->player != NO_PLAYER && !member->is_away) {
+            target = (Target){TARGET_KICK, .which = member->player};
+            right.x -= targets_add_button(sheet->targets, easel, target, right, "Kick") + 8;
+        }
     }
     const Figure *herder = row->herder ? row->herder : find_herder(sheet->sight, row);
     if (herder) {
@@ -209,6 +218,33 @@ static void draw_vote(const Sheet *sheet, float top)
     }
 }
 
+static void draw_room(const Sheet *sheet, float y)
+{
+    const Easel *easel = sheet->easel;
+    const SessionRoom *room = sheet->board->room;
+    TextStyle style = {.size = 14, .colour = COLOUR_TEXT, .bold = true};
+    panel_print(easel, (Vec2){sheet->card.min.x + 36, y}, style, "Room %s", room->code);
+    if (!leads(sheet->board, sheet->board->own)) {
+        return;
+    }
+    const struct {
+        const char *label;
+        Target target;
+        bool is_shown;
+    } buttons[] = {
+        {room->is_warming_up ? "Start" : "Restart", {.kind = TARGET_START}, true},
+        {"Add a bot", {TARGET_BOTS, .which = room->bots + 1}, room->bots < PROTOCOL_ROOM_BOTS},
+        {"Drop a bot", {TARGET_BOTS, .which = room->bots - 1}, room->bots > 0},
+    };
+    Vec2 right = {sheet->card.max.x - 36, y};
+    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
+        if (buttons[i].is_shown) {
+            right.x -= 8 + targets_add_button(sheet->targets, easel, buttons[i].target, right,
+                                              buttons[i].label);
+        }
+    }
+}
+
 static void draw_foot(const Sheet *sheet, uint32_t left_out)
 {
     const Standing *standing = &sheet->sight->standing;
@@ -239,14 +275,15 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
     list_rows(board, sight, &rows);
     uint32_t vote_rows = (board->company->candidates.count + 1) / 2;
     float vote_height = vote_rows > 0 ? 36 + CANDIDATE_HEIGHT * (float)vote_rows : 0;
+    float room_height = board->room ? ROW_HEIGHT + 6 : 0;
     float excess = scores_heading_excess(easel, &sight->standing.result);
-    uint32_t rows_lost = (uint32_t)ceilf((vote_height + excess) / ROW_HEIGHT);
+    uint32_t rows_lost = (uint32_t)ceilf((vote_height + room_height + excess) / ROW_HEIGHT);
     uint32_t shown = least(rows.count, MOST_ROWS - least(rows_lost, MOST_ROWS));
     board->first_row = least(board->first_row, rows.count - shown);
 
     float list_height = ROW_HEIGHT * (float)shown;
     Sheet sheet = {board, easel, sight, targets,
-                   panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height})};
+                   panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height + room_height})};
     scores_draw_heading(easel, &sight->standing, (Vec2){easel->size.x / 2, sheet.card.min.y});
     float list_top = sheet.card.min.y + 96 + excess;
     for (uint32_t i = 0; i < shown; i++) {
@@ -260,6 +297,9 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
     }
     if (vote_rows > 0) {
         draw_vote(&sheet, list_top + list_height + 6);
+    }
+    if (board->room) {
+        draw_room(&sheet, list_top + list_height + vote_height + room_height - 8);
     }
     draw_foot(&sheet, rows.count - shown);
     ARRAY_FREE(&rows);

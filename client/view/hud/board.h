@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "session/company.h"
+#include "session/session.h"
 #include "view/hud/chat.h"
 
 typedef struct Board {
@@ -11,6 +11,7 @@ typedef struct Board {
     PlayerId own;
     const Chat *chat;   // for who is muted
     uint32_t first_row; // of a list that is too long to show whole; drawing keeps it in range
+    const SessionRoom *room; // null for the main one, and in a recording
 } Board;
 
 // The player's own entry in the roster, or null.

@@ -11,11 +11,15 @@ typedef enum TargetKind {
     TARGET_PERSON,    // to mute, or hear again
     TARGET_CANDIDATE, // to vote for
     TARGET_OPTION,    // of a menu, to choose
+    // These are the room's leader's.
+    TARGET_KICK,
+    TARGET_START,
+    TARGET_BOTS,
 } TargetKind;
 
 typedef struct Target {
     TargetKind kind;
-    uint64_t which; // an index, an option's number or a PersonId
+    uint64_t which; // an index, an option's number, a count, a PersonId or a PlayerId
     Box box;        // in points
 } Target;
 
