@@ -90,17 +90,17 @@ void served_stop(Served *served)
     }
 }
 
-static double cpu_ms_of(pid_t process)
+double served_cpu_ms(const Served *served)
 {
     clockid_t clock;
-    return clock_getcpuclockid(process, &clock) == 0 ? ms_from_ns(clock_read_ns(clock)) : NAN;
+    return clock_getcpuclockid(served->process, &clock) == 0 ? ms_from_ns(clock_read_ns(clock)) : NAN;
 }
 
 // What wait4() says of this would count the memory of the benchmark that started the process.
-static double peak_mb_of(pid_t process)
+double served_peak_mb(const Served *served)
 {
     char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", (int)process);
+    snprintf(line, sizeof line, "/proc/%d/status", (int)served->process);
     FILE *status = fopen(line, "r");
     double peak_mb = NAN;
     while (status && fgets(line, sizeof line, status)) {
@@ -117,7 +117,6 @@ static double peak_mb_of(pid_t process)
 json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
                          uint32_t warm_up_s)
 {
-    pid_t server = served->process;
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%d", served->port);
     const char *const words[] = {BENCH_PROGRAMS "/drover-bots", address, "--json", NULL};
@@ -128,13 +127,13 @@ json_t *served_send_bots(Bench *bench, const Served *served, const char *const *
     }
     pid_t bots = start(words, arguments, STDOUT_FILENO, output);
     sleep(warm_up_s);
-    double began_s = clock_now_seconds(), cpu_before_ms = cpu_ms_of(server);
+    double began_s = clock_now_seconds(), cpu_before_ms = served_cpu_ms(served);
     bool has_run = bots && waitpid(bots, NULL, 0) == bots && fseek(output, 0, SEEK_SET) == 0;
     double ticks = (clock_now_seconds() - began_s) * TICKS_PER_SECOND;
     json_t *report = has_run ? json_loadf(output, 0, NULL) : NULL;
     json_object_set_new(report, "server_cpu_ms",
-                        json_real((cpu_ms_of(server) - cpu_before_ms) / ticks));
-    json_object_set_new(report, "server_mb", json_real(peak_mb_of(server)));
+                        json_real((served_cpu_ms(served) - cpu_before_ms) / ticks));
+    json_object_set_new(report, "server_mb", json_real(served_peak_mb(served)));
     fclose(output);
     if (!report) {
         bench_fail(bench, "the bots gave no report");

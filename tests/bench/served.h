@@ -21,6 +21,10 @@ json_t *served_send_bots(Bench *bench, const Served *served, const char *const *
                          uint32_t warm_up_s);
 void served_stop(Served *served);
 
+// The server's processor time so far, and its peak memory.
+double served_cpu_ms(const Served *served);
+double served_peak_mb(const Served *served);
+
 // Runs `drover serve` and `drover-bots --json`, each with these further arguments, which end with a
 // null. Returns the bots' report, for the caller to json_decref(), or null after bench_fail().
 json_t *served_run(Bench *bench, const char *const *server_arguments,
