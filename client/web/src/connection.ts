@@ -5,6 +5,7 @@
 import type { Credentials } from "./core/greeting";
 import { Session, type SessionOptions } from "./core/session";
 import { type Claim, findClaim, forgetPlace, occupyPlace, vacatePlace } from "./place";
+import { linkedRoom, setLinkedRoom } from "./room_link";
 
 export const nowSeconds = () => performance.now() / 1000;
 
@@ -22,7 +23,7 @@ const RETRY_DELAYS_S: Record<string, number | undefined> = {
 };
 
 /** After these the server holds no place, and a reload should not try for one. */
-const FINAL_REFUSALS = ["kicked", "banned", "replaced"];
+const FINAL_REFUSALS = ["kicked", "banned", "replaced", "no_such_room", "room_closed"];
 
 /** A WebSocket's close code is this plus the refusal's number. */
 const FIRST_REFUSAL_CODE = 4000;
@@ -49,7 +50,11 @@ function explain(refusal: string, text: string, hasToken: boolean): string {
 /** What the page shows of itself on every connection, and what it asks of the server. */
 export type Pass = Pick<Credentials, "secretKey" | "token" | "serverKey">;
 
-export type Wish = Pick<SessionOptions, "name" | "team" | "spectator" | "onlooker" | "password">;
+/** The room to join is the one in the page's address. */
+export type Wish = Pick<
+  SessionOptions,
+  "name" | "team" | "spectator" | "onlooker" | "password" | "open"
+>;
 
 export interface Ending {
   /** As the protocol names it; "none" if the server gave no reason. */
@@ -73,11 +78,11 @@ export class Connection {
   private isSuspended = false;
 
   constructor(
-    readonly wish: Wish,
+    public wish: Wish,
     private readonly pass: Pass,
     private readonly events: SessionOptions["events"],
   ) {
-    this.claim = findClaim(wish);
+    this.claim = wish.open ? {} : findClaim(wish);
     this.open();
   }
 
@@ -156,7 +161,8 @@ export class Connection {
       const send = (bytes: Uint8Array) =>
         socket.readyState === WebSocket.OPEN && socket.send(bytes);
       const { wish, pass, claim, events } = this;
-      this.attempt = new Session({ ...wish, ...pass, ...claim, events, send }, nowSeconds());
+      const room = linkedRoom();
+      this.attempt = new Session({ ...wish, ...pass, ...claim, room, events, send }, nowSeconds());
       this.follow(this.attempt);
     };
     socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
@@ -181,11 +187,17 @@ export class Connection {
     this.follow(attempt);
   }
 
-  private follow({ status }: Session) {
+  private follow({ status, room }: Session) {
     const { state, refusal, refusalText, ticket } = status;
+    if (room && this.wish.open) {
+      setLinkedRoom(room.code);
+      this.wish = { ...this.wish, open: undefined };
+    }
+    // A place is kept under the page's address, which must therefore name the room first.
+    const hasPlace = state === "joined" && !this.wish.onlooker && !this.wish.open;
     if (state === "ended") {
       this.fail(refusal, explain(refusal, refusalText, Boolean(this.pass.token)));
-    } else if (state === "joined" && this.claim.ticket !== ticket && !this.wish.onlooker) {
+    } else if (hasPlace && this.claim.ticket !== ticket) {
       [this.claim, this.hasPlace] = [{ ticket }, true];
       occupyPlace(this.wish, ticket);
     }

@@ -25,13 +25,13 @@ export function reloadOnAnother(invitation: Invitation) {
 }
 
 /** What the token leaves the player no choice in. It is the server that checks and enforces it. */
-export function fixedBy({ token }: Invitation): { name?: string; team?: string } {
+export function fixedBy({ token }: Invitation): { name?: string; team?: string; room?: string } {
   try {
     const base64 = (token ?? "").split(".")[1].replace(/-/g, "+").replace(/_/g, "/");
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const claims = JSON.parse(new TextDecoder().decode(bytes));
     const text = (claim: unknown) => (typeof claim === "string" ? claim : undefined);
-    return { name: text(claims.name), team: text(claims.team) };
+    return { name: text(claims.name), team: text(claims.team), room: text(claims.room) };
   } catch {
     return {};
   }

@@ -2,21 +2,25 @@
 //
 // The lobby watches as an onlooker, who takes no seat, and so learns the teams. Playing is a new
 // connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby, as a reload does.
+// On a server with rooms the lobby is a hall to choose from, unless the link has a ?room=.
 
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
 import { Component } from "./core/actor";
 import type { Call } from "./core/replica";
 import { type Button, PAD_NAMES } from "./core/screen";
+import { Directory } from "./directory";
 import { Game } from "./game";
 import { Gamepads } from "./gamepads";
 import { add, length, limit, scale } from "./geometry";
 import { Chat } from "./hud/chat";
 import { showControls } from "./hud/controls";
 import { element, make, setText, show } from "./hud/dom";
+import { Hall, type Way } from "./hud/hall";
 import { Lobby } from "./hud/lobby";
 import { Minimap } from "./hud/minimap";
-import { addLine, showPing, showStatus } from "./hud/notices";
+import { addLine, explainReturn, showPing, showStatus } from "./hud/notices";
+import { RoomCard } from "./hud/room";
 import { Roster } from "./hud/roster";
 import { showResult, showScoreBar } from "./hud/scores";
 import { showVote } from "./hud/vote";
@@ -30,6 +34,7 @@ import { Easel } from "./picture/easel";
 import { OVERLAYS } from "./picture/overlays";
 import { recallWish } from "./place";
 import { Pointers, TURN_STEP } from "./pointers";
+import { linkedRoom, setLinkedRoom } from "./room_link";
 
 /** The hint of the controls goes after so much steering or watching. */
 const ENOUGH_PRACTICE_S = 6;
@@ -42,8 +47,7 @@ class Page {
   private readonly pointers = new Pointers(this.easel.canvas, this.camera, () => this.game);
   private readonly keyboard = new Keyboard(
     (command) =>
-      !this.lobby.isOpen &&
-      (element("menu").hidden || !["bark", "scores", "chat"].includes(command)),
+      !this.lobby.isOpen && (!this.hasCardOpen || !["bark", "scores", "chat"].includes(command)),
     (command) => this.run(command),
     (digit) => this.vote(digit) || (this.isPlaying && this.widgets.chooseByDigit(digit)),
     (key) => this.isPlaying && this.press((button) => button.key === key),
@@ -63,6 +67,11 @@ class Page {
     Object.assign(document.createElement("input"), { type: "checkbox", name }),
   );
   private readonly lobby: Lobby;
+  private readonly hall: Hall;
+  private readonly roomCard: RoomCard;
+  private readonly fixedRoom?: string;
+  /** Where to go if the room that was picked for the visitor will not have them. */
+  private otherWay?: Way;
   private connection: Connection;
   private game?: Game;
   private framed = false;
@@ -74,6 +83,7 @@ class Page {
   constructor(
     query: URLSearchParams,
     private readonly pass: Pass,
+    private readonly directory: Directory,
   ) {
     const [name, team] = ["name", "team"].map((key) => query.get(key) ?? undefined);
     const join = (wish: Wish) => {
@@ -82,6 +92,9 @@ class Page {
     };
     const look = (password: string) => this.connect({ ...ONLOOKER, password });
     this.lobby = new Lobby(name, team, fixedBy(pass), join, look);
+    this.fixedRoom = fixedBy(pass).room;
+    this.hall = new Hall(directory, (way) => this.go(way));
+    this.roomCard = new RoomCard(directory, pass.serverKey, () => this.closeCards());
     const invited = ["name", "team", "spectate"].some((key) => query.has(key));
     const wish = recallWish() ?? (invited && { name, team, spectator: query.has("spectate") });
     if (!wish) this.lobby.open();
@@ -102,6 +115,7 @@ class Page {
     this.easel.fit();
     this.connection.update();
     this.followConnection();
+    if (this.lobby.isOpen) this.showLobby();
     if (this.chat.isOpen) this.keyboard.release();
     if (this.chat.isOpen && this.lobby.isOpen) this.chat.close();
 
@@ -130,7 +144,7 @@ class Page {
 
   /** Whether keys are the game's, and not a card's. */
   private get isPlaying(): boolean {
-    return this.game?.spectator === false && !this.lobby.isOpen && element("menu").hidden;
+    return this.game?.spectator === false && !this.lobby.isOpen && !this.hasCardOpen;
   }
 
   /** These two return whether the scene has a use for the press. */
@@ -148,6 +162,51 @@ class Page {
     return this.press(({ pad }) => PAD_NAMES[pad] === name);
   }
 
+  private get hasCardOpen(): boolean {
+    return !element("menu").hidden || !element("room").hidden;
+  }
+
+  private closeCards() {
+    show("menu", false);
+    show("room", false);
+    this.boardPinned = false;
+  }
+
+  private showLobby() {
+    const { directory, lobby } = this;
+    if (directory.hasRooms === undefined) directory.refresh();
+    const hasRooms = directory.hasRooms === true && this.fixedRoom === undefined;
+    if (lobby.arrange(hasRooms, linkedRoom(), this.game?.session.room?.scene)) this.hall.show();
+  }
+
+  private go({ room, open, spectator, otherwise }: Way) {
+    const { name, password = this.connection.wish.password } = this.lobby.visitor();
+    // The place that is given up is the one that the address names now.
+    this.connection.leave();
+    setLinkedRoom(room);
+    this.lobby.close();
+    this.connect({ name, password, open, spectator });
+    this.otherWay = otherwise;
+    show("room", open?.warmUp === true);
+  }
+
+  private returnToLobby(notice?: string) {
+    this.connection.leave();
+    if (linkedRoom() || this.directory.hasRooms) setLinkedRoom();
+    this.closeCards();
+    this.lobby.open(notice);
+    this.connect({ ...ONLOOKER, password: this.connection.wish.password });
+  }
+
+  private followRefusal() {
+    const { ending, hasBeenIn } = this.connection;
+    if (!ending) return;
+    const notice = this.fixedRoom === undefined ? explainReturn(ending, linkedRoom()) : undefined;
+    if (this.otherWay && !hasBeenIn && (notice || ending.refusal === "full"))
+      this.go(this.otherWay);
+    else if (notice) this.returnToLobby(notice);
+  }
+
   private dial(wish: Wish): Connection {
     return new Connection(wish, this.pass, { called: (call) => this.hear(call) });
   }
@@ -155,19 +214,24 @@ class Page {
   private connect(wish: Wish) {
     this.connection.leave();
     this.connection = this.dial(wish);
+    this.otherWay = undefined;
     this.framed = false;
     this.practiceS = 0;
   }
 
   // A second finger on a button makes no click, and a player's first is on the stick.
   private wire(button: HTMLElement) {
-    const run = () => this.run(button.dataset.command ?? "");
+    const run = (event: Event) => {
+      event.stopPropagation();
+      this.run(button.dataset.command ?? "");
+    };
     if (button.parentElement?.id === "buttons") button.addEventListener("pointerdown", run);
     else button.addEventListener("click", run);
     button.addEventListener("mouseup", () => button.blur());
   }
 
   private followConnection() {
+    this.followRefusal();
     const { session, ending, wish } = this.connection;
     if (ending?.retryS === Infinity && !this.lobby.isOpen) this.lobby.open();
     if (this.lobby.isOpen) this.lobby.explain(ending?.refusal ?? "", ending?.text ?? "");
@@ -203,6 +267,7 @@ class Page {
     this.widgets.show(game.session);
     const hasResult = over && !this.resultDismissed;
     this.showBoard(game, hasResult || this.boardPinned || this.keyboard.holds("scores"));
+    this.roomCard.show(game.session);
     this.chat.show(game.session, sight, nowSeconds());
     show("hint", this.practiceS < ENOUGH_PRACTICE_S && !over);
     for (const id of ["turn", "remove"]) show(id, game.hand?.nearest() !== undefined);
@@ -238,17 +303,18 @@ class Page {
     const overlay = this.overlays.find((box) => box.name === command);
     const hovered = pointers.pointer && game?.hurdleAt(pointers.pointer);
     if (overlay) overlay.checked = !overlay.checked;
-    if (command === "menu") show("menu", element("menu").hidden);
+    if (command === "menu" || command === "room") {
+      const opens = command === "menu" ? !this.hasCardOpen : element("room").hidden;
+      this.closeCards();
+      show(command, opens);
+    }
     if (command === "chat") this.chat.toggle();
     if (command === "board") {
+      show("room", false);
       this.boardPinned = element("board").hidden;
       this.resultDismissed = !this.boardPinned;
     }
-    if (command === "leave") {
-      show("menu", false);
-      this.lobby.open();
-      this.connect({ ...ONLOOKER, password: this.connection.wish.password });
-    }
+    if (command === "leave") this.returnToLobby();
     if (command === "bark" || command === "use") {
       if (game?.spectator) game.followNext();
       else game?.press(command);
@@ -261,8 +327,10 @@ class Page {
 
 const invitation = takeInvitation();
 reloadOnAnother(invitation);
-loadSecretKey().then((secretKey) => {
-  const page = new Page(new URLSearchParams(location.search), { ...invitation, secretKey });
+const directory = new Directory();
+Promise.all([loadSecretKey(), directory.refresh()]).then(([secretKey]) => {
+  const query = new URLSearchParams(location.search);
+  const page = new Page(query, { ...invitation, secretKey }, directory);
   requestAnimationFrame(function frame() {
     requestAnimationFrame(frame);
     page.frame();

@@ -5,6 +5,7 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import type { Frame } from "../generated/drover/v1/frame_pb";
 import { type Goodbye, Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
+import type { RoomCommandSchema, RoomInfo } from "../generated/drover/v1/room_pb";
 import {
   ClientMessageSchema,
   type ServerMessage,
@@ -30,6 +31,18 @@ const TICK_S = 1 / TICKS_PER_SECOND;
 const CATCH_UP_TICKS = 4;
 const PING_EVERY_S = 1;
 
+export interface NewRoom {
+  /** One that is on offer; by default the first. */
+  scene?: string;
+  bots?: number;
+  /** Anyone can find it. Otherwise it takes the code to get in. */
+  listed?: boolean;
+  /** People play without bots until its leader starts it. */
+  warmUp?: boolean;
+}
+
+export type Room = Readonly<Omit<RoomInfo, "$typeName" | "$unknown">>;
+
 export interface SessionOptions extends Credentials {
   name?: string;
   team?: string;
@@ -42,6 +55,10 @@ export interface SessionOptions extends Credentials {
   ticket?: Uint8Array;
   /** If the ticket's player is connected, they stay so, and this session joins as a newcomer. */
   keepConnected?: boolean;
+  /** The code of the room to join; by default the main one. */
+  room?: string;
+  /** With no code: open a room, and lead it. */
+  open?: NewRoom;
   /** To ask the server for; by default, all. */
   features?: readonly Feature[];
   send(bytes: Uint8Array, reliable: boolean): void;
@@ -62,6 +79,7 @@ export class SessionStatus {
 }
 
 type ClientBody = MessageInitShape<typeof ClientMessageSchema>["body"];
+type RoomCommand = MessageInitShape<typeof RoomCommandSchema>["body"];
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -85,6 +103,8 @@ export class Session {
   readonly replica: Replica;
   readonly company = new Company();
   readonly screen = new Screen();
+  /** A new object at each change. A server that can have only one room never tells of it. */
+  room?: Room;
 
   private readonly greeting: Greeting;
   private sealer?: Sealer;
@@ -117,6 +137,10 @@ export class Session {
   /** The player's own herder, while there is one. */
   get herder(): Actor | undefined {
     return this.prediction.herder;
+  }
+
+  get leads(): boolean {
+    return this.status.player !== 0 && this.status.player === this.room?.leader;
   }
 
   /** Whether a frame has come. On a WebSocket, the scene and its teams are then known. */
@@ -196,6 +220,23 @@ export class Session {
   /** A player's, for one of the company's candidates. It replaces their earlier vote. */
   vote(scene: string): boolean {
     return this.status.player !== 0 && this.sendText("vote", scene);
+  }
+
+  /** These four are false, with nothing sent, unless this player leads. The first also restarts. */
+  startRoom(): boolean {
+    return this.command({ case: "start", value: true });
+  }
+
+  kick(player: number): boolean {
+    return this.command({ case: "kick", value: player });
+  }
+
+  setRoomScene(scene: string): boolean {
+    return this.command({ case: "scene", value: scene });
+  }
+
+  setRoomBots(count: number): boolean {
+    return this.command({ case: "bots", value: count });
   }
 
   /**
@@ -283,6 +324,11 @@ export class Session {
     return herder !== undefined && this.call({ actor: herder.id, name, args, reliable: true });
   }
 
+  private command(body: RoomCommand): boolean {
+    const isAllowed = this.status.state === "joined" && this.leads;
+    return isAllowed && this.send({ case: "roomCommand", value: { body } }, true);
+  }
+
   private sendText(feature: "chat" | "team" | "vote", value: string): boolean {
     return (
       this.status.state === "joined" &&
@@ -332,9 +378,18 @@ export class Session {
   }
 
   private greet(): void {
-    const { name, team, spectator, onlooker, keepConnected } = this.options;
+    const { name, team, spectator, onlooker, keepConnected, room, open } = this.options;
     const { viewpoint, status, greeting } = this;
-    const hello = { version: PROTOCOL_VERSION, name, team, spectator, onlooker, viewpoint };
+    const hello = {
+      version: PROTOCOL_VERSION,
+      name,
+      team,
+      spectator,
+      onlooker,
+      viewpoint,
+      room,
+      open,
+    };
     const features = [...(this.options.features ?? FEATURES)];
     const value = { ...hello, features, ...greeting.proofs, ticket: status.ticket, keepConnected };
     if (!this.send({ case: "hello", value }, true)) {
@@ -367,6 +422,9 @@ export class Session {
         break;
       case "goodbye":
         this.receiveGoodbye(body.value);
+        break;
+      case "room":
+        this.room = body.value;
         break;
       case "pong":
         this.status.roundTripS = Math.max(0, nowS - this.beganS - Number(body.value) / 1e6);

@@ -22,6 +22,7 @@ export const isolated = (className: string, text: string) => make("bdi", classNa
 /** A press on it is not also one on the card around it. The label is for screen readers. */
 export function button(text: string, label: string, press: () => void): HTMLElement {
   const made = make("button", "small", text);
+  made.setAttribute("type", "button");
   if (label) made.ariaLabel = label;
   made.addEventListener("click", (event) => {
     event.stopPropagation();
@@ -30,6 +31,30 @@ export function button(text: string, label: string, press: () => void): HTMLElem
     press();
   });
   return made;
+}
+
+const ASKING_MS = 4000;
+
+/** For what cannot be undone: where it `isGrave`, a first press only asks for a second. */
+export function twice(target: HTMLElement, act: () => void, isGrave = () => true) {
+  let [text, timer] = ["", 0];
+  const stopAsking = () => {
+    clearTimeout(timer);
+    if (target.dataset.asking) target.textContent = text;
+    delete target.dataset.asking;
+  };
+  target.addEventListener("click", (event) => {
+    event.stopPropagation();
+    if (event.detail > 0) target.blur();
+    if (target.dataset.asking || !isGrave()) {
+      stopAsking();
+      act();
+    } else {
+      [text, target.dataset.asking] = [target.textContent ?? "", "yes"];
+      target.textContent = `Really ${text.toLowerCase()}?`;
+      timer = window.setTimeout(stopAsking, ASKING_MS);
+    }
+  });
 }
 
 /** As many whole characters as fit in so many bytes of UTF-8. */

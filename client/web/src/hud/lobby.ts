@@ -1,12 +1,17 @@
-// The card on which a visitor gives a name, picks a team, and chooses to play or to watch.
+// The card on which a visitor gives a name, picks a team, and chooses to play or to watch. On a server
+// with rooms, and with no room in the link, it holds the hall instead, once the visitor is let in.
 
 import type { Wish } from "../connection";
+import { MAIN_ROOM } from "../room_link";
 import type { Sight } from "../sight";
 import { recall, remember } from "../storage";
 import { badge, element, fitBytes, make, rebuild, setText, show } from "./dom";
+import { titleOf } from "./vote";
 
 const NAME_KEY = "drover.name";
 const MOST_NAME_BYTES = 64;
+/** After these, no room would have the visitor. */
+const LOCKED_OUT = /password|bad_token|banned|server|handshake|guesses/;
 
 const fitName = (typed: string) => fitBytes(typed.replace(/\p{Cc}/gu, " ").trim(), MOST_NAME_BYTES);
 
@@ -16,6 +21,8 @@ export class Lobby {
   private readonly password = element<HTMLInputElement>("password");
   /** For the teams behind the password. */
   private wasAsked = false;
+  private leadsToHall = false;
+  private isLocked = false;
 
   /**
    * `linkedTeam` is the link's. It holds where a password keeps the card from offering teams.
@@ -31,15 +38,14 @@ export class Lobby {
     this.name.value = fixed.name ?? name ?? recall(NAME_KEY) ?? "";
     this.name.readOnly = fixed.name !== undefined;
     const submit = (spectator: boolean) => {
-      if (!this.name.readOnly) remember(NAME_KEY, this.name.value);
+      const { name, password } = this.visitor();
+      if (this.leadsToHall) {
+        if (this.isLocked) look(password ?? "");
+        return;
+      }
       const chosen = new FormData(this.form).get("team") ?? this.linkedTeam;
       const team = spectator ? "" : String(chosen ?? "");
-      join({
-        name: fitName(this.name.value),
-        team,
-        spectator,
-        password: this.password.value || undefined,
-      });
+      join({ name, team, spectator, password });
     };
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -56,8 +62,30 @@ export class Lobby {
     return !this.form.hidden;
   }
 
-  open() {
+  /** Who they have said that they are. */
+  visitor(): Pick<Wish, "name" | "password"> {
+    if (!this.name.readOnly) remember(NAME_KEY, this.name.value);
+    return { name: fitName(this.name.value), password: this.password.value || undefined };
+  }
+
+  /** `room` is the link's. Returns whether the hall is in sight. */
+  arrange(hasRooms: boolean, room: string | undefined, scene: string | undefined): boolean {
+    this.leadsToHall = hasRooms && !room;
+    const showsHall = this.leadsToHall && !this.isLocked;
+    const place = room === MAIN_ROOM ? "The main room" : `Room ${room}`;
+    this.form.classList.toggle("before-hall", this.leadsToHall);
+    this.form.classList.toggle("hall", showsHall);
+    setText("play", this.leadsToHall ? "Enter" : "Play");
+    setText("invited", room && hasRooms ? `${place}${scene ? ` · ${titleOf(scene)}` : ""}` : "");
+    show("to-hall", hasRooms && room !== undefined);
+    return showsHall;
+  }
+
+  /** `notice` says why the visitor is back here, and stays until they go on. */
+  open(notice = "") {
+    setText("notice", notice);
     show("lobby", true);
+    this.form.scrollTop = 0;
     // On a phone the keyboard would cover the card.
     if (matchMedia("(pointer: fine)").matches) this.name.focus();
   }
@@ -71,6 +99,7 @@ export class Lobby {
   /** Says why the server would not have the visitor, and asks for what it needs. */
   explain(refusal: string, text: string) {
     setText("problem", text);
+    this.isLocked = LOCKED_OUT.test(refusal) || (this.isLocked && !refusal.endsWith("full"));
     if (refusal.includes("password")) {
       show("password-row", true);
       show("look", this.fixed.team === undefined);
@@ -79,6 +108,8 @@ export class Lobby {
   }
 
   offerTeams(sight: Sight) {
+    this.isLocked = false;
+    if (this.leadsToHall) return;
     const names = sight.replica.standing.teams.map(({ name }) => name);
     const choice = (value: string, ...label: (Node | string)[]) => {
       const input = Object.assign(document.createElement("input"), {

@@ -1,6 +1,7 @@
 // What the page tells the player in words: the scene's lines, and the state of the connection.
 
-import { type Connection, nowSeconds } from "../connection";
+import { type Connection, type Ending, nowSeconds } from "../connection";
+import { MAIN_ROOM } from "../room_link";
 import { element, make, setText, show } from "./dom";
 
 const MOST_LINES = 4;
@@ -22,6 +23,27 @@ export function showPing(connection: Connection) {
     silent ? "no signal" : roundTripS > 0 ? `${Math.round(roundTripS * 1000)} ms` : "…",
   );
   element("ping").classList.toggle("alarm", silent || roundTripS >= 0.2);
+}
+
+/** Why a visitor is back in the lobby; absent for an ending that does not lead there. */
+export function explainReturn({ refusal, text }: Ending, room?: string): string | undefined {
+  switch (refusal) {
+    case "no_such_room":
+      return `There is no room ${room}. It may have closed, or the code may be mistyped.`;
+    case "room_closed":
+      return room ? `Room ${room} has been closed.` : text;
+    case "kicked":
+      return room && room !== MAIN_ROOM ? `You were removed from room ${room}.` : undefined;
+    case "too_many_guesses":
+      return room && text;
+    case "rooms_full":
+      return "The server has no space for another room. Join an open one, or try again later.";
+    case "too_many_rooms":
+    case "unknown_scene":
+      return text;
+    default:
+      return undefined;
+  }
 }
 
 /** The card that stands in for the game while there is none. */

@@ -8,17 +8,27 @@ import type { Member } from "../core/company";
 import type { Session } from "../core/session";
 import type { Mutes } from "../mutes";
 import type { Sight } from "../sight";
-import { arrange, badge, button, element, isolated, make, setTextOf } from "./dom";
+import { arrange, badge, button, element, isolated, make, setTextOf, twice } from "./dom";
 
 interface Row {
   row: HTMLElement;
   /** A team's score, or a player's barks. */
   figure: HTMLElement;
   button?: HTMLElement;
+  /** A member's. */
+  note?: HTMLElement;
 }
 
 const isYou = ({ player, person }: Member, { status, company }: Session) =>
   player === status.player && person === company.person;
+
+function describe(member: Member, session: Session): string {
+  const leads = member.player !== 0 && member.player === session.room?.leader;
+  const notes = { you: isYou(member, session), leader: leads, bot: member.bot, away: member.away };
+  return Object.entries(notes)
+    .flatMap(([note, holds]) => (holds ? [note] : []))
+    .join(", ");
+}
 
 /** Barks are a herder's property, so they are known only of those in sight. By team and name. */
 function findBarks(sight: Sight): Map<string, number | undefined> {
@@ -95,21 +105,28 @@ export class Roster {
   }
 
   private makeMember(member: Member, session: Session): Row {
-    const { name, person, bot, away } = member;
+    const { name, person, player, away } = member;
     const you = isYou(member, session);
-    const note = make("small", "quiet", you ? "you" : bot ? "bot" : away ? "away" : "");
+    const note = make("small", "quiet");
     const figure = make("small", "quiet figure");
     const row = make("li", "", isolated(you ? "accent" : away ? "quiet" : "", name), note, figure);
-    if (person === 0 || person === session.company.person) return { row, figure };
+    if (person === 0 || person === session.company.person) return { row, figure, note };
     const mute = button("Mute", "", () => this.mutes.toggle(person));
     row.append(mute);
-    return { row, figure, button: mute };
+    if (player !== 0 && !away && session.room) {
+      const kick = make("button", "small leader", "Kick");
+      kick.ariaLabel = `Kick ${name}`;
+      twice(kick, () => session.kick(player));
+      row.append(kick);
+    }
+    return { row, figure, note, button: mute };
   }
 
   private showMember(member: Member, session: Session, barks?: number): HTMLElement {
     const made = this.members.get(member) ?? this.makeMember(member, session);
     this.members.set(member, made);
     setTextOf(made.figure, barks === undefined ? "" : `${barks} bark${barks === 1 ? "" : "s"}`);
+    if (made.note) setTextOf(made.note, describe(member, session));
     const verb = this.mutes.has(member.person) ? "Unmute" : "Mute";
     if (made.button && made.button.ariaLabel !== `${verb} ${member.name}`) {
       made.button.textContent = verb;

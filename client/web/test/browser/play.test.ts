@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
+import { ROOM_PLAYS } from "./rooms";
 import { SCREEN_PLAYS } from "./screens";
 import { SECURE_PLAYS } from "./secure";
 import { SOCIAL_PLAYS } from "./social";
@@ -345,6 +346,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...COMEBACK_PLAYS,
   ...SOCIAL_PLAYS,
   ...SCREEN_PLAYS,
+  ...ROOM_PLAYS,
 };
 
 test("in Chromium", async (suite) => {

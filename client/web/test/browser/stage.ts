@@ -47,6 +47,7 @@ export interface Line {
   key: string;
   message: string;
   player: string;
+  room?: string;
   properties?: Record<string, unknown>;
 }
 

@@ -1,0 +1,49 @@
+// What the server has to choose from: its scenes and its listed rooms.
+
+import { nowSeconds } from "./connection";
+
+const FRESH_S = 2;
+const PATIENCE_MS = 5000;
+/** One tap goes to a room that has company, but not a crowd. */
+const CROWD = 8;
+
+export interface ListedRoom {
+  code: string;
+  scene: string;
+  players: number;
+  warm_up: boolean;
+}
+
+export class Directory {
+  scenes: string[] = [];
+  rooms: ListedRoom[] = [];
+  /** Whether visitors can open rooms. Absent until the server has answered. */
+  hasRooms?: boolean;
+  private dueS = 0;
+
+  /** Asks again if what it has is stale. It never fails: without an answer, all stays as it was. */
+  async refresh() {
+    if (nowSeconds() < this.dueS || this.hasRooms === false) return;
+    this.dueS = Infinity;
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+    try {
+      const response = await fetch("rooms", { cache: "no-store", signal: patience.signal });
+      const { scenes, rooms, can_open } = await response.json();
+      [this.scenes, this.rooms, this.hasRooms] = [[...scenes], [...rooms], can_open === true];
+    } catch {
+      // The connection tells the player when the server is away.
+    }
+    clearTimeout(timer);
+    this.dueS = nowSeconds() + FRESH_S;
+  }
+
+  /** The listed rooms that play a scene, the fullest first. */
+  playing(scene: string): ListedRoom[] {
+    return this.rooms.filter((room) => room.scene === scene).sort((a, b) => b.players - a.players);
+  }
+
+  bestRoomFor(scene: string): ListedRoom | undefined {
+    return this.playing(scene).find(({ players }) => players < CROWD);
+  }
+}
