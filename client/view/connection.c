@@ -73,8 +73,10 @@ static void note_joined(Connection *connection)
              connection->options.address.text);
     const char *code = session_room(client_session(connection->client))->code;
     if (code[0] && strcmp(code, MAIN_ROOM) != 0) {
-        log_info(connection->log, "The room is %s. Friends join it with --room %s, or by that code "
-                 "on the server's page", code, code);
+        log_info(connection->log,
+                 "The room is %s. Friends join it with --room %s, or by that code "
+                 "on the server's page",
+                 code, code);
     }
 }
 

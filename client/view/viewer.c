@@ -198,7 +198,8 @@ static float paint_status(Viewer *viewer, const Easel *easel)
              followed && followed->name ? followed->name : scene);
     const SessionRoom *room = viewer->board.room;
     if (room) {
-        snprintf(role, sizeof role, "%s %s", room->is_warming_up ? "Warm-up in" : "Room", room->code);
+        snprintf(role, sizeof role, "%s %s", room->is_warming_up ? "Warm-up in" : "Room",
+                 room->code);
     }
     if (role[0] != '\0') {
         notices_draw_role(easel, role);

@@ -93,7 +93,8 @@ void served_stop(Served *served)
 double served_cpu_ms(const Served *served)
 {
     clockid_t clock;
-    return clock_getcpuclockid(served->process, &clock) == 0 ? ms_from_ns(clock_read_ns(clock)) : NAN;
+    return clock_getcpuclockid(served->process, &clock) == 0 ? ms_from_ns(clock_read_ns(clock))
+                                                             : NAN;
 }
 
 // What wait4() says of this would count the memory of the benchmark that started the process.

@@ -135,13 +135,17 @@ static void draw_member(const Sheet *sheet, const Row *row, float y)
     TextStyle style = {15, row->is_own ? COLOUR_ACCENT : COLOUR_TEXT, .max_width = 190};
     left.x += panel_print(easel, left, style, "%s", member->name) + 8;
     TextStyle note = {.size = 12, .colour = COLOUR_QUIET_TEXT};
-    const char *role = member->is_bot ? "bot" : member->is_away ? "away" : leads(sheet->board, member->player) ? "leader" : "";
+    const char *role = member->is_bot                        ? "bot"
+                       : member->is_away                     ? "away"
+                       : leads(sheet->board, member->player) ? "leader"
+                                                             : "";
     panel_print(easel, left, note, "%s", row->is_own ? "you" : role);
     if (member->person != NO_PERSON && member->person != sheet->board->company->person) {
         const char *verb = chat_is_muted(sheet->board->chat, member->person) ? "Unmute" : "Mute";
         Target target = {TARGET_PERSON, .which = member->person};
         right.x -= targets_add_button(sheet->targets, easel, target, right, verb) + 8;
-        if (leads(sheet->board, sheet->board->own) && member->player != NO_PLAYER && !member->is_away) {
+        if (leads(sheet->board, sheet->board->own) && member->player != NO_PLAYER &&
+            !member->is_away) {
             target = (Target){TARGET_KICK, .which = member->player};
             right.x -= targets_add_button(sheet->targets, easel, target, right, "Kick") + 8;
         }
@@ -283,7 +287,8 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
 
     float list_height = ROW_HEIGHT * (float)shown;
     Sheet sheet = {board, easel, sight, targets,
-                   panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height + room_height})};
+                   panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height +
+                                                            room_height})};
     scores_draw_heading(easel, &sight->standing, (Vec2){easel->size.x / 2, sheet.card.min.y});
     float list_top = sheet.card.min.y + 96 + excess;
     for (uint32_t i = 0; i < shown; i++) {

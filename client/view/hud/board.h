@@ -9,8 +9,8 @@ typedef struct Board {
     // With no roster, as in a recording, the herders in sight stand in for it.
     const Company *company;
     PlayerId own;
-    const Chat *chat;   // for who is muted
-    uint32_t first_row; // of a list that is too long to show whole; drawing keeps it in range
+    const Chat *chat;        // for who is muted
+    uint32_t first_row;      // of a list that is too long to show whole; drawing keeps it in range
     const SessionRoom *room; // null for the main one, and in a recording
 } Board;
 

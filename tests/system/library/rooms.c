@@ -17,7 +17,8 @@
 static DroverRoom room_of(const DroverClient *client)
 {
     DroverRoom room;
-    return drover_get_room(client, &room, sizeof room) ? room : (DroverRoom){.code = "", .scene = ""};
+    return drover_get_room(client, &room, sizeof room) ? room
+                                                       : (DroverRoom){.code = "", .scene = ""};
 }
 
 static uint32_t player_of(const DroverClient *client)
