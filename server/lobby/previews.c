@@ -119,7 +119,8 @@ const Bytes *previews_get(Previews *previews, const Offer *offer)
     if (preview->is_current) {
         return &preview->messages;
     }
-    preview->is_current = preview->is_busy = true;
+    preview->is_current = true;
+    preview->is_busy = true;
     preview->scene = offers_share(previews->offers, offer);
     preview->messages.count = 0;
     preview->is_cut_short = false;

@@ -13,7 +13,7 @@ import { Traces } from "./traces";
 
 const WIDEST_CM = 14000;
 /** As a share of the picture's width. */
-const SMALLEST_RADIUS = 1 / 80;
+const SMALLEST_RADIUS = 1 / 100;
 const MOST_SAMPLED = 100;
 const MOST_PENS = 4;
 
