@@ -175,6 +175,27 @@ class WindowTest(SystemTest):
         until_votes(1, 0)
         other.wait_until(lambda: other.received("roster")[-1].members[0].team == 1, "a new team")
 
+    def test_a_rooms_leader_kicks_and_adds_a_bot_on_the_scoreboard(self):
+        self.server = self.serve("field.yaml", "--max-rooms", 2)
+        self.open("--open", "field")
+        code = self.server.wait_for_event("room_opened")["room"]
+        guest = RawClient(self.server.port).join(room=code)
+        watcher = RawClient(self.server.port).join(room=code, onlooker=True, spectator=True)
+
+        def click_until(x, y, condition, what):
+            """The button is there only once the viewer has heard, and painted."""
+            def click():
+                self.send("mousemove", x, y, "click", 1)
+                guest.service()
+                watcher.service()
+                return condition()
+            self.until(click, what)
+
+        self.send("keydown", "Tab")
+        click_until(298, 152, lambda: guest.received("goodbye"), "the kick")
+        self.assertIn("leader", guest.received("goodbye")[0].text)
+        click_until(283, 163, lambda: watcher.received("room")[-1].bots > 0, "a bot")
+
     def test_a_spectator_drags_the_view_and_zooms(self):
         self.open("--spectate", until="Watching")
         self.send("key", "h", "key", "h")
