@@ -98,6 +98,20 @@ static bool read_poses(Reader *reader, int64_t *poses, size_t *count)
     return is_whole;
 }
 
+// Those that are there, of fields with consecutive numbers.
+static void take_floats(Reader *reader, int first, float *const *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t bits;
+        if (reader->end - reader->at > 4 && take_tag(reader, FLOAT_TAG(first + i))) {
+            memcpy(&bits, reader->at, sizeof bits);
+            bits = le32toh(bits);
+            memcpy(values[i], &bits, sizeof bits);
+            reader->at += sizeof bits;
+        }
+    }
+}
+
 // Its fields must come in order.
 static bool read_herder(Reader *reader, WireHerder *herder)
 {
@@ -107,18 +121,14 @@ static bool read_herder(Reader *reader, WireHerder *herder)
         (take_tag(&fields, NUMBER_TAG(HERDER_ACTOR)) && !read_number(&fields, &herder->actor))) {
         return false;
     }
-    float *values[] = {&herder->x, &herder->y, &herder->vx, &herder->vy};
-    for (int i = 0; i < 4; i++) {
-        uint32_t bits;
-        if (fields.end - fields.at > 4 && take_tag(&fields, FLOAT_TAG(HERDER_X + i))) {
-            memcpy(&bits, fields.at, sizeof bits);
-            bits = le32toh(bits);
-            memcpy(values[i], &bits, sizeof bits);
-            fields.at += sizeof bits;
-        }
+    take_floats(&fields, HERDER_X, (float *[]){&herder->x, &herder->y, &herder->vx, &herder->vy}, 4);
+    if ((take_tag(&fields, NUMBER_TAG(HERDER_STEER)) && !read_number(&fields, &herder->steer)) ||
+        (take_tag(&fields, NUMBER_TAG(HERDER_VEHICLE)) && !read_number(&fields, &herder->vehicle))) {
+        return false;
     }
-    return (!take_tag(&fields, NUMBER_TAG(HERDER_STEER)) || read_number(&fields, &herder->steer)) &&
-           fields.at == fields.end;
+    take_floats(&fields, HERDER_HEADING,
+                (float *[]){&herder->heading, &herder->speed, &herder->max_speed}, 3);
+    return fields.at == fields.end;
 }
 
 static bool read_field(Reader *reader, uint8_t tag, PlainFrame *plain, uint32_t **next)

@@ -1,4 +1,5 @@
-// Moves the player's own herder at once, without waiting for the server.
+// Moves the player's own herder at once, without waiting for the server, and with it any vehicle
+// that it drives.
 //
 // Each frame says where the herder really was after some steer. Taking the later steers again from
 // there, with the server's own movement function, gives where it will be. Any difference from the
@@ -6,12 +7,21 @@
 
 #pragma once
 
+#include "motion/chassis.h"
 #include "motion/steer.h"
 #include "session/replica.h"
 
 enum {
     PREDICTION_TICKS = 64 // at most so far ahead
 };
+
+// What a frame says of the player's herder.
+typedef struct HerderState {
+    ActorId herder;
+    ActorId vehicle; // that it drives, or NO_ACTOR; then only the chassis's motion counts
+    Chassis chassis;
+    float max_speed; // of the vehicle
+} HerderState;
 
 typedef struct Prediction {
     Steer steers[PREDICTION_TICKS]; // by number, modulo the length
@@ -20,9 +30,13 @@ typedef struct Prediction {
 
     ActorId herder;
     uint32_t herder_handle;
-    Motion motion; // after the newest steer
-    float heading;
-    Vec2 hidden; // the part of the corrections that was not yet shown at `hidden_s`
+    ActorId vehicle;
+    float max_speed;
+    Chassis chassis; // after the newest steer
+    float turn;      // of a vehicle in that step, in degrees
+    // The part of the corrections that was not yet shown at `hidden_s`.
+    Vec2 hidden;
+    float hidden_degrees;
     double hidden_s;
     Edges edges;
 } Prediction;
@@ -35,8 +49,8 @@ void prediction_advance(Prediction *prediction, const Replica *replica, Steer st
 
 // Takes the server's word for where the herder was after the steer of that number. Returns the size
 // of the correction in centimetres.
-float prediction_correct(Prediction *prediction, const Replica *replica, ActorId herder,
-                         Motion truth, uint64_t number, double now_s);
+float prediction_correct(Prediction *prediction, const Replica *replica, HerderState truth,
+                         uint64_t number, double now_s);
 
 Sample prediction_sample(const Prediction *prediction, double now_s);
 void prediction_free(Prediction *prediction);

@@ -38,6 +38,17 @@ const ReplicaActor *replica_parent(const Replica *replica, const ReplicaActor *a
     return (const ReplicaActor *)courses_parent(&replica->table, (const Actor *)actor);
 }
 
+bool replica_moves_with(const Replica *replica, const ReplicaActor *actor, ActorId carrier)
+{
+    for (int depth = 0; actor && depth < LIMIT_NESTING; depth++) {
+        if (actor->id == carrier) {
+            return true;
+        }
+        actor = replica_parent(replica, actor);
+    }
+    return false;
+}
+
 const Outline *replica_outline(const ReplicaActor *actor)
 {
     const ActorDetails *details = ((const Actor *)actor)->details;
@@ -63,7 +74,7 @@ const Value *replica_property(const ReplicaActor *actor, const char *name)
     return NULL;
 }
 
-void replica_gather_edges(const Replica *replica, Box box, double tick, Edges *edges)
+void replica_gather_edges(const Replica *replica, Box box, double tick, ActorId body, Edges *edges)
 {
     for (uint32_t i = 0; i < replica->walls.count; i++) {
         const WallChunk *chunk = &replica->walls.items[i];
@@ -77,7 +88,7 @@ void replica_gather_edges(const Replica *replica, Box box, double tick, Edges *e
     for (uint32_t i = 0; i < replica->details.outlined.count; i++) {
         const Actor *actor = replica->details.outlined.items[i];
         const ActorDetails *details = actor->details;
-        if (!details->outline.solid) {
+        if (!details->outline.solid || replica_moves_with(replica, &actor->base, body)) {
             continue;
         }
         Sample at = replica_sample(replica, &actor->base, tick);

@@ -98,10 +98,12 @@ Sample replica_sample_smooth(const Replica *replica, const ReplicaActor *actor, 
 
 // Null if it has none.
 const ReplicaActor *replica_parent(const Replica *replica, const ReplicaActor *actor);
+// Whether it is the actor of that id, or rides on that however indirectly.
+bool replica_moves_with(const Replica *replica, const ReplicaActor *actor, ActorId carrier);
 const Outline *replica_outline(const ReplicaActor *actor);
 const Value *replica_property(const ReplicaActor *actor, const char *name);
 const Property *replica_properties(const ReplicaActor *actor, uint32_t *count);
 
 // Appends the solid edges, of walls and of outlines as they are at the tick, that may touch the
-// box.
-void replica_gather_edges(const Replica *replica, Box box, double tick, Edges *edges);
+// box. Those that move with `body` are not in its way, and are left out; it may be NO_ACTOR.
+void replica_gather_edges(const Replica *replica, Box box, double tick, ActorId body, Edges *edges);

@@ -1,6 +1,7 @@
 // Frames may be lost or come late, so they are numbered. The stream is reliable, so it is
 // acknowledged by a count of its bytes.
 
+#include "geometry/trig.h"
 #include "session/session.h"
 
 #include "base/memory.h"
@@ -392,10 +393,38 @@ Sample session_predicted_herder(const Session *session, double now_s)
 {
     // A herder that is being carried does not go where it is steered.
     const ReplicaActor *herder = session_herder(session);
-    if (herder && replica_parent(&session->replica, herder)) {
+    if (herder && session->prediction.vehicle == NO_ACTOR &&
+        replica_parent(&session->replica, herder)) {
         return replica_sample_smooth(&session->replica, herder, session_drawn_tick(session, now_s));
     }
     return prediction_sample(&session->prediction, now_s);
+}
+
+ActorId session_vehicle(const Session *session)
+{
+    return session_herder(session) ? session->prediction.vehicle : NO_ACTOR;
+}
+
+Sample session_sample(const Session *session, const ReplicaActor *actor, double tick, double now_s)
+{
+    const Replica *replica = &session->replica;
+    const ReplicaActor *herder = session_herder(session);
+    const ReplicaActor *vehicle =
+        session_vehicle(session) == NO_ACTOR ? NULL : replica_find(replica, session_vehicle(session));
+    if (actor == herder || actor == vehicle) {
+        return session_predicted_herder(session, now_s);
+    }
+    Sample sample = replica_sample_smooth(replica, actor, tick);
+    const ReplicaActor *carrier = vehicle ? vehicle : herder;
+    if (carrier && replica_moves_with(replica, actor, carrier->id)) {
+        Sample past = replica_sample_smooth(replica, carrier, tick);
+        Sample ahead = session_predicted_herder(session, now_s);
+        float turn = vehicle ? ahead.heading - past.heading : 0;
+        Vec2 arm = vec2_rotate(vec2_subtract(sample.position, past.position), trig_direction(turn));
+        sample.position = vec2_add(ahead.position, arm);
+        sample.heading = trig_wrap_degrees(sample.heading + turn);
+    }
+    return sample;
 }
 
 static bool receive_herder(Session *session, const WireHerder *herder, double now_s)
@@ -405,15 +434,19 @@ static bool receive_herder(Session *session, const WireHerder *herder, double no
         return true;
     }
     if (!codec_is_length(herder->x) || !codec_is_length(herder->y) ||
-        !codec_is_length(herder->vx) || !codec_is_length(herder->vy)) {
+        !codec_is_length(herder->vx) || !codec_is_length(herder->vy) ||
+        !codec_is_length(herder->heading) || !codec_is_length(herder->speed) ||
+        !codec_is_length(herder->max_speed) || herder->max_speed < 0) {
         return false;
     }
     // A replay of a player's own messages has made none of the steers that they speak of.
     uint64_t newest = session->prediction.newest;
     session->status.input_applied = herder->steer < newest ? herder->steer : newest;
+    Chassis chassis = {
+        {{herder->x, herder->y}, {herder->vx, herder->vy}}, herder->heading, herder->speed};
+    HerderState truth = {herder->actor, herder->vehicle, chassis, herder->max_speed};
     session->status.prediction_error_cm =
-        prediction_correct(&session->prediction, &session->replica, herder->actor,
-                           (Motion){{herder->x, herder->y}, {herder->vx, herder->vy}},
+        prediction_correct(&session->prediction, &session->replica, truth,
                            session->status.input_applied, now_s);
     return true;
 }

@@ -167,3 +167,8 @@ const ReplicaActor *session_herder(const Session *session);
 // Where to draw it: ahead of the server by the inputs that are on their way, and with corrections
 // eased in. Only while there is a herder.
 Sample session_predicted_herder(const Session *session, double now_s);
+// The vehicle that it drives, and that is predicted with it; or NO_ACTOR.
+ActorId session_vehicle(const Session *session);
+// Where to draw any actor: at that tick, but for the herder, its vehicle and whatever rides on
+// them, which are ahead of the rest.
+Sample session_sample(const Session *session, const ReplicaActor *actor, double tick, double now_s);

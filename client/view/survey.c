@@ -79,18 +79,6 @@ static Figure describe(const ReplicaActor *actor, Sample sample)
     return figure;
 }
 
-// The player's herder is drawn ahead of the rest of the world, and so is whatever rides on it.
-static bool rides_on(const Replica *replica, const ReplicaActor *actor, const ReplicaActor *herder)
-{
-    for (int depth = 0; actor && depth < LIMIT_NESTING; depth++) {
-        if (actor == herder) {
-            return true;
-        }
-        actor = replica_parent(replica, actor);
-    }
-    return false;
-}
-
 bool survey_has_world(const Session *session)
 {
     const ReplicaWorld *world = session ? replica_world(session_replica(session)) : NULL;
@@ -113,22 +101,12 @@ void survey_session(Sight *sight, const Session *session, double tick, double no
     }
 
     const ReplicaActor *herder = session_herder(session);
-    Sample predicted = {0};
-    Vec2 lead = {0, 0};
     if (herder) {
-        predicted = session_predicted_herder(session, now_s);
-        lead = vec2_subtract(predicted.position,
-                             replica_sample_smooth(replica, herder, sight->tick).position);
         sight->herder = herder->id;
     }
     for (uint32_t i = 0; i < replica_actor_count(replica); i++) {
         const ReplicaActor *actor = replica_actor(replica, i);
-        Sample sample = replica_sample_smooth(replica, actor, sight->tick);
-        if (actor->id == sight->herder) {
-            sample = predicted;
-        } else if (herder && rides_on(replica, actor, herder)) {
-            sample.position = vec2_add(sample.position, lead);
-        }
+        Sample sample = session_sample(session, actor, sight->tick, now_s);
         sight_add(sight, describe(actor, sample), seconds);
     }
 }

@@ -47,6 +47,7 @@ struct Connection {
     Intent intent;
 
     ActorId herder;
+    ViewWheel wheel;
     bool has_wish, has_viewpoint, has_looked;
     bool waits_to_look; // for its first viewpoint, behind others who have just come
     Vec2 wish;          // where a spectator asks to look

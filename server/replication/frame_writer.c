@@ -95,6 +95,11 @@ static void start_frame(FrameWriter *writer)
     }
 }
 
+uint32_t frame_header_bytes(const Connection *connection)
+{
+    return FRAME_HEADER_BYTES + (connection->wheel.vehicle != NO_ACTOR ? FRAME_WHEEL_BYTES : 0);
+}
+
 FrameWriter frame_writer_start(const Turn *turn)
 {
     const ConnectionOptions *options = &turn->connection->options;
@@ -103,7 +108,7 @@ FrameWriter frame_writer_start(const Turn *turn)
     Vec2 viewpoint = turn->connection->viewpoint;
     FrameWriter writer = {
         .turn = turn,
-        .room_bytes = mtu_bytes - FRAME_HEADER_BYTES,
+        .room_bytes = mtu_bytes - frame_header_bytes(turn->connection),
         .frames_left = options->is_recording ? UINT32_MAX : FRAMES_EACH_TICK - 1,
         .origin_x = course_round_length(viewpoint.x, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,
         .origin_y = course_round_length(viewpoint.y, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,
@@ -115,25 +120,38 @@ FrameWriter frame_writer_start(const Turn *turn)
     return writer;
 }
 
-static uint8_t *put_herder(uint8_t *at, const Turn *turn)
+// As fields with consecutive numbers.
+static uint8_t *put_floats(uint8_t *at, uint32_t first, const float *values, uint32_t count)
 {
-    const Connection *connection = turn->connection;
-    Motion motion = turn->view->motions.items[id_slot(connection->herder)];
-    const float values[] = {motion.position.x, motion.position.y, motion.velocity.x,
-                            motion.velocity.y};
-    uint8_t herder[48];
-    uint8_t *end = put_number(herder, HERDER_ACTOR, connection->herder);
-    for (uint32_t i = 0; i < 4; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t bits;
         memcpy(&bits, &values[i], sizeof bits);
         if (bits != 0) {
-            end = put_tag(end, HERDER_X + i, PROTOBUF_C_WIRE_TYPE_32BIT);
+            at = put_tag(at, first + i, PROTOBUF_C_WIRE_TYPE_32BIT);
             for (int shift = 0; shift < 32; shift += 8) {
-                *end++ = (uint8_t)(bits >> shift);
+                *at++ = (uint8_t)(bits >> shift);
             }
         }
     }
+    return at;
+}
+
+static uint8_t *put_herder(uint8_t *at, const Turn *turn)
+{
+    const Connection *connection = turn->connection;
+    const Slot slot = id_slot(connection->herder);
+    Motion motion = turn->view->motions.items[slot];
+    const float values[] = {motion.position.x, motion.position.y, motion.velocity.x,
+                            motion.velocity.y};
+    uint8_t herder[48 + FRAME_WHEEL_BYTES];
+    uint8_t *end = put_number(herder, HERDER_ACTOR, connection->herder);
+    end = put_floats(end, HERDER_X, values, 4);
     end = put_number(end, HERDER_STEER, connection->intent.published);
+    const ViewWheel wheel = connection->wheel;
+    if (wheel.vehicle != NO_ACTOR) {
+        const float driven[] = {turn->view->headings.items[slot], wheel.speed, wheel.max_speed};
+        end = put_floats(put_number(end, HERDER_VEHICLE, wheel.vehicle), HERDER_HEADING, driven, 3);
+    }
     return put_field(at, FRAME_HERDER, herder, end - herder);
 }
 

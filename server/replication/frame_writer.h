@@ -10,6 +10,8 @@
 // The most that each piece can add to a frame.
 enum {
     FRAME_HEADER_BYTES = 104,
+    // What a player who drives adds to that: an id and three floats.
+    FRAME_WHEEL_BYTES = 11 + 3 * 5,
     FRAME_FIELD_BYTES = 4, // a tag and a length
     FRAME_DESPAWN_BYTES = 4,
     FRAME_COURSE_BYTES = 40,
@@ -27,6 +29,8 @@ typedef struct FrameWriter {
     Handle last_moved;
     int32_t origin_x, origin_y;
 } FrameWriter;
+
+uint32_t frame_header_bytes(const Connection *connection);
 
 FrameWriter frame_writer_start(const Turn *turn);
 // Ends the last frame, which goes out even if it is empty.

@@ -159,6 +159,7 @@ static void move_viewpoint(const Turn *turn)
         if (connection->herder == NO_ACTOR) {
             return;
         }
+        connection->wheel = player->wheel;
         viewpoint = view->motions.items[id_slot(connection->herder)].position;
     }
     if (!connection->waits_to_look) {

@@ -265,6 +265,8 @@ typedef enum Verb {
     VERB_PUSH,
     VERB_GO_TO,
     VERB_CHANGE_SCENE,
+    VERB_DRIVE,
+    VERB_ALIGHT,
     VERB_COUNT,
 } Verb;
 
@@ -339,7 +341,7 @@ struct Action {
         ObstacleDef reshape;
         OverrideDef override;
         Vec2 velocity;  // push
-        Destination to; // go_to
+        Destination to; // go_to; and drive, for which it is never a spot
     };
 };
 

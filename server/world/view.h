@@ -98,12 +98,20 @@ typedef struct ViewDespawn {
     EndReason reason;
 } ViewDespawn;
 
+// The vehicle that answers to a player's steering. Their herder has its motion and its heading.
+typedef struct ViewWheel {
+    ActorId vehicle; // NO_ACTOR for none
+    float speed;     // negative in reverse
+    float max_speed;
+} ViewWheel;
+
 typedef struct ViewPlayer {
     PlayerId id;
     ActorId herder; // changes when the scene starts over; NO_ACTOR while they have none
     uint32_t team;  // an index into Standing.teams
     bool is_bot;
     char name[LIMIT_NAME_BYTES + 1];
+    ViewWheel wheel;
 } ViewPlayer;
 
 typedef struct ViewCall {

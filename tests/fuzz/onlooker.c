@@ -38,6 +38,6 @@ void onlooker_look(const Session *session, double tick)
         look_at_actor(replica, replica_actor(replica, i), tick);
     }
     Edges edges = {0};
-    replica_gather_edges(replica, (Box){{0, 0}, world->size}, tick, &edges);
+    replica_gather_edges(replica, (Box){{0, 0}, world->size}, tick, NO_ACTOR, &edges);
     ARRAY_FREE(&edges);
 }

@@ -7,7 +7,6 @@ import { type Actor, Component } from "./core/actor";
 import type { Replica } from "./core/replica";
 import type { Session } from "./core/session";
 import {
-  add,
   angleOf,
   boundingRadius,
   distance,
@@ -15,7 +14,6 @@ import {
   length,
   type OrientedBox,
   radians,
-  subtract,
   type Vec2,
   ZERO,
 } from "./geometry";
@@ -65,6 +63,10 @@ export class Figure implements Pose {
     return this.has(Component.Flock, Component.Herder, Component.Route, Component.Vehicle);
   }
 
+  get drives(): boolean {
+    return this.actor.parent?.properties.get("vehicle.driver") === this.actor.id;
+  }
+
   get isHurdle(): boolean {
     return this.actor.properties.has("obstacle.player");
   }
@@ -91,26 +93,19 @@ export class Figure implements Pose {
   /** Rolls to a new place. A ball has no heading on the wire: it looks where it is going. */
   move(position: Vec2, velocity: Vec2, heading: number, seconds: number) {
     const speed = length(velocity);
-    const rolled = distance(position, this.position) / Math.max(this.radius, 1);
+    const rolled = this.drives ? 0 : distance(position, this.position) / Math.max(this.radius, 1);
     this.stride += Math.min(rolled, FASTEST_ROLL_RADIANS_S * seconds);
-    this.pace = Math.min(speed / RUNNING_CM_S, 1);
+    this.pace = this.drives ? 0 : Math.min(speed / RUNNING_CM_S, 1);
     this.position = position;
     this.velocity = velocity;
     this.angle = radians(heading);
-    if (!this.isBody || this.has(Component.Vehicle)) {
+    if (!this.isBody || this.has(Component.Vehicle) || this.drives) {
       this.facing = this.angle;
     } else if (speed > STANDING_CM_S) {
       const turn = angleOf(velocity) - this.facing;
       this.facing += Math.atan2(Math.sin(turn), Math.cos(turn)) * easeShare(seconds, 0.05);
     }
   }
-}
-
-function ridesOn(actor: Actor, herder: Actor): boolean {
-  let carrier = actor.parent;
-  for (let depth = 0; carrier && carrier !== herder && depth < 32; depth++)
-    carrier = carrier.parent;
-  return carrier === herder;
 }
 
 /** Lasts as long as one scene of one session. */
@@ -148,21 +143,13 @@ export class Sight {
     this.tick = session.drawnTick(nowS);
     this.teams = teamLooks(replica.standing.teams.map((team) => team.name));
 
-    // The player's herder is drawn ahead of the rest of the world, and so is whatever rides on it.
-    const predicted = herder && session.predictedHerder(nowS);
-    const lead = predicted
-      ? subtract(predicted.position, herder.sampleSmooth(this.tick).position)
-      : ZERO;
-
     const byId = new Map<number, Figure>();
     for (const actor of replica.actors.values()) {
       const known = this.byId.get(actor.id);
       const figure = known?.actor === actor ? known : new Figure(actor);
-      const sample = (actor === herder && predicted) || actor.sampleSmooth(this.tick);
-      const position =
-        herder && ridesOn(actor, herder) ? add(sample.position, lead) : sample.position;
+      const { position, velocity, heading } = session.sample(actor, nowS);
       this.dress(figure);
-      figure.move(position, sample.velocity, sample.heading, figure === known ? seconds : 1);
+      figure.move(position, velocity, heading, figure === known ? seconds : 1);
       byId.set(actor.id, figure);
     }
     this.departed = this.figures.filter((figure) => !byId.has(figure.actor.id));

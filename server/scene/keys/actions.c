@@ -34,6 +34,8 @@ const char *const VERB_NAMES[VERB_COUNT + 1] = {
     [VERB_PUSH] = "push",
     [VERB_GO_TO] = "go_to",
     [VERB_CHANGE_SCENE] = "change_scene",
+    [VERB_DRIVE] = "drive",
+    [VERB_ALIGHT] = "alight",
 };
 
 const Key ACTION_KEYS[] = {
@@ -99,6 +101,12 @@ static bool read_destination(Binder *binder, const Key *key, const Node *node, v
         return true;
     }
     return read_name(binder, key, node, &to->name);
+}
+
+static bool read_vehicle(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    return node->type == NODE_SCALAR ? read_destination(binder, key, node, field)
+                                     : refuse_value(binder, key->name, node, "a vehicle's name");
 }
 
 // A team may be called "yes", so a team of the scene's is looked for first.
@@ -183,6 +191,11 @@ static const Key GO_TO_KEYS[] = {
     {0},
 };
 
+static const Key DRIVE_KEYS[] = {
+    {"vehicle", read_vehicle, .required = true, .referent = REFERS_TO_ACTOR},
+    {0},
+};
+
 static const Key END_ROUND_KEYS[] = {
     {"text", read_text, .offset = offsetof(EndRoundAction, text)},
     {"won", read_winner, offsetof(EndRoundAction, won), .referent = REFERS_TO_TEAM},
@@ -216,6 +229,8 @@ const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_PUSH] = {PUSH_KEYS, true},
     [VERB_GO_TO] = {GO_TO_KEYS, true},
     [VERB_CHANGE_SCENE] = {CHANGE_SCENE_KEYS, false},
+    [VERB_DRIVE] = {DRIVE_KEYS, true},
+    [VERB_ALIGHT] = {NO_KEYS, true},
 };
 
 static bool check_verb(Binder *binder, const Node *keys, Action *action)
@@ -285,6 +300,9 @@ ComponentId verb_component(Verb verb)
     case VERB_OVERRIDE:
     case VERB_GO_TO:
         return COMPONENT_ROUTE;
+    case VERB_DRIVE:
+    case VERB_ALIGHT:
+        return COMPONENT_HERDER;
     default:
         return COMPONENT_COUNT;
     }

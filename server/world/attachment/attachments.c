@@ -266,8 +266,7 @@ static void unlink_rider(World *world, Slot slot)
     }
 }
 
-// It stays where it is. A child that is detached no longer goes with its parent.
-static void detach(World *world, Slot slot)
+void attachment_detach(World *world, Slot slot)
 {
     if (find(world, slot)) {
         unlink_rider(world, slot);
@@ -340,7 +339,7 @@ void attachments_release_orphans(World *world)
     Attachments *attachments = world->states[SYSTEM_ATTACHMENTS];
     for (uint32_t row = attachments->rows.count; row-- > 0;) {
         if (actor_at(world, attachments->rows.items[row].parent)->doom) {
-            detach(world, attachments->rows.items[row].slot);
+            attachment_detach(world, attachments->rows.items[row].slot);
         }
     }
 }
@@ -389,7 +388,7 @@ static bool verb_detach(World *world, const Action *action, Slot slot, const Act
                         Error *error)
 {
     (void)action, (void)context, (void)error;
-    detach(world, slot);
+    attachment_detach(world, slot);
     return true;
 }
 

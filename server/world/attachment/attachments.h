@@ -12,6 +12,8 @@ bool attachment_has_riders(const World *world, Slot slot);
 
 // `how->to` is not read. Fails if it would make a cycle.
 bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *how, Error *error);
+// It stays where it is. A child that is detached no longer goes with its parent.
+void attachment_detach(World *world, Slot slot);
 
 // Makes it one of the parent's `children`, which go when the parent does.
 void attachment_adopt(World *world, Slot slot, Slot parent, const ActorDef *def);

@@ -182,13 +182,16 @@ static Chassis collide(World *world, Driver *driver, Chassis from, Chassis to)
 
 void contacts_move(World *world, Driver *driver)
 {
+    Chassis from = driver_chassis(world, driver);
+    contacts_take_step(world, driver, from,
+                       chassis_step(from, driver->vehicle->controls, driver->max_speed));
+}
+
+void contacts_take_step(World *world, Driver *driver, Chassis from, Chassis to)
+{
     Vehicle *vehicle = driver->vehicle;
     const Slot slot = vehicle->slot;
-    const Chassis from = {{driver->pose.position, {0, 0}},
-                          world->headings.items[slot],
-                          driver->tactics->is_reversing ? -vehicle->speed : vehicle->speed};
-    Chassis to = chassis_step(from, vehicle->controls, driver->max_speed);
-    const bool sets_out = to.speed != 0;
+    const bool sets_out = to.speed != 0 || !vec2_equal(to.motion.position, from.motion.position);
     if (sets_out) {
         to = collide(world, driver, from, keep_within(world, to));
         Pose pose = pose_of(to);

@@ -6,7 +6,7 @@
 
 #include "world/actor/lookup.h"
 #include "world/route/route.h"
-#include "world/vehicle/driver.h"
+#include "world/vehicle/wheel.h"
 #include "world/walker/reach.h"
 
 enum {
@@ -200,7 +200,7 @@ static void extend_along_head(World *world, Driver *driver, const Vehicle *head,
         return;
     }
     RouteLeg legs[ROUTE_MOST_LEGS];
-    uint32_t count = route_legs(world, head->slot, legs);
+    uint32_t count = seat_of(world, head->slot) ? 0 : route_legs(world, head->slot, legs);
     if (count > 0) {
         extend_by_legs(world, driver, legs, count);
     } else if (vec2_distance(end, head->spot) > SAME_CORNER_CM) {
@@ -231,7 +231,7 @@ void course_build_line(World *world, Driver *driver)
     Vehicle *vehicle = driver->vehicle;
     driver->stop_cm = driver->leader_cm = INFINITY;
     line_begin(&driver->line, vehicle->corner, driver->pose);
-    if (driver->is_driving) {
+    if (driver->is_driving && !driver->is_steered) {
         (driver->def->follow ? line_from_trail : line_from_route)(world, driver);
     }
     if (driver->line.count == 0) {

@@ -103,6 +103,12 @@ typedef struct Tactics {
     bool is_blocked; // and it has said so
     bool was_placed; // by something other than its driving, so it may be on another
 } Tactics;
+
+// A vehicle that a player drives (wheel.h).
+typedef struct Seat {
+    Slot slot, herder;
+    PlayerId player;
+} Seat;
 STATE_TYPES_END
 
 typedef struct Driver Driver;
@@ -155,6 +161,7 @@ struct Driver {
     Pose pose;
     float max_speed;
     bool is_driving; // in play, not stopped and not carried
+    bool is_steered; // and by a player
 
     float stop_cm;            // it is to stand within this, wherever its line goes
     float leader_cm;          // along the line to the head of its convoy
@@ -173,6 +180,7 @@ struct Driver {
 typedef struct Vehicles {
     TABLE(Vehicle) rows;
     TABLE(Tactics) tactics;
+    TABLE(Seat) seats;
 
     SlotList by_slot;      // sorted; emptied when a row comes or goes
     ARRAY(Driver) drivers; // by row; there may be more than there are rows
@@ -209,6 +217,14 @@ static inline Driver *driver_find(const World *world, ActorId id)
     Slot slot = id == NO_ACTOR ? NO_SLOT : actor_resolve(world, id);
     return slot != NO_SLOT && actor_has(world, slot, COMPONENT_VEHICLE) ? driver_of(world, slot)
                                                                         : NULL;
+}
+
+static inline Chassis driver_chassis(const World *world, const Driver *driver)
+{
+    const Vehicle *vehicle = driver->vehicle;
+    return (Chassis){{driver->pose.position, {0, 0}},
+                     world->headings.items[vehicle->slot],
+                     driver->tactics->is_reversing ? -vehicle->speed : vehicle->speed};
 }
 
 static inline void claims_give_up(Vehicle *vehicle)
@@ -320,6 +336,7 @@ Controls tasks_run(const Driver *driver);
 
 // Takes the tick's step, or as much of it as edges and other vehicles allow.
 void contacts_move(World *world, Driver *driver);
+void contacts_take_step(World *world, Driver *driver, Chassis from, Chassis to);
 bool contacts_meet_edge(World *world, Slot slot, Pose from, Pose to);
 void contacts_note_crash(World *world, Slot first, Slot second);
 void contacts_report_crashes(World *world, const Driver *driver);

@@ -7,7 +7,7 @@
 #include "world/actor/details.h"
 #include "world/attachment/attachments.h"
 #include "world/flock/bodies.h"
-#include "world/vehicle/driver.h"
+#include "world/vehicle/wheel.h"
 
 // Less brake than this lights no lamp.
 static const float LAMP_BRAKE = 0.02f;
@@ -27,6 +27,7 @@ static void prepare(World *world, Driver *driver, Vehicle *vehicle)
     bool is_carried = actor_is_carried(world, slot);
     driver->is_driving = actor_at(world, slot)->stage == STAGE_PLAYING && !is_carried &&
                          actor_is_active(world, slot, COMPONENT_VEHICLE);
+    driver->is_steered = driver->is_driving && seat_of(world, slot);
     if (!driver->is_driving) {
         vehicle->speed = 0;
     }
@@ -42,7 +43,9 @@ static void prepare(World *world, Driver *driver, Vehicle *vehicle)
     tactics_load(world, driver);
     // However soon it is to stand, it needs the way that full brakes take.
     float most_cm = float_max(driver->stop_cm, chassis_stopping_cm(vehicle->speed) / 2);
-    if (driver->manoeuvre.count == 0) {
+    if (driver->is_steered) {
+        wheel_plan(world, driver);
+    } else if (driver->manoeuvre.count == 0) {
         plan_make(&driver->plan, &driver->line, driver->pose, driver->max_speed, most_cm);
     } else {
         bool rejoins = driver->tactics->purpose == PURPOSE_REJOIN && driver->line.count > 0;
@@ -55,7 +58,7 @@ static void move(World *world, Driver *driver)
 {
     Vehicle *vehicle = driver->vehicle;
     if (driver->is_driving) {
-        contacts_move(world, driver);
+        (driver->is_steered ? wheel_move : contacts_move)(world, driver);
     }
     float step_cm = vehicle->speed * TICK_SECONDS;
     vehicle->claim_cm = float_max(0, vehicle->claim_cm - step_cm);
@@ -98,6 +101,10 @@ static void vehicles_drive(World *world)
     }
     for (Driver *driver = drivers; driver < &drivers[count]; driver++) {
         alleys_take_turn(world, driver);
+        if (driver->is_steered) {
+            wheel_decide(world, driver);
+            continue;
+        }
         claims_ask(world, driver);
         driver->vehicle->controls = driver->is_driving ? tasks_run(driver) : (Controls){0};
         parking_update(world, driver);
@@ -179,6 +186,7 @@ static void vehicle_remove(World *world, Slot slot)
 
 static void actor_changed(World *world, Slot slot, uint32_t changes)
 {
+    seats_note_change(world, slot, changes);
     Vehicle *vehicle = TABLE_FIND(&vehicles_of(world)->rows, slot);
     // It has no trail until it begins play.
     if (!vehicle || vehicle->trail.size == 0) {
@@ -216,8 +224,9 @@ static int compare_slots(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void publish_controls(World *world, View *view)
+static void vehicles_publish(World *world, View *view)
 {
+    seats_publish(world, view);
     Vehicles *vehicles = vehicles_of(world);
     SlotList *slots = &vehicles->by_slot;
     if (slots->count != vehicles->rows.count) {
@@ -256,7 +265,7 @@ static bool vehicles_restored(World *world, Error *error)
             TABLE_ADD(&vehicles->tactics, vehicle->slot)->was_placed = true;
         }
     }
-    return true;
+    return seats_are_sound(world) || state_refuse(error, "vehicles' drivers");
 }
 
 static void vehicles_close(World *world)
@@ -322,6 +331,8 @@ static const StateField FIELDS[] = {
      .for_each = COMPONENT_BIT(COMPONENT_VEHICLE)},
     {STATE_TABLE(2, Vehicles, tactics), .rules = TACTICS_RULES,
      .only_for = COMPONENT_BIT(COMPONENT_VEHICLE)},
+    {STATE_TABLE(3, Vehicles, seats), .rules = SEAT_RULES,
+     .only_for = COMPONENT_BIT(COMPONENT_VEHICLE)},
     {0},
 };
 
@@ -337,10 +348,12 @@ const System VEHICLE_SYSTEM = {
     .add = vehicle_add,
     .begin_play = vehicle_begin_play,
     .remove = vehicle_remove,
+    .forget = seats_forget,
     .changed = actor_changed,
     .pushed = vehicle_pushed,
     .phases = {[PHASE_MOVE] = vehicles_drive,
                [PHASE_ATTACH] = contacts_stop_herders,
                [PHASE_DESPAWN] = placing_settle},
-    .publish = publish_controls,
+    .publish = vehicles_publish,
+    .verbs = {[VERB_DRIVE] = seats_drive, [VERB_ALIGHT] = seats_alight},
 };

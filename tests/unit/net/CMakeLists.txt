@@ -1,2 +1,2 @@
 drover_need(JANSSON jansson)
-drover_unit_tests(gateway client_net PkgConfig::JANSSON)
+drover_unit_tests(gateway client_net world_fixtures PkgConfig::JANSSON)

@@ -1,6 +1,6 @@
-// The test vectors that other clients are checked against: one session, and what this client makes
-// of it. docs/protocol.md describes the file. With DROVER_WRITE_VECTORS=PATH this records a new
-// one.
+// The test vectors that other clients are checked against: two sessions, and what this client makes
+// of them. docs/protocol.md describes the files. With DROVER_WRITE_VECTORS=PATH this records the
+// first anew, and with DROVER_WRITE_DRIVE_VECTORS=PATH the second.
 
 #include <jansson.h>
 #include <sodium.h>
@@ -8,6 +8,7 @@
 
 #include "unit/net/mischief.h"
 #include "unit/net/play.h"
+#include "unit/world/rig.h"
 
 enum {
     RECORDED_TICKS = 210,
@@ -171,11 +172,31 @@ static json_t *play_line(Player *player, json_t *line, bool with_replica)
         Vec2 at = session_predicted_herder(player->session, drawn_s).position;
         json_object_set_new(result, "herder", json_pack("[ff]", rounded(at.x), rounded(at.y)));
     }
+    if (session_vehicle(player->session) != NO_ACTOR) {
+        json_object_set_new(result, "heading",
+                            json_real(rounded(session_predicted_herder(player->session, drawn_s).heading)));
+    }
     if (with_replica) {
         json_object_set_new(result, "replica",
                             describe_replica(session_replica(player->session), drawn_tick));
     }
     return result;
+}
+
+static void record_line(FILE *file, Player *player, const SimLink *link, Steer steer, int tick)
+{
+    json_t *received = json_array();
+    for (uint32_t i = 0; i < link->heard.packets.count; i++) {
+        Bytes bytes = link->heard.packets.items[i].bytes;
+        json_array_append_new(received, encode(bytes.items, bytes.count));
+    }
+    json_t *line = json_pack("{sf s[ii] so}", "time", link->network->now_s, "steer", steer.x,
+                             steer.y, "received", received);
+    json_t *result = play_line(player, line, tick % REPLICA_EVERY_TICKS == 0);
+    json_dumpf(result, file, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    fputc('\n', file);
+    json_decref(line);
+    json_decref(result);
 }
 
 // The herder starts in a corner of walls and runs about in it, among all that mischief can do.
@@ -211,22 +232,53 @@ static void record(Play *play, const char *path)
         session_steer(client->session, steer);
         mischief_make(&mischief);
         play_run(play, 1);
-        json_t *received = json_array();
-        Lane *heard = &client->link->heard;
-        for (uint32_t i = 0; i < heard->packets.count; i++) {
-            Bytes bytes = heard->packets.items[i].bytes;
-            json_array_append_new(received, encode(bytes.items, bytes.count));
-        }
-        json_t *line = json_pack("{sf s[ii] so}", "time", play->network->now_s, "steer", steer.x,
-                                 steer.y, "received", received);
-        json_t *result = play_line(&player, line, tick % REPLICA_EVERY_TICKS == 0);
-        json_dumpf(result, file, JSON_COMPACT | JSON_REAL_PRECISION(15));
-        fputc('\n', file);
-        json_decref(line);
-        json_decref(result);
+        record_line(file, &player, client->link, steer, tick);
     }
     assert_int_equal(fclose(file), 0);
     stop(&player);
+}
+
+// The herder takes the wheel, scrapes along a fence into a parked car, backs off and turns, runs
+// into the world's edge, and gets out.
+static void record_drive(const char *path)
+{
+    Rig rig = rig_open(
+        "world: {size: [4000, 2400]}\n"
+        "actors:\n"
+        "  - {at: [600, 1400], player_start: {spread: 0}}\n"
+        "  - {name: van, at: [600, 900], vehicle: {}}\n"
+        "  - {name: parked, at: [2600, 1250], heading: 70, vehicle: {}}\n"
+        "  - {at: [0, 0], obstacle: {shape: fence, points: [[900, 1250], [3000, 1500]]}}\n"
+        "  - at: [600, 1400]\n"
+        "    trigger:\n"
+        "      radius: 100\n"
+        "      tasks: [{do: drive, vehicle: van}, {do: alight, delay: 13}]\n",
+        NULL);
+    Network *network = network_create(&(NetworkOptions){.password = PASSWORD}, rig.view, 1);
+    const SimLink *link = network_join(
+        network, (JoinOptions){.password = PASSWORD,
+                               .conditions = {.latency_s = 0.15, .jitter_s = 0.04, .loss = 0.1f}});
+    Player player;
+    start(&player);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    for (int tick = 1; tick <= 2 * RECORDED_TICKS; tick++) {
+        static const Steer STEERS[] = {{127, 0},  {110, 60}, {110, 60},  {127, 0},
+                                       {127, 0},  {-127, 0}, {-100, 70}, {0, -127},
+                                       {0, -127}, {40, -60}, {-127, 0},  {0, 0}};
+        Steer steer = STEERS[(tick - 1) / REPLICA_EVERY_TICKS];
+        session_steer(link->session, steer);
+        uint32_t count;
+        const Input *inputs = network_begin_tick(network, &count);
+        rig_step(&rig, inputs, count);
+        network_publish(network, rig.view);
+        network_deliver(network);
+        record_line(file, &player, link, steer, tick);
+    }
+    assert_int_equal(fclose(file), 0);
+    stop(&player);
+    network_destroy(network);
+    rig_close(&rig);
 }
 
 static bool agrees(json_t *actual, json_t *expected)
@@ -253,21 +305,21 @@ static bool agrees(json_t *actual, json_t *expected)
     return json_equal(actual, expected);
 }
 
-static void this_client_makes_of_the_vectors_what_they_say(void **state)
+// Checks the file at that path or, with none, the fixture of that name.
+static void check_vectors(const char *written, const char *name, int lines)
 {
     char path[4096];
-    if (getenv("DROVER_WRITE_VECTORS")) {
-        snprintf(path, sizeof path, "%s", getenv("DROVER_WRITE_VECTORS"));
-        record(*state, path);
+    if (written) {
+        snprintf(path, sizeof path, "%s", written);
     } else {
         const char *source = getenv("DROVER_SOURCE");
-        snprintf(path, sizeof path, "%s/tests/fixtures/session-1.jsonl", source ? source : ".");
+        snprintf(path, sizeof path, "%s/tests/fixtures/%s", source ? source : ".", name);
     }
     FILE *file = fopen(path, "r");
     assert_non_null(file);
     Player player;
     start(&player);
-    for (int number = 1; number <= RECORDED_TICKS; number++) {
+    for (int number = 1; number <= lines; number++) {
         json_t *line = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL);
         json_t *result = play_line(&player, line, json_object_get(line, "replica") != NULL);
         if (!agrees(result, line)) {
@@ -281,8 +333,27 @@ static void this_client_makes_of_the_vectors_what_they_say(void **state)
     fclose(file);
 }
 
+static void this_client_makes_of_the_vectors_what_they_say(void **state)
+{
+    const char *path = getenv("DROVER_WRITE_VECTORS");
+    if (path) {
+        record(*state, path);
+    }
+    check_vectors(path, "session-1.jsonl", RECORDED_TICKS);
+}
+
+static void and_of_those_in_which_it_drives(void **state)
+{
+    (void)state;
+    const char *path = getenv("DROVER_WRITE_DRIVE_VECTORS");
+    if (path) {
+        record_drive(path);
+    }
+    check_vectors(path, "session-2.jsonl", 2 * RECORDED_TICKS);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {PLAY_TEST(this_client_makes_of_the_vectors_what_they_say)};
+    const struct CMUnitTest tests[] = {PLAY_TEST(this_client_makes_of_the_vectors_what_they_say), cmocka_unit_test(and_of_those_in_which_it_drives)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

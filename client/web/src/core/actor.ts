@@ -138,6 +138,15 @@ export class Actor {
     return ((this.appearance.components >> component) & 1) === 1;
   }
 
+  /** Whether it is the actor of that id, or rides on that however indirectly. */
+  movesWith(id: number): boolean {
+    let carrier: Actor | undefined = this;
+    for (let depth = 0; carrier && carrier.id !== id && depth < 32; depth++) {
+      carrier = carrier.parent;
+    }
+    return carrier?.id === id;
+  }
+
   hasJustJumped(newestTick: number): boolean {
     const course = this.courses[0] ?? NOWHERE;
     return course.jumped && course.tick + DELAY_TICKS >= newestTick;

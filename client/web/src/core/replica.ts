@@ -85,13 +85,14 @@ export class Replica {
   constructor(private readonly events: ReplicaEvents) {}
 
   /** The solid edges, of walls and of outlines at the newest tick, that may touch the box. */
-  edgesNear(box: Box): Edge[] {
+  edgesNear(box: Box, body = 0): Edge[] {
     const edges = this.walls
       .filter((chunk) => overlaps(chunk.bounds, box))
       .flatMap((chunk) => chunk.edges);
     for (const [actor, radius] of this.outlineRadii) {
       const { position, heading } = actor.sample(this.tick);
-      if (actor.outline?.solid && overlaps(box, boxAround(position, position, radius))) {
+      const isNear = overlaps(box, boxAround(position, position, radius));
+      if (actor.outline?.solid && isNear && !actor.movesWith(body)) {
         edges.push(...outlineEdges(actor.outline, position, heading));
       }
     }

@@ -15,7 +15,18 @@ import type { Actor, Value } from "./actor";
 import { Company, FEATURES, type Feature } from "./company";
 import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
 import { DrawnClock } from "./drawn_clock";
-import { limit, type Sample, scale, TICKS_PER_SECOND, type Vec2, ZERO } from "./geometry";
+import {
+  add,
+  limit,
+  rotate,
+  type Sample,
+  scale,
+  subtract,
+  TICKS_PER_SECOND,
+  type Vec2,
+  wrapDegrees,
+  ZERO,
+} from "./geometry";
 import { type Credentials, Greeting, Refused } from "./greeting";
 import { Prediction, STEER_FULL } from "./prediction";
 import { Replica, type ReplicaEvents, type Steps } from "./replica";
@@ -143,6 +154,11 @@ export class Session {
     return this.status.player !== 0 && this.status.player === this.room?.leader;
   }
 
+  /** The id of the vehicle that it drives, and that is predicted with it; or 0. */
+  get vehicleId(): number {
+    return this.prediction.vehicleId;
+  }
+
   /** Whether a frame has come. On a WebSocket, the scene and its teams are then known. */
   get hasFrame(): boolean {
     return this.acknowledged > 0n;
@@ -162,9 +178,31 @@ export class Session {
   predictedHerder(nowS: number): Sample {
     // A herder that is being carried does not go where it is steered.
     const herder = this.herder;
-    return herder?.parent
+    return herder?.parent && this.vehicleId === 0
       ? herder.sampleSmooth(this.drawnTick(nowS))
       : this.prediction.sample(nowS);
+  }
+
+  /** Where to draw any actor. The herder, its vehicle and what rides on them are ahead of the rest. */
+  sample(actor: Actor, nowS: number): Sample {
+    const { herder } = this;
+    const vehicle = this.replica.actors.get(this.vehicleId);
+    if (actor === herder || actor === vehicle) {
+      return this.predictedHerder(nowS);
+    }
+    const tick = this.drawnTick(nowS);
+    const sample = actor.sampleSmooth(tick);
+    const carrier = vehicle ?? herder;
+    if (!carrier || !actor.movesWith(carrier.id)) {
+      return sample;
+    }
+    const [past, ahead] = [carrier.sampleSmooth(tick), this.predictedHerder(nowS)];
+    const turn = vehicle ? ahead.heading - past.heading : 0;
+    return {
+      position: add(ahead.position, rotate(subtract(sample.position, past.position), turn)),
+      velocity: sample.velocity,
+      heading: wrapDegrees(sample.heading + turn),
+    };
   }
 
   /** A share of top speed along each axis. It holds until it is set again. */
@@ -505,11 +543,17 @@ export class Session {
       vx = 0,
       vy = 0,
       steer = this.steerApplied,
+      vehicle = 0n,
+      heading = 0,
+      speed = 0,
+      maxSpeed = 0,
     } = frame.herder ?? {};
     insist(Number.isFinite(x + y + vx + vy), "the herder is nowhere");
+    insist(Number.isFinite(heading + speed + maxSpeed) && maxSpeed >= 0, "the vehicle is nowhere");
     this.steerApplied = Math.min(Number(steer), this.prediction.newest);
-    const truth = { position: { x, y }, velocity: { x: vx, y: vy } };
-    this.prediction.correct(Number(actor), truth, this.steerApplied, nowS);
+    const chassis = { position: { x, y }, velocity: { x: vx, y: vy }, heading, speed };
+    const truth = { ...chassis, id: Number(actor), vehicle: Number(vehicle), maxSpeed };
+    this.prediction.correct(truth, this.steerApplied, nowS);
   }
 }
 

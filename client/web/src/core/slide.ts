@@ -51,7 +51,7 @@ interface Slide {
 export const toFloats = (v: Vec2): Vec2 => ({ x: Math.fround(v.x), y: Math.fround(v.y) });
 
 /** From the nearest point of the segment ab to the point. */
-function fromSegment(a: Vec2, b: Vec2, point: Vec2): Vec2 {
+export function fromSegment(a: Vec2, b: Vec2, point: Vec2): Vec2 {
   const along = subtract(b, a);
   const fromA = subtract(point, a);
   const progress = dot(fromA, along);

@@ -17,13 +17,12 @@ interface Line {
 }
 
 const TOLERANCE = 0.1;
-const LINES: Line[] = readFileSync(
-  `${process.env.DROVER_SOURCE}/tests/fixtures/session-1.jsonl`,
-  "utf8",
-)
-  .trimEnd()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const readLines = (name: string): Line[] =>
+  readFileSync(`${process.env.DROVER_SOURCE}/tests/fixtures/${name}`, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const LINES = readLines("session-1.jsonl");
 
 function assertAgrees(actual: unknown, expected: unknown, where: string): void {
   if (typeof actual === "number" && typeof expected === "number") {
@@ -102,11 +101,12 @@ class Player {
     }
     session.update(time);
     const drawnTick = session.drawnTick(time + 0.01);
-    const { x, y } = session.predictedHerder(time + 0.01).position;
+    const { position, heading } = session.predictedHerder(time + 0.01);
     return {
       ...{ time, steer, received, sent: this.sent.splice(0), events: this.events.splice(0) },
       drawn_tick: drawnTick,
-      ...(session.herder ? { herder: [x, y] } : {}),
+      ...(session.herder ? { herder: [position.x, position.y] } : {}),
+      ...(session.vehicleId ? { heading } : {}),
       ...(replica ? { replica: describeReplica(session, drawnTick) } : {}),
     };
   }
@@ -126,6 +126,13 @@ test("the replica, the prediction and every byte sent agree with the C client's"
     assertAgrees(player.play(line), line, `line ${index + 1}`);
   }
   assert.equal(player.session.status.state, "joined");
+});
+
+test("so does the prediction of a vehicle, along a fence and into a parked car", () => {
+  const player = new Player("open sesame");
+  for (const [index, line] of readLines("session-2.jsonl").entries()) {
+    assertAgrees(player.play(line), line, `line ${index + 1}`);
+  }
 });
 
 test("a challenge with no password to hand ends the session", () => {
