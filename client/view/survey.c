@@ -79,6 +79,13 @@ static Figure describe(const ReplicaActor *actor, Sample sample)
     return figure;
 }
 
+static bool drives(const Replica *replica, const ReplicaActor *actor)
+{
+    const ReplicaActor *parent = replica_parent(replica, actor);
+    const Value *driver = parent ? replica_property(parent, "vehicle.driver") : NULL;
+    return driver && driver->type == VALUE_NUMBER && driver->number == (double)actor->id;
+}
+
 bool survey_has_world(const Session *session)
 {
     const ReplicaWorld *world = session ? replica_world(session_replica(session)) : NULL;
@@ -107,6 +114,8 @@ void survey_session(Sight *sight, const Session *session, double tick, double no
     for (uint32_t i = 0; i < replica_actor_count(replica); i++) {
         const ReplicaActor *actor = replica_actor(replica, i);
         Sample sample = session_sample(session, actor, sight->tick, now_s);
-        sight_add(sight, describe(actor, sample), seconds);
+        Figure figure = describe(actor, sample);
+        figure.drives = drives(replica, actor);
+        sight_add(sight, figure, seconds);
     }
 }

@@ -95,7 +95,7 @@ static void start_frame(FrameWriter *writer)
     }
 }
 
-uint32_t frame_header_bytes(const Connection *connection)
+static uint32_t header_bytes(const Connection *connection)
 {
     return FRAME_HEADER_BYTES + (connection->wheel.vehicle != NO_ACTOR ? FRAME_WHEEL_BYTES : 0);
 }
@@ -108,7 +108,7 @@ FrameWriter frame_writer_start(const Turn *turn)
     Vec2 viewpoint = turn->connection->viewpoint;
     FrameWriter writer = {
         .turn = turn,
-        .room_bytes = mtu_bytes - frame_header_bytes(turn->connection),
+        .room_bytes = mtu_bytes - header_bytes(turn->connection),
         .frames_left = options->is_recording ? UINT32_MAX : FRAMES_EACH_TICK - 1,
         .origin_x = course_round_length(viewpoint.x, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,
         .origin_y = course_round_length(viewpoint.y, MOVE_POSITION_STEP) / MOVE_POSITION_STEP,

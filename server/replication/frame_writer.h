@@ -30,8 +30,6 @@ typedef struct FrameWriter {
     int32_t origin_x, origin_y;
 } FrameWriter;
 
-uint32_t frame_header_bytes(const Connection *connection);
-
 FrameWriter frame_writer_start(const Turn *turn);
 // Ends the last frame, which goes out even if it is empty.
 void frame_writer_finish(FrameWriter *writer);

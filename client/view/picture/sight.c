@@ -27,6 +27,10 @@ void sight_begin(Sight *sight)
 static void animate(Figure *figure, const Pose *before, float seconds)
 {
     Pose *pose = &figure->pose;
+    if (figure->drives) {
+        pose->roll = before->roll;
+        return;
+    }
     float speed = vec2_length(figure->velocity);
     float radius = float_max(pose->radius, 1);
     Vec2 step = vec2_limit(vec2_subtract(pose->position, before->position),

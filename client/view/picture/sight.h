@@ -28,6 +28,7 @@ typedef struct Figure {
     const char *name, *label, *gate;
     float team, barks;
     bool bot;
+    bool drives; // and so sits still, and faces as its vehicle does
     bool placed; // an obstacle of some player's
     float half_width, half_height, gate_width;
     float claims, max_actors, reach;

@@ -65,10 +65,15 @@ void rig_run(Rig *rig, uint32_t ticks)
     }
 }
 
+void rig_step(Rig *rig, const Input *inputs, uint32_t count)
+{
+    world_step(rig->world, inputs, count);
+    publish(rig);
+}
+
 void rig_input(Rig *rig, Input input)
 {
-    world_step(rig->world, &input, 1);
-    publish(rig);
+    rig_step(rig, &input, 1);
 }
 
 void rig_do(Rig *rig, const char *action)

@@ -31,6 +31,7 @@ void rig_close(Rig *rig);
 
 void rig_run(Rig *rig, uint32_t ticks);
 // Each of these takes one tick.
+void rig_step(Rig *rig, const Input *inputs, uint32_t count);
 void rig_input(Rig *rig, Input input);
 void rig_do(Rig *rig, const char *action);
 ActorId rig_join(Rig *rig, PlayerId player, const char *team, bool is_bot);

@@ -10,6 +10,7 @@ import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
 import { ROOM_PLAYS } from "./rooms";
 import { SCREEN_PLAYS } from "./screens";
+import { DRIVING_PLAYS } from "./driving";
 import { SECURE_PLAYS } from "./secure";
 import { SOCIAL_PLAYS } from "./social";
 import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
@@ -347,6 +348,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...SOCIAL_PLAYS,
   ...SCREEN_PLAYS,
   ...ROOM_PLAYS,
+  ...DRIVING_PLAYS,
 };
 
 test("in Chromium", async (suite) => {

@@ -1,0 +1,89 @@
+// The manual's yard, driven with keys and with a finger.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import type { Vec2 } from "../../src/core/geometry";
+import { type Line, type Stage, until } from "./stage";
+
+const DESKTOP = { viewport: { width: 1024, height: 576 } };
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+const isVan = ({ name }: Line) => name === "van";
+const isHerder = ({ kind }: Line) => kind === "herder";
+
+function fromManual(language: string): string {
+  const manual = readFileSync(`${process.env.DROVER_SOURCE}/docs/driving.md`, "utf8");
+  return manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
+}
+
+interface Hands {
+  /** Along one axis; zero lets go. */
+  steer(way: Vec2): Promise<void>;
+  use(): Promise<void>;
+}
+
+function keys({ keyboard }: Page): Hands {
+  return {
+    steer: async ({ x, y }) => {
+      for (const [key, isDown] of Object.entries({ d: x > 0, a: x < 0, s: y > 0 })) {
+        await (isDown ? keyboard.down(key) : keyboard.up(key));
+      }
+    },
+    use: () => keyboard.press("e"),
+  };
+}
+
+async function finger(page: Page): Promise<Hands> {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Vec2[]) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  let isDown = false;
+  return {
+    steer: async ({ x, y }) => {
+      if (isDown) await touch("touchEnd");
+      isDown = x !== 0 || y !== 0;
+      if (!isDown) return;
+      await touch("touchStart", { x: 120, y: 400 });
+      await touch("touchMove", { x: 120 + 70 * x, y: 400 + 70 * y });
+    },
+    use: () => page.tap("#use"),
+  };
+}
+
+async function driveTheVan(stage: Stage, byTouch: boolean) {
+  stage.write("van.lua", fromManual("lua"));
+  const server = await stage.serve(fromManual("yaml"));
+  const page = await stage.visit(server.url, byTouch ? PHONE : DESKTOP);
+  await page.click("#play");
+  await stage.untilState("a herder", isHerder);
+  await page.locator("#hint").waitFor();
+  const hands = byTouch ? await finger(page) : keys(page);
+
+  await hands.use();
+  await stage.untilState("the herder at the wheel", isHerder, ({ y }) => y === 4000);
+  await hands.steer({ x: 1, y: 0 });
+  await stage.untilState("a drive", isVan, ({ x }) => x > 3600);
+  await hands.steer({ x: -1, y: 0 });
+  const backing = await stage.untilState("reverse", isVan, ({ vx }) => vx < 0);
+  assert.equal(backing.heading, 0);
+  await hands.steer({ x: 0, y: 1 });
+  await stage.untilState("a turn", isVan, ({ heading }) => heading > 60);
+  await hands.steer({ x: 0, y: 0 });
+  const van = await stage.untilState("a stop", isVan, ({ vx, vy }) => vx === 0 && vy === 0);
+
+  await hands.use();
+  await until("the herder at a door", () =>
+    stage
+      .trace("state")
+      .filter(isHerder)
+      .slice(-1)
+      .find(({ x, y }) => Math.hypot(x - van.x, y - van.y) > 140),
+  );
+  assert.deepEqual(stage.trace("script_error"), []);
+}
+
+export const DRIVING_PLAYS = {
+  "a van is driven with keys": (stage: Stage) => driveTheVan(stage, false),
+  "a van is driven with a finger": (stage: Stage) => driveTheVan(stage, true),
+};
