@@ -130,7 +130,8 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
         .colour = found->appearance.colour,
         .radius = found->appearance.radius,
         .owned = found->appearance.owned,
-        .pose = pose_of(session_sample(session, found, session_drawn_tick(session, client->now_s), client->now_s)),
+        .pose = pose_of(session_sample(session, found, session_drawn_tick(session, client->now_s),
+                                       client->now_s)),
         .property_count = property_count,
     };
     convert_struct(actor, size, &whole, sizeof whole);

@@ -121,9 +121,11 @@ static bool read_herder(Reader *reader, WireHerder *herder)
         (take_tag(&fields, NUMBER_TAG(HERDER_ACTOR)) && !read_number(&fields, &herder->actor))) {
         return false;
     }
-    take_floats(&fields, HERDER_X, (float *[]){&herder->x, &herder->y, &herder->vx, &herder->vy}, 4);
+    take_floats(&fields, HERDER_X, (float *[]){&herder->x, &herder->y, &herder->vx, &herder->vy},
+                4);
     if ((take_tag(&fields, NUMBER_TAG(HERDER_STEER)) && !read_number(&fields, &herder->steer)) ||
-        (take_tag(&fields, NUMBER_TAG(HERDER_VEHICLE)) && !read_number(&fields, &herder->vehicle))) {
+        (take_tag(&fields, NUMBER_TAG(HERDER_VEHICLE)) &&
+         !read_number(&fields, &herder->vehicle))) {
         return false;
     }
     take_floats(&fields, HERDER_HEADING,

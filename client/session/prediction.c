@@ -11,7 +11,8 @@ static const double EASING_S = 0.1;
 // Past this a correction is shown as the jump that it is.
 static const float LONGEST_EASED_CM = 500;
 
-static Box gather_edges(Prediction *prediction, const Replica *replica, ActorId body, float reach_cm)
+static Box gather_edges(Prediction *prediction, const Replica *replica, ActorId body,
+                        float reach_cm)
 {
     Box box = box_around(prediction->chassis.motion.position, (Vec2){reach_cm, reach_cm});
     prediction->edges.count = 0;

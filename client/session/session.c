@@ -1,8 +1,8 @@
 // Frames may be lost or come late, so they are numbered. The stream is reliable, so it is
 // acknowledged by a count of its bytes.
 
-#include "geometry/trig.h"
 #include "session/session.h"
+#include "geometry/trig.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -409,8 +409,9 @@ Sample session_sample(const Session *session, const ReplicaActor *actor, double 
 {
     const Replica *replica = &session->replica;
     const ReplicaActor *herder = session_herder(session);
-    const ReplicaActor *vehicle =
-        session_vehicle(session) == NO_ACTOR ? NULL : replica_find(replica, session_vehicle(session));
+    const ReplicaActor *vehicle = session_vehicle(session) == NO_ACTOR
+                                      ? NULL
+                                      : replica_find(replica, session_vehicle(session));
     if (actor == herder || actor == vehicle) {
         return session_predicted_herder(session, now_s);
     }
@@ -445,9 +446,8 @@ static bool receive_herder(Session *session, const WireHerder *herder, double no
     Chassis chassis = {
         {{herder->x, herder->y}, {herder->vx, herder->vy}}, herder->heading, herder->speed};
     HerderState truth = {herder->actor, herder->vehicle, chassis, herder->max_speed};
-    session->status.prediction_error_cm =
-        prediction_correct(&session->prediction, &session->replica, truth,
-                           session->status.input_applied, now_s);
+    session->status.prediction_error_cm = prediction_correct(
+        &session->prediction, &session->replica, truth, session->status.input_applied, now_s);
     return true;
 }
 

@@ -184,7 +184,8 @@ float driving_reach(float speed, float max_speed, uint32_t ticks)
 {
     // An edge counts as having square corners, and a vehicle that is put across the world's edge
     // is moved in.
-    return 2 * CHASSIS_REACH_CM + (float)ticks * longest_step_cm(float_max(fabsf(speed), max_speed));
+    return 2 * CHASSIS_REACH_CM +
+           (float)ticks * longest_step_cm(float_max(fabsf(speed), max_speed));
 }
 
 void driving_append_sides(Pose pose, Edges *edges)

@@ -80,8 +80,8 @@ static void hold_new_calls(const Turn *turn)
     Connection *connection = turn->connection;
     const Broadcast *broadcast = turn->broadcast;
     // It may wait for a frame in which the player has begun to drive.
-    size_t largest_in_frame =
-        turn->connection->options.mtu_bytes - FRAME_HEADER_BYTES - FRAME_WHEEL_BYTES - FRAME_FIELD_BYTES;
+    size_t largest_in_frame = turn->connection->options.mtu_bytes - FRAME_HEADER_BYTES -
+                              FRAME_WHEEL_BYTES - FRAME_FIELD_BYTES;
     for (uint32_t i = 0; i < broadcast->calls.count; i++) {
         const PackedCall *call = &broadcast->calls.items[i];
         if (audience_of(connection, call->actor) == AUDIENCE_ABSENT ||

@@ -173,8 +173,9 @@ static json_t *play_line(Player *player, json_t *line, bool with_replica)
         json_object_set_new(result, "herder", json_pack("[ff]", rounded(at.x), rounded(at.y)));
     }
     if (session_vehicle(player->session) != NO_ACTOR) {
-        json_object_set_new(result, "heading",
-                            json_real(rounded(session_predicted_herder(player->session, drawn_s).heading)));
+        json_object_set_new(
+            result, "heading",
+            json_real(rounded(session_predicted_herder(player->session, drawn_s).heading)));
     }
     if (with_replica) {
         json_object_set_new(result, "replica",
@@ -242,18 +243,18 @@ static void record(Play *play, const char *path)
 // into the world's edge, and gets out.
 static void record_drive(const char *path)
 {
-    Rig rig = rig_open(
-        "world: {size: [4000, 2400]}\n"
-        "actors:\n"
-        "  - {at: [600, 1400], player_start: {spread: 0}}\n"
-        "  - {name: van, at: [600, 900], vehicle: {}}\n"
-        "  - {name: parked, at: [2600, 1250], heading: 70, vehicle: {}}\n"
-        "  - {at: [0, 0], obstacle: {shape: fence, points: [[900, 1250], [3000, 1500]]}}\n"
-        "  - at: [600, 1400]\n"
-        "    trigger:\n"
-        "      radius: 100\n"
-        "      tasks: [{do: drive, vehicle: van}, {do: alight, delay: 13}]\n",
-        NULL);
+    Rig rig =
+        rig_open("world: {size: [4000, 2400]}\n"
+                 "actors:\n"
+                 "  - {at: [600, 1400], player_start: {spread: 0}}\n"
+                 "  - {name: van, at: [600, 900], vehicle: {}}\n"
+                 "  - {name: parked, at: [2600, 1250], heading: 70, vehicle: {}}\n"
+                 "  - {at: [0, 0], obstacle: {shape: fence, points: [[900, 1250], [3000, 1500]]}}\n"
+                 "  - at: [600, 1400]\n"
+                 "    trigger:\n"
+                 "      radius: 100\n"
+                 "      tasks: [{do: drive, vehicle: van}, {do: alight, delay: 13}]\n",
+                 NULL);
     Network *network = network_create(&(NetworkOptions){.password = PASSWORD}, rig.view, 1);
     const SimLink *link = network_join(
         network, (JoinOptions){.password = PASSWORD,
@@ -354,6 +355,7 @@ static void and_of_those_in_which_it_drives(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {PLAY_TEST(this_client_makes_of_the_vectors_what_they_say), cmocka_unit_test(and_of_those_in_which_it_drives)};
+    const struct CMUnitTest tests[] = {PLAY_TEST(this_client_makes_of_the_vectors_what_they_say),
+                                       cmocka_unit_test(and_of_those_in_which_it_drives)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,8 @@ static const char YARD[] =
     "  - {name: van, at: [1500, 2000], vehicle: {}}\n"
     "  - {name: crate, at: [0, 0], attach: {to: van, offset: [-150, 0]},\n"
     "     obstacle: {shape: fence, points: [[0, -60], [0, 60]]}}\n"
-    "  - {at: [0, 0], obstacle: {shape: fence, points: [[2000, 3000], [4000, 3500], [4500, 800]]}}\n";
+    "  - {at: [0, 0], obstacle: {shape: fence, points: [[2000, 3000], [4000, 3500], [4500, "
+    "800]]}}\n";
 
 typedef struct Drive {
     Rig rig;
@@ -111,7 +112,8 @@ static void loss_and_jitter_cost_few_corrections(void **state)
                   drive.worst_cm);
     // A steer that comes late costs a step, which is 40 cm at top speed.
     assert_true(drive.corrected < drive.ticks / 20 && drive.worst_cm < 3 * 40);
-    assert_near(vec2_distance(drawn(&drive, "van").position, rig_position(&drive.rig, "van")), 0, 0.01);
+    assert_near(vec2_distance(drawn(&drive, "van").position, rig_position(&drive.rig, "van")), 0,
+                0.01);
     end(&drive);
 }
 
@@ -162,7 +164,8 @@ static void a_stopped_vehicle_is_not_predicted_to_move(void **state)
     network_publish(drive.network, drive.rig.view);
     run(&drive, (Steer){127, 0}, TICKS_PER_SECOND);
     assert_near(drawn(&drive, "van").position.x, 1500, 0);
-    assert_near(session_predicted_herder(drive.link->session, drive.network->now_s).position.x, 1500, 0);
+    assert_near(session_predicted_herder(drive.link->session, drive.network->now_s).position.x,
+                1500, 0);
     end(&drive);
 }
 

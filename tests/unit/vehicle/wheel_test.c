@@ -13,7 +13,8 @@ static const Steer NOWHERE = {0, 0};
 
 #define START "world: {size: [40000, 20000]}\nactors:\n  - {at: [1000, 1000], player_start: {}}\n"
 #define YARD START "  - {name: van, at: [5000, 10000], vehicle: {}}\n"
-#define FENCE(points) "  - {at: [0, 0], obstacle: {shape: fence, thickness: 20, points: " points "}}\n"
+#define FENCE(points)                                                                              \
+    "  - {at: [0, 0], obstacle: {shape: fence, thickness: 20, points: " points "}}\n"
 
 static ActorId herder_of(const Rig *rig, PlayerId player)
 {
@@ -22,7 +23,8 @@ static ActorId herder_of(const Rig *rig, PlayerId player)
 
 static void act(Rig *rig, PlayerId player, const char *action)
 {
-    rig_input(rig, (Input){.type = INPUT_ACTION, .action = action, .subject = herder_of(rig, player)});
+    rig_input(rig,
+              (Input){.type = INPUT_ACTION, .action = action, .subject = herder_of(rig, player)});
 }
 
 static Rig at_the_wheel(const char *scene)
@@ -88,7 +90,8 @@ static void steering_behind_it_brakes_and_then_reverses(void **state)
     assert_near(rig.view->motions.items[rig_slot(&rig, "van")].velocity.x, -450, 0.1);
     steer(&rig, (Steer){-90, 90}, 3 * SECOND);
     assert_near(van_heading(&rig), -45, 1);
-    // The tail points south-west, so south-east is to its side: it stops, and turns there nose first.
+    // The tail points south-west, so south-east is to its side: it stops, and turns there nose
+    // first.
     steer(&rig, (Steer){90, 90}, 4 * SECOND);
     assert_near(van_heading(&rig), 45, 1);
     rig_close(&rig);
@@ -103,7 +106,8 @@ static void it_stands_still_at_a_wall_and_can_steer_off_it(void **state)
     assert_near(stopped.x, 8000 - 10 - 225, 1);
     for (int i = 0; i < SECOND; i++) {
         rig_run(&rig, 1);
-        assert_true(vec2_equal(rig_position(&rig, "van"), stopped) && watch_speed(&rig, "van") == 0);
+        assert_true(vec2_equal(rig_position(&rig, "van"), stopped) &&
+                    watch_speed(&rig, "van") == 0);
     }
     steer(&rig, SOUTH, 5 * SECOND);
     assert_near(van_heading(&rig), 90, 1);
@@ -137,7 +141,10 @@ static void a_herder_gets_out_on_its_own_side_of_a_fence_or_not_at_all(void **st
     const struct {
         const char *scene;
         Vec2 side;
-    } cases[] = {{YARD, {0, -1}}, {YARD LEFT, {0, 1}}, {YARD LEFT RIGHT, {-1, 0}}, {YARD LEFT RIGHT ENDS, {0, 0}}};
+    } cases[] = {{YARD, {0, -1}},
+                 {YARD LEFT, {0, 1}},
+                 {YARD LEFT RIGHT, {-1, 0}},
+                 {YARD LEFT RIGHT ENDS, {0, 0}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Rig rig = at_the_wheel(cases[i].scene);
         act(&rig, 1, "alight");
@@ -158,7 +165,8 @@ static void the_first_at_a_wheel_keeps_it_until_they_leave(void **state)
     rig_join(&rig, 2, NULL, false);
     act(&rig, 2, "{do: drive, vehicle: van}");
     assert_true(driver(&rig) == herder_of(&rig, 1) && is_on_foot(&rig, 2));
-    assert_string_equal(rig_texts(&rig, EVENT_REFUSED, NULL) + strlen(rig_texts(&rig, EVENT_REFUSED, NULL)) - 23,
+    assert_string_equal(rig_texts(&rig, EVENT_REFUSED, NULL) +
+                            strlen(rig_texts(&rig, EVENT_REFUSED, NULL)) - 23,
                         "is driving that vehicle");
     steer(&rig, EAST, 3 * SECOND);
     rig_input(&rig, (Input){.type = INPUT_LEAVE, .player = 1});
@@ -172,9 +180,12 @@ static void the_first_at_a_wheel_keeps_it_until_they_leave(void **state)
 static void whatever_takes_the_herder_or_the_vehicle_away_ends_the_drive(void **state)
 {
     (void)state;
-    const char *const actions[] = {"detach", "destroy", "{do: move, to: [3000, 3000]}",
+    const char *const actions[] = {"detach",
+                                   "destroy",
+                                   "{do: move, to: [3000, 3000]}",
                                    "{do: move, to: [3000, 3000], seconds: 1}",
-                                   "{do: destroy, actors: [van]}", "end_round"};
+                                   "{do: destroy, actors: [van]}",
+                                   "end_round"};
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         Rig rig = at_the_wheel(YARD "game: {round_seconds: 600}\n");
         steer(&rig, EAST, SECOND);
@@ -210,8 +221,9 @@ static void changing_vehicles_frees_the_first_and_only_a_vehicle_will_do(void **
 static void a_vehicle_goes_back_to_its_route(void **state)
 {
     (void)state;
-    Rig rig = at_the_wheel(START "  - {name: end, at: [15000, 10000], control_point: {}}\n"
-                                 "  - {name: van, at: [5000, 10000], vehicle: {}, route: {points: [end]}}\n");
+    Rig rig = at_the_wheel(
+        START "  - {name: end, at: [15000, 10000], control_point: {}}\n"
+              "  - {name: van, at: [5000, 10000], vehicle: {}, route: {points: [end]}}\n");
     steer(&rig, NORTH, 5 * SECOND);
     assert_true(rig_position(&rig, "van").y < 8000);
     steer(&rig, WEST, 2 * SECOND);
@@ -238,9 +250,10 @@ static void another_gives_way_at_a_crossing(void **state)
 {
     (void)state;
     for (uint32_t late = 0; late <= 12; late += 6) {
-        Rig rig = at_the_wheel(YARD "  - {name: end, at: [11000, 19000], control_point: {}}\n"
-                                    "  - {name: car, at: [11000, 4000], heading: 90, vehicle: {throttle: 1},\n"
-                                    "     route: {points: [end]}}\n");
+        Rig rig = at_the_wheel(
+            YARD "  - {name: end, at: [11000, 19000], control_point: {}}\n"
+                 "  - {name: car, at: [11000, 4000], heading: 90, vehicle: {throttle: 1},\n"
+                 "     route: {points: [end]}}\n");
         rig_run(&rig, late);
         steer(&rig, EAST, 7 * SECOND + SECOND / 2);
         assert_true(rig_position(&rig, "van").x > 11400 && rig_position(&rig, "car").y < 9700);
@@ -254,10 +267,13 @@ static void another_gives_way_at_a_crossing(void **state)
 static void a_convoy_follows_it_round_a_corner_and_go_to_catches_it_up(void **state)
 {
     (void)state;
-    Rig rig = at_the_wheel(YARD FENCE("[[2000, 10700], [9500, 10700], [9500, 19000]]")
-                           "  - {name: one, at: [4200, 10000], vehicle: {follow: van}}\n"
-                           "  - {name: two, at: [3400, 10000], vehicle: {follow: one}}\n"
-                           "  - {name: chaser, at: [20000, 4000], heading: 90, vehicle: {}, route: {}}\n");
+    Rig rig = at_the_wheel(YARD FENCE(
+        "[[2000, 10700], [9500, 10700], [9500, 19000]]") "  - {name: one, at: [4200, 10000], "
+                                                         "vehicle: {follow: van}}\n"
+                                                         "  - {name: two, at: [3400, 10000], "
+                                                         "vehicle: {follow: one}}\n"
+                                                         "  - {name: chaser, at: [20000, 4000], "
+                                                         "heading: 90, vehicle: {}, route: {}}\n");
     steer(&rig, EAST, 6 * SECOND);
     rig_do(&rig, "{do: go_to, actors: [chaser], to: van}");
     steer(&rig, SOUTH, 5 * SECOND);
@@ -277,12 +293,11 @@ static void a_convoy_follows_it_round_a_corner_and_go_to_catches_it_up(void **st
 static void wild_driving_breaks_nothing_and_survives_any_save(void **state)
 {
     (void)state;
-    Rig rig = at_the_wheel(
-        YARD FENCE("[[3000, 8000], [9000, 9000], [3000, 12000], [3000, 8000]]")
-        FENCE("[[4000, 11000], [4001, 11000]]")
-        "  - {at: [6500, 9400], heading: 30, vehicle: {}}\n"
-        "  - {at: [3800, 9000], vehicle: {follow: van}}\n"
-        "  - {at: [4400, 9500], flock: {}}\n");
+    Rig rig =
+        at_the_wheel(YARD FENCE("[[3000, 8000], [9000, 9000], [3000, 12000], [3000, 8000]]") FENCE(
+            "[[4000, 11000], [4001, 11000]]") "  - {at: [6500, 9400], heading: 30, vehicle: {}}\n"
+                                              "  - {at: [3800, 9000], vehicle: {follow: van}}\n"
+                                              "  - {at: [4400, 9500], flock: {}}\n");
     const Vec2 corners[] = {{3000, 8000}, {9000, 9000}, {3000, 12000}, {3000, 8000}};
     Random random = random_stream(20, 0);
     float driven_cm = 0;

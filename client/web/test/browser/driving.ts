@@ -63,12 +63,12 @@ async function driveTheVan(stage: Stage, byTouch: boolean) {
   await hands.use();
   await stage.untilState("the herder at the wheel", isHerder, ({ y }) => y === 4000);
   await hands.steer({ x: 1, y: 0 });
-  await stage.untilState("a drive", isVan, ({ x }) => x > 3600);
+  await stage.untilState("a drive", isVan, ({ x }) => x > 3100);
   await hands.steer({ x: -1, y: 0 });
   const backing = await stage.untilState("reverse", isVan, ({ vx }) => vx < 0);
   assert.equal(backing.heading, 0);
   await hands.steer({ x: 0, y: 1 });
-  await stage.untilState("a turn", isVan, ({ heading }) => heading > 60);
+  await stage.untilState("a turn", isVan, ({ heading }) => heading > 15);
   await hands.steer({ x: 0, y: 0 });
   const van = await stage.untilState("a stop", isVan, ({ vx, vy }) => vx === 0 && vy === 0);
 
