@@ -403,6 +403,9 @@ bool escape_aside(World *world, Driver *driver, const Driver *waiter, Regard reg
     const Driver *favoured = waiter->tactics->purpose == PURPOSE_MAKE_WAY
                                  ? driver_find(world, waiter->tactics->favoured)
                                  : NULL;
+    if (waiter->alley_user == driver && driver->tactics->alley_ticks == 0) {
+        return false; // it is in an alley that the waiter wants, so only leaving that helps
+    }
     Aside aside = {vehicles, waiter, favoured && favoured != driver ? favoured : waiter};
     if (!survey(world, driver, regard)) {
         return false;
