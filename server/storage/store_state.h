@@ -56,5 +56,5 @@ void store_await_commit(Store *store);
 void store_replace_checkpoint(Checkpoint **place, Checkpoint *next);
 
 uint64_t store_random(void);
-// The thread.
-void *store_commit_until_closed(void *store);
+// The thread, whose context is the store.
+void *store_commit_until_closed(void *context);

@@ -35,6 +35,7 @@ static bool resume(const Checkpoint *checkpoint, Error *error)
 {
     Scene *scene = bundle_load("farm");
     Arena arena = {0};
+    checkpoint_recall_scripts(checkpoint, scene, &arena);
     checkpoint_recall_files(checkpoint, scene, &arena, &(uint32_t){0});
     arena_free(&arena);
     House *house = house_open(scene, (RunOptions){.bots = 1, .resume = checkpoint}, error);

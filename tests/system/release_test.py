@@ -116,6 +116,21 @@ class ReleaseTest(BotsTest):
                 self.assertEqual(server.events("stopped")[0]["ticks"], 15)
                 self.assertEqual([line for line in server.events() if line["level"] == "error"], [])
 
+    def test_tables_that_its_scripts_kept_are_the_same_ones_and_then_outlast_an_edit(self):
+        script = """local A, B = {name = "a"}, {name = "b"}
+            return {begin_play = function(self) self.kept, self.other, self.lib = B, A, table end,
+                    tick = function(self) print(self.kept == B, self.lib == table, B.name) end}"""
+        self.write("a.lua", script)
+        self.write("a.yaml", "world: {size: [99, 99]}\nactors: [{at: [9, 9], script: a.lua}]")
+        game = ["a.yaml", "--state", "state", "--duration", 0.1]
+        self.serve_old(*game).finish()
+        for name in "b", "c":
+            self.write("a.lua", script.replace('"b"', f'"{name}"'))
+            server = self.serve(*game, "--trace", "trace").finish()
+            self.assertEqual(len(server.events("resumed")), 1)
+            self.assertEqual(harness.read_trace(self.folder / "trace", "print")[0]["text"],
+                             f"true true {name}")
+
     def test_a_ticket_that_it_gave_brings_the_herder_back(self):
         server = self.serve_old("--state", "state")
         ann = RawClient(server.port).join(name="Ann")

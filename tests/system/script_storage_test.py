@@ -20,7 +20,7 @@ VISITS = """return {
 }"""
 
 # Each tick, a room takes the next number, by a read and a write, and counts that on self and under
-# its own key. It checks both keys against what it remembers, and so finds any lost or double payment.
+# its own key. It holds both keys to what it remembers, and so finds any lost or double payment.
 LEDGER = """return {
   begin_play = function(self)
     self.room, self.paid, self.last = storage.add("rooms", 1), 0, 0

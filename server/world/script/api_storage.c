@@ -6,7 +6,7 @@
 
 enum {
     ASK_INSTRUCTIONS = 100,
-    ROW_INSTRUCTIONS = 20,
+    ROW_INSTRUCTIONS = 100,
     BYTES_AN_INSTRUCTION = 4, // a recording holds every answer
     USUAL_TOP = 10,
 };
@@ -42,10 +42,12 @@ static StorageAnswer ask(lua_State *lua, StorageRequest request)
     runtime_charge(lua, ASK_INSTRUCTIONS + (double)size / BYTES_AN_INSTRUCTION);
     Runtime *runtime = runtime_of(lua);
     const StoragePort *port = &runtime->world->options.storage;
-    if (!port->ask) {
-        return (StorageAnswer){0};
-    }
     arena_reset(&runtime->answer);
+    if (!port->ask) {
+        StorageRow *sum = ARENA_NEW(&runtime->answer, StorageRow, 1);
+        *sum = (StorageRow){"", request.value};
+        return (StorageAnswer){STORAGE_OK, sum, request.verb == STORAGE_ADD};
+    }
     runtime->has_storage_turn = true;
     StorageAnswer answer = port->ask(port->context, &request, &runtime->answer);
     raise_failure(lua, answer.failure);
