@@ -28,7 +28,7 @@ static const char SCHEMA[] =
 
 struct Database {
     char *path;
-    sqlite3 *handle; // null until there is a file
+    sqlite3 *handle; // null until it is first needed
     ARRAY(uint64_t) tokens;
     int64_t last_commit;
 };
@@ -131,10 +131,10 @@ static bool read_commits(Database *database, Error *error)
     return is_read;
 }
 
-static bool read_all(Database *database, KeyTree *contents, Error *error)
+static bool read_all(Database *database, const char *begin, KeyTree *contents, Error *error)
 {
     int64_t format;
-    if (!open_handle(database, error) || !execute(database, "BEGIN", error) ||
+    if (!open_handle(database, error) || !execute(database, begin, error) ||
         !query_number(database, "PRAGMA user_version", &format, error)) {
         return false;
     }
@@ -147,6 +147,28 @@ static bool read_all(Database *database, KeyTree *contents, Error *error)
            execute(database, "COMMIT", error);
 }
 
+static void close_handle(Database *database)
+{
+    sqlite3_close(database->handle);
+    database->handle = NULL;
+}
+
+// Sharing the file takes an index on the disk. If that is full, it is read unshared, and let go.
+static bool read_file(Database *database, KeyTree *contents, Error *error)
+{
+    if (read_all(database, "BEGIN", contents, error)) {
+        return true;
+    }
+    int code = sqlite3_errcode(database->handle);
+    close_handle(database);
+    key_tree_clear(contents);
+    database->tokens.count = 0;
+    bool is_read = (code == SQLITE_IOERR || code == SQLITE_FULL) &&
+                   read_all(database, "PRAGMA locking_mode = EXCLUSIVE; BEGIN", contents, error);
+    close_handle(database);
+    return is_read;
+}
+
 Database *database_open(const char *path, KeyTree *contents, Error *error)
 {
     Database *database = MEMORY_NEW(Database);
@@ -154,7 +176,7 @@ Database *database_open(const char *path, KeyTree *contents, Error *error)
     Arena arena = {0};
     database->path = memory_copy_text(path[0] == '/' ? path : arena_format(&arena, "./%s", path));
     arena_free(&arena);
-    if (access(path, F_OK) == 0 && !read_all(database, contents, error)) {
+    if (access(path, F_OK) == 0 && !read_file(database, contents, error)) {
         error_set(error, "cannot read the scripts' storage in %s: %s", path, error->message);
         database_close(database);
         return NULL;

@@ -207,8 +207,11 @@ class StorageTest(rooms_case.RoomsCase):
         self.server.wait_for_event("storage_failed")
         self.play_on()
         self.server.stop(status=1)
-        self.open_ledger()
-        self.until_paid(1)
+        self.open_ledger(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE,
+                                                               (12000, limit[1])))
+        self.server.wait_for_event("storage_failed")
+        resource.prlimit(self.server.popen.pid, resource.RLIMIT_FSIZE, limit)
+        self.server.wait_for_event("storage_recovered")
         self.server.stop()
         self.assert_books_balance()
 
