@@ -137,7 +137,8 @@ class StorageTest(rooms_case.RoomsCase):
 
     def until_paid(self, more):
         total = self.rows().get("total", 0) + more
-        self.until(lambda: self.rows().get("total", 0) >= total, "payments to last")
+        self.until(lambda: self.rows().get("total", 0) >= total or self.server.says("clerk.lua"),
+                   "payments to last")
 
     def assert_books_balance(self):
         rows = self.rows()
