@@ -19,7 +19,9 @@ class KeysTest(harness.SystemTest):
         self.assertEqual(stat.S_IMODE(path.parent.stat().st_mode), 0o700)
 
     def bots(self, address, *arguments, status=0, **options):
-        return self.run_program("drover-bots", address, "--bots", 1, "--duration", "0.1",
+        # A bot that is refused ends the run, so it can be given all the time it wants.
+        return self.run_program("drover-bots", address, "--bots", 1, "--duration",
+                                60 if status else 1,
                                 *arguments, status=status, **options)
 
     def test_the_key_is_kept_with_the_state_or_else_for_the_user(self):
@@ -64,7 +66,7 @@ class KeysTest(harness.SystemTest):
                              "320x180", "--duration", "0.01",
                              env={"XDG_STATE_HOME": str(self.folder)})
         self.assert_private(self.folder / "drover/player.key")
-        self.run_program("drover-bots", server.address, "--bots", 2, "--duration", "0.1")
+        self.start("drover-bots", server.address, "--bots", 2)
         server.wait_for_event("join", 4)
         identities = [join["identity"] for join in server.events("join")]
         self.assertEqual(identities[0], identities[1])

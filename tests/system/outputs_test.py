@@ -29,7 +29,7 @@ class OutputsTest(harness.SystemTest):
 
     def writers(self):
         """Each kind of output, the name that it needs, and the command that ends in its flag."""
-        bots = ["drover-bots", self.serve("yard.yaml").address, "--bots", 1, "--duration", 0.3]
+        bots = ["drover-bots", self.serve("yard.yaml").address, "--bots", 1, "--duration", 0.8]
         found = [("trace", [*SIMULATE, "--trace"]), ("trace", [*SERVE, "--trace"]),
                  ("trace", ["drover", "replay", "input.drover", "--trace"]),
                  ("trace", [*bots, "--trace"]), ("html", [*bots, "--html"]),

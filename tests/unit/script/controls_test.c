@@ -26,7 +26,7 @@ static void only_declared_buttons_of_ones_own_herder_are_heard(void **state)
     call(&rig, 1, first, CALL_PRESS, value_text("cheat"));
     call(&rig, 1, first, CALL_PRESS, value_number(1));
     call(&rig, 1, second, CALL_PRESS, value_text("whistle"));
-    rig_input(&rig, (Input){INPUT_CALL, 1, .call = {first, CALL_PRESS}});
+    rig_input(&rig, (Input){INPUT_CALL, 1, .call = {.actor = first, .name = CALL_PRESS}});
     call(&rig, 2, second, CALL_PRESS, value_text("whistle"));
     scripted_assert_clean(&rig);
     assert_string_equal(rig_texts(&rig, EVENT_PRINT, NULL), "press hero Player 2 whistle");

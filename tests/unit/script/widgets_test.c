@@ -209,9 +209,9 @@ static void restoring_at_any_tick_changes_nothing(void **state)
             {.type = tick % 10 ? INPUT_JOIN : INPUT_LEAVE, .player = id},
             {INPUT_STEER, id, .steer = {(int8_t)tick, 9}},
             {INPUT_CHAT, id, .text = &"a line of some length"[tick % 20]},
-            {INPUT_CALL, id, .call = {herder, "bark"}},
-            {INPUT_CALL, id, .call = {herder, CALL_PRESS, &button, 1}},
-            {INPUT_CALL, id, .call = {herder, CALL_CHOOSE, menu, 2}},
+            {INPUT_CALL, id, .call = {.actor = herder, .name = "bark"}},
+            {INPUT_CALL, id, .call = {herder, CALL_PRESS, &button, 1, true}},
+            {INPUT_CALL, id, .call = {herder, CALL_CHOOSE, menu, 2, true}},
         };
         Input input = inputs[random_below(&random, 6)];
         rig_save_and_restore(&rigs[1]);
