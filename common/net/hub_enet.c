@@ -166,6 +166,30 @@ static void close_link(Hub *hub, Link *link, bool says_goodbye)
     }
 }
 
+// A server knows a link by this socket's address and a small number. If it gives out a number that
+// another link has, it has forgotten that one, as by a restart, and would take its words and its
+// goodbye for the new link's. One that has yet to pass on what it was last told is ending anyway.
+static void drop_namesakes(EnetHub *enet, const ENetPeer *fresh)
+{
+    for (size_t i = 0; i < enet->host->peerCount; i++) {
+        ENetPeer *peer = &enet->host->peers[i];
+        if (peer == fresh || peer->state == ENET_PEER_STATE_ZOMBIE ||
+            peer->outgoingPeerID != fresh->outgoingPeerID ||
+            peer->address.host != fresh->address.host ||
+            peer->address.port != fresh->address.port ||
+            !enet_list_empty(&peer->dispatchedCommands)) {
+            continue;
+        }
+        Link *link = *link_of(peer);
+        *link_of(peer) = NULL;
+        park(peer);
+        if (link) {
+            link->handle = NULL;
+            link->closed(link->owner, 0);
+        }
+    }
+}
+
 static void handle_event(EnetHub *enet, const ENetEvent *event)
 {
     Link *link = *link_of(event->peer);
@@ -184,6 +208,7 @@ static void handle_event(EnetHub *enet, const ENetEvent *event)
         }
     } else if (link) {
         peer_tune(event->peer);
+        drop_namesakes(enet, event->peer);
         link->opened(link->owner, enet->now_s);
     }
 }

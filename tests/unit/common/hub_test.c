@@ -1,0 +1,133 @@
+// Links that share one socket, and a server that restarts under them, on loopback.
+
+#include "unit/testing.h"
+
+#include <poll.h>
+
+#include "net/enet_server.h"
+#include "net/hub.h"
+#include "os/clock.h"
+
+// What one end has seen.
+typedef struct Counts {
+    int opened, received, closed;
+} Counts;
+
+typedef struct Pair {
+    Log log;
+    Listener *server;
+    struct sockaddr_in address;
+    Counts served;
+    Hub *hub;
+} Pair;
+
+static void *server_opened(void *counts, const LinkType *type, void *state, uint32_t address,
+                           size_t unreliable_bytes)
+{
+    (void)type, (void)state, (void)address, (void)unreliable_bytes;
+    ((Counts *)counts)->opened++;
+    return counts;
+}
+
+static void server_received(void *counts, void *owner, const uint8_t *data, size_t size)
+{
+    (void)owner, (void)data, (void)size;
+    ((Counts *)counts)->received++;
+}
+
+static void server_closed(void *counts, void *owner, bool said_goodbye)
+{
+    (void)owner, (void)said_goodbye;
+    ((Counts *)counts)->closed++;
+}
+
+static bool inspect(void *counts, void *owner, uint32_t commands, Refusal broken)
+{
+    (void)counts, (void)owner, (void)commands, (void)broken;
+    return true;
+}
+
+static void link_opened(void *counts, double now_s)
+{
+    (void)now_s;
+    ((Counts *)counts)->opened++;
+}
+
+static void link_closed(void *counts, uint32_t code)
+{
+    (void)code;
+    ((Counts *)counts)->closed++;
+}
+
+static void prefetch(void *const *owners, uint32_t count)
+{
+    (void)owners, (void)count;
+}
+
+static void start_server(Pair *pair)
+{
+    pair->served = (Counts){0};
+    EnetServerOptions options = {
+        8, 8, 1000, &pair->served, server_opened, server_received, server_closed, inspect};
+    uint16_t port = ntohs(pair->address.sin_port);
+    pair->server =
+        enet_server_open(&options, pair->address.sin_addr.s_addr, &port, &pair->log, &(Error){0});
+    assert_non_null(pair->server);
+    pair->address.sin_port = htons(port);
+}
+
+static void run_until(Pair *pair, const int *count)
+{
+    for (double deadline_s = clock_now_seconds() + 30; *count == 0; poll(NULL, 0, 1)) {
+        assert_true(clock_now_seconds() < deadline_s);
+        pair->hub->type->flush(pair->hub);
+        pair->server->receive(pair->server);
+        pair->server->flush(pair->server);
+        pair->hub->type->receive(pair->hub, clock_now_seconds());
+    }
+}
+
+static void open_link(Pair *pair, Link *link, Counts *counts)
+{
+    *link =
+        (Link){.opened = link_opened, .closed = link_closed, .prefetch = prefetch, .owner = counts};
+    assert_true(pair->hub->type->open(pair->hub, link, "server", &pair->address));
+    run_until(pair, &counts->opened);
+}
+
+static void a_link_from_before_a_restart_cannot_end_the_one_that_has_its_number(void **state)
+{
+    (void)state;
+    Error error;
+    Pair pair = {.address = {.sin_family = AF_INET}, .hub = hub_create_enet(4, &error)};
+    pair.address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    const HubType *type = pair.hub->type;
+    Link old, fresh, other;
+    Counts of_old = {0}, of_fresh = {0}, of_other = {0};
+    start_server(&pair);
+    open_link(&pair, &old, &of_old);
+    run_until(&pair, &pair.served.opened);
+    pair.server->destroy(pair.server);
+
+    start_server(&pair);
+    open_link(&pair, &fresh, &of_fresh);
+    assert_int_equal(of_old.closed, 1);
+    assert_null(old.handle);
+
+    open_link(&pair, &other, &of_other);
+    type->send(pair.hub, &fresh, CHANNEL_RELIABLE, (const uint8_t *)"hello", 5);
+    run_until(&pair, &pair.served.received);
+    assert_int_equal(pair.served.closed + of_fresh.closed + of_other.closed, 0);
+    type->close(pair.hub, &fresh, false);
+    type->close(pair.hub, &other, false);
+    type->destroy(pair.hub);
+    pair.server->destroy(pair.server);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_link_from_before_a_restart_cannot_end_the_one_that_has_its_number),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
