@@ -12,7 +12,9 @@ struct JobPool {
     pthread_mutex_t lock;
     pthread_cond_t job_arrived;
     Job *first, *last;
-    uint32_t waiting_jobs, idle_threads;
+    uint32_t waiting_jobs, running_jobs;
+    uint32_t extra_threads; // that may work beyond the usual number
+    uint64_t widenings;
     bool is_stopping;
     uint32_t most_threads;
     ARRAY(pthread_t) threads;
@@ -46,29 +48,40 @@ void job_pool_destroy(JobPool *pool)
     free(pool);
 }
 
-// Null once the pool is stopping, and has no more.
-static Job *wait_for_job(JobPool *pool)
+static bool may_begin_a_job(const JobPool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
-    pool->idle_threads++;
-    while (!pool->first && !pool->is_stopping) {
-        pthread_cond_wait(&pool->job_arrived, &pool->lock);
-    }
-    pool->idle_threads--;
-    Job *job = pool->first;
-    if (job) {
-        pool->first = job->next;
-        pool->waiting_jobs--;
-    }
-    pthread_mutex_unlock(&pool->lock);
-    return job;
+    return pool->first &&
+           (pool->is_stopping || pool->running_jobs < pool->most_threads + pool->extra_threads);
 }
 
-static void *serve(void *pool)
+// Called with the lock, which it gives up for the length of the work.
+static void do_first_job(JobPool *pool)
 {
-    for (Job *job; (job = wait_for_job(pool));) {
-        job->work(job->context);
+    Job *job = pool->first;
+    pool->first = job->next;
+    pool->waiting_jobs--;
+    pool->running_jobs++;
+    uint64_t widenings = pool->widenings;
+    pthread_mutex_unlock(&pool->lock);
+    job->work(job->context);
+    pthread_mutex_lock(&pool->lock);
+    pool->running_jobs--;
+    bool was_in_the_way = widenings != pool->widenings;
+    pool->extra_threads -= was_in_the_way && pool->extra_threads > 0;
+}
+
+static void *serve(void *context)
+{
+    JobPool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->first || !pool->is_stopping) {
+        if (may_begin_a_job(pool)) {
+            do_first_job(pool);
+        } else {
+            pthread_cond_wait(&pool->job_arrived, &pool->lock);
+        }
     }
+    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
@@ -80,19 +93,25 @@ static void start_thread(JobPool *pool)
     }
 }
 
-void job_pool_widen(JobPool *pool, uint32_t most_threads)
+void job_pool_widen(JobPool *pool, uint32_t most_extra_threads)
 {
     pthread_mutex_lock(&pool->lock);
-    if (pool->waiting_jobs > pool->idle_threads && pool->threads.count < most_threads) {
-        start_thread(pool);
+    if (pool->first && !may_begin_a_job(pool) && pool->extra_threads < most_extra_threads) {
+        pool->extra_threads++;
+        pool->widenings++;
+        if (pool->threads.count < pool->most_threads + pool->extra_threads) {
+            start_thread(pool);
+        }
     }
     pthread_mutex_unlock(&pool->lock);
+    pthread_cond_signal(&pool->job_arrived);
 }
 
 void job_pool_add(JobPool *pool, Job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    if (pool->waiting_jobs >= pool->idle_threads && pool->threads.count < pool->most_threads) {
+    if (pool->waiting_jobs + pool->running_jobs >= pool->threads.count &&
+        pool->threads.count < pool->most_threads) {
         start_thread(pool);
     }
     if (pool->threads.count == 0) {

@@ -20,5 +20,5 @@ void job_pool_destroy(JobPool *pool);
 
 // From any thread. If no thread can be had at all, the job is done on the spot.
 void job_pool_add(JobPool *pool, Job *job);
-// If jobs are waiting, starts one more thread, up to this limit in place of the usual one.
-void job_pool_widen(JobPool *pool, uint32_t most_threads);
+// If jobs are waiting for those that are running, lets one more run until one of those has ended.
+void job_pool_widen(JobPool *pool, uint32_t most_extra_threads);

@@ -29,11 +29,7 @@ bool lobby_is_ending(const Lobby *lobby)
 
 bool lobby_is_over(const Lobby *lobby)
 {
-    uint32_t jobs = 0;
-    for (Lane lane = 0; lobby->scheduler && lane < LANE_COUNT; lane++) {
-        jobs += scheduler_count(lobby->scheduler, lane);
-    }
-    return lobby->is_ending && jobs == 0;
+    return lobby->is_ending && (!lobby->scheduler || scheduler_count_all(lobby->scheduler) == 0);
 }
 
 // A pause stops the time for which a place is held, so it stops this too.

@@ -124,6 +124,22 @@ bool hosted_room_is_slow(const HostedRoom *hosted)
     return hosted->peak_ns > SLOW_ABOVE_NS;
 }
 
+// One long tick, as at a new round, does not put a room among those that cannot keep up. Nothing
+// is known of a room's first tick, so the quick rooms are kept safe from it.
+static Lane choose_tick_lane(const HostedRoom *hosted)
+{
+    if (hosted->task.work != tick) {
+        return LANE_SLOW;
+    }
+    const uint64_t *last_ns = hosted->last_ns;
+    uint64_t usual_ns = last_ns[0] < last_ns[1] ? last_ns[0] : last_ns[1];
+    return usual_ns > ns_from_ticks(16)  ? LANE_OVER_16
+           : usual_ns > ns_from_ticks(4) ? LANE_OVER_4
+           : usual_ns > ns_from_ticks(1) ? LANE_OVER_1
+           : hosted_room_is_slow(hosted) ? LANE_SLOW
+                                         : LANE_QUICK;
+}
+
 void hosted_room_schedule(HostedRoom *hosted, RoomJob job, Scheduler *scheduler)
 {
     assert(hosted->job == JOB_NONE && job != JOB_NONE);
@@ -133,6 +149,8 @@ void hosted_room_schedule(HostedRoom *hosted, RoomJob job, Scheduler *scheduler)
         // One that steps ahead does so on another thread, and its job only waits for that.
         took_ns = room_status(hosted->room)->overlaps ? ns_from_ticks(1) : took_ns;
         hosted->peak_ns = took_ns > faded_ns ? took_ns : faded_ns;
+        hosted->last_ns[1] = hosted->last_ns[0];
+        hosted->last_ns[0] = took_ns;
     }
     if (job == JOB_END) {
         gateway_remove_room(hosted->gate);
@@ -141,9 +159,9 @@ void hosted_room_schedule(HostedRoom *hosted, RoomJob job, Scheduler *scheduler)
         gateway_room_lend(hosted->gate);
     }
     static void (*const WORK[])(void *) = {[JOB_START] = start, [JOB_TICK] = tick, [JOB_END] = end};
-    Lane tick_lane = hosted_room_is_slow(hosted) ? LANE_SLOW : LANE_QUICK;
     hosted->job = job;
-    hosted->task = (Task){WORK[job], hosted, .lane = job == JOB_TICK ? tick_lane : LANE_CHORES};
+    hosted->task =
+        (Task){WORK[job], hosted, .lane = job == JOB_TICK ? choose_tick_lane(hosted) : LANE_CHORES};
     scheduler_add(scheduler, &hosted->task);
 }
 

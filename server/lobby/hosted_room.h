@@ -37,9 +37,10 @@ typedef struct HostedRoom {
     bool is_stale;        // its scene's files have changed
     uint32_t empty_ticks; // since it last had anyone, or anything to do
     uint64_t asleep_since_ns;
-    uint64_t peak_ns;   // the processor time of its longest recent tick
-    uint64_t opener;    // the key of the visitor's address; 0 if no visitor opened it
-    StageTimes counted; // what the lobby's totals have of it
+    uint64_t peak_ns;    // the processor time of its longest recent tick
+    uint64_t last_ns[2]; // and of its last two
+    uint64_t opener;     // the key of the visitor's address; 0 if no visitor opened it
+    StageTimes counted;  // what the lobby's totals have of it
 
     Task task;
     bool has_started;
@@ -57,7 +58,7 @@ bool hosted_room_destroy(HostedRoom *hosted);
 ExitStatus hosted_room_start(HostedRoom *hosted, Error *error);
 // Lends the room to the job. JOB_END takes it off the gateway, and deletes its checkpoints.
 void hosted_room_schedule(HostedRoom *hosted, RoomJob job, Scheduler *scheduler);
-// Whether its ticks go in the slow lane.
+// Whether its ticks are kept out of the quick lane.
 bool hosted_room_is_slow(const HostedRoom *hosted);
 // At rest.
 void hosted_room_summarise(HostedRoom *hosted);

@@ -14,10 +14,9 @@ enum {
 
 struct Scheduler {
     JobPool *pools[LANE_COUNT];
-    uint32_t cores;
     uint32_t uncollected[LANE_COUNT];
-    bool has_moved;    // a quick task has been collected since the last check
-    uint64_t moved_ns; // the process's processor time, at the last check that found so
+    bool has_moved[LANE_COUNT];    // a task has been collected since the last check
+    uint64_t moved_ns[LANE_COUNT]; // the process's processor time, at the last check that found so
     void (*wake)(void *context);
     void *context;
 
@@ -32,9 +31,11 @@ Scheduler *scheduler_create(uint32_t cores, void (*wake)(void *context), void *c
     *scheduler = (Scheduler){.pools = {[LANE_QUICK] = job_pool_create(cores + SPARE_THREADS),
                                        [LANE_SLOW] = job_pool_create(cores > 2 ? cores : 2),
                                        [LANE_CHORES] = job_pool_create(1 + SPARE_THREADS)},
-                             .cores = cores,
                              .wake = wake,
                              .context = context};
+    for (Lane lane = LANE_OVER_1; lane < LANE_COUNT; lane++) {
+        scheduler->pools[lane] = job_pool_create(cores > 1 ? cores - 1 : 1);
+    }
     pthread_mutex_init(&scheduler->lock, NULL);
     return scheduler;
 }
@@ -88,7 +89,7 @@ void scheduler_collect(Scheduler *scheduler, Tasks *finished)
     pthread_mutex_unlock(&scheduler->lock);
     for (uint32_t i = 0; i < finished->count; i++) {
         scheduler->uncollected[finished->items[i]->lane]--;
-        scheduler->has_moved |= finished->items[i]->lane == LANE_QUICK;
+        scheduler->has_moved[finished->items[i]->lane] = true;
     }
 }
 
@@ -97,15 +98,26 @@ uint32_t scheduler_count(const Scheduler *scheduler, Lane lane)
     return scheduler->uncollected[lane];
 }
 
+uint32_t scheduler_count_all(const Scheduler *scheduler)
+{
+    uint32_t count = 0;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        count += scheduler->uncollected[lane];
+    }
+    return count;
+}
+
 // By the processor's time, since more threads are no help to a server that is not being let run.
 void scheduler_unblock(Scheduler *scheduler)
 {
     uint64_t now_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (scheduler->has_moved || scheduler->uncollected[LANE_QUICK] == 0) {
-        scheduler->moved_ns = now_ns;
-    } else if (now_ns > scheduler->moved_ns + ns_from_ticks(1)) {
-        scheduler->moved_ns = now_ns;
-        job_pool_widen(scheduler->pools[LANE_QUICK], scheduler->cores + MOST_SPARE_THREADS);
+    for (Lane lane = 0; lane < LANE_OVER_1; lane++) {
+        if (scheduler->has_moved[lane] || scheduler->uncollected[lane] == 0) {
+            scheduler->moved_ns[lane] = now_ns;
+        } else if (now_ns > scheduler->moved_ns[lane] + ns_from_ticks(1)) {
+            scheduler->moved_ns[lane] = now_ns;
+            job_pool_widen(scheduler->pools[lane], MOST_SPARE_THREADS);
+        }
+        scheduler->has_moved[lane] = false;
     }
-    scheduler->has_moved = false;
 }

@@ -1,6 +1,7 @@
 // Runs the rooms' jobs on a few threads, and hands each back to the loop's thread when it is done.
 //
-// Each lane has threads of its own, so a job waits only for jobs of its kind.
+// Each lane has threads of its own, so a tick waits only for ticks that are about as long. And each
+// has only a few, so however many rooms run away, they take no more of the processor than a few do.
 
 #pragma once
 
@@ -15,6 +16,10 @@ typedef enum Lane {
     LANE_QUICK,  // the ticks of most rooms
     LANE_SLOW,   // those of rooms that have lately had a long one
     LANE_CHORES, // making and ending worlds
+    // For rooms that cannot keep up, by how many beats each of their ticks takes.
+    LANE_OVER_1,
+    LANE_OVER_4,
+    LANE_OVER_16,
     LANE_COUNT,
 } Lane;
 
@@ -42,6 +47,7 @@ void scheduler_add(Scheduler *scheduler, Task *task);
 void scheduler_collect(Scheduler *scheduler, Tasks *finished);
 // Those that have been added, and not collected.
 uint32_t scheduler_count(const Scheduler *scheduler, Lane lane);
-// Call on each beat, before adding its tasks. If no quick task has finished for a while, every
-// thread has met a room that has just turned slow, and the lane gets one more.
+uint32_t scheduler_count_all(const Scheduler *scheduler);
+// Call on each beat, before adding its tasks. If none of a lane's tasks has finished for a while,
+// every thread has met one that is too long for that lane, and it gets one more for the time being.
 void scheduler_unblock(Scheduler *scheduler);

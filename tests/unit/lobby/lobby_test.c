@@ -207,11 +207,33 @@ static void an_address_gets_twenty_wrong_codes(void **state)
     site_close(site);
 }
 
+// Each tick is said to have taken so long. A beat is 33 ms.
+static void a_rooms_lane_follows_what_its_ticks_usually_take(void **state)
+{
+    (void)state;
+    static const struct {
+        uint64_t took_ms;
+        Lane next;
+    } TICKS[] = {{1, LANE_QUICK},    {900, LANE_SLOW},    {20, LANE_SLOW},    {40, LANE_SLOW},
+                 {900, LANE_OVER_1}, {900, LANE_OVER_16}, {200, LANE_OVER_4}, {1, LANE_SLOW}};
+    Site *site = site_open(2, NULL);
+    HostedRoom *hosted = lobby_room(site->lobby, 0);
+    site_play(site, 1);
+    assert_int_equal(hosted->task.lane, LANE_SLOW);
+    for (size_t i = 0; i < COUNT_OF(TICKS); i++) {
+        hosted->task.processor_ns = TICKS[i].took_ms * NS_PER_MS;
+        site_play(site, 1);
+        assert_int_equal(hosted->task.lane, TICKS[i].next);
+    }
+    site_close(site);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rooms_that_share_threads_play_as_one_does_alone),
         cmocka_unit_test(guests_come_and_go_while_their_rooms_are_at_work),
+        cmocka_unit_test(a_rooms_lane_follows_what_its_ticks_usually_take),
         cmocka_unit_test(an_empty_room_closes_after_five_minutes),
         cmocka_unit_test(an_address_opens_ten_rooms_at_once_and_then_one_in_ten_seconds),
         cmocka_unit_test(an_address_gets_twenty_wrong_codes),

@@ -147,13 +147,11 @@ void site_attend(Site *site)
 // No room is let catch up, so that each has one tick for each beat, however slow the machine.
 void site_settle(Site *site)
 {
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
-        while (scheduler_count(site->lobby->scheduler, lane) > 0) {
-            sem_wait(&site->woken);
-            lobby_collect(site->lobby);
-            lobby_end_ticks(site->lobby);
-            site->lobby->returned.count = 0;
-        }
+    while (scheduler_count_all(site->lobby->scheduler) > 0) {
+        sem_wait(&site->woken);
+        lobby_collect(site->lobby);
+        lobby_end_ticks(site->lobby);
+        site->lobby->returned.count = 0;
     }
 }
 
