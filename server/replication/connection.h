@@ -85,6 +85,7 @@ typedef struct Broadcast {
     // Lines that went ahead of the world, oldest first; the first `lines_sent` have been sent.
     ARRAY(char *) early_lines;
     uint32_t lines_sent;
+    bool is_paused;
 } Broadcast;
 
 typedef struct Ranked {

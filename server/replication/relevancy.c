@@ -145,7 +145,8 @@ static void find_afresh(const Turn *turn, Slots *found)
     }
 }
 
-// A player who is between herders goes on looking from where the last one was.
+// A player who is between herders goes on looking from where the last one was. One who comes
+// during a pause gets their first only when it ends, and until then looks on as a spectator does.
 static void move_viewpoint(const Turn *turn)
 {
     Connection *connection = turn->connection;
@@ -156,11 +157,12 @@ static void move_viewpoint(const Turn *turn)
         const ViewPlayer *player = view_find_player(view, turn->connection->options.player);
         connection->herder =
             player && view_has_actor(view, player->herder) ? player->herder : NO_ACTOR;
-        if (connection->herder == NO_ACTOR) {
+        if (connection->herder != NO_ACTOR) {
+            connection->wheel = player->wheel;
+            viewpoint = view->motions.items[id_slot(connection->herder)].position;
+        } else if (player || !turn->broadcast->is_paused) {
             return;
         }
-        connection->wheel = player->wheel;
-        viewpoint = view->motions.items[id_slot(connection->herder)].position;
     }
     if (!connection->waits_to_look) {
         connection->has_viewpoint = true;

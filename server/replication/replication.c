@@ -449,7 +449,8 @@ static bool ration_look(const Replication *replication, Connection *connection, 
     }
     connection->waits_to_look = taken >= FIRST_LOOKS_EACH_TICK;
     const ViewPlayer *player = view_find_player(replication->view, connection->options.player);
-    return connection->options.player == NO_PLAYER || (player && player->herder != NO_ACTOR);
+    return connection->options.player == NO_PLAYER ||
+           (player ? player->herder != NO_ACTOR : replication->is_paused);
 }
 
 static uint32_t tile_of(const Connection *connection, const View *view)

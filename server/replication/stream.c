@@ -53,7 +53,7 @@ void stream_prepare(Broadcast *broadcast, const Standing *standing, bool is_paus
     wire.result = (char *)standing->result.text;
     wire.outcome = (Drover__V1__Outcome)standing->result.outcome;
     wire.winner = standing->result.winner;
-    wire.paused = is_paused;
+    wire.paused = broadcast->is_paused = is_paused;
 
     Bytes *last = &broadcast->standing;
     packed->count = 0;

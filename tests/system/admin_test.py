@@ -131,6 +131,16 @@ class AdminTest(AdminCase):
         self.assertIn("Ada", trace)
         self.assertNotIn("Gone", trace)
 
+    def test_one_who_joins_during_a_pause_sees_the_world_meanwhile(self):
+        self.open(self.write("lone.yaml", "world: {size: [900, 900]}\n"
+                                          "actors: [{at: [400, 400], flock: {}}]"))
+        self.api("pause", "")
+        player = RawClient(self.server.port).join()
+        player.wait_until(lambda: any(frame.spawns for frame in player.received("frame")), "actors")
+        self.assertFalse(player.herder())
+        self.api("resume", "")
+        player.wait_until(player.herder, "a herder")
+
     def test_actions_tuning_and_restarts_change_the_world_and_replay(self):
         traced = ["--every", 3, "--trace"]
         self.open(PADDOCK, "--record", "game.drover", *traced, "trace")
