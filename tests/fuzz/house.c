@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "fuzz/exercise.h"
 #include "fuzz/parts.h"
+#include "lobby/state.h"
 #include "lobby/visitors.h"
 #include "secure/sealer.h"
 
@@ -82,10 +83,17 @@ static void free_house(House *house)
     gateway_destroy(house->gateway);
     offers_close(house->offers);
     visitor_free(&house->player);
+    sem_destroy(&house->woken);
     free(house);
 }
 
-House *house_open(Scene *scene, RunOptions options, Error *error)
+static void wake(void *house)
+{
+    sem_post(&((House *)house)->woken);
+}
+
+static House *open_house(Scene *scene, Scene *second, uint32_t max_rooms, RunOptions options,
+                         Error *error)
 {
     if (sodium_init() < 0) {
         abort();
@@ -95,10 +103,14 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
     options.has_simd = true;
     house->offers = offers_create();
     offers_add(house->offers, "scene", scene);
+    if (second) {
+        offers_add(house->offers, "second", second);
+    }
+    sem_init(&house->woken, 0, 0);
     house->gateway =
         gateway_create(&(GatewayRules){.max_players = 4, .max_per_address = 4}, NULL, &house->log);
-    LobbyOptions lobby = {{options, .seats = 4, .audit = true, .offers = house->offers},
-                          .max_rooms = 1};
+    LobbyOptions lobby = {
+        {options, .seats = 4, .audit = true, .offers = house->offers}, max_rooms, wake, house};
     house->lobby = lobby_create(&lobby, house->gateway, NULL, &house->log);
     house->room = lobby_room(house->lobby, 0)->room;
     visitors_welcome(house->lobby);
@@ -109,6 +121,36 @@ House *house_open(Scene *scene, RunOptions options, Error *error)
     house_let_in(house, &house->player, &(SessionOptions){.name = "Ada"});
     session_steer(house->player.session, (Steer){-STEER_FULL, 0});
     return house;
+}
+
+House *house_open(Scene *scene, RunOptions options, Error *error)
+{
+    return open_house(scene, NULL, 1, options, error);
+}
+
+House *house_open_rooms(Scene *scene, Scene *second, uint32_t max_rooms)
+{
+    return open_house(scene, second, max_rooms, (RunOptions){0}, &(Error){0});
+}
+
+void house_lend(House *house)
+{
+    house_attend(house, &house->player);
+    lobby_tick(house->lobby, clock_now_ns());
+    gateway_tick(house->gateway);
+    house->now_s += TICK_SECONDS;
+}
+
+// No room is let catch up, so that an input does the same on a slow machine.
+void house_settle(House *house)
+{
+    Lobby *lobby = house->lobby;
+    while (scheduler_count_all(lobby->scheduler) > 0) {
+        sem_wait(&house->woken);
+        lobby_collect(lobby);
+        lobby_end_ticks(lobby);
+        lobby->returned.count = 0;
+    }
 }
 
 void house_close(House *house)
@@ -123,11 +165,8 @@ bool house_tick(House *house)
     if (!exercise_view(run_view(room_run(house->room)))) {
         return false;
     }
-    house_attend(house, &house->player);
-    lobby_tick(house->lobby, clock_now_ns());
-    gateway_tick(house->gateway);
+    house_lend(house);
     lobby_end_ticks(house->lobby);
     lobby_catch_up(house->lobby);
-    house->now_s += TICK_SECONDS;
     return true;
 }

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <semaphore.h>
+
 #include "ops/admin/admin.h"
 #include "session/session.h"
 
@@ -20,10 +22,13 @@ typedef struct House {
     Log log;
     Visitor player; // an honest one, who is there from the start
     double now_s;
+    sem_t woken; // by the rooms' jobs
 } House;
 
 // Takes the scene. Null, with a reason, if the run cannot start.
 House *house_open(Scene *scene, RunOptions options, Error *error);
+// The same with space for more rooms, which can also have the second scene. Their ticks are jobs.
+House *house_open_rooms(Scene *scene, Scene *second, uint32_t max_rooms);
 void house_close(House *house);
 
 // The visitor must outlive the house, and is then freed with visitor_free().
@@ -34,3 +39,6 @@ void visitor_free(Visitor *visitor);
 void house_attend(House *house, Visitor *visitor);
 // False, and does nothing, once the world has grown too large to be quick.
 bool house_tick(House *house);
+// With several rooms, a tick is these two. Between them the rooms are lent to their jobs.
+void house_lend(House *house);
+void house_settle(House *house);

@@ -11,6 +11,7 @@
 #include "fuzz/parts.h"
 #include "fuzz/sealed.h"
 #include "proto/codec.h"
+#include "room/run/bots.h"
 
 enum {
     TICKS = 8,
@@ -167,6 +168,69 @@ static void write_wrong_password(void)
     ARRAY_FREE(&message);
 }
 
+static void add_message(Bytes *parts, const WireClientMessage *wire)
+{
+    Bytes message = {0};
+    codec_pack(&wire->base, &message);
+    parts_add(parts, PART_MESSAGE, message.items, message.count);
+    ARRAY_FREE(&message);
+}
+
+static void add_marks(Bytes *parts, PartKind kind, int count)
+{
+    for (int i = 0; i < count; i++) {
+        parts_add(parts, kind, "", 0);
+    }
+}
+
+// One opens a room, another joins it and talks, and the first gives a command.
+static void write_room(const char *name, WireRoomCommand command)
+{
+    Bytes parts = {0};
+    WireOpenRoom open = DROVER__V1__OPEN_ROOM__INIT;
+    open.bots = 1;
+    open.warm_up = true;
+    char *features[FEATURE_COUNT];
+    WireHello hello = DROVER__V1__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.n_features = features_spell(FEATURES_ALL, features);
+    hello.features = features;
+    hello.open = &open;
+    add_message(&parts, &CLIENT_MESSAGE(HELLO, .hello = &hello));
+    add_marks(&parts, PART_SPEAKER, 1);
+    hello.room = (char *)"ROOM_1";
+    add_message(&parts, &CLIENT_MESSAGE(HELLO, .hello = &hello));
+    add_marks(&parts, PART_TICK, 3);
+    add_message(&parts, &CLIENT_MESSAGE(CHAT, .chat = (char *)"Hello"));
+    add_message(&parts, &CLIENT_MESSAGE(TEAM, .team = (char *)"red"));
+    add_message(&parts, &CLIENT_MESSAGE(VOTE, .vote = (char *)"second"));
+    add_marks(&parts, PART_TICK, 2);
+    add_marks(&parts, PART_RECONNECT, 1);
+    add_marks(&parts, PART_SPEAKER, 2);
+    add_message(&parts, &CLIENT_MESSAGE(ROOM_COMMAND, .room_command = &command));
+    add_marks(&parts, PART_TICK, 4);
+    add_marks(&parts, PART_CLOSE, 1);
+    write_seed("rooms", name, &parts);
+    ARRAY_FREE(&parts);
+}
+
+static void write_rooms(void)
+{
+    WireRoomCommand command = DROVER__V1__ROOM_COMMAND__INIT;
+    command.body_case = DROVER__V1__ROOM_COMMAND__BODY_START;
+    command.start = true;
+    write_room("start", command);
+    command.body_case = DROVER__V1__ROOM_COMMAND__BODY_KICK;
+    command.kick = MOST_BOTS + 2;
+    write_room("kick", command);
+    command.body_case = DROVER__V1__ROOM_COMMAND__BODY_BOTS;
+    command.bots = 2;
+    write_room("bots", command);
+    command.body_case = DROVER__V1__ROOM_COMMAND__BODY_SCENE;
+    command.scene = (char *)"second";
+    write_room("scene", command);
+}
+
 // One message at each stage of the handshake, with and without tokens and plain clients.
 static void write_handshake(const char *name, const ProtobufCMessage *message)
 {
@@ -211,5 +275,6 @@ int main(void)
     checkpoint_free(&checkpoint);
     write_wrong_password();
     write_handshakes();
+    write_rooms();
     return 0;
 }

@@ -20,6 +20,8 @@ typedef enum PartKind {
     PART_TICK,
     PART_RECONNECT,
     PART_PASSWORD, // the server has one from now on
+    PART_SPEAKER,  // the next of several clients takes over
+    PART_CLOSE,    // the host closes the newest room
 } PartKind;
 
 typedef enum WireType {

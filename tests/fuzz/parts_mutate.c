@@ -79,7 +79,7 @@ static void mutate(Bytes *out, Part whole, Random *random)
         Part copy;
         pick_part(whole, random, &other);
         parts_next(&other, &copy);
-        copy.kind = one_in(random, 2) ? copy.kind : 1 + random_below(random, PART_PASSWORD);
+        copy.kind = one_in(random, 2) ? copy.kind : 1 + random_below(random, PART_CLOSE);
         parts_write(out, copy);
         parts_write(out, part);
     } else if (!one_in(random, 12)) { // otherwise it is dropped
