@@ -33,7 +33,8 @@ struct GatewayClient {
     char name[LIMIT_NAME_BYTES + 1];
     char identity[LIMIT_IDENTITY_BYTES + 1];
     char room_code[PROTOCOL_ROOM_CODE_BYTES + 1];
-    bool has_holder; // to whom its ticket is tied
+    bool has_fixed_team; // by its token
+    bool has_holder;     // to whom its ticket is tied
     uint8_t holder[TICKET_DIGEST_BYTES];
 
     // For while its room is lent. The job reads `was_busy`, and nothing else of a client.

@@ -267,6 +267,7 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
         return;
     }
     client->has_holder = find_holder(&client->handshake, verdict->subject, client->holder) != NULL;
+    client->has_fixed_team = verdict->fixes_team;
     const RoomDirectory *directory = &gateway->directory;
     RoomRequest request = {verdict->hello, verdict->room, client->link.address,
                            .now = gateway->now};

@@ -101,6 +101,7 @@ static bool check_token(const Handshake *handshake, const HandshakeSetting *sett
     }
     verdict->subject = claims.subject;
     verdict->room = claims.room;
+    verdict->fixes_team = claims.team != NULL;
     return true;
 }
 

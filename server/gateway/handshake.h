@@ -52,6 +52,7 @@ typedef struct Verdict {
     bool has_password;      // the hello proves it, if the server has one
     const char *subject;    // the token's; null with no token
     const char *room;       // the one that a token fixes, or null
+    bool fixes_team;        // the token does, to the one in the greeting
     uint32_t work;          // what it took, in multiplications on the curve or their like
 } Verdict;
 

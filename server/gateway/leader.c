@@ -59,27 +59,47 @@ bool leader_is_command(const uint8_t *message, size_t size)
                                       PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
 }
 
-static void kick(GatewayRoom *gate, PlayerId player)
+// The leader's own identity is spared, since a second tab of their browser has it too.
+static void bar(const GatewayClient *leader, uint64_t identity)
 {
-    for (uint32_t i = 0; player != gate->leader && i < gate->clients.count; i++) {
+    if (identity != setup_hash_identity(leader->identity)) {
+        room_bar(leader->gate->room, identity);
+    }
+}
+
+// One who stands in cannot kick those who would lead again on their return.
+static void kick(const GatewayClient *leader, PlayerId player)
+{
+    GatewayRoom *gate = leader->gate;
+    if (player <= leader->player) {
+        return;
+    }
+    const Ticket *held = players_find_held(gate->players, player);
+    if (held) {
+        bar(leader, held->identity);
+        players_release(gate->players, held);
+        return;
+    }
+    for (uint32_t i = 0; i < gate->clients.count; i++) {
         GatewayClient *client = gate->clients.items[i];
         if (is_playing(client) && client->player == player) {
-            room_bar(gate->room, client->identity);
+            bar(leader, setup_hash_identity(client->identity));
             gateway_refuse(gate->gateway, client, REFUSAL_KICKED, KICKED_BY_LEADER);
             return;
         }
     }
 }
 
-static void carry_out(GatewayRoom *gate, const WireRoomCommand *command)
+static void carry_out(const GatewayClient *leader, const WireRoomCommand *command)
 {
+    GatewayRoom *gate = leader->gate;
     const Offer *offer;
     switch (command->body_case) {
     case DROVER__V1__ROOM_COMMAND__BODY_START:
         room_restart(gate->room);
         break;
     case DROVER__V1__ROOM_COMMAND__BODY_KICK:
-        kick(gate, command->kick);
+        kick(leader, command->kick);
         break;
     case DROVER__V1__ROOM_COMMAND__BODY_SCENE:
         if ((offer = offers_find(room_options(gate->room)->offers, command->scene))) {
@@ -106,6 +126,6 @@ void leader_obey(GatewayClient *client, const uint8_t *message, size_t size)
     if (!wire || wire->body_case != DROVER__V1__CLIENT_MESSAGE__BODY_ROOM_COMMAND) {
         gateway_refuse(gateway, client, REFUSAL_BAD_MESSAGE, NULL);
     } else if (is_playing(client) && client->player == client->gate->leader) {
-        carry_out(client->gate, wire->room_command);
+        carry_out(client, wire->room_command);
     }
 }

@@ -45,7 +45,8 @@ static ConnectionOptions choose_options(GatewayClient *client)
 static Admission ask_players(const GatewayClient *client, const WireHello *hello)
 {
     const GatewayRoom *gate = client->gate;
-    if (gate->room && setup_is_barred(room_setup(gate->room), client->identity)) {
+    if (gate->room &&
+        setup_is_barred(room_setup(gate->room), setup_hash_identity(client->identity))) {
         return (Admission){.refusal = REFUSAL_KICKED,
                            .text = "this player was kicked from this room"};
     }
@@ -81,6 +82,8 @@ static void admit(GatewayClient *client, const WireHello *hello)
         make_way(gate, &admission);
     }
     client->connection = players_connect(gate->players, hello, &admission, choose_options(client));
+    players_vouch(gate->players, &admission, setup_hash_identity(client->identity),
+                  client->has_fixed_team ? hello->team : "");
     client->was_admitted = true;
     client->player = admission.player;
     text_copy(client->name, sizeof client->name, hello->name);

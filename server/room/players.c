@@ -102,7 +102,7 @@ static bool free_a_seat(Players *players)
         }
     }
     if (longest) {
-        give_up_place(players, (uint32_t)(longest - players->tickets.items));
+        players_release(players, longest);
     }
     return longest != NULL;
 }
@@ -295,9 +295,43 @@ void players_disconnect(Players *players, Connection *connection, PlayerFate fat
     }
 }
 
-void players_hold(Players *players, PlayerId player, const uint8_t *digest)
+static Ticket *ticket_of(const Players *players, PlayerId player)
 {
-    Ticket ticket = {.player = player, .is_held = true, .safe_ticks = HOLD_TICKS};
+    for (uint32_t i = players->tickets.count; i-- > 0;) {
+        if (players->tickets.items[i].player == player) {
+            return &players->tickets.items[i];
+        }
+    }
+    return NULL;
+}
+
+void players_vouch(Players *players, const Admission *admission, uint64_t identity,
+                   const char *fixed_team)
+{
+    Ticket *ticket = ticket_of(players, admission->player);
+    if (ticket) {
+        ticket->identity = identity;
+        text_copy(ticket->fixed_team, sizeof ticket->fixed_team, fixed_team);
+        ticket->may_be_astray = admission->resumed;
+    }
+}
+
+const Ticket *players_find_held(const Players *players, PlayerId player)
+{
+    const Ticket *ticket = ticket_of(players, player);
+    return ticket && ticket->is_held ? ticket : NULL;
+}
+
+void players_release(Players *players, const Ticket *ticket)
+{
+    assert(ticket->is_held);
+    give_up_place(players, (uint32_t)(ticket - players->tickets.items));
+}
+
+void players_hold(Players *players, PlayerId player, const uint8_t *digest, uint64_t identity)
+{
+    Ticket ticket = {
+        .player = player, .is_held = true, .safe_ticks = HOLD_TICKS, .identity = identity};
     if (digest) {
         memcpy(ticket.digest, digest, sizeof ticket.digest);
     }
@@ -340,10 +374,23 @@ static bool has_expired(const Ticket *ticket, const Standing *standing)
     return ticket->held_ticks >= HOLD_TICKS && !round_goes_on;
 }
 
+// A scene that lacks a player's team deals them another, and the world forgets the first.
+static void return_to_fixed_team(Players *players, Ticket *ticket)
+{
+    const char *team = ticket->may_be_astray && ticket->fixed_team[0]
+                           ? teams_match(&players->standing, ticket->fixed_team)
+                           : NULL;
+    if (team) {
+        replication_add_text(players->replication, INPUT_TEAM, ticket->player, team);
+    }
+    ticket->may_be_astray = false;
+}
+
 const Input *players_take_inputs(Players *players, uint32_t *count)
 {
     for (uint32_t i = players->tickets.count; i-- > 0;) {
         Ticket *ticket = &players->tickets.items[i];
+        return_to_fixed_team(players, ticket);
         if (!ticket->is_held) {
             ticket->safe_ticks += ticket->safe_ticks < HOLD_TICKS;
         } else if (has_expired(ticket, &players->standing)) {
@@ -364,6 +411,11 @@ void players_publish(Players *players, const View *view)
             players->tickets.items[i].round_has_ended = true;
         }
     }
+    for (uint32_t i = 0; players->scene_serial != view->scene_serial && i < players->tickets.count;
+         i++) {
+        players->tickets.items[i].may_be_astray = true;
+    }
+    players->scene_serial = view->scene_serial;
     players->standing = view->standing;
     players->game_seats = view->seats;
     ARRAY_RESIZE(&players->in_world, view->players.count);

@@ -25,7 +25,10 @@ typedef struct Ticket {
     bool is_held;         // its player is not connected
     bool round_has_ended; // since then
     Tick held_ticks;
-    Tick safe_ticks; // for how much longer it could be held against a newcomer
+    Tick safe_ticks;   // for how much longer it could be held against a newcomer
+    uint64_t identity; // as setup_hash_identity(); 0 for none
+    char fixed_team[LIMIT_NAME_BYTES + 1]; // by their token; empty for none
+    bool may_be_astray;                    // from that team
 } Ticket;
 
 // In the order in which they came.
@@ -43,6 +46,7 @@ typedef struct Players {
     PlayerId next_player;
     // From the last view.
     Standing standing;
+    uint64_t scene_serial;
     uint32_t game_seats;      // for players alone; 0 if the scene sets no limit
     ARRAY(PlayerId) in_world; // sorted
 } Players;
@@ -73,8 +77,16 @@ Admission players_admit_within(Players *players, const WireHello *hello, const u
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options);
 void players_disconnect(Players *players, Connection *connection, PlayerFate fate);
+// What the gateway knows of a player who has just connected. They are put in the fixed team, which
+// may be empty, in every scene that has it.
+void players_vouch(Players *players, const Admission *admission, uint64_t identity,
+                   const char *fixed_team);
 // Holds a place for a player of a restored world. With a null digest nobody can claim it.
-void players_hold(Players *players, PlayerId player, const uint8_t *digest);
+void players_hold(Players *players, PlayerId player, const uint8_t *digest, uint64_t identity);
+// Null unless that player's place is being held.
+const Ticket *players_find_held(const Players *players, PlayerId player);
+// Gives up a held place, and with it the ticket.
+void players_release(Players *players, const Ticket *ticket);
 // Those that no player has, or has held for them.
 uint32_t players_free_seats(const Players *players);
 // Those that a newcomer could not have: of players, of spectators, and held ones that are safe.

@@ -427,7 +427,7 @@ void room_set_bots(Room *room, uint32_t count)
     room_save_soon(room);
 }
 
-void room_bar(Room *room, const char *identity)
+void room_bar(Room *room, uint64_t identity)
 {
     setup_bar(&room->setup, identity);
     room_save_soon(room);

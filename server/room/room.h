@@ -92,8 +92,8 @@ void room_move_on(Room *room, const Offer *offer);
 // Starts the world over with the scene that it has, and ends any warm-up.
 void room_restart(Room *room);
 void room_set_bots(Room *room, uint32_t count);
-// Keeps an identity out from now on.
-void room_bar(Room *room, const char *identity);
+// Keeps an identity, as setup_hash_identity() gives it, out from now on.
+void room_bar(Room *room, uint64_t identity);
 
 // Brings the next save forward; it is owed until it has been begun.
 void room_save_soon(Room *room);

@@ -112,14 +112,16 @@ static void hold_places(const Drover__V1__Access *access, const View *view, Play
     for (uint32_t i = 0; i < view->players.count; i++) {
         const ViewPlayer *player = &view->players.items[i];
         const uint8_t *digest = NULL;
+        uint64_t identity = 0;
         for (size_t j = 0; j < access->n_tickets && !digest; j++) {
             const Drover__V1__Ticket *ticket = access->tickets[j];
             bool is_theirs =
                 ticket->player == player->id && ticket->digest.len == TICKET_DIGEST_BYTES;
             digest = is_theirs ? ticket->digest.data : NULL;
+            identity = is_theirs ? ticket->identity : 0;
         }
         if (!player->is_bot) {
-            players_hold(players, player->id, digest);
+            players_hold(players, player->id, digest, identity);
         }
     }
 }
@@ -183,6 +185,7 @@ static void pack_access(const Saves *saves, const Players *players, Bytes *saved
     for (uint32_t i = 0; i < players->tickets.count; i++) {
         Drover__V1__Ticket ticket = DROVER__V1__TICKET__INIT;
         ticket.player = players->tickets.items[i].player;
+        ticket.identity = players->tickets.items[i].identity;
         ticket.digest =
             (ProtobufCBinaryData){TICKET_DIGEST_BYTES, players->tickets.items[i].digest};
         Drover__V1__Access access = DROVER__V1__ACCESS__INIT;

@@ -10,22 +10,26 @@ void setup_free(RoomSetup *setup)
     ARRAY_FREE(&setup->barred);
 }
 
-void setup_bar(RoomSetup *setup, const char *identity)
+uint64_t setup_hash_identity(const char *identity)
 {
-    if (!identity[0]) {
+    return identity[0] ? hash_text(identity) : 0;
+}
+
+void setup_bar(RoomSetup *setup, uint64_t identity)
+{
+    if (identity == 0 || setup_is_barred(setup, identity)) {
         return;
     }
     if (setup->barred.count == LIMIT_BARRED) {
         ARRAY_REMOVE(&setup->barred, 0);
     }
-    ARRAY_PUSH(&setup->barred, hash_text(identity));
+    ARRAY_PUSH(&setup->barred, identity);
 }
 
-bool setup_is_barred(const RoomSetup *setup, const char *identity)
+bool setup_is_barred(const RoomSetup *setup, uint64_t identity)
 {
-    uint64_t hash = hash_text(identity);
     for (uint32_t i = 0; i < setup->barred.count; i++) {
-        if (setup->barred.items[i] == hash) {
+        if (setup->barred.items[i] == identity) {
             return true;
         }
     }

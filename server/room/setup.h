@@ -21,9 +21,10 @@ typedef struct RoomSetup {
 
 void setup_free(RoomSetup *setup);
 
-// An empty identity, which is every plain client's, is never barred.
-void setup_bar(RoomSetup *setup, const char *identity);
-bool setup_is_barred(const RoomSetup *setup, const char *identity);
+// 0 for an empty identity, which is every plain client's, and is never barred.
+uint64_t setup_hash_identity(const char *identity);
+void setup_bar(RoomSetup *setup, uint64_t identity);
+bool setup_is_barred(const RoomSetup *setup, uint64_t identity);
 
 // Appends a StoredRoom message.
 void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed);

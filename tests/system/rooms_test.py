@@ -7,7 +7,7 @@ from pathlib import Path
 import harness
 from raw_client import RawBrowser, RawClient
 from rooms_case import YARD, RoomsCase, info, tick, welcome
-from sealed_client import TOKEN_SECRET, SealedBrowser, SealedClient, make_token
+from sealed_client import TOKEN_SECRET, SealedBrowser, SealedClient, make_token, outcome
 
 # Each call stays just within a script's limit, so nothing switches it off.
 SPIN = "return {tick = function() for _ = 1, 900000 do end end}"
@@ -95,8 +95,10 @@ class RoomsTest(RoomsCase):
     def test_rooms_that_run_away_hold_up_neither_a_neighbour_nor_the_admin(self):
         self.write("spin.lua", SPIN)
         self.scenes.append(self.write("swamp.yaml", SWAMP))
+        self.scenes.append(self.write("bog.yaml", SWAMP.replace("60", "4")))
         self.host("--threads", 1)
         neighbour = self.join(open={})
+        plodder = self.join(open={"scene": "bog"})
         # There are more of them than threads for quick rooms.
         for _ in range(4):
             self.assertEqual(self.knock(open={"scene": "swamp"}), "welcome")
@@ -105,9 +107,10 @@ class RoomsTest(RoomsCase):
             return [room["tick"] for room in self.rooms().values()
                     if room["scene"] == "swamp" and room["slow"]]
         self.until(lambda: len(slow_ticks()) == 4, "them to be set apart")
-        before, later = slow_ticks(), tick(neighbour) + 30
-        self.until(lambda: tick(neighbour) >= later, "the neighbour's ticks")
-        # Had it waited for them, each would have had 30 too.
+        before, later = slow_ticks(), {client: tick(client) + 30 for client in (neighbour, plodder)}
+        self.until(lambda: all(tick(client) >= later[client] for client in later),
+                   "the ticks of a quick room, and of one that is only a little slow")
+        # Had either waited for them, each would have had 30 too.
         self.assertLess(max(now - then for now, then in zip(slow_ticks(), before)), 15)
 
         code = info(self.clients[-1]).code
@@ -149,6 +152,61 @@ class RoomsTest(RoomsCase):
         self.until(lambda: info(bo).leader == welcome(bo).player, "Bo to stand in")
         self.join(SealedClient, room=code, key=ada.greeting.key, ticket=welcome(ada).ticket)
         self.until(lambda: info(bo).leader == welcome(ada).player, "Ada to lead again")
+
+    def cut_off(self, client, code):
+        """Returns the room's held places, once this client's is among them."""
+        before = len(self.api(f"held?room={code}")["held"])
+        self.clients.remove(client)
+        client.socket.shutdown()
+        self.until(lambda: len(self.api(f"held?room={code}")["held"]) > before, "a held place")
+        return self.api(f"held?room={code}")["held"]
+
+    def come_back(self, client):
+        return self.connect(SealedClient).greet(
+            room=info(client).code, key=client.greeting.key, ticket=welcome(client).ticket)
+
+    def test_the_leader_kicks_a_held_place_but_a_stand_in_not_the_openers(self):
+        self.host()
+        ada = self.join(SealedBrowser, open={}, name="Ada")
+        code = info(ada).code
+        bo, cy = self.join(SealedClient, room=code), self.join(SealedBrowser, room=code, name="Cy")
+        tab = self.join(SealedClient, room=code, key=bo.greeting.key)
+        self.cut_off(ada, code)
+        self.cut_off(cy, code)
+        self.until(lambda: info(bo).leader == welcome(bo).player, "Bo to stand in")
+        for client in ada, cy, tab:
+            bo.send(room_command={"kick": welcome(client).player})
+        self.until(lambda: tab.received("goodbye"), "the last kick")
+        self.assertEqual([place["name"] for place in self.api(f"held?room={code}")["held"]],
+                         ["Ada"])
+        self.assertEqual(outcome(self.come_back(cy)), "kicked")
+        self.assertEqual(outcome(self.come_back(bo)), "welcome")
+
+    def test_the_host_gives_up_a_held_place_in_its_own_room_alone(self):
+        self.host()
+        ada = self.join(SealedBrowser, open={}, name="Ada", team="blue")
+        code = info(ada).code
+        [place] = self.cut_off(ada, code)
+        self.assertEqual((place["name"], place["team"]), ("Ada", "blue"))
+        actors = self.rooms()[code]["actors"]
+        self.api("release", {"id": place["id"]}, 400)
+        self.api(f"release?room={code}", {"id": place["id"]})
+        self.api(f"release?room={code}", {"id": place["id"]}, 400)
+        self.until(lambda: self.rooms()[code]["actors"] == actors - 1, "the herder to go")
+        again = self.come_back(ada)
+        self.assertEqual(outcome(again), "welcome")
+        self.assertFalse(welcome(again).resumed)
+
+    def test_a_team_that_a_token_fixes_outlasts_a_scene_without_it(self):
+        self.scenes.append(self.write("heath.yaml", YARD.format("heath").replace("blue", "green")))
+        self.host("--token-secret", TOKEN_SECRET)
+        ada = self.join(SealedClient, token=make_token(team="BLUE"), open={})
+
+        def team():
+            return self.api(f"players?room={info(ada).code}")["players"][0]["team"]
+        for scene, wanted in ("heath", "red"), ("field", "blue"):
+            ada.send(room_command={"scene": scene})
+            self.until(lambda: info(ada).scene == scene and team() == wanted, f"{wanted} again")
 
     def test_a_token_fixes_the_room_and_the_hosts_rooms_have_no_leader(self):
         self.host("--token-secret", TOKEN_SECRET)
@@ -289,6 +347,19 @@ class FilesTest(RoomsCase):
         self.assertEqual((info(again).leader, info(again).bots), (welcome(ada).player, 1))
         self.assertEqual(self.knock(SealedClient, room=code, key=cy.greeting.key), "kicked")
         self.assertEqual(list(state.rglob("*.old-scene")), [])
+
+    def test_a_place_that_is_held_over_a_restart_is_kicked_for_good(self):
+        self.restart("--save-every", "200ms")
+        ada = self.join(SealedClient, open={})
+        code = info(ada).code
+        bo = self.join(SealedClient, room=code)
+        self.wait_for_saves(f"state/rooms/{code}")
+        self.server.kill()
+        self.restart()
+        self.join(SealedClient, room=code, key=ada.greeting.key, ticket=welcome(ada).ticket).send(
+            room_command={"kick": welcome(bo).player})
+        self.until(lambda: not self.api(f"held?room={code}")["held"], "the kick")
+        self.assertEqual(self.knock(SealedClient, room=code, key=bo.greeting.key), "kicked")
 
     def test_a_room_that_cannot_come_back_is_kept_until_it_can(self):
         self.restart()

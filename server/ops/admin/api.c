@@ -108,6 +108,52 @@ static bool post_kick(ApiCall *call)
            error_set(&call->error, "send {\"id\": N}, with an id that /api/players lists");
 }
 
+// From the ticket's digest, so that after a restart it names the same place or none. JavaScript can
+// hold it as a number.
+static uint64_t place_id(const Ticket *ticket)
+{
+    uint64_t bits;
+    memcpy(&bits, ticket->digest, sizeof bits);
+    return (bits >> 12) ^ ticket->player;
+}
+
+static bool get_held(ApiCall *call)
+{
+    Json *json = call->result;
+    const Players *players = room_players(call->room);
+    const View *view = run_view(room_run(call->room));
+    json_begin_array(json, "held");
+    for (uint32_t i = 0; i < players->tickets.count; i++) {
+        const Ticket *ticket = &players->tickets.items[i];
+        const ViewPlayer *player = ticket->is_held ? view_find_player(view, ticket->player) : NULL;
+        if (player) {
+            json_begin_object(json, NULL);
+            json_unsigned(json, "id", place_id(ticket));
+            json_text(json, "name", player->name);
+            json_text(json, "team", view->standing.teams[player->team].name);
+            json_end_object(json);
+        }
+    }
+    json_end_array(json);
+    return true;
+}
+
+static bool post_release(ApiCall *call)
+{
+    char *end;
+    uint64_t id = strtoull(member_text(call, "id"), &end, 10);
+    Players *players = room_players(call->room);
+    for (uint32_t i = 0; *end == '\0' && i < players->tickets.count; i++) {
+        const Ticket *ticket = &players->tickets.items[i];
+        if (ticket->is_held && place_id(ticket) == id) {
+            players_release(players, ticket);
+            room_save_soon(call->room);
+            return true;
+        }
+    }
+    return error_set(&call->error, "send {\"id\": N}, with an id that /api/held lists");
+}
+
 static bool set_ban(ApiCall *call, bool banned)
 {
     const char *identity = member_text(call, "identity"), *place = member_text(call, "address");
@@ -261,6 +307,8 @@ const ApiRoute API_ROUTES[] = {
     {"GET", "/api/players", get_players, API_SERVER},
     {"GET", "/api/bans", get_bans, API_SERVER},
     {"POST", "/api/kick", post_kick, API_SERVER},
+    {"GET", "/api/held", get_held, API_ROOM},
+    {"POST", "/api/release", post_release, API_ROOM},
     {"POST", "/api/ban", post_ban, API_SERVER},
     {"POST", "/api/unban", post_unban, API_SERVER},
     {"POST", "/api/pause", post_pause, API_ROOM},

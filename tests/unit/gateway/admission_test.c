@@ -138,7 +138,7 @@ static void a_round_with_no_clock_holds_a_restored_place_for_an_hour(void **stat
 {
     (void)state;
     Players *players = create_players(4);
-    players_hold(players, 7, NULL);
+    players_hold(players, 7, NULL, 0);
     show(players, (Standing){ROUND_PLAYING, .round = 5});
     assert_int_equal(leaver(players, 60 * MINUTE), NO_PLAYER);
     assert_int_equal(leaver(players, 1), 7);

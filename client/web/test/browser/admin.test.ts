@@ -136,6 +136,14 @@ async function aTabOutlivesItsServer(stage: Stage) {
   await page.getByText("Nobody is connected.").waitFor();
   await ann.context().close();
 
+  const bo = await join(stage, second.url, "Bo");
+  await untilRow(page, "Bo");
+  await bo.goto("about:blank");
+  await press(page, "Give it up");
+  await untilNotice(page, /Gave up the place of Bo/);
+  await page.getByText("A place is held").waitFor({ state: "detached" });
+  await bo.context().close();
+
   await second.stop();
   const third = await serve(stage, YARD, ...port);
   await untilText(page, "#trouble", /new token/);

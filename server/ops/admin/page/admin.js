@@ -6,7 +6,7 @@ import { byId, countOf, onSubmit, setText } from "./dom.js";
 import { applyFlock, resetFlock, showFlock } from "./flock.js";
 import { showMap } from "./map.js";
 import { act, attempt, awaitTick, notify } from "./notices.js";
-import { showBans, showPlayers } from "./players.js";
+import { showBans, showHeld, showPlayers } from "./players.js";
 import { extendPlots } from "./plots.js";
 import { chosenRoom, showRooms } from "./rooms.js";
 
@@ -42,13 +42,14 @@ function showStatus(status) {
 async function refresh() {
   const room = chosenRoom();
   try {
-    const [status, settings, players, bans, rooms] = await Promise.all([call("status", { room }),
-      call("settings", { room }), call("players", { room }), call("bans"), call("rooms")]);
+    const [status, settings, players, held, bans, rooms] = await Promise.all([call("status", { room }),
+      call("settings", { room }), call("players", { room }), call("held", { room }), call("bans"), call("rooms")]);
     byId("room").hidden = false;
     showStatus(status);
     showFlock(settings);
     showMap(status);
     showPlayers(players);
+    showHeld(held, room);
     showBans(bans);
     showRooms(rooms, status.room);
   } catch (error) {

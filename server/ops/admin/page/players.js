@@ -71,6 +71,23 @@ export function showPlayers({ players, received_s }) {
     : here.length > MOST_ROWS ? `And ${here.length - MOST_ROWS} more.` : "");
 }
 
+function release({ id, name, room }) {
+  return attempt(async () => {
+    await call("release", { room }, { id }).catch((error) => {
+      throw error.status === 400 ? new Refusal(400, `That place is no longer held for ${name}.`) : error;
+    });
+    return `Gave up the place of ${name}.`;
+  });
+}
+
+const showHeldList = keyedList(byId("held"), ({ id, room }) => `${id} ${room}`, (place) =>
+  make("li", {}, `A place is held for ${place.name}`,
+    make("button", { onclick: () => release(place) }, "Give it up")));
+
+export function showHeld({ held }, room) {
+  showHeldList(held.slice(0, MOST_ROWS).map((place) => ({ ...place, room })));
+}
+
 const showBanList = keyedList(byId("bans"), (entry) => JSON.stringify(entry), (entry) =>
   make("li", {}, `${entry.address ?? `Player ${entry.identity}`} is banned`,
     make("button", { onclick: () => change("unban", entry, "Lifted the ban.") }, "Lift")));
