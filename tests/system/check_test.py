@@ -28,6 +28,30 @@ class CheckTest(harness.SystemTest):
         self.write("yard.yaml", WORLD + "actors: [{trigger: {radius: 1, tag: wolf}}]\n")
         self.assertIn("yard.yaml:2:37: warning:", self.check("yard.yaml", 0).stderr)
 
+    def test_a_tag_that_a_script_looks_for_in_vain_is_a_warning(self):
+        self.write("yard.yaml", WORLD + "actors: [{tags: [wolf], script: a.lua}]\n")
+
+        def warnings(*lines):
+            self.write("a.lua", "return {use = function(self, x)\n%s\nend}" % "\n".join(lines))
+            return self.check("yard.yaml", 0).stderr.splitlines()
+
+        sought = ['world.tagged("wlof")', "world.tagged 'wlof'", 'x:has_tag("wlof")',
+                  'self:near(math.max(1, 2), "wlof")', 'world.near(1, 2, 3, "wlof")',
+                  'self:watch(100, "wlof")', 'world.act("destroy", {tag = "wlof"})',
+                  'self:act("set", {flock = {fears = {"wolf", "wlof"}}})',
+                  'world.spawn {flock = {follows = "wlof"}}']
+        self.assertEqual(warnings(*sought), [
+            f'a.lua:{number}:{line.index("wlof")}: warning: no actor has the tag "wlof"; '
+            'did you mean "wolf"?' for number, line in enumerate(sought, 2)])
+        self.assertEqual(warnings(
+            *(line.replace("wlof", "wolf") for line in sought), 'self:watch("neighbours")',
+            'world.tagged("team" .. 1)', 'world.tagged(x .. "s")', 'world.tagged(x("a"))',
+            'self.hat = {tag = "mine"}', 'world.act("destroy", {tag = "*"})',
+            'world.spawn {properties = {tag = "mine"}}', '-- world.tagged("gone")'), [])
+        [warning] = warnings('self:act("set", {tags = {"it"}})', 'world.tagged("it")',
+                             'world.tagged("other")')
+        self.assertIn('a.lua:4:14: warning: no actor has the tag "other"', warning)
+
     def test_a_key_overrides_a_merged_one_whatever_their_case(self):
         # Only the value that is in force is read, so a bad one shows which that is.
         for keys, status in [("<<: {Heading: bad}, heading: 20", 0),

@@ -150,6 +150,7 @@ void check_scene(Binder *binder)
         }
     }
     check_references(&directory);
+    check_script_tags(&directory);
     check_fixed_names(binder);
     check_cycles(&directory);
     check_routes(&directory);

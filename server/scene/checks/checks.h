@@ -29,4 +29,5 @@ void check_fixed_names(Binder *binder);
 void check_population(Binder *binder, ActorList actors);
 
 void check_references(const Directory *directory);
+void check_script_tags(const Directory *directory);
 void check_routes(const Directory *directory);
