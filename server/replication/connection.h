@@ -59,6 +59,7 @@ struct Connection {
     bool was_short; // something waited for the budget last tick
 
     bool has_scene;
+    bool can_use; // as it was told with the scene; an edit to a script can change it
     uint32_t scene_serial;
     uint64_t standing_serial;
     Walls walls;

@@ -80,6 +80,7 @@ static void send_scene(const Turn *turn)
     }
     stream_send(connection, &SERVER_MESSAGE(SCENE, .scene = &scene));
     connection->has_scene = true;
+    connection->can_use = view->controls.can_use;
     connection->scene_serial = view->scene_serial;
     connection->walls.sent.count = connection->walls.waiting.count = 0;
     connection->walls.have_looked = false;
@@ -140,7 +141,8 @@ static void send_chunk(const Turn *turn, const WallChunk *chunk)
 void stream_update(const Turn *turn)
 {
     Connection *connection = turn->connection;
-    if (!connection->has_scene || connection->scene_serial != turn->view->scene_serial) {
+    if (!connection->has_scene || connection->scene_serial != turn->view->scene_serial ||
+        connection->can_use != turn->view->controls.can_use) {
         send_scene(turn);
     }
     // It is sent whole, so while there is no room only the newest need wait.

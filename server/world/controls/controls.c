@@ -85,6 +85,7 @@ const System CONTROLS_SYSTEM = {
     .size = sizeof(Controls),
     .restored = controls_restored,
     .scene_loaded = work_out_controls,
+    .scripts_reloaded = work_out_controls,
     .take_call = take_call,
     .input = hear_chat,
     .publish = controls_publish,

@@ -74,4 +74,5 @@ void scripts_reload_if_due(World *world)
     for (uint32_t i = 0, count = scripts->rows.count; i < count; i++) {
         take_up_script(world, scripts->rows.items[i].slot);
     }
+    SYSTEMS_CALL(scripts_reloaded, world)
 }

@@ -132,6 +132,8 @@ typedef struct System {
     void (*scene_loading)(World *world);
     // Its placed actors have begun play.
     void (*scene_loaded)(World *world);
+    // Edited scripts have taken over.
+    void (*scripts_reloaded)(World *world);
 
     // The next six are called for actors that have any of these components, in this order.
     ComponentSet serves;
