@@ -161,8 +161,11 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
         viewer->chat.count = 0; // the next session brings the last lines again
     }
     viewer->board = (Board){session ? session_company(session) : NULL,
-                            session ? session_status(session)->player : NO_PLAYER, &viewer->chat,
-                            viewer->board.first_row, find_room(feed.live)};
+                            session ? session_status(session)->player : NO_PLAYER,
+                            &viewer->chat,
+                            viewer->board.first_row,
+                            find_room(feed.live),
+                            session && !session_screen(session)->controls.can_bark};
     viewer->feed = feed;
     viewer->scene_serial = scene_serial;
     viewer->now_s = now_s;

@@ -151,7 +151,7 @@ static void draw_member(const Sheet *sheet, const Row *row, float y)
         }
     }
     const Figure *herder = row->herder ? row->herder : find_herder(sheet->sight, row);
-    if (herder) {
+    if (herder && !sheet->board->is_barking_off) {
         note.align = ALIGN_RIGHT;
         panel_print(easel, right, note, "%.0f bark%s", herder->barks,
                     herder->barks == 1 ? "" : "s");

@@ -64,11 +64,11 @@ export class Roster {
     );
     const own = everyone.find((member) => member.player && isYou(member, session));
     if (own?.team === this.wantedTeam) this.wantedTeam = undefined;
-    const barks = findBarks(sight);
+    const barks = session.screen.controls.bark ? findBarks(sight) : undefined;
     const rowsOf = (wanted: (member: Member) => boolean) =>
       everyone.filter(wanted).map((member) => {
         const key = member === own ? "you" : `${member.team} ${member.name}`;
-        return this.showMember(member, session, member.player ? barks.get(key) : undefined);
+        return this.showMember(member, session, member.player ? barks?.get(key) : undefined);
       });
 
     const ranked = [...teams.keys()].sort((a, b) => teams[b].score - teams[a].score);
