@@ -59,7 +59,8 @@ static const char *pop_short_text(lua_State *lua, const char *what, Draft *draft
 static double pop_number(lua_State *lua, const char *key)
 {
     if (lua_type(lua, -1) != LUA_TNUMBER || !isfinite(lua_tonumber(lua, -1))) {
-        luaL_error(lua, "\"%s\" must be a finite number, not %s", key, sandbox_push_text(lua, -1));
+        const char *given = lua_type(lua, -1) == LUA_TSTRING ? "text" : sandbox_push_text(lua, -1);
+        luaL_error(lua, "\"%s\" must be a finite number, not %s", key, given);
     }
     double number = lua_tonumber(lua, -1);
     lua_pop(lua, 1);

@@ -80,6 +80,7 @@ static void what_is_no_widget_is_refused_with_its_cause(void **state)
         {"world.show('a', true)", "must be text or a finite number, not true"},
         {"world.show('a', {'hello'})", "a table of named keys"},
         {"world.show('a', {countr = 1})", "did you mean \"counter\"?"},
+        {"world.show('a', {counter = '3'})", "must be a finite number, not text"},
         {"world.show('a', {counter = 0 / 0})", "\"counter\" must be a finite number"},
         {"world.show('a', {bar = 1, max = 0})", "\"max\" must be above 0"},
         {"world.show('a', {text = 'x', at = 'up there'})", "unknown place"},
