@@ -29,6 +29,22 @@ actors:
   - {at: [1200, 2000], player_start: {spread: 0}}
 """
 
+JUDGE = """
+world: {size: [4000, 4000]}
+controls: {buttons: [{name: next}]}
+game: {script: judge.lua, teams: [Rams, Ewes]}
+"""
+JUDGE_SCRIPT = """
+local RESULTS = {{text = "A draw"}, {text = "Home", won = true}, {text = "Eaten", won = false},
+                 {text = "By a nose", won = "Ewes"}}
+return {on = {press = function(self)
+  self.count = (self.count or 0) + 1
+  self:after(0, "judge")
+end}, judge = function(self)
+  world.act("end_round", RESULTS[self.count])
+  world.set_clock(3600)
+end}"""
+
 SHOP = """
 world: {size: [4000, 4000]}
 controls: {bark: false, hurdles: 2, buttons: [{name: open, label: Shop, key: B}]}
@@ -122,6 +138,13 @@ class Installed(AdminCase):
             "0 0 2", "open Shop B 0", "a bar left 'Life' '' 1/2",
             "b table right '' '' 0/0 [Who] [Coins] Ada 3",
             "c menu centre '' '' 0/0 hat=hat crown=Crown(off)"])
+
+    def test_each_kind_of_result_is_read(self):
+        self.write("judge.lua", JUDGE_SCRIPT)
+        server = self.serve(self.write("judge.yaml", JUDGE))
+        program = self.compile(SOURCE / "tests/system/library/result.c")
+        self.assertEqual(self.run_program(program, server.address).stdout.splitlines(), [
+            "A draw: unsaid", "Home: won", "Eaten: lost", "By a nose: team 1 won"])
 
     def test_a_room_is_opened_joined_and_led(self):
         server = self.serve(self.write("paddock.yaml", PADDOCK), "derby", "--max-rooms", 2)

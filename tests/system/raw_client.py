@@ -11,7 +11,7 @@ import harness
 from schemas import wire
 
 RELIABLE, FRAMES = 0, 1
-STREAM = ("scene", "wall_chunk", "standing", "parcel", "call", "roster", "chat", "ballot")
+STREAM = ("scene", "wall_chunk", "standing", "parcel", "call", "roster", "chat", "ballot", "screen")
 
 
 class RawClient:
@@ -75,6 +75,21 @@ class RawClient:
                                        "an answer")
         assert not self.received("goodbye"), self.received("goodbye")
         return self
+
+    def call(self, name: str, *texts: str) -> None:
+        """Calls its own herder, once it has one."""
+        herders = self.wait_until(lambda: [frame.herder.actor for frame in self.received("frame")
+                                           if frame.herder.actor], "a herder")
+        self.send(call={"actor": herders[-1], "name": name,
+                        "arguments": [{"text": text} for text in texts]})
+
+    def widgets(self) -> dict[str, Any]:
+        """Those on its screen now, by id, if it has asked for that feature."""
+        shown: list[Any] = []
+        for screen in self.received("screen"):
+            fresh = iter(screen.fresh)
+            shown = [shown[source - 1] if source else next(fresh) for source in screen.sources]
+        return {widget.id: widget for widget in shown}
 
     def leave(self) -> None:
         self.peer.disconnect_now()

@@ -1,1 +1,1 @@
-drover_unit_tests(room client_net fuzz_fixtures)
+drover_unit_tests(room client_net fuzz_fixtures world_fixtures)
