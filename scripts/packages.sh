@@ -10,7 +10,7 @@ SERVER_PACKAGES=(
 BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
     fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
-    python3-websocket python3-dissononce python3-jwt zbar-tools)
+    python3-websocket python3-dissononce python3-jwt python3-jsonschema python3-yaml zbar-tools)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 HEAVY_PACKAGES=("${FUZZ_PACKAGES[@]}" git gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     qemu-user xvfb xdotool ffmpeg)

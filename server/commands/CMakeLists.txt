@@ -1,2 +1,4 @@
 drover_module(commands LINKS host)
 drover_program(drover commands)
+drover_embed(commands STARTER_FILES ${CMAKE_CURRENT_SOURCE_DIR}/starter
+             FILES .luarc.json README.md drover.d.lua field.tmx game.lua game.yaml tiles.png)

@@ -9,6 +9,8 @@
 
 int command_serve(int argc, char **argv);
 int command_simulate(int argc, char **argv);
+int command_new(int argc, char **argv);
+int command_schema(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_path(int argc, char **argv);
 int command_orders(int argc, char **argv);

@@ -18,6 +18,8 @@ static const Command COMMANDS[] = {
     {"serve", "[SCENE]", "Host a world for players to join.", command_serve},
     {"simulate", "[SCENE] --duration D", "Run a world with no network, as fast as it can.",
      command_simulate},
+    {"new", "DIR", "Start a game of your own.", command_new},
+    {"schema", "", "Print the JSON Schema of a scene.", command_schema},
     {"check", "SCENE", "Report every problem in a scene.", command_check},
     {"path", "SCENE [--radius R]", "Find the shortest path for each line of input.", command_path},
     {"orders", "[SCENE]", "List the move orders on offer.", command_orders},

@@ -10,3 +10,4 @@ drover_layered_module(scene LAYERS keys maps checks load
                       LINKS model PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
                             PkgConfig::UTF8PROC PkgConfig::ZLIB PkgConfig::ZSTD)
 drover_embed(scene SCENE_BUILTIN_FILES ${PROJECT_SOURCE_DIR}/scenes)
+drover_embed(scene SCENE_MANUAL ${PROJECT_SOURCE_DIR}/docs FILES scenes.md)

@@ -2,17 +2,8 @@
 
 #pragma once
 
+#include "scene/order_entry.h"
 #include "scene/scene.h"
-
-typedef struct OrderEntry {
-    const char *type, *name, *description;
-    PropertyList parameters; // with their defaults; those that every order has come last
-} OrderEntry;
-
-typedef struct OrderCatalogue {
-    const OrderEntry *items;
-    uint32_t count;
-} OrderCatalogue;
 
 // Those written in C, and then those scripts that are sound. It lives in the arena and the scene.
 OrderCatalogue orders_list(const Scene *scene, Arena *arena);

@@ -10,7 +10,7 @@ from pages import BLOCK, CONTRIBUTING
 from python_client import Client
 
 CHANGE = re.compile(r"^--- (\S+)\n((?:[ +].*\n)+)", re.MULTILINE)
-BUILT_FROM = ["client", "cmake", "common", "packaging", "proto", "scenes", "server"]
+BUILT_FROM = ["client", "cmake", "common", "docs", "packaging", "proto", "scenes", "server"]
 
 
 class ContributingTest(harness.SystemTest):

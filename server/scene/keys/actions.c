@@ -54,7 +54,7 @@ static bool read_target_tag(Binder *binder, const Key *key, const Node *node, vo
 const Key TARGET_KEYS[] = {
     {"actors", read_names, offsetof(Action, actors), .range = {0, LIMIT_ACTORS},
      GIVEN(Action, has_actors), .referent = REFERS_TO_ACTOR},
-    {"tag", read_target_tag, offsetof(Action, tag), .referent = REFERS_TO_TAG},
+    {"tag", read_target_tag, offsetof(Action, tag), .referent = REFERS_TO_TAG, .form = FORM_NAME},
     {"spawned_by", read_name, offsetof(Action, spawned_by), .referent = REFERS_TO_SPAWNER},
     {0},
 };
@@ -147,7 +147,7 @@ static const Key CALL_KEYS[] = {{"function", read_name, .required = true}, {0}};
 static const Key SAY_KEYS[] = {{"text", read_text, .required = true}, {0}};
 
 static const Key SWITCH_KEYS[] = {
-    {"component", read_components, .fallback = "all", .words = COMPONENT_NAMES},
+    {"component", read_components, .fallback = "all", .words = COMPONENT_NAMES, .form = FORM_WORDS},
     {0},
 };
 
@@ -164,7 +164,7 @@ static const Key SET_KEYS[] = {
     {"look", read_word, SET(look), .words = LOOK_NAMES},
     {"colour", read_colour, SET(colour)},
     {"max_speed", read_float, SET(max_speed), SPEED},
-    {"flock", read_flock_change, .offset = offsetof(SetAction, flock)},
+    {"flock", read_flock_change, .offset = offsetof(SetAction, flock), .form = FORM_FLOCK},
     {0},
 };
 
@@ -187,22 +187,25 @@ static const Key PUSH_KEYS[] = {
 };
 
 static const Key GO_TO_KEYS[] = {
-    {"to", read_destination, COORDINATE, .required = true, .referent = REFERS_TO_ACTOR},
+    {"to", read_destination, COORDINATE, .required = true, .referent = REFERS_TO_ACTOR,
+     .form = FORM_DESTINATION},
     {0},
 };
 
 static const Key DRIVE_KEYS[] = {
-    {"vehicle", read_vehicle, .required = true, .referent = REFERS_TO_ACTOR},
+    {"vehicle", read_vehicle, .required = true, .referent = REFERS_TO_ACTOR, .form = FORM_ACTOR},
     {0},
 };
 
 static const Key END_ROUND_KEYS[] = {
     {"text", read_text, .offset = offsetof(EndRoundAction, text)},
-    {"won", read_winner, offsetof(EndRoundAction, won), .referent = REFERS_TO_TEAM},
+    {"won", read_winner, offsetof(EndRoundAction, won), .referent = REFERS_TO_TEAM,
+     .form = FORM_WINNER},
     {0},
 };
 
-static const Key CHANGE_SCENE_KEYS[] = {{"scene", read_scene_link, .required = true}, {0}};
+static const Key CHANGE_SCENE_KEYS[] = {
+    {"scene", read_scene_link, .required = true, .form = FORM_PATH}, {0}};
 
 const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_WAIT] = {WAIT_KEYS, false},

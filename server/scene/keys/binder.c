@@ -71,6 +71,13 @@ bool refuse_value(Binder *binder, const char *key, const Node *node, const char 
     return false;
 }
 
+const char *american_spelling(const char *name)
+{
+    return strcmp(name, "colour") == 0             ? "color"
+           : strcmp(name, "neighbour_radius") == 0 ? "neighbor_radius"
+                                                   : NULL;
+}
+
 static const char *british(const char *name)
 {
     return strcmp(name, "color") == 0             ? "colour"

@@ -36,6 +36,43 @@ typedef enum Referent {
     DEFINES_TAG,
 } Referent;
 
+// How a value is written, for editors to offer. The readers of values.h imply theirs, so only a key
+// with a reader of its own, or with none, has to say.
+typedef enum Form {
+    FORM_OF_READER,
+    FORM_NUMBER,
+    FORM_WHOLE,
+    FORM_WHOLE_OR_BOOLEAN,
+    FORM_SEED,
+    FORM_BOOLEAN,
+    FORM_WORD,
+    FORM_WORDS, // one, a list, or "all"
+    FORM_NAME,
+    FORM_NAMES,
+    FORM_TEXT,
+    FORM_PATH,
+    FORM_COLOUR,
+    FORM_KEYBOARD_KEY,
+    FORM_PAIR,
+    FORM_PAIRS,
+    FORM_SPREAD,
+    FORM_ACTOR,       // a name or, from a script, the actor itself
+    FORM_DESTINATION, // the same, or a pair
+    FORM_WINNER,
+    FORM_PROPERTIES,
+    FORM_TABLE,
+    FORM_TABLES,
+    FORM_COMPONENT, // a table that takes COMPONENT_KEYS too
+    FORM_ROUTE,     // that component's keys, where they are not an actor's own
+    FORM_FLOCK,
+    FORM_ORDER,
+    FORM_ACTIONS,
+    FORM_ACTORS,
+    FORM_KINDS,
+    FORM_SECTIONS,
+    FORM_COUNT,
+} Form;
+
 // A table is an array of these that ends with one that has no name.
 struct Key {
     const char *name;
@@ -49,6 +86,7 @@ struct Key {
     const char *const *words;
     const Key *table; // of a key that holds keys
     ComponentId component;
+    Form form;
 };
 
 #define GIVEN(Type, flag) .given = (offsetof(Type, flag) + 1)
@@ -125,6 +163,8 @@ void bind_defaults(Binder *binder, const Key *table, void *target);
 // Reports the required keys that the node lacks, unless `what` is null.
 bool check_required(Binder *binder, const char *what, const Node *node, const Key *table);
 const Key *find_key(const Key *table, const char *name);
+// The other name that a key answers to, or null.
+const char *american_spelling(const char *name);
 
 // `over` on top of `base`, key by key. Either may be null.
 const Node *merge_keys(Arena *arena, const Node *base, const Node *over);

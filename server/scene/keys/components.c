@@ -39,12 +39,12 @@ const Key FLOCK_KEYS[] = {
 // What it makes is looked up once the actor's keys and its kind's are both known.
 #define SPAWNER(field) offsetof(SpawnerDef, field)
 static const Key SPAWNER_KEYS[] = {
-    {"kind", .required = true},
+    {"kind", .required = true, .form = FORM_NAME},
     {"count", read_int, SPAWNER(count), "1", .range = {0, LIMIT_ACTORS}},
     {"spread", read_spread, SPAWNER(spread), "0", DISTANCE},
     {"interval", read_float, SPAWNER(interval), "0", SECONDS},
     {"at_start", read_bool, SPAWNER(at_start), .fallback = "true"},
-    {.name = "route"},
+    {.name = "route", .form = FORM_ROUTE},
     {0},
 };
 
@@ -126,7 +126,7 @@ static bool read_script_file(Binder *binder, const Key *key, const Node *node, v
 }
 
 static const Key SCRIPT_KEYS[] = {
-    {"file", read_script_file, .required = true},
+    {"file", read_script_file, .required = true, .form = FORM_PATH},
     {0},
 };
 
@@ -153,12 +153,13 @@ static bool read_component(Binder *binder, const Key *key, const Node *node, voi
 #define ACTOR(field) offsetof(ActorDef, field)
 #define COMPONENT(field, ID)                                                                       \
     {                                                                                              \
-#field, read_component, ACTOR(field), .table = ID##_KEYS, .component = COMPONENT_##ID      \
+#field, read_component, ACTOR(field), .table = ID##_KEYS, .component = COMPONENT_##ID,     \
+                                              .form = FORM_COMPONENT                               \
     }
 
 const Key ACTOR_KEYS[] = {
     {"name", read_name, .offset = ACTOR(name)},
-    {.name = "kind"},
+    {.name = "kind", .form = FORM_NAME},
     {"at", read_vec2, ACTOR(at), COORDINATE},
     {"heading", read_float, ACTOR(heading), "0", ANGLE, GIVEN(ActorDef, has_heading)},
     {"velocity", read_vec2, ACTOR(velocity), .range = {-100000, 100000}},

@@ -38,8 +38,8 @@ static bool read_label(Binder *binder, const Key *key, const Node *node, void *f
 
 static const Key BUTTON_KEYS[] = {
     {"name", read_name, offsetof(WrittenButton, name), .required = true},
-    {"label", read_label, .offset = offsetof(WrittenButton, label)},
-    {"key", read_key, .offset = offsetof(WrittenButton, key)},
+    {"label", read_label, .offset = offsetof(WrittenButton, label), .form = FORM_TEXT},
+    {"key", read_key, .offset = offsetof(WrittenButton, key), .form = FORM_KEYBOARD_KEY},
     {0},
 };
 
@@ -113,8 +113,10 @@ static bool read_hurdles(Binder *binder, const Key *key, const Node *node, void 
 
 const Key CONTROLS_KEYS[] = {
     {"bark", read_bool, offsetof(GameControls, can_bark), .fallback = "true"},
-    {"hurdles", read_hurdles, offsetof(GameControls, hurdles), "3", .range = {0, LIMIT_HURDLES}},
-    {"buttons", read_buttons, .table = BUTTON_KEYS},
+    {"hurdles", read_hurdles, offsetof(GameControls, hurdles), "3", .range = {0, LIMIT_HURDLES},
+     .form = FORM_WHOLE_OR_BOOLEAN},
+    {"buttons", read_buttons, .range = {0, LIMIT_BUTTONS}, .table = BUTTON_KEYS,
+     .form = FORM_TABLES},
     {0},
 };
 

@@ -13,7 +13,7 @@ static const char *const PRIORITY_NAMES[] = {"ignore", "in_range", "always", NUL
 
 #define ORDER(field) offsetof(OrderDef, field)
 const Key ORDER_KEYS[] = {
-    {.name = "type"},
+    {.name = "type", .form = FORM_NAME},
     {"bypass", read_word, ORDER(bypass), "both", GIVEN(OrderDef, has_bypass),
      .words = BYPASS_NAMES},
     {"retry_delay", read_float, ORDER(retry_delay), "0.5", SECONDS,
@@ -122,7 +122,7 @@ static bool read_order(Binder *binder, const Key *key, const Node *node, void *f
 
 #define OVERRIDE(field) offsetof(OverrideDef, field)
 const Key OVERRIDE_KEYS[] = {
-    {"order", read_order, .offset = OVERRIDE(order)},
+    {"order", read_order, .offset = OVERRIDE(order), .form = FORM_ORDER},
     {"points", read_names, OVERRIDE(points), POINTS, GIVEN(OverrideDef, has_points)},
     {"max_speed", read_float, OVERRIDE(max_speed), SPEED, GIVEN(OverrideDef, has_max_speed)},
     {0},
@@ -140,7 +140,8 @@ static bool read_capacity(Binder *binder, const Key *key, const Node *node, void
 
 #define POINT(field) offsetof(ControlPointDef, field)
 const Key CONTROL_POINT_KEYS[] = {
-    {"max_actors", read_capacity, POINT(max_actors), "-1", .range = {-1, LIMIT_ACTORS}},
+    {"max_actors", read_capacity, POINT(max_actors), "-1", .range = {-1, LIMIT_ACTORS},
+     .form = FORM_WHOLE},
     {"priority", read_int, POINT(priority), "0", .range = {-1000000, 1000000}},
     {"reach", read_float, POINT(reach), "50", DISTANCE},
     {"actions", read_actions, POINT(actions), .fallback = "go_next"},
@@ -150,7 +151,7 @@ const Key CONTROL_POINT_KEYS[] = {
 
 const Key ROUTE_KEYS[] = {
     {"points", read_names, offsetof(RouteDef, points), POINTS},
-    {"order", read_order, offsetof(RouteDef, order), .fallback = "sequential"},
+    {"order", read_order, offsetof(RouteDef, order), .fallback = "sequential", .form = FORM_ORDER},
     {"begin", read_actions, offsetof(RouteDef, begin), .fallback = "go_next"},
     {0},
 };

@@ -10,7 +10,7 @@
 static const char *const SHAPE_NAMES[] = {"square",  "rectangle", "circle",
                                           "polygon", "fence",     NULL};
 
-// The measures that each shape takes. Those with no default are needed.
+// The measures that each shape takes. Those with no default are needed, and come first.
 static const char *const MEASURES[][2] = {
     [SHAPE_SQUARE] = {"half_width"},         [SHAPE_RECTANGLE] = {"half_width", "half_height"},
     [SHAPE_CIRCLE] = {"radius", "sides"},    [SHAPE_POLYGON] = {"points"},
@@ -44,7 +44,7 @@ const Key OBSTACLE_KEYS[] = {
     {"half_height", read_float, OBSTACLE(half_height), EXTENT},
     {"radius", read_float, OBSTACLE(radius), EXTENT},
     {"sides", read_int, OBSTACLE(sides), "8", .range = {3, LIMIT_OBSTACLE_CORNERS}},
-    {"points", read_points, OBSTACLE(points), COORDINATE},
+    {"points", read_points, OBSTACLE(points), COORDINATE, .form = FORM_PAIRS},
     {"thickness", read_float, OBSTACLE(thickness), "20", .range = {0.1, 10000}},
     {"align", read_bool, OBSTACLE(outline.aligned), "true", GIVEN(ObstacleDef, has_align)},
     {"solid", read_bool, OBSTACLE(outline.solid), "true", GIVEN(ObstacleDef, has_solid)},
@@ -58,6 +58,12 @@ static bool has_shape(const Node *keys, const ObstacleDef *obstacle)
            strcasecmp(shape->text, SHAPE_NAMES[obstacle->shape]) == 0;
 }
 
+const char *shape_needs(Shape shape, size_t index)
+{
+    const char *measure = index < 2 ? MEASURES[shape][index] : NULL;
+    return measure && !find_key(OBSTACLE_KEYS, measure)->fallback ? measure : NULL;
+}
+
 bool check_shape_keys(Binder *binder, const char *what, const Node *keys,
                       const ObstacleDef *obstacle)
 {
@@ -65,9 +71,8 @@ bool check_shape_keys(Binder *binder, const char *what, const Node *keys,
         return false;
     }
     Key needed[3] = {0};
-    for (size_t i = 0; i < 2 && MEASURES[obstacle->shape][i]; i++) {
-        needed[i] = *find_key(OBSTACLE_KEYS, MEASURES[obstacle->shape][i]);
-        needed[i].required = !needed[i].fallback;
+    for (size_t i = 0; shape_needs(obstacle->shape, i); i++) {
+        needed[i] = (Key){shape_needs(obstacle->shape, i), .required = true};
     }
     return check_required(binder, what ? SHAPE_NAMES[obstacle->shape] : NULL, keys, needed);
 }

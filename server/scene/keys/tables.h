@@ -45,6 +45,8 @@ void check_has_target(Binder *binder, const Action *action);
 extern const Key OBSTACLE_KEYS[];
 // Makes the outline. `keys` are all that apply, and `own` those not inherited from a kind.
 bool resolve_outline(Binder *binder, const Node *keys, const Node *own, ObstacleDef *obstacle);
+// The measures that a shape cannot do without, and then null.
+const char *shape_needs(Shape shape, size_t index);
 // Reports what a shape lacks, unless `what` is null.
 bool check_shape_keys(Binder *binder, const char *what, const Node *keys,
                       const ObstacleDef *obstacle);

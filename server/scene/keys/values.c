@@ -275,11 +275,11 @@ static bool parse_hex_colour(const char *text, uint32_t *rgb)
     return true;
 }
 
+const char *const COLOUR_NAMES[] = {"black", "white", "grey",   "gray", "red",   "orange", "yellow",
+                                    "green", "blue",  "purple", "pink", "brown", NULL};
+
 bool read_colour(Binder *binder, const Key *key, const Node *node, void *field)
 {
-    static const char *const NAMES[] = {"black",  "white",  "grey",  "gray", "red",
-                                        "orange", "yellow", "green", "blue", "purple",
-                                        "pink",   "brown",  NULL};
     static const uint32_t VALUES[] = {0x202020, 0xFFFFFF, 0x909090, 0x909090, 0xD83A34, 0xE69F00,
                                       0xF0E442, 0x2E9E5B, 0x2B7BD6, 0x8E5BC2, 0xE88BB8, 0x8B5A2B};
     if (node->type == NODE_EMPTY) {
@@ -288,7 +288,7 @@ bool read_colour(Binder *binder, const Key *key, const Node *node, void *field)
                        "as in \"#e0a030\"");
         return false;
     }
-    int index = find_word(NAMES, node);
+    int index = find_word(COLOUR_NAMES, node);
     uint32_t rgb = index >= 0 ? VALUES[index] : 0;
     if (index < 0 && (node->type != NODE_SCALAR || !parse_hex_colour(node->text, &rgb))) {
         return refuse_value(binder, key->name, node, "like \"#e0a030\", or a plain colour's name");

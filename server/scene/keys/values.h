@@ -27,6 +27,7 @@ bool explain_comma(Binder *binder, const Node *node);
 int find_word(const char *const *words, const Node *node);
 // False and true in turn. Only the first two are booleans in every version of YAML.
 extern const char *const BOOLEANS[];
+extern const char *const COLOUR_NAMES[];
 // `what` says what it is in a message.
 bool check_text(Binder *binder, const char *what, const Node *node, size_t limit_bytes);
 bool check_name(Binder *binder, const char *what, const Node *node);

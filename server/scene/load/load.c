@@ -33,7 +33,7 @@ static bool read_format(Binder *binder, const Key *key, const Node *node, void *
 
 static const Key WORLD_KEYS[] = {
     {"size", read_vec2, offsetof(Scene, size), .range = {1, LIMIT_WORLD_SIDE_CM}},
-    {"map", .table = MAP_KEYS},
+    {"map", .table = MAP_KEYS, .form = FORM_TABLE},
     {0},
 };
 
@@ -42,20 +42,20 @@ static const Key GAME_KEYS[] = {
     {"goal", read_float, offsetof(GameDef, goal), "0.9", .range = {0.001, 1}},
     {"teams", read_names, offsetof(GameDef, teams), .range = {0, LIMIT_TEAMS}},
     {"seats", read_int, offsetof(GameDef, seats), .range = {1, LIMIT_ACTORS}},
-    {.name = "script"},
+    {.name = "script", .form = FORM_PATH},
     {0},
 };
 
 const Key SCENE_KEYS[] = {
-    {"format", read_format, .fallback = "1"},
+    {"format", read_format, .fallback = "1", .range = {1, 1}, .form = FORM_WHOLE},
     {"name", read_name, .offset = offsetof(Scene, name)},
     {"seed", read_seed, offsetof(Scene, seed), .fallback = "1"},
     {"world", read_table, .table = WORLD_KEYS, .required = true},
     {"controls", read_controls, offsetof(Scene, controls), GIVEN(Scene, controls.is_declared),
-     .table = CONTROLS_KEYS},
-    {.name = "kinds"},
-    {.name = "actors"},
-    {.name = "sections"},
+     .table = CONTROLS_KEYS, .form = FORM_TABLE},
+    {.name = "kinds", .form = FORM_KINDS},
+    {.name = "actors", .form = FORM_ACTORS},
+    {.name = "sections", .form = FORM_SECTIONS},
     {"game", read_table, offsetof(Scene, game), GIVEN(Scene, game.present), .table = GAME_KEYS},
     {0},
 };

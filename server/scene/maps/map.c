@@ -23,9 +23,9 @@ static bool read_layer_names(Binder *binder, const Key *key, const Node *node, v
 }
 
 const Key MAP_KEYS[] = {
-    {"file", read_map_file, offsetof(Map, file), .required = true},
+    {"file", read_map_file, offsetof(Map, file), .required = true, .form = FORM_PATH},
     {"cell", read_float, offsetof(Map, cell), "100", .range = {1, LIMIT_WORLD_SIDE_CM}},
-    {"solid", read_layer_names, offsetof(Map, solid), .range = {0, 1024}},
+    {"solid", read_layer_names, offsetof(Map, solid), .range = {0, 1024}, .form = FORM_NAMES},
     {0},
 };
 

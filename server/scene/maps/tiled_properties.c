@@ -49,8 +49,11 @@ static const Node *with_path(Arena *arena, const Node *map, const char *path, co
     }
     const char *key = arena_format(arena, "%.*s", (int)(dot - path), path);
     int next_depth = strcmp(key, "properties") == 0 ? DEEPEST_KEY : depth + 1;
-    return node_with(arena, map, key,
-                     with_path(arena, node_get(map, key), dot + 1, value, next_depth));
+    const Node *inner = node_get(map, key);
+    if (inner && inner->type == NODE_SCALAR && strcmp(key, "order") == 0) {
+        inner = node_with(arena, NULL, "type", inner);
+    }
+    return node_with(arena, map, key, with_path(arena, inner, dot + 1, value, next_depth));
 }
 
 const Node *tiled_with_path(Arena *arena, const Node *map, const char *path, const Node *value)
@@ -276,7 +279,10 @@ static void take_property(Maker *maker, Target target, Property property)
         tiled_note_unused_name(tiled, &tiled->unused_properties, target.path);
     } else {
         const Node *converted = convert(maker, target, property);
-        if (converted) {
+        if (converted && strstr(target.path, "order.")) {
+            // A merge replaces an order whole, but these are the keys of one order.
+            maker->keys = with_path(maker->arena, maker->keys, target.path, converted, 0);
+        } else if (converted) {
             maker->keys = merge_keys(maker->arena, maker->keys,
                                      with_path(maker->arena, NULL, target.path, converted, 0));
         }
