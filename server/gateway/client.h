@@ -56,6 +56,7 @@ struct GatewayRoom {
     GatewayClients clients;
     uint32_t seats_taken;
     ReplicationStatus status; // as it was lent
+    Bytes digests;            // of its tickets, likewise
     PlayerId leader;
     Bytes info; // the last RoomInfo that its clients were sent
 };
@@ -97,6 +98,11 @@ void client_send(GatewayClient *client, Channel channel, const uint8_t *data, si
 void client_send_own(GatewayClient *client, const Bytes *message);
 size_t client_queued_bytes(const GatewayClient *client);
 bool client_is_busy(const GatewayClient *client);
+
+static inline const uint8_t *client_holder(const GatewayClient *client)
+{
+    return client->has_holder ? client->holder : NULL;
+}
 
 // Then it is given no more attention, and its link is closed at the next sweep.
 static inline bool client_is_ending(const GatewayClient *client)

@@ -271,6 +271,8 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
     const RoomDirectory *directory = &gateway->directory;
     RoomRequest request = {verdict->hello, verdict->room, client->link.address,
                            .now = gateway->now};
+    request.has_ticket =
+        ticket_digest(verdict->hello->ticket, client_holder(client), request.ticket_digest);
     GatewayRoom *gate =
         directory->choose ? directory->choose(directory->context, &request) : gateway->own_room;
     if (gate) {

@@ -50,6 +50,7 @@ void gateway_remove_room(GatewayRoom *gate)
     ARRAY_SWAP_REMOVE(&gateway->rooms, gate->index);
     ARRAY_FREE(&gate->clients);
     ARRAY_FREE(&gate->info);
+    ARRAY_FREE(&gate->digests);
     free(gate);
 }
 
@@ -63,11 +64,31 @@ bool gateway_room_is_empty(const GatewayRoom *gate)
     return gate->clients.count == 0;
 }
 
+bool gateway_room_knows_ticket(const GatewayRoom *gate, const RoomRequest *request)
+{
+    uint32_t count =
+        gate->is_lent ? gate->digests.count / TICKET_DIGEST_BYTES : gate->players->tickets.count;
+    for (size_t i = 0; request->has_ticket && i < count; i++) {
+        const uint8_t *digest = gate->is_lent ? &gate->digests.items[i * TICKET_DIGEST_BYTES]
+                                              : gate->players->tickets.items[i].digest;
+        if (memcmp(digest, request->ticket_digest, TICKET_DIGEST_BYTES) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void gateway_room_dismiss(GatewayRoom *gate, Refusal reason)
 {
     for (uint32_t i = gate->clients.count; i-- > 0;) {
         gateway_refuse(gate->gateway, gate->clients.items[i], reason, NULL);
     }
+}
+
+void gateway_room_pass_time(GatewayRoom *gate, Tick ticks)
+{
+    players_pass_time(gate->players, ticks);
+    gate_count_seats(gate);
 }
 
 void gateway_room_lend(GatewayRoom *gate)
@@ -78,6 +99,10 @@ void gateway_room_lend(GatewayRoom *gate)
         GatewayClient *client = gate->clients.items[i];
         client->was_busy = client_is_busy(client);
         seating_note_status(client);
+    }
+    gate->digests.count = 0;
+    for (uint32_t i = 0; i < gate->players->tickets.count; i++) {
+        bytes_append(&gate->digests, gate->players->tickets.items[i].digest, TICKET_DIGEST_BYTES);
     }
     gate->is_lent = gate->has_mail = true;
 }

@@ -18,6 +18,8 @@ typedef struct RoomRequest {
     const char *fixed_code; // its token's room, or null
     Address address;
     Tick now;
+    bool has_ticket;
+    uint8_t ticket_digest[TICKET_DIGEST_BYTES];
 
     Refusal refusal;  // if it gets none
     const char *text; // null for that refusal's usual one
@@ -47,11 +49,14 @@ GatewayRoom *gateway_add_room(Gateway *gateway, Players *players, Room *room);
 // It must be empty, and not lent.
 void gateway_remove_room(GatewayRoom *gate);
 
-// While it is lent, these two say how things stood before. Those who wait to get in count.
+// While it is lent, these three say how things stood before. Those who wait to get in count.
 ReplicationStatus gateway_room_status(const GatewayRoom *gate);
 bool gateway_room_is_empty(const GatewayRoom *gate);
+bool gateway_room_knows_ticket(const GatewayRoom *gate, const RoomRequest *request);
 // Refuses everyone who is in it, or waits to get in.
 void gateway_room_dismiss(GatewayRoom *gate, Refusal reason);
+// As players_pass_time(), for one that is empty and not lent.
+void gateway_room_pass_time(GatewayRoom *gate, Tick ticks);
 
 void gateway_room_lend(GatewayRoom *gate);
 // Disconnects those who have gone meanwhile.

@@ -42,6 +42,25 @@ static ConnectionOptions choose_options(GatewayClient *client)
     return options;
 }
 
+static uint32_t count_seated_elsewhere(const GatewayRoom *gate)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < gate->gateway->clients.count; i++) {
+        GatewayClient *other = gate->gateway->clients.items[i];
+        ClientStatus described = gateway_describe(other);
+        count += other->gate != gate && described.connection && !described.status.is_onlooker;
+    }
+    return count;
+}
+
+static Admission ask_for_seat(const GatewayClient *client, const WireHello *hello,
+                              uint32_t taken_elsewhere)
+{
+    uint32_t most = client->gateway->rules.max_players;
+    return players_admit_within(client->gate->players, hello, client_holder(client),
+                                most > taken_elsewhere ? most - taken_elsewhere : 0);
+}
+
 static Admission ask_players(const GatewayClient *client, const WireHello *hello)
 {
     const GatewayRoom *gate = client->gate;
@@ -50,10 +69,14 @@ static Admission ask_players(const GatewayClient *client, const WireHello *hello
         return (Admission){.refusal = REFUSAL_KICKED,
                            .text = "this player was kicked from this room"};
     }
-    uint32_t elsewhere = client->gateway->seats_taken - gate->seats_taken;
-    uint32_t most = client->gateway->rules.max_players;
-    return players_admit_within(gate->players, hello, client->has_holder ? client->holder : NULL,
-                                most > elsewhere ? most - elsewhere : 0);
+    Admission admission =
+        ask_for_seat(client, hello, client->gateway->seats_taken - gate->seats_taken);
+    // More seats may be promised than there are, as when a spectator has borrowed one.
+    if (admission.refusal == REFUSAL_FULL &&
+        players_keep_seat_for(gate->players, hello, client_holder(client))) {
+        return ask_for_seat(client, hello, count_seated_elsewhere(gate));
+    }
+    return admission;
 }
 
 static void make_way(GatewayRoom *gate, const Admission *admission)

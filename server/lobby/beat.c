@@ -32,6 +32,20 @@ bool lobby_is_over(const Lobby *lobby)
     return lobby->is_ending && (!lobby->scheduler || scheduler_count_all(lobby->scheduler) == 0);
 }
 
+// Otherwise one who joined and hung up would keep a seat from others until the room closed.
+static void age_sleeping_places(Lobby *lobby, uint64_t now_ns)
+{
+    for (uint32_t i = 1; i < lobby->rooms.count; i++) {
+        HostedRoom *hosted = lobby->rooms.items[i];
+        uint64_t since_ns =
+            hosted->asleep_since_ns > lobby->swept_ns ? hosted->asleep_since_ns : lobby->swept_ns;
+        if (!hosted->is_awake && hosted->job == JOB_NONE && hosted->summary.awaited > 0 &&
+            !hosted->summary.is_paused && now_ns > since_ns) {
+            gateway_room_pass_time(hosted->gate, (now_ns - since_ns) / ns_from_ticks(1));
+        }
+    }
+}
+
 // A pause stops the time for which a place is held, so it stops this too.
 static void close_long_empty(Lobby *lobby, uint64_t now_ns)
 {
@@ -104,6 +118,7 @@ void lobby_tick(Lobby *lobby, uint64_t began_ns)
         schedule_all(lobby, began_ns);
     }
     if (began_ns >= lobby->swept_ns + NS_PER_SECOND) {
+        age_sleeping_places(lobby, began_ns);
         close_long_empty(lobby, began_ns);
     }
     tick_clock_advance(&lobby->beat, clock_now_ns());

@@ -21,7 +21,8 @@ static HostedRoom *refuse(RoomRequest *request, Refusal reason, const char *text
     return NULL;
 }
 
-// A listed room's code is no secret, and a token's was not guessed.
+// A listed room's code is no secret, and neither a token's nor a ticket's was guessed. The ticket
+// is checked here, since a guesser could notice being kept waiting for a room that exists.
 static HostedRoom *find(Lobby *lobby, RoomRequest *request)
 {
     const char *code = request->fixed_code ? request->fixed_code : request->hello->room;
@@ -30,7 +31,8 @@ static HostedRoom *find(Lobby *lobby, RoomRequest *request)
         return refuse(request, REFUSAL_BAD_TOKEN,
                       "the join token's \"room\" is not one that this server has");
     }
-    if (request->fixed_code || (hosted && hosted->summary.is_listed)) {
+    if (request->fixed_code || (hosted && (hosted->summary.is_listed ||
+                                           gateway_room_knows_ticket(hosted->gate, request)))) {
         return hosted;
     }
     if (!access_allows_code(gateway_access(lobby->gateway), request->address, request->now,

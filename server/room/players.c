@@ -5,7 +5,8 @@
 //
 // When seats run short, a held place competes with newcomers. It is safe from them for as long as
 // its player had been on, up to those two minutes, so nobody can fill a world by joining and
-// hanging up. While nobody plays, none is safe.
+// hanging up. While nobody plays on a server with one room, it is safe only for as long as a reload
+// may take.
 
 #include "room/players.h"
 
@@ -19,6 +20,7 @@
 
 enum {
     HOLD_TICKS = 2 * 60 * TICKS_PER_SECOND,
+    RELOAD_TICKS = 15 * TICKS_PER_SECOND,
     // A round that has no clock may never end.
     OPEN_ROUND_TICKS = 60 * 60 * TICKS_PER_SECOND,
 };
@@ -57,14 +59,23 @@ void players_destroy(Players *players)
     free(players);
 }
 
-static Ticket *find_ticket(Players *players, ProtobufCBinaryData shown, const uint8_t *holder)
+bool ticket_digest(ProtobufCBinaryData shown, const uint8_t *holder,
+                   uint8_t digest[TICKET_DIGEST_BYTES])
 {
     if (shown.len != TICKET_BYTES) {
+        return false;
+    }
+    crypto_generichash(digest, TICKET_DIGEST_BYTES, shown.data, TICKET_BYTES, holder,
+                       holder ? TICKET_DIGEST_BYTES : 0);
+    return true;
+}
+
+static Ticket *find_ticket(const Players *players, ProtobufCBinaryData shown, const uint8_t *holder)
+{
+    uint8_t digest[TICKET_DIGEST_BYTES];
+    if (!ticket_digest(shown, holder, digest)) {
         return NULL;
     }
-    uint8_t digest[TICKET_DIGEST_BYTES];
-    crypto_generichash(digest, sizeof digest, shown.data, TICKET_BYTES, holder,
-                       holder ? TICKET_DIGEST_BYTES : 0);
     for (uint32_t i = 0; i < players->tickets.count; i++) {
         if (memcmp(players->tickets.items[i].digest, digest, sizeof digest) == 0) {
             return &players->tickets.items[i];
@@ -89,14 +100,20 @@ static bool is_full(const Players *players)
     return count_seated(players) >= players->options.replication.max_connections;
 }
 
+static bool is_held_safely(const Players *players, const Ticket *ticket)
+{
+    bool anyone_plays = count_seated(players) > players->spectators.count;
+    return ticket->is_held && ticket->safe_ticks > 0 &&
+           (anyone_plays || players->options.has_neighbours || ticket->held_ticks < RELOAD_TICKS);
+}
+
 // Gives up the place that has been held longest, of those that are not safe. False if all are.
 static bool free_a_seat(Players *players)
 {
-    bool anyone_plays = count_seated(players) > players->spectators.count;
     const Ticket *longest = NULL;
     for (uint32_t i = 0; i < players->tickets.count; i++) {
         const Ticket *ticket = &players->tickets.items[i];
-        bool is_safe = !ticket->is_held || (anyone_plays && ticket->safe_ticks > 0);
+        bool is_safe = !ticket->is_held || is_held_safely(players, ticket);
         if (!is_safe && (!longest || ticket->held_ticks > longest->held_ticks)) {
             longest = ticket;
         }
@@ -129,8 +146,7 @@ static PlayerId issue_ticket(Players *players, uint8_t secret[TICKET_BYTES], con
     }
     Ticket ticket = {.player = players->next_player++};
     randombytes_buf(secret, TICKET_BYTES);
-    crypto_generichash(ticket.digest, sizeof ticket.digest, secret, TICKET_BYTES, holder,
-                       holder ? TICKET_DIGEST_BYTES : 0);
+    ticket_digest((ProtobufCBinaryData){TICKET_BYTES, secret}, holder, ticket.digest);
     ARRAY_PUSH(&players->tickets, ticket);
     return ticket.player;
 }
@@ -218,6 +234,12 @@ Admission players_admit_within(Players *players, const WireHello *hello, const u
     Admission admission = players_admit(players, hello, holder);
     *limit = own;
     return admission;
+}
+
+bool players_keep_seat_for(const Players *players, const WireHello *hello, const uint8_t *holder)
+{
+    const Ticket *ticket = hello->spectator ? NULL : find_ticket(players, hello->ticket, holder);
+    return ticket && is_held_safely(players, ticket);
 }
 
 // One with no key, token or name cannot be known again, but must not be taken for anyone else.
@@ -349,9 +371,9 @@ uint32_t players_free_seats(const Players *players)
 
 uint32_t players_seats_taken(const Players *players)
 {
-    uint32_t seated = count_seated(players), taken = seated;
-    for (uint32_t i = 0; seated > players->spectators.count && i < players->tickets.count; i++) {
-        taken += players->tickets.items[i].is_held && players->tickets.items[i].safe_ticks > 0;
+    uint32_t taken = count_seated(players);
+    for (uint32_t i = 0; i < players->tickets.count; i++) {
+        taken += is_held_safely(players, &players->tickets.items[i]);
     }
     return taken;
 }
@@ -364,6 +386,15 @@ uint32_t players_awaited(const Players *players)
         count += ticket->is_held && ticket->held_ticks < HOLD_TICKS;
     }
     return count;
+}
+
+void players_pass_time(Players *players, Tick ticks)
+{
+    assert(players->connected == 0);
+    for (uint32_t i = 0; i < players->tickets.count; i++) {
+        Ticket *ticket = &players->tickets.items[i];
+        ticket->safe_ticks = ticket->safe_ticks > ticks ? ticket->safe_ticks - ticks : 0;
+    }
 }
 
 static bool has_expired(const Ticket *ticket, const Standing *standing)

@@ -17,6 +17,7 @@ typedef struct PlayersOptions {
     PlayerId first_player; // new players are numbered from here, passing over those in the view
     bool audit;            // let in clients that ask for the truth
     const Log *log;        // for chat; may be null
+    bool has_neighbours;   // other rooms share the server's seats
 } PlayersOptions;
 
 typedef struct Ticket {
@@ -61,6 +62,10 @@ typedef struct Admission {
     uint8_t ticket[TICKET_BYTES];
 } Admission;
 
+// What is kept of a ticket. False if it is of the wrong size.
+bool ticket_digest(ProtobufCBinaryData shown, const uint8_t *holder,
+                   uint8_t digest[TICKET_DIGEST_BYTES]);
+
 // libsodium must have been initialised.
 Players *players_create(const PlayersOptions *options);
 void players_destroy(Players *players);
@@ -73,6 +78,8 @@ Admission players_admit(Players *players, const WireHello *hello, const uint8_t 
 // The same, where other rooms have left this one only so many of the server's seats.
 Admission players_admit_within(Players *players, const WireHello *hello, const uint8_t *holder,
                                uint32_t seats);
+// Whether the greeting has the ticket of a held place that is safe from newcomers.
+bool players_keep_seat_for(const Players *players, const WireHello *hello, const uint8_t *holder);
 // Of the options, give the carrier, the MTU and the budget.
 Connection *players_connect(Players *players, const WireHello *hello, const Admission *admission,
                             ConnectionOptions options);
@@ -93,6 +100,10 @@ uint32_t players_free_seats(const Players *players);
 uint32_t players_seats_taken(const Players *players);
 // Players who were cut off less than two minutes ago. A world should not close on them.
 uint32_t players_awaited(const Players *players);
+
+// For a world that stands still because it is empty: its held places lose their safety all the
+// same.
+void players_pass_time(Players *players, Tick ticks);
 
 // Once a tick and in this order. They are as replication's. A pause leaves out the first.
 const Input *players_take_inputs(Players *players, uint32_t *count);

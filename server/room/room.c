@@ -63,7 +63,8 @@ static inline bool is_between_ticks(const Room *room)
 
 Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
 {
-    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit, log};
+    PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit, log,
+                              options->has_neighbours};
     players.replication.max_connections = options->seats;
     players.replication.workers = workers;
     Room *room = MEMORY_NEW(Room);

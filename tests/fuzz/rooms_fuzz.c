@@ -85,7 +85,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     house_attend(house, &house->player);
     assert(session_status(house->player.session)->state == SESSION_JOINED);
     gateway_close_all(house->gateway);
-    assert(gateway_seats_taken(house->gateway) == 0);
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < lobby_count(house->lobby); i++) {
+        const Players *players = room_players(lobby_room(house->lobby, i)->room);
+        assert(players->connected == 0);
+        held += players_seats_taken(players);
+    }
+    assert(gateway_seats_taken(house->gateway) == held);
     house_close(house);
     for (int i = 0; i < STRANGERS; i++) {
         visitor_free(&party.strangers[i]);

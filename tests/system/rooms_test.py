@@ -165,6 +165,24 @@ class RoomsTest(RoomsCase):
         return self.connect(SealedClient).greet(
             room=info(client).code, key=client.greeting.key, ticket=welcome(client).ticket)
 
+    def test_a_lone_player_keeps_a_seat_on_a_full_server_but_only_as_long_as_they_had_it(self):
+        self.host("--max-players", 2)
+        ada, bo = self.join(SealedBrowser, open={}), self.join(SealedBrowser, open={})
+        self.until(lambda: tick(bo) > 45, "both to have played for a while")
+        # In a pause no time counts, however slow this machine is.
+        for client in ada, bo:
+            self.api(f"pause?room={info(client).code}", "")
+            self.cut_off(client, info(client).code)
+        for wish in {}, {"open": {}}, {"room": info(ada).code}:
+            self.assertEqual(self.knock(**wish), "full")
+        self.join(room=info(bo).code, spectator=True)  # who borrows Bo's seat
+        self.assertEqual(outcome(self.come_back(ada)), "welcome")
+        self.leave(self.clients[-2])
+        self.until(lambda: self.metrics()["drover_spectators"] == 0, "the spectator to go")
+        self.api(f"resume?room={info(bo).code}", "")
+        self.until_asleep(info(bo).code)
+        self.until(lambda: self.knock() == "welcome", "Bo's seat")
+
     def test_the_leader_kicks_a_held_place_but_a_stand_in_not_the_openers(self):
         self.host()
         ada = self.join(SealedBrowser, open={}, name="Ada")
@@ -293,12 +311,19 @@ class LimitsTest(RoomsCase):
         self.host("--trust-proxy")
         code = self.api("rooms", {"scene": "yard"})["code"]
         listed = self.api("rooms", {"scene": "yard", "listed": True})["code"]
+        ticket = welcome(self.join(address="192.0.2.1", room=code)).ticket
+        elsewhere = welcome(self.join(address="192.0.2.1", room=listed)).ticket
         answers = [self.knock(address="192.0.2.1", room="BBBBBB") for _ in range(20)]
         self.assertEqual(set(answers), {"no_such_room"})
         # One more is allowed every 5 s, so a slow machine may get a few.
         self.until(lambda: self.knock(address="192.0.2.1", room="BBBBBB") == "too_many_guesses"
                    and self.knock(address="192.0.2.1", room=code) == "too_many_guesses",
                    "the limit")
+        for wrong in bytes(len(ticket)), elsewhere:
+            self.until(lambda: {self.knock(address="192.0.2.1", room=room, ticket=wrong)
+                                for room in ("BBBBBB", code)} == {"too_many_guesses"}, "one answer")
+        for _ in range(3):
+            self.assertEqual(self.knock(address="192.0.2.1", room=code, ticket=ticket), "welcome")
         self.assertEqual(self.knock(address="192.0.2.1", room=listed), "welcome")
         self.assertEqual(self.knock(address="192.0.2.2", room=code), "welcome")
 

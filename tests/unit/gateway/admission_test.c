@@ -164,15 +164,33 @@ a_place_is_safe_from_newcomers_for_as_long_as_it_was_used_up_to_two_minutes(void
     }
 }
 
-static void while_nobody_plays_a_newcomer_gets_the_seat_that_has_been_held_longest(void **state)
+static void while_nobody_plays_the_seat_held_longest_goes_after_the_time_for_a_reload(void **state)
 {
     (void)state;
     Players *players = create_players(2);
     Joined first = join(players, NULL), second = join(players, NULL);
     cut_off(players, second, 2 * MINUTE);
     cut_off(players, first, 10);
+    leaver(players, MINUTE / 4 - 11);
+    assert_int_equal(join(players, NULL).admission.refusal, REFUSAL_FULL);
+    assert_int_equal(players_seats_taken(players), 2);
+    leaver(players, 11);
+    assert_int_equal(players_seats_taken(players), 0);
     assert_non_null(join(players, NULL).connection);
     assert_int_equal(leaver(players, 1), 2);
+    players_destroy(players);
+}
+
+static void a_place_in_one_room_of_many_is_safe_though_nobody_else_plays_there(void **state)
+{
+    (void)state;
+    Players *players = players_create(&(PlayersOptions){
+        .replication.max_connections = 1, .first_player = 1, .has_neighbours = true});
+    cut_off(players, join(players, NULL), MINUTE);
+    leaver(players, MINUTE - 1);
+    assert_int_equal(players_seats_taken(players), 1);
+    leaver(players, 1);
+    assert_int_equal(players_seats_taken(players), 0);
     players_destroy(players);
 }
 
@@ -195,11 +213,17 @@ static void a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing(
     Players *players = create_players(3);
     Joined people[6] = {0};
     bool is_spectator[COUNT_OF(people)] = {false};
+    int safe_ticks[COUNT_OF(people)] = {0};
     Random random = {1};
     for (int turn = 0; turn < 20000; turn++) {
         assert_non_null(watch(players, true).connection);
         leaver(players, 1);
-        uint32_t who = random_below(&random, COUNT_OF(people)), seated = 0;
+        uint32_t who = random_below(&random, COUNT_OF(people)), seated = 0, awaited = 0;
+        for (size_t i = 0; i < COUNT_OF(people); i++) {
+            bool plays = people[i].connection && !is_spectator[i];
+            safe_ticks[i] += plays ? 1 : -(safe_ticks[i] > 0);
+            awaited += !plays && safe_ticks[i] > 0;
+        }
         Joined *one = &people[who];
         if (one->connection) {
             players_disconnect(players, one->connection, PLAYER_IS_HELD);
@@ -222,7 +246,7 @@ static void a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing(
             seated += people[i].connection != NULL;
             anyone_plays |= people[i].connection && !is_spectator[i];
         }
-        assert_true(now.connection ? seated < 3 : anyone_plays || seated == 3);
+        assert_true(now.connection ? seated < 3 : anyone_plays || seated == 3 || awaited == 3);
         *one = now;
     }
     assert_int_equal(players->onlookers.count, LIMIT_ONLOOKERS);
@@ -335,7 +359,8 @@ int main(void)
         cmocka_unit_test(a_round_with_no_clock_holds_a_restored_place_for_an_hour),
         cmocka_unit_test(
             a_place_is_safe_from_newcomers_for_as_long_as_it_was_used_up_to_two_minutes),
-        cmocka_unit_test(while_nobody_plays_a_newcomer_gets_the_seat_that_has_been_held_longest),
+        cmocka_unit_test(while_nobody_plays_the_seat_held_longest_goes_after_the_time_for_a_reload),
+        cmocka_unit_test(a_place_in_one_room_of_many_is_safe_though_nobody_else_plays_there),
         cmocka_unit_test(a_ticket_gets_its_place_back_though_its_team_has_gone),
         cmocka_unit_test(a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing),
         cmocka_unit_test(newcomers_join_in_the_order_that_they_came),

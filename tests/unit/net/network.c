@@ -25,7 +25,7 @@ Network *network_create(const NetworkOptions *options, const View *first_view, u
         abort();
     }
     Network *network = MEMORY_NEW(Network);
-    network->players = players_create(&(PlayersOptions){replication, 1, given.audit, &LOG});
+    network->players = players_create(&(PlayersOptions){replication, 1, given.audit, .log = &LOG});
     network->gateway = gateway_create(&rules, network->players, &LOG);
     network->random = random_stream(seed, 0);
     players_publish(network->players, first_view);
