@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
+#include "scene/fingerprint.h"
 
 // A saved world refers to its scene's parts by number, so it needs the very files that it had.
 static bool recall_scene(const Saves *saves, Scene **scene, const Checkpoint *checkpoint,
@@ -76,6 +77,30 @@ static bool start_member(Saves *saves, Error *error)
     return !saves->member || store_start_member(saves->member, saves->folder, error);
 }
 
+static bool has_scripts(const Scene *scene)
+{
+    Arena arena = {0};
+    uint32_t count;
+    scene_list_scripts(scene, &arena, &count);
+    arena_free(&arena);
+    return count > 0;
+}
+
+// Storage holds what the world did after an older checkpoint, so that world would do it again. It
+// is dropped and not merely ended, since `leave` and `end_play` may pay rewards too.
+static void drop_world_if_behind_storage(const Saves *saves, const Scene *scene,
+                                         Checkpoint *checkpoint)
+{
+    if (state_folder_has_fallen_back(saves->folder) && saves->member &&
+        store_was_ever_saved(saves->member) && has_scripts(scene)) {
+        ARRAY_FREE(&checkpoint->world);
+        log_event(saves->log, LOG_WARNING, "afresh", NULL,
+                  "the scripts' storage may be newer than the last whole checkpoint in %s, so the "
+                  "scene starts over, lest a reward be paid twice; all that is stored is kept",
+                  saves->path);
+    }
+}
+
 ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Scene **edited,
                       Checkpoint *checkpoint, Error *error)
 {
@@ -100,10 +125,13 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Sc
         return EXIT_FAILED;
     }
     saves->scene = scene_stamp(*scene);
+    if (!state_folder_match(saves->folder, saves->scene, checkpoint, error)) {
+        return EXIT_FAILED;
+    }
+    drop_world_if_behind_storage(saves, *scene, checkpoint);
     bool is_loaded =
-        state_folder_match(saves->folder, saves->scene, checkpoint, error) &&
-        (checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) &&
-                                          recall_scene(saves, scene, checkpoint, error)));
+        checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) &&
+                                         recall_scene(saves, scene, checkpoint, error));
     return is_loaded ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -21,6 +21,7 @@
 #define PREFIX "checkpoint-"
 #define SUFFIX ".drover"
 #define STAGED ".staged-" // and the token
+#define DAMAGED ".damaged"
 #define UNFINISHED_NAME "unfinished.tmp"
 
 enum {
@@ -36,6 +37,7 @@ struct StateFolder {
     // The job's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
+    uint64_t last_damaged;   // of those that have been set aside as that; or 0
     uint64_t structure;      // of their scene
     Checkpoint saving;
     const Checkpoint *staged;
@@ -83,6 +85,9 @@ static void list_checkpoints(StateFolder *folder)
         }
         if (strcmp(entry->d_name, spell_name(number, name)) == 0) {
             ARRAY_PUSH(&folder->numbers, number);
+        } else if (strstr(entry->d_name, DAMAGED) && number > folder->last_damaged &&
+                   number < INT64_MAX) {
+            folder->last_damaged = number;
         }
     }
     if (listing) {
@@ -207,7 +212,7 @@ static uint32_t read_newest(const StateFolder *folder, Checkpoint *checkpoint, S
             break;
         }
         log_event(folder->log, LOG_WARNING, "checkpoint_damaged", NULL,
-                  "%s; it is passed over, and kept as %s.damaged", error->message, name);
+                  "%s; it is passed over, and kept as %s" DAMAGED, error->message, name);
     }
     return damaged;
 }
@@ -219,8 +224,11 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
     if (result == STORED_NEWER || result == STORED_UNREADABLE) {
         return false;
     }
+    if (damaged > 0) {
+        folder->last_damaged = folder->last_number;
+    }
     for (uint32_t i = 0; i < damaged; i++) {
-        if (!set_newest_aside(folder, ".damaged", error)) {
+        if (!set_newest_aside(folder, DAMAGED, error)) {
             return false;
         }
     }
@@ -229,6 +237,12 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
                   "no checkpoint in %s is whole, so the world starts afresh", folder->path);
     }
     return true;
+}
+
+bool state_folder_has_fallen_back(const StateFolder *folder)
+{
+    uint32_t count = folder->numbers.count;
+    return count > 0 && folder->numbers.items[count - 1] < folder->last_damaged;
 }
 
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)

@@ -26,7 +26,11 @@ bool state_folder_owns(const char *folder_path, const char *path);
 // Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none.
 // False, with nothing touched, if the server must not start.
 bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error);
-// Comes next. If that world was of another scene, this empties it and sets the checkpoints aside.
+// Whether a newer checkpoint than the one that was loaded has been found damaged, now or by a
+// server that stopped before it could save another.
+bool state_folder_has_fallen_back(const StateFolder *folder);
+// Comes after loading. If that world was of another scene, this empties it and sets the checkpoints
+// aside.
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint,
                         Error *error);
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <signal.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
@@ -144,6 +145,11 @@ bool store_start_member(StoreMember *member, StateFolder *folder, Error *error)
     member->folder = folder;
     return (!store->path || store->has_thread || load(store, error)) &&
            (!folder || state_folder_settle(folder, was_committed, store->database, error));
+}
+
+bool store_was_ever_saved(const StoreMember *member)
+{
+    return member->store->path && access(member->store->path, F_OK) == 0;
 }
 
 // Its writes must not last while an older world of its own could still resume. So it holds up any

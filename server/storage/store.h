@@ -24,6 +24,8 @@ bool store_leave(StoreMember *member);
 // until it has. If it has a folder, this finishes or undoes a commit that a crash cut short, so
 // load that afterwards.
 bool store_start_member(StoreMember *member, StateFolder *folder, Error *error);
+// Whether scripts have ever made a change last.
+bool store_was_ever_saved(const StoreMember *member);
 // In place of state_folder_delete(). What it has written then lasts without a checkpoint.
 void store_delete_folder(StoreMember *member);
 

@@ -10,6 +10,7 @@ import time
 
 import harness
 import rooms_case
+import stored_files
 from sealed_client import SealedClient
 
 SCENE = "world: {size: [2000, 2000]}\nactors: [{name: clerk, at: [9, 9], script: clerk.lua}]\n"
@@ -81,6 +82,29 @@ class StorageTest(rooms_case.RoomsCase):
         self.write("game.yaml", SCENE.replace("9, 9", "8, 8"))
         self.assertEqual(self.printed("--state", "state"), ["visit 2", "farewell 1"])
         self.assertEqual(self.rows(), {"visits": 2})
+
+    def test_a_world_from_before_a_damaged_checkpoint_pays_nothing_again(self):
+        self.write("clerk.lua", """return {
+          begin_play = function(self)
+            self.key = "prize " .. storage.add("worlds", 1)
+            self:after(0.15, "pay")
+          end,
+          pay = function(self) storage.add(self.key, 1) end}""")
+        for _ in range(2):
+            self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
+        expected = {"worlds": 1, "prize 1": 1}
+        # The second time, a server has set the file aside and then died.
+        for world, ending in (2, ""), (3, ".damaged"):
+            self.assertEqual(self.rows(), expected)
+            newest = max(self.folder.glob("state/checkpoint-*.drover"))
+            stored_files.flip_bit(newest, 100)
+            newest.rename(f"{newest}{ending}")
+            server = self.serve("game.yaml", "--state", "state", "--duration", 0.3).finish()
+            expected |= {"worlds": world, f"prize {world}": 1}
+            self.assertEqual(self.rows(), expected)
+            self.assertIn("storage may be newer", server.events("afresh")[0]["message"])
+        server = self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
+        self.assertEqual((len(server.events("resumed")), self.rows()), (1, expected))
 
     def test_every_kind_of_value_and_any_text_come_back_from_the_file(self):
         self.write("clerk.lua", r"""
