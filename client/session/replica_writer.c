@@ -129,7 +129,7 @@ bool replica_apply_standing(Replica *replica, const WireStanding *wire)
         return false;
     }
     text_copy(standing.result.text, sizeof standing.result.text, wire->result);
-    if ((uint32_t)wire->outcome <= OUTCOME_TEAM_WON && wire->winner < standing.team_count) {
+    if (result_is_sound((RoundOutcome)wire->outcome, wire->winner, standing.team_count)) {
         standing.result.outcome = (RoundOutcome)wire->outcome;
         standing.result.winner = wire->winner;
     }

@@ -224,8 +224,10 @@ static float paint_status(Viewer *viewer, const Easel *easel)
                                                   : HELP_PLAYER;
         const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
                                                                    : "Have a look around";
+        const Figure *herder = sight_find(&viewer->sight, viewer->sight.herder);
         return help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
-                         viewer->full_help, &session_screen(viewer->feed.session)->controls);
+                         viewer->full_help, &session_screen(viewer->feed.session)->controls,
+                         herder && herder->drives);
     }
     return easel->size.y;
 }

@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
+#include "base/ids.h"
 #include "base/limits.h"
 #include "base/units.h"
 
@@ -25,12 +27,13 @@ typedef enum RoundOutcome {
     OUTCOME_WON,    // by everyone
     OUTCOME_LOST,
     OUTCOME_TEAM_WON,
+    OUTCOME_PLAYER_WON,
 } RoundOutcome;
 
 // What `end_round` has said of a round that is over.
 typedef struct RoundResult {
     RoundOutcome outcome;
-    uint32_t winner; // a team, for OUTCOME_TEAM_WON
+    uint32_t winner; // a team for OUTCOME_TEAM_WON, and a player for OUTCOME_PLAYER_WON
     char text[LIMIT_TEXT_BYTES + 1];
 } RoundResult;
 
@@ -45,3 +48,11 @@ typedef struct Standing {
     TeamStanding teams[LIMIT_TEAMS];
     RoundResult result;
 } Standing;
+
+// A player who has won may have left since.
+static inline bool result_is_sound(RoundOutcome outcome, uint32_t winner, uint32_t team_count)
+{
+    return outcome == OUTCOME_PLAYER_WON
+               ? winner != NO_PLAYER
+               : (uint32_t)outcome <= OUTCOME_TEAM_WON && winner < team_count;
+}

@@ -301,7 +301,8 @@ typedef struct ScoreAction {
 
 typedef struct Winner {
     bool is_given, is_won;
-    const char *team; // that has won; null if the scene says only true or false
+    const char *team; // that has won, or null
+    ActorId herder;   // whose player has, as a script gives one; or NO_ACTOR
 } Winner;
 
 typedef struct EndRoundAction {

@@ -14,7 +14,7 @@ import subprocess
 
 from harness import SystemTest, lasting_port, main, read_trace
 from pictures import hue, needs_viewer
-from raw_client import RawClient
+from raw_client import RawBrowser, RawClient
 
 WIDTH, HEIGHT = 480, 270
 CM_PER_PIXEL = 10
@@ -176,8 +176,10 @@ class WindowTest(SystemTest):
         other.wait_until(lambda: other.received("roster")[-1].members[0].team == 1, "a new team")
 
     def test_a_rooms_leader_kicks_and_adds_a_bot_on_the_scoreboard(self):
-        self.server = self.serve("field.yaml", "--max-rooms", 2)
-        self.open("--open", "field")
+        self.write("count.lua", "return {leave = function() print('one has gone') end}")
+        self.write("count.yaml", "world: {size: [4000, 4000]}\nactors: [{script: count.lua}]\n")
+        self.server = self.serve("count.yaml", "--max-rooms", 2)
+        self.open("--open", "count")
         code = self.server.wait_for_event("room_opened")["room"]
         guest = RawClient(self.server.port).join(room=code)
         watcher = RawClient(self.server.port).join(room=code, onlooker=True, spectator=True)
@@ -194,6 +196,12 @@ class WindowTest(SystemTest):
         self.send("keydown", "Tab")
         click_until(298, 152, lambda: guest.received("goodbye"), "the kick")
         self.assertIn("leader", guest.received("goodbye")[0].text)
+
+        gone = RawBrowser(self.server.listening["web_port"]).join(room=code)
+        gone.wait_until(gone.herder, "a herder")
+        gone.socket.shutdown()
+        self.server.wait_for_event("leave", 2)
+        click_until(298, 152, lambda: self.server.says("one has gone")[1:], "the next kick")
         click_until(283, 163, lambda: watcher.received("room")[-1].bots > 0, "a bot")
 
     def test_a_spectator_drags_the_view_and_zooms(self):

@@ -149,6 +149,7 @@ typedef enum DroverOutcome {
     DROVER_WON,
     DROVER_LOST,
     DROVER_TEAM_WON,
+    DROVER_PLAYER_WON,
 } DroverOutcome;
 
 typedef struct DroverWorld {
@@ -165,7 +166,7 @@ typedef struct DroverWorld {
     bool paused;        // by the host: ticks stand still, and steering does nothing
     const char *result; // what the game says of a round that is over; may be empty
     DroverOutcome outcome;
-    uint32_t winner; // a team's index, for DROVER_TEAM_WON
+    uint32_t winner; // a team's index for DROVER_TEAM_WON; a player for DROVER_PLAYER_WON
 } DroverWorld;
 
 typedef struct DroverPose {

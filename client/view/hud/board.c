@@ -140,15 +140,17 @@ static void draw_member(const Sheet *sheet, const Row *row, float y)
                        : leads(sheet->board, member->player) ? "leader"
                                                              : "";
     panel_print(easel, left, note, "%s", row->is_own ? "you" : role);
-    if (member->person != NO_PERSON && member->person != sheet->board->company->person) {
+    bool is_other = member->person != NO_PERSON && member->person != sheet->board->company->person;
+    if (is_other) {
         const char *verb = chat_is_muted(sheet->board->chat, member->person) ? "Unmute" : "Mute";
         Target target = {TARGET_PERSON, .which = member->person};
         right.x -= targets_add_button(sheet->targets, easel, target, right, verb) + 8;
-        if (leads(sheet->board, sheet->board->own) && member->player != NO_PLAYER &&
-            !member->is_away) {
-            target = (Target){TARGET_KICK, .which = member->player};
-            right.x -= targets_add_button(sheet->targets, easel, target, right, "Kick") + 8;
-        }
+    }
+    // One who stands in as leader cannot kick those who came before them.
+    if ((is_other || member->is_away) && leads(sheet->board, sheet->board->own) &&
+        member->player > sheet->board->own) {
+        Target target = {TARGET_KICK, .which = member->player};
+        right.x -= targets_add_button(sheet->targets, easel, target, right, "Kick") + 8;
     }
     const Figure *herder = row->herder ? row->herder : find_herder(sheet->sight, row);
     if (herder && !sheet->board->is_barking_off) {
@@ -273,6 +275,16 @@ static uint32_t least(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static Victor find_victor(const Board *board, const RoundResult *result)
+{
+    Victor victor = {.is_own = result->winner == board->own};
+    for (uint32_t i = 0; i < board->company->members.count; i++) {
+        const Member *member = &board->company->members.items[i];
+        victor.name = member->player == result->winner ? member->name : victor.name;
+    }
+    return victor;
+}
+
 void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *targets)
 {
     Rows rows = {0};
@@ -289,7 +301,8 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
     Sheet sheet = {board, easel, sight, targets,
                    panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height +
                                                             room_height})};
-    scores_draw_heading(easel, &sight->standing, (Vec2){easel->size.x / 2, sheet.card.min.y});
+    scores_draw_heading(easel, &sight->standing, find_victor(board, &sight->standing.result),
+                        (Vec2){easel->size.x / 2, sheet.card.min.y});
     float list_top = sheet.card.min.y + 96 + excess;
     for (uint32_t i = 0; i < shown; i++) {
         const Row *row = &rows.items[board->first_row + i];

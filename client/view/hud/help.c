@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "view/hud/panel.h"
 
-// What a scene must offer for a line to be shown.
+// What a scene must offer, or the player must be on, for a line to be shown.
 typedef enum Need {
     NEEDS_NOTHING,
     NEEDS_BARK,
@@ -11,6 +11,8 @@ typedef enum Need {
     NEEDS_HURDLES,
     NEEDS_SHOULDERS, // that no button has taken
     NEEDS_H_TAKEN,
+    NEEDS_FEET,
+    NEEDS_WHEEL,
 } Need;
 
 typedef struct HelpLine {
@@ -21,8 +23,10 @@ typedef struct HelpLine {
 } HelpLine;
 
 static const HelpLine HELP_LINES[] = {
-    {HELP_PLAYER, true, "WASD, arrows", "run", NEEDS_NOTHING},
-    {HELP_PLAYER, true, "Left button", "run to the pointer", NEEDS_NOTHING},
+    {HELP_PLAYER, true, "WASD, arrows", "run", NEEDS_FEET},
+    {HELP_PLAYER, true, "WASD, arrows", "drive", NEEDS_WHEEL},
+    {HELP_PLAYER, true, "Left button", "run to the pointer", NEEDS_FEET},
+    {HELP_PLAYER, true, "Left button", "drive to the pointer", NEEDS_WHEEL},
     {HELP_PLAYER, true, "Space", "bark", NEEDS_BARK},
     {HELP_PLAYER, true, "Right button", "place or remove a hurdle", NEEDS_HURDLES},
     {HELP_PLAYER, false, "Drag a hurdle", "move it", NEEDS_HURDLES},
@@ -53,7 +57,8 @@ static const HelpLine HELP_LINES[] = {
     {HELP_RECORDING, false, "E", "follow the next herder", NEEDS_NOTHING},
     {HELP_RECORDING, false, "Tab, 1 to 6", "scores; overlays", NEEDS_NOTHING},
     {HELP_RECORDING, true, "H", "show or hide all controls", NEEDS_NOTHING},
-    {HELP_GAMEPAD, true, "Left stick", "run", NEEDS_NOTHING},
+    {HELP_GAMEPAD, true, "Left stick", "run", NEEDS_FEET},
+    {HELP_GAMEPAD, true, "Left stick", "drive", NEEDS_WHEEL},
     {HELP_GAMEPAD, true, "A", "bark", NEEDS_BARK},
     {HELP_GAMEPAD, true, "B, Y", "hurdle ahead; remove nearest", NEEDS_HURDLES},
     {HELP_GAMEPAD, false, "X", "use", NEEDS_USE},
@@ -64,7 +69,7 @@ static const HelpLine HELP_LINES[] = {
     {HELP_GAMEPAD, true, "Start", "show or hide all controls", NEEDS_NOTHING},
 };
 
-static bool is_offered(const HelpLine *line, const GameControls *controls)
+static bool is_offered(const HelpLine *line, const GameControls *controls, bool drives)
 {
     const bool met[] = {
         [NEEDS_NOTHING] = true,
@@ -73,19 +78,22 @@ static bool is_offered(const HelpLine *line, const GameControls *controls)
         [NEEDS_HURDLES] = controls->hurdles > 0,
         [NEEDS_SHOULDERS] = !controls_find_pad(controls, PAD_RIGHT_SHOULDER),
         [NEEDS_H_TAKEN] = controls_find_key(controls, "H") != NULL,
+        [NEEDS_FEET] = !drives,
+        [NEEDS_WHEEL] = drives,
     };
     return met[line->need] &&
            !(line->help == HELP_PLAYER && controls_find_key(controls, line->control));
 }
 
-size_t help_list(Help help, bool in_full, const GameControls *controls,
+size_t help_list(Help help, bool in_full, const GameControls *controls, bool drives,
                  HelpEntry entries[HELP_ENTRIES])
 {
     _Static_assert(COUNT_OF(HELP_LINES) + LIMIT_BUTTONS <= HELP_ENTRIES, "any list fits");
     bool has_buttons = help == HELP_PLAYER || help == HELP_GAMEPAD;
     size_t count = 0;
     for (const HelpLine *line = HELP_LINES; line < HELP_LINES + COUNT_OF(HELP_LINES); line++) {
-        if (line->help != help || !(in_full || line->essential) || !is_offered(line, controls)) {
+        if (line->help != help || !(in_full || line->essential) ||
+            !is_offered(line, controls, drives)) {
             continue;
         }
         entries[count++] = (HelpEntry){line->control, line->effect};
@@ -101,10 +109,10 @@ size_t help_list(Help help, bool in_full, const GameControls *controls,
 }
 
 float help_draw(const Easel *easel, const char *title, Help help, bool in_full,
-                const GameControls *controls)
+                const GameControls *controls, bool drives)
 {
     HelpEntry lines[HELP_ENTRIES];
-    size_t count = help_list(help, in_full, controls, lines);
+    size_t count = help_list(help, in_full, controls, drives, lines);
     float bottom = easel->size.y - PANEL_MARGIN - (help == HELP_RECORDING ? TIMELINE_HEIGHT : 0);
     float row = float_min(25, (bottom - 60) / (float)count);
     Box box = {{PANEL_MARGIN, bottom - 50 - row * (float)count}, {PANEL_MARGIN + 356, bottom}};

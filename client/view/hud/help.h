@@ -17,13 +17,13 @@ typedef struct HelpEntry {
 } HelpEntry;
 
 enum {
-    HELP_ENTRIES = 64
+    HELP_ENTRIES = 72
 };
 
 // What the card says in a scene with these controls. Returns how many entries it wrote.
-size_t help_list(Help help, bool in_full, const GameControls *controls,
+size_t help_list(Help help, bool in_full, const GameControls *controls, bool drives,
                  HelpEntry entries[HELP_ENTRIES]);
 
 // The few controls that a newcomer needs, or all of them. Returns the top of the panel.
 float help_draw(const Easel *easel, const char *title, Help help, bool in_full,
-                const GameControls *controls);
+                const GameControls *controls, bool drives);

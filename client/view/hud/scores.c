@@ -123,7 +123,7 @@ void scores_rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS])
     }
 }
 
-void scores_describe_result(const Standing *standing, char *text, size_t capacity)
+void scores_describe_result(const Standing *standing, Victor victor, char *text, size_t capacity)
 {
     uint32_t ranked[LIMIT_TEAMS] = {0};
     scores_rank_teams(standing, ranked);
@@ -131,8 +131,10 @@ void scores_describe_result(const Standing *standing, char *text, size_t capacit
     const RoundResult *result = &standing->result;
     if (result->outcome == OUTCOME_TEAM_WON) {
         snprintf(text, capacity, "%s wins!", standing->teams[result->winner].name);
+    } else if (result->outcome == OUTCOME_PLAYER_WON && !victor.is_own) {
+        snprintf(text, capacity, "%s wins!", victor.name ? victor.name : "Another player");
     } else if (result->outcome != OUTCOME_UNSAID) {
-        snprintf(text, capacity, result->outcome == OUTCOME_WON ? "You win!" : "You lose");
+        snprintf(text, capacity, result->outcome == OUTCOME_LOST ? "You lose" : "You win!");
     } else if (standing->team_count <= 1) {
         bool won = standing->goal > 0 && standing->penned >= standing->goal;
         snprintf(text, capacity, won ? "The flock is home!" : "The round is over");
@@ -157,13 +159,13 @@ float scores_heading_excess(const Easel *easel, const RoundResult *result)
     return float_max(panel_paragraph(easel, (Vec2){0, 0}, style, result->text) - 40, 0);
 }
 
-void scores_draw_heading(const Easel *easel, const Standing *standing, Vec2 top)
+void scores_draw_heading(const Easel *easel, const Standing *standing, Victor victor, Vec2 top)
 {
     const RoundResult *result = &standing->result;
     bool over = standing->phase == ROUND_OVER;
     char title[LIMIT_NAME_BYTES + 32] = "Scores";
     if (over) {
-        scores_describe_result(standing, title, sizeof title);
+        scores_describe_result(standing, victor, title, sizeof title);
     } else if (standing->phase != ROUND_NONE) {
         snprintf(title, sizeof title, "Round %u", standing->round);
     }

@@ -262,7 +262,11 @@ class Page {
     );
     showPing(this.connection);
     showScoreBar(sight);
-    const player = { herds: sight.all(Component.Flock).length > 0, onGamepad: this.gamepads.inUse };
+    const player = {
+      herds: sight.all(Component.Flock).length > 0,
+      drives: sight.herder?.drives ?? false,
+      onGamepad: this.gamepads.inUse,
+    };
     showControls(game.session.screen.controls, player, (name) => this.game?.session.press(name));
     this.widgets.show(game.session);
     const hasResult = over && !this.resultDismissed;
@@ -279,7 +283,7 @@ class Page {
     setText("headcount", `${members.size || ""}`);
     show("board", wanted);
     if (!wanted) return;
-    showResult(sight, candidates);
+    showResult(session, sight, candidates);
     showVote(session, () => this.game?.session);
     this.roster.show(session, sight);
   }

@@ -259,6 +259,10 @@ function world.score(team) end
 ---@param seconds number?
 function world.set_clock(seconds) end
 
+---The present scene's `name`.
+---@return string
+function world.scene() end
+
 ---Sets how many penned members end this round. With `nil` or 0, penning does not end it.
 ---@param count integer?
 function world.set_goal(count) end

@@ -13,13 +13,18 @@ static Json *begin_line(const View *view, Trace *trace, const char *event, Actor
     return line;
 }
 
-static void add_result(const Standing *standing, Json *line)
+static void add_result(const View *view, Json *line)
 {
+    const Standing *standing = &view->standing;
     const RoundResult *result = &standing->result;
     if (result->text[0]) {
         json_text(line, "text", result->text);
     }
-    if (result->outcome != OUTCOME_UNSAID) {
+    if (result->outcome == OUTCOME_PLAYER_WON) {
+        const ViewPlayer *player = view_find_player(view, result->winner);
+        json_text(line, "won", player ? player->name : "");
+        json_unsigned(line, "winner", result->winner);
+    } else if (result->outcome != OUTCOME_UNSAID) {
         json_value(line, "won",
                    result->outcome == OUTCOME_TEAM_WON
                        ? value_text(standing->teams[result->winner].name)
@@ -37,7 +42,7 @@ void view_trace_events(const View *view, Trace *trace)
             json_text(line, spelling->text_key, event->text);
         }
         if (event->type == EVENT_ROUND_END) {
-            add_result(&view->standing, line);
+            add_result(view, line);
         }
         trace_end_line(trace);
     }

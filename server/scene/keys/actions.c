@@ -84,6 +84,18 @@ static bool read_flock_change(Binder *binder, const Key *key, const Node *node, 
     return bind_table(binder, key->name, node, FLOCK_KEYS, &(FlockDef){0});
 }
 
+// A script's actor arrives as its id, which no scene's file can know.
+static bool take_actor_id(const Binder *binder, const Node *scalar, ActorId *actor)
+{
+    double id;
+    bool is_id = !binder->files && !scalar->quoted && parse_number(scalar->text, &id) &&
+                 id >= (double)id_make(0, 1) && id < 0x1p53;
+    if (is_id) {
+        *actor = (ActorId)id;
+    }
+    return is_id;
+}
+
 // A script gives an actor as its id, which is a large number. A scene can only name one.
 static bool read_destination(Binder *binder, const Key *key, const Node *node, void *field)
 {
@@ -94,13 +106,7 @@ static bool read_destination(Binder *binder, const Key *key, const Node *node, v
     if (node->type != NODE_SCALAR) {
         return refuse_value(binder, key->name, node, "[x, y], or an actor's name");
     }
-    double id;
-    if (!binder->files && !node->quoted && parse_number(node->text, &id) &&
-        id >= (double)id_make(0, 1) && id < 0x1p53) {
-        to->actor = (ActorId)id;
-        return true;
-    }
-    return read_name(binder, key, node, &to->name);
+    return take_actor_id(binder, node, &to->actor) || read_name(binder, key, node, &to->name);
 }
 
 static bool read_vehicle(Binder *binder, const Key *key, const Node *node, void *field)
@@ -121,6 +127,9 @@ static bool read_winner(Binder *binder, const Key *key, const Node *node, void *
     bool is_team = false;
     for (uint32_t i = 0; i < teams.count; i++) {
         is_team |= strcmp(teams.items[i], node->text) == 0;
+    }
+    if (!is_team && take_actor_id(binder, node, &winner->herder)) {
+        return true;
     }
     return !is_team && find_word(BOOLEANS, node) >= 0
                ? read_bool(binder, key, node, &winner->is_won)

@@ -141,11 +141,11 @@ static bool verb_say(World *world, const Action *action, Slot slot, const Action
     return true;
 }
 
-// Null unless a player owns the actor that set the action off.
-static const Player *player_behind(const World *world, const ActionContext *context)
+// Null unless a player owns that actor.
+static const Player *player_behind(const World *world, ActorId actor)
 {
-    Slot subject = actor_resolve(world, context->subject);
-    return subject == NO_SLOT ? NULL : player_find(world, actor_owner(world, subject));
+    Slot slot = actor_resolve(world, actor);
+    return slot == NO_SLOT ? NULL : player_find(world, actor_owner(world, slot));
 }
 
 // With no team named, it is the only one, or that of the player who set the action off.
@@ -158,7 +158,7 @@ static bool verb_score(World *world, const Action *action, Slot slot, const Acti
         return error_set(error, "there is no team \"%s\"", action->score.team);
     }
     if (!action->score.team && world->standing.team_count > 1) {
-        const Player *player = player_behind(world, context);
+        const Player *player = player_behind(world, context->subject);
         if (!player) {
             return error_set(error, "this score needs a team, since no player set it off");
         }
@@ -177,7 +177,10 @@ static bool verb_end_round(World *world, const Action *action, Slot slot,
 {
     (void)slot;
     const Winner *won = &action->end_round.won;
-    const Player *player = player_behind(world, context);
+    const Player *player = player_behind(world, won->herder ? won->herder : context->subject);
+    if (won->herder && !player) {
+        return error_set(error, "the actor that has won must be a player's herder");
+    }
     uint32_t team =
         won->is_won && player && world->standing.team_count > 1 ? player->team : NO_TEAM;
     if (won->team && !team_find(world, won->team, &team)) {
@@ -192,7 +195,10 @@ static bool verb_end_round(World *world, const Action *action, Slot slot,
         memset(result->text, 0, sizeof result->text); // all of it is hashed
         text_copy(result->text, sizeof result->text, action->end_round.text);
     }
-    if (won->is_given) {
+    if (won->herder) {
+        result->outcome = OUTCOME_PLAYER_WON;
+        result->winner = player->id;
+    } else if (won->is_given) {
         result->outcome = team != NO_TEAM ? OUTCOME_TEAM_WON
                           : won->is_won   ? OUTCOME_WON
                                           : OUTCOME_LOST;
@@ -205,7 +211,8 @@ static bool rounds_restored(World *world, Error *error)
 {
     NameList names = world->scene->game.teams;
     bool is_sound = world->standing.team_count == (names.count ? names.count : 1);
-    is_sound &= world->standing.result.winner < world->standing.team_count;
+    const RoundResult *result = &world->standing.result;
+    is_sound &= result_is_sound(result->outcome, result->winner, world->standing.team_count);
     for (uint32_t i = 0; i < LIMIT_TEAMS; i++) {
         const TeamStanding *team = &world->standing.teams[i];
         is_sound &=

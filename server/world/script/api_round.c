@@ -1,4 +1,5 @@
-// What scripts can read and set of the round: its number, its clock, its goal and its referee.
+// What scripts can read and set of the round: its number, its clock, its goal, its referee and
+// its scene.
 
 #include "world/game/rounds.h"
 #include "world/script/api.h"
@@ -17,6 +18,12 @@ static World *world_with_game(lua_State *lua)
 static int referee(lua_State *lua)
 {
     handle_push(lua, runtime_world(lua)->lifecycle.referee);
+    return 1;
+}
+
+static int scene_name(lua_State *lua)
+{
+    lua_pushstring(lua, runtime_world(lua)->scene->name);
     return 1;
 }
 
@@ -74,12 +81,9 @@ static int set_goal(lua_State *lua)
 
 void api_add_round_functions(lua_State *lua)
 {
-    static const luaL_Reg FUNCTIONS[] = {{"clock", seconds_left},
-                                         {"goal", goal},
-                                         {"referee", referee},
-                                         {"round", round_number},
-                                         {"set_clock", set_clock},
-                                         {"set_goal", set_goal},
-                                         {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"clock", seconds_left}, {"goal", goal},
+                                         {"referee", referee},    {"round", round_number},
+                                         {"scene", scene_name},   {"set_clock", set_clock},
+                                         {"set_goal", set_goal},  {NULL, NULL}};
     runtime_add_world_functions(lua, FUNCTIONS);
 }

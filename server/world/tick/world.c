@@ -230,7 +230,7 @@ static const StateRule STANDING_RULES[] = {
     {RULE_WHOLE(Standing, started, 0, LAST_TICK)},
     {RULE_WHOLE(Standing, ends, 0, LAST_TICK)},
     {RULE_WHOLE(Standing, team_count, 1, LIMIT_TEAMS)},
-    {RULE_WHOLE(Standing, result.outcome, 0, OUTCOME_TEAM_WON)},
+    {RULE_WHOLE(Standing, result.outcome, 0, OUTCOME_PLAYER_WON)},
     {RULE_TEXT(Standing, result.text)},
     {0},
 };

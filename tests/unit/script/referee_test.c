@@ -176,6 +176,35 @@ static void it_says_who_has_won_however_the_round_ended(void **state)
     rig_close(&rig);
 }
 
+static void it_names_one_player_as_the_winner(void **state)
+{
+    (void)state;
+    Rig rig = open_game("teams: [red, blue]", "",
+                        "return {use = function(self, herder)\n"
+                        "  local won = herder:get('herder.team') == 1 and herder or self\n"
+                        "  world.act('end_round', {won = won, delay = 0.1}) end}");
+    ActorId red = rig_join(&rig, 1, "red", false), blue = rig_join(&rig, 70, "blue", false);
+    rig_input(&rig, (Input){INPUT_CALL, 1, .call = {.actor = red, .name = "use"}});
+    rig_run(&rig, 5);
+    assert_contains(rig_texts(&rig, EVENT_REFUSED, NULL), "must be a player's herder");
+    assert_int_equal(rig.view->standing.phase, ROUND_PLAYING);
+    rig_input(&rig, (Input){INPUT_CALL, 70, .call = {.actor = blue, .name = "use"}});
+    rig_run_beside_restored(&rig, 5);
+    rig_save_and_restore(&rig);
+    assert_result(&rig, OUTCOME_PLAYER_WON, 70, "");
+    rig_close(&rig);
+}
+
+static void it_is_told_which_scene_it_is_in(void **state)
+{
+    (void)state;
+    Rig rig =
+        rig_open("name: The moor\nworld: {size: [900, 900]}\ngame: {script: game.lua}\n",
+                 "game.lua", "return {begin_play = function() print(world.scene()) end}", NULL);
+    assert_printed(&rig, "The moor");
+    rig_close(&rig);
+}
+
 static void a_change_of_scene_is_asked_for_in_one_view_and_survives_a_save(void **state)
 {
     (void)state;
@@ -199,6 +228,8 @@ int main(void)
         cmocka_unit_test(it_sets_the_clock_before_and_during_a_round),
         cmocka_unit_test(it_sets_the_goal_for_one_round),
         cmocka_unit_test(it_says_who_has_won_however_the_round_ended),
+        cmocka_unit_test(it_names_one_player_as_the_winner),
+        cmocka_unit_test(it_is_told_which_scene_it_is_in),
         cmocka_unit_test(a_change_of_scene_is_asked_for_in_one_view_and_survives_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

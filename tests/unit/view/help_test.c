@@ -5,14 +5,33 @@
 #include "base/arena.h"
 #include "view/hud/help.h"
 
-static const char *spell(Arena *arena, Help help, const GameControls *controls)
+static const char *spell_for(Arena *arena, Help help, const GameControls *controls, bool drives)
 {
     HelpEntry entries[HELP_ENTRIES];
     const char *text = "";
-    for (size_t i = 0, count = help_list(help, true, controls, entries); i < count; i++) {
+    for (size_t i = 0, count = help_list(help, true, controls, drives, entries); i < count; i++) {
         text = arena_format(arena, "%s[%s] %s\n", text, entries[i].control, entries[i].effect);
     }
     return text;
+}
+
+static const char *spell(Arena *arena, Help help, const GameControls *controls)
+{
+    return spell_for(arena, help, controls, false);
+}
+
+static void a_driver_is_told_how_to_drive_and_not_how_to_run(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    for (int i = 0; i < 4; i++) {
+        bool drives = i % 2;
+        const char *text =
+            spell_for(&arena, i < 2 ? HELP_PLAYER : HELP_GAMEPAD, &USUAL_CONTROLS, drives);
+        assert_contains(text, drives ? "] drive" : "] run");
+        assert_null(strstr(text, drives ? "] run" : "] drive"));
+    }
+    arena_free(&arena);
 }
 
 static void what_is_turned_off_is_not_listed_and_buttons_are(void **state)
@@ -37,6 +56,7 @@ static void what_is_turned_off_is_not_listed_and_buttons_are(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_driver_is_told_how_to_drive_and_not_how_to_run),
         cmocka_unit_test(what_is_turned_off_is_not_listed_and_buttons_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,8 +172,16 @@ static void the_result_names_the_winner(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[64];
-        scores_describe_result(&cases[i].standing, text, sizeof text);
+        scores_describe_result(&cases[i].standing, (Victor){0}, text, sizeof text);
         assert_string_equal(text, cases[i].text);
+    }
+    const Standing alone = {.team_count = 1, .result = {OUTCOME_PLAYER_WON, 70, ""}};
+    const Victor victors[] = {{"Ada", false}, {"Ada", true}, {NULL, false}};
+    const char *const texts[] = {"Ada wins!", "You win!", "Another player wins!"};
+    for (size_t i = 0; i < COUNT_OF(victors); i++) {
+        char text[64];
+        scores_describe_result(&alone, victors[i], text, sizeof text);
+        assert_string_equal(text, texts[i]);
     }
 }
 

@@ -23,7 +23,7 @@ export interface WallChunk {
 }
 
 const PHASES = ["none", "waiting", "playing", "over"] as const;
-const OUTCOMES = ["unsaid", "won", "lost", "team_won"] as const;
+const OUTCOMES = ["unsaid", "won", "lost", "team_won", "player_won"] as const;
 
 export interface Standing {
   readonly phase: (typeof PHASES)[number];
@@ -41,8 +41,9 @@ export interface Standing {
   readonly paused: boolean;
   /** What the game says of a round that is over; may be empty. */
   readonly result: string;
-  /** Who the game has said that the winner is. For "team_won", `winner` is an index into `teams`. */
+  /** Who the game has said that the winner is. */
   readonly outcome: (typeof OUTCOMES)[number];
+  /** For "team_won", an index into `teams`; for "player_won", a player's number. */
   readonly winner: number;
 }
 

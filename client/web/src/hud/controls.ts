@@ -1,7 +1,7 @@
 // The controls that this scene has: in the hint, in the menu's list, and as round buttons.
 
 import { type Controls, PAD_NAMES } from "../core/screen";
-import { element, isolated, make, rebuild } from "./dom";
+import { element, isolated, make, rebuild, setText } from "./dom";
 
 /** A control, what it does, and whether a newcomer needs it. */
 type Line = [control: string, effect: string, essential: boolean];
@@ -17,7 +17,7 @@ function isOffered({ bark, use, hurdles }: Controls, command: string): boolean {
 
 const when = (condition: boolean, ...lines: Line[]) => (condition ? lines : []);
 
-function keyLines(controls: Controls, herds: boolean): Line[] {
+function keyLines(controls: Controls, herds: boolean, move: string): Line[] {
   const { bark, use, hurdles, buttons } = controls;
   const usual: Line[] = [
     ...when(bark, ["Space", "bark", true]),
@@ -36,16 +36,16 @@ function keyLines(controls: Controls, herds: boolean): Line[] {
     [isTaken(controls, "H") ? "Esc" : "H", "all the controls", true],
   ];
   return [
-    ["WASD, arrows", herds ? "run; sheep run from you" : "run", true],
-    ["Left button", "run to the pointer", true],
+    ["WASD, arrows", herds ? `${move}; sheep run from you` : move, true],
+    ["Left button", `${move} to the pointer`, true],
     ...buttons.map(({ key, label }): Line => [key, label, true]),
     ...usual.filter(([key]) => !isTaken(controls, key)),
   ];
 }
 
-function padLines({ bark, use, hurdles, buttons }: Controls): Line[] {
+function padLines({ bark, use, hurdles, buttons }: Controls, move: string): Line[] {
   return [
-    ["Left stick", "run", true],
+    ["Left stick", move, true],
     ...buttons.map(({ pad, label }): Line => [PAD_NAMES[pad], label, true]),
     ...when(bark, ["A", "bark", true]),
     ...when(use, ["X", "use", false]),
@@ -65,11 +65,14 @@ const toList = (lines: Line[]) =>
 /** `herds` is whether there is a flock to speak of. `press` gets a button's name. */
 export function showControls(
   controls: Controls,
-  { herds, onGamepad }: { herds: boolean; onGamepad: boolean },
+  { herds, drives, onGamepad }: { herds: boolean; drives: boolean; onGamepad: boolean },
   press: (name: string) => void,
 ) {
-  const state = [controls, herds, onGamepad];
-  const lines = () => (onGamepad ? padLines(controls) : keyLines(controls, herds));
+  const move = drives ? "drive" : "run";
+  const state = [controls, herds, move, onGamepad];
+  setText("hint-move", move);
+  setText("all-move", move);
+  const lines = () => (onGamepad ? padLines(controls, move) : keyLines(controls, herds, move));
   rebuild("hint-keys", state, () => toList(lines().filter(([, , essential]) => essential)));
   rebuild("all-keys", state, () => toList(lines()));
   rebuild("own-buttons", controls.buttons, () =>

@@ -110,10 +110,11 @@ export class Roster {
     const note = make("small", "quiet");
     const figure = make("small", "quiet figure");
     const row = make("li", "", isolated(you ? "accent" : away ? "quiet" : "", name), note, figure);
-    if (person === 0 || person === session.company.person) return { row, figure, note };
-    const mute = button("Mute", "", () => this.mutes.toggle(person));
-    row.append(mute);
-    if (player !== 0 && !away && session.room) {
+    const isOther = person !== 0 && person !== session.company.person;
+    const mute = isOther ? button("Mute", "", () => this.mutes.toggle(person)) : undefined;
+    if (mute) row.append(mute);
+    // One who stands in as leader cannot kick those who came before them.
+    if ((isOther || away) && player > session.status.player && session.room) {
       const kick = make("button", "small leader", "Kick");
       kick.ariaLabel = `Kick ${name}`;
       twice(kick, () => session.kick(player));

@@ -2,6 +2,7 @@
 
 import { Component } from "../core/actor";
 import type { Candidate } from "../core/company";
+import type { Session } from "../core/session";
 import { TICKS_PER_SECOND } from "../geometry";
 import type { Sight } from "../sight";
 import { badge, element, make, rebuild, setText, show } from "./dom";
@@ -51,10 +52,17 @@ export function showScoreBar(sight: Sight) {
   );
 }
 
-function title(sight: Sight, ranked: { name: string; score: number }[]): string {
+function playerWins(winner: number, { status, company }: Session): string {
+  if (winner === status.player) return "You win!";
+  const member = [...company.members.values()].find(({ player }) => player === winner);
+  return `${member?.name ?? "Another player"} wins!`;
+}
+
+function title(session: Session, sight: Sight, ranked: { name: string; score: number }[]): string {
   const { phase, round, goal, penned, teams, outcome, winner } = sight.replica.standing;
   if (phase !== "over") return phase === "none" ? "Scores" : `Round ${round}`;
   if (outcome === "won" || outcome === "lost") return outcome === "won" ? "You win!" : "You lose";
+  if (outcome === "player_won") return playerWins(winner, session);
   if (outcome === "team_won" && teams[winner]) return `${teams[winner].name} wins!`;
   if (ranked.length === 1)
     return goal > 0 && penned >= goal ? "The flock is home!" : "The round is over";
@@ -62,16 +70,16 @@ function title(sight: Sight, ranked: { name: string; score: number }[]): string 
 }
 
 /** The scoreboard's heading and foot, with the result if the round is over. */
-export function showResult(sight: Sight, candidates: readonly Candidate[]) {
+export function showResult(session: Session, sight: Sight, candidates: readonly Candidate[]) {
   const { phase, teams, penned, flock, ends, result, outcome } = sight.replica.standing;
   const leader = candidates.slice(1).find(({ leading }) => leading);
   const seconds = Math.max(Math.ceil(secondsLeft(sight)), 1);
   const next = `${leader ? titleOf(leader.scene) : "The next round"} starts in ${seconds}`;
   const ranked = [...teams].sort((a, b) => b.score - a.score);
   const tally = flock > 0 ? `${penned} of a flock of ${flock} penned` : "";
-  setText("result", result || title(sight, ranked));
+  setText("result", result || title(session, sight, ranked));
   element("result").classList.toggle("alarm", outcome === "lost");
   element("result").classList.toggle("long", result.length > 24);
-  setText("tally", result && outcome !== "unsaid" ? title(sight, ranked) : tally);
+  setText("tally", result && outcome !== "unsaid" ? title(session, sight, ranked) : tally);
   setText("next", phase === "over" && ends > 0 ? next : "");
 }

@@ -62,6 +62,9 @@ async function driveTheVan(stage: Stage, byTouch: boolean) {
 
   await hands.use();
   await stage.untilState("the herder at the wheel", isHerder, ({ y }) => y === 4000);
+  await page
+    .locator("#hint", { hasText: byTouch ? "anywhere to drive" : "drive to the" })
+    .waitFor({ state: "attached" });
   await hands.steer({ x: 1, y: 0 });
   await stage.untilState("a drive", isVan, ({ x }) => x > 3100);
   await hands.steer({ x: -1, y: 0 });

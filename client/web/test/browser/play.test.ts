@@ -265,20 +265,30 @@ game: {round_seconds: 3600}`);
 async function aRefereeGivesTheResultAndMovesOn(stage: Stage) {
   stage.write(
     "game.lua",
-    `return {use = function(self)
-      if self.has_ended then world.act("change_scene", {scene = "next.yaml"}) end
-      self.has_ended = true
-      world.act("end_round", {text = "The <b>fox</b> has had the last of your sheep", won = false})
+    `return {use = function(self, herder)
+      self.uses = (self.uses or 0) + 1
+      if self.uses == 4 then world.act("change_scene", {scene = "next.yaml"}) end
+      local herders = world.herders()
+      local won = ({false, herder, herders[herders[1] == herder and 2 or 1], false})[self.uses]
+      world.act("end_round", {text = "The <b>fox</b> has had the last of your sheep", won = won})
       world.set_clock(3600)
     end}`,
   );
   stage.write("next.yaml", "world: {size: [3000, 3000]}\ngame: {teams: [Rams, Ewes]}");
-  const server = await stage.serve("world: {size: [6000, 6000]}\ngame: {script: game.lua}");
+  const server = await stage.serve(
+    "world: {size: [6000, 6000]}\ngame: {script: game.lua}",
+    "--bots",
+    "1",
+  );
   const page = await stage.visit(`${server.url}?name=Ada`, DESKTOP);
   await page.waitForSelector("#hint");
 
   await page.keyboard.press("e");
   await untilText(page, "#board", /The <b>fox<\/b> has had the last of your sheep\s*You lose/);
+  await page.keyboard.press("e");
+  await untilText(page, "#tally", /^You win!$/);
+  await page.keyboard.press("e");
+  await untilText(page, "#tally", /^Bot 1 wins!$/);
   await page.keyboard.press("e");
   await untilText(page, "#teams", /Rams.*Ewes/);
 }

@@ -96,6 +96,14 @@ async function friendsMeetInAPrivateRoom(stage: Stage) {
   await until("a restart", () => restarts() > before);
 
   await ada.click("nav [data-command=board]");
+  const cy = await stage.visit(link, PHONE);
+  await cy.fill("#name", "Cy");
+  await cy.tap("#play");
+  await untilText(ada, "#rows li", /^Cy/);
+  await cy.close();
+  await untilText(ada, "#rows li", /^Cyaway/);
+  await pressTwice(ada, "[aria-label='Kick Cy']");
+  await ada.locator("#rows li", { hasText: "Cy" }).waitFor({ state: "detached" });
   assert.equal(await pressTwice(ada, "[aria-label='Kick Bo']"), "Really kick?");
   await untilText(bo, "#notice", new RegExp(`^You were removed from room ${code}`));
   assert.equal(roomOf(bo), null);
