@@ -4,7 +4,8 @@
 #include "world/actor/details.h"
 #include "world/walker/parked.h"
 
-// From a vehicle's centre: how far ahead a walker holds it up, and how far its road is kept clear.
+// From a vehicle's centre: how near a walker holds it up, and how far its road is kept clear. Both
+// hold behind it too, since it may have to back out.
 static const float HOLDS_UP_CM = 1000, ROAD_LENGTH_CM = 5000;
 static const float ROAD_HALF_WIDTH_CM = 170;
 
@@ -22,11 +23,11 @@ static bool has_somewhere_to_go(const World *world, Slot slot)
            property_get(world, slot, "route.target", &target) && target.number != NO_ACTOR;
 }
 
-Edge road_ahead_of(const World *world, Slot vehicle)
+Edge road_of(const World *world, Slot vehicle)
 {
     Vec2 centre = actor_position(world, vehicle);
-    return (Edge){centre, vec2_add_scaled(centre, facing(world, vehicle), ROAD_LENGTH_CM),
-                  ROAD_HALF_WIDTH_CM};
+    Vec2 ahead = vec2_scale(facing(world, vehicle), ROAD_LENGTH_CM);
+    return (Edge){vec2_subtract(centre, ahead), vec2_add(centre, ahead), ROAD_HALF_WIDTH_CM};
 }
 
 Slot road_find_held_up(const World *world, const Walker *walker)
@@ -40,9 +41,8 @@ Slot road_find_held_up(const World *world, const Walker *walker)
         }
         Vec2 offset = vec2_subtract(position, actor_position(world, body));
         float ahead_cm = vec2_dot(offset, facing(world, body));
-        if (ahead_cm > 0 && ahead_cm < HOLDS_UP_CM &&
-            edge_distance(road_ahead_of(world, body), position) <
-                actor_at(world, walker->slot)->radius &&
+        if (fabsf(ahead_cm) < HOLDS_UP_CM &&
+            edge_distance(road_of(world, body), position) < actor_at(world, walker->slot)->radius &&
             has_somewhere_to_go(world, body)) {
             return body;
         }
@@ -53,6 +53,11 @@ Slot road_find_held_up(const World *world, const Walker *walker)
 bool road_has_passed(const World *world, ActorId vehicle, Vec2 spot)
 {
     Slot slot = actor_resolve(world, vehicle);
-    return slot == NO_SLOT ||
-           vec2_dot(vec2_subtract(spot, actor_position(world, slot)), facing(world, slot)) < 0;
+    if (slot == NO_SLOT) {
+        return true;
+    }
+    Motion motion = world->motions.items[slot];
+    bool drives_on = vec2_dot(motion.velocity, facing(world, slot)) > 0;
+    return vec2_dot(vec2_subtract(spot, motion.position), facing(world, slot)) < 0 &&
+           (drives_on || !has_somewhere_to_go(world, slot));
 }

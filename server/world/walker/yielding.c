@@ -7,6 +7,7 @@
 #include "world/walker/yielding.h"
 
 #include "world/actor/events.h"
+#include "world/flock/bodies.h"
 #include "world/walker/roads.h"
 #include "world/walker/stalls.h"
 #include "world/walker/turns.h"
@@ -264,6 +265,44 @@ static void give_way(World *world, Walker *walker, Turn *holder)
     }
 }
 
+// A walker that stands at its spot and is being shoved off it by this one, or null.
+static Walker *find_shoved(World *world, Slot slot)
+{
+    Walkers *walkers = walkers_of(world);
+    Vec2 position = actor_position(world, slot);
+    float radius = actor_at(world, slot)->radius;
+    walkers->nearby.count = 0;
+    bodies_in_circle(world, position, radius + walkers->largest_radius, &walkers->nearby);
+    for (uint32_t i = 0; i < walkers->nearby.count; i++) {
+        Walker *other = TABLE_FIND(&walkers->rows, walkers->nearby.items[i]);
+        if (other && !walker_has_goal(other) && !walker_errand(world, other) &&
+            can_be_sent(world, other) &&
+            vec2_distance(position, actor_position(world, other->slot)) <
+                radius + actor_at(world, other->slot)->radius) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+// One that is swept along by others who leave their spots would not come back. So it leaves too.
+static void take_along(World *world, uint32_t budget)
+{
+    Walkers *walkers = walkers_of(world);
+    for (uint32_t i = 0; i < walkers->errands.count && walkers->search.nodes < budget; i++) {
+        Errand errand = walkers->errands.items[i];
+        bool is_leaving = errand.returns && errand.kind != ERRAND_HOME;
+        Walker *shoved = is_leaving ? find_shoved(world, errand.slot) : NULL;
+        if (!shoved) {
+            continue;
+        }
+        Refuge refuge = refuge_find(world, shoved->slot, REFUGE_OUTSIDE);
+        if (refuge.result == REFUGE_FOUND) {
+            send(world, shoved, ERRAND_ASIDE, refuge.spot);
+        }
+    }
+}
+
 static void clear_roads(World *world, uint32_t budget)
 {
     Walkers *walkers = walkers_of(world);
@@ -275,7 +314,7 @@ static void clear_roads(World *world, uint32_t budget)
         if (vehicle == NO_SLOT) {
             continue;
         }
-        Refuge refuge = refuge_find_off_road(world, walker->slot, road_ahead_of(world, vehicle));
+        Refuge refuge = refuge_find_off_road(world, walker->slot, road_of(world, vehicle));
         if (refuge.result == REFUGE_FOUND) {
             send(world, walker, ERRAND_OFF_ROAD, refuge.spot);
             Errand *errand = walker_errand(world, walker);
@@ -305,5 +344,6 @@ void walkers_yield(World *world)
             give_way(world, walker, holder);
         }
     }
+    take_along(world, budget);
     clear_roads(world, budget);
 }

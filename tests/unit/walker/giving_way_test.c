@@ -142,24 +142,36 @@ static Rig open_packed_dead_end(uint64_t seed, uint32_t *count)
     return layout_open(&layout);
 }
 
+static void check_packed_dead_end(uint64_t seed)
+{
+    uint32_t count;
+    Rig rig = open_packed_dead_end(seed, &count);
+    run_until_arrivals(&rig, count, 60);
+    rig_run(&rig, 60 * TICKS_PER_SECOND);
+    assert_still_for(&rig, 2);
+    // Walkers abreast jostle as they come back, but a single file keeps its order.
+    for (uint32_t i = 0; i < count; i++) {
+        assert_true(rig_position(&rig, arena_format(&rig.arena, "w%u", i)).x > MOUTH.x - 150);
+        assert_true(seed % 3 != 0 || distance_from_point(&rig, i) < 60);
+    }
+    assert_int_equal(rig_count(&rig, EVENT_BLOCKED, NULL), 0);
+    rig_close(&rig);
+}
+
 static void one_bound_for_the_back_of_a_packed_dead_end_gets_there(void **state)
 {
     (void)state;
     Seeds seeds = layout_seeds(9);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        uint32_t count;
-        Rig rig = open_packed_dead_end(seed, &count);
-        run_until_arrivals(&rig, count, 60);
-        rig_run(&rig, 60 * TICKS_PER_SECOND);
-        assert_still_for(&rig, 2);
-        // Walkers abreast jostle as they come back, but a single file keeps its order.
-        for (uint32_t i = 0; i < count; i++) {
-            assert_true(rig_position(&rig, arena_format(&rig.arena, "w%u", i)).x > MOUTH.x - 150);
-            assert_true(seed % 3 != 0 || distance_from_point(&rig, i) < 60);
-        }
-        assert_int_equal(rig_count(&rig, EVENT_BLOCKED, NULL), 0);
-        rig_close(&rig);
+        check_packed_dead_end(seed);
     }
+}
+
+// In this one, a walker in the corner of the mouth is on nobody's lane.
+static void one_that_is_swept_out_of_a_dead_end_comes_back(void **state)
+{
+    (void)state;
+    check_packed_dead_end(149);
 }
 
 static void walkers_that_come_in_any_order_fill_a_dead_end(void **state)
@@ -399,6 +411,7 @@ int main(void)
         cmocka_unit_test(stream_that_never_ends_lets_the_other_side_through),
         cmocka_unit_test(one_that_stands_in_a_corridor_lets_another_by_and_goes_back),
         cmocka_unit_test(one_bound_for_the_back_of_a_packed_dead_end_gets_there),
+        cmocka_unit_test(one_that_is_swept_out_of_a_dead_end_comes_back),
         cmocka_unit_test(walkers_that_come_in_any_order_fill_a_dead_end),
         cmocka_unit_test(crowd_in_a_dead_end_settles_and_moves_up_when_there_is_room),
         cmocka_unit_test(walkers_fetch_from_the_end_of_a_dead_end_and_come_out_again),
