@@ -188,7 +188,7 @@ typedef struct Vehicles {
     ARRAY(GridItem) listed; // what is in the grid, by row
     ARRAY(Rival) rivals;
     SlotList found;
-    Edges edges;
+    Edges edges, parked;
     float largest_radius; // of any body, in this tick
 
     Search search;
@@ -312,6 +312,8 @@ bool escape_aside(World *world, Driver *driver, const Driver *waiter, Regard reg
 // Gives it a detour, if a wall is between it and its point or its line, and the way round strays at
 // least so far from the straight one.
 bool detour_find(World *world, Driver *driver, float least_cm);
+// Gives it a detour by another street, if the vehicle that holds it has nowhere to go.
+bool detour_find_past_parked(World *world, Driver *driver);
 
 // tactics.c
 

@@ -80,6 +80,8 @@ static bool survey(World *world, const Driver *driver, Regard regard)
     for (uint32_t i = 0; i < vehicles->found.count; i++) {
         is_worth_it |= add_body(world, driver, vehicles->found.items[i], regard);
     }
+    // Looking round counts toward the tick's budget, even if no search follows.
+    vehicles->search.steps += 1 + around->all.count;
     return is_worth_it;
 }
 

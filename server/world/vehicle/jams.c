@@ -29,6 +29,8 @@ enum {
     HOPELESS_TICKS = 60 * TICKS_PER_SECOND,
     // Once the searches of a tick have taken so many steps, the others wait for the next.
     STEPS_PER_TICK = 2000,
+    // A search that fails costs the most. So those that are blocked share one tick in so many.
+    RETRY_EVERY_TICKS = 8,
 };
 
 // It is held by what is this near.
@@ -39,6 +41,22 @@ static const float NEAR_REJOIN_CM = 1800, FAR_REJOIN_CM = 8000;
 static const float LONG_WAY_ROUND_CM = 1000;
 // Beside a herder's mere presence.
 static const float HORN_SECONDS = 1.5f, HORN_REACH = 1, HORN_STRENGTH = 3;
+
+// Bodies that are caught between two vehicles cannot leave until one of those backs out.
+static Hold look_past_body(const Driver *driver, Hold hold)
+{
+    float nearest_cm = INFINITY;
+    for (uint32_t i = 0; i < driver->neighbours.count; i++) {
+        const Neighbour *neighbour = &driver->neighbours.items[i];
+        const Driver *other = neighbour->driver;
+        if (neighbour->gap_cm < nearest_cm && other->tactics->held_ticks > 0 &&
+            other->plan.count > 1 && neighbour->ahead_cm == INFINITY) {
+            nearest_cm = neighbour->gap_cm;
+            hold = (Hold){.reason = HOLD_VEHICLE, .by = other};
+        }
+    }
+    return hold;
+}
 
 static Hold find_hold(const Driver *driver)
 {
@@ -70,7 +88,9 @@ static Hold find_hold(const Driver *driver)
     if (hold.reason == HOLD_NONE && tactics->was_stopped) {
         hold.reason = HOLD_GROUND;
     }
-    return hold.reason == HOLD_NONE ? driver->refusal : hold;
+    hold = hold.reason == HOLD_NONE ? driver->refusal : hold;
+    bool has_waited = tactics->held_ticks > STANDING_PATIENCE_TICKS + RING_PATIENCE_TICKS;
+    return hold.reason == HOLD_BODY && has_waited ? look_past_body(driver, hold) : hold;
 }
 
 static Driver *holder_of(const Vehicles *vehicles, const Driver *driver)
@@ -114,12 +134,19 @@ static bool is_jammed(const World *world, const Driver *driver)
             !course_is_queueing_behind(world, driver, hold->root));
 }
 
+// It stands of its own accord, which one that is just about to drive off does not.
+static bool is_staying(const Driver *driver)
+{
+    bool is_free_to_go = driver->vehicle->controls.throttle != 0;
+    return driver->hold.reason == HOLD_NONE && !is_free_to_go &&
+           driver->tactics->held_ticks >= STANDING_PATIENCE_TICKS;
+}
+
 static bool is_first_in_queue(const Driver *driver)
 {
     const Hold *hold = &driver->hold;
     return hold->outcome == OUTCOME_DEAD_END && hold->root->tactics->pause_ticks == 0 &&
-           (hold->root == driver || (hold->by == hold->root && hold->by->hold.reason == HOLD_NONE &&
-                                     hold->by->tactics->held_ticks >= STANDING_PATIENCE_TICKS));
+           (hold->root == driver || (hold->by == hold->root && is_staying(hold->by)));
 }
 
 static uint32_t patience_ticks(const Driver *driver)
@@ -172,7 +199,9 @@ static bool get_past(World *world, Driver *driver)
         return false;
     }
     return escape_onward(world, driver, REGARD_FIXED, farthest_cm) ||
-           (is_at_wall && detour_find(world, driver, 0));
+           (is_at_wall && detour_find(world, driver, 0)) ||
+           (driver->hold.by && driver->tactics->tries > 0 &&
+            detour_find_past_parked(world, driver));
 }
 
 static bool try_to_get_out(World *world, Driver *driver)
@@ -259,6 +288,12 @@ static void make_way_again(World *world, Driver *driver, const Driver *waiter)
     }
 }
 
+static bool may_search(const World *world, const Driver *driver)
+{
+    return vehicles_of(world)->search.steps < STEPS_PER_TICK &&
+           (!driver->tactics->is_blocked || world->tick % RETRY_EVERY_TICKS == 0);
+}
+
 void jams_resolve(World *world)
 {
     Vehicles *vehicles = vehicles_of(world);
@@ -272,12 +307,11 @@ void jams_resolve(World *world)
     }
     vehicles->search.steps = 0;
     for (uint32_t turn = 0; turn < count; turn++) {
-        Driver *driver = &drivers[(turn + world->tick) % count];
+        Driver *driver = &drivers[(turn + world->tick / RETRY_EVERY_TICKS) % count];
         Tactics *tactics = driver->tactics;
         Driver *holder = holder_of(vehicles, driver);
         if (holder && holder->tactics->pause_ticks > 0 &&
-            holder->tactics->held_ticks > RING_PATIENCE_TICKS &&
-            vehicles->search.steps < STEPS_PER_TICK) {
+            holder->tactics->held_ticks > RING_PATIENCE_TICKS && may_search(world, holder)) {
             make_way_again(world, holder, driver);
         }
         waive_courtesy(driver);
@@ -285,7 +319,7 @@ void jams_resolve(World *world)
             tactics->jammed_ticks = 0;
         } else if (tactics->jammed_ticks < patience_ticks(driver)) {
             tactics->jammed_ticks++;
-        } else if (vehicles->search.steps < STEPS_PER_TICK) {
+        } else if (may_search(world, driver)) {
             act(world, driver);
         }
     }

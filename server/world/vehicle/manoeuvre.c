@@ -63,3 +63,29 @@ Arc manoeuvre_take(Manoeuvre *manoeuvre, float distance_cm)
     return (Arc){done > 0 && taken_cm > 0 ? turn / taken_cm : first.curvature_per_cm,
                  copysignf(taken_cm, first.length_cm)};
 }
+
+float manoeuvre_gap_cm(const Manoeuvre *manoeuvre, Pose start, Pose other)
+{
+    // The margin is more than a corner can reach in between two of the finest steps.
+    const float finest_cm = 4, margin_cm = 2;
+    Vec2 half = vec2_add(CHASSIS_HALF_SIZE, (Vec2){margin_cm, margin_cm});
+    half = chassis_touches(start, other, half) ? CHASSIS_HALF_SIZE : half;
+    Pose pose = start;
+    float driven_cm = 0;
+    for (uint32_t i = 0; i < manoeuvre->count; i++) {
+        const Arc arc = manoeuvre->arcs[i];
+        float left_cm = fabsf(arc.length_cm);
+        while (left_cm > 0) {
+            // It takes long strides while the other is far off.
+            float apart_cm = vec2_distance(pose.position, other.position) - 2 * CHASSIS_REACH_CM;
+            float step_cm = float_min(left_cm, float_clamp(apart_cm / 2, finest_cm, 100));
+            chassis_roll(&pose, arc.curvature_per_cm, copysignf(step_cm, arc.length_cm));
+            if (chassis_touches(pose, other, half)) {
+                return driven_cm + step_cm / 2;
+            }
+            driven_cm += step_cm;
+            left_cm -= step_cm;
+        }
+    }
+    return INFINITY;
+}

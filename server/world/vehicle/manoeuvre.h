@@ -31,5 +31,7 @@ bool manoeuvre_append(Manoeuvre *manoeuvre, Arc arc);
 float manoeuvre_length_cm(const Manoeuvre *manoeuvre);
 // To the first change of gear, or INFINITY if there is none.
 float manoeuvre_cusp_cm(const Manoeuvre *manoeuvre);
+// How far it can be driven from `start` before the body grazes another; INFINITY if it never does.
+float manoeuvre_gap_cm(const Manoeuvre *manoeuvre, Pose start, Pose other);
 // Takes so much off its start, but nothing past a change of gear. Returns what it took, as one arc.
 Arc manoeuvre_take(Manoeuvre *manoeuvre, float distance_cm);

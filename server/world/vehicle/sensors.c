@@ -95,6 +95,10 @@ static void measure_gap(const Driver *driver, Neighbour *other)
         other->is_overlapping = true;
         other->is_on_path = false;
         other->gap_cm = INFINITY;
+    } else if (driver->manoeuvre.count > 0) {
+        // The other may have come since the search, to where a corner swings between two poses.
+        other->gap_cm =
+            float_min(other->gap_cm, manoeuvre_gap_cm(&driver->manoeuvre, driver->pose, pose));
     }
 }
 

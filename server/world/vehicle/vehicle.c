@@ -281,6 +281,7 @@ static void vehicles_close(World *world)
     ARRAY_FREE(&vehicles->rivals);
     ARRAY_FREE(&vehicles->found);
     ARRAY_FREE(&vehicles->edges);
+    ARRAY_FREE(&vehicles->parked);
     ARRAY_FREE(&vehicles->around.all);
     ARRAY_FREE(&vehicles->standing);
     search_free(&vehicles->search);

@@ -5,6 +5,7 @@
 #include "motion/chassis.h"
 #include "unit/vehicle/layouts.h"
 #include "unit/vehicle/watch.h"
+#include "world/vehicle/manoeuvre.h"
 
 #define FIELD "world: {size: [30000, 20000]}\nactors:\n"
 // The car drives along y = 5000.
@@ -187,6 +188,36 @@ static void of_two_queues_that_meet_in_a_narrow_lane_one_backs_out(void **state)
     rig_close(&rig);
 }
 
+// Walkers are caught between the two, and another follows each. None can pass a car on the bridge.
+static void two_that_meet_on_a_bridge_with_walkers_all_get_over(void **state)
+{
+    for (int half = 140; half <= 180; half += 20) {
+        Roads roads = roads_begin(*state, 20000, "");
+        roads_write(
+            &roads,
+            "- {at: [10000, 0], obstacle: {shape: rectangle, half_width: 1500, half_height: %d}}\n"
+            "- {at: [10000, 20000], obstacle: {shape: rectangle, half_width: 1500, half_height: "
+            "%d}}\n"
+            "- {name: p0, at: [16000, 10000], control_point: {reach: 300, actions: [destroy]}}\n"
+            "- {name: p1, at: [4000, 10000], control_point: {reach: 300, actions: [destroy]}}\n"
+            "- {kind: car, at: [9300, 10000], route: {points: [p0]}}\n"
+            "- {kind: car, at: [10700, 10000], heading: 180, route: {points: [p1]}}\n",
+            10000 - half, 10000 - half);
+        const int walkers_x[] = {8700, 11300, 10100, 9900};
+        for (int i = 0; i < 4; i++) {
+            roads_write(&roads, "- {at: [%d, 10000], route: {points: [p%d]}}\n", walkers_x[i],
+                        i % 2);
+        }
+        Rig rig = rig_open(roads.text, NULL);
+        while (rig_count(&rig, EVENT_ARRIVE, NULL) < 6) {
+            assert_true(rig.view->tick < 180 * TICKS_PER_SECOND);
+            rig_run(&rig, 1);
+        }
+        assert_int_equal(rig.view->totals.crashes, 0);
+        rig_close(&rig);
+    }
+}
+
 static void a_sheep_that_it_cannot_pass_is_shooed(void **state)
 {
     (void)state;
@@ -205,6 +236,53 @@ static void it_finds_the_far_gap_in_a_long_fence_and_its_follower_comes_too(void
     run_until(&rig, EVENT_ARRIVE, "car", 1, 60);
     assert_int_equal(watch_run(&rig, 20 * TICKS_PER_SECOND).crashes, 0);
     assert_near(vec2_distance(rig_position(&rig, "second"), (Vec2){16000, 5000}), 700, 100);
+    rig_close(&rig);
+}
+
+// Two streets lead through a block, 100 m apart, and neither is wide enough to turn in.
+static void it_takes_another_street_when_a_parked_car_closes_its_own(void **state)
+{
+    for (int half = 170; half <= 250; half += 80) {
+        Rig rig = rig_open(arena_format(*state,
+                                        ROAD "- {at: [8000, 5000], vehicle: {}}\n"
+                                             "- {at: [9000, 0], obstacle: {shape: rectangle, "
+                                             "half_width: 5000, half_height: %d}}\n"
+                                             "- {at: [9000, 10000], obstacle: {shape: rectangle, "
+                                             "half_width: 5000, half_height: %d}}\n"
+                                             "- {at: [9000, 20000], obstacle: {shape: rectangle, "
+                                             "half_width: 5000, half_height: %d}}\n",
+                                        5000 - half, 5000 - half, 5000 - half),
+                           NULL);
+        run_until(&rig, EVENT_ARRIVE, "car", 1, 100);
+        rig_close(&rig);
+    }
+}
+
+// On full lock the outer front corner sweeps the widest circle. The other points a corner at that.
+static void a_manoeuvre_sees_the_slightest_graze_of_two_corners(void **state)
+{
+    (void)state;
+    const Pose start = {{135, 0}, {1, 0}};
+    const Vec2 centre = {0, (float)(270 / tan(35 * M_PI / 180))};
+    const Manoeuvre turn = {1, {{CHASSIS_TIGHTEST_PER_CM, 900}}};
+    const Vec2 corner = vec2_subtract((Vec2){360, -90}, centre);
+    for (int degrees = 20; degrees < 90; degrees++) {
+        Vec2 out = vec2_rotate(vec2_direction_or(corner, corner), trig_direction((float)degrees));
+        Vec2 facing = vec2_rotate(out, trig_direction(-45));
+        Vec2 middle = vec2_add(centre, vec2_rotate((Vec2){225, 90}, facing));
+        Pose grazed = {vec2_add_scaled(middle, out, vec2_length(corner) - 0.1f), facing};
+        Pose missed = {vec2_add_scaled(middle, out, vec2_length(corner) + 8), facing};
+        assert_true(manoeuvre_gap_cm(&turn, start, grazed) < 900);
+        assert_true(manoeuvre_gap_cm(&turn, start, missed) == INFINITY);
+    }
+}
+
+// Its cars often make way, and wait for those that have. There is always a way out.
+static void nobody_says_blocked_for_one_that_is_about_to_drive_off(void **state)
+{
+    Rig rig = rig_open(layout_generate(*state, 710014).scene, NULL);
+    assert_int_equal(watch_run(&rig, TEN_MINUTES).crashes, 0);
+    assert_int_equal(rig_count(&rig, EVENT_BLOCKED, NULL), 0);
     rig_close(&rig);
 }
 
@@ -296,9 +374,13 @@ int main(void)
         cmocka_unit_test_prestate(it_waits_for_a_gap_in_the_other_lane_to_pass, &arena),
         cmocka_unit_test_prestate(two_that_meet_in_the_open_keep_right_and_never_stop, &arena),
         cmocka_unit_test_prestate(of_two_queues_that_meet_in_a_narrow_lane_one_backs_out, &arena),
+        cmocka_unit_test_prestate(two_that_meet_on_a_bridge_with_walkers_all_get_over, &arena),
         cmocka_unit_test_prestate(a_sheep_that_it_cannot_pass_is_shooed, &arena),
         cmocka_unit_test_prestate(it_finds_the_far_gap_in_a_long_fence_and_its_follower_comes_too,
                                   &arena),
+        cmocka_unit_test_prestate(it_takes_another_street_when_a_parked_car_closes_its_own, &arena),
+        cmocka_unit_test_prestate(a_manoeuvre_sees_the_slightest_graze_of_two_corners, &arena),
+        cmocka_unit_test_prestate(nobody_says_blocked_for_one_that_is_about_to_drive_off, &arena),
         cmocka_unit_test_prestate(with_no_way_it_says_blocked_once_and_goes_on_when_one_opens,
                                   &arena),
         cmocka_unit_test_prestate(a_small_roundabout_fed_from_all_sides_empties, &arena),
