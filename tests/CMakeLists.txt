@@ -1,6 +1,7 @@
 # Labels choose what runs where:
 #   heavy    slow, or needs large tools; only with ./dev test --all
 #   long     simulates too much to be worth repeating under a sanitizer, or for coverage
+#   alone    needs the whole machine, so no other test runs beside it
 #   threads  runs several threads; the only tests repeated under ThreadSanitizer
 
 drover_need(CMOCKA cmocka)
@@ -11,6 +12,9 @@ set(DROVER_TEST_VECTORS "$ENV{DROVER_TEST_VECTORS}" CACHE PATH "Published test v
 function(drover_test_properties test)
     set_tests_properties(${test} PROPERTIES LABELS "${ARGN}" TIMEOUT 600 SKIP_RETURN_CODE 77
         ENVIRONMENT "DROVER_BUILD=${PROJECT_BINARY_DIR};DROVER_SOURCE=${PROJECT_SOURCE_DIR};DROVER_SANITIZE=${DROVER_SANITIZE};DROVER_TEST_MAPS=${DROVER_TEST_MAPS};DROVER_TEST_VECTORS=${DROVER_TEST_VECTORS};XDG_STATE_HOME=${PROJECT_BINARY_DIR}/user-state;PYTHONDONTWRITEBYTECODE=1")
+    if("alone" IN_LIST ARGN)
+        set_tests_properties(${test} PROPERTIES RUN_SERIAL TRUE)
+    endif()
 endfunction()
 
 # A test file asks for labels in a comment: "Labels: heavy threads".

@@ -10,7 +10,8 @@ import harness
 CROWD = harness.SOURCE / "server/crowd"
 SOURCES = [
     *(harness.SOURCE / f"common/base/{name}.c" for name in ("array", "hash", "int_map", "memory")),
-    *(CROWD / name for name in ("crowd.c", "grid.c", "sample.c", "simd.c", "thinning.c")),
+    *(CROWD / name for name in ("band.c", "crowd.c", "grid.c", "sample.c", "simd.c",
+                                "thinning.c")),
     *sorted(CROWD.glob("kernel_*.c")),
     harness.SOURCE / "tests/unit/flock/standalone/main.c",
 ]

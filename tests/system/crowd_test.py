@@ -1,13 +1,14 @@
 """The limit on connections, met and then passed, by a server whose memory is capped."""
 
-# Labels: heavy
+# Labels: heavy alone
 
 import resource
 
 import harness
 from raw_client import RawBrowser, RawClient
 
-LIMIT = 4000
+LIMIT = 20000
+ROOM_LIMIT = 4000
 MOST_MEMORY_BYTES = 512 << 20
 EMPTY_PLAIN = "world: {size: [900000, 900000]}\nkinds: {herder: {net: {cull_distance: 100}}}\n"
 
@@ -35,12 +36,12 @@ class CrowdTest(harness.SystemTest):
 
     def test_the_flag_goes_no_higher(self):
         run = self.run_program("drover", "serve", "--port", 0, "--max-players", LIMIT + 1, status=2)
-        self.assertRegex(run.stderr, "--max-players.*4,?000")
+        self.assertRegex(run.stderr, "--max-players.*20,?000")
 
     def test_over_enet(self):
-        self.open(LIMIT)
-        self.start("drover-bots", self.server.address, "--bots", LIMIT - 1, "--behaviour", "idle",
-                   "--ramp", 8)
+        self.open(ROOM_LIMIT)
+        self.start("drover-bots", self.server.address, "--bots", self.seats - 1, "--behaviour",
+                   "idle", "--ramp", 20)
         self.assert_the_last_seat_is_taken_and_then_no_more()
 
     def test_over_websocket_past_the_usual_limit_on_open_files(self):
@@ -50,7 +51,7 @@ class CrowdTest(harness.SystemTest):
             self.skipTest("too few files may be open")
         self.open(seats)
         self.start("drover-bots", f"127.0.0.1:{self.web_port}", "--transport", "ws",
-                   "--bots", seats - 1, "--behaviour", "idle", "--ramp", 4)
+                   "--bots", seats - 1, "--behaviour", "idle", "--ramp", 6)
         self.assert_the_last_seat_is_taken_and_then_no_more()
 
 
