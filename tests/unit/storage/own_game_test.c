@@ -101,10 +101,10 @@ static Input any_input(const View *view, Random *random, Arena *arena)
     const Value *words = arena_copy(arena, texts, sizeof texts);
     const Input deeds[] = {
         {INPUT_CHAT, id, .text = "Come by"},
-        {INPUT_CALL, id, .call = {player->herder, "bark"}},
-        {INPUT_CALL, id, .call = {player->herder, CALL_PRESS, &words[0], 1}},
-        {INPUT_CALL, id, .call = {player->herder, CALL_PRESS, &words[1], 1}},
-        {INPUT_CALL, id, .call = {player->herder, CALL_CHOOSE, &words[1], 2}},
+        {INPUT_CALL, id, .call = {.actor = player->herder, .name = "bark"}},
+        {INPUT_CALL, id, .call = {player->herder, CALL_PRESS, &words[0], 1, true}},
+        {INPUT_CALL, id, .call = {player->herder, CALL_PRESS, &words[1], 1, true}},
+        {INPUT_CALL, id, .call = {player->herder, CALL_CHOOSE, &words[1], 2, true}},
     };
     uint32_t pick = random_below(random, 3 * COUNT_OF(deeds));
     int8_t x = (int8_t)random_below(random, 128), y = (int8_t)(random_below(random, 128) - 64);
