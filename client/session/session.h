@@ -8,6 +8,7 @@
 #include "motion/steer.h"
 #include "secure/noise.h"
 #include "session/company.h"
+#include "session/content.h"
 #include "session/replica.h"
 #include "session/screen.h"
 
@@ -61,20 +62,6 @@ typedef struct SessionOptions {
     bool opens_room;  // unless it has a code
     NewRoom new_room;
 } SessionOptions;
-
-// What received bytes were spent on.
-typedef enum Content {
-    CONTENT_MOTION,
-    CONTENT_SPAWNS, // with appearances and names
-    CONTENT_DESPAWNS,
-    CONTENT_PROPERTIES, // with outlines
-    CONTENT_CALLS,
-    CONTENT_FRAMING, // frames' headers with the player's own herder, and frames that came too late
-    CONTENT_CONTROL, // the greeting, scene, walls, standing, company, widgets and pings
-    CONTENT_COUNT,
-} Content;
-
-extern const char *const CONTENT_NAMES[CONTENT_COUNT];
 
 // Zeroed until the server has told of it, which one that can have only one room never does.
 typedef struct SessionRoom {

@@ -1,5 +1,6 @@
 #include "base/character.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -25,4 +26,20 @@ Character character_read(const char *text)
         code = code << 6 | ((uint8_t)text[i] & 0x3F);
     }
     return (Character){code, size, !is_control(code)};
+}
+
+void characters_append_shown(Bytes *shown, const char *text)
+{
+    while (*text) {
+        Character character = character_read(text);
+        for (size_t i = 0; i < character.size; i++, text++) {
+            char escape[sizeof "\\xff"];
+            if (character.is_printable) {
+                bytes_append(shown, text, 1);
+            } else {
+                snprintf(escape, sizeof escape, "\\x%02x", (uint8_t)*text);
+                bytes_append(shown, escape, sizeof escape - 1);
+            }
+        }
+    }
 }

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/array.h"
+
 typedef struct Character {
     uint32_t code; // U+FFFD for a byte that is not UTF-8
     size_t size;   // at least 1
@@ -15,3 +17,6 @@ typedef struct Character {
 
 // The first character of a terminated text.
 Character character_read(const char *text);
+
+// Appends the text, with each byte of what is not printable as \xNN. It does not terminate it.
+void characters_append_shown(Bytes *shown, const char *text);

@@ -10,22 +10,6 @@ const char *const LOG_FORMAT_NAMES[] = {[LOG_TEXT] = "text", [LOG_JSON] = "json"
 static const char *const LEVEL_NAMES[] = {
     [LOG_INFO] = "info", [LOG_WARNING] = "warning", [LOG_ERROR] = "error"};
 
-static void append_shown(Bytes *line, const char *text)
-{
-    while (*text) {
-        Character character = character_read(text);
-        for (size_t i = 0; i < character.size; i++, text++) {
-            char escape[sizeof "\\xff"];
-            if (character.is_printable) {
-                bytes_append(line, text, 1);
-            } else {
-                snprintf(escape, sizeof escape, "\\x%02x", (uint8_t)*text);
-                bytes_append(line, escape, sizeof escape - 1);
-            }
-        }
-    }
-}
-
 static void write_line(const Log *log, const Bytes *line)
 {
     if (log->take_line) {
@@ -41,14 +25,14 @@ static void write_text(const Log *log, LogLevel level, const char *message)
     if (level != LOG_INFO && log->program) {
         char prefix[128];
         snprintf(prefix, sizeof prefix, "%s: %s: ", log->program, LEVEL_NAMES[level]);
-        append_shown(&line, prefix);
+        characters_append_shown(&line, prefix);
     }
     if (log->room) {
-        append_shown(&line, "[");
-        append_shown(&line, log->room);
-        append_shown(&line, "] ");
+        characters_append_shown(&line, "[");
+        characters_append_shown(&line, log->room);
+        characters_append_shown(&line, "] ");
     }
-    append_shown(&line, message);
+    characters_append_shown(&line, message);
     bytes_append(&line, "\n", 1);
     write_line(log, &line);
     ARRAY_FREE(&line);

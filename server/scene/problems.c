@@ -21,17 +21,7 @@ enum {
 static const char *escape(Arena *arena, const char *text)
 {
     Bytes safe = {0};
-    while (*text) {
-        Character character = character_read(text);
-        if (character.is_printable) {
-            bytes_append(&safe, text, character.size);
-            text += character.size;
-        } else {
-            char code[5];
-            snprintf(code, sizeof code, "\\x%02x", (uint8_t)*text++);
-            bytes_append(&safe, code, 4);
-        }
-    }
+    characters_append_shown(&safe, text);
     ARRAY_PUSH(&safe, 0);
     const char *copy = arena_copy(arena, safe.items, safe.count);
     ARRAY_FREE(&safe);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "scene/bind.h"
+#include "scene/files.h"
 #include "scene/lua_tokens.h"
 #include "world/script/sandbox.h"
 #include "world/script/script.h"
@@ -25,13 +26,8 @@ typedef struct Source {
 
 static Place place_of(Source *source, LuaToken token)
 {
-    Place place = {source->file->path, 1, 1};
-    for (const char *at = source->file->bytes; at < token.start; at++) {
-        place.line += *at == '\n';
-        place.column = *at == '\n' ? 1 : place.column + ((*at & 0xC0) != 0x80);
-    }
     source->problem_count++;
-    return place;
+    return file_place_at(source->file, (size_t)(token.start - source->file->bytes));
 }
 
 static bool goes_on(const Source *source, LuaToken token)

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "geometry/box_grid.h"
+#include "geometry/trig.h"
 #include "world/actor/actor.h"
 #include "world/ground/ground.h"
 #include "world/route/route.h"
@@ -347,3 +348,8 @@ void contacts_stop_herders(World *world);
 // placing.c
 
 void placing_settle(World *world);
+
+static inline Pose actor_pose(const World *world, Slot slot)
+{
+    return (Pose){actor_position(world, slot), trig_direction(world->headings.items[slot])};
+}

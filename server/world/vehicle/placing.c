@@ -19,11 +19,6 @@ static const float RING_SPACING_CM = 30;
 // Far enough apart for the crash to be over.
 static const float ROOM_CM = 15;
 
-static Pose pose_of(const World *world, Slot slot)
-{
-    return (Pose){actor_position(world, slot), trig_direction(world->headings.items[slot])};
-}
-
 // Leaves the vehicles that could touch it, were it moved so far, in `found`.
 static void find_others(World *world, Slot slot, float distance_cm)
 {
@@ -47,7 +42,7 @@ static Slot first_touched(const World *world, Pose pose, float margin_cm)
     const SlotList *found = &vehicles_of(world)->found;
     const Vec2 half = vec2_add(CHASSIS_HALF_SIZE, (Vec2){margin_cm, margin_cm});
     for (uint32_t i = 0; i < found->count; i++) {
-        if (chassis_touches(pose, pose_of(world, found->items[i]), half)) {
+        if (chassis_touches(pose, actor_pose(world, found->items[i]), half)) {
             return found->items[i];
         }
     }
@@ -70,7 +65,7 @@ static bool has_clear_way(World *world, Slot slot, Pose from, Pose to)
 
 static bool move_clear(World *world, Slot slot)
 {
-    const Pose pose = pose_of(world, slot);
+    const Pose pose = actor_pose(world, slot);
     find_others(world, slot, RINGS * RING_SPACING_CM);
     for (int ring = 1; ring <= RINGS; ring++) {
         for (int i = 0; i < SPOTS_PER_RING; i++) {
@@ -99,7 +94,7 @@ static void settle(World *world, Slot slot)
 {
     for (;;) {
         find_others(world, slot, 0);
-        Slot other = first_touched(world, pose_of(world, slot), 0);
+        Slot other = first_touched(world, actor_pose(world, slot), 0);
         Slot moved = actor_is_carried(world, slot) ? other : slot;
         if (other == NO_SLOT || actor_is_carried(world, moved) || !move_clear(world, moved)) {
             return;

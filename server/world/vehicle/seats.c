@@ -3,7 +3,6 @@
 // A seat lasts only while its herder rides at the centre of its vehicle. Whatever moves, attaches
 // or detaches the herder therefore ends it, and needs to know nothing of driving.
 
-#include "geometry/trig.h"
 #include "world/actor/details.h"
 #include "world/actor/events.h"
 #include "world/actor/lookup.h"
@@ -96,11 +95,6 @@ bool seats_drive(World *world, const Action *action, Slot slot, const ActionCont
     return true;
 }
 
-static Pose pose_of(const World *world, Slot slot)
-{
-    return (Pose){actor_position(world, slot), trig_direction(world->headings.items[slot])};
-}
-
 static bool is_on_a_vehicle(World *world, Vec2 spot, float radius)
 {
     SlotList *found = &vehicles_of(world)->found;
@@ -108,7 +102,7 @@ static bool is_on_a_vehicle(World *world, Vec2 spot, float radius)
     bodies_in_circle(world, spot, CHASSIS_REACH_CM + radius, found);
     for (uint32_t i = 0; i < found->count; i++) {
         if (actor_has(world, found->items[i], COMPONENT_VEHICLE) &&
-            chassis_touches_ball(pose_of(world, found->items[i]), spot, radius)) {
+            chassis_touches_ball(actor_pose(world, found->items[i]), spot, radius)) {
             return true;
         }
     }
@@ -119,7 +113,7 @@ static bool is_on_a_vehicle(World *world, Vec2 spot, float radius)
 static bool find_exit(World *world, Slot herder, Slot vehicle, Vec2 *spot)
 {
     const Ground *ground = world_ground(world);
-    const Pose pose = pose_of(world, vehicle);
+    const Pose pose = actor_pose(world, vehicle);
     const float radius = actor_at(world, herder)->radius, out_cm = radius + DOOR_GAP_CM;
     for (size_t i = 0; i < COUNT_OF(EXITS); i++) {
         Vec2 local = {EXITS[i].x * (CHASSIS_HALF_LENGTH_CM + out_cm),

@@ -77,9 +77,6 @@ class Client:
                    call={"actor": actor, "name": name, "arguments": map(to_value, arguments),
                          "number": 0 if reliable else self._call_number})
 
-    def command_room(self, **command: Any) -> None:
-        self._send(RELIABLE, room_command=command)
-
     def ping(self, number: int) -> None:
         self._send(FRAMES, ping=number)
 
