@@ -36,12 +36,6 @@ size_t codec_pack(const ProtobufCMessage *message, Bytes *bytes)
     return size;
 }
 
-bool codec_is_text(const char *text, size_t longest_bytes)
-{
-    size_t size = strlen(text);
-    return size <= longest_bytes && text_is_utf8(text, size);
-}
-
 bool codec_is_length(float value)
 {
     return fabsf(value) <= LONGEST_LENGTH;
@@ -105,7 +99,7 @@ bool codec_read_value(const WireValue *wire, Value *value)
         return true;
     case DROVER__V1__VALUE__VALUE_TEXT:
         *value = value_text(wire->text);
-        return codec_is_text(wire->text, LIMIT_TEXT_BYTES);
+        return text_is_utf8_within(wire->text, LIMIT_TEXT_BYTES);
     default:
         return false;
     }
@@ -114,7 +108,7 @@ bool codec_read_value(const WireValue *wire, Value *value)
 bool codec_read_call(const WireCall *wire, Arena *arena, Call *call)
 {
     if (wire->n_arguments > LIMIT_CALL_ARGUMENTS || wire->name[0] == '\0' ||
-        !codec_is_text(wire->name, LIMIT_NAME_BYTES)) {
+        !text_is_utf8_within(wire->name, LIMIT_NAME_BYTES)) {
         return false;
     }
     Value *arguments = ARENA_NEW(arena, Value, wire->n_arguments);

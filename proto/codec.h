@@ -93,7 +93,6 @@ void *codec_unpack(const ProtobufCMessageDescriptor *type, const uint8_t *data, 
 // Appends the message, and returns its size.
 size_t codec_pack(const ProtobufCMessage *message, Bytes *bytes);
 
-bool codec_is_text(const char *text, size_t longest_bytes);
 // Finite, and not so large that arithmetic on it could overflow.
 bool codec_is_length(float value);
 

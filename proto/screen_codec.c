@@ -33,9 +33,9 @@ bool codec_read_controls(const WireControls *wire, GameControls *controls)
     for (size_t i = 0; i < wire->n_buttons; i++) {
         const Drover__V1__Button *written = wire->buttons[i];
         if (i == LIMIT_BUTTONS || !written->name[0] ||
-            !codec_is_text(written->name, LIMIT_NAME_BYTES) ||
-            !codec_is_text(written->label, LIMIT_NAME_BYTES) || !controls_is_key(written->key) ||
-            written->pad >= PAD_BUTTON_COUNT) {
+            !text_is_utf8_within(written->name, LIMIT_NAME_BYTES) ||
+            !text_is_utf8_within(written->label, LIMIT_NAME_BYTES) ||
+            !controls_is_key(written->key) || written->pad >= PAD_BUTTON_COUNT) {
             return false;
         }
         Button *button = &controls->buttons[controls->button_count++];

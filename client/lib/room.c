@@ -1,5 +1,6 @@
 // The room that a client is in, and what its leader can do.
 
+#include "base/text.h"
 #include "convert.h"
 #include "proto/codec.h"
 
@@ -49,7 +50,7 @@ bool drover_kick(DroverClient *client, uint32_t player)
 
 bool drover_set_room_scene(DroverClient *client, const char *scene)
 {
-    if (!leads(client) || !scene || !codec_is_text(scene, LIMIT_NAME_BYTES)) {
+    if (!leads(client) || !scene || !text_is_utf8_within(scene, LIMIT_NAME_BYTES)) {
         return false;
     }
     session_set_room_scene(session_of(client), scene);

@@ -52,7 +52,7 @@ bool company_apply_roster(Company *company, const WireRoster *roster)
     for (size_t i = 0; i < roster->n_members; i++) {
         const WireMember *wire = roster->members[i];
         if (wire->place >= PLACE_LIMIT || wire->team >= LIMIT_TEAMS ||
-            !codec_is_text(wire->name, LIMIT_NAME_BYTES)) {
+            !text_is_utf8_within(wire->name, LIMIT_NAME_BYTES)) {
             return false;
         }
         if (wire->vacant) {
@@ -69,7 +69,7 @@ bool company_apply_ballot(Company *company, const WireBallot *ballot)
     company->candidates.count = 0;
     for (size_t i = 0; i < ballot->n_candidates; i++) {
         const WireCandidate *wire = ballot->candidates[i];
-        if (i >= LIMIT_CANDIDATES || !codec_is_text(wire->scene, LIMIT_NAME_BYTES)) {
+        if (i >= LIMIT_CANDIDATES || !text_is_utf8_within(wire->scene, LIMIT_NAME_BYTES)) {
             return false;
         }
         Candidate candidate = {
@@ -84,8 +84,8 @@ bool company_hear(const WireChat *chat, const ChatEvents *events)
 {
     for (size_t i = 0; i < chat->n_lines; i++) {
         const WireChatLine *wire = chat->lines[i];
-        if (!codec_is_text(wire->name, LIMIT_NAME_BYTES) ||
-            !codec_is_text(wire->text, LIMIT_TEXT_BYTES)) {
+        if (!text_is_utf8_within(wire->name, LIMIT_NAME_BYTES) ||
+            !text_is_utf8_within(wire->text, LIMIT_TEXT_BYTES)) {
             return false;
         }
         if (events->heard) {
@@ -94,7 +94,7 @@ bool company_hear(const WireChat *chat, const ChatEvents *events)
                           chat->earlier);
         }
     }
-    if (!codec_is_text(chat->refusal, LIMIT_TEXT_BYTES)) {
+    if (!text_is_utf8_within(chat->refusal, LIMIT_TEXT_BYTES)) {
         return false;
     }
     if (chat->refusal[0] && events->refused) {

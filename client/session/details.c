@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 const char *details_name(const DetailStore *store, uint32_t number)
 {
@@ -39,7 +40,7 @@ static void free_property(Property property)
 bool details_learn_names(DetailStore *store, WireName *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!codec_is_text(names[i]->text, LIMIT_TEXT_BYTES)) {
+        if (!text_is_utf8_within(names[i]->text, LIMIT_TEXT_BYTES)) {
             return false;
         }
         if (!names[i]->text[0]) {

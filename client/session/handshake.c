@@ -97,14 +97,15 @@ HandshakeStep handshake_begin(Handshake *handshake, const SessionOptions *option
     const SessionKeys *keys = options->keys;
     *handshake = (Handshake){.is_encrypted = keys != NULL, .expects_key = keys && keys->server_key};
     keep_ticket(status, options->ticket, options->ticket_size);
-    if (!codec_is_text(options->name, LIMIT_NAME_BYTES) ||
-        !codec_is_text(options->team, LIMIT_NAME_BYTES)) {
+    if (!text_is_utf8_within(options->name, LIMIT_NAME_BYTES) ||
+        !text_is_utf8_within(options->team, LIMIT_NAME_BYTES)) {
         return handshake_end(status, REFUSAL_BAD_NAME, NULL);
     }
-    if (options->room && !codec_is_text(options->room, PROTOCOL_ROOM_CODE_BYTES)) {
+    if (options->room && !text_is_utf8_within(options->room, PROTOCOL_ROOM_CODE_BYTES)) {
         return handshake_end(status, REFUSAL_NO_SUCH_ROOM, NULL);
     }
-    if (options->new_room.scene && !codec_is_text(options->new_room.scene, LIMIT_NAME_BYTES)) {
+    if (options->new_room.scene &&
+        !text_is_utf8_within(options->new_room.scene, LIMIT_NAME_BYTES)) {
         return handshake_end(status, REFUSAL_UNKNOWN_SCENE, NULL);
     }
     if (!keys) {
@@ -220,9 +221,9 @@ static HandshakeStep receive_goodbye(const Handshake *handshake, SessionStatus *
             status, REFUSAL_WRONG_VERSION,
             "the server is too old to encrypt the game (drover 0.1.0); ask its host to update it");
     }
-    return handshake_end(status,
-                         reason > REFUSAL_NONE && reason < REFUSAL_COUNT ? reason : REFUSAL_OTHER,
-                         codec_is_text(goodbye->text, LIMIT_TEXT_BYTES) ? goodbye->text : NULL);
+    return handshake_end(
+        status, reason > REFUSAL_NONE && reason < REFUSAL_COUNT ? reason : REFUSAL_OTHER,
+        text_is_utf8_within(goodbye->text, LIMIT_TEXT_BYTES) ? goodbye->text : NULL);
 }
 
 HandshakeStep handshake_receive(Handshake *handshake, const SessionOptions *options,

@@ -107,8 +107,8 @@ static bool receive_handshake(Session *session, const WireServerMessage *message
 
 static bool receive_room(Session *session, const WireRoomInfo *info)
 {
-    if (!codec_is_text(info->code, PROTOCOL_ROOM_CODE_BYTES) ||
-        !codec_is_text(info->scene, LIMIT_NAME_BYTES)) {
+    if (!text_is_utf8_within(info->code, PROTOCOL_ROOM_CODE_BYTES) ||
+        !text_is_utf8_within(info->scene, LIMIT_NAME_BYTES)) {
         return false;
     }
     SessionRoom *room = &session->room;

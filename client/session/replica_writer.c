@@ -64,7 +64,7 @@ static bool is_side(float cm)
 bool replica_apply_scene(Replica *replica, const WireScene *scene)
 {
     if (!is_side(scene->width) || !is_side(scene->height) ||
-        !codec_is_text(scene->name, LIMIT_TEXT_BYTES)) {
+        !text_is_utf8_within(scene->name, LIMIT_TEXT_BYTES)) {
         return false;
     }
     ReplicaWorld *world = &replica->world;
@@ -119,13 +119,13 @@ bool replica_apply_standing(Replica *replica, const WireStanding *wire)
                          .goal = wire->goal,
                          .team_count = wire->n_teams > 0 ? wire->n_teams : 1};
     for (size_t i = 0; i < wire->n_teams; i++) {
-        if (!codec_is_text(wire->teams[i]->name, LIMIT_NAME_BYTES)) {
+        if (!text_is_utf8_within(wire->teams[i]->name, LIMIT_NAME_BYTES)) {
             return false;
         }
         text_copy(standing.teams[i].name, sizeof standing.teams[i].name, wire->teams[i]->name);
         standing.teams[i].score = wire->teams[i]->score;
     }
-    if (!codec_is_text(wire->result, LIMIT_TEXT_BYTES)) {
+    if (!text_is_utf8_within(wire->result, LIMIT_TEXT_BYTES)) {
         return false;
     }
     text_copy(standing.result.text, sizeof standing.result.text, wire->result);

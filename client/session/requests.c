@@ -1,6 +1,7 @@
 // What a client asks of the server besides steering: calls, a leader's commands, chat, votes and
 // choices.
 
+#include "base/text.h"
 #include "session/internal.h"
 
 bool session_call(Session *session, const Call *call)
@@ -65,7 +66,7 @@ static bool can_send(const Session *session, Feature feature, const char *text)
 {
     return session->status.state == SESSION_JOINED && company_has(&session->company, feature) &&
            (feature == FEATURE_CHAT || session->status.player != NO_PLAYER) &&
-           codec_is_text(text, LIMIT_TEXT_BYTES);
+           text_is_utf8_within(text, LIMIT_TEXT_BYTES);
 }
 
 bool session_chat(Session *session, const char *text)

@@ -1,6 +1,7 @@
 // A session's life, the input that it sends each tick, and where its actors are to be drawn.
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "geometry/trig.h"
 #include "session/internal.h"
 
@@ -217,7 +218,7 @@ const SessionRoom *session_room(const Session *session)
 
 bool session_check_new_room(const NewRoom *room, Error *error)
 {
-    if (room->scene && !codec_is_text(room->scene, LIMIT_NAME_BYTES)) {
+    if (room->scene && !text_is_utf8_within(room->scene, LIMIT_NAME_BYTES)) {
         return error_set(error, "a scene's name is at most %d bytes of UTF-8", LIMIT_NAME_BYTES);
     }
     return room->bots <= PROTOCOL_ROOM_BOTS ||

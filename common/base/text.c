@@ -41,6 +41,12 @@ bool text_is_utf8(const char *text, size_t size)
     return true;
 }
 
+bool text_is_utf8_within(const char *text, size_t longest_bytes)
+{
+    size_t size = strlen(text);
+    return size <= longest_bytes && text_is_utf8(text, size);
+}
+
 void text_copy(char *destination, size_t capacity, const char *text)
 {
     size_t size = strnlen(text, capacity - 1);

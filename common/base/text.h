@@ -8,6 +8,9 @@
 // Rejects overlong forms, surrogates and anything past U+10FFFF, as other languages' decoders do.
 bool text_is_utf8(const char *text, size_t size);
 
+// The same of a terminated text, which must also be no longer than this.
+bool text_is_utf8_within(const char *text, size_t longest_bytes);
+
 // Copies as many whole characters as fit, and always terminates.
 void text_copy(char *destination, size_t capacity, const char *text);
 

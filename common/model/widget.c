@@ -50,15 +50,9 @@ Widget *widget_copy(const Widget *widget)
     return copy;
 }
 
-static bool is_text(const char *text, size_t longest_bytes)
-{
-    size_t size = strlen(text);
-    return size <= longest_bytes && text_is_utf8(text, size);
-}
-
 static bool is_name(const char *text)
 {
-    return text[0] != '\0' && is_text(text, LIMIT_NAME_BYTES);
+    return text[0] != '\0' && text_is_utf8_within(text, LIMIT_NAME_BYTES);
 }
 
 static bool table_is_sound(const Widget *widget)
@@ -71,7 +65,7 @@ static bool table_is_sound(const Widget *widget)
                     widget->cell_count % widget->columns == 0 && rows >= widget->is_headed &&
                     rows - widget->is_headed <= LIMIT_TABLE_ROWS;
     for (uint32_t i = 0; is_sound && i < widget->cell_count; i++) {
-        is_sound = is_text(widget->cells[i], LIMIT_NAME_BYTES);
+        is_sound = text_is_utf8_within(widget->cells[i], LIMIT_NAME_BYTES);
     }
     return is_sound;
 }
@@ -80,8 +74,8 @@ static bool menu_is_sound(const Widget *widget)
 {
     bool is_sound = widget->option_count <= LIMIT_MENU_OPTIONS;
     for (uint32_t i = 0; is_sound && i < widget->option_count; i++) {
-        is_sound =
-            is_name(widget->options[i].name) && is_text(widget->options[i].label, LIMIT_NAME_BYTES);
+        is_sound = is_name(widget->options[i].name) &&
+                   text_is_utf8_within(widget->options[i].label, LIMIT_NAME_BYTES);
     }
     return is_sound;
 }
@@ -89,8 +83,8 @@ static bool menu_is_sound(const Widget *widget)
 bool widget_is_sound(const Widget *widget)
 {
     return widget->type < WIDGET_TYPE_COUNT && widget->place < WIDGET_PLACE_COUNT &&
-           is_name(widget->id) && is_text(widget->label, LIMIT_NAME_BYTES) &&
-           is_text(widget->text, LIMIT_TEXT_BYTES) && isfinite(widget->value) &&
+           is_name(widget->id) && text_is_utf8_within(widget->label, LIMIT_NAME_BYTES) &&
+           text_is_utf8_within(widget->text, LIMIT_TEXT_BYTES) && isfinite(widget->value) &&
            isfinite(widget->max) && (widget->type != WIDGET_BAR || widget->max > 0) &&
            table_is_sound(widget) && menu_is_sound(widget);
 }

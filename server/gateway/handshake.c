@@ -3,12 +3,13 @@
 #include <math.h>
 #include <sodium.h>
 
+#include "base/text.h"
 #include "replication/replication.h"
 
 // Control characters would let a name forge lines in a log, or move a terminal's cursor.
 static bool is_printable(const char *text, size_t most_bytes)
 {
-    if (!codec_is_text(text, most_bytes)) {
+    if (!text_is_utf8_within(text, most_bytes)) {
         return false;
     }
     for (const uint8_t *at = (const uint8_t *)text; *at; at++) {

@@ -1,5 +1,6 @@
 #include "replication/stream.h"
 
+#include "base/text.h"
 #include "proto/screen_codec.h"
 
 enum {
@@ -71,7 +72,7 @@ static void send_scene(const Turn *turn)
     const View *view = turn->view;
     WireScene scene = DROVER__V1__SCENE__INIT;
     // A scene may be named after its file, and a file's name can be any bytes.
-    bool has_name = view->scene_name && codec_is_text(view->scene_name, LIMIT_TEXT_BYTES);
+    bool has_name = view->scene_name && text_is_utf8_within(view->scene_name, LIMIT_TEXT_BYTES);
     scene.name = (char *)(has_name ? view->scene_name : "");
     scene.width = view->size.x;
     scene.height = view->size.y;

@@ -2,6 +2,8 @@
 
 #include "storage/recorded.h"
 
+#include "base/text.h"
+
 static Drover__V1__RecordedJoin *write_join(const Input *input, Arena *arena)
 {
     Drover__V1__RecordedJoin *join = ARENA_NEW(arena, Drover__V1__RecordedJoin, 1);
@@ -59,9 +61,9 @@ static bool read_join(const Drover__V1__RecordedJoin *join, Input *input)
     input->join.team = join->team[0] ? join->team : NULL;
     input->join.identity = join->identity[0] ? join->identity : NULL;
     input->join.is_bot = join->is_bot;
-    return codec_is_text(join->name, LIMIT_NAME_BYTES) &&
-           codec_is_text(join->team, LIMIT_NAME_BYTES) &&
-           codec_is_text(join->identity, LIMIT_IDENTITY_BYTES);
+    return text_is_utf8_within(join->name, LIMIT_NAME_BYTES) &&
+           text_is_utf8_within(join->team, LIMIT_NAME_BYTES) &&
+           text_is_utf8_within(join->identity, LIMIT_IDENTITY_BYTES);
 }
 
 bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena, Input *input)
@@ -92,11 +94,11 @@ bool recorded_read_input(const Drover__V1__RecordedInput *recorded, Arena *arena
     case DROVER__V1__RECORDED_INPUT__BODY_CHAT:
         input->type = INPUT_CHAT;
         input->text = recorded->chat;
-        return codec_is_text(input->text, LIMIT_TEXT_BYTES);
+        return text_is_utf8_within(input->text, LIMIT_TEXT_BYTES);
     case DROVER__V1__RECORDED_INPUT__BODY_TEAM:
         input->type = INPUT_TEAM;
         input->text = recorded->team;
-        return codec_is_text(input->text, LIMIT_NAME_BYTES);
+        return text_is_utf8_within(input->text, LIMIT_NAME_BYTES);
     default:
         return false;
     }

@@ -210,7 +210,7 @@ Refusal social_receive(Social *social, Connection *connection, const WireClientM
     bool is_team = message->body_case == DROVER__V1__CLIENT_MESSAGE__BODY_TEAM;
     assert(is_chat || is_team || message->body_case == DROVER__V1__CLIENT_MESSAGE__BODY_VOTE);
     const char *said = is_chat ? message->chat : is_team ? message->team : message->vote;
-    if (!codec_is_text(said, LIMIT_TEXT_BYTES)) {
+    if (!text_is_utf8_within(said, LIMIT_TEXT_BYTES)) {
         *text = "a line of chat, a team or a vote is at most 256 bytes of UTF-8";
         return REFUSAL_BAD_MESSAGE;
     }

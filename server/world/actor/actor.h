@@ -70,3 +70,10 @@ void actor_destroy(World *world, Slot slot, EndReason reason);
 void actors_sort_by_birth(World *world, Slot *slots, uint32_t count);
 // Sorts a list by birth from `first` on, and drops the repeats there.
 void actors_sort_once_each(World *world, SlotList *list, uint32_t first);
+
+// For qsort() and bsearch().
+static inline int slots_compare(const void *a, const void *b)
+{
+    Slot first = *(const Slot *)a, second = *(const Slot *)b;
+    return (first > second) - (first < second);
+}

@@ -174,15 +174,9 @@ static void replace_inside(World *world, Watch *watch, const SlotList *now)
     emit_crossings(world);
 }
 
-static int compare_slots(const void *a, const void *b)
-{
-    Slot first = *(const Slot *)a, second = *(const Slot *)b;
-    return (first > second) - (first < second);
-}
-
 static bool is_among(Slot slot, const Slot *sorted, uint32_t count)
 {
-    return count > 0 && bsearch(&slot, sorted, count, sizeof slot, compare_slots);
+    return count > 0 && bsearch(&slot, sorted, count, sizeof slot, slots_compare);
 }
 
 // Does the work of find_inside(), and in the same search lists the steps that the area may have

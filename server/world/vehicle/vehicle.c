@@ -218,12 +218,6 @@ static void vehicle_pushed(World *world, Slot slot)
     }
 }
 
-static int compare_slots(const void *a, const void *b)
-{
-    Slot first = *(const Slot *)a, second = *(const Slot *)b;
-    return (first > second) - (first < second);
-}
-
 static void vehicles_publish(World *world, View *view)
 {
     seats_publish(world, view);
@@ -234,7 +228,7 @@ static void vehicles_publish(World *world, View *view)
         for (uint32_t i = 0; i < vehicles->rows.count; i++) {
             ARRAY_PUSH(slots, vehicles->rows.items[i].slot);
         }
-        qsort(slots->items, slots->count, sizeof *slots->items, compare_slots);
+        qsort(slots->items, slots->count, sizeof *slots->items, slots_compare);
     }
     for (uint32_t i = 0; i < slots->count; i++) {
         Slot slot = slots->items[i];
