@@ -164,6 +164,12 @@ static uint32_t patience_ticks(const Driver *driver)
     return ticks + tactics->tries * TICKS_PER_SECOND;
 }
 
+// It has stood so much longer than the other that it is not to be passed over again.
+static bool is_overdue(const Driver *driver, const Driver *other)
+{
+    return driver->tactics->held_ticks > other->tactics->held_ticks + OVERDUE_TICKS;
+}
+
 static bool break_ring(World *world, Driver *driver)
 {
     // All of a ring try one thing before any tries the next.
@@ -171,8 +177,7 @@ static bool break_ring(World *world, Driver *driver)
     const uint32_t tries = driver->tactics->tries;
     bool is_pair = waiter == driver->hold.by;
     // Getting on is quicker, but one that has been passed over for long must have its turn.
-    if (is_pair && waiter->tactics->held_ticks > driver->tactics->held_ticks + OVERDUE_TICKS &&
-        escape_aside(world, driver, waiter, REGARD_ALL)) {
+    if (is_pair && is_overdue(waiter, driver) && escape_aside(world, driver, waiter, REGARD_ALL)) {
         return true;
     }
     return escape_onward(world, driver, REGARD_ALL,
@@ -259,6 +264,14 @@ static void act(World *world, Driver *driver)
     tactics->tries += tactics->tries < MOST_TRIES && !has_new_line;
 }
 
+// Each that comes to wait at an alley can close the same ring, by standing in the way of the one
+// that comes out. So one that is overdue keeps its turn, unless it waits for the very one that
+// wants it, or manoeuvres have failed to open the ring.
+static bool may_take_turn(const Driver *driver, const Driver *first)
+{
+    return !is_overdue(first, driver) || first->hold.by == driver || driver->tactics->tries > 2;
+}
+
 // A ring is often closed by a courtesy alone: a turn, a reservation, or keeping a crossing clear.
 // Then that is waived, and nobody has to leave their line.
 static void waive_courtesy(const Driver *driver)
@@ -269,8 +282,10 @@ static void waive_courtesy(const Driver *driver)
     }
     Tactics *theirs = hold->by->tactics;
     if (hold->by == driver->alley_user && theirs->alley_ticks > 0) {
-        driver->tactics->alley_ticks = theirs->alley_ticks + 2;
-        theirs->has_turn = false;
+        if (may_take_turn(driver, hold->by)) {
+            driver->tactics->alley_ticks = theirs->alley_ticks + 2;
+            theirs->has_turn = false;
+        }
     } else if (hold->is_reserved && hold->by->vehicle->waiting_since > 1) {
         driver->vehicle->waiting_since = hold->by->vehicle->waiting_since - 1;
     } else if (hold->can_move_up && hold->by != hold->waiter) {

@@ -45,10 +45,18 @@ static void generated_layouts_never_lock(void **state)
     assert_int_equal(failures, 0);
 }
 
+// In this layout one waits beside the queue for an alley, and each that comes would take its turn.
+static void one_that_waits_at_an_alley_is_not_passed_over_again_and_again(void **state)
+{
+    (void)state;
+    assert_true(flows(59, TEN_MINUTES, false));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_layouts_never_lock),
+        cmocka_unit_test(one_that_waits_at_an_alley_is_not_passed_over_again_and_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
