@@ -5,7 +5,7 @@ SERVER_PACKAGES=(
     gcc libc6-dev cmake ninja-build pkg-config
     libuv1-dev libenet-dev libprotobuf-c-dev protobuf-c-compiler libyaml-dev libjansson-dev
     libexpat1-dev zlib1g-dev libzstd-dev liblua5.4-dev libsodium-dev libjwt-dev libwebsockets-dev
-    libwebsockets-evlib-uv libqrencode-dev libutf8proc-dev libsqlite3-dev
+    libwebsockets-evlib-uv libqrencode-dev libutf8proc-dev libsqlite3-dev libvorbis-dev
 )
 BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
     fonts-dejavu-core)

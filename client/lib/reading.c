@@ -126,7 +126,7 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
         .id = id,
         .parent = parent ? parent->id : NO_ACTOR,
         .kind = found->appearance.kind,
-        .look = LOOK_NAMES[found->appearance.look],
+        .look = art_look_name(session_art(session), found->appearance.look),
         .colour = found->appearance.colour,
         .radius = found->appearance.radius,
         .owned = found->appearance.owned,

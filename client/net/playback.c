@@ -4,6 +4,7 @@
 #include "client_net/playback.h"
 
 #include "base/memory.h"
+#include "client_net/recorded_files.h"
 #include "stored/stored_file.h"
 
 struct Playback {
@@ -11,6 +12,8 @@ struct Playback {
     StoredFile file;
     ReplicaEvents events;
     Tick first_tick, last_tick;
+    RecordedFiles *recorded_files;
+    FileCache *files;
 
     Session *session;  // null until something is shown, and after a failure
     uint32_t keyframe; // the block that it began with
@@ -63,6 +66,9 @@ Playback *playback_open(const char *path, ReplicaEvents events, Error *error)
         playback_close(playback);
         return NULL;
     }
+    playback->recorded_files = recorded_files_open(playback->path);
+    FileStore store = recorded_files_store(playback->recorded_files);
+    playback->files = file_cache_create(&store);
     return playback;
 }
 
@@ -76,6 +82,8 @@ void playback_close(Playback *playback)
 {
     if (playback) {
         drop_session(playback);
+        file_cache_destroy(playback->files);
+        recorded_files_close(playback->recorded_files);
         stored_close(&playback->file);
         free(playback->path);
         free(playback);
@@ -106,8 +114,9 @@ static uint32_t find_keyframe(const Playback *playback, Tick tick)
 static void start_stretch(Playback *playback, uint32_t keyframe)
 {
     drop_session(playback);
-    playback->session =
-        session_create(&(SessionOptions){.spectator = true, .events = playback->events}, 0);
+    playback->session = session_create(
+        &(SessionOptions){.spectator = true, .events = playback->events, .files = playback->files},
+        0);
     playback->keyframe = playback->next_block = keyframe;
     playback->ticks = NULL;
     playback->fed_until = 0;

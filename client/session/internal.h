@@ -28,6 +28,7 @@ struct Session {
     SessionRoom room;
     Company company;
     Screen screen;
+    SceneArt art;
 };
 
 // Every message leaves through here. False if it is too large, or the session plays a recording.

@@ -56,6 +56,38 @@ static bool receive_frame(Session *session, const WireFrame *frame, Arena *arena
     return receive_herder(session, frame->herder, now_s);
 }
 
+static void request_files(Session *session)
+{
+    const Art *art = &session->art.art;
+    ProtobufCBinaryData hashes[WIRE_HASHES_AT_MOST];
+    WireFileRequest request = DROVER__V1__FILE_REQUEST__INIT;
+    request.hashes = hashes;
+    for (uint32_t i = 0; i < art->file_count; i++) {
+        if (scene_art_lacks(&session->art, &art->files[i])) {
+            hashes[request.n_hashes++] =
+                (ProtobufCBinaryData){FILE_HASH_BYTES, (uint8_t *)art->files[i].hash.bytes};
+        }
+        bool is_last = i + 1 == art->file_count;
+        if (request.n_hashes == WIRE_HASHES_AT_MOST || (is_last && request.n_hashes > 0)) {
+            session_send(session, CHANNEL_RELIABLE,
+                         &CLIENT_MESSAGE(FILE_REQUEST, .file_request = &request));
+            request.n_hashes = 0;
+        }
+    }
+}
+
+static bool receive_scene(Session *session, const WireScene *scene)
+{
+    uint32_t serial = session->art.serial;
+    bool valid = codec_read_controls(scene->controls, &session->screen.controls) &&
+                 replica_apply_scene(&session->replica, scene) &&
+                 scene_art_apply(&session->art, scene->art);
+    if (session->art.serial != serial) {
+        request_files(session);
+    }
+    return valid;
+}
+
 static bool receive_streamed(Session *session, const WireServerMessage *message, size_t size,
                              Arena *arena)
 {
@@ -68,8 +100,9 @@ static bool receive_streamed(Session *session, const WireServerMessage *message,
     session->stream_bytes += size;
     switch (message->body_case) {
     case DROVER__V1__SERVER_MESSAGE__BODY_SCENE:
-        return codec_read_controls(message->scene->controls, &session->screen.controls) &&
-               replica_apply_scene(replica, message->scene);
+        return receive_scene(session, message->scene);
+    case DROVER__V1__SERVER_MESSAGE__BODY_FILE_CHUNK:
+        return scene_art_apply_chunk(&session->art, message->file_chunk);
     case DROVER__V1__SERVER_MESSAGE__BODY_SCREEN:
         return screen_apply(&session->screen, message->screen);
     case DROVER__V1__SERVER_MESSAGE__BODY_WALL_CHUNK:

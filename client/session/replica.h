@@ -28,7 +28,7 @@ typedef struct Appearance {
     float neighbour_radius; // 0 unless it flocks
     float cull_distance;
     ComponentSet components;
-    uint8_t look; // a Look
+    uint8_t look; // a Look, which may be one of the scene's own
     bool owned;   // by this client
 } Appearance;
 

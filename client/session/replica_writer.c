@@ -172,7 +172,7 @@ static bool apply_appearances(Replica *replica, const WireFrame *frame)
             .neighbour_radius = wire->neighbour_radius,
             .cull_distance = wire->cull_distance,
             .components = (ComponentSet)wire->components,
-            .look = (uint32_t)wire->look < LOOK_COUNT ? (uint8_t)wire->look : LOOK_BALL};
+            .look = (uint32_t)wire->look < LOOK_NUMBERS ? (uint8_t)wire->look : LOOK_BALL};
     }
     return true;
 }

@@ -69,6 +69,7 @@ Session *session_create(const SessionOptions *options, double now_s)
 {
     Session *session = MEMORY_NEW(Session);
     session->options = *options;
+    session->art.cache = options->files;
     screen_clear(&session->screen);
     session->options.name = memory_copy_text(options->name ? options->name : "");
     session->options.team = memory_copy_text(options->team ? options->team : "");
@@ -99,6 +100,7 @@ void session_destroy(Session *session)
     free((char *)session->options.team);
     replica_free(&session->replica);
     company_free(&session->company);
+    scene_art_clear(&session->art);
     screen_clear(&session->screen);
     prediction_free(&session->prediction);
     free(session);
@@ -199,6 +201,16 @@ void session_look_at(Session *session, Vec2 viewpoint)
 const Screen *session_screen(const Session *session)
 {
     return &session->screen;
+}
+
+const Art *session_art(const Session *session)
+{
+    return &session->art.art;
+}
+
+ArtProgress session_art_progress(const Session *session)
+{
+    return scene_art_progress(&session->art);
 }
 
 const Company *session_company(const Session *session)

@@ -10,6 +10,7 @@
 #include "session/company.h"
 #include "session/content.h"
 #include "session/replica.h"
+#include "session/scene_art.h"
 #include "session/screen.h"
 
 typedef struct Session Session;
@@ -53,6 +54,7 @@ typedef struct SessionOptions {
     ReplicaEvents events;
     FeatureSet features; // to ask for
     ChatEvents chat;
+    FileCache *files; // borrowed; null to ask for none of the files that the art names
 
     const SessionKeys *keys;      // null for messages that are not sealed, such as a recording's
     const char *password, *token; // either may be null; borrowed for as long as the session lives
@@ -138,6 +140,9 @@ bool session_press(Session *session, const char *button);
 bool session_choose(Session *session, const char *menu, const char *option);
 
 const Screen *session_screen(const Session *session);
+// With FEATURE_ART. It is good until the next message.
+const Art *session_art(const Session *session);
+ArtProgress session_art_progress(const Session *session);
 const Company *session_company(const Session *session);
 const SessionStatus *session_status(const Session *session);
 const SessionRoom *session_room(const Session *session);

@@ -58,7 +58,7 @@ static Figure describe(const ReplicaActor *actor, Sample sample)
     Figure figure = {
         .id = actor->id,
         .components = appearance->components,
-        .pose = {.look = appearance->look,
+        .pose = {.look = look_built_in(appearance->look),
                  .colour = appearance->colour,
                  .position = sample.position,
                  .radius = appearance->radius},

@@ -1,1 +1,2 @@
-drover_module(model LINKS geometry)
+drover_need(SODIUM libsodium)
+drover_module(model LINKS geometry PkgConfig::SODIUM)

@@ -15,8 +15,20 @@ typedef enum Look {
     LOOK_VAN,
     LOOK_ROCK,
     LOOK_MARKER,
+    LOOK_WATER,
+    LOOK_ROAD,
+    LOOK_GROUND,
     LOOK_COUNT,
+
+    FIRST_SCENE_LOOK = 32, // from here on they are a scene's own; see art.h
+    LOOK_NUMBERS = 256,
 } Look;
+
+// What to draw where a scene's own look has no picture.
+static inline Look look_built_in(unsigned look)
+{
+    return look < LOOK_COUNT ? (Look)look : LOOK_BALL;
+}
 
 // As scenes spell them, with a null at the end.
 extern const char *const LOOK_NAMES[LOOK_COUNT + 1];

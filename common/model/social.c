@@ -4,7 +4,7 @@
 
 const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_ROSTER] = "roster", [FEATURE_CHAT] = "chat",       [FEATURE_TEAM] = "team",
-    [FEATURE_VOTE] = "vote",     [FEATURE_WIDGETS] = "widgets",
+    [FEATURE_VOTE] = "vote",     [FEATURE_WIDGETS] = "widgets", [FEATURE_ART] = "art",
 };
 
 FeatureSet features_read(char *const *names, size_t count)

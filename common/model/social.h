@@ -16,6 +16,7 @@ typedef enum Feature {
     FEATURE_TEAM,
     FEATURE_VOTE,
     FEATURE_WIDGETS,
+    FEATURE_ART,
     FEATURE_COUNT,
 } Feature;
 

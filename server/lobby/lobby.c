@@ -56,6 +56,7 @@ Lobby *lobby_create(const LobbyOptions *options, Gateway *gateway, Workers *work
     RoomOptions *room = &lobby->options.room;
     room->setup = (RoomSetup){.offer = offers_at(room->offers, 0), .is_listed = true};
     room->has_neighbours = options->max_rooms > 1;
+    room->files = &lobby->file_allowance;
     if (room->has_neighbours) {
         lobby->scheduler =
             scheduler_create(workers_count(workers), options->wake, options->context);

@@ -8,6 +8,7 @@
 typedef ARRAY(HostedRoom *) HostedRooms;
 
 struct Lobby {
+    FileAllowance file_allowance;
     LobbyOptions options;
     Gateway *gateway;
     Workers *workers;

@@ -31,6 +31,14 @@ typedef struct SentScreen {
     Tick next_tick;  // no change is sent sooner
 } SentScreen;
 
+// The files that the client has asked for, of the art that it was last told of.
+typedef struct Download {
+    uint64_t art_digest;
+    uint64_t asked[LIMIT_ART_FILES / 64], sent[LIMIT_ART_FILES / 64]; // a bit for each
+    uint32_t waiting_count;
+    uint32_t file, offset; // of the one under way, if any
+} Download;
+
 typedef struct Outgoing {
     Channel channel;
     uint32_t size;
@@ -64,11 +72,17 @@ struct Connection {
     uint64_t standing_serial;
     Walls walls;
     SentScreen screen;
+    Download download;
     CallQueue reliable_calls, unreliable_calls;
 
     ARRAY(Outgoing) outgoing;
     Bytes outgoing_bytes;
 };
+
+static inline bool connection_wants_art(const Connection *connection)
+{
+    return connection->options.features & FEATURE_BIT(FEATURE_ART);
+}
 
 // A call of this tick, packed once for all who get it.
 typedef struct PackedCall {
@@ -87,6 +101,9 @@ typedef struct Broadcast {
     ARRAY(char *) early_lines;
     uint32_t lines_sent;
     bool is_paused;
+    // Of the scene's files, for the requests that come between views.
+    ARRAY(FileHash) file_hashes;
+    uint64_t art_digest;
 } Broadcast;
 
 typedef struct Ranked {

@@ -22,6 +22,8 @@ struct Replication {
     InputQueue inputs;
     uint32_t steps_unpublished;
     bool is_paused;
+    bool has_downloads;   // some connection may be waiting for a file
+    uint32_t last_served; // with files: an index into `connections`
 
     // From the last view.
     const View *view; // only during replication_publish()

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "replication/calls.h"
+#include "replication/downloads.h"
 #include "replication/frames.h"
 #include "replication/internal.h"
 #include "replication/relevancy.h"
@@ -183,6 +184,7 @@ void replication_publish(Replication *replication, const View *view)
     stream_prepare(&replication->broadcast, &view->standing, replication->is_paused,
                    &replication->packed);
     calls_prepare(&replication->broadcast, view, is_fresh, &replication->arena);
+    downloads_prepare(&replication->broadcast, view);
 
     queue_connections(replication, !is_fresh);
     if (replication->queue.count > 0) {
@@ -191,6 +193,7 @@ void replication_publish(Replication *replication, const View *view)
         uint32_t count = replication->queue.count;
         workers_run(workers, (count + CONNECTIONS_PER_JOB - 1) / CONNECTIONS_PER_JOB, take_turns,
                     replication);
+        downloads_send(replication);
     }
     replication->view = NULL;
 }

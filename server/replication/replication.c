@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "replication/calls.h"
+#include "replication/downloads.h"
 #include "replication/internal.h"
 #include "replication/stream.h"
 
@@ -90,6 +91,7 @@ void replication_destroy(Replication *replication)
     }
     ARRAY_FREE(&replication->broadcast.early_lines);
     ARRAY_FREE(&replication->broadcast.standing);
+    ARRAY_FREE(&replication->broadcast.file_hashes);
     ARRAY_FREE(&replication->broadcast.calls);
     ARRAY_FREE(&replication->broadcast.packed_calls);
     arena_free(&replication->arena);
@@ -279,6 +281,10 @@ Refusal replication_receive(Replication *replication, Connection *connection, co
         return options->social ? options->social(options->social_context, connection, message, text)
                                : REFUSAL_NONE;
     }
+    case DROVER__V1__CLIENT_MESSAGE__BODY_FILE_REQUEST:
+        return downloads_request(replication, connection, message->file_request)
+                   ? REFUSAL_NONE
+                   : REFUSAL_BAD_MESSAGE;
     case DROVER__V1__CLIENT_MESSAGE__BODY_HELLO:
         return REFUSAL_BAD_MESSAGE;
     default:

@@ -11,6 +11,8 @@
 
 #pragma once
 
+#include <stdatomic.h>
+
 #include "model/protocol.h"
 #include "model/social.h"
 #include "os/workers.h"
@@ -25,13 +27,23 @@ typedef struct Connection Connection;
     "numbers, booleans or texts of at most 256 bytes"
 
 enum {
-    REPLICATION_WAITING_LINES = 256
+    REPLICATION_WAITING_LINES = 256,
+    REPLICATION_FILE_BYTES_EACH_TICK = 256 << 10,
 };
+
+// What all of a server's rooms have spent on sending files. Any thread may use it.
+typedef struct FileAllowance {
+    _Atomic uint64_t beat, spent_bytes;
+} FileAllowance;
+
+// Forgets what was spent, the first time that it is told of each later beat.
+void file_allowance_renew(FileAllowance *allowance, uint64_t beat);
 
 typedef struct ReplicationOptions {
     uint32_t max_connections;
-    Tick stall_ticks; // how long a client may be silent, or leave a frame unacknowledged
-    Workers *workers; // borrowed during replication_publish(); null for one thread
+    Tick stall_ticks;     // how long a client may be silent, or leave a frame unacknowledged
+    Workers *workers;     // borrowed during replication_publish(); null for one thread
+    FileAllowance *files; // borrowed; null for a whole one each tick
     // Takes load tests' messages. It may be null.
     void (*probe)(void *context, Connection *connection, const uint8_t *data, size_t size);
     void *probe_context;

@@ -1,6 +1,7 @@
 #include "replication/stream.h"
 
 #include "base/text.h"
+#include "proto/art_codec.h"
 #include "proto/screen_codec.h"
 
 enum {
@@ -23,6 +24,15 @@ void stream_queue(Connection *connection, size_t size)
 void stream_send(Connection *connection, const WireServerMessage *message)
 {
     stream_queue(connection, codec_pack(&message->base, &connection->outgoing_bytes));
+}
+
+size_t stream_send_behind_frames(Connection *connection, const WireServerMessage *message)
+{
+    size_t size = codec_pack(&message->base, &connection->outgoing_bytes);
+    ARRAY_PUSH(&connection->outgoing, (Outgoing){CHANNEL_RELIABLE, size});
+    connection->in_flight.stream_sent += size;
+    connection->budget.frame_credit -= (double)size;
+    return size;
 }
 
 bool stream_has_room(const Connection *connection)
@@ -78,6 +88,12 @@ static void send_scene(const Turn *turn)
     scene.height = view->size.y;
     if (view->controls.is_declared) {
         scene.controls = codec_write_controls(&view->controls, &turn->scratch->arena);
+    }
+    if (connection_wants_art(connection)) {
+        scene.art = codec_write_art(&view->art, &turn->scratch->arena);
+    }
+    if (connection->download.art_digest != view->art_digest) {
+        connection->download = (Download){.art_digest = view->art_digest};
     }
     stream_send(connection, &SERVER_MESSAGE(SCENE, .scene = &scene));
     connection->has_scene = true;
@@ -143,7 +159,9 @@ void stream_update(const Turn *turn)
 {
     Connection *connection = turn->connection;
     if (!connection->has_scene || connection->scene_serial != turn->view->scene_serial ||
-        connection->can_use != turn->view->controls.can_use) {
+        connection->can_use != turn->view->controls.can_use ||
+        (connection_wants_art(connection) &&
+         connection->download.art_digest != turn->view->art_digest)) {
         send_scene(turn);
     }
     // It is sent whole, so while there is no room only the newest need wait.

@@ -66,6 +66,7 @@ Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
     PlayersOptions players = {replication_default_options(), MOST_BOTS + 1, options->audit, log,
                               options->has_neighbours};
     players.replication.max_connections = options->seats;
+    players.replication.files = options->files;
     players.replication.workers = workers;
     Room *room = MEMORY_NEW(Room);
     *room = (Room){.options = *options,
@@ -249,6 +250,9 @@ static void save_newcomers(Room *room, const View *view)
 
 static void step_and_replicate(Room *room, uint64_t began_ns)
 {
+    if (room->options.files) {
+        file_allowance_renew(room->options.files, began_ns / (NS_PER_SECOND / TICKS_PER_SECOND));
+    }
     assert(is_between_ticks(room));
     room->is_in_tick = true;
     StageTimes *times = run_times(room->run);

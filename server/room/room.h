@@ -23,12 +23,13 @@ typedef struct RoomOptions {
     bool audit;             // let load tests ask for the true state
     const char *state_path; // null for no checkpoints
     double save_seconds;
-    Offers *offers;      // borrowed; null if it has nothing to move on to
-    Store *store;        // borrowed; null for one of its own, which does not last
-    const char *code;    // null for the main room
-    RoomSetup setup;     // to begin with; it bars nobody
-    bool has_neighbours; // its server can have other rooms
-    bool must_resume;    // with no checkpoint, it does not start
+    Offers *offers;       // borrowed; null if it has nothing to move on to
+    Store *store;         // borrowed; null for one of its own, which does not last
+    FileAllowance *files; // borrowed; null if it shares none with other rooms
+    const char *code;     // null for the main room
+    RoomSetup setup;      // to begin with; it bars nobody
+    bool has_neighbours;  // its server can have other rooms
+    bool must_resume;     // with no checkpoint, it does not start
 } RoomOptions;
 
 typedef struct RoomStatus {

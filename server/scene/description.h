@@ -8,6 +8,7 @@
 #include "base/value.h"
 #include "geometry/outline.h"
 #include "geometry/vec2.h"
+#include "model/art.h"
 #include "model/components.h"
 #include "model/controls.h"
 #include "model/gate.h"
@@ -99,7 +100,7 @@ typedef struct TriggerDef {
     ActionList tasks;
 } TriggerDef;
 
-// A file that the scene was made from.
+// A file that the scene was made from. A picture's or a sound's bytes are as they were saved.
 typedef struct SceneFile {
     const char *path;  // as messages name it
     const char *bytes; // tidy UTF-8 (see typography.h), followed by its only zero
@@ -267,6 +268,7 @@ typedef enum Verb {
     VERB_CHANGE_SCENE,
     VERB_DRIVE,
     VERB_ALIGHT,
+    VERB_PLAY,
     VERB_COUNT,
 } Verb;
 
@@ -336,6 +338,7 @@ struct Action {
         const char *section;  // load, unload
         const char *function; // call
         const char *text;     // say
+        const char *sound;    // play
         ScoreAction score;
         EndRoundAction end_round;
         SceneLink scene; // change_scene
@@ -374,6 +377,8 @@ typedef struct Scene {
     uint32_t section_count;
     GameDef game;
     GameControls controls; // the world fills in `can_use` and the gamepad's buttons
+    Art art;
+    uint64_t art_digest; // changes with any picture or sound
 
     const OrderScript *order_scripts; // the custom orders on offer, sorted by type
     uint32_t order_script_count;
@@ -383,4 +388,5 @@ typedef struct Scene {
     ActorList definitions;         // every ActorDef above, however deeply nested, by id
     const SceneFile *const *files; // the scene's own file first
     uint32_t file_count;
+    uint32_t text_file_count; // the rest are pictures and sounds
 } Scene;

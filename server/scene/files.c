@@ -1,5 +1,5 @@
-// Every file is text, and is turned into tidy UTF-8 as it is opened, so that no reader need care
-// how an editor saved it.
+// A text file is turned into tidy UTF-8 as it is opened, so that no reader need care how an editor
+// saved it. Pictures and sounds stay as they are.
 
 #include "scene/files.h"
 
@@ -24,20 +24,20 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool check_size(size_t size, Error *error)
+static bool check_size(size_t size, size_t limit, Error *error)
 {
-    return size <= LIMIT_FILE_BYTES ||
-           error_set(error, "it is larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
+    return size <= limit || error_set(error, "it is larger than the limit of %zu MiB", limit >> 20);
 }
 
-static bool read_descriptor(Arena *arena, int descriptor, SceneFile *file, Error *error)
+static bool read_descriptor(Arena *arena, int descriptor, size_t limit, SceneFile *file,
+                            Error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
         return error_set(error, "it is a folder or a device, not a file");
     }
     size_t size = (size_t)status.st_size;
-    if (!check_size(size, error)) {
+    if (!check_size(size, limit, error)) {
         return false;
     }
     char *bytes = arena_allocate(arena, size + 1, 1);
@@ -51,12 +51,12 @@ static bool read_descriptor(Arena *arena, int descriptor, SceneFile *file, Error
     return true;
 }
 
-static bool fetch(Files *files, SceneFile *file, Error *error)
+static bool fetch(Files *files, size_t limit, SceneFile *file, Error *error)
 {
     for (uint32_t i = 0; i < files->given_count; i++) {
         const SceneFile *given = &files->given[i];
         if (strcmp(given->path, file->path) == 0) {
-            if (!check_size(given->size, error)) {
+            if (!check_size(given->size, limit, error)) {
                 return false;
             }
             char *bytes = arena_allocate(files->arena, given->size + 1, 1);
@@ -83,7 +83,7 @@ static bool fetch(Files *files, SceneFile *file, Error *error)
     if (descriptor < 0) {
         return error_set(error, "%s", strerror(errno));
     }
-    bool fine = read_descriptor(files->arena, descriptor, file, error);
+    bool fine = read_descriptor(files->arena, descriptor, limit, file, error);
     close(descriptor);
     return fine;
 }
@@ -108,12 +108,12 @@ static const char *true_path(Files *files, const char *path)
 static bool read_text_file(Files *files, SceneFile *file, const char *what, Place asked_at)
 {
     Error error;
-    if (fetch(files, file, &error)) {
+    if (fetch(files, LIMIT_FILE_BYTES, file, &error)) {
         if (!encoding_make_utf8(files->arena, file, files->given != NULL, files->problems)) {
             return false;
         }
         typography_tidy(files->arena, file);
-        if (check_size(file->size, &error)) {
+        if (check_size(file->size, LIMIT_FILE_BYTES, &error)) {
             return true;
         }
     }
@@ -142,6 +142,39 @@ const SceneFile *files_open(Files *files, const char *path, const char *what, Pl
     }
     name_map_set(&files->opened_paths, path, index);
     return files->opened.items[index];
+}
+
+const SceneFile *files_open_binary(Files *files, const char *path, Error *error)
+{
+    SceneFile file = {.path = arena_copy_text(files->arena, true_path(files, path))};
+    uint32_t index = name_map_get(&files->binary_paths, file.path);
+    if (index != NAME_ABSENT) {
+        return files->binaries.items[index];
+    }
+    // Those that turn out to be of no use are kept too, so they need a bound of their own.
+    if (files->binary_bytes > 2 * (size_t)LIMIT_ART_BYTES) {
+        error_set(error, "the scene's art is past the limit of %d MiB in all",
+                  LIMIT_ART_BYTES >> 20);
+        return NULL;
+    }
+    if (!fetch(files, LIMIT_ART_FILE_BYTES, &file, error)) {
+        return NULL;
+    }
+    files->binary_bytes += file.size;
+    name_map_set(&files->binary_paths, file.path, files->binaries.count);
+    ARRAY_PUSH(&files->binaries, arena_copy(files->arena, &file, sizeof file));
+    return files->binaries.items[files->binaries.count - 1];
+}
+
+void files_hand_over(const Files *files, Scene *scene)
+{
+    uint32_t texts = scene->text_file_count = files->opened.count;
+    scene->file_count = texts + files->binaries.count;
+    const SceneFile **all = ARENA_NEW(files->arena, const SceneFile *, scene->file_count);
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        all[i] = i < texts ? files->opened.items[i] : files->binaries.items[i - texts];
+    }
+    scene->files = all;
 }
 
 static void offer_path(Arena *arena, const char *path, const char *folder, const char *extension,
@@ -192,6 +225,8 @@ void files_free(Files *files)
 {
     ARRAY_FREE(&files->opened);
     name_map_free(&files->opened_paths);
+    ARRAY_FREE(&files->binaries);
+    name_map_free(&files->binary_paths);
 }
 
 Place file_place_at(const SceneFile *file, size_t offset)

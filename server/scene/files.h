@@ -20,12 +20,17 @@ typedef struct Files {
     Problems *problems;
     const SceneFile *given; // null to read from the disk
     uint32_t given_count;
-    ARRAY(const SceneFile *) opened;
-    NameMap opened_paths;
+    ARRAY(const SceneFile *) opened, binaries;
+    NameMap opened_paths, binary_paths;
+    size_t binary_bytes;
 } Files;
 
 // Null if it cannot be read, which is reported at `asked_at` with `what` it was meant to be.
 const SceneFile *files_open(Files *files, const char *path, const char *what, Place asked_at);
+// A picture or a sound, or null.
+const SceneFile *files_open_binary(Files *files, const char *path, Error *error);
+// Gives the scene the list of all that have been opened.
+void files_hand_over(const Files *files, Scene *scene);
 // Appends the paths in a folder, which ends in a slash, that have an extension such as ".lua".
 void files_list(Files *files, const char *folder, const char *extension, Paths *paths);
 void files_free(Files *files);

@@ -24,7 +24,7 @@ SceneStamp scene_stamp(const Scene *scene)
     uint64_t hash = file_is_built_in(scene->files[0]) ? hash_text(scene->files[0]->path) : 0;
     uint64_t misread_hash = hash;
     Arena arena = {0};
-    for (uint32_t i = 0; i < scene->file_count; i++) {
+    for (uint32_t i = 0; i < scene->text_file_count; i++) {
         const SceneFile *file = scene->files[i];
         if (!file_is_built_in(file)) {
             const char *encoding = misreading_encoding(&arena, file);
@@ -42,7 +42,8 @@ void checkpoint_keep_built_in_files(Checkpoint *checkpoint, const Scene *scene)
     Arena arena = {0};
     Drover__V1__BuiltInFiles kept = DROVER__V1__BUILT_IN_FILES__INIT;
     kept.files = recorded_write_files(scene, &arena);
-    for (uint32_t i = 0; i < scene->file_count; i++) {
+    // Pictures and sounds change nothing in a world, so it can do with those of any release.
+    for (uint32_t i = 0; i < scene->text_file_count; i++) {
         if (file_is_built_in(scene->files[i])) {
             kept.files[kept.n_files++] = kept.files[i];
         }
@@ -76,13 +77,15 @@ const SceneFile *checkpoint_recall_files(const Checkpoint *checkpoint, const Sce
     // The scene's own file comes first, from whichever of the two lists has it.
     SceneFile *files = ARENA_NEW(arena, SceneFile, scene->file_count + kept->n_files + 1);
     *count = 0;
+    uint32_t built_in_texts = 0;
     for (uint32_t i = 0; i < scene->file_count; i++) {
+        built_in_texts += i < scene->text_file_count && file_is_built_in(scene->files[i]);
         if (!file_is_built_in(scene->files[i])) {
             files[(*count)++] = *scene->files[i];
         }
     }
     const SceneFile *copies = recorded_read_files(kept->files, kept->n_files, arena);
-    bool differs = *count + kept->n_files != scene->file_count;
+    bool differs = kept->n_files != built_in_texts;
     for (size_t i = 0; i < kept->n_files; i++) {
         differs = differs || !has_file(scene, &copies[i]);
         files[(*count)++] = copies[i];

@@ -89,6 +89,12 @@ static void gather(Recorder *recorder, Tick tick, const Drover__V1__RecordedTick
     codec_pack(&ticks->base, &recorder->gathering.message);
 }
 
+static ProtobufCBinaryData map_of(const Scene *scene)
+{
+    const ArtFile *map = art_file(&scene->art, scene->art.map);
+    return map ? (ProtobufCBinaryData){map->size, (uint8_t *)map->bytes} : (ProtobufCBinaryData){0};
+}
+
 Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
                         const Bytes *saved_world, const Bytes *answers, JobPool *writers,
                         Error *error)
@@ -109,6 +115,7 @@ Recorder *recorder_open(const Output *output, const Scene *scene, uint64_t seed,
     start.seed = seed;
     start.n_files = scene->file_count;
     start.files = recorded_write_files(scene, &recorder->arena);
+    start.map = map_of(scene);
     start.world = (ProtobufCBinaryData){saved_world->count, saved_world->items};
     start.answers = (ProtobufCBinaryData){answers->count, answers->items};
     recorder->gathering.block.kind = BLOCK_START;
@@ -163,6 +170,7 @@ void recorder_add_step(Recorder *recorder, const StepRecord *record)
         step.keeps_world = record->keeps_world;
         step.n_files = record->new_scene->file_count;
         step.files = recorded_write_files(record->new_scene, arena);
+        step.map = map_of(record->new_scene);
     }
     Drover__V1__RecordedTicks ticks = DROVER__V1__RECORDED_TICKS__INIT;
     ticks.n_steps = 1;
@@ -200,7 +208,7 @@ void recorder_add_view(Recorder *recorder, const View *view)
         ConnectionOptions options =
             replication_default_connection((Carrier){.context = next, .send = hear});
         options.is_recording = true;
-        options.features = FEATURE_BIT(FEATURE_WIDGETS);
+        options.features = FEATURE_BIT(FEATURE_WIDGETS) | FEATURE_BIT(FEATURE_ART);
         next->recorder = recorder;
         next->connection = replication_connect(recorder->replication, &options);
     }

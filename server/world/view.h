@@ -221,6 +221,8 @@ typedef struct View {
     Vec2 size;
     const WallChunk *walls;
     uint32_t wall_count;
+    Art art; // an edit can change it while the world goes on
+    uint64_t art_digest;
 
     // By slot, all of one length.
     ARRAY(ViewActor) actors;

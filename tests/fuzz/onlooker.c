@@ -17,7 +17,7 @@ static void look_at_actor(const Replica *replica, const ReplicaActor *actor, dou
         assert(isfinite(samples[i].position.x + samples[i].position.y + samples[i].heading));
     }
     assert(replica_find(replica, actor->id) == actor && replica_parent(replica, actor) != actor);
-    assert(actor->appearance.look < LOOK_COUNT && actor->appearance.radius >= 0);
+    assert(actor->appearance.radius >= 0);
     assert(is_text(actor->appearance.kind));
     uint32_t count;
     const Property *properties = replica_properties(actor, &count);

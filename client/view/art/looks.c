@@ -283,7 +283,7 @@ static const Drawing DRAWINGS[LOOK_COUNT] = {
 // A newer server may know more looks.
 static const Drawing *drawing_for(const Pose *pose)
 {
-    return &DRAWINGS[pose->look < LOOK_COUNT ? pose->look : LOOK_BALL];
+    return &DRAWINGS[pose->look <= LOOK_MARKER ? pose->look : LOOK_BALL];
 }
 
 static Brush own_brush(Brush world, const Pose *pose)

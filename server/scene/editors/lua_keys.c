@@ -46,6 +46,9 @@ static const char *type_of(Arena *arena, const Field *field)
         return arena_format(arena, "%sdrover.keys.%s",
                             find_key(key->table, "file") ? "string|" : "", key->name);
     }
+    if (field->form == FORM_LOOK) {
+        return arena_format(arena, "string|%s", one_of(arena, key->words));
+    }
     const char *type =
         field->form == FORM_WORD ? one_of(arena, key->words) : FIXED_TYPES[field->form];
     assert(type);

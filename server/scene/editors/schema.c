@@ -23,6 +23,9 @@ static const char *const FIXED_FORMS[FORM_COUNT] = {
     [FORM_ACTOR] = REF("name"),
     [FORM_WINNER] = REF("name"),
     [FORM_PATH] = "{\"type\": \"string\", \"minLength\": 1}",
+    [FORM_PATH_OR_BOOLEAN] = "{\"type\": [\"string\", \"boolean\"], \"minLength\": 1}",
+    [FORM_SOUNDS] = "{\"type\": [\"object\", \"null\"],"
+                    " \"additionalProperties\": {\"type\": \"string\", \"minLength\": 1}}",
     [FORM_COLOUR] = REF("colour"),
     [FORM_KEYBOARD_KEY] = "{\"type\": [\"string\", \"integer\"], \"minimum\": 0, \"maximum\": 9,"
                           " \"pattern\": \"^([BCE-RT-VX-Zbce-rt-vx-z0-9]|[Ss]pace)$\"}",
@@ -161,6 +164,11 @@ static json_t *form_schema(Arena *arena, const Field *field)
         return if_type("number", number_schema("integer", key), parse(FIXED_FORMS[FORM_BOOLEAN]));
     case FORM_WORD:
         return json_pack("{so}", "enum", tree_words(key->words));
+    case FORM_LOOK:
+        return with(parse(REF("name")), "examples", tree_words(key->words));
+    case FORM_LOOKS:
+        return json_pack("{s[ss] so}", "type", "object", "null", "additionalProperties",
+                         or_type(inner_schema(arena, field), "string"));
     case FORM_WORDS:
         return words_schema(key);
     case FORM_NAMES:
@@ -316,6 +324,17 @@ static json_t *definitions(Arena *arena, OrderCatalogue orders)
     return with(all, "order", order_schema(arena, orders));
 }
 
+// A scene that has no looks of its own, and includes none, can name only those that are built in.
+static void limit_looks(json_t *schema)
+{
+    json_t *actor = json_pack("{s{s{so}}}", "properties", "look", "enum", tree_words(LOOK_NAMES));
+    with(schema, "if",
+         json_pack("{s[{s[s]}{s[s]}]}", "anyOf", "required", "looks", "required", "include"));
+    with(schema, "else",
+         json_pack("{s{s{sO} s{so}}}", "properties", "actors", "items", actor, "kinds",
+                   "additionalProperties", actor));
+}
+
 void editors_write_schema(OrderCatalogue orders, FILE *file)
 {
     Arena arena = {0};
@@ -324,6 +343,7 @@ void editors_write_schema(OrderCatalogue orders, FILE *file)
                                "Lengths are centimetres, times seconds and angles degrees.");
     json_object_update_new(schema, table_schema(&arena, fields_of(&arena, "scene", SCENE_KEYS)));
     require(schema, SCENE_KEYS);
+    limit_looks(schema);
 
     json_t *world = with(property(schema, "world"), "type", json_string("object"));
     with(world, "oneOf", json_pack("[{s[s]}{s[s]}]", "required", "size", "required", "map"));

@@ -36,6 +36,7 @@ const char *const VERB_NAMES[VERB_COUNT + 1] = {
     [VERB_CHANGE_SCENE] = "change_scene",
     [VERB_DRIVE] = "drive",
     [VERB_ALIGHT] = "alight",
+    [VERB_PLAY] = "play",
 };
 
 const Key ACTION_KEYS[] = {
@@ -170,7 +171,7 @@ static const Key SET_KEYS[] = {
     {"properties", read_properties, .offset = offsetof(SetAction, properties)},
     {"hidden", read_bool, SET(hidden)},
     {"tags", read_names, SET(tags), .range = {0, LIMIT_TAGS}, .referent = DEFINES_TAG},
-    {"look", read_word, SET(look), .words = LOOK_NAMES},
+    {"look", read_look, SET(look), .words = LOOK_NAMES, .form = FORM_LOOK},
     {"colour", read_colour, SET(colour)},
     {"max_speed", read_float, SET(max_speed), SPEED},
     {"flock", read_flock_change, .offset = offsetof(SetAction, flock), .form = FORM_FLOCK},
@@ -216,6 +217,8 @@ static const Key END_ROUND_KEYS[] = {
 static const Key CHANGE_SCENE_KEYS[] = {
     {"scene", read_scene_link, .required = true, .form = FORM_PATH}, {0}};
 
+static const Key PLAY_KEYS[] = {{"sound", read_sound, .required = true, .form = FORM_NAME}, {0}};
+
 const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_WAIT] = {WAIT_KEYS, false},
     [VERB_BACK_TO] = {BACK_TO_KEYS, false},
@@ -243,6 +246,7 @@ const VerbKeys VERB_KEYS[VERB_COUNT] = {
     [VERB_CHANGE_SCENE] = {CHANGE_SCENE_KEYS, false},
     [VERB_DRIVE] = {DRIVE_KEYS, true},
     [VERB_ALIGHT] = {NO_KEYS, true},
+    [VERB_PLAY] = {PLAY_KEYS, true},
 };
 
 static bool check_verb(Binder *binder, const Node *keys, Action *action)
@@ -287,8 +291,9 @@ bool bind_action(Binder *binder, const Node *node, Action *action)
 
 void check_has_target(Binder *binder, const Action *action)
 {
-    if (VERB_KEYS[action->verb].applies_to_actors && !action->has_actors && !action->tag &&
-        !action->spawned_by) {
+    // A sound that comes from nobody is heard everywhere.
+    if (VERB_KEYS[action->verb].applies_to_actors && action->verb != VERB_PLAY &&
+        !action->has_actors && !action->tag && !action->spawned_by) {
         problems_error(binder->problems, action->place,
                        "no actor sets this off, so \"%s\" has nobody to apply to; give it "
                        "\"actors\", \"tag\" or \"spawned_by\"",

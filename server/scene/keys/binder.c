@@ -19,6 +19,7 @@ void binder_free(Binder *binder)
     ARRAY_FREE(&binder->references);
     ARRAY_FREE(&binder->orders);
     int_map_free(&binder->checked);
+    int_map_free(&binder->art_numbers);
 }
 
 bool binder_first_time(Binder *binder, uintptr_t address)

@@ -51,6 +51,8 @@ typedef enum Form {
     FORM_NAMES,
     FORM_TEXT,
     FORM_PATH,
+    FORM_PATH_OR_BOOLEAN,
+    FORM_LOOK,
     FORM_COLOUR,
     FORM_KEYBOARD_KEY,
     FORM_PAIR,
@@ -69,6 +71,8 @@ typedef enum Form {
     FORM_ACTIONS,
     FORM_ACTORS,
     FORM_KINDS,
+    FORM_LOOKS,
+    FORM_SOUNDS,
     FORM_SECTIONS,
     FORM_COUNT,
 } Form;
@@ -136,6 +140,8 @@ typedef struct Variant {
 struct Binder {
     const Scene *scene; // as far as it is known
     Files *files;       // null once the world runs
+    Art *art;           // the scene's; likewise
+    IntMap art_numbers; // of the files in it, by their source
     Arena *arena;
     Problems *problems;
 

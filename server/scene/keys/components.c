@@ -109,10 +109,10 @@ static bool read_script_file(Binder *binder, const Key *key, const Node *node, v
     if (binder->files) {
         file = files_open(binder->files, path, "script", node->place);
     } else {
-        for (uint32_t i = 1; i < scene->file_count && !file; i++) {
+        for (uint32_t i = 1; i < scene->text_file_count && !file; i++) {
             file = strcmp(scene->files[i]->path, path) == 0 ? scene->files[i] : NULL;
         }
-        for (uint32_t i = 1; i < scene->file_count && !file; i++) {
+        for (uint32_t i = 1; i < scene->text_file_count && !file; i++) {
             file = paths_are_alike(scene->files[i]->path, path) ? scene->files[i] : NULL;
         }
         if (!file) {
@@ -165,7 +165,7 @@ const Key ACTOR_KEYS[] = {
     {"velocity", read_vec2, ACTOR(velocity), .range = {-100000, 100000}},
     {"radius", read_float, ACTOR(radius), "50", .range = {0, 10000}},
     {"max_speed", read_float, ACTOR(max_speed), SPEED},
-    {"look", read_word, ACTOR(look), .words = LOOK_NAMES},
+    {"look", read_look, ACTOR(look), .words = LOOK_NAMES, .form = FORM_LOOK},
     {"colour", read_colour, .offset = ACTOR(colour)},
     {"tags", read_names, ACTOR(tags), .range = {0, LIMIT_TAGS}, .referent = DEFINES_TAG},
     {"children", read_actors, .offset = ACTOR(children)},
@@ -238,7 +238,10 @@ void derive_defaults(Binder *binder, ActorDef *def)
         // A wolf that carries a trigger is still there to be seen.
         bool is_device = has(def, COMPONENT_TRIGGER) || has(def, COMPONENT_SPAWNER) ||
                          has(def, COMPONENT_PLAYER_START);
-        def->hidden = is_device && NATURES[nature].look == LOOK_MARKER && !has(def, COMPONENT_PEN);
+        bool is_plain =
+            def->look < FIRST_SCENE_LOOK && !art_is_flat(&binder->scene->art, def->look);
+        def->hidden = is_device && is_plain && NATURES[nature].look == LOOK_MARKER &&
+                      !has(def, COMPONENT_PEN);
     }
     if (!written(def, "net", "always_relevant")) {
         def->net.always_relevant = has(def, COMPONENT_PEN);

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "scene/keys/art.h"
 #include "scene/keys/values.h"
 
 // components.c

@@ -131,7 +131,7 @@ uint64_t scene_fingerprint(const Scene *scene)
     Arena arena = {0};
     uint32_t count;
     const SceneFile **scripts = scene_list_scripts(scene, &arena, &count);
-    uint64_t hash = scene_structure(scene);
+    uint64_t hash = hash_combine(scene_structure(scene), scene->art_digest);
     for (uint32_t i = 0; i < count; i++) {
         hash = add_script(hash, scripts[i]->bytes);
     }

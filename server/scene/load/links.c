@@ -104,7 +104,7 @@ void scene_visit_links(const Scene *scene, Arena *arena, LinkVisitor *visit, voi
 {
     Search search = {arena, visit, context};
     scene_visit_actions(scene, search_actions, &search);
-    for (uint32_t i = 0; i < scene->file_count; i++) {
+    for (uint32_t i = 0; i < scene->text_file_count; i++) {
         const SceneFile *file = scene->files[i];
         if (path_has_extension(file->path, ".lua") && changes_scene(file)) {
             search_script(&search, file);

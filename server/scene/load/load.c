@@ -34,6 +34,8 @@ static bool read_format(Binder *binder, const Key *key, const Node *node, void *
 static const Key WORLD_KEYS[] = {
     {"size", read_vec2, offsetof(Scene, size), .range = {1, LIMIT_WORLD_SIDE_CM}},
     {"map", .table = MAP_KEYS, .form = FORM_TABLE},
+    {"colour", read_colour, .offset = offsetof(Scene, art.ground)},
+    {"night", read_float, offsetof(Scene, art.night), "0", .range = {0, 1}},
     {0},
 };
 
@@ -53,6 +55,9 @@ const Key SCENE_KEYS[] = {
     {"world", read_table, .table = WORLD_KEYS, .required = true},
     {"controls", read_controls, offsetof(Scene, controls), GIVEN(Scene, controls.is_declared),
      .table = CONTROLS_KEYS, .form = FORM_TABLE},
+    {"looks", read_looks, offsetof(Scene, art), .range = {0, LIMIT_LOOKS}, .table = LOOK_KEYS,
+     .form = FORM_LOOKS},
+    {"sounds", read_sounds, offsetof(Scene, art), .range = {0, LIMIT_SOUNDS}, .form = FORM_SOUNDS},
     {.name = "kinds", .form = FORM_KINDS},
     {.name = "actors", .form = FORM_ACTORS},
     {.name = "sections", .form = FORM_SECTIONS},
@@ -266,7 +271,8 @@ static Scene *load(Files files, const char *path)
     Arena *arena = files.arena = &loaded->arena;
     Problems *problems = files.problems;
     uint32_t earlier_errors = problems->error_count;
-    Binder binder = {.scene = scene, .files = &files, .arena = arena, .problems = problems};
+    Binder binder = {
+        .scene = scene, .files = &files, .art = &scene->art, .arena = arena, .problems = problems};
 
     const SceneFile *file = files_open(&files, path, "scene", (Place){path, 1, 1});
     const Node *root = file ? read_root(arena, file, problems) : NULL;
@@ -274,9 +280,9 @@ static Scene *load(Files files, const char *path)
         bind_scene(&binder, scene, file, root);
     }
     scene->order_count = binder.orders.count;
+    scene->art_digest = art_digest(&scene->art);
     scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
-    scene->file_count = files.opened.count;
-    scene->files = arena_copy(arena, files.opened.items, scene->file_count * sizeof(SceneFile *));
+    files_hand_over(&files, scene);
     binder_free(&binder);
     files_free(&files);
 

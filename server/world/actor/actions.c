@@ -44,8 +44,12 @@ typedef struct Actions {
     uint64_t target_count; // in this tick
 } Actions;
 
-bool verb_is_of_the_world(Verb verb)
+bool action_is_of_the_world(const Action *action, ActorId subject)
 {
+    Verb verb = action->verb;
+    if (verb == VERB_PLAY) {
+        return subject == NO_ACTOR && !action->has_actors && !action->tag && !action->spawned_by;
+    }
     return verb == VERB_LOAD || verb == VERB_UNLOAD || verb == VERB_SAY || verb == VERB_SCORE ||
            verb == VERB_END_ROUND || verb == VERB_CHANGE_SCENE;
 }
@@ -91,7 +95,7 @@ static bool perform(World *world, const Action *action, const ActionContext *con
     }
     actions->nesting++;
     bool succeeded = true;
-    if (verb_is_of_the_world(action->verb)) {
+    if (action_is_of_the_world(action, context->subject)) {
         succeeded = handler(world, action, NO_SLOT, context, error);
     } else {
         uint32_t first = actions->targets.count;

@@ -34,7 +34,7 @@ bool action_do(World *world, const Node *keys, Slot subject, Error *error);
 // Whether one more action may be started from inside those that are running.
 bool actions_can_nest(const World *world);
 
-// Such a verb applies to no actor.
-bool verb_is_of_the_world(Verb verb);
+// Such an action applies to no actor.
+bool action_is_of_the_world(const Action *action, ActorId subject);
 // Appends each actor once, in order of birth, however many of the action's keys name it.
 void action_find_targets(World *world, const Action *action, ActorId subject, SlotList *targets);

@@ -81,7 +81,7 @@ static ViewOutcome foresee(World *world, const Action *action, ActorId subject)
     if (ticks_from_seconds(action->delay) > 0) {
         return outcome; // by then the world will be another
     }
-    if (!verb_is_of_the_world(action->verb)) {
+    if (!action_is_of_the_world(action, subject)) {
         outcome.failure = count_targets(world, action, subject, &outcome.actors);
     }
     outcome.failure = outcome.failure ? outcome.failure : why_in_vain(world, action);

@@ -233,6 +233,8 @@ const View *world_publish(World *world)
     view->size = world->scene->size;
     view->walls = world->scene->walls;
     view->wall_count = world->scene->wall_count;
+    view->art = world->scene->art;
+    view->art_digest = world->scene->art_digest;
     view->standing = world->standing;
     view->seats = world->scene->game.seats;
     view->totals = world->totals;

@@ -63,7 +63,7 @@ static void respell_misread_names(World *world)
 {
     const Scene *scene = world->scene;
     const char *done = "";
-    for (uint32_t i = 0; i < scene->file_count; i++) {
+    for (uint32_t i = 0; i < scene->text_file_count; i++) {
         const char *encoding = misreading_encoding(&world->scratch, scene->files[i]);
         if (encoding && strcmp(encoding, done) != 0) {
             for (uint32_t j = 0; j < scene->actors.count; j++) {

@@ -174,6 +174,26 @@ static bool verb_set(World *world, const Action *action, Slot slot, const Action
     return succeeded;
 }
 
+static bool verb_play(World *world, const Action *action, Slot slot, const ActionContext *context,
+                      Error *error)
+{
+    (void)context, (void)error;
+    // A reliable call still arrives if its actor ends in this tick, as a coin does. But in a tick
+    // with many calls, sounds must not pile up for a slow client.
+    enum {
+        RELIABLE_CALLS = 16
+    };
+    Vec2 at = slot == NO_SLOT ? (Vec2){0} : world->motions.items[slot].position;
+    Value arguments[] = {value_text(action->sound), value_number(at.x), value_number(at.y)};
+    Call call = {.actor = slot == NO_SLOT ? NO_ACTOR : actor_id(world, slot),
+                 .name = CALL_PLAY_SOUND,
+                 .arguments = arguments,
+                 .argument_count = slot == NO_SLOT ? 1 : COUNT_OF(arguments),
+                 .reliable = world->pending.calls.count < RELIABLE_CALLS};
+    event_call_clients(world, &call, false);
+    return true;
+}
+
 // Between ticks no actor is half made, and a free slot holds only its generation.
 static bool is_settled(const Actor *actor)
 {
@@ -213,7 +233,6 @@ static const StateRule ACTOR_RULES[] = {
     {RULE_FLOATS(Actor, max_speed, 0, 1e5)},
     {RULE_WHOLE(Actor, components, 0, (1 << COMPONENT_COUNT) - 1)},
     {RULE_WHOLE(Actor, stage, 0, STAGE_PLAYING)},
-    {RULE_WHOLE(Actor, look, 0, LOOK_COUNT - 1)},
     {RULE_FLAG(Actor, hidden)},
     {RULE_WHOLE(Actor, doom, 0, END_REASON_COUNT)},
     {0},
@@ -253,5 +272,5 @@ const System CORE_SYSTEM = {
     .id = SYSTEM_CORE,
     .fields = FIELDS,
     .restored = core_restored,
-    .verbs[VERB_SET] = verb_set,
+    .verbs = {[VERB_SET] = verb_set, [VERB_PLAY] = verb_play},
 };

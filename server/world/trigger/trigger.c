@@ -3,6 +3,7 @@
 
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
+#include "world/actor/details.h"
 #include "world/actor/events.h"
 #include "world/actor/timers.h"
 #include "world/state/symbols.h"
@@ -142,6 +143,15 @@ static void trigger_add(World *world, Slot slot, const ActorDef *def)
 {
     Triggers *triggers = world->states[COMPONENT_TRIGGER];
     TABLE_ADD(&triggers->rows, slot)->fires_left = def->trigger.max_fires;
+    if (!art_is_flat(&world->scene->art, def->look)) {
+        return;
+    }
+    if (def->trigger.radius > 0) {
+        property_show(world, slot, "trigger.radius", value_number(def->trigger.radius));
+    } else if (has_area(&def->trigger)) {
+        property_show(world, slot, "trigger.half_width", value_number(def->trigger.half_width));
+        property_show(world, slot, "trigger.half_height", value_number(def->trigger.half_height));
+    }
 }
 
 static void trigger_start(World *world, Slot slot)

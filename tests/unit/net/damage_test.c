@@ -26,7 +26,7 @@ static void assert_fit_to_use(const Replica *replica)
         const ReplicaActor *actor = replica_actor(replica, i);
         Sample sample = replica_sample_smooth(replica, actor, tick - 2.5);
         assert_true(isfinite(sample.position.x + sample.position.y + sample.heading));
-        assert_true(actor->appearance.look < LOOK_COUNT && actor->appearance.radius >= 0);
+        assert_true(actor->appearance.radius >= 0);
         assert_ptr_equal(replica_find(replica, actor->id), actor);
         uint32_t count;
         const Property *properties = replica_properties(actor, &count);

@@ -163,10 +163,10 @@ static void refusal_names_the_field_the_item_and_the_member(void **state)
 {
     const Saved *saved = *state;
     uint8_t *actors = saved->bytes.items + find_field(saved, SYSTEM_CORE, 3) + sizeof(FieldHeader);
-    actors[2 * sizeof(Actor) + offsetof(Actor, look)] = LOOK_COUNT;
+    actors[2 * sizeof(Actor) + offsetof(Actor, stage)] = STAGE_PLAYING + 1;
     Error error;
     assert_null(restore_reshaped(saved, 0, header_at(saved, 0), &error));
-    assert_contains(error.message, "item 2 of World.actors has a bad \"look\"");
+    assert_contains(error.message, "item 2 of World.actors has a bad \"stage\"");
 }
 
 static void hull_with_a_length_and_no_width_is_refused(void **state)

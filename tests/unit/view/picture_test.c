@@ -27,7 +27,7 @@ static void every_look_has_a_drawing_of_its_own_that_takes_a_colour(void **state
     (void)state;
     Pose pose = {.roll.w = 1, .colour = 0xFF123456};
     uint64_t portraits[LOOK_COUNT];
-    for (Look look = 0; look < LOOK_COUNT; look++) {
+    for (Look look = 0; look <= LOOK_MARKER; look++) {
         pose.look = look;
         portraits[look] = portrait(pose);
         assert_int_not_equal(portraits[look], portrait((Pose){.look = look, .roll.w = 1}));

@@ -35,6 +35,9 @@ export const LOOKS = [
   "van",
   "rock",
   "marker",
+  "water",
+  "road",
+  "ground",
 ] as const;
 export type Look = (typeof LOOKS)[number];
 
@@ -65,7 +68,10 @@ export type Value = number | boolean | string;
 
 export interface Appearance {
   readonly kind: string;
+  /** "ball" for one of the scene's own. */
   readonly look: Look;
+  /** For Art.look(). */
+  readonly lookNumber: number;
   /** 0xFFRRGGBB, or 0 to leave the choice to the client. */
   readonly colour: number;
   readonly radius: number;

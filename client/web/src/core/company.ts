@@ -5,7 +5,7 @@ import type { Welcome } from "../generated/drover/v1/greeting_pb";
 import type * as wire from "../generated/drover/v1/social_pb";
 import { insist } from "./decode";
 
-export const FEATURES = ["roster", "chat", "team", "vote", "widgets"] as const;
+export const FEATURES = ["roster", "chat", "team", "vote", "widgets", "art"] as const;
 export type Feature = (typeof FEATURES)[number];
 
 const KEPT_LINES = 100;

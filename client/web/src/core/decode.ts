@@ -134,5 +134,6 @@ export function readAppearance(wire: frame.Appearance, kind: string): Appearance
     Object.values(sizes).every((size) => size >= 0 && Number.isFinite(size)),
     "an appearance has a bad size",
   );
-  return { kind, look: LOOKS[wire.look] ?? "ball", colour, ...sizes, components, owned: false };
+  const look = LOOKS[wire.look] ?? "ball";
+  return { kind, look, lookNumber: wire.look, colour, ...sizes, components, owned: false };
 }

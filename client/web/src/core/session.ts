@@ -3,6 +3,7 @@
 // socket, clock or page. Times are seconds on any clock that never goes back.
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { hexToBytes } from "@noble/hashes/utils";
 import type { Frame } from "../generated/drover/v1/frame_pb";
 import { type Goodbye, Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
 import type { RoomCommandSchema, RoomInfo } from "../generated/drover/v1/room_pb";
@@ -12,9 +13,11 @@ import {
   ServerMessageSchema,
 } from "../generated/drover/v1/wire_pb";
 import type { Actor, Value } from "./actor";
+import { Art } from "./art";
 import { Company, FEATURES, type Feature } from "./company";
 import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
 import { DrawnClock } from "./drawn_clock";
+import type { FileCache } from "./files";
 import {
   add,
   limit,
@@ -36,6 +39,7 @@ import type { Sealer } from "./secure/sealer";
 const PROTOCOL_VERSION = 1;
 const LIMITS = { nameBytes: 64, textBytes: 256, arguments: 8, messageBytes: 1200 };
 const STEERS_AT_MOST = 8;
+const HASHES_AT_MOST = 32;
 const MISSED_BITS = 64;
 const TICK_S = 1 / TICKS_PER_SECOND;
 /** After a longer stall, the steers that it missed are not made up. */
@@ -72,6 +76,8 @@ export interface SessionOptions extends Credentials {
   open?: NewRoom;
   /** To ask the server for; by default, all. */
   features?: readonly Feature[];
+  /** Without it, none of the files that the art names are asked for. */
+  files?: FileCache;
   send(bytes: Uint8Array, reliable: boolean): void;
   events?: ReplicaEvents;
 }
@@ -114,6 +120,7 @@ export class Session {
   readonly replica: Replica;
   readonly company = new Company();
   readonly screen = new Screen();
+  readonly art: Art;
   /** A new object at each change. A server that can have only one room never tells of it. */
   room?: Room;
 
@@ -138,6 +145,7 @@ export class Session {
     private readonly beganS: number,
   ) {
     this.replica = new Replica(options.events ?? {});
+    this.art = new Art(options.files, (hashes) => this.requestFiles(hashes));
     this.prediction = new Prediction(this.replica);
     this.viewpoint = options.spectator ? options.viewpoint : undefined;
     this.status.ticket = options.ticket ?? this.status.ticket;
@@ -357,6 +365,13 @@ export class Session {
     return fits;
   }
 
+  private requestFiles(hashes: string[]): void {
+    for (let i = 0; i < hashes.length && this.status.state === "joined"; i += HASHES_AT_MOST) {
+      const value = { hashes: hashes.slice(i, i + HASHES_AT_MOST).map(hexToBytes) };
+      this.send({ case: "fileRequest", value }, true);
+    }
+  }
+
   private callOnHerder(name: string, ...args: string[]): boolean {
     const { herder } = this;
     return herder !== undefined && this.call({ actor: herder.id, name, args, reliable: true });
@@ -509,6 +524,9 @@ export class Session {
     if (body.case === "scene") {
       this.screen.applyControls(body.value.controls);
       this.replica.applyScene(body.value);
+      this.art.apply(body.value.art);
+    } else if (body.case === "fileChunk") {
+      this.art.applyChunk(body.value);
     } else if (body.case === "wallChunk") {
       this.replica.walls.push(readWallChunk(body.value));
     } else if (body.case === "standing") {

@@ -1,0 +1,160 @@
+#include "replication/downloads.h"
+
+#include <assert.h>
+
+#include "replication/stream.h"
+
+enum {
+    // Less than the stream's own window, so that walls and parcels never wait for a file.
+    WINDOW_BYTES = 48 << 10,
+    CHUNK_WRAPPING_BYTES = 16,
+    // Frames that take this much longer than the link's own delay are queueing behind chunks.
+    QUEUE_TICKS = 2,
+};
+
+// Of a connection's rate, so that files arrive in the end however much the frames have to say.
+static const double LEAST_SHARE = 1.0 / 8;
+
+void file_allowance_renew(FileAllowance *allowance, uint64_t beat)
+{
+    uint64_t last = allowance->beat;
+    if (beat > last && atomic_compare_exchange_strong(&allowance->beat, &last, beat)) {
+        allowance->spent_bytes = 0;
+    }
+}
+
+void downloads_prepare(Broadcast *broadcast, const View *view)
+{
+    if (broadcast->art_digest != view->art_digest) {
+        broadcast->art_digest = view->art_digest;
+        broadcast->file_hashes.count = 0;
+        for (uint32_t i = 0; i < view->art.file_count; i++) {
+            ARRAY_PUSH(&broadcast->file_hashes, view->art.files[i].hash);
+        }
+    }
+}
+
+static bool has_bit(const uint64_t *bits, uint32_t index)
+{
+    return bits[index / 64] >> index % 64 & 1;
+}
+
+static void set_bit(uint64_t *bits, uint32_t index)
+{
+    bits[index / 64] |= UINT64_C(1) << index % 64;
+}
+
+bool downloads_request(Replication *replication, Connection *connection,
+                       const WireFileRequest *request)
+{
+    const Broadcast *broadcast = &replication->broadcast;
+    Download *download = &connection->download;
+    bool knows_art = connection->has_scene && connection_wants_art(connection);
+    for (size_t i = 0; i < request->n_hashes; i++) {
+        if (request->hashes[i].len != FILE_HASH_BYTES) {
+            return false;
+        }
+        for (uint32_t file = 0; knows_art && file < broadcast->file_hashes.count; file++) {
+            const uint8_t *hash = broadcast->file_hashes.items[file].bytes;
+            if (!has_bit(download->asked, file) &&
+                memcmp(hash, request->hashes[i].data, FILE_HASH_BYTES) == 0) {
+                set_bit(download->asked, file);
+                download->waiting_count++;
+                replication->has_downloads = true;
+            }
+        }
+    }
+    return true;
+}
+
+// Pictures come before sounds, and small before large, so that the most is there the soonest.
+static uint64_t lateness(const ArtFile *file)
+{
+    return (uint64_t)(file->type == FILE_OGG || file->type == FILE_WAV) << 32 | file->size;
+}
+
+static uint32_t choose_file(const Download *download, const Art *art)
+{
+    const ArtFile *best = NULL;
+    for (uint32_t i = 0; i < art->file_count; i++) {
+        if (has_bit(download->asked, i) && !has_bit(download->sent, i) &&
+            (!best || lateness(&art->files[i]) < lateness(best))) {
+            best = &art->files[i];
+        }
+    }
+    assert(best);
+    return (uint32_t)(best - art->files) + 1;
+}
+
+// Returns the bytes of the message.
+static size_t send_chunk(Connection *connection, const Art *art, size_t most_bytes)
+{
+    Download *download = &connection->download;
+    if (download->file == NO_FILE) {
+        download->file = choose_file(download, art);
+    }
+    const ArtFile *file = art_file(art, download->file);
+    size_t left = file->size - download->offset;
+    WireFileChunk chunk = DROVER__V1__FILE_CHUNK__INIT;
+    chunk.file = download->file;
+    chunk.offset = download->offset;
+    chunk.data = (ProtobufCBinaryData){left < most_bytes ? left : most_bytes,
+                                       (uint8_t *)file->bytes + download->offset};
+    download->offset += chunk.data.len;
+    if (download->offset == file->size) {
+        set_bit(download->sent, download->file - 1);
+        download->waiting_count--;
+        download->file = download->offset = 0;
+    }
+    return stream_send_behind_frames(connection, &SERVER_MESSAGE(FILE_CHUNK, .file_chunk = &chunk));
+}
+
+static double spare_bytes(const Connection *connection)
+{
+    const Budget *budget = &connection->budget;
+    uint64_t in_flight = connection->in_flight.stream_sent - connection->in_flight.stream_received;
+    bool is_queueing = budget->delay > budget->base_delay + QUEUE_TICKS;
+    if (connection->is_busy || (is_queueing && in_flight > 0)) {
+        return 0;
+    }
+    double least = fmax(budget->rate * LEAST_SHARE, 2 * CHUNK_WRAPPING_BYTES);
+    return fmin(fmax(budget->frame_credit, least), WINDOW_BYTES - (double)in_flight);
+}
+
+static bool is_spent(const FileAllowance *allowance)
+{
+    return allowance->spent_bytes >= REPLICATION_FILE_BYTES_EACH_TICK;
+}
+
+static void serve(Connection *connection, const Art *art, FileAllowance *allowance)
+{
+    double spare = spare_bytes(connection);
+    while (connection->download.waiting_count > 0 && spare >= 2 * CHUNK_WRAPPING_BYTES &&
+           !is_spent(allowance)) {
+        size_t most = (size_t)fmin(spare, connection->options.mtu_bytes) - CHUNK_WRAPPING_BYTES;
+        size_t size = send_chunk(connection, art, most);
+        allowance->spent_bytes += size;
+        spare -= (double)size;
+    }
+}
+
+// When the allowance runs out, the next tick goes on from the next connection.
+void downloads_send(Replication *replication)
+{
+    if (!replication->has_downloads) {
+        return;
+    }
+    FileAllowance own = {0};
+    FileAllowance *allowance = replication->options.files ? replication->options.files : &own;
+    uint32_t count = replication->connections.count;
+    bool has_more = false;
+    for (uint32_t i = 0; i < count && !is_spent(allowance); i++) {
+        replication->last_served = (replication->last_served + 1) % count;
+        Connection *connection = replication->connections.items[replication->last_served];
+        if (connection->download.waiting_count > 0) {
+            serve(connection, &replication->view->art, allowance);
+            has_more |= connection->download.waiting_count > 0;
+        }
+    }
+    replication->has_downloads = has_more || is_spent(allowance);
+}
