@@ -146,8 +146,10 @@ static void *run(void *context)
 {
     BotThread *thread = context;
     const Board *board = thread->shared.board;
-    enet_pool_open();
+    EnetPool *blocks = enet_pool_create();
+    enet_pool_use(blocks);
     thread->batch = enet_batch_create(true);
+    enet_batch_use(thread->batch);
     thread->reported_s = clock_now_seconds();
     uint64_t start_ns = clock_now_ns(), reported_turn = 0;
     for (uint64_t turn = 0; !board->is_over; turn = await_turn(thread, start_ns, turn)) {
@@ -168,7 +170,7 @@ static void *run(void *context)
         group->hub->type->flush(group->hub);
     }
     enet_batch_destroy(thread->batch);
-    enet_pool_close();
+    enet_pool_destroy(blocks);
     report(thread);
     return NULL;
 }

@@ -60,17 +60,21 @@ void enet_batch_check(const Log *log)
 
 EnetBatch *enet_batch_create(bool forms_trains)
 {
-    assert(!this_threads_batch);
-    this_threads_batch = MEMORY_NEW(EnetBatch);
-    this_threads_batch->forms_trains = forms_trains && system_has_trains();
-    return this_threads_batch;
+    EnetBatch *batch = MEMORY_NEW(EnetBatch);
+    batch->forms_trains = forms_trains && system_has_trains();
+    return batch;
+}
+
+void enet_batch_use(EnetBatch *batch)
+{
+    assert(!batch || !this_threads_batch);
+    this_threads_batch = batch;
 }
 
 void enet_batch_destroy(EnetBatch *batch)
 {
-    assert(batch == this_threads_batch);
     enet_batch_send(batch);
-    this_threads_batch = NULL;
+    this_threads_batch = this_threads_batch == batch ? NULL : this_threads_batch;
     free(batch);
 }
 

@@ -22,13 +22,14 @@ typedef struct EnetBatch EnetBatch;
 // Says in the log if ENet does not call the functions that are supplied here.
 void enet_batch_check(const Log *log);
 
-// Until it is destroyed, the batch carries all that ENet sends and receives on this thread.
-//
 // A train is datagrams of one size for one address, which the kernel takes through most of its
 // stack as one. They arrive apart. Only many clients in one process have enough of those to gain.
 EnetBatch *enet_batch_create(bool forms_trains);
-// Sends what is left.
+// Sends what is left. No other thread may be using it.
 void enet_batch_destroy(EnetBatch *batch);
+// From now on the batch carries all that ENet sends and receives on this thread. Null ends that,
+// and another thread may then use it.
+void enet_batch_use(EnetBatch *batch);
 
 // Sends what ENet believes that it has sent. Call it before waiting, and before closing a socket.
 void enet_batch_send(EnetBatch *batch);

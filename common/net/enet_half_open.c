@@ -1,6 +1,7 @@
 #include "net/enet_half_open.h"
 
 #include <stdlib.h>
+#include <wchar.h>
 
 #include "base/memory.h"
 
@@ -27,19 +28,30 @@ typedef struct Place {
 
 struct HalfOpen {
     ENetHost *host;
-    Place *places; // one for each peer
+    size_t capacity; // the peers that the host was created with
+    Place *places;   // one for each
+    // The ids of the connections that have them, or last had them. A flood of CONNECTs is matched
+    // against these, which lie side by side, and not against the peers.
+    wchar_t *connect_ids;
+    bool is_full; // since the last review, no peer was found free
 };
 
 HalfOpen *half_open_create(ENetHost *host)
 {
     HalfOpen *guard = MEMORY_NEW(HalfOpen);
-    *guard = (HalfOpen){host, memory_zeroed(host->peerCount, sizeof(Place))};
+    *guard = (HalfOpen){.host = host,
+                        .capacity = host->peerCount,
+                        .places = memory_zeroed(host->peerCount, sizeof(Place)),
+                        .connect_ids = memory_zeroed(host->peerCount, sizeof(wchar_t))};
+    host->peerCount = 1;
     return guard;
 }
 
 void half_open_destroy(HalfOpen *guard)
 {
+    guard->host->peerCount = guard->capacity;
     free(guard->places);
+    free(guard->connect_ids);
     free(guard);
 }
 
@@ -59,25 +71,57 @@ static size_t *credit_of(HalfOpen *guard, const ENetPeer *peer)
     return &guard->places[peer - guard->host->peers].credit_bytes;
 }
 
-// ENet will give a new connection the first free peer, and ignore a CONNECT that is repeated.
-static void expect_connect(HalfOpen *guard, const ENetProtocolConnect *connect)
+static bool is_free(const ENetPeer *peer)
 {
-    ENetHost *host = guard->host;
-    ENetPeer *first_free = NULL;
-    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
-        if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
-            first_free = first_free ? first_free : peer;
-        } else if (peer->connectID == connect->connectID &&
-                   peer->address.host == host->receivedAddress.host &&
-                   peer->address.port == host->receivedAddress.port) {
-            *credit_of(guard, peer) += host->receivedDataLength;
-            return;
+    return peer->state == ENET_PEER_STATE_DISCONNECTED;
+}
+
+// The peer whose CONNECT has just come once more, or null.
+static const ENetPeer *find_repeater(const HalfOpen *guard, uint32_t connect_id)
+{
+    const ENetHost *host = guard->host;
+    static_assert(sizeof(wchar_t) == sizeof connect_id, "wmemchr() is a fast search for an id");
+    const wchar_t *first = guard->connect_ids, *end = first + host->peerCount;
+    for (const wchar_t *at = first; (at = wmemchr(at, (wchar_t)connect_id, end - at)); at++) {
+        const ENetPeer *peer = &host->peers[at - first];
+        if (!is_free(peer) && peer->address.host == host->receivedAddress.host &&
+            peer->address.port == host->receivedAddress.port) {
+            return peer;
         }
     }
-    if (first_free) {
-        first_free->outgoingReliableSequenceNumber = (uint16_t)arc4random();
-        *credit_of(guard, first_free) = host->receivedDataLength - VERIFY_BYTES;
+    return NULL;
+}
+
+// The one that ENet will give a new connection, or null.
+static ENetPeer *find_first_free(HalfOpen *guard)
+{
+    ENetHost *host = guard->host;
+    for (size_t i = 0; !guard->is_full && i < guard->capacity; i++) {
+        if (is_free(&host->peers[i])) {
+            host->peerCount = i < host->peerCount ? host->peerCount : i + 1;
+            return &host->peers[i];
+        }
     }
+    guard->is_full = true;
+    return NULL;
+}
+
+// False if ENet would only walk all its peers, and ignore it.
+static bool expect_connect(HalfOpen *guard, const ENetProtocolConnect *connect)
+{
+    ENetHost *host = guard->host;
+    const ENetPeer *repeater = find_repeater(guard, connect->connectID);
+    if (repeater) {
+        *credit_of(guard, repeater) += host->receivedDataLength;
+        return false;
+    }
+    ENetPeer *peer = find_first_free(guard);
+    if (peer) {
+        peer->outgoingReliableSequenceNumber = (uint16_t)arc4random();
+        *credit_of(guard, peer) = host->receivedDataLength - VERIFY_BYTES;
+        guard->connect_ids[peer - host->peers] = (wchar_t)connect->connectID;
+    }
+    return peer != NULL;
 }
 
 // A client that is far away takes itself for connected, and would wait in vain for an answer. What
@@ -86,7 +130,7 @@ static void say_owed_goodbye(HalfOpen *guard)
 {
     ENetHost *host = guard->host;
     size_t place = received_id(host) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    for (int i = 0; place < host->peerCount && i < GOODBYES_PER_PLACE; i++) {
+    for (int i = 0; place < guard->capacity && i < GOODBYES_PER_PLACE; i++) {
         Goodbye *owed = &guard->places[place].owed[i];
         if (owed->our_id == received_id(host) && owed->address.port != 0 &&
             owed->address.port == host->receivedAddress.port &&
@@ -116,8 +160,7 @@ static bool admits_stranger(HalfOpen *guard, EnetDatagram datagram)
 {
     const ENetProtocol *command = datagram_next(&datagram);
     if (command && command_kind(command) == ENET_PROTOCOL_COMMAND_CONNECT) {
-        expect_connect(guard, &command->connect);
-        return true;
+        return expect_connect(guard, &command->connect);
     }
     if (command && guard->host->receivedDataLength >= DISCONNECT_BYTES) {
         say_owed_goodbye(guard);
@@ -145,6 +188,15 @@ bool half_open_admits(HalfOpen *guard, EnetDatagram datagram)
         return false;
     }
     return true;
+}
+
+void half_open_review(HalfOpen *guard)
+{
+    ENetHost *host = guard->host;
+    while (host->peerCount > 1 && is_free(&host->peers[host->peerCount - 1])) {
+        host->peerCount--;
+    }
+    guard->is_full = false;
 }
 
 void half_open_resend(HalfOpen *guard, ENetPeer *peer)

@@ -10,7 +10,11 @@
 // Call before any thread uses ENet.
 void enet_pool_install(void);
 
-// Until it is closed, the pool serves ENet on this thread. Its blocks are malloc's own, so they
-// may outlive it or be freed elsewhere.
-void enet_pool_open(void);
-void enet_pool_close(void);
+typedef struct EnetPool EnetPool;
+
+// Its blocks are malloc's own, so they may outlive it or be freed elsewhere.
+EnetPool *enet_pool_create(void);
+// No other thread may be using it.
+void enet_pool_destroy(EnetPool *pool);
+// From now on the pool serves ENet on this thread. Null ends that, and another may then use it.
+void enet_pool_use(EnetPool *pool);

@@ -4,7 +4,8 @@
 
 #include "model/protocol.h"
 
-// What can be done with one link. `state` is the listener's own.
+// What can be done with one link. `state` is the listener's own. All is called on the loop's thread,
+// but for `send` while the listener itself is asking the link's owner for its messages.
 typedef struct LinkType {
     const char *name;
     // The listener keeps a copy.
@@ -15,7 +16,17 @@ typedef struct LinkType {
     void (*close)(void *state, Refusal reason);
     // Null unless frames would wait in line on this link. True while they would.
     bool (*is_behind)(void *state);
+    // The owner has messages, which the next flush asks for on one of the workers. Null if it
+    // should send them at once.
+    void (*request_flush)(void *state);
 } LinkType;
+
+enum {
+    // With fewer links to serve than this, waking a worker costs more than its help is worth.
+    LINKS_WORTH_SHARING = 128,
+    // So much of a link's owner is needed for each message.
+    OWNER_PREFETCH_BYTES = 320,
+};
 
 // The first member of each listener's own struct.
 typedef struct Listener Listener;

@@ -8,7 +8,8 @@
 
 enum {
     // With this much reliable data waiting, a client gets no more frames until it has caught up.
-    BUSY_QUEUE_BYTES = 256 << 10
+    BUSY_QUEUE_BYTES = 256 << 10,
+    MOST_KEPT_OUTBOX_BYTES = 4 << 10, // a newcomer's first frames are far larger than the rest
 };
 
 void inbox_add(Inbox *inbox, const uint8_t *message, size_t size)
@@ -33,7 +34,9 @@ const uint8_t *inbox_next(const Inbox *inbox, uint32_t *at, size_t *size)
 void client_free(GatewayClient *client)
 {
     assert(!client->gate);
-    ARRAY_FREE(&client->waiting);
+    ARRAY_FREE(&client->greetings);
+    ARRAY_FREE(&client->unread);
+    ARRAY_FREE(&client->outbox);
     ARRAY_FREE(&client->hello);
     ARRAY_FREE(&client->inbox);
     free(client);
@@ -74,24 +77,58 @@ void client_log(const GatewayClient *client, const char *event, const char *verb
               reason ? ": " : "", reason ? reason : "", refusal_hint(client->refusal));
 }
 
+// In an outbox this is followed by the message, with room around it to be sealed where it lies.
+typedef struct Envelope {
+    uint32_t size;
+    Channel channel;
+} Envelope;
+
 void client_send(GatewayClient *client, Channel channel, const uint8_t *data, size_t size)
 {
     assert(!client->is_gone);
-    if (client->handshake.is_sealed) {
-        Bytes *sealed = &client->gateway->sealed;
-        ARRAY_RESERVE(sealed, (uint32_t)size + SEAL_OVERHEAD_BYTES);
-        sealer_seal(&client->handshake.sealer, channel == CHANNEL_RELIABLE, data, size,
-                    sealed->items);
-        data = sealed->items;
-        size += SEAL_OVERHEAD_BYTES;
+    Bytes *outbox = &client->outbox;
+    uint32_t at = outbox->count;
+    ARRAY_RESERVE(outbox, at + sizeof(Envelope) + size + SEAL_OVERHEAD_BYTES);
+    outbox->count += (uint32_t)(sizeof(Envelope) + size + SEAL_OVERHEAD_BYTES);
+    memcpy(outbox->items + at, &(Envelope){(uint32_t)size, channel}, sizeof(Envelope));
+    memcpy(outbox->items + at + sizeof(Envelope) + SEAL_HEADER_BYTES, data, size);
+    if (!client->link.type->request_flush) {
+        gateway_flush(client);
+    } else if (at == 0) {
+        client->link.type->request_flush(client->link.state);
     }
-    client->link.type->send(client->link.state, channel, data, size);
 }
 
+void gateway_flush(GatewayClient *client)
+{
+    const Link *link = &client->link;
+    Bytes *outbox = &client->outbox;
+    for (size_t at = 0; at < outbox->count;) {
+        Envelope envelope;
+        memcpy(&envelope, outbox->items + at, sizeof envelope);
+        uint8_t *sealed = outbox->items + at + sizeof envelope, *plain = sealed + SEAL_HEADER_BYTES;
+        size_t sealed_size = (size_t)envelope.size + SEAL_OVERHEAD_BYTES;
+        if (client->handshake.is_sealed) {
+            sealer_seal(&client->handshake.sealer, envelope.channel == CHANNEL_RELIABLE, plain,
+                        envelope.size, sealed);
+            link->type->send(link->state, envelope.channel, sealed, sealed_size);
+        } else {
+            link->type->send(link->state, envelope.channel, plain, envelope.size);
+        }
+        at += sizeof envelope + sealed_size;
+    }
+    outbox->count = 0;
+    if (outbox->capacity > MOST_KEPT_OUTBOX_BYTES) {
+        ARRAY_FREE(outbox);
+    }
+}
+
+// It is not left in the outbox, since a handshake's next message may change how that is sealed.
 void client_send_own(GatewayClient *client, const Bytes *message)
 {
     if (message->count > 0) {
         client_send(client, CHANNEL_RELIABLE, message->items, message->count);
+        gateway_flush(client);
     }
     client->bytes_sent += message->count;
     client->gateway->other_traffic.bytes_sent += message->count;
@@ -99,7 +136,7 @@ void client_send_own(GatewayClient *client, const Bytes *message)
 
 size_t client_queued_bytes(const GatewayClient *client)
 {
-    return client->link.type->queued_bytes(client->link.state);
+    return client->outbox.count + client->link.type->queued_bytes(client->link.state);
 }
 
 bool client_is_busy(const GatewayClient *client)
@@ -115,6 +152,12 @@ void gate_count_seats(GatewayRoom *gate)
     gate->gateway->seats_taken -= gate->seats_taken;
     gate->seats_taken = players_seats_taken(gate->players);
     gate->gateway->seats_taken += gate->seats_taken;
+}
+
+void client_note_leave(GatewayClient *client)
+{
+    client->has_left = true;
+    client_leave_room(client, PLAYER_LEAVES);
 }
 
 void client_leave_room(GatewayClient *client, PlayerFate fate)

@@ -10,6 +10,15 @@
 typedef Bytes Inbox;
 typedef ARRAY(GatewayClient *) GatewayClients;
 
+// Why a client must go, as a worker has found.
+typedef struct Fault {
+    Refusal refusal;
+    const char *text; // static; null for the usual one
+} Fault;
+
+#define PLAYER_IS_BANNED "this player is banned"
+
+// What every message needs comes first, for the listeners to prefetch.
 struct GatewayClient {
     Gateway *gateway;
     GatewayRoom *gate;      // while it is in a room, or waits to get in
@@ -20,13 +29,18 @@ struct GatewayClient {
     uint32_t busy_ticks;
     bool has_left;
     bool is_gone; // its link is, and its room has yet to hear of that
+    Fault fault;
+    Inbox unread; // opened by a worker, for the loop's thread
+    Inbox inbox;  // for its room, while that is lent
+    Bytes outbox; // not yet sealed
     Link link;
     Handshake handshake;
 
     uint64_t id;
     uint32_t index, index_in_room;
     Tick accepted, answered;
-    Inbox waiting; // for its turn at the handshake; with any, it is in the queue
+    Inbox greetings; // as they came, until its turn at the handshake
+    bool is_in_line; // for that
     uint64_t bytes_sent, bytes_received; // outside its connection
     bool was_admitted;
     PlayerId player;
@@ -39,7 +53,6 @@ struct GatewayClient {
 
     // For while its room is lent. The job reads `was_busy`, and nothing else of a client.
     Bytes hello; // packed, if it waits to get in
-    Inbox inbox;
     PlayerFate fate; // if it is ending
     bool was_busy;
     ConnectionStatus status;
@@ -82,8 +95,9 @@ struct Gateway {
     uint64_t refusals[REFUSAL_COUNT];
     const Log *log;
     float log_lines_left;
+    Workers *workers;
     Arena arena; // for one message
-    Bytes packed, sealed, opened;
+    Bytes packed;
 };
 
 void inbox_add(Inbox *inbox, const uint8_t *message, size_t size);
@@ -93,6 +107,7 @@ const uint8_t *inbox_next(const Inbox *inbox, uint32_t *at, size_t *size);
 void client_free(GatewayClient *client);
 void client_log(const GatewayClient *client, const char *event, const char *verb);
 
+// It waits for its link's next flush.
 void client_send(GatewayClient *client, Channel channel, const uint8_t *data, size_t size);
 // For a message that is not its connection's. An empty one is not sent.
 void client_send_own(GatewayClient *client, const Bytes *message);
@@ -110,6 +125,8 @@ static inline bool client_is_ending(const GatewayClient *client)
     return client->refusal != REFUSAL_NONE || client->has_left || client->is_gone;
 }
 
+// It has said `leave`.
+void client_note_leave(GatewayClient *client);
 // Call it as the client begins to end. If its room is lent, that is for when it is back.
 void client_leave_room(GatewayClient *client, PlayerFate fate);
 // Brings the gateway's count up to date with a room that is not lent.

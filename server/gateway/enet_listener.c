@@ -13,9 +13,9 @@ static void *on_opened(void *gateway, const LinkType *type, void *state, uint32_
         gateway, &(Link){type, state, address_from_ipv4(address), unreliable_bytes, 0, false});
 }
 
-static void on_received(void *gateway, void *client, const uint8_t *data, size_t size)
+static void attend(void *gateway, void *client)
 {
-    gateway_receive(gateway, client, data, size);
+    gateway_attend(gateway, client);
 }
 
 static void on_closed(void *gateway, void *client, bool said_goodbye)
@@ -23,26 +23,39 @@ static void on_closed(void *gateway, void *client, bool said_goodbye)
     gateway_disconnect(gateway, client, said_goodbye);
 }
 
-static bool inspect(void *gateway, void *client, uint32_t commands, Refusal broken)
+static bool on_received(void *client, const uint8_t *data, size_t size)
+{
+    return gateway_read(client, data, size);
+}
+
+static bool inspect(void *client, uint32_t commands, Refusal broken)
 {
     if (broken != REFUSAL_NONE) {
-        gateway_refuse(gateway, client, broken, NULL);
+        gateway_blame(client, broken);
     }
-    return gateway_charge(gateway, client, commands);
+    return gateway_charge(client, commands);
+}
+
+static void flush(void *client)
+{
+    gateway_flush(client);
 }
 
 Listener *enet_listener_open(Address bind, uint16_t *port, Gateway *gateway, const Log *log,
                              Error *error)
 {
     const GatewayRules *rules = gateway_rules(gateway);
-    EnetServerOptions options = {rules->max_players,
-                                 rules->max_per_address,
-                                 CROWDED_PATIENCE_TICKS,
-                                 gateway,
-                                 on_opened,
-                                 on_received,
-                                 on_closed,
-                                 .inspect = inspect};
+    EnetServerOptions options = {.max_links = rules->max_players,
+                                 .max_per_address = rules->max_per_address,
+                                 .crowded_patience_ticks = CROWDED_PATIENCE_TICKS,
+                                 .workers = gateway_workers(gateway),
+                                 .context = gateway,
+                                 .opened = on_opened,
+                                 .attend = attend,
+                                 .closed = on_closed,
+                                 .received = on_received,
+                                 .inspect = inspect,
+                                 .flush = flush};
     Listener *listener = enet_server_open(&options, address_to_ipv4(bind), port, log, error);
     if (!listener && errno != 0) {
         address_explain_bind(bind, "UDP", *port, "--port", errno, error);

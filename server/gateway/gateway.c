@@ -1,38 +1,20 @@
-// A stranger's few bytes can ask for a tenth of a millisecond of arithmetic. So each tick does only
-// so much of it, and the messages of further handshakes wait their turn, address by address.
+// The list of clients: who comes and goes, and the limits and bans that decide who may stay.
 
 #include "gateway/gateway.h"
 
-#include <time.h>
-
 #include "base/memory.h"
-#include "base/text.h"
+#include "gateway/greeting.h"
 #include "gateway/seating.h"
-#include "os/clock.h"
 #include "os/log.h"
 #include "secure/key_file.h"
 
 enum {
     MOST_QUEUE_BYTES = 8 << 20,
     MOST_BUSY_TICKS = 30 * TICKS_PER_SECOND,
-    // A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
-    PIECES_PER_SECOND = 1000,
-    PIECES_AT_ONCE = 4000,
-    CROWDED_BEYOND_SEATS = 64,
     // So many players, all from one address, are unlikely to be one household.
     SHARED_ADDRESS_PLAYERS = 4,
     HANDSHAKE_TICKS = 10 * TICKS_PER_SECOND,
-    // While the server is crowded, one who has spoken has this long to answer from far away.
-    CROWDED_ANSWER_TICKS = 3 * TICKS_PER_SECOND / 2,
-    // About 4 ms. A join takes 4, and 9 with both a password and a token.
-    HANDSHAKE_WORK_PER_TICK = 64,
-    MOST_WAITING_BYTES = 2 * LIMIT_CLIENT_MESSAGE_BYTES,
 };
-
-static const char PLAYER_IS_BANNED[] = "this player is banned";
-
-// Known by its bytes, so that no other message need be unpacked twice.
-static const uint8_t LEAVE[] = {DROVER__V1__CLIENT_MESSAGE__BODY_LEAVE << 3, true};
 
 static_assert(PROTOCOL_SMALLEST_MTU + SEAL_OVERHEAD_BYTES == 576 - 28, "sealed, it must still fit");
 
@@ -70,8 +52,6 @@ void gateway_destroy(Gateway *gateway)
     int_map_free(&gateway->count_by_address);
     arena_free(&gateway->arena);
     ARRAY_FREE(&gateway->packed);
-    ARRAY_FREE(&gateway->sealed);
-    ARRAY_FREE(&gateway->opened);
     fair_queue_free(&gateway->handshakes);
     free(gateway);
 }
@@ -79,6 +59,16 @@ void gateway_destroy(Gateway *gateway)
 void gateway_set_key(Gateway *gateway, const KeyPair *key)
 {
     gateway->key = *key;
+}
+
+void gateway_set_workers(Gateway *gateway, Workers *workers)
+{
+    gateway->workers = workers;
+}
+
+Workers *gateway_workers(const Gateway *gateway)
+{
+    return gateway->workers;
 }
 
 const uint8_t *gateway_public_key(const Gateway *gateway)
@@ -218,164 +208,6 @@ GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
     return client;
 }
 
-bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces)
-{
-    const uint64_t piece_ns = NS_PER_SECOND / PIECES_PER_SECOND;
-    uint64_t now_ns = clock_now_ns();
-    client->paid_off_ns =
-        (client->paid_off_ns > now_ns ? client->paid_off_ns : now_ns) + pieces * piece_ns;
-    if (client->paid_off_ns > now_ns + PIECES_AT_ONCE * piece_ns) {
-        gateway_refuse(gateway, client, REFUSAL_FLOODING, NULL);
-    }
-    return client->refusal == REFUSAL_NONE;
-}
-
-// Whom a ticket is tied to: the client's key and its token's subject. Null if it has neither.
-static const uint8_t *find_holder(const Handshake *handshake, const char *subject,
-                                  uint8_t holder[TICKET_DIGEST_BYTES])
-{
-    const char *text = subject ? subject : "";
-    crypto_generichash(holder, TICKET_DIGEST_BYTES, (const uint8_t *)text, strlen(text),
-                       handshake->noise.remote_static, NOISE_KEY_BYTES);
-    return handshake->is_sealed || subject ? holder : NULL;
-}
-
-// The password comes first: other refusals would tell a stranger the teams, and who is on.
-static bool has_access(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
-{
-    Access *access = &gateway->access;
-    const uint8_t *key = client->handshake.is_sealed ? client->handshake.noise.remote_static : NULL;
-    if (verdict->subject) {
-        text_copy(client->identity, sizeof client->identity, verdict->subject);
-    } else if (key) {
-        key_spell(key, client->identity);
-    }
-    Refusal refusal = access->password ? access_check_guess(access, client->link.address, key,
-                                                            gateway->now, verdict->has_password)
-                                       : REFUSAL_NONE;
-    if (refusal != REFUSAL_NONE) {
-        gateway_refuse(gateway, client, refusal, NULL);
-    } else if (access_is_identity_banned(access, client->identity)) {
-        gateway_refuse(gateway, client, REFUSAL_BANNED, PLAYER_IS_BANNED);
-    }
-    return !client_is_ending(client);
-}
-
-static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdict)
-{
-    if (!has_access(gateway, client, verdict)) {
-        return;
-    }
-    client->has_holder = find_holder(&client->handshake, verdict->subject, client->holder) != NULL;
-    client->has_fixed_team = verdict->fixes_team;
-    const RoomDirectory *directory = &gateway->directory;
-    RoomRequest request = {verdict->hello, verdict->room, client->link.address,
-                           .now = gateway->now};
-    request.has_ticket =
-        ticket_digest(verdict->hello->ticket, client_holder(client), request.ticket_digest);
-    GatewayRoom *gate =
-        directory->choose ? directory->choose(directory->context, &request) : gateway->own_room;
-    if (gate) {
-        seating_enter(client, gate, verdict->hello);
-    } else {
-        gateway_refuse(gateway, client, request.refusal, request.text);
-    }
-}
-
-static void greet(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
-{
-    const GatewayRules *rules = &gateway->rules;
-    client->bytes_received += size;
-    gateway->other_traffic.bytes_received += size;
-    client->answered = gateway->now;
-    HandshakeSetting setting = {&gateway->key, gateway->access.password, rules->token_secret,
-                                rules->allow_plain || client->link.has_tls ||
-                                    address_is_loopback(client->link.address),
-                                .unix_time_s = (double)time(NULL)};
-    randombytes_buf(setting.random, sizeof setting.random);
-    arena_reset(&gateway->arena);
-    gateway->packed.count = 0;
-    Verdict verdict = handshake_answer(&client->handshake, &setting, message, size,
-                                       &gateway->packed, &gateway->arena);
-    gateway->work += verdict.work;
-    client_send_own(client, &gateway->packed);
-    if (verdict.refusal != REFUSAL_NONE) {
-        gateway_refuse(gateway, client, verdict.refusal, verdict.text);
-    } else if (verdict.hello) {
-        admit(gateway, client, &verdict);
-    }
-}
-
-// Takes a message that needs no opening, or has been opened.
-static void take_plain(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
-{
-    if (size > LIMIT_CLIENT_MESSAGE_BYTES) {
-        gateway_refuse(gateway, client, REFUSAL_BAD_MESSAGE,
-                       "a message from a client is at most 1,200 bytes");
-    } else if (size == sizeof LEAVE && memcmp(message, LEAVE, size) == 0) {
-        client->has_left = true;
-        client_leave_room(client, PLAYER_LEAVES);
-    } else if (client->gate) {
-        seating_receive(client, message, size);
-    } else {
-        greet(gateway, client, message, size);
-    }
-}
-
-static void take(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
-{
-    if (!client->handshake.is_sealed) {
-        take_plain(gateway, client, message, size);
-        return;
-    }
-    // Even one that is too long is opened, since a forgery must not end the connection.
-    ARRAY_RESERVE(&gateway->opened, (uint32_t)size);
-    uint8_t *plain = gateway->opened.items;
-    OpenResult result = sealer_open(&client->handshake.sealer, message, size, plain);
-    if (result == OPEN_OK) {
-        take_plain(gateway, client, plain, size - SEAL_OVERHEAD_BYTES);
-    } else if (result == OPEN_GAP) {
-        gateway_refuse(gateway, client, REFUSAL_STALLED,
-                       "a message was removed on its way to the server");
-    }
-}
-
-static void put_off(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
-{
-    if (client->waiting.count + size > MOST_WAITING_BYTES) {
-        gateway_refuse(gateway, client, REFUSAL_BAD_MESSAGE,
-                       "the client said more than a greeting before it was let in");
-        return;
-    }
-    if (client->waiting.count == 0) {
-        fair_queue_add(&gateway->handshakes, client, client->link.address);
-    }
-    inbox_add(&client->waiting, message, size);
-}
-
-static void take_waiting(Gateway *gateway, GatewayClient *client)
-{
-    size_t size;
-    const uint8_t *message;
-    for (uint32_t at = 0;
-         !client_is_ending(client) && (message = inbox_next(&client->waiting, &at, &size));) {
-        take(gateway, client, message, size);
-    }
-    ARRAY_FREE(&client->waiting);
-}
-
-void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size)
-{
-    if (client_is_ending(client)) {
-        return;
-    }
-    if (!client->gate && gateway->work >= HANDSHAKE_WORK_PER_TICK) {
-        put_off(gateway, client, message, size);
-    } else {
-        take(gateway, client, message, size);
-    }
-}
-
 void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye)
 {
     said_goodbye = client->has_left || (said_goodbye && !client->handshake.is_sealed);
@@ -390,7 +222,7 @@ void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodb
     if (!was_ending) {
         client_leave_room(client, said_goodbye ? PLAYER_LEAVES : PLAYER_IS_HELD);
     }
-    if (client->waiting.count > 0) {
+    if (client->is_in_line) {
         fair_queue_remove(&gateway->handshakes, client);
     }
     address_count(&gateway->count_by_address, client->link.address, -1);
@@ -406,6 +238,7 @@ static void sweep(Gateway *gateway)
     for (uint32_t i = gateway->clients.count; i-- > 0;) {
         GatewayClient *client = gateway->clients.items[i];
         if (client_is_ending(client)) {
+            gateway_flush(client);
             client->link.type->close(client->link.state, client->refusal);
             gateway_disconnect(gateway, client, false);
         }
@@ -418,19 +251,8 @@ static void police(Gateway *gateway, GatewayClient *client)
     if (client->busy_ticks > MOST_BUSY_TICKS || client_queued_bytes(client) > MOST_QUEUE_BYTES) {
         gateway_refuse(gateway, client, REFUSAL_STALLED, NULL);
     }
-    bool is_crowded = gateway->clients.count > gateway->rules.max_players + CROWDED_BEYOND_SEATS;
-    if (client->gate) { // in it, or waiting for it
-        return;
-    }
-    Tick patience = client->handshake.stage == AWAITS_FIRST_MESSAGE ? CROWDED_PATIENCE_TICKS
-                                                                    : CROWDED_ANSWER_TICKS;
-    // The time that a client waits for its turn is not its fault.
-    bool dawdles =
-        is_crowded && client->waiting.count == 0 && gateway->now - client->answered > patience;
-    if (dawdles || gateway->now - client->accepted > gateway->rules.handshake_ticks) {
-        bool is_halfway = client->handshake.stage == AWAITS_STATIC_KEY;
-        gateway_refuse(gateway, client, REFUSAL_NO_GREETING,
-                       is_halfway ? "the handshake stopped halfway" : NULL);
+    if (!client->gate) {
+        greeting_police(client);
     }
 }
 
@@ -439,9 +261,7 @@ void gateway_tick(Gateway *gateway)
     gateway->now++;
     // This empties the queue or uses up the tick's work, so no newcomer can pass those who wait.
     gateway->work = 0;
-    while (gateway->work < HANDSHAKE_WORK_PER_TICK && gateway->handshakes.waiters.count > 0) {
-        take_waiting(gateway, fair_queue_take(&gateway->handshakes));
-    }
+    gateway_greet(gateway);
     for (uint32_t i = 0; i < gateway->clients.count; i++) {
         police(gateway, gateway->clients.items[i]);
     }

@@ -55,6 +55,10 @@ void gateway_destroy(Gateway *gateway);
 void gateway_set_key(Gateway *gateway, const KeyPair *key);
 const uint8_t *gateway_public_key(const Gateway *gateway);
 
+// They are borrowed, and its listeners use them too. It has none at first.
+void gateway_set_workers(Gateway *gateway, Workers *workers);
+Workers *gateway_workers(const Gateway *gateway);
+
 const GatewayRules *gateway_rules(const Gateway *gateway);
 GatewayStatus gateway_status(const Gateway *gateway);
 Access *gateway_access(Gateway *gateway);
@@ -71,15 +75,30 @@ void gateway_set_identity_banned(Gateway *gateway, const char *identity, bool ba
 
 // For listeners. A client is good until it is disconnected, or its link is closed.
 GatewayClient *gateway_accept(Gateway *gateway, const Link *link);
-// Counts pieces of work that the client has caused, such as messages. False if it is being ended,
-// for too many of them or for any other reason, and should be given no more time.
-bool gateway_charge(Gateway *gateway, GatewayClient *client, uint32_t pieces);
 // Says goodbye. A null text stands for the reason's usual one.
 void gateway_refuse(Gateway *gateway, GatewayClient *client, Refusal reason, const char *text);
+// Deals with what a worker has left: see below.
+void gateway_attend(Gateway *gateway, GatewayClient *client);
+// Answers the handshakes that wait, as far as this tick has time. Call it after the listeners.
+void gateway_greet(Gateway *gateway);
+// gateway_read() and those two, for a message that comes on the loop's thread.
 void gateway_receive(Gateway *gateway, GatewayClient *client, const uint8_t *message, size_t size);
 // A player who did not say goodbye may come back with their ticket. In the channel, only a sealed
 // `leave` counts as one.
 void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodbye);
+
+// These four touch only the client and its connection. While the loop's thread waits for them, the
+// workers may call them for different clients at once.
+//
+// Counts pieces of work that the client has caused, such as messages. False if it is being ended,
+// for too many of them or for any other reason: give it no more time, and attend to it.
+bool gateway_charge(GatewayClient *client, uint32_t pieces);
+// It will be refused when it is attended to.
+void gateway_blame(GatewayClient *client, Refusal reason);
+// Takes one whole message. True if the client must then be attended to.
+bool gateway_read(GatewayClient *client, const uint8_t *message, size_t size);
+// Seals the messages that wait for the client, and hands them to its link.
+void gateway_flush(GatewayClient *client);
 
 // Once a tick, after players_flush(): goes on with the handshakes that had to wait, ends the
 // clients that are overdue, and closes their links.

@@ -111,6 +111,7 @@ static void tick(Host *host)
     collect(host);
     uint64_t began_ns = clock_now_ns();
     ports_receive(&host->ports);
+    gateway_greet(host->gateway);
     reload_scenes(host);
     lobby_tick(host->lobby, began_ns);
     gateway_tick(host->gateway);
@@ -264,6 +265,7 @@ static ExitStatus serve(const HostOptions *options, Offers *offers, Store *store
     host.interrupt = interrupt_create();
     Workers *workers = run_create_workers(&options->room.run);
     host.gateway = gateway_create(&options->rules, NULL, log);
+    gateway_set_workers(host.gateway, workers);
     LobbyOptions lobby = {options->room, options->max_rooms, wake, &host};
     lobby.room.offers = offers;
     lobby.room.store = store;

@@ -10,6 +10,7 @@
 enum {
     FIRST_BLOCK_CONNECTIONS = 8,
     PINGS_ANSWERED_EACH_TICK = 2,
+    USUAL_INPUT_BYTES = 1024, // unpacked
 };
 
 ReplicationOptions replication_default_options(void)
@@ -235,6 +236,27 @@ static bool owns(const Replication *replication, PlayerId player, ActorId actor)
     return player != NO_PLAYER && slot < replication->tracks.count &&
            actor == id_make(slot, replication->tracks.items[slot].generation) &&
            replication->tracks.items[slot].owner == player;
+}
+
+bool replication_receive_input(const Replication *replication, Connection *connection,
+                               const uint8_t *data, size_t size, Refusal *refusal)
+{
+    if (size == 0 || data[0] >> 3 != DROVER__V1__CLIENT_MESSAGE__BODY_INPUT) {
+        return false;
+    }
+    memory_prefetch_between(connection, &connection->own_news); // it comes during the unpacking
+    _Alignas(max_align_t) uint8_t buffer[USUAL_INPUT_BYTES];
+    Arena arena = arena_in_buffer(buffer, sizeof buffer);
+    const WireClientMessage *message =
+        codec_unpack(&drover__v1__client_message__descriptor, data, size, &arena);
+    bool is_input = message && message->body_case == DROVER__V1__CLIENT_MESSAGE__BODY_INPUT;
+    if (is_input) {
+        connection->traffic.bytes_received += size;
+        bool is_sound = receive_input(connection, message->input, replication->now);
+        *refusal = is_sound ? REFUSAL_NONE : REFUSAL_BAD_MESSAGE;
+    }
+    arena_free(&arena);
+    return is_input;
 }
 
 Refusal replication_receive(Replication *replication, Connection *connection, const uint8_t *data,

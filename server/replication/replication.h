@@ -136,6 +136,10 @@ Connection *replication_connect(Replication *replication, const ConnectionOption
 // go, if it should, and sets `*text` if there is more to say than that reason's usual text.
 Refusal replication_receive(Replication *replication, Connection *connection, const uint8_t *data,
                             size_t size, const char **text);
+// The same for an `input`, which most messages are. It touches only the connection, so threads may
+// call it for different ones at once. False, with nothing done, for any other message.
+bool replication_receive_input(const Replication *replication, Connection *connection,
+                               const uint8_t *data, size_t size, Refusal *refusal);
 // Returns whether the player stays in the world, which one who had yet to enter it does not.
 bool replication_disconnect(Replication *replication, Connection *connection, PlayerFate fate);
 // A player who is held leaves the world, after the next step's other inputs.

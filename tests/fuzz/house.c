@@ -31,7 +31,7 @@ static void hang_up(void *visitor, Refusal reason)
     ((Visitor *)visitor)->client = NULL;
 }
 
-static const LinkType LINK = {"fuzz", hear, queued_bytes, hang_up, NULL};
+static const LinkType LINK = {"fuzz", hear, queued_bytes, hang_up, NULL, NULL};
 
 void house_let_in(House *house, Visitor *visitor, const SessionOptions *honest)
 {

@@ -420,6 +420,8 @@ static bool start_library(Http *http)
 {
     static const struct lws_protocols PROTOCOLS[] = {
         {.name = "http", .callback = serve, .tx_packet_size = WRITE_BYTES}, {0}};
+    // By default it pings a WebSocket after five minutes, and would never read the answer.
+    static const lws_retry_bo_t NO_PINGS = {.secs_since_valid_hangup = 0};
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
@@ -429,6 +431,7 @@ static bool start_library(Http *http)
         .max_http_header_data = MOST_HEADER_BYTES,
         .timeout_secs = PATIENCE_SECONDS,
         .timeout_secs_ah_idle = PATIENCE_SECONDS,
+        .retry_and_idle_policy = &NO_PINGS,
         .pcontext = &http->context,
         .gid = -1,
         .uid = -1,

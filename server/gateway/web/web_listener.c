@@ -184,11 +184,10 @@ static HttpReply answer(void *context, const HttpRequest *request)
     return reply;
 }
 
-// Messages come and go as the loop finds the sockets ready, between ticks.
 static void receive(Listener *base)
 {
     WebListener *web = (WebListener *)base;
-    websockets_note_laggards(&web->sockets);
+    websockets_receive(&web->sockets);
     if (web->owes_answers) {
         web->owes_answers = false;
         http_ask_again(web->http);
@@ -197,7 +196,7 @@ static void receive(Listener *base)
 
 static void flush(Listener *base)
 {
-    (void)base;
+    websockets_flush(&((WebListener *)base)->sockets);
 }
 
 static bool is_idle(const Listener *base)
@@ -209,7 +208,7 @@ static void destroy(Listener *base)
 {
     WebListener *web = (WebListener *)base;
     http_close(web->http);
-    ARRAY_FREE(&web->sockets.list);
+    websockets_free(&web->sockets);
     free(web);
 }
 

@@ -1,38 +1,52 @@
+// libwebsockets makes the upgrade, and closes the socket in the end. In between it is told not to
+// read, and has nothing to write, since it could do either only on the loop's thread, and with four
+// system calls for each frame. Instead the workers make one call for each socket before a step, and
+// one after.
+//
 // TCP loses nothing, so for a slow browser frames would queue up and grow stale. Instead its link
 // says that it is behind, replication makes no frames for it, and the next one has the latest
 // state.
 
 #include "gateway/web/websocket.h"
 
+#include <errno.h>
 #include <libwebsockets.h>
 
 #include "base/memory.h"
+#include "gateway/web/ws_frames.h"
+#include "os/clock.h"
 #include "secure/sealer.h"
+
+#define CLOSING_NS (2 * NS_PER_SECOND)
 
 enum {
     LARGEST_FRAME_BYTES = 8 << 10, // with no datagram to fit, fewer and larger ones cost less
+    READ_BYTES = 16 << 10,         // in a tick, which bounds what a flood can take
     BEHIND_AFTER_TICKS = 2,
-    CLOSING_SECONDS = 2,
     MOST_UNHEARD_PIECES = 1000,
     FIRST_PRIVATE_CLOSE_CODE = 4000,
+    SOCKETS_PER_JOB = 32,
 };
 
 struct WebSocket {
+    GatewayClient *client; // null while it is opening or closing
+    int descriptor;        // -1 unless it is open
+    bool is_due;
+    bool needs_attention; // its client does
+    bool is_over;         // the other end has closed it, or broken the rules
+    bool said_goodbye;
+    uint32_t ticks_behind;
+    uint32_t unheard_pieces;
+    uint64_t hang_up_ns; // 0 until it has sent its closing frame
+    Bytes incoming;      // the start of a message
+    Bytes outgoing;      // frames that the system has yet to take
+    WsReader reader;
+
     WebSockets *all;
     uint32_t index;
     Address address;
     bool has_tls;
     struct lws *wsi;
-    GatewayClient *client; // null while it is opening or closing
-    bool is_closing, has_sent_close, said_goodbye;
-    Refusal ending;
-
-    Bytes incoming;
-    uint32_t unheard_pieces;
-    // Each message is its size, LWS_PRE spare bytes for its header, and then itself.
-    Bytes outgoing;
-    uint32_t written_bytes;
-    uint32_t ticks_behind;
 };
 
 static bool is_behind(void *state)
@@ -40,18 +54,22 @@ static bool is_behind(void *state)
     return ((WebSocket *)state)->ticks_behind >= BEHIND_AFTER_TICKS;
 }
 
+static void request_flush(void *state)
+{
+    WebSocket *socket = state;
+    if (!socket->is_due) {
+        socket->is_due = true;
+        ARRAY_PUSH(&socket->all->due, socket);
+    }
+}
+
 static void send_message(void *state, Channel channel, const void *bytes, size_t size)
 {
     WebSocket *socket = state;
-    if (channel != CHANNEL_RELIABLE && is_behind(socket)) {
-        return;
+    if (!socket->is_over && (channel == CHANNEL_RELIABLE || !is_behind(socket))) {
+        ws_write(&socket->outgoing, WS_BINARY, bytes, size);
+        request_flush(socket);
     }
-    if (socket->outgoing.count == 0) {
-        lws_callback_on_writable(socket->wsi);
-    }
-    bytes_append(&socket->outgoing, &size, sizeof size);
-    ARRAY_RESIZE(&socket->outgoing, socket->outgoing.count + LWS_PRE);
-    bytes_append(&socket->outgoing, bytes, size);
 }
 
 static size_t queued_bytes(void *state)
@@ -59,29 +77,33 @@ static size_t queued_bytes(void *state)
     return ((WebSocket *)state)->outgoing.count;
 }
 
+// Hanging up at once would send a reset, which can wipe out the goodbye. So the other end gets time
+// to answer.
 static void close_socket(void *state, Refusal reason)
 {
     WebSocket *socket = state;
+    uint32_t code = FIRST_PRIVATE_CLOSE_CODE + reason;
+    ws_write(&socket->outgoing, WS_CLOSE, (uint8_t[]){(uint8_t)(code >> 8), (uint8_t)code}, 2);
     socket->client = NULL;
-    socket->is_closing = true;
-    socket->ending = reason;
-    lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
-    lws_callback_on_writable(socket->wsi);
+    socket->hang_up_ns = clock_now_ns() + CLOSING_NS;
+    request_flush(socket);
 }
 
-static const LinkType WEBSOCKET_LINK = {"ws", send_message, queued_bytes, close_socket, is_behind};
+static const LinkType WEBSOCKET_LINK = {"ws",         send_message, queued_bytes,
+                                        close_socket, is_behind,    request_flush};
 
 WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls)
 {
     WebSocket *socket = MEMORY_NEW(WebSocket);
     *socket = (WebSocket){
-        .all = sockets, .index = sockets->list.count, .address = address, .has_tls = has_tls};
+        .descriptor = -1, .all = sockets, .index = sockets->list.count, .address = address, .has_tls = has_tls};
     ARRAY_PUSH(&sockets->list, socket);
     return socket;
 }
 
 static void lose_client(WebSocket *socket)
 {
+    socket->descriptor = -1;
     if (socket->client) {
         gateway_disconnect(socket->all->gateway, socket->client, socket->said_goodbye);
         socket->client = NULL;
@@ -94,62 +116,61 @@ static void destroy(WebSocket *socket)
     WebSockets *all = socket->all;
     all->list.items[all->list.count - 1]->index = socket->index;
     ARRAY_SWAP_REMOVE(&all->list, socket->index);
+    for (uint32_t i = all->due.count; socket->is_due && i-- > 0;) {
+        if (all->due.items[i] == socket) {
+            ARRAY_SWAP_REMOVE(&all->due, i);
+        }
+    }
     ARRAY_FREE(&socket->incoming);
     ARRAY_FREE(&socket->outgoing);
     free(socket);
 }
 
-// A message may come in pieces. One that is too long is passed on as soon as that is plain, to be
-// refused by name.
-static void receive_piece(WebSocket *socket, const void *data, size_t size)
+int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size)
 {
-    if (!socket->client || !gateway_charge(socket->all->gateway, socket->client, 1)) {
-        // Reading on lets its answer to the goodbye through, but is not worth a flood.
-        if (++socket->unheard_pieces == MOST_UNHEARD_PIECES) {
-            lws_rx_flow_control(socket->wsi, 0);
-        }
-        return;
+    (void)data, (void)size;
+    WebSocket *socket = state;
+    if (reason == LWS_CALLBACK_ESTABLISHED) {
+        lws_rx_flow_control(wsi, LWS_RXFLOW_REASON_APPLIES_DISABLE | LWS_RXFLOW_REASON_USER_BOOL |
+                                     LWS_RXFLOW_REASON_FLAG_PROCESS_NOW);
+        socket->wsi = wsi;
+        socket->descriptor = lws_get_socket_fd(wsi);
+        socket->client =
+            gateway_accept(socket->all->gateway, &(Link){&WEBSOCKET_LINK, socket, socket->address,
+                                                         LARGEST_FRAME_BYTES, 0, socket->has_tls});
+    } else if (reason == LWS_CALLBACK_CLOSED) {
+        lose_client(socket);
+    } else if (reason == LWS_CALLBACK_WSI_DESTROY) {
+        destroy(socket);
     }
-    bytes_append(&socket->incoming, data ? data : "", size);
-    if (lws_is_final_fragment(socket->wsi) ||
-        socket->incoming.count > LIMIT_CLIENT_MESSAGE_BYTES + SEAL_OVERHEAD_BYTES) {
-        gateway_receive(socket->all->gateway, socket->client, socket->incoming.items,
-                        socket->incoming.count);
-        socket->incoming.count = 0;
-    }
+    return 0;
 }
 
-// Asked to close from here, libwebsockets hangs up with no closing frame, and the reset that
-// follows can wipe out the goodbye. So the frame is written by hand, and the other end gets time to
-// answer.
-static int write_close(WebSocket *socket)
+// A socket that has failed is found out by the next reading.
+static void write_outgoing(WebSocket *socket)
 {
-    uint32_t code = FIRST_PRIVATE_CLOSE_CODE + socket->ending;
-    uint8_t frame[LWS_PRE + 4] = {[LWS_PRE] = 0x88, 2, (uint8_t)(code >> 8), (uint8_t)code};
-    socket->is_closing = false;
-    socket->has_sent_close = true;
-    return lws_write(socket->wsi, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_RAW) < 0 ? -1
-                                                                                              : 0;
+    Bytes *outgoing = &socket->outgoing;
+    if (outgoing->count > 0 && socket->descriptor >= 0) {
+        ssize_t sent =
+            send(socket->descriptor, outgoing->items, outgoing->count, MSG_NOSIGNAL | MSG_DONTWAIT);
+        ARRAY_SHIFT(outgoing, sent > 0 ? (uint32_t)sent : 0);
+    }
+    socket->ticks_behind = outgoing->count > 0 ? socket->ticks_behind : 0;
 }
 
-// Returns -1 to end the connection.
-static int write_waiting(WebSocket *socket)
+// One that is too long is passed on as soon as that is plain, to be refused by name.
+static void take_part_of_message(WebSocket *socket, WsPiece piece)
 {
-    while (socket->written_bytes < socket->outgoing.count && !lws_partial_buffered(socket->wsi)) {
-        size_t size;
-        uint8_t *record = socket->outgoing.items + socket->written_bytes;
-        memcpy(&size, record, sizeof size);
-        if (lws_write(socket->wsi, record + sizeof size + LWS_PRE, size, LWS_WRITE_BINARY) < 0) {
-            return -1;
-        }
-        socket->written_bytes += (uint32_t)(sizeof size + LWS_PRE + size);
+    Bytes *incoming = &socket->incoming;
+    if (incoming->count > 0 || !piece.ends_message) {
+        bytes_append(incoming, piece.data, piece.size);
+        piece.data = incoming->items;
+        piece.size = incoming->count;
     }
-    if (lws_partial_buffered(socket->wsi)) {
-        lws_callback_on_writable(socket->wsi);
-        return 0;
+    if (piece.ends_message || piece.size > LIMIT_CLIENT_MESSAGE_BYTES + SEAL_OVERHEAD_BYTES) {
+        socket->needs_attention |= gateway_read(socket->client, piece.data, piece.size);
+        incoming->count = 0;
     }
-    socket->outgoing.count = socket->written_bytes = socket->ticks_behind = 0;
-    return socket->is_closing ? write_close(socket) : 0;
 }
 
 // A browser closes with 1001, "going away", when a page is reloaded or put aside, and the other
@@ -161,41 +182,130 @@ static bool is_goodbye(const uint8_t *closing, size_t size)
     return code == LWS_CLOSE_STATUS_NORMAL || code >= FIRST_PRIVATE_CLOSE_CODE;
 }
 
-int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size)
+static void take_piece(WebSocket *socket, WsPiece piece)
 {
-    WebSocket *socket = state;
-    switch (reason) {
-    case LWS_CALLBACK_ESTABLISHED:
-        socket->wsi = wsi;
-        socket->client =
-            gateway_accept(socket->all->gateway, &(Link){&WEBSOCKET_LINK, socket, socket->address,
-                                                         LARGEST_FRAME_BYTES, 0, socket->has_tls});
-        return 0;
-    case LWS_CALLBACK_RECEIVE:
-        receive_piece(socket, data, size);
-        return 0;
-    case LWS_CALLBACK_SERVER_WRITEABLE:
-        return write_waiting(socket);
-    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        socket->said_goodbye = is_goodbye(data, size);
-        lose_client(socket);
-        // libwebsockets would echo even an answer, and after a second closing frame a browser
-        // withholds the first one's code.
-        return socket->has_sent_close ? -1 : 0;
-    case LWS_CALLBACK_CLOSED:
-        lose_client(socket);
-        return 0;
-    case LWS_CALLBACK_WSI_DESTROY:
-        destroy(socket);
-        return 0;
-    default:
-        return 0;
+    if (piece.opcode == WS_CLOSE) {
+        socket->is_over = true;
+        socket->said_goodbye = is_goodbye(piece.data, piece.size);
+        if (socket->hang_up_ns == 0) {
+            ws_write(&socket->outgoing, WS_CLOSE, piece.data, piece.size >= 2 ? 2 : 0);
+        }
+    } else if (!socket->client || !gateway_charge(socket->client, 1)) {
+        socket->needs_attention = true;
+        socket->unheard_pieces++;
+    } else if (piece.opcode == WS_PING) {
+        ws_write(&socket->outgoing, WS_PONG, piece.data, piece.size);
+    } else if (piece.opcode == WS_BINARY) {
+        take_part_of_message(socket, piece);
     }
 }
 
-void websockets_note_laggards(WebSockets *sockets)
+// Reading on after a refusal lets the answer to the goodbye through, but is not worth a flood.
+static void read_incoming(WebSocket *socket)
 {
-    for (uint32_t i = 0; i < sockets->list.count; i++) {
-        sockets->list.items[i]->ticks_behind += sockets->list.items[i]->outgoing.count > 0;
+    if (socket->unheard_pieces >= MOST_UNHEARD_PIECES) {
+        return;
     }
+    uint8_t bytes[READ_BYTES], *at = bytes;
+    ssize_t size = recv(socket->descriptor, bytes, sizeof bytes, MSG_DONTWAIT);
+    socket->is_over = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
+    WsPiece piece;
+    while (size > 0 && !socket->is_over && ws_read(&socket->reader, &at, bytes + size, &piece)) {
+        take_piece(socket, piece);
+    }
+    socket->is_over |= socket->reader.is_broken;
+}
+
+static uint32_t count_jobs(const WebSocketList *list)
+{
+    return (list->count + SOCKETS_PER_JOB - 1) / SOCKETS_PER_JOB;
+}
+
+static uint32_t end_of_job(const WebSocketList *list, uint32_t job)
+{
+    return job + 1 < count_jobs(list) ? (job + 1) * SOCKETS_PER_JOB : list->count;
+}
+
+static void share_out(WebSockets *sockets, const WebSocketList *list, WorkerJob *job)
+{
+    workers_run(list->count >= LINKS_WORTH_SHARING ? gateway_workers(sockets->gateway) : NULL,
+                count_jobs(list), job, sockets);
+}
+
+static void read_some(void *context, uint32_t job, uint32_t thread)
+{
+    (void)thread;
+    WebSockets *sockets = context;
+    for (uint32_t i = job * SOCKETS_PER_JOB; i < end_of_job(&sockets->list, job); i++) {
+        WebSocket *socket = sockets->list.items[i];
+        if (socket->descriptor < 0) {
+            continue;
+        }
+        memory_prefetch_span(socket->client, OWNER_PREFETCH_BYTES);
+        read_incoming(socket);
+        write_outgoing(socket);
+        socket->ticks_behind += socket->outgoing.count > 0;
+        socket->is_over |= socket->hang_up_ns > 0 && clock_now_ns() > socket->hang_up_ns;
+        if (socket->needs_attention || socket->is_over) {
+            ARRAY_PUSH(&sockets->noticed.items[job], socket);
+        }
+    }
+}
+
+static void attend(WebSocket *socket)
+{
+    socket->needs_attention = false;
+    if (socket->client) {
+        gateway_attend(socket->all->gateway, socket->client);
+    }
+    if (socket->is_over) {
+        lose_client(socket);
+        lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    }
+}
+
+void websockets_receive(WebSockets *sockets)
+{
+    uint32_t jobs = count_jobs(&sockets->list);
+    if (sockets->noticed.count < jobs) {
+        ARRAY_RESIZE(&sockets->noticed, jobs);
+    }
+    share_out(sockets, &sockets->list, read_some);
+    for (uint32_t job = 0; job < jobs; job++) {
+        WebSocketList *noticed = &sockets->noticed.items[job];
+        for (uint32_t i = 0; i < noticed->count; i++) {
+            attend(noticed->items[i]);
+        }
+        noticed->count = 0;
+    }
+}
+
+static void flush_some(void *context, uint32_t job, uint32_t thread)
+{
+    (void)thread;
+    const WebSockets *sockets = context;
+    for (uint32_t i = job * SOCKETS_PER_JOB; i < end_of_job(&sockets->due, job); i++) {
+        WebSocket *socket = sockets->due.items[i];
+        if (socket->client) {
+            gateway_flush(socket->client);
+        }
+        write_outgoing(socket);
+        socket->is_due = false;
+    }
+}
+
+void websockets_flush(WebSockets *sockets)
+{
+    share_out(sockets, &sockets->due, flush_some);
+    sockets->due.count = 0;
+}
+
+void websockets_free(WebSockets *sockets)
+{
+    for (uint32_t i = 0; i < sockets->noticed.count; i++) {
+        ARRAY_FREE(&sockets->noticed.items[i]);
+    }
+    ARRAY_FREE(&sockets->noticed);
+    ARRAY_FREE(&sockets->due);
+    ARRAY_FREE(&sockets->list);
 }

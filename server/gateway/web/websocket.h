@@ -5,12 +5,15 @@
 #include "gateway/gateway.h"
 
 typedef struct WebSocket WebSocket;
+typedef ARRAY(WebSocket *) WebSocketList;
 struct lws;
 
 // All of one port's. Zeroed but for `gateway`, it is empty.
 typedef struct WebSockets {
     Gateway *gateway;
-    ARRAY(WebSocket *) list;
+    WebSocketList list;
+    WebSocketList due;            // with something to flush
+    ARRAY(WebSocketList) noticed; // by each job of a reading, for the loop's thread
 } WebSockets;
 
 // It lives until websocket_serve() hears that its connection is gone.
@@ -18,5 +21,8 @@ WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls);
 // As HttpOptions.serve_socket.
 int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size);
 
-// Before each step: notes which have not yet taken what the last ticks sent.
-void websockets_note_laggards(WebSockets *sockets);
+// As a Listener's.
+void websockets_receive(WebSockets *sockets);
+void websockets_flush(WebSockets *sockets);
+// Once all have gone.
+void websockets_free(WebSockets *sockets);

@@ -81,6 +81,7 @@ static void datagrams_arrive_whole_and_in_order_however_they_are_sent(void **sta
     exchange_at_random(NULL);
     for (int forms_trains = 0; forms_trains < 2; forms_trains++) {
         EnetBatch *batch = enet_batch_create(forms_trains);
+        enet_batch_use(batch);
         exchange_at_random(batch);
         assert_false(enet_batch_has_unread(batch));
         enet_batch_destroy(batch);
@@ -101,6 +102,7 @@ static void a_datagram_that_cannot_be_sent_or_read_holds_up_no_other(void **stat
     }
 
     EnetBatch *batch = enet_batch_create(true);
+    enet_batch_use(batch);
     send_marked(from, to.address, 10, 1);
     send_marked(from, (ENetAddress){to.address.host, 0}, 10, 2); // the system refuses port 0
     send_marked(from, (ENetAddress){to.address.host, 0}, 10, 3);
@@ -117,7 +119,8 @@ static void packets_from_the_pool_never_overlap_and_may_outlive_it(void **state)
 {
     (void)state;
     enet_pool_install();
-    enet_pool_open();
+    EnetPool *blocks = enet_pool_create();
+    enet_pool_use(blocks);
     ENetPacket *packets[50] = {0};
     Random random = random_stream(2, 0);
     uint8_t expected[2000];
@@ -130,7 +133,7 @@ static void packets_from_the_pool_never_overlap_and_may_outlive_it(void **state)
         }
         packets[at] = enet_packet_create(expected, 1 + random_below(&random, sizeof expected), 0);
     }
-    enet_pool_close();
+    enet_pool_destroy(blocks);
     for (size_t i = 0; i < COUNT_OF(packets); i++) {
         enet_packet_destroy(packets[i]);
     }

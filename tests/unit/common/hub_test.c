@@ -29,10 +29,16 @@ static void *server_opened(void *counts, const LinkType *type, void *state, uint
     return counts;
 }
 
-static void server_received(void *counts, void *owner, const uint8_t *data, size_t size)
+static bool server_received(void *counts, const uint8_t *data, size_t size)
 {
-    (void)owner, (void)data, (void)size;
+    (void)data, (void)size;
     ((Counts *)counts)->received++;
+    return false;
+}
+
+static void attend(void *counts, void *owner)
+{
+    (void)counts, (void)owner;
 }
 
 static void server_closed(void *counts, void *owner, bool said_goodbye)
@@ -41,9 +47,9 @@ static void server_closed(void *counts, void *owner, bool said_goodbye)
     ((Counts *)counts)->closed++;
 }
 
-static bool inspect(void *counts, void *owner, uint32_t commands, Refusal broken)
+static bool inspect(void *owner, uint32_t commands, Refusal broken)
 {
-    (void)counts, (void)owner, (void)commands, (void)broken;
+    (void)owner, (void)commands, (void)broken;
     return true;
 }
 
@@ -67,8 +73,15 @@ static void prefetch(void *const *owners, uint32_t count)
 static void start_server(Pair *pair)
 {
     pair->served = (Counts){0};
-    EnetServerOptions options = {
-        8, 8, 1000, &pair->served, server_opened, server_received, server_closed, inspect};
+    EnetServerOptions options = {.max_links = 8,
+                                 .max_per_address = 8,
+                                 .crowded_patience_ticks = 1000,
+                                 .context = &pair->served,
+                                 .opened = server_opened,
+                                 .attend = attend,
+                                 .closed = server_closed,
+                                 .received = server_received,
+                                 .inspect = inspect};
     uint16_t port = ntohs(pair->address.sin_port);
     pair->server =
         enet_server_open(&options, pair->address.sin_addr.s_addr, &port, &pair->log, &(Error){0});

@@ -33,7 +33,7 @@ static void close_fake(void *fake, Refusal reason)
     ((FakeLink *)fake)->closed_for = reason;
 }
 
-static const LinkType FAKE_LINK = {"fake", drop_message, queued_bytes, close_fake, NULL};
+static const LinkType FAKE_LINK = {"fake", drop_message, queued_bytes, close_fake, NULL, NULL};
 static const Log LOG = {.program = "test"};
 
 typedef struct Server {

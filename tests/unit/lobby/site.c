@@ -99,7 +99,7 @@ static void close_link(void *guest, Refusal reason)
 
 Guest *site_invite(Site *site, uint32_t address, SessionOptions options)
 {
-    static const LinkType LINK = {"test", hear, queued_bytes, close_link, NULL};
+    static const LinkType LINK = {"test", hear, queued_bytes, close_link, NULL, NULL};
     Guest *guest = MEMORY_NEW(Guest);
     guest->client =
         gateway_accept(site->gateway, &(Link){&LINK, guest, address_from_ipv4(htonl(address)),

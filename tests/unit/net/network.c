@@ -178,7 +178,7 @@ static bool is_busy(void *context)
 
 SimLink *network_join(Network *network, JoinOptions options)
 {
-    static const LinkType LINK = {"test", send_down, queued_bytes, close_link, is_busy};
+    static const LinkType LINK = {"test", send_down, queued_bytes, close_link, is_busy, NULL};
     SimLink *link = MEMORY_NEW(SimLink);
     uint32_t mtu_bytes = options.mtu_bytes ? options.mtu_bytes
                                            : replication_default_connection((Carrier){0}).mtu_bytes;

@@ -1,0 +1,494 @@
+// ENet's defaults trust the other end. Sizes, queues, the throttle and the time that a peer may spend
+// half open or half closed are all bounded here.
+
+#include "net/enet_shard.h"
+
+#include <poll.h>
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "net/enet_batch.h"
+#include "net/enet_half_open.h"
+#include "net/enet_pool.h"
+#include "os/clock.h"
+
+enum {
+    SPARE_PEERS_PER_ADDRESS = 16,
+    // Well above the limit on a client's message, so that breaking that gets a named refusal.
+    MOST_INCOMING_BYTES = 16 << 10,
+    HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
+    HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
+    // Only a few lose their places early, since all may be honest clients that are far away.
+    HURRIED_EACH_TICK = 8,
+    // ENet 1.3.18 would give up after 5 s. The owner's deadline of 10 s should come first.
+    SHORTEST_TIMEOUT_MS = 15000,
+    LEAP_MS = 1000, // of ENet's clock, which is far longer than any reading
+    FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
+    MOST_FRAGMENTS = 64,
+    MOST_HELD_COMMANDS = 1024, // far more than the reliable calls behind a lost one
+    PEERS_PER_SERVICE = 64,    // one service reads 256 datagrams
+    PREFETCH_AHEAD_LINKS = 4,
+};
+
+// What ENetPeer.data points to, for as long as the host lives.
+typedef struct EnetLink {
+    EnetShard *shard;
+    ENetPeer *peer;
+    void *owner; // null while it is opening or closing
+    size_t queued_bytes;
+    uint32_t ticks_without_owner, connect_id; // the first is of the connection that has the second
+    bool said_goodbye;                        // ENet reports a time-out just as it does a goodbye
+    bool is_arriving;                         // it has connected, and the loop has yet to hear
+    bool takes_messages;
+    bool needs_attention, is_due; // it is in those lists
+    ARRAY(ENetPacket *) early;    // what has come while it is arriving
+} EnetLink;
+
+typedef ARRAY(EnetLink *) EnetLinks;
+
+typedef struct Loss {
+    void *owner;
+    bool said_goodbye;
+} Loss;
+
+struct EnetShard {
+    const EnetServerOptions *options;
+    ENetHost *host;
+    size_t peer_capacity;
+    EnetBatch *batch;
+    EnetPool *pool;
+    HalfOpen *half_open;
+    EnetLink *links; // one for each peer
+    EnetLinks due;
+    bool is_crowded; // no peer is free
+    bool is_flooded;
+    size_t datagrams; // in this tick
+
+    // For the loop.
+    EnetLinks attention, arrivals;
+    ARRAY(Loss) losses;
+};
+
+static void forget_packet(ENetPacket *packet)
+{
+    ((EnetLink *)packet->userData)->queued_bytes -= packet->dataLength;
+}
+
+static void request_flush(void *state)
+{
+    EnetLink *link = state;
+    if (!link->is_due) {
+        link->is_due = true;
+        ARRAY_PUSH(&link->shard->due, link);
+    }
+}
+
+// An owner may speak before it has heard of its loss, when the peer could be another's already.
+static void send_message(void *state, Channel channel, const void *bytes, size_t size)
+{
+    EnetLink *link = state;
+    ENetPeer *peer = link->peer;
+    bool reliable = channel == CHANNEL_RELIABLE;
+    ENetPacket *packet =
+        link->takes_messages
+            ? enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0)
+            : NULL;
+    if (!packet) {
+        return;
+    }
+    if (reliable) {
+        packet->userData = link;
+        packet->freeCallback = forget_packet;
+        link->queued_bytes += size;
+    }
+    // The one setting limits both directions.
+    peer->host->maximumPacketSize = ENET_HOST_DEFAULT_MAXIMUM_PACKET_SIZE;
+    if (enet_peer_send(peer, channel, packet) != 0) {
+        enet_packet_destroy(packet);
+    }
+    peer->host->maximumPacketSize = MOST_INCOMING_BYTES;
+    request_flush(link);
+}
+
+static size_t queued_bytes(void *state)
+{
+    return ((EnetLink *)state)->queued_bytes;
+}
+
+static void close_link(void *state, Refusal reason)
+{
+    EnetLink *link = state;
+    link->owner = NULL;
+    link->takes_messages = false;
+    enet_peer_disconnect_later(link->peer, reason);
+    request_flush(link);
+}
+
+static const LinkType ENET_LINK = {"enet",     send_message, queued_bytes,
+                                   close_link, NULL,         request_flush};
+
+static void ask_for_attention(EnetLink *link)
+{
+    if (!link->needs_attention) {
+        link->needs_attention = true;
+        ARRAY_PUSH(&link->shard->attention, link);
+    }
+}
+
+static void note_arrival(EnetLink *link)
+{
+    peer_tune(link->peer);
+    enet_peer_timeout(link->peer, 0, SHORTEST_TIMEOUT_MS, 0);
+    link->ticks_without_owner = 0;
+    link->said_goodbye = false;
+    link->is_arriving = true;
+    ARRAY_PUSH(&link->shard->arrivals, link);
+}
+
+static void take_packet(EnetLink *link, ENetPacket *packet)
+{
+    if (link->is_arriving && link->early.count < MOST_HELD_COMMANDS) {
+        ARRAY_PUSH(&link->early, packet);
+        return;
+    }
+    if (link->owner &&
+        link->shard->options->received(link->owner, packet->data, packet->dataLength)) {
+        ask_for_attention(link);
+    }
+    enet_packet_destroy(packet);
+}
+
+static void end_arrival(EnetLink *link)
+{
+    link->is_arriving = false;
+    for (uint32_t i = 0; i < link->early.count; i++) {
+        take_packet(link, link->early.items[i]);
+    }
+    ARRAY_FREE(&link->early);
+}
+
+// One that comes and goes in a single reading is never heard of.
+static void note_loss(EnetLink *link)
+{
+    if (link->owner) {
+        ARRAY_PUSH(&link->shard->losses, (Loss){link->owner, link->said_goodbye});
+    }
+    link->owner = NULL;
+    link->takes_messages = false;
+    link->ticks_without_owner = 0;
+    end_arrival(link);
+}
+
+static void handle_event(const ENetEvent *event)
+{
+    if (event->type == ENET_EVENT_TYPE_CONNECT) {
+        note_arrival(event->peer->data);
+    } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        take_packet(event->peer->data, event->packet);
+    } else {
+        note_loss(event->peer->data);
+    }
+}
+
+static void prefetch_senders(const EnetShard *shard)
+{
+    uint16_t ids[ENET_BATCH_DATAGRAMS];
+    uint32_t count = enet_batch_peek(shard->batch, shard->host->peerCount, ids);
+    for (uint32_t i = 0; i < count; i++) {
+        const ENetPeer *peer = &shard->host->peers[ids[i]];
+        memory_prefetch_between(peer, peer->unsequencedWindow);
+        memory_prefetch(&peer->totalWaitingData);
+        memory_prefetch(&shard->links[ids[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (shard->links[ids[i]].owner) {
+            memory_prefetch_span(shard->host->peers[ids[i]].channels,
+                                 CHANNEL_COUNT * sizeof(ENetChannel));
+            memory_prefetch_span(shard->links[ids[i]].owner, OWNER_PREFETCH_BYTES);
+        }
+    }
+}
+
+static size_t count_held_commands(const ENetPeer *peer)
+{
+    size_t held = 0;
+    for (size_t i = 0; i < peer->channelCount; i++) {
+        held += enet_list_size(&peer->channels[i].incomingReliableCommands) +
+                enet_list_size(&peer->channels[i].incomingUnreliableCommands);
+    }
+    return held;
+}
+
+// ENet limits the bytes that a peer may have waiting, but not the commands that carry them. Empty
+// messages that wait for one that never comes would fill memory, and a fragment of one byte may ask
+// for a table of a million. None of that reaches the owner as a message, so it is counted here.
+static bool passes(EnetDatagram datagram)
+{
+    EnetLink *link = datagram.peer->data;
+    void *owner = link->owner;
+    uint32_t commands = 0;
+    uint32_t acknowledgements = 0;
+    bool is_absurd = false;
+    for (const ENetProtocol *command; (command = datagram_next(&datagram)); commands++) {
+        int kind = command_kind(command);
+        link->said_goodbye |= kind == ENET_PROTOCOL_COMMAND_DISCONNECT;
+        acknowledgements += kind == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
+        if (kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ||
+            kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT) {
+            is_absurd |= ENET_NET_TO_HOST_32(command->sendFragment.fragmentCount) > MOST_FRAGMENTS;
+        }
+    }
+    // No ENet sends more, and it would answer each of them.
+    is_absurd |= commands > ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS;
+    if (!owner) {
+        return !is_absurd;
+    }
+    Refusal broken = is_absurd                                                 ? REFUSAL_BAD_MESSAGE
+                     : count_held_commands(datagram.peer) > MOST_HELD_COMMANDS ? REFUSAL_FLOODING
+                                                                               : REFUSAL_NONE;
+    // How many acknowledgements there are is up to the server.
+    bool is_heard = link->shard->options->inspect(owner, commands - acknowledgements, broken);
+    if (!is_heard) {
+        ask_for_attention(link);
+    }
+    return is_heard;
+}
+
+// ENet's own cap on peers from one address has no exception for loopback, so it is set afresh for
+// each datagram. It stops one address from holding every place half open.
+static int inspect_datagram(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    EnetShard *shard = ((EnetLink *)host->peers[0].data)->shard;
+    prefetch_senders(shard);
+    shard->datagrams++;
+    host->duplicatePeers = ntohl(host->receivedAddress.host) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET
+                               ? ENET_PROTOCOL_MAXIMUM_PEER_ID
+                               : shard->options->max_per_address + SPARE_PEERS_PER_ADDRESS;
+    EnetDatagram datagram = datagram_open(host);
+    if (!half_open_admits(shard->half_open, datagram)) {
+        return 1;
+    }
+    return datagram.peer && !passes(datagram);
+}
+
+static void police_peers(EnetShard *shard)
+{
+    uint32_t to_hurry = shard->is_crowded ? HURRIED_EACH_TICK : 0;
+    half_open_review(shard->half_open);
+    shard->is_crowded = shard->host->peerCount == shard->peer_capacity;
+    for (size_t i = 0; i < shard->host->peerCount; i++) {
+        ENetPeer *peer = &shard->host->peers[i];
+        EnetLink *link = &shard->links[i];
+        if (peer_is_half_open(peer)) {
+            half_open_resend(shard->half_open, peer);
+        } else {
+            peer_resend_promptly(peer);
+        }
+        if (link->owner || link->is_arriving) {
+            // A client may turn the throttle back on, and it drops frames on purpose.
+            peer->packetThrottleDeceleration = 0;
+        } else if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
+            shard->is_crowded = false;
+        } else {
+            bool is_new = link->connect_id != peer->connectID;
+            uint32_t ticks = link->ticks_without_owner = is_new ? 0 : link->ticks_without_owner + 1;
+            link->connect_id = peer->connectID;
+            bool is_overdue = ticks > HALF_OPEN_TICKS;
+            bool is_hurried =
+                !is_overdue && to_hurry > 0 && ticks > shard->options->crowded_patience_ticks;
+            if (is_overdue || is_hurried) {
+                half_open_disconnect(shard->half_open, peer);
+                link->ticks_without_owner = 0;
+                to_hurry -= is_hurried;
+            }
+        }
+    }
+}
+
+static bool is_readable(const EnetShard *shard)
+{
+    return enet_batch_holds(shard->batch, shard->host->socket) ||
+           poll(&(struct pollfd){.fd = shard->host->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
+// As after a suspend. ENet must not see that, and only the loop's thread may set its clock.
+static bool clock_has_leapt(uint32_t since_enet_ms)
+{
+    return enet_time_get() - since_enet_ms > LEAP_MS;
+}
+
+static void take_up(EnetShard *shard)
+{
+    enet_batch_use(shard->batch);
+    enet_pool_use(shard->pool);
+}
+
+static void put_down(EnetShard *shard)
+{
+    enet_batch_send(shard->batch);
+    enet_batch_use(NULL);
+    enet_pool_use(NULL);
+}
+
+// A service stops early at a new peer, and at a datagram that is empty or too large, so its result
+// does not say whether the socket is drained.
+static void read_socket(EnetShard *shard, ReadingTime time)
+{
+    ENetHost *host = shard->host;
+    size_t assured_services = time.is_tick ? 2 + host->connectedPeers / PEERS_PER_SERVICE : 1;
+    uint64_t until_ns = clock_now_ns() + time.most_ns;
+    for (size_t services = 1; !clock_has_leapt(time.began_enet_ms); services++) {
+        ENetEvent event;
+        if (peers_service(host, &event) > 0) {
+            handle_event(&event);
+        }
+        while (enet_host_check_events(host, &event) > 0) {
+            handle_event(&event);
+        }
+        if (!is_readable(shard) || (services >= assured_services && clock_now_ns() >= until_ns)) {
+            break;
+        }
+    }
+}
+
+void enet_shard_read(EnetShard *shard, ReadingTime time)
+{
+    take_up(shard);
+    size_t peers = shard->host->connectedPeers;
+    read_socket(shard, time);
+    if (time.is_tick) {
+        shard->is_flooded = shard->datagrams > FLOOD_DATAGRAMS + 4 * peers;
+        shard->datagrams = 0;
+        police_peers(shard);
+    }
+    put_down(shard);
+}
+
+void enet_shard_flush(EnetShard *shard, uint32_t began_enet_ms)
+{
+    if (shard->due.count == 0) {
+        return;
+    }
+    take_up(shard);
+    EnetLink **due = shard->due.items;
+    for (uint32_t i = 0; i < shard->due.count; i++) {
+        if (i + PREFETCH_AHEAD_LINKS < shard->due.count) {
+            const EnetLink *ahead = due[i + PREFETCH_AHEAD_LINKS];
+            memory_prefetch_span(ahead->owner, OWNER_PREFETCH_BYTES);
+            memory_prefetch_between(ahead->peer, ahead->peer->unsequencedWindow);
+        }
+        if (due[i]->owner) {
+            shard->options->flush(due[i]->owner);
+        }
+        due[i]->is_due = false;
+    }
+    shard->due.count = 0;
+    if (!clock_has_leapt(began_enet_ms)) {
+        enet_host_flush(shard->host);
+    }
+    put_down(shard);
+}
+
+static void attend_to_links(EnetShard *shard)
+{
+    for (uint32_t i = 0; i < shard->attention.count; i++) {
+        EnetLink *link = shard->attention.items[i];
+        link->needs_attention = false;
+        if (link->owner) {
+            shard->options->attend(shard->options->context, link->owner);
+        }
+    }
+    shard->attention.count = 0;
+}
+
+void enet_shard_attend(EnetShard *shard)
+{
+    const EnetServerOptions *options = shard->options;
+    attend_to_links(shard);
+    for (uint32_t i = 0; i < shard->losses.count; i++) {
+        Loss loss = shard->losses.items[i];
+        options->attend(options->context, loss.owner);
+        options->closed(options->context, loss.owner, loss.said_goodbye);
+    }
+    shard->losses.count = 0;
+}
+
+void enet_shard_admit(EnetShard *shard)
+{
+    const EnetServerOptions *options = shard->options;
+    for (uint32_t i = 0; i < shard->arrivals.count; i++) {
+        EnetLink *link = shard->arrivals.items[i];
+        if (link->is_arriving) {
+            link->takes_messages = true;
+            link->owner = options->opened(options->context, &ENET_LINK, link,
+                                          link->peer->address.host, link->peer->mtu - HEADER_BYTES);
+            end_arrival(link);
+        }
+    }
+    shard->arrivals.count = 0;
+    attend_to_links(shard);
+}
+
+ShardStatus enet_shard_status(const EnetShard *shard)
+{
+    return (ShardStatus){shard->host->connectedPeers, shard->due.count, shard->host->serviceTime,
+                         shard->is_flooded};
+}
+
+bool enet_shard_is_idle(const EnetShard *shard)
+{
+    for (size_t i = 0; i < shard->host->peerCount; i++) {
+        if (shard->host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int enet_shard_socket(const EnetShard *shard)
+{
+    return shard->host->socket;
+}
+
+EnetShard *enet_shard_create(const EnetServerOptions *options, size_t peer_count, Error *error)
+{
+    ENetHost *host = peers_create(peer_count, MOST_INCOMING_BYTES, inspect_datagram, error);
+    if (!host) {
+        return NULL;
+    }
+    host->serviceTime = enet_time_get();
+    EnetShard *shard = MEMORY_NEW(EnetShard);
+    *shard = (EnetShard){.options = options,
+                         .host = host,
+                         .peer_capacity = peer_count,
+                         .batch = enet_batch_create(false),
+                         .pool = enet_pool_create(),
+                         .half_open = half_open_create(host),
+                         .links = memory_zeroed(peer_count, sizeof(EnetLink))};
+    for (size_t i = 0; i < peer_count; i++) {
+        shard->links[i] = (EnetLink){.shard = shard, .peer = &host->peers[i]};
+        host->peers[i].data = &shard->links[i];
+    }
+    return shard;
+}
+
+void enet_shard_destroy(EnetShard *shard)
+{
+    assert(shard->arrivals.count == 0 && shard->losses.count == 0);
+    take_up(shard);
+    for (size_t i = 0; i < shard->host->peerCount; i++) {
+        half_open_disconnect(shard->half_open, &shard->host->peers[i]);
+    }
+    put_down(shard);
+    half_open_destroy(shard->half_open);
+    enet_host_destroy(shard->host);
+    enet_batch_destroy(shard->batch);
+    enet_pool_destroy(shard->pool);
+    ARRAY_FREE(&shard->due);
+    ARRAY_FREE(&shard->attention);
+    ARRAY_FREE(&shard->arrivals);
+    ARRAY_FREE(&shard->losses);
+    free(shard->links);
+    free(shard);
+}
