@@ -11,7 +11,7 @@
 typedef struct EnetServerOptions {
     uint32_t max_links, max_per_address;
     uint32_t crowded_patience_ticks; // for a half-open peer, while none is free
-    Workers *workers; // borrowed; may be null
+    Workers *workers;                // borrowed; may be null
     void *context;
 
     // On the thread that calls the listener.

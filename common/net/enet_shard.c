@@ -1,5 +1,5 @@
-// ENet's defaults trust the other end. Sizes, queues, the throttle and the time that a peer may spend
-// half open or half closed are all bounded here.
+// ENet's defaults trust the other end. Sizes, queues, the throttle and the time that a peer may
+// spend half open or half closed are all bounded here.
 
 #include "net/enet_shard.h"
 
@@ -22,13 +22,21 @@ enum {
     HURRIED_EACH_TICK = 8,
     // ENet 1.3.18 would give up after 5 s. The owner's deadline of 10 s should come first.
     SHORTEST_TIMEOUT_MS = 15000,
-    LEAP_MS = 1000, // of ENet's clock, which is far longer than any reading
+    LEAP_MS = 1000,        // of ENet's clock, which is far longer than any reading
     FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
     MOST_FRAGMENTS = 64,
     MOST_HELD_COMMANDS = 1024, // far more than the reliable calls behind a lost one
-    PEERS_PER_SERVICE = 64,    // one service reads 256 datagrams
+    MOST_EARLY_COMMANDS = 4096,
+    PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
     PREFETCH_AHEAD_LINKS = 4,
 };
+
+// What has come on a link while it is arriving.
+typedef struct Early {
+    ARRAY(ENetPacket *) packets;
+    uint32_t commands;
+    Refusal broken;
+} Early;
 
 // What ENetPeer.data points to, for as long as the host lives.
 typedef struct EnetLink {
@@ -41,7 +49,7 @@ typedef struct EnetLink {
     bool is_arriving;                         // it has connected, and the loop has yet to hear
     bool takes_messages;
     bool needs_attention, is_due; // it is in those lists
-    ARRAY(ENetPacket *) early;    // what has come while it is arriving
+    Early early;
 } EnetLink;
 
 typedef ARRAY(EnetLink *) EnetLinks;
@@ -135,6 +143,24 @@ static void ask_for_attention(EnetLink *link)
     }
 }
 
+// One that is arriving has no owner to ask yet, and is charged once it has.
+static bool charge(EnetLink *link, uint32_t commands, Refusal broken)
+{
+    if (link->is_arriving) {
+        Early *early = &link->early;
+        early->commands += commands;
+        if (early->broken == REFUSAL_NONE) {
+            early->broken = early->commands > MOST_EARLY_COMMANDS ? REFUSAL_FLOODING : broken;
+        }
+        return early->broken == REFUSAL_NONE;
+    }
+    bool is_heard = link->shard->options->inspect(link->owner, commands, broken);
+    if (!is_heard) {
+        ask_for_attention(link);
+    }
+    return is_heard;
+}
+
 static void note_arrival(EnetLink *link)
 {
     peer_tune(link->peer);
@@ -147,8 +173,8 @@ static void note_arrival(EnetLink *link)
 
 static void take_packet(EnetLink *link, ENetPacket *packet)
 {
-    if (link->is_arriving && link->early.count < MOST_HELD_COMMANDS) {
-        ARRAY_PUSH(&link->early, packet);
+    if (link->is_arriving) {
+        ARRAY_PUSH(&link->early.packets, packet);
         return;
     }
     if (link->owner &&
@@ -160,11 +186,16 @@ static void take_packet(EnetLink *link, ENetPacket *packet)
 
 static void end_arrival(EnetLink *link)
 {
+    Early early = link->early;
     link->is_arriving = false;
-    for (uint32_t i = 0; i < link->early.count; i++) {
-        take_packet(link, link->early.items[i]);
+    link->early = (Early){0};
+    for (uint32_t i = 0; i < early.packets.count; i++) {
+        take_packet(link, early.packets.items[i]);
     }
-    ARRAY_FREE(&link->early);
+    ARRAY_FREE(&early.packets);
+    if (link->owner) {
+        charge(link, early.commands, early.broken);
+    }
 }
 
 // One that comes and goes in a single reading is never heard of.
@@ -225,7 +256,6 @@ static size_t count_held_commands(const ENetPeer *peer)
 static bool passes(EnetDatagram datagram)
 {
     EnetLink *link = datagram.peer->data;
-    void *owner = link->owner;
     uint32_t commands = 0;
     uint32_t acknowledgements = 0;
     bool is_absurd = false;
@@ -240,18 +270,14 @@ static bool passes(EnetDatagram datagram)
     }
     // No ENet sends more, and it would answer each of them.
     is_absurd |= commands > ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS;
-    if (!owner) {
+    if (!link->owner && !link->is_arriving) {
         return !is_absurd;
     }
     Refusal broken = is_absurd                                                 ? REFUSAL_BAD_MESSAGE
                      : count_held_commands(datagram.peer) > MOST_HELD_COMMANDS ? REFUSAL_FLOODING
                                                                                : REFUSAL_NONE;
     // How many acknowledgements there are is up to the server.
-    bool is_heard = link->shard->options->inspect(owner, commands - acknowledgements, broken);
-    if (!is_heard) {
-        ask_for_attention(link);
-    }
-    return is_heard;
+    return charge(link, commands - acknowledgements, broken);
 }
 
 // ENet's own cap on peers from one address has no exception for loopback, so it is set afresh for

@@ -1,7 +1,7 @@
 // One of the ENet hosts that share a server's port, with its socket and its links.
 //
-// Shards share no memory, so the workers can read or flush one each. What only the loop's thread may
-// do is noted, and done afterwards:
+// Shards share no memory, so the workers can read or flush one each. What only the loop's thread
+// may do is noted, and done afterwards:
 //
 //     enet_shard_read() for all; enet_shard_attend() for all; enet_shard_admit() for all
 

@@ -4,8 +4,8 @@
 
 #include "model/protocol.h"
 
-// What can be done with one link. `state` is the listener's own. All is called on the loop's thread,
-// but for `send` while the listener itself is asking the link's owner for its messages.
+// What can be done with one link. `state` is the listener's own. All is called on the loop's
+// thread, but for `send` while the listener itself is asking the link's owner for its messages.
 typedef struct LinkType {
     const char *name;
     // The listener keeps a copy.

@@ -286,9 +286,9 @@ class LimitsTest(RoomsCase):
         self.join(room=info(second).code)
 
     def test_a_large_server_shares_its_port_among_sockets_but_with_no_other_server(self):
-        self.host("--max-players", 20000)
+        self.host("--max-players", 20000, "--threads", 2)
         queues = [line.split() for line in Path("/proc/net/udp").read_text().splitlines()[1:]]
-        self.assertEqual(sum(int(queue[1][-4:], 16) == self.server.port for queue in queues), 7)
+        self.assertEqual(sum(int(queue[1][-4:], 16) == self.server.port for queue in queues), 8)
         # Each comes from a port of its own, so they are dealt among those.
         for _ in range(20):
             self.connect().greet()
