@@ -10,7 +10,8 @@ enum {
     CALLS_WAITING_AT_MOST = 256,
     // Steers that wait are lag. If some have been spare for this long, they were not needed.
     STEER_WATCH_TICKS = TICKS_PER_SECOND,
-    SPARE_STEERS = 1,
+    // One is kept for longer, since a link that was late once is likely to be so again.
+    SPARE_STEER_WATCHES = 3,
     // A client that is frozen or cut off cannot say that its player has let go.
     SILENCE_STOPS_TICKS = TICKS_PER_SECOND,
 };
@@ -154,8 +155,11 @@ static void take_steer(InputQueue *queue, Intent *intent, PlayerId player, Actor
     }
     if (++intent->ticks_watched == STEER_WATCH_TICKS) {
         intent->ticks_watched = 0;
-        if (intent->least_waiting > 1 + SPARE_STEERS) {
-            intent->applied += intent->least_waiting - 1 - SPARE_STEERS;
+        intent->steady_watches = intent->least_waiting > 1 ? intent->steady_watches + 1 : 0;
+        uint32_t kept = intent->steady_watches < SPARE_STEER_WATCHES ? 2 : 1;
+        if (intent->least_waiting > kept) {
+            intent->applied += intent->least_waiting - kept;
+            intent->steady_watches = kept > 1 ? intent->steady_watches : 0;
         }
     }
 

@@ -27,9 +27,10 @@ typedef struct Intent {
     // The number that the last step took, the step before it, and the step being published.
     uint64_t stepped, stepped_before, published;
     uint32_t least_waiting, ticks_watched;
-    uint32_t silent_ticks; // since an input last came
-    Steer latest;          // to have left the queue
-    Steer given;           // the world holds a steer until the next
+    uint32_t steady_watches; // in a row, in which a steer was always spare
+    uint32_t silent_ticks;   // since an input last came
+    Steer latest;            // to have left the queue
+    Steer given;             // the world holds a steer until the next
     ActorId given_to;
     CallQueue calls;
     uint64_t unreliable_number; // the newest

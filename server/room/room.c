@@ -13,16 +13,12 @@
 
 #include "base/memory.h"
 #include "os/background_job.h"
+#include "room/overlap.h"
 #include "room/run/bots.h"
 #include "room/run/scene_open.h"
 #include "room/saves.h"
 #include "room/social/vote.h"
 #include "scene/scene.h"
-
-// Well short of a whole tick, since one in a hundred takes half as long again as the mean.
-static const double OVERLAP_ABOVE_LOAD = 0.6;
-static const double OVERLAP_UNTIL_LOAD = 0.4;
-static const double LOAD_SMOOTHING = 0.05;
 
 enum {
     NEWCOMERS_SAVED_EVERY_TICKS = TICKS_PER_SECOND / 2
@@ -53,7 +49,7 @@ struct Room {
     BackgroundJob step_ahead;
     bool is_stepping;   // that job has the world, until the next tick waits for it
     uint64_t worked_ns; // in all stages so far
-    double load;        // a running mean of the share of a tick that they take
+    Overlap overlap;
 };
 
 static inline bool is_between_ticks(const Room *room)
@@ -322,13 +318,10 @@ static void weigh_load(Room *room)
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         worked_ns += run_times(room->run)->stage_ns[stage];
     }
-    // One long stall, such as a suspend, says nothing about the ticks to come.
-    double load = fmin(2, (double)(worked_ns - room->worked_ns) / (double)ns_from_ticks(1));
+    overlap_weigh(&room->overlap, (double)(worked_ns - room->worked_ns) / (double)ns_from_ticks(1));
     room->worked_ns = worked_ns;
-    room->load += LOAD_SMOOTHING * (load - room->load);
     // It takes a thread of its own, which only one room can be spared.
-    bool overlaps = workers_count(room->workers) > 1 && !room->options.code &&
-                    room->load > (room->status.overlaps ? OVERLAP_UNTIL_LOAD : OVERLAP_ABOVE_LOAD);
+    bool overlaps = workers_count(room->workers) > 1 && !room->options.code && room->overlap.is_on;
     if (overlaps != room->status.overlaps) {
         room->status.overlaps = overlaps;
         Json fields = {0};
@@ -336,7 +329,7 @@ static void weigh_load(Room *room)
         log_event(room->log, LOG_INFO, "overlap", &fields, "%s",
                   overlaps ? "Ticks are nearly full, so the world now steps one tick ahead. "
                              "Inputs show one tick later."
-                           : "Ticks have room again, so inputs show without delay.");
+                           : "The world no longer steps ahead, so inputs show without delay.");
     }
 }
 
