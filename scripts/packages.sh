@@ -67,6 +67,17 @@ install_node() {
         (install_missing npm) || true
 }
 
+# find_newer_node FOLDER: Colyseus's server needs Node 22. If the system's is older and micromamba is
+# at hand, this puts conda-forge's in the folder, and names it in DROVER_NODE.
+find_newer_node() {
+    [[ -z ${DROVER_NODE:-} ]] || return 0
+    ! node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null || return 0
+    if [[ ! -x $1/bin/node ]] && command -v micromamba >/dev/null; then
+        micromamba create --quiet --yes --prefix "$1" --channel conda-forge nodejs=22 >&2 || true
+    fi
+    [[ ! -x $1/bin/node ]] || export DROVER_NODE=$1/bin/node
+}
+
 # install_npm_packages FOLDER: those of its lock file, unless they are there already.
 install_npm_packages() {
     # npm writes the second file at the end of an install.

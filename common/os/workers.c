@@ -11,6 +11,7 @@
 #include <uv.h>
 
 #include "base/memory.h"
+#include "os/clock.h"
 
 typedef struct Worker {
     Workers *pool;
@@ -26,6 +27,7 @@ struct Workers {
 
     atomic_uint unclaimed, unfinished;
     atomic_bool is_taken, stopping, spares_a_core;
+    _Atomic uint64_t parallel_ns;
 
     uv_mutex_t mutex;
     uv_cond_t work_arrived, work_finished;
@@ -69,6 +71,7 @@ static void wake(Workers *workers, uv_cond_t *signal)
 
 static void take_jobs(Workers *workers, uint32_t thread)
 {
+    uint64_t began_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
     unsigned left = atomic_load(&workers->unclaimed);
     while (left > 0) {
         if (atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1)) {
@@ -79,6 +82,7 @@ static void take_jobs(Workers *workers, uint32_t thread)
             left = atomic_load(&workers->unclaimed);
         }
     }
+    atomic_fetch_add(&workers->parallel_ns, clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns);
 }
 
 static void serve(void *argument)
@@ -130,6 +134,11 @@ void workers_destroy(Workers *workers)
 uint32_t workers_count(const Workers *workers)
 {
     return workers ? workers->count : 1;
+}
+
+uint64_t workers_parallel_ns(const Workers *workers)
+{
+    return workers ? atomic_load(&workers->parallel_ns) : 0;
 }
 
 void workers_spare_a_core(Workers *workers, bool spares)

@@ -16,6 +16,9 @@ Workers *workers_create(uint32_t thread_count);
 void workers_destroy(Workers *workers);
 uint32_t workers_count(const Workers *workers);
 
+// The processor time that all threads have spent on the jobs of runs that they could share.
+uint64_t workers_parallel_ns(const Workers *workers);
+
 // While it is set, one thread keeps out of new runs, which leaves a core to whoever set it. Any
 // thread may call this at any time, and clearing it lets the spared thread into a run under way.
 void workers_spare_a_core(Workers *workers, bool spares);

@@ -37,7 +37,8 @@ typedef enum OpenResult {
 // Takes the keys of a finished handshake.
 Sealer sealer_from_handshake(Noise *noise);
 
-// `sealed` has room for SEAL_OVERHEAD_BYTES more than `plain`, which may lie in it, after the header.
+// `sealed` has room for SEAL_OVERHEAD_BYTES more than `plain`, which may lie in it, after the
+// header.
 void sealer_seal(Sealer *sealer, bool reliable, const uint8_t *plain, size_t size, uint8_t *sealed);
 // `plain` has room for SEAL_OVERHEAD_BYTES less than `sealed`. Only OPEN_OK changes the sealer.
 OpenResult sealer_open(Sealer *sealer, const uint8_t *sealed, size_t size, uint8_t *plain);

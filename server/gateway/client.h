@@ -39,8 +39,8 @@ struct GatewayClient {
     uint64_t id;
     uint32_t index, index_in_room;
     Tick accepted, answered;
-    Inbox greetings; // as they came, until its turn at the handshake
-    bool is_in_line; // for that
+    Inbox greetings;                     // as they came, until its turn at the handshake
+    bool is_in_line;                     // for that
     uint64_t bytes_sent, bytes_received; // outside its connection
     bool was_admitted;
     PlayerId player;
@@ -52,7 +52,7 @@ struct GatewayClient {
     uint8_t holder[TICKET_DIGEST_BYTES];
 
     // For while its room is lent. The job reads `was_busy`, and nothing else of a client.
-    Bytes hello; // packed, if it waits to get in
+    Bytes hello;     // packed, if it waits to get in
     PlayerFate fate; // if it is ending
     bool was_busy;
     ConnectionStatus status;

@@ -230,8 +230,7 @@ void greeting_police(GatewayClient *client)
     Tick patience = client->handshake.stage == AWAITS_FIRST_MESSAGE ? CROWDED_PATIENCE_TICKS
                                                                     : CROWDED_ANSWER_TICKS;
     // The time that a client waits for its turn is not its fault.
-    bool dawdles =
-        is_crowded && !client->is_in_line && gateway->now - client->answered > patience;
+    bool dawdles = is_crowded && !client->is_in_line && gateway->now - client->answered > patience;
     if (dawdles || gateway->now - client->accepted > gateway->rules.handshake_ticks) {
         bool is_halfway = client->handshake.stage == AWAITS_STATIC_KEY;
         gateway_refuse(gateway, client, REFUSAL_NO_GREETING,

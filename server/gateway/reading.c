@@ -1,6 +1,6 @@
 // What a client says is read in two steps. The first runs on a worker, and does all that concerns
-// that client alone: it counts, opens, and takes inputs, which are nearly all there is. What is left
-// waits in the client's `unread` for the second, on the loop's thread.
+// that client alone: it counts, opens, and takes inputs, which are nearly all there is. What is
+// left waits in the client's `unread` for the second, on the loop's thread.
 
 #include "gateway/reading.h"
 

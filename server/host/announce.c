@@ -57,6 +57,16 @@ static void announce_speed(StatusLine *line, double percent, const Log *log)
     }
 }
 
+// For each tick of the main room. More cores shorten all but the serial part.
+static void write_processor_times(const StatusSums *now, const StatusSums *then, Json *fields)
+{
+    double ticks = (double)(now->main_ticks - then->main_ticks);
+    double all_ms = ms_from_ns(now->processor_ns - then->processor_ns) / ticks;
+    double parallel_ms = ms_from_ns(now->parallel_ns - then->parallel_ns) / ticks;
+    json_fixed(fields, "cpu_ms", all_ms, 3);
+    json_fixed(fields, "serial_ms", fmax(all_ms - parallel_ms, 0), 3);
+}
+
 void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gateway, const Log *log)
 {
     StatusSums then = line->last;
@@ -67,9 +77,15 @@ void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gatewa
     const LobbyTotals *times = lobby_totals(lobby);
     const View *view = run_view(room_run(room));
     GatewayStatus status = gateway_status(gateway);
-    StatusSums now = {
-        clock_now_ns(),  room_status(room)->tick_times.ticks,   times->ticks, times->late_ticks,
-        times->total_ns, status.replication.traffic.bytes_sent, times->stages};
+    StatusSums now = {clock_now_ns(),
+                      room_status(room)->tick_times.ticks,
+                      times->ticks,
+                      times->late_ticks,
+                      times->total_ns,
+                      status.replication.traffic.bytes_sent,
+                      times->stages,
+                      clock_read_ns(CLOCK_PROCESS_CPUTIME_ID),
+                      workers_parallel_ns(gateway_workers(gateway)) + times->quick_ns};
     line->last = now;
     double ticks = (double)(now.ticks - then.ticks);
     double tick_ms = ms_from_ns(now.total_ns - then.total_ns) / ticks;
@@ -90,6 +106,7 @@ void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gatewa
     json_fixed(&fields, "tick_ms", tick_ms, 3);
     json_fixed(&fields, "tick_p99_ms", tick_times_percentile_ms(&times->longest, 0.99), 3);
     json_fixed(&fields, "late_ticks_percent", late_percent, 2);
+    write_processor_times(&now, &then, &fields);
     json_boolean(&fields, "overlapping", room_status(room)->overlaps);
     stage_times_write(&now.stages, &then.stages, &fields);
 

@@ -10,6 +10,7 @@ typedef struct StatusSums {
     uint64_t main_ticks;
     uint64_t ticks, late_ticks, total_ns, bytes_sent;
     StageTimes stages;
+    uint64_t processor_ns, parallel_ns; // of all threads; and the part that they could share
 } StatusSums;
 
 // How things stood at the last one.

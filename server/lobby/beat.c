@@ -155,6 +155,7 @@ static void end_tick(Lobby *lobby, HostedRoom *hosted)
     totals->ticks++;
     totals->late_ticks += times->late_ticks - earlier_late_ticks;
     totals->total_ns += took_ns;
+    totals->quick_ns += hosted->task.lane == LANE_QUICK ? hosted->task.processor_ns : 0;
     lobby->longest_ns = took_ns > lobby->longest_ns ? took_ns : lobby->longest_ns;
 
     const StageTimes *stages = run_times(room_run(hosted->room));

@@ -30,6 +30,7 @@ typedef struct LobbyTotals {
     uint64_t opened;
     uint64_t ticks, late_ticks, total_ns;
     StageTimes stages;
+    uint64_t quick_ns; // the processor time of the ticks that ran side by side in the quick lane
     TickTimes longest; // each beat's longest tick
     uint64_t beat_ns;  // when the last beat began
     Simd simd;

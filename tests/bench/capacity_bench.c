@@ -1,6 +1,6 @@
-// How far the headline can be pushed: in players, and then in sheep. Each trial is a fresh server
-// with the bots on the same machine, so the result is what the two carry together. A load holds
-// if it meets all that the headline must, for 30 s after its warm-up.
+// How far the headline can be pushed: in players, in sheep, and in small rooms. Each trial is a
+// fresh server with the bots on the same machine, so the result is what the two carry together. A
+// load holds if it meets all that the headline must, for 30 s after its warm-up.
 
 #include <stdio.h>
 #include <unistd.h>
@@ -14,6 +14,9 @@ enum {
     PLAYER_STEP = 250,
     SHEEP_STEP = 25000,
     MOST_SHEEP = 1000000,
+    ROOMS = 250,
+    ROOM_STEP = 50,
+    PLAYERS_IN_A_ROOM = 8,
 };
 
 static bool holds(Bench *bench, uint32_t sheep, uint32_t players)
@@ -57,6 +60,25 @@ static bool holds_sheep(Bench *bench, uint32_t sheep)
     return holds(bench, sheep, PLAYERS);
 }
 
+static bool holds_rooms(Bench *bench, uint32_t rooms)
+{
+    Meadows meadows = {rooms,           rooms * PLAYERS_IN_A_ROOM, .ramp_s = 15,
+                       .warm_up_s = 15, .measured_s = 30,          .behaviour = "herd"};
+    json_t *report = served_meadows(bench, meadows);
+    double late_percent = served_value(report, "late_ticks_percent");
+    bool has_held = late_percent <= 1 && served_value(report, "connected") == meadows.bots &&
+                    served_value(report, "dropped") == 0 &&
+                    served_value(report, "bots_late_percent") <= 1;
+    if (report) {
+        char name[64];
+        snprintf(name, sizeof name, "late_percent_%u_rooms", rooms);
+        bench_figure(bench, name, late_percent, NO_GOAL,
+                     has_held ? "it holds" : "it does not hold");
+    }
+    json_decref(report);
+    return has_held;
+}
+
 // Goes up from the headline's number while that holds, or down until it does. 0 if none does.
 static uint32_t search(Bench *bench, bool (*holds_so_many)(Bench *, uint32_t), bool headline_holds,
                        uint32_t count, uint32_t step, uint32_t most)
@@ -87,7 +109,11 @@ static void run(Bench *bench)
     bench_figure(bench, "most_sheep",
                  search(bench, holds_sheep, headline_holds, PLAINS_SHEEP, SHEEP_STEP, MOST_SHEEP),
                  AT_LEAST(PLAINS_SHEEP), "at the same density, with 1,000 players");
+    bench_figure(bench, "most_rooms",
+                 search(bench, holds_rooms, holds_rooms(bench, ROOMS), ROOMS, ROOM_STEP,
+                        LIMIT_CONNECTIONS / PLAYERS_IN_A_ROOM),
+                 AT_LEAST(ROOMS), "meadows, each with 8 players who herd");
 }
 
 const Benchmark capacity_benchmark = {
-    "the most players, and the most sheep, with at most 1% of ticks late", run};
+    "the most players, sheep and rooms, with at most 1% of ticks late", run};

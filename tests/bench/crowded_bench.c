@@ -2,6 +2,18 @@
 
 #include "bench/served.h"
 
+// Amdahl's law: the serial part takes as long on any number of cores, and they share the rest.
+static void predict_more_cores(Bench *bench, const json_t *report)
+{
+    double all_ms = served_value(report, "cpu_ms"), serial_ms = served_value(report, "serial_ms");
+    bench_figure(bench, "serial_percent", 100 * serial_ms / all_ms, AT_MOST(10),
+                 "of the server's processor time, outside the workers' jobs");
+    bench_figure(bench, "predicted_tick_8_cores_ms", serial_ms + (all_ms - serial_ms) / 8, NO_GOAL,
+                 "by Amdahl's law; not measured");
+    bench_figure(bench, "predicted_tick_32_cores_ms", serial_ms + (all_ms - serial_ms) / 32,
+                 NO_GOAL, "the same");
+}
+
 static void measure_headline(Bench *bench)
 {
     json_t *report =
@@ -15,14 +27,14 @@ static void measure_headline(Bench *bench)
     served_figure(bench, report, "bytes_per_actor_s", AT_MOST(30), "with ENet's headers");
     served_figure(bench, report, "server_mb", AT_MOST(250), "resident, at the peak");
     served_figure(bench, report, "visible_mean", NO_GOAL, "actors in a bot's view");
-    served_figure(bench, report, "tick_p50_ms", NO_GOAL,
-                  "until the frames are out; the world steps ahead of that");
+    served_figure(bench, report, "tick_p50_ms", NO_GOAL, "until the frames are out");
     served_figure(bench, report, "tick_p99_ms", NO_GOAL, "the same");
     bench_figure(bench, "step_ms",
                  served_value(report, "steer_ms") + served_value(report, "move_ms"), NO_GOAL,
                  "the world's steering and motion, by the clock");
     served_figure(bench, report, "server_cpu_ms", NO_GOAL, "a tick, over all of its threads");
-    served_figure(bench, report, "input_p99_ms", NO_GOAL, "from an input to its effect");
+    predict_more_cores(bench, report);
+    served_figure(bench, report, "input_p99_ms", AT_MOST(100), "from an input to its effect");
     served_figure(bench, report, "bots_busy_percent", NO_GOAL, "of their threads' time");
     served_figure(bench, report, "bots_late_percent", NO_GOAL, "of the bots' own work");
     json_decref(report);
@@ -38,7 +50,7 @@ static void measure_rush(Bench *bench)
                  "of 1,000 bots that set out at the same moment");
     bench_figure(bench, "rush_join_max_ms", served_value(report, "join_max_ms"), NO_GOAL,
                  "until the last has its first frame");
-    bench_figure(bench, "rush_late_ticks", served_value(report, "late_ticks"), NO_GOAL,
+    bench_figure(bench, "rush_late_ticks", served_value(report, "late_ticks"), AT_MOST(5),
                  "of 300, by the server's own count");
     json_decref(report);
 }

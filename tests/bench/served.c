@@ -19,6 +19,8 @@ enum {
     NAP_MS = 50,
 };
 
+static const char *const NO_WORDS[] = {NULL};
+
 // Runs both lists of words as one command, with a stream sent to the file. Returns 0 on failure.
 static pid_t start(const char *const *words, const char *const *more, int stream, FILE *file)
 {
@@ -35,7 +37,7 @@ static pid_t start(const char *const *words, const char *const *more, int stream
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(file), stream);
     pid_t child;
-    int problem = posix_spawn(&child, command.items[0], &actions, NULL, command.items, environ);
+    int problem = posix_spawnp(&child, command.items[0], &actions, NULL, command.items, environ);
     posix_spawn_file_actions_destroy(&actions);
     ARRAY_FREE(&command);
     return problem ? 0 : child;
@@ -56,10 +58,9 @@ static json_t *await_listening(FILE *log)
     return event;
 }
 
-bool served_start(Bench *bench, Served *served, const char *const *arguments)
+static bool start_server(Bench *bench, Served *served, const char *const *words,
+                         const char *const *arguments)
 {
-    static const char SERVER[] = BENCH_PROGRAMS "/drover";
-    const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
     *served = (Served){.log = tmpfile()};
     served->process = served->log ? start(words, arguments, STDERR_FILENO, served->log) : 0;
     json_t *event = served->process ? await_listening(served->log) : NULL;
@@ -71,6 +72,24 @@ bool served_start(Bench *bench, Served *served, const char *const *arguments)
         bench_fail(bench, "the server did not start");
     }
     return served->port != 0;
+}
+
+bool served_start(Bench *bench, Served *served, const char *const *arguments)
+{
+    static const char SERVER[] = BENCH_PROGRAMS "/drover";
+    const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
+    return start_server(bench, served, words, arguments);
+}
+
+bool served_start_program(Bench *bench, Served *served, const char *const *command)
+{
+    return start_server(bench, served, command, NO_WORDS);
+}
+
+bool served_await_program(const char *const *command, FILE *output)
+{
+    pid_t child = start(command, NO_WORDS, STDOUT_FILENO, output);
+    return child && waitpid(child, NULL, 0) == child && fseek(output, 0, SEEK_SET) == 0;
 }
 
 static void end_process(Served *served)
@@ -115,12 +134,9 @@ double served_peak_mb(const Served *served)
     return peak_mb;
 }
 
-json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
-                         uint32_t warm_up_s)
+static json_t *send_clients(Bench *bench, const Served *served, const char *const *words,
+                            const char *const *arguments, uint32_t warm_up_s)
 {
-    char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%d", served->port);
-    const char *const words[] = {BENCH_PROGRAMS "/drover-bots", address, "--json", NULL};
     FILE *output = tmpfile();
     if (!output) {
         bench_fail(bench, "there is no room for the bots' report");
@@ -140,6 +156,21 @@ json_t *served_send_bots(Bench *bench, const Served *served, const char *const *
         bench_fail(bench, "the bots gave no report");
     }
     return report;
+}
+
+json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
+                         uint32_t warm_up_s)
+{
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%d", served->port);
+    const char *const words[] = {BENCH_PROGRAMS "/drover-bots", address, "--json", NULL};
+    return send_clients(bench, served, words, arguments, warm_up_s);
+}
+
+json_t *served_send_program(Bench *bench, const Served *served, const char *const *command,
+                            uint32_t warm_up_s)
+{
+    return send_clients(bench, served, command, NO_WORDS, warm_up_s);
 }
 
 static void add_to_mean(json_t *report, const char *phase, double ms, int count)
@@ -163,6 +194,8 @@ static void add_phases(json_t *report, FILE *log)
             json_equal(json_object_get(event, "players"), json_object_get(report, "connected")) &&
             ++count > 0) {
             add_to_mean(report, "tick", served_value(event, "tick_ms"), count);
+            add_to_mean(report, "serial", served_value(event, "serial_ms"), count);
+            add_to_mean(report, "cpu", served_value(event, "cpu_ms"), count);
             for (void *at = json_object_iter(phases); at; at = json_object_iter_next(phases, at)) {
                 add_to_mean(report, json_object_iter_key(at),
                             json_number_value(json_object_iter_value(at)), count);
@@ -208,6 +241,31 @@ json_t *served_wander(Bench *bench, Wandering wandering)
                                   wandering.threads ? threads : NULL, NULL};
     const char *const bots[] = {"--bots", count, "--behaviour=wander", ramp, duration, NULL};
     json_t *report = run(bench, server, bots, wandering.ramp_s);
+    arena_free(&arena);
+    return report;
+}
+
+json_t *served_meadows(Bench *bench, Meadows meadows)
+{
+    Arena arena = {0};
+    const char *const server[] = {"meadow",
+                                  arena_format(&arena, "--max-rooms=%u", meadows.rooms + 1),
+                                  arena_format(&arena, "--max-players=%u", meadows.bots), NULL};
+    const char *const bots[] = {
+        arena_format(&arena, "--rooms=%u", meadows.rooms),
+        arena_format(&arena, "--bots=%u", meadows.bots),
+        arena_format(&arena, "--ramp=%u", meadows.ramp_s),
+        arena_format(&arena, "--duration=%u", meadows.warm_up_s + meadows.measured_s),
+        arena_format(&arena, "--behaviour=%s", meadows.behaviour),
+        meadows.is_over_websocket ? "--transport=ws" : NULL,
+        NULL};
+    Served served;
+    json_t *report = NULL;
+    if (served_start(bench, &served, server)) {
+        served.port = meadows.is_over_websocket ? served.web_port : served.port;
+        report = served_send_bots(bench, &served, bots, meadows.warm_up_s);
+    }
+    served_stop(&served);
     arena_free(&arena);
     return report;
 }

@@ -21,6 +21,14 @@ json_t *served_send_bots(Bench *bench, const Served *served, const char *const *
                          uint32_t warm_up_s);
 void served_stop(Served *served);
 
+// The same for a peer. Its server says which port it has as drover does, and its clients print a
+// report in JSON. A command ends with a null.
+bool served_start_program(Bench *bench, Served *served, const char *const *command);
+json_t *served_send_program(Bench *bench, const Served *served, const char *const *command,
+                            uint32_t warm_up_s);
+// Runs a command to its end, and rewinds the file that has its output. False if it did not start.
+bool served_await_program(const char *const *command, FILE *output);
+
 // The server's processor time so far, and its peak memory.
 double served_cpu_ms(const Served *served);
 double served_peak_mb(const Served *served);
@@ -41,6 +49,17 @@ typedef struct Wandering {
 // as `server_cpu_ms` a tick, the mean of each of its phases as `NAME_ms`, and its
 // `late_ticks` from start to end.
 json_t *served_wander(Bench *bench, Wandering wandering);
+
+// Bots that open rooms, as visitors would, and share themselves among those.
+typedef struct Meadows {
+    uint32_t rooms, bots;
+    uint32_t ramp_s, warm_up_s, measured_s; // the ramp is part of the warm-up
+    const char *behaviour;
+    bool is_over_websocket;
+} Meadows;
+
+// As served_run(), with `server_mb` and `server_cpu_ms`.
+json_t *served_meadows(Bench *bench, Meadows meadows);
 
 // NaN if the report does not have it.
 double served_value(const json_t *report, const char *name);

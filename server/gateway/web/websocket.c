@@ -95,8 +95,11 @@ static const LinkType WEBSOCKET_LINK = {"ws",         send_message, queued_bytes
 WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls)
 {
     WebSocket *socket = MEMORY_NEW(WebSocket);
-    *socket = (WebSocket){
-        .descriptor = -1, .all = sockets, .index = sockets->list.count, .address = address, .has_tls = has_tls};
+    *socket = (WebSocket){.descriptor = -1,
+                          .all = sockets,
+                          .index = sockets->list.count,
+                          .address = address,
+                          .has_tls = has_tls};
     ARRAY_PUSH(&sockets->list, socket);
     return socket;
 }
