@@ -26,6 +26,8 @@ static WireArtLook *write_look(const ArtLook *look, Arena *arena)
     wire.turns = look->turns;
     wire.flat = look->is_flat;
     wire.light = look->light;
+    wire.radii = look->radii;
+    wire.edge = look->edge;
     wire.colour = look->colour;
     return arena_copy(arena, &wire, sizeof wire);
 }
@@ -122,13 +124,16 @@ static bool read_look(const WireArtLook *wire, const Art *art, Arena *arena, Art
                       .size = wire->size,
                       .frames = wire->frames > 0 ? wire->frames : 1,
                       .light = wire->light,
+                      .radii = wire->radii,
+                      .edge = wire->edge,
                       .colour = wire->colour,
                       .turns = wire->turns,
                       .is_flat = wire->flat};
     return text_is_utf8_within(wire->name, LIMIT_NAME_BYTES) && wire->number < LOOK_NUMBERS &&
            refers_to(art, look->image, FILE_PNG, FILE_SVG) &&
            refers_to(art, look->tint, FILE_PNG, FILE_SVG) && is_distance(look->size) &&
-           is_distance(look->light) && look->frames <= LIMIT_LOOK_FRAMES;
+           is_distance(look->light) && is_distance(look->radii) &&
+           look->frames <= LIMIT_LOOK_FRAMES;
 }
 
 bool codec_read_art(const WireArt *wire, Arena *arena, Art *art)

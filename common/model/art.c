@@ -72,7 +72,7 @@ const char *art_look_name(const Art *art, Look look)
 bool art_is_flat(const Art *art, Look look)
 {
     const ArtLook *own = art_look(art, look);
-    return own ? own->is_flat : look == LOOK_WATER || look == LOOK_ROAD || look == LOOK_GROUND;
+    return own ? own->is_flat : look >= LOOK_WATER && look <= LOOK_STRAW;
 }
 
 uint32_t art_sound(const Art *art, const char *name)

@@ -57,10 +57,12 @@ typedef struct ArtLook {
     const char *name;
     Look number;          // a built-in look's, if it replaces that
     uint32_t image, tint; // files
-    float size;           // one frame's width in centimetres; 0 for the actor's diameter
+    float size;           // one frame's width in centimetres; 0 to go by `radii`
+    float radii;          // its width in the actor's radii; 0 for 2
     uint32_t frames;
     float light; // its radius at night
     Colour colour;
+    Colour edge; // of the rim round a flat area
     bool turns, is_flat;
 } ArtLook;
 

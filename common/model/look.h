@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-// These numbers go on the wire: add to the end.
+// These numbers go on the wire: add to the end, here and in art/looks.json.
 typedef enum Look {
     LOOK_BALL,
     LOOK_SHEEP,
@@ -18,6 +18,22 @@ typedef enum Look {
     LOOK_WATER,
     LOOK_ROAD,
     LOOK_GROUND,
+    LOOK_PLANKS,
+    LOOK_MUD,
+    LOOK_SAND,
+    LOOK_STRAW,
+    LOOK_LAMB,
+    LOOK_APPLE,
+    LOOK_COIN,
+    LOOK_LANTERN,
+    LOOK_LEVER,
+    LOOK_LEVER_ON,
+    LOOK_STAR,
+    LOOK_SIGNPOST,
+    LOOK_TREE,
+    LOOK_BUSH,
+    LOOK_CRATE,
+    LOOK_BARN,
     LOOK_COUNT,
 
     FIRST_SCENE_LOOK = 32, // from here on they are a scene's own; see art.h

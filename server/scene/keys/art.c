@@ -29,11 +29,13 @@ static bool read_image(Binder *binder, const Key *key, const Node *node, void *f
 const Key LOOK_KEYS[] = {
     {"image", read_image, LOOK(image), .form = FORM_PATH},
     {"size", read_float, LOOK(size), .range = {1, 100000}},
+    {"radii", read_float, LOOK(radii), .range = {0.1, 100}},
     {"frames", read_int, LOOK(frames), "1", .range = {1, LIMIT_LOOK_FRAMES}},
     {.name = "tint", .form = FORM_PATH_OR_BOOLEAN},
     {"turns", read_bool, .offset = LOOK(turns)},
     {"flat", read_bool, .offset = LOOK(is_flat)},
     {"colour", read_colour, .offset = LOOK(colour)},
+    {"edge", read_colour, .offset = LOOK(edge)},
     {"light", read_float, LOOK(light), "0", .range = {0, 100000}},
     {0},
 };
@@ -79,7 +81,7 @@ static void bind_look(Binder *binder, const Node *node, ArtLook *look)
         check_pictures(binder, keys, look);
     }
     if (look->is_flat) {
-        look->size = node_get(keys, "size") ? look->size : FLAT_REPEAT_CM;
+        look->size = node_get(keys, "size") || !look->image ? look->size : FLAT_REPEAT_CM;
         look->turns &= node_get(keys, "turns") != NULL;
     }
 }

@@ -238,8 +238,7 @@ void derive_defaults(Binder *binder, ActorDef *def)
         // A wolf that carries a trigger is still there to be seen.
         bool is_device = has(def, COMPONENT_TRIGGER) || has(def, COMPONENT_SPAWNER) ||
                          has(def, COMPONENT_PLAYER_START);
-        bool is_plain =
-            def->look < FIRST_SCENE_LOOK && !art_is_flat(&binder->scene->art, def->look);
+        bool is_plain = def->look <= LOOK_MARKER && !art_is_flat(&binder->scene->art, def->look);
         def->hidden = is_device && is_plain && NATURES[nature].look == LOOK_MARKER &&
                       !has(def, COMPONENT_PEN);
     }

@@ -38,6 +38,22 @@ export const LOOKS = [
   "water",
   "road",
   "ground",
+  "planks",
+  "mud",
+  "sand",
+  "straw",
+  "lamb",
+  "apple",
+  "coin",
+  "lantern",
+  "lever",
+  "lever_on",
+  "star",
+  "signpost",
+  "tree",
+  "bush",
+  "crate",
+  "barn",
 ] as const;
 export type Look = (typeof LOOKS)[number];
 

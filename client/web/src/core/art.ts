@@ -14,7 +14,7 @@ import type { FileCache } from "./files";
 export const CALL_PLAY_SOUND = "sound.play";
 
 const FILE_TYPES = ["unknown", "png", "svg", "ogg", "wav", "map"] as const;
-const FLAT_LOOKS: readonly string[] = ["water", "road", "ground"];
+const FLAT_LOOKS: readonly string[] = ["water", "road", "ground", "planks", "mud", "sand", "straw"];
 const LIMITS = {
   files: 256,
   fileBytes: 8 * 2 ** 20,
@@ -76,9 +76,9 @@ function checkArt({ night, map, looks, sounds }: wire.Art, files: readonly ArtFi
   );
   insist(new Set(files.map(({ hash }) => hash)).size === files.length, "a file is listed twice");
   insist(night >= 0 && night <= 1 && refersTo(map, "map"), "the art is malformed");
-  for (const { image, tint, size, light, frames } of looks) {
+  for (const { image, tint, size, radii, light, frames } of looks) {
     const hasPictures = refersTo(image, "png", "svg") && refersTo(tint, "png", "svg");
-    const hasSizes = isDistance(size) && isDistance(light) && frames <= LIMITS.frames;
+    const hasSizes = [size, radii, light].every(isDistance) && frames <= LIMITS.frames;
     insist(hasPictures && hasSizes, "a look is malformed");
   }
   for (const { file } of sounds) {
