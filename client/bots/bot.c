@@ -238,7 +238,14 @@ static void steer(Bot *bot, Session *session, double now_s)
     bot->thinks_s = now_s + (HERDING_PERIOD_TICKS - 0.5) / TICKS_PER_SECOND;
     if (behaviour == BEHAVIOUR_HERD) {
         HerdingSight sight = sight_of_all(session, now_s, &bot->shared->room);
-        session_steer(session, herding_drive(&bot->herding, &sight, &bot->shared->room.charts));
+        SightRoom *room = &bot->shared->room;
+        BotMove move = objectives_play(&bot->herding, &sight, &room->objectives, &room->charts);
+        session_steer(session, move.steer);
+        if (move.press) {
+            Value argument;
+            Call call = objectives_call(session_herder(session)->id, move.press, &argument);
+            session_call(session, &call);
+        }
     } else {
         HerdingSight sight = sight_of_self(session, now_s);
         session_steer(session, herding_wander(&bot->herding, &sight));

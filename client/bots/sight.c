@@ -23,6 +23,17 @@ static HerdingPen read_pen(const ReplicaActor *actor, Sample sample)
     };
 }
 
+static const Value *find_property(const void *actor, const char *name)
+{
+    return replica_property(actor, name);
+}
+
+static bool is_driven_by(const ReplicaActor *vehicle, const ReplicaActor *herder)
+{
+    const Value *driver = replica_property(vehicle, "vehicle.driver");
+    return driver && driver->type == VALUE_NUMBER && driver->number == (double)herder->id;
+}
+
 HerdingSight sight_of_self(const Session *session, double now_s)
 {
     const ReplicaWorld *world = replica_world(session_replica(session));
@@ -43,7 +54,7 @@ HerdingSight sight_of_all(const Session *session, double now_s, SightRoom *room)
     const Replica *replica = session_replica(session);
     const ReplicaActor *self = session_herder(session);
     float team = number_or(self, "herder.team", 0), nearest_pen = INFINITY;
-    room->sheep.count = room->herders.count = room->obstacles.count = 0;
+    room->sheep.count = room->herders.count = room->obstacles.count = room->objectives.count = 0;
 
     for (uint32_t i = 0, count = replica_actor_count(replica); i < count; i++) {
         const ReplicaActor *actor = replica_actor(replica, i);
@@ -54,6 +65,12 @@ HerdingSight sight_of_all(const Session *session, double now_s, SightRoom *room)
             HerdingObstacle obstacle = {outline, sample.position, sample.heading,
                                         outline_bounding_radius(outline)};
             ARRAY_PUSH(&room->obstacles, obstacle);
+        }
+        if (components & COMPONENT_BIT(COMPONENT_OBJECTIVE)) {
+            objectives_add(&room->objectives, find_property, actor, sample.position);
+        }
+        if (components & COMPONENT_BIT(COMPONENT_VEHICLE)) {
+            sight.is_driving |= is_driven_by(actor, self);
         }
         if (components & COMPONENT_BIT(COMPONENT_HERDER)) {
             ARRAY_PUSH(&room->herders, (Motion){sample.position, sample.velocity});
@@ -81,5 +98,6 @@ void sight_room_free(SightRoom *room)
     ARRAY_FREE(&room->sheep);
     ARRAY_FREE(&room->herders);
     ARRAY_FREE(&room->obstacles);
+    ARRAY_FREE(&room->objectives);
     chart_cache_free(&room->charts);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "herding/herding.h"
+#include "herding/objectives.h"
 #include "session/session.h"
 
 // Room that is used again for each look. A zeroed one is empty.
@@ -10,6 +10,7 @@ typedef struct SightRoom {
     ARRAY(Motion) sheep, herders;
     HerdingObstacles obstacles;
     HerdingPen pen;
+    Objectives objectives;
     ChartCache charts;
 } SightRoom;
 

@@ -97,6 +97,19 @@ Steer herding_wander(Herding *herding, const HerdingSight *sight)
     return steer_to_stroll_goal(herding, sight, STROLL_SPEED_SHARE);
 }
 
+bool herding_gets_unstuck(Herding *herding, const HerdingSight *sight, Steer *steer)
+{
+    // A vehicle has to brake and reverse first. What is left of a longer stroll is no escape.
+    Tick ticks = sight->is_driving ? 2 * TICKS_PER_SECOND : TICKS_PER_SECOND;
+    if (is_stuck(herding, sight)) {
+        start_stroll(herding, sight, ticks);
+    } else if (herding->stroll_until > sight->tick + ticks) {
+        herding->stroll_until = 0;
+    }
+    *steer = steer_to_stroll_goal(herding, sight, 1);
+    return sight->tick < herding->stroll_until;
+}
+
 // All that one look gives.
 typedef struct Field {
     const HerdingSight *sight;

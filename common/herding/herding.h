@@ -36,6 +36,7 @@ typedef struct HerdingSight {
     Vec2 world_size;
     Motion self;
     float max_speed;
+    bool is_driving; // then the motion is its vehicle's
     const Motion *sheep; // flock members
     uint32_t sheep_count;
     const Motion *herders; // all but itself
@@ -80,6 +81,9 @@ bool herding_is_sound(const Herding *herding);
 
 // Drives sheep to the pen. With no pen or no sheep in sight, it wanders.
 Steer herding_drive(Herding *herding, const HerdingSight *sight, ChartCache *cache);
+
+// For a bot that has somewhere to go. True, with a steer, while it backs away from where it stuck.
+bool herding_gets_unstuck(Herding *herding, const HerdingSight *sight, Steer *steer);
 
 // Strolls from one random spot to the next. It does not look at sheep, herders or the pen.
 Steer herding_wander(Herding *herding, const HerdingSight *sight);

@@ -123,7 +123,7 @@ static HerdingWay way_or_straight(HerdingWay way, Vec2 from, Vec2 goal)
     return way.length < INFINITY ? way : (HerdingWay){goal, vec2_distance(from, goal), false};
 }
 
-static HerdingWay flock_way(Chart *chart, Vec2 from, Vec2 goal)
+HerdingWay herding_way_wide(Chart *chart, Vec2 from, Vec2 goal)
 {
     uint32_t suspect = 0;
     HerdingWay best = {goal, leg_cost(chart, &FLOCK, from, goal, INFINITY, &suspect), true};
@@ -148,7 +148,7 @@ HerdingWay herding_way_for_sheep(Chart *chart, const HerdingPen *pen, Vec2 from)
 {
     Vec2 centre = pen->floor.centre;
     if (vec2_equal(pen->gate, (Vec2){0})) {
-        return flock_way(chart, from, centre);
+        return herding_way_wide(chart, from, centre);
     }
     // In the pen's own frame, its centre is the origin and its gate faces along +x.
     Vec2 out = vec2_rotate(pen->gate, pen->floor.facing);
@@ -166,7 +166,7 @@ HerdingWay herding_way_for_sheep(Chart *chart, const HerdingPen *pen, Vec2 from)
     Vec2 approach = vec2_add_scaled(gate, out, GATE_APPROACH_CM);
     bool is_open = box_contains((Box){.max = chart->world_size}, approach) &&
                    !chart_separates(chart, gate, approach);
-    HerdingWay way = flock_way(chart, from, is_open ? approach : gate);
+    HerdingWay way = herding_way_wide(chart, from, is_open ? approach : gate);
     way.length += is_open ? GATE_APPROACH_CM : 0;
     return way;
 }

@@ -14,3 +14,6 @@ typedef struct HerdingWay {
 HerdingWay herding_way_for_sheep(Chart *chart, const HerdingPen *pen, Vec2 from);
 
 HerdingWay herding_way_for_herder(Chart *chart, Vec2 from, Vec2 goal);
+
+// As for sheep, but to any spot. It suits a vehicle.
+HerdingWay herding_way_wide(Chart *chart, Vec2 from, Vec2 goal);

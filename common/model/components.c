@@ -12,4 +12,5 @@ const char *const COMPONENT_NAMES[COMPONENT_COUNT + 1] = {
     [COMPONENT_CONTROL_POINT] = "control_point",
     [COMPONENT_ROUTE] = "route",
     [COMPONENT_VEHICLE] = "vehicle",
+    [COMPONENT_OBJECTIVE] = "objective",
 };

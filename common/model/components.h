@@ -17,6 +17,7 @@ typedef enum ComponentId {
     COMPONENT_CONTROL_POINT,
     COMPONENT_ROUTE,
     COMPONENT_VEHICLE,
+    COMPONENT_OBJECTIVE,
     COMPONENT_COUNT,
 } ComponentId;
 

@@ -206,6 +206,13 @@ typedef struct ObstacleDef {
     PointList points;
 } ObstacleDef;
 
+typedef struct ObjectiveDef {
+    const char *press; // may be null
+    float reach, range;
+    int32_t crew;
+    bool driving;
+} ObjectiveDef;
+
 struct ActorDef {
     uint32_t id; // its index among the scene's definitions
     Place place;
@@ -237,6 +244,7 @@ struct ActorDef {
     ControlPointDef control_point;
     RouteDef route;
     VehicleDef vehicle;
+    ObjectiveDef objective;
 
     bool is_partial; // a kind that leaves a required key to its actors, so none is made of it alone
 };
@@ -389,4 +397,5 @@ typedef struct Scene {
     const SceneFile *const *files; // the scene's own file first
     uint32_t file_count;
     uint32_t text_file_count; // the rest are pictures and sounds
+    uint32_t include_count; // of the files that follow the first
 } Scene;

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "geometry/trig.h"
-#include "herding/herding.h"
+#include "herding/objectives.h"
 #include "room/run/bot_sight.h"
 
 static const uint32_t ANY_TEAM = UINT32_MAX;
@@ -19,12 +19,14 @@ struct Bots {
     uint64_t seed;
     ARRAY(Herding) minds; // the first is player 1's
 
-    BotSight sheep, herders, obstacles;
+    BotSight sheep, herders, obstacles, objectives;
     ARRAY(Pen) pens;
-    Motions seen_sheep, seen_herders, obstacle_motions;
+    Motions seen_sheep, seen_herders, obstacle_motions, objective_motions;
     SeenSlots obstacle_slots;
     ARRAY(float) outline_radii; // by slot, for the obstacles
     HerdingObstacles seen_obstacles;
+    SeenSlots objective_slots;
+    Objectives seen_objectives;
     ChartCache charts;
 };
 
@@ -73,6 +75,10 @@ void bots_destroy(Bots *bots)
     ARRAY_FREE(&bots->obstacle_slots);
     ARRAY_FREE(&bots->outline_radii);
     ARRAY_FREE(&bots->seen_obstacles);
+    bot_sight_free(&bots->objectives);
+    ARRAY_FREE(&bots->objective_motions);
+    ARRAY_FREE(&bots->objective_slots);
+    ARRAY_FREE(&bots->seen_objectives);
     chart_cache_free(&bots->charts);
     free(bots);
 }
@@ -129,10 +135,14 @@ static void survey(Bots *bots, const View *view)
         if (components & (COMPONENT_BIT(COMPONENT_OBSTACLE) | COMPONENT_BIT(COMPONENT_PEN))) {
             survey_outline(bots, view, slot);
         }
+        if (components & COMPONENT_BIT(COMPONENT_OBJECTIVE)) {
+            bot_sight_add(&bots->objectives, view, slot, 0);
+        }
     }
     bot_sight_sort(&bots->sheep, view->size);
     bot_sight_sort(&bots->herders, view->size);
     bot_sight_sort(&bots->obstacles, view->size);
+    bot_sight_sort(&bots->objectives, view->size);
 }
 
 static const HerdingPen *nearest_pen(const Bots *bots, uint32_t team, Vec2 from)
@@ -164,18 +174,50 @@ static void look_at_obstacles(Bots *bots, const View *view, Slot self, Vec2 from
     }
 }
 
-static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
+typedef struct ViewedActor {
+    const View *view;
+    Slot slot;
+} ViewedActor;
+
+static const Value *find_property(const void *actor, const char *name)
+{
+    const ViewedActor *viewed = actor;
+    return view_find_property(viewed->view, viewed->slot, name);
+}
+
+static void look_at_objectives(Bots *bots, const View *view, Slot self, Vec2 from)
+{
+    bot_sight_look(&bots->objectives, self, from, &bots->objective_motions, &bots->objective_slots);
+    bots->seen_objectives.count = 0;
+    for (uint32_t i = 0; i < bots->objective_slots.count; i++) {
+        ViewedActor actor = {view, bots->objective_slots.items[i]};
+        objectives_add(&bots->seen_objectives, find_property, &actor,
+                       bots->objective_motions.items[i].position);
+    }
+}
+
+static bool is_driving(const View *view, ActorId herder)
+{
+    ActorId parent = view_detail(view, id_slot(herder))->parent;
+    const Value *driver =
+        parent ? view_find_property(view, id_slot(parent), "vehicle.driver") : NULL;
+    return driver && driver->type == VALUE_NUMBER && driver->number == (double)herder;
+}
+
+static BotMove think(Bots *bots, const View *view, const ViewPlayer *player)
 {
     Slot self = id_slot(player->herder);
     Motion motion = view->motions.items[self];
     bot_sight_look(&bots->sheep, self, motion.position, &bots->seen_sheep, NULL);
     bot_sight_look(&bots->herders, self, motion.position, &bots->seen_herders, NULL);
     look_at_obstacles(bots, view, self, motion.position);
+    look_at_objectives(bots, view, self, motion.position);
     HerdingSight sight = {
         .tick = view->tick,
         .world_size = view->size,
         .self = motion,
         .max_speed = view->actors.items[self].max_speed,
+        .is_driving = is_driving(view, player->herder),
         .sheep = bots->seen_sheep.items,
         .sheep_count = bots->seen_sheep.count,
         .herders = bots->seen_herders.items,
@@ -186,7 +228,19 @@ static Steer think(Bots *bots, const View *view, const ViewPlayer *player)
         .obstacles = bots->seen_obstacles.items,
         .obstacle_count = bots->seen_obstacles.count,
     };
-    return herding_drive(&bots->minds.items[player->id - 1], &sight, &bots->charts);
+    return objectives_play(&bots->minds.items[player->id - 1], &sight, &bots->seen_objectives,
+                           &bots->charts);
+}
+
+static void make_move(const ViewPlayer *player, BotMove move, Inputs *inputs)
+{
+    ARRAY_PUSH(&inputs->list,
+               (Input){.type = INPUT_STEER, .player = player->id, .steer = move.steer});
+    if (move.press) {
+        Call call = objectives_call(player->herder, arena_copy_text(&inputs->arena, move.press),
+                                    ARENA_NEW(&inputs->arena, Value, 1));
+        ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_CALL, .player = player->id, .call = call});
+    }
 }
 
 void bots_play(Bots *bots, const View *view, uint32_t wanted, Inputs *inputs)
@@ -207,8 +261,7 @@ void bots_play(Bots *bots, const View *view, uint32_t wanted, Inputs *inputs)
     for (PlayerId id = first; id <= wanted; id += HERDING_PERIOD_TICKS) {
         const ViewPlayer *player = view_find_player(view, id);
         if (player && view_has_actor(view, player->herder)) {
-            Steer steer = think(bots, view, player);
-            ARRAY_PUSH(&inputs->list, (Input){.type = INPUT_STEER, .player = id, .steer = steer});
+            make_move(player, think(bots, view, player), inputs);
         }
     }
 }

@@ -14,6 +14,7 @@ static const char *const FIXED_TYPES[FORM_COUNT] = {
     [FORM_NAME] = "string",
     [FORM_NAMES] = "string|string[]",
     [FORM_TEXT] = "string|number",
+    [FORM_PATHS] = "string|string[]",
     [FORM_PATH] = "string",
     [FORM_COLOUR] = "drover.Colour",
     [FORM_PAIR] = "number[]",

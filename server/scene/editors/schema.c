@@ -22,6 +22,7 @@ static const char *const FIXED_FORMS[FORM_COUNT] = {
     [FORM_NAME] = REF("name"),
     [FORM_ACTOR] = REF("name"),
     [FORM_WINNER] = REF("name"),
+    [FORM_PATHS] = "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}",
     [FORM_PATH] = "{\"type\": \"string\", \"minLength\": 1}",
     [FORM_PATH_OR_BOOLEAN] = "{\"type\": [\"string\", \"boolean\"], \"minLength\": 1}",
     [FORM_SOUNDS] = "{\"type\": [\"object\", \"null\"],"
@@ -342,12 +343,17 @@ void editors_write_schema(OrderCatalogue orders, FILE *file)
                                "title", "A drover scene", "description",
                                "Lengths are centimetres, times seconds and angles degrees.");
     json_object_update_new(schema, table_schema(&arena, fields_of(&arena, "scene", SCENE_KEYS)));
-    require(schema, SCENE_KEYS);
     limit_looks(schema);
+    with(property(schema, "world"), "type", json_string("object"));
 
-    json_t *world = with(property(schema, "world"), "type", json_string("object"));
-    with(world, "oneOf", json_pack("[{s[s]}{s[s]}]", "required", "size", "required", "map"));
-    require(property(world, "map"), find_key(find_key(SCENE_KEYS, "world")->table, "map")->table);
+    // What is required may come from an included file.
+    json_t *map = json_object();
+    require(map, find_key(find_key(SCENE_KEYS, "world")->table, "map")->table);
+    json_t *whole = json_pack("{s{s{s[{s[s]}{s[s]}] s{so}}}}", "properties", "world", "oneOf",
+                              "required", "size", "required", "map", "properties", "map", map);
+    require(whole, SCENE_KEYS);
+    with(schema, "anyOf",
+         json_pack("[o{ss s[s]}]", whole, "type", "object", "required", "include"));
 
     tree_print(with(schema, "definitions", definitions(&arena, orders)), file);
     arena_free(&arena);

@@ -53,6 +53,7 @@ typedef enum Form {
     FORM_PATH,
     FORM_PATH_OR_BOOLEAN,
     FORM_LOOK,
+    FORM_PATHS, // one, or a list
     FORM_COLOUR,
     FORM_KEYBOARD_KEY,
     FORM_PAIR,

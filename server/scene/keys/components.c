@@ -130,6 +130,27 @@ static const Key SCRIPT_KEYS[] = {
     {0},
 };
 
+static bool read_press(Binder *binder, const Key *key, const Node *node, void *field)
+{
+    if (!read_name(binder, key, node, field)) {
+        return false;
+    }
+    const char *press = *(const char **)field;
+    return strcmp(press, "bark") == 0 || strcmp(press, "use") == 0 ||
+           controls_find_button(&binder->scene->controls, press) ||
+           refuse_value(binder, key->name, node, "bark, use, or one of the scene's buttons");
+}
+
+#define OBJECTIVE(field) offsetof(ObjectiveDef, field)
+static const Key OBJECTIVE_KEYS[] = {
+    {"press", read_press, OBJECTIVE(press), .form = FORM_NAME},
+    {"reach", read_float, OBJECTIVE(reach), "100", EXTENT},
+    {"range", read_float, OBJECTIVE(range), "15000", DISTANCE},
+    {"crew", read_int, OBJECTIVE(crew), "1", .range = {1, 1000}},
+    {"driving", read_bool, OBJECTIVE(driving), .fallback = "false"},
+    {0},
+};
+
 const Key COMPONENT_KEYS[] = {
     {"active", read_bool, .fallback = "true"},
     {0},
@@ -185,6 +206,7 @@ const Key ACTOR_KEYS[] = {
     COMPONENT(control_point, CONTROL_POINT),
     COMPONENT(route, ROUTE),
     COMPONENT(vehicle, VEHICLE),
+    COMPONENT(objective, OBJECTIVE),
     {0},
 };
 
@@ -240,7 +262,7 @@ void derive_defaults(Binder *binder, ActorDef *def)
                          has(def, COMPONENT_PLAYER_START);
         bool is_plain = def->look <= LOOK_MARKER && !art_is_flat(&binder->scene->art, def->look);
         def->hidden = is_device && is_plain && NATURES[nature].look == LOOK_MARKER &&
-                      !has(def, COMPONENT_PEN);
+                      !has(def, COMPONENT_PEN) && !has(def, COMPONENT_OBJECTIVE);
     }
     if (!written(def, "net", "always_relevant")) {
         def->net.always_relevant = has(def, COMPONENT_PEN);

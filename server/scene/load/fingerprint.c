@@ -121,6 +121,9 @@ uint64_t scene_structure(const Scene *scene)
     const Node *root = is_map ? NULL : yaml_tree_read(&arena, own, &problems);
     is_map = !root || (map_is_path(own->path) && node_get(root, "tilewidth"));
     uint64_t hash = is_map ? 0 : add_node(0, root);
+    for (uint32_t i = 1; i <= scene->include_count; i++) {
+        hash = add_node(hash, yaml_tree_read(&arena, scene->files[i], &problems));
+    }
     problems_free(&problems);
     arena_free(&arena);
     return add_order_types(add_map(hash, scene, !is_map), scene);

@@ -11,6 +11,7 @@
 #include "scene/checks/checks.h"
 #include "scene/keys/letter_case.h"
 #include "scene/keys/tables.h"
+#include "scene/load/includes.h"
 #include "scene/maps/map.h"
 #include "scene/scene.h"
 #include "scene/yaml_tree.h"
@@ -52,6 +53,7 @@ const Key SCENE_KEYS[] = {
     {"format", read_format, .fallback = "1", .range = {1, 1}, .form = FORM_WHOLE},
     {"name", read_name, .offset = offsetof(Scene, name)},
     {"seed", read_seed, offsetof(Scene, seed), .fallback = "1"},
+    {.name = "include", .form = FORM_PATHS},
     {"world", read_table, .table = WORLD_KEYS, .required = true},
     {"controls", read_controls, offsetof(Scene, controls), GIVEN(Scene, controls.is_declared),
      .table = CONTROLS_KEYS, .form = FORM_TABLE},
@@ -276,7 +278,9 @@ static Scene *load(Files files, const char *path)
 
     const SceneFile *file = files_open(&files, path, "scene", (Place){path, 1, 1});
     const Node *root = file ? read_root(arena, file, problems) : NULL;
+    root = root ? includes_merge(&binder, root) : NULL;
     if (root) {
+        scene->include_count = files.opened.count - 1;
         bind_scene(&binder, scene, file, root);
     }
     scene->order_count = binder.orders.count;

@@ -25,6 +25,7 @@
     ROW(CONTROLS_SYSTEM)                                                                           \
     ROW(SPAWNER_SYSTEM)                                                                            \
     ROW(PLAYER_START_SYSTEM)                                                                       \
+    ROW(OBJECTIVE_SYSTEM)                                                                          \
     ROW(TRIGGER_SYSTEM)                                                                            \
     /* What moves. Bodies yield to herders, so herders go first. */                                \
     ROW(HURDLES_SYSTEM)                                                                            \
