@@ -2,6 +2,7 @@
 // on the socket. So inputs leave on time whatever the frame rate, and with no window nothing is
 // painted but what goes into a file.
 
+#include "client_net/disk_cache.h"
 #include "os/clock.h"
 #include "view/output/screenshot.h"
 #include "view/output/video.h"
@@ -118,6 +119,16 @@ static bool show_frame(Run *run, double now_s)
     return !for_video || video_add(run->video, canvas, video_s);
 }
 
+// A screenshot or a video waits for the scene's pictures.
+static bool can_start(const Run *run)
+{
+    if (!sight_has_world(&run->viewer->sight)) {
+        return false;
+    }
+    ArtProgress art = session_art_progress(run->viewer->feed.session);
+    return art.bytes == art.total_bytes || !(run->options->screenshot || run->options->video);
+}
+
 static bool loop(Run *run, Error *error)
 {
     const RunOptions *options = run->options;
@@ -131,7 +142,7 @@ static bool loop(Run *run, Error *error)
         }
         look(run, now_s);
         read_events(run);
-        if (run->started_s == 0 && sight_has_world(&run->viewer->sight)) {
+        if (run->started_s == 0 && can_start(run)) {
             run->started_s = now_s;
             if (options->video && !(run->video = video_open(options->video, options->width,
                                                             options->height, error))) {
@@ -163,6 +174,9 @@ ExitStatus run_live(const RunOptions *options, Viewer *viewer, const Log *log)
     ClientOptions client = options->client;
     client.session.events = viewer_events(viewer);
     client.session.features = FEATURES_ALL;
+    DiskCache disk = disk_cache_of_user();
+    FileStore store = disk_cache_store(&disk);
+    client.session.files = file_cache_create(&store);
     client.session.chat = viewer_chat_events(viewer);
     run.connection = connection_make(&client, log);
 
@@ -182,5 +196,6 @@ ExitStatus run_live(const RunOptions *options, Viewer *viewer, const Log *log)
     }
     window_close(run.window);
     connection_close(&run.connection);
+    file_cache_destroy(client.session.files);
     return done && !cut_off ? EXIT_DONE : EXIT_FAILED;
 }

@@ -1,6 +1,7 @@
 #include "view/viewer.h"
 
 #include "view/hud/help.h"
+#include "view/hud/loading.h"
 #include "view/hud/minimap.h"
 #include "view/hud/panel.h"
 #include "view/hud/scores.h"
@@ -272,4 +273,5 @@ void viewer_paint(Viewer *viewer)
     }
     chat_draw(&viewer->chat, &easel, chat_bottom, viewer->board.company->person, &viewer->targets);
     notices_draw(&viewer->notices, &easel, notices_top);
+    loading_draw(&easel, session_art_progress(viewer->feed.session));
 }

@@ -11,7 +11,8 @@ import harness
 from schemas import wire
 
 RELIABLE, FRAMES = 0, 1
-STREAM = ("scene", "wall_chunk", "standing", "parcel", "call", "roster", "chat", "ballot", "screen")
+STREAM = ("scene", "wall_chunk", "standing", "parcel", "call", "roster", "chat", "ballot", "screen",
+          "file_chunk")
 
 
 class RawClient:

@@ -2,12 +2,17 @@
 //
 // A hidden tab gets no animation frames, so messages and a timer drive it as well.
 
+import { FileCache } from "./core/files";
 import type { Credentials } from "./core/greeting";
 import { Session, type SessionOptions } from "./core/session";
+import { BrowserFileStore } from "./file_store";
 import { type Claim, findClaim, forgetPlace, occupyPlace, vacatePlace } from "./place";
 import { linkedRoom, setLinkedRoom } from "./room_link";
 
 export const nowSeconds = () => performance.now() / 1000;
+
+/** All of the page's connections share it. */
+const files = new FileCache(new BrowserFileStore());
 
 /** How long a server may say nothing, at first or later. */
 const PATIENCE_S = 10;
@@ -162,7 +167,8 @@ export class Connection {
         socket.readyState === WebSocket.OPEN && socket.send(bytes);
       const { wish, pass, claim, events } = this;
       const room = linkedRoom();
-      this.attempt = new Session({ ...wish, ...pass, ...claim, room, events, send }, nowSeconds());
+      const options = { ...wish, ...pass, ...claim, room, events, files, send };
+      this.attempt = new Session(options, nowSeconds());
       this.follow(this.attempt);
     };
     socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));

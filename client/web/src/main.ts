@@ -17,6 +17,7 @@ import { Chat } from "./hud/chat";
 import { showControls } from "./hud/controls";
 import { element, make, setText, show } from "./hud/dom";
 import { Hall, type Way } from "./hud/hall";
+import { showLoading } from "./hud/loading";
 import { Lobby } from "./hud/lobby";
 import { Minimap } from "./hud/minimap";
 import { addLine, explainReturn, showPing, showStatus } from "./hud/notices";
@@ -134,6 +135,7 @@ class Page {
     else easel.drawGround();
     pointers.drawStick(easel);
 
+    showLoading(game?.session.art);
     show("status", !game && !this.lobby.isOpen);
     show("hud", game !== undefined && !this.lobby.isOpen);
     if (!game) showStatus(this.connection);

@@ -1,5 +1,6 @@
-"""The connection: the stream, inputs, calls and probes."""
+"""The connection: the stream, inputs, calls, files and probes."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from python_client.replica import Replica, plain
 from schemas import wire
 
 RELIABLE, FRAMES, PROBES = range(3)
-STREAM = {"scene", "wall_chunk", "standing", "parcel", "call"}
+STREAM = {"scene", "wall_chunk", "standing", "parcel", "call", "file_chunk"}
 
 
 class Heard(NamedTuple):
@@ -45,6 +46,9 @@ class Client:
         self.calls: list[Heard] = []
         self.pongs: list[int] = []
         self.probe_replies: list[Any] = []
+        self.files: dict[bytes, bytes] = {}  # by hash
+        self.file_bytes_received = 0
+        self._partial = bytearray()
 
         self._greeting = Greeting(self._carry, **options)
         self.key = self._greeting.key
@@ -76,6 +80,10 @@ class Client:
         self._send(RELIABLE if reliable else FRAMES,
                    call={"actor": actor, "name": name, "arguments": map(to_value, arguments),
                          "number": 0 if reliable else self._call_number})
+
+    def ask_for(self, *hashes: bytes) -> None:
+        for first in range(0, len(hashes), 32):
+            self._send(RELIABLE, file_request={"hashes": hashes[first:first + 32]})
 
     def ping(self, number: int) -> None:
         self._send(FRAMES, ping=number)
@@ -130,6 +138,15 @@ class Client:
     def _on_scene(self, scene: Any) -> None:
         self.scene = scene
         self.walls = []
+
+    def _on_file_chunk(self, chunk: Any) -> None:
+        described = self.scene.art.files[chunk.file - 1]
+        assert chunk.offset in (0, len(self._partial)), "a chunk is out of order"
+        self._partial[chunk.offset:] = chunk.data
+        self.file_bytes_received += len(chunk.data)
+        if len(self._partial) == described.size:
+            assert hashlib.sha256(self._partial).digest() == described.hash, "a file is damaged"
+            self.files[described.hash] = bytes(self._partial)
 
     def _on_wall_chunk(self, chunk: Any) -> None:
         self.walls.append(chunk)
