@@ -79,7 +79,8 @@ static void make_room(const DiskCache *cache, uint64_t wanted_bytes)
         if (strspn(entry->d_name, "0123456789abcdef") == HASH_DIGITS &&
             !entry->d_name[HASH_DIGITS] && fstatat(dirfd(folder), entry->d_name, &file, 0) == 0) {
             Kept kept = {.bytes = file.st_size > LEAST_FILE_BYTES ? file.st_size : LEAST_FILE_BYTES,
-                         .used_s = (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9};
+                         .used_s =
+                             (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9};
             memcpy(kept.name, entry->d_name, HASH_DIGITS);
             ARRAY_PUSH(&files, kept);
         }

@@ -37,6 +37,10 @@ typedef struct Download {
     uint64_t asked[LIMIT_ART_FILES / 64], sent[LIMIT_ART_FILES / 64]; // a bit for each
     uint32_t waiting_count;
     uint32_t file, offset; // of the one under way, if any
+
+    double window_bytes; // that may be in flight
+    Tick period_ends, least_delay;
+    bool has_filled_window; // in this period
 } Download;
 
 typedef struct Outgoing {

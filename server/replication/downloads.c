@@ -5,13 +5,14 @@
 #include "replication/stream.h"
 
 enum {
-    // Less than the stream's own window, so that walls and parcels never wait for a file.
-    WINDOW_BYTES = 48 << 10,
     CHUNK_WRAPPING_BYTES = 16,
-    // Frames that take this much longer than the link's own delay are queueing behind chunks.
-    QUEUE_TICKS = 2,
+    LEAST_WINDOW_BYTES = 3 << 10,
+    // Less than the stream's own window, so that walls and parcels never wait for a file.
+    MOST_WINDOW_BYTES = 48 << 10,
+    LEAST_PERIOD_TICKS = 4,
 };
 
+static const double WIDEN = 1.4, NARROW = 0.7;
 // Of a connection's rate, so that files arrive in the end however much the frames have to say.
 static const double LEAST_SHARE = 1.0 / 8;
 
@@ -109,16 +110,39 @@ static size_t send_chunk(Connection *connection, const Art *art, size_t most_byt
     return stream_send_behind_frames(connection, &SERVER_MESSAGE(FILE_CHUNK, .file_chunk = &chunk));
 }
 
-static double spare_bytes(const Connection *connection)
+// The budget backs off only once a queue is long enough for a player to feel. Files must not build
+// one, so they have a window of their own, as in LEDBAT (RFC 6817). It is judged once a round trip,
+// by the quickest frame of that time: jitter makes some frames late, but a queue makes all late.
+static void adjust_window(Download *download, const Budget *budget, Tick now)
+{
+    if (budget->delay < download->least_delay) {
+        download->least_delay = budget->delay;
+    }
+    if (now < download->period_ends) {
+        return;
+    }
+    if (download->least_delay > budget->base_delay + 1) {
+        download->window_bytes *= NARROW;
+    } else if (download->has_filled_window) {
+        download->window_bytes *= WIDEN;
+    }
+    download->window_bytes =
+        fmin(fmax(download->window_bytes, LEAST_WINDOW_BYTES), MOST_WINDOW_BYTES);
+    download->period_ends =
+        now + (budget->delay > LEAST_PERIOD_TICKS ? budget->delay : LEAST_PERIOD_TICKS);
+    download->least_delay = UINT32_MAX;
+    download->has_filled_window = false;
+}
+
+static double spare_bytes(Connection *connection)
 {
     const Budget *budget = &connection->budget;
     uint64_t in_flight = connection->in_flight.stream_sent - connection->in_flight.stream_received;
-    bool is_queueing = budget->delay > budget->base_delay + QUEUE_TICKS;
-    if (connection->is_busy || (is_queueing && in_flight > 0)) {
-        return 0;
-    }
     double least = fmax(budget->rate * LEAST_SHARE, 2 * CHUNK_WRAPPING_BYTES);
-    return fmin(fmax(budget->frame_credit, least), WINDOW_BYTES - (double)in_flight);
+    double credit = fmax(budget->frame_credit, least);
+    double room = connection->download.window_bytes - (double)in_flight;
+    connection->download.has_filled_window |= room < credit;
+    return connection->is_busy ? 0 : fmin(credit, room);
 }
 
 static bool is_spent(const FileAllowance *allowance)
@@ -152,6 +176,7 @@ void downloads_send(Replication *replication)
         replication->last_served = (replication->last_served + 1) % count;
         Connection *connection = replication->connections.items[replication->last_served];
         if (connection->download.waiting_count > 0) {
+            adjust_window(&connection->download, &connection->budget, replication->now);
             serve(connection, &replication->view->art, allowance);
             has_more |= connection->download.waiting_count > 0;
         }

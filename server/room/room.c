@@ -183,7 +183,7 @@ static void take_edit(Room *room)
         scene_free(edited);
     } else if (!room->next_scene && run_replace_scripts(room->run, edited)) {
         log_event(room->log, LOG_INFO, "scripts_reloaded", NULL,
-                  "The game goes on with the edited scripts");
+                  "The game goes on with the edited scripts, pictures or sounds");
     } else {
         scene_free(room->next_scene);
         room->next_scene = edited;

@@ -7,7 +7,7 @@ list(REMOVE_ITEM fixtures ${fuzzers} ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 
 add_library(fuzz_fixtures STATIC ${fixtures})
 target_include_directories(fuzz_fixtures PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_fixtures PUBLIC world_inside ops client_net)
+target_link_libraries(fuzz_fixtures PUBLIC world_inside scene_inside ops client_net)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 drover_embed(fuzz_fixtures FUZZ_SCENES ${CMAKE_CURRENT_SOURCE_DIR}/corpus/scene)
 

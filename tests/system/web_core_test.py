@@ -39,6 +39,9 @@ class WebCore(SystemTest):
     def test_it_agrees_with_the_c_client_on_controls_and_widgets(self):
         self.assertIn("as the vectors say", self.run_under_node("screens"))
 
+    def test_files_are_put_together_checked_and_kept(self):
+        self.assertIn("is shown to nobody", self.run_under_node("art"))
+
     def test_noise_and_cpace_agree_with_their_published_vectors(self):
         folder = os.environ.get("DROVER_TEST_VECTORS")
         if not (folder and os.path.isdir(folder)):

@@ -7,8 +7,7 @@ static void draw_stretch(const Easel *easel, float share, Colour colour)
 {
     Canvas *canvas = easel->screen.canvas;
     Vec2 half = {(float)canvas->width * share / 2, HEIGHT * easel->screen.scale / 2};
-    canvas_slab(canvas, (Slab){.centre = half, .half_size = half, .direction = {1, 0}},
-                colour);
+    canvas_slab(canvas, (Slab){.centre = half, .half_size = half, .direction = {1, 0}}, colour);
 }
 
 void loading_draw(const Easel *easel, ArtProgress progress)

@@ -233,8 +233,9 @@ const View *world_publish(World *world)
     view->size = world->scene->size;
     view->walls = world->scene->walls;
     view->wall_count = world->scene->wall_count;
-    view->art = world->scene->art;
-    view->art_digest = world->scene->art_digest;
+    const Scene *newest = world->edited_scripts ? world->edited_scripts : world->scene;
+    view->art = newest->art;
+    view->art_digest = newest->art_digest;
     view->standing = world->standing;
     view->seats = world->scene->game.seats;
     view->totals = world->totals;

@@ -9,6 +9,7 @@ import { chromium, type Page } from "playwright-core";
 import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
 import { DRIVING_PLAYS } from "./driving";
+import { FILE_PLAYS } from "./files";
 import { ROOM_PLAYS } from "./rooms";
 import { SCREEN_PLAYS } from "./screens";
 import { SECURE_PLAYS } from "./secure";
@@ -359,6 +360,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...SCREEN_PLAYS,
   ...ROOM_PLAYS,
   ...DRIVING_PLAYS,
+  ...FILE_PLAYS,
 };
 
 test("in Chromium", async (suite) => {

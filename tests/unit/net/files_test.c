@@ -1,0 +1,276 @@
+// A scene's files, from replication to sessions over simulated links; and the caches.
+
+#include <sodium.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "client_net/disk_cache.h"
+#include "unit/net/network.h"
+#include "unit/net/stage.h"
+#include "unit/testing.h"
+
+enum {
+    FILE_COUNT = 3,
+    MOST_CLIENTS = 60,
+};
+
+static const uint32_t SIZES[FILE_COUNT] = {1000000, 1, 50000};
+
+typedef struct Game {
+    Stage *stage;
+    Network *network;
+    ArtFile files[FILE_COUNT];
+    FileCache *caches[MOST_CLIENTS];
+} Game;
+
+static void show_files(Game *game, uint32_t first, uint32_t count)
+{
+    game->stage->view.art = (Art){.files = game->files + first, .file_count = count};
+    game->stage->view.art_digest++;
+}
+
+static int set_up(void **state)
+{
+    Game *game = *state = test_calloc(1, sizeof(Game));
+    game->stage = stage_create((Vec2){5000, 5000});
+    for (uint8_t i = 0; i < FILE_COUNT; i++) {
+        uint8_t *bytes = arena_allocate(&game->stage->arena, SIZES[i], 1);
+        randombytes_buf_deterministic(bytes, SIZES[i], (uint8_t[randombytes_SEEDBYTES]){i});
+        game->files[i] = (ArtFile){file_hash(bytes, SIZES[i]), FILE_WAV, SIZES[i], .bytes = bytes};
+    }
+    for (uint32_t i = 0; i < MOST_CLIENTS; i++) {
+        game->caches[i] = file_cache_create(NULL);
+    }
+    show_files(game, 0, FILE_COUNT);
+    game->network = network_create(NULL, &game->stage->view, 1);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    Game *game = *state;
+    network_destroy(game->network);
+    stage_destroy(game->stage);
+    for (uint32_t i = 0; i < MOST_CLIENTS; i++) {
+        file_cache_destroy(game->caches[i]);
+    }
+    test_free(game);
+    return 0;
+}
+
+static void run(Game *game, int ticks)
+{
+    while (ticks-- > 0) {
+        uint32_t count;
+        const Input *inputs = network_begin_tick(game->network, &count);
+        stage_step(game->stage, inputs, count);
+        network_publish(game->network, &game->stage->view);
+        stage_clear(game->stage);
+        network_deliver(game->network);
+    }
+}
+
+static SimLink *join(Game *game, FileCache *cache, LinkConditions conditions)
+{
+    SessionOptions who = {.spectator = true, .features = FEATURE_BIT(FEATURE_ART), .files = cache};
+    return network_join(game->network, (JoinOptions){.session = who, .conditions = conditions});
+}
+
+static bool has_all(const SimLink *link)
+{
+    ArtProgress progress = session_art_progress(link->session);
+    return progress.total_bytes > 0 && progress.bytes == progress.total_bytes;
+}
+
+static void assert_has_files(const Game *game, const SimLink *link)
+{
+    const Art *sent = &game->stage->view.art, *got = session_art(link->session);
+    assert_int_equal(sim_link_status(link)->state, SESSION_JOINED);
+    assert_int_equal(got->file_count, sent->file_count);
+    for (uint32_t i = 0; i < got->file_count; i++) {
+        assert_non_null(got->files[i].bytes);
+        assert_memory_equal(got->files[i].bytes, sent->files[i].bytes, sent->files[i].size);
+    }
+}
+
+static void files_fill_most_of_any_link_and_hold_frames_up_little(void **state)
+{
+    Game *game = *state;
+    const uint32_t rates[] = {40000, 125000, 1000000};
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        LinkConditions conditions = {.latency_s = 0.06, .jitter_s = 0.03, .bytes_per_s = rates[i]};
+        SimLink *link = join(game, game->caches[i], conditions);
+        double ticks = 0, queued_s = 0;
+        for (; !has_all(link) && ticks < 3000; ticks++) {
+            run(game, 1);
+            queued_s += fmax(0, link->down.busy_until_s - game->network->now_s);
+        }
+        double share = 1050001 / (ticks / TICKS_PER_SECOND) / fmin(rates[i], 256000);
+        print_message("%u bytes a second: %.0f%% used, with a queue of %.0f ms\n", rates[i],
+                      100 * share, 1000 * queued_s / ticks);
+        assert_has_files(game, link);
+        assert_true(share > 0.6 && share <= 1);
+        assert_true(queued_s / ticks < (double)REPLICA_DELAY_TICKS / TICKS_PER_SECOND);
+    }
+}
+
+static void a_crowd_shares_the_servers_allowance_evenly(void **state)
+{
+    Game *game = *state;
+    SimLink *links[MOST_CLIENTS];
+    for (uint32_t i = 0; i < MOST_CLIENTS; i++) {
+        links[i] = join(game, game->caches[i], (LinkConditions){0});
+    }
+    uint32_t before = 0, most_in_a_tick = 0, least = 0, most = 0;
+    for (int tick = 0; tick < 30; tick++) {
+        run(game, 1);
+        uint32_t total = 0;
+        least = UINT32_MAX;
+        for (uint32_t i = 0; i < MOST_CLIENTS; i++) {
+            uint32_t bytes = session_art_progress(links[i]->session).bytes;
+            total += bytes;
+            least = bytes < least ? bytes : least;
+            most = bytes > most ? bytes : most;
+        }
+        most_in_a_tick = total - before > most_in_a_tick ? total - before : most_in_a_tick;
+        before = total;
+    }
+    assert_in_range(most_in_a_tick, REPLICATION_FILE_BYTES_EACH_TICK * 9 / 10,
+                    REPLICATION_FILE_BYTES_EACH_TICK + 1400);
+    assert_true(least > most * 0.7);
+}
+
+static void the_art_may_change_at_any_moment_of_a_download(void **state)
+{
+    Game *game = *state;
+    LinkConditions bad = {.latency_s = 0.2, .jitter_s = 0.08, .loss = 0.1f, .duplicates = 0.1f};
+    SimLink *links[] = {join(game, game->caches[0], bad), join(game, game->caches[1], bad)};
+    Random *random = &game->network->random;
+    for (int change = 0; change < 60; change++) {
+        uint32_t first = random_below(random, FILE_COUNT);
+        show_files(game, first, random_below(random, FILE_COUNT - first + 1));
+        run(game, 1 + (int)random_below(random, 20));
+    }
+    show_files(game, 0, FILE_COUNT);
+    run(game, 30);
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        for (int tick = 0; tick < 3000 && !has_all(links[i]); tick++) {
+            run(game, 1);
+        }
+        assert_has_files(game, links[i]);
+    }
+}
+
+static void what_is_cached_is_not_sent_again(void **state)
+{
+    Game *game = *state;
+    file_cache_add(game->caches[0], game->files[0].bytes, game->files[0].size);
+    SimLink *first = join(game, game->caches[0], (LinkConditions){0});
+    run(game, 20);
+    show_files(game, 0, 0);
+    run(game, 5);
+    show_files(game, 0, FILE_COUNT);
+    SimLink *second = join(game, game->caches[0], (LinkConditions){0});
+    run(game, 20);
+    assert_has_files(game, first);
+    assert_has_files(game, second);
+    assert_in_range(sim_link_status(first)->bytes_received, SIZES[2], SIZES[2] + 3000);
+    assert_in_range(sim_link_status(second)->bytes_received, 1, 3000);
+}
+
+static void expect_refusal(Game *game)
+{
+    show_files(game, 2, 1);
+    SimLink *link = join(game, game->caches[0], (LinkConditions){0});
+    run(game, 20);
+    assert_int_equal(sim_link_status(link)->refusal, REFUSAL_BAD_MESSAGE);
+    const ArtFile *file = art_file(session_art(link->session), 1);
+    assert_true(!file || !file->bytes);
+}
+
+static void a_file_that_is_not_as_described_is_shown_to_nobody(void **state)
+{
+    Game *game = *state;
+    ArtFile *file = &game->files[2];
+    uint8_t *bytes = (uint8_t *)file->bytes;
+    bytes[777]++;
+    expect_refusal(game);
+
+    // A header of 60,000 by 60,000 pixels, under its true hash.
+    static const char HUGE[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xEA\x60\0\0\xEA\x60";
+    memcpy(bytes, HUGE, sizeof HUGE);
+    *file = (ArtFile){file_hash(bytes, file->size), FILE_PNG, file->size, 16, 16, bytes};
+    expect_refusal(game);
+    file->width = file->height = 60000;
+    expect_refusal(game);
+}
+
+static bool is_cached(FileCache *cache, uint32_t content)
+{
+    FileHash hash = file_hash(&content, sizeof content);
+    size_t size;
+    return file_cache_hold(cache, &hash, &size) != NULL;
+}
+
+static void fill(FileCache *cache, uint32_t first, uint32_t count)
+{
+    for (uint32_t content = first; content < first + count; content++) {
+        Bytes bytes = {.items = (uint8_t *)&content, .count = sizeof content};
+        FileHash hash = file_hash(&content, sizeof content);
+        assert_non_null(file_cache_accept(cache, &hash, &bytes));
+        file_cache_release(cache, &hash);
+    }
+}
+
+static void a_full_cache_forgets_the_oldest_that_nobody_holds(void **state)
+{
+    FileCache *cache = ((Game *)*state)->caches[0];
+    fill(cache, 0, FILE_CACHE_FILES);
+    assert_true(is_cached(cache, 0));
+    fill(cache, FILE_CACHE_FILES, 1);
+    assert_false(is_cached(cache, 1));
+    assert_true(is_cached(cache, 0) && is_cached(cache, 2));
+}
+
+static void the_disk_outlasts_a_cache_and_keeps_to_its_bound(void **state)
+{
+    (void)state;
+    DiskCache disk = {"/tmp/drover-test-XXXXXX", .most_bytes = 4 * (32 << 10)};
+    assert_non_null(mkdtemp(disk.folder));
+    FileStore store = disk_cache_store(&disk);
+    FileCache *first = file_cache_create(&store), *second = file_cache_create(&store);
+    fill(first, 0, 10);
+    uint32_t kept = 0;
+    for (uint32_t content = 0; content < 10; content++) {
+        kept += is_cached(second, content);
+    }
+    assert_int_equal(kept, 4);
+    assert_true(is_cached(second, 9));
+
+    disk.most_bytes = 0;
+    fill(first, 9, 1);
+    char path[PATH_MAX], name[2 * FILE_HASH_BYTES + 1];
+    FileHash last = file_hash(&(uint32_t){9}, sizeof(uint32_t));
+    sodium_bin2hex(name, sizeof name, last.bytes, sizeof last.bytes);
+    snprintf(path, sizeof path, "%s/%s", disk.folder, name);
+    assert_true(unlink(path) == 0 && rmdir(disk.folder) == 0);
+    file_cache_destroy(first);
+    file_cache_destroy(second);
+}
+
+#define GAME_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        GAME_TEST(files_fill_most_of_any_link_and_hold_frames_up_little),
+        GAME_TEST(a_crowd_shares_the_servers_allowance_evenly),
+        GAME_TEST(the_art_may_change_at_any_moment_of_a_download),
+        GAME_TEST(what_is_cached_is_not_sent_again),
+        GAME_TEST(a_file_that_is_not_as_described_is_shown_to_nobody),
+        GAME_TEST(a_full_cache_forgets_the_oldest_that_nobody_holds),
+        cmocka_unit_test(the_disk_outlasts_a_cache_and_keeps_to_its_bound),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
