@@ -125,6 +125,9 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
     crowd->vy = grid_spare_column(&crowd->grid, 1);
     crowd->heading = grid_spare_column(&crowd->grid, 2);
     crowd->gap_cm = grid_spare_column(&crowd->grid, 3);
+    crowd->held = input->held;
+    crowd->may_coast = input->may_coast;
+    crowd->tick = input->tick;
     crowd->kernel = kernel;
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
 }

@@ -3,8 +3,9 @@
 // Flocking is Reynolds's three rules ("Flocks, Herds, and Schools", 1987), and foresight is a kind
 // of his unaligned collision avoidance ("Steering Behaviors for Autonomous Characters", 1999).
 //
-// A crowd knows nothing of the world, and keeps nothing from one tick to the next but its memory.
-// It is given circles, and answers with the velocity that each would take.
+// A crowd knows nothing of the world, and keeps nothing from one tick to the next but its memory;
+// what members coast on is the caller's. It is given circles, and answers with the velocity that
+// each would take.
 
 #pragma once
 
@@ -54,6 +55,12 @@ typedef struct CrowdInput {
 
     const Heeded *heeded; // for each of the traits; null if none heeds a band
     const Band *bands;    // sorted
+
+    // By id: the acceleration that a member coasts on, or zero. The crowd reads and writes it. With
+    // null, every body looks at its neighbours in every tick.
+    Vec2 *held;
+    const bool *may_coast; // for each of the traits, which then only links may have
+    Tick tick;
 } CrowdInput;
 
 // A zeroed crowd is empty.
@@ -78,6 +85,9 @@ struct Crowd {
     float longest_threat;
     const Heeded *heeded;
     const Band *bands;
+    Vec2 *held;
+    const bool *may_coast;
+    Tick tick;
 };
 
 // Sorts the circles into the grid, and works out the answer.

@@ -23,11 +23,14 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "crowd/crowd.h"
 
 // Foresight aims to pass with this much between the rims, and turns this hard, per second.
 static const float PASSING_GAP_CM = 30;
 static const float SWERVE_RATE = 6;
+// A member coasts only while no rim would come nearer to its own than this.
+static const float COASTING_GAP_CM = 5;
 // Added to the bounds by which bodies are passed over.
 static const float ROUNDING_CM = 1;
 
@@ -40,19 +43,8 @@ static const float ROUNDING_CM = 1;
 #include "crowd/kernel_flocking.h"
 #include "crowd/kernel_fear.h"
 #include "crowd/kernel_limits.h"
+#include "crowd/kernel_coasting.h"
 // clang-format on
-
-INLINE void store_lanes(float *to, Wide value, uint32_t count)
-{
-    if (count == LANES) {
-        wide_store(to, value);
-        return;
-    }
-    // What follows is another row's, and so maybe another thread's.
-    float lanes[LANES];
-    wide_store(lanes, value);
-    memcpy(to, lanes, count * sizeof(float));
-}
 
 // With `for_limits`, it also makes the sums that limit_stiffness() needs.
 INLINE void add_bodies(const Crowd *crowd, Block *block, Flocking *flocking, Meetings *meetings,
@@ -81,30 +73,64 @@ static __attribute__((noinline)) void add_to_stiff(const Crowd *crowd, Block *bl
     add_bodies(crowd, block, flocking, meetings, true);
 }
 
-INLINE void steer_block(const Crowd *crowd, Block *block)
+// What the other bodies do to each lane.
+typedef struct Influence {
+    WideVec pull, contact;
+    Wide gap;
+} Influence;
+
+// Only the answer for `lanes` means anything.
+INLINE Influence look_around(const Crowd *crowd, Block *block, uint32_t lanes)
 {
     const Wide zero = wide_splat(0);
     const WideVec none = splat(0, 0);
     Flocking flocking = {zero, zero, none, none, none};
-    Meetings meetings = {none, none, zero, zero, wide_splat(CLEAR_GAP_CM)};
-    WideVec acceleration = plus(drive(block), fear(crowd, block));
+    Meetings meetings = {none, none, zero, zero, wide_splat(CLEAR_GAP_CM), zero};
     Gains gains = {block->traits.responsiveness, block->traits.alignment};
+    if (lanes != first_lanes(block->count)) {
+        block->box = bounds_of_lanes(&crowd->grid, block->first, lanes);
+    }
     if (block->has_stiff_lane) {
         add_to_stiff(crowd, block, &flocking, &meetings);
         gains = limit_stiffness(block, &flocking, &meetings);
     } else {
         add_to_mild(crowd, block, &flocking, &meetings);
     }
+    WideVec pull = flocking_pull(block, &flocking, gains), turn = meetings_turn(block, &meetings);
+    if (block->coasting_lanes != 0) {
+        store_held(crowd, block, lanes, pull, turn, &meetings);
+    }
+    return (Influence){plus(pull, turn), meetings.contact, meetings.gap};
+}
 
-    acceleration = plus(acceleration, plus(flocking_pull(block, &flocking, gains),
-                                           meetings_turn(block, &meetings)));
+INLINE Influence look_or_coast(const Crowd *crowd, Block *block, bool all_look)
+{
+    const WideVec none = splat(0, 0);
+    const Influence held = {all_look ? none : load_held(crowd, block), none,
+                            wide_splat(CLEAR_GAP_CM)};
+    Mask coasts = wide_less(wide_splat(0), dot(held.pull, held.pull));
+    uint32_t looking = first_lanes(block->count) & ~mask_bits(coasts);
+    if (looking == 0) {
+        return held;
+    }
+    Influence seen = look_around(crowd, block, looking);
+    return (Influence){choose(coasts, held.pull, seen.pull),
+                       choose(coasts, held.contact, seen.contact),
+                       wide_select(coasts, held.gap, seen.gap)};
+}
+
+INLINE void steer_block(const Crowd *crowd, Block *block, bool all_look)
+{
+    WideVec acceleration = plus(drive(block), fear(crowd, block));
+    const Influence others = look_or_coast(crowd, block, all_look);
+    acceleration = plus(acceleration, others.pull);
     WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));
-    velocity = minus(velocity, times(meetings.contact, wide_splat(CONTACT_YIELD)));
+    velocity = minus(velocity, times(others.contact, wide_splat(CONTACT_YIELD)));
 
     store_lanes(&crowd->vx[block->first], velocity.x, block->count);
     store_lanes(&crowd->vy[block->first], velocity.y, block->count);
     store_lanes(&crowd->heading[block->first], heading_of(velocity), block->count);
-    store_lanes(&crowd->gap_cm[block->first], meetings.gap, block->count);
+    store_lanes(&crowd->gap_cm[block->first], others.gap, block->count);
 }
 
 void KERNEL_NAME(const Crowd *crowd, uint32_t row)
@@ -115,8 +141,12 @@ void KERNEL_NAME(const Crowd *crowd, uint32_t row)
     }
     Block block = {.others_radius = crowd_largest_radius_about(crowd, row),
                    .loaded_traits = NO_TRAITS};
+    const bool all_look = !crowd->held || is_turn_to_look(crowd, row);
+    if (!all_look) {
+        gather_held(crowd, span);
+    }
     for (uint32_t first = span.first; first < span.end; first += LANES) {
         load_block(&block, crowd, first, span.end - first < LANES ? span.end - first : LANES);
-        steer_block(crowd, &block);
+        steer_block(crowd, &block, all_look);
     }
 }

@@ -32,7 +32,7 @@ typedef struct PairTerms {
     uint32_t traits;              // the other's
     Wide neighbour_range_squared; // negative where they do not flock together
     Wide meeting_range_squared;
-    Wide radii, clearance_squared;
+    Wide radii, clearance_squared, elbow_room_squared;
     PairFilter passing, touching;
 } PairTerms;
 
@@ -40,8 +40,9 @@ typedef struct Block {
     uint32_t first, count;
     WideVec position, velocity;
     WideId id;
-    Box box;             // of the centres
-    float others_radius; // no body that it can meet is larger
+    uint32_t coasting_lanes; // a bit for each of the `count` that may
+    Box box;                 // of the centres
+    float others_radius;     // no body that it can meet is larger
 
     // The traits, and what follows from them. These are kept while the blocks are alike.
     uint32_t loaded_traits; // what all lanes hold, or NO_TRAITS if they differ
@@ -50,6 +51,7 @@ typedef struct Block {
     Wide swerve_rate;
     Wide stiff; // 1 or 0, by traits_are_stiff()
     bool has_stiff_lane, heeds_bands;
+    uint32_t lanes_that_may_coast;
     float reach_cm, largest_fear_radius;
     PairTerms pair;
 } Block;
@@ -103,11 +105,15 @@ static void load_traits(Block *block, const Crowd *crowd)
     const uint32_t *indices = &crowd->grid.traits[block->first];
     block->reach_cm = block->largest_fear_radius = 0;
     block->has_stiff_lane = block->heeds_bands = false;
+    block->lanes_that_may_coast = 0;
     for (uint32_t unset = first_lanes(block->count); unset != 0;) {
         uint32_t index = indices[__builtin_ctz(unset)];
         Mask alike = ids_equal(ids_load(indices), ids_splat(index));
         set_traits(block, alike, &crowd->traits[index]);
         block->heeds_bands |= crowd->heeded && heeds_any(crowd->heeded[index]);
+        if (crowd->held && crowd->may_coast[index]) {
+            block->lanes_that_may_coast |= mask_bits(alike);
+        }
         unset &= ~mask_bits(alike);
     }
 
@@ -129,6 +135,7 @@ INLINE void load_pair_terms(Block *block, const Crowd *crowd, uint32_t traits)
     Wide radii = own->radius + wide_splat(other->radius), tick = wide_splat(TICK_SECONDS);
     Wide range = wide_max(wide_splat(MEETING_RANGE_CM), radii + wide_splat(MEETING_MARGIN_CM));
     Wide clearance = radii + wide_splat(PASSING_GAP_CM);
+    Wide elbow_room = radii + wide_splat(COASTING_GAP_CM);
     block->pair = (PairTerms){
         .traits = traits,
         .neighbour_range_squared =
@@ -136,6 +143,7 @@ INLINE void load_pair_terms(Block *block, const Crowd *crowd, uint32_t traits)
         .meeting_range_squared = range * range,
         .radii = radii,
         .clearance_squared = clearance * clearance,
+        .elbow_room_squared = elbow_room * elbow_room,
         .passing = pair_filter(wide_max(own->foresight, tick), clearance),
         .touching = pair_filter(tick, radii + wide_splat(CLEAR_GAP_CM)),
     };
@@ -179,6 +187,7 @@ INLINE void load_block(Block *block, const Crowd *crowd, uint32_t first, uint32_
         load_traits(block, crowd);
         block->loaded_traits = is_mixed ? NO_TRAITS : traits;
     }
+    block->coasting_lanes = block->lanes_that_may_coast & first_lanes(count);
 }
 
 INLINE WideVec offset_to(const Grid *grid, const Block *block, uint32_t other)

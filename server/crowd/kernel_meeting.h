@@ -10,6 +10,7 @@ typedef struct Meetings {
     WideVec contact, swerve;
     Wide contacts, urgency; // how many press, and the sizes of the swerves; for the limits
     Wide gap;               // the least, not a sum
+    Wide closeness;         // above 0 if one is too close to coast, or is about to be
 } Meetings;
 
 // The lanes that may come within the filter's distance w in its time t. From d apart that takes
@@ -82,6 +83,14 @@ INLINE void add_swerve(const Block *block, WideVec offset, WideVec drift, Mask m
     sums->swerve = plus(sums->swerve, keep(threatens, times(drift, urgency)));
 }
 
+INLINE void add_closeness(WideVec offset, WideVec drift, Wide room_squared, Mask meets,
+                          Meetings *sums)
+{
+    WideVec later = plus(offset, times(drift, wide_splat(COASTING_TICKS * TICK_SECONDS)));
+    Wide nearest_squared = wide_min(dot(offset, offset), dot(later, later));
+    sums->closeness = wide_max(sums->closeness, wide_keep(meets, room_squared - nearest_squared));
+}
+
 INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetings *sums,
                         bool for_limits)
 {
@@ -102,6 +111,9 @@ INLINE void add_meeting(const Crowd *crowd, Block *block, uint32_t other, Meetin
         add_contact(offset, drift, pair->radii, meets, sums, for_limits);
     }
     add_swerve(block, offset, drift, meets, sums, for_limits);
+    if (block->coasting_lanes != 0) {
+        add_closeness(offset, drift, pair->elbow_room_squared, meets, sums);
+    }
 }
 
 // Each body of a block finds itself, and that is no meeting.
@@ -111,7 +123,8 @@ INLINE void unmark_selves(const Block *block, const Search *search, uint32_t *ma
     for (uint32_t left = search->count; left > 1; left -= left / 2) {
         at += search->found[at + left / 2] <= block->first ? left / 2 : 0;
     }
-    if (block->count == LANES && at + LANES <= search->count && search->found[at] == block->first) {
+    if (block->count == LANES && at + LANES <= search->count && search->found[at] == block->first &&
+        search->found[at + LANES - 1] == block->first + LANES - 1) {
 #pragma GCC unroll 16
         for (uint32_t lane = 0; lane < LANES; lane++) {
             marks[at + lane] &= ~(1U << lane);

@@ -18,6 +18,28 @@ INLINE WideVec load(const float *x, const float *y)
     return (WideVec){wide_load(x), wide_load(y)};
 }
 
+// These two keep to `count` floats. What follows is another row's, and so maybe another thread's.
+INLINE Wide load_lanes(const float *from, uint32_t count)
+{
+    if (count == LANES) {
+        return wide_load(from);
+    }
+    float lanes[LANES] = {0};
+    memcpy(lanes, from, count * sizeof(float));
+    return wide_load(lanes);
+}
+
+INLINE void store_lanes(float *to, Wide value, uint32_t count)
+{
+    if (count == LANES) {
+        wide_store(to, value);
+        return;
+    }
+    float lanes[LANES];
+    wide_store(lanes, value);
+    memcpy(to, lanes, count * sizeof(float));
+}
+
 INLINE WideVec plus(WideVec a, WideVec b)
 {
     return (WideVec){a.x + b.x, a.y + b.y};

@@ -16,6 +16,9 @@
 // Bodies nearer than this are on one spot.
 #define SAME_SPOT_CM 1e-3f
 
+// A member that coasts looks at its neighbours once in so many ticks; see kernel_coasting.h.
+#define COASTING_TICKS 3
+
 // Groups that no flock has.
 #define GROUP_NONE UINT32_MAX
 #define GROUP_HERDERS (UINT32_MAX - 1)
@@ -48,4 +51,12 @@ static inline bool traits_are_stiff(const Traits *traits)
                    traits->foresight <= 2 && rest >= 3 * traits->radius &&
                    rest <= 6 * traits->radius && reach >= 2 * rest && reach <= 5 * rest;
     return traits->group < GROUP_HERDERS && !is_mild;
+}
+
+// Whether it may act on what it saw a tick or two ago. A spring that acts late gains energy, which
+// alignment must take out again, and it must see others coming for longer than it coasts.
+static inline bool traits_may_coast(const Traits *traits)
+{
+    return traits->group < GROUP_HERDERS && !traits_are_stiff(traits) &&
+           traits->alignment >= traits->responsiveness && traits->foresight >= 1;
 }

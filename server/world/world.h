@@ -37,6 +37,7 @@ typedef struct WorldOptions {
     StoragePort storage;
     // Whether the view lists events that come once or more for every actor.
     bool report_spawns, report_lifecycle;
+    bool never_coasts; // for measuring what coasting changes and saves
     // If set, called as each phase ends, for a host that times them.
     void (*phase_ended)(void *context, Phase phase);
     void *context;

@@ -57,6 +57,13 @@ static Role choose_role(const World *world, Slot slot, const BodySettings *setti
     return is_part ? ROLE_PART : ROLE_DRIVEN;
 }
 
+static void stop_coasting(Bodies *bodies, Slot slot)
+{
+    if (slot < bodies->held.count) {
+        bodies->held.items[slot] = (Vec2){0, 0};
+    }
+}
+
 // The velocity that steering found for it is for a body that is no longer there.
 static void note_disturbance(Bodies *bodies, Slot slot)
 {
@@ -64,6 +71,7 @@ static void note_disturbance(Bodies *bodies, Slot slot)
         bodies->flags.items[slot] |= BODY_WAS_DISTURBED;
         ARRAY_PUSH(&bodies->disturbed, slot);
     }
+    stop_coasting(bodies, slot);
     body_search_note(bodies, slot);
 }
 
@@ -90,6 +98,7 @@ void body_set_settings(World *world, Slot slot, BodySettings settings, HeededTag
     if (old) {
         settings_release(&bodies->pool, old->traits);
     }
+    stop_coasting(bodies, slot);
     BodyTable *table = settings.role == ROLE_FREE ? &bodies->free : &bodies->driven;
     if (TABLE_FIND(table, slot)) {
         *TABLE_GET(table, slot) = row;
@@ -184,6 +193,7 @@ static bool verb_push(World *world, const Action *action, Slot slot, const Actio
         bodies_want_velocity(world, slot, pushed, TICKS_PER_SECOND);
     }
     *velocity = pushed;
+    stop_coasting(bodies, slot);
     SYSTEMS_CALL(pushed, world, slot)
     return true;
 }
@@ -285,6 +295,7 @@ static void close_bodies(World *world)
     ARRAY_FREE(&bodies->workers);
     ARRAY_FREE(&bodies->driven_circles);
     ARRAY_FREE(&bodies->threats);
+    ARRAY_FREE(&bodies->may_coast);
     ARRAY_FREE(&bodies->disturbed);
 }
 
@@ -308,6 +319,7 @@ static const StateField FIELDS[] = {
     {STATE_TABLE(6, Bodies, pulls), .rules = PULL_RULES, .only_for = BODY_COMPONENTS},
     {STATE_TABLE(7, Bodies, timed_threats), .rules = TIMED_THREAT_RULES},
     {STATE_ARRAY(8, Bodies, pool.tags), .rules = SYMBOL_RULES},
+    {STATE_ARRAY(9, Bodies, held), .rules = POINT_RULES},
     {0},
 };
 

@@ -17,6 +17,8 @@ enum {
     // The grid's order is not the actors', so their memory is asked for this many bodies ahead.
     // Any farther would read past the grid's end.
     PREFETCH_DISTANCE = GRID_PADDING,
+    // A smaller crowd costs too little for coasting to be worth its memory.
+    FEWEST_BODIES_TO_COAST = 2000,
 };
 
 // A standing walker resists a shove that is slower than this, or a packed crowd would creep for
@@ -80,6 +82,22 @@ static void spend_timed_threats(const World *world, Bodies *bodies)
     }
 }
 
+// Returns whether any may coast in this tick.
+static bool prepare_coasting(const World *world, Bodies *bodies)
+{
+    if (bodies->free.count < FEWEST_BODIES_TO_COAST || world->options.never_coasts) {
+        bodies->held.count = 0;
+        return false;
+    }
+    ARRAY_RESIZE(&bodies->held, world->actors.count);
+    ARRAY_RESIZE(&bodies->may_coast, bodies->pool.traits.count);
+    for (uint32_t i = 0; i < bodies->may_coast.count; i++) {
+        bodies->may_coast.items[i] = bodies_settings_at(bodies, i)->role == ROLE_FREE &&
+                                     traits_may_coast(&bodies->pool.traits.items[i]);
+    }
+    return true;
+}
+
 void bodies_steer(World *world)
 {
     Bodies *bodies = bodies_of(world);
@@ -87,6 +105,7 @@ void bodies_steer(World *world)
     list_driven(world, bodies);
     spend_timed_threats(world, bodies);
     bands_gather(world, &bodies->pool, &bodies->bands);
+    const bool coasts = prepare_coasting(world, bodies);
     const CrowdInput input = {
         .height_cm = world->scene->size.y,
         .motions = world->motions.items,
@@ -99,6 +118,9 @@ void bodies_steer(World *world)
         .threat_count = bodies->threats.count,
         .heeded = bodies->bands.used > 0 ? bodies->bands.heeded.items : NULL,
         .bands = bodies->bands.all.items,
+        .held = coasts ? bodies->held.items : NULL,
+        .may_coast = bodies->may_coast.items,
+        .tick = world->tick,
     };
     crowd_steer(&bodies->crowd, &input, kernel_for(world->options.simd), world->options.workers);
     body_search_restart(&bodies->search);

@@ -57,10 +57,12 @@ typedef struct Bodies {
     Bytes flags; // by slot
     TABLE(Pull) pulls;
     TABLE(TimedThreat) timed_threats;
+    ARRAY(Vec2) held; // by slot, as CrowdInput.held; empty while there are too few to coast
 
     Crowd crowd;
     ARRAY(GridEntry) driven_circles;
     ARRAY(Threat) threats;
+    ARRAY(bool) may_coast; // for each of the settings
     Bands bands;
     ARRAY(MotionWorker) workers;
     bool is_steered; // and not yet moved

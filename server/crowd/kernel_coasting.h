@@ -1,0 +1,77 @@
+// Part of kernel.h: coasting, by which a large crowd does a third of the work.
+//
+// What a member's neighbours make it do changes little from tick to tick. So one that is clear of
+// them keeps that acceleration until its rows next have their turn to look, as in the multiple time
+// steps of Streett, Tildesley and Saville (1978). Drive, fear and the ground still act in each
+// tick.
+//
+// Each lane decides for itself. A block is searched if any of its lanes looks, but those that coast
+// take nothing from that.
+
+#pragma once
+
+enum {
+    // Rows take their turns in bands, so that a member seldom walks from one turn into another.
+    ROWS_IN_A_TURN = 4
+};
+
+// A member that swerves harder than this looks again in the next tick.
+static const float MOST_COASTING_CM_PER_S2 = 600;
+// A swerve eases as it takes effect, so only this share of it is held.
+static const float HELD_SWERVE = 0.7f;
+
+INLINE bool is_turn_to_look(const Crowd *crowd, uint32_t row)
+{
+    return (crowd->tick + row / ROWS_IN_A_TURN) % COASTING_TICKS == 0;
+}
+
+// Lays out what a row's bodies hold where their velocities will go. They are scattered in memory,
+// and in a loop this short the waits for them overlap.
+INLINE void gather_held(const Crowd *crowd, Span span)
+{
+    static const Vec2 NONE = {0, 0};
+    const uint32_t *ids = crowd->grid.id, *traits = crowd->grid.traits;
+    const bool *may_coast = crowd->may_coast;
+    const Vec2 *all = crowd->held;
+    float *x = crowd->vx, *y = crowd->vy;
+    for (size_t i = span.first; i < span.end; i++) {
+        const Vec2 *held = may_coast[traits[i]] ? &all[ids[i]] : &NONE;
+        x[i] = held->x;
+        y[i] = held->y;
+    }
+}
+
+// Zero for the lanes that must look.
+INLINE WideVec load_held(const Crowd *crowd, const Block *block)
+{
+    return (WideVec){load_lanes(&crowd->vx[block->first], block->count),
+                     load_lanes(&crowd->vy[block->first], block->count)};
+}
+
+// For the lanes that have looked.
+INLINE void store_held(const Crowd *crowd, const Block *block, uint32_t lanes, WideVec pull,
+                       WideVec turn, const Meetings *meetings)
+{
+    const Wide most = wide_splat(MOST_COASTING_CM_PER_S2 * MOST_COASTING_CM_PER_S2);
+    Mask is_calm = mask_and(wide_at_most(dot(turn, turn), most),
+                            wide_at_most(meetings->closeness, wide_splat(0)));
+    pull = plus(pull, times(turn, wide_splat(HELD_SWERVE)));
+    float x[LANES], y[LANES];
+    wide_store(x, wide_keep(is_calm, pull.x));
+    wide_store(y, wide_keep(is_calm, pull.y));
+    for (lanes &= block->coasting_lanes; lanes != 0; lanes &= lanes - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(lanes);
+        crowd->held[crowd->grid.id[block->first + lane]] = (Vec2){x[lane], y[lane]};
+    }
+}
+
+// A box round these lanes alone, of which there is at least one.
+INLINE Box bounds_of_lanes(const Grid *grid, uint32_t first, uint32_t lanes)
+{
+    Box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (; lanes != 0; lanes &= lanes - 1) {
+        uint32_t i = first + (uint32_t)__builtin_ctz(lanes);
+        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
+    }
+    return box;
+}
