@@ -130,7 +130,8 @@ typedef enum Section {
 typedef struct Scratch {
     Arena arena;
     Findings findings;
-    ARRAY(Handle) turned, leaving, due, put_off;
+    Handles turned; // those with new courses, which are not yet marked as owed
+    Handles leaving, due, put_off;
     ARRAY(Ranked) ranked;
     Bytes sections[SECTION_COUNT];
     char gap[64]; // so that two threads share no cache line

@@ -366,7 +366,7 @@ void frame_write_course(FrameWriter *writer, Handle handle, const Course *course
 uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count)
 {
     Connection *connection = writer->turn->connection;
-    Known *actors = connection->knowledge.actors.items;
+    const Knowledge knowledge = connection->knowledge;
     const Track *tracks = writer->turn->tracks->items;
     Tick tick = writer->turn->view->tick;
     double room_bytes = (double)writer->room_bytes - writer->used_bytes - FRAME_COURSE_BYTES;
@@ -377,14 +377,16 @@ uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uin
     uint8_t *start = section_end(writer, SECTION_MOVES), *at = start;
     uint32_t done = 0;
     for (; done < count && at - start < allowed_bytes; done++) {
-        Known *known = &actors[handles[done]];
-        if (known->owed != OWED_COURSE || tracks[known->slot].is_attached ||
-            !fits_a_move(&tracks[known->slot].course, tick)) {
+        const Handle handle = handles[done];
+        if (knowledge_may_owe(&knowledge, handle)) {
             break;
         }
-        known->owed = 0;
-        at = put_move(at, &copy, handles[done], tracks[known->slot].course, tick);
-        ARRAY_PUSH(&connection->in_flight.moved, handles[done]);
+        const Course *course = &tracks[knowledge.slots.items[handle] - 1].course;
+        if (!fits_a_move(course, tick)) {
+            break;
+        }
+        at = put_move(at, &copy, handle, *course, tick);
+        ARRAY_PUSH(&connection->in_flight.moved, handle);
     }
     writer->last_moved = copy.last_moved;
     extend_section(writer, SECTION_MOVES, at);

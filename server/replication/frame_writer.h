@@ -48,8 +48,9 @@ static inline bool frame_writer_make_room(FrameWriter *writer, size_t bytes)
     return writer->used_bytes + bytes <= writer->room_bytes || frame_writer_turn_over(writer);
 }
 
-// Pays these handles in turn, for as long as each is owed nothing but a ball's course and there is
-// room and credit. That is nearly all that frames are made of. Returns how many it paid.
+// Writes these handles' courses in turn, for as long as each is a ball's, nothing else may be owed
+// about it, and there is room and credit. That is nearly all that frames are made of, and it reads
+// no Known. Returns how many it wrote.
 uint32_t frame_write_plain_moves(FrameWriter *writer, const Handle *handles, uint32_t count);
 
 // Has the client forget names that the world has freed, with up to half of the credit.

@@ -128,9 +128,6 @@ static bool pay(FrameWriter *writer, Handle handle)
         record(turn, handle, OWED_DESPAWN);
         return true;
     }
-    if (frame_write_plain_moves(writer, &handle, 1) == 1) {
-        return true;
-    }
     Outcome outcome = write_actor(writer, handle);
     if (outcome == OUTCOME_AFTER_PARENT) {
         ARRAY_PUSH(&turn->scratch->put_off, handle);
@@ -236,12 +233,50 @@ static bool pay_in_order(FrameWriter *writer)
 {
     const Scratch *scratch = writer->turn->scratch;
     for (uint32_t i = 0; i < scratch->due.count; i++) {
-        i += frame_write_plain_moves(writer, scratch->due.items + i, scratch->due.count - i);
-        if (i < scratch->due.count && !pay(writer, scratch->due.items[i])) {
+        if (!pay(writer, scratch->due.items[i])) {
             return false;
         }
     }
     return true;
+}
+
+// It may have left since it was found to have turned.
+static void owe_course(const Turn *turn, Handle handle)
+{
+    Knowledge *knowledge = &turn->connection->knowledge;
+    if (knowledge->slots.items[handle] != 0) {
+        knowledge_owe(knowledge, handle, OWED_COURSE, turn->now);
+    }
+}
+
+static void owe_turned(const Turn *turn)
+{
+    for (uint32_t i = 0; i < turn->scratch->turned.count; i++) {
+        owe_course(turn, turn->scratch->turned.items[i]);
+    }
+}
+
+// Those that cannot go out at once are owed like anything else.
+static void pay_turned(FrameWriter *writer)
+{
+    const Handles *turned = &writer->turn->scratch->turned;
+    for (uint32_t i = 0; i < turned->count; i++) {
+        i += frame_write_plain_moves(writer, turned->items + i, turned->count - i);
+        if (i < turned->count) {
+            owe_course(writer->turn, turned->items[i]);
+        }
+    }
+}
+
+static uint32_t count_owing(const Knowledge *knowledge)
+{
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < knowledge->owing.count; word++) {
+        for (uint64_t bits = knowledge->owing.items[word]; bits != 0; bits &= bits - 1) {
+            count++;
+        }
+    }
+    return count;
 }
 
 static void list_due(const Turn *turn)
@@ -265,16 +300,25 @@ void frames_send(const Turn *turn)
 {
     Connection *connection = turn->connection;
     const Scratch *scratch = turn->scratch;
+    if (connection->is_busy) {
+        owe_turned(turn);
+        return;
+    }
     FrameWriter writer = frame_writer_start(turn);
     calls_write_unreliable(turn, &writer);
     frame_write_stale_names(&writer);
 
-    list_due(turn);
     double room_bytes =
         fmin(frame_writer_credit(&writer), (double)writer.room_bytes * (writer.frames_left + 1.0));
-    bool may_be_short =
-        connection->was_short || (double)scratch->due.count * TYPICAL_BYTES > room_bytes;
+    uint32_t most_due = scratch->turned.count + count_owing(&connection->knowledge);
+    bool may_be_short = connection->was_short || (double)most_due * TYPICAL_BYTES > room_bytes;
     connection->was_short = false;
+    if (may_be_short) {
+        owe_turned(turn);
+    } else {
+        pay_turned(&writer);
+    }
+    list_due(turn);
     bool paid_all = (may_be_short ? pay_by_urgency(&writer, room_bytes) : pay_in_order(&writer)) &&
                     pay_children(&writer);
     connection->was_short |= !paid_all;

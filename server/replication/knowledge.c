@@ -10,6 +10,7 @@ Knowledge knowledge_create(void)
 void knowledge_free(Knowledge *knowledge)
 {
     ARRAY_FREE(&knowledge->actors);
+    ARRAY_FREE(&knowledge->slots);
     ARRAY_FREE(&knowledge->details);
     ARRAY_FREE(&knowledge->free_details);
     ARRAY_FREE(&knowledge->free_handles);
@@ -22,6 +23,7 @@ void knowledge_free(Knowledge *knowledge)
 void knowledge_reserve(Knowledge *knowledge, uint32_t count)
 {
     ARRAY_RESERVE(&knowledge->actors, count);
+    ARRAY_RESERVE(&knowledge->slots, count);
     slot_map_reserve(&knowledge->by_slot, count);
 }
 
@@ -33,9 +35,11 @@ Handle knowledge_add(Knowledge *knowledge, Slot slot, uint32_t generation, Tick 
         handle = knowledge->free_handles.items[--knowledge->free_handles.count];
     } else {
         ARRAY_RESIZE(&knowledge->actors, handle + 1);
+        ARRAY_RESIZE(&knowledge->slots, handle + 1);
         ARRAY_RESIZE(&knowledge->owing, handle / 64 + 1);
     }
     slot_map_set(&knowledge->by_slot, slot, handle);
+    knowledge->slots.items[handle] = slot + 1;
     knowledge->actors.items[handle] =
         (Known){.slot = slot, .generation = generation, .relevant = true};
     knowledge_owe(knowledge, handle, OWED_SPAWN, now);
@@ -56,6 +60,7 @@ void knowledge_retire(Knowledge *knowledge, Handle handle, Tick now)
     Known *known = &knowledge->actors.items[handle];
     assert(known->generation != 0 && !known->retired);
     slot_map_remove(&knowledge->by_slot, known->slot);
+    knowledge->slots.items[handle] = 0;
     if (!known->announced) {
         release(knowledge, handle);
         return;

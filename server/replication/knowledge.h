@@ -15,6 +15,7 @@
 // An index into Knowledge.actors, and the actor's name on the wire.
 typedef uint32_t Handle;
 #define NO_HANDLE ((Handle)SLOT_MAP_ABSENT)
+typedef ARRAY(Handle) Handles;
 
 typedef enum Owed {
     OWED_COURSE = 1 << 0,
@@ -55,6 +56,7 @@ typedef struct KnownDetails {
 
 typedef struct Knowledge {
     ARRAY(Known) actors;
+    ARRAY(uint32_t) slots; // for each of those, its slot + 1, or 0 once it has retired
     ARRAY(KnownDetails) details;
     ARRAY(uint32_t) free_details;
     ARRAY(Handle) free_handles;
@@ -75,6 +77,11 @@ static inline void knowledge_owe(Knowledge *knowledge, Handle handle, uint32_t o
     known->owed_since = known->owed ? known->owed_since : (uint32_t)now;
     known->owed |= owed;
     knowledge->owing.items[handle / 64] |= (uint64_t)(owed != 0) << handle % 64;
+}
+
+static inline bool knowledge_may_owe(const Knowledge *knowledge, Handle handle)
+{
+    return knowledge->owing.items[handle / 64] >> handle % 64 & 1;
 }
 
 Knowledge knowledge_create(void);

@@ -47,9 +47,7 @@ static void take_turn(const Turn *turn)
     calls_route(turn);
     screen_update(turn);
     relevancy_settle(turn);
-    if (!connection->is_busy) {
-        frames_send(turn);
-    }
+    frames_send(turn);
 }
 
 // The small arrays that a turn is sure to use.
@@ -59,6 +57,7 @@ static void prefetch_arrays(const Connection *connection)
     memory_prefetch(connection->knowledge.free_handles.items);
     memory_prefetch_span(connection->knowledge.palette.items, 2 * sizeof(PalettePlace));
     memory_prefetch_span(connection->knowledge.owing.items, 2 * CACHE_LINE_BYTES);
+    memory_prefetch_span(connection->knowledge.slots.items, 8 * CACHE_LINE_BYTES);
     memory_prefetch(in_flight->frames.items);
     memory_prefetch_span(in_flight->said.items, 3 * CACHE_LINE_BYTES);
     memory_prefetch_span(in_flight->moved.items, 3 * CACHE_LINE_BYTES);

@@ -229,30 +229,23 @@ static void prefetch_reviews(const Turn *turn, const Slots *slots)
     }
 }
 
-// Those between the entering and the leaving distance may be strangers.
-static void find_turned(const Turn *turn, const Slots *slots)
+static void find_turned(const Turn *turn)
 {
     const Knowledge *knowledge = &turn->connection->knowledge;
-    ARRAY_RESERVE(&turn->scratch->turned, slots->count);
-    Handle *handles = turn->scratch->turned.items;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        Handle handle = handles[count] = knowledge_find(knowledge, slots->items[i]);
-        count += handle != NO_HANDLE;
+    Handles *turned = &turn->scratch->turned;
+    new_courses_find(&turn->tracks->new_courses, knowledge, turned);
+    for (uint32_t i = 0; i < turned->count; i++) {
+        memory_prefetch(&turn->tracks->items[knowledge->slots.items[turned->items[i]] - 1]);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        memory_prefetch(&knowledge->actors.items[handles[i]]);
-    }
-    turn->scratch->turned.count = count;
 }
 
 void relevancy_survey(const Turn *turn)
 {
     Findings *findings = &turn->scratch->findings;
-    findings->to_review.count = findings->turned.count = 0;
+    findings->to_review.count = 0;
     find_candidates(turn, &findings->to_review);
     prefetch_look_ups(turn, &findings->to_review);
-    prefetch_look_ups(turn, &findings->turned);
+    find_turned(turn);
 }
 
 void relevancy_review(const Turn *turn)
@@ -260,16 +253,11 @@ void relevancy_review(const Turn *turn)
     Scratch *scratch = turn->scratch;
     const Slots *found = &scratch->findings.to_review;
     prefetch_reviews(turn, found);
-    find_turned(turn, &scratch->findings.turned);
 
     scratch->leaving.count = 0;
     // Reviewing a parent adds its children to the list.
     for (uint32_t i = 0; i < found->count; i++) {
         review(turn, found->items[i] & ~PARENT_CHANGED, found->items[i] & PARENT_CHANGED);
-    }
-    for (uint32_t i = 0; i < scratch->turned.count; i++) {
-        knowledge_owe(&turn->connection->knowledge, scratch->turned.items[i], OWED_COURSE,
-                      turn->now);
     }
 }
 

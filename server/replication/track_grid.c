@@ -96,8 +96,7 @@ static void make_room(TrackGrid *grid)
     ARRAY_RESIZE(&grid->reaches, grid->block_count);
     // Some reads go past the end.
     ARRAY_RESIZE(&grid->slots, (size_t)(grid->block_count + BLOCKS_AHEAD) * GRID_BLOCK);
-    ARRAY_RESIZE(&grid->has_turned, grid->block_count + sizeof(uint64_t));
-    ARRAY_RESIZE(&grid->has_other_news, grid->block_count + sizeof(uint64_t));
+    ARRAY_RESIZE(&grid->has_news, grid->block_count + sizeof(uint64_t));
 }
 
 static void sort(TrackGrid *grid, const Vec2 *positions, Vec2 world_size)
@@ -117,12 +116,13 @@ static void sort(TrackGrid *grid, const Vec2 *positions, Vec2 world_size)
     grid->drift_cm = 0;
 }
 
-void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news)
+void track_grid_note_tick(TrackGrid *grid, float step_cm, uint32_t news)
 {
+    grid->any_has_news = (news & ~NEWS_COURSE) != 0;
     grid->step_cm = step_cm;
     grid->drift_cm += step_cm;
     grid->needs_sorting |= grid->drift_cm > LONGEST_DRIFT_CM;
-    grid->is_still = step_cm == 0 && !has_news;
+    grid->is_still = step_cm == 0 && !grid->any_has_news;
     grid->shows_stillness &= grid->is_still;
 }
 
@@ -166,18 +166,15 @@ static void gather_places(TrackGrid *grid, uint32_t block, const Tracks *tracks)
     gather_positions(slots, tracks->positions.items, places->x, places->y);
 }
 
-static void gather_news(TrackGrid *grid, uint32_t block, const uint16_t *all_news)
+static uint8_t gather_news(const TrackGrid *grid, uint32_t block, const uint16_t *news)
 {
     const Slot *slots = grid->slots.items + (size_t)block * GRID_BLOCK;
-    uint32_t turned = 0, other = 0;
+    uint32_t bits = 0;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < GRID_BLOCK; i++) {
-        uint32_t news = all_news[slots[i]];
-        turned |= (uint32_t)(news == NEWS_COURSE) << i;
-        other |= (uint32_t)((news & ~NEWS_COURSE) != 0) << i;
+        bits |= (uint32_t)((news[slots[i]] & ~NEWS_COURSE) != 0) << i;
     }
-    grid->has_turned.items[block] = (uint8_t)turned;
-    grid->has_other_news.items[block] = (uint8_t)other;
+    return (uint8_t)bits;
 }
 
 typedef struct Gathering {
@@ -194,7 +191,8 @@ static void gather(void *context, uint32_t job, uint32_t thread)
     for (uint32_t block = first; block < first + BLOCKS_PER_JOB && block < grid->block_count;
          block++) {
         gather_places(grid, block, work->tracks);
-        gather_news(grid, block, work->tracks->news.items);
+        grid->has_news.items[block] =
+            grid->any_has_news ? gather_news(grid, block, work->tracks->news.items) : 0;
     }
 }
 
@@ -226,6 +224,5 @@ void track_grid_free(TrackGrid *grid)
     ARRAY_FREE(&grid->cells);
     free(grid->places);
     ARRAY_FREE(&grid->reaches);
-    ARRAY_FREE(&grid->has_turned);
-    ARRAY_FREE(&grid->has_other_news);
+    ARRAY_FREE(&grid->has_news);
 }

@@ -44,22 +44,21 @@ typedef struct TrackGrid {
     // The rest have an item for each block.
     GridPlaces *places;
     ARRAY(GridReaches) reaches; // of a uniform level, only the first block's are set
-    Bytes has_turned;           // its only news is a new course
-    Bytes has_other_news;
+    Bytes has_news;             // other than a new course
     uint32_t block_count, block_capacity;
 
     float step_cm, drift_cm; // the most that any member has moved in this tick, and since the sort
     // Whether nothing has moved or had news in this tick, and whether the blocks show that already.
     bool is_still, shows_stillness;
-    bool needs_sorting;
+    bool any_has_news, needs_sorting;
     ARRAY(uint32_t) cells; // of each member, while they are sorted
 } TrackGrid;
 
 void track_grid_clear(TrackGrid *grid);
 void track_grid_add(TrackGrid *grid, Slot slot, float enter_squared, float leave_squared);
 
-// Call for every tick, with the longest step that any member took.
-void track_grid_note_tick(TrackGrid *grid, float step_cm, bool has_news);
+// Call for every tick, with the longest step that any member took, and the news of them all.
+void track_grid_note_tick(TrackGrid *grid, float step_cm, uint32_t news);
 // Call before a tick's searches.
 void track_grid_refresh(TrackGrid *grid, const Tracks *tracks, Vec2 world_size, Workers *workers);
 void track_grid_free(TrackGrid *grid);

@@ -56,10 +56,8 @@ static void take_core(const Search *search, uint32_t first, uint32_t end)
     for (uint32_t block = first; block < end; block += BLOCKS_IN_A_HIT) {
         uint32_t count = end - block < BLOCKS_IN_A_HIT ? end - block : BLOCKS_IN_A_HIT;
         uint64_t wanted = UINT64_MAX >> (64 - count * GRID_BLOCK);
-        add_hit(&search->findings->review_hits, block,
-                load_bits(search->grid->has_other_news.items + block) & wanted);
-        add_hit(&search->findings->turned_hits, block,
-                load_bits(search->grid->has_turned.items + block) & wanted);
+        add_hit(&search->findings->hits, block,
+                load_bits(search->grid->has_news.items + block) & wanted);
     }
 }
 
@@ -92,7 +90,9 @@ static void survey_row(const Search *search, uint32_t row, bool holds_viewpoint)
     uint32_t end = blocks_up_to(starts[grid_column(level, from.x + outer_cm) + 1]);
     core_end = core_end > core_first ? core_end : core_first;
     list_blocks(search->findings, first, core_first);
-    take_core(search, core_first, core_end);
+    if (search->grid->any_has_news) {
+        take_core(search, core_first, core_end);
+    }
     list_blocks(search->findings, core_end, end);
 }
 
@@ -115,7 +115,7 @@ static void test_blocks(const Search *search)
     for (uint32_t i = 0; i < count; i++) {
         memory_prefetch_span(&grid->places[blocks[i]], sizeof(GridPlaces));
     }
-    GridHits review_hits = findings->review_hits, turned_hits = findings->turned_hits;
+    GridHits hits = findings->hits;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t block = blocks[i];
         const GridPlaces *places = &grid->places[block];
@@ -134,11 +134,9 @@ static void test_blocks(const Search *search)
             near |= lanes_bits(is_near) << at;
             crossed |= lanes_bits(came | (~is_near & (before <= leave))) << at;
         }
-        add_hit(&review_hits, block, crossed | (near & grid->has_other_news.items[block]));
-        add_hit(&turned_hits, block, ~crossed & near & grid->has_turned.items[block]);
+        add_hit(&hits, block, crossed | (near & grid->has_news.items[block]));
     }
-    findings->review_hits = review_hits;
-    findings->turned_hits = turned_hits;
+    findings->hits = hits;
 }
 
 static void list_slots(const TrackGrid *grid, GridHits *hits, Slots *slots)
@@ -163,16 +161,14 @@ static void search_level(const Search *search)
     // Two rows may share a block.
     size_t room = blocks_up_to(level->members.count) + (bottom - top + 1) + USUAL_END_BLOCKS;
     ARRAY_RESERVE(&findings->blocks_to_test, room);
-    ARRAY_RESERVE(&findings->review_hits, room);
-    ARRAY_RESERVE(&findings->turned_hits, room);
+    ARRAY_RESERVE(&findings->hits, room);
 
     findings->blocks_to_test.count = 0;
     for (uint32_t row = top; row <= bottom; row++) {
         survey_row(search, row, row == middle);
     }
     test_blocks(search);
-    list_slots(search->grid, &findings->review_hits, &findings->to_review);
-    list_slots(search->grid, &findings->turned_hits, &findings->turned);
+    list_slots(search->grid, &findings->hits, &findings->to_review);
 }
 
 void track_search(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Findings *findings)
@@ -202,8 +198,6 @@ void track_search(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, F
 void findings_free(Findings *findings)
 {
     ARRAY_FREE(&findings->to_review);
-    ARRAY_FREE(&findings->turned);
     ARRAY_FREE(&findings->blocks_to_test);
-    ARRAY_FREE(&findings->review_hits);
-    ARRAY_FREE(&findings->turned_hits);
+    ARRAY_FREE(&findings->hits);
 }

@@ -21,14 +21,12 @@ typedef struct Findings {
     // They came within entering distance of the viewpoint, or went out of leaving distance, or are
     // within it and have news other than a new course.
     Slots to_review;
-    // They are within leaving distance, and a new course is all that there is to say.
-    Slots turned;
 
     // Room to work in.
     ARRAY(uint32_t) blocks_to_test;
-    GridHits review_hits, turned_hits;
+    GridHits hits;
 } Findings;
 
-// Adds to the two lists. With no previous viewpoint, all within entering distance have just come.
+// Adds to the list. With no previous viewpoint, all within entering distance have just come.
 void track_search(const TrackGrid *grid, Vec2 viewpoint, const Vec2 *previous, Findings *findings);
 void findings_free(Findings *findings);

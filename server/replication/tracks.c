@@ -277,7 +277,7 @@ void tracks_update(Tracks *tracks, const View *view, Tick now, bool is_fresh, Wo
         all.news |= some.news;
     }
     tracks->needs_filing |= (all.news & (NEWS_SPAWNED | NEWS_RELEVANCY)) != 0;
-    track_grid_note_tick(&tracks->grid, sqrtf(all.longest_step_squared), all.news != 0);
+    track_grid_note_tick(&tracks->grid, sqrtf(all.longest_step_squared), all.news);
 }
 
 static void file_afresh(Tracks *tracks)
@@ -307,6 +307,7 @@ void tracks_index(Tracks *tracks, const View *view, Workers *workers)
     if (tracks->needs_filing) {
         file_afresh(tracks);
     }
+    new_courses_gather(&tracks->new_courses, tracks);
     track_grid_refresh(&tracks->grid, tracks, view->size, workers);
     for (uint32_t i = 0; i < tracks->always.count; i++) {
         if (tracks->news.items[tracks->always.items[i]]) {
@@ -330,4 +331,5 @@ void tracks_free(Tracks *tracks)
     ARRAY_FREE(&tracks->always);
     ARRAY_FREE(&tracks->owned);
     ARRAY_FREE(&tracks->news_for_all);
+    new_courses_free(&tracks->new_courses);
 }

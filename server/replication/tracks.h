@@ -7,6 +7,7 @@
 #include "motion/reckoning.h"
 #include "os/workers.h"
 #include "replication/lanes.h"
+#include "replication/new_courses.h"
 #include "replication/throttle.h"
 #include "replication/track_grid.h"
 #include "world/view.h"
@@ -95,6 +96,7 @@ typedef struct Tracks {
     TrackGrid grid;
     Slots always, owned;
     Slots news_for_all;
+    NewCourses new_courses;
 } Tracks;
 
 // `now` counts the calls; `is_fresh` is false if the last call had this same view.
