@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "commands/run_flags.h"
 #include "host/host.h"
+#include "os/huge_pages.h"
 #include "scene/scene.h"
 
 #define PROGRAM "drover serve"
@@ -13,6 +14,11 @@ typedef struct ServeFlags {
     int log_format;
     bool has_admin_port;
 } ServeFlags;
+
+enum {
+    // A smaller server would pay some megabytes for them, and gain nothing.
+    FEWEST_PLAYERS_FOR_HUGE_PAGES = 250
+};
 
 static bool parse(ServeFlags *flags, int argc, char **argv, int *status)
 {
@@ -154,6 +160,9 @@ int command_serve(int argc, char **argv)
     run_flags_set_up(&flags.run);
     int status;
     if (parse(&flags, argc, argv, &status)) {
+        if (flags.options.rules.max_players >= FEWEST_PLAYERS_FOR_HUGE_PAGES) {
+            huge_pages_restart(argc, argv);
+        }
         status = check_and_serve(&flags);
     }
     ARRAY_FREE(&flags.options.scenes);
