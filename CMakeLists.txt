@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(drover VERSION 0.2.0 DESCRIPTION "An authoritative server for herding games" LANGUAGES C)
 
+option(DROVER_SERVER "Build the programs; without them there is only libdrover" ON)
 option(DROVER_VIEWER "Build drover-view, which needs SDL2" ON)
 option(DROVER_TESTS "Build the tests, which need cmocka" OFF)
 option(DROVER_BENCH "Build the benchmarks, which need their peers" OFF)
@@ -15,11 +16,18 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Protos.cmake)
+
+if(NOT DROVER_SERVER)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+    add_subdirectory(client/lib)
+    return()
+endif()
 
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os
-        common/net common/secure
+        common/platform common/net common/secure
         proto common/stored
         server/scene server/nav server/crowd server/world server/replication server/storage
         server/room server/gateway server/lobby server/ops server/host server/commands

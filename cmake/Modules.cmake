@@ -2,10 +2,11 @@
 
 find_package(PkgConfig REQUIRED)
 
-# drover_need(NAME PKG): the system library PKG as the target PkgConfig::NAME.
+# drover_need(NAME PKG...): the first of these system libraries that is there, as the target
+# PkgConfig::NAME.
 function(drover_need name package)
     if(NOT TARGET PkgConfig::${name})
-        pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${package})
+        pkg_search_module(${name} QUIET IMPORTED_TARGET GLOBAL ${package} ${ARGN})
         if(NOT ${name}_FOUND)
             message(FATAL_ERROR "The library ${package} is missing. ./dev build installs it.")
         endif()

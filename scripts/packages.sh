@@ -1,24 +1,28 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that each command of ./dev needs, and how they get installed.
 
+LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libenet-dev libprotobuf-c-dev
+    protobuf-c-compiler libsodium-dev)
 SERVER_PACKAGES=(
-    gcc libc6-dev cmake ninja-build pkg-config
-    libuv1-dev libenet-dev libprotobuf-c-dev protobuf-c-compiler libyaml-dev libjansson-dev
-    libexpat1-dev zlib1g-dev libzstd-dev liblua5.4-dev libsodium-dev libjwt-dev libwebsockets-dev
+    "${LIBRARY_PACKAGES[@]}" libuv1-dev libyaml-dev libjansson-dev
+    libexpat1-dev zlib1g-dev libzstd-dev liblua5.4-dev libjwt-dev libwebsockets-dev
     libwebsockets-evlib-uv libqrencode-dev libutf8proc-dev libsqlite3-dev libvorbis-dev
 )
 BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
     fonts-dejavu-core)
+WHEEL_PACKAGES=(python3 python3-build python3-setuptools python3-wheel patchelf)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
-    python3-websocket python3-dissononce python3-jwt python3-jsonschema python3-yaml zbar-tools)
+    python3-websocket python3-dissononce python3-jwt python3-jsonschema python3-yaml zbar-tools
+    "${WHEEL_PACKAGES[@]}" python3-numpy)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 HEAVY_PACKAGES=("${FUZZ_PACKAGES[@]}" git gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    qemu-user xvfb xdotool ffmpeg)
+    qemu-user xvfb xdotool ffmpeg love python3-venv)
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
 BROWSER_PACKAGES=(chromium)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy)
 COVERAGE_PACKAGES=(gcovr)
-PACKAGING_PACKAGES=(help2man file dpkg-dev)
+PACKAGING_PACKAGES=(help2man file dpkg-dev "${WHEEL_PACKAGES[@]}")
+WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine wine64 autoconf automake libtool make)
 IMAGE_PACKAGES=(buildah mmdebstrap)
 BENCH_PACKAGES=(g++ librecast-dev)
 PLOT_PACKAGES=(python3-matplotlib)
@@ -86,19 +90,19 @@ install_npm_packages() {
     (cd "$1" && npm ci --no-audit --no-fund --loglevel=error >&2)
 }
 
-# unpack_newer_enet FOLDER: the source of Debian 13's ENet, from this machine's Debian mirror. Its
-# lists are kept apart, so that the machine's own stay as they are.
-unpack_newer_enet() (
-    [[ ! -e $1/source/host.c ]] || exit 0
+# unpack_debian_source NAME FOLDER: Debian 13's source of a package, from this machine's Debian
+# mirror, as FOLDER/source. Its lists are kept apart, so that the machine's own stay as they are.
+unpack_debian_source() (
+    [[ ! -e $2/source/configure.ac ]] || exit 0
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
     keys=/usr/share/keyrings/debian-archive-keyring.gpg
-    apt=(apt-get -qq -o "Dir::Etc::SourceList=$1/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$1/lists" -o "Dir::Cache=$1/lists")
-    [[ -n $mirror ]] && mkdir -p "$1/lists/partial" "$1/source" && cd "$1" &&
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$2/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$2/lists" -o "Dir::Cache=$2/lists")
+    [[ -n $mirror ]] && mkdir -p "$2/lists/partial" "$2/source" && cd "$2" &&
         echo "deb-src [signed-by=$keys] $mirror trixie main" >sources.list &&
-        "${apt[@]}" update && "${apt[@]}" source --download-only enet &&
-        tar -xf enet_*.orig.tar.* -C source --strip-components 1 && rm -r lists
+        "${apt[@]}" update && "${apt[@]}" source --download-only "$1" &&
+        tar -xf "$1"_*.orig.tar.?z -C source --strip-components 1 && rm -r lists
 )
 
 # promtool comes in the package "prometheus", which would start a service if it were installed.

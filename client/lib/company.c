@@ -10,6 +10,7 @@ static const Company *find_company(const DroverClient *client)
 
 bool drover_get_member(const DroverClient *client, size_t index, DroverMember *member, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(member, size));
     const Company *company = find_company(client);
     if (!company || index >= company->members.count) {
         return give_nothing(member, size);
@@ -32,6 +33,7 @@ bool drover_get_member(const DroverClient *client, size_t index, DroverMember *m
 bool drover_get_candidate(const DroverClient *client, size_t index, DroverCandidate *candidate,
                           size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(candidate, size));
     const Company *company = find_company(client);
     if (!company || index >= company->candidates.count) {
         return give_nothing(candidate, size);
@@ -49,15 +51,18 @@ static bool can_send(const DroverClient *client, const char *text)
 
 bool drover_chat(DroverClient *client, const char *text)
 {
+    GUARD_OR_RETURN(client, false);
     return can_send(client, text) && session_chat(session_of(client), text);
 }
 
 bool drover_choose_team(DroverClient *client, const char *team)
 {
+    GUARD_OR_RETURN(client, false);
     return can_send(client, team) && session_choose_team(session_of(client), team);
 }
 
 bool drover_vote(DroverClient *client, const char *scene)
 {
+    GUARD_OR_RETURN(client, false);
     return can_send(client, scene) && session_vote(session_of(client), scene);
 }

@@ -1,79 +1,16 @@
-// The library's life cycle, callbacks and actions. A Client does the work.
+// A client's life, from drover_connect() to drover_close(). A Client does the work.
 
-#include "base/memory.h"
-#include "convert.h"
-#include "os/clock.h"
+#include "base/text.h"
+#include "callbacks.h"
 #include "secure/key_file.h"
 
-static void on_spawned(void *context, const ReplicaActor *actor, Tick tick)
-{
-    (void)tick;
-    DroverClient *client = context;
-    client->options.on_spawn(client, actor->id, client->options.user);
-}
+// Of drover_feed()'s clock: 31 years, where a double still tells microseconds apart.
+static const double LATEST_S = 1e9;
 
-static void on_despawned(void *context, const ReplicaActor *actor, Departure reason, Tick tick)
-{
-    (void)tick;
-    DroverClient *client = context;
-    client->options.on_despawn(client, actor->id, DEPARTURE_NAMES[reason], client->options.user);
-}
-
-static void on_changed(void *context, const ReplicaActor *actor, uint32_t changes, Tick tick)
-{
-    static const struct {
-        ReplicaChange bit;
-        DroverChange change;
-    } CHANGES[] = {
-        {REPLICA_CHANGED_APPEARANCE, DROVER_CHANGED_APPEARANCE},
-        {REPLICA_CHANGED_OUTLINE, DROVER_CHANGED_OUTLINE},
-        {REPLICA_CHANGED_PARENT, DROVER_CHANGED_PARENT},
-        {REPLICA_TELEPORTED, DROVER_TELEPORTED},
-    };
-    (void)tick;
-    DroverClient *client = context;
-    const DroverOptions *options = &client->options;
-    for (size_t i = 0; i < COUNT_OF(CHANGES); i++) {
-        if (changes & CHANGES[i].bit) {
-            options->on_change(client, actor->id, CHANGES[i].change, NULL, options->user);
-        }
-    }
-    uint32_t count;
-    const Property *all = replica_properties(actor, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (all[i].is_new) {
-            options->on_change(client, actor->id, DROVER_CHANGED_PROPERTY, all[i].name,
-                               options->user);
-        }
-    }
-}
-
-static void on_called(void *context, const Call *call, Tick tick)
-{
-    (void)tick;
-    DroverClient *client = context;
-    DroverValue arguments[LIMIT_CALL_ARGUMENTS];
-    size_t count = 0;
-    for (; count < call->argument_count && count < COUNT_OF(arguments); count++) {
-        arguments[count] = convert_value(call->arguments[count]);
-    }
-    client->options.on_call(client, call->actor, call->name, arguments, count,
-                            client->options.user);
-}
-
-static void on_heard(void *context, const ChatLine *line, bool is_earlier)
-{
-    DroverClient *client = context;
-    DroverChat chat = {line->name, line->text, line->person, line->player, .earlier = is_earlier};
-    client->options.on_chat(client, &chat, client->options.user);
-}
-
-static void on_chat_refused(void *context, const char *reason)
-{
-    DroverClient *client = context;
-    client->options.on_chat(client, &(DroverChat){"", reason, .refused = true},
-                            client->options.user);
-}
+// What drover_connect() gives when it cannot get even this much memory.
+static const DroverClient STARVED = {
+    .guarded = {.fault = GUARD_NO_MEMORY, .error = {GUARD_NO_MEMORY_TEXT}},
+};
 
 static void list_walls(void *context, double now_s)
 {
@@ -100,6 +37,9 @@ const char *drover_version(void)
 static const char *complete_options(const char *address, const DroverOptions *given,
                                     ClientOptions *inner, Error *error)
 {
+    if (!client_prepare(error)) {
+        return "no_socket";
+    }
     if (!address_parse(address, &inner->address, error)) {
         return "bad_address";
     }
@@ -108,67 +48,111 @@ static const char *complete_options(const char *address, const DroverOptions *gi
         (given->open_scene && !session_check_new_room(&inner->session.new_room, error))) {
         return "bad_options";
     }
-    inner->has_identity = given->identity_file != NULL;
-    if (inner->has_identity &&
-        (!client_prepare(error) ||
-         key_file_open(given->identity_file, &inner->identity, error) != KEY_FILE_OK)) {
+    if (given->plain && (!given->on_send || inner->credentials.has_server_key)) {
+        error_set(error, "\"plain\" needs \"on_send\", and cannot check a server's key");
         return "bad_options";
     }
-    return address_resolve(&inner->address, error) ? NULL : "bad_address";
+    inner->has_identity = given->identity_file != NULL;
+    if (inner->has_identity &&
+        key_file_open(given->identity_file, &inner->identity, error) != KEY_FILE_OK) {
+        return "bad_options";
+    }
+    return given->on_send || address_resolve(&inner->address, error) ? NULL : "bad_address";
 }
 
-DroverClient *drover_connect(const char *address, const DroverOptions *options, size_t size)
+static void read_clock(DroverClient *client)
 {
-    DroverClient *client = MEMORY_NEW(DroverClient);
-    DroverOptions *own = &client->options;
-    if (options) {
-        convert_struct(own, sizeof *own, options, size);
+    if (!client->options.on_send) {
+        client->now_s = platform_now_seconds();
     }
+}
+
+static void start(DroverClient *client, const char *address)
+{
+    GUARD_OR_RETURN(client, );
+    const DroverOptions *own = &client->options;
+    client->carrier = carrier_create(callbacks_send, client);
     ClientOptions inner = {
+        .hub = own->on_send ? &client->carrier.hub : NULL,
+        .is_plain = own->plain,
         .password = own->password,
         .session = {.name = own->name,
                     .team = own->team,
                     .spectator = own->spectator,
-                    .events = {client, own->on_spawn ? on_spawned : NULL,
-                               own->on_despawn ? on_despawned : NULL,
-                               own->on_change ? on_changed : NULL, own->on_call ? on_called : NULL},
                     .opens_room = own->open_scene != NULL,
                     .new_room = {own->open_scene, own->open_bots, own->open_listed,
                                  own->open_warm_up},
-                    .features = FEATURES_ALL,
-                    .chat = {client, own->on_chat ? on_heard : NULL,
-                             own->on_chat ? on_chat_refused : NULL}},
+                    .features = FEATURES_ALL},
         .context = client,
         .received = list_walls,
     };
+    callbacks_subscribe(client, &inner.session);
     Error *error = &client->failure.error;
     client->failure.reason =
         complete_options(address ? address : ADDRESS_DEFAULT, own, &inner, error);
+    if (own->on_send && !address) {
+        text_copy(inner.address.text, sizeof inner.address.text, "the server");
+    }
+    if (!client->failure.reason) {
+        client->failure.reason = "no_socket";
+        read_clock(client);
+        client->inner = client_create(&inner, client->now_s, error);
+    }
+}
+
+// Only where the host can no longer hold pointers into the heap, and no callback is running.
+static void clear_up(DroverClient *client)
+{
+    if (client->inner) {
+        client_close_socket(client->inner);
+        client->inner = NULL;
+    }
+    if (client->guarded.heap.first) {
+        heap_clear(&client->guarded.heap);
+    }
+}
+
+DroverClient *drover_connect(const char *address, const DroverOptions *options, size_t size)
+{
+    DroverClient *client = calloc(1, sizeof *client);
+    if (!client) {
+        return (DroverClient *)&STARVED;
+    }
+    hub_enet_on_no_memory(guard_note_no_memory);
+    DroverOptions *own = &client->options;
+    if (options) {
+        convert_struct(own, sizeof *own, options, size);
+    }
+    start(client, address);
     own->name = own->team = own->password = own->server_key = own->token = own->identity_file =
         NULL;
     own->room = own->open_scene = NULL;
-    if (!client->failure.reason) {
-        client->failure.reason = "no_socket";
-        client->now_s = clock_now_seconds();
-        client->inner = client_create(&inner, client->now_s, error);
-    }
     return client;
 }
 
 void drover_reconnect(DroverClient *client)
 {
+    GUARD_OR_RETURN(client, );
     if (client->inner) {
         client->listed_chunks = client->walls.count = 0;
-        client->now_s = clock_now_seconds();
+        read_clock(client);
         client_reconnect(client->inner, client->now_s);
     }
 }
 
+static void say_goodbye(DroverClient *client)
+{
+    GUARD_OR_RETURN(client, );
+    client_destroy(client->inner);
+    client->inner = NULL;
+}
+
 void drover_close(DroverClient *client)
 {
-    if (client) {
-        client_destroy(client->inner);
-        ARRAY_FREE(&client->walls);
+    if (client && client != &STARVED) {
+        say_goodbye(client);
+        clear_up(client);
+#undef free // the handle itself is in no heap
         free(client);
     }
 }
@@ -178,72 +162,73 @@ static const ClientEnding *find_ending(const DroverClient *client)
     return client->inner ? client_ending(client->inner) : &client->failure;
 }
 
-DroverState drover_update(DroverClient *client, double wait_s)
-{
-    if (find_ending(client)) {
-        return DROVER_ENDED;
-    }
-    if (wait_s > 0) {
-        client_wait(client->inner, clock_now_seconds(), wait_s);
-    }
-    if (session_of(client)) {
-        session_steer(session_of(client), client->steer);
-    }
-    client->now_s = clock_now_seconds();
-    client_update(client->inner, client->now_s);
-
-    DroverWorld world;
-    return find_ending(client)                              ? DROVER_ENDED
-           : drover_get_world(client, &world, sizeof world) ? DROVER_JOINED
-                                                            : DROVER_CONNECTING;
-}
-
 const char *drover_end_reason(const DroverClient *client)
 {
+    GUARD_OR_RETURN(client, client->guarded.fault);
     return find_ending(client) ? find_ending(client)->reason : NULL;
 }
 
 const char *drover_end_message(const DroverClient *client)
 {
+    GUARD_OR_RETURN(client, client->guarded.error.message);
     return find_ending(client) ? find_ending(client)->error.message : NULL;
 }
 
-void drover_steer(DroverClient *client, float x, float y)
+static void advance(DroverClient *client)
 {
-    if (isfinite(x) && isfinite(y)) {
-        float longest = fmaxf(1, fmaxf(fabsf(x), fabsf(y))); // so that the length cannot overflow
-        client->steer = steer_from_vector((Vec2){x / longest, y / longest});
+    if (session_of(client)) {
+        session_steer(session_of(client), client->steer);
+    }
+    client_update(client->inner, client->now_s);
+}
+
+static DroverState conclude(DroverClient *client)
+{
+    if (client->guarded.fault) {
+        clear_up(client);
+    }
+    DroverWorld world;
+    return drover_end_reason(client)                        ? DROVER_ENDED
+           : drover_get_world(client, &world, sizeof world) ? DROVER_JOINED
+                                                            : DROVER_CONNECTING;
+}
+
+static void serve_socket(DroverClient *client, double wait_s)
+{
+    GUARD_OR_RETURN(client, );
+    if (find_ending(client) || client->options.on_send) {
+        return;
+    }
+    if (wait_s > 0) {
+        client_wait(client->inner, platform_now_seconds(), wait_s);
+    }
+    read_clock(client);
+    advance(client);
+}
+
+DroverState drover_update(DroverClient *client, double wait_s)
+{
+    serve_socket(client, wait_s);
+    return conclude(client);
+}
+
+static void serve_carrier(DroverClient *client, double now_s, const void *message, size_t size)
+{
+    GUARD_OR_RETURN(client, );
+    if (find_ending(client) || !client->options.on_send) {
+        return;
+    }
+    if (now_s > client->now_s && now_s <= LATEST_S) {
+        client->now_s = now_s;
+    }
+    carrier_deliver(&client->carrier, message, size, client->now_s);
+    if (!message) {
+        advance(client);
     }
 }
 
-void drover_look_at(DroverClient *client, float x, float y)
+DroverState drover_feed(DroverClient *client, double now_s, const void *message, size_t size)
 {
-    if (client->inner && isfinite(x) && isfinite(y)) {
-        client_look_at(client->inner, (Vec2){x, y});
-    }
-}
-
-static bool take_value(DroverValue given, Value *value)
-{
-    *value = given.type == DROVER_TEXT      ? value_text(given.text)
-             : given.type == DROVER_BOOLEAN ? value_boolean(given.boolean)
-                                            : value_number(given.number);
-    return given.type == DROVER_NUMBER || given.type == DROVER_BOOLEAN ||
-           (given.type == DROVER_TEXT && given.text);
-}
-
-bool drover_call(DroverClient *client, DroverId id, const char *name, const DroverValue *arguments,
-                 size_t argument_count, bool reliable)
-{
-    Value values[LIMIT_CALL_ARGUMENTS];
-    if (find_ending(client) || !session_of(client) || !name || argument_count > COUNT_OF(values)) {
-        return false;
-    }
-    for (size_t i = 0; i < argument_count; i++) {
-        if (!take_value(arguments[i], &values[i])) {
-            return false;
-        }
-    }
-    return session_call(session_of(client),
-                        &(Call){id, name, values, (uint32_t)argument_count, reliable});
+    serve_carrier(client, now_s, message, size);
+    return conclude(client);
 }

@@ -3,19 +3,23 @@
 
 #pragma once
 
+#include "carrier.h"
 #include "client_net/client.h"
 #include "drover.h"
+#include "guard.h"
 
 typedef struct WallPlace {
     uint32_t chunk, solid;
 } WallPlace;
 
 struct DroverClient {
+    Guarded guarded;
     DroverOptions options; // without its texts
     Client *inner;         // null if it could not even start
     ClientEnding failure;  // why not
     double now_s;          // of the last update, so that all poses read after it are of one moment
 
+    Carrier carrier; // only with on_send
     Steer steer;
 
     // The solids of every chunk, as one list.

@@ -30,8 +30,16 @@ static DroverPose pose_of(Sample sample)
                         sample.heading};
 }
 
+static DroverPose drawn_pose(const DroverClient *client, const ReplicaActor *actor)
+{
+    const Session *session = session_of(client);
+    return pose_of(
+        session_sample(session, actor, session_drawn_tick(session, client->now_s), client->now_s));
+}
+
 bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(world, size));
     const Replica *replica = find_replica(client);
     if (!replica) {
         return give_nothing(world, size);
@@ -67,12 +75,17 @@ bool drover_get_world(const DroverClient *client, DroverWorld *world, size_t siz
 
 bool drover_get_team(const DroverClient *client, size_t index, const char **name, int32_t *score)
 {
+    *name = NULL;
+    *score = 0;
+    GUARD_OR_RETURN(client, false);
     const Replica *replica = find_replica(client);
     const Standing *standing = replica ? &replica_world(replica)->standing : NULL;
-    bool exists = standing && index < standing->team_count;
-    *name = exists ? standing->teams[index].name : NULL;
-    *score = exists ? standing->teams[index].score : 0;
-    return exists;
+    if (!standing || index >= standing->team_count) {
+        return false;
+    }
+    *name = standing->teams[index].name;
+    *score = standing->teams[index].score;
+    return true;
 }
 
 static bool give_outline(const Outline *found, DroverOutline *outline, size_t size)
@@ -88,6 +101,7 @@ static bool give_outline(const Outline *found, DroverOutline *outline, size_t si
 
 bool drover_get_wall(const DroverClient *client, size_t index, DroverOutline *outline, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(outline, size));
     if (index >= client->walls.count) {
         return give_nothing(outline, size);
     }
@@ -99,12 +113,14 @@ bool drover_get_wall(const DroverClient *client, size_t index, DroverOutline *ou
 bool drover_get_outline(const DroverClient *client, DroverId id, DroverOutline *outline,
                         size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(outline, size));
     const ReplicaActor *actor = find_actor(client, id);
     return give_outline(actor ? replica_outline(actor) : NULL, outline, size);
 }
 
 DroverId drover_actor_at(const DroverClient *client, size_t index)
 {
+    GUARD_OR_RETURN(client, NO_ACTOR);
     const Replica *replica = find_replica(client);
     return replica && index < replica_actor_count(replica)
                ? replica_actor(replica, (uint32_t)index)->id
@@ -113,13 +129,12 @@ DroverId drover_actor_at(const DroverClient *client, size_t index)
 
 bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *actor, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(actor, size));
     const ReplicaActor *found = find_actor(client, id);
     if (!found) {
         return give_nothing(actor, size);
     }
-    const Session *session = session_of(client);
-    const Replica *replica = session_replica(session);
-    const ReplicaActor *parent = replica_parent(replica, found);
+    const ReplicaActor *parent = replica_parent(find_replica(client), found);
     uint32_t property_count;
     replica_properties(found, &property_count);
     DroverActor whole = {
@@ -130,16 +145,34 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
         .colour = found->appearance.colour,
         .radius = found->appearance.radius,
         .owned = found->appearance.owned,
-        .pose = pose_of(session_sample(session, found, session_drawn_tick(session, client->now_s),
-                                       client->now_s)),
+        .pose = drawn_pose(client, found),
         .property_count = property_count,
     };
     convert_struct(actor, size, &whole, sizeof whole);
     return true;
 }
 
+size_t drover_get_poses(const DroverClient *client, DroverId *ids, DroverPose *poses,
+                        size_t capacity)
+{
+    GUARD_OR_RETURN(client, 0);
+    const Replica *replica = find_replica(client);
+    uint32_t count = replica ? replica_actor_count(replica) : 0;
+    for (uint32_t i = 0; i < count && i < capacity; i++) {
+        const ReplicaActor *actor = replica_actor(replica, i);
+        if (ids) {
+            ids[i] = actor->id;
+        }
+        if (poses) {
+            poses[i] = drawn_pose(client, actor);
+        }
+    }
+    return count;
+}
+
 bool drover_get_pose(const DroverClient *client, DroverId id, double tick, DroverPose *pose)
 {
+    GUARD_OR_RETURN(client, give_nothing(pose, sizeof *pose));
     const ReplicaActor *actor = find_actor(client, id);
     if (!actor || !isfinite(tick)) {
         return give_nothing(pose, sizeof *pose);
@@ -150,6 +183,7 @@ bool drover_get_pose(const DroverClient *client, DroverId id, double tick, Drove
 
 const char *drover_property_name(const DroverClient *client, DroverId id, size_t index)
 {
+    GUARD_OR_RETURN(client, NULL);
     const ReplicaActor *actor = find_actor(client, id);
     uint32_t count = 0;
     const Property *properties = actor ? replica_properties(actor, &count) : NULL;
@@ -159,6 +193,7 @@ const char *drover_property_name(const DroverClient *client, DroverId id, size_t
 bool drover_get_property(const DroverClient *client, DroverId id, const char *name,
                          DroverValue *value)
 {
+    GUARD_OR_RETURN(client, give_nothing(value, sizeof *value));
     const ReplicaActor *actor = find_actor(client, id);
     const Value *found = actor && name ? replica_property(actor, name) : NULL;
     if (!found) {

@@ -6,6 +6,7 @@
 
 bool drover_get_room(const DroverClient *client, DroverRoom *room, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(room, size));
     const Session *session = session_of(client);
     const SessionRoom *known = session ? session_room(session) : NULL;
     if (!known || !known->code[0]) {
@@ -32,6 +33,7 @@ static bool leads(const DroverClient *client)
 
 bool drover_start_room(DroverClient *client)
 {
+    GUARD_OR_RETURN(client, false);
     if (!leads(client)) {
         return false;
     }
@@ -41,6 +43,7 @@ bool drover_start_room(DroverClient *client)
 
 bool drover_kick(DroverClient *client, uint32_t player)
 {
+    GUARD_OR_RETURN(client, false);
     if (!leads(client)) {
         return false;
     }
@@ -50,6 +53,7 @@ bool drover_kick(DroverClient *client, uint32_t player)
 
 bool drover_set_room_scene(DroverClient *client, const char *scene)
 {
+    GUARD_OR_RETURN(client, false);
     if (!leads(client) || !scene || !text_is_utf8_within(scene, LIMIT_NAME_BYTES)) {
         return false;
     }
@@ -59,6 +63,7 @@ bool drover_set_room_scene(DroverClient *client, const char *scene)
 
 bool drover_set_room_bots(DroverClient *client, uint32_t bots)
 {
+    GUARD_OR_RETURN(client, false);
     if (!leads(client) || bots > PROTOCOL_ROOM_BOTS) {
         return false;
     }

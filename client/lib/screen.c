@@ -16,6 +16,7 @@ static const Widget *find_widget(const DroverClient *client, size_t index)
 
 bool drover_get_controls(const DroverClient *client, DroverControls *controls, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(controls, size));
     DroverWorld world;
     if (!drover_get_world(client, &world, sizeof world)) {
         return give_nothing(controls, size);
@@ -28,6 +29,7 @@ bool drover_get_controls(const DroverClient *client, DroverControls *controls, s
 
 bool drover_get_button(const DroverClient *client, size_t index, DroverButton *button, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(button, size));
     const Screen *screen = find_screen(client);
     if (!screen || index >= screen->controls.button_count) {
         return give_nothing(button, size);
@@ -40,6 +42,7 @@ bool drover_get_button(const DroverClient *client, size_t index, DroverButton *b
 
 bool drover_get_widget(const DroverClient *client, size_t index, DroverWidget *widget, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(widget, size));
     const Widget *known = find_widget(client, index);
     if (!known) {
         return give_nothing(widget, size);
@@ -67,6 +70,7 @@ bool drover_get_widget(const DroverClient *client, size_t index, DroverWidget *w
 bool drover_get_menu_option(const DroverClient *client, size_t widget, size_t index,
                             DroverMenuOption *option, size_t size)
 {
+    GUARD_OR_RETURN(client, give_nothing(option, size));
     const Widget *menu = find_widget(client, widget);
     if (!menu || index >= menu->option_count) {
         return give_nothing(option, size);
@@ -84,10 +88,12 @@ static bool has_joined(const DroverClient *client)
 
 bool drover_press(DroverClient *client, const char *button)
 {
+    GUARD_OR_RETURN(client, false);
     return button && has_joined(client) && session_press(session_of(client), button);
 }
 
 bool drover_choose(DroverClient *client, const char *menu, const char *option)
 {
+    GUARD_OR_RETURN(client, false);
     return menu && option && has_joined(client) && session_choose(session_of(client), menu, option);
 }

@@ -2,7 +2,6 @@
 
 #include "client_net/address.h"
 
-#include <netdb.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +30,7 @@ bool address_parse(const char *text, Address *address, Error *error)
 
     // A bare number is a port with its host forgotten, though the resolver would make a host of it.
     bool has_host = strspn(host, "0123456789") < host_size;
-    if (colon != memrchr(host, ':', size) && !memchr(host, '/', size)) {
+    if (colon && memchr(colon + 1, ':', size - host_size - 1) && !memchr(host, '/', size)) {
         return error_set(error, "\"%.*s\" is not HOST[:PORT]; ENet has no IPv6", shown, text);
     }
     if (!has_host || memchr(host, '/', size) || memchr(host, ' ', size)) {
@@ -55,18 +54,12 @@ bool address_parse(const char *text, Address *address, Error *error)
 
 bool address_resolve(Address *address, Error *error)
 {
-    struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM}, *found;
-    int problem = getaddrinfo(address->host, NULL, &wanted, &found);
-    if (problem != 0) {
-        return error_set(error, "cannot find the host \"%s\": %s", address->host,
-                         gai_strerror(problem));
+    struct in_addr found;
+    if (!platform_find_host(address->host, &found, error)) {
+        return false;
     }
-    struct sockaddr_in first;
-    memcpy(&first, found->ai_addr, sizeof first);
-    freeaddrinfo(found);
-
     // A server that listens on 0.0.0.0 answers from a real address, which ENet would ignore.
-    bool is_any = first.sin_addr.s_addr == htonl(INADDR_ANY);
-    address->socket.sin_addr.s_addr = is_any ? htonl(INADDR_LOOPBACK) : first.sin_addr.s_addr;
+    bool is_any = found.s_addr == htonl(INADDR_ANY);
+    address->socket.sin_addr.s_addr = is_any ? htonl(INADDR_LOOPBACK) : found.s_addr;
     return true;
 }

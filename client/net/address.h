@@ -2,9 +2,8 @@
 
 #pragma once
 
-#include <netinet/in.h>
-
 #include "base/error.h"
+#include "platform/platform.h"
 
 #define ADDRESS_DEFAULT "127.0.0.1:7777"
 

@@ -4,12 +4,10 @@
 #include "client_net/client.h"
 
 #include <assert.h>
-#include <poll.h>
 #include <sodium.h>
 
 #include "base/arena.h"
 #include "base/memory.h"
-#include "os/clock.h"
 #include "secure/key_file.h"
 
 enum {
@@ -106,7 +104,7 @@ static void on_opened(void *owner, double now_s)
                         .server_key = credentials->has_server_key ? credentials->server_key : NULL};
     randombytes_buf(keys.random, sizeof keys.random);
     SessionOptions options = client->options.session;
-    options.keys = &keys;
+    options.keys = client->options.is_plain ? NULL : &keys;
     client->session = session_create(&options, now_s);
     follow_session(client); // it may have had no greeting to send
 }
@@ -200,7 +198,8 @@ static void adopt_options(Client *client, const ClientOptions *options)
 
 bool client_prepare(Error *error)
 {
-    return sodium_init() >= 0 || error_set(error, "cannot start libsodium");
+    return platform_start(error) &&
+           (sodium_init() >= 0 || error_set(error, "cannot start libsodium"));
 }
 
 Client *client_create(const ClientOptions *options, double now_s, Error *error)
@@ -208,13 +207,14 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
     if (!client_prepare(error)) {
         return NULL;
     }
-    Hub *hub = options->hub ? options->hub : hub_create_enet(OWN_PLACES, error);
-    if (!hub) {
-        return NULL;
-    }
+    // The socket comes last, so that running out of memory cannot leave it open.
     Client *client = MEMORY_NEW(Client);
     adopt_options(client, options);
-    client->options.hub = hub;
+    client->options.hub = options->hub ? options->hub : hub_create_enet(OWN_PLACES, error);
+    if (!client->options.hub) {
+        client_destroy(client);
+        return NULL;
+    }
     client->owns_hub = !options->hub;
     client->waits_since_s = now_s;
     client->link =
@@ -230,14 +230,14 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
 
 void hubs_finish(Hub *const *hubs, uint32_t count)
 {
-    double deadline_s = clock_now_seconds() + LINGER_S;
-    for (bool is_closing = true; is_closing && clock_now_seconds() < deadline_s;) {
+    double deadline_s = platform_now_seconds() + LINGER_S;
+    for (bool is_closing = true; is_closing && platform_now_seconds() < deadline_s;) {
         is_closing = false;
         for (uint32_t i = 0; i < count; i++) {
-            hubs[i]->type->receive(hubs[i], clock_now_seconds());
+            hubs[i]->type->receive(hubs[i], platform_now_seconds());
             is_closing |= hubs[i]->type->is_closing(hubs[i]);
         }
-        poll(NULL, 0, is_closing ? 5 : 0);
+        platform_sleep(is_closing ? 5 : 0);
     }
     for (uint32_t i = 0; i < count; i++) {
         hubs[i]->type->destroy(hubs[i]);
@@ -255,6 +255,7 @@ void client_destroy(Client *client)
     close_link(client, true);
     if (client->owns_hub) {
         hubs_finish(&client->options.hub, 1);
+        client->owns_hub = false;
     }
     session_destroy(client->session);
     arena_free(&client->copies);
@@ -265,6 +266,15 @@ void client_abandon(Client *client)
 {
     close_link(client, false);
     client_destroy(client);
+}
+
+void client_close_socket(Client *client)
+{
+    if (client->owns_hub) {
+        close_link(client, true);
+        client->options.hub->type->flush(client->options.hub);
+        client->options.hub->type->destroy(client->options.hub);
+    }
 }
 
 // A server knows a link by its address and a small number, and one that has restarted gives out the
@@ -336,8 +346,7 @@ void client_wait(const Client *client, double now_s, double longest_s)
     if (client->state == CLIENT_JOINED) {
         wait_s = fmin(wait_s, session_next_update_s(client->session) - now_s);
     }
-    struct pollfd readable = {.fd = client->options.hub->socket, .events = POLLIN};
-    poll(&readable, 1, (int)ceil(fmax(wait_s, 0) * 1000));
+    platform_wait_readable(client->options.hub->socket, (int)ceil(fmax(wait_s, 0) * 1000));
 }
 
 void client_look_at(Client *client, Vec2 viewpoint)

@@ -38,6 +38,7 @@ typedef struct ClientOptions {
     Credentials credentials;
     bool has_identity; // otherwise the client makes one, which lasts as long as it does
     KeyPair identity;
+    bool is_plain; // it does not encrypt; only for a hub that is safe by other means
 } ClientOptions;
 
 typedef struct ClientEnding {
@@ -54,6 +55,9 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error);
 void client_destroy(Client *client);
 // The same without a word, as when a cable is pulled.
 void client_abandon(Client *client);
+// Gives back what it has of ENet's and the system's, but none of its memory, and touches no
+// session. It is for one that was stopped halfway through a call, and that cannot be used again.
+void client_close_socket(Client *client);
 // Gives goodbyes a moment to get through, then destroys the hubs.
 void hubs_finish(Hub *const *hubs, uint32_t count);
 

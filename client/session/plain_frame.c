@@ -1,7 +1,5 @@
 #include "session/plain_frame.h"
 
-#include <endian.h>
-
 #include "session/varint.h"
 
 #define NUMBER_TAG(field) ((field) << 3 | PROTOBUF_C_WIRE_TYPE_VARINT)
@@ -104,8 +102,8 @@ static void take_floats(Reader *reader, int first, float *const *values, int cou
     for (int i = 0; i < count; i++) {
         uint32_t bits;
         if (reader->end - reader->at > 4 && take_tag(reader, FLOAT_TAG(first + i))) {
-            memcpy(&bits, reader->at, sizeof bits);
-            bits = le32toh(bits);
+            const uint8_t *at = reader->at;
+            bits = at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24;
             memcpy(values[i], &bits, sizeof bits);
             reader->at += sizeof bits;
         }

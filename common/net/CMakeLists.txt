@@ -1,2 +1,2 @@
 drover_need(ENET libenet)
-drover_module(net LINKS model os PkgConfig::ENET)
+drover_module(net LINKS model os platform PkgConfig::ENET)

@@ -5,10 +5,13 @@
 
 #pragma once
 
-#include <netinet/in.h>
-
 #include "base/error.h"
 #include "model/protocol.h"
+#include "platform/platform.h"
+
+enum {
+    UDP_BUFFER_BYTES = 4 << 20 // to ask for, at either end
+};
 
 // Everything inside the datagrams, the hub's own headers and acknowledgements included.
 typedef struct LinkBytes {
@@ -61,3 +64,6 @@ struct Hub {
 // A link that was dropped with no goodbye still attracts datagrams, so places are reused in turn:
 // give room for as many links as will come and go within the server's time-out.
 Hub *hub_create_enet(uint32_t capacity, Error *error);
+// ENet aborts when it gets no memory. After this it calls the function and fails, in the whole
+// process.
+void hub_enet_on_no_memory(void (*note)(void));

@@ -3,13 +3,10 @@
 // ENet hands out the first peer that is disconnected, and would give one to any stranger who asked.
 // So peers that are not in use are parked as zombies, which it passes over, and woken in turn.
 
-#include <poll.h>
-
 #include "base/array.h"
 #include "base/memory.h"
 #include "net/enet_host.h"
 #include "net/hub.h"
-#include "net/udp.h"
 
 enum {
     MOST_ROUNDS = 8,     // of reading, in one call; ENet takes up to 256 datagrams in each
@@ -30,6 +27,7 @@ typedef struct EnetHub {
     Link **links; // by peer; null for one that is parked or saying goodbye
     uint32_t next_peer;
     double now_s;
+    ENetPacket *in_hand; // while its link has it, which in libdrover may never return
     ARRAY(Arrival) arrivals;
     ARRAY(void *) owners; // of their links
 } EnetHub;
@@ -194,11 +192,13 @@ static void handle_event(EnetHub *enet, const ENetEvent *event)
 {
     Link *link = *link_of(event->peer);
     if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        enet->in_hand = event->packet;
         if (link) {
             link->received(link->owner, event->packet->data, event->packet->dataLength,
                            enet->now_s);
         }
         enet_packet_destroy(event->packet);
+        enet->in_hand = NULL;
     } else if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
         *link_of(event->peer) = NULL;
         park(event->peer);
@@ -219,7 +219,6 @@ static void receive(Hub *hub, double now_s)
     enet->now_s = now_s;
     // Each service walks every peer, so it is called once for many events. It may also stop short,
     // at an empty or oversized datagram, which is no error: only the socket says when all is read.
-    struct pollfd waiting = {.fd = hub->socket, .events = POLLIN};
     int round = 0;
     do {
         ENetEvent event;
@@ -227,7 +226,7 @@ static void receive(Hub *hub, double now_s)
              found = enet_host_check_events(enet->host, &event) > 0) {
             handle_event(enet, &event);
         }
-    } while (++round < MOST_ROUNDS && poll(&waiting, 1, 0) > 0);
+    } while (++round < MOST_ROUNDS && platform_wait_readable(hub->socket, 0));
 }
 
 static void flush(Hub *hub)
@@ -259,6 +258,7 @@ static void destroy(Hub *hub)
             enet_peer_disconnect_now(&enet->host->peers[i], 0);
         }
     }
+    enet_packet_destroy(enet->in_hand);
     enet_host_destroy(enet->host);
     free(enet->links);
     ARRAY_FREE(&enet->arrivals);
@@ -271,17 +271,25 @@ static const HubType ENET_HUB = {open_link, send_message, close_link, receive,
 
 Hub *hub_create_enet(uint32_t capacity, Error *error)
 {
-    ENetHost *host = peers_create(capacity, LARGEST_MESSAGE, note_arrival, error);
+    // The socket comes last, so that running out of memory cannot leave it open.
+    EnetHub *enet = MEMORY_NEW(EnetHub);
+    enet->links = memory_zeroed(capacity, sizeof *enet->links);
+    ENetHost *host = enet->host = peers_create(capacity, LARGEST_MESSAGE, note_arrival, error);
     if (!host) {
+        free(enet->links);
+        free(enet);
         return NULL;
     }
-    EnetHub *enet = MEMORY_NEW(EnetHub);
-    enet->hub = (Hub){&ENET_HUB, host->socket, !udp_widen_buffer(host->socket)};
-    enet->host = host;
-    enet->links = memory_zeroed(capacity, sizeof *enet->links);
+    int socket = (int)host->socket;
+    enet->hub = (Hub){&ENET_HUB, socket, !platform_widen_buffer(socket, UDP_BUFFER_BYTES)};
     for (uint32_t i = 0; i < capacity; i++) {
         host->peers[i].data = enet;
         park(&host->peers[i]);
     }
     return &enet->hub;
+}
+
+void hub_enet_on_no_memory(void (*note)(void))
+{
+    enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){.no_memory = note});
 }

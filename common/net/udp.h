@@ -7,19 +7,12 @@
 #include <stdint.h>
 #include <sys/socket.h>
 
-enum {
-    UDP_BUFFER_BYTES = 4 << 20
-};
+#include "net/hub.h"
 
 // Asks for UDP_BUFFER_BYTES. False if the system gave less.
 static inline bool udp_widen_buffer(int socket)
 {
-    int bytes = UDP_BUFFER_BYTES;
-    socklen_t size = sizeof bytes;
-    // Linux caps the request in silence, and reports twice what it granted.
-    return setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &bytes, size) == 0 &&
-           getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &bytes, &size) == 0 &&
-           bytes / 2 >= UDP_BUFFER_BYTES;
+    return platform_widen_buffer(socket, UDP_BUFFER_BYTES);
 }
 
 // The datagrams that the system has thrown away because the buffer was full.

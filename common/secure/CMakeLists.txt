@@ -1,2 +1,2 @@
 drover_need(SODIUM libsodium)
-drover_module(secure LINKS base PkgConfig::SODIUM)
+drover_module(secure LINKS base platform PkgConfig::SODIUM)

@@ -1,17 +1,12 @@
-// A new key is written under another name and then linked into place, so the file is never seen
-// half written, and never replaced.
-
 #include "secure/key_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "platform/platform.h"
 
 const char *key_spell(const uint8_t key[NOISE_KEY_BYTES], char text[KEY_TEXT_CAPACITY])
 {
@@ -31,52 +26,11 @@ KeyPair key_pair_random(void)
     return key_pair_from_secret(secret);
 }
 
-// A failure shows when the file is made.
-static void make_folders_above(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
-// False sets errno.
-static bool make_file(const char *path)
-{
-    char draft[PATH_MAX];
-    if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= (int)sizeof draft) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    make_folders_above(draft);
-    int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    char text[KEY_TEXT_CAPACITY];
-    // Some file systems have no links.
-    bool is_made = dprintf(file, "%s\n", key_spell(key_pair_random().secret, text)) > 0 &&
-                   fsync(file) == 0 &&
-                   (link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0);
-    int problem = errno;
-    close(file);
-    unlink(draft);
-    errno = problem;
-    return is_made;
-}
-
 static bool read_file(const char *path, KeyPair *key, Error *error)
 {
-    char text[2 * KEY_TEXT_CAPACITY] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t size = file < 0 ? -1 : read(file, text, sizeof text - 1);
-    int problem = errno;
-    if (file >= 0) {
-        close(file);
-    }
-    if (size < 0) {
-        return error_set(error, "cannot read the key in %s: %s", path, strerror(problem));
+    char text[2 * KEY_TEXT_CAPACITY];
+    if (!platform_read_file(path, text, sizeof text, error)) {
+        return error_set(error, "cannot read the key in %s: %s", path, error->message);
     }
     uint8_t secret[NOISE_KEY_BYTES];
     if (!key_parse(text, strcspn(text, "\r\n"), secret)) {
@@ -91,8 +45,10 @@ static bool read_file(const char *path, KeyPair *key, Error *error)
 
 KeyFileResult key_file_open(const char *path, KeyPair *key, Error *error)
 {
-    if (access(path, F_OK) != 0 && !make_file(path)) {
-        error_set(error, "cannot keep a key in %s: %s", path, strerror(errno));
+    char digits[KEY_TEXT_CAPACITY], line[KEY_TEXT_CAPACITY + 1];
+    snprintf(line, sizeof line, "%s\n", key_spell(key_pair_random().secret, digits));
+    if (!platform_make_private_file(path, line, error)) {
+        error_set(error, "cannot keep a key in %s: %s", path, error->message);
         return KEY_FILE_UNWRITABLE;
     }
     return read_file(path, key, error) ? KEY_FILE_OK : KEY_FILE_BAD;

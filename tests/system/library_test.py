@@ -2,15 +2,16 @@
 
 import os
 import re
+import resource
 import shlex
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import harness
 from admin_case import AdminCase
 from harness import BUILD, SOURCE
+from library_case import CHECKS, PADDOCK, WRAPPED, LibraryCase, run
 
 CACHE = (BUILD / "CMakeCache.txt").read_text()
 COMPILER = re.search(r"^CMAKE_C_COMPILER:\w+=(.*)", CACHE, re.MULTILINE)[1]
@@ -21,53 +22,8 @@ COUNTED = "DROVER_COVERAGE:BOOL=ON" in CACHE
 if COUNTED:
     FLAGS.append("--coverage")
 
-PADDOCK = """
-world: {size: [4000, 4000]}
-kinds: {sheep: {flock: {fear: 0}}}
-actors:
-  - {kind: sheep, at: [2000, 2000]}
-  - {at: [1200, 2000], player_start: {spread: 0}}
-"""
 
-JUDGE = """
-world: {size: [4000, 4000]}
-controls: {buttons: [{name: next}]}
-game: {script: judge.lua, teams: [Rams, Ewes]}
-"""
-JUDGE_SCRIPT = """
-local RESULTS = {{text = "A draw"}, {text = "Home", won = true}, {text = "Eaten", won = false},
-                 {text = "By a nose", won = "Ewes"}}
-return {on = {press = function(self)
-  self.count = (self.count or 0) + 1
-  self:after(0, "judge")
-end}, judge = function(self)
-  world.act("end_round", RESULTS[self.count])
-  world.set_clock(3600)
-end}"""
-
-SHOP = """
-world: {size: [4000, 4000]}
-controls: {bark: false, hurdles: 2, buttons: [{name: open, label: Shop, key: B}]}
-actors: [{script: shop.lua}]
-"""
-SHOP_SCRIPT = """return {on = {
-  press = function(self, herder)
-    herder:show("a", {bar = 1, max = 2, label = "Life"})
-    world.show("b", {table = {{"Ada", 3}}, columns = {"Who", "Coins"}})
-    herder:show("c", {menu = {"hat", {name = "crown", label = "Crown", disabled = true}}})
-  end,
-  choose = function(self, herder) herder:show("a") world.show("b") herder:show("c") end}}
-"""
-
-
-def run(*command, **options):
-    done = subprocess.run(command, text=True, capture_output=True, **options)
-    if done.returncode != 0:
-        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout
-
-
-class Installed(AdminCase):
+class Installed(LibraryCase, AdminCase):
     @classmethod
     def setUpClass(cls):
         root = Path(tempfile.mkdtemp(prefix="drover-install-"))
@@ -81,15 +37,19 @@ class Installed(AdminCase):
         env = {**os.environ, "PKG_CONFIG_PATH": str(self.libraries / "pkgconfig")}
         return shlex.split(run("pkg-config", *options, "drover", env=env))
 
-    def compile(self, source, static=False):
+    def compile(self, source, static=False, more=()):
         flags = self.pkg_config("--cflags", "--libs", *["--static"] * static)
         if static:
             flags[flags.index("-ldrover")] = "-l:libdrover.a"
         else:
             flags.append(f"-Wl,-rpath,{self.libraries}")
-        program = self.folder / source.stem
-        run(COMPILER, "-std=c99", *FLAGS, source, *flags, "-lm", "-o", program)
+        program = self.prefix / f"{source.stem}-{static}"
+        if not program.exists():
+            run(COMPILER, "-std=c99", *FLAGS, source, *flags, *more, "-lm", "-o", program)
         return program
+
+    def compile_hardy(self):
+        return self.compile(CHECKS / "hardy.c", static=True, more=["-D_GNU_SOURCE", *WRAPPED])
 
     def assert_plays(self, program, static):
         self.assertEqual("libdrover" not in run("readelf", "-d", program), static)
@@ -121,40 +81,37 @@ class Installed(AdminCase):
             offered = set(re.findall(r"^\w+ \w (?!_+asan|_+odr_asan)(\S+)", listing, re.MULTILINE))
             self.assertEqual(offered, declared, library)
 
-    def test_a_pause_shows_in_the_world(self):
-        self.open()
-        program = self.start(self.compile(SOURCE / "tests/system/library/pause.c"),
-                             self.server.address)
-        self.api("pause", "")
-        program.wait_until(lambda: program.stdout, "the pause")
-        self.api("resume", "")
-        self.assertEqual(program.finish().stdout, "paused\nresumed\n")
+    def imports(self, library):
+        return set(re.findall(r" U (\w+)", run("nm", "--undefined-only", library)))
 
-    def test_buttons_are_pressed_and_widgets_read(self):
-        self.write("shop.lua", SHOP_SCRIPT)
-        server = self.serve(self.write("shop.yaml", SHOP))
-        program = self.compile(SOURCE / "tests/system/library/screen.c")
-        self.assertEqual(self.run_program(program, server.address).stdout.splitlines(), [
-            "0 0 2", "open Shop B 0", "a bar left 'Life' '' 1/2",
-            "b table right '' '' 0/0 [Who] [Coins] Ada 3",
-            "c menu centre '' '' 0/0 hat=hat crown=Crown(off)"])
+    def test_it_imports_nothing_that_ends_a_process_raises_a_signal_or_prints(self):
+        if COUNTED:
+            self.skipTest("gcov has imports of its own")
+        imports = self.imports(self.libraries / "libdrover.so")
+        self.assertIn("enet_host_create", imports)
+        self.assertEqual([name for name in imports if re.fullmatch(
+            r"_*(abort|(quick_)?[eE]xit|assert\w*|raise|kill|signal|sigaction|v?errx?|error|"
+            r"std(out|err)|f?puts|perror|v?f?printf(_chk)?|write|send|tls_get_addr)", name)], [])
 
-    def test_each_kind_of_result_is_read(self):
-        self.write("judge.lua", JUDGE_SCRIPT)
-        server = self.serve(self.write("judge.yaml", JUDGE))
-        program = self.compile(SOURCE / "tests/system/library/result.c")
-        self.assertEqual(self.run_program(program, server.address).stdout.splitlines(), [
-            "A draw: unsaid", "Home: won", "Eaten: lost", "By a nose: team 1 won"])
+    def test_the_code_that_it_shares_allocates_only_from_a_clients_heap(self):
+        imports = self.imports(BUILD / "client/lib/libparts.a")
+        self.assertIn("heap_free", imports)
+        self.assertEqual(imports & {"malloc", "calloc", "realloc", "reallocarray", "aligned_alloc",
+                                    "strdup", "strndup", "asprintf", "free"}, set())
 
-    def test_a_room_is_opened_joined_and_led(self):
-        server = self.serve(self.write("paddock.yaml", PADDOCK), "derby", "--max-rooms", 2)
-        self.run_program(self.compile(SOURCE / "tests/system/library/rooms.c"), server.address)
+    def test_every_function_that_reaches_into_a_client_is_guarded(self):
+        text = "".join(path.read_text() for path in (SOURCE / "client/lib").glob("*.c"))
+        bodies = re.findall(r"^\w[\w *]*?\b(drover_\w+)\([^)]*\)\n\{(.*?)^\}", text, re.M | re.S)
+        self.assertEqual({name for name, body in bodies if "GUARD_OR_RETURN" not in body},
+                         {"drover_version", "drover_connect", "drover_update", "drover_feed",
+                          "drover_close"})  # these leave it to a function that they call
 
-    def test_every_function_does_what_the_header_says(self):
-        checks = SOURCE / "tests/system/library"
-        server = self.serve(checks / "yard.yaml", "derby", "--max-players", 2, "--password",
-                            "that'll do")
-        self.run_program(self.compile(checks / "tour.c"), server.address)
+    def test_a_limit_on_the_size_of_files_raises_no_signal(self):
+        if COUNTED:
+            self.skipTest("gcov writes files")
+        said = run(self.compile_hardy(), "identity", "127.0.0.1", cwd=self.folder,
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+        self.assertRegex(said, "^bad_options\ncannot keep a key in .*: File too large")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,9 @@
 // Threads.  Use a client from one thread at a time. Clients share nothing, and start no threads.
 // Memory.   What you pass in is copied. Texts, all UTF-8, and arrays that you get back are the
 //           library's, and hold until the next drover_update(), or the end of the callback.
+// Failure.  The library never ends the process, and prints nothing. A client that runs out of
+//           memory or finds a fault in itself ends for good, as "out_of_memory" or
+//           "internal_error", and has nothing more to be read.
 // Growth.   Pass `sizeof` your struct wherever a size is asked for. Later versions add fields only
 //           at the end, and new values to enums, so a built program goes on working with them.
 
@@ -21,7 +24,13 @@
 extern "C" {
 #endif
 
+#if defined(_WIN32) && defined(DROVER_EXPORTS)
+#define DROVER_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define DROVER_API __attribute__((visibility("default")))
+#else
+#define DROVER_API
+#endif
 
 typedef struct DroverClient DroverClient;
 
@@ -67,7 +76,7 @@ typedef struct DroverOptions {
     bool spectator; // have no herder, and look from where drover_look_at() says
 
     // Callbacks run inside drover_update(), and may use any function here but that one,
-    // drover_reconnect() and drover_close(). Each gets `user`.
+    // drover_feed(), drover_reconnect() and drover_close(). Each gets `user`.
     void *user;
     // The actor has come into view, with all of its properties.
     void (*on_spawn)(DroverClient *client, DroverId id, void *user);
@@ -98,6 +107,12 @@ typedef struct DroverOptions {
     uint32_t open_bots; // at most 16
     bool open_listed;   // anyone can find it; otherwise it takes the code
     bool open_warm_up;  // people play without bots until drover_start_room()
+
+    // With this the library opens no socket and reads no clock: see drover_feed(). It gets each
+    // message for the server, inside any function that sends, and must not call the library.
+    void (*on_send)(DroverClient *client, const void *message, size_t size, bool reliable,
+                    void *user);
+    bool plain; // with on_send, do not encrypt: for test vectors, or a carrier that has TLS
 } DroverOptions;
 
 typedef enum DroverState {
@@ -126,6 +141,13 @@ DROVER_API void drover_close(DroverClient *client);
 // Takes in what has come, makes the callbacks, and sends what is due. Call it at least 30 times a
 // second. It first sleeps until there is work, for at most `wait_s` seconds: 0 never blocks.
 DROVER_API DroverState drover_update(DroverClient *client, double wait_s);
+
+// In place of drover_update(), for a client with on_send, whose messages you carry, as over a
+// WebSocket. Give it each message from the server; and a null one once the carrier is open and
+// then at least 30 times a second, to send what is due. `now_s` is the seconds since
+// drover_connect() by your clock.
+DROVER_API DroverState drover_feed(DroverClient *client, double now_s, const void *message,
+                                   size_t size);
 
 // Why it ended, as a word for programs ("full", "no_answer") and a sentence for people. Both are
 // null until then.
@@ -206,6 +228,11 @@ DROVER_API bool drover_get_wall(const DroverClient *client, size_t index, Drover
 DROVER_API DroverId drover_actor_at(const DroverClient *client, size_t index);
 DROVER_API bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *actor,
                                  size_t size);
+// The ids of all actors in view and where to draw them now, in the order of drover_actor_at().
+// It fills at most `capacity` of each array, either of which may be null, and returns how many
+// actors there are.
+DROVER_API size_t drover_get_poses(const DroverClient *client, DroverId *ids, DroverPose *poses,
+                                   size_t capacity);
 // Where it is at a tick, unsmoothed. For the newest four ticks that is within 12 cm of the truth,
 // unless datagrams were lost.
 DROVER_API bool drover_get_pose(const DroverClient *client, DroverId id, double tick,

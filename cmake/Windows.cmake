@@ -1,0 +1,6 @@
+# A toolchain file for 64-bit Windows, with mingw-w64.
+
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
+set(PKG_CONFIG_EXECUTABLE pkg-config CACHE FILEPATH "")

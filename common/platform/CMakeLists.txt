@@ -1,0 +1,1 @@
+drover_module(platform LINKS base)
