@@ -82,7 +82,8 @@ static void start(DroverClient *client, const char *address)
                     .opens_room = own->open_scene != NULL,
                     .new_room = {own->open_scene, own->open_bots, own->open_listed,
                                  own->open_warm_up},
-                    .features = FEATURES_ALL},
+                    .features = FEATURES_ALL,
+                    .files = own->files ? file_cache_create(NULL) : NULL},
         .context = client,
         .received = list_walls,
     };
@@ -100,7 +101,8 @@ static void start(DroverClient *client, const char *address)
     }
 }
 
-// Only where the host can no longer hold pointers into the heap, and no callback is running.
+// Frees all that is left in the heap, such as the cache of files. Only where the host can no longer
+// hold pointers into the heap, and no callback is running.
 static void clear_up(DroverClient *client)
 {
     if (client->inner) {
@@ -134,6 +136,9 @@ void drover_reconnect(DroverClient *client)
 {
     GUARD_OR_RETURN(client, );
     if (client->inner) {
+        if (session_of(client)) {
+            client->earlier_art_serials += session_art_progress(session_of(client)).serial + 1;
+        }
         client->listed_chunks = client->walls.count = 0;
         read_clock(client);
         client_reconnect(client->inner, client->now_s);

@@ -21,6 +21,7 @@ struct DroverClient {
 
     Carrier carrier; // only with on_send
     Steer steer;
+    uint32_t earlier_art_serials; // those of the sessions before this one
 
     // The solids of every chunk, as one list.
     ARRAY(WallPlace) walls;

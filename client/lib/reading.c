@@ -141,12 +141,13 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
         .id = id,
         .parent = parent ? parent->id : NO_ACTOR,
         .kind = found->appearance.kind,
-        .look = art_look_name(session_art(session), found->appearance.look),
+        .look = art_look_name(session_art(session_of(client)), found->appearance.look),
         .colour = found->appearance.colour,
         .radius = found->appearance.radius,
         .owned = found->appearance.owned,
         .pose = drawn_pose(client, found),
         .property_count = property_count,
+        .look_number = found->appearance.look,
     };
     convert_struct(actor, size, &whole, sizeof whole);
     return true;

@@ -27,7 +27,7 @@ typedef struct EnetHub {
     Link **links; // by peer; null for one that is parked or saying goodbye
     uint32_t next_peer;
     double now_s;
-    ENetPacket *in_hand; // while its link has it, which in libdrover may never return
+    ENetPacket *in_hand; // from ENet's giving it until it is freed; libdrover may jump out between
     ARRAY(Arrival) arrivals;
     ARRAY(void *) owners; // of their links
 } EnetHub;
@@ -90,6 +90,7 @@ static bool service(EnetHub *enet, ENetEvent *event)
 {
     enet->arrivals.count = enet->owners.count = 0;
     bool has_event = peers_service(enet->host, event) > 0;
+    enet->in_hand = has_event ? event->packet : NULL;
     const Arrival *arrivals = enet->arrivals.items;
     for (uint32_t i = 0; i < enet->arrivals.count; i++) {
         Link *link = arrivals[i].link;

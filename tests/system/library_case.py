@@ -1,7 +1,10 @@
 """What libdrover does on every system. A subclass says how to build a program against it."""
 
+import hashlib
+import random
 import re
 import subprocess
+import wave
 
 import vectors
 from harness import SOURCE
@@ -48,6 +51,23 @@ SHOP_SCRIPT = """return {on = {
   choose = function(self, herder) herder:show("a") world.show("b") herder:show("c") end}}
 """
 
+ART = """
+world: {size: [4000, 4000], colour: "#20304a", night: 0.5}
+looks: {fox: {image: fox.svg, size: 140, frames: 2}}
+sounds: {yip: yip.wav}
+actors:
+  - {look: fox, at: [2000, 2000]}
+  - {look: rock, at: [2200, 2000]}
+  - {at: [1200, 2000], player_start: {spread: 0}}
+"""
+
+
+def write_art(folder):
+    (folder / "fox.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"/>')
+    with wave.open(str(folder / "yip.wav"), "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(random.Random(1).randbytes(5000))
+
 
 def run(*command, **options):
     done = subprocess.run(command, text=True, capture_output=True, **options)
@@ -93,6 +113,16 @@ class LibraryCase:
                             "that'll do")
         self.run_program(self.compile(CHECKS / "tour.c"), server.address)
 
+    def test_a_scenes_own_looks_and_sounds_come_with_their_files(self):
+        write_art(self.folder)
+        server = self.serve(self.write("art.yaml", ART))
+        said = self.run_program(self.compile(CHECKS / "art.c"), server.address).stdout
+        svg, wav = ((self.folder / name).read_bytes() for name in ("fox.svg", "yip.wav"))
+        self.assertEqual(said.splitlines(), ["ff20304a 0.5 fox 140 2",
+                                             f"svg {hashlib.sha256(svg).hexdigest()[-2:]} 8x4",
+                                             f"wav {hashlib.sha256(wav).hexdigest()[-2:]} 0x0"])
+        self.assertEqual([(self.folder / name).read_bytes() for name in ("svg", "wav")], [svg, wav])
+
     def test_it_passes_the_test_vectors(self):
         vectors.check_all(vectors.program_player(self, self.compile(CHECKS / "vectors.c")))
 
@@ -109,7 +139,8 @@ class LibraryCase:
                            100)
 
     def test_the_host_outlives_each_failed_allocation_of_a_join_and_no_socket_leaks(self):
-        server = self.serve(self.write("paddock.yaml", PADDOCK), "--max-players", 1000)
+        write_art(self.folder)
+        server = self.serve(self.write("art.yaml", ART), "--max-players", 1000)
         self.assertGreater(int(self.survive("starve-socket", server.address)), 50)
 
     def test_the_host_outlives_damaged_messages(self):

@@ -1,5 +1,5 @@
 # Labels: heavy
-"""The Debian packages, made from a copy of the source in another place."""
+"""The packages, made from a copy of the source in another place."""
 
 import configparser
 import gzip
@@ -7,10 +7,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 import harness
+from library_case import PADDOCK
 
 
 def output_of(*command):
@@ -32,7 +35,8 @@ class PackageTest(harness.SystemTest):
 
         cls.root = Path(folder.name) / "root"
         cls.depends = {}
-        for package in made.stdout.splitlines():
+        cls.packages = shutil.move(source / "build/packages", folder.name)
+        for package in Path(cls.packages).glob("*.deb"):
             output_of("dpkg-deb", "--extract", package, cls.root)
             name = output_of("dpkg-deb", "--field", package, "Package").strip()
             cls.depends[name] = output_of("dpkg-deb", "--field", package, "Depends")
@@ -70,6 +74,30 @@ class PackageTest(harness.SystemTest):
         run = self.run_program(self.folder / "dog", self.serve(scene).address,
                                env={"LD_LIBRARY_PATH": str(folder.parent)})
         self.assertIn("barked at a sheep", run.stdout)
+
+    def test_the_wheel_installs_alone_and_its_readmes_example_plays(self):
+        [wheel] = Path(self.packages).glob("*.whl")
+        python = self.folder / "venv/bin/python"
+        output_of(sys.executable, "-m", "venv", self.folder / "venv")
+        output_of(python, "-m", "pip", "install", "--no-index", wheel)
+        readme = next(self.folder.glob("venv/**/drover_client-*/METADATA")).read_text()
+        example = self.write("dog.py", re.search(r"```python\n(.*?)```", readme, re.S)[1])
+        server = self.serve(self.write("paddock.yaml", PADDOCK))
+        self.assertIn("barked at a sheep", self.run_program(python, example, server.address).stdout)
+        server.wait_for_event("leave")
+
+        # Whatever this machine has, importing it loads nothing from outside but the C library.
+        maps = self.run_program(python, "-c", "import ctypes; maps = open('/proc/self/maps');"
+                                "print(maps.read(), '----'); import drover; maps.seek(0);"
+                                "print(maps.read())").stdout.split("----")
+        before, after = (set(re.findall(r"/\S*/lib[^/\s]*\.so\S*", text)) for text in maps)
+        self.assertEqual({str(Path(path).relative_to(self.folder.resolve())).split("packages/")[1]
+                          for path in after - before},
+                         {f"drover/lib{name}.so" for name in
+                          ("drover", "enet-drover", "protobuf-c-drover", "sodium-drover")})
+        names = {Path(name).name for name in zipfile.ZipFile(wheel).namelist()}
+        self.assertLessEqual({"py.typed", "LICENSE", "LICENSE-libenet", "LICENSE-libsodium",
+                              "LICENSE-libprotobuf-c"}, names)
 
     def test_every_package_carries_the_licence(self):
         self.assertEqual({path.parent.name for path in self.root.glob("usr/share/doc/*/copyright")},

@@ -113,6 +113,8 @@ typedef struct DroverOptions {
     void (*on_send)(DroverClient *client, const void *message, size_t size, bool reliable,
                     void *user);
     bool plain; // with on_send, do not encrypt: for test vectors, or a carrier that has TLS
+
+    bool files; // fetch the scene's pictures and sounds, for drover_get_file()
 } DroverOptions;
 
 typedef enum DroverState {
@@ -204,6 +206,7 @@ typedef struct DroverActor {
     bool owned;      // by you, so you may make calls on it
     DroverPose pose; // where to draw it now: smoothed, and for your own herder predicted
     size_t property_count;
+    uint32_t look_number; // for drover_get_look(), and as a map's pictures number their looks
 } DroverActor;
 
 // A filled polygon, or with a thickness an open line.
@@ -367,6 +370,50 @@ DROVER_API bool drover_get_menu_option(const DroverClient *client, size_t widget
 // unless you have a herder and that is on offer.
 DROVER_API bool drover_press(DroverClient *client, const char *button);
 DROVER_API bool drover_choose(DroverClient *client, const char *menu, const char *option);
+
+// ---- Art and sound ------------------------------------------------------------------------------
+//
+// These are the scene's own; the library holds no built-in pictures or sounds. Files have numbers
+// from 1, and 0 is none. A sound to play comes to on_call as "sound.play", with its name and,
+// unless it is heard everywhere, x and y.
+
+typedef struct DroverArt {
+    uint32_t serial; // changes whenever the art does, or a file arrives
+    uint32_t ground; // 0xFFRRGGBB, or 0 to leave it to you
+    float night;     // how dark it is, from 0 to 1
+    uint32_t map;    // the file of a Tiled map's pictures: a Backdrop of backdrop.proto
+    uint32_t file_count;
+    size_t bytes, total_bytes; // of the files: those that have come, and all
+} DroverArt;
+
+// As a scene's `looks` describe it.
+typedef struct DroverLook {
+    const char *name;
+    uint32_t image, tint; // files
+    float size;           // one frame's width; 0 for the actor's diameter
+    uint32_t frames;
+    float light;     // its radius at night
+    uint32_t colour; // 0xFFRRGGBB, or 0 for none
+    bool turns, flat;
+} DroverLook;
+
+// A stranger's file. It matches its hash, but only your decoder can tell whether it is sound.
+typedef struct DroverFile {
+    const char *type;     // "png", "svg", "ogg", "wav", "map", or "" for one of a later version
+    const uint8_t *hash;  // 32 bytes of SHA-256, to keep what you have decoded by
+    const uint8_t *bytes; // null until all have come, and without the option `files`
+    size_t size;
+    uint32_t width, height; // of a picture, in pixels
+} DroverFile;
+
+DROVER_API bool drover_get_art(const DroverClient *client, DroverArt *art, size_t size);
+// False for a built-in look that the scene leaves as it is.
+DROVER_API bool drover_get_look(const DroverClient *client, uint32_t number, DroverLook *look,
+                                size_t size);
+DROVER_API bool drover_get_file(const DroverClient *client, uint32_t number, DroverFile *file,
+                                size_t size);
+// The file of the scene's sound of that name.
+DROVER_API uint32_t drover_sound_file(const DroverClient *client, const char *name);
 
 #ifdef __cplusplus
 }

@@ -147,11 +147,13 @@ static void starve_on_vectors(const char *path)
     printf("%ld\n", allowed);
 }
 
-// Whether it is done: it has failed, or has joined and heard a line.
+// Whether it is done: it has failed, or has joined, got the files and heard a line.
 static bool play_a_little(DroverClient *client)
 {
     DroverState state = drover_update(client, 0.001);
-    if (state == DROVER_JOINED && !ration->has_spoken) {
+    DroverArt art;
+    if (drover_get_art(client, &art, sizeof art) && art.bytes > 0 && art.bytes == art.total_bytes &&
+        !ration->has_spoken) {
         ration->has_spoken = drover_chat(client, "hello");
     }
     CHECK(state != DROVER_ENDED || ration->was_refused);
@@ -177,7 +179,8 @@ static void starve_on_a_socket(const char *address)
         DroverClient *clients[AT_ONCE];
         for (int i = 0; i < AT_ONCE; i++) {
             *(ration = &rations[i]) = (Ration){.left = allowed++};
-            DroverOptions options = {.user = ration, .on_spawn = on_spawn, .on_chat = on_chat};
+            DroverOptions options = {
+                .user = ration, .on_spawn = on_spawn, .on_chat = on_chat, .files = true};
             clients[i] = drover_connect(address, &options, sizeof options);
         }
         any_refused = false;
