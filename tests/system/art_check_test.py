@@ -4,9 +4,7 @@ import base64
 
 import harness
 from limits_case import MIB, WORLD, LimitsCase, repeated
-from media import png, svg, wav
-
-SAMPLES = harness.SOURCE / "tests/fuzz/corpus/files"
+from media import SAMPLES, png, svg, wav
 
 
 def held(picture, kind="png"):

@@ -23,6 +23,17 @@ actors:
   - {name: far, at: [90000, 500], look: fox}
   - {at: [500, 900], look: water, trigger: {radius: 250}}
 """
+LEVEL = """\
+<map width="20" height="20" tilewidth="10" tileheight="10"><objectgroup>
+  <object id="1" type="obstacle" x="10" y="10" width="20" height="20">
+    <properties><property name="look" value="water"/></properties></object>
+  <object id="2" type="obstacle" x="50" y="10" width="20" height="20">
+    <properties><property name="look" value="road"/>
+      <property name="obstacle.solid" type="bool" value="false"/></properties></object>
+  <object id="3" type="trigger" x="90" y="10" width="20" height="20">
+    <properties><property name="look" value="clay"/></properties></object>
+</objectgroup></map>
+"""
 COIN = "return {take = function(self) self:act('play', {sound = 'coin'}) self:act('destroy') end}"
 FOX, YIP = png(8, 4, size=20000), wav()
 
@@ -77,6 +88,17 @@ class ArtTest(AdminCase):
         self.let_ticks_pass(client)
         self.assertEqual(client.files, {name_of(FOX): FOX, name_of(YIP): YIP})
         self.assertEqual(client.file_bytes_received, len(FOX) + len(YIP))
+
+    def test_a_tiled_map_can_have_flat_areas(self):
+        self.write("scene.yaml", "world: {map: level.tmx}\nlooks: {clay: {flat: true}}")
+        self.write("level.tmx", LEVEL)
+        self.open("scene.yaml")
+        client = self.join(spectator=True)
+        self.let_ticks_pass(client)
+        self.assertEqual({actor.appearance.look: actor.outline.solid if actor.outline
+                          else actor.properties["trigger.half_width"]
+                          for actor in client.replica.actors.values()},
+                         {wire.LOOK_WATER: True, wire.LOOK_ROAD: False, 32: 100})
 
     def test_nothing_comes_for_a_hash_that_the_art_does_not_name(self):
         self.open("scene.yaml")

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import harness
+from media import SAMPLES
 from pages import BLOCK, PAGES
 
 WORLD = "world: {size: [20000, 20000]}\n"
@@ -88,6 +89,8 @@ class CheckTest(harness.SystemTest):
         for page in PAGES:
             blocks = BLOCK.findall(page.read_text())
             shutil.copytree(harness.SOURCE / "scenes", self.folder / page.stem)
+            for name, sample in ("fox.png", "palette.png"), ("yip.ogg", "beep.ogg"):
+                shutil.copy(SAMPLES / sample, self.folder / page.stem / name)
             for _, text in blocks:
                 if named := FILE_NAME.match(text):
                     self.write(f"{page.stem}/{named[1]}", text)

@@ -6,6 +6,11 @@ import struct
 import wave
 import zlib
 
+import harness
+
+# Files as editors and encoders save them.
+SAMPLES = harness.SOURCE / "tests/fuzz/corpus/files"
+
 
 def chunk(name: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))

@@ -23,8 +23,9 @@ async function filesAreFetchedOnce(stage: Stage) {
   stage.write("fox.svg", `${start}${" ".repeat(SIZE)}</svg>`);
   const { url } = await stage.serve("world: {size: [3000, 3000]}\nlooks: {fox: fox.svg}");
   const page = await stage.visit(`${url}?name=Ada`, { viewport: { width: 640, height: 360 } });
-  await page.locator("#loading").waitFor();
-  await page.locator("#loading").waitFor({ state: "hidden" });
+  const bar = page.locator("#loading");
+  await until("the bar to fill", async () => Number(await bar.getAttribute("value")) > 0);
+  await bar.waitFor({ state: "hidden" });
   await until("the file to be stored", () => countStored(page));
 
   let [bytes, messages] = [0, 0];
@@ -36,7 +37,7 @@ async function filesAreFetchedOnce(stage: Stage) {
   );
   await page.reload();
   await until("a second of play", () => messages > 30);
-  await page.locator("#loading").waitFor({ state: "hidden" });
+  await bar.waitFor({ state: "hidden" });
   assert.ok(bytes < SIZE / 10, `${bytes} bytes came after the reload`);
 }
 
