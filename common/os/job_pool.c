@@ -107,22 +107,39 @@ void job_pool_widen(JobPool *pool, uint32_t most_extra_threads)
     pthread_cond_signal(&pool->job_arrived);
 }
 
-void job_pool_add(JobPool *pool, Job *job)
+// With the lock.
+static void append(JobPool *pool, Job *job)
 {
-    pthread_mutex_lock(&pool->lock);
     if (pool->waiting_jobs + pool->running_jobs >= pool->threads.count &&
         pool->threads.count < pool->most_threads) {
         start_thread(pool);
-    }
-    if (pool->threads.count == 0) {
-        pthread_mutex_unlock(&pool->lock);
-        job->work(job->context);
-        return;
     }
     job->next = NULL;
     *(pool->first ? &pool->last->next : &pool->first) = job;
     pool->last = job;
     pool->waiting_jobs++;
+}
+
+void job_pool_add_all(JobPool *pool, Job *first)
+{
+    uint32_t count = 0;
+    pthread_mutex_lock(&pool->lock);
+    for (Job *job = first, *next; job; job = next, count++) {
+        next = job->next;
+        append(pool, job);
+    }
+    while (pool->threads.count == 0 && pool->first) {
+        do_first_job(pool);
+    }
+    uint32_t useful = pool->most_threads + pool->extra_threads;
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_signal(&pool->job_arrived);
+    for (uint32_t i = 0; i < count && i < useful; i++) {
+        pthread_cond_signal(&pool->job_arrived);
+    }
+}
+
+void job_pool_add(JobPool *pool, Job *job)
+{
+    job->next = NULL;
+    job_pool_add_all(pool, job);
 }

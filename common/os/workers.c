@@ -69,6 +69,11 @@ static void wake(Workers *workers, uv_cond_t *signal)
     uv_cond_broadcast(signal);
 }
 
+static void count_as_parallel(Workers *workers, uint64_t began_ns)
+{
+    atomic_fetch_add(&workers->parallel_ns, clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns);
+}
+
 static void take_jobs(Workers *workers, uint32_t thread)
 {
     uint64_t began_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -82,7 +87,7 @@ static void take_jobs(Workers *workers, uint32_t thread)
             left = atomic_load(&workers->unclaimed);
         }
     }
-    atomic_fetch_add(&workers->parallel_ns, clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns);
+    count_as_parallel(workers, began_ns);
 }
 
 static void serve(void *argument)
@@ -148,12 +153,23 @@ void workers_spare_a_core(Workers *workers, bool spares)
     }
 }
 
+static void run_alone(uint32_t job_count, WorkerJob *job, void *context)
+{
+    for (uint32_t i = 0; i < job_count; i++) {
+        job(context, i, 0);
+    }
+}
+
 void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *context)
 {
-    if (!workers || job_count <= 1 || atomic_exchange(&workers->is_taken, true)) {
-        for (uint32_t i = 0; i < job_count; i++) {
-            job(context, i, 0);
-        }
+    if (!workers || job_count <= 1) {
+        run_alone(job_count, job, context);
+        return;
+    }
+    if (atomic_exchange(&workers->is_taken, true)) {
+        uint64_t began_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
+        run_alone(job_count, job, context);
+        count_as_parallel(workers, began_ns);
         return;
     }
     workers->job = job;

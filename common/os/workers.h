@@ -16,7 +16,7 @@ Workers *workers_create(uint32_t thread_count);
 void workers_destroy(Workers *workers);
 uint32_t workers_count(const Workers *workers);
 
-// The processor time that all threads have spent on the jobs of runs that they could share.
+// The processor time that all threads have spent on runs of more than one job.
 uint64_t workers_parallel_ns(const Workers *workers);
 
 // While it is set, one thread keeps out of new runs, which leaves a core to whoever set it. Any

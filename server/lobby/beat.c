@@ -115,7 +115,9 @@ void lobby_tick(Lobby *lobby, uint64_t began_ns)
     }
     scheduler_unblock(lobby->scheduler);
     if (!lobby->is_ending) {
+        scheduler_hold(lobby->scheduler);
         schedule_all(lobby, began_ns);
+        scheduler_release(lobby->scheduler);
     }
     if (began_ns >= lobby->swept_ns + NS_PER_SECOND) {
         age_sleeping_places(lobby, began_ns);

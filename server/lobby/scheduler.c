@@ -12,7 +12,14 @@ enum {
     MOST_SPARE_THREADS = 32,
 };
 
+typedef struct Held {
+    Job *first, *last;
+    uint32_t count;
+} Held;
+
 struct Scheduler {
+    bool is_holding;
+    Held held[LANE_COUNT];
     JobPool *pools[LANE_COUNT];
     uint32_t uncollected[LANE_COUNT];
     bool has_moved[LANE_COUNT];    // a task has been collected since the last check
@@ -68,15 +75,37 @@ static void run_task(void *context)
     pthread_mutex_unlock(&scheduler->lock);
 }
 
+void scheduler_hold(Scheduler *scheduler)
+{
+    scheduler->is_holding = true;
+}
+
+void scheduler_release(Scheduler *scheduler)
+{
+    scheduler->is_holding = false;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        Held held = scheduler->held[lane];
+        scheduler->held[lane] = (Held){0};
+        if (held.count > 0) {
+            pthread_mutex_lock(&scheduler->lock);
+            scheduler->unfinished[lane] += held.count;
+            pthread_mutex_unlock(&scheduler->lock);
+            job_pool_add_all(scheduler->pools[lane], held.first);
+        }
+    }
+}
+
 void scheduler_add(Scheduler *scheduler, Task *task)
 {
     task->scheduler = scheduler;
     task->job = (Job){.work = run_task, .context = task};
     scheduler->uncollected[task->lane]++;
-    pthread_mutex_lock(&scheduler->lock);
-    scheduler->unfinished[task->lane]++;
-    pthread_mutex_unlock(&scheduler->lock);
-    job_pool_add(scheduler->pools[task->lane], &task->job);
+    Held *held = &scheduler->held[task->lane];
+    *(held->count++ > 0 ? &held->last->next : &held->first) = &task->job;
+    held->last = &task->job;
+    if (!scheduler->is_holding) {
+        scheduler_release(scheduler);
+    }
 }
 
 void scheduler_collect(Scheduler *scheduler, Tasks *finished)

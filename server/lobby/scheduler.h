@@ -43,6 +43,9 @@ Scheduler *scheduler_create(uint32_t cores, void (*wake)(void *context), void *c
 void scheduler_destroy(Scheduler *scheduler);
 
 void scheduler_add(Scheduler *scheduler, Task *task);
+// The tasks that are added between these two start together, which wakes each thread only once.
+void scheduler_hold(Scheduler *scheduler);
+void scheduler_release(Scheduler *scheduler);
 // Replaces the list with the tasks that have finished.
 void scheduler_collect(Scheduler *scheduler, Tasks *finished);
 // Those that have been added, and not collected.

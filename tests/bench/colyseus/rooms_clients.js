@@ -20,6 +20,7 @@ const randomSpot = () => ({ x: Math.random() * SIDE_CM, y: Math.random() * SIDE_
 
 async function join() {
   const room = await client.joinOrCreate("meadow");
+  room.reconnection.enabled = false;
   const joinedMs = performance.now();
   const bot = { room, goal: randomSpot(), joinedMs, dueMs: joinedMs, patches: 0, isIn: true };
   room.onStateChange(() => bot.patches++);
@@ -65,7 +66,7 @@ const report = {
   connected: bots.length,
   dropped: bots.filter((bot) => !bot.isIn).length,
   rooms: new Set(bots.map((bot) => bot.room.roomId)).size,
-  visible_mean: mean(({ room }) => room.state.sheep.length + room.state.herders.size),
+  visible_mean: mean(({ room }) => room.state.sheep?.length + room.state.herders?.size),
   patches_per_s: mean((bot) => (1000 * bot.patches) / (performance.now() - bot.joinedMs)),
 };
 console.log(JSON.stringify(report));

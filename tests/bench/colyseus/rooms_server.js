@@ -70,7 +70,7 @@ class Meadow extends Room {
   }
 }
 
-const transport = new WebSocketTransport({ perMessageDeflate: false });
+const transport = new WebSocketTransport({ perMessageDeflate: false, pingInterval: 0 });
 const server = defineServer({ greet: false, transport, rooms: { meadow: defineRoom(Meadow) } });
 await server.listen(0, "127.0.0.1");
 const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address() ?? {});
