@@ -20,8 +20,8 @@ void job_pool_destroy(JobPool *pool);
 
 // From any thread. If no thread can be had at all, the job is done on the spot.
 void job_pool_add(JobPool *pool, Job *job);
-// The same for a list that is linked by `next`. Added one by one, each short job would wake a thread
-// that is asleep again before the next comes.
+// The same for a list that is linked by `next`. Added one by one, each short job would wake a
+// thread that is asleep again before the next comes.
 void job_pool_add_all(JobPool *pool, Job *first);
 // If jobs are waiting for those that are running, lets one more run until one of those has ended.
 void job_pool_widen(JobPool *pool, uint32_t most_extra_threads);

@@ -10,7 +10,8 @@ BUILD=$1 JOBS=$2 LENGTH=$3
 NAMES=("${@:4}")
 ((${#NAMES[@]} > 0)) || mapfile -t NAMES < <(basename -s _fuzz.c "$HERE"/*_fuzz.c)
 # These make no world.
-declare -A BRIEF_RUNS=([files]=5000 [screen]=10000 [server_messages]=10000 [typed]=10000 [token]=5000)
+declare -A BRIEF_RUNS=([files]=5000 [screen]=10000 [server_messages]=10000 [typed]=10000
+    [token]=5000 [websocket]=10000)
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 fuzz() {

@@ -27,6 +27,7 @@ Network *network_create(const NetworkOptions *options, const View *first_view, u
     Network *network = MEMORY_NEW(Network);
     network->players = players_create(&(PlayersOptions){replication, 1, given.audit, .log = &LOG});
     network->gateway = gateway_create(&rules, network->players, &LOG);
+    gateway_set_workers(network->gateway, given.workers);
     network->random = random_stream(seed, 0);
     players_publish(network->players, first_view);
     return network;

@@ -112,7 +112,9 @@ static void a_queue_of_steers_left_by_a_stall_drains(void **state)
     const SessionStatus *status = session_status(client->session);
     assert_true(status->input_sent - status->input_applied > 5);
     play_run(play, 2 * TICKS_PER_SECOND);
-    assert_in_range(status->input_sent - status->input_applied, 1, 2);
+    assert_int_equal(status->input_sent - status->input_applied, 2); // one is spare
+    play_run(play, 3 * TICKS_PER_SECOND);
+    assert_int_equal(status->input_sent - status->input_applied, 1);
 }
 
 static void absurd_steers_sent_too_fast_gain_no_speed(void **state)
