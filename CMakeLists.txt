@@ -27,9 +27,9 @@ endif()
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os
-        common/platform common/net common/secure
+        common/net common/secure common/nav common/sandbox
         proto common/stored
-        server/scene server/nav server/crowd server/world server/replication server/storage
+        server/scene server/crowd server/world server/replication server/storage
         server/room server/gateway server/lobby server/ops server/host server/commands
         client/session client/net client/lib client/bots client/view)
     # The viewer and the library are packaged apart, so that a server needs neither.

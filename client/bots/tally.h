@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "base/error.h"
-#include "bots/histogram.h"
+#include "base/histogram.h"
 #include "session/session.h"
 
 typedef enum Measure {

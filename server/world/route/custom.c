@@ -4,14 +4,14 @@
 // each call, of plain data, so nothing that a script does to it can outlast the call unsaved.
 // An order that has no `self` has been switched off.
 
+#include "sandbox/lazy_list.h"
+#include "sandbox/library.h"
 #include "world/actor/actor.h"
 #include "world/route/legs.h"
 #include "world/route/order_script.h"
 #include "world/script/faults.h"
 #include "world/script/handles.h"
 #include "world/script/kept.h"
-#include "world/script/lazy_list.h"
-#include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"

@@ -3,8 +3,8 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "sandbox/library.h"
 #include "scene/bind.h"
-#include "world/script/sandbox.h"
 #include "world/script/values.h"
 
 typedef struct Field {

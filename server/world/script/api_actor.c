@@ -1,6 +1,7 @@
 // The methods of an actor. On one that has gone, each does nothing and returns nothing.
 
 #include "base/memory.h"
+#include "sandbox/library.h"
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
 #include "world/actor/details.h"
@@ -14,7 +15,6 @@
 #include "world/script/api_screen.h"
 #include "world/script/handles.h"
 #include "world/script/invoke.h"
-#include "world/script/sandbox.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"
 #include "world/trigger/nearby.h"
@@ -44,7 +44,7 @@ int api_push_actors(lua_State *lua, const SlotList *slots, Slot except, int tag_
     World *world = runtime_world(lua);
     bool by_tag = tag_argument && !lua_isnoneornil(lua, tag_argument);
     Symbol tag = by_tag ? symbol_find(world, value_check_name(lua, tag_argument)) : NO_SYMBOL;
-    runtime_charge(lua, 10 + 2.0 * slots->count);
+    sandbox_charge(lua, 10 + 2.0 * slots->count);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (uint32_t i = 0; i < slots->count; i++) {
@@ -63,7 +63,7 @@ int api_act(lua_State *lua, int verb_argument, Slot subject)
         node_scalar(&world->scratch, (Place){0}, value_check_name(lua, verb_argument), true);
     const Node *keys =
         lua_isnoneornil(lua, verb_argument + 1) ? NULL : value_check_node(lua, verb_argument + 1);
-    runtime_charge(lua, ACTION_INSTRUCTIONS);
+    sandbox_charge(lua, ACTION_INSTRUCTIONS);
     Error error;
     return api_done(lua,
                     action_do(world, node_with(&world->scratch, keys, "do", verb), subject, &error),
@@ -186,7 +186,7 @@ static int destroy(lua_State *lua, World *world, Slot slot)
 
 static int set_lifespan(lua_State *lua, World *world, Slot slot)
 {
-    runtime_charge(lua, 50);
+    sandbox_charge(lua, 50);
     actor_set_lifespan(world, slot, value_check_float(lua, 2));
     return 0;
 }
@@ -194,7 +194,7 @@ static int set_lifespan(lua_State *lua, World *world, Slot slot)
 static int add(lua_State *lua, World *world, Slot slot)
 {
     const Node *keys = value_check_node(lua, 2);
-    runtime_charge(lua, 500);
+    sandbox_charge(lua, 500);
     Error error;
     return api_done(lua, actor_add_components(world, slot, keys, &error), &error);
 }
@@ -287,7 +287,7 @@ static int send(lua_State *lua, World *world, Slot slot)
     Value arguments[LIMIT_CALL_ARGUMENTS];
     Call call = {actor_id(world, slot), value_check_name(lua, NAME), arguments, .reliable = true};
     lua_settop(lua, OPTIONS);
-    runtime_charge(lua, SEND_INSTRUCTIONS);
+    sandbox_charge(lua, SEND_INSTRUCTIONS);
     if (!lua_isnil(lua, ARGUMENTS)) {
         luaL_checktype(lua, ARGUMENTS, LUA_TTABLE);
         while (lua_geti(lua, ARGUMENTS, call.argument_count + 1) != LUA_TNIL) {
@@ -377,7 +377,7 @@ static const struct {
 static int dispatch(lua_State *lua)
 {
     Slot slot = handle_check(lua, 1);
-    runtime_charge(lua, METHOD_INSTRUCTIONS);
+    sandbox_charge(lua, METHOD_INSTRUCTIONS);
     return slot == NO_SLOT
                ? 0
                : METHODS[runtime_function_number(lua)].method(lua, runtime_world(lua), slot);

@@ -47,7 +47,7 @@ static int line_of_sight(lua_State *lua)
     if (exist) {
         float length_cm =
             float_min(vec2_distance(from.position, to.position), vec2_length(world->scene->size));
-        runtime_charge(lua, SIGHT_PIECE_INSTRUCTIONS * (1 + length_cm / SIGHT_PIECE_CM));
+        sandbox_charge(lua, SIGHT_PIECE_INSTRUCTIONS * (1 + length_cm / SIGHT_PIECE_CM));
     }
     lua_pushboolean(lua, exist && is_in_sight(world, from, to));
     return 1;
@@ -94,7 +94,7 @@ static int path_length(lua_State *lua)
         .most_steps = MOST_PATH_STEPS,
     };
     NavPath path = nav_find_path(world_nav(world), query);
-    runtime_charge(lua, PATH_INSTRUCTIONS + (double)path.steps);
+    sandbox_charge(lua, PATH_INSTRUCTIONS + (double)path.steps);
     if (joins(world, path, from, to, query.radius)) {
         lua_pushnumber(lua, path.length + vec2_distance(path.points[path.count - 1], to.position));
     }

@@ -3,6 +3,7 @@
 
 #include "world/script/api_screen.h"
 
+#include "sandbox/library.h"
 #include "scene/bind.h"
 #include "world/actor/actor.h"
 #include "world/actor/details.h"
@@ -10,7 +11,6 @@
 #include "world/screen/widgets.h"
 #include "world/script/api.h"
 #include "world/script/invoke.h"
-#include "world/script/sandbox.h"
 #include "world/script/values.h"
 #include "world/script/widget_keys.h"
 
@@ -32,7 +32,7 @@ typedef struct Draft {
 static const char *pop_text(lua_State *lua, const char *what, char *text, size_t capacity,
                             bool has_lines)
 {
-    runtime_charge(lua, TEXT_INSTRUCTIONS);
+    sandbox_charge(lua, TEXT_INSTRUCTIONS);
     if (lua_type(lua, -1) == LUA_TNUMBER && isfinite(lua_tonumber(lua, -1))) {
         widget_spell_number(lua_tonumber(lua, -1), text);
     } else if (lua_type(lua, -1) == LUA_TSTRING) {
@@ -246,7 +246,7 @@ static int show(lua_State *lua, PlayerId player, int id_argument)
 {
     World *world = runtime_world(lua);
     const char *id = value_check_name(lua, id_argument);
-    runtime_charge(lua, SHOW_INSTRUCTIONS);
+    sandbox_charge(lua, SHOW_INSTRUCTIONS);
     lua_settop(lua, id_argument + 1);
     if (lua_isnil(lua, -1)) {
         widgets_remove(world, player, id);

@@ -39,7 +39,7 @@ static void raise_failure(lua_State *lua, StorageFailure failure)
 static StorageAnswer ask(lua_State *lua, StorageRequest request)
 {
     size_t size = strlen(request.key) + request.value.size;
-    runtime_charge(lua, ASK_INSTRUCTIONS + (double)size / BYTES_AN_INSTRUCTION);
+    sandbox_charge(lua, ASK_INSTRUCTIONS + (double)size / BYTES_AN_INSTRUCTION);
     Runtime *runtime = runtime_of(lua);
     const StoragePort *port = &runtime->world->options.storage;
     arena_reset(&runtime->answer);
@@ -53,7 +53,8 @@ static StorageAnswer ask(lua_State *lua, StorageRequest request)
     raise_failure(lua, answer.failure);
     for (uint32_t i = 0; i < answer.count; i++) {
         size = strlen(answer.rows[i].key) + answer.rows[i].value.size;
-        runtime->budget.instructions -= ROW_INSTRUCTIONS + (double)size / BYTES_AN_INSTRUCTION;
+        runtime->sandbox.budget.instructions -=
+            ROW_INSTRUCTIONS + (double)size / BYTES_AN_INSTRUCTION;
     }
     return answer;
 }

@@ -2,6 +2,7 @@
 // It is the last library that a new runtime gets, so runtimes are put together here.
 
 #include "base/memory.h"
+#include "sandbox/library.h"
 #include "scene/bind.h"
 #include "world/actor/actor.h"
 #include "world/actor/details.h"
@@ -13,7 +14,6 @@
 #include "world/script/api_screen.h"
 #include "world/script/handles.h"
 #include "world/script/internal.h"
-#include "world/script/sandbox.h"
 #include "world/script/values.h"
 #include "world/state/symbols.h"
 #include "world/trigger/nearby.h"
@@ -60,7 +60,7 @@ static int world_find(lua_State *lua)
     luaL_argcheck(lua, strlen(luaL_checkstring(lua, 1)) < ACTOR_NAME_CAPACITY, 1,
                   "no name is so long");
     lookup_named(world, lua_tostring(lua, 1), found);
-    runtime_charge(lua, 10 + found->count);
+    sandbox_charge(lua, 10 + found->count);
     handle_push(lua, found->count ? actor_id(world, found->items[0]) : NO_ACTOR);
     return 1;
 }
@@ -137,7 +137,7 @@ static int world_defer(lua_State *lua)
 {
     World *world = runtime_world(lua);
     const Node *keys = value_check_node(lua, 1);
-    runtime_charge(lua, ACTION_INSTRUCTIONS);
+    sandbox_charge(lua, ACTION_INSTRUCTIONS);
     // A script that leaves something behind as it ends play is not at fault when the scene ends
     // too.
     if (actors_are_all_going(world)) {
@@ -164,7 +164,7 @@ static int world_spawn(lua_State *lua)
 
 static int print(lua_State *lua)
 {
-    runtime_charge(lua, PRINT_INSTRUCTIONS);
+    sandbox_charge(lua, PRINT_INSTRUCTIONS);
     char line[LIMIT_TEXT_BYTES + 1] = "";
     for (int i = 1, count = lua_gettop(lua); i <= count; i++) {
         size_t used = strlen(line);
@@ -204,7 +204,7 @@ static void api_open(lua_State *lua)
 Runtime *runtime_create(World *world)
 {
     Runtime *runtime = runtime_create_bare(world);
-    lua_State *lua = runtime->lua;
+    lua_State *lua = runtime->sandbox.lua;
     sandbox_open_base(lua);
     sandbox_open_math(lua);
     sandbox_open_strings(lua);

@@ -2,8 +2,8 @@
 
 #include "base/int_map.h"
 #include "base/text.h"
+#include "sandbox/library.h"
 #include "world/script/check_screen.h"
-#include "world/script/sandbox.h"
 #include "world/script/script.h"
 
 // Shorter names are too often a script's own function that happens to look like a handler.

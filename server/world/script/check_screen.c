@@ -1,10 +1,10 @@
 #include "world/script/check_screen.h"
 
 #include "base/text.h"
+#include "sandbox/library.h"
 #include "scene/bind.h"
 #include "scene/files.h"
 #include "scene/lua_tokens.h"
-#include "world/script/sandbox.h"
 #include "world/script/script.h"
 #include "world/script/widget_keys.h"
 

@@ -4,8 +4,8 @@
 #include "world/script/constants.h"
 
 #include "base/hash.h"
+#include "sandbox/library.h"
 #include "world/script/internal.h"
-#include "world/script/sandbox.h"
 
 typedef struct Way {
     uint64_t hash;
@@ -74,7 +74,7 @@ static void add_entries(Survey *survey, Way way)
 
 static Survey survey_constants(Runtime *runtime)
 {
-    Survey survey = {.lua = runtime->lua};
+    Survey survey = {.lua = runtime->sandbox.lua};
     lua_pushglobaltable(survey.lua);
     add_way(&survey, 0);
     for (uint32_t i = 0; i < runtime->modules.count; i++) {

@@ -10,8 +10,8 @@
 
 #include <math.h>
 
+#include "sandbox/library.h"
 #include "world/script/handles.h"
-#include "world/script/sandbox.h"
 
 _Static_assert(LIMIT_STORAGE_VALUE_BYTES <= UINT16_MAX, "a text's size is packed in two bytes");
 
@@ -83,7 +83,7 @@ static void pack_table(lua_State *lua, Bytes *packed, int depth)
 // The value on top of the stack.
 static void pack(lua_State *lua, Bytes *packed, int depth)
 {
-    runtime_charge(lua, VALUE_INSTRUCTIONS);
+    sandbox_charge(lua, VALUE_INSTRUCTIONS);
     Datum datum = check_simple(lua, -1);
     if (datum_is_number(datum)) {
         ARRAY_PUSH(packed, datum.type == DATUM_INTEGER ? 'I' : 'D');
@@ -139,7 +139,7 @@ static const char *take(Reader *reader, size_t size)
 static void unpack(Reader *reader, int depth)
 {
     lua_State *lua = reader->lua;
-    runtime_charge(lua, VALUE_INSTRUCTIONS);
+    sandbox_charge(lua, VALUE_INSTRUCTIONS);
     char letter = *take(reader, 1);
     if (letter == 'F' || letter == 'T') {
         lua_pushboolean(lua, letter == 'T');

@@ -4,10 +4,10 @@
 
 #include "world/script/faults.h"
 
+#include "sandbox/library.h"
 #include "world/actor/actor.h"
 #include "world/actor/events.h"
 #include "world/script/invoke.h"
-#include "world/script/sandbox.h"
 
 enum {
     MOST_MESSAGES_A_LINE = 8

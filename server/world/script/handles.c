@@ -61,11 +61,9 @@ void handle_push(lua_State *lua, ActorId id)
     lua_remove(lua, -2);
 }
 
-// Scripts can reach no other userdata.
 ActorId handle_id(lua_State *lua, int index)
 {
-    const ActorId *id = lua_touserdata(lua, index);
-    return id ? *id : NO_ACTOR;
+    return sandbox_actor_id(lua, index);
 }
 
 Slot handle_check(lua_State *lua, int argument)

@@ -18,27 +18,12 @@ struct Module {
     ARRAY(Upvalue) upvalues;
 };
 
-// What one call has left.
-typedef struct Budget {
-    double instructions, allocated_bytes;
-    double surcharge;  // on each instruction, for the longest string that the call has made
-    uint32_t refusals; // allocations that did not fit
-    bool lacked_room;  // the last of those was no mere string that is too long
-    int line;          // where it was last seen
-    Random *random;
-} Budget;
-
 struct Runtime {
-    lua_State *lua;
+    Sandbox sandbox; // first, so that each can be cast to the other
     World *world;
     ARRAY(Module *) modules;
     IntMap by_file;
-    size_t used_bytes;
-    bool is_limited, is_loading;
-    size_t longest_string_bytes; // that it has ever held
-    Budget budget;
-    uint32_t depth;    // of calls within calls
-    uint32_t runaways; // that the outermost call has set off
+    bool is_loading;
 
     bool has_storage_turn; // the outermost call has used storage
     Bytes packed;          // the last value that it gave

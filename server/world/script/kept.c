@@ -3,10 +3,10 @@
 
 #include "world/script/kept.h"
 
+#include "sandbox/lazy_list.h"
+#include "sandbox/library.h"
 #include "world/script/handles.h"
 #include "world/script/internal.h"
-#include "world/script/lazy_list.h"
-#include "world/script/sandbox.h"
 
 // Each is followed by eight bytes; those of text give its size, and it follows them.
 typedef enum Mark {
@@ -252,7 +252,7 @@ size_t kept_size(lua_State *lua, KeptKind kind, Slot slot, int seen)
 double kept_most_size_a_byte(lua_State *lua)
 {
     // At worst, every key and every value is the longest text.
-    return 1 + (double)runtime_of(lua)->longest_string_bytes / (NAMED_ENTRY_BYTES / 2.0);
+    return 1 + (double)runtime_of(lua)->sandbox.longest_string_bytes / (NAMED_ENTRY_BYTES / 2.0);
 }
 
 void kept_save(lua_State *lua, Bytes *saved)

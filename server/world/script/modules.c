@@ -7,9 +7,9 @@
 #include "world/script/internal.h"
 
 #include "base/memory.h"
+#include "sandbox/library.h"
 #include "scene/files.h"
 #include "scene/typography.h"
-#include "world/script/sandbox.h"
 
 static int refuse_write(lua_State *lua)
 {
@@ -136,12 +136,7 @@ void module_freeze_late(lua_State *lua, lua_Integer number)
 static int run_file(lua_State *lua)
 {
     Module *module = lua_touserdata(lua, 1);
-    const char *text = module->file->bytes;
-    text += text[0] == '#' ? strcspn(text, "\n") : 0; // as in #!/usr/bin/env lua
-    // Every file has the same name within Lua, so no result depends on how its path was spelled.
-    if (luaL_loadbufferx(lua, text, strlen(text), "=script", "t") != LUA_OK) {
-        return lua_error(lua);
-    }
+    sandbox_compile(lua, "", module->file->bytes);
     lua_call(lua, 0, 1);
     if (!lua_istable(lua, -1)) {
         return luaL_error(lua,
@@ -153,7 +148,7 @@ static int run_file(lua_State *lua)
 
 static void load_module(Runtime *runtime, Module *module)
 {
-    lua_State *lua = runtime->lua;
+    lua_State *lua = runtime->sandbox.lua;
     lua_pushcfunction(lua, run_file);
     lua_pushlightuserdata(lua, module);
     ScriptFault *fault = &module->fault;
@@ -205,7 +200,7 @@ void runtime_destroy(Runtime *runtime)
     if (!runtime) {
         return;
     }
-    lua_close(runtime->lua);
+    sandbox_close(&runtime->sandbox);
     for (uint32_t i = 0; i < runtime->modules.count; i++) {
         ARRAY_FREE(&runtime->modules.items[i]->upvalues);
         free(runtime->modules.items[i]);
@@ -219,12 +214,12 @@ void runtime_destroy(Runtime *runtime)
 
 void module_push(const Module *module)
 {
-    lua_rawgeti(module->runtime->lua, LUA_REGISTRYINDEX, module->table);
+    lua_rawgeti(module->runtime->sandbox.lua, LUA_REGISTRYINDEX, module->table);
 }
 
 int module_push_field(const Module *module, const char *name)
 {
-    lua_State *lua = module->runtime->lua;
+    lua_State *lua = module->runtime->sandbox.lua;
     module_push(module);
     int type = lua_getfield(lua, -1, name);
     lua_remove(lua, -2);
@@ -243,7 +238,7 @@ static bool are_identical(lua_State *lua)
 // Puts back any that changed, since other actors run the same module. Returns the name of one.
 static const char *restore_upvalues(const Module *module)
 {
-    lua_State *lua = module->runtime->lua;
+    lua_State *lua = module->runtime->sandbox.lua;
     const char *changed = NULL;
     for (uint32_t i = 0; i < module->upvalues.count; i++) {
         Upvalue upvalue = module->upvalues.items[i];
@@ -262,7 +257,7 @@ static const char *restore_upvalues(const Module *module)
 bool runtime_call(const Module *module, int argument_count, int result_count, Random *random,
                   ScriptFault *fault)
 {
-    lua_State *lua = module->runtime->lua;
+    lua_State *lua = module->runtime->sandbox.lua;
     int below = lua_gettop(lua) - argument_count - 1;
     lua_pushvalue(lua, below + 1);
     lua_insert(lua, below + 1);

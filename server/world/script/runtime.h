@@ -1,15 +1,11 @@
-// One Lua state in which scripts repeat exactly and cannot hang or exhaust the server.
+// The sandbox in which a world's scripts run.
 //
 // A script file is a *module*: it runs once, returns a table, and is then frozen along with all
 // that it can reach. So whatever changes lives in the kept tables (kept.h), which can be saved.
-//
-// Outside runtime_call() no limit applies, so C code can push values without fear of an error.
 
 #pragma once
 
-#include <lauxlib.h>
-#include <lua.h>
-
+#include "sandbox/sandbox.h"
 #include "scene/scene.h"
 #include "world/state/core.h"
 
@@ -54,20 +50,6 @@ size_t runtime_bytes_held(Runtime *runtime, size_t enough);
 
 // "FILE:LINE: cause", in the error's message.
 const char *script_fault_describe(const ScriptFault *fault, Error *error);
-
-// Lua's strings are bytes. This copies one, with "?" for each byte that is not UTF-8.
-void script_copy_as_utf8(char *destination, size_t capacity, const char *text);
-
-// The rest is for C functions that scripts call. Each may raise a Lua error.
-
-// Counts work that is done in C against the call's instructions.
-void runtime_charge(lua_State *lua, double instructions);
-// The same, for work that has not begun and whose size an argument gives. If it is far too much,
-// the argument is refused with an ordinary error, and nothing is counted.
-void runtime_charge_ahead(lua_State *lua, double instructions);
-// Raises the error again if the call has passed a limit, so that pcall cannot swallow it.
-void runtime_check_limits(lua_State *lua);
-Random *runtime_random(lua_State *lua);
 
 // Adds functions to the table on top of the stack. Those that touch the world must be added this
 // way: it lifts the limits while they run, so that no error unwinds through the world's own code.

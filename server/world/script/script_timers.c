@@ -25,7 +25,7 @@ static int set_timer(lua_State *lua, World *world, Slot slot, bool repeats)
     if (argument_count > LIMIT_CALL_ARGUMENTS) {
         return luaL_error(lua, "a timer can have at most %d arguments", LIMIT_CALL_ARGUMENTS);
     }
-    runtime_charge(lua, TIMER_INSTRUCTIONS);
+    sandbox_charge(lua, TIMER_INSTRUCTIONS);
     if (actor_has(world, slot, COMPONENT_SCRIPT) && !script_module(world, slot)) {
         return 0;
     }
@@ -83,7 +83,7 @@ int script_cancel(lua_State *lua, World *world, Slot slot)
         }
         count++;
     }
-    runtime_charge(lua, count);
+    sandbox_charge(lua, count);
     return 0;
 }
 

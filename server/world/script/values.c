@@ -1,8 +1,8 @@
 #include "world/script/values.h"
 
 #include "base/text.h"
+#include "sandbox/library.h"
 #include "world/script/handles.h"
-#include "world/script/sandbox.h"
 
 static const double LARGEST_EXACT_INTEGER = 0x1p53;
 static const double LARGEST_QUANTITY = 1e9;
@@ -78,7 +78,7 @@ static const Node *scalar_node(lua_State *lua, int index, Arena *arena)
 
 static const Node *convert(lua_State *lua, int index, Arena *arena, int depth)
 {
-    runtime_charge(lua, NODE_INSTRUCTIONS);
+    sandbox_charge(lua, NODE_INSTRUCTIONS);
     if (!lua_istable(lua, index)) {
         return scalar_node(lua, index, arena);
     }
@@ -88,7 +88,7 @@ static const Node *convert(lua_State *lua, int index, Arena *arena, int depth)
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     uint32_t count = (uint32_t)sandbox_push_keys(lua, index);
     int key_list = lua_gettop(lua);
-    runtime_charge(lua, count);
+    sandbox_charge(lua, count);
     Node *node = ARENA_NEW(arena, Node, 1);
     const Node **keys = ARENA_NEW(arena, const Node *, count);
     const Node **items = ARENA_NEW(arena, const Node *, count);

@@ -1,6 +1,6 @@
 // A bucket is numbered as a float is laid out: an exponent, then the bits after the leading one.
 
-#include "bots/histogram.h"
+#include "base/histogram.h"
 
 #include <math.h>
 

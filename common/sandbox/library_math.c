@@ -4,7 +4,7 @@
 #include <lualib.h>
 
 #include "geometry/trig.h"
-#include "world/script/sandbox.h"
+#include "sandbox/library.h"
 
 static const double LN_2 = 0.693147180559945309417;
 
@@ -100,7 +100,7 @@ static int math_log(lua_State *lua)
 
 static int math_random(lua_State *lua)
 {
-    uint64_t bits = random_next(runtime_random(lua));
+    uint64_t bits = random_next(sandbox_random(lua));
     if (lua_gettop(lua) == 0) {
         return give(lua, (double)(bits >> 11) * 0x1p-53);
     }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "world/script/runtime.h"
+#include "sandbox/sandbox.h"
 
 // Pushes the value that an item stands for.
 typedef void LazyMaker(lua_State *lua, const void *item);

@@ -1,7 +1,7 @@
 // The table itself stays empty, so that every use of it reaches its metatable. That holds the items
 // and, by their indices, the values that have been made of them.
 
-#include "world/script/lazy_list.h"
+#include "sandbox/lazy_list.h"
 
 #define ITEMS_KEY "items"
 

@@ -1,9 +1,8 @@
-#include "world/script/sandbox.h"
+#include "sandbox/library.h"
 
 #include <lualib.h>
 
 #include "base/memory.h"
-#include "world/script/handles.h"
 
 void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper)
 {
@@ -20,8 +19,8 @@ int sandbox_call_original(lua_State *lua)
 
 const char *sandbox_push_text(lua_State *lua, int index)
 {
-    if (handle_id(lua, index) != NO_ACTOR) {
-        return lua_pushfstring(lua, "actor %I", (lua_Integer)handle_id(lua, index));
+    if (sandbox_actor_id(lua, index) != NO_ACTOR) {
+        return lua_pushfstring(lua, "actor %I", (lua_Integer)sandbox_actor_id(lua, index));
     }
     if (lua_istable(lua, index) || lua_isfunction(lua, index)) {
         return lua_pushstring(lua, luaL_typename(lua, index));
@@ -42,16 +41,16 @@ static int plain_tostring(lua_State *lua)
 
 static int bounded_tonumber(lua_State *lua)
 {
-    runtime_charge(lua, lua_type(lua, 1) == LUA_TSTRING ? (double)lua_rawlen(lua, 1) / 8 : 0);
+    sandbox_charge(lua, lua_type(lua, 1) == LUA_TSTRING ? (double)lua_rawlen(lua, 1) / 8 : 0);
     return sandbox_call_original(lua);
 }
 
 static int bounded_pcall(lua_State *lua)
 {
     luaL_checkany(lua, 1);
-    runtime_charge(lua, 10);
+    sandbox_charge(lua, 10);
     bool succeeded = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0) == LUA_OK;
-    runtime_check_limits(lua);
+    sandbox_check_limits(lua);
     luaL_checkstack(lua, 1, NULL);
     lua_pushboolean(lua, succeeded);
     lua_insert(lua, 1);

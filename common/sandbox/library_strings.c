@@ -1,8 +1,10 @@
 // No hook runs inside a C function, so each of these is paid for before it starts.
 
 #include <lualib.h>
+#include <math.h>
+#include <string.h>
 
-#include "world/script/sandbox.h"
+#include "sandbox/library.h"
 
 // A step of the pattern matcher, or a byte copied, is far cheaper than an instruction.
 static const double STEPS_AN_INSTRUCTION = 100;
@@ -14,14 +16,14 @@ static double text_size(lua_State *lua, int index)
 
 static int by_size(lua_State *lua)
 {
-    runtime_charge(lua, text_size(lua, 1) / 16);
+    sandbox_charge(lua, text_size(lua, 1) / 16);
     return sandbox_call_original(lua);
 }
 
 static int by_results(lua_State *lua)
 {
     int count = sandbox_call_original(lua);
-    runtime_charge(lua, count);
+    sandbox_charge(lua, count);
     return count;
 }
 
@@ -31,7 +33,7 @@ static int bounded_rep(lua_State *lua)
     if (times * (text_size(lua, 1) + text_size(lua, 3)) > LIMIT_SCRIPT_STRING_BYTES) {
         return luaL_error(lua, "a string can have at most %d bytes", LIMIT_SCRIPT_STRING_BYTES);
     }
-    runtime_charge_ahead(lua, times > 0 ? times / 16 : 0);
+    sandbox_charge_ahead(lua, times > 0 ? times / 16 : 0);
     return sandbox_call_original(lua);
 }
 
@@ -78,7 +80,7 @@ static int match_within_bounds(lua_State *lua, bool is_plain, bool can_anchor)
         return luaL_error(lua,
                           "this pattern could take too long on text this long; split the work");
     }
-    runtime_charge_ahead(lua, (steps + (double)size) / STEPS_AN_INSTRUCTION);
+    sandbox_charge_ahead(lua, (steps + (double)size) / STEPS_AN_INSTRUCTION);
     return sandbox_call_original(lua);
 }
 
@@ -117,7 +119,7 @@ static int bounded_gmatch(lua_State *lua)
 
 static int bounded_gsub(lua_State *lua)
 {
-    runtime_charge_ahead(lua, text_size(lua, 1) * (text_size(lua, 3) + 4) / STEPS_AN_INSTRUCTION);
+    sandbox_charge_ahead(lua, text_size(lua, 1) * (text_size(lua, 3) + 4) / STEPS_AN_INSTRUCTION);
     return match_within_bounds(lua, false, true);
 }
 
@@ -131,7 +133,7 @@ static int plain_format(lua_State *lua)
             luaL_argcheck(lua, format[at] != 'p', 1, "%p would differ from run to run");
         }
     }
-    runtime_charge(lua, (double)size / 16 + 4 * lua_gettop(lua));
+    sandbox_charge(lua, (double)size / 16 + 4 * lua_gettop(lua));
     for (int i = 2; i <= lua_gettop(lua); i++) {
         if (lua_istable(lua, i) || lua_isfunction(lua, i) || lua_isuserdata(lua, i)) {
             sandbox_push_text(lua, i);

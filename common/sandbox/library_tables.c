@@ -2,10 +2,11 @@
 // pivots by the clock. Here keys come sorted, and the sort is a stable merge.
 
 #include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "world/script/handles.h"
-#include "world/script/lazy_list.h"
-#include "world/script/sandbox.h"
+#include "sandbox/lazy_list.h"
+#include "sandbox/library.h"
 
 // Finding even one key means going over every place that the table has ever had for one.
 enum {
@@ -40,7 +41,7 @@ static Key read_key(lua_State *lua, int index)
         return (Key){RANK_TEXT, .whole = (lua_Integer)lua_rawlen(lua, index),
                      .text = lua_tostring(lua, index)};
     case LUA_TUSERDATA:
-        return (Key){RANK_ACTOR, .whole = (lua_Integer)handle_id(lua, index)};
+        return (Key){RANK_ACTOR, .whole = (lua_Integer)sandbox_actor_id(lua, index)};
     default:
         return (Key){.rank = RANK_NONE};
     }
@@ -71,8 +72,11 @@ static int refuse_key(lua_State *lua)
 void sandbox_push_contents(lua_State *lua, int index)
 {
     lazy_list_fill(lua, index);
-    if (luaL_getmetafield(lua, index, "__index") == LUA_TNIL) {
+    if (luaL_getmetafield(lua, index, "__newindex") == LUA_TNIL) {
         lua_pushvalue(lua, index);
+    } else {
+        lua_pop(lua, 1);
+        luaL_getmetafield(lua, index, "__index");
     }
 }
 
@@ -125,8 +129,8 @@ lua_Integer sandbox_push_keys(lua_State *lua, int index)
 // An actor, such as `self`, is walked as the table of what is kept on it.
 static void take_table_argument(lua_State *lua)
 {
-    if (handle_id(lua, 1) != NO_ACTOR) {
-        handle_push_data(lua, 1);
+    if (sandbox_actor_id(lua, 1) != NO_ACTOR && sandbox_of(lua)->push_actor_data) {
+        sandbox_of(lua)->push_actor_data(lua, 1);
         lua_replace(lua, 1);
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
@@ -152,7 +156,7 @@ static int sorted_pairs(lua_State *lua)
 {
     take_table_argument(lua);
     lua_settop(lua, 1);
-    runtime_charge(lua, WALK_INSTRUCTIONS + 2 * (double)sandbox_push_keys(lua, 1));
+    sandbox_charge(lua, WALK_INSTRUCTIONS + 2 * (double)sandbox_push_keys(lua, 1));
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_pair, 3);
     return 1;
@@ -186,7 +190,7 @@ static int sorted_next(lua_State *lua)
         }
         count++;
     }
-    runtime_charge(lua, WALK_INSTRUCTIONS + count);
+    sandbox_charge(lua, WALK_INSTRUCTIONS + count);
     lua_pushvalue(lua, LEAST);
     lua_pushvalue(lua, LEAST);
     return lua_rawget(lua, CONTENTS) == LUA_TNIL ? 1 : 2;
@@ -217,7 +221,7 @@ static bool goes_before(lua_State *lua, lua_Integer a, lua_Integer b)
 
 static void merge_runs(lua_State *lua, lua_Integer count, lua_Integer width)
 {
-    runtime_charge(lua, (double)count);
+    sandbox_charge(lua, (double)count);
     for (lua_Integer start = 1; start <= count; start += 2 * width) {
         lua_Integer middle = start + width <= count ? start + width : count + 1;
         lua_Integer end = middle + width <= count ? middle + width : count + 1;
@@ -236,7 +240,7 @@ static int stable_sort(lua_State *lua)
     luaL_argexpected(lua, lua_isnil(lua, COMPARISON) || lua_isfunction(lua, COMPARISON), COMPARISON,
                      "function");
     lua_Integer count = luaL_len(lua, SORTED);
-    runtime_charge(lua, (double)count);
+    sandbox_charge(lua, (double)count);
     lua_createtable(lua, (int)count, 0);
     lua_createtable(lua, (int)count, 0);
     for (lua_Integer i = 1; i <= count; i++) {
@@ -260,7 +264,7 @@ static int by_range(lua_State *lua, int first, int last)
     luaL_checktype(lua, 1, LUA_TTABLE);
     double count = (double)luaL_opt(lua, luaL_checkinteger, last, luaL_len(lua, 1)) -
                    (double)luaL_optinteger(lua, first, 1);
-    runtime_charge_ahead(lua, count > 0 ? count / 2 : 0);
+    sandbox_charge_ahead(lua, count > 0 ? count / 2 : 0);
     return sandbox_call_original(lua);
 }
 
@@ -280,7 +284,7 @@ static int by_shift(lua_State *lua, int argument_count)
     if (lua_gettop(lua) == argument_count) {
         luaL_checktype(lua, 1, LUA_TTABLE);
         double count = (double)luaL_len(lua, 1) - (double)luaL_checkinteger(lua, 2);
-        runtime_charge_ahead(lua, count > 0 ? count / 2 : 0);
+        sandbox_charge_ahead(lua, count > 0 ? count / 2 : 0);
     }
     return sandbox_call_original(lua);
 }

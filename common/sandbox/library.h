@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "world/script/runtime.h"
+#include "sandbox/sandbox.h"
 
 void sandbox_open_base(lua_State *lua);
 void sandbox_open_math(lua_State *lua);
