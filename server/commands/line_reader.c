@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/character.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 enum {
     LONGEST_CHARACTER_BYTES = 4

@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +14,7 @@
 #include "base/text.h"
 #include "scene/encoding.h"
 #include "scene/scene.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 extern const EmbeddedFile SCENE_BUILTIN_FILES[];
 
@@ -24,39 +23,12 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool check_size(size_t size, size_t limit, Error *error)
-{
-    return size <= limit || error_set(error, "it is larger than the limit of %zu MiB", limit >> 20);
-}
-
-static bool read_descriptor(Arena *arena, int descriptor, size_t limit, SceneFile *file,
-                            Error *error)
-{
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return error_set(error, "it is a folder or a device, not a file");
-    }
-    size_t size = (size_t)status.st_size;
-    if (!check_size(size, limit, error)) {
-        return false;
-    }
-    char *bytes = arena_allocate(arena, size + 1, 1);
-    file->bytes = bytes;
-    for (ssize_t got = 1; got > 0 && file->size < size; file->size += (size_t)got) {
-        got = read(descriptor, bytes + file->size, size - file->size);
-        if (got < 0) {
-            return error_set(error, "%s", strerror(errno));
-        }
-    }
-    return true;
-}
-
 static bool fetch(Files *files, size_t limit, SceneFile *file, Error *error)
 {
     for (uint32_t i = 0; i < files->given_count; i++) {
         const SceneFile *given = &files->given[i];
         if (strcmp(given->path, file->path) == 0) {
-            if (!check_size(given->size, limit, error)) {
+            if (!source_check_size(given->size, limit, error)) {
                 return false;
             }
             char *bytes = arena_allocate(files->arena, given->size + 1, 1);
@@ -77,15 +49,7 @@ static bool fetch(Files *files, size_t limit, SceneFile *file, Error *error)
     if (is_builtin || files->given) {
         return error_set(error, "%s", strerror(ENOENT));
     }
-
-    // Opening a pipe would otherwise wait for a writer.
-    int descriptor = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) {
-        return error_set(error, "%s", strerror(errno));
-    }
-    bool fine = read_descriptor(files->arena, descriptor, limit, file, error);
-    close(descriptor);
-    return fine;
+    return source_read_bytes(files->arena, file->path, limit, &file->bytes, &file->size, error);
 }
 
 // As the disk or the list spells it.
@@ -105,6 +69,12 @@ static const char *true_path(Files *files, const char *path)
     return alike;
 }
 
+void file_tidy(Arena *arena, SceneFile *file)
+{
+    file->bytes = typography_tidy(arena, file->path, file->bytes);
+    file->size = strlen(file->bytes);
+}
+
 static bool read_text_file(Files *files, SceneFile *file, const char *what, Place asked_at)
 {
     Error error;
@@ -112,8 +82,8 @@ static bool read_text_file(Files *files, SceneFile *file, const char *what, Plac
         if (!encoding_make_utf8(files->arena, file, files->given != NULL, files->problems)) {
             return false;
         }
-        typography_tidy(files->arena, file);
-        if (check_size(file->size, LIMIT_FILE_BYTES, &error)) {
+        file_tidy(files->arena, file);
+        if (source_check_size(file->size, LIMIT_FILE_BYTES, &error)) {
             return true;
         }
     }
@@ -269,7 +239,7 @@ const char *path_stem(Arena *arena, const char *path)
     }
     SceneFile text = {.bytes = stem, .size = strlen(stem)};
     if (text_is_utf8(text.bytes, text.size)) {
-        typography_tidy(arena, &text);
+        file_tidy(arena, &text);
     }
     return text.bytes;
 }

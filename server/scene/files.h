@@ -43,3 +43,6 @@ const char *file_line(const SceneFile *file, uint32_t number);
 const char *path_stem(Arena *arena, const char *path);
 
 bool file_is_built_in(const SceneFile *file);
+
+// As typography_tidy().
+void file_tidy(Arena *arena, SceneFile *file);

@@ -6,7 +6,7 @@
 
 #include "base/character.h"
 #include "scene/encoding.h"
-#include "scene/typography.h"
+#include "scene/files.h"
 
 enum {
     MOST_GROWTH = 4 // of a byte, in any conversion here
@@ -58,7 +58,7 @@ SceneFile misreading_of(Arena *arena, SceneFile text, const char *encoding)
     if (to) {
         text.bytes = bytes;
         text.size = (size_t)(to - bytes);
-        typography_tidy(arena, &text);
+        file_tidy(arena, &text);
     }
     return text;
 }

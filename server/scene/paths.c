@@ -30,12 +30,6 @@ const char *path_beside(Arena *arena, const char *beside, const char *path)
     return joined;
 }
 
-bool path_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 // Null for what is not UTF-8, or is too long to be a path.
 static char *fold(const char *path)
 {

@@ -5,11 +5,10 @@
 #include <stdbool.h>
 
 #include "base/arena.h"
+#include "source/source_file.h"
 
 // What a path that is written in the file `beside` refers to.
 const char *path_beside(Arena *arena, const char *beside, const char *path);
-// In any letter case.
-bool path_has_extension(const char *path, const char *extension);
 // What follows its last slash.
 const char *path_name(const char *path);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "scene/files.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 static const char *next_line(const char *line)
 {

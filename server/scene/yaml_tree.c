@@ -11,8 +11,8 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "scene/name_map.h"
-#include "scene/typography.h"
 #include "scene/yaml_syntax.h"
+#include "source/typography.h"
 
 enum {
     FEW_KEYS = 12,

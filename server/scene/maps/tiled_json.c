@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 typedef struct Reader {
     Arena *arena;

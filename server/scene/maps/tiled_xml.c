@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 typedef enum Handling {
     AS_ITEM,   // a map, in its parent's list `key`

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "sandbox/library.h"
 #include "scene/files.h"
-#include "scene/typography.h"
+#include "source/typography.h"
 
 static int refuse_write(lua_State *lua)
 {

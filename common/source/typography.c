@@ -3,7 +3,7 @@
 //
 // Quotes are left as they are, and so are look-alikes between them, since text may well mean them.
 
-#include "scene/typography.h"
+#include "source/typography.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 #include "base/array.h"
 #include "base/character.h"
 #include "base/memory.h"
-#include "scene/paths.h"
+#include "source/source_file.h"
 
 enum {
     DOS_END_OF_FILE = 0x1A,
@@ -225,16 +225,16 @@ static const char *skip_xml(Quoting *quoting, const char *at, char previous)
     return at;
 }
 
-static Quoting quoting_start(const SceneFile *file)
+static Quoting quoting_start(const char *path, const char *text)
 {
-    Quoting quoting = {.syntax = SYNTAX_YAML, .start = file->bytes};
-    const char *first = file->bytes;
+    Quoting quoting = {.syntax = SYNTAX_YAML, .start = text};
+    const char *first = text;
     while (*first && is_blank(typography_plain(character_read(first).code))) {
         first += character_read(first).size;
     }
-    if (!file->path || path_has_extension(file->path, ".map")) {
+    if (!path || path_has_extension(path, ".map")) {
         quoting.syntax = SYNTAX_NONE;
-    } else if (path_has_extension(file->path, ".lua")) {
+    } else if (path_has_extension(path, ".lua")) {
         quoting.syntax = SYNTAX_LUA;
     } else if (*first == '<' && first[1] != '<') {
         quoting.syntax = SYNTAX_XML;
@@ -287,25 +287,25 @@ static void compose(Bytes *text, uint32_t start)
     }
 }
 
-static bool is_tidy(const SceneFile *file)
+static bool is_tidy(const char *text)
 {
-    const uint8_t *at = (const uint8_t *)file->bytes;
+    const uint8_t *at = (const uint8_t *)text;
     while (*at && *at < 0x80 && *at != '\r' && typography_plain(*at) == *at) {
         at++;
     }
     return *at == 0;
 }
 
-void typography_tidy(Arena *arena, SceneFile *file)
+const char *typography_tidy(Arena *arena, const char *path, const char *text)
 {
-    if (is_tidy(file)) {
-        return;
+    if (is_tidy(text)) {
+        return text;
     }
     Bytes tidy = {0};
     uint32_t letter = 0; // where the last character that cannot be an accent starts
     bool may_compose = false;
-    Quoting quoting = quoting_start(file);
-    for (const char *at = file->bytes, *quoted_until = at;;) {
+    Quoting quoting = quoting_start(path, text);
+    for (const char *at = text, *quoted_until = at;;) {
         Character character = character_read(at);
         const char *next = at + character.size;
         if (at >= quoted_until) {
@@ -339,9 +339,9 @@ void typography_tidy(Arena *arena, SceneFile *file)
         }
         at = next;
     }
-    file->bytes = arena_copy(arena, tidy.items, tidy.count);
-    file->size = tidy.count - 1;
+    const char *copy = arena_copy(arena, tidy.items, tidy.count);
     ARRAY_FREE(&tidy);
+    return copy;
 }
 
 const char *typography_advice(const char *line)

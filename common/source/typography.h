@@ -2,7 +2,10 @@
 
 #pragma once
 
-#include "scene/description.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
 
 enum {
     EN_DASH = 0x2013
@@ -15,9 +18,10 @@ uint32_t typography_plain(uint32_t code);
 // Whether a word processor would have put this where " or ' was typed.
 bool typography_is_quote(uint32_t code);
 
-// Gives a file of UTF-8 plain characters outside its quoted text, "\n" for every line break, and
-// composed accents. Any new bytes are the arena's.
-void typography_tidy(Arena *arena, SceneFile *file);
+// Gives a text of UTF-8 plain characters outside its quoted text, "\n" for every line break, and
+// composed accents. Any new bytes are the arena's. The path's extension says how the text quotes;
+// with a null path it does not.
+const char *typography_tidy(Arena *arena, const char *path, const char *text);
 
 // What to add to the message of a syntax error on this line of text: often nothing.
 const char *typography_advice(const char *line);

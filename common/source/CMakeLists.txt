@@ -1,0 +1,2 @@
+drover_need(UTF8PROC libutf8proc)
+drover_module(source LINKS base PkgConfig::UTF8PROC)
