@@ -12,6 +12,7 @@ typedef struct Board {
     const Plan *plan;
     Address address; // the server's, or the emulator's
     double started_s;
+    Log log;
 
     // Set by the main thread.
     atomic_uint wanted; // bots with a lower index than this take part
@@ -24,5 +25,5 @@ typedef struct Board {
     atomic_uint present;  // are in the world now
     atomic_bool has_lost_trace;
 
-    ARRAY(SharedRoom) rooms; // the bots are dealt to them in turn; without --rooms there is one
+    ARRAY(SharedRoom) rooms; // see plan_room_of(); without --rooms there is one
 } Board;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "bots/queries.h"
+#include "os/clock.h"
 
 enum {
     AUDITED_AT_ONCE = 50,
@@ -12,6 +13,27 @@ enum {
 // With the grace that faults get, the time until the next sample of bots takes over.
 static const double AUDIT_TURN_S = 3;
 static const double LAST_PATIENCE_S = 2;
+static const FeatureSet SCRIPT_FEATURES = FEATURE_BIT(FEATURE_CHAT) | FEATURE_BIT(FEATURE_WIDGETS);
+
+void bot_context_begin(BotContext *shared, Board *board)
+{
+    shared->board = board;
+    if (board->plan->script.text) {
+        shared->runtime =
+            bot_runtime_create(&board->plan->script, &shared->tally.scorecard, &board->log);
+        ARRAY_RESIZE(&shared->knowledge, board->rooms.count);
+    }
+}
+
+void bot_context_end(BotContext *shared)
+{
+    sight_room_free(&shared->room);
+    bot_runtime_destroy(shared->runtime);
+    for (uint32_t i = 0; i < shared->knowledge.count; i++) {
+        room_knowledge_free(&shared->knowledge.items[i]);
+    }
+    ARRAY_FREE(&shared->knowledge);
+}
 
 Bot bot_make(uint32_t index, BotContext *shared, Hub *hub, Tracer *tracer)
 {
@@ -21,6 +43,7 @@ Bot bot_make(uint32_t index, BotContext *shared, Hub *hub, Tracer *tracer)
                  .hub = hub,
                  .tracer = tracer,
                  .index = index,
+                 .room = plan_room_of(shared->board->plan, index),
                  .random = random_stream(seed, index)};
 }
 
@@ -34,8 +57,35 @@ static void set_state(Bot *bot, BotState state)
 
 static SharedRoom *room_of(const Bot *bot)
 {
-    const Board *board = bot->shared->board;
-    return &board->rooms.items[bot->index % board->rooms.count];
+    return &bot->shared->board->rooms.items[bot->room];
+}
+
+// Only with a script.
+static RoomKnowledge *knowledge_of(const Bot *bot)
+{
+    RoomKnowledge *knowledge = &bot->shared->knowledge.items[bot->room];
+    uint32_t reopenings = room_of(bot)->reopenings;
+    if (knowledge->reopenings != reopenings) {
+        room_knowledge_free(knowledge);
+        *knowledge = (RoomKnowledge){.reopenings = reopenings};
+    }
+    return knowledge;
+}
+
+static ScriptTurn script_turn(const Bot *bot, double now_s)
+{
+    bool is_in = bot->client && client_state(bot->client) == CLIENT_JOINED;
+    return (ScriptTurn){bot->shared->runtime, knowledge_of(bot),
+                        is_in ? client_session(bot->client) : NULL, bot->shared->board->plan->audit,
+                        now_s};
+}
+
+static void finish_script(Bot *bot, double now_s)
+{
+    if (bot->scripting.bot) {
+        ScriptTurn turn = script_turn(bot, now_s);
+        scripting_finish(&bot->scripting, &turn);
+    }
 }
 
 static void stop_opening(Bot *bot, const char *code)
@@ -120,6 +170,9 @@ static void on_probe(void *context, const uint8_t *data, size_t size)
     if (reply->body_case == DROVER__V1__PROBE_REPLY__BODY_TICK_TIMES) {
         query_take_tick_times(room_of(bot), reply->tick_times, &bot->shared->tally);
     }
+    if (reply->body_case == DROVER__V1__PROBE_REPLY__BODY_LABELS && bot->shared->runtime) {
+        labels_take(&knowledge_of(bot)->labels, reply->labels, clock_now_seconds());
+    }
     drover__v1__probe_reply__free_unpacked(reply, NULL);
 }
 
@@ -143,6 +196,18 @@ static void on_changed(void *context, const ReplicaActor *actor, uint32_t change
     }
 }
 
+// False while another bot is opening it.
+static bool choose_room(Bot *bot, SessionOptions *options)
+{
+    if (!shared_room_enter(room_of(bot), &bot->room_code)) {
+        return false;
+    }
+    options->room = bot->room_code.text;
+    options->opens_room = bot->is_opening = !bot->room_code.text[0];
+    options->new_room.is_listed = true;
+    return true;
+}
+
 static void connect_bot(Bot *bot, double now_s)
 {
     const Board *board = bot->shared->board;
@@ -158,6 +223,7 @@ static void connect_bot(Bot *bot, double now_s)
                     .has_viewpoint = plan->has_viewpoint,
                     .viewpoint = plan->viewpoint,
                     .probe = on_probe,
+                    .features = plan->script.text ? SCRIPT_FEATURES : 0,
                     .events = {.context = bot,
                                .spawned = bot->tracer ? on_spawned : NULL,
                                .despawned = bot->tracer ? on_despawned : NULL,
@@ -169,10 +235,10 @@ static void connect_bot(Bot *bot, double now_s)
         .has_identity = bot->has_identity,
         .identity = bot->identity,
     };
-    if (plan->rooms > 0 && !shared_room_enter(room_of(bot), &options.session)) {
+    if (plan->rooms > 0 && !choose_room(bot, &options.session)) {
         return;
     }
-    bot->is_opening = options.session.opens_room;
+    tokens_give(&plan->tokens, bot->index, &options.credentials);
     Error error;
     Client *client = client_create(&options, now_s, &error);
     if (!client) {
@@ -210,7 +276,11 @@ static void leave(Bot *bot, double now_s, bool says_goodbye)
 {
     bot_settle(bot, now_s);
     const ClientEnding *ending = client_ending(bot->client);
-    if (ending) {
+    // A search leaves rooms empty between its steps, and the server may close those.
+    if (ending && ending->refusal == REFUSAL_NO_SUCH_ROOM && bot->room_code.text[0] &&
+        bot->shared->board->plan->match_size > 0) {
+        shared_room_forget(room_of(bot), &bot->room_code);
+    } else if (ending) {
         note_failure(bot, ending);
     }
     if (bot->tracer && client_session(bot->client)) {
@@ -231,6 +301,11 @@ static void leave(Bot *bot, double now_s, bool says_goodbye)
 
 static void steer(Bot *bot, Session *session, double now_s)
 {
+    if (bot->shared->runtime) {
+        ScriptTurn turn = script_turn(bot, now_s);
+        scripting_play(&bot->scripting, &turn, bot->index + 1, &bot->random);
+        return;
+    }
     Behaviour behaviour = bot->shared->board->plan->behaviour;
     if (now_s < bot->thinks_s || behaviour == BEHAVIOUR_IDLE || !session_herder(session)) {
         return;
@@ -301,6 +376,7 @@ static void act(Bot *bot, double now_s)
     const Board *board = bot->shared->board;
     bot->due_s = now_s + TICK_SECONDS;
     if (bot->index >= board->wanted) {
+        finish_script(bot, now_s);
         if (bot->client) {
             leave(bot, now_s, true);
         }
@@ -350,6 +426,7 @@ void bot_settle(Bot *bot, double now_s)
 
 void bot_finish(Bot *bot, double now_s)
 {
+    finish_script(bot, now_s);
     if (!bot->client) {
         return;
     }

@@ -5,6 +5,7 @@
 #include "bots/audit.h"
 #include "bots/board.h"
 #include "bots/meter.h"
+#include "bots/scripting.h"
 #include "bots/sight.h"
 #include "bots/tracer.h"
 
@@ -16,8 +17,10 @@ enum {
 // What the bots of one thread share.
 typedef struct BotContext {
     Board *board;
-    Tally tally;
     SightRoom room;
+    BotRuntime *runtime;            // null without a script
+    ARRAY(RoomKnowledge) knowledge; // for a script, of each of the board's rooms
+    Tally tally;
 } BotContext;
 
 typedef enum BotState {
@@ -39,6 +42,8 @@ typedef struct Bot {
     bool was_audited; // in this round
     double returns_s; // the time of its next connection
     Random random;
+    uint32_t room; // among the board's
+    Scripting scripting;
 
     // These begin anew with each client.
     bool has_joined;
@@ -47,10 +52,15 @@ typedef struct Bot {
     Audit *audit; // null unless it is this bot's turn
     Meter meter;
     Herding herding;
+    RoomCode room_code; // that it asked for
 
     bool has_identity; // its first client's, which the later ones keep
     KeyPair identity;
 } Bot;
+
+void bot_context_begin(BotContext *shared, Board *board);
+// Once its bots have finished.
+void bot_context_end(BotContext *shared);
 
 Bot bot_make(uint32_t index, BotContext *shared, Hub *hub, Tracer *tracer);
 // Runs those of one hub that are due, and returns whether any were. Call it after the hub has

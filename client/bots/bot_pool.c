@@ -200,7 +200,7 @@ static void finish(BotThread *thread, Tally *tally)
     ARRAY_FREE(&hubs);
     ARRAY_FREE(&thread->groups);
     ARRAY_FREE(&thread->sockets);
-    sight_room_free(&thread->shared.room);
+    bot_context_end(&thread->shared);
     pthread_mutex_destroy(&thread->lock);
 }
 
@@ -281,7 +281,7 @@ static bool assemble(BotPool *pool, Tracer *tracer, Error *error)
     uint32_t needed = least(divide_up(plan_most_bots(plan), BOTS_FOR_A_THREAD), cores_available());
     ARRAY_RESIZE(&pool->threads, least(plan->threads ? plan->threads : needed, groups));
     for (uint32_t i = 0; i < pool->threads.count; i++) {
-        pool->threads.items[i].shared.board = board;
+        bot_context_begin(&pool->threads.items[i].shared, board);
         pthread_mutex_init(&pool->threads.items[i].lock, NULL);
     }
     bool is_well = true;

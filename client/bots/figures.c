@@ -3,6 +3,7 @@
 #include "bots/figures.h"
 
 #include <assert.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -17,9 +18,6 @@ const MeasureSpelling MEASURE_SPELLINGS[MEASURE_COUNT] = {
     [MEASURE_GAP_MS] = {"gap", "ms", "frame gap"},
     [MEASURE_TICK_MS] = {"tick", "ms", "server's tick"},
 };
-
-const Percentile PERCENTILES[PERCENTILE_COUNT] = {
-    {"p50", 50}, {"p90", 90}, {"p99", 99}, {"max", 100}};
 
 static const struct {
     const char *name;
@@ -65,6 +63,43 @@ static void add_traffic(const double *sums, Figures *figures)
     add(figures, ratio(fmax(headers, 0), bot_s), "transport_bytes_per_client_s");
 }
 
+static void add_scorecard(const Scorecard *card, Figures *figures)
+{
+    uint32_t first = figures->count;
+    add(figures, (double)card->passed, "checks_passed")->is_count = true;
+    add(figures, (double)card->failed, "checks_failed")->is_count = true;
+    for (const CheckScore *check = card->checks; check < card->checks + card->check_count;
+         check++) {
+        add(figures, (double)check->passed, "check_%s_passed", check->key.text)->is_count = true;
+        add(figures, (double)check->failed, "check_%s_failed", check->key.text)->is_count = true;
+    }
+    for (const SpanScore *span = card->spans; span < card->spans + card->span_count; span++) {
+        const char *key = span->key.text;
+        add(figures, (double)span->ms.count, "span_%s_count", key)->is_count = true;
+        add(figures, (double)span->unfinished, "span_%s_unfinished", key)->is_count = true;
+        for (int i = 0; i < PERCENTILE_COUNT; i++) {
+            add(figures, histogram_percentile(&span->ms, PERCENTILES[i].percent), "span_%s_%s_ms",
+                key, PERCENTILES[i].name);
+        }
+    }
+    for (uint32_t i = first; i < figures->count; i++) {
+        figures->items[i].needs_script = true;
+    }
+}
+
+bool figures_may_come_from_script(const char *name)
+{
+    static const char *const PATTERNS[] = {
+        "check_?*_passed",   "check_?*_failed", "span_?*_count", "span_?*_unfinished",
+        "span_?*_p[59]0_ms", "span_?*_p99_ms",  "span_?*_max_ms"};
+    for (size_t i = 0; i < COUNT_OF(PATTERNS); i++) {
+        if (fnmatch(PATTERNS[i], name, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void figures_compute(const Tally *tally, Figures *figures)
 {
     const double *sums = tally->sums;
@@ -96,6 +131,7 @@ void figures_compute(const Tally *tally, Figures *figures)
     add(figures, 100 * late, "bots_late_percent");
     add(figures, 100 * ratio(sums[SUM_CPU_SECONDS], sums[SUM_THREAD_SECONDS]), "bots_busy_percent");
     add(figures, sums[SUM_OVERFLOWS], "bots_lost_datagrams")->is_count = true;
+    add_scorecard(&tally->scorecard, figures);
 }
 
 const Figure *figures_find(const Figures *figures, const char *name)

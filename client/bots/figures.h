@@ -4,15 +4,18 @@
 
 #include "bots/tally.h"
 
+enum {
+    FIGURE_NAME_CAPACITY = LIMIT_NAME_BYTES + 32
+};
+
 typedef struct Figure {
-    char name[40];
+    char name[FIGURE_NAME_CAPACITY];
     double value; // NAN if nothing was measured
-    bool is_count, needs_audit;
+    bool is_count, needs_audit, needs_script;
 } Figure;
 
 enum {
-    MOST_FIGURES = 64,
-    PERCENTILE_COUNT = 4,
+    MOST_FIGURES = 64 + 2 * LIMIT_BOT_CHECKS + (2 + PERCENTILE_COUNT) * LIMIT_BOT_SPANS
 };
 
 typedef struct Figures {
@@ -24,16 +27,12 @@ typedef struct MeasureSpelling {
     const char *name, *unit, *label;
 } MeasureSpelling;
 
-typedef struct Percentile {
-    const char *name;
-    double percent;
-} Percentile;
-
 extern const MeasureSpelling MEASURE_SPELLINGS[MEASURE_COUNT];
-extern const Percentile PERCENTILES[PERCENTILE_COUNT];
 
-// The names are the same whatever the tally holds.
+// The names are the same whatever the tally holds, but for those of a script's checks and spans.
 void figures_compute(const Tally *tally, Figures *figures);
+// Whether a script could have a check or a span that gives a figure of this name.
+bool figures_may_come_from_script(const char *name);
 // Null if there is no such figure.
 const Figure *figures_find(const Figures *figures, const char *name);
 // The figure must exist.

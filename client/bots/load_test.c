@@ -45,6 +45,7 @@ static void file_fresh(LoadTest *test)
     tally_merge(&test->moment, &test->fresh);
     tally_merge(&test->stage, &test->fresh);
     tally_clear(&test->fresh);
+    scorecard_log_news(&test->stage.scorecard, test->plan->script.path, &test->board.log);
 }
 
 static void collect(LoadTest *test)
@@ -184,12 +185,16 @@ static void find_capacity(LoadTest *test)
     Outcome *outcome = test->outcome;
     CapacitySearch search = {0};
     uint32_t bots = test->plan->bots;
-    outcome->capacity_limit = "the tool runs no more bots than this";
-    while (bots > 0 && take_step(test, search.held, bots)) {
+    uint32_t size = test->plan->match_size ? test->plan->match_size : 1; // it counts in these
+    outcome->capacity_limit = test->plan->tokens.listed.count ? "there are tokens for no more bots"
+                              : test->plan->match_size ? "the tool runs no more bots than this"
+                                                       : "a room holds no more than this";
+    while (bots > 0 && take_step(test, search.held * size, bots)) {
         Step step = judge_step(test, bots);
         ARRAY_PUSH(&outcome->steps, step);
-        progress_clear(&test->progress);
-        log_info(&(Log){.program = PROGRAM}, "%u %s: %s%s", bots, bots == 1 ? "bot" : "bots",
+        status_line_clear(&test->progress.line);
+        log_info(&(Log){.program = PROGRAM}, "%s: %s%s",
+                 plan_spell_load(test->plan, bots, &outcome->texts),
                  step.broken ? "broke: " : "held", step.broken ? step.broken : "");
         if (!step.broken) {
             outcome->capacity = bots;
@@ -199,8 +204,8 @@ static void find_capacity(LoadTest *test)
                                           ? "the bots fell behind, so the server may hold more"
                                           : step.broken;
         }
-        bots = capacity_next(&search, bots, test->board.admitted, !step.broken,
-                             plan_most_bots(test->plan));
+        bots = size * capacity_next(&search, bots / size, test->board.admitted / size, !step.broken,
+                                    plan_most_bots(test->plan) / size);
     }
     if (bots > 0) {
         outcome->capacity_limit = "the search was cut short";
@@ -227,9 +232,18 @@ static void conclude(LoadTest *test)
     if (outcome->capacity == 0 || is_server_gone) {
         outcome->tally = test->stage;
     }
-    progress_clear(&test->progress);
+    status_line_clear(&test->progress.line);
     figures_compute(&outcome->tally, &outcome->figures);
     outcome_judge_bots(outcome, test->plan, threads);
+}
+
+static void destroy(LoadTest *test)
+{
+    for (uint32_t i = 0; i < test->board.rooms.count; i++) {
+        shared_room_end(&test->board.rooms.items[i]);
+    }
+    ARRAY_FREE(&test->board.rooms);
+    free(test);
 }
 
 Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interrupt, Error *error)
@@ -240,12 +254,15 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     test->progress = progress_start(plan);
     test->next_moment_s = 1;
     test->board.started_s = clock_now_seconds();
-    ARRAY_RESIZE(&test->board.rooms, plan->rooms ? plan->rooms : 1);
+    test->board.log = status_line_log(&test->progress.line, PROGRAM);
+    ARRAY_RESIZE(&test->board.rooms, plan_most_rooms(plan));
+    for (uint32_t i = 0; i < test->board.rooms.count; i++) {
+        shared_room_begin(&test->board.rooms.items[i]);
+    }
     double bare_kb = peak_memory_kb();
     test->pool = bot_pool_start(&test->board, tracer, error);
     if (!test->pool) {
-        ARRAY_FREE(&test->board.rooms);
-        free(test);
+        destroy(test);
         return NULL;
     }
 
@@ -261,8 +278,7 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     conclude(test);
     outcome->memory_kb_per_bot =
         test->most_present ? (peak_memory_kb() - bare_kb) / test->most_present : NAN;
-    ARRAY_FREE(&test->board.rooms);
-    free(test);
+    destroy(test);
     return outcome;
 }
 

@@ -57,11 +57,11 @@ static void log_problems(const Outcome *outcome, const Plan *plan)
     }
     for (uint32_t i = 0; i < plan->requirements.count; i++) {
         const Requirement *requirement = &plan->requirements.items[i];
-        const Figure *figure = &outcome->figures.items[requirement->figure];
-        if (isnan(figure->value)) {
+        Figure figure = requirement_figure(requirement, &outcome->figures);
+        if (isnan(figure.value)) {
             log_error(&LOG, "%s was not met: nothing was measured", requirement->text);
         } else if (!requirement_holds(requirement, &outcome->figures)) {
-            log_error(&LOG, "%s was not met: it is %g", requirement->text, figure->value);
+            log_error(&LOG, "%s was not met: it is %g", requirement->text, figure.value);
         }
     }
 }

@@ -19,8 +19,10 @@ static const char EXAMPLES[] =
     "  drover-bots --bots 4\n"
     "  drover-bots --bots 500 --behaviour wander --ramp 10s --duration 1m --html report.html\n"
     "  drover-bots --bots 80 --rooms 10 --duration 1m\n"
+    "  drover-bots --bots 50 --script bot.lua --duration 1m --require 'checks_failed==0'\n"
     "  drover-bots --audit --loss 5 --latency 150ms --duration 30s --require 'error_p99_cm<=20'\n"
-    "  drover-bots --find-capacity --behaviour wander --require 'tick_p99_ms<25'\n";
+    "  drover-bots --find-capacity --behaviour wander --require 'tick_p99_ms<25'\n"
+    "  drover-bots --find-capacity --rooms 1 --bots 8\n";
 
 // Null if the flags make sense together.
 static const char *find_conflict(const Plan *plan)
@@ -31,7 +33,7 @@ static const char *find_conflict(const Plan *plan)
     if (plan->rooms > 0 && plan->credentials.room[0]) {
         return "--rooms opens new rooms, so leave out --room and the link's ?room=";
     }
-    if (plan->rooms > plan_most_bots(plan)) {
+    if (plan->rooms > plan->bots && !plan->find_capacity) {
         return "it takes a bot to open a room, so --bots must be at least --rooms";
     }
     if (plan->duration_s > 0 && plan->ramp_s >= plan->duration_s) {
@@ -46,25 +48,77 @@ static const char *find_conflict(const Plan *plan)
     return NULL;
 }
 
+// What the command line says that is not yet fit for a plan. Any text may be null.
+typedef struct Typed {
+    const char *address, *script, *tokens, *token_secret;
+    bool has_behaviour;
+    CredentialTexts credentials;
+    FlagTexts requirements;
+} Typed;
+
+static const char *find_typed_conflict(const Plan *plan, const Typed *typed)
+{
+    if (typed->script && typed->has_behaviour && plan->behaviour != BEHAVIOUR_CHURN) {
+        return "--script says what the bots do, so the only --behaviour that goes with it is churn";
+    }
+    if (!!typed->tokens + !!typed->token_secret + !!plan->credentials.token[0] > 1) {
+        return "give only one of --token, --tokens and --token-secret (or DROVER_TOKEN_SECRET)";
+    }
+    return typed->token_secret && !typed->token_secret[0] ? "--token-secret is empty" : NULL;
+}
+
+static bool read_files(Plan *plan, const Typed *typed, Error *error)
+{
+    if ((typed->script && !bot_script_read(&plan->script, typed->script, error)) ||
+        (typed->tokens && !tokens_read(&plan->tokens, typed->tokens, error))) {
+        return false;
+    }
+    return !typed->tokens || plan->tokens.listed.count >= plan->bots ||
+           error_set(error, "each of the %u bots needs a token of its own, and %.300s has only %u",
+                     plan->bots, typed->tokens, plan->tokens.listed.count);
+}
+
+// A search for rooms keeps their size, and starts from whole ones.
+static void settle_matches(Plan *plan)
+{
+    if (plan->find_capacity && plan->rooms > 0) {
+        plan->match_size = (plan->bots + plan->rooms - 1) / plan->rooms;
+        uint32_t most_rooms = LIMIT_SERVER_CONNECTIONS / plan->match_size;
+        plan->bots = plan->match_size * (plan->rooms < most_rooms ? plan->rooms : most_rooms);
+    }
+}
+
 // Returns the exit status.
-static int finish_plan(Plan *plan, const char *address, CredentialTexts texts,
-                       FlagTexts *requirements)
+static int finish_plan(Plan *plan, Typed *typed)
 {
     Error error;
-    if (!address_parse(address, &plan->address, &error) ||
-        !credentials_read(texts, address, &plan->credentials, &error)) {
+    if (!address_parse(typed->address, &plan->address, &error) ||
+        !credentials_read(typed->credentials, typed->address, &plan->credentials, &error)) {
         return flags_complain(PROGRAM, "%s", error.message);
     }
-    if (find_conflict(plan)) {
-        return flags_complain(PROGRAM, "%s", find_conflict(plan));
+    const char *conflict =
+        find_conflict(plan) ? find_conflict(plan) : find_typed_conflict(plan, typed);
+    if (conflict) {
+        return flags_complain(PROGRAM, "%s", conflict);
     }
+    settle_matches(plan);
+    if (typed->token_secret) {
+        tokens_use_secret(&plan->tokens, typed->token_secret);
+    }
+    if (!read_files(plan, typed, &error)) {
+        log_error(&(Log){.program = PROGRAM}, "%s", error.message);
+        return EXIT_BAD_INPUT;
+    }
+
+    FlagTexts *requirements = &typed->requirements;
+    Extras extras = {plan->audit, typed->script != NULL};
     if (plan->find_capacity && requirements->count == 0) {
         ARRAY_PUSH(requirements, CAPACITY_DEFAULT);
     }
     ARRAY_RESIZE(&plan->requirements, requirements->count);
     for (uint32_t i = 0; i < requirements->count; i++) {
         const char *text = requirements->items[i];
-        if (!requirement_parse(text, plan->audit, &plan->requirements.items[i], &error)) {
+        if (!requirement_parse(text, extras, &plan->requirements.items[i], &error)) {
             return flags_complain(PROGRAM, "--require '%s': %s", text, error.message);
         }
     }
@@ -74,20 +128,20 @@ static int finish_plan(Plan *plan, const char *address, CredentialTexts texts,
 bool plan_read(Plan *plan, int argc, char **argv, int *status)
 {
     *plan = (Plan){.bots = 1, .step_s = 4, .trace_every = TRACE_DEFAULT_EVERY};
-    const char *address = ADDRESS_DEFAULT;
-    CredentialTexts texts = {0};
+    Typed typed = {.address = ADDRESS_DEFAULT};
     Flag credentials[CREDENTIAL_FLAGS];
-    credentials_flags(&texts, credentials);
+    credentials_flags(&typed.credentials, credentials);
     int behaviour = BEHAVIOUR_HERD, transport = TRANSPORT_ENET;
-    FlagTexts requirements = {0};
     const Flag load[] = {
         {"bots", "N", "How many bots (1).", .count = &plan->bots, .min = 1,
-         .max = LIMIT_CONNECTIONS},
+         .max = LIMIT_SERVER_CONNECTIONS},
         {"rooms", "N", "Open N listed rooms, and share the bots among them.", .count = &plan->rooms,
          .min = 1, .max = LIMIT_ROOMS - 1},
         {"behaviour", NULL,
          "What they do (herd). churn comes and goes over and over; watch is a spectator.",
-         .choice = &behaviour, .choices = BEHAVIOUR_NAMES},
+         .choice = &behaviour, .choices = BEHAVIOUR_NAMES, .given = &typed.has_behaviour},
+        {"script", "FILE", "Each bot plays by this Lua file, and counts its checks.",
+         .text = &typed.script},
         {"at", "X,Y", "Where spectators look; by default the middle of the world.",
          .point = &plan->viewpoint, .given = &plan->has_viewpoint},
         {"duration", "D", "Stop after this long, ramp included; by default when interrupted.",
@@ -98,6 +152,9 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
          .choice = &transport, .choices = TRANSPORT_NAMES},
         {"password", "P", "The server's password.", .text = &plan->password,
          .from_environment = true},
+        {"tokens", "FILE", "A join token for each bot, one on each line.", .text = &typed.tokens},
+        {"token-secret", "S", "Sign a join token for each bot with the server's secret.",
+         .text = &typed.token_secret, .from_environment = true},
         {"threads", "N", "Threads for the bots; by default one for each 500, up to one a core.",
          .count = &plan->threads, .min = 1, .max = 64},
         {0},
@@ -109,10 +166,10 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
          .on = &plan->audit},
         {"require", "'FIGURE<VALUE'",
          "Fail unless a figure of --json holds, by <, <=, >, >= or ==. May be repeated.",
-         .texts = &requirements},
+         .texts = &typed.requirements},
         {"find-capacity", NULL,
          "From --bots up, find the most for which every requirement holds; by default, that at "
-         "most 1% of ticks are late.",
+         "most 1% of ticks are late. With --rooms, find the most rooms of that size.",
          .on = &plan->find_capacity},
         {"step", "D", "How long --find-capacity measures each number of bots (4s).",
          .seconds = &plan->step_s, .min = 0.5},
@@ -129,25 +186,58 @@ bool plan_read(Plan *plan, int argc, char **argv, int *status)
                         DESCRIPTION,
                         EXAMPLES,
                         {load, credentials, network, results},
-                        .argument = &address};
+                        .argument = &typed.address};
 
     bool carries_on = flags_parse(&line, argc, argv, status);
     if (carries_on) {
         plan->behaviour = behaviour;
         plan->transport = transport;
-        *status = finish_plan(plan, address, texts, &requirements);
+        *status = finish_plan(plan, &typed);
         carries_on = *status == EXIT_DONE;
     }
-    ARRAY_FREE(&requirements);
+    ARRAY_FREE(&typed.requirements);
     return carries_on;
 }
 
 void plan_free(Plan *plan)
 {
     ARRAY_FREE(&plan->requirements);
+    bot_script_free(&plan->script);
+    tokens_free(&plan->tokens);
+}
+
+static uint32_t least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
 }
 
 uint32_t plan_most_bots(const Plan *plan)
 {
-    return plan->find_capacity ? LIMIT_CONNECTIONS : plan->bots;
+    if (!plan->find_capacity) {
+        return plan->bots;
+    }
+    uint32_t size = plan->match_size ? plan->match_size : 1;
+    uint32_t most = plan->match_size ? least(LIMIT_SERVER_CONNECTIONS, (LIMIT_ROOMS - 1) * size)
+                                     : LIMIT_CONNECTIONS;
+    most = plan->tokens.listed.count ? least(most, plan->tokens.listed.count) : most;
+    return most < plan->bots ? plan->bots : most / size * size;
+}
+
+uint32_t plan_most_rooms(const Plan *plan)
+{
+    return plan->match_size ? plan_most_bots(plan) / plan->match_size
+           : plan->rooms    ? plan->rooms
+                            : 1;
+}
+
+uint32_t plan_room_of(const Plan *plan, uint32_t bot_index)
+{
+    return plan->match_size ? bot_index / plan->match_size : bot_index % plan_most_rooms(plan);
+}
+
+const char *plan_spell_load(const Plan *plan, uint32_t bots, Arena *arena)
+{
+    const char *text = arena_format(arena, "%u bot%s", bots, bots == 1 ? "" : "s");
+    uint32_t rooms = plan->match_size ? bots / plan->match_size : 0;
+    return rooms ? arena_format(arena, "%u room%s, %s", rooms, rooms == 1 ? "" : "s", text) : text;
 }

@@ -3,23 +3,18 @@
 #include "bots/progress.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const double LOGGED_EVERY_S = 5;
 
 Progress progress_start(const Plan *plan)
 {
-    bool shares_terminal =
-        plan->trace_path && strcmp(plan->trace_path, "-") == 0 && isatty(STDOUT_FILENO);
-    const char *terminal = getenv("TERM");
-    bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
-    return (Progress){isatty(STDERR_FILENO) && !shares_terminal && !is_dumb,
-                      .next_s = LOGGED_EVERY_S};
+    bool traces_to_output = plan->trace_path && strcmp(plan->trace_path, "-") == 0;
+    return (Progress){status_line_start(traces_to_output), LOGGED_EVERY_S};
 }
 
 void progress_show(Progress *progress, const Moment *moment, uint32_t wanted, const Tally *so_far)
 {
-    if (!progress->is_terminal && moment->at_s < progress->next_s) {
+    if (!progress->line.can_redraw && moment->at_s < progress->next_s) {
         return;
     }
     progress->next_s += LOGGED_EVERY_S;
@@ -33,6 +28,8 @@ void progress_show(Progress *progress, const Moment *moment, uint32_t wanted, co
     } parts[] = {
         {lost > 0 ? lost : NAN, 0, "", " lost"},
         {faults > 0 ? faults : NAN, 0, "", " faults"},
+        {so_far->scorecard.failed > 0 ? (double)so_far->scorecard.failed : NAN, 0, "",
+         " failed checks"},
         {moment->values[SERIES_VISIBLE], 0, "", " in view"},
         {moment->values[SERIES_BYTES] / 1000, 1, "", " KB/s each"},
         {moment->values[SERIES_RTT_P99], 0, "rtt ", " ms"},
@@ -49,15 +46,8 @@ void progress_show(Progress *progress, const Moment *moment, uint32_t wanted, co
                                      parts[i].decimals, parts[i].value, parts[i].after);
         }
     }
-    // With wrapping off, a narrow terminal cuts the line short and it can still be redrawn.
-    fprintf(stderr, progress->is_terminal ? "\r\033[K\033[?7l%s\033[?7h" : "%s\n", line);
-    progress->is_drawn = progress->is_terminal;
-}
-
-void progress_clear(Progress *progress)
-{
-    if (progress->is_drawn) {
-        fputs("\r\033[K", stderr);
-        progress->is_drawn = false;
+    status_line_draw(&progress->line, line);
+    if (!progress->line.can_redraw) {
+        fprintf(stderr, "%s\n", line);
     }
 }

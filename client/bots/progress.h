@@ -4,13 +4,12 @@
 #pragma once
 
 #include "bots/outcome.h"
+#include "os/status_line.h"
 
 typedef struct Progress {
-    bool is_terminal, is_drawn;
+    StatusLine line;
     double next_s;
 } Progress;
 
 Progress progress_start(const Plan *plan);
 void progress_show(Progress *progress, const Moment *moment, uint32_t wanted, const Tally *so_far);
-// Takes the line away, so that something else can be printed.
-void progress_clear(Progress *progress);

@@ -7,7 +7,8 @@ static const double QUERY_INTERVAL_S = 0.2;
 
 static void send_request(Session *session, const Drover__V1__ProbeRequest *request)
 {
-    uint8_t data[32];
+    uint8_t data[PROTOCOL_SMALLEST_MTU];
+    assert(drover__v1__probe_request__get_packed_size(request) <= sizeof data);
     session_send_probe(session, data, drover__v1__probe_request__pack(request, data));
 }
 
@@ -17,6 +18,17 @@ void query_truth(Session *session)
     Drover__V1__ProbeRequest request = DROVER__V1__PROBE_REQUEST__INIT;
     request.body_case = DROVER__V1__PROBE_REQUEST__BODY_TRUTH;
     request.truth = &truth;
+    send_request(session, &request);
+}
+
+void query_labels(Session *session, uint64_t *ids, size_t count)
+{
+    Drover__V1__LabelsRequest labels = DROVER__V1__LABELS_REQUEST__INIT;
+    labels.ids = ids;
+    labels.n_ids = count;
+    Drover__V1__ProbeRequest request = DROVER__V1__PROBE_REQUEST__INIT;
+    request.body_case = DROVER__V1__PROBE_REQUEST__BODY_LABELS;
+    request.labels = &labels;
     send_request(session, &request);
 }
 

@@ -7,6 +7,7 @@
 #include "drover/v1/probe.pb-c.h"
 
 void query_truth(Session *session);
+void query_labels(Session *session, uint64_t *ids, size_t count);
 
 // Does nothing unless it is time for some bot to ask.
 void query_tick_times(SharedRoom *room, Session *session, double now_s);

@@ -60,22 +60,29 @@ static void write_requirements(Json *json, const Outcome *outcome, const Plan *p
         const Requirement *requirement = &plan->requirements.items[i];
         json_begin_object(json, NULL);
         json_text(json, "require", requirement->text);
-        write_figure(json, "value", &outcome->figures.items[requirement->figure]);
+        Figure figure = requirement_figure(requirement, &outcome->figures);
+        write_figure(json, "value", &figure);
         json_boolean(json, "met", requirement_holds(requirement, &outcome->figures));
         json_end_object(json);
     }
     json_end_array(json);
 }
 
-static void write_capacity(Json *json, const Outcome *outcome)
+static void write_capacity(Json *json, const Outcome *outcome, const Plan *plan)
 {
     json_unsigned(json, "capacity", outcome->capacity);
+    if (plan->match_size > 0) {
+        json_unsigned(json, "capacity_rooms", outcome->capacity / plan->match_size);
+    }
     json_text(json, "capacity_limit", outcome->capacity_limit);
     json_begin_array(json, "steps");
     for (uint32_t i = 0; i < outcome->steps.count; i++) {
         const Step *step = &outcome->steps.items[i];
         json_begin_object(json, NULL);
         json_unsigned(json, "bots", step->bots);
+        if (plan->match_size > 0) {
+            json_unsigned(json, "rooms", step->bots / plan->match_size);
+        }
         json_fixed(json, "tick_p99_ms", step->tick_p99_ms, 3);
         json_text(json, "broken", step->broken);
         json_text(json, "bottleneck", step->blames_bots ? "bots" : NULL);
@@ -90,7 +97,7 @@ void report_json(const Outcome *outcome, const Plan *plan, FILE *file)
     json_begin_object(&json, NULL);
     for (uint32_t i = 0; i < outcome->figures.count; i++) {
         const Figure *figure = &outcome->figures.items[i];
-        if (plan->audit || !figure->needs_audit) {
+        if ((plan->audit || !figure->needs_audit) && (plan->script.text || !figure->needs_script)) {
             write_figure(&json, figure->name, figure);
         }
     }
@@ -99,9 +106,12 @@ void report_json(const Outcome *outcome, const Plan *plan, FILE *file)
     json_text(&json, "ending", outcome->ending);
     json_text(&json, "bottleneck", figures_blame_bots(&outcome->figures) ? "bots" : NULL);
     write_failures(&json, &outcome->tally);
+    if (plan->script.text) {
+        scorecard_write_lists(&outcome->tally.scorecard, plan->script.path, &json);
+    }
     write_requirements(&json, outcome, plan);
     if (plan->find_capacity) {
-        write_capacity(&json, outcome);
+        write_capacity(&json, outcome, plan);
     }
     json_begin_array(&json, "advice");
     for (uint32_t i = 0; i < outcome->advice.count; i++) {

@@ -16,7 +16,7 @@ static const struct {
     {"<", true, false, false}, {">", false, false, true},
 };
 
-static bool find_figure(const char *name, bool has_audit, uint32_t *index, Error *error)
+static bool check_figure(const char *name, Extras extras, Error *error)
 {
     Figures figures;
     Tally *empty = MEMORY_NEW(Tally);
@@ -24,9 +24,12 @@ static bool find_figure(const char *name, bool has_audit, uint32_t *index, Error
     free(empty);
 
     const Figure *figure = figures_find(&figures, name);
+    if (figure ? figure->needs_script : figures_may_come_from_script(name)) {
+        return extras.has_script ||
+               error_set(error, "the figure \"%s\" is measured only with --script", name);
+    }
     if (figure) {
-        *index = (uint32_t)(figure - figures.items);
-        return has_audit || !figure->needs_audit ||
+        return extras.has_audit || !figure->needs_audit ||
                error_set(error, "the figure \"%s\" is measured only with --audit", name);
     }
     Suggestion suggestion = {.typed = name};
@@ -40,7 +43,7 @@ static bool find_figure(const char *name, bool has_audit, uint32_t *index, Error
     return error_set(error, "unknown figure \"%s\"; --json shows them all", name);
 }
 
-bool requirement_parse(const char *text, bool has_audit, Requirement *requirement, Error *error)
+bool requirement_parse(const char *text, Extras extras, Requirement *requirement, Error *error)
 {
     const char *start = text + strspn(text, " ");
     size_t name_size = strcspn(start, " <>=!");
@@ -63,8 +66,6 @@ bool requirement_parse(const char *text, bool has_audit, Requirement *requiremen
                          digits);
     }
 
-    char name[128];
-    snprintf(name, sizeof name, "%.*s", (int)name_size, start);
     *requirement = (Requirement){
         .text = text,
         .if_less = COMPARISONS[row].if_less,
@@ -72,12 +73,19 @@ bool requirement_parse(const char *text, bool has_audit, Requirement *requiremen
         .if_greater = COMPARISONS[row].if_greater,
         .bound = bound,
     };
-    return find_figure(name, has_audit, &requirement->figure, error);
+    snprintf(requirement->figure, sizeof requirement->figure, "%.*s", (int)name_size, start);
+    return check_figure(requirement->figure, extras, error);
+}
+
+Figure requirement_figure(const Requirement *requirement, const Figures *figures)
+{
+    const Figure *figure = figures_find(figures, requirement->figure);
+    return figure ? *figure : (Figure){.value = NAN};
 }
 
 bool requirement_holds(const Requirement *requirement, const Figures *figures)
 {
-    double value = figures->items[requirement->figure].value;
+    double value = requirement_figure(requirement, figures).value;
     return (requirement->if_less && value < requirement->bound) ||
            (requirement->if_equal && value == requirement->bound) ||
            (requirement->if_greater && value > requirement->bound);

@@ -6,11 +6,18 @@
 
 typedef struct Requirement {
     const char *text; // borrowed
-    uint32_t figure;  // an index into Figures.items
+    char figure[FIGURE_NAME_CAPACITY];
     bool if_less, if_equal, if_greater;
     double bound;
 } Requirement;
 
-bool requirement_parse(const char *text, bool has_audit, Requirement *requirement, Error *error);
+// What a run measures beyond the usual.
+typedef struct Extras {
+    bool has_audit, has_script;
+} Extras;
+
+bool requirement_parse(const char *text, Extras extras, Requirement *requirement, Error *error);
+// Its value is NAN if the script had no such check or span.
+Figure requirement_figure(const Requirement *requirement, const Figures *figures);
 // A figure that was not measured meets no requirement.
 bool requirement_holds(const Requirement *requirement, const Figures *figures);

@@ -3,22 +3,21 @@
 
 #pragma once
 
-#include <assert.h>
+#include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
+#include "model/protocol.h"
 #include "session/session.h"
 
-typedef enum SharedRoomState {
-    SHARED_ROOM_UNOPENED,
-    SHARED_ROOM_OPENING,
-    SHARED_ROOM_OPEN,
-} SharedRoomState;
+typedef struct RoomCode {
+    char text[PROTOCOL_ROOM_CODE_BYTES + 1];
+} RoomCode;
 
-// Zeroed, it has yet to be opened.
 typedef struct SharedRoom {
-    _Atomic SharedRoomState state;
-    char code[PROTOCOL_ROOM_CODE_BYTES + 1]; // fixed once it is open
+    pthread_mutex_t lock; // of the next two
+    bool is_opening;
+    RoomCode code;          // empty until it is open
+    atomic_uint reopenings; // how often it has closed, and has had to be opened again
 
     // Whichever bot comes first asks for the room's tick times, so that it matters to nobody which
     // bots leave.
@@ -26,20 +25,12 @@ typedef struct SharedRoom {
     _Atomic uint64_t next_server_tick; // 0 until it is known
 } SharedRoom;
 
-// Has the options join the room, or open it. False while another bot is opening it.
-static inline bool shared_room_enter(SharedRoom *room, SessionOptions *options)
-{
-    SharedRoomState state = SHARED_ROOM_UNOPENED;
-    options->opens_room = atomic_compare_exchange_strong(&room->state, &state, SHARED_ROOM_OPENING);
-    options->new_room.is_listed = true;
-    options->room = state == SHARED_ROOM_OPEN ? room->code : NULL;
-    return state != SHARED_ROOM_OPENING;
-}
+void shared_room_begin(SharedRoom *room);
+void shared_room_end(SharedRoom *room);
 
+// Gives the code, or an empty one to the bot that is to open it. False while another is doing so.
+bool shared_room_enter(SharedRoom *room, RoomCode *code);
 // For the bot that was to open it. With an empty code it has failed, and the next bot tries.
-static inline void shared_room_settle(SharedRoom *room, const char *code)
-{
-    assert(room->state == SHARED_ROOM_OPENING);
-    snprintf(room->code, sizeof room->code, "%s", code);
-    room->state = code[0] ? SHARED_ROOM_OPEN : SHARED_ROOM_UNOPENED;
-}
+void shared_room_settle(SharedRoom *room, const char *code);
+// For a bot that found no room of this code, so that the next to set out opens another.
+void shared_room_forget(SharedRoom *room, const RoomCode *code);

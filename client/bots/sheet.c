@@ -2,6 +2,8 @@
 
 #include "bots/sheet.h"
 
+#include <inttypes.h>
+
 static const char *spell(Sheet *sheet, double value, bool is_count)
 {
     int decimals = is_count || value >= 1000 ? 0 : value >= 10 ? 1 : 2;
@@ -53,16 +55,21 @@ static void add_bots(Sheet *sheet, const Outcome *outcome, const Plan *plan)
     add_figure(sheet, outcome, "actors in view, mean", "visible_mean");
 }
 
-static void add_measure(Sheet *sheet, const Outcome *outcome, Measure measure)
+static Row percentile_row(Sheet *sheet, const char *label, const Histogram *histogram)
 {
-    const MeasureSpelling *spelling = &MEASURE_SPELLINGS[measure];
-    Row row = {.cells = {arena_format(&sheet->texts, "%s, %s", spelling->label, spelling->unit)}};
+    Row row = {.cells = {label}};
     for (int i = 0; i < PERCENTILE_COUNT; i++) {
-        const Histogram *histogram = &outcome->tally.measures[measure];
         row.cells[1 + i] =
             spell(sheet, histogram_percentile(histogram, PERCENTILES[i].percent), false);
     }
-    add_row(sheet, row);
+    return row;
+}
+
+static void add_measure(Sheet *sheet, const Outcome *outcome, Measure measure)
+{
+    const MeasureSpelling *spelling = &MEASURE_SPELLINGS[measure];
+    const char *label = arena_format(&sheet->texts, "%s, %s", spelling->label, spelling->unit);
+    add_row(sheet, percentile_row(sheet, label, &outcome->tally.measures[measure]));
 }
 
 static void add_percentile_heading(Sheet *sheet, const char *label)
@@ -113,13 +120,49 @@ static void add_audit(Sheet *sheet, const Outcome *outcome)
     add_measure(sheet, outcome, MEASURE_ERROR_CM);
 }
 
-static void add_steps(Sheet *sheet, const Outcome *outcome)
+static void add_check(Sheet *sheet, const char *label, uint64_t passed, uint64_t failed,
+                      const char *remark)
+{
+    add_row(sheet,
+            (Row){failed > 0 ? ROW_BAD : ROW_PLAIN,
+                  {label, spell(sheet, (double)passed, true), spell(sheet, (double)failed, true)},
+                  remark});
+}
+
+static void add_scorecard(Sheet *sheet, const Scorecard *card)
+{
+    add_row(sheet, (Row){ROW_HEADING, .cells = {"Checks", "passed", "failed"}});
+    for (const CheckScore *check = card->checks; check < card->checks + card->check_count;
+         check++) {
+        add_check(sheet, check->name, check->passed, check->failed,
+                  check->failed ? arena_format(&sheet->texts, "first at line %u", check->line)
+                                : NULL);
+    }
+    for (const ErrorScore *error = card->errors; error < card->errors + card->error_count;
+         error++) {
+        add_check(sheet, arena_format(&sheet->texts, "error at line %u", error->line), 0,
+                  error->count, error->cause);
+    }
+    add_check(sheet, "in all", card->passed, card->failed, NULL);
+
+    if (card->span_count > 0) {
+        add_percentile_heading(sheet, "Spans");
+    }
+    for (const SpanScore *span = card->spans; span < card->spans + card->span_count; span++) {
+        Row row =
+            percentile_row(sheet, arena_format(&sheet->texts, "%s, ms", span->name), &span->ms);
+        row.remark = arena_format(&sheet->texts, "%" PRIu64 " finished, %" PRIu64 " unfinished",
+                                  span->ms.count, span->unfinished);
+        add_row(sheet, row);
+    }
+}
+
+static void add_steps(Sheet *sheet, const Outcome *outcome, const Plan *plan)
 {
     add_row(sheet, (Row){ROW_HEADING, .cells = {"Steps", "tick p99"}});
     for (uint32_t i = 0; i < outcome->steps.count; i++) {
         const Step *step = &outcome->steps.items[i];
-        const char *label =
-            arena_format(&sheet->texts, "%u %s", step->bots, step->bots == 1 ? "bot" : "bots");
+        const char *label = plan_spell_load(plan, step->bots, &sheet->texts);
         const char *remark = arena_format(
             &sheet->texts, "%s%s%s", step->broken ? "broke: " : "held",
             step->broken ? step->broken : "", step->blames_bots ? " (the bots fell behind)" : "");
@@ -134,10 +177,10 @@ static void add_requirements(Sheet *sheet, const Outcome *outcome, const Plan *p
     add_heading(sheet, "Requirements");
     for (uint32_t i = 0; i < plan->requirements.count; i++) {
         const Requirement *requirement = &plan->requirements.items[i];
-        const Figure *figure = &outcome->figures.items[requirement->figure];
+        Figure figure = requirement_figure(requirement, &outcome->figures);
         bool holds = requirement_holds(requirement, &outcome->figures);
         add_row(sheet, (Row){holds ? ROW_GOOD : ROW_BAD,
-                             {requirement->text, spell(sheet, figure->value, figure->is_count)},
+                             {requirement->text, spell(sheet, figure.value, figure.is_count)},
                              holds ? "met" : "NOT MET"});
     }
 }
@@ -149,12 +192,20 @@ static const char *find_verdict(Sheet *sheet, const Outcome *outcome, const Plan
     if (status == EXIT_FAILED) {
         return "Some bots failed or were dropped.";
     }
+    if (plan->match_size > 0) {
+        return arena_format(
+            &sheet->texts, "The most rooms that held: %u, with %u in each. What stopped more: %s.",
+            outcome->capacity / plan->match_size, plan->match_size, outcome->capacity_limit);
+    }
     if (plan->find_capacity) {
         return arena_format(&sheet->texts, "The most bots that held: %u. What stopped more: %s.",
                             outcome->capacity, outcome->capacity_limit);
     }
     if (status == EXIT_UNMET) {
         return "A requirement was not met.";
+    }
+    if (outcome->tally.scorecard.failed > 0) {
+        return "No bot failed or was dropped, but some of the script's checks failed.";
     }
     if (sums[SUM_MISSING] + sums[SUM_GHOSTS] + sums[SUM_STALE] > 0) {
         return "No bot failed or was dropped, but the audit found faults.";
@@ -175,8 +226,9 @@ static const char *find_title(Sheet *sheet, const Outcome *outcome, const Plan *
                            network->loss_percent, network->duplicate_percent,
                            network->latency_s * 1000, network->jitter_s * 1000);
     return arena_format(&sheet->texts, "%s: %s over %s%s, %.1f s (%s)", plan->address.text,
-                        BEHAVIOUR_NAMES[plan->behaviour], TRANSPORT_NAMES[plan->transport],
-                        emulated, outcome->elapsed_s, outcome->ending);
+                        plan->script.text ? plan->script.path : BEHAVIOUR_NAMES[plan->behaviour],
+                        TRANSPORT_NAMES[plan->transport], emulated, outcome->elapsed_s,
+                        outcome->ending);
 }
 
 Sheet sheet_make(const Outcome *outcome, const Plan *plan)
@@ -185,10 +237,13 @@ Sheet sheet_make(const Outcome *outcome, const Plan *plan)
     sheet.title = find_title(&sheet, outcome, plan);
     sheet.verdict = find_verdict(&sheet, outcome, plan);
     if (plan->find_capacity) {
-        add_steps(&sheet, outcome);
+        add_steps(&sheet, outcome, plan);
     }
     add_bots(&sheet, outcome, plan);
     if (outcome->tally.sums[SUM_CONNECTED] > 0) {
+        if (plan->script.text) {
+            add_scorecard(&sheet, &outcome->tally.scorecard);
+        }
         add_timings(&sheet, outcome);
         add_traffic(&sheet, outcome);
         if (plan->audit) {

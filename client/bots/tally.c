@@ -37,11 +37,13 @@ void tally_merge(Tally *into, const Tally *from)
     for (uint32_t i = 0; i < from->failure_count; i++) {
         merge_failure(into, &from->failures[i]);
     }
+    scorecard_merge(&into->scorecard, &from->scorecard);
 }
 
 void tally_clear(Tally *tally)
 {
-    memset(tally, 0, sizeof *tally);
+    memset(tally, 0, offsetof(Tally, scorecard));
+    scorecard_clear(&tally->scorecard);
 }
 
 void tally_start_steady_state(Tally *tally)

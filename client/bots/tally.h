@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/histogram.h"
+#include "bot_script/scorecard.h"
 #include "session/session.h"
 
 typedef enum Measure {
@@ -65,12 +66,14 @@ typedef struct Tally {
     Histogram measures[MEASURE_COUNT];
     Failure failures[MOST_FAILURE_KINDS];
     uint32_t failure_count;
+    Scorecard scorecard; // last: it is large, and mostly unused
 } Tally;
 
 void tally_add_failure(Tally *tally, const char *reason, bool was_in, const char *message);
 void tally_merge(Tally *into, const Tally *from);
 void tally_clear(Tally *tally);
-// Forgets the rates and timings so far, as the ramp ends. Arrivals and faults still count.
+// Forgets the rates and timings so far, as the ramp ends. Arrivals, faults and all that scripts
+// have found still count.
 void tally_start_steady_state(Tally *tally);
 
 static inline bool tally_has_failures(const Tally *tally)

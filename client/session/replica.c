@@ -18,6 +18,13 @@ const ReplicaActor *replica_actor(const Replica *replica, uint32_t index)
     return &replica->table.actors.items[index]->base;
 }
 
+void replica_prefetch_actors(const Replica *replica)
+{
+    for (uint32_t i = 0; i < replica->table.actors.count; i++) {
+        memory_prefetch(replica->table.actors.items[i]);
+    }
+}
+
 const ReplicaActor *replica_find(const Replica *replica, ActorId id)
 {
     return (const ReplicaActor *)actor_table_find(&replica->table, id);

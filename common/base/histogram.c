@@ -8,6 +8,9 @@ enum {
     PER_OCTAVE = 1 << HISTOGRAM_PRECISION_BITS
 };
 
+const Percentile PERCENTILES[PERCENTILE_COUNT] = {
+    {"p50", 50}, {"p90", 90}, {"p99", 99}, {"max", 100}};
+
 static uint32_t bucket_of(uint32_t value)
 {
     if (value < PER_OCTAVE) {

@@ -23,3 +23,15 @@ void histogram_merge(Histogram *into, const Histogram *from);
 
 // The least value that so many percent of the samples do not exceed; NAN if there are none.
 double histogram_percentile(const Histogram *histogram, double percent);
+
+typedef struct Percentile {
+    const char *name;
+    double percent;
+} Percentile;
+
+enum {
+    PERCENTILE_COUNT = 4
+};
+
+// Those that reports give.
+extern const Percentile PERCENTILES[PERCENTILE_COUNT];

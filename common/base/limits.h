@@ -32,6 +32,10 @@ enum {
     LIMIT_SCRIPT_INSTRUCTIONS = 1000000,
     LIMIT_SCRIPT_BYTES = 64 << 20,
     LIMIT_SCRIPT_STRING_BYTES = 64 << 10,
+    LIMIT_BOT_BYTES = 64 << 10, // that each scripted bot adds to what those of its thread share
+    LIMIT_BOT_MESSAGES = 8,     // in a tick
+    LIMIT_BOT_CHECKS = 64,      // names that are counted apart
+    LIMIT_BOT_SPANS = 16,
     LIMIT_STORAGE_KEY_BYTES = 512,
     LIMIT_STORAGE_VALUE_BYTES = 32 << 10,
     LIMIT_STORAGE_KEYS = 1000000,

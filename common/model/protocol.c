@@ -52,3 +52,12 @@ const char *const DEPARTURE_NAMES[DEPARTURE_COUNT] = {
     [DEPARTURE_LIFESPAN] = "lifespan",       [DEPARTURE_UNLOADED] = "unloaded",
     [DEPARTURE_SHUTDOWN] = "shutdown",
 };
+
+uint32_t protocol_tag_hash(const char *tag)
+{
+    uint32_t hash = 2166136261U;
+    for (; *tag; tag++) {
+        hash = (hash ^ (uint8_t)*tag) * 16777619U;
+    }
+    return hash;
+}

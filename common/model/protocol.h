@@ -12,6 +12,7 @@ enum {
     PROTOCOL_TICKET_BYTES = 64,    // at most
     PROTOCOL_ROOM_CODE_BYTES = 16, // at most
     PROTOCOL_ROOM_BOTS = 16,       // at most, for a client to ask for
+    PROTOCOL_LABELS_AT_ONCE = 56,  // actors that one probe may ask about
     // What ENet's smallest datagram leaves for a message that is to be sealed.
     PROTOCOL_SMALLEST_MTU = 576 - 28 - 19,
 };
@@ -73,6 +74,9 @@ extern const RefusalSpelling REFUSAL_SPELLINGS[REFUSAL_COUNT];
 // To follow the reason in a log or a load test's report, and never where a player reads. It may be
 // empty.
 const char *refusal_hint(Refusal refusal);
+
+// A tag as a probe tells it: 32-bit FNV-1a.
+uint32_t protocol_tag_hash(const char *tag);
 
 // Why an actor left a replica. These numbers go on the wire.
 typedef enum Departure {

@@ -16,6 +16,9 @@ typedef enum RoundPhase {
     ROUND_OVER, // the result stands
 } RoundPhase;
 
+// As scripts spell them.
+extern const char *const ROUND_PHASE_NAMES[ROUND_OVER + 1];
+
 typedef struct TeamStanding {
     char name[LIMIT_NAME_BYTES + 1];
     int32_t score;

@@ -1,6 +1,7 @@
 #include "sandbox/library.h"
 
 #include <lualib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -30,6 +31,19 @@ const char *sandbox_push_text(lua_State *lua, int index)
         return lua_pushliteral(lua, "nan");
     }
     return luaL_tolstring(lua, index, NULL);
+}
+
+void sandbox_spell_arguments(lua_State *lua, char *line, size_t capacity)
+{
+    line[0] = '\0';
+    for (int i = 1, count = lua_gettop(lua); i <= count; i++) {
+        size_t used = strlen(line);
+        if (i > 1 && used + 1 < capacity) {
+            line[used++] = ' ';
+        }
+        script_copy_as_utf8(line + used, capacity - used, sandbox_push_text(lua, i));
+        lua_pop(lua, 1);
+    }
 }
 
 static int plain_tostring(lua_State *lua)

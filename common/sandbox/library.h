@@ -26,3 +26,5 @@ lua_Integer sandbox_push_plain_keys(lua_State *lua, int index, bool *had_others)
 
 // Pushes a value as text, with no address in it.
 const char *sandbox_push_text(lua_State *lua, int index);
+// Joins the running function's arguments into one line of UTF-8, as `print` shows them.
+void sandbox_spell_arguments(lua_State *lua, char *line, size_t capacity);

@@ -232,7 +232,9 @@ static void read_error(const Sandbox *sandbox, const char *message, const char *
     fault->line = line > 0 ? (uint32_t)line : 1;
     fault->is_runaway =
         left->instructions < 0 || left->allocated_bytes < 0 || left->refusals > MOST_REFUSALS;
+    fault->lacked_room = false;
     if (left->refusals > 0 && strcmp(message, "not enough memory") == 0) {
+        fault->lacked_room = left->lacked_room;
         // With less, it is a call further out that has taken the room.
         fault->is_runaway |= left->lacked_room && MOST_ALLOCATED_BYTES - left->allocated_bytes >
                                                       LIMIT_SCRIPT_BYTES / 2.0;

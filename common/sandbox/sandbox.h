@@ -44,6 +44,7 @@ typedef struct SandboxFault {
     uint32_t line;
     Error cause;
     bool is_runaway; // the call passed a limit of time or memory, through its own doing
+    bool lacked_room; // memory ran out, whoever had taken it
 } SandboxFault;
 
 // With no library in it yet; see library.h.

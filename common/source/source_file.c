@@ -77,3 +77,22 @@ const char *source_read_text(Arena *arena, const char *path, const char *what, E
     ARRAY_FREE(&decoded);
     return text;
 }
+
+const char *source_line(const char *text, uint32_t number)
+{
+    const char *line = text;
+    for (uint32_t i = 1; i < number && strchr(line, '\n'); i++) {
+        line = strchr(line, '\n') + 1;
+    }
+    return line;
+}
+
+uint32_t source_line_count(const char *text)
+{
+    uint32_t count = 1;
+    for (uint32_t line = 1; *text; text++) {
+        line += *text == '\n';
+        count = *text == '\n' ? count : line;
+    }
+    return count;
+}

@@ -3,15 +3,14 @@
 
 #pragma once
 
+#include "os/status_line.h"
 #include "room/run/run.h"
 
 typedef struct Progress {
-    bool is_wanted, is_drawn;
+    StatusLine line;
     double began_seconds, next_seconds;
 } Progress;
 
 Progress progress_start(const RunOptions *options);
 // Runs one tick, keeping the bar out of the way of what it logs. `share` runs from 0 to 1.
 void progress_tick(Progress *progress, Run *run, double share);
-// Wipes the bar, so that something else can be printed.
-void progress_clear(Progress *progress);

@@ -100,7 +100,7 @@ static ExitStatus verify(Replay *replay, const RunOptions *options, const Interr
 {
     Progress progress = progress_start(options);
     ExitStatus status = follow(replay, interrupt, &progress);
-    progress_clear(&progress);
+    status_line_clear(&progress.line);
     RunResult result;
     Error error;
     if (!run_finish(replay->run, &result, &error) && status == EXIT_DONE) {

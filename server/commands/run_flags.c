@@ -16,8 +16,10 @@ void run_flags_set_up(RunFlags *flags)
         .world_table = {
             {"duration", "D", "Stop after this much of the world's time: 90, 150ms, 30s, 5m.",
              .seconds = &options->seconds, .given = &options->has_seconds},
-            {"bots", "N", "Bot herders inside the server (0).",
-             .count = &options->bots, .max = MOST_BOTS},
+            {"bots", "N", "Bot herders inside the server (0, or 1 with a script).",
+             .count = &options->bots, .max = MOST_BOTS, .given = &flags->has_bots},
+            {"bot-script", "FILE", "Those bots play by this Lua file, as for drover-bots --script.",
+             .text = &flags->bot_script_path},
             {"seed", "N", "The seed of all that is random (the scene's).",
              .wide_count = &options->seed, .given = &options->has_seed},
             {"record", "FILE", "Write a recording, for drover replay and drover-view.",
@@ -53,5 +55,20 @@ bool run_flags_settle(RunFlags *flags, const char *program)
                        SIMD_NAMES[options->simd], SIMD_NAMES[simd_choose()]);
         return false;
     }
+    if (!flags->bot_script_path) {
+        return true;
+    }
+    Error error;
+    options->bot_script = &flags->bot_script;
+    options->bots = flags->has_bots ? options->bots : 1;
+    if (!bot_script_read(&flags->bot_script, flags->bot_script_path, &error)) {
+        log_error(&(Log){.program = program}, "%s", error.message);
+        return false;
+    }
     return true;
+}
+
+void run_flags_free(RunFlags *flags)
+{
+    bot_script_free(&flags->bot_script);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "bot_script/bot_script.h"
 #include "os/clock.h"
 #include "room/run/status.h"
 
@@ -16,7 +17,7 @@ static double mean_tick_ms(const RunResult *result)
     return result->ticks ? ms_from_ns(total_ns) / (double)result->ticks : 0;
 }
 
-static void print_json(const RunResult *result, FILE *file)
+static void print_json(const RunResult *result, const RunOptions *options, FILE *file)
 {
     char hash[HASH_TEXT_CAPACITY];
     Json json = {0};
@@ -32,6 +33,11 @@ static void print_json(const RunResult *result, FILE *file)
     json_unsigned(&json, "penned", result->totals.penned);
     json_fixed(&json, "tick_ms", mean_tick_ms(result), 5);
     stage_times_write(&result->times, &(StageTimes){0}, &json);
+    if (options->scorecard) {
+        json_unsigned(&json, "checks_passed", options->scorecard->passed);
+        json_unsigned(&json, "checks_failed", options->scorecard->failed);
+        scorecard_write_lists(options->scorecard, options->bot_script->path, &json);
+    }
     json_end_object(&json);
     json_print_line(&json, file);
     json_free(&json);
@@ -51,11 +57,39 @@ static void print_text(const RunResult *result, FILE *file)
     fprintf(file, "hash      %016" PRIx64 " (seed %" PRIu64 ")\n", result->hash, result->seed);
 }
 
+static void print_scorecard(const Scorecard *card, FILE *file)
+{
+    fprintf(file, "checks    %" PRIu64 " passed, %" PRIu64 " failed\n", card->passed, card->failed);
+    for (const CheckScore *check = card->checks; check < card->checks + card->check_count;
+         check++) {
+        fprintf(file, "  %-6s  %s: %" PRIu64 " passed, %" PRIu64 " failed\n",
+                check->failed ? "FAILED" : "ok", check->name, check->passed, check->failed);
+    }
+    for (const ErrorScore *error = card->errors; error < card->errors + card->error_count;
+         error++) {
+        fprintf(file, "  ERROR   line %u, %" PRIu64 " time%s: %s\n", error->line, error->count,
+                error->count == 1 ? "" : "s", error->cause);
+    }
+    for (const SpanScore *span = card->spans; span < card->spans + card->span_count; span++) {
+        fprintf(file, "span      %s: %" PRIu64 " finished, %" PRIu64 " unfinished", span->name,
+                span->ms.count, span->unfinished);
+        for (int i = 0; span->ms.count > 0 && i < PERCENTILE_COUNT; i++) {
+            fprintf(file, ", %s %.0f ms", PERCENTILES[i].name,
+                    histogram_percentile(&span->ms, PERCENTILES[i].percent));
+        }
+        fputc('\n', file);
+    }
+}
+
 void run_result_print(const RunResult *result, const RunOptions *options, bool as_json)
 {
     if (as_json) {
-        print_json(result, stdout);
-    } else {
-        print_text(result, run_traces_to_output(options) ? stderr : stdout);
+        print_json(result, options, stdout);
+        return;
+    }
+    FILE *file = run_traces_to_output(options) ? stderr : stdout;
+    print_text(result, file);
+    if (options->scorecard) {
+        print_scorecard(options->scorecard, file);
     }
 }

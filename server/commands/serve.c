@@ -165,6 +165,7 @@ int command_serve(int argc, char **argv)
         }
         status = check_and_serve(&flags);
     }
+    run_flags_free(&flags.run);
     ARRAY_FREE(&flags.options.scenes);
     ARRAY_FREE(&flags.options.ports.web.allowed_origins);
     return status;

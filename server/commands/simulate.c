@@ -26,7 +26,7 @@ static void tick_until_over(Run *run, const RunOptions *options, const Interrupt
         run_play_bots(run, options->bots);
         progress_tick(&progress, run, (double)run_view(run)->tick / ticks);
     }
-    progress_clear(&progress);
+    status_line_clear(&progress.line);
 }
 
 static int simulate(Scene *scene, const RunOptions *options, bool as_json, const Log *log)
@@ -45,10 +45,31 @@ static int simulate(Scene *scene, const RunOptions *options, bool as_json, const
         log_error(log, "%s", error.message);
     } else {
         run_result_print(&result, options, as_json);
+        status = options->scorecard && options->scorecard->failed > 0 ? EXIT_UNMET : status;
     }
     status = flags_finish_output(log->program, status);
     workers_destroy(workers);
     interrupt_destroy(interrupt);
+    return status;
+}
+
+static int check_and_simulate(RunFlags *run, const char *scene_name, const char *program)
+{
+    if (!run_flags_settle(run, program)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!run->options.has_seconds) {
+        return flags_complain(program, "say how long to run, as in --duration 30s");
+    }
+    Scene *scene = scene_open(scene_name, &(Log){.program = program});
+    if (!scene) {
+        return EXIT_BAD_INPUT;
+    }
+    StatusLine line = status_line_start(run_traces_to_output(&run->options));
+    Log log = run->options.bot_script ? status_line_log(&line, program) : (Log){.program = program};
+    run->options.scorecard = run->options.bot_script ? MEMORY_NEW(Scorecard) : NULL;
+    int status = simulate(scene, &run->options, run->as_json, &log);
+    free(run->options.scorecard);
     return status;
 }
 
@@ -60,11 +81,14 @@ int command_simulate(int argc, char **argv)
     CommandLine line = {
         .program = "drover simulate",
         .usage = "[SCENE] --duration D [FLAGS]",
-        .description = "Runs a world with no network, as fast as it can. The same scene, seed and "
-                       "bots always\ngive the same result. SCENE is a file or a built-in name "
-                       "(" DEFAULT_SCENE ").\n",
+        .description =
+            "Runs a world with no network, as fast as it can. The same scene, seed and "
+            "bots always\ngive the same result. SCENE is a file or a built-in name "
+            "(" DEFAULT_SCENE ").\n"
+            "With --bot-script, the exit status is 99 if one of the script's checks failed.\n",
         .examples = "  drover simulate --bots 2 --duration 5m\n"
-                    "  drover simulate yard.yaml --duration 30s --trace - --every 0\n",
+                    "  drover simulate yard.yaml --duration 30s --trace - --every 0\n"
+                    "  drover simulate game.yaml --bot-script bot.lua --bots 4 --duration 5m\n",
         .tables = {run.world_table, run.machine_table, run.trace_table, run.result_table},
         .argument = &scene_name,
     };
@@ -72,13 +96,7 @@ int command_simulate(int argc, char **argv)
     if (!flags_parse(&line, argc, argv, &status)) {
         return status;
     }
-    if (!run_flags_settle(&run, line.program)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (!run.options.has_seconds) {
-        return flags_complain(line.program, "say how long to run, as in --duration 30s");
-    }
-    Log log = {.program = line.program};
-    Scene *scene = scene_open(scene_name, &log);
-    return scene ? simulate(scene, &run.options, run.as_json, &log) : EXIT_BAD_INPUT;
+    status = check_and_simulate(&run, scene_name, line.program);
+    run_flags_free(&run);
+    return status;
 }

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "drover/v1/probe.pb-c.h"
-#include "replication/truth.h"
+#include "replication/labels.h"
 
 enum {
     REMEMBERED_TICKS = 1024,
@@ -21,12 +21,19 @@ typedef struct Request {
     uint64_t first;
 } Request;
 
+typedef struct LabelsRequest {
+    Connection *connection; // null if it has gone
+    size_t count;
+    uint64_t ids[PROTOCOL_LABELS_AT_ONCE];
+} LabelsRequest;
+
 struct Probes {
     uint64_t next_tick; // from 1
     uint32_t took_us[REMEMBERED_TICKS];
     bool late[REMEMBERED_TICKS];
     Request waiting[MOST_WAITING];
     uint32_t waiting_count;
+    ARRAY(LabelsRequest) for_labels; // these are cheap, so all are answered in each tick
 };
 
 Probes *probes_create(void)
@@ -38,6 +45,9 @@ Probes *probes_create(void)
 
 void probes_destroy(Probes *probes)
 {
+    if (probes) {
+        ARRAY_FREE(&probes->for_labels);
+    }
     free(probes);
 }
 
@@ -61,6 +71,17 @@ static void enqueue(Probes *probes, Request request)
     }
 }
 
+static void enqueue_labels(Probes *probes, Connection *connection,
+                           const Drover__V1__LabelsRequest *asked)
+{
+    if (asked->n_ids > 0 && asked->n_ids <= PROTOCOL_LABELS_AT_ONCE &&
+        probes->for_labels.count < MOST_WAITING) {
+        LabelsRequest request = {connection, .count = asked->n_ids};
+        memcpy(request.ids, asked->ids, asked->n_ids * sizeof *asked->ids);
+        ARRAY_PUSH(&probes->for_labels, request);
+    }
+}
+
 void probes_receive(void *probes, Connection *connection, const uint8_t *data, size_t size)
 {
     Drover__V1__ProbeRequest *request = drover__v1__probe_request__unpack(NULL, size, data);
@@ -72,6 +93,9 @@ void probes_receive(void *probes, Connection *connection, const uint8_t *data, s
     } else if (request->body_case == DROVER__V1__PROBE_REQUEST__BODY_TRUTH &&
                replication_connection_status(connection).audit) {
         enqueue(probes, (Request){connection, .wants_truth = true});
+    } else if (request->body_case == DROVER__V1__PROBE_REQUEST__BODY_LABELS &&
+               replication_connection_status(connection).audit) {
+        enqueue_labels(probes, connection, request->labels);
     }
     drover__v1__probe_request__free_unpacked(request, NULL);
 }
@@ -120,6 +144,14 @@ static void tell_truth(const View *view, Connection *connection)
 
 void probes_answer(Probes *probes, const View *view)
 {
+    for (uint32_t i = 0; i < probes->for_labels.count; i++) {
+        const LabelsRequest *request = &probes->for_labels.items[i];
+        if (request->connection) {
+            labels_tell(view, request->ids, request->count, send_reply, request->connection);
+        }
+    }
+    probes->for_labels.count = 0;
+
     uint32_t done = 0;
     for (; done < probes->waiting_count && done < ANSWERS_IN_A_TICK; done++) {
         Request request = probes->waiting[done];
@@ -142,4 +174,8 @@ void probes_forget(Probes *probes, const Connection *connection)
         }
     }
     probes->waiting_count = kept;
+    for (uint32_t i = 0; i < probes->for_labels.count; i++) {
+        LabelsRequest *request = &probes->for_labels.items[i];
+        request->connection = request->connection == connection ? NULL : request->connection;
+    }
 }

@@ -1,5 +1,5 @@
-// Answers load tests: how long ticks take, for any client, and the truth, for those let in to
-// audit.
+// Answers load tests: how long ticks take, for any client, and the truth and actors' labels, for
+// those let in to audit.
 
 #pragma once
 

@@ -39,7 +39,7 @@ static bool is_owner(const View *view, Slot slot, Observer observer)
     return observer.player != NO_PLAYER && view_detail(view, slot)->owner == observer.player;
 }
 
-static float bounding_radius(const View *view, Slot slot)
+float truth_bounding_radius(const View *view, Slot slot)
 {
     const Outline *outline = &view_detail(view, slot)->outline;
     float farthest = 0;
@@ -62,7 +62,7 @@ static Relevance relevance_by_distance(const View *view, Slot slot, Vec2 viewpoi
     const ViewActor *actor = &view->actors.items[slot];
     float distance = vec2_distance(viewpoint, view->motions.items[slot].position);
     if (actor->detail != 0) {
-        distance -= bounding_radius(view, slot);
+        distance -= truth_bounding_radius(view, slot);
     }
     return distance <= actor->cull_distance - rounding_cm            ? RELEVANT
            : distance <= actor->cull_distance * margin + rounding_cm ? MARGINAL
@@ -86,6 +86,11 @@ static Relevance relevance_of(const View *view, Slot slot, Observer observer)
                        : relevance_by_distance(view, slot, observer.viewpoint);
         }
     }
+}
+
+bool truth_includes(const View *view, Slot slot, Observer observer)
+{
+    return relevance_of(view, slot, observer) != IRRELEVANT;
 }
 
 // Sends the part, as covering the slots up to `end_slot`, and starts the next there.

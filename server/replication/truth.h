@@ -17,3 +17,7 @@ typedef struct Observer {
 typedef void TruthSink(void *context, const uint8_t *data, size_t size);
 
 void truth_tell(const View *view, Observer observer, TruthSink *sink, void *context);
+// Whether a client may have the actor in this slot, which is in play.
+bool truth_includes(const View *view, Slot slot, Observer observer);
+// How far beyond its cull distance the actor is seen.
+float truth_bounding_radius(const View *view, Slot slot);

@@ -1,2 +1,2 @@
 drover_need(SODIUM libsodium)
-drover_module(room LINKS herding storage PkgConfig::SODIUM)
+drover_module(room LINKS bot_script herding storage PkgConfig::SODIUM)

@@ -212,11 +212,7 @@ Place file_place_at(const SceneFile *file, size_t offset)
 
 const char *file_line(const SceneFile *file, uint32_t number)
 {
-    const char *line = file->bytes;
-    for (uint32_t i = 1; i < number && strchr(line, '\n'); i++) {
-        line = strchr(line, '\n') + 1;
-    }
-    return line;
+    return source_line(file->bytes, number);
 }
 
 const char *scene_builtin_name(uint32_t index)

@@ -59,7 +59,8 @@ typedef struct ViewDetail {
     float offset_heading;
     Outline outline;
     const ViewProperty *properties; // none is ever removed, moves, or changes type
-    uint32_t property_count;
+    uint32_t property_count, tag_count;
+    const Symbol *tags;
 } ViewDetail;
 
 typedef struct ViewActor {

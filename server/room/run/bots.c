@@ -18,6 +18,7 @@ typedef struct Pen {
 struct Bots {
     uint64_t seed;
     ARRAY(Herding) minds; // the first is player 1's
+    ScriptedBots *scripted; // null unless a script plays them
 
     BotSight sheep, herders, obstacles, objectives;
     ARRAY(Pen) pens;
@@ -53,6 +54,19 @@ Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved)
         }
     }
     return bots;
+}
+
+void bots_start_script(Bots *bots, const BotScript *script, const Log *log)
+{
+    bots->scripted = scripted_bots_create(script, bots->seed, log);
+}
+
+void bots_finish_script(Bots *bots, const View *view, Scorecard *card)
+{
+    if (bots->scripted) {
+        scripted_bots_destroy(bots->scripted, view, card);
+        bots->scripted = NULL;
+    }
 }
 
 void bots_save(const Bots *bots, Bytes *saved)
@@ -252,6 +266,10 @@ void bots_play(Bots *bots, const View *view, uint32_t wanted, Inputs *inputs)
         Input input = {.type = INPUT_JOIN, .player = add_bot(bots), .join.is_bot = true};
         input.join.name = arena_format(&inputs->arena, "Bot %u", input.player);
         ARRAY_PUSH(&inputs->list, input);
+    }
+    if (bots->scripted) {
+        scripted_bots_play(bots->scripted, view, wanted, inputs);
+        return;
     }
 
     PlayerId first = (PlayerId)(view->tick % HERDING_PERIOD_TICKS) + 1;

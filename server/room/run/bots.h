@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "room/run/inputs.h"
+#include "room/run/scripted_bots.h"
 
 // Bots are the players numbered from 1 to this.
 enum {
@@ -14,6 +14,10 @@ typedef struct Bots Bots;
 
 // Takes over any bots that are in the view already. `saved` is from bots_save(), or empty.
 Bots *bots_create(uint64_t seed, const View *view, const Bytes *saved);
+// From now on this script plays them, in place of the herding strategy. It is not saved.
+void bots_start_script(Bots *bots, const BotScript *script, const Log *log);
+// As scripted_bots_destroy(), if there is a script. Call it before bots_destroy().
+void bots_finish_script(Bots *bots, const View *view, Scorecard *card);
 // Appends what they have in mind.
 void bots_save(const Bots *bots, Bytes *saved);
 void bots_destroy(Bots *bots);

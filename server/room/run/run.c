@@ -149,6 +149,9 @@ Run *run_create(Scene *scene, const RunOptions *options, Workers *workers, const
     run_publish(run);
     run->first_tick = run->view->tick;
     run->bots = bots_create(run->world_options.seed, run->view, &resume->bots);
+    if (options->bot_script) {
+        bots_start_script(run->bots, options->bot_script, log);
+    }
     run_report(run);
     run->times = run->step_times = (StageTimes){0};
     return run;
@@ -166,6 +169,7 @@ bool run_finish(Run *run, RunResult *result, Error *error)
         .totals = run->view->totals,
         .times = run->times,
     };
+    bots_finish_script(run->bots, run->view, run->options.scorecard);
     world_shut_down(run->world);
     run_storage_end_step(&run->storage);
     const View *last = world_publish(run->world);

@@ -10,6 +10,9 @@
 #include "room/run/timing.h"
 #include "storage/store.h"
 
+typedef struct BotScript BotScript;
+typedef struct Scorecard Scorecard;
+
 typedef struct RunOptions {
     uint64_t seed;
     bool has_seed;    // otherwise the scene's
@@ -17,6 +20,8 @@ typedef struct RunOptions {
     Simd simd;
     bool has_simd; // otherwise the best
     uint32_t bots;
+    const BotScript *bot_script; // borrowed; null for bots that herd
+    Scorecard *scorecard;        // if set, it is given what that script found, as the run finishes
     double seconds;
     bool has_seconds;       // otherwise it never ends
     const char *trace_path; // null for no trace

@@ -29,13 +29,9 @@ static int scene_name(lua_State *lua)
 
 static int round_number(lua_State *lua)
 {
-    static const char *const PHASES[] = {[ROUND_NONE] = "none",
-                                         [ROUND_WAITING] = "waiting",
-                                         [ROUND_PLAYING] = "playing",
-                                         [ROUND_OVER] = "over"};
     const Standing *standing = &runtime_world(lua)->standing;
     lua_pushinteger(lua, standing->round);
-    lua_pushstring(lua, PHASES[standing->phase]);
+    lua_pushstring(lua, ROUND_PHASE_NAMES[standing->phase]);
     return 2;
 }
 

@@ -165,15 +165,8 @@ static int world_spawn(lua_State *lua)
 static int print(lua_State *lua)
 {
     sandbox_charge(lua, PRINT_INSTRUCTIONS);
-    char line[LIMIT_TEXT_BYTES + 1] = "";
-    for (int i = 1, count = lua_gettop(lua); i <= count; i++) {
-        size_t used = strlen(line);
-        if (i > 1 && used < LIMIT_TEXT_BYTES) {
-            line[used++] = ' ';
-        }
-        script_copy_as_utf8(line + used, sizeof line - used, sandbox_push_text(lua, i));
-        lua_pop(lua, 1);
-    }
+    char line[LIMIT_TEXT_BYTES + 1];
+    sandbox_spell_arguments(lua, line, sizeof line);
     event_emit(runtime_world(lua), EVENT_PRINT, NO_SLOT, NO_SLOT, line);
     return 0;
 }

@@ -13,6 +13,7 @@
 typedef struct DetailStore {
     ARRAY(ViewProperty) properties;
     Bytes texts;
+    ARRAY(Symbol) tags;
     ARRAY(Vec2) points;
 } DetailStore;
 
@@ -37,6 +38,7 @@ void publisher_destroy(Publisher *publisher, Pending *pending)
         DetailStore *store = &publisher->stores.items[i];
         free(store->properties.items);
         free(store->texts.items);
+        free(store->tags.items);
         free(store->points.items);
     }
     View *view = &publisher->view;
@@ -82,6 +84,16 @@ static void copy_properties(const World *world, Slot slot, DetailStore *store)
     }
 }
 
+static void copy_tags(const World *world, Slot slot, DetailStore *store)
+{
+    uint32_t count;
+    const Symbol *tags = actor_tags(world, slot, &count);
+    store->tags.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&store->tags, tags[i]);
+    }
+}
+
 static uint32_t take_detail(Publisher *publisher)
 {
     if (publisher->free_details.count > 0) {
@@ -113,12 +125,17 @@ static uint32_t copy_detail(World *world, Slot slot, uint32_t index, uint32_t ch
         memcpy(store->points.items, outline.points, outline.count * sizeof(Vec2));
     }
     outline.points = store->points.items;
+    if (changes & (CHANGE_SPAWNED | CHANGE_BY_ACTION)) {
+        copy_tags(world, slot, store);
+    }
 
     ViewDetail *detail = &publisher->view.details.items[index];
     *detail = (ViewDetail){.owner = actor_owner(world, slot),
                            .outline = outline,
                            .properties = store->properties.items,
-                           .property_count = store->properties.count};
+                           .property_count = store->properties.count,
+                           .tag_count = store->tags.count,
+                           .tags = store->tags.items};
     attachment_describe(world, slot, detail);
     return index;
 }

@@ -76,7 +76,7 @@ static bool holds_with_five_connected(const char *text)
 {
     Requirement requirement;
     Error error;
-    assert_true(requirement_parse(text, true, &requirement, &error));
+    assert_true(requirement_parse(text, (Extras){.has_audit = true}, &requirement, &error));
     Tally *tally = MEMORY_NEW(Tally);
     tally->sums[SUM_CONNECTED] = 5;
     Figures figures;
@@ -125,7 +125,7 @@ static void a_bad_requirement_is_told_its_cause(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Requirement requirement;
         Error error;
-        assert_false(requirement_parse(cases[i][0], false, &requirement, &error));
+        assert_false(requirement_parse(cases[i][0], (Extras){0}, &requirement, &error));
         assert_contains(error.message, cases[i][1]);
     }
 }
