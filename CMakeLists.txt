@@ -27,7 +27,8 @@ endif()
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os
-        common/net common/secure common/source common/nav common/sandbox common/bot_script
+        common/platform common/net common/secure common/source common/nav
+        common/sandbox common/bot_script
         proto common/stored
         server/scene server/crowd server/world server/replication server/storage
         server/room server/gateway server/lobby server/ops server/host server/commands

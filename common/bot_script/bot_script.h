@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/random.h"
 #include "bot_script/known_ground.h"
 #include "bot_script/scorecard.h"
 #include "motion/steer.h"

@@ -43,7 +43,7 @@ typedef struct Sandbox {
 typedef struct SandboxFault {
     uint32_t line;
     Error cause;
-    bool is_runaway; // the call passed a limit of time or memory, through its own doing
+    bool is_runaway;  // the call passed a limit of time or memory, through its own doing
     bool lacked_room; // memory ran out, whoever had taken it
 } SandboxFault;
 

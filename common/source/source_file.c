@@ -17,12 +17,11 @@ bool path_has_extension(const char *path, const char *extension)
 
 bool source_check_size(size_t size, size_t limit, Error *error)
 {
-    return size <= limit ||
-           error_set(error, "it is larger than the limit of %zu MiB", limit >> 20);
+    return size <= limit || error_set(error, "it is larger than the limit of %zu MiB", limit >> 20);
 }
 
-static bool read_descriptor(Arena *arena, int descriptor, size_t limit, const char **bytes, size_t *size,
-                            Error *error)
+static bool read_descriptor(Arena *arena, int descriptor, size_t limit, const char **bytes,
+                            size_t *size, Error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
@@ -44,8 +43,8 @@ static bool read_descriptor(Arena *arena, int descriptor, size_t limit, const ch
     return true;
 }
 
-bool source_read_bytes(Arena *arena, const char *path, size_t limit, const char **bytes, size_t *size,
-                       Error *error)
+bool source_read_bytes(Arena *arena, const char *path, size_t limit, const char **bytes,
+                       size_t *size, Error *error)
 {
     // Opening a pipe would otherwise wait for a writer.
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

@@ -13,8 +13,8 @@ bool path_has_extension(const char *path, const char *extension);
 // False if a file of that size is too large to be read.
 bool source_check_size(size_t size, size_t limit, Error *error);
 // The bytes are the arena's, and a zero follows them. The error does not name the file.
-bool source_read_bytes(Arena *arena, const char *path, size_t limit, const char **bytes, size_t *size,
-                       Error *error);
+bool source_read_bytes(Arena *arena, const char *path, size_t limit, const char **bytes,
+                       size_t *size, Error *error);
 // As UTF-8, in the arena, and not yet tidied (typography.h). Null on a failure, which names the
 // place and calls the file `what`.
 const char *source_read_text(Arena *arena, const char *path, const char *what, Error *error);

@@ -33,10 +33,12 @@ typedef struct NewFile {
 static const NewFile FILES[] = {
     {.name = "game.yaml"},
     {.name = "game.lua"},
+    {.name = "bot.lua"},
     {.name = "field.tmx"},
     {.name = "tiles.png"},
     {.name = "README.md"},
     {.name = ".luarc.json"},
+    {.name = "bot.d.lua"},
     {"drover.d.lua", editors_write_lua_keys},
     {"scene.schema.json", write_schema},
     {"game.tiled-project", write_tiled_project},

@@ -72,7 +72,7 @@ static ExitStatus follow(Replay *replay, const Interrupt *interrupt, Progress *p
         RecordingStep step;
         RecordingNext next = recording_next(replay->recording, &step, &replay->error);
         if (next == RECORDING_CUT_SHORT) {
-            progress_clear(progress);
+            status_line_clear(&progress->line);
             log_warning(replay->log, "%s was cut short after tick %llu, as by a crash",
                         replay->path, (unsigned long long)run_view(replay->run)->tick);
         }

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -134,6 +135,11 @@ double served_peak_mb(const Served *served)
     return peak_mb;
 }
 
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 static json_t *send_clients(Bench *bench, const Served *served, const char *const *words,
                             const char *const *arguments, uint32_t warm_up_s)
 {
@@ -145,11 +151,13 @@ static json_t *send_clients(Bench *bench, const Served *served, const char *cons
     pid_t bots = start(words, arguments, STDOUT_FILENO, output);
     sleep(warm_up_s);
     double began_s = clock_now_seconds(), cpu_before_ms = served_cpu_ms(served);
-    bool has_run = bots && waitpid(bots, NULL, 0) == bots && fseek(output, 0, SEEK_SET) == 0;
+    struct rusage usage = {0};
+    bool has_run = bots && wait4(bots, NULL, 0, &usage) == bots && fseek(output, 0, SEEK_SET) == 0;
     double ticks = (clock_now_seconds() - began_s) * TICKS_PER_SECOND;
     json_t *report = has_run ? json_loadf(output, 0, NULL) : NULL;
     json_object_set_new(report, "server_cpu_ms",
                         json_real((served_cpu_ms(served) - cpu_before_ms) / ticks));
+    json_object_set_new(report, "bots_cpu_s", json_real(seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)));
     json_object_set_new(report, "server_mb", json_real(served_peak_mb(served)));
     fclose(output);
     if (!report) {

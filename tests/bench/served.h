@@ -35,6 +35,7 @@ double served_peak_mb(const Served *served);
 
 // Runs `drover serve` and `drover-bots --json`, each with these further arguments, which end with a
 // null. Returns the bots' report, for the caller to json_decref(), or null after bench_fail().
+// The report also has the processor time of the bots' whole process, as `bots_cpu_s`.
 json_t *served_run(Bench *bench, const char *const *server_arguments,
                    const char *const *bots_arguments);
 

@@ -221,7 +221,7 @@ class Ending(BotsTest):
         address = f"127.0.0.1:{port}"
         for arguments, words in [
             (["127.0.0.1:99999"], "1 to 65535"),
-            ([address, "--bots", 4001], "4000"),
+            ([address, "--bots", 20001], "20000"),
             ([address, "--behaviour", "graze"], "wander"),
             ([address, "--at", "1,1"], "--behaviour watch"),
             ([address, "--ramp", 5, "--duration", 2], "longer than --ramp"),
