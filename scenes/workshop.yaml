@@ -25,10 +25,11 @@ actors:
   - {name: pasture, at: [2200, 1700], spawner: {kind: sheep, count: 16, spread: 900}}
 
   # A trigger with `after` fires by the clock. Each delay counts from the task before.
+  # This one only reminds: workshop/whistle.lua tells each player as they come.
   - name: guide
     at: [4500, 3000]
     trigger:
-      after: 1
+      after: 60
       tasks:
         - {do: say, text: "The blue marker calls the lambs. The green one opens the orchard."}
         - {do: say, text: "Press the use key to whistle the flock still.", delay: 8}

@@ -18,6 +18,7 @@ struct Session {
     DrawnClock clock;
 
     Steer steer;
+    PlayerId followed;
     uint64_t acknowledged, missed, stream_bytes;
     uint64_t unreliable_calls;
     double began_s, next_input_s, next_ping_s;

@@ -127,6 +127,7 @@ static void send_input(Session *session)
     input.n_steers = 2 * count;
     input.steers = steers;
     input.viewpoint = write_viewpoint(session, &viewpoint);
+    input.follows = session->followed;
     session_send(session, CHANNEL_FRAMES, &CLIENT_MESSAGE(INPUT, .input = &input));
 }
 
@@ -188,6 +189,11 @@ void session_steer(Session *session, Steer steer)
     // The server would clamp it too, and the prediction has to start from the same numbers.
     session->steer = (Steer){steer.x < -STEER_FULL ? -STEER_FULL : steer.x,
                              steer.y < -STEER_FULL ? -STEER_FULL : steer.y};
+}
+
+void session_follow(Session *session, PlayerId player)
+{
+    session->followed = player;
 }
 
 void session_look_at(Session *session, Vec2 viewpoint)

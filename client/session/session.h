@@ -116,6 +116,8 @@ void sessions_prefetch(const Session *const *sessions, uint32_t count);
 // These hold until they are set again.
 void session_steer(Session *session, Steer steer);
 void session_look_at(Session *session, Vec2 viewpoint); // a spectator's
+// A spectator sees what is round that player's herder instead, until this is given NO_PLAYER.
+void session_follow(Session *session, PlayerId player);
 
 // False, with nothing sent, unless this client owns the actor and the call is within the limits.
 bool session_call(Session *session, const Call *call);

@@ -92,12 +92,24 @@ static Press press(Controls *controls, Device device, int code, bool down)
     return (Press){COMMAND_NONE, false};
 }
 
+// A French keyboard has its minus under the 6, which SDL reports as that digit.
+static bool is_french_minus(SDL_Keysym key)
+{
+    return key.scancode == SDL_SCANCODE_6 &&
+           (key.sym == SDLK_MINUS || (SDL_GetKeyFromScancode(SDL_SCANCODE_Q) == SDLK_a &&
+                                      SDL_GetScancodeFromKey(SDLK_MINUS) == SDL_SCANCODE_UNKNOWN));
+}
+
 static Press read_key(Controls *controls, const SDL_KeyboardEvent *key)
 {
     if (key->repeat) {
         return (Press){COMMAND_NONE, false};
     }
     bool down = key->state == SDL_PRESSED;
+    // With Shift it is the digit. Shift may change while it is held.
+    if (is_french_minus(key->keysym) && !(down && key->keysym.mod & KMOD_SHIFT)) {
+        return press(controls, KEY_LETTER, SDLK_MINUS, down);
+    }
     Press by_place = press(controls, KEY_PLACE, key->keysym.scancode, down);
     return by_place.command ? by_place : press(controls, KEY_LETTER, key->keysym.sym, down);
 }

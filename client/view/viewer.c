@@ -105,13 +105,14 @@ static void move_spectator(Viewer *viewer, float seconds)
         place_spectator(viewer);
     }
     Vec2 direction = controls_direction(&viewer->controls);
-    const Figure *followed = sight_find(&viewer->sight, viewer->followed);
+    const Figure *followed =
+        following_update(&viewer->following, viewer->board.company, &viewer->sight);
     if (viewer->panning) {
         Vec2 slip = vec2_subtract(viewer->grabbed, viewer_pointer(viewer));
         camera->centre = vec2_add(camera->centre, slip);
     } else if (!vec2_equal(direction, (Vec2){0, 0})) {
         camera->centre = vec2_add_scaled(camera->centre, direction, camera->span_cm * seconds);
-        viewer->followed = NO_ACTOR;
+        viewer->following = (Following){0};
     } else if (followed) {
         camera_follow(camera, followed->pose.position, seconds);
     }
@@ -195,7 +196,7 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
 // Returns how far down the left edge is free.
 static float paint_status(Viewer *viewer, const Easel *easel)
 {
-    const Figure *followed = sight_find(&viewer->sight, viewer->followed);
+    const Figure *followed = sight_find(&viewer->sight, viewer->following.herder);
     const char *scene = replica_world(session_replica(viewer->feed.session))->scene_name;
     char role[LIMIT_TEXT_BYTES];
     snprintf(role, sizeof role, "%s%s", viewer->options.spectator ? "Watching " : "",
@@ -223,8 +224,7 @@ static float paint_status(Viewer *viewer, const Easel *easel)
                     : viewer->options.spectator   ? HELP_SPECTATOR
                     : viewer->controls.on_gamepad ? HELP_GAMEPAD
                                                   : HELP_PLAYER;
-        const char *aim = sight_has(&viewer->sight, COMPONENT_PEN) ? "Drive the sheep into your pen"
-                                                                   : "Have a look around";
+        const char *aim = scores_aim(&viewer->sight);
         const Figure *herder = sight_find(&viewer->sight, viewer->sight.herder);
         return help_draw(easel, viewer->options.spectator ? "You are watching" : aim, help,
                          viewer->full_help, &session_screen(viewer->feed.session)->controls,

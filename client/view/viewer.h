@@ -5,6 +5,7 @@
 #pragma once
 
 #include "view/controls.h"
+#include "view/following.h"
 #include "view/hud/board.h"
 #include "view/hud/graph.h"
 #include "view/hud/notices.h"
@@ -53,7 +54,7 @@ typedef struct Viewer {
     bool triggers[2]; // whether each is down
 
     // A spectator's.
-    ActorId followed;
+    Following following;
     bool panning;
     Vec2 grabbed; // the place in the world that stays under the pointer
 

@@ -13,6 +13,7 @@ void viewer_steer(Viewer *viewer)
     }
     if (viewer->options.spectator) {
         session_look_at(viewer->feed.live, viewer->camera.centre);
+        session_follow(viewer->feed.live, viewer->following.player);
         return;
     }
     Vec2 direction = controls_direction(&viewer->controls);
@@ -25,26 +26,11 @@ void viewer_steer(Viewer *viewer)
     session_steer(viewer->feed.live, steer_from_vector(direction));
 }
 
-// The herder with the next higher id, or the first again.
-static ActorId next_herder(const Sight *sight, ActorId after)
-{
-    ActorId next = NO_ACTOR;
-    for (uint32_t i = 0; i < sight->figures.count; i++) {
-        const Figure *figure = &sight->figures.items[i];
-        // Unsigned differences wrap, which puts the ids up to `after` behind all the others.
-        if (figure_has(figure, COMPONENT_HERDER) &&
-            (next == NO_ACTOR || figure->id - after - 1 < next - after - 1)) {
-            next = figure->id;
-        }
-    }
-    return next;
-}
-
 // Returns whether it used the press, as press_as_player() does.
 static bool press_as_spectator(Viewer *viewer, Press press)
 {
     if ((press.command == COMMAND_BARK || press.command == COMMAND_USE) && press.down) {
-        viewer->followed = next_herder(&viewer->sight, viewer->followed);
+        following_next(&viewer->following, viewer->board.company, &viewer->sight);
         return true;
     }
     if (press.command != COMMAND_GRAB || !press.down) {
@@ -58,7 +44,7 @@ static bool press_as_spectator(Viewer *viewer, Press press)
         viewer->panning = true;
         viewer->grabbed = viewer_pointer(viewer);
     }
-    viewer->followed = NO_ACTOR;
+    viewer->following = (Following){0};
     return true;
 }
 

@@ -63,6 +63,7 @@ struct Connection {
     bool has_wish, has_viewpoint, has_looked;
     bool waits_to_look; // for its first viewpoint, behind others who have just come
     Vec2 wish;          // where a spectator asks to look
+    PlayerId followed;  // whose herder they would rather look at
     Vec2 viewpoint;
     Slots own_news;
 

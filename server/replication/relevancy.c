@@ -147,12 +147,24 @@ static void find_afresh(const Turn *turn, Slots *found)
 
 // A player who is between herders goes on looking from where the last one was. One who comes
 // during a pause gets their first only when it ends, and until then looks on as a spectator does.
+// A hidden herder is not followed, since the viewpoint would give it away.
+static Vec2 spectators_viewpoint(const Connection *connection, const View *view)
+{
+    const ViewPlayer *player =
+        connection->followed != NO_PLAYER ? view_find_player(view, connection->followed) : NULL;
+    if (player && view_has_actor(view, player->herder) &&
+        !view->actors.items[id_slot(player->herder)].hidden) {
+        return view->motions.items[id_slot(player->herder)].position;
+    }
+    return connection->has_wish ? box_clamp((Box){.max = view->size}, connection->wish)
+                                : vec2_scale(view->size, 0.5f);
+}
+
 static void move_viewpoint(const Turn *turn)
 {
     Connection *connection = turn->connection;
     const View *view = turn->view;
-    Vec2 viewpoint = connection->has_wish ? box_clamp((Box){.max = view->size}, connection->wish)
-                                          : vec2_scale(view->size, 0.5f);
+    Vec2 viewpoint = spectators_viewpoint(connection, view);
     if (turn->connection->options.player != NO_PLAYER) {
         const ViewPlayer *player = view_find_player(view, turn->connection->options.player);
         connection->herder =

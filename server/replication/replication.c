@@ -223,6 +223,7 @@ static bool receive_input(Connection *connection, const WireInput *input, Tick n
         return false;
     }
     bool was_overtaken = input->acknowledged < connection->in_flight.acknowledged;
+    connection->followed = was_overtaken ? connection->followed : input->follows;
     if (input->viewpoint && !was_overtaken) {
         connection->has_wish = true;
         connection->wish = (Vec2){input->viewpoint->x, input->viewpoint->y};

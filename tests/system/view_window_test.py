@@ -216,6 +216,15 @@ class WindowTest(SystemTest):
         self.send("mouseup", 1, "click", "--repeat", 4, 4)
         self.until_hue("red", 1000, -1000)
 
+    def test_minus_zooms_out_on_a_french_keyboard(self):
+        subprocess.run(["setxkbmap", "fr"], env=os.environ | self.display, check=True)
+        self.open("--spectate", until="Watching")
+        self.send("key", "h", "key", "h")
+        self.until_hue("red", -1500, 0)
+        sixth_digit = 15
+        self.send("keydown", sixth_digit)
+        self.until(lambda: "red" not in self.hues(-1500, 0), "zooming out")
+
     def test_a_recording_can_be_paused_and_sought(self):
         scene = self.write("move.yaml", FIELD + f"""
   - at: [1, 1]

@@ -301,7 +301,7 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
     Sheet sheet = {board, easel, sight, targets,
                    panel_draw_card(easel, (Vec2){WIDTH, 142 + excess + list_height + vote_height +
                                                             room_height})};
-    scores_draw_heading(easel, &sight->standing, find_victor(board, &sight->standing.result),
+    scores_draw_heading(easel, sight, find_victor(board, &sight->standing.result),
                         (Vec2){easel->size.x / 2, sheet.card.min.y});
     float list_top = sheet.card.min.y + 96 + excess;
     for (uint32_t i = 0; i < shown; i++) {

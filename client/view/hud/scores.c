@@ -12,6 +12,39 @@ double scores_seconds_left(const Sight *sight)
     return ((double)sight->standing.ends - sight->tick) / TICKS_PER_SECOND;
 }
 
+bool scores_count_penning(const Sight *sight)
+{
+    const Standing *standing = &sight->standing;
+    return standing->flock > 0 && (standing->penned > 0 || sight_has(sight, COMPONENT_PEN));
+}
+
+static bool has_sheep(const Sight *sight)
+{
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        const Figure *figure = &sight->figures.items[i];
+        if (figure_has(figure, COMPONENT_FLOCK) && figure->pose.look == LOOK_SHEEP) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *scores_aim(const Sight *sight)
+{
+    return !scores_count_penning(sight) ? "Have a look around"
+           : has_sheep(sight)           ? "Drive the sheep into your pen"
+                                        : "Drive the flock into your pen";
+}
+
+static void draw_points(const Easel *easel, int32_t score, Box box)
+{
+    Vec2 at = {box.min.x + 18, (box.min.y + box.max.y) / 2};
+    TextStyle large = {.size = 20, .colour = COLOUR_TEXT, .bold = true};
+    at.x += panel_print(easel, at, large, "%d", score) + 6;
+    at.y += 2;
+    panel_print(easel, at, (TextStyle){.size = 13, .colour = COLOUR_QUIET_TEXT}, "points");
+}
+
 static void draw_clock(const Easel *easel, const Sight *sight, Vec2 at)
 {
     const Standing *standing = &sight->standing;
@@ -83,11 +116,13 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
 {
     const Standing *standing = &sight->standing;
     bool timed = standing->phase != ROUND_NONE;
-    if (!timed && !sight_has(sight, COMPONENT_PEN) && standing->teams[0].score == 0) {
+    bool pens = scores_count_penning(sight);
+    bool has_score = pens || standing->teams[0].score != 0;
+    if (!timed && !has_score) {
         return;
     }
-    uint32_t teams = standing->team_count;
-    float each = teams > 1 ? float_min(128, 640 / (float)teams) : 230;
+    uint32_t teams = standing->team_count > 1 ? standing->team_count : has_score;
+    float each = teams > 1 ? float_min(128, 640 / (float)teams) : pens ? 230 : 170;
     float clock_width = timed ? 92 : 0;
     float width = each * (float)teams + clock_width;
     Box bar = box_around((Vec2){easel->size.x / 2, PANEL_MARGIN + BAR_HEIGHT / 2},
@@ -98,14 +133,16 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
         Box cell = {{left, bar.min.y}, {left + each, bar.max.y}};
         if (teams > 1) {
             draw_team_score(easel, sight, team, cell);
-        } else {
+        } else if (pens) {
             draw_progress(easel, standing, cell);
+        } else {
+            draw_points(easel, standing->teams[0].score, cell);
         }
     }
     if (timed) {
         float x = bar.max.x - clock_width;
         brush_line(easel->screen, (Vec2){x, bar.min.y + 11}, (Vec2){x, bar.max.y - 11}, 1,
-                   0x40FFFFFF);
+                   teams > 0 ? 0x40FFFFFF : NO_COLOUR);
         draw_clock(easel, sight, (Vec2){x + clock_width / 2, bar.min.y + BAR_HEIGHT / 2});
     }
 }
@@ -159,8 +196,9 @@ float scores_heading_excess(const Easel *easel, const RoundResult *result)
     return float_max(panel_paragraph(easel, (Vec2){0, 0}, style, result->text) - 40, 0);
 }
 
-void scores_draw_heading(const Easel *easel, const Standing *standing, Victor victor, Vec2 top)
+void scores_draw_heading(const Easel *easel, const Sight *sight, Victor victor, Vec2 top)
 {
+    const Standing *standing = &sight->standing;
     const RoundResult *result = &standing->result;
     bool over = standing->phase == ROUND_OVER;
     char title[LIMIT_NAME_BYTES + 32] = "Scores";
@@ -183,7 +221,7 @@ void scores_draw_heading(const Easel *easel, const Standing *standing, Victor vi
     TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
     if (result->text[0] && result->outcome != OUTCOME_UNSAID) {
         panel_print(easel, below, note, "%s", title);
-    } else if (standing->flock > 0) {
+    } else if (scores_count_penning(sight)) {
         panel_print(easel, below, note, "%u of a flock of %u penned", standing->penned,
                     standing->flock);
     }

@@ -7,6 +7,11 @@
 void scores_draw_bar(const Easel *easel, const Sight *sight);
 
 // Of the present phase.
+// Whether the scene has both a flock and a pen, without which nothing speaks of either.
+bool scores_count_penning(const Sight *sight);
+// What a newcomer is told to do.
+const char *scores_aim(const Sight *sight);
+
 double scores_seconds_left(const Sight *sight);
 // The teams by falling score, and in their own order among equals.
 void scores_rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS]);
@@ -22,5 +27,5 @@ void scores_describe_result(const Standing *standing, Victor victor, char *text,
 
 // The scoreboard's heading, below the middle of its top edge; and the room that the game's own
 // words for a result take there, beyond a plain heading's.
-void scores_draw_heading(const Easel *easel, const Standing *standing, Victor victor, Vec2 top);
+void scores_draw_heading(const Easel *easel, const Sight *sight, Victor victor, Vec2 top);
 float scores_heading_excess(const Easel *easel, const RoundResult *result);

@@ -137,7 +137,10 @@ static void draw_name(const Easel *easel, const Sight *sight, const Figure *figu
     float half = (font_measure(easel->font, easel->screen, style, figure->name) + badge_width) / 2;
 
     Vec2 at = easel_to_screen(easel, pose->position);
-    at.y -= legible_pose(easel, figure).radius * PATCH_RADII / easel_point_cm(easel) + 14;
+    float point_cm = easel_point_cm(easel);
+    float lift = legible_pose(easel, figure).radius * PATCH_RADII / point_cm + 14;
+    Vec2 half_cm = vec2_scale((Vec2){half + 7, 12}, point_cm);
+    at.y += sight_puts_name_below(sight, pose->position, lift * point_cm, half_cm) ? lift : -lift;
     brush_box(easel->screen, box_around(at, (Vec2){half + 7, 9}), 9,
               colour_faded(pose->colour, 0.92f));
     if (badge_width > 0) {

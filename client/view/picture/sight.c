@@ -1,7 +1,6 @@
 #include "view/picture/sight.h"
 
 #include "base/hash.h"
-#include "geometry/edge.h"
 #include "geometry/trig.h"
 #include "view/art/palette.h"
 #include "view/picture/camera.h"
@@ -17,6 +16,7 @@ void sight_begin(Sight *sight)
     *sight = (Sight){
         .figures = {sight->previous.items, 0, sight->previous.capacity},
         .walls = {sight->walls.items, 0, sight->walls.capacity},
+        .hurdles = {sight->hurdles.items, 0, sight->hurdles.capacity},
         .places = sight->previous_places,
         .previous = sight->figures,
         .previous_places = sight->places,
@@ -58,6 +58,12 @@ void sight_add(Sight *sight, Figure figure, float seconds)
     }
     figure.extent = float_max(outline_bounding_radius(&figure.outline), pose->radius);
 
+    if (figure.placed) {
+        Vec2 half = vec2_scale(pose->facing, figure.extent);
+        ARRAY_PUSH(&sight->hurdles, (Edge){.a = vec2_subtract(pose->position, half),
+                                           .b = vec2_add(pose->position, half)});
+    }
+
     uint32_t place = int_map_get(&sight->previous_places, figure.id);
     if (place != INT_MAP_ABSENT) {
         animate(&figure, &sight->previous.items[place].pose, seconds);
@@ -75,6 +81,7 @@ void sight_free(Sight *sight)
     ARRAY_FREE(&sight->figures);
     ARRAY_FREE(&sight->previous);
     ARRAY_FREE(&sight->walls);
+    ARRAY_FREE(&sight->hurdles);
     int_map_free(&sight->places);
     int_map_free(&sight->previous_places);
 }
@@ -93,6 +100,22 @@ bool sight_has(const Sight *sight, ComponentId component)
         }
     }
     return false;
+}
+
+static bool hides_a_hurdle(const Sight *sight, Box tag)
+{
+    for (uint32_t i = 0; i < sight->hurdles.count; i++) {
+        if (box_overlaps(edge_bounds(sight->hurdles.items[i]), tag)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sight_puts_name_below(const Sight *sight, Vec2 herder, float lift_cm, Vec2 half_size_cm)
+{
+    return hides_a_hurdle(sight, box_around((Vec2){herder.x, herder.y - lift_cm}, half_size_cm)) &&
+           !hides_a_hurdle(sight, box_around((Vec2){herder.x, herder.y + lift_cm}, half_size_cm));
 }
 
 OrientedBox figure_floor(const Figure *figure)

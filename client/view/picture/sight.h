@@ -7,6 +7,7 @@
 
 #include "base/ids.h"
 #include "base/int_map.h"
+#include "geometry/edge.h"
 #include "geometry/oriented_box.h"
 #include "geometry/outline.h"
 #include "model/components.h"
@@ -46,6 +47,7 @@ typedef struct Sight {
     ActorId herder; // the player's own
     Vec2 viewpoint;
     Figures figures;
+    ARRAY(Edge) hurdles;
     ARRAY(const WallChunk *) walls;
 
     IntMap places; // of figures, by id
@@ -63,6 +65,10 @@ void sight_free(Sight *sight);
 const Figure *sight_find(const Sight *sight, ActorId id);
 
 bool sight_has(const Sight *sight, ComponentId component);
+
+// Whether a herder's name, which is that far from it and twice that size, goes below it: it does if
+// above it would hide a hurdle.
+bool sight_puts_name_below(const Sight *sight, Vec2 herder, float lift_cm, Vec2 half_size_cm);
 
 static inline bool sight_has_world(const Sight *sight)
 {

@@ -79,19 +79,32 @@ export class Game {
 
   lookAt(position: Vec2) {
     this.followed = undefined;
+    this.session.follows = 0;
     this.camera.centre = position;
   }
 
-  /** The herder with the next higher id, or the first again. */
+  /** The player with the next higher number, in sight or not, or the first again. */
   followNext() {
-    const herders = this.sight.all(Component.Herder);
-    const later = herders.filter(({ actor }) => actor.id > (this.followed?.actor.id ?? 0));
-    this.followed = least(later.length > 0 ? later : herders, ({ actor }) => actor.id);
+    const { session } = this;
+    const players = [...session.company.members.values()].filter(({ player }) => player !== 0);
+    const later = players.filter(({ player }) => player > session.follows);
+    session.follows = least(later.length > 0 ? later : players, (one) => one.player)?.player ?? 0;
+    this.followed = this.findFollowed(this.followed);
+  }
+
+  /** A herder bears only its player's name. Of several with one name, `last` comes last. */
+  private findFollowed(last?: Figure): Figure | undefined {
+    const { company, follows } = this.session;
+    const member = follows && [...company.members.values()].find((one) => one.player === follows);
+    if (!member) return undefined;
+    const named = (herder: Figure) => herder.text("herder.name") === member.name;
+    return least(this.sight.all(Component.Herder).filter(named), (one) => Number(one === last));
   }
 
   private watch(direction: Vec2, seconds: number) {
     const { camera } = this;
-    this.followed &&= this.sight.find(this.followed.actor.id);
+    this.followed =
+      (this.followed && this.sight.find(this.followed.actor.id)) ?? this.findFollowed();
     if (length(direction) > 0) {
       this.lookAt(add(camera.centre, scale(direction, 700 * camera.pointCm * seconds)));
     } else if (this.followed) {

@@ -78,7 +78,9 @@ export class Keyboard {
         return;
       }
       this.taken.delete(event.code);
-      const command = BY_PLACE[event.code] ?? BY_LETTER[event.key];
+      // Some layouts have a minus or a plus where others have a digit.
+      const byPlace = "+-".includes(event.key) ? undefined : BY_PLACE[event.code];
+      const command = byPlace ?? BY_LETTER[event.key];
       if (!command || !wanted(command)) return;
       event.preventDefault();
       this.held.set(event.code, command);

@@ -6,7 +6,6 @@
 
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
-import { Component } from "./core/actor";
 import type { Call } from "./core/replica";
 import { type Button, PAD_NAMES } from "./core/screen";
 import { Directory } from "./directory";
@@ -106,6 +105,10 @@ class Page {
     );
     for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
       this.wire(button);
+    // A finger beside the scoreboard puts it away, unless it has the result, which wants a vote.
+    this.easel.canvas.addEventListener("touchstart", () => {
+      this.boardPinned = false;
+    });
     followLifecycle(() => this.connection);
   }
 
@@ -158,6 +161,8 @@ class Page {
 
   private takePad(name: string): boolean {
     if (!this.isPlaying) return false;
+    if (name === "RS" && this.voteForNext()) return true;
+    if (name === "LS" && !element("board").hidden) return this.joinNextTeam();
     if (name === "D-pad up") return this.widgets.pickNext(-1);
     if (name === "D-pad down") return this.widgets.pickNext(1);
     if (name === "A" && this.widgets.choosePicked()) return true;
@@ -265,7 +270,7 @@ class Page {
     showPing(this.connection);
     showScoreBar(sight);
     const player = {
-      herds: sight.all(Component.Flock).length > 0,
+      herds: sight.hasSheep,
       drives: sight.herder?.drives ?? false,
       onGamepad: this.gamepads.inUse,
     };
@@ -294,6 +299,17 @@ class Page {
     const session = this.game?.session;
     const candidate = session?.company.candidates[digit - 1];
     return candidate !== undefined && session?.vote(candidate.scene) === true;
+  }
+
+  private voteForNext(): boolean {
+    const candidates = this.game?.session.company.candidates ?? [];
+    return this.vote(((candidates.findIndex(({ chosen }) => chosen) + 1) % candidates.length) + 1);
+  }
+
+  private joinNextTeam(): boolean {
+    const { teams = [] } = this.game?.sight.replica.standing ?? {};
+    const next = teams[((this.game?.sight.herder?.team ?? 0) + 1) % teams.length];
+    return teams.length > 1 && this.game?.session.chooseTeam(next.name) === true;
   }
 
   private hear({ actor, name, args: [text] }: Call) {

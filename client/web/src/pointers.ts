@@ -99,7 +99,7 @@ export class Pointers {
     const finger = id.startsWith("finger");
     const rightButton = id === "button 2";
     const hurdle = game.hand?.holding ? undefined : game.hurdleAt(at, finger ? 24 : 12);
-    const [other] = this.doing("stick", "pan");
+    const [other] = this.doing("stick", "pan", "pinch");
     let job: Contact["job"] = game.spectator ? "pan" : finger ? "stick" : "run";
     if (rightButton && hurdle) {
       game.hand?.remove(hurdle);
@@ -122,6 +122,7 @@ export class Pointers {
       this.game()?.lookAt(add(camera.centre, scale(subtract(contact.at, at), camera.pointCm)));
     } else if (contact.job === "pinch" && partner) {
       this.game()?.zoom((distance(at, partner.at) + 1) / (distance(contact.at, partner.at) + 1));
+      contact.start = add(contact.start, subtract(at, contact.at));
     } else if (contact.job === "stick") {
       // The stick's base trails the finger, so that turning round is as quick as setting off.
       contact.start = add(at, limit(subtract(contact.start, at), STICK_POINTS));
@@ -133,6 +134,9 @@ export class Pointers {
     const contact = this.contacts.get(id);
     if (contact?.job === "hand") this.game()?.hand?.release(this.camera.toWorld(contact.at));
     this.contacts.delete(id);
+    // The finger that is left of a pinch goes back to what it was doing.
+    const [left, other] = this.doing("pinch");
+    if (left && !other) left.job = this.game()?.spectator ? "pan" : "stick";
   }
 
   private wheel(event: WheelEvent) {

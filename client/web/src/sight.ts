@@ -8,12 +8,16 @@ import type { Replica } from "./core/replica";
 import type { Session } from "./core/session";
 import {
   angleOf,
+  around,
   boundingRadius,
+  direction,
   distance,
   easeShare,
   length,
   type OrientedBox,
+  overlaps,
   radians,
+  scale,
   type Vec2,
   ZERO,
 } from "./geometry";
@@ -71,6 +75,10 @@ export class Figure implements Pose {
     return this.actor.properties.has("obstacle.player");
   }
 
+  get isSheep(): boolean {
+    return this.actor.appearance.look === "sheep" && this.has(Component.Flock);
+  }
+
   get team(): number {
     return this.number("herder.team") || this.number("pen.team") || this.number("obstacle.team");
   }
@@ -117,6 +125,7 @@ export class Sight {
   /** Those that were in the last frame and are not in this one. */
   departed: Figure[] = [];
   herder?: Figure;
+  hurdles: Figure[] = [];
   private teams: TeamLook[] = [];
   private byId = new Map<number, Figure>();
 
@@ -131,6 +140,27 @@ export class Sight {
 
   all(component: Component): Figure[] {
     return this.figures.filter((figure) => figure.actor.has(component));
+  }
+
+  /** Whether the scene has both a flock and a pen, without which nothing speaks of either. */
+  get countsPenning(): boolean {
+    const { flock, penned } = this.replica.standing;
+    return flock > 0 && (penned > 0 || this.figures.some((figure) => figure.has(Component.Pen)));
+  }
+
+  get hasSheep(): boolean {
+    return this.figures.some((figure) => figure.isSheep);
+  }
+
+  /** A herder's name, which is so far from it and twice that size, must not hide a hurdle. */
+  putsNameBelow({ position }: Figure, liftCm: number, halfSizeCm: Vec2): boolean {
+    const hidesOne = (y: number) =>
+      this.hurdles.some((hurdle) => {
+        const { x: dx, y: dy } = scale(direction(hurdle.angle), hurdle.extent);
+        const bounds = around(hurdle.position, { x: Math.abs(dx), y: Math.abs(dy) });
+        return overlaps(bounds, around({ x: position.x, y }, halfSizeCm));
+      });
+    return hidesOne(position.y - liftCm) && !hidesOne(position.y + liftCm);
   }
 
   teamLook(team: number): TeamLook {
@@ -155,6 +185,7 @@ export class Sight {
     this.departed = this.figures.filter((figure) => !byId.has(figure.actor.id));
     this.byId = byId;
     this.figures = [...byId.values()];
+    this.hurdles = this.figures.filter((figure) => figure.isHurdle);
     this.herder = herder && byId.get(herder.id);
   }
 

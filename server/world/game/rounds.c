@@ -83,6 +83,7 @@ static void welcome(World *world, const Player *player)
             start_round(world);
         }
     } else if (world->standing.phase != ROUND_NONE && only_bots_played) {
+        world->standing.round = 0; // the bots' rounds do not count
         level_restart_soon(world);
     }
 }

@@ -3,7 +3,8 @@
 //
 // Two rules keep a gate open. No hurdle may stand near one, and one player's usual three are too
 // short to go round that clearing; and different players' hurdles keep more than a sheep's width
-// apart. A third keeps fences whole: no hurdle may crush a body.
+// apart. A third keeps fences whole: no hurdle may crush a body. A fourth keeps each in
+// sight: none may stand on another.
 
 #include "geometry/trig.h"
 #include "world/actor/actor.h"
@@ -26,6 +27,10 @@ static const float REACH_CM = 1500;
 static const float REACH_GRACE_CM = 300;
 static const float GATE_CLEARING_CM = 600;
 static const float GAP_CM = 150;
+// Between the middles of one player's hurdles, which may otherwise touch and cross.
+static const float OWN_GAP_CM = 100;
+// A client knows where a hurdle stands only so well. A drag that asks for no more is a turn.
+static const float TURN_SLACK_CM = 25;
 // A dragged hurdle follows the pointer at a bounded pace, so it cannot be used to fling sheep.
 static const float DRAG_CM_A_TICK = 50;
 static const float TURN_DEGREES_A_TICK = 12;
@@ -47,6 +52,7 @@ typedef enum Refusal {
     REFUSAL_CRUSH,
     REFUSAL_CARRIED,
     REFUSAL_NO_HURDLES,
+    REFUSAL_TAKEN,
 } Refusal;
 
 static const char *const REASONS[] = {
@@ -59,6 +65,7 @@ static const char *const REASONS[] = {
     [REFUSAL_CRUSH] = "That would crush someone.",
     [REFUSAL_CARRIED] = "Something else is moving that hurdle.",
     [REFUSAL_NO_HURDLES] = "There are no hurdles in this game.",
+    [REFUSAL_TAKEN] = "You have a hurdle there already.",
 };
 
 STATE_TYPES_BEGIN
@@ -115,8 +122,17 @@ static void deny_drag(World *world, Hurdle *hurdle, Refusal refusal)
     hurdle->quiet_ticks = QUIET_TICKS;
 }
 
-// Why the player's hurdle cannot stand there, if it cannot.
-static Refusal objection(World *world, PlayerId player, Vec2 spot)
+// Two that an older save has on one spot can still be parted.
+static bool lands_on(const World *world, Slot other, Slot moved, Vec2 spot)
+{
+    Vec2 taken = actor_position(world, other);
+    float gap = vec2_distance(spot, taken);
+    return other != moved && actor_is_live(world, other) && gap < OWN_GAP_CM &&
+           (moved == NO_SLOT || gap < vec2_distance(actor_position(world, moved), taken));
+}
+
+// Why the player's hurdle cannot stand there, if it cannot. `moved` is NO_SLOT for a new one.
+static Refusal objection(World *world, PlayerId player, Slot moved, Vec2 spot)
 {
     Hurdles *hurdles = world->states[SYSTEM_HURDLES];
     if (!box_contains(world_bounds(world), spot)) {
@@ -131,6 +147,9 @@ static Refusal objection(World *world, PlayerId player, Vec2 spot)
         const Hurdle *other = TABLE_FIND(&hurdles->rows, hurdles->near.items[i]);
         if (other && other->player != player) {
             return REFUSAL_RIVAL;
+        }
+        if (other && lands_on(world, other->slot, moved, spot)) {
+            return REFUSAL_TAKEN;
         }
     }
     return REFUSAL_NONE;
@@ -159,7 +178,7 @@ static Refusal place(World *world, const Player *player, Slot herder, Pose pose)
     if (count_standing(world, player->id) >= world->scene->controls.hurdles) {
         return REFUSAL_NONE_LEFT;
     }
-    Refusal refusal = objection(world, player->id, pose.position);
+    Refusal refusal = objection(world, player->id, NO_SLOT, pose.position);
     if (refusal) {
         return refusal;
     }
@@ -184,10 +203,14 @@ static Refusal place(World *world, const Player *player, Slot herder, Pose pose)
 static void drag(World *world, Hurdle *hurdle, Vec2 herder, Pose pose)
 {
     Vec2 way = vec2_subtract(pose.position, herder);
-    hurdle->wanted = (Pose){vec2_add(herder, vec2_limit(way, REACH_CM)), pose.heading};
+    Vec2 here = actor_position(world, hurdle->slot);
+    bool only_turns =
+        vec2_length(way) > REACH_CM && vec2_distance(pose.position, here) <= TURN_SLACK_CM;
+    hurdle->wanted =
+        (Pose){only_turns ? here : vec2_add(herder, vec2_limit(way, REACH_CM)), pose.heading};
     if (actor_is_carried(world, hurdle->slot)) {
         deny_drag(world, hurdle, REFUSAL_CARRIED);
-    } else if (vec2_length(way) > REACH_CM + REACH_GRACE_CM) {
+    } else if (!only_turns && vec2_length(way) > REACH_CM + REACH_GRACE_CM) {
         deny_drag(world, hurdle, REFUSAL_TOO_FAR);
     }
 }
@@ -229,7 +252,8 @@ static Stride next_stride(World *world, Hurdle *hurdle)
     Vec2 way = vec2_subtract(hurdle->wanted.position, from);
     Vec2 to = vec2_length(way) > DRAG_CM_A_TICK ? vec2_add(from, vec2_limit(way, DRAG_CM_A_TICK))
                                                 : hurdle->wanted.position;
-    Refusal refusal = vec2_equal(to, from) ? REFUSAL_NONE : objection(world, hurdle->player, to);
+    Refusal refusal =
+        vec2_equal(to, from) ? REFUSAL_NONE : objection(world, hurdle->player, hurdle->slot, to);
     if (refusal) {
         to = hurdle->wanted.position = from;
         deny_drag(world, hurdle, refusal);

@@ -65,12 +65,28 @@ static void whistle_holds_nearby_sheep_for_three_seconds(void **state)
     rig_close(&rig);
 }
 
+static void player_who_comes_late_is_shown_round_at_once(void **state)
+{
+    (void)state;
+    Rig rig = rig_open("workshop", NULL);
+    rig_join(&rig, 1, NULL, false);
+    rig_run(&rig, 12 * TICKS_PER_SECOND);
+    ActorId herder = rig_join(&rig, 2, NULL, false);
+    assert_int_equal(rig.view->calls.count, 2);
+    ViewCall first = rig.view->calls.items[0];
+    assert_true(first.to_owner && first.call.actor == herder);
+    assert_string_equal(first.call.name, "say");
+    assert_contains(first.call.arguments[0].text, "blue marker");
+    rig_close(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blue_marker_brings_lambs_that_count_their_friends),
         cmocka_unit_test(orchard_opens_drops_apples_that_score_and_closes),
         cmocka_unit_test(whistle_holds_nearby_sheep_for_three_seconds),
+        cmocka_unit_test(player_who_comes_late_is_shown_round_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -83,12 +83,23 @@ static void losing_the_focus_lets_go_of_keys_the_stick_and_the_mouse(void **stat
     assert_near(vec2_length(controls_direction(&controls)), 0, 0);
 }
 
+static void minus_on_the_sixth_digit_zooms_out(void **state)
+{
+    (void)state;
+    Controls controls = {0};
+    assert_int_equal(key(&controls, SDL_SCANCODE_6, SDLK_MINUS, true).command, COMMAND_ZOOM_OUT);
+    key(&controls, SDL_SCANCODE_6, SDLK_MINUS, false);
+    assert_false(controls_held(&controls, COMMAND_ZOOM_OUT));
+    assert_int_equal(key(&controls, SDL_SCANCODE_6, SDLK_6, true).command, COMMAND_OVERLAY + 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losing_the_focus_lets_go_of_keys_the_stick_and_the_mouse),
         cmocka_unit_test(a_gamepad_steers_barks_and_stops_when_unplugged),
         cmocka_unit_test(a_direction_holds_until_its_last_key_is_released),
+        cmocka_unit_test(minus_on_the_sixth_digit_zooms_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,10 +127,12 @@ static void first_person_restarts_a_game_of_bots_and_the_second_does_not(void **
     assert_int_equal(rig.view->standing.round, 1);
     rig_join(&rig, 3, NULL, false);
     rig_run(&rig, 5);
-    assert_int_equal(rig.view->standing.round, 2);
+    assert_int_equal(rig_count(&rig, EVENT_ROUND_START, NULL), 2);
+    assert_int_equal(rig.view->standing.round, 1);
     rig_join(&rig, 4, NULL, false);
     rig_run(&rig, 5);
-    assert_int_equal(rig.view->standing.round, 2);
+    assert_int_equal(rig_count(&rig, EVENT_ROUND_START, NULL), 2);
+    assert_int_equal(rig.view->standing.round, 1);
     assert_int_equal(rig.view->actor_count, 4);
     rig_close(&rig);
 }

@@ -92,6 +92,60 @@ static void hurdle_keeps_clear_of_gates_and_of_other_players_hurdles(void **stat
     rig_close(&rig);
 }
 
+// Runs for two seconds, and returns the last reason that a player was given.
+static const char *drag_to(Rig *rig, ActorId hurdle, Vec2 to, double heading)
+{
+    const char *reason = "";
+    call_with_pose(rig, 1, hurdle, "drag", to, heading);
+    for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++, rig_run(rig, 1)) {
+        if (rig->view->calls.count > 0) {
+            reason = arena_copy_text(&rig->arena, rig->view->calls.items[0].call.arguments[0].text);
+        }
+    }
+    return reason;
+}
+
+static void hurdle_is_neither_placed_nor_dragged_onto_another(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(SCENE, NULL);
+    rig_join(&rig, 1, NULL, false);
+    place(&rig, 1, (Vec2){4000, 5000});
+    assert_int_equal(place(&rig, 1, (Vec2){4000, 5000}), NO_ACTOR);
+    assert_int_equal(place(&rig, 1, (Vec2){4060, 5060}), NO_ACTOR);
+    ActorId second = place(&rig, 1, (Vec2){4500, 5000});
+    assert_contains(drag_to(&rig, second, (Vec2){4000, 5000}, 90), "a hurdle there already");
+    assert_near(rig.view->motions.items[id_slot(second)].position.x, 4100, 0);
+    assert_string_equal(drag_to(&rig, second, (Vec2){4500, 5000}, 90), "");
+    rig_close(&rig);
+}
+
+static void drag_toward_a_gate_says_why_it_stops(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(SCENE, NULL);
+    rig_join(&rig, 1, NULL, false);
+    ActorId hurdle = place(&rig, 1, (Vec2){5500, 5000});
+    for (int attempt = 0; attempt < 2; attempt++) {
+        assert_contains(drag_to(&rig, hurdle, (Vec2){6400, 5000}, 90), "too close to a gate");
+    }
+    rig_close(&rig);
+}
+
+static void far_hurdle_turns_where_it_stands(void **state)
+{
+    (void)state;
+    Rig rig = rig_open(SCENE, NULL);
+    rig_join(&rig, 1, NULL, false);
+    ActorId hurdle = place(&rig, 1, (Vec2){4000, 5000});
+    rig_input(&rig, (Input){INPUT_STEER, 1, .steer = {0, -STEER_FULL}});
+    rig_run(&rig, 4 * TICKS_PER_SECOND);
+    assert_string_equal(drag_to(&rig, hurdle, (Vec2){4007, 4993}, 45), "");
+    assert_true(vec2_equal(rig.view->motions.items[id_slot(hurdle)].position, (Vec2){4000, 5000}));
+    assert_near(rig.view->headings.items[id_slot(hurdle)], 45, 0);
+    rig_close(&rig);
+}
+
 static void absurd_drags_gain_no_speed_and_no_reach(void **state)
 {
     (void)state;
@@ -118,6 +172,9 @@ int main(void)
         cmocka_unit_test(bark_reaches_past_a_herder_and_has_a_cool_down),
         cmocka_unit_test(hurdles_are_few_near_and_short_lived),
         cmocka_unit_test(hurdle_keeps_clear_of_gates_and_of_other_players_hurdles),
+        cmocka_unit_test(hurdle_is_neither_placed_nor_dragged_onto_another),
+        cmocka_unit_test(drag_toward_a_gate_says_why_it_stops),
+        cmocka_unit_test(far_hurdle_turns_where_it_stands),
         cmocka_unit_test(absurd_drags_gain_no_speed_and_no_reach),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,6 +131,8 @@ export class Session {
   private steps: Steps = { positionStep: 0, velocityStep: 0 };
   private wantedSteer = ZERO;
   private viewpoint: Vec2 | undefined;
+  /** The player round whose herder a spectator sees, wherever they look; or 0. */
+  follows = 0;
   private acknowledged = 0n;
   private missed = 0n;
   private streamBytes = 0;
@@ -348,6 +350,7 @@ export class Session {
         newestSteer: BigInt(this.prediction.newest),
         steers: steers.flatMap(({ x, y }) => [x, y]),
         viewpoint: this.viewpoint,
+        follows: this.follows,
       },
     });
     if (soonS >= this.nextPingS) {

@@ -52,6 +52,7 @@ function padLines({ bark, use, hurdles, buttons }: Controls, move: string): Line
     ...when(hurdles > 0, ["B, Y", "hurdle ahead; remove nearest", true]),
     ["D-pad, A", "choose from a menu", false],
     ["Back", "scores, and who is on", false],
+    ["Press a stick", "left, on the scores: change team; right: vote", false],
     ["Start", "all the controls", true],
   ];
 }
@@ -62,7 +63,7 @@ const toList = (lines: Line[]) =>
     make("dd", "", isolated("", effect)),
   ]);
 
-/** `herds` is whether there is a flock to speak of. `press` gets a button's name. */
+/** `herds` is whether there are sheep to speak of. `press` gets a button's name. */
 export function showControls(
   controls: Controls,
   { herds, drives, onGamepad }: { herds: boolean; drives: boolean; onGamepad: boolean },

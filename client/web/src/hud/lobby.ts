@@ -109,6 +109,7 @@ export class Lobby {
 
   offerTeams(sight: Sight) {
     this.isLocked = false;
+    show("motto", this.leadsToHall || sight.countsPenning);
     if (this.leadsToHall) return;
     const names = sight.replica.standing.teams.map(({ name }) => name);
     const choice = (value: string, ...label: (Node | string)[]) => {

@@ -8,10 +8,11 @@ const MOST_LINES = 4;
 
 export function addLine(text: string, isWarning: boolean) {
   const lines = element("lines");
-  if (lines.lastChild?.textContent === text) lines.lastChild.remove();
-  if (lines.childElementCount >= MOST_LINES) lines.firstChild?.remove();
+  [...lines.children].find((line) => line.textContent === text)?.remove();
+  if (lines.childElementCount >= MOST_LINES) lines.lastChild?.remove();
   const line = make("p", isWarning ? "panel alarm" : "panel", text);
-  lines.append(line);
+  // They are laid out from the bottom, so that the newest stays in sight where room is short.
+  lines.prepend(line);
   setTimeout(() => line.remove(), (isWarning ? 1000 : 4000) + 60 * text.length);
 }
 

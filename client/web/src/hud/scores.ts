@@ -1,6 +1,5 @@
 // The round: the score and clock along the top, and the result.
 
-import { Component } from "../core/actor";
 import type { Candidate } from "../core/company";
 import type { Session } from "../core/session";
 import { TICKS_PER_SECOND } from "../geometry";
@@ -26,16 +25,19 @@ function showClock(sight: Sight) {
 
 export function showScoreBar(sight: Sight) {
   const { phase, teams, penned, goal, flock } = sight.replica.standing;
-  const hasPen = sight.all(Component.Pen).length > 0;
-  show("bar", phase !== "none" || hasPen || teams[0].score !== 0);
-  setText("aim", hasPen ? "Drive the sheep into your pen" : "Have a look around");
-  show("progress", teams.length === 1);
+  const pens = sight.countsPenning;
+  const hasScore = pens || teams[0].score !== 0;
+  const herded = sight.hasSheep ? "sheep" : "flock";
+  show("bar", phase !== "none" || hasScore);
+  setText("aim", pens ? `Drive the ${herded} into your pen` : "Have a look around");
+  show("progress", teams.length === 1 && hasScore);
+  element("progress").classList.toggle("pens", pens);
   showClock(sight);
   show("paused", sight.replica.standing.paused);
 
   const wanted = goal || flock;
   setText("score", `${teams[0].score}`);
-  setText("goal", wanted > 0 && teams[0].score === penned ? `of ${wanted} penned` : "points");
+  setText("goal", pens && teams[0].score === penned ? `of ${wanted} penned` : "points");
   element("filled").style.width = `${Math.min((100 * penned) / (wanted || 1), 100)}%`;
 
   const own = sight.herder?.team;
@@ -76,7 +78,7 @@ export function showResult(session: Session, sight: Sight, candidates: readonly 
   const seconds = Math.max(Math.ceil(secondsLeft(sight)), 1);
   const next = `${leader ? titleOf(leader.scene) : "The next round"} starts in ${seconds}`;
   const ranked = [...teams].sort((a, b) => b.score - a.score);
-  const tally = flock > 0 ? `${penned} of a flock of ${flock} penned` : "";
+  const tally = sight.countsPenning ? `${penned} of a flock of ${flock} penned` : "";
   setText("result", result || title(session, sight, ranked));
   element("result").classList.toggle("alarm", outcome === "lost");
   element("result").classList.toggle("long", result.length > 24);

@@ -8,6 +8,7 @@ import { arrange, element, isolated, make, setTextOf } from "./dom";
 
 /** So many options have a digit, counted through all the menus. */
 const DIGITS = 9;
+const REGIONS = PLACES.map((place) => `at-${place}`);
 const NUMERIC = /^[-+]?[\d.:]*%?$/;
 
 interface Offer {
@@ -69,9 +70,7 @@ export class Widgets {
   constructor() {
     // Fitting changes sizes, which an observer must leave to the next frame.
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
-    for (const id of ["hud", "bar", "nav", "minimap", "corner", "buttons"])
-      sizes.observe(element(id));
-    for (const place of PLACES) sizes.observe(element(`at-${place}`));
+    for (const id of REGIONS) sizes.observe(element(id));
   }
 
   show(session: Session) {
@@ -157,16 +156,9 @@ export class Widgets {
     arrange(panel, [isolated("label", widget.label), ...makeContent(widget), ...buttons]);
   }
 
-  /** Tells the style sheet how much room the other panels take, and which regions must scroll. */
+  /** Tells the style sheet which regions must scroll. */
   private fit() {
-    const set = (name: string, points: number) =>
-      element("hud").style.setProperty(`--${name}`, `${points}px`);
-    const end = ({ offsetTop, offsetHeight }: HTMLElement) =>
-      offsetHeight && offsetTop + offsetHeight + 6;
-    for (const id of ["bar", "corner", "buttons"]) set(`${id}-height`, element(id).offsetHeight);
-    for (const id of ["nav", "buttons"]) set(`${id}-width`, element(id).offsetWidth);
-    for (const id of ["nav", "minimap", "at-top"]) set(`${id}-end`, end(element(id)));
-    for (const region of PLACES.map((place) => element(`at-${place}`))) {
+    for (const region of REGIONS.map((id) => element(id))) {
       region.classList.toggle("scrolls", region.scrollHeight > region.clientHeight + 1);
     }
   }

@@ -95,7 +95,8 @@ function drawObstacles(easel: Easel, sight: Sight, figures: Figure[]) {
 function drawName(easel: Easel, sight: Sight, herder: Figure) {
   const { pointCm } = easel.camera;
   const lift = (legible(herder, pointCm).radius * PATCH_RADII) / pointCm + 14;
-  const at = add(easel.camera.toScreen(herder.position), { x: 0, y: -lift });
+  const isBelow = sight.putsNameBelow(herder, lift * pointCm, scale({ x: 70, y: 12 }, pointCm));
+  const at = add(easel.camera.toScreen(herder.position), { x: 0, y: isBelow ? lift : -lift });
   const ink = css(textOn(herder.colour));
   const inTeams = sight.replica.standing.teams.length > 1;
   const spot = easel.tag(

@@ -10,6 +10,7 @@ import { distance, type Vec2 } from "../../src/core/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
 import { DRIVING_PLAYS } from "./driving";
 import { FILE_PLAYS } from "./files";
+import { LAYOUT_PLAYS } from "./layout";
 import { ROOM_PLAYS } from "./rooms";
 import { SCREEN_PLAYS } from "./screens";
 import { SECURE_PLAYS } from "./secure";
@@ -20,6 +21,7 @@ const DESKTOP = { viewport: { width: 1024, height: 576 } };
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const STRIPES = [0xfb, 0xf7, 0xec];
 const ORANGE = [0xe6, 0x9f, 0x00];
+const BLUE = [0x00, 0x72, 0xb2];
 const RED = [0xff, 0x00, 0x00];
 const YELLOW = [0xff, 0xf2, 0x7a];
 const STRAW = [0xdc, 0xc5, 0x87];
@@ -195,6 +197,60 @@ async function aPasswordIsAskedFor(stage: Stage) {
   await stage.untilState("a herder", (line) => line.kind === "herder");
 }
 
+// The other player is far out of sight of the middle of the world.
+const FAR_APART = `
+world: {size: [100000, 100000]}
+actors:
+  - {at: [5000, 5000], player_start: {spread: 0}}
+  - {at: [5000, 6500], look: ball, colour: "#ff0000", radius: 200}
+  - {at: [90000, 90000], look: ball, flock: {}}
+game: {round_seconds: 3600}`;
+
+async function aStickOutlastsASecondFinger(stage: Stage, page: Page) {
+  const touch = await touchScreen(page);
+  const [first, second] = [
+    { x: 120, y: 450, id: 1 },
+    { x: 250, y: 250, id: 2 },
+  ];
+  const isHerder = (line: Line) => line.kind === "herder";
+  await touch("touchStart", first);
+  await touch("touchStart", first, second);
+  await touch("touchEnd", second);
+  await touch("touchMove", { ...first, y: 380 });
+  await stage.untilState("running up", isHerder, (line) => line.vy < -850);
+  await touch("touchEnd");
+  await stage.untilState("stopping", isHerder, (line) => line.vy === 0);
+}
+
+async function oneIsFollowedFromAfar(stage: Stage) {
+  const server = await stage.serve(FAR_APART);
+  const ada = await stage.visit(`${server.url}?name=Ada Lovelace`, PHONE);
+  const watcher = await stage.visit(`${server.url}?spectate`, DESKTOP);
+  await untilText(ada, "#hint", /Have a look around/);
+  assert.doesNotMatch(await ada.innerText("#hud"), /sheep|pen/i);
+
+  // Her name is 29 points above her, and a hurdle that she puts ahead 31.
+  await aStickOutlastsASecondFinger(stage, ada);
+  await until("the camera to settle", async () => !(await findColour(ada, BLUE, 320 + 20)));
+  await ada.tap("#hurdle");
+  await until("her name to make way", () => findColour(ada, BLUE, 320 + 20));
+
+  await untilText(watcher, "#headcount", /2/);
+  await watcher.keyboard.press("Space");
+  await untilText(watcher, "#role", /Watching Ada/);
+  await server.api("restart");
+  await until("a new round", () => stage.trace("round_start").length === 2);
+  const untilBall = (what: string, holds: (below: number) => boolean) =>
+    until(what, async () => holds(((await findColour(watcher, RED))?.y ?? Infinity) - 288));
+  await untilBall("the ball, 1500 cm below her new herder", (below) => Math.abs(below - 189) < 4);
+  await untilText(watcher, "#role", /Watching Ada/);
+
+  await watcher.evaluate(() =>
+    dispatchEvent(new KeyboardEvent("keydown", { key: "-", code: "Digit6" })),
+  );
+  await untilBall("a French minus to zoom out", (below) => below < 170);
+}
+
 async function aLinksTeamOutlastsThePassword(stage: Stage) {
   const teams = "game: {teams: [Blue, Orange, Pink]}";
   const server = await stage.serve(STILL_LIFE + teams, "--password", "fleece");
@@ -351,6 +407,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
     aLinksTeamOutlastsThePassword,
   "a lost connection is shown and retried": aLostConnectionIsRetried,
   "a spectator pans and pinches": aSpectatorPansAndPinches,
+  "a stick outlasts a second finger, and its player is followed from afar": oneIsFollowedFromAfar,
   "each overlay draws on the field": eachOverlayDraws,
   "a scene's line and the result are shown": linesAndTheResultAreShown,
   "a referee gives the result, and moves the room on": aRefereeGivesTheResultAndMovesOn,
@@ -358,6 +415,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...COMEBACK_PLAYS,
   ...SOCIAL_PLAYS,
   ...SCREEN_PLAYS,
+  ...LAYOUT_PLAYS,
   ...ROOM_PLAYS,
   ...DRIVING_PLAYS,
   ...FILE_PLAYS,

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
+import { assertClear } from "./layout";
 import { LAN_NAME, type Stage, until, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
@@ -74,6 +75,7 @@ async function friendsMeetInAPrivateRoom(stage: Stage) {
   await bo.fill("#name", "Bo");
   await bo.tap("#play");
   await untilText(bo, "#warm-up", /until Ada starts/);
+  await assertClear(bo, "warm-up", "568x320 802x293 320x568");
   assert.equal(await bo.locator(".leader:visible").count(), 0);
   await untilText(ada, "#room-company", /2 here/);
 

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import type { BrowserContextOptions, Page } from "playwright-core";
-import { type Stage, until, untilText } from "./stage";
+import type { Page } from "playwright-core";
+import { holdOnGamepad, type Stage, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
 const phone = (width: number, height: number) => ({
@@ -58,7 +58,7 @@ async function withKeys(stage: Stage) {
   await page.keyboard.press("Enter");
   const late = await stage.visit(`${url}?spectate`, DESKTOP);
   await untilText(late, "[data-id='last words']", /^<img src=x>%s<b>a b<\/b>$/);
-  assert.equal(await late.locator("[data-id=coins], #widgets img, #widgets b").count(), 0);
+  assert.equal(await late.locator("[data-id=coins], .region img, .region b").count(), 0);
   await untilText(page, "[data-id='last words']", /a b/);
   await untilCoins(page, 0);
 }
@@ -70,19 +70,9 @@ async function withFingers(stage: Stage) {
   assert.deepEqual(await page.locator("#buttons button:visible").allInnerTexts(), ["Dig", "Shop"]);
 }
 
-// No browser offers a virtual gamepad, so this one stands in at the Gamepad API.
 async function withAGamepad(stage: Stage) {
   const page = await stage.visit(`${(await serveTheShop(stage)).url}?name=Ada`, DESKTOP);
-  const hold = (down: number, x = 0) =>
-    page.evaluate(
-      async (state) => {
-        const buttons = Array.from({ length: 16 }, (_, i) => ({ pressed: i === state.down }));
-        const pad = { mapping: "standard", axes: [state.x, 0], buttons };
-        navigator.getGamepads = () => [null, pad as unknown as Gamepad];
-        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-      },
-      { down, x },
-    );
+  const hold = (down: number, x = 0) => holdOnGamepad(page, down, x);
   const [A, X, DOWN, NONE] = [0, 2, 13, -1];
   const push =
     (...buttons: number[]) =>
@@ -99,60 +89,8 @@ async function withAGamepad(stage: Stage) {
   );
 }
 
-const CROWDED = `
-world: {size: [6000, 4000]}
-controls: {buttons: [{name: a, label: Whistle}, {name: b, label: Throw the ball}]}
-actors: [{script: crowded.lua}, {at: [3000, 2000], player_start: {}}]
-game: {round_seconds: 3600}`;
-
-const CROWDED_SCRIPT = `return { join = function(self, herder)
-  local rows = {}
-  for i = 1, 16 do rows[i] = { i, ("W"):rep(64), 1000 * i } end
-  world.show("best", { table = rows, label = ("W"):rep(64) })
-  world.show("goal", ("W"):rep(256))
-  world.show("news", { text = "The gate is open.", at = "bottom" })
-  for i = 1, 5 do herder:show("bar " .. i, { bar = i, max = 9, label = ("W"):rep(64) }) end
-  herder:show("shop", { menu = { "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "last" } })
-end, on = { choose = function(self, herder) herder:show("shop", nil) end } }`;
-
-/** The regions that leave the screen, or lie on another panel. */
-const findClashes = (page: Page) =>
-  page.evaluate(() => {
-    const shown = ".region, #bar, nav, #minimap, #hint, #buttons button";
-    const boxes = [...document.querySelectorAll(shown)]
-      .map((one) => Object.assign(one.getBoundingClientRect(), { id: one.id }))
-      .filter(({ width }) => width > 0);
-    const overlap = (a: DOMRect, b: DOMRect) =>
-      a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
-    return boxes
-      .filter(({ id }) => id.startsWith("at-"))
-      .flatMap((a) => [
-        ...boxes.filter((b) => a !== b && overlap(a, b)).map((b) => `${a.id} on ${b.id}`),
-        ...(a.left < 0 || a.right > innerWidth || a.bottom > innerHeight || a.height < 16
-          ? [a.id]
-          : []),
-      ]);
-  });
-
-async function tooMuchStillFits(stage: Stage) {
-  stage.write("crowded.lua", CROWDED_SCRIPT);
-  const { url } = await stage.serve(CROWDED);
-  const screens: BrowserContextOptions[] = [phone(568, 320), phone(360, 640), DESKTOP];
-  for (const screen of screens) {
-    const page = await stage.visit(`${url}?name=Ada`, screen);
-    await page.locator("#at-centre.scrolls").waitFor();
-    await page.getByRole("button", { name: "last" }).click();
-    await page.locator("[data-id=shop]").waitFor({ state: "detached" });
-    await until("a clear layout", async () => (await findClashes(page)).length === 0).catch(
-      async () => assert.deepEqual(await findClashes(page), [], JSON.stringify(screen)),
-    );
-    await page.close();
-  }
-}
-
 export const SCREEN_PLAYS = {
   "the manual's shop is played with keys, and a player's words stay text": withKeys,
   "the manual's shop is played with fingers": withFingers,
   "the manual's shop is played with a gamepad": withAGamepad,
-  "too many widgets scroll, and cover no other panel": tooMuchStillFits,
 };

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { type Line, type Stage, until, untilText } from "./stage";
+import { holdOnGamepad, type Line, type Stage, until, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -146,12 +146,22 @@ async function aVoteChoosesTheNextScene(stage: Stage) {
   await untilText(bo, "#candidates", /Derby1.*Workshop1/);
   await ada.keyboard.press("3");
   await untilText(ada, "#candidates [aria-pressed=true]", /Workshop2/);
+  const [LEFT_STICK, RIGHT_STICK, NONE] = [10, 11, -1];
+  for (const scene of [/Scene again/, /Derby/, /Workshop/]) {
+    for (const button of [RIGHT_STICK, NONE]) await holdOnGamepad(ada, button);
+    await untilText(ada, "#candidates [aria-pressed=true]", scene);
+  }
+  await holdOnGamepad(ada, LEFT_STICK);
   await server.api("resume");
+  await untilText(ada, ".team", /Orange \(you\)/);
   await ada.locator("#board").waitFor({ state: "hidden" });
   await untilText(ada, "#role", /^Workshop$/);
+  await untilText(ada, "#lines", /blue marker/);
   await bo.tap("nav [data-command=board]");
   await untilRows(bo, "Everyone", "Bo", "Ada");
   assert.ok(await bo.isHidden("#vote"));
+  await bo.touchscreen.tap(180, 250);
+  await bo.locator("#board").waitFor({ state: "hidden" });
 }
 
 export const SOCIAL_PLAYS = {

@@ -25,6 +25,18 @@ export async function until<T>(what: string, condition: () => T | Promise<T>) {
 export const untilText = (page: Page, selector: string, text: RegExp) =>
   page.locator(selector).filter({ hasText: text }).waitFor();
 
+/** No browser offers a virtual gamepad, so this one stands in at the Gamepad API. */
+export const holdOnGamepad = (page: Page, down: number, x = 0) =>
+  page.evaluate(
+    async (state) => {
+      const buttons = Array.from({ length: 16 }, (_, i) => ({ pressed: i === state.down }));
+      const pad = { mapping: "standard", axes: [state.x, 0], buttons };
+      navigator.getGamepads = () => [null, pad as unknown as Gamepad];
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    },
+    { down, x },
+  );
+
 /** A line of a log or of a trace. */
 export interface Line {
   event: string;

@@ -1,0 +1,132 @@
+// No panel lies on another or leaves the screen, however much a scene shows and on any screen.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { type Stage, until, untilText } from "./stage";
+
+const PHONE = { viewport: { width: 568, height: 320 }, hasTouch: true, isMobile: true };
+const TOUCH_SIZES = "568x320 802x293 932x430 640x500 1024x768 320x568 360x640";
+const MOUSE_SIZES = "568x320 720x500 900x600 1280x720";
+
+const crowded = (buttons: number) => `
+world: {size: [6000, 4000]}
+controls: {buttons: [${["Whistle", "Throw the ball", ..."cdefgh"]
+  .slice(0, buttons)
+  .map((label, i) => `{name: b${i}, label: ${label}}`)}]}
+actors:
+  - {script: crowded.lua}
+  - {at: [3000, 2000], player_start: {}}
+  - {at: [500, 500], look: sheep, flock: {}}
+  - {at: [5500, 3500], pen: {half_width: 300, half_height: 300}}
+game: {round_seconds: 3600${buttons > 2 ? ", teams: [Blue, Orange, Pink, Yellow]" : ""}}`;
+
+const SCRIPT = `return { join = function(self, herder)
+  local rows = {}
+  for i = 1, 16 do rows[i] = { i, ("W"):rep(64), 1000 * i } end
+  world.show("best", { table = rows, label = ("W"):rep(64) })
+  world.show("goal", ("W"):rep(256))
+  world.show("news", { text = "The gate is open.", at = "bottom" })
+  for i = 1, 5 do herder:show("bar " .. i, { bar = i, max = 9, label = ("W"):rep(64) }) end
+  herder:show("shop", { menu = { "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "last" } })
+end,
+begin_play = function(self) self:every(1, "talk") end,
+talk = function() for i = 1, 4 do world.act("say", { text = ("A long line. "):rep(i) }) end end,
+use = function() end,
+on = { choose = function(self, herder) herder:show("shop", nil) end } }`;
+
+/** The panels that lie on another, leave the screen, or have too little room to be read. */
+const findClashes = (page: Page) =>
+  page.evaluate(() => {
+    const panels =
+      ".region, #role, #bar, nav > *, #minimap, #hint, #chat, #lines, #warm-up, #paused, #board, .round";
+    const boxes = [...document.querySelectorAll(panels)]
+      .filter((one) => one.clientWidth > 0 && getComputedStyle(one).visibility === "visible")
+      .map((one) => Object.assign(one.getBoundingClientRect(), { id: one.id || one.textContent }));
+    const overlap = (a: DOMRect, b: DOMRect) =>
+      a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+    const isLost = ({ left, top, right, bottom, height }: DOMRect) =>
+      left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || height < 16;
+    return boxes.flatMap((a, i) => [
+      ...boxes.slice(i + 1).flatMap((b) => (overlap(a, b) ? `${a.id} on ${b.id}` : [])),
+      ...(isLost(a) ? [a.id] : []),
+    ]);
+  });
+
+/** With LAYOUT_PICTURES, each screen is also saved in that folder. */
+export async function assertClear(page: Page, what: string, sizes = TOUCH_SIZES) {
+  const [before, folder] = [page.viewportSize(), process.env.LAYOUT_PICTURES];
+  const clashes: string[] = [];
+  for (const size of sizes.split(" ")) {
+    const [width, height] = size.split("x").map(Number);
+    await page.setViewportSize({ width, height });
+    await page.waitForFunction((wanted) => innerWidth === wanted, width);
+    if (folder) await page.screenshot({ path: join(folder, `${what}-${size}.png`) });
+    clashes.push(...(await findClashes(page)).map((clash) => `${what}, ${size}: ${clash}`));
+  }
+  if (before) await page.setViewportSize(before);
+  assert.deepEqual(clashes, []);
+}
+
+async function crowd(page: Page) {
+  await page.locator("#at-centre.scrolls").waitFor();
+  for (const line of ["Hello there", "W".repeat(200)]) {
+    await page.click("#chat-button");
+    await page.fill("#chat-text", line);
+    await page.keyboard.press("Enter");
+  }
+  await untilText(page, "#chat-log p", /WWW/);
+  await untilText(page, "#lines", /long line/);
+  // As wide as when it says that there is no signal.
+  await page.locator("#ping").evaluate(({ style }) => {
+    style.cssText = "display: block; min-width: 6em";
+  });
+  if (!(await page.isVisible("#hurdle"))) return;
+  await page.tap("#hurdle");
+  await page.waitForSelector("#turn");
+}
+
+async function onTouchScreens(stage: Stage) {
+  stage.write("crowded.lua", SCRIPT);
+  const server = await stage.serve(crowded(2), "derby", "workshop", "meadow", "--max-rooms", "2");
+  const page = await stage.visit(`${server.url}?name=Ada&room=main`, PHONE);
+  await crowd(page);
+  await assertClear(page, "playing");
+  await page.tap("#chat-button");
+  await assertClear(page, "chatting", "802x293 320x568");
+  await page.keyboard.press("Escape");
+
+  await server.api("do", { do: "end_round" });
+  await until("the end of the round", () => stage.trace("round_end").length > 0);
+  await server.api("pause");
+  await page.waitForSelector("#paused", { state: "attached" });
+  await page.waitForSelector("#vote");
+  await assertClear(page, "voting");
+  await page.getByRole("button", { name: "Workshop" }).tap();
+  await untilText(page, "#candidates [aria-pressed=true]", /Workshop/);
+  await page.tap("#close-board");
+  await page.locator("#board").waitFor({ state: "hidden" });
+  await assertClear(page, "paused", "802x293 568x320 320x568");
+}
+
+async function withEveryButton(stage: Stage) {
+  stage.write("crowded.lua", SCRIPT);
+  const { url } = await stage.serve(crowded(8));
+  const screens = [
+    [PHONE, TOUCH_SIZES],
+    [{ viewport: PHONE.viewport }, MOUSE_SIZES],
+  ] as const;
+  for (const [screen, sizes] of screens) {
+    const page = await stage.visit(`${url}?name=Ada`, screen);
+    await crowd(page);
+    await assertClear(page, screen === PHONE ? "buttons" : "mouse", sizes);
+    await page.getByRole("button", { name: "last" }).click();
+    await page.locator("[data-id=shop]").waitFor({ state: "detached" });
+    await page.close();
+  }
+}
+
+export const LAYOUT_PLAYS = {
+  "layout: no panel covers another, in play, in the chat or in a vote": onTouchScreens,
+  "layout: too many widgets scroll, beside every button and team": withEveryButton,
+};
