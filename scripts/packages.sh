@@ -9,7 +9,7 @@ SERVER_PACKAGES=(
     libwebsockets-evlib-uv libqrencode-dev libutf8proc-dev libsqlite3-dev libvorbis-dev
 )
 BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev
-    fonts-dejavu-core)
+    libsdl2-mixer-dev fonts-dejavu-core)
 WHEEL_PACKAGES=(python3 python3-build python3-setuptools python3-wheel patchelf)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
     python3-websocket python3-dissononce python3-jwt python3-jsonschema python3-yaml zbar-tools

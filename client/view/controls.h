@@ -31,6 +31,7 @@ typedef enum Command {
     COMMAND_SCORES,
     COMMAND_HELP,
     COMMAND_GRAPH,
+    COMMAND_MUTE,
     COMMAND_FULL_SCREEN,
     COMMAND_ENTER, // chat; or with no connection, try again
     COMMAND_NEXT_TEAM,

@@ -43,6 +43,7 @@ static bool parse(int argc, char **argv, RunOptions *run, Arguments *arguments, 
          .texts = &arguments->overlays},
         {"size", "WxH", "The size of the window or picture, in pixels (1280x720).",
          .text = &arguments->size},
+        {"mute", NULL, "Start with the sound off; M turns it on.", .on = &run->muted},
         {"screenshot", "FILE", "Save the last frame as a PNG.", .text = &run->screenshot},
         {"video", "FILE", "Save every frame as .mp4 or .gif; needs ffmpeg.", .text = &run->video},
         {"duration", "D", "Stop this long after joining.", .seconds = &run->duration_s,
@@ -156,6 +157,8 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
         .viewpoint = session->viewpoint,
         .span_cm = (float)arguments->span_cm,
         .hint = !run->screenshot && !run->video,
+        .has_sound = !run->screenshot && !run->video,
+        .starts_muted = run->muted,
     };
     for (uint32_t i = 0; i < arguments->overlays.count; i++) {
         if (!read_overlay(arguments->overlays.items[i], &run->viewer, error)) {

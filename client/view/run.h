@@ -14,7 +14,7 @@ typedef struct RunOptions {
     int width, height;
     const char *screenshot, *video; // either may be null
     double duration_s;              // from the first sight of the world; 0 for no limit
-    bool windowed;
+    bool windowed, muted;
 } RunOptions;
 
 // SDL must have been started, with its video if `windowed`. Failures go to the log.

@@ -5,6 +5,7 @@
 #include "view/hud/minimap.h"
 #include "view/hud/panel.h"
 #include "view/hud/scores.h"
+#include "view/hud/sound_button.h"
 #include "view/hud/widgets.h"
 #include "view/survey.h"
 
@@ -26,11 +27,13 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
     viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : PLAYING_SPAN_CM;
     viewer->camera.wanted_span_cm = viewer->camera.span_cm;
     canvas_resize(&viewer->canvas, width, height);
+    viewer->speaker = options->has_sound ? speaker_open(options->starts_muted) : NULL;
     return true;
 }
 
 void viewer_close(Viewer *viewer)
 {
+    speaker_close(viewer->speaker);
     chat_destroy(&viewer->chat);
     ARRAY_FREE(&viewer->targets);
     controls_close(&viewer->controls);
@@ -44,6 +47,7 @@ static void hear_call(void *context, const Call *call, Tick tick)
 {
     (void)tick;
     Viewer *viewer = context;
+    cues_hear_call(&viewer->cues, &viewer->sight, call);
     bool has_text = call->argument_count > 0 && call->arguments[0].type == VALUE_TEXT;
     bool denied = strcmp(call->name, "denied") == 0;
     if (strcmp(call->name, "bark") == 0) {
@@ -141,6 +145,7 @@ void viewer_forget(Viewer *viewer)
 {
     viewer->traces.flourishes.count = 0;
     viewer->notices = (Notices){0};
+    viewer->cues = (Cues){0};
     sight_begin(&viewer->sight);
 }
 
@@ -148,6 +153,22 @@ static const SessionRoom *find_room(const Session *session)
 {
     const SessionRoom *room = session ? session_room(session) : NULL;
     return room && room->code[0] && strcmp(room->code, MAIN_ROOM) != 0 ? room : NULL;
+}
+
+static void play_sounds(Viewer *viewer)
+{
+    if (!viewer->speaker) {
+        return;
+    }
+    Cues *cues = &viewer->cues;
+    Vec2 listener = viewer->sight.viewpoint;
+    cues_watch(cues, &viewer->sight, viewer->board.own, viewer->now_s);
+    for (const Cue *cue = cues->items; cue < cues->items + cues->count; cue++) {
+        speaker_play(viewer->speaker, session_art(viewer->feed.session), cue->sound,
+                     cue_gain(cue, listener), cue_pan(cue, listener));
+    }
+    cues->count = 0;
+    speaker_update(viewer->speaker);
 }
 
 void viewer_update(Viewer *viewer, Feed feed, double now_s)
@@ -158,6 +179,9 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
     if (scene_serial != viewer->scene_serial) {
         traces_free(&viewer->traces);
         sight_begin(&viewer->sight);
+    }
+    if (scene_serial != viewer->scene_serial && viewer->speaker) {
+        speaker_stop(viewer->speaker);
     }
     if (viewer->feed.live && !feed.live) {
         viewer->chat.count = 0; // the next session brings the last lines again
@@ -190,6 +214,7 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
     bool steering = viewer->running_to_pointer || vec2_length(controls_direction(controls)) > 0;
     viewer->practice_s += steering || viewer->options.spectator ? seconds : 0;
     traces_update(&viewer->traces, &viewer->sight, seconds);
+    play_sounds(viewer);
     graph_update(&viewer->graph, session_status(session), now_s);
 }
 
@@ -212,6 +237,9 @@ static float paint_status(Viewer *viewer, const Easel *easel)
     if (viewer->feed.live) {
         const SessionStatus *status = session_status(viewer->feed.live);
         notices_draw_ping(easel, status->round_trip_s, viewer->now_s - status->heard_s > 1);
+    }
+    if (viewer->speaker) {
+        sound_button_draw(easel, speaker_is_muted(viewer->speaker));
     }
     if (replica_world(session_replica(viewer->feed.session))->is_paused) {
         notices_draw_pause(easel);

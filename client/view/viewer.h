@@ -11,6 +11,8 @@
 #include "view/hud/notices.h"
 #include "view/hurdles.h"
 #include "view/picture/camera.h"
+#include "view/sound/cues.h"
+#include "view/sound/speaker.h"
 
 typedef struct ViewerOptions {
     bool spectator;
@@ -20,6 +22,7 @@ typedef struct ViewerOptions {
     OverlaySet overlays;
     bool graph;
     bool hint; // show a newcomer the controls
+    bool has_sound, starts_muted;
 } ViewerOptions;
 
 // The world to show at one moment. The sessions are borrowed until the next feed.
@@ -34,6 +37,7 @@ typedef struct Viewer {
     Canvas canvas;
     Font *font;
     Controls controls;
+    Speaker *speaker; // null with no sound
 
     Feed feed;
     uint32_t scene_serial;
@@ -41,6 +45,7 @@ typedef struct Viewer {
     Sight sight;
     Camera camera;
     Traces traces;
+    Cues cues;
     Notices notices;
     Graph graph;
     Chat chat;

@@ -46,8 +46,11 @@ static bool join_team(Viewer *viewer, uint64_t team)
 static bool vote(Viewer *viewer, uint64_t index)
 {
     const Company *company = session_company(viewer->feed.live);
-    return index < company->candidates.count &&
-           session_vote(viewer->feed.live, company->candidates.items[index].scene);
+    if (index >= company->candidates.count) {
+        return false;
+    }
+    cues_add(&viewer->cues, "click");
+    return session_vote(viewer->feed.live, company->candidates.items[index].scene);
 }
 
 static bool vote_for_next(Viewer *viewer)

@@ -2,6 +2,7 @@
 // the spectator's to use; what they leave works the zoom and the other panels.
 
 #include "view/hud/minimap.h"
+#include "view/hud/sound_button.h"
 #include "view/viewer.h"
 
 static const float TURN_DEGREES = 15;
@@ -104,11 +105,23 @@ static bool press_as_player(Viewer *viewer, Press press)
     }
 }
 
+static bool asks_to_mute(Viewer *viewer, Command command)
+{
+    Easel easel = viewer_easel(viewer);
+    Vec2 point = brush_from_pixels(easel.screen, viewer->controls.pointer);
+    return command == COMMAND_MUTE ||
+           (command == COMMAND_GRAB && box_contains(sound_button_box(&easel), point));
+}
+
 void viewer_press(Viewer *viewer, Press press)
 {
     Command command = press.command;
     if (command == COMMAND_GRAB && !press.down) {
         viewer->running_to_pointer = viewer->panning = false;
+    }
+    if (press.down && viewer->speaker && asks_to_mute(viewer, command)) {
+        speaker_toggle(viewer->speaker);
+        return;
     }
     if (command == COMMAND_NONE || !sight_has_world(&viewer->sight) ||
         (press.down && viewer_press_in_company(viewer, command))) {

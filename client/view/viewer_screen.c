@@ -35,6 +35,7 @@ bool viewer_choose(Viewer *viewer, uint64_t number)
     Offer offer = widgets_find_offer(session_screen(viewer->feed.live), number);
     if (offer.menu) {
         session_choose(viewer->feed.live, offer.menu->id, offer.option->name);
+        cues_add(&viewer->cues, "click");
     }
     return offer.menu != NULL;
 }

@@ -18,6 +18,7 @@ if (process.argv[2]) {
     entryPoints: { game: "src/main.ts", style: "page/style.css" },
     outdir,
     bundle: true,
+    loader: { ".ogg": "binary" },
     minify: true,
     target: "es2020",
     logLevel: "warning",

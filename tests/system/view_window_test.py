@@ -45,7 +45,9 @@ class WindowTest(SystemTest):
         self.addCleanup(screen.stop)
         screen.wait_until(lambda: screen.stdout.endswith("\n"), "opening a display")
         self.display = {"DISPLAY": f":{screen.stdout.strip()}", "SDL_VIDEODRIVER": "x11",
-                        "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+                        "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0",
+                        "SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": "sound.raw",
+                        "XDG_STATE_HOME": str(self.folder / "state")}
         # SDL leaves a block of D-Bus's behind.
         leaks = self.write("leaks", "leak:libdbus-1.so")
         self.display["LSAN_OPTIONS"] = f"suppressions={leaks}"
@@ -133,13 +135,26 @@ class WindowTest(SystemTest):
         gone, = self.until(lambda: read_trace(self.folder / "trace", "despawn"), "removing it")
         self.assertEqual(gone["id"], hurdle["id"])
 
-    def test_the_bark_and_use_keys_reach_the_server(self):
-        self.open()
+    def test_the_bark_and_use_keys_reach_the_server_and_the_bark_is_heard(self):
+        sound = self.folder / "sound.raw"
+        self.open("--mute")
+        self.until_hue("red", -1500, 0)
+        self.assertFalse(sound.exists())
+        self.send("key", "m")
         self.send("key", "e")
         self.until_state("herder", lambda now: now.get("properties", {}).get("used"), "using")
         self.until_state("sheep", lambda now: now["vy"] == 0, "a sheep standing")
         self.send("key", "space")
         self.until_state("sheep", lambda now: now["y"] > START + 1701, "a sheep fleeing")
+        self.until(lambda: any(sound.read_bytes()), "a bark")
+        self.send("mousemove", WIDTH - 69, 13, "click", 1)
+        self.until((self.folder / "state/drover/muted").exists, "muting by the button")
+
+    def test_a_window_that_makes_a_screenshot_opens_no_sound_device(self):
+        self.open("--screenshot", "a.png")
+        self.send("key", "m", "key", "Escape")
+        self.viewer.finish()
+        self.assertFalse((self.folder / "sound.raw").exists())
 
     def test_typing_goes_to_the_chat_and_does_not_steer(self):
         self.open()

@@ -21,8 +21,7 @@ bool scores_count_penning(const Sight *sight)
 static bool has_sheep(const Sight *sight)
 {
     for (uint32_t i = 0; i < sight->figures.count; i++) {
-        const Figure *figure = &sight->figures.items[i];
-        if (figure_has(figure, COMPONENT_FLOCK) && figure->pose.look == LOOK_SHEEP) {
+        if (figure_is_sheep(&sight->figures.items[i])) {
             return true;
         }
     }

@@ -80,6 +80,11 @@ static inline bool figure_has(const Figure *figure, ComponentId component)
     return figure->components & COMPONENT_BIT(component);
 }
 
+static inline bool figure_is_sheep(const Figure *figure)
+{
+    return figure_has(figure, COMPONENT_FLOCK) && figure->pose.look == LOOK_SHEEP;
+}
+
 static inline uint32_t figure_team(const Figure *figure)
 {
     return (uint32_t)float_clamp(figure->team, 0, LIMIT_TEAMS - 1);

@@ -10,6 +10,7 @@ import { drawField } from "./picture/field";
 import { drawOverlays } from "./picture/overlays";
 import { Traces } from "./picture/traces";
 import { type Figure, Sight } from "./sight";
+import { Cues } from "./sound/cues";
 
 /** What the controls ask for at one moment. */
 export interface Intent {
@@ -22,6 +23,7 @@ export interface Intent {
 
 export class Game {
   readonly sight: Sight;
+  readonly cues: Cues;
   readonly traces = new Traces();
   /** A player's. */
   hand?: Hand;
@@ -34,9 +36,10 @@ export class Game {
     private readonly camera: Camera,
   ) {
     this.sight = new Sight(session);
+    this.cues = new Cues(this.sight);
   }
 
-  private get viewpoint(): Vec2 {
+  get viewpoint(): Vec2 {
     return this.sight.herder?.position ?? this.camera.centre;
   }
 

@@ -35,6 +35,8 @@ const BY_LETTER: Record<string, string | undefined> = {
   Escape: "menu",
   h: "menu",
   H: "menu",
+  m: "mute",
+  M: "mute",
 };
 
 /** Enter belongs to a control that has the focus. */

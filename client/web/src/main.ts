@@ -35,9 +35,12 @@ import { OVERLAYS } from "./picture/overlays";
 import { recallWish } from "./place";
 import { Pointers, TURN_STEP } from "./pointers";
 import { linkedRoom, setLinkedRoom } from "./room_link";
+import { Speaker } from "./sound/speaker";
 
 /** The hint of the controls goes after so much steering or watching. */
 const ENOUGH_PRACTICE_S = 6;
+
+const MOST_CALLS = 1024;
 
 const ONLOOKER: Wish = { spectator: true, onlooker: true };
 
@@ -57,6 +60,9 @@ class Page {
     (command) => this.run(command),
   );
   private readonly widgets = new Widgets();
+  private readonly speaker = new Speaker();
+  /** Those since the last frame, for their sounds. A scene may call before it has been seen. */
+  private readonly calls: Call[] = [];
   private readonly mutes = new Mutes();
   private readonly chat = new Chat(this.mutes);
   private readonly roster = new Roster(this.mutes);
@@ -109,6 +115,9 @@ class Page {
     this.easel.canvas.addEventListener("touchstart", () => {
       this.boardPinned = false;
     });
+    const click = ({ target }: Event) =>
+      (target as Element).closest(".widget button, .candidate") && this.game?.cues.add("click");
+    element("hud").addEventListener("click", click, { capture: true });
     followLifecycle(() => this.connection);
   }
 
@@ -132,6 +141,8 @@ class Page {
     const zoom = keyboard.axis("closer", "further") + gamepads.axis("closer", "further");
     const { pointer } = pointers;
     game?.update({ direction, pointer, zoom }, nowS, seconds);
+    const calls = this.calls.splice(0);
+    game?.cues.play(this.lobby.isOpen ? undefined : this.speaker, calls, game.viewpoint, nowS);
 
     const overlays = this.overlays.filter((box) => box.checked).map((box) => box.name);
     if (game) game.draw(easel, pointer, overlays, nowS);
@@ -248,6 +259,7 @@ class Page {
       this.game?.session !== session ||
       this.game.sight.sceneSerial !== session.replica.sceneSerial
     ) {
+      this.speaker.stop();
       this.game = new Game(session, wish.spectator === true, this.camera);
       if (this.framed) return;
       this.framed = true;
@@ -268,6 +280,7 @@ class Page {
       `${spectator ? "Watching " : ""}${followed?.text("herder.name") ?? sight.replica.sceneName}`,
     );
     showPing(this.connection);
+    element("sound").ariaPressed = `${this.speaker.isMuted}`;
     showScoreBar(sight);
     const player = {
       herds: sight.hasSheep,
@@ -298,6 +311,7 @@ class Page {
   private vote(digit: number): boolean {
     const session = this.game?.session;
     const candidate = session?.company.candidates[digit - 1];
+    if (candidate) this.game?.cues.add("click");
     return candidate !== undefined && session?.vote(candidate.scene) === true;
   }
 
@@ -312,7 +326,10 @@ class Page {
     return teams.length > 1 && this.game?.session.chooseTeam(next.name) === true;
   }
 
-  private hear({ actor, name, args: [text] }: Call) {
+  private hear(call: Call) {
+    const { actor, name, args } = call;
+    const [text] = args;
+    if (!document.hidden && this.calls.length < MOST_CALLS) this.calls.push(call);
     const source = this.game?.sight.find(actor);
     if (name === "bark" && source) this.game?.traces.addBark(source);
     if ((name === "say" || name === "denied") && typeof text === "string")
@@ -330,6 +347,7 @@ class Page {
       this.closeCards();
       show(command, opens);
     }
+    if (command === "mute") this.speaker.toggle();
     if (command === "chat") this.chat.toggle();
     if (command === "board") {
       show("room", false);

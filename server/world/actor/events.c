@@ -63,3 +63,20 @@ void event_call_clients(World *world, const Call *call, bool to_owner)
     copy.call.arguments = arguments;
     ARRAY_PUSH(&world->pending.calls, copy);
 }
+
+void event_play_sound(World *world, Slot slot, const char *sound)
+{
+    // A reliable call still arrives if its actor ends in this tick, as a coin does. But in a tick
+    // with many calls, sounds must not pile up for a slow client.
+    enum {
+        RELIABLE_CALLS = 16
+    };
+    Vec2 at = slot == NO_SLOT ? (Vec2){0} : world->motions.items[slot].position;
+    Value arguments[] = {value_text(sound), value_number(at.x), value_number(at.y)};
+    Call call = {.actor = slot == NO_SLOT ? NO_ACTOR : actor_id(world, slot),
+                 .name = CALL_PLAY_SOUND,
+                 .arguments = arguments,
+                 .argument_count = slot == NO_SLOT ? 1 : COUNT_OF(arguments),
+                 .reliable = world->pending.calls.count < RELIABLE_CALLS};
+    event_call_clients(world, &call, false);
+}

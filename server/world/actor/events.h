@@ -18,3 +18,5 @@ void events_deliver(World *world);
 
 // Sends a call to clients. It is copied.
 void event_call_clients(World *world, const Call *call, bool to_owner);
+// Those who see the actor hear it; with NO_SLOT, everyone does.
+void event_play_sound(World *world, Slot slot, const char *sound);

@@ -178,19 +178,7 @@ static bool verb_play(World *world, const Action *action, Slot slot, const Actio
                       Error *error)
 {
     (void)context, (void)error;
-    // A reliable call still arrives if its actor ends in this tick, as a coin does. But in a tick
-    // with many calls, sounds must not pile up for a slow client.
-    enum {
-        RELIABLE_CALLS = 16
-    };
-    Vec2 at = slot == NO_SLOT ? (Vec2){0} : world->motions.items[slot].position;
-    Value arguments[] = {value_text(action->sound), value_number(at.x), value_number(at.y)};
-    Call call = {.actor = slot == NO_SLOT ? NO_ACTOR : actor_id(world, slot),
-                 .name = CALL_PLAY_SOUND,
-                 .arguments = arguments,
-                 .argument_count = slot == NO_SLOT ? 1 : COUNT_OF(arguments),
-                 .reliable = world->pending.calls.count < RELIABLE_CALLS};
-    event_call_clients(world, &call, false);
+    event_play_sound(world, slot, action->sound);
     return true;
 }
 

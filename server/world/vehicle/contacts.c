@@ -215,6 +215,7 @@ void contacts_note_crash(World *world, Slot first, Slot second)
 {
     world->totals.crashes++;
     event_emit_naming(world, EVENT_CRASH, first, second);
+    event_play_sound(world, first, "crash");
 }
 
 static bool is_listed(const ActorId *ids, uint32_t count, ActorId id)

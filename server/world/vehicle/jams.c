@@ -201,6 +201,7 @@ static bool get_past(World *world, Driver *driver)
     if (driver->hold.reason == HOLD_BODY &&
         actor_has(world, driver->obstructing_body, COMPONENT_FLOCK)) {
         flock_frighten(world, driver->vehicle->slot, HORN_SECONDS, HORN_REACH, HORN_STRENGTH);
+        event_play_sound(world, driver->vehicle->slot, "horn");
         return false;
     }
     return escape_onward(world, driver, REGARD_FIXED, farthest_cm) ||

@@ -1,4 +1,4 @@
-// What the viewer makes of a real world: whom it follows, and what it says of the game.
+// What the viewer makes of a real world: whom it follows, what it says, and what it hears.
 
 #include "scene/scene.h"
 #include "unit/net/network.h"
@@ -17,6 +17,8 @@ typedef struct Game {
     Network *network;
     Session *player, *viewed;
     Viewer viewer;
+    const char *action; // takes the next tick
+    char heard[256];
 } Game;
 
 static void run(Game *game, int ticks)
@@ -24,25 +26,30 @@ static void run(Game *game, int ticks)
     while (ticks-- > 0) {
         uint32_t count;
         const Input *inputs = network_begin_tick(game->network, &count);
-        world_step(game->world, inputs, count);
+        Input action = {INPUT_ACTION, .action = game->action};
+        world_step(game->world, game->action ? &action : inputs, game->action ? 1 : count);
+        game->action = NULL;
         network_publish(game->network, world_publish(game->world));
         network_deliver(game->network);
         double now_s = game->network->now_s;
         Feed feed = {game->viewed, game->viewed, session_drawn_tick(game->viewed, now_s)};
         viewer_update(&game->viewer, feed, now_s);
         viewer_steer(&game->viewer);
+        cues_watch(&game->viewer.cues, &game->viewer.sight, game->viewer.board.own, now_s);
     }
 }
 
 static void open_game(Game *game, const char *scene)
 {
+    *game = (Game){0};
     Problems problems = {0};
     game->scene = scene_load_files(&(SceneFile){"game.yaml", scene, strlen(scene)}, 1, &problems);
     problems_free(&problems);
     WorldOptions options = world_default_options(game->scene);
     game->world = world_create(game->scene, &options);
     game->network = network_create(NULL, world_publish(game->world), 1);
-    game->viewed = game->player = network_join(game->network, (JoinOptions){0})->session;
+    JoinOptions player = {.session.events = viewer_events(&game->viewer)};
+    game->viewed = game->player = network_join(game->network, player)->session;
     assert_true(viewer_open(&game->viewer, &(ViewerOptions){0}, 430, 280, &(Error){0}));
     run(game, 10);
 }
@@ -114,12 +121,70 @@ static void player_is_followed_from_afar_and_into_the_next_round(void **state)
     close_game(&game);
 }
 
+// The sounds of the next ticks, in the order that each first came. With no speaker, cues stay.
+static const char *hear(Game *game, const char *action, int ticks)
+{
+    Cues *cues = &game->viewer.cues;
+    cues->count = 0;
+    game->action = action;
+    run(game, ticks);
+    game->heard[0] = '\0';
+    for (uint32_t i = 0, used = 0; i < cues->count; i++) {
+        used += snprintf(game->heard + used, sizeof game->heard - used, "%s%s", i ? " " : "",
+                         cues->items[i].sound);
+    }
+    return game->heard;
+}
+
+static void what_happens_in_a_round_is_heard(void **state)
+{
+    (void)state;
+    Game game;
+    open_game(&game, FIELD PEN "- {name: ewe, at: [5000, 7000], look: sheep, flock: {}}\n"
+                               "- {name: well, at: [1000, 5000]}\n");
+    assert_string_equal(hear(&game, NULL, 30), "");
+    ActorId herder = game.viewer.sight.herder;
+    session_call(game.player, &(Call){.actor = herder, .name = "bark", .reliable = true});
+    assert_string_equal(hear(&game, NULL, 30), "bark");
+    assert_string_equal(hear(&game, "{do: push, actors: [ewe], velocity: [0, 500]}", 30), "bleat");
+    const Value pose[] = {value_number(4500), value_number(5000), value_number(0)};
+    session_call(game.player, &(Call){herder, "place", pose, 3, true});
+    assert_string_equal(hear(&game, NULL, 10), "hurdle");
+    assert_string_equal(hear(&game, "score", 10), "coin");
+
+    assert_string_equal(hear(&game, "{do: play, sound: howl, actors: [well]}", 10), "howl");
+    const Cue *howl = &game.viewer.cues.items[0];
+    assert_near(cue_gain(howl, game.viewer.sight.viewpoint), 0.25, 0.001);
+    assert_near(cue_pan(howl, game.viewer.sight.viewpoint), -0.8, 0.001);
+
+    assert_string_equal(hear(&game, "{do: move, actors: [ewe], to: [7000, 5000]}", 60), "win pen");
+    assert_string_equal(hear(&game, NULL, 11 * TICKS_PER_SECOND), "");
+    assert_string_equal(hear(&game, "end_round", 10), "lose");
+    close_game(&game);
+}
+
+static void car_hoots_at_a_sheep_and_a_crash_is_heard(void **state)
+{
+    (void)state;
+    Game game;
+    open_game(&game, FIELD "- {name: far, at: [6000, 7500], control_point: {}}\n"
+                           "- {at: [6000, 7500], flock: {fear_radius: 300}, look: ball}\n"
+                           "- {at: [3000, 7500], vehicle: {}, route: {points: [far]}}\n"
+                           "- {name: van, at: [3000, 2000], vehicle: {}}\n"
+                           "- {at: [5000, 2000], vehicle: {}}\n");
+    assert_string_equal(hear(&game, NULL, 20 * TICKS_PER_SECOND), "horn");
+    assert_contains(hear(&game, "{do: move, actors: [van], to: [5000, 2000]}", 10), "crash");
+    close_game(&game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hint_speaks_only_of_what_the_scene_has),
         cmocka_unit_test(name_makes_way_for_a_hurdle),
         cmocka_unit_test(player_is_followed_from_afar_and_into_the_next_round),
+        cmocka_unit_test(what_happens_in_a_round_is_heard),
+        cmocka_unit_test(car_hoots_at_a_sheep_and_a_crash_is_heard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,6 +32,7 @@ function keyLines(controls: Controls, herds: boolean, move: string): Line[] {
     ),
     ["Wheel, + −", "zoom", false],
     ["Tab", "scores, and who is on", false],
+    ["M", "sound off or on", false],
     ["Enter", "chat", true],
     [isTaken(controls, "H") ? "Esc" : "H", "all the controls", true],
   ];

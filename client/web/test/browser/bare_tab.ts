@@ -37,7 +37,7 @@ export class BareTab {
   }
 
   async evaluate(expression: string): Promise<unknown> {
-    const answer = await this.send("Runtime.evaluate", { expression });
+    const answer = await this.send("Runtime.evaluate", { expression, returnByValue: true });
     return (answer as { result: { value: unknown } } | undefined)?.result.value;
   }
 

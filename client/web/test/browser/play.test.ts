@@ -15,6 +15,7 @@ import { ROOM_PLAYS } from "./rooms";
 import { SCREEN_PLAYS } from "./screens";
 import { SECURE_PLAYS } from "./secure";
 import { SOCIAL_PLAYS } from "./social";
+import { SOUND_PLAYS } from "./sound";
 import { findColour, LAN_NAME, type Line, Stage, until, untilText } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };
@@ -416,6 +417,7 @@ const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   ...SOCIAL_PLAYS,
   ...SCREEN_PLAYS,
   ...LAYOUT_PLAYS,
+  ...SOUND_PLAYS,
   ...ROOM_PLAYS,
   ...DRIVING_PLAYS,
   ...FILE_PLAYS,

@@ -132,7 +132,7 @@ export class Stage {
     };
   }
 
-  write(name: string, text: string) {
+  write(name: string, text: string | Uint8Array) {
     writeFileSync(join(this.folder, name), text);
   }
 
