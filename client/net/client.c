@@ -212,7 +212,8 @@ Client *client_create(const ClientOptions *options, double now_s, Error *error)
     adopt_options(client, options);
     client->options.hub = options->hub ? options->hub : hub_create_enet(OWN_PLACES, error);
     if (!client->options.hub) {
-        client_destroy(client);
+        arena_free(&client->copies);
+        free(client);
         return NULL;
     }
     client->owns_hub = !options->hub;

@@ -63,7 +63,8 @@ actors:
 
 
 def write_art(folder):
-    (folder / "fox.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"/>')
+    (folder / "fox.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"/>')
     with wave.open(str(folder / "yip.wav"), "wb") as sound:
         sound.setparams((1, 1, 8000, 0, "NONE", ""))
         sound.writeframes(random.Random(1).randbytes(5000))

@@ -6,7 +6,6 @@ import gc
 import hashlib
 import importlib
 import itertools
-import os
 import re
 import signal
 import sys
@@ -146,7 +145,7 @@ class PythonPackage(harness.SystemTest):
         self.play_until(lambda _: client.herder().pose.y > 2100, client)
         client.close()
         self.assertRaisesRegex(ValueError, "closed", client.positions)
-        del client, buffer
+        client = buffer = None
         gc.collect()
         self.assertEqual(xy[row].tolist(), [1200, 2000])
 
@@ -228,18 +227,23 @@ class PythonPackage(harness.SystemTest):
             client.feed(time.monotonic() - start, socket.recv())
         self.assertEqual(client.herder().properties["herder.name"], "Moss")
 
-    def test_an_interrupt_that_lands_in_a_callback_is_not_lost(self):
-        client = drover.Client(self.paddock().address)
-
-        def interrupt(frame, event, _):
+    def signal_in_a_callback(self, client, handler):
+        def watch(frame, *_):
             if frame.f_code.co_name == "_on_spawn":
                 sys.setprofile(None)
-                os.kill(os.getpid(), signal.SIGINT)
-        self.addCleanup(signal.signal, signal.SIGINT,
-                        signal.signal(signal.SIGINT, signal.default_int_handler))
-        with client, self.assertRaises(KeyboardInterrupt):
-            sys.setprofile(interrupt)
-            self.play_until(lambda _: client.herder(), client)
+                signal.raise_signal(signal.SIGINT)
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, handler))
+        sys.setprofile(watch)
+        self.play_until(lambda _: client.herder(), client)
+
+    def test_a_signal_that_lands_in_a_callback_is_not_lost_and_does_no_harm(self):
+        address = self.paddock().address
+        with drover.Client(address) as client, self.assertRaises(KeyboardInterrupt):
+            self.signal_in_a_callback(client, signal.default_int_handler)
+        with drover.Client(address) as client, self.assertRaisesRegex(RuntimeError, "in use"):
+            self.signal_in_a_callback(client, lambda *_: client.update())
+        with drover.Client(address) as client, self.assertRaisesRegex(ValueError, "closed"):
+            self.signal_in_a_callback(client, lambda *_: client.close())
 
     def test_closing_it_under_another_thread_is_safe(self):
         client, said = self.join(self.paddock().address), []

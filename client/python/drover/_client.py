@@ -1,29 +1,19 @@
 """The connection to a server, and all that can be read and done through it."""
 
-import contextlib
 import os
-import threading
 import weakref
 from array import array
-from collections.abc import Iterator
-from ctypes import sizeof
 from typing import Any
 
 from . import _convert, _native
 from ._convert import copy, each, encode, get, unsigned
+from ._handle import Handle
 from ._inbox import Inbox
 from ._native import library
 from ._values import (Actor, Art, Candidate, Controls, Ended, Event, File, Look, Member, Outline,
                       Pose, Room, Value, Widget, World)
 
 POSE_FLOATS = len(Pose._fields)
-
-
-def _close(handle: int, options: _native.Options, lock: Any, owner: int) -> None:
-    """The options are here to keep the callbacks alive. A forked child must not say goodbye."""
-    if os.getpid() == owner:
-        with lock:
-            library.drover_close(handle)
 
 
 def _rows(floats: "array[float]", width: int) -> memoryview:
@@ -57,20 +47,11 @@ class Client:
         self._carried = carried
         self._inbox = Inbox()
         self._inbox.subscribe(options, carried)
-        self._lock = threading.RLock()
-        self._handle: int = library.drover_connect(encode(address), options, sizeof(options))
-        self._closer = weakref.finalize(self, _close, self._handle, options, self._lock,
-                                        os.getpid())
-
-    @contextlib.contextmanager
-    def _open(self) -> Iterator[int]:
-        with self._lock:
-            if not self._closer.alive:
-                raise ValueError("the client is closed")
-            yield self._handle
+        self._handle = Handle(encode(address), options)
+        weakref.finalize(self, self._handle.close)
 
     def _do(self, function: Any, *arguments: Any) -> bool:
-        with self._open() as handle, self._inbox.listening():
+        with self._handle.use() as handle, self._inbox.listening():
             return bool(function(handle, *arguments))
 
     # ---- Connecting
@@ -83,22 +64,23 @@ class Client:
 
     def close(self) -> None:
         """Says goodbye, which may take half a second."""
-        self._closer()
+        self._handle.close()
 
     def reconnect(self) -> None:
         """Starts over in the same room, to get the same herder back. All actors spawn anew."""
-        self._do(library.drover_reconnect)
-        self._inbox.events.clear()
+        with self._handle.use(alone=True) as handle:
+            library.drover_reconnect(handle)
+            self._inbox.events.clear()
 
     def _step(self, function: Any, *arguments: Any) -> Ended | None:
-        with self._open() as handle, self._inbox.listening():
+        with self._handle.use(alone=True) as handle, self._inbox.listening():
             if function(handle, *arguments) != _native.ENDED:
                 return None
             return Ended(library.drover_end_reason(handle).decode(),
                          library.drover_end_message(handle).decode(errors="replace"))
 
     def _events_after(self, function: Any, *arguments: Any) -> list[Event]:
-        with self._lock:
+        with self._handle.lock:
             ending = self._step(function, *arguments)
             events, self._inbox.events = self._inbox.events, []
         if ending and not events:
@@ -133,7 +115,7 @@ class Client:
 
     def take_outgoing(self) -> list[tuple[bytes, bool]]:
         """A carried client's messages for the server, each with whether it must arrive."""
-        with self._lock:
+        with self._handle.lock:
             messages, self._inbox.outgoing = self._inbox.outgoing, []
         return messages
 
@@ -141,27 +123,27 @@ class Client:
 
     def world(self) -> World | None:
         """None until it has joined."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return _convert.read_world(handle)
 
     def actor(self, id: int) -> Actor | None:
         """None if it is not in view."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return _convert.read_actor(handle, unsigned(id))
 
     def herder(self) -> Actor | None:
         """Your own, while you have one."""
-        with self._lock:
+        with self._handle.lock:
             world = self.world()
             return self.actor(world.herder) if world else None
 
     def actors(self) -> list[Actor]:
         """All that are in view. This, ids(), poses() and positions() agree in their order."""
-        with self._lock:
+        with self._handle.lock:
             return [actor for id in self.ids() if (actor := self.actor(id))]
 
     def _gather(self) -> tuple["array[int]", "array[float]"]:
-        with self._open() as handle:
+        with self._handle.use() as handle:
             count = library.drover_get_poses(handle, None, None, 0)
             ids, poses = array("Q", [0]) * count, array("f", [0]) * (POSE_FLOATS * count)
             library.drover_get_poses(handle, ids.buffer_info()[0], poses.buffer_info()[0], count)
@@ -188,19 +170,19 @@ class Client:
     def pose_at(self, id: int, tick: float) -> Pose | None:
         """Unsmoothed. For the newest four ticks it is within 12 cm of the truth."""
         pose = _native.Pose()
-        with self._open() as handle:
+        with self._handle.use() as handle:
             found = library.drover_get_pose(handle, unsigned(id), tick, pose)
         return _convert.read_pose(pose) if found else None
 
     def outline(self, id: int) -> Outline | None:
         """Relative to the actor."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             outline = get(library.drover_get_outline, _native.Outline, handle, unsigned(id))
             return None if outline is None else _convert.read_outline(outline)
 
     def walls(self) -> list[Outline]:
         """The pieces of the map's walls that you have been near."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return [_convert.read_outline(wall)
                     for wall in each(library.drover_get_wall, _native.Outline, handle)]
 
@@ -225,13 +207,13 @@ class Client:
 
     def members(self) -> list[Member]:
         """Everyone who is on, in view or not."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return [copy(Member, member)
                     for member in each(library.drover_get_member, _native.Member, handle)]
 
     def candidates(self) -> list[Candidate]:
         """The scenes in the vote between rounds."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return [copy(Candidate, candidate)
                     for candidate in each(library.drover_get_candidate, _native.Candidate, handle)]
 
@@ -246,7 +228,7 @@ class Client:
 
     def room(self) -> Room | None:
         """None on a server that can have only one."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             room = get(library.drover_get_room, _native.Room, handle)
             return None if room is None else copy(Room, room)
 
@@ -266,12 +248,12 @@ class Client:
     # ---- Controls and widgets
 
     def controls(self) -> Controls | None:
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return _convert.read_controls(handle)
 
     def widgets(self) -> list[Widget]:
         """Those on your screen, in the order to show them in."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return [_convert.read_widget(handle, index, widget) for index, widget in
                     enumerate(each(library.drover_get_widget, _native.Widget, handle))]
 
@@ -284,23 +266,23 @@ class Client:
     # ---- Art and sound
 
     def art(self) -> Art | None:
-        with self._open() as handle:
+        with self._handle.use() as handle:
             art = get(library.drover_get_art, _native.Art, handle)
             return None if art is None else copy(Art, art)
 
     def look(self, number: int) -> Look | None:
         """By an actor's look_number. None for a built-in look that the scene leaves as it is."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             look = get(library.drover_get_look, _native.Look, handle, unsigned(number, 32))
             return None if look is None else copy(Look, look)
 
     def file(self, number: int) -> File | None:
         """Its data comes only to a client that was made with files=True."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             file = get(library.drover_get_file, _native.File, handle, unsigned(number, 32))
             return None if file is None else _convert.read_file(file)
 
     def sound(self, name: str) -> File | None:
         """The scene's own sound of that name, as the call "sound.play" gives it."""
-        with self._open() as handle:
+        with self._handle.use() as handle:
             return self.file(library.drover_sound_file(handle, encode(name)))
