@@ -61,7 +61,7 @@ static bool evict_oldest(FileCache *cache)
         uint32_t index = (uint32_t)(oldest - cache->files.items);
         cache->bytes -= oldest->bytes.count;
         ARRAY_FREE(&oldest->bytes);
-        ARRAY_SWAP_REMOVE(&cache->files, index);
+        ARRAY_REMOVE(&cache->files, index);
     }
     return oldest != NULL;
 }

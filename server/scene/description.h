@@ -397,5 +397,5 @@ typedef struct Scene {
     const SceneFile *const *files; // the scene's own file first
     uint32_t file_count;
     uint32_t text_file_count; // the rest are pictures and sounds
-    uint32_t include_count; // of the files that follow the first
+    uint32_t include_count;   // of the files that follow the first
 } Scene;

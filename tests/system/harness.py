@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 SOURCE = Path(os.environ.get("DROVER_SOURCE") or Path(__file__).resolve().parents[2])
 BUILD = Path(os.environ.get("DROVER_BUILD") or SOURCE / "build").resolve()
 BIN = BUILD / "bin"
-# The programs keep their keys and files there, and not in the home folder of whoever runs the tests.
+# The programs keep their keys and files there, and not in the user's home folder.
 os.environ["XDG_STATE_HOME"] = str(BUILD / "user-state")
 os.environ["XDG_CACHE_HOME"] = str(BUILD / "user-cache")
 SANITIZED = bool(os.environ.get("DROVER_SANITIZE"))

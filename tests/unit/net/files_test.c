@@ -34,9 +34,10 @@ static int set_up(void **state)
 {
     Game *game = *state = test_calloc(1, sizeof(Game));
     game->stage = stage_create((Vec2){5000, 5000});
-    for (uint8_t i = 0; i < FILE_COUNT; i++) {
+    for (uint32_t i = 0; i < FILE_COUNT; i++) {
         uint8_t *bytes = arena_allocate(&game->stage->arena, SIZES[i], 1);
-        randombytes_buf_deterministic(bytes, SIZES[i], (uint8_t[randombytes_SEEDBYTES]){i});
+        randombytes_buf_deterministic(bytes, SIZES[i],
+                                      (uint8_t[randombytes_SEEDBYTES]){(uint8_t)i});
         game->files[i] = (ArtFile){file_hash(bytes, SIZES[i]), FILE_WAV, SIZES[i], .bytes = bytes};
     }
     for (uint32_t i = 0; i < MOST_CLIENTS; i++) {
