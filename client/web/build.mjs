@@ -1,15 +1,29 @@
 // Usage: node build.mjs [FOLDER]
 //
-// Generates src/generated from the protobuf schemas. Given a folder, builds the page into it.
+// Generates src/generated from the protobuf schemas and the built-in art. Given a folder, builds the
+// page into it.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 execFileSync(join(here, "node_modules/.bin/buf"), ["generate"], { cwd: here, stdio: "inherit" });
+
+const art = join(here, "../../art");
+const read = (name) => readFileSync(join(art, name), "utf8");
+const images = readdirSync(art)
+  .filter((name) => name.endsWith(".svg"))
+  .map((name) => [name, read(name).replace(/>\s+</g, "><")]);
+writeFileSync(
+  join(here, "src/generated/art.ts"),
+  `export const TABLE = ${read("looks.json")};
+export const PALETTE = ${read("palette.json")};
+export const IMAGES: Record<string, string> = ${JSON.stringify(Object.fromEntries(images))};
+`,
+);
 
 if (process.argv[2]) {
   const outdir = resolve(process.argv[2]);

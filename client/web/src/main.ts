@@ -4,6 +4,7 @@
 // connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby, as a reload does.
 // On a server with rooms the lobby is a hall to choose from, unless the link has a ?room=.
 
+import { decodeBuiltIn } from "./art/built_in";
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
 import type { Call } from "./core/replica";
@@ -368,7 +369,7 @@ class Page {
 const invitation = takeInvitation();
 reloadOnAnother(invitation);
 const directory = new Directory();
-Promise.all([loadSecretKey(), directory.refresh()]).then(([secretKey]) => {
+Promise.all([loadSecretKey(), directory.refresh(), decodeBuiltIn()]).then(([secretKey]) => {
   const query = new URLSearchParams(location.search);
   const page = new Page(query, { ...invitation, secretKey }, directory);
   requestAnimationFrame(function frame() {

@@ -1,8 +1,10 @@
 // What there is to draw at one moment: the replica, sampled, with a pose for each actor.
 
-import { defaultColour, type Pose } from "./art/looks";
-import { hash } from "./art/paint";
-import { type TeamLook, teamLooks } from "./art/palette";
+import { BUILT_IN } from "./art/built_in";
+import { Gallery } from "./art/gallery";
+import { aspectOf, type Look } from "./art/look";
+import { type Colour, hash } from "./art/paint";
+import { anyColour, STONE, type TeamLook, teamLooks } from "./art/palette";
 import { type Actor, Component } from "./core/actor";
 import type { Replica } from "./core/replica";
 import type { Session } from "./core/session";
@@ -22,30 +24,32 @@ import {
   ZERO,
 } from "./geometry";
 
-const RUNNING_CM_S = 500;
 const STANDING_CM_S = 15;
-/** A wheel that turns too far between frames seems to spin backward. */
-const FASTEST_ROLL_RADIANS_S = 14;
+/** Room for a name, a label, a rim or a shadow. */
+const MARGIN_CM = 400;
 
-export class Figure implements Pose {
-  look = "ball";
+export class Figure {
+  look: Look = BUILT_IN.ball;
   colour = 0;
   position = ZERO;
   velocity = ZERO;
   facing = 0;
   radius = 0;
-  pace = 0;
+  isWalking = false;
   braking = false;
   /** In radians. */
   angle = 0;
   /** The colour that the scene gave it, if any. */
   ownColour?: number;
-  stride: number;
+  /** How far it has come, from a start of its own, so that a flock is out of step. */
+  walkedCm: number;
+  /** Set if a map draws it as one of its tiles: how far that reaches. */
+  tileExtent?: number;
   readonly seed: number;
 
   constructor(readonly actor: Actor) {
     this.seed = Math.floor(hash(actor.id % 2 ** 31) * 2 ** 31);
-    this.stride = hash(this.seed, 1) * Math.PI;
+    this.walkedCm = hash(this.seed, 1) * 1000;
   }
 
   /** What one of its components shows; 0 or "" if it shows no such thing. */
@@ -94,16 +98,25 @@ export class Figure implements Pose {
     return this.actor.outline ? boundingRadius(this.actor.outline) : this.radius;
   }
 
+  /** Nothing that is drawn for it is further from its position. */
+  get reach(): number {
+    const { look } = this;
+    const picture = look.flat ? 0 : look.size || look.radii * this.extent;
+    const own = Math.max(this.extent, this.tileExtent ?? 0, picture * Math.max(aspectOf(look), 1));
+    if (this.isBody) return own + MARGIN_CM;
+    const sides = ["control_point.reach", "trigger.radius", "trigger.half_width", "trigger.half_height"];
+    return sides.reduce((sum, name) => sum + this.number(name), own + MARGIN_CM);
+  }
+
   get outlineAngle(): number {
     return this.actor.outline?.aligned ? this.angle : 0;
   }
 
-  /** Rolls to a new place. A ball has no heading on the wire: it looks where it is going. */
+  /** Walks to a new place. A body has no heading on the wire: it looks where it is going. */
   move(position: Vec2, velocity: Vec2, heading: number, seconds: number) {
     const speed = length(velocity);
-    const rolled = this.drives ? 0 : distance(position, this.position) / Math.max(this.radius, 1);
-    this.stride += Math.min(rolled, FASTEST_ROLL_RADIANS_S * seconds);
-    this.pace = this.drives ? 0 : Math.min(speed / RUNNING_CM_S, 1);
+    this.isWalking = speed > STANDING_CM_S && !this.drives;
+    this.walkedCm += Math.min(distance(position, this.position), 2 * speed * seconds);
     this.position = position;
     this.velocity = velocity;
     this.angle = radians(heading);
@@ -120,6 +133,7 @@ export class Figure implements Pose {
 export class Sight {
   readonly replica: Replica;
   readonly sceneSerial: number;
+  readonly gallery = new Gallery();
   tick = 0;
   figures: Figure[] = [];
   /** Those that were in the last frame and are not in this one. */
@@ -167,10 +181,16 @@ export class Sight {
     return this.teams[team] ?? this.teams[0];
   }
 
+  /** The colour of a herder's name and patch: its team's, if there are teams to tell apart. */
+  markOf(herder: Figure): Colour {
+    return this.teams.length > 1 ? this.teamLook(herder.team).colour : herder.colour;
+  }
+
   update(nowS: number, seconds: number) {
     const { session, replica } = this;
     const { herder } = session;
     this.tick = session.drawnTick(nowS);
+    this.gallery.update(session.art);
     this.teams = teamLooks(replica.standing.teams.map((team) => team.name));
 
     const byId = new Map<number, Figure>();
@@ -190,14 +210,17 @@ export class Sight {
   }
 
   private dress(figure: Figure) {
-    const { look, radius, colour } = figure.actor.appearance;
+    const { appearance } = figure.actor;
+    const look = this.gallery.lookOf(appearance);
+    const isOfATeam = figure.has(Component.Herder) || figure.isHurdle;
     figure.look = look;
-    figure.radius = radius;
+    figure.tileExtent = this.gallery.backdrop?.extentOf(appearance.lookNumber);
+    figure.radius = appearance.radius;
     figure.braking = figure.actor.properties.get("vehicle.braking") === true;
-    figure.ownColour = colour === 0 ? undefined : colour & 0xffffff;
+    figure.ownColour = appearance.colour === 0 ? undefined : appearance.colour & 0xffffff;
     figure.colour =
-      figure.has(Component.Herder) || figure.isHurdle
-        ? this.teamLook(figure.team).colour
-        : (figure.ownColour ?? defaultColour(look, figure.seed));
+      figure.ownColour ??
+      (isOfATeam ? this.teamLook(figure.team).colour : look.colour) ??
+      (look.tint ? anyColour(figure.seed) : STONE);
   }
 }

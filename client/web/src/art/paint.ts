@@ -5,9 +5,12 @@ import type { Vec2 } from "../geometry";
 export type Brush = CanvasRenderingContext2D;
 /** 0xRRGGBB */
 export type Colour = number;
+export type Paint = string | CanvasPattern;
 
 export const TAU = 2 * Math.PI;
-export const SIDES = [-1, 1];
+
+/** From "#rrggbb". */
+export const parseColour = (text: string): Colour => Number.parseInt(text.slice(1), 16);
 
 export function css(colour: Colour, opacity = 1): string {
   return `rgba(${colour >> 16},${(colour >> 8) & 255},${colour & 255},${opacity})`;
@@ -42,12 +45,12 @@ export function within(brush: Brush, at: Vec2, angle: number, unit: number, draw
   brush.restore();
 }
 
-export function fill(brush: Brush, style: string | CanvasGradient) {
+export function fill(brush: Brush, style: Paint) {
   brush.fillStyle = style;
   brush.fill();
 }
 
-export function stroke(brush: Brush, width: number, style: string) {
+export function stroke(brush: Brush, width: number, style: Paint) {
   brush.lineWidth = width;
   brush.lineCap = brush.lineJoin = "round";
   brush.strokeStyle = style;
@@ -58,16 +61,6 @@ export function disc(brush: Brush, x: number, y: number, radius: number, style: 
   brush.beginPath();
   brush.arc(x, y, radius, 0, TAU);
   fill(brush, style);
-}
-
-/** A disc that fades to nothing at its rim. */
-export function glow(brush: Brush, at: Vec2, radius: number, colour: Colour, opacity: number) {
-  const fade = brush.createRadialGradient(at.x, at.y, radius * 0.4, at.x, at.y, radius);
-  fade.addColorStop(0, css(colour, opacity));
-  fade.addColorStop(1, css(colour, 0));
-  brush.beginPath();
-  brush.arc(at.x, at.y, radius, 0, TAU);
-  fill(brush, fade);
 }
 
 export function ring(brush: Brush, at: Vec2, radius: number, width: number, style: string) {
@@ -110,15 +103,8 @@ export function box(brush: Brush, x0: number, y0: number, x1: number, y1: number
   return brush;
 }
 
-/** Paints a square picture once, in units that run from -reach to reach. */
-export function sprite(sizePx: number, reach: number, draw: (brush: Brush) => void) {
-  const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = sizePx;
-  const brush = brushOf(canvas);
-  brush.translate(sizePx / 2, sizePx / 2);
-  brush.scale(sizePx / 2 / reach, sizePx / 2 / reach);
-  draw(brush);
-  return canvas;
+export function blankCanvas(width: number, height: number): HTMLCanvasElement {
+  return Object.assign(document.createElement("canvas"), { width, height });
 }
 
 export function brushOf(canvas: HTMLCanvasElement, alpha = true): Brush {

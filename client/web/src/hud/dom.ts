@@ -1,6 +1,7 @@
 // Small helps for the panels. Words reach the page only as text nodes, so a name is never markup.
 
-import { css, fill, outline, sprite } from "../art/paint";
+import { drawBadge } from "../art/built_in";
+import { blankCanvas, brushOf, css } from "../art/paint";
 import { type TeamLook, textOn } from "../art/palette";
 
 export function element<T extends HTMLElement = HTMLElement>(id: string): T {
@@ -94,9 +95,12 @@ export function rebuild(id: string, state: unknown, build: () => Node[]) {
 }
 
 /** A team's shape on a disc of its colour. */
-export function badge({ colour, badge: shape }: TeamLook): HTMLElement {
-  const image = sprite(64, 2.2, (brush) => fill(outline(brush, shape, true), css(textOn(colour))));
+export function badge(team: TeamLook): HTMLElement {
+  const image = blankCanvas(64, 64);
+  const brush = brushOf(image);
+  brush.translate(32, 32);
+  drawBadge(brush, team, textOn(team.colour), 1, 39);
   image.className = "badge";
-  image.style.background = css(colour);
+  image.style.background = css(team.colour);
   return image;
 }

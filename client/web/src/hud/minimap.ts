@@ -1,16 +1,19 @@
 // The small map in the corner.
 
-import { type Brush, box, brushOf, css, disc, fill, outline, stroke, within } from "../art/paint";
-import { STONE, STRAW } from "../art/palette";
+import type { Backdrop } from "../art/backdrop";
+import { type Brush, blankCanvas, box, brushOf, css, disc, fill, lit, outline, stroke, within } from "../art/paint";
+import { GRASS, STONE, STRAW } from "../art/palette";
 import { traceSolids } from "../art/scenery";
 import type { Camera } from "../camera";
 import { Component } from "../core/actor";
 import { add, around, type Box, clampTo, scale, subtract, type Vec2, ZERO } from "../geometry";
+import { inLayers, paintArea } from "../picture/areas";
 import { fitCanvas } from "../picture/easel";
 import type { Figure, Sight } from "../sight";
 
 /** Of a larger world it shows the part around the camera. */
 const WIDEST_CM = 40000;
+const OVERVIEW_PX = 512;
 
 const rectangle = (brush: Brush, { min, max }: Box) => box(brush, min.x, min.y, max.x, max.y, 0);
 
@@ -18,6 +21,7 @@ export class Minimap {
   private readonly brush: Brush;
   private corner = ZERO;
   private pointCm = 1;
+  private overview?: { backdrop: Backdrop; image: HTMLCanvasElement };
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -31,7 +35,7 @@ export class Minimap {
 
   draw(sight: Sight, camera: Camera) {
     const { brush, canvas } = this;
-    const { size, walls } = sight.replica;
+    const { size } = sight.replica;
     const half = { x: Math.min(size.x, WIDEST_CM) / 2, y: Math.min(size.y, WIDEST_CM) / 2 };
     const shown = around(clampTo({ min: half, max: subtract(size, half) }, camera.centre), half);
     const longest = Math.max(half.x, half.y);
@@ -43,14 +47,7 @@ export class Minimap {
 
     const zoom = ratio / this.pointCm;
     brush.setTransform(zoom, 0, 0, zoom, -shown.min.x * zoom, -shown.min.y * zoom);
-    fill(rectangle(brush, shown), "#41693c");
-    fill(
-      traceSolids(
-        brush,
-        walls.flatMap((chunk) => chunk.solids),
-      ),
-      "#b9b19c",
-    );
+    this.drawGround(sight, shown);
     for (const pen of sight.all(Component.Pen)) {
       const { centre, half, angle } = pen.floor;
       const paint = css(sight.teamLook(pen.team).colour, 0.75);
@@ -61,12 +58,37 @@ export class Minimap {
       const { x, y } = herder.position;
       const radius = (herder === sight.herder ? 4 : 2.6) * this.pointCm;
       disc(brush, x, y, radius + 1.2 * this.pointCm, "#fff");
-      disc(brush, x, y, radius, css(herder.colour));
+      disc(brush, x, y, radius, css(sight.markOf(herder)));
     }
     stroke(rectangle(brush, camera.shown), this.pointCm, css(0xffffff, 0.55));
   }
 
+  private drawGround(sight: Sight, shown: Box) {
+    const { brush } = this;
+    const { ground, backdrop } = sight.gallery;
+    const { size, walls } = sight.replica;
+    fill(rectangle(brush, shown), ground === undefined ? lit(GRASS, -0.42) : css(ground));
+    if (backdrop?.isWhole) brush.drawImage(this.overviewOf(backdrop, size), 0, 0, size.x, size.y);
+    for (const area of inLayers(sight.figures)) paintArea(brush, area, css(area.colour));
+    if (backdrop?.isWhole && backdrop.showsWalls) return;
+    const solids = walls.flatMap((chunk) => chunk.solids);
+    fill(traceSolids(brush, solids), "#b9b19c");
+  }
+
+  /** All of a map's layers, painted once. */
+  private overviewOf(backdrop: Backdrop, world: Vec2): HTMLCanvasElement {
+    if (this.overview?.backdrop !== backdrop) {
+      const zoom = OVERVIEW_PX / Math.max(world.x, world.y);
+      const image = blankCanvas(Math.ceil(world.x * zoom), Math.ceil(world.y * zoom));
+      for (const above of [false, true])
+        backdrop.drawLayers(brushOf(image), { origin: ZERO, zoom }, world, above);
+      this.overview = { backdrop, image };
+    }
+    return this.overview.image;
+  }
+
   private drawFigure(figure: Figure) {
+    if (figure.look.flat || (figure.tileExtent === 0 && !figure.isBody)) return;
     const { brush, pointCm } = this;
     const shape = figure.actor.outline;
     if (figure.isBody || figure.has(Component.ControlPoint)) {

@@ -1,10 +1,12 @@
 // The canvas that the world is drawn on, kept at the screen's size and sharpness.
 
+import type { Gallery } from "../art/gallery";
 import { type Brush, box, brushOf, fill } from "../art/paint";
-import type { Land } from "../art/terrain";
+import { drawBeyond, drawLand } from "../art/terrain";
 import type { Camera } from "../camera";
-import type { Vec2 } from "../geometry";
-import { Ground } from "./ground";
+import { boxAround, scale, subtract, type Vec2 } from "../geometry";
+import { Chunks } from "./chunks";
+import { Night } from "./night";
 
 /** A phone's third pixel to a point costs more than it shows. */
 const MOST_PIXELS_A_POINT = 2;
@@ -22,7 +24,9 @@ export function fitCanvas(canvas: HTMLCanvasElement): number {
 
 export class Easel {
   readonly brush: Brush;
-  private readonly ground = new Ground();
+  readonly night = new Night();
+  private readonly ground = new Chunks(true);
+  private readonly canopy = new Chunks(false);
   ratio = 1;
 
   constructor(
@@ -33,12 +37,12 @@ export class Easel {
   }
 
   /** The device's pixels to a centimetre. */
-  private get zoom(): number {
+  get zoom(): number {
     return this.ratio / this.camera.pointCm;
   }
 
-  /** On a whole pixel, so that the ground's tiles are copied and not resampled. */
-  private get origin(): Vec2 {
+  /** On a whole pixel, so that the ground's chunks are copied and not resampled. */
+  get origin(): Vec2 {
     const { x, y } = this.camera.shown.min;
     return { x: Math.round(-x * this.zoom), y: Math.round(-y * this.zoom) };
   }
@@ -48,15 +52,41 @@ export class Easel {
     this.camera.size = { x: this.canvas.clientWidth || 1, y: this.canvas.clientHeight || 1 };
   }
 
-  /** Covers the canvas; with no land, in grass alone. */
-  drawGround(land?: Land) {
-    this.ground.draw(this.brush, this.origin, this.zoom, this.camera.pointCm, land);
+  /** Covers the canvas; with no world, in grass alone. */
+  drawGround(world?: Vec2, gallery?: Gallery) {
+    const subject = [world?.x, world?.y, gallery, gallery?.serial];
+    this.ground.draw(this.brush, this, subject, (brush, lens) => {
+      const { origin, zoom } = lens;
+      const far = subtract({ x: brush.canvas.width, y: brush.canvas.height }, origin);
+      const shown = boxAround(scale(origin, -1 / zoom), scale(far, 1 / zoom), 1 / zoom);
+      brush.setTransform(zoom, 0, 0, zoom, origin.x, origin.y);
+      drawLand(brush, shown, zoom, this.camera.pointCm, gallery?.ground);
+      if (!world) return;
+      drawBeyond(brush, shown, zoom, world, gallery?.ground);
+      gallery?.backdrop?.drawLayers(brush, lens, world, false);
+    });
+  }
+
+  /** The layers of a map that go over the actors. */
+  drawCanopy(world: Vec2, { backdrop, serial }: Gallery) {
+    if (!backdrop?.hasLayersAbove) return;
+    this.canopy.draw(this.brush, this, [backdrop, serial], (brush, lens) =>
+      backdrop.drawLayers(brush, lens, world, true),
+    );
   }
 
   /** From now on, draws in the world's centimetres. */
   inWorld(): Brush {
     const { zoom, origin } = this;
     this.brush.setTransform(zoom, 0, 0, zoom, origin.x, origin.y);
+    return this.brush;
+  }
+
+  /** From now on, draws in centimetres from a place in the world, turned by `angle` radians. */
+  at({ x, y }: Vec2, angle: number): Brush {
+    const { zoom, origin } = this;
+    const [cos, sin] = [Math.cos(angle) * zoom, Math.sin(angle) * zoom];
+    this.brush.setTransform(cos, sin, -sin, cos, origin.x + x * zoom, origin.y + y * zoom);
     return this.brush;
   }
 

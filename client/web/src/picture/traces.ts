@@ -2,7 +2,7 @@
 // penned, and the tracks that vehicles wear into the grass.
 
 import { type Brush, type Colour, css, disc, lit, ring, stroke, TAU } from "../art/paint";
-import { WOOL } from "../art/palette";
+import { TRACK, VERGE, WOOL } from "../art/palette";
 import { Component } from "../core/actor";
 import {
   add,
@@ -87,8 +87,8 @@ export class Traces {
       brush.moveTo(from.x, from.y);
       brush.lineTo(to.x, to.y);
     }
-    stroke(brush, 400, "#97a565");
-    stroke(brush, 300, "#b5a67e");
+    stroke(brush, 400, css(VERGE));
+    stroke(brush, 300, css(TRACK));
   }
 
   drawFlourishes(brush: Brush) {

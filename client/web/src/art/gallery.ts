@@ -1,0 +1,99 @@
+// A scene's looks and map, as far as their files have come and been decoded.
+
+import type { Appearance } from "../core/actor";
+import type { Art, ArtFile, ArtLook } from "../core/art";
+import { Backdrop } from "./backdrop";
+import { BUILT_IN } from "./built_in";
+import type { Look } from "./look";
+import type { Colour } from "./paint";
+import { Picture } from "./picture";
+
+/** How often a flat look with no `size` repeats. */
+const FLAT_SIZE_CM = 400;
+/** For a number that means nothing yet, such as a tile's before the map has come. */
+const UNKNOWN: Look = { size: 0, radii: 2, frames: 1, turns: true, flat: false, light: 0 };
+
+const optional = (colour: number) => (colour ? colour & 0xffffff : undefined);
+const hex = (bytes: Uint8Array) =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export class Gallery {
+  /** It changes whenever anything here may have. */
+  serial = 0;
+  /** Absent for the meadow. */
+  ground?: Colour;
+  night = 0;
+  backdrop?: Backdrop;
+
+  private art?: Art;
+  private artSerial = -1;
+  private mapHash?: string;
+  /** By hash. A file that is being decoded, or cannot be, has an entry with no picture. */
+  private pictures = new Map<string, Picture | undefined>();
+  private readonly looks = new Map<number, Look>();
+
+  update(art: Art) {
+    if (art === this.art && art.serial === this.artSerial) return;
+    [this.art, this.artSerial] = [art, art.serial];
+    this.ground = optional(art.ground);
+    this.night = art.night;
+
+    const known = this.pictures;
+    this.pictures = new Map();
+    for (const file of art.files) {
+      if (known.has(file.hash)) this.pictures.set(file.hash, known.get(file.hash));
+      else this.decode(file);
+    }
+    const map = art.file(art.map);
+    const mapHash = map?.bytes && map.hash;
+    if (mapHash !== this.mapHash)
+      this.backdrop = map?.bytes && Backdrop.read(map.bytes, (hash) => this.pictures.get(hex(hash)));
+    this.mapHash = mapHash;
+    this.changed();
+  }
+
+  lookOf({ look: name, lookNumber }: Appearance): Look {
+    let look = this.looks.get(lookNumber);
+    if (!look) {
+      const builtIn = lookNumber < Object.keys(BUILT_IN).length ? BUILT_IN[name] : undefined;
+      const own = this.art?.look(lookNumber);
+      look = own ? this.assemble(own, builtIn) : (builtIn ?? UNKNOWN);
+      this.looks.set(lookNumber, look);
+    }
+    return look;
+  }
+
+  private changed() {
+    this.serial++;
+    this.looks.clear();
+  }
+
+  private async decode({ hash, bytes, type, width, height }: ArtFile) {
+    if (!bytes || (type !== "png" && type !== "svg")) return;
+    this.pictures.set(hash, undefined);
+    const picture = await Picture.decode(bytes.slice(), type, height / width);
+    if (this.pictures.has(hash)) this.pictures.set(hash, picture);
+    this.changed();
+  }
+
+  /** One that replaces a built-in look has that one's picture for want of its own. */
+  private assemble(own: ArtLook, builtIn?: Look): Look {
+    const [image, tint] = [own.image, own.tint].map((number) =>
+      this.pictures.get(this.art?.file(number)?.hash ?? ""),
+    );
+    const { radii, frames, turns, isFlat: flat, light } = own;
+    const [colour, edge] = [optional(own.colour), optional(own.edge)];
+    if (image || !builtIn) {
+      const size = own.size || (flat ? FLAT_SIZE_CM : 0);
+      return { image, tint, size, radii: radii || 2, frames, colour, edge, turns, flat, light };
+    }
+    return {
+      ...builtIn,
+      size: (!own.image && own.size) || builtIn.size,
+      radii: (!own.image && radii) || builtIn.radii,
+      colour: colour ?? builtIn.colour,
+      edge: edge ?? builtIn.edge,
+      light: light || builtIn.light,
+    };
+  }
+}
