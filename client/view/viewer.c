@@ -89,6 +89,25 @@ Reach viewer_reach(Viewer *viewer)
                    viewer->now_s};
 }
 
+// Shows no more than the server tells of the flocks. A recording holds them all, and whoever asks
+// for a span or for the cull overlay wants to see further.
+static void keep_flocks_in_reach(Viewer *viewer)
+{
+    const ViewerOptions *options = &viewer->options;
+    if (!viewer->feed.live || options->span_cm > 0 || options->overlays & 1U << OVERLAY_CULL) {
+        return;
+    }
+    float reach_cm = 0;
+    for (uint32_t i = 0; i < viewer->sight.figures.count; i++) {
+        const Figure *figure = &viewer->sight.figures.items[i];
+        if (figure_has(figure, COMPONENT_FLOCK)) {
+            reach_cm = float_max(reach_cm, figure->cull_distance);
+        }
+    }
+    camera_keep_within(&viewer->camera, reach_cm, viewer->sight.world_size,
+                       (float)viewer->canvas.width / (float)viewer->canvas.height);
+}
+
 static void place_spectator(Viewer *viewer)
 {
     const ViewerOptions *options = &viewer->options;
@@ -208,6 +227,7 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
         camera_zoom(&viewer->camera, exp2f((float)zooming * seconds * 1.5f),
                     viewer->sight.world_size);
     }
+    keep_flocks_in_reach(viewer);
     camera_ease_zoom(&viewer->camera, seconds);
     (viewer->options.spectator ? move_spectator : follow_herder)(viewer, seconds);
 

@@ -19,6 +19,9 @@ void camera_follow(Camera *camera, Vec2 target, float seconds);
 void camera_ease_zoom(Camera *camera, float seconds);
 // A factor above 1 moves closer. It stops a little beyond where the whole world shows.
 void camera_zoom(Camera *camera, float factor, Vec2 world_size);
+// Moves closer until the picture's corners are within `reach_cm`, unless the world's are. `aspect`
+// is the picture's width over its height.
+void camera_keep_within(Camera *camera, float reach_cm, Vec2 world_size, float aspect);
 
 // A brush in the world's centimetres.
 Brush camera_brush(const Camera *camera, Canvas *canvas);

@@ -5,7 +5,8 @@
 #include "view/picture/field.h"
 
 enum {
-    OVERLAY_COUNT = 6
+    OVERLAY_CULL = 5,
+    OVERLAY_COUNT = 6,
 };
 
 // Bit i stands for overlay i, whose key is the digit i + 1.

@@ -8,6 +8,7 @@ import {
   clamp,
   distance,
   easeShare,
+  length,
   lerp,
   scale,
   subtract,
@@ -16,6 +17,8 @@ import {
 } from "./geometry";
 
 const CLOSEST_CM = 0.8;
+/** A scene whose flocks are culled nearer than this means them to be hard to find. */
+const LEAST_REACH_CM = 2500;
 
 export class Camera {
   centre = ZERO;
@@ -59,6 +62,12 @@ export class Camera {
   zoom(factor: number, world: Vec2) {
     const widest = (1.2 * Math.max(world.x, world.y, 7000)) / Math.min(this.size.x, this.size.y);
     this.wantedPointCm = clamp(this.wantedPointCm / factor, CLOSEST_CM, widest);
+  }
+
+  /** Moves closer until the screen's corners are within `reachCm`, unless the world's are. */
+  keepWithin(reachCm: number, world: Vec2) {
+    if (reachCm < LEAST_REACH_CM || 2 * reachCm >= length(world)) return;
+    this.wantedPointCm = Math.min(this.wantedPointCm, (2 * reachCm) / length(this.size));
   }
 
   easeZoom(seconds: number) {

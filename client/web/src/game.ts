@@ -29,6 +29,8 @@ export class Game {
   hand?: Hand;
   /** A spectator's. */
   followed?: Figure;
+  /** That overlay is of use only from beyond the cull distance. */
+  private showsCull = false;
 
   constructor(
     readonly session: Session,
@@ -47,6 +49,7 @@ export class Game {
     const { camera, sight } = this;
     sight.update(nowS, seconds);
     if (intent.zoom !== 0) this.zoom(2 ** (intent.zoom * seconds * 1.5));
+    if (!this.showsCull) camera.keepWithin(sight.flockReachCm, sight.replica.size);
     camera.easeZoom(seconds);
 
     if (this.spectator) this.watch(intent.direction, seconds);
@@ -57,6 +60,7 @@ export class Game {
 
   draw(easel: Easel, pointer: Vec2 | undefined, overlays: string[], nowS: number) {
     const { sight, viewpoint } = this;
+    this.showsCull = overlays.includes("cull");
     drawField(easel, sight, this.traces, nowS);
     this.hand?.draw(easel.inWorld(), this.camera.pointCm, pointer && this.hurdleAt(pointer));
     const focus = pointer ? this.camera.toWorld(pointer) : viewpoint;

@@ -177,6 +177,12 @@ export class Sight {
     return hidesOne(position.y - liftCm) && !hidesOne(position.y + liftCm);
   }
 
+  /** How far from the viewpoint the server tells of the flocks that are in sight; 0 if none is. */
+  get flockReachCm(): number {
+    const reach = ({ actor }: Figure) => actor.appearance.cullDistance;
+    return this.all(Component.Flock).reduce((most, member) => Math.max(most, reach(member)), 0);
+  }
+
   teamLook(team: number): TeamLook {
     return this.teams[team] ?? this.teams[0];
   }

@@ -200,6 +200,16 @@ static void the_camera_eases_alike_at_any_frame_rate(void **state)
     assert_near(fast.centre.x, slow.centre.x, 0.1);
 }
 
+static void the_camera_shows_no_more_than_is_replicated(void **state)
+{
+    (void)state;
+    Camera camera = {.wanted_span_cm = 9000};
+    camera_keep_within(&camera, 5000, (Vec2){6000, 7000}, 4.0f / 3);
+    assert_near(camera.wanted_span_cm, 9000, 0);
+    camera_keep_within(&camera, 5000, (Vec2){70000, 70000}, 4.0f / 3);
+    assert_near(camera.wanted_span_cm, 6000, 0.01); // the corners are 4,000 across and 3,000 down
+}
+
 static void the_graph_shows_rates_and_the_worst_error(void **state)
 {
     (void)state;
@@ -225,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_team_named_for_a_colour_wears_it_alone),
         cmocka_unit_test(the_result_names_the_winner),
         cmocka_unit_test(the_camera_eases_alike_at_any_frame_rate),
+        cmocka_unit_test(the_camera_shows_no_more_than_is_replicated),
         cmocka_unit_test(the_graph_shows_rates_and_the_worst_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -132,8 +132,12 @@ export class Stage {
     };
   }
 
-  write(name: string, text: string | Uint8Array) {
-    writeFileSync(join(this.folder, name), text);
+  path(name: string): string {
+    return join(this.folder, name);
+  }
+
+  write(name: string, content: string | Uint8Array) {
+    writeFileSync(this.path(name), content);
   }
 
   trace(event: string): Line[] {
