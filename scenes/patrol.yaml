@@ -9,7 +9,9 @@ world:
 kinds:
   herder: {tags: [stranger]}
   post: {colour: blue, control_point: {max_actors: 1, actions: [{do: wait, seconds: 1}, go_next]}}
-  bush: {colour: green, control_point: {max_actors: 1, actions: [{do: wait, seconds: 2}, go_next]}}
+  bush:
+    look: bush
+    control_point: {max_actors: 1, actions: [{do: wait, seconds: 2}, go_next]}
   stone: {colour: purple, control_point: {}}
   place: {colour: orange, control_point: {max_actors: 1}}
   guard:

@@ -27,7 +27,7 @@ actors:
   - {kind: block, at: [9350, 4500], heading: 90}
   - {kind: block, at: [16500, 3350], heading: 180}
   - {kind: block, at: [4500, 9350], heading: 180}
-  - {name: pond, at: [10500, 11200], colour: "#5b8fb9",
+  - {name: pond, at: [10500, 11200], look: water,
      obstacle: {shape: circle, radius: 1100, sides: 14}}
   - {kind: block, at: [16500, 11650], heading: 0}
   - {at: [10500, 9000], player_start: {spread: 500}}

@@ -12,8 +12,9 @@ kinds:
     flock: {cruise_speed: 120}
   lamb:
     kind: sheep
+    look: lamb
     script: workshop/lamb.lua
-  apple: {radius: 35, colour: "#d55e00", script: workshop/apple.lua}
+  apple: {look: apple, radius: 35, script: workshop/apple.lua}
   plate: {look: marker, hidden: false, radius: 150}
   herder:
     tags: [player]
@@ -74,13 +75,13 @@ actors:
         - {do: back_to, step: 1, delay: 4}
 
   # Any actor can ride on any other.
-  - {name: bell, at: [0, 0], radius: 18, colour: "#e69f00", attach: {to: pasture.1, offset: [0, 0]}}
+  - {name: bell, at: [0, 0], look: ball, radius: 18, colour: "#e69f00", attach: {to: pasture.1, offset: [0, 0]}}
 
   - {name: whistle, at: [4500, 3000], hidden: true, script: workshop/whistle.lua}
 
 sections:
   orchard:
-    - {at: [6800, 4700], look: rock, obstacle: {shape: circle, radius: 150}, script: workshop/tree.lua}
-    - {at: [8000, 4000], look: rock, obstacle: {shape: circle, radius: 150}, script: workshop/tree.lua}
+    - {at: [6800, 4700], look: tree, obstacle: {shape: circle, radius: 150}, script: workshop/tree.lua}
+    - {at: [8000, 4000], look: tree, obstacle: {shape: circle, radius: 150}, script: workshop/tree.lua}
 
 game: {round_seconds: 300, goal: 1}

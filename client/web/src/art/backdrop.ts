@@ -52,7 +52,7 @@ export class Backdrop {
 
   private constructor(
     private readonly message: Message,
-    private readonly pictureOf: (hash: Uint8Array) => Picture | undefined,
+    private readonly pictureOf: (file: number) => Picture | undefined,
   ) {
     const { patches, stamps, looks } = message;
     this.showsWalls = message.showsWalls;
@@ -64,7 +64,7 @@ export class Backdrop {
   }
 
   /** Absent if the bytes are no backdrop. */
-  static read(bytes: Uint8Array, pictureOf: (hash: Uint8Array) => Picture | undefined) {
+  static read(bytes: Uint8Array, pictureOf: (file: number) => Picture | undefined) {
     try {
       return new Backdrop(fromBinary(BackdropSchema, bytes), pictureOf);
     } catch {

@@ -8,14 +8,10 @@ import type { Look } from "./look";
 import type { Colour } from "./paint";
 import { Picture } from "./picture";
 
-/** How often a flat look with no `size` repeats. */
-const FLAT_SIZE_CM = 400;
 /** For a number that means nothing yet, such as a tile's before the map has come. */
 const UNKNOWN: Look = { size: 0, radii: 2, frames: 1, turns: true, flat: false, light: 0 };
 
 const optional = (colour: number) => (colour ? colour & 0xffffff : undefined);
-const hex = (bytes: Uint8Array) =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export class Gallery {
   /** It changes whenever anything here may have. */
@@ -47,7 +43,7 @@ export class Gallery {
     const map = art.file(art.map);
     const mapHash = map?.bytes && map.hash;
     if (mapHash !== this.mapHash)
-      this.backdrop = map?.bytes && Backdrop.read(map.bytes, (hash) => this.pictures.get(hex(hash)));
+      this.backdrop = map?.bytes && Backdrop.read(map.bytes, (file) => this.pictureOf(file));
     this.mapHash = mapHash;
     this.changed();
   }
@@ -61,6 +57,10 @@ export class Gallery {
       this.looks.set(lookNumber, look);
     }
     return look;
+  }
+
+  private pictureOf(file: number): Picture | undefined {
+    return this.pictures.get(this.art?.file(file)?.hash ?? "");
   }
 
   private changed() {
@@ -78,18 +78,15 @@ export class Gallery {
 
   /** One that replaces a built-in look has that one's picture for want of its own. */
   private assemble(own: ArtLook, builtIn?: Look): Look {
-    const [image, tint] = [own.image, own.tint].map((number) =>
-      this.pictures.get(this.art?.file(number)?.hash ?? ""),
-    );
-    const { radii, frames, turns, isFlat: flat, light } = own;
+    const [image, tint] = [this.pictureOf(own.image), this.pictureOf(own.tint)];
+    const { size, radii, frames, turns, flat, light } = own;
     const [colour, edge] = [optional(own.colour), optional(own.edge)];
     if (image || !builtIn) {
-      const size = own.size || (flat ? FLAT_SIZE_CM : 0);
       return { image, tint, size, radii: radii || 2, frames, colour, edge, turns, flat, light };
     }
     return {
       ...builtIn,
-      size: (!own.image && own.size) || builtIn.size,
+      size: (!own.image && size) || builtIn.size,
       radii: (!own.image && radii) || builtIn.radii,
       colour: colour ?? builtIn.colour,
       edge: edge ?? builtIn.edge,

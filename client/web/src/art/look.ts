@@ -80,7 +80,7 @@ export function patternOf(
   placing = new DOMMatrix(),
 ): Paint {
   const sprite = spriteOf(look, colour, look.size * zoom);
-  const pattern = sprite && brush.createPattern(sprite, "repeat");
+  const pattern = sprite && look.size > 0 && brush.createPattern(sprite, "repeat");
   if (!sprite || !pattern) return css(colour);
   const height = look.size * aspectOf(look);
   pattern.setTransform(placing.scale(look.size / sprite.width, height / sprite.height));

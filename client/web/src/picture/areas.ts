@@ -16,11 +16,11 @@ import {
   within,
 } from "../art/paint";
 import { INK, STRAW, type TeamLook } from "../art/palette";
-import { add, direction, scale, ZERO } from "../geometry";
+import { add, direction, scale, type Vec2, ZERO } from "../geometry";
 import type { Figure } from "../sight";
 
 const GATE_SIDES = ["right", "bottom", "left", "top"];
-const RIM_CM = 50;
+const RIM_CM = 25;
 
 const angleOfArea = (area: Figure) => (area.actor.outline ? area.outlineAngle : area.angle);
 
@@ -54,14 +54,19 @@ export const inLayers = (figures: Figure[]) =>
   figures.filter(({ look }) => look.flat).sort((a, b) => b.reach - a.reach || a.actor.id - b.actor.id);
 
 /** Those of one look get all their rims first, so that they join up. */
-export function drawAreas(brush: Brush, figures: Figure[], zoom: number) {
+export function drawAreas(brush: Brush, figures: Figure[], world: Vec2, zoom: number) {
   const inOrder = inLayers(figures);
+  brush.save();
+  brush.beginPath();
+  brush.rect(0, 0, world.x, world.y);
+  brush.clip();
   for (const look of new Set(inOrder.map((area) => area.look))) {
     const alike = inOrder.filter((area) => area.look === look);
     for (const area of alike)
       if (look.edge !== undefined) paintArea(brush, area, css(look.edge), RIM_CM);
     for (const area of alike) paintArea(brush, area, surfaceOf(brush, area, zoom));
   }
+  brush.restore();
 }
 
 // Arrows drift in through the gate, so that a newcomer sees where the sheep should go.

@@ -53,7 +53,7 @@ function drawGround(easel: Easel, sight: Sight, figures: Figure[], traces: Trace
   easel.drawGround(replica.size, gallery);
   const brush = easel.inWorld();
   if (gallery.ground === undefined && !gallery.backdrop) traces.drawTracks(brush, shown);
-  drawAreas(brush, figures, easel.zoom);
+  drawAreas(brush, figures, replica.size, easel.zoom);
   for (const pen of sight.all(Component.Pen))
     drawPen(brush, pen, sight.teamLook(pen.team), easel.zoom, nowS);
   for (const point of figures)
