@@ -14,6 +14,8 @@ kinds:
     children:
       - {kind: house, at: [-1100, -2300]}
       - {kind: house, at: [1100, -2300]}
+  street: {look: road, trigger: {half_width: 9520, half_height: 520, active: false}}
+  avenue: {look: road, trigger: {half_width: 520, half_height: 6520, active: false}}
   red: {kind: car, colour: red}
   blue: {kind: car, colour: blue}
   yellow: {kind: car, colour: yellow}
@@ -159,3 +161,12 @@ actors:
      route: {points: [black_ne, black_nw, black_sw, black_se]}}
   - {kind: black, at: [13300, 10400], heading: 90,
      route: {points: [black_sw, black_se, black_ne, black_nw]}}
+
+  # The streets are only paint: a flat look fills a trigger's area. The cars know nothing of them.
+  - {kind: street, at: [10500, 1500]}
+  - {kind: street, at: [10500, 7500]}
+  - {kind: street, at: [10500, 13500]}
+  - {kind: avenue, at: [1500, 7500]}
+  - {kind: avenue, at: [7500, 7500]}
+  - {kind: avenue, at: [13500, 7500]}
+  - {kind: avenue, at: [19500, 7500]}

@@ -104,7 +104,12 @@ export class Figure {
     const picture = look.flat ? 0 : look.size || look.radii * this.extent;
     const own = Math.max(this.extent, this.tileExtent ?? 0, picture * Math.max(aspectOf(look), 1));
     if (this.isBody) return own + MARGIN_CM;
-    const sides = ["control_point.reach", "trigger.radius", "trigger.half_width", "trigger.half_height"];
+    const sides = [
+      "control_point.reach",
+      "trigger.radius",
+      "trigger.half_width",
+      "trigger.half_height",
+    ];
     return sides.reduce((sum, name) => sum + this.number(name), own + MARGIN_CM);
   }
 

@@ -265,7 +265,9 @@ void derive_defaults(Binder *binder, ActorDef *def)
                       !has(def, COMPONENT_PEN) && !has(def, COMPONENT_OBJECTIVE);
     }
     if (!written(def, "net", "always_relevant")) {
-        def->net.always_relevant = has(def, COMPONENT_PEN);
+        // An area can be in sight when its middle is far away.
+        def->net.always_relevant =
+            has(def, COMPONENT_PEN) || art_is_flat(&binder->scene->art, def->look);
     }
     if (!written(def, "flock", "group")) {
         def->flock.group = def->kind ? def->kind : "";

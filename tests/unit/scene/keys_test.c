@@ -53,6 +53,7 @@ static void defaults_follow_from_components(void **state)
         {"trigger: {radius: 5}, hidden: no", LOOK_MARKER, 600, false, false},
         {"trigger: {radius: 5}, flock: {}", LOOK_SHEEP, 600, false, false},
         {"trigger: {radius: 5}, look: coin", LOOK_COIN, 600, false, false},
+        {"trigger: {radius: 5}, look: road", LOOK_ROAD, 600, false, true},
         {"spawner: {kind: walker}", LOOK_MARKER, 600, true, false},
         {"player_start: ", LOOK_MARKER, 600, true, false},
     };

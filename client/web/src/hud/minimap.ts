@@ -1,7 +1,19 @@
 // The small map in the corner.
 
 import type { Backdrop } from "../art/backdrop";
-import { type Brush, blankCanvas, box, brushOf, css, disc, fill, lit, outline, stroke, within } from "../art/paint";
+import {
+  type Brush,
+  blankCanvas,
+  box,
+  brushOf,
+  css,
+  disc,
+  fill,
+  lit,
+  outline,
+  stroke,
+  within,
+} from "../art/paint";
 import { GRASS, STONE, STRAW } from "../art/palette";
 import { traceSolids } from "../art/scenery";
 import type { Camera } from "../camera";

@@ -51,7 +51,9 @@ function surfaceOf(brush: Brush, area: Figure, zoom: number): Paint {
 
 /** The flat ones, with the smaller on top. So a bridge is over its river, and that over its valley. */
 export const inLayers = (figures: Figure[]) =>
-  figures.filter(({ look }) => look.flat).sort((a, b) => b.reach - a.reach || a.actor.id - b.actor.id);
+  figures
+    .filter(({ look }) => look.flat)
+    .sort((a, b) => b.reach - a.reach || a.actor.id - b.actor.id);
 
 /** Those of one look get all their rims first, so that they join up. */
 export function drawAreas(brush: Brush, figures: Figure[], world: Vec2, zoom: number) {

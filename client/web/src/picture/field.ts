@@ -85,7 +85,13 @@ function drawName(easel: Easel, sight: Sight, herder: Figure) {
   const at = add(easel.camera.toScreen(herder.position), { x: 0, y: isBelow ? lift : -lift });
   const [paper, ink] = [sight.markOf(herder), textOn(sight.markOf(herder))];
   const inTeams = sight.replica.standing.teams.length > 1;
-  const spot = easel.tag(at, herder.text("herder.name"), css(ink), css(paper, 0.92), inTeams ? 13 : 0);
+  const spot = easel.tag(
+    at,
+    herder.text("herder.name"),
+    css(ink),
+    css(paper, 0.92),
+    inTeams ? 13 : 0,
+  );
   if (inTeams) {
     const team = sight.teamLook(herder.team);
     within(easel.brush, spot, 0, 1, () => drawBadge(easel.brush, team, ink, easel.ratio, 11));

@@ -24,9 +24,7 @@ function lightOf(figure: Figure): number {
 
 function shine(brush: Brush, figure: Figure, zoom: number) {
   const { position, facing } = figure;
-  within(brush, position, 0, 1, () =>
-    drawLook(brush, PARTS.glow, LAMP, zoom, 2 * lightOf(figure)),
-  );
+  within(brush, position, 0, 1, () => drawLook(brush, PARTS.glow, LAMP, zoom, 2 * lightOf(figure)));
   if (!figure.has(Component.Vehicle)) return;
   const { size } = PARTS.beam;
   within(brush, addScaled(position, direction(facing), NOSE_CM + size / 2), facing, 1, () =>

@@ -94,7 +94,10 @@ const median = (values: number[]) => values.sort((a, b) => a - b)[values.length 
 
 async function race(stage: Stage): Promise<number[]> {
   for (const name of [...GROUNDS, "grass", "sheep"])
-    stage.write(`${name}.svg`, readFileSync(`${process.env.DROVER_SOURCE}/art/${name}.svg`, "utf8"));
+    stage.write(
+      `${name}.svg`,
+      readFileSync(`${process.env.DROVER_SOURCE}/art/${name}.svg`, "utf8"),
+    );
   stage.write("map.tmx", tileMap());
   const quiet = ["--every", "1000000"];
   const today = await stage.serve(

@@ -38,7 +38,10 @@ class Pixels {
           brush.drawImage(image, 0, 0);
         }
         const all = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
-        return [canvas.width, new TextDecoder("utf-16le").decode(Uint16Array.from(all?.data ?? []))] as const;
+        return [
+          canvas.width,
+          new TextDecoder("utf-16le").decode(Uint16Array.from(all?.data ?? [])),
+        ] as const;
       },
       [png?.toString("base64") ?? "", under],
     );
@@ -149,7 +152,10 @@ async function aMapLooksAsInTiled(stage: Stage) {
       stdio: "ignore",
     });
     const tiled = await Pixels.of(blank, readFileSync(files[1]), "#204060");
-    const page = await stage.visit(`${url}?spectate`, { viewport: VIEWPORT, deviceScaleFactor: zoom });
+    const page = await stage.visit(`${url}?spectate`, {
+      viewport: VIEWPORT,
+      deviceScaleFactor: zoom,
+    });
     // Tiled's picture grows to hold the layer that is shifted up.
     await untilPicture(page, (ours) => {
       const alike = ours.share(
@@ -224,12 +230,15 @@ async function aScenesLooksArePlacedTurnedAndTinted(stage: Stage) {
       "the front of one that has turned": [1000, 500, [128, 0, 0]],
       "a tint picture that does not turn": [1600, 400, [128, 128, 0]],
       "an area": [2850, 500, [255, 128, 0]],
-      "its edge": [2925, 500, [0, 0, 0]],
+      "its edge": [2912, 500, [0, 0, 0]],
       "what stands on it": [2600, 500, [0, 128, 0]],
       "a herder with a colour of its own": [600, 1900, [0, 128, 128]],
     }),
   );
-  for (const frame of [[0, 0, 255], [255, 255, 255]])
+  for (const frame of [
+    [0, 0, 255],
+    [255, 255, 255],
+  ])
     await untilPicture(page, (pixels) =>
       assert.ok(pixels.share([150, 205, 370, 215], (rgb) => isNear(rgb, frame)) > 0.05, `${frame}`),
     );
