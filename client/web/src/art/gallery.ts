@@ -11,6 +11,9 @@ import { Picture } from "./picture";
 /** For a number that means nothing yet, such as a tile's before the map has come. */
 const UNKNOWN: Look = { size: 0, radii: 2, frames: 1, turns: true, flat: false, light: 0 };
 
+/** A picture lasts as long as its file is cached, so a new round or level begins with it. */
+const decoded = new WeakMap<Uint8Array, Picture>();
+
 const optional = (colour: number) => (colour ? colour & 0xffffff : undefined);
 
 export class Gallery {
@@ -23,7 +26,7 @@ export class Gallery {
 
   private art?: Art;
   private artSerial = -1;
-  private mapHash?: string;
+  private mapKey?: string;
   /** By hash. A file that is being decoded, or cannot be, has an entry with no picture. */
   private pictures = new Map<string, Picture | undefined>();
   private readonly looks = new Map<number, Look>();
@@ -41,10 +44,11 @@ export class Gallery {
       else this.decode(file);
     }
     const map = art.file(art.map);
-    const mapHash = map?.bytes && map.hash;
-    if (mapHash !== this.mapHash)
+    // A map changes with any of its sheets.
+    const mapKey = map?.bytes && art.files.map(({ hash }) => hash).join();
+    if (mapKey !== this.mapKey)
       this.backdrop = map?.bytes && Backdrop.read(map.bytes, (file) => this.pictureOf(file));
-    this.mapHash = mapHash;
+    this.mapKey = mapKey;
     this.changed();
   }
 
@@ -70,8 +74,10 @@ export class Gallery {
 
   private async decode({ hash, bytes, type, width, height }: ArtFile) {
     if (!bytes || (type !== "png" && type !== "svg")) return;
-    this.pictures.set(hash, undefined);
+    this.pictures.set(hash, decoded.get(bytes));
+    if (decoded.has(bytes)) return;
     const picture = await Picture.decode(bytes.slice(), type, height / width);
+    if (picture) decoded.set(bytes, picture);
     if (this.pictures.has(hash)) this.pictures.set(hash, picture);
     this.changed();
   }
