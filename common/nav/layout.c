@@ -13,7 +13,7 @@ enum {
     MOST_SAMPLES_ALONG_EDGES = 64, // of one shape
     // The most samples in one square: of walls; of placed ones; and of both, in one that is larger
     // than usual and has a placed one.
-    MOST_OF_WALLS = 512,
+    MOST_OF_WALLS = 2048,
     MOST_PLACED = 64,
     MOST_IN_A_LARGE_SQUARE = 16,
 };

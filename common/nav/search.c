@@ -4,6 +4,8 @@
 
 #include "nav/search.h"
 
+#include "nav/pockets.h"
+
 typedef enum Turn {
     TURN_LEFT = 1,
     TURN_RIGHT = 2,
@@ -71,15 +73,15 @@ static void add_cone(Search *search, const SearchNode *cone)
     enqueue(search, cone, least_length_by(cone, root, search->goal->at));
 }
 
-static bool leads_on(Place place)
+static bool leads_on(const Side *side)
 {
-    return (place.side->across != ACROSS_WALL) & (!place.side->to_pocket | place.tile->has_goal);
+    return (side->across != ACROSS_WALL) & !side->is_shut;
 }
 
 // The corner at the start of the side, which a line from the root grazes.
 static void add_turn(Search *search, uint32_t parent, Place place, Turn turn)
 {
-    if (place.side->corner == NO_INDEX) {
+    if (place.side->corner == NO_INDEX || !place.tile->corner_uses[place.side->corner]) {
         return;
     }
     Point at = place.side->at, from = search->roots.items[parent].at;
@@ -99,14 +101,10 @@ static void add_turn(Search *search, uint32_t parent, Place place, Turn turn)
     }
     *slot = search->roots.count;
     ARRAY_PUSH(&search->roots, (Root){at, parent, turns, false, length, slot});
-    SearchNode node = {.place = place, .root = *slot};
-    *(turn == TURN_LEFT ? &node.right : &node.left) = point_subtract(at, from);
+    const Point edge = point_subtract(at, from), none = {0, 0};
+    const SearchNode node = {place, turn == TURN_LEFT ? edge : none,
+                             turn == TURN_LEFT ? none : edge, *slot};
     enqueue(search, &node, length + point_distance(at, search->goal->at));
-}
-
-static bool holds_goal(const Search *search, Place place)
-{
-    return place.tile->has_goal && nav_spot_is_in(search->goal, place);
 }
 
 static void reach_goal(Search *search, uint32_t index)
@@ -122,10 +120,11 @@ static void reach_goal(Search *search, uint32_t index)
 // Looks at a side of a cell from a root that is in the same cell, or on its rim.
 static void look_at_side(Search *search, uint32_t root, Place place, Point right, Point left)
 {
+    if (!leads_on(place.side)) {
+        return;
+    }
     if (point_cross(right, left) > 0) {
-        if (leads_on(place)) {
-            add_cone(search, &(SearchNode){place, right, left, root});
-        }
+        add_cone(search, &(SearchNode){place, right, left, root});
     } else if (point_dot(right, left) > 0) {
         // The side points straight at the root, and may be entered only round its nearer end.
         if (point_dot(right, right) < point_dot(left, left)) {
@@ -142,7 +141,7 @@ static const Side *look_from_corner(Search *search, const SearchNode *turn, Plac
 {
     Point at = place.side->at;
     bool has_right = turn->right.x | turn->right.y, has_left = turn->left.x | turn->left.y;
-    if (holds_goal(search, place)) {
+    if (place_cell(place)->has_goal) {
         reach_goal(search, turn->root);
     }
     const Side *side = side_next(place.side);
@@ -169,7 +168,7 @@ static void take_turn(Search *search, SearchNode turn)
         search->budget->steps++;
         const Side *last = look_from_corner(search, &turn, place);
         Place exit = {place.tile, leftward ? last : place.side};
-        if (exit.side->across == ACROSS_WALL) {
+        if (!leads_on(exit.side)) {
             return;
         }
         place = nav_mesh_cross(search->mesh, exit);
@@ -189,7 +188,7 @@ static bool spread_cone(Search *search, SearchNode *cone)
         search->nearest_squared = point_dot(rest, rest);
         search->nearest = entry;
     }
-    if (holds_goal(search, entry)) {
+    if (place_cell(entry)->has_goal) {
         Point goal = point_subtract(search->goal->at, root);
         if (point_cross(right, goal) >= 0 && point_cross(left, goal) <= 0) {
             reach_goal(search, cone->root);
@@ -199,7 +198,7 @@ static bool spread_cone(Search *search, SearchNode *cone)
     const Side *side = side_next(entry.side), *next = side_next(side);
     int64_t inside = point_cross(right, point_subtract(side->at, root)), next_inside = 0;
     while ((next_inside = point_cross(right, point_subtract(next->at, root))) <= 0) {
-        if (inside == 0 && (next_inside < 0 || side->across != ACROSS_WALL)) {
+        if (inside == 0 && (next_inside < 0 || leads_on(side))) {
             add_turn(search, cone->root, (Place){tile, side}, TURN_RIGHT);
         }
         inside = next_inside;
@@ -211,7 +210,7 @@ static bool spread_cone(Search *search, SearchNode *cone)
     for (Point from = right; past < 0; side = next, next = side_next(next)) {
         Point to = point_subtract(next->at, root);
         past = point_cross(left, to);
-        if (leads_on((Place){tile, side})) {
+        if (leads_on(side)) {
             if (part_count++ > 0) {
                 add_cone(search, cone);
             }
@@ -221,7 +220,7 @@ static bool spread_cone(Search *search, SearchNode *cone)
     }
     for (; side != entry.side; side = next, next = side_next(next)) {
         int64_t next_past = point_cross(left, point_subtract(next->at, root));
-        if (next_past == 0 && (past > 0 || side->across != ACROSS_WALL)) {
+        if (next_past == 0 && (past > 0 || leads_on(side))) {
             add_turn(search, cone->root, (Place){tile, next}, TURN_LEFT);
         }
         past = next_past;
@@ -291,10 +290,12 @@ static bool is_late(Search *search, const SearchNode *cone)
     return false;
 }
 
-static void flag_goal_tiles(const Search *search, bool has_goal)
+static void mark_ends(const Search *search, bool is_searching)
 {
+    nav_pockets_open(search->start, CORNER_AT_START, is_searching);
+    nav_pockets_open(search->goal, CORNER_AT_GOAL, is_searching);
     for (uint32_t i = 0; i < search->goal->cells.count; i++) {
-        search->goal->cells.items[i].tile->has_goal = has_goal;
+        place_cell(search->goal->cells.items[i])->has_goal = is_searching;
     }
 }
 
@@ -303,6 +304,7 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
 {
     assert(start->cells.count > 0);
     search->mesh = mesh;
+    search->start = start;
     search->goal = goal;
     search->budget = budget;
     search->roots.count = search->nodes.count = search->spare_nodes.count = 0;
@@ -312,11 +314,11 @@ void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot 
     search->nearest = start->cells.items[0];
     search->nearest_squared = INT64_MAX;
     ARRAY_PUSH(&search->roots, (Root){.at = start->at});
-    flag_goal_tiles(search, true);
+    mark_ends(search, true);
     for (uint32_t i = 0; i < start->cells.count; i++) {
         Place first = start->cells.items[i], place = first;
         budget->steps++;
-        if (holds_goal(search, first)) {
+        if (place_cell(first)->has_goal) {
             reach_goal(search, 0);
         }
         do {
@@ -359,7 +361,7 @@ __attribute__((flatten)) bool nav_search_run(Search *search, uint64_t until_step
 
 void nav_search_end(Search *search)
 {
-    flag_goal_tiles(search, false);
+    mark_ends(search, false);
 }
 
 void nav_search_free(Search *search)

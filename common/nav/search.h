@@ -35,7 +35,7 @@ typedef struct Passage {
 // A zeroed one is idle. It keeps its memory from one search to the next.
 typedef struct Search {
     Mesh *mesh;
-    const Spot *goal;
+    const Spot *start, *goal;
     Budget *budget;
     ARRAY(Root) roots;
     ARRAY(SearchNode) nodes;
@@ -51,7 +51,7 @@ typedef struct Search {
     int64_t nearest_squared;
 } Search;
 
-// The goal may be blocked. The goal and the budget are borrowed until nav_search_end().
+// The goal may be blocked. The spots and the budget are borrowed until nav_search_end().
 void nav_search_begin(Search *search, Mesh *mesh, const Spot *start, const Spot *goal,
                       Budget *budget);
 // Goes on until the budget has come to that many steps. True if there is no more to do.

@@ -1,4 +1,4 @@
-// A tile has some hundreds of cells at most, so each of these just looks at them all.
+// A tile has a thousand or two cells at most, so each of these just looks at them all.
 
 #include "nav/spots.h"
 

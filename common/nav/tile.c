@@ -1,10 +1,11 @@
-// Copies faces into a tile, and finds the dead ends among them.
+// Copies faces into a tile.
 
 #include "nav/tile.h"
 
 #include <assert.h>
 
 #include "base/memory.h"
+#include "nav/pockets.h"
 
 static void make_room(Tile *tile, const Snap *snap, const Faces *faces)
 {
@@ -17,7 +18,7 @@ static void make_room(Tile *tile, const Snap *snap, const Faces *faces)
     }
     size_t most_cells = side_count / 3, slot_count = snap->vertices.count + side_count;
     size_t bytes = most_cells * (sizeof(Cell) + sizeof(Rect)) + seam_count * sizeof(Seam) +
-                   side_count * sizeof(Side) + slot_count * sizeof(uint32_t);
+                   side_count * sizeof(Side) + slot_count * sizeof(uint32_t) + snap->vertices.count;
     if (bytes > tile->capacity_bytes) {
         tile->cells = memory_resize(tile->cells, bytes, 1);
         tile->capacity_bytes = bytes;
@@ -27,6 +28,7 @@ static void make_room(Tile *tile, const Snap *snap, const Faces *faces)
     tile->sides = (Side *)(tile->bounds + most_cells);
     tile->roots = (uint32_t *)(tile->sides + side_count);
     tile->passages = tile->roots + snap->vertices.count;
+    tile->corner_uses = (uint8_t *)(tile->roots + slot_count);
     memset(tile->roots, 0xFF, slot_count * sizeof(uint32_t));
 }
 
@@ -36,7 +38,6 @@ static int32_t copy_face(Tile *tile, const Snap *snap, Faces *faces, int32_t h, 
 {
     HalfEdge *edges = faces->edges.items;
     int32_t cell = (int32_t)tile->cell_count++, index = first_side;
-    uint32_t exit_count = 0;
     Rect bounds = {edges[h].at, edges[h].at};
     while (edges[h].next != NO_INDEX) {
         HalfEdge *edge = &edges[h];
@@ -52,36 +53,16 @@ static int32_t copy_face(Tile *tile, const Snap *snap, Faces *faces, int32_t h, 
             tile->sides[across].across = index;
         }
         int32_t corner = snap->vertices.items[edge->vertex].on_obstacle ? edge->vertex : NO_INDEX;
-        tile->sides[index] = (Side){edge->at, across, corner, cell, 1, false};
-        exit_count += across != ACROSS_WALL;
+        tile->sides[index] = (Side){edge->at, across, corner, sizeof(Side), cell, false, false};
         bounds = rect_include(bounds, edge->at);
         h = edge->next;
         edge->next = NO_INDEX;
         edge->previous = index++;
     }
-    tile->sides[index - 1].to_next = first_side - (index - 1);
-    tile->cells[cell] = (Cell){first_side, exit_count, 0};
+    tile->sides[index - 1].bytes_to_next = (first_side - (index - 1)) * (int32_t)sizeof(Side);
+    tile->cells[cell] = (Cell){first_side, false, NO_INDEX, 0};
     tile->bounds[cell] = bounds;
     return index;
-}
-
-// A cell with one exit is a pocket, and may leave its neighbour with only one in turn.
-static void mark_pockets(Tile *tile, Cell *cell)
-{
-    while (cell->exit_count == 1) {
-        const Side *exit = &tile->sides[cell->first_side];
-        while (exit->across == ACROSS_WALL || exit->to_pocket) {
-            exit++;
-        }
-        if (exit->across < 0) {
-            return;
-        }
-        cell->exit_count = 0;
-        Side *entrance = &tile->sides[exit->across];
-        entrance->to_pocket = true;
-        cell = &tile->cells[entrance->cell];
-        cell->exit_count--;
-    }
 }
 
 void nav_tile_fill(Tile *tile, const Snap *snap, Faces *faces)
@@ -95,7 +76,6 @@ void nav_tile_fill(Tile *tile, const Snap *snap, Faces *faces)
         }
     }
     assert(tile->sides + side_count == (Side *)tile->roots); // every side was in a face
-    for (uint32_t i = 0; i < tile->cell_count; i++) {
-        mark_pockets(tile, &tile->cells[i]);
-    }
+    tile->side_count = (uint32_t)side_count;
+    nav_pockets_find(tile, snap->vertices.count);
 }

@@ -9,15 +9,17 @@ typedef struct Side {
     Point at;
     int32_t across; // the twin side's index; ACROSS_WALL; or ACROSS_SEAM less its seam's index
     int32_t corner; // the vertex at its start, or NO_INDEX if no obstacle is there
-    int32_t cell;
-    int32_t to_next : 31;   // add this to a side's address for the next of its cell
-    unsigned to_pocket : 1; // all that lies across it is a dead end within this tile
+    int32_t bytes_to_next; // of its cell; a search does little but follow these
+    int32_t cell : 30;
+    unsigned is_door : 1; // into a pocket; see pockets.h
+    unsigned is_shut : 1; // it is a door, or the back of one, that a search is not to cross
 } Side;
 
 typedef struct Cell {
-    int32_t first_side;
-    uint32_t exit_count; // leaving out those that lead to pockets
-    uint64_t mark;       // for a flood to use
+    int32_t first_side : 31;
+    unsigned has_goal : 1; // of the search in progress
+    int32_t entrance;      // the door of the smallest pocket that it is in, or NO_INDEX
+    uint64_t mark;         // for a flood to use
 } Cell;
 
 typedef struct Tile Tile;
@@ -37,19 +39,19 @@ typedef struct Seam {
 
 struct Tile {
     uint64_t serial; // new with each build; 0 while it needs one
-    bool has_goal;   // of the search in progress
     Side *sides;
     Cell *cells;
     Rect *bounds; // by cell
     Seam *seams;
     uint32_t *roots, *passages; // by vertex and by side; for a search to use
-    uint32_t cell_count, seam_count;
+    uint8_t *corner_uses;       // by vertex; see pockets.h
+    uint32_t cell_count, side_count, seam_count;
     size_t capacity_bytes; // of the one block that holds the arrays, and starts with `cells`
 };
 
 static inline const Side *side_next(const Side *side)
 {
-    return side + side->to_next;
+    return (const Side *)((const char *)side + side->bytes_to_next);
 }
 
 // Replaces the tile's cells. The faces are used up.

@@ -153,11 +153,11 @@ static void report(Bench *bench, const Contest *contest, bool with_players)
     for (Side side = PLAIN; side < SIDE_COUNT; side++) {
         bool has_bar = side == PLAIN && !with_players;
         snprintf(name, sizeof name, "replication_cpu_vs_%s%s", SIDE_NAMES[side], suffix);
-        bench_ratio(bench, name, ns[side] / ns[DROVER], has_bar ? AT_LEAST(50) : NO_GOAL,
+        bench_ratio(bench, name, ns[side] / ns[DROVER], has_bar ? AT_LEAST(55) : NO_GOAL,
                     "time for each visible actor");
         snprintf(name, sizeof name, "replication_bytes_vs_%s%s", SIDE_NAMES[side], suffix);
         bench_ratio(bench, name, bytes_per_s[side] / bytes_per_s[DROVER],
-                    has_bar ? AT_LEAST(15) : NO_GOAL, "bytes for the same");
+                    has_bar ? AT_LEAST(40) : NO_GOAL, "bytes for the same");
     }
 }
 

@@ -212,7 +212,7 @@ static void compare_with_detour(Bench *bench, const Scene *scene)
                  "10,000 sheep, one thread");
     bench_figure(bench, "detourcrowd_agent_steps_per_s", DETOUR_AGENTS * 1000 / theirs, NO_GOAL,
                  "the same start, with its cheapest avoidance");
-    bench_ratio(bench, "flock_vs_detourcrowd", theirs / ours, AT_LEAST(25), "agent-steps a second");
+    bench_ratio(bench, "flock_vs_detourcrowd", theirs / ours, AT_LEAST(40), "agent-steps a second");
     detour_crowd_destroy(crowd);
     plains_close(&plains);
 }

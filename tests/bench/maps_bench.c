@@ -98,12 +98,16 @@ static void run_maps(Bench *bench)
         bench_skip(bench, "the maps: DROVER_TEST_MAPS names no folder with movingai/*.lengths.tsv");
         return;
     }
-    double product = 1;
+    double product = 1, worst = INFINITY;
     for (size_t i = 0; i < tables.gl_pathc; i++) {
-        product *= run_map(bench, tables.gl_pathv[i]);
+        double ratio = run_map(bench, tables.gl_pathv[i]);
+        product *= ratio;
+        worst = fmin(worst, ratio);
     }
     bench_ratio(bench, "path_vs_detour_maps", pow(product, 1.0 / (double)tables.gl_pathc),
-                AT_LEAST(0.5), "geometric mean; ours are exact, and Detour's are not");
+                AT_LEAST(1.4), "geometric mean; ours are exact, and Detour's are not");
+    bench_ratio(bench, "path_vs_detour_worst_map", worst, AT_LEAST(1),
+                "the map on which drover does worst");
     globfree(&tables);
 }
 

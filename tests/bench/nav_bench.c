@@ -101,7 +101,7 @@ static void run_moves(Bench *bench, const Field *field, DetourNav *detour)
                 "moving one box, until the mesh is whole");
     race_report(bench, "field", "detour_move_us", race.detour_s * 1e6,
                 "the same in its tile cache");
-    bench_ratio(bench, "obstacle_move_vs_detour", race.ratio, AT_LEAST(3), "moving one box");
+    bench_ratio(bench, "obstacle_move_vs_detour", race.ratio, AT_LEAST(5), "moving one box");
     bench_figure(bench, "move_in_tenfold_world_times", bench_median(growth, RACE_TURNS),
                  AT_MOST(1.25), "its cost with ten times the area and boxes");
     field_free(&large);
@@ -136,7 +136,7 @@ static void run(Bench *bench)
         }
     }
     bench_ratio(bench, "path_vs_detour_field",
-                race_paths(bench, "field", field.nav, detour, queries), AT_LEAST(1.5),
+                race_paths(bench, "field", field.nav, detour, queries), AT_LEAST(1.7),
                 "finding a whole path between two random spots");
     run_moves(bench, &field, detour);
     detour_nav_destroy(detour);
