@@ -35,8 +35,9 @@ typedef struct Client {
     Tick joins;
     Twin twin;
     Vec2 wish;
-    IntMap could_see, has_owned; // by tick and slot: the generation; by id
-    IntMap counts;               // by id: the last "count" that it saw
+    ARRAY(ActorId) could_see[STORM_TICKS + CALM_TICKS + 1]; // by tick, and then by slot
+    IntMap has_owned;                                       // by id
+    IntMap counts;                                          // by id: the last "count" that it saw
     ARRAY(Expected) expected;
     uint32_t expected_done;
     IntMap may_hear; // by serial: an unreliable call that has not come yet
@@ -91,8 +92,8 @@ static void on_spawn(void *context, const ReplicaActor *actor, Tick tick)
 {
     Client *client = context;
     client->storm->totals->spawns++;
-    if (int_map_get(&client->could_see, tick << SLOT_BITS | id_slot(actor->id)) !=
-        id_generation(actor->id)) {
+    Slot slot = id_slot(actor->id);
+    if (slot >= client->could_see[tick].count || client->could_see[tick].items[slot] != actor->id) {
         fail(client, "it learned of an actor that was not relevant");
     }
     check_properties(client, actor);
@@ -270,11 +271,9 @@ static void update_twin(Client *client, const View *view)
     twin_update(&client->twin, view, &viewpoint);
     expect_calls(client, view, true);
 
+    ARRAY_RESIZE(&client->could_see[view->tick], view->actors.count);
     for (Slot slot = 0; slot < view->actors.count; slot++) {
-        ActorId id = client->twin.relevant.items[slot];
-        if (id != NO_ACTOR) {
-            int_map_set(&client->could_see, view->tick << SLOT_BITS | slot, id_generation(id));
-        }
+        ActorId id = client->could_see[view->tick].items[slot] = client->twin.relevant.items[slot];
         if (id != NO_ACTOR && player && view_detail(view, slot)->owner == player->id) {
             int_map_set(&client->has_owned, id, 1);
         }
@@ -417,7 +416,9 @@ bool storm_run(StormOptions options, StormTotals *totals, Error *error)
             check_end(client, storm.stage);
         }
         twin_free(&client->twin);
-        int_map_free(&client->could_see);
+        for (Tick tick = 0; tick <= STORM_TICKS + CALM_TICKS; tick++) {
+            ARRAY_FREE(&client->could_see[tick]);
+        }
         int_map_free(&client->has_owned);
         int_map_free(&client->counts);
         int_map_free(&client->may_hear);

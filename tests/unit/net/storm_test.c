@@ -1,7 +1,10 @@
-// Runs the seeded storms. DROVER_SEED=N runs that one alone.
+// Runs the seeded storms. DROVER_SEED=N runs that one alone. With the arguments FIRST and COUNT, it
+// runs that many histories of two clients each, for "./dev stress histories".
 
 #include "unit/net/storm.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "unit/testing.h"
@@ -49,8 +52,27 @@ static void the_storm_fails_with_the_resend_off(void **state)
     }
 }
 
-int main(void)
+static int sweep(uint64_t first, uint64_t count)
 {
+    StormTotals totals = {0};
+    uint64_t failed = 0;
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        Error error;
+        if (!storm_run((StormOptions){.seed = seed, .client_count = 2}, &totals, &error)) {
+            printf("%s\n", error.message);
+            failed++;
+        }
+    }
+    printf("seeds %" PRIu64 " to %" PRIu64 ": %" PRIu64 " failed, with %" PRIu64 " frames lost\n",
+           first, first + count - 1, failed, totals.frames_lost);
+    return failed > 0;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3) {
+        return sweep(strtoull(argv[1], NULL, 10), strtoull(argv[2], NULL, 10));
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replicas_are_right_in_every_tick_on_perfect_links),
         cmocka_unit_test(replicas_come_right_on_any_network),
