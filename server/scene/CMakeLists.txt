@@ -8,7 +8,7 @@ drover_need(VORBISFILE vorbisfile)
 drover_need(ZLIB zlib)
 drover_need(ZSTD libzstd)
 drover_layered_module(scene LAYERS media keys maps checks load
-                      LINKS model source PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
+                      LINKS model proto source PkgConfig::YAML PkgConfig::EXPAT PkgConfig::JANSSON
                             PkgConfig::UTF8PROC PkgConfig::VORBISFILE PkgConfig::ZLIB PkgConfig::ZSTD)
 drover_embed(scene SCENE_BUILTIN_FILES ${PROJECT_SOURCE_DIR}/scenes)
 drover_embed(scene SCENE_MANUAL ${PROJECT_SOURCE_DIR}/docs FILES scenes.md)

@@ -224,6 +224,7 @@ struct ActorDef {
     bool has_heading;
     float radius, max_speed; // max_speed defaults by its components
     Look look;
+    uint8_t tile_look; // one of its map's, which clients are shown in place of `look`; or 0
     Colour colour;
     NameList tags;
     ActorList children;

@@ -252,6 +252,8 @@ void derive_defaults(Binder *binder, ActorDef *def)
     }
     if (!node_get(def->source, "look")) {
         def->look = NATURES[nature].look;
+    } else {
+        def->tile_look = 0;
     }
     if (!node_get(def->source, "max_speed")) {
         def->max_speed = NATURES[nature].max_speed;

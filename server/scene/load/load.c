@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "scene/checks/checks.h"
 #include "scene/keys/letter_case.h"
@@ -199,7 +200,9 @@ static const Node *read_root(Arena *arena, const SceneFile *file, Problems *prob
 
 // Reads the map that a scene's `map` key gives, once its kinds are bound. Sets the scene's size
 // and walls, and returns a list of the keys of the map's actors; or null if there is an error.
-static const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene)
+// `tile_looks` gets one for each of those actors.
+static const Node *map_load(Binder *binder, const Node *scene_keys, const Node *keys, Scene *scene,
+                            Bytes *tile_looks)
 {
     Map map = {.binder = binder, .scene_keys = scene_keys};
     uint32_t earlier_errors = binder->problems->error_count;
@@ -220,9 +223,22 @@ static const Node *map_load(Binder *binder, const Node *scene_keys, const Node *
     scene->size = map.walls.size;
     scene->cell = map.cell;
     const Node *actors = node_list(binder->arena, keys->place, map.actors.items, map.actors.count);
+    *tile_looks = map.actor_looks;
+    map_keep_backdrop(&map);
     walls_free(&map.walls);
     ARRAY_FREE(&map.actors);
     return binder->problems->error_count == earlier_errors ? actors : NULL;
+}
+
+// The map's actors are the last. A tile is no key of theirs, so the world is the same without it.
+static void give_tile_looks(Binder *binder, Scene *scene, Bytes looks)
+{
+    scene->art_digest = hash_bytes(0, looks.items, looks.count);
+    assert(looks.count <= scene->actors.count);
+    for (uint32_t i = 0; i < looks.count; i++) {
+        const ActorDef *def = scene->actors.items[scene->actors.count - looks.count + i];
+        binder->drafts.items[def->id].def->tile_look = looks.items[i];
+    }
 }
 
 static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, const Node *root)
@@ -248,13 +264,18 @@ static void bind_scene(Binder *binder, Scene *scene, const SceneFile *file, cons
     scene->herder = find_kind(scene, "herder");
     bind_kinds(binder);
     const Node *map = node_get(node_get(root, "world"), "map");
-    const Node *map_actors = map ? map_load(binder, root, map, scene) : NULL;
+    Bytes tile_looks = {0};
+    const Node *map_actors = map ? map_load(binder, root, map, scene, &tile_looks) : NULL;
     const Node *referee = node_get(node_get(root, "game"), "script");
     if (referee) {
         bind_referee(binder, scene, referee);
     }
     bind_placed(binder, scene, node_get(root, "actors"));
     bind_placed(binder, scene, map_actors);
+    if (scene->art.map != NO_FILE && binder->problems->error_count == 0) {
+        give_tile_looks(binder, scene, tile_looks);
+    }
+    ARRAY_FREE(&tile_looks);
     if (node_get(root, "sections")) {
         bind_sections(binder, scene, node_get(root, "sections"));
     }
@@ -284,7 +305,7 @@ static Scene *load(Files files, const char *path)
         bind_scene(&binder, scene, file, root);
     }
     scene->order_count = binder.orders.count;
-    scene->art_digest = art_digest(&scene->art);
+    scene->art_digest = hash_combine(scene->art_digest, art_digest(&scene->art));
     scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
     files_hand_over(&files, scene);
     binder_free(&binder);

@@ -2,6 +2,7 @@
 
 #include "scene/maps/map.h"
 
+#include "scene/keys/art.h"
 #include "scene/keys/values.h"
 
 static bool read_map_file(Binder *binder, const Key *key, const Node *node, void *field)
@@ -33,6 +34,17 @@ bool map_is_path(const char *path)
 {
     return path_has_extension(path, ".map") || path_has_extension(path, ".tmx") ||
            path_has_extension(path, ".tmj") || path_has_extension(path, ".json");
+}
+
+void map_keep_backdrop(Map *map)
+{
+    if (!backdrop_is_empty(&map->backdrop)) {
+        Bytes packed = {0};
+        backdrop_pack(&map->backdrop, &packed);
+        art_set_map(map->binder, packed.items, packed.count, (Place){map->file->path, 1, 1});
+        ARRAY_FREE(&packed);
+    }
+    backdrop_free(&map->backdrop);
 }
 
 bool map_set_size(Map *map, Place place, double columns, double rows)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/keys/binder.h"
+#include "scene/maps/backdrop.h"
 #include "scene/maps/walls.h"
 
 enum {
@@ -18,11 +19,16 @@ typedef struct Map {
     const Node *solid; // the names of the solid layers, or null for the usual ones
     Walls walls;
     ARRAY(const Node *) actors;
+
+    BackdropDraft backdrop;
+    Bytes actor_looks; // for each actor, a look of the backdrop's or 0
 } Map;
 
 extern const Key MAP_KEYS[];
 
 bool map_is_path(const char *path);
+// Makes the backdrop one of the scene's files, if it shows anything, and frees the draft.
+void map_keep_backdrop(Map *map);
 
 // For the readers of each format.
 bool map_set_size(Map *map, Place place, double columns, double rows);

@@ -1,5 +1,6 @@
 // Walks a Tiled map's layers twice. The survey finds how far an infinite map reaches and what its
 // objects are named; the second walk, which then knows where the origin is, makes walls and actors.
+// Between them, tiled_paint.c takes the pictures.
 
 #include "scene/maps/tiled.h"
 
@@ -188,7 +189,7 @@ static void walk_objects(Walk *walk, const Layer *layer)
         } else if ((layer->is_solid || !tiled->map->solid) &&
                    tiled_add_object_wall(tiled, &object, layer_to_world(walk, layer))) {
             walk->wall_count++;
-        } else {
+        } else if (!tiled_is_painted(tiled, object.node)) {
             tiled_note_unused_object(tiled, &object);
         }
         arena_reset(&tiled->scratch);
@@ -247,7 +248,7 @@ static void walk_layers(Walk *walk, const Layer *group)
         } else if (strcasecmp(type, "objectgroup") == 0) {
             walk_objects(walk, &layer);
         } else if ((strcasecmp(type, "tilelayer") != 0 || !walk_tiles(walk, &layer)) &&
-                   !walk->is_survey) {
+                   !walk->is_survey && !tiled_is_painted(tiled, node)) {
             tiled_note_unused_name(tiled, &tiled->unused_layers, tiled_text(node, "name"));
         }
     }
@@ -314,10 +315,12 @@ void tiled_read(Map *map)
         map_set_size(map, root->place, fmax(walk.right - walk.left, 0),
                      fmax(walk.bottom - walk.top, 0))) {
         walk.is_survey = false;
+        tiled_paint(&tiled, root, layer_to_world(&walk, &(Layer){.node = root}));
         tiled_assign_names(&tiled);
         walk_layers(&walk, &(Layer){.node = root});
         if (!has_failed(&walk) && !walls_are_past_limit(&map->walls)) {
             tiled_name_actors(&tiled);
+            tiled_report_paint(&tiled);
             tiled_report_unused(&tiled, root->place,
                                 !map->solid && walk.solid_layers == 0 && walk.wall_count == 0);
         }

@@ -23,6 +23,7 @@ typedef struct Tileset {
     IntMap tiles;      // from a tile's id to its index in "tiles"
     bool *is_solid;    // by that index: it has a true property "collides" or "solid"
     bool has_walls;    // some tile is solid, or has collision shapes
+    bool has_images;
 } Tileset;
 
 // A tileset as a map or a template uses it.
@@ -37,6 +38,7 @@ typedef struct Tile {
     const Node *shapes;     // its collision shapes, or null
     bool is_solid;          // by a property of its own
     double width, height;
+    uint32_t id; // within its tileset
     uint32_t flags;
 } Tile;
 
@@ -90,6 +92,17 @@ typedef struct Unused {
     bool has_more;
 } Unused;
 
+// What is known of the map's pictures.
+typedef struct Paint {
+    const Node *root;
+    Problems problems; // which all become warnings
+    Problems missing;  // of images that cannot be used, which become one
+    NameMap sheets_by_path;
+    IntMap sheets_by_holder, stamps_by_gid;
+    IntMap painted; // the layers and objects that are drawn, by address: an actor's look, or 0
+    bool has_painted_layer;
+} Paint;
+
 typedef struct Tiled {
     Map *map;
     Problems *problems;
@@ -103,6 +116,7 @@ typedef struct Tiled {
     ARRAY(Tileset *) tilesets;
     ARRAY(TilesetUse) uses; // the map's own, sorted
 
+    Paint paint;
     ObjectNames names;
     size_t expansion; // about how many values the actors' keys have come to
     bool is_on_solid_layer;
@@ -130,15 +144,21 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
                      Place place);
 // False if it surely is no wall outside a solid layer. Reports nothing.
 bool tiled_may_be_wall(const Tiled *tiled, uint32_t gid);
+bool tiled_has_tile_images(const Tiled *tiled);
 void tiled_free(Tiled *tiled);
 
 // tiled_shapes.c
 
 Transform transform_shift(double x, double y);
 Transform transform_scale(double x, double y);
+Transform transform_turn(double degrees);
 // `first`, and then `second`.
 Transform transform_then(Transform first, Transform second);
 Vec2 transform_apply(Transform transform, double x, double y);
+
+// Each takes a tile's own pixels, flipped as it is, into the frame of its cell or of its object.
+Transform tile_to_cell(const Tiled *tiled, const Tile *tile);
+Transform tile_to_object(const Object *object);
 
 Object tiled_object(Tiled *tiled, const Node *node);
 // Its own value for a key, or else its template's.
@@ -150,6 +170,25 @@ bool tiled_add_object_wall(Tiled *tiled, const Object *object, Transform to_worl
 Cover tiled_tile_cover(Tiled *tiled, const Tile *tile);
 // `to_world` is from the frame whose origin is the top-left corner of its cell.
 void tiled_add_tile_walls(Tiled *tiled, const Tile *tile, Transform to_world);
+
+// tiled_stamps.c
+
+Colour tiled_colour(Tiled *tiled, const Node *node, const char *key, Colour fallback);
+// Each returns the number of a stamp, or 0 if there is nothing to draw.
+uint32_t tiled_stamp_cell(Tiled *tiled, uint32_t gid, Place place);
+// `to_world` is from the object's own frame.
+uint32_t tiled_stamp_object(Tiled *tiled, const Object *object, Transform to_world);
+// Of an image layer, whose size in pixels it also gives.
+uint32_t tiled_stamp_image(Tiled *tiled, const Node *layer, Vec2 *size);
+
+// tiled_paint.c
+
+// Fills in the map's backdrop. Its warnings wait for tiled_report_paint().
+void tiled_paint(Tiled *tiled, const Node *root, Transform to_world);
+bool tiled_is_painted(const Tiled *tiled, const Node *layer_or_object);
+// The number of a look that shows the stamp, or 0 if there is no room for another.
+uint32_t tiled_add_look(Tiled *tiled, Place place, uint32_t stamp, Colour tint);
+void tiled_report_paint(Tiled *tiled);
 
 // tiled_actors.c
 

@@ -3,6 +3,7 @@
 // shape fills in whatever area is still lacking.
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "geometry/trig.h"
@@ -87,6 +88,27 @@ static void fill_in_area(Maker *maker, const Object *object, const Node *all, Tr
     }
 }
 
+// The look that stands in for the actor's default one, or 0. On a painted map, an obstacle that
+// has no name and no other key only outlines something that is in the picture already.
+static uint32_t look_in_map(Tiled *tiled, const Object *object, const Node *all)
+{
+    if (node_get(all, "look")) {
+        return 0;
+    }
+    if (tiled_is_painted(tiled, object->node)) {
+        return int_map_get(&tiled->paint.painted, (uintptr_t)object->node);
+    }
+    bool is_plain = !tiled_text(object->node, "name")[0] && !tiled_text(object->template, "name")[0];
+    for (uint32_t i = 0; i < all->count; i++) {
+        const char *key = all->keys[i]->text;
+        is_plain &= !strcmp(key, "obstacle") || !strcmp(key, "kind") || !strcmp(key, "at") ||
+                    !strcmp(key, "heading");
+    }
+    return is_plain && node_get(all, "obstacle") && tiled->map->backdrop.shows_walls
+               ? tiled_add_look(tiled, object->node->place, 0, 0)
+               : 0;
+}
+
 void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world)
 {
     Binder *binder = tiled->map->binder;
@@ -112,7 +134,8 @@ void tiled_add_actor(Tiled *tiled, const Object *object, Transform to_world)
     const Node *kind_name = node_get(maker.keys, "kind");
     kind = kind_name && kind_name->type == NODE_SCALAR ? find_kind(binder->scene, kind_name->text)
                                                        : NULL;
-    fill_in_area(&maker, object,
-                 merge_keys(&tiled->scratch, kind ? kind->source : NULL, maker.keys), to_world, at);
+    const Node *all = merge_keys(&tiled->scratch, kind ? kind->source : NULL, maker.keys);
+    fill_in_area(&maker, object, all, to_world, at);
+    ARRAY_PUSH(&tiled->map->actor_looks, (uint8_t)look_in_map(tiled, object, all));
     ARRAY_PUSH(&tiled->map->actors, maker.keys);
 }

@@ -139,6 +139,7 @@ static const Tileset *read_tileset(Tiled *tiled, const Node *node)
         .offset_x = tiled_number(tiled, node_get(node, "tileoffset"), "x", 0),
         .offset_y = tiled_number(tiled, node_get(node, "tileoffset"), "y", 0),
         .tile_count = tiled_number(tiled, node, "tilecount", 0),
+        .has_images = node_get(node, "image"),
     };
     const Node *tiles = tiled_list(tiled, node, "tiles");
     tileset->is_solid = ARENA_NEW(&tiled->arena, bool, tiles->count);
@@ -146,6 +147,7 @@ static const Tileset *read_tileset(Tiled *tiled, const Node *node)
         int_map_set(&tileset->tiles, (uint64_t)tiled_whole(tiled, tiles->items[i], "id", 0), i);
         tileset->is_solid[i] = tiled_has_flag(tiles->items[i], "collides", "solid");
         tileset->has_walls |= tileset->is_solid[i] || node_get(tiles->items[i], "objectgroup");
+        tileset->has_images |= node_get(tiles->items[i], "image") != NULL;
     }
     int_map_set(&tiled->tileset_index, (uintptr_t)node, tiled->tilesets.count);
     ARRAY_PUSH(&tiled->tilesets, tileset);
@@ -202,7 +204,8 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
     uint32_t index = tileset ? int_map_get(&tileset->tiles, id) : INT_MAP_ABSENT;
     if (after == 0 || (tileset && index == INT_MAP_ABSENT && tileset->tile_count > 0 &&
                        id >= tileset->tile_count)) {
-        if (binder_first_time(tiled->map->binder, (uintptr_t)tiled)) {
+        bool is_painting = tiled->problems == &tiled->paint.problems;
+        if (!is_painting && binder_first_time(tiled->map->binder, (uintptr_t)tiled)) {
             problems_warn(tiled->problems, place,
                           "no tileset has the tile %u; such tiles count as plain squares", gid);
         }
@@ -216,6 +219,7 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
         index == INT_MAP_ABSENT ? NULL : node_get(tileset->node, "tiles")->items[index];
     const Node *shapes = tiled_list(tiled, node_get(node, "objectgroup"), "objects");
     tile.tileset = tileset;
+    tile.id = id;
     tile.node = node;
     tile.is_solid = node && tileset->is_solid[index];
     tile.shapes = shapes->count > 0 ? shapes : NULL;
@@ -228,8 +232,23 @@ Tile tiled_find_tile(Tiled *tiled, const TilesetUse *uses, uint32_t use_count, u
     return tile;
 }
 
+bool tiled_has_tile_images(const Tiled *tiled)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < tiled->tilesets.count && !any; i++) {
+        any = tiled->tilesets.items[i]->has_images;
+    }
+    return any;
+}
+
 void tiled_free(Tiled *tiled)
 {
+    problems_free(&tiled->paint.problems);
+    problems_free(&tiled->paint.missing);
+    name_map_free(&tiled->paint.sheets_by_path);
+    int_map_free(&tiled->paint.sheets_by_holder);
+    int_map_free(&tiled->paint.stamps_by_gid);
+    int_map_free(&tiled->paint.painted);
     for (uint32_t i = 0; i < tiled->tilesets.count; i++) {
         int_map_free(&tiled->tilesets.items[i]->tiles);
     }

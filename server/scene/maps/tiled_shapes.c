@@ -25,7 +25,7 @@ Transform transform_scale(double x, double y)
     return (Transform){x, 0, 0, 0, y, 0};
 }
 
-static Transform transform_turn(double degrees)
+Transform transform_turn(double degrees)
 {
     Vec2 direction = trig_direction((float)fmod(degrees, 360));
     return (Transform){direction.x, -direction.y, 0, direction.y, direction.x, 0};
@@ -267,13 +267,17 @@ static bool add_collision_shapes(Tiled *tiled, const Tile *tile, Transform to_wo
     return any;
 }
 
+Transform tile_to_object(const Object *object)
+{
+    double width, height;
+    Transform flip = flip_tile(&object->tile, &width, &height);
+    return transform_then(flip, transform_scale(object->width / width, object->height / height));
+}
+
 bool tiled_add_object_wall(Tiled *tiled, const Object *object, Transform to_world)
 {
     if (object->tile.shapes) {
-        double width, height;
-        Transform flip = flip_tile(&object->tile, &width, &height);
-        Transform fit =
-            transform_then(flip, transform_scale(object->width / width, object->height / height));
+        Transform fit = tile_to_object(object);
         if (add_collision_shapes(tiled, &object->tile,
                                  transform_then(transform_then(fit, object->to_layer), to_world))) {
             return true;
@@ -284,7 +288,7 @@ bool tiled_add_object_wall(Tiled *tiled, const Object *object, Transform to_worl
 }
 
 // A tile of another size than the grid's stands on its cell's bottom-left corner.
-static Transform tile_to_cell(const Tiled *tiled, const Tile *tile)
+Transform tile_to_cell(const Tiled *tiled, const Tile *tile)
 {
     double width, height;
     Transform flip = flip_tile(tile, &width, &height);

@@ -62,10 +62,11 @@ void tiled_report_unused(Tiled *tiled, Place place, bool lacks_walls)
                     "objects of no known class");
     text = add_sort(arena, text, &tiled->unused_objects, "object", "objects");
     text = add_sort(arena, text, &tiled->unused_properties, "property", "properties");
+    const char *advice = "no layer is solid, so name one \"walls\" or list some under \"solid\"";
     if (text[0]) {
-        problems_warn(
-            tiled->problems, place, "unused: %s%s", text,
-            lacks_walls ? "; no layer is solid, so name one \"walls\" or list some under \"solid\""
-                        : "");
+        problems_warn(tiled->problems, place, "unused: %s%s%s", text, lacks_walls ? "; " : "",
+                      lacks_walls ? advice : "");
+    } else if (lacks_walls && tiled->paint.has_painted_layer) {
+        problems_warn(tiled->problems, place, "%s", advice);
     }
 }

@@ -15,7 +15,7 @@ typedef enum Handling {
     AS_VALUE,  // a map, as its parent's `key`
     AS_PARENT, // its attributes and elements count as its parent's
     AS_POINTS, // its attribute "points", as its parent's `key`
-    AS_IMAGE,  // its size, as its parent's
+    AS_IMAGE,  // its path, size and transparent colour, as its parent's
     AS_TILE,   // its gid, added to its parent's text
 } Handling;
 
@@ -36,7 +36,9 @@ static const Rule RULES[] = {
     {"tileset", " template ", AS_VALUE, .key = "tileset"},
     {"tileoffset", " tileset ", AS_VALUE, .key = "tileoffset"},
     {"tile", " tileset ", AS_ITEM, .key = "tiles"},
-    {"image", " tile ", .handling = AS_IMAGE},
+    {"image", " tile tileset imagelayer ", .handling = AS_IMAGE},
+    {"animation", " tile ", .handling = AS_PARENT},
+    {"frame", " animation ", AS_ITEM, .key = "animation"},
     {"objectgroup", " tile ", AS_VALUE, .key = "objectgroup"},
     {"layer", " map group ", AS_ITEM, "layers", .type = "tilelayer"},
     {"objectgroup", " map group ", AS_ITEM, "layers", .type = "objectgroup"},
@@ -53,7 +55,7 @@ static const Rule RULES[] = {
     {"capsule", " object ", AS_VALUE, .key = "capsule"},
     {"point", " object ", AS_VALUE, .key = "point"},
     {"text", " object ", AS_VALUE, .key = "text"},
-    {"properties", " layer objectgroup group object tile property item ", .handling = AS_PARENT},
+    {"properties", " layer imagelayer objectgroup group object tile property item ", .handling = AS_PARENT},
     {"property", " properties ", AS_ITEM, "properties", .text_key = "value"},
     {"item", " property item ", AS_ITEM, "items", .text_key = "value"},
 };
@@ -146,6 +148,8 @@ static void take_attributes(Reader *reader, const Element *element, const char *
     } else if (rule->handling == AS_POINTS) {
         add_text(reader, element->place, rule->key, attribute(attributes, "points", ""));
     } else if (rule->handling == AS_IMAGE) {
+        add_text(reader, element->place, "image", attribute(attributes, "source", ""));
+        add_text(reader, element->place, "transparentcolor", attribute(attributes, "trans", ""));
         add_text(reader, element->place, "imagewidth", attribute(attributes, "width", "0"));
         add_text(reader, element->place, "imageheight", attribute(attributes, "height", "0"));
     } else {

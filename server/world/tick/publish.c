@@ -140,6 +140,32 @@ static uint32_t copy_detail(World *world, Slot slot, uint32_t index, uint32_t ch
     return index;
 }
 
+// An edit to pictures alone leaves the world as it is, and its scene with the same definitions.
+static const Scene *newest_scene(const World *world)
+{
+    return world->edited_scripts ? world->edited_scripts : world->scene;
+}
+
+// An actor that was placed as a map's tile is shown as that, until it is given another look.
+static uint8_t shown_look(World *world, Slot slot)
+{
+    const ActorDef *def = actor_def(world, slot);
+    ActorList newest = newest_scene(world)->definitions;
+    uint8_t tile = (def->id < newest.count ? newest.items[def->id] : def)->tile_look;
+    uint8_t look = actor_at(world, slot)->look;
+    return tile && look == def->look ? tile : look;
+}
+
+static void note_new_tiles(World *world, const View *view)
+{
+    for (Slot slot = 0; slot < view->actors.count && slot < world->actors.count; slot++) {
+        if (actor_at(world, slot)->stage == STAGE_PLAYING &&
+            view->actors.items[slot].look != shown_look(world, slot)) {
+            actor_note_change(world, slot, CHANGE_APPEARANCE | CHANGE_FORCED);
+        }
+    }
+}
+
 static void copy_actor(World *world, Slot slot, uint32_t changes)
 {
     View *view = &world->publisher->view;
@@ -160,7 +186,7 @@ static void copy_actor(World *world, Slot slot, uint32_t changes)
         .min_update_rate = net->min_update_rate,
         .priority = net->priority,
         .components = actor->components,
-        .look = actor->look,
+        .look = shown_look(world, slot),
         .hidden = actor->hidden,
         .always_relevant = net->always_relevant,
         .owner_only = net->owner_only,
@@ -250,7 +276,10 @@ const View *world_publish(World *world)
     view->size = world->scene->size;
     view->walls = world->scene->walls;
     view->wall_count = world->scene->wall_count;
-    const Scene *newest = world->edited_scripts ? world->edited_scripts : world->scene;
+    const Scene *newest = newest_scene(world);
+    if (view->art_digest != newest->art_digest) {
+        note_new_tiles(world, view);
+    }
     view->art = newest->art;
     view->art_digest = newest->art_digest;
     view->standing = world->standing;
