@@ -25,8 +25,9 @@ static bool is_sound_stamp(const WireBackdrop *backdrop, const WireStamp *stamp)
 
 static bool is_sound_patch(const WireBackdrop *backdrop, const WirePatch *patch)
 {
-    bool is_sound = backdrop_is_placeable(patch) && patch->columns > 0 && patch->rows > 0 &&
-                    (patch->n_cells == 1 || patch->n_cells == (uint64_t)patch->columns * patch->rows);
+    bool is_sound =
+        backdrop_is_placeable(patch) && patch->columns > 0 && patch->rows > 0 &&
+        (patch->n_cells == 1 || patch->n_cells == (uint64_t)patch->columns * patch->rows);
     for (size_t i = 0; i < patch->n_cells; i++) {
         is_sound &= patch->cells[i] <= backdrop->n_stamps;
     }

@@ -13,10 +13,10 @@ BUILD_PACKAGES=("${SERVER_PACKAGES[@]}" libsdl2-dev libsdl2-ttf-dev libsdl2-imag
 WHEEL_PACKAGES=(python3 python3-build python3-setuptools python3-wheel patchelf)
 TEST_PACKAGES=(libcmocka-dev python3 python3-enet python3-protobuf protobuf-compiler
     python3-websocket python3-dissononce python3-jwt python3-jsonschema python3-yaml zbar-tools
-    "${WHEEL_PACKAGES[@]}" python3-numpy)
+    "${WHEEL_PACKAGES[@]}" python3-numpy python3-pil)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 HEAVY_PACKAGES=("${FUZZ_PACKAGES[@]}" git gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    qemu-user xvfb xdotool ffmpeg love python3-venv)
+    qemu-user xvfb xdotool ffmpeg tiled love python3-venv)
 # Ubuntu has this only as a snap, so a Chromium or Chrome that is there is used as it is.
 BROWSER_PACKAGES=(chromium)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy)

@@ -23,6 +23,9 @@ static const Shown SHOWN[] = {
     {"control_point.claims", VALUE_NUMBER, offsetof(Figure, claims)},
     {"control_point.max_actors", VALUE_NUMBER, offsetof(Figure, max_actors)},
     {"control_point.reach", VALUE_NUMBER, offsetof(Figure, reach)},
+    {"trigger.radius", VALUE_NUMBER, offsetof(Figure, trigger_radius)},
+    {"trigger.half_width", VALUE_NUMBER, offsetof(Figure, trigger_half_size.x)},
+    {"trigger.half_height", VALUE_NUMBER, offsetof(Figure, trigger_half_size.y)},
     {"vehicle.braking", VALUE_BOOLEAN, offsetof(Figure, pose.braking)},
     {"vehicle.sensor_range", VALUE_NUMBER, offsetof(Figure, sensor_range)},
 };
@@ -58,7 +61,7 @@ static Figure describe(const ReplicaActor *actor, Sample sample)
     Figure figure = {
         .id = actor->id,
         .components = appearance->components,
-        .pose = {.look = look_built_in(appearance->look),
+        .pose = {.look = appearance->look,
                  .colour = appearance->colour,
                  .position = sample.position,
                  .radius = appearance->radius},
@@ -115,6 +118,7 @@ void survey_session(Sight *sight, const Session *session, double tick, double no
         const ReplicaActor *actor = replica_actor(replica, i);
         Sample sample = session_sample(session, actor, sight->tick, now_s);
         Figure figure = describe(actor, sample);
+        figure.rides = replica_parent(replica, actor) != NULL;
         figure.drives = drives(replica, actor);
         sight_add(sight, figure, seconds);
     }

@@ -26,6 +26,7 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
     }
     viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : PLAYING_SPAN_CM;
     viewer->camera.wanted_span_cm = viewer->camera.span_cm;
+    viewer->gallery = gallery_open();
     canvas_resize(&viewer->canvas, width, height);
     viewer->speaker = options->has_sound ? speaker_open(options->starts_muted) : NULL;
     return true;
@@ -39,6 +40,8 @@ void viewer_close(Viewer *viewer)
     controls_close(&viewer->controls);
     traces_free(&viewer->traces);
     sight_free(&viewer->sight);
+    field_cache_free(&viewer->field_cache);
+    gallery_close(viewer->gallery);
     font_close(viewer->font);
     canvas_free(&viewer->canvas);
 }
@@ -73,6 +76,7 @@ Easel viewer_easel(Viewer *viewer)
         .screen = {canvas, {0, 0}, {1, 0}, scale},
         .size = vec2_scale(size, 1 / scale),
         .font = viewer->font,
+        .gallery = viewer->gallery,
         .now_s = viewer->now_s,
     };
 }
@@ -297,7 +301,9 @@ void viewer_paint(Viewer *viewer)
 {
     const Sight *sight = &viewer->sight;
     Easel easel = viewer_easel(viewer);
-    field_draw(&easel, sight, &viewer->traces);
+    const Session *session = viewer->feed.session;
+    gallery_update(viewer->gallery, session ? session_art(session) : &(Art){0});
+    field_draw(&easel, sight, &viewer->traces, &viewer->field_cache);
     viewer->targets.count = 0;
     if (!sight_has_world(sight)) {
         chat_draw(&viewer->chat, &easel, easel.size.y - PANEL_MARGIN, NO_PERSON, &viewer->targets);

@@ -36,6 +36,8 @@ typedef struct Viewer {
     ViewerOptions options;
     Canvas canvas;
     Font *font;
+    Gallery *gallery;
+    FieldCache field_cache;
     Controls controls;
     Speaker *speaker; // null with no sound
 

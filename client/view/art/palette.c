@@ -2,35 +2,14 @@
 
 #include <strings.h>
 
-#include "base/hash.h"
 #include "base/memory.h"
-#include "geometry/trig.h"
 
 typedef struct NamedColour {
     const char *name;
     Colour colour;
 } NamedColour;
 
-static const NamedColour TEAM_COLOURS[LIMIT_TEAMS] = {
-    {"blue", 0xFF0072B2}, {"orange", 0xFFE69F00}, {"pink", 0xFFCC79A7},  {"yellow", 0xFFF0E442},
-    {"sky", 0xFF56B4E9},  {"red", 0xFFD55E00},    {"white", 0xFFF2F2F2}, {"black", 0xFF3A3A44},
-};
-
-// So many make a circle.
-enum {
-    MOST_CORNERS = 48
-};
-
-// A star or a regular polygon: corners alternate between the radii 1 and `inner`.
-typedef struct Badge {
-    uint32_t corners;
-    float inner, heading, size;
-} Badge;
-
-static const Badge BADGES[LIMIT_TEAMS] = {
-    {MOST_CORNERS, 1, 0, 0.95f}, {3, 1, -90, 1.2f}, {4, 1, 45, 1.15f},     {10, 0.48f, -90, 1.25f},
-    {4, 0.75f, 90, 1.25f},       {3, 1, 90, 1.2f},  {8, 0.42f, 45, 1.35f}, {12, 0.58f, 90, 1.2f},
-};
+static const NamedColour TEAM_COLOURS[LIMIT_TEAMS] = PALETTE_TEAMS;
 
 static uint32_t team_named(const Standing *standing, const char *name)
 {
@@ -62,22 +41,19 @@ Colour palette_team(const Standing *standing, uint32_t team)
     return COLOUR_WHITE;
 }
 
-void palette_badge(Brush brush, uint32_t team, Colour colour)
+// The page has the same function, so that a car is one colour in both clients.
+static uint32_t scramble(uint32_t value)
 {
-    Badge badge = BADGES[team % LIMIT_TEAMS];
-    Vec2 points[MOST_CORNERS];
-    for (uint32_t i = 0; i < badge.corners; i++) {
-        Vec2 direction = trig_direction(badge.heading + 360 * (float)i / (float)badge.corners);
-        points[i] = vec2_scale(direction, badge.size * (i % 2 ? badge.inner : 1));
-    }
-    brush_polygon(brush, points, badge.corners, colour);
+    uint32_t bits = value * 0x9E3779B1U ^ 0xC2B2AE3DU;
+    bits = (bits ^ bits >> 15) * 0x2C1B3C6DU;
+    bits = (bits ^ bits >> 12) * 0x297A2D39U;
+    return bits ^ bits >> 15;
 }
 
-Colour palette_any(uint64_t seed)
+Colour palette_any(uint64_t id)
 {
-    static const Colour COLOURS[] = {0xFFD9534A, 0xFF3F7FC9, 0xFFF2B53C, 0xFFEDEAE0,
-                                     0xFF8E6BBF, 0xFF2FA6A0, 0xFFE77F3A, 0xFF55607A};
-    return COLOURS[hash_mix(seed) % COUNT_OF(COLOURS)];
+    static const Colour COLOURS[] = PALETTE_ANY;
+    return COLOURS[(uint64_t)scramble(scramble(id & INT32_MAX) >> 1) * COUNT_OF(COLOURS) >> 32];
 }
 
 Colour palette_text_on(Colour background)

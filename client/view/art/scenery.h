@@ -1,23 +1,29 @@
-// Drawings of what stands on the ground: fences, stones, walls, pens and flags.
+// What has an outline or an area: obstacles, fences, walls, flat areas and pens. Lengths are
+// centimetres, and art/README.md has the rules.
 
 #pragma once
 
 #include "geometry/outline.h"
 #include "model/gate.h"
-#include "view/paint/brush.h"
+#include "view/art/looks.h"
 
-// These two take points in any unit.
-void scenery_draw_stone(Brush brush, const Vec2 *points, uint32_t count, Colour colour);
-// Its foot is at the brush's origin, and it is about 3 units tall.
-void scenery_draw_flag(Brush brush, Colour colour);
+// `own` is a brush in which the outline can be drawn as it is.
 
-// The rest are in centimetres.
+// An obstacle that has no look of its own, and goes by its shape.
+void scenery_draw_plain(const Gallery *gallery, Brush own, const Outline *outline, Colour colour);
+// A look that is stretched over the outline, or repeated along it.
+void scenery_draw_fitted(const Gallery *gallery, Brush own, const Outline *outline, Look look,
+                         Colour colour);
+// A player's obstacle.
+void scenery_draw_hurdle(const Gallery *gallery, Brush own, const Outline *outline, Colour colour);
+void scenery_draw_walls(const Gallery *gallery, Brush world, const WallChunk *const *chunks,
+                        uint32_t count);
 
-// A fence or a block of stone. One that stops nobody is only a dashed line.
-void scenery_draw_outline(Brush brush, const Outline *outline, Colour colour);
-// A player's obstacle: a striped bar as long as the outline.
-void scenery_draw_hurdle(Brush brush, const Outline *outline, Colour colour);
-void scenery_draw_walls(Brush world, const WallChunk *const *chunks, uint32_t count);
+// Adds to the path what an outline covers, and `margin` more all round.
+void scenery_trace(Brush own, const Outline *outline, float margin);
+
+// A team's shape, about 2 units wide, so that nothing depends on colour alone.
+void scenery_draw_badge(const Gallery *gallery, Brush brush, uint32_t team, Colour colour);
 
 typedef struct PenFloor {
     OrientedBox area;
@@ -27,4 +33,4 @@ typedef struct PenFloor {
     Colour colour;
 } PenFloor;
 
-void scenery_draw_pen(Brush world, const PenFloor *pen, double now_s);
+void scenery_draw_pen(const Gallery *gallery, Brush world, const PenFloor *pen, double now_s);

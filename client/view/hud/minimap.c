@@ -12,6 +12,7 @@ typedef struct Minimap {
     Box shown; // of the world
     Brush brush;
     float point_cm;
+    const Gallery *gallery;
 } Minimap;
 
 // A rectangle after four cuts. However they round, each adds at most half as many corners again.
@@ -30,7 +31,8 @@ static Minimap lay_out(const Easel *easel, const Sight *sight)
 
     Minimap map = {.world = {{0, 0}, world},
                    .shown = box_around(centre, half),
-                   .point_cm = 2 * float_max(half.x, half.y) / LONGEST_SIDE};
+                   .point_cm = 2 * float_max(half.x, half.y) / LONGEST_SIDE,
+                   .gallery = easel->gallery};
     map.box.max = vec2_subtract(easel->size, (Vec2){PANEL_MARGIN + 6, PANEL_MARGIN + 6});
     map.box.min = vec2_add_scaled(map.box.max, half, -2 / map.point_cm);
     Vec2 origin = vec2_add_scaled(map.box.min, map.shown.min, -1 / map.point_cm);
@@ -111,7 +113,8 @@ static void draw_floor(const Minimap *map, OrientedBox floor, Colour colour)
 
 static void draw_ground(const Minimap *map, const Sight *sight, const Figure *figure)
 {
-    Colour colour = COLOUR_STONE;
+    bool is_flat = map->gallery->looks[figure->pose.look].is_flat;
+    Colour colour = is_flat ? looks_colour(map->gallery, &figure->pose) : COLOUR_STONE;
     if (figure_has(figure, COMPONENT_PEN) &&
         oriented_box_overlaps(figure_floor(figure), map->shown)) {
         colour = palette_team(&sight->standing, figure_team(figure));
@@ -136,7 +139,8 @@ static void draw_dot(const Minimap *map, const Sight *sight, const Figure *figur
         brush_disc(map->brush, at, radius, figure->pose.colour);
     } else if (figure->components & BODY_COMPONENTS) {
         float radius = figure_has(figure, COMPONENT_FLOCK) ? 1.1f : 2;
-        brush_disc(map->brush, at, radius * map->point_cm, looks_colour(&figure->pose));
+        brush_disc(map->brush, at, radius * map->point_cm,
+                   looks_colour(map->gallery, &figure->pose));
     } else if (figure_has(figure, COMPONENT_CONTROL_POINT)) {
         brush_disc(map->brush, at, map->point_cm, COLOUR_ACCENT);
     }
@@ -146,7 +150,9 @@ void minimap_draw(const Easel *easel, const Sight *sight)
 {
     Minimap map = lay_out(easel, sight);
     panel_draw(easel, box_grow(map.box, 6));
-    brush_box(easel->screen, map.box, 6, 0xFF41693C);
+    brush_box(easel->screen, map.box, 6,
+              easel->gallery->ground != NO_COLOUR ? colour_lit(easel->gallery->ground, -0.3f)
+                                                  : 0xFF41693C);
     draw_walls(&map, sight);
     for (uint32_t i = 0; i < sight->figures.count; i++) {
         draw_ground(&map, sight, &sight->figures.items[i]);

@@ -85,9 +85,10 @@ void notices_draw_card(const Easel *easel, const char *title, const char *detail
     Vec2 at = {easel->size.x / 2, card.min.y + 52};
 
     Pose sheep = {.look = LOOK_SHEEP, .position = at, .facing = {1, 0}, .radius = 17};
-    sheep.roll = roll_along(roll_random(3), (Vec2){(float)fmod(easel->now_s * 3, 628.3185), 0}, 1);
+    sheep.is_walking = true;
+    sheep.walked = (float)fmod(easel->now_s * 100, 1e5);
     brush_disc(easel->screen, (Vec2){at.x + 3, at.y}, 34, COLOUR_GRASS);
-    looks_draw(easel->screen, &sheep);
+    looks_draw(easel->gallery, easel->screen, &sheep);
 
     TextStyle heading = {.size = 24, .colour = COLOUR_TEXT, .align = ALIGN_CENTRE, .bold = true};
     panel_print(easel, (Vec2){at.x, at.y + 60}, heading, "%s", title);

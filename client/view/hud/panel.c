@@ -1,5 +1,7 @@
 #include "view/hud/panel.h"
 
+#include "view/art/scenery.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -49,8 +51,9 @@ void panel_team_badge(const Easel *easel, const Standing *standing, uint32_t tea
     Colour colour = palette_team(standing, team);
     brush_disc(easel->screen, at, radius + 1.2f, 0xC0FFFFFF);
     brush_disc(easel->screen, at, radius, colour);
-    palette_badge(brush_within(easel->screen, at, (Vec2){1, 0}, radius * 0.48f), team,
-                  palette_text_on(colour));
+    scenery_draw_badge(easel->gallery,
+                       brush_within(easel->screen, at, (Vec2){1, 0}, radius * 0.48f), team,
+                       palette_text_on(colour));
 }
 
 ClockText panel_clock_text(double seconds)

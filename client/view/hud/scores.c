@@ -66,13 +66,10 @@ static void draw_clock(const Easel *easel, const Sight *sight, Vec2 at)
 static void draw_progress(const Easel *easel, const Standing *standing, Box box)
 {
     Vec2 middle = vec2_lerp(box.min, box.max, 0.5f);
-    Pose sheep = {.look = LOOK_SHEEP,
-                  .position = {box.min.x + 23, middle.y},
-                  .radius = 9,
-                  .facing = {1, 0},
-                  .roll = roll_random(3)};
+    Pose sheep = {
+        .look = LOOK_SHEEP, .position = {box.min.x + 23, middle.y}, .radius = 9, .facing = {1, 0}};
     brush_disc(easel->screen, (Vec2){box.min.x + 26, middle.y}, 19, COLOUR_GRASS);
-    looks_draw(easel->screen, &sheep);
+    looks_draw(easel->gallery, easel->screen, &sheep);
 
     uint32_t goal = standing->goal > 0 ? standing->goal : standing->flock;
     bool counts_sheep = goal > 0 && standing->teams[0].score == (int32_t)standing->penned;

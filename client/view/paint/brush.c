@@ -122,6 +122,27 @@ void brush_trace(Brush brush, const Vec2 *points, uint32_t count)
     }
 }
 
+void brush_trace_box(Brush brush, Box box)
+{
+    const Vec2 corners[] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+    brush_trace(brush, corners, 4);
+}
+
+// With enough sides to be within a quarter of a pixel of round.
+void brush_trace_disc(Brush brush, Vec2 centre, float radius)
+{
+    enum {
+        MOST_SIDES = 256
+    };
+    Vec2 points[MOST_SIDES];
+    uint32_t sides =
+        (uint32_t)float_clamp(4.5f * sqrtf(fabsf(radius) * brush.scale), 6, MOST_SIDES);
+    for (uint32_t i = 0; i < sides; i++) {
+        points[i] = vec2_add_scaled(centre, trig_direction(360 * (float)i / (float)sides), radius);
+    }
+    brush_trace(brush, points, sides);
+}
+
 void brush_polygon(Brush brush, const Vec2 *points, uint32_t count, Colour colour)
 {
     brush_trace(brush, points, count);

@@ -58,6 +58,8 @@ void brush_sector(Brush brush, Vec2 centre, float radius, float from, float to, 
 
 // Adds a polygon, of either winding, to the path that canvas_fill paints.
 void brush_trace(Brush brush, const Vec2 *points, uint32_t count);
+void brush_trace_box(Brush brush, Box box);
+void brush_trace_disc(Brush brush, Vec2 centre, float radius);
 void brush_polygon(Brush brush, const Vec2 *points, uint32_t count, Colour colour);
 void brush_polyline(Brush brush, const Vec2 *points, uint32_t count, bool closed, float width,
                     Colour colour);

@@ -249,7 +249,7 @@ void canvas_trace(Canvas *canvas, Vec2 from, Vec2 to)
     }
 }
 
-void canvas_fill(Canvas *canvas, Colour colour)
+void canvas_fill_runs(Canvas *canvas, PaintRun *paint, const void *context)
 {
     for (int y = canvas->traced_rows.first; y < canvas->traced_rows.end; y++) {
         float *steps = canvas->coverage_steps + (size_t)y * (canvas->width + SPARE_COLUMNS);
@@ -265,10 +265,20 @@ void canvas_fill(Canvas *canvas, Colour colour)
             x = even.end;
             even.end = even.end < canvas->width ? even.end : canvas->width;
             if (fabsf(sum) > 0.002f) {
-                blend_run(canvas, y, even, colour_faded(colour, fabsf(sum) + 0.002f));
+                paint(canvas, y, even, fabsf(sum) + 0.002f, context);
             }
         }
         canvas->traced_columns[y] = (Span){0};
     }
     canvas->traced_rows = (Span){0};
+}
+
+static void paint_plain(Canvas *canvas, int y, Span columns, float coverage, const void *colour)
+{
+    blend_run(canvas, y, columns, colour_faded(*(const Colour *)colour, coverage));
+}
+
+void canvas_fill(Canvas *canvas, Colour colour)
+{
+    canvas_fill_runs(canvas, paint_plain, &colour);
 }

@@ -89,3 +89,7 @@ void canvas_ring(Canvas *canvas, Vec2 centre, float radius, float width, Colour 
 void canvas_trace(Canvas *canvas, Vec2 from, Vec2 to);
 // Paints the path and forgets it.
 void canvas_fill(Canvas *canvas, Colour colour);
+
+// Paints pixels of a row that the path covers alike. A coverage of 1 or more is whole.
+typedef void PaintRun(Canvas *canvas, int y, Span columns, float coverage, const void *context);
+void canvas_fill_runs(Canvas *canvas, PaintRun *paint, const void *context);

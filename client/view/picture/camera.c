@@ -13,7 +13,11 @@ void camera_follow(Camera *camera, Vec2 target, float seconds)
 
 void camera_ease_zoom(Camera *camera, float seconds)
 {
-    camera->span_cm *= powf(camera->wanted_span_cm / camera->span_cm, ease_share(seconds, 0.05f));
+    // It comes to rest exactly, since the ground is painted afresh at each new scale.
+    float ratio = camera->wanted_span_cm / camera->span_cm;
+    camera->span_cm = fabsf(ratio - 1) < 0.002f
+                          ? camera->wanted_span_cm
+                          : camera->span_cm * powf(ratio, ease_share(seconds, 0.05f));
 }
 
 void camera_zoom(Camera *camera, float factor, Vec2 world_size)
@@ -35,5 +39,6 @@ Brush camera_brush(const Camera *camera, Canvas *canvas)
 {
     float scale = (float)canvas->height / camera->span_cm;
     Vec2 middle = {(float)canvas->width / 2, (float)canvas->height / 2};
-    return (Brush){canvas, vec2_add_scaled(middle, camera->centre, -scale), {1, 0}, scale};
+    Vec2 origin = vec2_add_scaled(middle, camera->centre, -scale);
+    return (Brush){canvas, {roundf(origin.x), roundf(origin.y)}, {1, 0}, scale};
 }

@@ -23,7 +23,7 @@ void camera_zoom(Camera *camera, float factor, Vec2 world_size);
 // is the picture's width over its height.
 void camera_keep_within(Camera *camera, float reach_cm, Vec2 world_size, float aspect);
 
-// A brush in the world's centimetres.
+// A brush in the world's centimetres, with its origin on a whole pixel.
 Brush camera_brush(const Camera *camera, Canvas *canvas);
 
 // The share of a gap that is closed in `seconds` by something that halves it every `half_life_s`.

@@ -1,17 +1,20 @@
 #include "view/picture/field.h"
 
+#include "base/hash.h"
 #include "geometry/trig.h"
 #include "model/gate.h"
 #include "view/art/palette.h"
 #include "view/art/scenery.h"
 #include "view/art/terrain.h"
+#include "view/picture/areas.h"
+#include "view/picture/night.h"
 
 typedef void DrawLayer(const Easel *easel, const Sight *sight, const Figure *figure);
 
-// Room for a shadow, a tail or a vehicle's length, beyond a figure's extent.
+// Room for a label or a fence's posts, beyond a figure's extent and its picture.
 static const float OVERHANG_CM = 300;
 // The patch under a herder.
-static const float PATCH_RADII = 2.7f;
+static const float PATCH_RADII = 3.2f;
 
 // Components that only mark a place, and are not drawn unless the scene gives them a look.
 static bool is_only_a_place(const Figure *figure)
@@ -33,7 +36,7 @@ static bool is_drawn_as_look(const Figure *figure)
 // out.
 static Pose legible_pose(const Easel *easel, const Figure *figure)
 {
-    const float least_radius_points = 5;
+    const float least_radius_points = 5.5f;
     Pose pose = figure->pose;
     if (!figure_has(figure, COMPONENT_FLOCK) && pose.look != LOOK_ROCK) {
         pose.radius = float_max(pose.radius, least_radius_points * easel_point_cm(easel));
@@ -41,10 +44,21 @@ static Pose legible_pose(const Easel *easel, const Figure *figure)
     return pose;
 }
 
+static const WireTileLook *tile_of(const Easel *easel, const Figure *figure)
+{
+    return easel->gallery->map.looks[figure->pose.look];
+}
+
 static void draw_look(const Easel *easel, const Figure *figure)
 {
+    const WireTileLook *tile = tile_of(easel, figure);
     Pose pose = legible_pose(easel, figure);
-    looks_draw(easel->world, &pose);
+    if (tile) {
+        Brush own = brush_within(easel->world, pose.position, trig_direction(figure->heading), 1);
+        tile_map_draw_look(&easel->gallery->map, own, tile);
+    } else if (!easel->gallery->looks[pose.look].is_flat) {
+        looks_draw(easel->gallery, easel->world, &pose);
+    }
 }
 
 static void draw_floor(const Easel *easel, const Sight *sight, const Figure *figure)
@@ -52,7 +66,7 @@ static void draw_floor(const Easel *easel, const Sight *sight, const Figure *fig
     if (figure_has(figure, COMPONENT_PEN)) {
         PenFloor pen = {figure_floor(figure), gate_named(figure->gate), figure->gate_width,
                         figure_team(figure), palette_team(&sight->standing, figure_team(figure))};
-        scenery_draw_pen(easel->world, &pen, easel->now_s);
+        scenery_draw_pen(easel->gallery, easel->world, &pen, easel->now_s);
     }
 }
 
@@ -83,16 +97,14 @@ static void draw_control_point(const Easel *easel, const Sight *sight, const Fig
 // Herders stand on a patch of their team's colour, whatever their look.
 static void draw_underfoot(const Easel *easel, const Sight *sight, const Figure *figure)
 {
-    Pose pose = legible_pose(easel, figure);
     if (figure_has(figure, COMPONENT_HERDER)) {
+        Pose pose = legible_pose(easel, figure);
+        pose.colour = palette_team(&sight->standing, figure_team(figure));
         float radius = pose.radius * PATCH_RADII;
         bool own = figure->id == sight->herder;
         brush_disc(easel->world, pose.position, radius, colour_faded(pose.colour, 0.28f));
         brush_ring(easel->world, pose.position, radius, (own ? 2.5f : 1.5f) * easel_point_cm(easel),
                    own ? COLOUR_WHITE : pose.colour);
-    }
-    if (is_drawn_as_look(figure)) {
-        looks_draw_shadow(easel->world, &pose);
     }
 }
 
@@ -102,15 +114,45 @@ static void draw_outline(const Easel *easel, const Sight *sight, const Figure *f
     if (figure->outline.count == 0 || figure->components & BODY_COMPONENTS) {
         return;
     }
-    Brush brush = figure_outline_brush(figure, easel->world);
-    (figure->placed ? scenery_draw_hurdle : scenery_draw_outline)(brush, &figure->outline,
-                                                                  figure->pose.colour);
+    const Gallery *gallery = easel->gallery;
+    const Outline *outline = &figure->outline;
+    const Pose *pose = &figure->pose;
+    const Costume *costume = &gallery->looks[pose->look];
+    Brush own = figure_outline_brush(figure, easel->world);
+    bool is_plain = (pose->look == LOOK_ROCK || pose->look == LOOK_MARKER) &&
+                    costume->image.id == gallery->built_in[pose->look].image.id;
+    bool has_size = costume->size > 0 && costume->image.bytes && outline->thickness == 0;
+    if (figure->placed) {
+        scenery_draw_hurdle(gallery, own, outline, pose->colour);
+    } else if (tile_of(easel, figure) || costume->is_flat || has_size) {
+        draw_look(easel, figure);
+    } else if (is_plain || figure_has(figure, COMPONENT_PEN)) {
+        scenery_draw_plain(gallery, own, outline, pose->colour);
+    } else {
+        scenery_draw_fitted(gallery, own, outline, pose->look, looks_tint(gallery, pose));
+    }
+}
+
+static void draw_loose(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (!(figure->components & BODY_COMPONENTS) && !figure->rides && is_drawn_as_look(figure)) {
+        draw_look(easel, figure);
+    }
 }
 
 static void draw_body(const Easel *easel, const Sight *sight, const Figure *figure)
 {
     (void)sight;
-    if (is_drawn_as_look(figure) && !figure_has(figure, COMPONENT_HERDER)) {
+    if (figure->components & BODY_COMPONENTS && !figure_has(figure, COMPONENT_HERDER)) {
+        draw_look(easel, figure);
+    }
+}
+
+static void draw_rider(const Easel *easel, const Sight *sight, const Figure *figure)
+{
+    (void)sight;
+    if (!(figure->components & BODY_COMPONENTS) && figure->rides && is_drawn_as_look(figure)) {
         draw_look(easel, figure);
     }
 }
@@ -145,7 +187,7 @@ static void draw_name(const Easel *easel, const Sight *sight, const Figure *figu
               colour_faded(pose->colour, 0.92f));
     if (badge_width > 0) {
         Brush badge = brush_within(easel->screen, (Vec2){at.x - half + 4, at.y}, (Vec2){1, 0}, 4);
-        palette_badge(badge, figure_team(figure), style.colour);
+        scenery_draw_badge(easel->gallery, badge, figure_team(figure), style.colour);
     }
     font_draw(easel->font, easel->screen, (Vec2){at.x - half + badge_width, at.y}, style,
               figure->name);
@@ -167,34 +209,95 @@ static void draw_label(const Easel *easel, const Sight *sight, const Figure *fig
     font_draw(easel->font, easel->screen, at, style, figure->label);
 }
 
+// No part of its picture is further from it.
+static float picture_reach(const Easel *easel, const Figure *figure)
+{
+    const Costume *costume = &easel->gallery->looks[figure->pose.look];
+    float width = costume->size > 0 ? costume->size : costume->radii * figure->extent;
+    return tile_of(easel, figure) ? INFINITY : width * (1 + costume_aspect(costume)) / 2;
+}
+
 static void draw_layer(const Easel *easel, const Sight *sight, DrawLayer *draw)
 {
     Box shown = box_grow(brush_bounds(easel->world), OVERHANG_CM);
     for (uint32_t i = 0; i < sight->figures.count; i++) {
         const Figure *figure = &sight->figures.items[i];
-        float reach = figure->extent * 3 + figure->reach + figure->half_width + figure->half_height;
+        float reach = float_max(figure->extent * 3, picture_reach(easel, figure)) + figure->reach +
+                      figure->half_width + figure->half_height;
         if (box_contains(box_grow(shown, reach), figure->pose.position)) {
             draw(easel, sight, figure);
         }
     }
 }
 
-void field_draw(const Easel *easel, const Sight *sight, const Traces *traces)
+typedef struct Stage {
+    const Easel *easel;
+    Vec2 world_size;
+} Stage;
+
+static void paint_ground(Brush world, void *context)
 {
-    terrain_draw_grass(easel->world);
+    const Easel *easel = ((const Stage *)context)->easel;
+    terrain_draw_ground(easel->gallery, world, easel_point_cm(easel));
+    tile_map_draw(&easel->gallery->map, world, false);
+}
+
+static void clear_run(Canvas *canvas, int y, Span columns, float coverage, const void *context)
+{
+    (void)context;
+    for (int x = columns.first; x < columns.end && coverage > 0.5f; x++) {
+        canvas->pixels[(size_t)y * canvas->width + x] = 0;
+    }
+}
+
+// The map's layers that are above the actors. Nothing is drawn over them to hide what lies outside.
+static void paint_canopy(Brush world, void *context)
+{
+    const Stage *stage = context;
+    tile_map_draw(&stage->easel->gallery->map, world, true);
+    terrain_trace_outside(world, stage->world_size);
+    canvas_fill_runs(world.canvas, clear_run, NULL);
+}
+
+void field_draw(const Easel *easel, const Sight *sight, const Traces *traces, FieldCache *cache)
+{
+    const Gallery *gallery = easel->gallery;
+    Stage stage = {easel, sight->world_size};
+    const float sizes[] = {sight->world_size.x, sight->world_size.y, easel->screen.scale};
+    uint64_t version =
+        hash_bytes(hash_combine(gallery->map.version, gallery->ground), sizes, sizeof sizes);
+    mosaic_draw(&cache->ground, easel->world, version, paint_ground, &stage);
     if (!sight_has_world(sight)) {
         return;
     }
-    traces_draw_tracks(traces, easel->world);
+    if (gallery->ground == NO_COLOUR && !gallery->map.backdrop) {
+        traces_draw_tracks(traces, easel->world);
+    }
+    areas_draw(gallery, easel->world, sight);
     draw_layer(easel, sight, draw_floor);
-    terrain_draw_woods(easel->world, sight->world_size);
+    terrain_draw_woods(gallery, easel->world, sight->world_size);
     draw_layer(easel, sight, draw_control_point);
     draw_layer(easel, sight, draw_underfoot);
-    scenery_draw_walls(easel->world, sight->walls.items, sight->walls.count);
+    if (!gallery->map.shows_walls) {
+        scenery_draw_walls(gallery, easel->world, sight->walls.items, sight->walls.count);
+    }
     draw_layer(easel, sight, draw_outline);
+    draw_layer(easel, sight, draw_loose);
     draw_layer(easel, sight, draw_body);
+    draw_layer(easel, sight, draw_rider);
     draw_layer(easel, sight, draw_herder);
+    if (gallery->map.has_layers_above) {
+        mosaic_draw(&cache->canopy, easel->world, version, paint_canopy, &stage);
+    }
+    night_draw(gallery, easel->world, sight, &cache->lights);
     traces_draw_flourishes(traces, easel->world);
     draw_layer(easel, sight, draw_label);
     draw_layer(easel, sight, draw_name);
+}
+
+void field_cache_free(FieldCache *cache)
+{
+    mosaic_free(&cache->ground);
+    mosaic_free(&cache->canopy);
+    canvas_free(&cache->lights);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "view/paint/font.h"
+#include "view/paint/mosaic.h"
 #include "view/picture/sight.h"
 #include "view/picture/traces.h"
 
@@ -12,6 +13,7 @@ typedef struct Easel {
     Brush screen; // in points from the top-left corner; a point is a pixel at 1280 x 720
     Vec2 size;    // of the screen, in points
     Font *font;
+    const Gallery *gallery;
     double now_s;
 } Easel;
 
@@ -27,4 +29,11 @@ static inline Vec2 easel_to_screen(const Easel *easel, Vec2 position)
     return brush_from_pixels(easel->screen, brush_to_pixels(easel->world, position));
 }
 
-void field_draw(const Easel *easel, const Sight *sight, const Traces *traces);
+// What is kept from one frame to the next, only to save time. A zeroed one is empty.
+typedef struct FieldCache {
+    Mosaic ground, canopy;
+    Canvas lights;
+} FieldCache;
+
+void field_draw(const Easel *easel, const Sight *sight, const Traces *traces, FieldCache *cache);
+void field_cache_free(FieldCache *cache);

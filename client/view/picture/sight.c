@@ -5,11 +5,7 @@
 #include "view/art/palette.h"
 #include "view/picture/camera.h"
 
-static const float RUNNING_CM_S = 500;
 static const float STANDING_CM_S = 15;
-
-// A wheel that turns too far between frames seems to spin backward.
-static const float FASTEST_ROLL_RADIANS_S = 14;
 
 void sight_begin(Sight *sight)
 {
@@ -28,18 +24,14 @@ static void animate(Figure *figure, const Pose *before, float seconds)
 {
     Pose *pose = &figure->pose;
     if (figure->drives) {
-        pose->roll = before->roll;
         return;
     }
     float speed = vec2_length(figure->velocity);
-    float radius = float_max(pose->radius, 1);
-    Vec2 step = vec2_limit(vec2_subtract(pose->position, before->position),
-                           FASTEST_ROLL_RADIANS_S * radius * seconds);
-    pose->roll = roll_along(before->roll, step, radius);
-    pose->stride = fmodf(before->stride + vec2_length(step) / radius, 1000);
-    pose->pace = float_min(speed / RUNNING_CM_S, 1);
+    float step = float_min(vec2_distance(pose->position, before->position), 2 * speed * seconds);
+    pose->walked = fmodf(before->walked + step, 1e5f);
+    pose->is_walking = speed > STANDING_CM_S;
 
-    // A ball has no heading of its own on the wire: it looks where it is going.
+    // A body has no heading of its own on the wire: it looks where it is going.
     if (figure->components & BODY_COMPONENTS && !figure_has(figure, COMPONENT_VEHICLE)) {
         float facing = trig_heading(before->facing);
         float turn = trig_wrap_degrees(trig_heading(figure->velocity) - facing);
@@ -51,12 +43,14 @@ static void animate(Figure *figure, const Pose *before, float seconds)
 void sight_add(Sight *sight, Figure figure, float seconds)
 {
     Pose *pose = &figure.pose;
-    pose->seed = hash_mix(figure.id);
+    pose->id = figure.id;
     pose->facing = trig_direction(figure.heading);
-    if (figure_has(&figure, COMPONENT_HERDER) || figure.placed) {
+    if ((figure_has(&figure, COMPONENT_HERDER) && pose->colour == NO_COLOUR) || figure.placed) {
         pose->colour = palette_team(&sight->standing, figure_team(&figure));
     }
     figure.extent = float_max(outline_bounding_radius(&figure.outline), pose->radius);
+    figure.extent = float_max(figure.extent, figure.trigger_radius);
+    figure.extent = float_max(figure.extent, vec2_length(figure.trigger_half_size));
 
     if (figure.placed) {
         Vec2 half = vec2_scale(pose->facing, figure.extent);
@@ -69,7 +63,7 @@ void sight_add(Sight *sight, Figure figure, float seconds)
         animate(&figure, &sight->previous.items[place].pose, seconds);
     } else {
         Pose first = *pose;
-        first.roll = roll_random(pose->seed);
+        first.walked = (float)(hash_mix(figure.id) % 1000); // so that a flock is out of step
         animate(&figure, &first, 1);
     }
     int_map_set(&sight->places, figure.id, sight->figures.count);

@@ -29,12 +29,15 @@ typedef struct Figure {
     const char *name, *label, *gate;
     float team, barks;
     bool bot;
+    bool rides;
     bool drives; // and so sits still, and faces as its vehicle does
     bool placed; // an obstacle of some player's
     float half_width, half_height, gate_width;
     float claims, max_actors, reach;
     ActorId target;
     float sensor_range;
+    float trigger_radius;
+    Vec2 trigger_half_size;
 } Figure;
 
 typedef ARRAY(Figure) Figures;

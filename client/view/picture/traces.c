@@ -58,7 +58,7 @@ void traces_update(Traces *traces, const Sight *sight, float seconds)
         const Figure *source = sight_find(sight, flourish->actor);
         if (source) {
             flourish->position = source->pose.position;
-            flourish->colour = looks_colour(&source->pose);
+            flourish->colour = source->pose.colour != NO_COLOUR ? source->pose.colour : COLOUR_WOOL;
         }
         flourish->age_s += seconds;
         if (flourish->age_s >= FLOURISH_SECONDS || flourish->colour == NO_COLOUR) {
@@ -89,7 +89,7 @@ void traces_free(Traces *traces)
 
 void traces_draw_tracks(const Traces *traces, Brush world)
 {
-    const Colour colours[] = {0xFF97A565, 0xFFB5A67E};
+    const Colour colours[] = {PALETTE_VERGE, PALETTE_TRACK};
     const float widths_cm[] = {400, 300};
     for (int layer = 0; layer < 2; layer++) {
         for (uint32_t i = 0; i < traces->tracks.count; i++) {

@@ -5,7 +5,8 @@
 #include "base/hash.h"
 
 // A layer is one patch if that takes no more than this many cells for each that has a stamp.
-// A sparser one, such as an infinite map's with islands far apart, is a patch for each run in a row.
+// A sparser one, such as an infinite map's with islands far apart, is a patch for each run in a
+// row.
 enum {
     MOST_CELLS_FOR_A_STAMP = 64,
     LONGEST_GAP_IN_A_RUN = 32,

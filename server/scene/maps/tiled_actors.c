@@ -98,7 +98,8 @@ static uint32_t look_in_map(Tiled *tiled, const Object *object, const Node *all)
     if (tiled_is_painted(tiled, object->node)) {
         return int_map_get(&tiled->paint.painted, (uintptr_t)object->node);
     }
-    bool is_plain = !tiled_text(object->node, "name")[0] && !tiled_text(object->template, "name")[0];
+    bool is_plain =
+        !tiled_text(object->node, "name")[0] && !tiled_text(object->template, "name")[0];
     for (uint32_t i = 0; i < all->count; i++) {
         const char *key = all->keys[i]->text;
         is_plain &= !strcmp(key, "obstacle") || !strcmp(key, "kind") || !strcmp(key, "at") ||

@@ -117,7 +117,8 @@ static void paint_tiles(Tiled *tiled, const Coat *coat)
     ARRAY_FREE(&cells);
 }
 
-// Moves the first copy of a repeated image back to the world's edge, and counts those that cross it.
+// Moves the first copy of a repeated image back to the world's edge, and counts those that cross
+// it.
 static uint32_t repeat_across(double *start, double step, double side)
 {
     *start -= ceil(*start / step) * step;
@@ -152,8 +153,9 @@ static void paint_object(Tiled *tiled, const Coat *coat, const Object *object)
 {
     bool is_actor = tiled_is_actor(tiled, object);
     Transform placed = transform_then(object->to_layer, coat->to_world);
-    Transform centred = transform_then(transform_shift(-object->width / 2, -object->height / 2),
-                                       (Transform){placed.xx, placed.xy, 0, placed.yx, placed.yy, 0});
+    Transform centred =
+        transform_then(transform_shift(-object->width / 2, -object->height / 2),
+                       (Transform){placed.xx, placed.xy, 0, placed.yx, placed.yy, 0});
     uint32_t stamp = tiled_stamp_object(
         tiled, object,
         is_actor ? transform_then(centred, transform_turn(-object->rotation)) : centred);
@@ -172,8 +174,9 @@ static void paint_object(Tiled *tiled, const Coat *coat, const Object *object)
 static int compare_placed(const void *a, const void *b)
 {
     const Placed *left = a, *right = b;
-    return left->depth != right->depth ? (left->depth > right->depth ? 1 : -1)
-                                       : (left->index > right->index) - (left->index < right->index);
+    return left->depth != right->depth
+               ? (left->depth > right->depth ? 1 : -1)
+               : (left->index > right->index) - (left->index < right->index);
 }
 
 static void paint_objects(Tiled *tiled, const Coat *coat)

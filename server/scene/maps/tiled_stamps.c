@@ -39,11 +39,12 @@ static uint32_t open_sheet(Tiled *tiled, const Node *holder, const Node *source)
     uint32_t number = art_add_image(binder, path, source->place, ART_OPTIONAL);
     binder->problems = tiled->problems;
     const ArtFile *file = art_file_of(binder, number);
-    sheet = file ? backdrop_add_sheet(&tiled->map->backdrop, (WireSheet){.file = number,
-                                                                         .width = file->width,
-                                                                         .height = file->height,
-                                                                         .transparent = transparent})
-                 : NO_SHEET;
+    sheet = file
+                ? backdrop_add_sheet(&tiled->map->backdrop, (WireSheet){.file = number,
+                                                                        .width = file->width,
+                                                                        .height = file->height,
+                                                                        .transparent = transparent})
+                : NO_SHEET;
     name_map_set(&paint->sheets_by_path, key, sheet);
     return sheet;
 }

@@ -55,7 +55,8 @@ static const Rule RULES[] = {
     {"capsule", " object ", AS_VALUE, .key = "capsule"},
     {"point", " object ", AS_VALUE, .key = "point"},
     {"text", " object ", AS_VALUE, .key = "text"},
-    {"properties", " layer imagelayer objectgroup group object tile property item ", .handling = AS_PARENT},
+    {"properties", " layer imagelayer objectgroup group object tile property item ",
+     .handling = AS_PARENT},
     {"property", " properties ", AS_ITEM, "properties", .text_key = "value"},
     {"item", " property item ", AS_ITEM, "items", .text_key = "value"},
 };

@@ -7,7 +7,8 @@
 #include "proto/backdrop_codec.h"
 #include "scene/fingerprint.h"
 
-#define SCENE "world: {map: {file: m.tmx, solid: [w]}}\nkinds: {cow: {flock: {}}, pig: {look: wolf}}\n"
+#define SCENE                                                                                      \
+    "world: {map: {file: m.tmx, solid: [w]}}\nkinds: {cow: {flock: {}}, pig: {look: wolf}}\n"
 #define WALLS "<objectgroup name='w'/>"
 
 // A map of 10-pixel tiles, with a tileset of 200 by 200 of them.
@@ -157,13 +158,13 @@ static void pictures_load_at_each_limit_and_are_left_out_past_it(void **state)
                      LIMIT_BACKDROP_STAMPS);
     expect_limit(loading, layer(loading, LIMIT_BACKDROP_STAMPS + 1, 1, tiles),
                  "past the limit of 16000 different tiles");
-    expect_limit(loading,
-                 layer(loading, 2048, 1024, repeated(loading, "1,", LIMIT_BACKDROP_CELLS)),
+    expect_limit(loading, layer(loading, 2048, 1024, repeated(loading, "1,", LIMIT_BACKDROP_CELLS)),
                  "past the limit of 2097152 tiles");
-    expect_limit(loading,
-                 arena_format(&loading->arena, "<objectgroup>%s</objectgroup>",
-                              repeated(loading, "<object gid='1' x='%d'/>", LIMIT_BACKDROP_PATCHES)),
-                 "past the limit of 50000 layers and objects");
+    expect_limit(
+        loading,
+        arena_format(&loading->arena, "<objectgroup>%s</objectgroup>",
+                     repeated(loading, "<object gid='1' x='%d'/>", LIMIT_BACKDROP_PATCHES)),
+        "past the limit of 50000 layers and objects");
 }
 
 static void actors_past_the_last_look_keep_their_usual_one(void **state)

@@ -33,6 +33,7 @@ static double outside_cm(const Figure *pen, Vec2 point)
 static void floor_covers_the_turned_rectangle_and_nothing_else(void **state)
 {
     (void)state;
+    Gallery *gallery = gallery_open();
     for (uint32_t seed = 0; seed < 100; seed++) {
         Random random = random_stream(seed, 0);
         Figure pen = any_pen(&random);
@@ -40,7 +41,8 @@ static void floor_covers_the_turned_rectangle_and_nothing_else(void **state)
         canvas_resize(&canvas, SIDE_PIXELS, SIDE_PIXELS);
         const Colour blank = canvas.pixels[0];
         Brush world = {&canvas, {0, 0}, {1, 0}, 1.0f / PIXEL_CM};
-        scenery_draw_pen(world, &(PenFloor){.area = figure_floor(&pen), .colour = 0xFF0000FF}, 0);
+        scenery_draw_pen(gallery, world,
+                         &(PenFloor){.area = figure_floor(&pen), .colour = 0xFF0000FF}, 0);
 
         double nearest_cm = INFINITY;
         for (int y = 0; y < SIDE_PIXELS; y++) {
@@ -59,6 +61,7 @@ static void floor_covers_the_turned_rectangle_and_nothing_else(void **state)
         }
         canvas_free(&canvas);
     }
+    gallery_close(gallery);
 }
 
 int main(void)

@@ -4,68 +4,67 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "geometry/trig.h"
 #include "view/art/palette.h"
 #include "view/hud/graph.h"
 #include "view/hud/scores.h"
 #include "view/picture/camera.h"
+#include "view/picture/sight.h"
 
-static uint64_t portrait(Pose pose)
+typedef struct Vec3 {
+    float x, y, z;
+} Vec3;
+
+static float vec3_dot(Vec3 a, Vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static uint64_t portrait(const Gallery *gallery, Pose pose)
 {
     Canvas canvas = {0};
     canvas_resize(&canvas, 100, 100);
     pose.radius = 50;
     pose.facing = (Vec2){1, 0};
-    looks_draw((Brush){&canvas, {50, 50}, {1, 0}, 0.2f}, &pose);
+    looks_draw(gallery, (Brush){&canvas, {50, 50}, {1, 0}, 0.2f}, &pose);
     uint64_t hash = hash_bytes(0, canvas.pixels, sizeof(Colour) * 100 * 100);
     canvas_free(&canvas);
     return hash;
 }
 
-static void every_look_has_a_drawing_of_its_own_that_takes_a_colour(void **state)
+static void every_look_has_a_picture_of_its_own_and_the_dyed_ones_take_a_colour(void **state)
 {
     (void)state;
-    Pose pose = {.roll.w = 1, .colour = 0xFF123456};
+    Gallery *gallery = gallery_open();
     uint64_t portraits[LOOK_COUNT];
-    for (Look look = 0; look <= LOOK_MARKER; look++) {
-        pose.look = look;
-        portraits[look] = portrait(pose);
-        assert_int_not_equal(portraits[look], portrait((Pose){.look = look, .roll.w = 1}));
+    for (Look look = 0; look < LOOK_COUNT; look++) {
+        portraits[look] = portrait(gallery, (Pose){.look = look, .colour = 0xFF123456});
+        if (look <= LOOK_MARKER || gallery->looks[look].is_dyed) {
+            assert_int_not_equal(portraits[look], portrait(gallery, (Pose){.look = look}));
+        }
         for (Look other = 0; other < look; other++) {
             assert_int_not_equal(portraits[look], portraits[other]);
         }
     }
-    pose.look = 200;
-    assert_int_equal(portrait(pose), portraits[LOOK_BALL]);
+    gallery_close(gallery);
 }
 
-static void rolling_and_braking_show(void **state)
+static void walking_and_braking_show(void **state)
 {
     (void)state;
-    Roll start = roll_random(1);
-    Roll rolled = roll_along(start, (Vec2){20, 0}, 50);
-    for (Look look = LOOK_BALL; look <= LOOK_WOLF; look++) {
-        assert_int_not_equal(portrait((Pose){.look = look, .roll = start}),
-                             portrait((Pose){.look = look, .roll = rolled}));
+    Gallery *gallery = gallery_open();
+    for (Look look = LOOK_BALL; look <= LOOK_PERSON; look++) {
+        Pose pose = {.look = look, .walked = gallery->looks[look].radii * 50 * 0.3f};
+        uint64_t standing = portrait(gallery, (Pose){.look = look});
+        assert_int_equal(portrait(gallery, pose), standing);
+        pose.is_walking = true;
+        assert_int_not_equal(portrait(gallery, pose), standing);
     }
-    assert_int_not_equal(portrait((Pose){.look = LOOK_CAR}),
-                         portrait((Pose){.look = LOOK_CAR, .braking = true}));
+    assert_int_not_equal(portrait(gallery, (Pose){.look = LOOK_CAR}),
+                         portrait(gallery, (Pose){.look = LOOK_CAR, .braking = true}));
+    gallery_close(gallery);
 }
 
-static void a_quarter_of_its_girth_brings_a_balls_top_to_its_front(void **state)
-{
-    (void)state;
-    const Vec2 direction = {0.6f, -0.8f};
-    Roll roll = {.w = 1};
-    for (int i = 0; i < 10; i++) {
-        roll = roll_along(roll, vec2_scale(direction, 50 * TRIG_PI / 2 / 10), 50);
-    }
-    Vec3 top = roll_apply(roll, (Vec3){0, 0, 1});
-    assert_near(top.x, direction.x, 1e-4);
-    assert_near(top.y, direction.y, 1e-4);
-}
-
-static void a_figure_keeps_rolling_from_frame_to_frame(void **state)
+static void a_figure_keeps_walking_from_frame_to_frame(void **state)
 {
     (void)state;
     Sight sight = {0};
@@ -73,16 +72,15 @@ static void a_figure_keeps_rolling_from_frame_to_frame(void **state)
                     .components = COMPONENT_BIT(COMPONENT_FLOCK),
                     .pose.radius = 50,
                     .velocity = {0, 200}};
-    Vec3 first = {0};
-    // Half a turn in 20 steps takes whatever was on top to the bottom.
+    float first = 0;
     for (int i = 0; i <= 20; i++) {
-        sheep.pose.position.y = 50 * (float)TRIG_PI * i / 20;
+        sheep.pose.position.y = 8.0f * (float)i;
         sight_begin(&sight);
         sight_add(&sight, sheep, 0.04f);
-        first = i == 0 ? roll_apply(sight_find(&sight, 7)->pose.roll, (Vec3){0, 0, 1}) : first;
+        first = i == 0 ? sight_find(&sight, 7)->pose.walked : first;
     }
     const Pose *pose = &sight_find(&sight, 7)->pose;
-    assert_near(roll_apply(pose->roll, (Vec3){0, 0, 1}).z, -first.z, 1e-3);
+    assert_near(pose->walked - first, 160, 1e-2);
     assert_near(pose->facing.y, 1, 1e-3);
     sight_free(&sight);
 }
@@ -227,10 +225,9 @@ static void the_graph_shows_rates_and_the_worst_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_look_has_a_drawing_of_its_own_that_takes_a_colour),
-        cmocka_unit_test(rolling_and_braking_show),
-        cmocka_unit_test(a_quarter_of_its_girth_brings_a_balls_top_to_its_front),
-        cmocka_unit_test(a_figure_keeps_rolling_from_frame_to_frame),
+        cmocka_unit_test(every_look_has_a_picture_of_its_own_and_the_dyed_ones_take_a_colour),
+        cmocka_unit_test(walking_and_braking_show),
+        cmocka_unit_test(a_figure_keeps_walking_from_frame_to_frame),
         cmocka_unit_test(colour_blind_players_can_tell_the_teams_apart),
         cmocka_unit_test(a_team_named_for_a_colour_wears_it_alone),
         cmocka_unit_test(the_result_names_the_winner),

@@ -1,0 +1,28 @@
+# Writes art/palette.json as a C header, so that its colours are constants: PALETTE_INK for "ink".
+# A list, such as PALETTE_TEAMS, is an initialiser.
+
+function(drover_palette_header palette header)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${palette})
+    file(READ ${palette} json)
+    set(text "#pragma once\n")
+    string(JSON count LENGTH "${json}")
+    math(EXPR last "${count} - 1")
+    foreach(index RANGE ${last})
+        string(JSON name MEMBER "${json}" ${index})
+        string(TOUPPER ${name} macro)
+        string(JSON type TYPE "${json}" ${name})
+        if(type STREQUAL STRING)
+            string(JSON value GET "${json}" ${name})
+            string(REGEX REPLACE "#(.*)" "#define PALETTE_${macro} 0xFF\\1U\n" line ${value})
+        else()
+            # CMake would sort the keys, and their order counts.
+            string(REGEX MATCH "\"${name}\": .([^]}]*)" line "${json}")
+            string(REGEX REPLACE "[\n ]+" " " line "${CMAKE_MATCH_1}")
+            string(REGEX REPLACE "\"#([0-9a-f]+)\"" "0xFF\\1U" line "${line}")
+            string(REGEX REPLACE "(\"[a-z]+\"): ([0-9a-zA-Z]+)" "{\\1, \\2}" line "${line}")
+            set(line "#define PALETTE_${macro} {${line}}\n")
+        endif()
+        string(APPEND text "${line}")
+    endforeach()
+    file(CONFIGURE OUTPUT ${header} CONTENT "${text}")
+endfunction()
