@@ -43,11 +43,12 @@ static void list(void *context, const ActorFilter *filter, bool wants_positions,
     const ReplicaPort *port = context;
     const Replica *replica = replica_of(port);
     KindTest kind = {.wanted = filter->kind};
-    uint32_t count = replica_actor_count(replica);
+    uint32_t count =
+        filter->is_solid ? replica_prefetch_outlined(replica) : replica_prefetch_actors(replica);
     ARRAY_RESERVE(found, found->count + count);
-    replica_prefetch_actors(replica);
     for (uint32_t i = 0; i < count; i++) {
-        const ReplicaActor *actor = replica_actor(replica, i);
+        const ReplicaActor *actor =
+            filter->is_solid ? replica_outlined(replica, i) : replica_actor(replica, i);
         bool is_listed =
             (actor->appearance.components & filter->components) == filter->components &&
             is_of_kind(&kind, actor->appearance.kind) &&

@@ -18,11 +18,12 @@ const ReplicaActor *replica_actor(const Replica *replica, uint32_t index)
     return &replica->table.actors.items[index]->base;
 }
 
-void replica_prefetch_actors(const Replica *replica)
+uint32_t replica_prefetch_actors(const Replica *replica)
 {
     for (uint32_t i = 0; i < replica->table.actors.count; i++) {
         memory_prefetch(replica->table.actors.items[i]);
     }
+    return replica->table.actors.count;
 }
 
 const ReplicaActor *replica_find(const Replica *replica, ActorId id)
@@ -81,6 +82,23 @@ const Value *replica_property(const ReplicaActor *actor, const char *name)
     return NULL;
 }
 
+uint32_t replica_prefetch_outlined(const Replica *replica)
+{
+    const Actors *outlined = &replica->details.outlined;
+    for (uint32_t i = 0; i < outlined->count; i++) {
+        memory_prefetch_between(outlined->items[i], outlined->items[i]->courses + 1);
+    }
+    for (uint32_t i = 0; i < outlined->count; i++) {
+        memory_prefetch(&outlined->items[i]->details->outline.solid);
+    }
+    return outlined->count;
+}
+
+const ReplicaActor *replica_outlined(const Replica *replica, uint32_t index)
+{
+    return &replica->details.outlined.items[index]->base;
+}
+
 void replica_gather_edges(const Replica *replica, Box box, double tick, ActorId body, Edges *edges)
 {
     for (uint32_t i = 0; i < replica->walls.count; i++) {
@@ -92,7 +110,7 @@ void replica_gather_edges(const Replica *replica, Box box, double tick, ActorId 
             }
         }
     }
-    for (uint32_t i = 0; i < replica->details.outlined.count; i++) {
+    for (uint32_t i = 0, count = replica_prefetch_outlined(replica); i < count; i++) {
         const Actor *actor = replica->details.outlined.items[i];
         const ActorDetails *details = actor->details;
         if (!details->outline.solid || replica_moves_with(replica, &actor->base, body)) {

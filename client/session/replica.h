@@ -86,8 +86,11 @@ const ReplicaWorld *replica_world(const Replica *replica);
 // Indices run from 0 to the count, and are shuffled by despawns.
 uint32_t replica_actor_count(const Replica *replica);
 const ReplicaActor *replica_actor(const Replica *replica, uint32_t index);
-// Asks for the memory of them all, before a walk over them.
-void replica_prefetch_actors(const Replica *replica);
+// Asks for the memory of them all, before a walk over them, and returns how many they are.
+uint32_t replica_prefetch_actors(const Replica *replica);
+// The same for those that have an outline.
+uint32_t replica_prefetch_outlined(const Replica *replica);
+const ReplicaActor *replica_outlined(const Replica *replica, uint32_t index);
 // Null if it is not in view.
 const ReplicaActor *replica_find(const Replica *replica, ActorId id);
 

@@ -70,12 +70,12 @@ static bool is_in_the_way(const BotView *view, const SeenActor *actor)
 
 static void forget_obstacle(KnownGround *ground, uint32_t index)
 {
-    Slot slot = id_slot(ground->obstacles.items[index].id);
+    Slot slot = ground->obstacles.items[index].slot;
     nav_remove(ground->nav, slot);
     int_map_remove(&ground->obstacle_indices, slot);
     ARRAY_SWAP_REMOVE(&ground->obstacles, index);
     if (index < ground->obstacles.count) {
-        int_map_set(&ground->obstacle_indices, id_slot(ground->obstacles.items[index].id), index);
+        int_map_set(&ground->obstacle_indices, ground->obstacles.items[index].slot, index);
     }
 }
 
@@ -84,10 +84,8 @@ static void forget_missing_obstacles(KnownGround *ground, const BotView *view)
     for (uint32_t i = ground->obstacles.count; i-- > 0;) {
         const KnownObstacle *known = &ground->obstacles.items[i];
         float reach = known->cull_distance * SURELY_SEEN;
-        SeenActor actor;
-        if (vec2_distance_squared(known->position, view->self.motion.position) <= reach * reach &&
-            !(view->port->describe(view->context, known->id, &actor) &&
-              is_in_the_way(view, &actor))) {
+        if (known->survey != ground->surveys &&
+            vec2_distance_squared(known->position, view->self.motion.position) <= reach * reach) {
             forget_obstacle(ground, i);
         }
     }
@@ -111,7 +109,7 @@ static void add_obstacles(KnownGround *ground, const BotView *view)
             int_map_set(&ground->obstacle_indices, slot, index);
         }
         ground->obstacles.items[index] =
-            (KnownObstacle){actor.id, actor.motion.position, actor.cull_distance};
+            (KnownObstacle){slot, actor.motion.position, actor.cull_distance, ground->surveys};
         nav_place(ground->nav, slot, actor.solid, actor.motion.position, actor.heading, NO_SLOT);
     }
 }
@@ -127,8 +125,9 @@ void known_ground_survey(KnownGround *ground, const BotView *view)
         start_over(ground, view);
     }
     add_walls(ground, view);
-    forget_missing_obstacles(ground, view);
+    ground->surveys++;
     add_obstacles(ground, view);
+    forget_missing_obstacles(ground, view);
     ground->version += nav_has_changes(ground->nav);
     nav_forget_changes(ground->nav);
 }

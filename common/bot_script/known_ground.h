@@ -9,9 +9,10 @@
 #include "nav/nav.h"
 
 typedef struct KnownObstacle {
-    ActorId id;
+    Slot slot;
     Vec2 position;
     float cull_distance;
+    uint32_t survey; // the last that saw it
 } KnownObstacle;
 
 // Zeroed, nothing is known. Only one thread may use it at a time.
@@ -22,7 +23,7 @@ typedef struct KnownGround {
     uint64_t scene_digest;
     Tick since; // the scene had begun by then
     IntMap chunks;
-    uint32_t wall_solids;
+    uint32_t wall_solids, surveys;
     ARRAY(KnownObstacle) obstacles;
     IntMap obstacle_indices; // by slot
     ListedActors listed;

@@ -26,7 +26,8 @@ static uint32_t plan(Walk *walk, const BotView *view, KnownGround *ground)
 {
     Vec2 position = view->self.motion.position;
     float radius = ceilf(view->self.radius / NAV_RADIUS_STEP_CM) * NAV_RADIUS_STEP_CM;
-    NavPath found = nav_find_path(ground->nav, (NavQuery){position, walk->goal, radius, NO_SLOT,
+    Vec2 goal = box_clamp((Box){{0, 0}, view->world_size}, walk->goal);
+    NavPath found = nav_find_path(ground->nav, (NavQuery){position, goal, radius, NO_SLOT,
                                                           .approach = true, MOST_SEARCH_STEPS});
     walk->path.count = 0;
     for (uint32_t i = 0; i < found.count; i++) {

@@ -157,7 +157,8 @@ static json_t *send_clients(Bench *bench, const Served *served, const char *cons
     json_t *report = has_run ? json_loadf(output, 0, NULL) : NULL;
     json_object_set_new(report, "server_cpu_ms",
                         json_real((served_cpu_ms(served) - cpu_before_ms) / ticks));
-    json_object_set_new(report, "bots_cpu_s", json_real(seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)));
+    json_object_set_new(report, "bots_cpu_s",
+                        json_real(seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)));
     json_object_set_new(report, "server_mb", json_real(served_peak_mb(served)));
     fclose(output);
     if (!report) {

@@ -111,5 +111,5 @@ def assert_all_shopped(test, report, bots):
     test.assertEqual(report["checks"],
                      [{"name": name, "passed": bots, "failed": 0} for name in CHECKS])
     test.assertEqual((report["checks_passed"], report["checks_failed"]), (len(CHECKS) * bots, 0))
-    test.assertEqual({span["name"]: (span["count"], span["unfinished"]) for span in report["spans"]},
+    test.assertEqual({it["name"]: (it["count"], it["unfinished"]) for it in report["spans"]},
                      {"walk": (bots, 0), "buy hay": (bots, 0), "never": (0, bots)})

@@ -37,14 +37,15 @@ class PlayTest(ScriptTest):
         self.assertIn("checks    27 passed, 0 failed", self.shop().stdout)
 
     def test_a_failed_check_gives_status_99_and_one_line(self):
-        run = self.play("return {tick = function(bot)\nbot:check('odd', bot:number() % 2 == 1)\nend}",
-                        "--bots", 3, status=99)
+        run = self.play("""return {tick = function(bot)
+            bot:check('odd', bot:number() % 2 == 1) end}""", "--bots", 3, status=99)
         self.assertEqual(run.json()["checks"], [{"name": "odd", "passed": 58, "failed": 29}])
         self.assertEqual(run.stderr, 'drover simulate: warning: bot.lua:2: the check "odd" failed '
                                      '(bot 2 was the first)\n')
 
     def test_each_bot_has_random_numbers_of_its_own_from_the_seed(self):
-        script = "local n = math.random(1 << 30) return {tick = tostring, start = function() print(n) end}"
+        script = """local n = math.random(1 << 30)
+            return {tick = tostring, start = function() print(n) end}"""
         one, again, other = (self.prints(self.play(script, "--bots", 2, "--seed", seed))
                              for seed in (1, 1, 2))
         self.assertEqual(one, again)
@@ -69,7 +70,7 @@ kinds: {thing: {net: {cull_distance: 1100}}}""")
 
 
 def maze(seed, side):
-    """The rows of a map with one way between any two rooms, and each room's steps from the first."""
+    """A map with one way between any two rooms, and each room's steps from the first."""
     chance = random.Random(seed)
     cells = [["@"] * (2 * side + 1) for _ in range(2 * side + 1)]
     steps, trail = {(1, 1): 0}, [(1, 1)]
@@ -77,7 +78,8 @@ def maze(seed, side):
         x, y = trail[-1]
         cells[y][x] = "."
         ways = [(x + dx, y + dy) for dx, dy in ((2, 0), (-2, 0), (0, 2), (0, -2))
-                if 0 < x + dx < 2 * side and 0 < y + dy < 2 * side and (x + dx, y + dy) not in steps]
+                if 0 < x + dx < 2 * side and 0 < y + dy < 2 * side
+                and (x + dx, y + dy) not in steps]
         if ways:
             to = chance.choice(ways)
             cells[(y + to[1]) // 2][(x + to[0]) // 2] = "."
@@ -113,16 +115,24 @@ class WalkTest(ScriptTest):
                 self.assertEqual([stop[0] for stop in self.stops(run)], ["arrived"])
 
     def test_a_bot_waits_at_a_wall_and_goes_on_when_that_has_gone(self):
-        run = self.play(self.walker(3000, 3000), seconds=12, scene=FIELD
-                        + "  - {at: [2000, 3000], obstacle: {shape: rectangle, half_width: 50, half_height: 3000}, lifespan: 6}")
+        run = self.play(self.walker(3000, 3000), seconds=12, scene=FIELD + """
+  - at: [2000, 3000]
+    obstacle: {shape: rectangle, half_width: 50, half_height: 3000}
+    lifespan: 6""")
         blocked, arrived = self.stops(run)
         self.assertEqual((blocked[0], arrived[0]), ("blocked", "arrived"))
         self.assertAlmostEqual(blocked[2], 1900, delta=40)
         self.assertTrue(6 < arrived[1] < 10)
 
+    def test_a_bot_goes_as_near_as_it_can_to_a_goal_outside_the_world(self):
+        [(state, _, x, y)] = self.stops(self.play(self.walker(-10**12, 3000), seconds=4))
+        self.assertEqual((state, x < 100, round(y, -2)), ("blocked", True, 3000))
+
     def test_a_bot_goes_round_what_it_sees_only_late(self):
         run = self.play(self.walker(5000, 3000), seconds=20, scene=FIELD + """
-  - {at: [4000, 3000], obstacle: {shape: rectangle, half_width: 50, half_height: 800}, net: {cull_distance: 200}}""")
+  - at: [4000, 3000]
+    obstacle: {shape: rectangle, half_width: 50, half_height: 800}
+    net: {cull_distance: 200}""")
         self.assertEqual([stop[0] for stop in self.stops(run)], ["arrived"])
 
     def test_a_bot_forgets_the_walls_of_the_last_scene(self):
@@ -139,7 +149,7 @@ class ErrorTest(ScriptTest):
     def test_a_script_that_does_not_load_ends_the_run_before_it_starts(self):
         for script, message in {
             "local a = 1\nlocal b = = 2": "bot.lua:2: unexpected symbol",
-            "\nprint(“hi”)": "bot.lua:2: unexpected symbol near '<\\226>'; this line has typographic",
+            "\nprint(“hi”)": "bot.lua:2: unexpected symbol near '<\\226>'; this line has typo",
             "\n\nerror('no')": "bot.lua:3: no",
             "local a\nreturn {tik = print}\n\n": "bot.lua:2: a bot's script must end by returning",
             "": "bot.lua:1: a bot's script must end",

@@ -17,7 +17,7 @@ typedef struct Pen {
 
 struct Bots {
     uint64_t seed;
-    ARRAY(Herding) minds; // the first is player 1's
+    ARRAY(Herding) minds;   // the first is player 1's
     ScriptedBots *scripted; // null unless a script plays them
 
     BotSight sheep, herders, obstacles, objectives;
