@@ -34,7 +34,6 @@ typedef struct BotGroup {
     Hub *hub;
     Bot *bots;
     uint32_t count;
-    bool is_awake;   // one of its bots has taken part
     double tended_s; // when its hub last had a turn
     uint32_t overflows;
 } BotGroup;
@@ -43,6 +42,7 @@ typedef struct BotThread {
     BotContext shared;
     ARRAY(BotGroup) groups;
     ARRAY(struct pollfd) sockets; // of each group
+    uint32_t awake;               // the first so many groups have had a bot take part
     EnetBatch *batch;
     double reported_s, reported_cpu_s;
 
@@ -72,10 +72,6 @@ static void receive(const BotThread *thread, BotGroup *group, double now_s)
 // nothing to do. Once a tick is enough for its timers.
 static void take_turn(BotThread *thread, BotGroup *group, bool is_readable)
 {
-    group->is_awake |= group->bots[0].index < thread->shared.board->wanted;
-    if (!group->is_awake) {
-        return;
-    }
     double now_s = clock_now_seconds();
     bool is_busy = is_readable || now_s - group->tended_s > TICK_SECONDS;
     if (is_busy) {
@@ -89,8 +85,12 @@ static void take_turn(BotThread *thread, BotGroup *group, bool is_readable)
 
 static void make_round(BotThread *thread)
 {
-    poll(thread->sockets.items, thread->sockets.count, 0);
-    for (uint32_t i = 0; i < thread->groups.count; i++) {
+    while (thread->awake < thread->groups.count &&
+           thread->groups.items[thread->awake].bots[0].index < thread->shared.board->wanted) {
+        thread->awake++;
+    }
+    poll(thread->sockets.items, thread->awake, 0);
+    for (uint32_t i = 0; i < thread->awake; i++) {
         const struct pollfd *socket = &thread->sockets.items[i];
         take_turn(thread, &thread->groups.items[i], socket->fd < 0 || socket->revents != 0);
     }
@@ -105,12 +105,12 @@ static void report(BotThread *thread)
 {
     Tally *tally = &thread->shared.tally;
     double now_s = clock_now_seconds(), cpu_s = thread_cpu_seconds();
-    for (BotGroup *group = thread->groups.items;
-         group < thread->groups.items + thread->groups.count; group++) {
+    for (BotGroup *group = thread->groups.items; group < thread->groups.items + thread->awake;
+         group++) {
         for (uint32_t i = 0; i < group->count; i++) {
             bot_settle(&group->bots[i], now_s);
         }
-        if (group->is_awake && group->hub->socket >= 0) {
+        if (group->hub->socket >= 0) {
             uint32_t overflows = udp_overflows(group->hub->socket);
             tally->sums[SUM_OVERFLOWS] += overflows - group->overflows;
             group->overflows = overflows;

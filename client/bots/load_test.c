@@ -266,6 +266,7 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
         return NULL;
     }
 
+    double ready_kb = peak_memory_kb(); // with sockets for all the bots that it may come to have
     Outcome *outcome = test->outcome = MEMORY_NEW(Outcome);
     if (bot_pool_advice(test->pool)) {
         ARRAY_PUSH(&outcome->advice, bot_pool_advice(test->pool));
@@ -276,8 +277,9 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
         hold_load(test);
     }
     conclude(test);
-    outcome->memory_kb_per_bot =
-        test->most_present ? (peak_memory_kb() - bare_kb) / test->most_present : NAN;
+    double playing_kb =
+        test->most_present ? (peak_memory_kb() - ready_kb) / test->most_present : NAN;
+    outcome->memory_kb_per_bot = (ready_kb - bare_kb) / plan_most_bots(plan) + playing_kb;
     destroy(test);
     return outcome;
 }

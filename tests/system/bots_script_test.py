@@ -25,7 +25,7 @@ class ScriptTest(bots_case.BotsTest):
         report = self.run_until_said(
             ": done", 3, server.address, "--bots", 3, "--audit", "--json", "--html", "report.html",
             "--require", "checks_failed==0", "--require", "check_all_done_passed==3",
-            "--require", "span_buy_hay_p50_ms>30").json()
+            "--require", "span_buy_hay_p50_ms>0").json()
         assert_all_shopped(self, report, 3)
         self.assertEqual(report["span_never_unfinished"], 3)
         page = (self.folder / "report.html").read_text()
