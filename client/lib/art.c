@@ -37,16 +37,19 @@ bool drover_get_art(const DroverClient *client, DroverArt *art, size_t size)
     return true;
 }
 
-bool drover_get_look(const DroverClient *client, uint32_t number, DroverLook *look, size_t size)
+bool drover_get_look(const DroverClient *client, DroverId id, DroverLook *look, size_t size)
 {
     GUARD_OR_RETURN(client, give_nothing(look, size));
     const Art *art = find_art(client);
-    const ArtLook *known = art && number < LOOK_NUMBERS ? art_look(art, (Look)number) : NULL;
-    if (!known) {
+    const ReplicaActor *actor = art ? replica_find(session_replica(session_of(client)), id) : NULL;
+    if (!actor) {
         return give_nothing(look, size);
     }
+    Look number = actor->appearance.look;
+    const ArtLook *known = art_look(art, number) ? art_look(art, number) : &(ArtLook){0};
     DroverLook whole = {
-        .name = known->name,
+        .name = art_look_name(art, number),
+        .number = number,
         .image = known->image,
         .tint = known->tint,
         .size = known->size,

@@ -147,7 +147,6 @@ bool drover_get_actor(const DroverClient *client, DroverId id, DroverActor *acto
         .owned = found->appearance.owned,
         .pose = drawn_pose(client, found),
         .property_count = property_count,
-        .look_number = found->appearance.look,
     };
     convert_struct(actor, size, &whole, sizeof whole);
     return true;

@@ -205,7 +205,7 @@ class PythonPackage(harness.SystemTest):
         client, other = self.join(server.address, files=True), self.join(server.address)
         self.play_until(lambda _: client.art().bytes == client.art().total_bytes > 0 and
                         len(client.actors()) == 4 and other.art().file_count, client, other)
-        look = client.look(next(one.look_number for one in client.actors() if one.look == "fox"))
+        look = client.look(next(one.id for one in client.actors() if one.look == "fox"))
         for file, name in (client.file(look.image), "fox.svg"), (client.sound("yip"), "yip.wav"):
             data = (self.folder / name).read_bytes()
             self.assertEqual((file.data, file.hash), (data, hashlib.sha256(data).digest()))

@@ -206,7 +206,6 @@ typedef struct DroverActor {
     bool owned;      // by you, so you may make calls on it
     DroverPose pose; // where to draw it now: smoothed, and for your own herder predicted
     size_t property_count;
-    uint32_t look_number; // for drover_get_look(), and as a map's pictures number their looks
 } DroverActor;
 
 // A filled polygon, or with a thickness an open line.
@@ -386,9 +385,10 @@ typedef struct DroverArt {
     size_t bytes, total_bytes; // of the files: those that have come, and all
 } DroverArt;
 
-// As a scene's `looks` describe it.
+// As a scene's `looks` describe it. One that they do not has only a name and a number.
 typedef struct DroverLook {
     const char *name;
+    uint32_t number;      // as on the wire, and among a Backdrop's looks
     uint32_t image, tint; // files
     float size;           // one frame's width; 0 for the actor's diameter
     uint32_t frames;
@@ -407,8 +407,8 @@ typedef struct DroverFile {
 } DroverFile;
 
 DROVER_API bool drover_get_art(const DroverClient *client, DroverArt *art, size_t size);
-// False for a built-in look that the scene leaves as it is.
-DROVER_API bool drover_get_look(const DroverClient *client, uint32_t number, DroverLook *look,
+// An actor's.
+DROVER_API bool drover_get_look(const DroverClient *client, DroverId id, DroverLook *look,
                                 size_t size);
 DROVER_API bool drover_get_file(const DroverClient *client, uint32_t number, DroverFile *file,
                                 size_t size);

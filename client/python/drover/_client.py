@@ -270,10 +270,10 @@ class Client:
             art = get(library.drover_get_art, _native.Art, handle)
             return None if art is None else copy(Art, art)
 
-    def look(self, number: int) -> Look | None:
-        """By an actor's look_number. None for a built-in look that the scene leaves as it is."""
+    def look(self, id: int) -> Look | None:
+        """An actor's. One that the scene does not describe has only a name and a number."""
         with self._handle.use() as handle:
-            look = get(library.drover_get_look, _native.Look, handle, unsigned(number, 32))
+            look = get(library.drover_get_look, _native.Look, handle, unsigned(id))
             return None if look is None else copy(Look, look)
 
     def file(self, number: int) -> File | None:

@@ -53,8 +53,7 @@ class Pose(Structure):
 
 class Actor(Structure):
     _fields_ = _fields(id=c_uint64, parent=c_uint64, kind=c_char_p, look=c_char_p, colour=c_uint32,
-                       radius=c_float, owned=c_bool, pose=Pose, property_count=c_size_t,
-                       look_number=c_uint32)
+                       radius=c_float, owned=c_bool, pose=Pose, property_count=c_size_t)
 
 
 class Outline(Structure):
@@ -101,8 +100,9 @@ class Art(Structure):
 
 
 class Look(Structure):
-    _fields_ = _fields(name=c_char_p, image=c_uint32, tint=c_uint32, size=c_float, frames=c_uint32,
-                       light=c_float, colour=c_uint32, turns=c_bool, flat=c_bool)
+    _fields_ = _fields(name=c_char_p, number=c_uint32, image=c_uint32, tint=c_uint32, size=c_float,
+                       frames=c_uint32, light=c_float, colour=c_uint32, turns=c_bool,
+                       flat=c_bool)
 
 
 class File(Structure):
@@ -148,7 +148,7 @@ _METHODS: dict[str, tuple[Any, ...]] = {
     "press": (c_bool, c_char_p),
     "choose": (c_bool, c_char_p, c_char_p),
     "get_art": (c_bool, POINTER(Art), c_size_t),
-    "get_look": (c_bool, c_uint32, POINTER(Look), c_size_t),
+    "get_look": (c_bool, c_uint64, POINTER(Look), c_size_t),
     "get_file": (c_bool, c_uint32, POINTER(File), c_size_t),
     "sound_file": (c_uint32, c_char_p),
 }

@@ -65,7 +65,6 @@ class Actor:
     parent: int
     kind: str
     look: str
-    look_number: int  # for Client.look()
     colour: int
     radius: float
     owned: bool  # by you, so you may make calls on it
@@ -165,6 +164,7 @@ class Art:
 @dataclass(frozen=True)
 class Look:
     name: str
+    number: int  # as on the wire
     image: int  # a file, or 0
     tint: int  # likewise
     size: float  # one frame's width; 0 for the actor's diameter

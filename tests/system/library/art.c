@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         drover_get_art(client, &art, sizeof art);
     }
     DroverLook look;
-    drover_get_look(client, fox.look_number, &look, sizeof look);
+    drover_get_look(client, fox.id, &look, sizeof look);
     printf("%x %g %s %g %d\n", (unsigned)art.ground, art.night, look.name, look.size,
            (int)look.frames);
     save(client, look.image);
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 
     DroverFile file;
     bool has_more = drover_get_file(client, art.file_count + 1, &file, sizeof file) ||
-                    drover_get_look(client, fox.look_number + 256, &look, sizeof look) ||
+                    drover_get_look(client, 0, &look, sizeof look) ||
                     drover_sound_file(client, "moo");
     drover_close(client);
     return has_more;

@@ -168,26 +168,29 @@ static ENetSocket lowest_free_socket(void)
 }
 
 // The same against a server, where ENet allocates too. Its own answer to a refusal is to abort.
+// They are spectators, since the herders that players left behind would make each join dearer.
 static void starve_on_a_socket(const char *address)
 {
     enet_initialize_with_callbacks(ENET_VERSION,
                                    &(ENetCallbacks){__wrap_malloc, __wrap_free, NULL});
     ENetSocket first_socket = lowest_free_socket();
     long allowed = 0;
-    for (bool any_refused = true; any_refused;) {
+    for (bool has_survivor = false; !has_survivor;) {
         Ration rations[AT_ONCE];
         DroverClient *clients[AT_ONCE];
         for (int i = 0; i < AT_ONCE; i++) {
             *(ration = &rations[i]) = (Ration){.left = allowed++};
-            DroverOptions options = {
-                .user = ration, .on_spawn = on_spawn, .on_chat = on_chat, .files = true};
+            DroverOptions options = {.user = ration,
+                                     .on_spawn = on_spawn,
+                                     .on_chat = on_chat,
+                                     .files = true,
+                                     .spectator = true};
             clients[i] = drover_connect(address, &options, sizeof options);
         }
-        any_refused = false;
         for (int i = 0, playing = AT_ONCE; playing > 0; i = (i + 1) % AT_ONCE) {
             ration = &rations[i];
             if (clients[i] && play_a_little(clients[i])) {
-                any_refused |= ration->was_refused && !ration->has_spoken;
+                has_survivor |= !ration->was_refused;
                 close_starved(clients[i]);
                 clients[i] = NULL;
                 playing--;
