@@ -50,7 +50,8 @@ static void open_device(Speaker *speaker)
     if (speaker->is_muted || speaker->has_device || SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) {
         return;
     }
-    speaker->has_device = Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) == 0;
+    speaker->has_device =
+        Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) == 0;
     if (speaker->has_device) {
         Mix_AllocateChannels(VOICES);
     }

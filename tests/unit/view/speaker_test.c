@@ -80,7 +80,8 @@ static void scenes_sound_replaces_a_built_in_once_it_has_come(void **state)
     (void)state;
     Loud loud;
     ArtFile file = make_loud(&loud, 1);
-    Art art = {.files = &file, .file_count = 1, .sounds = &(ArtSound){"click", 1}, .sound_count = 1};
+    Art art = {
+        .files = &file, .file_count = 1, .sounds = &(ArtSound){"click", 1}, .sound_count = 1};
     Peaks peaks = play(&art, "click", 0.5f, -1);
     assert_near(peaks.left, 0.5 * 0.6, 0.01);
     assert_near(peaks.right, 0, 0);
