@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: run.sh BIN_DIR [ARGS]
 #
-# Hosts a game with a few bots and, where there is a display, opens the viewer on it. ARGS go to
+# Hosts a game with a few bots, lets visitors open rooms and, where there is a display, opens the viewer on it. ARGS go to
 # "drover serve". When either program ends, so does the other.
 set -uo pipefail
 
@@ -67,8 +67,8 @@ follow_viewer() {
     viewer=''
 }
 
-# A flag wins over the environment, so this is only a default.
-export DROVER_BOTS=${DROVER_BOTS:-2}
+# A flag wins over the environment, so these are only defaults.
+export DROVER_BOTS=${DROVER_BOTS:-2} DROVER_MAX_ROOMS=${DROVER_MAX_ROOMS:-20}
 
 if ! has_display; then
     rm -rf "$scratch"

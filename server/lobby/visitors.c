@@ -150,12 +150,20 @@ void visitors_describe_room(const HostedRoom *hosted, Json *json)
     json_boolean(json, "warm_up", hosted->summary.is_warming_up);
 }
 
+static void list_offers(const Offers *offers, bool are_featured, Json *json)
+{
+    for (uint32_t i = 0; offers_at(offers, i); i++) {
+        if (offers_at(offers, i)->is_featured == are_featured) {
+            json_text(json, NULL, offers_at(offers, i)->name);
+        }
+    }
+}
+
 void visitors_list_scenes(const Lobby *lobby, Json *json)
 {
     json_begin_array(json, "scenes");
-    for (uint32_t i = 0; offers_at(lobby->options.room.offers, i); i++) {
-        json_text(json, NULL, offers_at(lobby->options.room.offers, i)->name);
-    }
+    list_offers(lobby->options.room.offers, true, json);
+    list_offers(lobby->options.room.offers, false, json);
     json_end_array(json);
 }
 

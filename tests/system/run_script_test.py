@@ -1,5 +1,6 @@
 """scripts/run.sh, which is ./dev run once the programs are built. The viewer is a stand-in."""
 
+import json
 import os
 import re
 import signal
@@ -66,6 +67,14 @@ class RunScriptTest(harness.SystemTest):
         self.write("close", "0")
         self.assert_ends(run)
         self.assertIn("Stopped after", run.stderr)
+
+    def test_visitors_can_open_rooms_and_are_offered_the_campaign_first(self):
+        run = self.dev_run("--log", "json")
+        port = int(self.wait_for_viewer(run).split(":")[1])
+        lobby = json.loads(harness.fetch(port, "GET", "/rooms")[-1])
+        self.assertEqual(lobby["scenes"], ["drive", "meadow", "derby", "maze", "workshop"])
+        self.assertEqual([room["scene"] for room in lobby["rooms"]], ["meadow"])
+        self.assertTrue(lobby["can_open"])
 
     def test_ctrl_c_ends_both(self):
         run = self.dev_run()

@@ -8,6 +8,8 @@
 #include "room/run/scene_open.h"
 #include "scene/fingerprint.h"
 
+static const char FEATURED_GAME[] = "drive";
+
 typedef struct Entry {
     Offer offer; // first, so that an offer's address is its entry's
     char name[LIMIT_NAME_BYTES + 1];
@@ -39,7 +41,7 @@ void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
 const Offer *offers_add(Offers *offers, const char *source, Scene *scene)
 {
     Entry *entry = MEMORY_NEW(Entry);
-    *entry = (Entry){{entry->name, source, scene->game.present, false}, .scene = scene};
+    *entry = (Entry){{.name = entry->name, .source = source, .has_game = scene->game.present}, .scene = scene};
     offers_name_scene(scene, entry->name);
     const Offer *namesake = offers_find(offers, entry->name);
     if (namesake) {
@@ -86,6 +88,10 @@ void offers_add_built_in_games(Offers *offers, const Log *log)
         } else {
             scene_free(scene);
         }
+    }
+    for (uint32_t i = 0; i < offers->entries.count; i++) {
+        Offer *offer = &offers->entries.items[i]->offer;
+        offer->is_featured = strcmp(offer->source, FEATURED_GAME) == 0;
     }
 }
 
@@ -144,7 +150,7 @@ const Offer *offers_fetch(Offers *offers, const char *source, const Log *log)
     pthread_mutex_lock(&offers->lock);
     if (!(entry = find_by_source(offers->fetched.items, offers->fetched.count, source))) {
         entry = MEMORY_NEW(Entry);
-        entry->offer = (Offer){entry->name, memory_copy_text(source), scene->game.present, true};
+        entry->offer = (Offer){.name = entry->name, .source = memory_copy_text(source), .has_game = scene->game.present, .is_fetched = true};
         offers_name_scene(scene, entry->name);
         ARRAY_PUSH(&offers->fetched, entry);
     }

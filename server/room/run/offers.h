@@ -14,6 +14,7 @@ typedef struct Offer {
     const char *name;   // its file's, without the folder or the ending: "meadow"
     const char *source; // the built-in name or the path that it was loaded from
     bool has_game;
+    bool is_featured; // the lobby lists it first
     bool is_fetched; // by offers_fetch(), so no list has it
 } Offer;
 
@@ -23,7 +24,7 @@ const Offer *offers_add(Offers *offers, const char *source, Scene *scene);
 // Those two, from names or paths. The texts are borrowed. Null if a scene has errors, or two have
 // one name; that is logged.
 Offers *offers_open(const char *const *sources, uint32_t count, const Log *log);
-// Adds the built-in scenes that are games, unless their names are taken.
+// Adds the built-in scenes that are games, unless their names are taken, and features one.
 void offers_add_built_in_games(Offers *offers, const Log *log);
 void offers_close(Offers *offers);
 

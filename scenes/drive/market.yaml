@@ -1,0 +1,38 @@
+# Level 5: one player drives the van, the lorries follow it, and the sheep follow the hay.
+name: To Market
+include: shared.yaml
+world: {map: {file: market.tmx}}
+looks:
+  lorry: {image: art/lorry.svg, size: 480, tint: true, colour: "#3f7fc9"}
+
+kinds:
+  van:
+    look: van
+    colour: "#d9534a"
+    max_speed: 480
+    script: van.lua
+    vehicle: {}
+    objective: {active: false, reach: 250}
+    trigger: {radius: 380, tag: dog}
+  lorry: {look: lorry, max_speed: 560, vehicle: {follow: van}}
+  last_lorry: {kind: lorry, tags: [lure], radius: 300}
+  # van.lua opens the flags one by one, in the order of their names.
+  flag:
+    look: marker
+    radius: 90
+    hidden: true
+    net: {always_relevant: true}
+    objective: {driving: true, reach: 300, range: 30000}
+  market: {pen: {active: false, gate: left}}
+  stalker: {kind: wolf, route: {points: [ford, ridge, hollow], order: random}}
+
+actors:
+  - kind: level
+    name: level
+    properties:
+      number: 5
+      title: To Market
+      par: 100
+      hint: Someone get into the red van. The rest of you guard the flock.
+      ending: The flock is at market, and the drive is done!
+    trigger: {tasks: [{do: change_scene, scene: ../drive.yaml}]}

@@ -1,0 +1,30 @@
+# Level 4: a scattered flock in the dark, and a wolf under each of three move orders.
+name: Wolf Wood
+include: shared.yaml
+world: {map: {file: night.tmx}, night: 0.72}
+looks:
+  lamp: {image: art/lamp.svg, size: 220, turns: false, light: 250}
+
+kinds:
+  flock: {spawner: {count: 6}}
+  lamp:
+    look: lamp
+    radius: 60
+    script: lamp.lua
+    objective: {range: 1200}
+    trigger: {radius: 200, tag: dog, max_fires: 1}
+  sentry: {kind: wolf, route: {points: [west, north, east], order: sequential}}
+  rover: {kind: wolf, route: {points: [west, north, east, glade], order: random}}
+  pacer:
+    kind: wolf
+    route: {points: [east, north, glade, west], order: {type: steps, steps_front: 2}}
+
+actors:
+  - kind: level
+    name: level
+    properties:
+      number: 4
+      title: Wolf Wood
+      par: 110
+      hint: Three flocks are lost in the wood. Light the lamps, for wolves will not hunt near one.
+    trigger: {tasks: [{do: change_scene, scene: market.yaml}]}

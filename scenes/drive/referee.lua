@@ -1,0 +1,132 @@
+-- Runs each level: it sizes the flock, keeps the time, gives the stars and keeps the records.
+
+local COINS_A_STAR = 3
+local SECONDS_A_SHEEP = 5
+local BOT_SPEED = 700
+
+local function clock(seconds)
+  return string.format("%d:%02d", seconds // 60, seconds % 60 // 1)
+end
+
+local function level(key)
+  return world.find("level"):get(key)
+end
+
+local function seconds_taken(self)
+  return world.time() - self.began + self.penalty
+end
+
+-- Times are stored negative, since storage.top gives the highest first.
+local function keep_records(herder, stars, seconds)
+  local who = herder:identity()
+  local stars_key = "drive/stars/" .. level("number") .. "/" .. who
+  local time_key = "drive/time/" .. level("number") .. "/" .. who
+  storage.set("drive/name/" .. who, herder:get("herder.name"))
+  storage.set(stars_key, math.max(stars, storage.get(stars_key) or 0))
+  storage.set(time_key, math.max(-seconds, storage.get(time_key) or -seconds))
+end
+
+local function show_best_times()
+  local prefix, rows = "drive/time/" .. level("number") .. "/", {}
+  for place, row in ipairs(storage.top(prefix, 3)) do
+    rows[place] = { storage.get("drive/name/" .. row.key:sub(#prefix + 1)), clock(-row.value) }
+  end
+  world.show("best", #rows > 0 and { label = "Best times", table = rows } or nil)
+end
+
+local function win(self)
+  local seconds = seconds_taken(self)
+  local stars = 1 + (seconds <= level("par") and 1 or 0) + (#world.tagged("coin") == 0 and 1 or 0)
+  for _, herder in ipairs(self:call("people")) do
+    keep_records(herder, stars, seconds)
+  end
+  world.find("shop"):call("pay_all", stars * COINS_A_STAR)
+  show_best_times()
+
+  local text = ("★"):rep(stars) .. ("☆"):rep(3 - stars) .. "  " .. level("title")
+  world.act("end_round", { text = text .. " in " .. clock(seconds), won = true })
+  world.show("hint", level("ending"))
+  world.act("fire", { actors = { "level" }, delay = 9.5 })
+end
+
+return {
+  begin_play = function(self)
+    self:every(0.2, "keep_score")
+  end,
+
+  round_start = function(self)
+    self.began, self.penalty, self.lost = world.time(), 0, 0
+    self.coins = #world.tagged("coin")
+    world.set_clock(nil)
+    world.show("best", nil)
+    self:cancel("muster")
+    self:after(0.2, "muster")
+  end,
+
+  -- Bots only trot, so that they help and do not take over.
+  join = function(self, herder)
+    if self:call("is_bot", herder) then herder:act("set", { max_speed = BOT_SPEED }) end
+  end,
+
+  -- A larger crew has more sheep to drive.
+  muster = function(self)
+    for _ = 1, #world.herders() // 3 do
+      world.act("spawn", { tag = "flock" })
+    end
+  end,
+
+  keep_score = function(self)
+    if select(2, world.round()) ~= "playing" then return end
+    local _, _, flock = world.goal()
+    world.set_goal(flock - self.lost)
+    if self.lost > flock / 2 then
+      world.act("end_round", { text = "The wolves had too many. Try again!", won = false })
+    end
+
+    local left = #world.tagged("coin")
+    world.show("stars", {
+      label = level("number") .. ". " .. level("title"),
+      at = "left",
+      text = string.format("%s Home by %s\n%s Coins found: %d of %d",
+        seconds_taken(self) <= level("par") and "★" or "☆",
+        clock(math.max(level("par") - self.penalty, 0)),
+        left == 0 and "★" or "☆", self.coins - left, self.coins),
+    })
+  end,
+
+  round_end = function(self, reason)
+    world.show("hint", nil)
+    if reason == "goal" then win(self) end
+  end,
+
+  -- The rest are for the other scripts to call.
+
+  hint = function(self, text)
+    world.show("hint", text)
+  end,
+
+  penalise = function(self, seconds, why)
+    if select(2, world.round()) ~= "playing" then return end
+    self.penalty = self.penalty + seconds
+    world.act("say", { text = why .. " +" .. seconds .. " s" })
+  end,
+
+  lose_sheep = function(self, sheep)
+    sheep:destroy()
+    self.lost = self.lost + 1
+    self:call("penalise", SECONDS_A_SHEEP, "A wolf has had a sheep.")
+  end,
+
+  is_bot = function(self, herder)
+    return herder:identity():find("^bot:") ~= nil
+  end,
+
+  -- The server's bots help, but earn nothing and set no records.
+  people = function(self)
+    local people = {}
+    for _, herder in ipairs(world.herders()) do
+      if not self:call("is_bot", herder) then people[#people + 1] = herder end
+    end
+    return people
+  end,
+}

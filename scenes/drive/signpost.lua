@@ -1,0 +1,63 @@
+-- Shows a player their stars and best times, and takes the room to any level that they have
+-- reached, once most of its people have chosen that one.
+
+local LEVELS = {
+  { title = "Home Field", file = "../drive" },
+  { title = "Mill Bridge", file = "bridge" },
+  { title = "High Road", file = "road" },
+  { title = "Wolf Wood", file = "night" },
+  { title = "To Market", file = "market" },
+}
+
+local function record(what, number, herder)
+  return storage.get("drive/" .. what .. "/" .. number .. "/" .. herder:identity())
+end
+
+local function option(number, herder)
+  local stars, time = record("stars", number, herder) or 0, record("time", number, herder)
+  local best = time and string.format("  %d:%02d", -time // 60, -time % 60 // 1) or ""
+  return {
+    name = tostring(number),
+    label = ("★"):rep(stars) .. ("☆"):rep(3 - stars) .. "  " .. LEVELS[number].title .. best,
+    disabled = number > 1 and not record("stars", number - 1, herder),
+  }
+end
+
+-- A path is relative to the present level, and the first is a folder above the others.
+local function go_to(number)
+  local folder = world.find("level"):get("number") == 1 and "drive/" or ""
+  world.act("change_scene", { scene = folder .. LEVELS[number].file .. ".yaml" })
+end
+
+return {
+  begin_play = function(self)
+    self:set_label("Levels")
+    self.wishes = {}
+  end,
+
+  overlap_begin = function(self, herder)
+    local menu = {}
+    for number = 1, #LEVELS do menu[number] = option(number, herder) end
+    menu[#menu + 1] = "Stay here"
+    herder:show("levels", { label = "Where to?", menu = menu })
+  end,
+
+  overlap_end = function(self, herder)
+    herder:show("levels", nil)
+  end,
+
+  on = {
+    choose = function(self, herder, menu, choice)
+      local number = menu == "levels" and tonumber(choice)
+      if not number then return end
+      self.wishes[herder] = number
+      local people, agreed = world.referee():call("people"), 0
+      for _, person in ipairs(people) do
+        if self.wishes[person] == number then agreed = agreed + 1 end
+      end
+      if agreed > #people / 2 then return go_to(number) end
+      local wish = herder:get("herder.name") .. " wants to go to " .. LEVELS[number].title
+      world.act("say", { text = wish .. ". Choose it at the signpost to agree." })
+    end,
+  },
+}
