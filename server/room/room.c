@@ -164,12 +164,18 @@ const RoomStatus *room_status(const Room *room)
     return &room->status;
 }
 
-static void change_scene_if_asked(Room *room)
+// Players who have voted for another game get that, and not where the scene would take them.
+static void change_scene_if_asked(Room *room, Vote *vote)
 {
     const char *source = room->next_scene ? NULL : run_next_scene(room->run);
-    Offers *offers = room->options.offers;
-    const Offer *offer = source && offers ? offers_fetch(offers, source, room->log) : NULL;
-    if (offer) {
+    if (source) {
+        vote_close(vote);
+    }
+    const Offer *offer = vote_take_winner(vote);
+    if (!offer && source && room->options.offers) {
+        offer = offers_fetch(room->options.offers, source, room->log);
+    }
+    if (offer && !room->next_scene) {
         room_move_on(room, offer);
     }
 }
@@ -194,12 +200,8 @@ static void prepare_step(Room *room)
 {
     assert(!room->is_stepping);
     saves_begin_step(&room->saves, room->run, room->players);
-    change_scene_if_asked(room);
     Vote *vote = social_vote(room->players->social);
-    const Offer *winner = vote_take_winner(vote);
-    if (winner && !room->next_scene) {
-        room_move_on(room, winner);
-    }
+    change_scene_if_asked(room, vote);
     take_edit(room);
     if (room->next_scene) {
         vote_nominate(vote, room->options.offers, room->next_scene);

@@ -23,6 +23,17 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static const EmbeddedFile *find_built_in(const char *path)
+{
+    bool may_be = starts_with(path, BUILTIN_FOLDER);
+    for (const EmbeddedFile *builtin = SCENE_BUILTIN_FILES; may_be && builtin->path; builtin++) {
+        if (strcmp(builtin->path, path + strlen(BUILTIN_FOLDER)) == 0) {
+            return builtin;
+        }
+    }
+    return NULL;
+}
+
 static bool fetch(Files *files, size_t limit, SceneFile *file, Error *error)
 {
     for (uint32_t i = 0; i < files->given_count; i++) {
@@ -37,16 +48,13 @@ static bool fetch(Files *files, size_t limit, SceneFile *file, Error *error)
             return true;
         }
     }
-    bool is_builtin = starts_with(file->path, BUILTIN_FOLDER);
-    for (const EmbeddedFile *builtin = SCENE_BUILTIN_FILES; is_builtin && builtin->path;
-         builtin++) {
-        if (strcmp(builtin->path, file->path + strlen(BUILTIN_FOLDER)) == 0) {
-            file->bytes = builtin->bytes;
-            file->size = builtin->size;
-            return true;
-        }
+    const EmbeddedFile *builtin = find_built_in(file->path);
+    if (builtin) {
+        file->bytes = builtin->bytes;
+        file->size = builtin->size;
+        return true;
     }
-    if (is_builtin || files->given) {
+    if (file_is_built_in(file) || files->given) {
         return error_set(error, "%s", strerror(ENOENT));
     }
     return source_read_bytes(files->arena, file->path, limit, &file->bytes, &file->size, error);
@@ -243,4 +251,9 @@ const char *path_stem(Arena *arena, const char *path)
 bool file_is_built_in(const SceneFile *file)
 {
     return strncmp(file->path, BUILTIN_FOLDER, strlen(BUILTIN_FOLDER)) == 0;
+}
+
+bool files_have_built_in(const char *path)
+{
+    return find_built_in(path) != NULL;
 }

@@ -42,6 +42,8 @@ const char *file_line(const SceneFile *file, uint32_t number);
 // A path's name without the extension, as tidy UTF-8 if it is UTF-8 at all.
 const char *path_stem(Arena *arena, const char *path);
 
+// Whether the path, which starts with BUILTIN_FOLDER if so, is that of a file in the program.
+bool files_have_built_in(const char *path);
 bool file_is_built_in(const SceneFile *file);
 
 // As typography_tidy().

@@ -22,4 +22,5 @@ void scene_visit_actions(const Scene *scene, void (*visit)(void *context, Action
 
 // The names of the built-in scenes in turn, then null.
 const char *scene_builtin_name(uint32_t index);
+// Also true for the path of a file that is built in, such as a later level of a game.
 bool scene_is_builtin(const char *name_or_path);

@@ -77,6 +77,14 @@ void vote_update(Vote *vote, const View *view)
     }
 }
 
+void vote_close(Vote *vote)
+{
+    if (vote->is_open) {
+        vote->winner = vote->candidates[find_leader(vote)];
+        set_open(vote, false);
+    }
+}
+
 void vote_cast(Vote *vote, PlayerId player, const char *scene)
 {
     for (uint32_t i = 0; vote->is_open && i < vote->count; i++) {

@@ -31,6 +31,10 @@ const char *scene_link_source(const Scene *scene, const char *text, Arena *arena
     }
     char *path = arena_format(arena, "%s", path_beside(arena, scene->files[0]->path, text));
     shorten(path);
+    if (files_have_built_in(path)) {
+        const char *name = path_stem(arena, path);
+        return strchr(path + strlen(BUILTIN_FOLDER), '/') || !scene_is_builtin(name) ? path : name;
+    }
     return scene_is_builtin(path) ? arena_format(arena, "./%s", path) : path;
 }
 

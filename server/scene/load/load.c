@@ -329,7 +329,7 @@ static const char *builtin_named(const char *name)
 
 bool scene_is_builtin(const char *name_or_path)
 {
-    return builtin_named(name_or_path) != NULL;
+    return builtin_named(name_or_path) || files_have_built_in(name_or_path);
 }
 
 Scene *scene_load(const char *name_or_path, Problems *problems)
