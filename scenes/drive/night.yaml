@@ -25,6 +25,6 @@ actors:
     properties:
       number: 4
       title: Wolf Wood
-      par: 110
+      par: 90
       hint: Three flocks are lost in the wood. Light the lamps, for wolves will not hunt near one.
     trigger: {tasks: [{do: change_scene, scene: market.yaml}]}

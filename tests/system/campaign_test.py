@@ -59,7 +59,7 @@ class PeoplePlayTest(RoomsCase):
         self.until_coins(client, 8 + 3 * 3)
 
     def test_coins_goods_times_and_the_level_outlast_a_restart(self):
-        self.open("drive", "--state", "state")
+        self.open("drive", "--state", "state", "--max-rooms", 2)
         ada = self.enter("Ada")
         self.win_the_first_level(ada)
         self.assertEqual(self.widget(ada, "best").cells[0], "Ada")
@@ -72,7 +72,7 @@ class PeoplePlayTest(RoomsCase):
         self.leave(ada)
         self.assertEqual(self.server.stop().events("script_error"), [])
 
-        self.open("drive", "--state", "state")
+        self.open("drive", "--state", "state", "--max-rooms", 2)
         ada, bo = self.enter("Ada"), self.enter("Bo")
         self.until_level(bo, "Mill Bridge")
         self.until_coins(ada, 7)
@@ -89,7 +89,7 @@ class PeoplePlayTest(RoomsCase):
                    self.api("status")["scene"] == "Drive", "going back to the first level")
 
     def test_a_vote_for_another_game_outranks_the_next_level(self):
-        self.open("drive", "derby")
+        self.open("drive", "derby", "--max-rooms", 2)
         ada = self.enter("Ada")
         self.win_the_first_level(ada)
         ada.send(vote="derby")
@@ -100,7 +100,7 @@ class PeoplePlayTest(RoomsCase):
         self.assertEqual(self.api("status")["scene"], "Derby")
 
     def test_a_wolf_takes_a_straggler_unless_it_hears_a_bark(self):
-        self.open(harness.SOURCE / "scenes/drive/bridge.yaml")
+        self.open(harness.SOURCE / "scenes/drive/bridge.yaml", "--max-rooms", 2)
         ada = self.enter("Ada")
 
         def wolf():
@@ -108,8 +108,8 @@ class PeoplePlayTest(RoomsCase):
 
         def lose_a_sheep(name):
             self.do("stop", actors=[name])
-            self.do("move", actors=[name], to=[10600, 2400])
-            self.do("move", actors=["wolf"], to=[10800, 2400])
+            self.do("move", actors=[name], to=[11100, 2000])
+            self.do("move", actors=["wolf"], to=[11250, 2000])
             self.do("call", actors=["wolf"], function="look")
             self.until(lambda: "Bark at me!" in wolf()["properties"].values(), "a catch")
 
@@ -118,7 +118,7 @@ class PeoplePlayTest(RoomsCase):
         self.until(lambda: ada.call("bark") or not wolf()["properties"]["objective.open"], "a bark")
         self.assertIn("1:15", self.widget(ada, "stars").text)
         self.api("restart", {})
-        self.until(lambda: self.api("status")["round"]["number"] == 2, "a new round")
+        self.until(lambda: self.api("status")["round"] == 2, "a new round")
         lose_a_sheep("north_flock.1")
         self.widget(ada, "stars", lambda widget: "1:10" in widget.text)
 
