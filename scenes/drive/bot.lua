@@ -11,11 +11,20 @@ local WAYS = {
 }
 local STAND_BEHIND, WALK_ROUND = 350, 900
 
-local round, is_over, next_visit, coins_before
+local round, is_over, coins_before
+local next_visit, rests_until = 2, 0
 
 local function toward(x, y, to_x, to_y)
   local length = math.max(math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2), 1)
   return (to_x - x) / length, (to_y - y) / length, length
+end
+
+-- From the pen's centre, with its gate toward negative `along`. Returns across and along.
+local function round_the_pen(along, across)
+  local side = across > 0 and 1300 or -1300
+  if math.abs(across) < 700 and along < 600 then return 0, 0 end
+  if along < -900 then return 0, -1500 end
+  return side, math.abs(across) < 950 and along > 600 and along or -1600
 end
 
 -- Where a sheep should go next.
@@ -25,9 +34,11 @@ local function next_spot(bot, pen, x, y)
   end
   local pen_x, pen_y = pen:position()
   if pen:get("pen.gate") == "top" then
-    return pen_x, pen_y - (math.abs(x - pen_x) > 650 and 1500 or 0)
+    local across, along = round_the_pen(y - pen_y, x - pen_x)
+    return pen_x + across, pen_y + along
   end
-  return pen_x - (math.abs(y - pen_y) > 650 and 1500 or 0), pen_y
+  local across, along = round_the_pen(x - pen_x, y - pen_y)
+  return pen_x + along, pen_y + across
 end
 
 -- Gets behind the sheep that is farthest from home, by a wide berth if it is on the wrong side.
@@ -39,7 +50,8 @@ local function herd(bot)
     local need = select(3, toward(sheep_x, sheep_y, pen:position())) - bot:distance(sheep) / 2
     if need > worst then last, worst = sheep, need end
   end
-  if not last then return bot:go_to(3000, y) end -- any that are out of sight are behind us
+  -- A short run back finds sheep that are out of sight, and lets a cornered one out.
+  if not last or bot:time() % 40 > 36 then return bot:go_to(3000, 4000) end
 
   local sheep_x, sheep_y = last:position()
   local on_x, on_y = toward(sheep_x, sheep_y, next_spot(bot, pen, sheep_x, sheep_y))
@@ -75,6 +87,25 @@ local function run_errand(bot)
   return true
 end
 
+-- One bot herds, since two would stand on the same spot. The rest look for coins.
+local function is_spare(bot)
+  for _, other in ipairs(bot:actors({ has = "herder" })) do
+    if other:id() < bot:herder():id() then return true end
+  end
+end
+
+local function work(bot)
+  local coin = bot:nearest({ kind = "coin" })
+  if not is_spare(bot) then
+    if not run_errand(bot) then herd(bot) end
+  elseif coin and bot:time() > rests_until then
+    local _, is_blocked = bot:go_to(coin)
+    if is_blocked then rests_until = bot:time() + 20 end
+  else
+    bot:go_to(1500, 3200)
+  end
+end
+
 -- Opens the shop now and then, and buys the first thing that it can afford.
 local function shop(bot)
   local menu, coins = bot:widget("menu"), bot:widget("coins").counter
@@ -98,10 +129,6 @@ local function shop(bot)
 end
 
 return {
-  start = function(bot)
-    next_visit = 2
-  end,
-
   tick = function(bot)
     local standing = bot:standing()
     if standing.phase == "playing" and bot:widget("stars") and bot:widget("coins") then
@@ -111,7 +138,7 @@ return {
         bot:start_span(standing.scene)
       end
       shop(bot)
-      if not run_errand(bot) then herd(bot) end
+      work(bot)
     elseif standing.phase == "over" and round and not is_over then
       is_over = true
       bot:end_span(standing.scene)

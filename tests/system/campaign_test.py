@@ -89,7 +89,7 @@ class PeoplePlayTest(RoomsCase):
                    self.api("status")["scene"] == "Drive", "going back to the first level")
 
     def test_a_vote_for_another_game_outranks_the_next_level(self):
-        self.open("drive", "derby", "--max-rooms", 2)
+        self.open("drive", "derby", "--state", "state", "--max-rooms", 2)
         ada = self.enter("Ada")
         self.win_the_first_level(ada)
         ada.send(vote="derby")
