@@ -19,14 +19,6 @@ local function toward(x, y, to_x, to_y)
   return (to_x - x) / length, (to_y - y) / length, length
 end
 
--- From the pen's centre, with its gate toward negative `along`. Returns across and along.
-local function round_the_pen(along, across)
-  local side = across > 0 and 1300 or -1300
-  if math.abs(across) < 700 and along < 600 then return 0, 0 end
-  if along < -900 then return 0, -1500 end
-  return side, math.abs(across) < 950 and along > 600 and along or -1600
-end
-
 -- Where a sheep should go next.
 local function next_spot(bot, pen, x, y)
   for _, spot in ipairs(WAYS[bot:standing().scene] or {}) do
@@ -34,11 +26,9 @@ local function next_spot(bot, pen, x, y)
   end
   local pen_x, pen_y = pen:position()
   if pen:get("pen.gate") == "top" then
-    local across, along = round_the_pen(y - pen_y, x - pen_x)
-    return pen_x + across, pen_y + along
+    return pen_x, pen_y - (math.abs(x - pen_x) > 750 and 1000 or 0)
   end
-  local across, along = round_the_pen(x - pen_x, y - pen_y)
-  return pen_x + along, pen_y + across
+  return pen_x - (math.abs(y - pen_y) > 750 and 1100 or 0), pen_y
 end
 
 -- Gets behind the sheep that is farthest from home, by a wide berth if it is on the wrong side.

@@ -108,8 +108,8 @@ class PeoplePlayTest(RoomsCase):
 
         def lose_a_sheep(name):
             self.do("stop", actors=[name])
-            self.do("move", actors=[name], to=[11100, 2000])
-            self.do("move", actors=["wolf"], to=[11250, 2000])
+            self.do("move", actors=[name], to=[9900, 1800])
+            self.do("move", actors=["wolf"], to=[9900, 1650])
             self.do("call", actors=["wolf"], function="look")
             self.until(lambda: "Bark at me!" in wolf()["properties"].values(), "a catch")
 
