@@ -9,6 +9,7 @@ import harness
 from rooms_case import RoomsCase
 
 LEVELS = ["Home Field", "Mill Bridge", "High Road", "Wolf Wood", "To Market"]
+SCRIPT = harness.SOURCE / "scenes/drive/bot.lua"
 SEEDS = int(os.environ.get("DROVER_CAMPAIGN_SEEDS", 0))
 GAMES = [(bots, seed) for bots in range(1, 9) for seed in range(1, SEEDS + 1)] or [(1, 1), (8, 2)]
 
@@ -26,6 +27,12 @@ class BotsPlayTest(harness.SystemTest):
                 won = [line["text"][3:].split(" in ")[0].strip() for line in lines
                        if line["event"] == "round_end" and line["won"]]
                 self.assertEqual(won[:5], LEVELS)
+
+    def test_the_example_script_finishes_every_level_and_its_checks_pass(self):
+        report = self.run_program("drover", "simulate", "drive", "--bots", 2, "--bot-script", SCRIPT,
+                                  "--threads", 1, "--duration", "10m", "--json").json()
+        self.assertEqual(report["checks_failed"], 0)
+        self.assertIn("To Market", [span["name"] for span in report["spans"] if span["count"]])
 
 
 class PeoplePlayTest(RoomsCase):
