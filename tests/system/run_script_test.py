@@ -70,7 +70,8 @@ class RunScriptTest(harness.SystemTest):
 
     def test_visitors_can_open_rooms_and_are_offered_the_campaign_first(self):
         run = self.dev_run("--log", "json")
-        port = int(self.wait_for_viewer(run).split(":")[1])
+        self.wait_for_viewer(run)
+        port = harness.parse_lines(run.stderr, "listening")[0]["web_port"]
         lobby = json.loads(harness.fetch(port, "GET", "/rooms")[-1])
         self.assertEqual(lobby["scenes"], ["drive", "meadow", "derby", "maze", "workshop"])
         self.assertEqual([room["scene"] for room in lobby["rooms"]], ["meadow"])
