@@ -99,7 +99,7 @@ async function race(stage: Stage): Promise<number[]> {
       readFileSync(`${process.env.DROVER_SOURCE}/art/${name}.svg`, "utf8"),
     );
   stage.write("map.tmx", tileMap());
-  const quiet = ["--every", "1000000"];
+  const quiet = ["--every", "100000"];
   const today = await stage.serve(
     `world: {map: {file: map.tmx, cell: 100}}
 looks: {ewe: {image: sheep.svg, size: 230, frames: 4, tint: true, colour: "#fbf7ec"}}${herd("ewe")}`,

@@ -127,7 +127,8 @@ const RICH_MAP = map(`
   <imagelayer offsetx="250" offsety="20" opacity="0.6"><image source="tiles.png"/></imagelayer>
   ${layer('visible="0"', () => 4)}
   <group offsetx="5" offsety="-3" opacity="0.8">
-   ${layer('opacity="0.5" tintcolor="#ff8040"', (cell) => (cell % 7 ? 0 : 4))}</group>
+   ${layer('opacity="0.5" tintcolor="#ff8040"', (cell) => (cell % 7 ? 0 : 3))}
+   ${layer("", (cell) => (cell % 5 ? 0 : 4))}</group>
   ${layer("", (cell) => (cell % 53 > 1 ? 0 : flipped(5, cell)))}
   <objectgroup>
    <object id="1" gid="5" x="60" y="150" width="48" height="80"/>
