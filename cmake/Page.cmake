@@ -67,10 +67,11 @@ function(drover_embed_page target)
     set(files game.js icon.svg index.html style.css)
     list(TRANSFORM files PREPEND ${page}/ OUTPUT_VARIABLE outputs)
     # The folders are named, so that the generated sources do not count as a change.
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${web}/page/* ${web}/src/core/* ${web}/src/art/*
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${web}/page/* ${web}/common/* ${web}/src/art/*
          ${web}/src/hud/* ${web}/src/picture/* ${web}/src/sound/* ${PROJECT_SOURCE_DIR}/art/*
          ${PROJECT_SOURCE_DIR}/proto/*.proto)
-    file(GLOB top_sources CONFIGURE_DEPENDS ${web}/src/*.ts)
+    file(GLOB top_sources CONFIGURE_DEPENDS ${web}/src/*.ts ${web}/package/src/*.ts
+         ${web}/package/src/secure/*)
     add_custom_command(OUTPUT ${outputs}
                        COMMAND ${CMAKE_COMMAND} -DNODE=${DROVER_NODE} -DWEB=${web} -DPAGE=${page}
                                -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}

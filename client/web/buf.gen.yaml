@@ -4,5 +4,5 @@ inputs:
   - directory: ../../proto
 plugins:
   - local: node_modules/.bin/protoc-gen-es
-    out: src/generated
+    out: package/src/generated
     opt: target=ts

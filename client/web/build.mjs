@@ -1,10 +1,10 @@
 // Usage: node build.mjs [FOLDER]
 //
-// Generates src/generated from the protobuf schemas and the built-in art. Given a folder, builds the
-// page into it.
+// Generates package/src/generated from the protobuf schemas, and src/generated from the built-in art.
+// Given a folder, builds the page into it.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
@@ -17,6 +17,7 @@ const read = (name) => readFileSync(join(art, name), "utf8");
 const images = readdirSync(art)
   .filter((name) => name.endsWith(".svg"))
   .map((name) => [name, read(name).replace(/>\s+</g, "><")]);
+mkdirSync(join(here, "src/generated"), { recursive: true });
 writeFileSync(
   join(here, "src/generated/art.ts"),
   `export const TABLE = ${read("looks.json")};

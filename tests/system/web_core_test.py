@@ -26,7 +26,7 @@ class WebCore(SystemTest):
             self.skipTest("no C runs here")
         if not (shutil.which("node") and ESBUILD.exists()):
             self.skipTest("the npm packages of client/web are not installed")
-        if not (WEB / "src" / "generated").exists():
+        if not (WEB / "package/src/generated").exists():
             self.run_tool("node", "build.mjs")
         bundle = self.write(f"{name}.cjs", "")
         self.run_tool(ESBUILD, f"test/core/{name}.test.ts", "--bundle", "--platform=node",

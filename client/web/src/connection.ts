@@ -1,21 +1,17 @@
-// The page's hold on its server: one WebSocket after another, for as long as trying again may help.
-//
-// A hidden tab gets no animation frames, so messages and a timer drive it as well.
+// The page's hold on its server: one client after another, for as long as trying again may help.
 
-import { FileCache } from "./core/files";
-import type { Credentials } from "./core/greeting";
-import { Session, type SessionOptions } from "./core/session";
+import { Client, type ClientOptions, type Credentials, type Ended, FileCache } from "drover-client";
 import { BrowserFileStore } from "./file_store";
 import { type Claim, findClaim, forgetPlace, occupyPlace, vacatePlace } from "./place";
 import { linkedRoom, setLinkedRoom } from "./room_link";
 
 export const nowSeconds = () => performance.now() / 1000;
 
+/** Without the room, the token and the key, which the page keeps for itself. */
+export const serverLink = () => new URL(".", location.href);
+
 /** All of the page's connections share it. */
 const files = new FileCache(new BrowserFileStore());
-
-/** How long a server may say nothing, at first or later. */
-const PATIENCE_S = 10;
 
 const RETRY_DELAYS_S: Record<string, number | undefined> = {
   none: 1,
@@ -27,11 +23,11 @@ const RETRY_DELAYS_S: Record<string, number | undefined> = {
   address_full: 5,
 };
 
+/** The ways to end in which the server has given no reason. */
+const LOSSES = ["no_answer", "silent", "closed"];
+
 /** After these the server holds no place, and a reload should not try for one. */
 const FINAL_REFUSALS = ["kicked", "banned", "replaced", "no_such_room", "room_closed"];
-
-/** A WebSocket's close code is this plus the refusal's number. */
-const FIRST_REFUSAL_CODE = 4000;
 
 /** The session speaks of keys and tokens, but a player has only a link. */
 function explain(refusal: string, text: string, hasToken: boolean): string {
@@ -57,7 +53,7 @@ export type Pass = Pick<Credentials, "secretKey" | "token" | "serverKey">;
 
 /** The room to join is the one in the page's address. */
 export type Wish = Pick<
-  SessionOptions,
+  ClientOptions,
   "name" | "team" | "spectator" | "onlooker" | "password" | "open"
 >;
 
@@ -73,9 +69,7 @@ export class Connection {
   /** How the last attempt ended, until another gets in. */
   ending?: Ending;
   hasBeenIn = false;
-  private socket?: WebSocket;
-  private attempt?: Session;
-  private heardS = 0;
+  private attempt?: Client;
   private timer = 0;
   private claim: Claim;
   /** The tab's stored place is this connection's, and no copy of another tab's. */
@@ -85,30 +79,21 @@ export class Connection {
   constructor(
     public wish: Wish,
     private readonly pass: Pass,
-    private readonly events: SessionOptions["events"],
+    private readonly events: ClientOptions["events"],
   ) {
     this.claim = wish.open ? {} : findClaim(wish);
     this.open();
   }
 
   /** Absent until there is enough of the world to draw. */
-  get session(): Session | undefined {
+  get session(): Client | undefined {
     return this.attempt?.replica.sceneSerial ? this.attempt : undefined;
-  }
-
-  get silentS(): number {
-    return nowSeconds() - this.heardS;
   }
 
   update() {
     if (this.isSuspended) return;
-    if (!this.socket) {
-      if (this.ending && nowSeconds() >= this.ending.retryS) this.open();
-    } else if (this.silentS > PATIENCE_S) {
-      this.fail("none", "The server does not answer.");
-    } else {
-      this.attempt?.update(nowSeconds());
-    }
+    if (this.attempt) this.attempt.update(nowSeconds());
+    else if (this.ending && nowSeconds() >= this.ending.retryS) this.open();
   }
 
   /** For good: the server does not hold the herder. */
@@ -121,13 +106,13 @@ export class Connection {
   /** The page is being frozen, put aside or unloaded. The server holds the herder. */
   suspend() {
     if (this.hasPlace) vacatePlace();
-    this.isSuspended ||= this.socket !== undefined || Number.isFinite(this.ending?.retryS);
+    this.isSuspended ||= this.attempt !== undefined || Number.isFinite(this.ending?.retryS);
     this.close();
   }
 
   /** The page or its network is back, so there is no more reason to wait. */
   resume() {
-    const isLost = !this.socket && this.ending?.refusal === "none";
+    const isLost = !this.attempt && this.ending?.refusal === "none";
     if (this.isSuspended || isLost) this.open();
     this.isSuspended = false;
   }
@@ -137,10 +122,10 @@ export class Connection {
     [this.claim, this.hasPlace] = [{}, false];
   }
 
+  /** A hidden tab gets no animation frames in which to try again. */
   private setTimer() {
-    const dueS = this.socket ? this.heardS + PATIENCE_S : (this.ending?.retryS ?? Infinity);
-    clearTimeout(this.timer);
-    if (dueS === Infinity) return;
+    const dueS = this.ending?.retryS ?? Infinity;
+    if (this.attempt || dueS === Infinity) return;
     this.timer = window.setTimeout(
       () => {
         this.update();
@@ -152,65 +137,40 @@ export class Connection {
 
   private close() {
     clearTimeout(this.timer);
-    const { socket } = this;
-    this.socket = this.attempt = undefined;
-    if (!socket) return;
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
+    this.attempt?.close();
+    this.attempt = undefined;
   }
 
   private open() {
-    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      const send = (bytes: Uint8Array) =>
-        socket.readyState === WebSocket.OPEN && socket.send(bytes);
-      const { wish, pass, claim, events } = this;
-      const room = linkedRoom();
-      const options = { ...wish, ...pass, ...claim, room, events, files, send };
-      this.attempt = new Session(options, nowSeconds());
-      this.follow(this.attempt);
-    };
-    socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
-    socket.onclose = ({ code }) => {
-      const { attempt, hasBeenIn } = this;
-      attempt?.closed(code - FIRST_REFUSAL_CODE);
-      if (attempt && attempt.status.refusal !== "none") this.follow(attempt);
-      else
-        this.fail("none", hasBeenIn ? "The connection was lost." : "The server does not answer.");
-    };
-    this.socket = socket;
-    this.heardS = nowSeconds();
-    this.setTimer();
+    const { wish, pass, claim } = this;
+    const events = { ...this.events, heard: () => this.follow(attempt) };
+    const options = { ...wish, ...pass, ...claim, room: linkedRoom(), events, files };
+    const attempt: Client = new Client(serverLink(), options);
+    clearTimeout(this.timer);
+    this.attempt = attempt;
+    attempt.ended.then((ended) => this.attempt === attempt && this.fail(ended));
   }
 
-  private receive(bytes: Uint8Array) {
-    const { attempt } = this;
-    const nowS = nowSeconds();
-    if (!attempt?.receive(bytes, nowS)) return;
-    this.heardS = nowS;
-    attempt.update(nowS);
-    this.follow(attempt);
-  }
-
-  private follow({ status, room }: Session) {
-    const { state, refusal, refusalText, ticket } = status;
+  private follow({ status, room }: Client) {
+    const { state, ticket } = status;
     if (room && this.wish.open) {
       setLinkedRoom(room.code);
       this.wish = { ...this.wish, open: undefined };
     }
     // A place is kept under the page's address, which must therefore name the room first.
     const hasPlace = state === "joined" && !this.wish.onlooker && !this.wish.open;
-    if (state === "ended") {
-      this.fail(refusal, explain(refusal, refusalText, Boolean(this.pass.token)));
-    } else if (hasPlace && this.claim.ticket !== ticket) {
+    if (hasPlace && this.claim.ticket !== ticket) {
       [this.claim, this.hasPlace] = [{ ticket }, true];
       occupyPlace(this.wish, ticket);
     }
     if (this.session) [this.ending, this.hasBeenIn] = [undefined, true];
   }
 
-  private fail(refusal: string, text: string) {
+  private fail({ reason, message }: Ended) {
+    const refusal = LOSSES.includes(reason) ? "none" : reason;
+    const isLost = this.hasBeenIn && reason !== "silent";
+    const loss = isLost ? "The connection was lost." : "The server does not answer.";
+    const text = refusal === "none" ? loss : explain(reason, message, Boolean(this.pass.token));
     // An onlooker who makes room for another has seen the teams, and can still join.
     const madeRoom = this.wish.onlooker && this.session && refusal.endsWith("full");
     this.close();

@@ -1,18 +1,11 @@
 // What the server has to choose from: its scenes and its listed rooms.
 
-import { nowSeconds } from "./connection";
+import { type ListedRoom, listRooms } from "drover-client";
+import { nowSeconds, serverLink } from "./connection";
 
 const FRESH_S = 2;
-const PATIENCE_MS = 5000;
 /** One tap goes to a room that has company, but not a crowd. */
 const CROWD = 8;
-
-export interface ListedRoom {
-  code: string;
-  scene: string;
-  players: number;
-  warm_up: boolean;
-}
 
 export class Directory {
   scenes: string[] = [];
@@ -25,16 +18,12 @@ export class Directory {
   async refresh() {
     if (nowSeconds() < this.dueS || this.hasRooms === false) return;
     this.dueS = Infinity;
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
     try {
-      const response = await fetch("rooms", { cache: "no-store", signal: patience.signal });
-      const { scenes, rooms, can_open } = await response.json();
-      [this.scenes, this.rooms, this.hasRooms] = [[...scenes], [...rooms], can_open === true];
+      const { scenes, rooms, canOpen } = await listRooms(serverLink());
+      [this.scenes, this.rooms, this.hasRooms] = [scenes, rooms, canOpen];
     } catch {
       // The connection tells the player when the server is away.
     }
-    clearTimeout(timer);
     this.dueS = nowSeconds() + FRESH_S;
   }
 

@@ -1,7 +1,7 @@
 // Keeps servers' files between visits, in IndexedDB. When it is full, those that have gone unused
 // longest are deleted. A browser may refuse it or never answer; files are then only fetched again.
 
-import type { FileStore } from "./core/files";
+import type { FileStore } from "drover-client";
 
 const MOST_BYTES = 128 * 2 ** 20;
 /** Any file counts as at least this, which bounds their number too. */

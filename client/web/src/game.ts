@@ -1,8 +1,7 @@
 // One scene as one person has it: what they see of it, and what they can do to it.
 
+import { Component, type Session } from "drover-client";
 import type { Camera } from "./camera";
-import { Component } from "./core/actor";
-import type { Session } from "./core/session";
 import { add, clampTo, least, length, scale, type Vec2, ZERO } from "./geometry";
 import { Hand } from "./hurdles";
 import type { Easel } from "./picture/easel";

@@ -1,6 +1,6 @@
 // Gamepads of the standard layout, which a browser offers only for polling.
 
-import { PAD_NAMES } from "./core/screen";
+import { PAD_NAMES } from "drover-client";
 import { add, length, limit, scale, unit, type Vec2, ZERO } from "./geometry";
 
 /** A stick at rest is never quite centred. */

@@ -12,9 +12,9 @@ import {
   subtract,
   type Vec2,
   ZERO,
-} from "./core/geometry";
+} from "../common/geometry";
 
-export * from "./core/geometry";
+export * from "../common/geometry";
 
 export const lerp = (a: Vec2, b: Vec2, share: number) => add(a, scale(subtract(b, a), share));
 export const unit = (v: Vec2) => scale(v, 1 / (length(v) || 1));

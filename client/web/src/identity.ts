@@ -4,8 +4,7 @@
 // empty would each keep a key of their own. An IndexedDB transaction settles whose stands.
 
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
-import { isKeyText } from "./core/greeting";
-import { newSecretKey } from "./core/secure/noise";
+import { newSecretKey } from "drover-client";
 import { recall, recallForTab, remember, rememberForTab } from "./storage";
 
 const ITEM = "drover.key";
@@ -13,7 +12,8 @@ const STORE = "keys";
 /** A browser may leave a request for a database unanswered. */
 const PATIENCE_MS = 5000;
 
-const asKey = (kept: unknown) => (typeof kept === "string" && isKeyText(kept) ? kept : undefined);
+const asKey = (kept: unknown) =>
+  typeof kept === "string" && /^[0-9a-f]{64}$/i.test(kept) ? kept : undefined;
 
 /** The first key that any tab has offered. */
 function settle(offer: string): Promise<string> {

@@ -3,7 +3,7 @@
 // Both are moved from the address, which players copy for their friends, into the tab's history entry.
 // There they outlast a reload, even where storage is blocked.
 
-import type { Credentials } from "./core/greeting";
+import type { Credentials } from "drover-client";
 
 export type Invitation = Pick<Credentials, "token" | "serverKey">;
 

@@ -4,11 +4,10 @@
 // connection. A link that ends in ?name=, ?team= or ?spectate skips the lobby, as a reload does.
 // On a server with rooms the lobby is a hall to choose from, unless the link has a ?room=.
 
+import { type Button, type Call, PAD_NAMES } from "drover-client";
 import { decodeBuiltIn } from "./art/built_in";
 import { Camera } from "./camera";
 import { Connection, nowSeconds, type Pass, type Wish } from "./connection";
-import type { Call } from "./core/replica";
-import { type Button, PAD_NAMES } from "./core/screen";
 import { Directory } from "./directory";
 import { Game } from "./game";
 import { Gamepads } from "./gamepads";

@@ -6,8 +6,8 @@
 // in local storage, for a player who closes the tab and opens the link again.
 
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
+import type { SessionOptions } from "drover-client";
 import type { Wish } from "./connection";
-import type { SessionOptions } from "./core/session";
 import { recall, recallForTab, remember, rememberForTab } from "./storage";
 
 interface Place {

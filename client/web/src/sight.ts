@@ -1,13 +1,11 @@
 // What there is to draw at one moment: the replica, sampled, with a pose for each actor.
 
+import { type Actor, Component, type Replica, type Session } from "drover-client";
 import { BUILT_IN } from "./art/built_in";
 import { Gallery } from "./art/gallery";
 import { aspectOf, type Look } from "./art/look";
 import { type Colour, hash } from "./art/paint";
 import { anyColour, STONE, type TeamLook, teamLooks } from "./art/palette";
-import { type Actor, Component } from "./core/actor";
-import type { Replica } from "./core/replica";
-import type { Session } from "./core/session";
 import {
   angleOf,
   around,

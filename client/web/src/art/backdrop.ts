@@ -1,14 +1,13 @@
 // A Tiled map's pictures. The server has made them into grids of stamps (backdrop.proto), so all
 // that is left is to place those that reach a box.
 
-import { fromBinary } from "@bufbuild/protobuf";
 import {
-  BackdropSchema,
   type Backdrop as Message,
   type Patch,
+  readBackdrop,
   type Stamp,
   type TileLook,
-} from "../generated/drover/v1/backdrop_pb";
+} from "drover-client";
 import { add, type Box, type Vec2, ZERO } from "../geometry";
 import { type Brush, css } from "./paint";
 import { canvasOf, clearColour, multiply, type Picture } from "./picture";
@@ -20,7 +19,7 @@ const MOST_CELLS_IN_FULL = 40000;
 const SMALLEST_CELL_PX = 3;
 
 /** How far the stamps reach from where they are placed. */
-function reachOf(stamps: Stamp[]): Box {
+function reachOf(stamps: readonly Stamp[]): Box {
   const [min, max] = [{ ...ZERO }, { ...ZERO }];
   for (const { x, y, acrossX, acrossY, downX, downY } of stamps) {
     min.x = Math.min(min.x, x + Math.min(acrossX, 0) + Math.min(downX, 0));
@@ -66,7 +65,7 @@ export class Backdrop {
   /** Absent if the bytes are no backdrop. */
   static read(bytes: Uint8Array, pictureOf: (file: number) => Picture | undefined) {
     try {
-      return new Backdrop(fromBinary(BackdropSchema, bytes), pictureOf);
+      return new Backdrop(readBackdrop(bytes), pictureOf);
     } catch {
       return undefined;
     }

@@ -1,7 +1,6 @@
 // A scene's looks and map, as far as their files have come and been decoded.
 
-import type { Appearance } from "../core/actor";
-import type { Art, ArtFile, ArtLook } from "../core/art";
+import type { Appearance, Art, ArtFile, ArtLook } from "drover-client";
 import { Backdrop } from "./backdrop";
 import { BUILT_IN } from "./built_in";
 import type { Look } from "./look";

@@ -1,7 +1,6 @@
 // The chat: new lines for a few seconds, and while it is open all of them and a box to write in.
 
-import type { ChatLine } from "../core/company";
-import type { Session } from "../core/session";
+import type { ChatLine, Session } from "drover-client";
 import type { Mutes } from "../mutes";
 import type { Sight } from "../sight";
 import { arrange, badge, button, element, fitBytes, isolated, make, show } from "./dom";

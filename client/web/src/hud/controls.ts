@@ -1,6 +1,6 @@
 // The controls that this scene has: in the hint, in the menu's list, and as round buttons.
 
-import { type Controls, PAD_NAMES } from "../core/screen";
+import { type Controls, PAD_NAMES } from "drover-client";
 import { element, isolated, make, rebuild, setText } from "./dom";
 
 /** A control, what it does, and whether a newcomer needs it. */

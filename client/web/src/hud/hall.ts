@@ -1,8 +1,9 @@
 // What the lobby becomes on a server with rooms: the scenes on offer, each with its picture, the
 // listed rooms, and a box for a code.
 
+import type { ListedRoom } from "drover-client";
 import { nowSeconds, type Wish } from "../connection";
-import type { Directory, ListedRoom } from "../directory";
+import type { Directory } from "../directory";
 import { drawPreview, fetchPreview } from "../picture/preview";
 import { MAIN_ROOM, readCode } from "../room_link";
 import type { Sight } from "../sight";
@@ -122,7 +123,7 @@ export class Hall {
     show("unlisted", rooms.length > this.rows.size);
   }
 
-  private row({ code, scene, players, warm_up }: ListedRoom): HTMLElement {
+  private row({ code, scene, players, warmUp }: ListedRoom): HTMLElement {
     const row =
       this.rows.get(code) ??
       make(
@@ -135,7 +136,7 @@ export class Hall {
     const [title, facts] = row.children[0].children as HTMLCollectionOf<HTMLElement>;
     const name = code === MAIN_ROOM ? "Main room" : code;
     setTextOf(title, titleOf(scene));
-    setTextOf(facts, `${name} · ${counted(players) || "nobody yet"}${warm_up ? " · warm-up" : ""}`);
+    setTextOf(facts, `${name} · ${counted(players) || "nobody yet"}${warmUp ? " · warm-up" : ""}`);
     return row;
   }
 }

@@ -1,6 +1,6 @@
 // A thin bar along the top of the page, while the scene's pictures and sounds are on their way.
 
-import type { Art } from "../core/art";
+import type { Art } from "drover-client";
 import { element, show } from "./dom";
 
 export function showLoading(art: Art | undefined) {

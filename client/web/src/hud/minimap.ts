@@ -1,5 +1,6 @@
 // The small map in the corner.
 
+import { Component } from "drover-client";
 import type { Backdrop } from "../art/backdrop";
 import {
   type Brush,
@@ -17,7 +18,6 @@ import {
 import { GRASS, STONE, STRAW } from "../art/palette";
 import { traceSolids } from "../art/scenery";
 import type { Camera } from "../camera";
-import { Component } from "../core/actor";
 import { add, around, type Box, clampTo, scale, subtract, type Vec2, ZERO } from "../geometry";
 import { inLayers, paintArea } from "../picture/areas";
 import { fitCanvas } from "../picture/easel";

@@ -18,7 +18,7 @@ export function addLine(text: string, isWarning: boolean) {
 
 export function showPing(connection: Connection) {
   const roundTripS = connection.session?.status.roundTripS ?? 0;
-  const silent = connection.silentS > 1;
+  const silent = (connection.session?.silentS ?? 0) > 1;
   setText(
     "ping",
     silent ? "no signal" : roundTripS > 0 ? `${Math.round(roundTripS * 1000)} ms` : "…",

@@ -1,8 +1,8 @@
 // The room's card: its code, link and QR code for friends, and its leader's choices. Also the banner
 // of a warm-up, and the room's buttons under the list of who is on.
 
+import type { Session } from "drover-client";
 import { encode } from "uqr";
-import type { Session } from "../core/session";
 import type { Directory } from "../directory";
 import { isOnlyLocal, linkTo, MAIN_ROOM } from "../room_link";
 import { element, rebuild, setText, setTextOf, show, twice } from "./dom";

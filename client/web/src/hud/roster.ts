@@ -2,10 +2,8 @@
 //
 // A row lasts for as long as what it shows, since one that is rebuilt under a finger loses the tap.
 
+import { Component, type Member, type Session } from "drover-client";
 import { css } from "../art/paint";
-import { Component } from "../core/actor";
-import type { Member } from "../core/company";
-import type { Session } from "../core/session";
 import type { Mutes } from "../mutes";
 import type { Sight } from "../sight";
 import { arrange, badge, button, element, isolated, make, setTextOf, twice } from "./dom";

@@ -1,7 +1,6 @@
 // The round: the score and clock along the top, and the result.
 
-import type { Candidate } from "../core/company";
-import type { Session } from "../core/session";
+import type { Candidate, Session } from "drover-client";
 import { TICKS_PER_SECOND } from "../geometry";
 import type { Sight } from "../sight";
 import { badge, element, make, rebuild, setText, show } from "./dom";

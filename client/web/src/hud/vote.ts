@@ -1,7 +1,6 @@
 // The vote on the next scene, on the result's card.
 
-import type { Candidate } from "../core/company";
-import type { Session } from "../core/session";
+import type { Candidate, Session } from "drover-client";
 import { button, element, isolated, make, rebuild, setText, setTextOf, show } from "./dom";
 
 /** A scene on offer is named after its file. */

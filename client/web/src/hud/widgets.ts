@@ -1,10 +1,11 @@
 // The widgets that scripts show, each in one of five regions that the style sheet lays out. Their
 // words reach the page only as text nodes.
 
+import { type MenuOption, type Session, spellNumber, type Widget } from "drover-client";
 import { css } from "../art/paint";
-import { type MenuOption, PLACES, spellNumber, type Widget } from "../core/screen";
-import type { Session } from "../core/session";
 import { arrange, element, isolated, make, setTextOf } from "./dom";
+
+const PLACES: readonly Widget["at"][] = ["left", "right", "top", "bottom", "centre"];
 
 /** So many options have a digit, counted through all the menus. */
 const DIGITS = 9;

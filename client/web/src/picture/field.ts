@@ -1,11 +1,10 @@
 // The world itself, drawn in layers from the grass up to the players' names.
 
+import { Component } from "drover-client";
 import { BUILT_IN, drawBadge } from "../art/built_in";
 import { css, disc, fill, path, ring, within } from "../art/paint";
 import { PANEL, textOn } from "../art/palette";
 import { drawWalls } from "../art/scenery";
-import { Component } from "../core/actor";
-import { LABEL_PROPERTY } from "../core/screen";
 import {
   add,
   angleOf,
@@ -23,6 +22,9 @@ import { drawAreas, drawControlPoint, drawPen } from "./areas";
 import type { Easel } from "./easel";
 import { drawFigure, legibleRadius } from "./figures";
 import type { Traces } from "./traces";
+
+/** The shown property that holds the text over an actor. */
+const LABEL_PROPERTY = "script.label";
 
 /** The patch under a herder. */
 const PATCH_RADII = 3.2;

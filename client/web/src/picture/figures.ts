@@ -1,11 +1,11 @@
 // One actor that stands on the ground, drawn as its look.
 
+import { Component } from "drover-client";
 import type { Backdrop } from "../art/backdrop";
 import { BUILT_IN, PARTS } from "../art/built_in";
 import { aspectOf, drawLook } from "../art/look";
 import { css, disc, lit, stroke } from "../art/paint";
 import { drawFitted, drawObstacle } from "../art/scenery";
-import { Component } from "../core/actor";
 import type { Outline } from "../geometry";
 import type { Figure } from "../sight";
 import type { Easel } from "./easel";

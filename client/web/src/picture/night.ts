@@ -1,11 +1,11 @@
 // Night is a dark sheet over the field, with the lights cut out of it. Light is soft, so the sheet
 // has few pixels and is stretched.
 
+import { Component } from "drover-client";
 import { PARTS } from "../art/built_in";
 import { drawLook } from "../art/look";
 import { type Brush, blankCanvas, brushOf, css, within } from "../art/paint";
 import { LAMP, NIGHT } from "../art/palette";
-import { Component } from "../core/actor";
 import { addScaled, type Box, direction, reaches } from "../geometry";
 import type { Figure } from "../sight";
 

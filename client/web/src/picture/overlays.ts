@@ -1,8 +1,8 @@
 // What a designer wants to see of the rules at work, drawn over the field.
 
+import { Component } from "drover-client";
 import { css, disc, fill, outline, path, ring, stroke, TAU, within } from "../art/paint";
 import { PANEL } from "../art/palette";
-import { Component } from "../core/actor";
 import { add, angleOf, distance, least, length, reaches, subtract, type Vec2 } from "../geometry";
 import type { Sight } from "../sight";
 import type { Easel } from "./easel";

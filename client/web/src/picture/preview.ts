@@ -2,9 +2,8 @@
 // and they go down the same road as the game's, so any scene looks here as it will when played.
 
 import { BinaryReader } from "@bufbuild/protobuf/wire";
+import { Component, Session } from "drover-client";
 import { Camera } from "../camera";
-import { Component } from "../core/actor";
-import { Session } from "../core/session";
 import { clampTo, least, lerp, scale, subtract, type Vec2, ZERO } from "../geometry";
 import { Sight } from "../sight";
 import { Easel } from "./easel";

@@ -1,9 +1,9 @@
 // What the page remembers so as to show what happened: a bark's rings, a puff where a sheep was
 // penned, and the tracks that vehicles wear into the grass.
 
+import { Component } from "drover-client";
 import { type Brush, type Colour, css, disc, lit, ring, stroke, TAU } from "../art/paint";
 import { TRACK, VERGE, WOOL } from "../art/palette";
-import { Component } from "../core/actor";
 import {
   add,
   type Box,

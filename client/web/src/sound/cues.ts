@@ -1,12 +1,13 @@
 // Which sounds the game calls for: those that the server names, and those that go with what changes
 // from one frame to the next. The viewer has the same rules, in sound/cues.c.
 
-import { Component } from "../core/actor";
-import { CALL_PLAY_SOUND } from "../core/art";
-import type { Call, Replica } from "../core/replica";
+import { type Call, Component, type Replica } from "drover-client";
 import { add, clamp, distance, length, limit, subtract, type Vec2, ZERO } from "../geometry";
 import type { Figure, Sight } from "../sight";
 import type { Speaker } from "./speaker";
+
+/** From the server. Its arguments are the sound's name and, unless it is heard everywhere, x and y. */
+const CALL_PLAY_SOUND = "sound.play";
 
 type Standing = Replica["standing"];
 

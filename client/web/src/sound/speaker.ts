@@ -3,7 +3,7 @@
 // Voices are few, and all are turned down together as more play, so their sum never clips. There is
 // no audio until the visitor has pressed something, and none while the page is hidden.
 
-import type { Art } from "../core/art";
+import type { Art } from "drover-client";
 import { recall, remember } from "../storage";
 import { BUILT_IN_SOUNDS } from "./built_in";
 

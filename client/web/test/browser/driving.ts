@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { Vec2 } from "../../src/core/geometry";
+import type { Vec2 } from "../../common/geometry";
 import { type Line, type Stage, until } from "./stage";
 
 const DESKTOP = { viewport: { width: 1024, height: 576 } };

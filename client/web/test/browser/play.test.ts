@@ -6,7 +6,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chromium, type Page } from "playwright-core";
-import { distance, type Vec2 } from "../../src/core/geometry";
+import { distance, type Vec2 } from "../../common/geometry";
 import { COMEBACK_PLAYS } from "./comeback";
 import { DRIVING_PLAYS } from "./driving";
 import { FILE_PLAYS } from "./files";

@@ -4,10 +4,13 @@ import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { FileCache } from "../../src/core/files";
-import { Session } from "../../src/core/session";
-import { FileType } from "../../src/generated/drover/v1/art_pb";
-import { ClientMessageSchema, ServerMessageSchema } from "../../src/generated/drover/v1/wire_pb";
+import { FileCache } from "../../package/src/files";
+import { FileType } from "../../package/src/generated/drover/v1/art_pb";
+import {
+  ClientMessageSchema,
+  ServerMessageSchema,
+} from "../../package/src/generated/drover/v1/wire_pb";
+import { Session } from "../../package/src/session";
 
 const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest();
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
@@ -76,7 +79,7 @@ test("a file that is not as described is shown to nobody", () => {
   for (const [description, offset, data] of cases) {
     const { session, chunk } = join(new FileCache(), [huge], description);
     chunk(offset, data);
-    assert.equal(session.status.refusal, "bad_message");
+    assert.equal(session.status.reason, "bad_message");
     assert.equal(session.art.file(1)?.bytes, undefined);
   }
 });

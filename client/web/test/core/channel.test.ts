@@ -4,12 +4,15 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import type { Credentials } from "../../src/core/greeting";
-import { generatorOf, multiply } from "../../src/core/secure/cpace";
-import { newSecretKey, publicKeyOf } from "../../src/core/secure/noise";
-import { Session } from "../../src/core/session";
-import { Refusal } from "../../src/generated/drover/v1/greeting_pb";
-import { ClientMessageSchema, ServerMessageSchema } from "../../src/generated/drover/v1/wire_pb";
+import { Refusal } from "../../package/src/generated/drover/v1/greeting_pb";
+import {
+  ClientMessageSchema,
+  ServerMessageSchema,
+} from "../../package/src/generated/drover/v1/wire_pb";
+import type { Credentials } from "../../package/src/greeting";
+import { generatorOf, multiply } from "../../package/src/secure/cpace";
+import { newSecretKey, publicKeyOf } from "../../package/src/secure/noise";
+import { Session } from "../../package/src/session";
 import { EMPTY, hmac, openAs, Responder, sealAs } from "./responder";
 
 type ServerBody = MessageInitShape<typeof ServerMessageSchema>["body"];
@@ -97,7 +100,7 @@ class Call {
   assertEnded(refusal: string) {
     this.session.update(1);
     this.session.leave();
-    assert.deepEqual([this.session.status.refusal, this.sent], [refusal, []]);
+    assert.deepEqual([this.session.status.reason, this.sent], [refusal, []]);
   }
 }
 
@@ -186,8 +189,8 @@ test("an unsealed or repeated message is dropped, and a removed one loses the co
 test("the carrier's reason for closing is believed only before the welcome", () => {
   for (const [call, number, refusal] of [
     [greeted(), Refusal.BAD_HANDSHAKE, "bad_handshake"],
-    [greeted(), 999, "none"],
-    [greeted().say(welcome()), Refusal.BANNED, "none"],
+    [greeted(), 999, "closed"],
+    [greeted().say(welcome()), Refusal.BANNED, "closed"],
     [greeted().say(GOODBYE), Refusal.BANNED, "kicked"],
   ] as const) {
     call.session.closed(number);

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { generatorOf, multiply, respond } from "../../src/core/secure/cpace";
-import { decrypt, encrypt, NoiseInitiator, publicKeyOf } from "../../src/core/secure/noise";
+import { generatorOf, multiply, respond } from "../../package/src/secure/cpace";
+import { decrypt, encrypt, NoiseInitiator, publicKeyOf } from "../../package/src/secure/noise";
 
 const read = (name: string) =>
   JSON.parse(readFileSync(`${process.env.DROVER_TEST_VECTORS}/${name}`, "utf8"));

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { PAD_NAMES, spellNumber } from "../../src/core/screen";
-import { Session } from "../../src/core/session";
+import { PAD_NAMES, spellNumber } from "../../package/src/screen";
+import { Session } from "../../package/src/session";
 
 function play(received: string[]) {
   const session = new Session({ plain: true, send: () => {} }, 0);

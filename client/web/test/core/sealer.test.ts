@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Sealer } from "../../src/core/secure/sealer";
+import { Sealer } from "../../package/src/secure/sealer";
 import { seeded } from "./random";
 import { sealAs } from "./responder";
 

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { type Actor, DELAY_TICKS } from "../../src/core/actor";
-import type { Sample } from "../../src/core/geometry";
-import { STEER_FULL } from "../../src/core/prediction";
-import { Session } from "../../src/core/session";
+import type { Sample } from "../../common/geometry";
+import { type Actor, DELAY_TICKS } from "../../package/src/actor";
+import { STEER_FULL } from "../../package/src/prediction";
+import { Session } from "../../package/src/session";
 import { seeded } from "./random";
 
 interface Line {
@@ -136,7 +136,7 @@ test("so does the prediction of a vehicle, along a fence and into a parked car",
 });
 
 test("a challenge with no password to hand ends the session", () => {
-  assert.equal(playAll().session.status.refusal, "password_needed");
+  assert.equal(playAll().session.status.reason, "password_needed");
 });
 
 test("a steer is never longer than full speed", () => {
@@ -181,7 +181,7 @@ test("damaged messages end the session or are borne, and never throw", () => {
         bytes[random(bytes.length)] ^= random(15) === 0 ? 1 << random(8) : 0;
       });
     }
-    ended += Number(player.session.status.refusal === "bad_message");
+    ended += Number(player.session.status.reason === "bad_message");
   }
   assert.ok(ended > 10, `${ended} ended`);
 });

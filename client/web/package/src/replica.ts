@@ -3,8 +3,18 @@
 // A frame may repeat what an earlier one said, and may speak of an actor whose spawn was lost. The
 // first changes nothing, and the second is passed over: the server will say it all again.
 
-import type * as wire from "../generated/drover/v1/frame_pb";
-import type { Scene, Call as WireCall } from "../generated/drover/v1/world_pb";
+import {
+  type Box,
+  boundingRadius,
+  boxAround,
+  type Edge,
+  headingOf,
+  outlineEdges,
+  overlaps,
+  scale,
+  type Vec2,
+  ZERO,
+} from "../../common/geometry";
 import { Actor, type Appearance, Change, type Course } from "./actor";
 import {
   type Call,
@@ -18,20 +28,8 @@ import {
   type Standing,
   type WallChunk,
 } from "./decode";
-import {
-  type Box,
-  boundingRadius,
-  boxAround,
-  type Edge,
-  headingOf,
-  outlineEdges,
-  overlaps,
-  scale,
-  type Vec2,
-  ZERO,
-} from "./geometry";
-
-export type { Call, Standing, WallChunk };
+import type * as wire from "./generated/drover/v1/frame_pb";
+import type { Scene, Call as WireCall } from "./generated/drover/v1/world_pb";
 
 const DEPARTURES = ["out_of_view", "destroyed", "lifespan", "unloaded", "shutdown"] as const;
 export type Departure = (typeof DEPARTURES)[number];
@@ -67,6 +65,7 @@ export class Replica {
   /** 0 until the scene is known; changes whenever it is replaced. */
   sceneSerial = 0;
   sceneName = "";
+  /** The world runs from (0, 0) to here. */
   size: Vec2 = ZERO;
   /** Those that the viewpoint has been near. */
   walls: WallChunk[] = [];
@@ -82,9 +81,10 @@ export class Replica {
   /** What the frame being applied has done: bits of Change. */
   private readonly notices = new Map<Actor, number | "spawn">();
 
+  /** @internal */
   constructor(private readonly events: ReplicaEvents) {}
 
-  /** The solid edges, of walls and of outlines at the newest tick, that may touch the box. */
+  /** @internal The solid edges, of walls and of outlines at the newest tick, that may touch the box. */
   edgesNear(box: Box, body = 0): Edge[] {
     const edges = this.walls
       .filter((chunk) => overlaps(chunk.bounds, box))
@@ -101,6 +101,7 @@ export class Replica {
 
   // The rest is for the session. Each throws a ProtocolError for a message that makes no sense.
 
+  /** @internal */
   applyScene({ name, width, height }: Scene): void {
     insist(width > 0 && height > 0 && Number.isFinite(width + height), "the world has a bad size");
     this.sceneSerial++;
@@ -109,12 +110,14 @@ export class Replica {
     this.walls = [];
   }
 
+  /** @internal */
   holdParcel(parcel: wire.Parcel): void {
     insist(parcel.details, "a parcel is empty");
     this.learnNames(parcel.names);
     this.parcels.set(parcel.details.handle, parcel);
   }
 
+  /** @internal */
   applyCall(message: WireCall, reliable: boolean): void {
     const call = readCall(message, reliable);
     if (call.actor === 0 || this.actors.has(call.actor)) {
@@ -122,6 +125,7 @@ export class Replica {
     }
   }
 
+  /** @internal */
   applyFrame(frame: wire.Frame, steps: Steps): void {
     insist(frame.tick >= this.tick, "a frame goes back in time");
     this.tick = Number(frame.tick);

@@ -19,7 +19,7 @@ import {
   type Vec2,
   wrapDegrees,
   ZERO,
-} from "./geometry";
+} from "../../common/geometry";
 import { type Barriers, fromSegment, slideStep, toFloats } from "./slide";
 
 const TICK_S = 1 / TICKS_PER_SECOND;

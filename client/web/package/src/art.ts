@@ -4,14 +4,11 @@
 import { create, equals } from "@bufbuild/protobuf";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import type * as wire from "../generated/drover/v1/art_pb";
-import { ArtSchema } from "../generated/drover/v1/art_pb";
 import { LOOKS } from "./actor";
 import { insist } from "./decode";
 import type { FileCache } from "./files";
-
-/** From the server. Its arguments are the sound's name and, unless it is heard everywhere, x and y. */
-export const CALL_PLAY_SOUND = "sound.play";
+import type * as wire from "./generated/drover/v1/art_pb";
+import { ArtSchema } from "./generated/drover/v1/art_pb";
 
 const FILE_TYPES = ["unknown", "png", "svg", "ogg", "wav", "map"] as const;
 const FLAT_LOOKS: readonly string[] = ["water", "road", "ground", "planks", "mud", "sand", "straw"];
@@ -40,8 +37,32 @@ export interface ArtFile {
   bytes?: Uint8Array;
 }
 
-/** As art.proto describes it. */
-export type ArtLook = Readonly<Omit<wire.ArtLook, "$typeName" | "$unknown">>;
+/** How a scene wants some of its actors drawn. */
+export interface ArtLook {
+  readonly name: string;
+  /** As in Appearance.lookNumber. */
+  readonly number: number;
+  /** A file's number, or 0. The picture faces +x, and is centred on the actor. */
+  readonly image: number;
+  /** A file to multiply by the actor's colour. If it is `image`, only its magenta takes that. */
+  readonly tint: number;
+  /** The width of one frame; 0 to go by `radii`. */
+  readonly size: number;
+  /** The same width in the actor's radii; 0 for 2. */
+  readonly radii: number;
+  /** Side by side in the image. The first is for standing. */
+  readonly frames: number;
+  /** With the actor's heading. */
+  readonly turns: boolean;
+  /** It fills the actor's area, on the ground. */
+  readonly flat: boolean;
+  /** The radius of its light at night. */
+  readonly light: number;
+  /** For an actor that has none: 0xFFRRGGBB, or 0. */
+  readonly colour: number;
+  /** The colour of a rim round a flat area, or 0. */
+  readonly edge: number;
+}
 
 /** The file that is on its way. It is hashed as it comes, so that no one step is long. */
 interface Download {
@@ -102,7 +123,7 @@ export class Art {
   private looks = new Map<number, ArtLook>();
   private download?: Download;
 
-  /** With no cache, it wants no files. */
+  /** @internal With no cache, it wants no files. */
   constructor(
     private readonly cache: FileCache | undefined,
     private readonly request: (hashes: string[]) => void,
@@ -152,6 +173,7 @@ export class Art {
 
   // These two are for the session. Each throws a ProtocolError for a message that makes no sense.
 
+  /** @internal */
   apply(art = create(ArtSchema)): void {
     if (equals(ArtSchema, art, this.described)) {
       return;
@@ -168,6 +190,7 @@ export class Art {
     void this.fetch(files);
   }
 
+  /** @internal */
   applyChunk({ file: number, offset, data }: wire.FileChunk): void {
     const file = this.file(number);
     insist(file, "a chunk is of no file");

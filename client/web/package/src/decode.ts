@@ -1,9 +1,9 @@
 // Reads the wire's shapes and values into the replica's own, and checks them on the way.
 
-import type * as frame from "../generated/drover/v1/frame_pb";
-import type * as world from "../generated/drover/v1/world_pb";
+import type { Box, Edge, Outline } from "../../common/geometry";
 import { type Appearance, LOOKS, type Value } from "./actor";
-import type { Box, Edge, Outline } from "./geometry";
+import type * as frame from "./generated/drover/v1/frame_pb";
+import type * as world from "./generated/drover/v1/world_pb";
 
 /** The server sent something that no server should. */
 export class ProtocolError extends Error {}
@@ -76,6 +76,7 @@ export function entriesOf(list: readonly number[], size: number): number[][] {
   return Array.from({ length: list.length / size }, (_, i) => list.slice(i * size, (i + 1) * size));
 }
 
+/** @internal */
 export function readValue(wire: world.Value | undefined): Value {
   const value = wire?.value.value;
   insist(value !== undefined, "a value is missing");
@@ -83,6 +84,7 @@ export function readValue(wire: world.Value | undefined): Value {
   return value;
 }
 
+/** @internal */
 export function readCall(wire: world.Call, reliable: boolean): Call {
   return {
     actor: Number(wire.actor),
@@ -92,11 +94,13 @@ export function readCall(wire: world.Call, reliable: boolean): Call {
   };
 }
 
+/** @internal */
 export function readOutline({ points, thickness, aligned, solid }: world.Outline): Outline {
   insist(thickness >= 0 && Number.isFinite(thickness), "an outline has a bad thickness");
   return { points: entriesOf(points, 2).map(([x, y]) => ({ x, y })), thickness, aligned, solid };
 }
 
+/** @internal */
 export function readWallChunk(wire: world.WallChunk): WallChunk {
   return {
     bounds: { min: { x: wire.left, y: wire.top }, max: { x: wire.right, y: wire.bottom } },
@@ -109,6 +113,7 @@ export function readWallChunk(wire: world.WallChunk): WallChunk {
   };
 }
 
+/** @internal */
 export function readStanding(wire: world.Standing): Standing {
   const teams = wire.teams.map(({ name, score }) => ({ name, score }));
   return {
@@ -127,6 +132,7 @@ export function readStanding(wire: world.Standing): Standing {
   };
 }
 
+/** @internal */
 export function readAppearance(wire: frame.Appearance, kind: string): Appearance {
   const { colour, radius, maxSpeed, neighbourRadius, cullDistance, components } = wire;
   const sizes = { radius, maxSpeed, neighbourRadius, cullDistance };

@@ -1,18 +1,16 @@
 // A client's copy of what the game puts on its screen: the scene's controls, and its widgets. Their
 // texts may be strangers': show them as text, and never as markup.
 
-import type * as wire from "../generated/drover/v1/screen_pb";
 import { insist } from "./decode";
+import type * as wire from "./generated/drover/v1/screen_pb";
 
 const TYPES = ["text", "counter", "bar", "table", "menu"] as const;
-export const PLACES = ["left", "right", "top", "bottom", "centre"] as const;
+const PLACES = ["left", "right", "top", "bottom", "centre"] as const;
 /** In the order of the W3C's standard gamepad. */
-export const PAD_NAMES = [
+export const PAD_NAMES: readonly string[] = [
   ...["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "LS", "RS"],
   ...["D-pad up", "D-pad down", "D-pad left", "D-pad right"],
 ];
-/** The shown property that holds the text over an actor. */
-export const LABEL_PROPERTY = "script.label";
 
 const MOST = { buttons: 8, widgets: 32, rows: 16, columns: 4, options: 12 };
 
@@ -35,7 +33,7 @@ export interface Controls {
   readonly buttons: readonly Button[];
 }
 
-export const USUAL_CONTROLS: Controls = {
+const USUAL_CONTROLS: Controls = {
   declared: false,
   bark: true,
   use: true,
@@ -107,10 +105,11 @@ export function spellNumber(number: number): string {
 }
 
 export class Screen {
-  controls = USUAL_CONTROLS;
+  controls: Controls = USUAL_CONTROLS;
   /** In the order to show them in. Whatever changes is replaced by a new object. */
   widgets: readonly Widget[] = [];
 
+  /** @internal */
   applyControls(controls?: wire.Controls): void {
     if (!controls) {
       this.controls = USUAL_CONTROLS;
@@ -123,6 +122,7 @@ export class Screen {
     this.controls = { declared: true, bark, use, hurdles, buttons };
   }
 
+  /** @internal */
   apply({ sources, fresh }: wire.Screen): void {
     const kept = sources.filter((source) => source > 0);
     insist(
@@ -138,6 +138,7 @@ export class Screen {
     );
   }
 
+  /** @internal */
   offers(menu: string, option: string): boolean {
     const widget = this.widgets.find(({ id }) => id === menu);
     return (

@@ -16,7 +16,7 @@ import {
   type Vec2,
   wrapDegrees,
   ZERO,
-} from "./geometry";
+} from "../../common/geometry";
 
 /** How far behind the newest frame to draw: 100 ms. */
 export const DELAY_TICKS = 3;
@@ -99,7 +99,7 @@ export interface Appearance {
   readonly owned: boolean;
 }
 
-/** Where an actor was at a tick and how it was moving: in its parent's frame, if it has one. */
+/** @internal Where an actor was at a tick and how it was moving: in its parent's frame, if it has one. */
 export interface Course extends Sample {
   readonly tick: number;
   /** Degrees in each tick. */
@@ -138,19 +138,24 @@ function carry(rider: Sample, parent: Course): Sample {
 }
 
 export class Actor {
+  readonly id: number;
+  /** @internal */
+  readonly handle: number;
+  appearance: Appearance;
   /** Those that components show are named "component.what". */
   readonly properties = new Map<string, Value>();
   outline: Outline | undefined;
-  /** Some actor may have a course that rides on this one. */
+  /** @internal Some actor may have a course that rides on this one. */
   hasCarried = false;
   /** The newest first. */
   private courses: Course[] = [];
 
-  constructor(
-    readonly id: number,
-    readonly handle: number,
-    public appearance: Appearance,
-  ) {}
+  /** @internal */
+  constructor(id: number, handle: number, appearance: Appearance) {
+    this.id = id;
+    this.handle = handle;
+    this.appearance = appearance;
+  }
 
   get parent(): Actor | undefined {
     return this.courses[0]?.parent;
@@ -160,7 +165,7 @@ export class Actor {
     return ((this.appearance.components >> component) & 1) === 1;
   }
 
-  /** Whether it is the actor of that id, or rides on that however indirectly. */
+  /** @internal Whether it is the actor of that id, or rides on that however indirectly. */
   movesWith(id: number): boolean {
     let carrier: Actor | undefined = this;
     for (let depth = 0; carrier && carrier.id !== id && depth < 32; depth++) {
@@ -169,6 +174,7 @@ export class Actor {
     return carrier?.id === id;
   }
 
+  /** @internal */
   hasJustJumped(newestTick: number): boolean {
     const course = this.courses[0] ?? NOWHERE;
     return course.jumped && course.tick + DELAY_TICKS >= newestTick;
@@ -179,12 +185,12 @@ export class Actor {
     return this.sampleEased(tick, 1);
   }
 
-  /** For drawing: each correction is spread over the ticks before it, so nothing twitches. */
+  /** @internal For drawing: each correction is spread over the ticks before it, so nothing twitches. */
   sampleSmooth(tick: number): Sample {
     return this.sampleEased(tick, DELAY_TICKS);
   }
 
-  /** Returns what that changed, as bits of Change. */
+  /** @internal Returns what that changed, as bits of Change. */
   addCourse(course: Course): number {
     // A newer frame overrules whatever was said about the same ticks.
     const hadJumped = this.courses.some((old) => old.tick >= course.tick && old.jumped);
@@ -196,7 +202,7 @@ export class Actor {
     return changes;
   }
 
-  /** Replaces each ride on the parent, or only the newest, by the way that it really went. */
+  /** @internal Replaces each ride on the parent, or only the newest, by the way that it really went. */
   getOff(parent: Actor, newestTick: number, newestOnly = false): void {
     for (let at = 0; at < (newestOnly ? 1 : this.courses.length); at++) {
       if (this.courses[at].parent === parent) {

@@ -21,7 +21,7 @@ import {
   TICKS_PER_SECOND,
   type Vec2,
   ZERO,
-} from "./geometry";
+} from "../../common/geometry";
 
 const MOST_LIMITS = 8;
 const LEAST_SLACK_CM = 0.01;

@@ -4,20 +4,6 @@
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { hexToBytes } from "@noble/hashes/utils";
-import type { Frame } from "../generated/drover/v1/frame_pb";
-import { type Goodbye, Refusal, type Welcome } from "../generated/drover/v1/greeting_pb";
-import type { RoomCommandSchema, RoomInfo } from "../generated/drover/v1/room_pb";
-import {
-  ClientMessageSchema,
-  type ServerMessage,
-  ServerMessageSchema,
-} from "../generated/drover/v1/wire_pb";
-import type { Actor, Value } from "./actor";
-import { Art } from "./art";
-import { Company, FEATURES, type Feature } from "./company";
-import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
-import { DrawnClock } from "./drawn_clock";
-import type { FileCache } from "./files";
 import {
   add,
   limit,
@@ -29,7 +15,21 @@ import {
   type Vec2,
   wrapDegrees,
   ZERO,
-} from "./geometry";
+} from "../../common/geometry";
+import type { Actor, Value } from "./actor";
+import { Art } from "./art";
+import { type ChatLine, Company, FEATURES, type Feature } from "./company";
+import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
+import { DrawnClock } from "./drawn_clock";
+import type { FileCache } from "./files";
+import type { Frame } from "./generated/drover/v1/frame_pb";
+import { type Goodbye, Refusal, type Welcome } from "./generated/drover/v1/greeting_pb";
+import type { RoomCommandSchema } from "./generated/drover/v1/room_pb";
+import {
+  ClientMessageSchema,
+  type ServerMessage,
+  ServerMessageSchema,
+} from "./generated/drover/v1/wire_pb";
 import { type Credentials, Greeting, Refused } from "./greeting";
 import { Prediction, STEER_FULL } from "./prediction";
 import { Replica, type ReplicaEvents, type Steps } from "./replica";
@@ -56,7 +56,20 @@ export interface NewRoom {
   warmUp?: boolean;
 }
 
-export type Room = Readonly<Omit<RoomInfo, "$typeName" | "$unknown">>;
+export interface Room {
+  /** What others need to join it. */
+  readonly code: string;
+  readonly listed: boolean;
+  /** A player's number, or 0 for nobody. */
+  readonly leader: number;
+  readonly scene: string;
+  readonly bots: number;
+  readonly warmUp: boolean;
+}
+
+export interface SessionEvents extends ReplicaEvents {
+  chatted?(line: ChatLine): void;
+}
 
 export interface SessionOptions extends Credentials {
   name?: string;
@@ -78,18 +91,22 @@ export interface SessionOptions extends Credentials {
   features?: readonly Feature[];
   /** Without it, none of the files that the art names are asked for. */
   files?: FileCache;
+  /** Takes each message for the server. */
   send(bytes: Uint8Array, reliable: boolean): void;
-  events?: ReplicaEvents;
+  events?: SessionEvents;
 }
 
 export class SessionStatus {
   state: "greeting" | "joined" | "ended" = "greeting";
-  /** Why it ended: "full", "password_needed" and so on; "none" if it was lost or left. */
-  refusal = "none";
-  refusalText = "";
+  /** Why it ended: "full", "password_needed", "closed", "left" and so on. */
+  reason = "";
+  /** The same, for the player to read. */
+  message = "";
+  /** This client's number; 0 for a spectator. */
   player = 0;
   /** The server's public key in hexadecimal, after the handshake. */
   serverKey = "";
+  /** For a later session to get the same herder back. */
   ticket: Uint8Array = new Uint8Array();
   /** Of the last ping; 0 before the first. */
   roundTripS = 0;
@@ -115,6 +132,7 @@ function writeValue(value: Value) {
     : ({ value: { case: "boolean", value } } as const);
 }
 
+/** A game with no socket and no clock, for a transport of your own. `Client` has both. */
 export class Session {
   readonly status = new SessionStatus();
   readonly replica: Replica;
@@ -184,7 +202,7 @@ export class Session {
     return this.clock.read(nowS);
   }
 
-  /** Where to draw the herder: ahead of the server, and with corrections eased in. */
+  /** @internal Where to draw the herder: ahead of the server, and with corrections eased in. */
   predictedHerder(nowS: number): Sample {
     // A herder that is being carried does not go where it is steered.
     const herder = this.herder;
@@ -228,8 +246,12 @@ export class Session {
     }
   }
 
-  /** False, with nothing sent, unless this client owns the actor and the call is within the limits. */
-  call({ actor, name, args, reliable }: Call): boolean {
+  /**
+   * By default it is reliable, and on the herder. False, with nothing sent, unless this client owns
+   * the actor and the call is within the limits.
+   */
+  call(call: Pick<Call, "name"> & Partial<Call>): boolean {
+    const { actor = this.herder?.id ?? 0, name, args = [], reliable = true } = call;
     const isAllowed =
       this.status.state === "joined" &&
       this.replica.actors.get(actor)?.appearance.owned === true &&
@@ -248,11 +270,12 @@ export class Session {
   /** These two are false, with nothing sent, unless there is a herder and that is on offer. */
   press(button: string): boolean {
     const isOffered = this.screen.controls.buttons.some(({ name }) => name === button);
-    return isOffered && this.callOnHerder("herder.press", button);
+    return isOffered && this.call({ name: "herder.press", args: [button] });
   }
 
   choose(menu: string, option: string): boolean {
-    return this.screen.offers(menu, option) && this.callOnHerder("herder.choose", menu, option);
+    const args = [menu, option];
+    return this.screen.offers(menu, option) && this.call({ name: "herder.choose", args });
   }
 
   /** These three are false, with nothing sent, without the feature or with over 256 bytes. */
@@ -312,7 +335,7 @@ export class Session {
     if (this.status.state === "greeting" && refusal > 0 && refusal in Refusal) {
       this.receiveGoodbye({ reason: refusal, text: "the server broke off the handshake" });
     } else if (this.status.state !== "ended") {
-      this.end("none", "the connection was lost");
+      this.end("closed", "the connection was lost");
     }
   }
 
@@ -324,7 +347,7 @@ export class Session {
     if (this.sealer) {
       this.send({ case: "leave", value: true }, true);
     }
-    this.end("none", "the player left");
+    this.end("left", "the player left");
   }
 
   /** Sends the inputs and acknowledgements that are due. Call it at least once a tick. */
@@ -375,11 +398,6 @@ export class Session {
     }
   }
 
-  private callOnHerder(name: string, ...args: string[]): boolean {
-    const { herder } = this;
-    return herder !== undefined && this.call({ actor: herder.id, name, args, reliable: true });
-  }
-
   private command(body: RoomCommand): boolean {
     const isAllowed = this.status.state === "joined" && this.leads;
     return isAllowed && this.send({ case: "roomCommand", value: { body } }, true);
@@ -394,8 +412,9 @@ export class Session {
     );
   }
 
-  private end(refusal: string, refusalText: string): void {
-    Object.assign(this.status, { state: "ended", refusal, refusalText });
+  /** @internal */
+  protected end(reason: string, message: string): void {
+    Object.assign(this.status, { state: "ended", reason, message });
   }
 
   private orEnd(step: () => void): void {
@@ -480,7 +499,7 @@ export class Session {
         this.receiveGoodbye(body.value);
         break;
       case "room":
-        this.room = body.value;
+        this.room = readRoom(body.value);
         break;
       case "pong":
         this.status.roundTripS = Math.max(0, nowS - this.beganS - Number(body.value) / 1e6);
@@ -541,7 +560,7 @@ export class Session {
     } else if (body.case === "roster") {
       this.company.applyRoster(body.value);
     } else if (body.case === "chat") {
-      this.company.applyChat(body.value);
+      for (const line of this.company.applyChat(body.value)) this.options.events?.chatted?.(line);
     } else if (body.case === "screen") {
       this.screen.apply(body.value);
     } else if (body.case === "ballot") {
@@ -576,6 +595,10 @@ export class Session {
     const truth = { ...chassis, id: Number(actor), vehicle: Number(vehicle), maxSpeed };
     this.prediction.correct(truth, this.steerApplied, nowS);
   }
+}
+
+function readRoom({ code, listed, leader, scene, bots, warmUp }: Room): Room {
+  return { code, listed, leader, scene, bots, warmUp };
 }
 
 function unpack(bytes: Uint8Array): ServerMessage {

@@ -31,7 +31,7 @@ export class FileCache {
     return hash;
   }
 
-  /** From memory alone. */
+  /** @internal From memory alone. */
   get(hash: string): Uint8Array | undefined {
     const bytes = this.files.get(hash);
     if (bytes) {
@@ -40,7 +40,7 @@ export class FileCache {
     return bytes ?? this.builtIn.get(hash);
   }
 
-  /** From the store. */
+  /** @internal From the store. */
   async load(hash: string): Promise<Uint8Array | undefined> {
     const bytes = await this.store?.load(hash);
     if (!bytes || fileHash(bytes) !== hash) {
@@ -50,7 +50,7 @@ export class FileCache {
     return bytes;
   }
 
-  /** Keeps a file from a server, here and in the store. The caller has checked its hash. */
+  /** @internal Keeps a file from a server, here and in the store. The caller has checked its hash. */
   accept(hash: string, bytes: Uint8Array): void {
     this.remember(hash, bytes);
     this.store?.save(hash, bytes);

@@ -5,8 +5,6 @@
 // there gives where it will be. Any difference from the last guess is hidden at first and then let
 // go, so the picture never jumps.
 
-import { type Actor, Component } from "./actor";
-import { type Chassis, drivingReach, sidesOf, stepDriving } from "./driving";
 import {
   add,
   addScaled,
@@ -25,7 +23,9 @@ import {
   type Vec2,
   wrapDegrees,
   ZERO,
-} from "./geometry";
+} from "../../common/geometry";
+import { type Actor, Component } from "./actor";
+import { type Chassis, drivingReach, sidesOf, stepDriving } from "./driving";
 import type { Replica } from "./replica";
 import { slideStep, toFloats } from "./slide";
 

@@ -1,8 +1,8 @@
 // The tick to draw. Frames come unevenly, so the clock does not follow them: it runs a little fast
 // or slow until it is on average DELAY_TICKS behind them. It never goes back.
 
+import { clamp, TICKS_PER_SECOND } from "../../common/geometry";
 import { DELAY_TICKS } from "./actor";
-import { clamp, TICKS_PER_SECOND } from "./geometry";
 
 const SPEED_FOR_EACH_TICK_OUT = 0.05;
 const MOST_SPEED_CHANGE = 0.25;

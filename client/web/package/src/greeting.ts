@@ -5,8 +5,8 @@ import { equalBytes } from "@noble/ciphers/utils";
 import { hmac } from "@noble/hashes/hmac";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils";
-import type { Challenge, Hello, Welcome } from "../generated/drover/v1/greeting_pb";
 import { insist } from "./decode";
+import type { Challenge, Hello, Welcome } from "./generated/drover/v1/greeting_pb";
 import { isProofOf, proofOf, respond } from "./secure/cpace";
 import { NoiseInitiator, newSecretKey } from "./secure/noise";
 import { Sealer } from "./secure/sealer";
@@ -36,8 +36,9 @@ export class Refused extends Error {
   }
 }
 
-export const isKeyText = (text: string): boolean => /^[0-9a-f]{64}$/i.test(text);
+const isKeyText = (text: string): boolean => /^[0-9a-f]{64}$/i.test(text);
 
+/** @internal */
 export class Greeting {
   /** What the next Hello is to show. */
   readonly proofs: Partial<Pick<Hello, "token" | "tokenProof" | "share" | "proof">> = {};

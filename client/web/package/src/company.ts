@@ -1,9 +1,9 @@
 // A client's copy of who is in its room, what they have said, and the vote. Names and lines are
 // strangers' text: show them as text, and never as markup.
 
-import type { Welcome } from "../generated/drover/v1/greeting_pb";
-import type * as wire from "../generated/drover/v1/social_pb";
 import { insist } from "./decode";
+import type { Welcome } from "./generated/drover/v1/greeting_pb";
+import type * as wire from "./generated/drover/v1/social_pb";
 
 export const FEATURES = ["roster", "chat", "team", "vote", "widgets", "art"] as const;
 export type Feature = (typeof FEATURES)[number];
@@ -54,10 +54,12 @@ export class Company {
     return this.features.includes(feature);
   }
 
+  /** @internal */
   applyWelcome({ features, person }: Welcome): void {
     [this.features, this.person] = [features, Number(person)];
   }
 
+  /** @internal */
   applyRoster({ members }: wire.Roster): void {
     for (const { place, vacant, person, player, name, team, bot, away } of members) {
       insist(place < PLACE_LIMIT, "the roster is too long");
@@ -66,7 +68,9 @@ export class Company {
     }
   }
 
-  applyChat({ lines, earlier, refusal }: wire.Chat): void {
+  /** @internal Returns the lines that it added. */
+  applyChat({ lines, earlier, refusal }: wire.Chat): ChatLine[] {
+    const before = this.lines.length;
     const kind = earlier ? "earlier" : "new";
     for (const { person, player, name, text } of lines) {
       this.lines.push({ person: Number(person), player, name, text, kind });
@@ -74,9 +78,12 @@ export class Company {
     if (refusal) {
       this.lines.push({ person: 0, player: 0, name: "", text: refusal, kind: "refusal" });
     }
+    const added = this.lines.slice(before);
     this.lines.splice(0, this.lines.length - KEPT_LINES);
+    return added;
   }
 
+  /** @internal */
   applyBallot({ candidates }: wire.Ballot): void {
     this.candidates = candidates;
   }
