@@ -28,7 +28,7 @@ static const float REACH_GRACE_CM = 300;
 static const float GATE_CLEARING_CM = 600;
 static const float GAP_CM = 150;
 // Between the middles of one player's hurdles, which may otherwise touch and cross.
-static const float OWN_GAP_CM = 100;
+static const float OWN_GAP_CM = 50;
 // A client knows where a hurdle stands only so well. A drag that asks for no more is a turn.
 static const float TURN_SLACK_CM = 25;
 // A dragged hurdle follows the pointer at a bounded pace, so it cannot be used to fling sheep.

@@ -112,10 +112,10 @@ static void hurdle_is_neither_placed_nor_dragged_onto_another(void **state)
     rig_join(&rig, 1, NULL, false);
     place(&rig, 1, (Vec2){4000, 5000});
     assert_int_equal(place(&rig, 1, (Vec2){4000, 5000}), NO_ACTOR);
-    assert_int_equal(place(&rig, 1, (Vec2){4060, 5060}), NO_ACTOR);
+    assert_int_equal(place(&rig, 1, (Vec2){4030, 5030}), NO_ACTOR);
     ActorId second = place(&rig, 1, (Vec2){4500, 5000});
     assert_contains(drag_to(&rig, second, (Vec2){4000, 5000}, 90), "a hurdle there already");
-    assert_near(rig.view->motions.items[id_slot(second)].position.x, 4100, 0);
+    assert_near(rig.view->motions.items[id_slot(second)].position.x, 4050, 0);
     assert_string_equal(drag_to(&rig, second, (Vec2){4500, 5000}, 90), "");
     rig_close(&rig);
 }
