@@ -35,6 +35,7 @@ typedef struct EnetServer {
     ARRAY(EnetShard *) shards;
     uint64_t received_ns; // when it last began to
     ReadingTime time;     // for the jobs that are under way
+    uint32_t first;       // the shard of the first of those
 } EnetServer;
 
 // Of all shards together.
@@ -74,15 +75,17 @@ static void read_shard(void *context, uint32_t job, uint32_t thread)
 {
     (void)thread;
     EnetServer *server = context;
-    enet_shard_read(server->shards.items[job], server->time);
+    enet_shard_read(server->shards.items[(server->first + job) % server->shards.count], server->time);
 }
 
-// Each shard gets its part of the time, since one thread may have to read them all.
+// A flood from one address falls on one shard, so any may use all the time. One thread may have to
+// read them all, so they take turns at being first.
 static void read_shards(EnetServer *server, uint64_t most_ns, bool is_tick)
 {
     ShardStatus all = sum_up(server);
-    server->time = (ReadingTime){most_ns / server->shards.count,
+    server->time = (ReadingTime){clock_now_ns() + most_ns,
                                  leave_out_lost_time(all.served_enet_ms), is_tick};
+    server->first = (server->first + 1) % server->shards.count;
     workers_run(choose_workers(server, all.connected), server->shards.count, read_shard, server);
     for (uint32_t i = 0; i < server->shards.count; i++) {
         enet_shard_attend(server->shards.items[i]);

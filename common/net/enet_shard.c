@@ -28,6 +28,7 @@ enum {
     MOST_HELD_COMMANDS = 1024, // far more than the reliable calls behind a lost one
     MOST_EARLY_COMMANDS = 4096,
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
+    EXCUSED_SERVICES = 64,     // in a tick, that a newcomer has cut short
     PREFETCH_AHEAD_LINKS = 4,
 };
 
@@ -363,16 +364,19 @@ static void read_socket(EnetShard *shard, ReadingTime time)
 {
     ENetHost *host = shard->host;
     size_t assured_services = time.is_tick ? 2 + host->connectedPeers / PEERS_PER_SERVICE : 1;
-    uint64_t until_ns = clock_now_ns() + time.most_ns;
+    uint32_t excusable = time.is_tick ? EXCUSED_SERVICES : 0;
     for (size_t services = 1; !clock_has_leapt(time.began_enet_ms); services++) {
         ENetEvent event;
         if (peers_service(host, &event) > 0) {
             handle_event(&event);
+            bool is_excused = event.type == ENET_EVENT_TYPE_CONNECT && excusable > 0;
+            excusable -= is_excused;
+            assured_services += is_excused;
         }
         while (enet_host_check_events(host, &event) > 0) {
             handle_event(&event);
         }
-        if (!is_readable(shard) || (services >= assured_services && clock_now_ns() >= until_ns)) {
+        if (!is_readable(shard) || (services >= assured_services && clock_now_ns() >= time.until_ns)) {
             break;
         }
     }

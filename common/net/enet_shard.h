@@ -13,7 +13,7 @@ typedef struct EnetShard EnetShard;
 
 // How long a shard may read, by the clocks of os/clock.h and of ENet.
 typedef struct ReadingTime {
-    uint64_t most_ns;       // in a tick it may go on until each peer could have been heard
+    uint64_t until_ns;      // in a tick it may go on until each peer could have been heard
     uint32_t began_enet_ms; // it stops if ENet's clock has leapt from this
     bool is_tick;           // and not a look at a flood between two
 } ReadingTime;

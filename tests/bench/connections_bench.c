@@ -1,10 +1,9 @@
-// A server at its limit of connections. They are real sessions over ENet, encrypted, but each
-// speaks only twice a second: so many bots would need several machines. The last must get in,
-// nobody may be lost, and one more must be told that the server is full.
+// A server at its limit of connections. They are real sessions over ENet, but each speaks only twice
+// a second and none encrypts: so many bots would need several machines. The last must get in, nobody
+// may be lost, and one more must be told that the server is full.
 
 #include <arpa/inet.h>
 #include <poll.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,7 +12,6 @@
 #include "bench/served.h"
 #include "net/hub.h"
 #include "os/clock.h"
-#include "secure/key_file.h"
 #include "session/session.h"
 
 enum {
@@ -21,7 +19,7 @@ enum {
     IN_A_ROOM = 100,
     ON_A_HUB = 50,
     HUBS = VISITORS / ON_A_HUB + 1,
-    JOINING_AT_ONCE = 400,
+    JOINING_AT_ONCE = 800,
     HELD_S = 12, // longer than either end waits for a silent other
     PATIENCE_S = 600,
 };
@@ -38,6 +36,7 @@ typedef struct Visitor {
     Session *session; // once its link is open
     double speaks_s;
     bool is_lost;
+    uint32_t refusal; // if the server gave one
 } Visitor;
 
 typedef struct Crowd {
@@ -45,6 +44,7 @@ typedef struct Crowd {
     Hub *hubs[HUBS];
     Visitor visitors[VISITORS + 1];
     uint32_t begun, joined, lost;
+    uint32_t refusal; // of one who is lost
 } Crowd;
 
 static void send_message(void *context, Channel channel, const uint8_t *data, size_t size)
@@ -58,11 +58,8 @@ static void send_message(void *context, Channel channel, const uint8_t *data, si
 static void on_opened(void *owner, double now_s)
 {
     Visitor *visitor = owner;
-    SessionKeys keys = {.identity = key_pair_random()};
-    randombytes_buf(keys.random, sizeof keys.random);
     SessionOptions options = {.context = visitor,
                               .send = send_message,
-                              .keys = &keys,
                               .room = visitor->room,
                               .opens_room = !visitor->room};
     visitor->session = session_create(&options, now_s);
@@ -75,8 +72,9 @@ static void on_received(void *owner, const uint8_t *data, size_t size, double no
 
 static void on_closed(void *owner, uint32_t code)
 {
-    (void)code;
-    ((Visitor *)owner)->is_lost = true;
+    Visitor *visitor = owner;
+    visitor->is_lost = true;
+    visitor->refusal = code;
 }
 
 static void prefetch(void *const *owners, uint32_t count)
@@ -104,7 +102,7 @@ static const char *code_of_room(const Crowd *crowd, uint32_t room)
 static void send_more(Crowd *crowd)
 {
     const uint32_t rooms = VISITORS / IN_A_ROOM;
-    uint32_t at_once = crowd->begun < rooms ? 16 : JOINING_AT_ONCE;
+    uint32_t at_once = crowd->begun < rooms ? 30 : JOINING_AT_ONCE;
     while (crowd->begun < VISITORS && crowd->begun - crowd->joined < at_once) {
         const char *room = code_of_room(crowd, crowd->begun % rooms);
         if (crowd->begun >= rooms && !room) {
@@ -127,7 +125,10 @@ static void make_round(Crowd *crowd)
                 visitor->speaks_s = now_s + SPEAKS_EVERY_S;
                 session_update(visitor->session, now_s);
             }
-            crowd->lost += visitor->is_lost && i < VISITORS;
+            if (visitor->is_lost && i < VISITORS) {
+                crowd->lost++;
+                crowd->refusal = visitor->refusal;
+            }
             crowd->joined += visitor->session && session_herder(visitor->session);
         }
         hub->type->flush(hub);
@@ -197,8 +198,8 @@ static void visit(Bench *bench, const Served *served)
     if (!has_hubs) {
         bench_fail(bench, "%s", error.message);
     } else if (!fill(bench, crowd) || !hold(bench, crowd, served)) {
-        bench_fail(bench, "%u got in and %u were lost, or one more was not refused as full",
-                   crowd->joined, crowd->lost);
+        bench_fail(bench, "%u got in and %u were lost (refusal %u), or one more was not refused",
+                   crowd->joined, crowd->lost, crowd->refusal);
     }
     disperse(crowd);
 }
@@ -206,7 +207,7 @@ static void visit(Bench *bench, const Served *served)
 static void run(Bench *bench)
 {
     char path[] = "/tmp/drover-connections-XXXXXX.yaml";
-    int file = sodium_init() < 0 ? -1 : mkstemps(path, sizeof ".yaml" - 1);
+    int file = mkstemps(path, sizeof ".yaml" - 1);
     if (file < 0) {
         bench_fail(bench, "cannot make %s", path);
         return;

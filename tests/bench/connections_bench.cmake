@@ -1,1 +1,1 @@
-target_link_libraries(bench PRIVATE net secure session)
+target_link_libraries(bench PRIVATE net session)
