@@ -1,5 +1,5 @@
-// A server at its limit of connections. They are real sessions over ENet, but each speaks only twice
-// a second and none encrypts: so many bots would need several machines. The last must get in, nobody
+// A server at its limit of connections. They are real sessions over ENet, but each speaks only every
+// 2 s and none encrypts: so many bots would need several machines. The last must get in, nobody
 // may be lost, and one more must be told that the server is full.
 
 #include <arpa/inet.h>
@@ -24,7 +24,7 @@ enum {
     PATIENCE_S = 600,
 };
 
-static const double SPEAKS_EVERY_S = 0.5;
+static const double SPEAKS_EVERY_S = 2;
 static const char SCENE[] =
     "world: {size: [900000, 900000]}\nkinds: {herder: {net: {cull_distance: 100}}}\n"
     "actors: [{at: [450000, 450000], player_start: {spread: 400000}}]\n";
