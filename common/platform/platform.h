@@ -11,6 +11,7 @@
 // For struct sockaddr_in and htons().
 #ifdef _WIN32
 #include <winsock2.h>
+#undef FILE_UNKNOWN // model/art.h has one too
 #else
 #include <netinet/in.h>
 #endif
