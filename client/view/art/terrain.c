@@ -54,7 +54,8 @@ void terrain_trace_outside(Brush world, Vec2 world_size)
 void terrain_draw_woods(const Gallery *gallery, Brush world, Vec2 world_size)
 {
     Box shown = all_shown(world), field = {{0, 0}, world_size};
-    if (box_contains(field, shown.min) && box_contains(field, shown.max)) {
+    Box unshaded = box_grow(field, -EDGE_WALL_CM);
+    if (box_contains(unshaded, shown.min) && box_contains(unshaded, shown.max)) {
         return;
     }
     terrain_trace_outside(world, world_size);

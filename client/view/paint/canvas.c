@@ -10,8 +10,6 @@ enum {
     SPARE_PIXELS = 3,
 };
 
-typedef Colour FourPixels __attribute__((vector_size(16), aligned(4), may_alias));
-typedef uint16_t EightChannels __attribute__((vector_size(16)));
 typedef int32_t FourInts __attribute__((vector_size(16)));
 typedef float FourFloats __attribute__((vector_size(16)));
 

@@ -51,9 +51,12 @@ static inline Span span_touching(float low, float high, int count)
                   (int)float_clamp(high + 1, 0, (float)count)};
 }
 
+typedef Colour FourPixels __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint16_t EightChannels __attribute__((vector_size(16)));
+
 // A zeroed canvas is empty.
 typedef struct Canvas {
-    Colour *pixels; // row after row, with no gap
+    Colour *pixels; // row after row, with no gap; and three to spare, so that any four can be read
     int width, height;
 
     // The path that is being traced: how its coverage changes from each pixel to the next.

@@ -1,5 +1,5 @@
-// Each pixel of the canvas is mapped back into the image, in fixed point. Blending spreads a
-// colour's four channels over 64 bits, so that one multiplication scales them all.
+// Each pixel of the canvas is mapped back into the image, in fixed point. Four are sampled and
+// blended at a time, with no branch that depends on their colours.
 
 #include "view/paint/image.h"
 
@@ -7,36 +7,35 @@
 
 #include "base/memory.h"
 
-#define CHANNELS UINT64_C(0x00FF00FF00FF00FF)
-#define HALVES UINT64_C(0x0080008000800080)
-
 static const double FIXED_ONE = 0x1p32;
 
-static inline uint64_t spread(Colour colour)
+static inline EightChannels for_each_channel(FourPixels values)
 {
-    return (colour | (uint64_t)colour << 24) & CHANNELS;
+    return (EightChannels)(values | values << 16);
 }
 
-static inline Colour gather(uint64_t channels)
+// `weights` 256ths of the way from one to the other.
+static inline FourPixels lerp(FourPixels from, FourPixels to, FourPixels weights)
 {
-    return (Colour)(channels | channels >> 24);
+    EightChannels a = (EightChannels)from, b = (EightChannels)to,
+                  weight = for_each_channel(weights);
+    EightChannels even = (a & 0xFF) * (256 - weight) + (b & 0xFF) * weight + 128;
+    EightChannels odd = (a >> 8) * (256 - weight) + (b >> 8) * weight + 128;
+    return (FourPixels)(even >> 8 | (odd & 0xFF00));
 }
 
-// `weight` 256ths of the way from one to the other.
-static inline uint64_t lerp(uint64_t from, uint64_t to, uint32_t weight)
+// Blue and red by 255ths that are in `even`, and green and alpha by those in `odd`.
+static inline FourPixels multiply(FourPixels colours, EightChannels even, EightChannels odd)
 {
-    return (from * (256 - weight) + to * weight + HALVES) >> 8 & CHANNELS;
+    even = ((EightChannels)colours & 0xFF) * even + 128;
+    odd = ((EightChannels)colours >> 8) * odd + 128;
+    return (FourPixels)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xFF00));
 }
 
-static inline void put_over(Colour *pixel, Colour colour)
+static inline void put_over(Colour *pixels, FourPixels colours)
 {
-    uint32_t alpha = colour >> 24;
-    if (alpha == 255) {
-        *pixel = colour;
-    } else if (alpha > 0) {
-        uint64_t under = spread(*pixel) * (255 - alpha) + HALVES;
-        *pixel = colour + gather((under + (under >> 8 & CHANNELS)) >> 8 & CHANNELS);
-    }
+    EightChannels showing = for_each_channel(255 - (colours >> 24));
+    *(FourPixels *)pixels = colours + multiply(*(FourPixels *)pixels, showing, showing);
 }
 
 Image image_make(int width, int height)
@@ -144,14 +143,17 @@ Box quad_bounds(Quad quad)
 // One of the image's coordinates, as a function of the canvas's pixel.
 typedef struct Axis {
     double start, per_column, per_row;
+    double columns_per_unit; // infinite if it is the same all along a row
 } Axis;
 
 // False if the quad has next to no area, or is so small that a step across it would overflow.
 static bool invert(const Image *image, Quad quad, Axis *u, Axis *v)
 {
     double area = (double)quad.across.x * quad.down.y - (double)quad.across.y * quad.down.x;
-    *u = (Axis){0, image->width / area * quad.down.y, -image->width / area * quad.down.x};
-    *v = (Axis){0, -image->height / area * quad.across.y, image->height / area * quad.across.x};
+    *u = (Axis){0, image->width / area * quad.down.y, -image->width / area * quad.down.x, 0};
+    *v = (Axis){0, -image->height / area * quad.across.y, image->height / area * quad.across.x, 0};
+    u->columns_per_unit = 1 / u->per_column;
+    v->columns_per_unit = 1 / v->per_column;
     u->start = (0.5 - quad.corner.x) * u->per_column + (0.5 - quad.corner.y) * u->per_row;
     v->start = (0.5 - quad.corner.x) * v->per_column + (0.5 - quad.corner.y) * v->per_row;
     return fabs(u->per_column) + fabs(u->per_row) + fabs(v->per_column) + fabs(v->per_row) < 1e6 &&
@@ -159,19 +161,21 @@ static bool invert(const Image *image, Quad quad, Axis *u, Axis *v)
 }
 
 // Narrows the columns to those of a row at which the axis is from `low` to `high`.
-static Span columns_within(Span columns, Axis axis, int y, double low, double high)
+static inline Span columns_within(Span columns, Axis axis, int y, double low, double high)
 {
     double start = axis.start + axis.per_row * y;
-    if (axis.per_column == 0) {
+    if (isinf(axis.columns_per_unit)) {
         return start >= low && start < high ? columns : (Span){0};
     }
-    double a = (low - start) / axis.per_column, b = (high - start) / axis.per_column;
+    double a = (low - start) * axis.columns_per_unit, b = (high - start) * axis.columns_per_unit;
     double first = a < b ? a : b, end = a < b ? b : a;
     if (first >= columns.end || end <= columns.first) {
         return (Span){0};
     }
-    return (Span){first > columns.first ? (int)ceil(first) : columns.first,
-                  end < columns.end ? (int)ceil(end) : columns.end};
+    // Truncating a distance from the end rounds up, and is quicker than ceil().
+    first = first > columns.first ? first : columns.first;
+    end = end < columns.end ? end : columns.end;
+    return (Span){columns.end - (int)(columns.end - first), columns.end - (int)(columns.end - end)};
 }
 
 // A walk along a row of the canvas. Its coordinates count from the centre of the border's corner.
@@ -180,51 +184,75 @@ typedef struct Sampler {
     size_t stride;
     uint64_t u, v, step_u, step_v; // in 32.32 fixed point
     uint64_t end_u, end_v;
+    uint64_t period_u, period_v; // 0 unless the image repeats
 } Sampler;
 
 static Sampler sampler_at(const Image *image, Axis u, Axis v, double start_u, double start_v)
 {
-    return (Sampler){image->pixels,
-                     (size_t)image->width + 2,
-                     (uint64_t)(int64_t)((start_u + 0.5) * FIXED_ONE),
-                     (uint64_t)(int64_t)((start_v + 0.5) * FIXED_ONE),
-                     (uint64_t)(int64_t)(u.per_column * FIXED_ONE),
-                     (uint64_t)(int64_t)(v.per_column * FIXED_ONE),
-                     (uint64_t)(image->width + 1) << 32,
-                     (uint64_t)(image->height + 1) << 32};
+    uint64_t width = (uint64_t)image->width << 32, height = (uint64_t)image->height << 32;
+    bool repeats = image->border == BORDER_REPEAT;
+    return (Sampler){.pixels = image->pixels,
+                     .stride = (size_t)image->width + 2,
+                     .u = (uint64_t)(int64_t)((start_u + 0.5) * FIXED_ONE),
+                     .v = (uint64_t)(int64_t)((start_v + 0.5) * FIXED_ONE),
+                     .step_u = (uint64_t)(int64_t)(u.per_column * FIXED_ONE),
+                     .step_v = (uint64_t)(int64_t)(v.per_column * FIXED_ONE),
+                     .end_u = width + (UINT64_C(1) << 32),
+                     .end_v = height + (UINT64_C(1) << 32),
+                     .period_u = repeats ? width : 0,
+                     .period_v = repeats ? height : 0};
 }
 
-static inline Colour sample(const Sampler *sampler, Filter filter)
+// Where a sample falls: the first of its four neighbours, and how far it is toward the others.
+typedef struct Tap {
+    const Colour *above, *below;
+    uint32_t across, down; // in 256ths
+} Tap;
+
+// Takes a step. Rounding can leave a sample outside the image, and then it is clear.
+static inline Tap next_tap(Sampler *sampler, bool is_wanted)
 {
+    static const Colour CLEAR[2];
     uint64_t u = sampler->u, v = sampler->v;
-    if (u >= sampler->end_u || v >= sampler->end_v) { // by rounding
-        return 0;
+    sampler->u += sampler->step_u;
+    sampler->v += sampler->step_v;
+    sampler->u -= sampler->u >= sampler->end_u ? sampler->period_u : 0;
+    sampler->v -= sampler->v >= sampler->end_v ? sampler->period_v : 0;
+    if (!is_wanted || u >= sampler->end_u || v >= sampler->end_v) {
+        return (Tap){CLEAR, CLEAR, 0, 0};
     }
     const Colour *above = sampler->pixels + (v >> 32) * sampler->stride + (u >> 32);
-    const Colour *below = above + sampler->stride;
-    if (filter == FILTER_NEAREST) {
-        return (v >> 31 & 1 ? below : above)[u >> 31 & 1];
-    }
-    if (((above[0] ^ above[1]) | (below[0] ^ below[1]) | (above[0] ^ below[0])) == 0) {
-        return above[0];
-    }
-    uint32_t across = u >> 24 & 0xFF;
-    return gather(lerp(lerp(spread(above[0]), spread(above[1]), across),
-                       lerp(spread(below[0]), spread(below[1]), across), v >> 24 & 0xFF));
+    return (Tap){above, above + sampler->stride, u >> 24 & 0xFF, v >> 24 & 0xFF};
 }
 
-static inline Colour tinted(Colour colour, Colour tint)
+// A run's last four pixels may reach past it, as a disc's do, where they are clear.
+static void paint_run(Colour *row, Span columns, Sampler sampler, Filter filter, Colour tint)
 {
-    if (tint == 0xFFFFFFFF || colour == 0) {
-        return colour;
+    FourPixels factors = {tint, tint, tint, tint};
+    EightChannels alpha = for_each_channel(factors >> 24);
+    factors = multiply(factors | 0xFF000000, alpha, alpha);
+    for (int x = columns.first; x < columns.end; x += 4) {
+        Tap a = next_tap(&sampler, true), b = next_tap(&sampler, x + 1 < columns.end);
+        Tap c = next_tap(&sampler, x + 2 < columns.end);
+        Tap d = next_tap(&sampler, x + 3 < columns.end);
+        FourPixels across = {a.across, b.across, c.across, d.across};
+        FourPixels down = {a.down, b.down, c.down, d.down};
+        if (filter == FILTER_NEAREST) {
+            across = across >> 7 << 8;
+            down = down >> 7 << 8;
+        }
+        FourPixels above =
+            lerp((FourPixels){a.above[0], b.above[0], c.above[0], d.above[0]},
+                 (FourPixels){a.above[1], b.above[1], c.above[1], d.above[1]}, across);
+        FourPixels below =
+            lerp((FourPixels){a.below[0], b.below[0], c.below[0], d.below[0]},
+                 (FourPixels){a.below[1], b.below[1], c.below[1], d.below[1]}, across);
+        FourPixels colours = lerp(above, below, down);
+        if (tint != 0xFFFFFFFF) {
+            colours = multiply(colours, (EightChannels)factors & 0xFF, (EightChannels)factors >> 8);
+        }
+        put_over(row + x, colours);
     }
-    uint32_t alpha = tint >> 24;
-    Colour result = ((colour >> 24) * alpha + 127) / 255 << 24;
-    for (int shift = 0; shift < 24; shift += 8) {
-        result |= ((colour >> shift & 0xFF) * (tint >> shift & 0xFF) * alpha + 32512) / 65025
-                  << shift;
-    }
-    return result;
 }
 
 void canvas_image(Canvas *canvas, const Image *image, Quad quad, Filter filter, Colour tint)
@@ -246,12 +274,7 @@ void canvas_image(Canvas *canvas, const Image *image, Quad quad, Filter filter, 
         Sampler sampler =
             sampler_at(image, u, v, u.start + u.per_column * columns.first + u.per_row * y,
                        v.start + v.per_column * columns.first + v.per_row * y);
-        Colour *row = canvas->pixels + (size_t)y * canvas->width;
-        for (int x = columns.first; x < columns.end; x++) {
-            put_over(&row[x], tinted(sample(&sampler, filter), tint));
-            sampler.u += sampler.step_u;
-            sampler.v += sampler.step_v;
-        }
+        paint_run(canvas->pixels + (size_t)y * canvas->width, columns, sampler, filter, tint);
     }
 }
 
@@ -279,15 +302,8 @@ static void paint_pattern(Canvas *canvas, int y, Span columns, float coverage, c
     u.per_column = wrapped(u.per_column, image->width);
     v.per_column = wrapped(v.per_column, image->height);
     Sampler sampler = sampler_at(image, u, v, start_u, start_v);
-    Colour tint = colour_faded(pattern->tint, coverage);
-    Colour *row = canvas->pixels + (size_t)y * canvas->width;
-    for (int x = columns.first; x < columns.end; x++) {
-        put_over(&row[x], tinted(sample(&sampler, FILTER_SMOOTH), tint));
-        sampler.u += sampler.step_u;
-        sampler.v += sampler.step_v;
-        sampler.u -= sampler.u >= sampler.end_u ? (uint64_t)image->width << 32 : 0;
-        sampler.v -= sampler.v >= sampler.end_v ? (uint64_t)image->height << 32 : 0;
-    }
+    paint_run(canvas->pixels + (size_t)y * canvas->width, columns, sampler, FILTER_SMOOTH,
+              colour_faded(pattern->tint, coverage));
 }
 
 void canvas_fill_image(Canvas *canvas, const Image *image, Quad quad, Colour tint)
@@ -305,8 +321,10 @@ void canvas_overlay(Canvas *canvas, const Canvas *over, int left, int top)
     for (int y = rows.first; y < rows.end; y++) {
         Colour *row = canvas->pixels + (size_t)y * canvas->width;
         const Colour *from = over->pixels + (size_t)(y - top) * over->width;
-        for (int x = columns.first; x < columns.end; x++) {
-            put_over(&row[x], from[x - left]);
+        for (int x = columns.first; x < columns.end; x += 4) {
+            FourPixels is_wanted =
+                (FourPixels)((FourPixels){0, 1, 2, 3} < (uint32_t)(columns.end - x));
+            put_over(row + x, *(const FourPixels *)(from + (x - left)) & is_wanted);
         }
     }
 }

@@ -237,9 +237,13 @@ typedef struct Stage {
 
 static void paint_ground(Brush world, void *context)
 {
-    const Easel *easel = ((const Stage *)context)->easel;
+    const Stage *stage = context;
+    const Easel *easel = stage->easel;
     terrain_draw_ground(easel->gallery, world, easel_point_cm(easel));
     tile_map_draw(&easel->gallery->map, world, false);
+    if (stage->world_size.x > 0) {
+        terrain_draw_woods(easel->gallery, world, stage->world_size);
+    }
 }
 
 static void clear_run(Canvas *canvas, int y, Span columns, float coverage, const void *context)
@@ -275,7 +279,6 @@ void field_draw(const Easel *easel, const Sight *sight, const Traces *traces, Fi
     }
     areas_draw(gallery, easel->world, sight);
     draw_layer(easel, sight, draw_floor);
-    terrain_draw_woods(gallery, easel->world, sight->world_size);
     draw_layer(easel, sight, draw_control_point);
     draw_layer(easel, sight, draw_underfoot);
     if (!gallery->map.shows_walls) {
