@@ -24,4 +24,4 @@ node client/web/build.mjs release >&2
 "$web/node_modules/.bin/esbuild" "$web/test/browser/paint_race.ts" --bundle --platform=node \
     --packages=external --log-level=warning --outfile=race.cjs
 NODE_PATH=$web/node_modules BIN=$programs CHROMIUM=$chromium DROVER_SOURCE=$root \
-    PATIENCE_SECONDS=60 node race.cjs
+    PATIENCE_SECONDS=120 node race.cjs

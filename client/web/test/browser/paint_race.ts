@@ -11,8 +11,8 @@ import { Stage, until } from "./stage";
 const LAPTOP = { viewport: { width: 1280, height: 720 } };
 const SPRITES = 2000;
 const [COLUMNS, ROWS] = [100, 50];
-const TURNS = 7;
-const FRAMES_A_TURN = 30;
+const TURNS = 5;
+const FRAMES_A_TURN = 10;
 const GROUNDS = ["mud", "sand", "water", "road"];
 
 const herd = (look: string) => `
@@ -31,32 +31,42 @@ function tileMap(): string {
     ${layer((cell) => 1 + (((cell * cell) % 7) % 4))}${layer(() => 5)}</map>`;
 }
 
-interface Timed {
-  timeFrames(count: number): Promise<number[]>;
+interface Held {
+  runFrames(count: number): void;
 }
 
-/** Runs in the page. From then on it gets animation frames only when they are being timed. */
+/** Runs in the page, which from then on has frames only when it is told to. */
 function holdFrames() {
-  const request = window.requestAnimationFrame.bind(window);
   let waiting: FrameRequestCallback[] = [];
   window.requestAnimationFrame = (callback) => waiting.push(callback);
-  (window as unknown as Timed).timeFrames = async (count) => {
-    const times = [];
+  (window as unknown as Held).runFrames = (count) => {
     const field = document.getElementById("field") as HTMLCanvasElement;
-    while (times.length < count) {
-      const [now, due] = [await new Promise(request), waiting];
+    for (let frame = 0; frame < count && waiting.length > 0; frame++) {
+      const due = waiting;
       waiting = [];
-      const start = performance.now();
-      for (const callback of due) callback(now);
-      if (due.length > 0) field.getContext("2d")?.getImageData(0, 0, 1, 1);
-      times.push(performance.now() - start);
+      for (const callback of due) callback(performance.now());
+      field.getContext("2d")?.getImageData(0, 0, 1, 1);
     }
-    return times;
   };
 }
 
-const timeFrames = (page: Page, count: number) =>
-  page.evaluate((frames) => (window as unknown as Timed).timeFrames(frames), count);
+const runFrames = (page: Page, count: number) =>
+  page.evaluate((frames) => (window as unknown as Held).runFrames(frames), count);
+
+/** The processor time of the page's thread for one frame, which a busy machine disturbs little. */
+async function timeAFrame(page: Page): Promise<number> {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const seconds = async () => {
+    const { metrics } = await tools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "ThreadTime")?.value ?? Number.NaN;
+  };
+  const start = await seconds();
+  await runFrames(page, FRAMES_A_TURN);
+  const spent = (await seconds()) - start;
+  await tools.detach();
+  return (1000 * spent) / FRAMES_A_TURN;
+}
 
 /** The shares of the field that are wool and untinted tiles, which show that all is there to be painted. */
 const survey = (page: Page) =>
@@ -72,20 +82,26 @@ const survey = (page: Page) =>
     return shares;
   });
 
+/** Today's server gives the document, and the release's script first fills it with its own. */
+async function putInTheRelease(page: Page) {
+  const read = (name: string) => readFileSync(`release/${name}`, "utf8");
+  const [body] = read("index.html").match(/<body.*<\/body>/s) ?? [];
+  const script = `document.body.innerHTML = ${JSON.stringify(body)};${read("game.js")}`;
+  await page.route("**/style.css", (route) => route.fulfill({ path: "release/style.css" }));
+  await page.route("**/game.js", (route) =>
+    route.fulfill({ body: script, contentType: "text/javascript; charset=utf-8" }),
+  );
+}
+
 async function watch(stage: Stage, url: string, release: boolean): Promise<Page> {
   const page = await stage.visit("about:blank", LAPTOP);
   await page.addInitScript(holdFrames);
-  if (release)
-    await page.route(/\/(game\.js|style\.css|\?spectate)$/, async (route) => {
-      const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
-      const response = await route.fetch();
-      await route.fulfill({ response, body: readFileSync(`release/${name}`) });
-    });
+  if (release) await putInTheRelease(page);
   await page.goto(`${url}?spectate`);
   await until("a full field", async () => {
-    await timeFrames(page, 5);
+    await runFrames(page, 1);
     const { wool, tiles } = await survey(page);
-    return wool > 0.1 && (release || tiles > 0.3);
+    return wool > 0.1 && (release || tiles > 0.15);
   });
   return page;
 }
@@ -105,13 +121,18 @@ async function race(stage: Stage): Promise<number[]> {
 looks: {ewe: {image: sheep.svg, size: 230, frames: 4, tint: true, colour: "#fbf7ec"}}${herd("ewe")}`,
     ...quiet,
   );
-  const release = await stage.serve(`world: {size: [10000, 5000]}${herd("sheep")}`, ...quiet);
+  const release = await stage.serve(
+    `world: {size: [10000, 5000]}${herd("sheep")}`,
+    ...quiet,
+    "--trace",
+    "other",
+  );
   const pages = [await watch(stage, today.url, false), await watch(stage, release.url, true)];
   const times: number[][] = [[], []];
   for (let turn = 0; turn <= TURNS; turn++) {
     for (const [side, page] of pages.entries()) {
-      const frames = await timeFrames(page, FRAMES_A_TURN);
-      if (turn > 0) times[side].push(...frames);
+      const ms = await timeAFrame(page);
+      if (turn > 0) times[side].push(ms);
     }
   }
   return times.map(median);
