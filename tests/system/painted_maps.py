@@ -144,8 +144,8 @@ def add_element(parent: Element, tag: str, model: Model) -> Element:
     if "image" in model:
         names = {"image": "source", "imagewidth": "width", "imageheight": "height",
                  "transparentcolor": "trans"}
-        SubElement(element, "image",
-                   {name: str(model[key]).lstrip("#") for key, name in names.items() if key in model})
+        SubElement(element, "image", {name: str(model[key]).lstrip("#")
+                                      for key, name in names.items() if key in model})
     if "animation" in model:
         animation = SubElement(element, "animation")
         for frame in model["animation"]:
@@ -179,7 +179,7 @@ def write_map(folder: Path, seed: int) -> PaintedMap:
     areas = ([{"x": left + x, "y": top, "width": CHUNK, "height": CHUNK} for x in (CHUNK, 0)]
              if is_infinite else [{"width": 2 * CHUNK, "height": CHUNK}])
     layers = [tile_layer(rng, areas, 0.1, 30), tile_layer(rng, areas, 0.15, 24),
-              object_layer(rng, left * TILE, top * TILE), object_layer(rng, left * TILE, top * TILE),
+              *(object_layer(rng, left * TILE, top * TILE) for _ in range(2)),
               image_layer(folder, rng, "art/one.png"), image_layer(folder, rng, "art/two.png")]
     rng.shuffle(layers)
     for layer in layers:
@@ -190,7 +190,7 @@ def write_map(folder: Path, seed: int) -> PaintedMap:
         "type": "map", "version": "1.8", "orientation": "orthogonal", "infinite": is_infinite,
         "renderorder": ORDERS[seed // 2 % 4], "width": 2 * CHUNK, "height": CHUNK,
         "tilewidth": TILE, "tileheight": TILE, "tilesets": make_tilesets(folder, rng),
-        "layers": [tile_layer(rng, areas, 0.9, 18) | {"name": "floor", "visible": True, "opacity": 1},
+        "layers": [tile_layer(rng, areas, 0.9, 18) | {"name": "floor", "visible": True},
                    layers[0], outer, *layers[4:],
                    {"type": "objectgroup", "objects": [], "offsetx": -MARGIN, "offsety": -MARGIN}]}
     background = tuple(rng.randbytes(3)) if seed % 4 == 0 else GROUND
@@ -205,7 +205,8 @@ def write_map(folder: Path, seed: int) -> PaintedMap:
         inside = [furthest(child, key) for child in layer.get("layers", [])]
         return layer.get(key, 0) + max(inside, default=0 if "encoding" in layer else -1000)
     size = 2 * CHUNK * TILE, CHUNK * TILE
-    spare = [-(-furthest(model, key) // TILE) * TILE * is_infinite for key in ("offsetx", "offsety")]
+    spare = [-(-furthest(model, key) // TILE) * TILE * is_infinite
+             for key in ("offsetx", "offsety")]
     return PaintedMap(path, (MARGIN, MARGIN), size,
                       (size[0] + spare[0], size[1] + spare[1]), background)
 
@@ -213,9 +214,9 @@ def write_map(folder: Path, seed: int) -> PaintedMap:
 def rasterize(path: Path, picture: Path, background: tuple[int, ...]) -> Image.Image:
     """Tiled's own picture of a map, over a colour. It is saved too. It is made from the
     XML twin, since Tiled 1.8 does not repeat an image layer that it reads from JSON."""
-    subprocess.run(["tmxrasterizer", "--no-smoothing", path.with_suffix(".tmx"), picture], check=True,
-                   capture_output=True, env=os.environ | {"QT_QPA_PLATFORM": "offscreen",
-                                                          "XDG_RUNTIME_DIR": str(picture.parent)})
+    subprocess.run(["tmxrasterizer", "--no-smoothing", path.with_suffix(".tmx"), picture],
+                   check=True, capture_output=True, env=os.environ | {
+                       "QT_QPA_PLATFORM": "offscreen", "XDG_RUNTIME_DIR": str(picture.parent)})
     with Image.open(picture) as drawn:
         whole = Image.alpha_composite(Image.new("RGBA", drawn.size, background),
                                       drawn.convert("RGBA")).convert("RGB")

@@ -38,7 +38,10 @@ class ViewTiledTest(SystemTest):
     def world_picture(self, path, tile, size):
         """With a pixel for each of the map's, and room round it for the panels."""
         scene = self.write("scene.yaml", f"""
-world: {{map: {{file: "{path}", cell: {tile * 10}, solid: []}}, colour: "#{bytes(GROUND).hex()}"}}""")
+world:
+  map: {{file: "{path}", cell: {tile * 10}, solid: []}}
+  colour: "#{bytes(GROUND).hex()}"
+""")
         self.run_program("drover", "simulate", scene, "--duration", 0.1, "--record", "a.drover")
         border = 120 + max(size) // 4
         width, height = (side + 2 * border for side in size)
@@ -84,11 +87,12 @@ world: {{map: {{file: "{path}", cell: {tile * 10}, solid: []}}, colour: "#{bytes
                 for layer in root.iter("objectgroup"):
                     layer[:] = [item for item in layer if with_template(item, path).get("gid")]
                 tile = int(root.get("tilewidth"))
-                root.attrib.update(infinite="0", width=str(min(int(root.get("width")), 2048 // tile)))
+                columns = min(int(root.get("width")), 2048 // tile)
+                root.attrib.update(infinite="0", width=str(columns))
                 root.attrib.pop("backgroundcolor", None)
                 ElementTree.ElementTree(root).write(path)
                 theirs = rasterize(path, self.folder / "tiled.png", GROUND)
-                size = int(root.get("width")) * tile, int(root.get("height")) * tile
+                size = columns * tile, int(root.get("height")) * tile
                 left, top = (-min(0, *(int(layer.get(key, 0)) for layer in root))
                              for key in ("offsetx", "offsety"))
                 self.assert_alike(path.stem, self.world_picture(path, tile, size),
