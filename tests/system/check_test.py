@@ -88,6 +88,8 @@ class CheckTest(harness.SystemTest):
         checked = 0
         for page in PAGES:
             blocks = BLOCK.findall(page.read_text())
+            if not blocks:
+                continue
             shutil.copytree(harness.SOURCE / "scenes", self.folder / page.stem)
             for name, sample in ("fox.png", "palette.png"), ("yip.ogg", "beep.ogg"):
                 shutil.copy(SAMPLES / sample, self.folder / page.stem / name)

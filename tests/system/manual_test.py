@@ -38,10 +38,15 @@ class ManualTest(harness.SystemTest):
                     if anchor:
                         self.assertIn(anchor, anchors(target))
 
-    def test_the_readme_leads_to_every_page(self):
-        readme, *others = PAGES
-        self.assertEqual([page.name for page in others
-                          if f"(docs/{page.name})" not in readme.read_text()], [])
+    def test_the_readme_and_the_index_list_every_page_in_the_same_order(self):
+        def listed(page, heading):
+            links = re.findall(r"\]\(([^)#]+\.md)\)", page.read_text().split(heading)[1])
+            return [(page.parent / link).resolve() for link in links]
+
+        readme, index = PAGES[0], harness.SOURCE / "docs/README.md"
+        pages = [index.resolve(), *listed(index, "## Play")]
+        self.assertEqual(listed(readme, "## The manual"), pages)
+        self.assertEqual([page.name for page in PAGES[1:] if page.resolve() not in pages], [])
 
     def test_every_source_file_that_is_named_exists(self):
         self.assertEqual([(page.name, path) for page in [*PAGES, CONTRIBUTING]
