@@ -368,7 +368,9 @@ class Page {
 const invitation = takeInvitation();
 reloadOnAnother(invitation);
 const directory = new Directory();
-Promise.all([loadSecretKey(), directory.refresh(), decodeBuiltIn()]).then(([secretKey]) => {
+Promise.all([loadSecretKey(), directory.refresh()]).then(async ([secretKey]) => {
+  // Only now, since a busy page could miss the time that the key has to load in.
+  await decodeBuiltIn();
   const query = new URLSearchParams(location.search);
   const page = new Page(query, { ...invitation, secretKey }, directory);
   requestAnimationFrame(function frame() {

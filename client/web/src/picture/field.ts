@@ -2,6 +2,7 @@
 
 import { Component } from "drover-client";
 import { BUILT_IN, drawBadge } from "../art/built_in";
+import { aspectOf } from "../art/look";
 import { css, disc, fill, path, ring, within } from "../art/paint";
 import { PANEL, textOn } from "../art/palette";
 import { drawWalls } from "../art/scenery";
@@ -106,7 +107,9 @@ function drawLabel(easel: Easel, figure: Figure) {
   if (!label) return;
   const { pointCm } = easel.camera;
   const radius = legibleRadius(figure, pointCm) / pointCm;
-  const lift = figure.has(Component.Herder) ? radius * PATCH_RADII + 34 : radius * 1.4 + 14;
+  const { look } = figure;
+  const top = look.turns || look.flat ? 1.4 : (look.radii * aspectOf(look)) / 2;
+  const lift = figure.has(Component.Herder) ? radius * PATCH_RADII + 34 : radius * top + 14;
   easel.tag(
     add(easel.camera.toScreen(figure.position), { x: 0, y: -lift }),
     label,
@@ -132,10 +135,14 @@ function drawCompass(easel: Easel, sight: Sight, herder: Figure) {
   );
 }
 
-export function drawField(easel: Easel, sight: Sight, traces: Traces, nowS: number) {
+const inSight = ({ camera: { shown } }: Easel, { figures }: Sight) =>
+  figures.filter((figure) => reaches(shown, figure.position, figure.reach));
+
+/** All but the words. */
+export function drawScenery(easel: Easel, sight: Sight, traces: Traces, nowS: number) {
   const { gallery, replica } = sight;
   const { shown } = easel.camera;
-  const figures = sight.figures.filter((figure) => reaches(shown, figure.position, figure.reach));
+  const figures = inSight(easel, sight);
   const herders = figures.filter((figure) => figure.has(Component.Herder));
 
   drawGround(easel, sight, figures, traces, nowS);
@@ -145,7 +152,12 @@ export function drawField(easel: Easel, sight: Sight, traces: Traces, nowS: numb
   easel.drawCanopy(replica.size, gallery);
   if (gallery.night > 0) easel.night.draw(easel.brush, shown, gallery.night, sight.figures);
   traces.drawFlourishes(easel.inWorld());
+}
+
+export function drawField(easel: Easel, sight: Sight, traces: Traces, nowS: number) {
+  drawScenery(easel, sight, traces, nowS);
+  const figures = inSight(easel, sight);
   for (const figure of figures) drawLabel(easel, figure);
-  for (const herder of herders) drawName(easel, sight, herder);
+  for (const figure of figures) if (figure.has(Component.Herder)) drawName(easel, sight, figure);
   if (sight.herder) drawCompass(easel, sight, sight.herder);
 }

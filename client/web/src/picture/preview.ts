@@ -7,7 +7,7 @@ import { Camera } from "../camera";
 import { clampTo, least, lerp, scale, subtract, type Vec2, ZERO } from "../geometry";
 import { Sight } from "../sight";
 import { Easel } from "./easel";
-import { drawField } from "./field";
+import { drawScenery } from "./field";
 import { Traces } from "./traces";
 
 const WIDEST_CM = 14000;
@@ -65,5 +65,5 @@ export function drawPreview(canvas: HTMLCanvasElement, sight: Sight) {
   // To scale, a sheep would be a speck.
   for (const member of sight.all(Component.Flock))
     member.radius = Math.max(member.radius, width * camera.pointCm * SMALLEST_RADIUS);
-  drawField(easel, sight, new Traces(), 0);
+  drawScenery(easel, sight, new Traces(), 0);
 }
