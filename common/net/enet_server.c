@@ -27,6 +27,7 @@ enum {
     FEWEST_LINKS_PER_SHARD = 64,
     MOST_LINKS_PER_SHARD = 2500, // well short of its peers, since the dealing is not even
     LONGEST_GAP_MS = 250,
+    READ_AHEAD_MS = 2, // at a time; with less, a single flooding thread could keep a socket full
 };
 
 typedef struct EnetServer {
@@ -97,7 +98,7 @@ static void read_shards(EnetServer *server, uint64_t most_ns, bool is_tick)
 
 static void read_ahead(Listener *base)
 {
-    read_shards((EnetServer *)base, NS_PER_MS, false);
+    read_shards((EnetServer *)base, READ_AHEAD_MS * NS_PER_MS, false);
 }
 
 // It reads for a quarter of the time, which bounds what a flood can take. Clients send at their own

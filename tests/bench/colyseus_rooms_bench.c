@@ -56,16 +56,18 @@ static double measure_colyseus(Bench *bench, const char *node, double *patches_p
         const char *const clients[] = {node,
                                        CLIENTS,
                                        arena_format(&arena, "127.0.0.1:%d", served.port),
-                                       arena_format(&arena, "%d", PLAYERS),
+                                       arena_format(&arena, "%d", ROOMS),
+                                       arena_format(&arena, "%d", PLAYERS_IN_EACH),
                                        arena_format(&arena, "%d", WARM_UP_S + MEASURED_S),
                                        NULL};
         report = served_send_program(bench, &served, clients, WARM_UP_S);
     }
     served_stop(&served);
     arena_free(&arena);
-    if (report && (served_value(report, "rooms") != ROOMS ||
-                   served_value(report, "visible_mean") != SHEEP + PLAYERS_IN_EACH)) {
-        bench_fail(bench, "Colyseus's clients were not in %d full meadows", ROOMS);
+    if (report &&
+        (served_value(report, "rooms") != ROOMS || served_value(report, "joined_s") > WARM_UP_S ||
+         served_value(report, "visible_mean") != SHEEP + PLAYERS_IN_EACH)) {
+        bench_fail(bench, "Colyseus's clients were not in %d full meadows in time", ROOMS);
     }
     *patches_per_s = served_value(report, "patches_per_s");
     return room_cpu_us(bench, report, "Colyseus's");

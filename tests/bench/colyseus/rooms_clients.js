@@ -1,4 +1,4 @@
-// Usage: node rooms_clients.js ADDRESS CLIENTS SECONDS
+// Usage: node rooms_clients.js ADDRESS ROOMS PLAYERS_IN_EACH SECONDS
 //
 // Clients of Colyseus's own SDK for rooms_server.js. Like `drover-bots --behaviour wander`, each
 // strolls from one random spot to the next and sends its steer 30 times a second, and they take
@@ -13,13 +13,13 @@ const TURN_MS = TICK_MS / 8;
 const STROLL_STEER = 0.5 * 127;
 const ARRIVED_CM = 200;
 
-const [address, count, seconds] = process.argv.slice(2);
+const [address, rooms, seats, seconds] = process.argv.slice(2);
 const endMs = performance.now() + 1000 * Number(seconds);
 const client = new Client(`ws://${address}`);
 const randomSpot = () => ({ x: Math.random() * SIDE_CM, y: Math.random() * SIDE_CM });
 
-async function join() {
-  const room = await client.joinOrCreate("meadow");
+/** @param {import("@colyseus/sdk").Room} room */
+function makeBot(room) {
   room.reconnection.enabled = false;
   const joinedMs = performance.now();
   const bot = { room, goal: randomSpot(), joinedMs, dueMs: joinedMs, patches: 0, isIn: true };
@@ -30,7 +30,7 @@ async function join() {
   return bot;
 }
 
-/** @param {Awaited<ReturnType<typeof join>>} bot */
+/** @param {ReturnType<typeof makeBot>} bot */
 function steer(bot) {
   const self = bot.room.state?.herders?.get(bot.room.sessionId) ?? bot.goal;
   const dx = bot.goal.x - self.x;
@@ -44,7 +44,7 @@ function steer(bot) {
   input.send();
 }
 
-/** @type {Awaited<ReturnType<typeof join>>[]} */
+/** @type {ReturnType<typeof makeBot>[]} */
 const bots = [];
 setInterval(() => {
   const nowMs = performance.now();
@@ -55,15 +55,24 @@ setInterval(() => {
     }
   }
 }, TURN_MS);
-while (bots.length < Number(count)) {
-  bots.push(await join());
-}
+
+/** @type {(count: number, work: () => Promise<unknown>) => Promise<unknown>} */
+const atOnce = (count, work) => Promise.all(Array.from({ length: count }, work));
+await atOnce(Number(rooms), async () => {
+  const first = await client.create("meadow");
+  bots.push(makeBot(first));
+  await atOnce(Number(seats) - 1, async () => {
+    bots.push(makeBot(await client.joinById(first.roomId)));
+  });
+});
+const joinedS = performance.now() / 1000;
 await sleep(endMs - performance.now());
 
 /** @type {(of: (bot: typeof bots[0]) => number) => number} */
 const mean = (of) => bots.reduce((sum, bot) => sum + of(bot), 0) / bots.length;
 const report = {
   connected: bots.length,
+  joined_s: joinedS,
   dropped: bots.filter((bot) => !bot.isIn).length,
   rooms: new Set(bots.map((bot) => bot.room.roomId)).size,
   visible_mean: mean(({ room }) => room.state.sheep?.length + room.state.herders?.size),
