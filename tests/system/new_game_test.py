@@ -6,6 +6,8 @@ import resource
 from xml.sax.saxutils import quoteattr
 
 import harness
+from pages import BLOCK
+from tutorial import apply_diff
 
 WORLD = harness.SOURCE / "server/world"
 
@@ -35,6 +37,19 @@ class NewGameTest(harness.SystemTest):
         ends = [line for line in trace if line["event"] == "round_end"]
         self.assertEqual(ends[0]["reason"], "goal")
         self.assertIn("A new best time", ends[0]["text"])
+
+    def test_the_manuals_first_edits_fit_it(self):
+        self.run_program("drover", "new", ".")
+        files = {name: (self.folder / name).read_text() for name in ("game.yaml", "game.lua")}
+        edited = dict(files)
+        manual = (harness.SOURCE / "docs/how-to-make-a-game.md").read_text()
+        for language, text in BLOCK.findall(manual):
+            if language == "diff":
+                apply_diff(edited, text)
+        for name, text in edited.items():
+            self.assertNotEqual(text, files[name])
+            self.write(name, text)
+        self.assertEqual(self.run_program("drover", "check", "game.yaml").stderr, "")
 
     def test_its_whistle_draws_sheep_once_and_then_rests(self):
         self.run_program("drover", "new", ".")
