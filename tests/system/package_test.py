@@ -14,13 +14,14 @@ from pathlib import Path
 
 import harness
 from library_case import PADDOCK
+from npm_case import NpmCase
 
 
 def output_of(*command):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-class PackageTest(harness.SystemTest):
+class PackageTest(NpmCase, harness.SystemTest):
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory(prefix="drover-package-")
@@ -43,6 +44,7 @@ class PackageTest(harness.SystemTest):
         cls.built = Path(folder.name) / "built"
         shutil.move(source / "build/packaging/bin", cls.built)
         shutil.rmtree(source)
+        cls.install_npm_package(cls.packages)
 
     def test_package_and_build_each_host_a_game_with_the_source_gone(self):
         for programs in (self.root / "usr/bin", self.built):

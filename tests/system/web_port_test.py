@@ -112,6 +112,12 @@ class WebPortTest(harness.SystemTest):
                 RawBrowser(self.port, origin=origin)
         self.assertEqual(len(self.server.says("--allow-origin")), 1)
 
+    def test_only_a_page_that_may_connect_may_read_the_rooms(self):
+        self.open("--allow-origin", "https://friend.example")
+        for origin, allowed in ("https://friend.example", "*"), ("https://other.example", None):
+            response, _ = harness.fetch(self.port, "GET", "/rooms", headers={"Origin": origin})
+            self.assertEqual(response.getheader("Access-Control-Allow-Origin"), allowed)
+
     def test_a_proxys_header_counts_only_when_trusted_and_only_its_last_entry(self):
         def forwarded(addresses):
             return RawBrowser(self.port, header=[f"X-Forwarded-For: {addresses}"])

@@ -183,13 +183,14 @@ static void send_reply(Exchange *exchange, struct lws *wsi, HttpReply reply)
 {
     const char *head = arena_format(
         &exchange->arena,
-        "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %u\r\n%s"
+        "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %u\r\n%s%s"
         "Cache-Control: %s\r\nX-Content-Type-Options: nosniff\r\n"
         "Content-Security-Policy: default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' "
         "data:\r\n"
         "Connection: close\r\n\r\n",
         reply.status, reply.status == 200 ? "OK" : "Error", reply.content_type,
         reply.body.bytes.count, reply.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "",
+        reply.is_shared ? "Access-Control-Allow-Origin: *\r\n" : "",
         reply.is_public ? "no-cache" : "no-store");
     ARRAY_RESIZE(&exchange->reply, LWS_PRE);
     bytes_append(&exchange->reply, head, strlen(head));

@@ -30,6 +30,7 @@ typedef struct HttpReply {
     const char *content_type;
     Json body;      // its bytes need not be JSON; the server frees them
     bool is_public; // a browser may keep it, and so keep the page in its back/forward cache
+    bool is_shared; // the page that asked may read it, though it is from another site
 } HttpReply;
 
 typedef struct HttpOptions {

@@ -172,7 +172,10 @@ static HttpReply answer(void *context, const HttpRequest *request)
         if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
             return http_reply(405, "text/plain", "This takes GET.\n");
         }
-        return wants_rooms ? list_rooms(context) : show_preview(context, request);
+        WebListener *web = context;
+        HttpReply reply = wants_rooms ? list_rooms(web) : show_preview(web, request);
+        reply.is_shared = request->origin[0] && web_is_welcome(web->options, request);
+        return reply;
     }
     if (!web_has_page()) {
         return http_reply(404, "text/plain",

@@ -180,7 +180,7 @@ export class Actor {
     return course.jumped && course.tick + DELAY_TICKS >= newestTick;
   }
 
-  /** Within 10 cm of the truth, at whole ticks from DELAY_TICKS back, if nothing was lost. */
+  /** Within 10 cm of the truth, at whole ticks from 3 before the newest, if nothing was lost. */
   sample(tick: number): Sample {
     return this.sampleEased(tick, 1);
   }

@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { PAD_NAMES, spellNumber } from "../../package/src/screen";
-import { Session } from "../../package/src/session";
+import { PAD_NAMES, Session, spellNumber } from "drover-client";
 
 function play(received: string[]) {
   const session = new Session({ plain: true, send: () => {} }, 0);

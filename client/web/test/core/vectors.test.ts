@@ -3,10 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import type { Sample } from "../../common/geometry";
-import { type Actor, DELAY_TICKS } from "../../package/src/actor";
-import { STEER_FULL } from "../../package/src/prediction";
-import { Session } from "../../package/src/session";
+import { type Actor, type Sample, Session } from "drover-client";
 import { seeded } from "./random";
 
 interface Line {
@@ -16,6 +13,8 @@ interface Line {
   replica?: unknown;
 }
 
+const DELAY_TICKS = 3;
+const STEER_FULL = 127;
 const TOLERANCE = 0.1;
 const readLines = (name: string): Line[] =>
   readFileSync(`${process.env.DROVER_SOURCE}/tests/fixtures/${name}`, "utf8")

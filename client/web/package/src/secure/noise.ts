@@ -17,6 +17,7 @@ const NOTHING: Uint8Array = new Uint8Array();
 /** It is as long as a hash, so it is the first hash as it stands. */
 const PROTOCOL_NAME = "Noise_XX_25519_ChaChaPoly_SHA256";
 
+/** Who a player is to servers. Keep it secret. */
 export const newSecretKey = (): Uint8Array => randomBytes(KEY_BYTES);
 
 export const publicKeyOf = (secretKey: Uint8Array): Uint8Array => x25519.getPublicKey(secretKey);
