@@ -85,7 +85,7 @@ async function countPixels(page: Page) {
 async function play(stage: Stage, origin: string) {
   // The meadow, but that the herder starts at a known spot, near the pen and some sheep.
   const sheep = [3700, 3900, 4600, 4900, 5100].map(
-    (x) => `\n  - {kind: sheep, at: [${x}, 8250], flock: {fear: 0, cruise_speed: 0}}`,
+    (x) => `\n  - {kind: sheep, at: [${x}, 8250], max_speed: 0}`,
   );
   const meadow = readFileSync(`${SOURCE}/scenes/meadow.yaml`, "utf8").replace(
     /\{at: .*player_start.*/,
@@ -115,7 +115,6 @@ async function play(stage: Stage, origin: string) {
   assert.ok(Math.cos(slip) > 0.99, `the ball slipped by ${slip} radians`);
 
   const counts = await countPixels(page);
-  console.log(counts);
   const { grass, herder: blue, wool, straw } = counts;
   assert.ok(grass > 30000 && blue > 150 && wool > 300 && straw > 2000, JSON.stringify(counts));
   await server.stop();
