@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Draws the campaign's two tilesets, as scenes/drive/art/{ground,props}.png. Needs rsvg-convert.
+"""Draws the campaign's two tilesets, as scenes/drive/art/{ground,props}.png.
+
+It needs rsvg-convert and pngquant, which makes the files small enough to reach a phone at once.
 
 ground.png has 64 px tiles, 16 to a row. Each terrain is a row, in which a tile's column says which
 of its corners the terrain covers: 1 north-west, 2 north-east, 4 south-east and 8 south-west.
@@ -143,7 +145,9 @@ def write(name, tiles, side, columns):
                     f'height="{side}">{tile}</svg>' for i, tile in enumerate(tiles))
     sheet = (f'<svg xmlns="http://www.w3.org/2000/svg" width="{columns * side}" '
              f'height="{math.ceil(len(tiles) / columns) * side}">{cells}</svg>')
-    subprocess.run(["rsvg-convert", "-o", FOLDER / name], input=sheet, text=True, check=True)
+    picture = subprocess.check_output(["rsvg-convert"], input=sheet.encode())
+    picture = subprocess.check_output(["pngquant", "--nofs", "128", "-"], input=picture)
+    (FOLDER / name).write_bytes(picture)
 
 
 random.seed(1)

@@ -6,23 +6,23 @@ looks:
   lorry: {image: art/lorry.svg, size: 480, tint: true, colour: "#3f7fc9"}
 
 kinds:
+  sheep: {max_speed: 700, flock: {fear_radius: 1500, cruise_speed: 0}}
   van:
     look: van
     colour: "#d9534a"
-    max_speed: 480
+    max_speed: 420
     script: van.lua
     vehicle: {}
     objective: {active: false, reach: 250}
     trigger: {radius: 380, tag: dog}
-  lorry: {look: lorry, max_speed: 560, vehicle: {follow: van}}
+  lorry: {look: lorry, max_speed: 480, vehicle: {follow: van, sensor_range: 800}}
   last_lorry: {kind: lorry, tags: [lure], radius: 300}
   # van.lua opens the flags one by one, in the order of their names.
   flag:
     look: marker
-    radius: 90
+    radius: 130
     hidden: true
-    net: {always_relevant: true}
-    objective: {driving: true, reach: 300, range: 30000}
+    objective: {driving: true, reach: 300}
   market: {pen: {active: false, gate: left}}
   stalker: {kind: wolf, route: {points: [ford, ridge, hollow], order: random}}
 

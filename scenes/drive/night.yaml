@@ -3,7 +3,10 @@ name: Wolf Wood
 include: shared.yaml
 world: {map: {file: night.tmx}, night: 0.72}
 looks:
-  lamp: {image: art/lamp.svg, size: 220, turns: false, light: 250}
+  lamp: {image: art/lamp.svg, size: 220, turns: false, light: 300}
+  coin: {light: 200}
+  wolf: {light: 250}
+  sheep: {light: 130}
 
 kinds:
   flock: {spawner: {count: 6}}

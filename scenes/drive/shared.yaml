@@ -19,13 +19,13 @@ kinds:
   # Its properties tell the referee about the level, and its trigger leads to the next.
   level: {script: sign.lua, trigger: {}}
   hint: {script: sign.lua, trigger: {tag: sheep, max_fires: 1}}
-  signpost: {look: signpost, script: signpost.lua, trigger: {radius: 180, tag: dog}}
-  coin: {look: coin, tags: [coin], script: coin.lua, trigger: {radius: 170, tag: dog}}
+  signpost: {look: signpost, radius: 70, script: signpost.lua, trigger: {radius: 180, tag: dog}}
+  coin: {look: coin, radius: 65, tags: [coin], script: coin.lua, trigger: {radius: 170, tag: dog}}
   gate: {colour: "#e8dcc0", obstacle: {}}
   # The objective brings a bot to it.
   lever:
     look: lever
-    radius: 70
+    radius: 90
     script: sign.lua
     properties: {label: Step here}
     objective: {}
@@ -34,7 +34,7 @@ kinds:
   # A level gives each wolf a route between some haunts.
   wolf:
     look: wolf
-    radius: 60
+    radius: 70
     tags: [danger]
     script: wolf.lua
     route: {}
