@@ -2,6 +2,7 @@
 name: To Market
 include: shared.yaml
 world: {map: {file: market.tmx}}
+game: {vote: true}
 looks:
   lorry: {image: art/lorry.svg, size: 480, tint: true, colour: "#3f7fc9"}
 

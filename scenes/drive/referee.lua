@@ -26,12 +26,12 @@ local function keep_records(herder, stars, seconds)
   storage.set(time_key, math.max(-seconds, storage.get(time_key) or -seconds))
 end
 
-local function show_best_times()
+local function best_times()
   local prefix, rows = "drive/time/" .. level("number") .. "/", {}
   for place, row in ipairs(storage.top(prefix, 3)) do
     rows[place] = { storage.get("drive/name/" .. row.key:sub(#prefix + 1)), clock(-row.value) }
   end
-  world.show("best", #rows > 0 and { label = "Best times", table = rows } or nil)
+  return rows
 end
 
 local function win(self)
@@ -41,7 +41,8 @@ local function win(self)
     keep_records(herder, stars, seconds)
   end
   world.find("shop"):call("pay_all", stars * COINS_A_STAR)
-  show_best_times()
+  local best = best_times()
+  if best[1] then world.show("best", { label = "Best times", table = best }) end
 
   local text = ("★"):rep(stars) .. ("☆"):rep(3 - stars) .. "  " .. level("title")
   world.act("end_round", { text = text .. " in " .. clock(seconds), won = true })
@@ -57,6 +58,8 @@ return {
   round_start = function(self)
     self.began, self.penalty, self.lost = world.time(), 0, 0
     self.coins = #world.tagged("coin")
+    local best = best_times()[1]
+    self.record = best and "\nBest: " .. best[2] .. ", " .. best[1] or ""
     world.set_clock(nil)
     world.show("best", nil)
     self:cancel("muster")
@@ -90,7 +93,7 @@ return {
       text = string.format("%s Home by %s\n%s Coins found: %d of %d",
         seconds_taken(self) <= level("par") and "★" or "☆",
         clock(math.max(level("par") - self.penalty, 0)),
-        left == 0 and "★" or "☆", self.coins - left, self.coins),
+        left == 0 and "★" or "☆", self.coins - left, self.coins) .. self.record,
     })
   end,
 

@@ -1,6 +1,6 @@
 # What every level of the campaign includes.
 world: {map: {file: field.tmx, cell: 200}}
-game: {script: referee.lua, seats: 8, goal: 1}
+game: {script: referee.lua, seats: 8, goal: 1, vote: false}
 controls:
   hurdles: 2
   buttons:

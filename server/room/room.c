@@ -164,12 +164,12 @@ const RoomStatus *room_status(const Room *room)
     return &room->status;
 }
 
-// Players who have voted for another game get that, and not where the scene would take them.
+// Players who have voted get what they chose, and not where the scene would take them.
 static void change_scene_if_asked(Room *room, Vote *vote)
 {
     const char *source = room->next_scene ? NULL : run_next_scene(room->run);
-    if (source) {
-        vote_close(vote);
+    if (source && vote_close(vote)) {
+        source = NULL;
     }
     const Offer *offer = vote_take_winner(vote);
     if (!offer && source && room->options.offers) {

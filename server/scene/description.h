@@ -367,6 +367,7 @@ typedef struct GameDef {
     bool present;
     float round_seconds, goal;
     NameList teams;
+    bool has_vote;
     uint32_t seats;          // for players; 0 for as many as the server has
     const ActorDef *referee; // the first of the scene's actors, or null
 } GameDef;

@@ -2,6 +2,7 @@
 
 DROVER_CAMPAIGN_SEEDS=10 has every crew from 1 to 8 bots play it with that many seeds.
 """
+# Labels: heavy
 
 import os
 
@@ -10,6 +11,7 @@ from rooms_case import RoomsCase
 
 LEVELS = ["Home Field", "Mill Bridge", "High Road", "Wolf Wood", "To Market"]
 SCRIPT = harness.SOURCE / "scenes/drive/bot.lua"
+LAST_LEVEL = harness.SOURCE / "scenes/drive/market.yaml"
 SEEDS = int(os.environ.get("DROVER_CAMPAIGN_SEEDS", 0))
 GAMES = [(bots, seed) for bots in range(1, 9) for seed in range(1, SEEDS + 1)] or [(1, 1), (8, 2)]
 
@@ -66,7 +68,7 @@ class PeoplePlayTest(RoomsCase):
         self.until_coins(client, 8 + 3 * 3)
 
     def test_coins_goods_times_and_the_level_outlast_a_restart(self):
-        self.open("drive", "--state", "state", "--max-rooms", 2)
+        self.open("drive", "derby", "--state", "state", "--max-rooms", 2)
         ada = self.enter("Ada")
         self.win_the_first_level(ada)
         self.assertEqual(self.widget(ada, "best").cells[0], "Ada")
@@ -76,6 +78,7 @@ class PeoplePlayTest(RoomsCase):
         self.until_coins(ada, 7)
         self.do("fire", actors=["level"])
         self.until_level(ada, "Mill Bridge")
+        self.assertFalse(any(ballot.candidates for ballot in ada.received("ballot")))
         self.leave(ada)
         self.assertEqual(self.server.stop().events("script_error"), [])
 
@@ -95,15 +98,26 @@ class PeoplePlayTest(RoomsCase):
         self.until(lambda: ada.call("herder.choose", "levels", "1") or
                    self.api("status")["scene"] == "Drive", "going back to the first level")
 
-    def test_a_vote_for_another_game_outranks_the_next_level(self):
-        self.open("drive", "derby", "--state", "state", "--max-rooms", 2)
+    def test_only_the_last_level_has_a_vote_and_it_outranks_the_next_level(self):
+        self.open(LAST_LEVEL, "derby", "--state", "state", "--max-rooms", 2)
         ada = self.enter("Ada")
-        self.win_the_first_level(ada)
-        ada.send(vote="derby")
-        self.until(lambda: any(one.chosen for ballot in ada.received("ballot")
-                               for one in ballot.candidates), "the vote to count")
-        self.do("fire", actors=["level"])
-        self.until(lambda: self.api("status")["scene"] != "Drive", "another scene")
+
+        def vote_and_go_on(choice):
+            self.until_level(ada, "To Market")
+            ada.messages = [one for one in ada.messages if not one.HasField("ballot")]
+            self.do("end_round")
+            self.until(lambda: ada.send(vote=choice) or any(
+                one.chosen for ballot in ada.received("ballot") for one in ballot.candidates),
+                "the vote to count")
+            self.do("fire", actors=["level"])
+
+        vote_and_go_on("market")
+        self.until(lambda: not ada.received("ballot")[-1].candidates, "the vote to close")
+        self.api("restart", {})
+        self.until(lambda: self.api("status")["round"] == 2, "another round")
+        self.assertEqual(self.api("status")["scene"], "To Market")
+        vote_and_go_on("derby")
+        self.until(lambda: self.api("status")["scene"] != "To Market", "another scene")
         self.assertEqual(self.api("status")["scene"], "Derby")
 
     def test_a_wolf_takes_a_straggler_unless_it_hears_a_bark(self):

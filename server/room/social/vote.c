@@ -22,6 +22,7 @@ void vote_nominate(Vote *vote, const Offers *offers, const Scene *present)
         first = offers_at(offers, total) == own ? total : first;
     }
     vote->count = 1;
+    total = present->game.has_vote ? total : 0;
     for (uint32_t i = 0; i < total && vote->count < LIMIT_CANDIDATES; i++) {
         const Offer *offer = offers_at(offers, (first + i) % total);
         // A scene with no game has no rounds, so a room could never vote its way out of one.
@@ -77,12 +78,14 @@ void vote_update(Vote *vote, const View *view)
     }
 }
 
-void vote_close(Vote *vote)
+bool vote_close(Vote *vote)
 {
-    if (vote->is_open) {
-        vote->winner = vote->candidates[find_leader(vote)];
-        set_open(vote, false);
+    if (!vote->is_open || vote->votes[find_leader(vote)] == 0) {
+        return false;
     }
+    vote->winner = vote->candidates[find_leader(vote)];
+    set_open(vote, false);
+    return true;
 }
 
 void vote_cast(Vote *vote, PlayerId player, const char *scene)

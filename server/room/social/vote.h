@@ -33,7 +33,7 @@ void vote_update(Vote *vote, const View *view);
 void vote_cast(Vote *vote, PlayerId player, const char *scene);
 // Appends a ServerMessage with the ballot that this player, or a spectator, is shown.
 void vote_pack(const Vote *vote, PlayerId player, Bytes *packed);
-// Ends an open vote now, with the votes so far.
-void vote_close(Vote *vote);
+// Ends an open vote now, if anyone has voted, and returns whether it did.
+bool vote_close(Vote *vote);
 // The scene that a vote has just chosen, once. Null if there is none, or the present one stays.
 const Offer *vote_take_winner(Vote *vote);

@@ -46,6 +46,7 @@ static const Key GAME_KEYS[] = {
     {"goal", read_float, offsetof(GameDef, goal), "0.9", .range = {0.001, 1}},
     {"teams", read_names, offsetof(GameDef, teams), .range = {0, LIMIT_TEAMS}},
     {"seats", read_int, offsetof(GameDef, seats), .range = {1, LIMIT_ACTORS}},
+    {"vote", read_bool, offsetof(GameDef, has_vote), .fallback = "true"},
     {.name = "script", .form = FORM_PATH},
     {0},
 };
