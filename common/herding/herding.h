@@ -36,7 +36,7 @@ typedef struct HerdingSight {
     Vec2 world_size;
     Motion self;
     float max_speed;
-    bool is_driving; // then the motion is its vehicle's
+    bool is_driving;     // then the motion is its vehicle's
     const Motion *sheep; // flock members
     uint32_t sheep_count;
     const Motion *herders; // all but itself

@@ -53,8 +53,8 @@ static bool needs_this_bot(const Objective *objective, const HerdingSight *sight
     for (uint32_t i = 0; i < sight->herder_count && !sight->is_driving; i++) {
         const Motion *other = &sight->herders[i];
         float others_distance = vec2_distance(other->position, objective->position);
-        bool is_at_work = vec2_length(other->velocity) > IDLE_SPEED ||
-                          others_distance <= objective->reach_cm;
+        bool is_at_work =
+            vec2_length(other->velocity) > IDLE_SPEED || others_distance <= objective->reach_cm;
         ahead += is_at_work && others_distance < distance;
     }
     return ahead < objective->crew;
@@ -92,10 +92,11 @@ BotMove objectives_play(Herding *herding, const HerdingSight *sight, const Objec
                         ChartCache *cache)
 {
     HerdingWay way = {0};
-    const Objective *objective = sight->max_speed > 0 ? choose(sight, objectives, cache, &way) : NULL;
+    const Objective *objective =
+        sight->max_speed > 0 ? choose(sight, objectives, cache, &way) : NULL;
     if (!objective) {
-        return (BotMove){.steer = sight->is_driving ? (Steer){0}
-                                                    : herding_drive(herding, sight, cache)};
+        return (BotMove){.steer =
+                             sight->is_driving ? (Steer){0} : herding_drive(herding, sight, cache)};
     }
     Vec2 at = sight->self.position;
     bool is_there = vec2_distance(at, objective->position) <= objective->reach_cm;

@@ -1,6 +1,7 @@
 -- A bot that plays the campaign, shops, and checks and times what it finds:
 --
 --   drover simulate drive --bot-script scenes/drive/bot.lua --bots 3 --duration 15m
+--   drover serve drive --max-rooms 11 &
 --   drover-bots --script scenes/drive/bot.lua --rooms 10 --bots 40 --require 'checks_failed==0'
 
 -- The spots that a level's sheep must pass, from west to east, on their way to the pen.
@@ -98,7 +99,7 @@ end
 
 -- Opens the shop now and then, and buys the first thing that it can afford.
 local function shop(bot)
-  local menu, coins = bot:widget("menu"), bot:widget("coins").counter
+  local menu, coins = bot:widget("shop"), bot:widget("coins").counter
   if coins_before and coins < coins_before and bot:end_span("buy") then
     bot:check("stays out of debt", coins >= 0)
   end
@@ -108,7 +109,7 @@ local function shop(bot)
     for _, option in ipairs(menu.menu) do
       if not option.disabled then
         if option.name ~= "Close" then bot:start_span("buy") end
-        return bot:choose("menu", option.name)
+        return bot:choose("shop", option.name)
       end
     end
   elseif bot:time() > next_visit then

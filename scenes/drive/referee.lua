@@ -16,6 +16,11 @@ local function seconds_taken(self)
   return world.time() - self.began + self.penalty
 end
 
+-- By whole seconds, as the clock shows them.
+local function is_on_par(self)
+  return seconds_taken(self) // 1 <= level("par")
+end
+
 -- Times are stored negative, since storage.top gives the highest first.
 local function keep_records(herder, stars, seconds)
   local who = herder:identity()
@@ -36,7 +41,7 @@ end
 
 local function win(self)
   local seconds = seconds_taken(self)
-  local stars = 1 + (seconds <= level("par") and 1 or 0) + (#world.tagged("coin") == 0 and 1 or 0)
+  local stars = 1 + (is_on_par(self) and 1 or 0) + (#world.tagged("coin") == 0 and 1 or 0)
   for _, herder in ipairs(self:call("people")) do
     keep_records(herder, stars, seconds)
   end
@@ -91,7 +96,7 @@ return {
       label = level("number") .. ". " .. level("title"),
       at = "left",
       text = string.format("%s Home by %s\n%s Coins found: %d of %d",
-        seconds_taken(self) <= level("par") and "★" or "☆",
+        is_on_par(self) and "★" or "☆",
         clock(math.max(level("par") - self.penalty, 0)),
         left == 0 and "★" or "☆", self.coins - left, self.coins) .. self.record,
     })

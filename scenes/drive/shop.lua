@@ -39,7 +39,7 @@ local function open(herder)
     }
   end
   menu[#menu + 1] = "Close"
-  herder:show("menu", { label = "Shop: you have " .. coins .. " coins", menu = menu })
+  herder:show("shop", { label = "Shop: you have " .. coins .. " coins", menu = menu })
 end
 
 -- The menu may be out of date, since a player can be in two rooms at once.
@@ -89,7 +89,8 @@ return {
     end,
 
     choose = function(self, herder, menu, option)
-      herder:show(menu, nil)
+      if menu ~= "shop" then return end
+      herder:show("shop", nil)
       for _, item in ipairs(GOODS) do
         if option == item.name then sell(herder, item) end
       end

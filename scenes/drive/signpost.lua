@@ -48,7 +48,9 @@ return {
 
   on = {
     choose = function(self, herder, menu, choice)
-      local number = menu == "levels" and tonumber(choice)
+      if menu ~= "levels" then return end
+      herder:show("levels", nil)
+      local number = tonumber(choice)
       if not number then return end
       self.wishes[herder] = number
       local people, agreed = world.referee():call("people"), 0

@@ -10,6 +10,15 @@ local function driver(self)
   return self.driver and self.driver:parent() == self and self.driver
 end
 
+-- The driver stays in if there is no room to get out.
+local function let_out(self)
+  local herder = driver(self)
+  if not herder then return end
+  herder:set("got_out", world.time())
+  herder:act("alight")
+  if not herder:parent() then herder:show("van", nil) end
+end
+
 local function raise_flag(self, number)
   self.flag = world.find("flag" .. number)
   self.flag_number = number
@@ -26,8 +35,7 @@ local function arrive_at_market(self)
   world.act("start", { actors = { "market" } })
   world.find("market"):set_label(nil)
   world.referee():call("hint", "The market is open. Pen the flock!")
-  if driver(self) then self.driver:act("alight") end
-  self.driver:show("van", nil)
+  let_out(self)
 end
 
 return {
@@ -44,14 +52,13 @@ return {
     if other == herder or world.time() < (herder:get("got_out") or -1) + 1 then return end
     if other then
       if not (self.is_idle or is_bot(other) and not is_bot(herder)) then return end
-      other:act("alight")
-      other:show("van", nil)
+      let_out(self)
     end
     herder:act("drive", { vehicle = self })
     if herder:parent() ~= self then return end
-    self.driver, self.moved_at = herder, world.time()
+    self.driver, self.moved_at, self.is_idle = herder, world.time(), false
     herder:show("van", { menu = { "Get out" }, at = "bottom" })
-    world.referee():call("hint", "Drive to the flags. The flock follows the hay: leave none behind.")
+    world.referee():call("hint", "Drive to the flags. Sheep follow the hay. Leave none behind!")
   end,
 
   check = function(self)
@@ -60,6 +67,9 @@ return {
     self.is_idle = world.time() - self.moved_at > IDLE_SECONDS
     self:act(self.is_idle and "start" or "stop", { component = "objective" })
     self:set_label(not driver(self) and "Get in" or nil)
+    for _, herder in ipairs(self:overlapping()) do
+      if self.is_idle and is_bot(herder) then self:call("fire", herder) end
+    end
 
     if self:distance(self.flag) < 600 then
       self.flag:act("play", { sound = "pen" })
@@ -71,10 +81,7 @@ return {
 
   on = {
     choose = function(self, herder, menu)
-      if menu == "van" then
-        herder:set("got_out", world.time())
-        herder:act("alight")
-      end
+      if menu == "van" then let_out(self) end
     end,
   },
 }

@@ -31,8 +31,8 @@ class BotsPlayTest(harness.SystemTest):
                 self.assertEqual(won[:5], LEVELS)
 
     def test_the_example_script_finishes_every_level_and_its_checks_pass(self):
-        report = self.run_program("drover", "simulate", "drive", "--bots", 2, "--bot-script", SCRIPT,
-                                  "--threads", 1, "--duration", "10m", "--json").json()
+        report = self.run_program("drover", "simulate", "drive", "--bots", 2, "--threads", 1,
+                                  "--bot-script", SCRIPT, "--duration", "10m", "--json").json()
         self.assertEqual(report["checks_failed"], 0)
         self.assertIn("To Market", [span["name"] for span in report["spans"] if span["count"]])
 
@@ -73,8 +73,8 @@ class PeoplePlayTest(RoomsCase):
         self.win_the_first_level(ada)
         self.assertEqual(self.widget(ada, "best").cells[0], "Ada")
         ada.call("herder.press", "shop")
-        self.widget(ada, "menu")
-        ada.call("herder.choose", "menu", "whistle")
+        self.widget(ada, "shop")
+        ada.call("herder.choose", "shop", "whistle")
         self.until_coins(ada, 7)
         self.do("fire", actors=["level"])
         self.until_level(ada, "Mill Bridge")
@@ -88,7 +88,7 @@ class PeoplePlayTest(RoomsCase):
         self.until_coins(ada, 7)
         self.until_coins(bo, 0)
         ada.call("herder.press", "shop")
-        self.assertIn("(yours)", self.widget(ada, "menu").options[0].label)
+        self.assertIn("(yours)", self.widget(ada, "shop").options[0].label)
         self.walk_to(ada, "signpost")
         options = self.widget(ada, "levels").options
         self.assertRegex(options[0].label, r"★★★  Home Field  0:\d\d")
@@ -119,6 +119,20 @@ class PeoplePlayTest(RoomsCase):
         vote_and_go_on("derby")
         self.until(lambda: self.api("status")["scene"] != "To Market", "another scene")
         self.assertEqual(self.api("status")["scene"], "Derby")
+
+    def test_a_person_gets_the_van_from_a_bot_and_a_bot_from_a_person_who_stops(self):
+        self.open(LAST_LEVEL, "--bots", 1, "--state", "state", "--max-rooms", 2)
+        ada = self.enter("Ada")
+
+        def driver():
+            return self.api("actor?name=van")["actor"]["properties"].get("vehicle.driver")
+
+        self.until(driver, "the bot to drive")
+        self.do("set", actors=["van"], max_speed=1)
+        self.walk_to(ada, "van")
+        self.widget(ada, "van")
+        self.until(lambda: driver() not in (0, ada.herder()) and "van" not in ada.widgets(),
+                   "the bot to take over")
 
     def test_a_wolf_takes_a_straggler_unless_it_hears_a_bark(self):
         self.open(harness.SOURCE / "scenes/drive/bridge.yaml", "--max-rooms", 2)

@@ -47,7 +47,8 @@ class ObjectivesTest(BotsTest):
 
     def test_as_many_stay_as_it_needs(self):
         for crew in 1, 3:
-            deeds = self.deeds("  - {at: [7000, 1000], objective: {press: use, crew: %d}}" % crew, 6)
+            deeds = self.deeds("  - {at: [7000, 1000], objective: {press: use, crew: %d}}" % crew,
+                               bots=6)
             self.assertEqual(len({who for _, who, *_ in deeds[-12:]}), crew)
 
     def test_it_passes_over_those_that_are_shut_cut_off_out_of_range_or_for_drivers(self):

@@ -41,7 +41,8 @@ void offers_name_scene(const Scene *scene, char name[LIMIT_NAME_BYTES + 1])
 const Offer *offers_add(Offers *offers, const char *source, Scene *scene)
 {
     Entry *entry = MEMORY_NEW(Entry);
-    *entry = (Entry){{.name = entry->name, .source = source, .has_game = scene->game.present}, .scene = scene};
+    *entry = (Entry){{.name = entry->name, .source = source, .has_game = scene->game.present},
+                     .scene = scene};
     offers_name_scene(scene, entry->name);
     const Offer *namesake = offers_find(offers, entry->name);
     if (namesake) {
@@ -150,7 +151,10 @@ const Offer *offers_fetch(Offers *offers, const char *source, const Log *log)
     pthread_mutex_lock(&offers->lock);
     if (!(entry = find_by_source(offers->fetched.items, offers->fetched.count, source))) {
         entry = MEMORY_NEW(Entry);
-        entry->offer = (Offer){.name = entry->name, .source = memory_copy_text(source), .has_game = scene->game.present, .is_fetched = true};
+        entry->offer = (Offer){.name = entry->name,
+                               .source = memory_copy_text(source),
+                               .has_game = scene->game.present,
+                               .is_fetched = true};
         offers_name_scene(scene, entry->name);
         ARRAY_PUSH(&offers->fetched, entry);
     }

@@ -15,7 +15,7 @@ typedef struct Offer {
     const char *source; // the built-in name or the path that it was loaded from
     bool has_game;
     bool is_featured; // the lobby lists it first
-    bool is_fetched; // by offers_fetch(), so no list has it
+    bool is_fetched;  // by offers_fetch(), so no list has it
 } Offer;
 
 Offers *offers_create(void);

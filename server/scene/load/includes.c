@@ -77,7 +77,8 @@ static const Node *read_included(Binder *binder, const Node *path)
     }
     root = keys_in_lower_case(arena, root);
     if (root->type != NODE_MAP) {
-        problems_error(binder->problems, root->place, "an included file is a map of a scene's keys");
+        problems_error(binder->problems, root->place,
+                       "an included file is a map of a scene's keys");
         return NULL;
     }
     if (node_get(root, "include")) {
