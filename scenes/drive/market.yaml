@@ -14,7 +14,7 @@ kinds:
     max_speed: 420
     script: van.lua
     vehicle: {}
-    objective: {active: false, reach: 250}
+    objective: {active: false, reach: 250, crew: 2} # one may be a driver who has stopped
     trigger: {radius: 380, tag: dog}
   lorry: {look: lorry, max_speed: 480, vehicle: {follow: van, sensor_range: 800}}
   last_lorry: {kind: lorry, tags: [lure], radius: 300}
