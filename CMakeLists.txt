@@ -27,7 +27,7 @@ endif()
 # In the order that data flows. A folder can include only from those that it links.
 foreach(folder
         common/base common/geometry common/motion common/model common/herding common/os
-        common/platform common/net common/secure common/source common/nav
+        common/platform common/net common/secure common/source common/media common/nav
         common/sandbox common/bot_script
         proto common/stored
         server/scene server/crowd server/world server/replication server/storage

@@ -10,7 +10,7 @@ drover_need(SDL2 sdl2)
 drover_need(SDL2_TTF SDL2_ttf)
 drover_need(SDL2_IMAGE SDL2_image)
 drover_need(SDL2_MIXER SDL2_mixer)
-drover_module(view LINKS client_net PkgConfig::SDL2 PkgConfig::SDL2_TTF PkgConfig::SDL2_IMAGE
+drover_module(view LINKS client_net media PkgConfig::SDL2 PkgConfig::SDL2_TTF PkgConfig::SDL2_IMAGE
               PkgConfig::SDL2_MIXER PkgConfig::JANSSON)
 drover_embed(view SOUND_FILES ${PROJECT_SOURCE_DIR}/art/sounds)
 file(GLOB pictures CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/art ${PROJECT_SOURCE_DIR}/art/*.svg)

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "fuzz/fuzz.h"
-#include "scene/media/media.h"
+#include "media/media.h"
 #include "session/scene_art.h"
 
 static void check_picture(const uint8_t *data, size_t size)

@@ -4,7 +4,7 @@ import base64
 
 import harness
 from limits_case import MIB, WORLD, LimitsCase, repeated
-from media import SAMPLES, png, svg, wav
+from media import SAMPLES, ogg, png, svg, wav
 
 
 def held(picture, kind="png"):
@@ -41,6 +41,24 @@ ACTIVE = {
     held(svg("<script/>"), "svg+xml"): "neither PNG nor JPEG",
     held(png(claims=(4000, 4000))): "but it holds fewer",
     "<g>": "it is not XML: mismatched tag",
+}
+
+# One level of a nest, in which ten shapes each draw the level below.
+NESTS = {
+    "use": lambda me, below: f'<g id="{me}">' + f'<use href="#{below}"/>' * 10 + "</g>",
+    "encoded": lambda me, below: f'<g id="{me}">' + f'<use xlink:href="#%6c{below[1:]}"/>' * 10
+                                 + "</g>",
+    "mask": lambda me, below: f'<mask id="{me}">' + f'<rect mask="url(#{below})"/>' * 10
+                              + "</mask>",
+    "inherited mask": lambda me, below: f'<mask id="{me}"><g mask="url(#{below})">'
+                                        + '<rect mask="inherit"/>' * 10 + "</g></mask>",
+    "pattern": lambda me, below: f'<pattern id="{me}"><g style="fill: url(\'#{below}\')">'
+                                 + "<rect/>" * 10 + "</g></pattern>",
+    "marker": lambda me, below: f'<marker id="{me}"><path marker-mid="url(#{below})" '
+                                f'd="M0 0{"h1" * 11}"/></marker>',
+    "class": lambda me, below: f"<style>a, g > .{me} {{clip-path: url(#{below})}}</style>"
+                               f'<clipPath id="{me}">' + f'<rect class="b {me}"/>' * 10
+                               + "</clipPath>",
 }
 
 
@@ -97,12 +115,37 @@ class ArtCheckTest(LimitsCase):
         self.assertIn("must begin with <svg xmlns", self.image(b'<svg viewBox="0 0 1 1"/>'))
         self.assertIn('needs a "viewBox"', self.image(svg(attributes='width="100%"')))
 
+    def test_a_small_svg_that_stands_for_a_huge_one_is_refused(self):
+        for name, level in NESTS.items():
+            def nest(levels):
+                return self.image(svg('<rect id="l0"/>' + "".join(
+                    level(f"l{i + 1}", f"l{i}") for i in range(levels))))
+
+            with self.subTest(name):
+                self.assertEqual(nest(2), "")
+                self.assertIn('"fox": on line 2, it is past the limit of 250000 elements', nest(12))
+        for ring in ('<g id="a"><use href="#a"/></g>',
+                     '<style>*{mask:url(#a)}</style><mask id="a"><rect/></mask>'):
+            self.assertIn("round in a circle", self.image(svg(ring)))
+
+    def test_a_large_drawing_may_share_its_clips_and_gradients(self):
+        self.assertEqual(self.image(svg(
+            '<style>path{fill:url(#shade)} .clipped{clip-path:url(#clip)}</style><a href="#top"/>'
+            f'<linearGradient id="shade">{"<stop/>" * 99}</linearGradient>'
+            f'<clipPath id="clip">{"<path/>" * 99}</clipPath>'
+            f'<g class="clipped">{"<path/>" * 20000}</g>', 'id="top" viewBox="0 0 9 9"')), "")
+
+    def test_an_ogg_is_as_long_as_its_packets_whatever_it_says(self):
+        self.assertEqual(self.sound(ogg(299, claims_seconds=299)), "")
+        for content in ogg(310, claims_seconds=310), ogg(310, claims_seconds=5):
+            self.assertIn("longer than the limit of 300 seconds", self.sound(content))
+
     def test_a_sound_that_cannot_be_played_is_refused(self):
-        ogg = (SAMPLES / "beep.ogg").read_bytes()
+        beep = (SAMPLES / "beep.ogg").read_bytes()
         for content, cause in [(wav()[:-1], "cut short"), (wav(0), "no samples"),
                                (wav()[:20] + b"\x55" + wav()[21:], "compressed"),
                                (wav(channels=3), "3 channels"), (wav(rate=7999), "7999 Hz"),
-                               (ogg[:200], "damaged"), (b"ID3\4", "neither Ogg Vorbis nor WAV")]:
+                               (beep[:200], "damaged"), (b"ID3\4", "neither Ogg Vorbis nor WAV")]:
             with self.subTest(cause):
                 self.assertRegex(self.sound(content), f'cannot use the sound "howl": .*{cause}')
 
@@ -131,6 +174,15 @@ class ArtCheckTest(LimitsCase):
         self.assert_limit(1, "pictures inside it are past the limit",
                           held=lambda n: self.image(svg(held(png(4096, 4096)) * n)))
         self.assert_limit(127, "128 deep", svg=lambda n: self.image(svg("<g>" * n + "</g>" * n)))
+        self.assert_limit(126, "on line 2, .*128 deep", uses=lambda n: self.image(svg(
+            "".join(f'<use id="u{i + 1}" href="#u{i}"/>' for i in range(n)) + '<g id="u0"/>')))
+        # The root, a group of 1,000 in all, and 248 copies, each with its <use>, make 249,249.
+        copies = f'<g id="a">{"<g/>" * 999}</g>' + '<use href="#a"/>' * 248
+        self.assert_limit(250000, "limit of 250000 elements",
+                          written=lambda n: self.image(svg("<g/>" * (n - 1))),
+                          copied=lambda n: self.image(svg(copies + "<g/>" * (n - 249249))))
+        self.assert_limit(96000, "96001 Hz", rate=lambda n: self.sound(wav(rate=n)))
+        self.assert_limit(2, "3 channels", channels=lambda n: self.sound(wav(channels=n)))
         self.assert_limit(300 * 8000, "300 seconds", wav=lambda n: self.sound(wav(n)))
 
     def test_limits_of_all_files(self):

@@ -32,9 +32,9 @@ class ViewArtTest(SystemTest):
 
     def shoot(self, source, *arguments):
         """Gives a function from a place in the world to its colour."""
-        self.run_program("drover-view", source, "--screenshot", "shot.png", "--size", "480x320",
-                         "--span", 3200, *arguments,
-                         env=NO_DISPLAY | {"XDG_CACHE_HOME": str(self.folder / "cache")})
+        self.last_run = self.run_program(
+            "drover-view", source, "--screenshot", "shot.png", "--size", "480x320", "--span", 3200,
+            *arguments, env=NO_DISPLAY | {"XDG_CACHE_HOME": str(self.folder / "cache")})
         with Image.open(self.folder / "shot.png") as shot:
             picture = shot.copy()
         return lambda x, y: picture.getpixel((x // 10, y // 10))
@@ -58,6 +58,17 @@ actors:
         self.assertEqual([at(1500, y) for y in (1150, 1300, 1900, 2050)],
                          [GROUND, RED, BLUE, GROUND])
         self.assertEqual([at(3270, 1720), at(3330, 1600), at(3000, 1780)], [GREEN, GROUND, GROUND])
+
+    def test_an_svg_that_its_renderer_would_never_finish_is_left_out(self):
+        root = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2">%s</svg>'
+        self.write("hen.svg", root % '<rect width="4" height="2" fill="#0f0"/>')
+        self.write("dashes.svg", root % '<path d="M0 1H4" stroke="red" stroke-dasharray="1e-5" '
+                                        'stroke-dashoffset="0" transform="translate(9000)"/>')
+        at = self.shoot(self.record(WORLD % "" + """
+looks: {dashes: {image: dashes.svg, size: 600}, hen: {image: hen.svg, size: 600}}
+actors: [{at: [1500, 1600], look: dashes}, {at: [3000, 1600], look: hen}]"""))
+        self.assertEqual([at(1500, 1600), at(3000, 1600)], [GROUND, GREEN])
+        self.assertEqual(self.last_run.stderr.count("cannot be drawn within the limits"), 1)
 
     def test_a_herder_wears_its_own_colour_in_a_picture_that_came_from_the_server(self):
         self.stripes("coat.png", MAGENTA)

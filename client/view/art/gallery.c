@@ -42,7 +42,8 @@ static Picture built_in_picture(const char *path)
                      .size = (uint32_t)file->size,
                      .width = svg_side(file, " width=\""),
                      .height = svg_side(file, " height=\""),
-                     .is_svg = true};
+                     .is_svg = true,
+                     .is_built_in = true};
 }
 
 static float number_in(const json_t *entry, const char *key, float fallback)

@@ -6,6 +6,7 @@
 #include <SDL_image.h>
 
 #include "base/hash.h"
+#include "view/paint/svg.h"
 
 enum {
     // Past this the album starts afresh. It has room for all of a scene's files, and as much again.
@@ -48,32 +49,38 @@ static Image premultiplied(const SDL_Surface *surface, Colour transparent)
     return image;
 }
 
-// Each decoder is named, and its size is settled first, so that no file chooses either.
-static SDL_Surface *load(const Picture *picture, SDL_RWops *stream, int width, int height)
+static SDL_Surface *load_png(const Picture *picture)
 {
-    if (picture->is_svg) {
-        return IMG_LoadSizedSVG_RW(stream, width, height);
-    }
     uint32_t true_width, true_height;
     bool is_as_told = png_read_sides(picture->bytes, picture->size, &true_width, &true_height) &&
                       true_width == picture->width && true_height == picture->height;
-    return is_as_told ? IMG_LoadPNG_RW(stream) : NULL;
-}
-
-static Image decode(const Picture *picture, int width, int height, Colour transparent)
-{
-    SDL_RWops *stream = SDL_RWFromConstMem(picture->bytes, (int)picture->size);
+    SDL_RWops *stream = is_as_told ? SDL_RWFromConstMem(picture->bytes, (int)picture->size) : NULL;
     if (!stream) {
-        return (Image){0};
+        return NULL;
     }
-    SDL_Surface *loaded = load(picture, stream, width, height);
+    SDL_Surface *loaded = IMG_LoadPNG_RW(stream);
     SDL_Surface *surface =
         loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
+    SDL_FreeSurface(loaded);
+    SDL_RWclose(stream);
+    return surface;
+}
+
+// Each decoder is named, and its size is settled first, so that no file chooses either.
+static Image decode(Album *album, const Picture *picture, int width, int height, Colour transparent)
+{
+    if (int_map_get(&album->broken, picture->id) != INT_MAP_ABSENT) {
+        return (Image){0};
+    }
+    SDL_Surface *surface = picture->is_svg ? svg_draw(picture->bytes, picture->size, width, height,
+                                                      picture->is_built_in)
+                                           : load_png(picture);
+    if (!surface) {
+        int_map_set(&album->broken, picture->id, true);
+    }
     Image image = surface && surface->w > 0 && surface->h > 0 ? premultiplied(surface, transparent)
                                                               : (Image){0};
     SDL_FreeSurface(surface);
-    SDL_FreeSurface(loaded);
-    SDL_RWclose(stream);
     return image;
 }
 
@@ -96,7 +103,7 @@ static Image get_whole(Album *album, Cutting cutting, float scale)
     uint32_t place = int_map_get(&album->places, key);
     return place != INT_MAP_ABSENT
                ? album->images.items[place]
-               : keep(album, key, decode(picture, width, height, cutting.transparent));
+               : keep(album, key, decode(album, picture, width, height, cutting.transparent));
 }
 
 // The pixels, of `count`, from one share of the way across to another. There is at least one.
@@ -175,5 +182,6 @@ void album_free(Album *album)
     }
     ARRAY_FREE(&album->images);
     int_map_free(&album->places);
+    int_map_free(&album->broken);
     *album = (Album){0};
 }

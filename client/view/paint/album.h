@@ -12,7 +12,7 @@ typedef struct Picture {
     const uint8_t *bytes;
     uint32_t size;
     uint32_t width, height; // in pixels
-    bool is_svg;
+    bool is_svg, is_built_in;
 } Picture;
 
 // The file may be null.
@@ -31,6 +31,7 @@ typedef struct Cutting {
 typedef struct Album {
     ARRAY(Image) images;
     IntMap places; // by a hash of how each was made
+    IntMap broken; // the ids of pictures that could not be decoded, which are not tried again
     size_t pixel_count;
 } Album;
 

@@ -10,6 +10,7 @@
 #include "base/array.h"
 #include "base/embedded.h"
 #include "base/memory.h"
+#include "media/media.h"
 #include "platform/platform.h"
 #include "secure/key_file.h"
 
@@ -153,12 +154,13 @@ static ArtFile find_file(const Art *art, const char *name)
     return (ArtFile){0};
 }
 
-// SDL_mixer would also take MIDI and modules, which are no part of a scene.
+// A server may send anything. SDL_mixer would also take MIDI and modules, and a sound of any
+// length.
 static Mix_Chunk *decode(const ArtFile *file)
 {
-    bool is_known = file->size > 4 &&
-                    (memcmp(file->bytes, "OggS", 4) == 0 || memcmp(file->bytes, "RIFF", 4) == 0);
-    return is_known ? Mix_LoadWAV_RW(SDL_RWFromConstMem(file->bytes, (int)file->size), true) : NULL;
+    ArtFile checked = *file;
+    bool is_sound = media_check_sound(&checked, &(Error){0});
+    return is_sound ? Mix_LoadWAV_RW(SDL_RWFromConstMem(file->bytes, (int)file->size), true) : NULL;
 }
 
 static Mix_Chunk *find_chunk(Speaker *speaker, const ArtFile *file)

@@ -60,7 +60,7 @@ class Page {
     (command) => this.run(command),
   );
   private readonly widgets = new Widgets();
-  private readonly speaker = new Speaker();
+  private readonly speaker = new Speaker((text) => addLine(text, false));
   /** Those since the last frame, for their sounds. A scene may call before it has been seen. */
   private readonly calls: Call[] = [];
   private readonly mutes = new Mutes();

@@ -1,8 +1,8 @@
 // Adds files to a scene's art: each is checked by itself, and then against the limits of all.
 
 #include "base/hash.h"
+#include "media/media.h"
 #include "scene/keys/art.h"
-#include "scene/media/media.h"
 
 typedef bool FileCheck(ArtFile *file, Error *error);
 

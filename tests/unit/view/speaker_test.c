@@ -93,6 +93,18 @@ static void scenes_sound_replaces_a_built_in_once_it_has_come(void **state)
     assert_near(play(&art, "click", 1, 0).left, 0, 0);
 }
 
+// The lower a sound's rate, the more memory the mixer would make of it.
+static void sound_that_no_honest_server_would_send_is_not_decoded(void **state)
+{
+    (void)state;
+    Loud loud;
+    ArtFile file = make_loud(&loud, 1);
+    memcpy(loud.header + 24, (uint8_t[]){0xA0, 0x0F, 0, 0}, 4); // 4,000 Hz
+    Art art = {
+        .files = &file, .file_count = 1, .sounds = &(ArtSound){"click", 1}, .sound_count = 1};
+    assert_near(play(&art, "click", 1, 0).left, 0, 0);
+}
+
 static void crowd_of_loud_sounds_never_clips(void **state)
 {
     (void)state;
@@ -158,6 +170,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_built_in_sound_is_heard_and_soft),
         cmocka_unit_test(scenes_sound_replaces_a_built_in_once_it_has_come),
+        cmocka_unit_test(sound_that_no_honest_server_would_send_is_not_decoded),
         cmocka_unit_test(crowd_of_loud_sounds_never_clips),
         cmocka_unit_test(muting_opens_no_device_and_is_remembered),
         cmocka_unit_test(with_no_device_it_goes_on_in_silence),

@@ -17,6 +17,7 @@ const LATEST_S = 1;
 const [VOICE_LEVEL, TOTAL_LEVEL] = [0.6, 0.9];
 /** Past this, what has been decoded is dropped. */
 const DECODED_BYTES = 64 * 2 ** 20;
+const CANNOT_DECODE = "This browser cannot play some of the sounds. A newer one may.";
 const MUTED_ITEM = "drover-muted";
 
 interface Voice {
@@ -32,8 +33,10 @@ export class Speaker {
   private readonly voices = new Set<Voice>();
   private readonly decoded = new Map<Uint8Array, Promise<AudioBuffer | undefined>>();
   private decodedBytes = 0;
+  private hasExplained = false;
 
-  constructor() {
+  /** `explain` tells the player why a sound is missing. */
+  constructor(private readonly explain: (text: string) => void) {
     for (const type of ["keydown", "mousedown", "touchend"])
       addEventListener(type, () => this.wake(), { capture: true });
     document.addEventListener("visibilitychange", () => {
@@ -98,7 +101,7 @@ export class Speaker {
     output.gain.value = Math.min(VOICE_LEVEL, TOTAL_LEVEL / total);
   }
 
-  /** A sound that this browser cannot decode is left out. */
+  /** A sound that this browser cannot decode is left out, and the player is told once. */
   private decode(context: BaseAudioContext, bytes: Uint8Array) {
     const known = this.decoded.get(bytes);
     if (known) return known;
@@ -112,7 +115,11 @@ export class Speaker {
         this.decodedBytes += 4 * buffer.length * buffer.numberOfChannels;
         return buffer;
       },
-      () => undefined,
+      () => {
+        if (!this.hasExplained) this.explain(CANNOT_DECODE);
+        this.hasExplained = true;
+        return undefined;
+      },
     );
     this.decoded.set(bytes, decoding);
     return decoding;

@@ -92,6 +92,18 @@ async function soundsArePlayed(stage: Stage) {
   await untilTrue("sound.ariaPressed === 'false'");
 }
 
+async function missingSoundIsExplained(stage: Stage) {
+  const { url } = await stage.serve("world: {size: [2000, 2000]}");
+  const tab = await stage.visitBare(`${url}?name=Ada`);
+  await until("the game", () => tab.evaluate("!hud.hidden"));
+  await tab.evaluate("AudioContext.prototype.decodeAudioData = () => Promise.reject()");
+  await until("the reason", async () => {
+    await press(tab, " ");
+    return tab.evaluate("lines.textContent.includes('cannot play')");
+  });
+}
+
 export const SOUND_PLAYS = {
+  "a browser that cannot decode a sound says so": missingSoundIsExplained,
   "sounds are placed and bounded, and stop when hidden or muted": soundsArePlayed,
 };

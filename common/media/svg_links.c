@@ -1,4 +1,4 @@
-#include "scene/media/svg_links.h"
+#include "media/svg_links.h"
 
 #include <ctype.h>
 #include <sodium.h>
@@ -73,7 +73,7 @@ bool svg_check_link(const char *link, uint64_t *pixels, Error *error)
 }
 
 // In CSS any letter may be written as a backslash and its number, so `\75rl(` is `url(`.
-static char *without_escapes(const char *style)
+char *svg_without_escapes(const char *style)
 {
     char *plain = memory_copy_text(style), *to = plain;
     for (const char *at = style; *at;) {
@@ -89,7 +89,7 @@ static char *without_escapes(const char *style)
         }
         at += at[0] == '\r' && at[1] == '\n' ? 2 : *at && strchr(SPACES, *at);
         long code = strtol(digits, NULL, 16);
-        *to++ = (char)(code < 0x80 && isalpha((int)code) ? code : '?');
+        *to++ = (char)(code < 0x80 && isalnum((int)code) ? code : '?');
     }
     *to = '\0';
     return plain;
@@ -112,7 +112,7 @@ bool svg_check_style(const char *style, Error *error)
     if (!strpbrk(style, "(@")) {
         return true;
     }
-    char *plain = without_escapes(style);
+    char *plain = svg_without_escapes(style);
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < COUNT_OF(FETCHERS); i++) {
         is_sound = !strcasestr(plain, FETCHERS[i]) ||

@@ -11,7 +11,8 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "scene/media/svg_links.h"
+#include "media/svg_graph.h"
+#include "media/svg_links.h"
 
 // Expat gives a name as its namespace, this separator, and its local part.
 #define SEPARATOR "|"
@@ -29,6 +30,7 @@ typedef struct Svg {
     uint32_t depth;
     uint64_t held_pixels;
     Bytes style;
+    SvgGraph graph;
 } Svg;
 
 static const struct {
@@ -161,12 +163,28 @@ static bool check_element(Svg *svg, const char *name, const char **attributes, E
     return svg->depth > 1 || read_sides(svg->file, attributes, error);
 }
 
+static bool add_to_graph(Svg *svg, const char *name, const char **attributes, Error *error)
+{
+    bool fits = svg_graph_begin(&svg->graph, local_part(name),
+                                XML_GetCurrentLineNumber(svg->parser), error);
+    for (const char **at = attributes; *at; at += 2) {
+        const char *local = local_part(at[0]);
+        if (local == at[0] || is_link(local)) {
+            char *plain = svg_without_escapes(at[1]);
+            svg_graph_add_attribute(&svg->graph, local, plain);
+            free(plain);
+        }
+    }
+    return fits;
+}
+
 static void start_element(void *context, const char *name, const char **attributes)
 {
     Svg *svg = context;
     Error cause;
     svg->depth++;
     insist(svg, check_element(svg, name, attributes, &cause), &cause);
+    insist(svg, add_to_graph(svg, name, attributes, &cause), &cause);
     svg->is_in_style = strcmp(name, SVG_NAMESPACE "style") == 0;
 }
 
@@ -175,6 +193,8 @@ static void take_text(void *context, const char *text, int size)
     Svg *svg = context;
     if (svg->is_in_style) {
         bytes_append(&svg->style, text, (size_t)size);
+    } else {
+        svg_graph_add_text(&svg->graph, (size_t)size);
     }
 }
 
@@ -186,7 +206,11 @@ static void end_element(void *context, const char *name)
         Error cause;
         ARRAY_PUSH(&svg->style, 0);
         insist(svg, svg_check_style((const char *)svg->style.items, &cause), &cause);
+        char *plain = svg_without_escapes((const char *)svg->style.items);
+        svg_graph_add_sheet(&svg->graph, plain);
+        free(plain);
     }
+    svg_graph_end(&svg->graph);
     svg->depth--;
     svg->is_in_style = false;
     svg->style.count = 0;
@@ -249,7 +273,9 @@ bool media_check_svg(ArtFile *file, Error *error)
         error_set(&cause, "it is not XML: %s", XML_ErrorString(XML_GetErrorCode(svg.parser)));
         insist(&svg, false, &cause);
     }
+    bool is_sound = !svg.is_refused && svg_graph_check(&svg.graph, error);
     XML_ParserFree(svg.parser);
     ARRAY_FREE(&svg.style);
-    return !svg.is_refused;
+    svg_graph_free(&svg.graph);
+    return is_sound;
 }

@@ -1,4 +1,4 @@
-#include "scene/media/media.h"
+#include "media/media.h"
 
 #include <string.h>
 

@@ -5,11 +5,12 @@
 #include <string.h>
 #include <vorbis/vorbisfile.h>
 
-#include "scene/media/media.h"
+#include "media/media.h"
 
 enum {
     LOWEST_RATE_HZ = 8000,
     HIGHEST_RATE_HZ = 96000,
+    LONGEST_BLOCK = 8192, // of Vorbis, in frames
 
     RIFF_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
@@ -119,6 +120,38 @@ static long tell(void *context)
     return (long)((Reader *)context)->at;
 }
 
+// The last page says how long a sound is, but a decoder goes on for as long as there are packets.
+// Each gives half a block. The first and last give less, so this leaves out a block of the longest.
+static int64_t count_frames(const ArtFile *file, OggVorbis_File *ogg, bool *is_chained)
+{
+    ogg_sync_state sync;
+    ogg_stream_state stream;
+    ogg_sync_init(&sync);
+    ogg_stream_init(&stream, (int)ov_serialnumber(ogg, 0));
+    char *buffer = ogg_sync_buffer(&sync, file->size);
+    if (buffer) {
+        memcpy(buffer, file->bytes, file->size);
+        ogg_sync_wrote(&sync, file->size);
+    }
+    int64_t frames = 0;
+    ogg_page page;
+    for (int found; (found = ogg_sync_pageout(&sync, &page)) != 0;) {
+        if (found < 0) {
+            continue; // it has skipped to the next page
+        }
+        *is_chained |= frames > 0 && ogg_page_bos(&page);
+        ogg_stream_pagein(&stream, &page);
+        ogg_packet packet;
+        while ((found = ogg_stream_packetout(&stream, &packet)) != 0) {
+            long block = found > 0 ? vorbis_packet_blocksize(ov_info(ogg, 0), &packet) : 0;
+            frames += block > 0 ? block / 2 : 0;
+        }
+    }
+    ogg_stream_clear(&stream);
+    ogg_sync_clear(&sync);
+    return frames - LONGEST_BLOCK;
+}
+
 static bool check_ogg(const ArtFile *file, Error *error)
 {
     Reader reader = {file, 0};
@@ -130,9 +163,11 @@ static bool check_ogg(const ArtFile *file, Error *error)
                          "it is damaged, or holds something other than Vorbis, such as Opus");
     }
     const vorbis_info *info = ov_info(&ogg, 0);
-    bool is_sound = ov_streams(&ogg) == 1
-                        ? check_samples(info->channels, info->rate, ov_pcm_total(&ogg, 0), error)
-                        : error_set(error, "it is several sounds, one after another");
+    bool is_chained = ov_streams(&ogg) > 1;
+    int64_t counted = count_frames(file, &ogg, &is_chained), told = ov_pcm_total(&ogg, 0);
+    bool is_sound = is_chained ? error_set(error, "it is several sounds, one after another")
+                               : check_samples(info->channels, info->rate,
+                                               counted > told ? counted : told, error);
     ov_clear(&ogg);
     return is_sound;
 }

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
-#include "scene/media/media.h"
+#include "media/media.h"
 
 // The signature is followed by chunks:  length (4) | name (4) | data | CRC of name and data (4)
 enum {

@@ -9,6 +9,7 @@
 enum {
     LIMIT_SOUND_SECONDS = 300,
     LIMIT_SVG_DEPTH = 128,
+    LIMIT_SVG_ELEMENTS = 250000,
 };
 
 // These read `bytes` and `size`, and fill in the type and a picture's sides.
