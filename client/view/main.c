@@ -159,6 +159,7 @@ static bool settle(const Arguments *arguments, RunOptions *run, Error *error)
         .hint = !run->screenshot && !run->video,
         .has_sound = !run->screenshot && !run->video,
         .starts_muted = run->muted,
+        .remembers_mutes = true,
     };
     for (uint32_t i = 0; i < arguments->overlays.count; i++) {
         if (!read_overlay(arguments->overlays.items[i], &run->viewer, error)) {

@@ -27,6 +27,7 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
     viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : PLAYING_SPAN_CM;
     viewer->camera.wanted_span_cm = viewer->camera.span_cm;
     viewer->gallery = gallery_open();
+    viewer->chat.mutes = options->remembers_mutes ? mutes_recall() : (Mutes){0};
     canvas_resize(&viewer->canvas, width, height);
     viewer->speaker = options->has_sound ? speaker_open(options->starts_muted) : NULL;
     return true;

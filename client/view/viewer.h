@@ -23,6 +23,7 @@ typedef struct ViewerOptions {
     bool graph;
     bool hint; // show a newcomer the controls
     bool has_sound, starts_muted;
+    bool remembers_mutes; // of people
 } ViewerOptions;
 
 // The world to show at one moment. The sessions are borrowed until the next feed.

@@ -75,7 +75,7 @@ static bool click(Viewer *viewer)
         join_team(viewer, target->which);
         break;
     case TARGET_PERSON:
-        chat_toggle_muted(&viewer->chat, target->which);
+        mutes_toggle(&viewer->chat.mutes, target->which);
         break;
     case TARGET_CANDIDATE:
         vote(viewer, target->which);

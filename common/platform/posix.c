@@ -119,7 +119,7 @@ bool platform_make_private_file(const char *path, const char *text, Error *error
         return fail(error, errno);
     }
     // Some file systems have no links.
-    bool is_made = dprintf(file, "%s", text) > 0 && fsync(file) == 0 &&
+    bool is_made = dprintf(file, "%s", text) >= 0 && fsync(file) == 0 &&
                    (link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0);
     int problem = errno;
     close(file);

@@ -56,11 +56,6 @@ void gateway_destroy(Gateway *gateway)
     free(gateway);
 }
 
-void gateway_set_key(Gateway *gateway, const KeyPair *key)
-{
-    gateway->key = *key;
-}
-
 void gateway_set_workers(Gateway *gateway, Workers *workers)
 {
     gateway->workers = workers;

@@ -31,11 +31,27 @@ uint32_t gateway_seats_taken(const Gateway *gateway)
     return gateway->seats_taken;
 }
 
+static void salt_people(const GatewayRoom *gate)
+{
+    const KeyPair *key = &gate->gateway->key;
+    social_salt_people(gate->players->social, key->secret, sizeof key->secret,
+                       gate->room ? room_code(gate->room) : MAIN_ROOM);
+}
+
+void gateway_set_key(Gateway *gateway, const KeyPair *key)
+{
+    gateway->key = *key;
+    for (uint32_t i = 0; i < gateway->rooms.count; i++) {
+        salt_people(gateway->rooms.items[i]);
+    }
+}
+
 GatewayRoom *gateway_add_room(Gateway *gateway, Players *players, Room *room)
 {
     GatewayRoom *gate = MEMORY_NEW(GatewayRoom);
     *gate = (GatewayRoom){gateway, players, room, .index = gateway->rooms.count};
     ARRAY_PUSH(&gateway->rooms, gate);
+    salt_people(gate);
     return gate;
 }
 

@@ -107,6 +107,16 @@ class SocialTest(RoomsCase):
         self.assertEqual([one["name"] for one in self.api("players")["players"]
                           if one["person"] == self.server.events("chat")[0]["person"]], [name])
 
+    def test_a_person_is_the_same_after_a_restart_but_not_on_another_server(self):
+        token = jwt.encode({"sub": "the same", "exp": time.time() + 3600}, SECRET)
+        people = []
+        for folder in "one", "one", "other":
+            self.clients.clear()
+            self.open(*self.scenes, "--token-secret", SECRET, "--state", folder)
+            people.append(self.join(token=token).received("welcome")[0].person)
+            self.server.stop()
+        self.assertEqual([person == people[0] for person in people], [True, True, False])
+
     def test_nothing_of_one_room_reaches_another(self):
         self.host("--token-secret", SECRET)
         token = jwt.encode({"sub": "the same", "exp": time.time() + 3600}, SECRET)

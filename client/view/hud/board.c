@@ -142,7 +142,8 @@ static void draw_member(const Sheet *sheet, const Row *row, float y)
     panel_print(easel, left, note, "%s", row->is_own ? "you" : role);
     bool is_other = member->person != NO_PERSON && member->person != sheet->board->company->person;
     if (is_other) {
-        const char *verb = chat_is_muted(sheet->board->chat, member->person) ? "Unmute" : "Mute";
+        const char *verb =
+            mutes_have(&sheet->board->chat->mutes, member->person) ? "Unmute" : "Mute";
         Target target = {TARGET_PERSON, .which = member->person};
         right.x -= targets_add_button(sheet->targets, easel, target, right, verb) + 8;
     }

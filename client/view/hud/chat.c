@@ -17,12 +17,12 @@ static const float ROW_HEIGHT = 19, PADDING = 9, BUTTON_ROOM = 56;
 
 void chat_destroy(Chat *chat)
 {
-    int_map_free(&chat->muted);
+    mutes_free(&chat->mutes);
 }
 
 void chat_hear(Chat *chat, const ChatLine *line, bool is_earlier, double now_s)
 {
-    if (chat_is_muted(chat, line->person)) {
+    if (mutes_have(&chat->mutes, line->person)) {
         return; // so that it pushes no other out
     }
     memmove(chat->lines + 1, chat->lines, (CHAT_LINES - 1) * sizeof *chat->lines);
@@ -39,20 +39,6 @@ void chat_hear_refusal(Chat *chat, const char *reason, double now_s)
     chat_hear(chat, &(ChatLine){.name = "", .text = reason}, false, now_s);
     if (chat->draft[0] == '\0') {
         text_copy(chat->draft, sizeof chat->draft, chat->last_sent);
-    }
-}
-
-bool chat_is_muted(const Chat *chat, PersonId person)
-{
-    return int_map_get(&chat->muted, person) != INT_MAP_ABSENT;
-}
-
-void chat_toggle_muted(Chat *chat, PersonId person)
-{
-    if (chat_is_muted(chat, person)) {
-        int_map_remove(&chat->muted, person);
-    } else {
-        int_map_set(&chat->muted, person, true);
     }
 }
 
@@ -189,7 +175,7 @@ void chat_draw(const Chat *chat, const Easel *easel, float bottom, PersonId own,
     for (uint32_t i = 0, drawn = 0; i < chat->count && bottom > highest; i++) {
         const HeardLine *line = &chat->lines[i];
         bool is_fresh = easel->now_s < line->until_s && drawn < MOST_FRESH_LINES;
-        if ((chat->is_open || is_fresh) && !chat_is_muted(chat, line->person)) {
+        if ((chat->is_open || is_fresh) && !mutes_have(&chat->mutes, line->person)) {
             bottom = draw_line(line, easel, bottom, own, chat->is_open ? targets : NULL) - 3;
             drawn++;
         }

@@ -5,6 +5,7 @@
 #include <SDL.h>
 
 #include "base/int_map.h"
+#include "view/hud/mutes.h"
 #include "view/hud/targets.h"
 
 enum {
@@ -22,7 +23,7 @@ typedef struct HeardLine {
 typedef struct Chat {
     HeardLine lines[CHAT_LINES]; // the newest first
     uint32_t count;
-    IntMap muted; // people
+    Mutes mutes;
     bool is_open;
     char draft[LIMIT_TEXT_BYTES + 1], last_sent[LIMIT_TEXT_BYTES + 1];
 } Chat;
@@ -38,9 +39,6 @@ void chat_destroy(Chat *chat);
 void chat_hear(Chat *chat, const ChatLine *line, bool is_earlier, double now_s);
 // Shows why, and gives the player their line back.
 void chat_hear_refusal(Chat *chat, const char *reason, double now_s);
-
-bool chat_is_muted(const Chat *chat, PersonId person);
-void chat_toggle_muted(Chat *chat, PersonId person);
 
 // While the chat is open, it takes every key that goes down. Closing it keeps the draft.
 Typing chat_type(Chat *chat, const SDL_Event *event);

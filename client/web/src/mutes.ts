@@ -3,7 +3,7 @@
 import { recall, remember } from "./storage";
 
 const ITEM = "drover.muted";
-/** A person's number means nothing in another room, so the oldest are of no more use. */
+/** A person's number means nothing in another room, so the oldest are of least use. */
 const MOST_KEPT = 1000;
 
 export class Mutes {

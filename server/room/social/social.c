@@ -86,6 +86,14 @@ Vote *social_vote(Social *social)
     return &social->vote;
 }
 
+void social_salt_people(Social *social, const uint8_t *key, size_t key_size, const char *code)
+{
+    static const uint8_t PURPOSE[crypto_generichash_blake2b_PERSONALBYTES] = "drover people";
+    crypto_generichash_blake2b_salt_personal(social->salt, sizeof social->salt,
+                                             (const uint8_t *)code, strlen(code), key, key_size,
+                                             NULL, PURPOSE);
+}
+
 PersonId social_find_person(const Social *social, const uint8_t *secret, size_t size)
 {
     uint64_t digest[crypto_generichash_BYTES_MIN / sizeof(uint64_t)];

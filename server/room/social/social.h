@@ -17,6 +17,9 @@ void social_destroy(Social *social);
 
 Vote *social_vote(Social *social);
 
+// Makes each person the same whenever the server has this key and the room this code, so that a
+// mute outlasts a restart. Nobody without the key can tell that two rooms have one person in them.
+void social_salt_people(Social *social, const uint8_t *key, size_t key_size, const char *code);
 // Who it is that has this secret, such as a digest of their key. With null, someone new.
 PersonId social_find_person(const Social *social, const uint8_t *secret, size_t size);
 
