@@ -51,6 +51,9 @@ static ExitStatus take_step(Replay *replay, const RecordingStep *step, Progress 
         }
         if (!step->keeps_world) {
             run_replace_scene(replay->run, scene);
+            if (step->forgets_rounds) {
+                run_forget_rounds(replay->run);
+            }
         } else if (!run_replace_scripts(replay->run, scene)) {
             scene_free(scene);
             error_set(&replay->error, "a recorded edit of scripts also changes the scene");

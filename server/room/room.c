@@ -39,6 +39,7 @@ struct Room {
     Scene *next_scene;
     Scene *edited;           // its own scene, as its files now have it
     const Offer *next_offer; // if the room moves on to that scene
+    bool ends_warm_up;
     ActionQueue actions;
 
     bool is_in_tick;
@@ -208,6 +209,10 @@ static void prepare_step(Room *room)
         saves_change_scene(&room->saves, room->run, room->players, room->next_scene,
                            room->next_offer != NULL);
         run_replace_scene(room->run, room->next_scene);
+        if (room->ends_warm_up) {
+            run_forget_rounds(room->run);
+        }
+        room->ends_warm_up = false;
         room->setup.offer = room->next_offer ? room->next_offer : room->setup.offer;
         room->next_scene = NULL;
         room->next_offer = NULL;
@@ -417,6 +422,7 @@ void room_restart(Room *room)
     if (!room->next_scene) {
         room->next_scene = scene_share(run_scene(room->run));
     }
+    room->ends_warm_up |= room->setup.is_warming_up;
     room->setup.is_warming_up = false;
     room_save_soon(room);
 }

@@ -168,6 +168,7 @@ void recorder_add_step(Recorder *recorder, const StepRecord *record)
     }
     if (record->new_scene) {
         step.keeps_world = record->keeps_world;
+        step.forgets_rounds = record->forgets_rounds;
         step.n_files = record->new_scene->file_count;
         step.files = recorded_write_files(record->new_scene, arena);
         step.map = map_of(record->new_scene);

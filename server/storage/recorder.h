@@ -25,6 +25,7 @@ typedef struct StepRecord {
     const Bytes *answers;
     const Scene *new_scene; // null unless the step began with one
     bool keeps_world;       // it took only that scene's scripts
+    bool forgets_rounds;    // that scene began with round 1
 } StepRecord;
 
 // Give it these two for every tick, the first included.

@@ -76,6 +76,7 @@ static bool read_step(Recording *recording, const Drover__V1__RecordedStep *stor
         .tick = stored->tick,
         .hash = stored->hash,
         .keeps_world = stored->keeps_world,
+        .forgets_rounds = stored->forgets_rounds,
         .answers = borrow(stored->answers),
         .inputs = inputs,
         .input_count = (uint32_t)stored->n_inputs,

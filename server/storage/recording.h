@@ -22,7 +22,8 @@ typedef struct RecordingStep {
     uint32_t input_count;
     const SceneFile *files; // of a scene to start over with
     uint32_t file_count;
-    bool keeps_world; // or only to take the scripts of
+    bool keeps_world;    // or only to take the scripts of
+    bool forgets_rounds; // and to begin with round 1
     Bytes answers;
 } RecordingStep;
 

@@ -89,6 +89,8 @@ const View *world_publish(World *world);
 // The next step starts over with this scene, keeping the players. The old scene may be freed once
 // that step has been published.
 void world_replace_scene(World *world, const Scene *scene);
+// Just after that: the new scene begins with round 1.
+void world_forget_rounds(World *world);
 
 // The next step goes on with the scripts of this scene, which has the same scene_structure(). All
 // else stays, and later saves can be restored with the new scene. The world still needs the scene

@@ -420,6 +420,19 @@ class FilesTest(RoomsCase):
         self.restart()
         self.assertEqual(self.api("status")["scene"], "field")
 
+    def test_the_game_after_a_warm_up_is_round_1_and_a_replay_agrees(self):
+        self.host("--record", "night.drover")
+        ada = self.join(open={"warm_up": True})
+        code, rounds = info(ada).code, []
+        for command in {"scene": "field"}, {"start": True}, {"start": True}:
+            scenes = len(ada.received("scene"))
+            ada.send(room_command=command)
+            self.until(lambda: len(ada.received("scene")) > scenes, "the scene")
+            rounds.append(self.api(f"status?room={code}")["round"])
+        self.assertEqual(rounds, [2, 1, 2])
+        self.server.stop()
+        self.run_program("drover", "replay", f"night-{code}.drover")
+
     def test_each_room_has_a_recording_that_replays(self):
         self.host("--record", "night.rec")
         client = self.join(RawClient, open={"bots": 1})

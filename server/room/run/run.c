@@ -22,6 +22,7 @@ struct Run {
     Scene *scene;
     Scene *unedited;        // that the world was made from; `scene` may have newer scripts
     bool keeps_world;       // across the change of `scene` that retired some
+    bool forgets_rounds;    // at that change
     ARRAY(Scene *) retired; // which the world may use until its next step is published
     WorldOptions world_options;
     World *world;
@@ -265,6 +266,12 @@ void run_replace_scene(Run *run, Scene *scene)
     world_replace_scene(run->world, scene);
 }
 
+void run_forget_rounds(Run *run)
+{
+    run->forgets_rounds = true;
+    world_forget_rounds(run->world);
+}
+
 bool run_replace_scripts(Run *run, Scene *edited)
 {
     assert(run->retired.count == 0);
@@ -297,11 +304,13 @@ const View *run_publish(Run *run)
                              .input_count = run->inputs.list.count,
                              .answers = &run->storage.answers,
                              .new_scene = run->retired.count > 0 ? run->scene : NULL,
-                             .keeps_world = run->keeps_world};
+                             .keeps_world = run->keeps_world,
+                             .forgets_rounds = run->forgets_rounds};
         recorder_add_step(run->recorder, &record);
         stage_times_lap(&run->times, STAGE_RECORD, &began_ns);
     }
     run->inputs.list.count = run->storage.answers.count = 0;
+    run->forgets_rounds = false;
     arena_reset(&run->inputs.arena);
     free_retired_scenes(run);
 

@@ -97,6 +97,8 @@ void run_play_bots(Run *run, uint32_t free_seats);
 const char *run_next_scene(Run *run);
 // The next step starts over with this scene, which it takes.
 void run_replace_scene(Run *run, Scene *scene);
+// Just after that: the new scene begins with round 1.
+void run_forget_rounds(Run *run);
 // If this scene differs from the run's in its scripts alone, it takes it, and the world goes on
 // with those from the next step. Otherwise it is false, and does nothing.
 bool run_replace_scripts(Run *run, Scene *edited);

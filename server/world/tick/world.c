@@ -136,6 +136,12 @@ void world_replace_scene(World *world, const Scene *scene)
     level_restart_soon(world);
 }
 
+void world_forget_rounds(World *world)
+{
+    assert(world->next_scene);
+    world->standing.round = 0;
+}
+
 void world_replace_scripts(World *world, const Scene *edited)
 {
     assert(!world->next_scene);
