@@ -32,7 +32,7 @@ static const char *check_token(const char *token, size_t size)
     if (dots != 2 || (*rest != '\n' && *rest != '\0')) {
         return "this is not a JSON Web Token; put one on each line, and nothing else";
     }
-    return size > LIMIT_TOKEN_BYTES ? "this token is too long; see the manual's limits" : NULL;
+    return size > LIMIT_TOKEN_BYTES ? "this token is past the limit of 900 bytes" : NULL;
 }
 
 bool tokens_read(Tokens *tokens, const char *path, Error *error)

@@ -97,7 +97,7 @@ class TokenTest(bots_case.BotsTest):
     def test_a_bad_file_of_tokens_is_refused_without_showing_any(self):
         for text, message in {"a.b.c\nhush": "tokens.txt:2: this is not a JSON Web Token",
                               "hush.b.c,name": "tokens.txt:1: this is not",
-                              "hush.b." + "c" * 900: "tokens.txt:1: this token is too long",
+                              "hush.b." + "c" * 900: "tokens.txt:1: this token is past the limit",
                               "hush.b.c": "each of the 2 bots needs a token of its own",
                               "\n": "has no tokens"}.items():
             run = self.run_program("drover-bots", "127.0.0.1:9", "--bots", 2, "--tokens",

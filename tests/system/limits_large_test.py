@@ -76,6 +76,24 @@ actors:
         self.assert_limit(2000000, "limit of 8000000 corners", walls=chessboard)
         self.assert_limit(8000, "limit of 8000000 corners", objects=objects)
 
+    def test_keys_in_storage(self):
+        """Each of 100 actors stores 5,000 as it begins, and as many in its first tick."""
+        self.write("a.lua", """local function store(self)
+              for i = 1, self.rounds ~= 2 and 5000 or 0 do
+                self.count = (self.count or 0) + 1
+                storage.set(self:name() .. "/" .. self.count, 1)
+              end
+              self.rounds = self.rounds and 2 or 1
+            end
+            return {begin_play = store, tick = store}""")
+        self.write("last.lua", """return {begin_play = function(self) self:after(0.1, "add") end,
+            add = function() storage.set("a0/1", 2) print("replaced")
+                             storage.set("more", 1) end}""")
+        said = self.scene(f"actors: [{repeated('{name: a#, script: a.lua}', 100)}, "
+                          "{script: last.lua}]", seconds=0.2)
+        self.assertNotIn("a.lua", said)
+        self.assertRegex(said, "replaced.*last.lua:3:.*at most 1000000 keys")
+
     def test_actions_that_wait(self):
         def delayed(count, text):
             self.write("a.lua", f"""return {{tick = function(self)

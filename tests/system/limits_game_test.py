@@ -1,0 +1,132 @@
+"""The limits of a game's controls, widgets, storage, includes and bots, each met and passed."""
+
+import harness
+from limits_case import WORLD, LimitsCase, repeated
+from media import png
+
+
+class SceneLimitsTest(LimitsCase):
+    def test_controls(self):
+        self.assert_limit(8, r"yard.yaml:2:\d+: error: there are 9 buttons, past the limit of 8",
+                          buttons=lambda n: self.scene(
+                              f"controls: {{buttons: [{repeated('{name: b#}', n)}]}}"))
+        self.assert_limit(16, r'yard.yaml:2:\d+: error: "hurdles".* 16',
+                          hurdles=lambda n: self.scene(f"controls: {{hurdles: {n}}}"))
+        self.assert_limit(64, r"yard.yaml:2:\d+: error: .*limit of 64", name=lambda n: self.scene(
+            f"controls: {{buttons: [{{name: {'b' * n}}}]}}"))
+
+    def test_tags_that_a_flock_heeds(self):
+        def heeding(key):
+            return lambda n: self.actor(
+                f"tags: [{repeated('t#', n)}], flock: {{{key}: [{repeated('t#', n)}]}}")
+
+        self.assert_limit(8, r"yard.yaml:2:\d+: error: .* 8", fears=heeding("fears"),
+                          follows=heeding("follows"))
+        self.assert_limit(8, r"a.lua:1:.* 8", script=lambda n: self.script(
+            f"local tags = {{}} for i = 1, {n} do tags[i] = 't' .. i end "
+            "world.spawn({flock = {fears = tags}}, 9, 9)"))
+
+    def test_includes(self):
+        for i in range(17):
+            self.write(f"part{i}.yaml", "actors: [{}]")
+        self.assert_limit(16, r"yard.yaml:2:\d+: error: .* 17 files, past the limit of 16",
+                          files=lambda n: self.scene(f"include: [{repeated('part#.yaml', n)}]"))
+        self.write("ring.yaml", "include: ring.yaml")
+        self.assertRegex(self.scene("include: ring.yaml"), r"ring.yaml:1:\d+: error: .*include")
+
+    def test_frames_of_a_look(self):
+        def frames(count):
+            (self.folder / "fox.png").write_bytes(png(count, 1))
+            return self.scene(f"looks: {{fox: {{image: fox.png, frames: {count}}}}}")
+
+        self.assert_limit(64, r'yard.yaml:2:\d+: error: "frames".* 64', frames=frames)
+
+
+class ScriptLimitsTest(LimitsCase):
+    def road(self, statements):
+        """In the statements, N is the number, and `list` has that many names."""
+        return lambda n: self.script(
+            f"local N, list = {n}, {{}} for i = 1, math.min(N, 99) do list[i] = 'n' .. i end "
+            + statements)
+
+    def test_widgets(self):
+        self.assert_limit(16, "a.lua:1:.*the world has 16 widgets", shared=self.road(
+            "for _, id in ipairs(list) do world.show(id, 1) end"))
+        self.assert_limit(16, "a.lua:1:.*at most 16 rows", rows=self.road(
+            "for i = 1, N do list[i] = {i} end world.show('a', {table = list, columns = {'A'}})"))
+        self.assert_limit(4, "a.lua:1:.*at most 4 (cells|headings)",
+                          cells=self.road("world.show('a', {table = {list}})"),
+                          headings=self.road("world.show('a', {table = {}, columns = list})"))
+        self.assert_limit(12, "a.lua:1:.*at most 12 options",
+                          options=self.road("world.show('a', {menu = list})"))
+        self.assert_limit(64, "a.lua:1:.*at most 64 bytes",
+                          id=self.road("world.show(('x'):rep(N), 1)"),
+                          option=self.road("world.show('a', {menu = {('x'):rep(N)}})"))
+
+    def test_a_players_own_widgets_are_besides_everyones(self):
+        def own(count):
+            self.write("a.lua", f"""return {{join = function(self, herder)
+                for i = 1, 16 do world.show("all" .. i, i) end
+                for i = 1, {count} do herder:show("own" .. i, i) end end}}""")
+            self.write("yard.yaml", WORLD + "actors: [{script: a.lua}]")
+            return self.drover("simulate", "yard.yaml", "--duration", 0.2, "--threads", 1,
+                               "--bots", 1)
+
+        self.assert_limit(16, "a.lua:3:.*this player has 16 widgets", own=own)
+
+    def test_storage(self):
+        self.assert_limit(512, "a.lua:1:.*at most 512 bytes",
+                          set=self.road("storage.set(('k'):rep(N), 1)"),
+                          add=self.road("storage.add(('k'):rep(N), 1)"),
+                          top=self.road("storage.top(('k'):rep(N))"))
+        self.assert_limit(32768, "a.lua:1:.*at most 32 KiB",
+                          text=self.road("storage.set('k', ('x'):rep(N))"))
+        self.assert_limit(32, "a.lua:1:.*nest 32", tables=self.road(
+            "local t = 1 for _ = 1, N do t = {t} end storage.set('k', t) storage.get('k')"))
+        self.assert_limit(100, "a.lua:1:.*0 to 100", top=self.road(
+            "for i = 1, N do storage.set('k' .. i, i) end assert(#storage.top('k', N) == N)"))
+
+
+class BotLimitsTest(LimitsCase):
+    def play(self, statements, bots=1):
+        self.write("bot.lua", "return {tick = function(bot) if not done then done = true "
+                              f"{statements} end end}}")
+        return self.run_program("drover", "simulate", self.write("yard.yaml", WORLD), "--json",
+                                "--threads", 1, "--duration", 0.2, "--bot-script", "bot.lua",
+                                "--bots", bots, status=None, preexec_fn=self.cap_memory)
+
+    def road(self, statements):
+        return lambda n: self.play(f"local N = {n} {statements}").stderr
+
+    def test_what_a_bot_sends_and_names(self):
+        self.assert_limit(8, "bot.lua:1: .*at most 8 calls",
+                          calls=self.road("for _ = 1, N do bot:call('use') end"),
+                          lines=self.road("for _ = 1, N do bot:chat('a') end"))
+        self.assert_limit(256, "bot.lua:1: .*256 bytes", line=self.road("bot:chat(('x'):rep(N))"))
+        self.assert_limit(64, "bot.lua:1: .*64 bytes",
+                          check=self.road("bot:check(('x'):rep(N), true)"),
+                          span=self.road("bot:start_span(('x'):rep(N))"))
+        self.assert_limit(16, "bot.lua:1: .*at most 16 different names",
+                          spans=self.road("for i = 1, N do bot:start_span('s' .. i) end"))
+
+    def test_a_report_lists_so_many_and_counts_them_all(self):
+        for count in 64, 65:
+            report = self.play(f"for i = 1, {count} do bot:check('c' .. i, true) end").json()
+            self.assertEqual((len(report["checks"]), report["checks_passed"]), (64, count))
+        for count in 16, 17:
+            report = self.play(repeated("if bot:number() % 17 == # then error('no') end", 17, "\n"),
+                               bots=count).json()
+            self.assertEqual((len(report["script_errors"]), report["checks_failed"]), (16, count))
+
+    def test_memory_that_bots_share(self):
+        """Each bot keeps a MiB, in 16 strings that differ."""
+        def keep(bots):
+            return self.play("kept = {} for i = 1, 16 do "
+                             "kept[i] = ('x'):rep(65000) .. i .. bot:number() end", bots).stderr
+
+        self.assertEqual(keep(62), "")
+        self.assertRegex(keep(72), "bot.lua:1: .*memory")
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,98 @@
+"""The limits of tokens, rooms, chat and votes, each met and passed, under a cap on memory."""
+
+import json
+
+import harness
+from limits_case import LimitsCase
+from rooms_case import YARD, RoomsCase, info
+from sealed_client import TOKEN_SECRET, SealedClient, make_token, outcome
+
+
+class RoomLimitsTest(RoomsCase, LimitsCase):
+    def open(self, *arguments):
+        super().open(*arguments, "--threads", 1, env={"MALLOC_ARENA_MAX": "1"},
+                     preexec_fn=self.cap_memory)
+
+    def greet(self, **hello):
+        """A road: what the client is told, if it is refused."""
+        client = self.connect(SealedClient).greet(**hello)
+        return "" if outcome(client) == "welcome" else client.received("goodbye")[0].text
+
+    def test_flags(self):
+        def serve(*flags):
+            run = self.run_program("drover", "serve", self.scenes[0], "--port", 0, "--threads", 1,
+                                   "--duration", 0, *flags, status=None, preexec_fn=self.cap_memory)
+            return run.stderr if run.popen.returncode else ""
+
+        self.assert_limit(10000, "--max-rooms.* 10000", rooms=lambda n: serve("--max-rooms", n))
+        self.assert_limit(4000, "--bots.* 4000", bots=lambda n: serve("--bots", n))
+
+    def test_an_identity(self):
+        self.host("--token-secret", TOKEN_SECRET)
+        self.assert_limit(255, '"sub" is at most 255 bytes',
+                          token=lambda n: self.greet(token=make_token(sub="x" * n)))
+        self.assert_limit(255, "400 .*identity",
+                          ban=lambda n: self.post("ban", json.dumps({"identity": "y" * n})))
+
+    def test_a_token_fits_beside_the_longest_name_and_password(self):
+        self.host("--token-secret", TOKEN_SECRET, "--password", "p" * 999)
+        tokens = (make_token(exp=2**32, more="x" * n) for n in range(500, 700))
+        by_size = {len(token): token for token in tokens}
+
+        def play(size):
+            self.write("tokens.txt", by_size[size])
+            run = self.run_program("drover-bots", self.server.address, "--tokens", "tokens.txt",
+                                   "--password", "p" * 999, "--duration", 0.2, status=None)
+            return run.stderr if run.popen.returncode else ""
+
+        self.assert_limit(900, "tokens.txt:1: .*limit of 900 bytes", bots=play)
+        self.assertEqual(self.greet(token=by_size[900], name="n" * 64, password="p" * 999), "")
+
+    def test_bots_in_a_room(self):
+        self.host()
+        self.assert_limit(16, "(at most|up to) 16",
+                          visitor=lambda n: self.greet(open={"bots": n}),
+                          host=lambda n: self.post("rooms", f'{{"scene": "yard", "bots": {n}}}'))
+        leader = self.join(open={})
+        leader.send(room_command={"bots": 17})
+        self.until(lambda: info(leader).bots, "the bots")
+        self.assertEqual(info(leader).bots, 16)
+
+    def test_new_rooms_from_one_address(self):
+        self.host("--trust-proxy", "--max-per-address", 100, rooms=30)
+        answers = []
+        self.until(lambda: answers.append(self.knock(address="192.0.2.1", open={})) or
+                   answers[-1] != "welcome", "the limit")
+        # One more is allowed every 10 s, so a slow machine may get a few.
+        self.assertIn(len(answers) - 1, range(10, 14))
+        self.assertEqual(answers[-1], "too_many_rooms")
+        self.assertEqual(self.knock(address="192.0.2.2", open={}), "welcome")
+
+    def test_a_line_of_chat(self):
+        self.host()
+
+        def say(size):
+            client = self.join(features=["chat"])
+            client.send(chat="x" * size)
+            self.until(lambda: client.received("goodbye") or any(
+                len(line.text) == size for chat in client.received("chat") for line in chat.lines),
+                "an answer")
+            return "".join(goodbye.text for goodbye in client.received("goodbye"))
+
+        self.assert_limit(256, "256 bytes", line=say)
+
+    def test_scenes_in_a_vote(self):
+        for count in 8, 9:
+            self.clients.clear()
+            self.scenes = [self.write(f"s{i}.yaml", YARD.format(f"s{i}")) for i in range(count)]
+            self.host()
+            voter = self.join(features=["vote"])
+            self.api("do", {"do": "end_round"})
+            self.until(lambda: any(one.candidates for one in voter.received("ballot")), "a vote")
+            self.assertEqual([one.scene for one in voter.received("ballot")[-1].candidates],
+                             [f"s{i}" for i in range(8)])
+            self.server.stop()
+
+
+if __name__ == "__main__":
+    harness.main()
