@@ -34,7 +34,7 @@ class AdminWorldTest(AdminCase):
             "an outcome")
 
     def act(self, action, query=""):
-        return self.outcome(self.api(f"actions{query}", action)["number"])
+        return self.outcome(self.api(f"do{query}", action)["number"])
 
     def saved(self):
         return max((path.name for path in self.folder.glob("state/checkpoint-*")), default="")
@@ -83,7 +83,7 @@ class AdminWorldTest(AdminCase):
         RawClient(self.server.port).join(name="Ann")
         self.api("kick", {"id": troll["id"]}, 400)
         self.assertEqual([one["name"] for one in self.api("players")["players"]], ["Ann"])
-        refusal = self.api(f"actions?actor={crate}&instance={old}", {"do": "destroy"}, 400)
+        refusal = self.api(f"do?actor={crate}&instance={old}", {"do": "destroy"}, 400)
         self.assertIn("restarted", refusal["error"])
 
     def test_only_what_happened_is_done(self):
@@ -115,7 +115,7 @@ class AdminWorldTest(AdminCase):
         self.open_yard("--record", "game.drover")
         first = self.obstacles()[0]["id"]
         self.api("pause", "")
-        number = self.api(f"actions?actor={first}", {"do": "move", "to": [2000, 4000]})["number"]
+        number = self.api(f"do?actor={first}", {"do": "move", "to": [2000, 4000]})["number"]
         self.assertEqual(self.api(f"action?number={number}")["state"], "waiting")
         self.api("resume", "")
         self.assertEqual(self.outcome(number)["actors"], 1)

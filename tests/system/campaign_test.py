@@ -56,7 +56,7 @@ class PeoplePlayTest(RoomsCase):
 
     def walk_to(self, client, kind):
         actor = self.api(f"actor?name={kind}")["actor"]
-        self.api(f"actions?actor={client.herder()}", {"do": "move", "to": [actor["x"], actor["y"]]})
+        self.api(f"do?actor={client.herder()}", {"do": "move", "to": [actor["x"], actor["y"]]})
 
     def win_the_first_level(self, client):
         """With all 8 coins, and so 3 stars."""

@@ -200,12 +200,6 @@ static bool post_restart(ApiCall *call)
     return true;
 }
 
-static bool post_do(ApiCall *call)
-{
-    return call->body ? room_add_action(call->room, call->body, NO_ACTOR, &call->error)
-                      : error_set(&call->error, "send an action, such as {\"do\": \"end_round\"}");
-}
-
 static bool post_flock(ApiCall *call)
 {
     if (!call->body || call->body->type != NODE_MAP) {
@@ -315,8 +309,7 @@ const ApiRoute API_ROUTES[] = {
     {"POST", "/api/resume", post_resume, API_ROOM},
     {"POST", "/api/restart", post_restart, API_ROOM},
     {"POST", "/api/flock", post_flock, API_ROOM},
-    {"POST", "/api/do", post_do, API_ROOM},
-    {"POST", "/api/actions", api_post_actions, API_ROOM},
+    {"POST", "/api/do", api_post_do, API_ROOM},
     {"GET", "/api/action", api_get_action, API_ROOM},
     {"GET", "/api/settings", api_get_settings, API_ROOM},
     {"GET", "/api/actor", api_get_actor, API_ROOM},

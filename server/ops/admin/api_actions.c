@@ -24,7 +24,7 @@ bool api_check_instance(ApiCall *call)
              error_set(&call->error, "the server has restarted since then")));
 }
 
-bool api_post_actions(ApiCall *call)
+bool api_post_do(ApiCall *call)
 {
     double subject = NO_ACTOR;
     if (!api_check_instance(call) || (http_query(call->request, "actor") &&

@@ -5,7 +5,7 @@
 
 #include "ops/admin/api.h"
 
-bool api_post_actions(ApiCall *call);
+bool api_post_do(ApiCall *call);
 bool api_get_action(ApiCall *call);
 bool api_get_settings(ApiCall *call);
 bool api_get_actor(ApiCall *call);

@@ -65,7 +65,7 @@ export async function awaitTick(room, what, wait, check) {
 export function act(target, action, what, describe) {
   return attempt(async (wait) => {
     const { room, instance } = target;
-    const { number } = await call("actions", target, action);
+    const { number } = await call("do", target, action);
     const outcome = await awaitTick(room, what, wait, async () => {
       const found = await call("action", { room, instance, number });
       return found.state !== "waiting" && found;
