@@ -92,13 +92,6 @@ static bool has_hash(const Bytes *bytes, const FileHash *hash)
     return file_hash_equals(&actual, hash);
 }
 
-FileHash file_cache_add(FileCache *cache, const void *bytes, size_t size)
-{
-    FileHash hash = file_hash(bytes, size);
-    insert(cache, &hash, bytes, size);
-    return hash;
-}
-
 const uint8_t *file_cache_accept(FileCache *cache, const FileHash *hash, const Bytes *bytes)
 {
     if (!has_hash(bytes, hash)) {

@@ -28,8 +28,6 @@ FileCache *file_cache_create(const FileStore *store);
 // After the sessions that use it. Null is fine.
 void file_cache_destroy(FileCache *cache);
 
-// Copies a file that the client has from elsewhere, such as built-in art, and holds it.
-FileHash file_cache_add(FileCache *cache, const void *bytes, size_t size);
 // Copies a file that has come from a server into the cache and its store, and holds it. Null, with
 // nothing kept, if it does not have that hash.
 const uint8_t *file_cache_accept(FileCache *cache, const FileHash *hash, const Bytes *bytes);

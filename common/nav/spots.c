@@ -37,7 +37,7 @@ bool nav_spot_locate(Mesh *mesh, Point at, Spot *spot)
     return spot->cells.count > 0;
 }
 
-bool nav_spot_is_in(const Spot *spot, Place place)
+static bool is_in(const Spot *spot, Place place)
 {
     for (uint32_t i = 0; i < spot->cells.count; i++) {
         if (place_cell(spot->cells.items[i]) == place_cell(place)) {
@@ -165,7 +165,7 @@ FloodEnd nav_flood(Mesh *mesh, const Spot *from, const Spot *other, uint64_t mar
     }
     for (uint32_t i = 0; i < reached->count; i++) {
         Place first = reached->items[i], place = first;
-        if (nav_spot_is_in(other, first)) {
+        if (is_in(other, first)) {
             return FLOOD_MET;
         }
         if (reached->count > most_cells) {

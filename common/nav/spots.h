@@ -25,7 +25,6 @@ static inline Cell *place_cell(Place place)
 
 // False if the point is blocked.
 bool nav_spot_locate(Mesh *mesh, Point at, Spot *spot);
-bool nav_spot_is_in(const Spot *spot, Place place);
 
 // The free point nearest to `wanted`, no farther than `reach`, in a cell that does not bear the
 // mark `shunned`. False if there is none, or if the budget runs out first.

@@ -12,7 +12,8 @@ double scores_seconds_left(const Sight *sight)
     return ((double)sight->standing.ends - sight->tick) / TICKS_PER_SECOND;
 }
 
-bool scores_count_penning(const Sight *sight)
+// Whether the scene has both a flock and a pen, without which nothing speaks of either.
+static bool counts_penning(const Sight *sight)
 {
     const Standing *standing = &sight->standing;
     return standing->flock > 0 && (standing->penned > 0 || sight_has(sight, COMPONENT_PEN));
@@ -30,9 +31,9 @@ static bool has_sheep(const Sight *sight)
 
 const char *scores_aim(const Sight *sight)
 {
-    return !scores_count_penning(sight) ? "Have a look around"
-           : has_sheep(sight)           ? "Drive the sheep into your pen"
-                                        : "Drive the flock into your pen";
+    return !counts_penning(sight) ? "Have a look around"
+           : has_sheep(sight)     ? "Drive the sheep into your pen"
+                                  : "Drive the flock into your pen";
 }
 
 static void draw_points(const Easel *easel, int32_t score, Box box)
@@ -112,7 +113,7 @@ void scores_draw_bar(const Easel *easel, const Sight *sight)
 {
     const Standing *standing = &sight->standing;
     bool timed = standing->phase != ROUND_NONE;
-    bool pens = scores_count_penning(sight);
+    bool pens = counts_penning(sight);
     bool has_score = pens || standing->teams[0].score != 0;
     if (!timed && !has_score) {
         return;
@@ -217,7 +218,7 @@ void scores_draw_heading(const Easel *easel, const Sight *sight, Victor victor, 
     TextStyle note = {.size = 14, .colour = COLOUR_QUIET_TEXT, .align = ALIGN_CENTRE};
     if (result->text[0] && result->outcome != OUTCOME_UNSAID) {
         panel_print(easel, below, note, "%s", title);
-    } else if (scores_count_penning(sight)) {
+    } else if (counts_penning(sight)) {
         panel_print(easel, below, note, "%u of a flock of %u penned", standing->penned,
                     standing->flock);
     }

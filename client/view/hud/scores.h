@@ -6,12 +6,10 @@
 
 void scores_draw_bar(const Easel *easel, const Sight *sight);
 
-// Of the present phase.
-// Whether the scene has both a flock and a pen, without which nothing speaks of either.
-bool scores_count_penning(const Sight *sight);
 // What a newcomer is told to do.
 const char *scores_aim(const Sight *sight);
 
+// Of the present phase.
 double scores_seconds_left(const Sight *sight);
 // The teams by falling score, and in their own order among equals.
 void scores_rank_teams(const Standing *standing, uint32_t ranked[LIMIT_TEAMS]);

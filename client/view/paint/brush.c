@@ -19,13 +19,7 @@ bool brush_reaches(Brush brush, Vec2 at, float radius)
 
 void brush_disc(Brush brush, Vec2 centre, float radius, Colour colour)
 {
-    canvas_disc(brush.canvas, brush_to_pixels(brush, centre), radius * brush.scale, 0, colour);
-}
-
-void brush_glow(Brush brush, Vec2 centre, float radius, Colour colour)
-{
-    float radius_px = radius * brush.scale;
-    canvas_disc(brush.canvas, brush_to_pixels(brush, centre), radius_px / 2, radius_px, colour);
+    canvas_disc(brush.canvas, brush_to_pixels(brush, centre), radius * brush.scale, colour);
 }
 
 void brush_ring(Brush brush, Vec2 centre, float radius, float width, Colour colour)
@@ -66,21 +60,15 @@ void brush_arrow(Brush brush, Vec2 from, Vec2 to, float width, Colour colour)
     brush_polygon(brush_within(brush, to, direction, width), head, 3, colour);
 }
 
-void brush_blurred_box(Brush brush, Box box, float corner_radius, float blur, Colour colour)
+void brush_box(Brush brush, Box box, float corner_radius, Colour colour)
 {
     Slab slab = {
         .centre = brush_to_pixels(brush, vec2_lerp(box.min, box.max, 0.5f)),
         .half_size = vec2_scale(vec2_subtract(box.max, box.min), brush.scale / 2),
         .direction = brush.direction,
         .corner_radius = corner_radius * brush.scale,
-        .blur = blur * brush.scale,
     };
     canvas_slab(brush.canvas, slab, colour);
-}
-
-void brush_box(Brush brush, Box box, float corner_radius, Colour colour)
-{
-    brush_blurred_box(brush, box, corner_radius, 0, colour);
 }
 
 void brush_frame(Brush brush, Box box, float width, Colour colour)

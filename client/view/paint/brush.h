@@ -44,14 +44,11 @@ Box brush_bounds(Brush brush);
 bool brush_reaches(Brush brush, Vec2 at, float radius);
 
 void brush_disc(Brush brush, Vec2 centre, float radius, Colour colour);
-// A disc that fades from its centre to nothing at `radius`.
-void brush_glow(Brush brush, Vec2 centre, float radius, Colour colour);
 void brush_ring(Brush brush, Vec2 centre, float radius, float width, Colour colour);
 void brush_line(Brush brush, Vec2 from, Vec2 to, float width, Colour colour);
 void brush_dashes(Brush brush, Vec2 from, Vec2 to, float width, float period, Colour colour);
 void brush_arrow(Brush brush, Vec2 from, Vec2 to, float width, Colour colour);
 void brush_box(Brush brush, Box box, float corner_radius, Colour colour);
-void brush_blurred_box(Brush brush, Box box, float corner_radius, float blur, Colour colour);
 void brush_frame(Brush brush, Box box, float width, Colour colour);
 // A slice of a disc, between two headings in degrees.
 void brush_sector(Brush brush, Vec2 centre, float radius, float from, float to, Colour colour);

@@ -69,10 +69,10 @@ static void blend_run(Canvas *canvas, int y, Span columns, Colour colour)
 // A flock is thousands of small discs, so this takes neither a branch nor a root for a pixel:
 // across the edge, coverage falls evenly with the squared distance. A row's last four pixels may
 // reach past the disc, into the next row or the spare pixels, where their weight is 0.
-void canvas_disc(Canvas *canvas, Vec2 centre, float radius, float blur, Colour colour)
+void canvas_disc(Canvas *canvas, Vec2 centre, float radius, Colour colour)
 {
-    float outer = radius + float_max(blur, 1) / 2;
-    float inner = float_max(radius - float_max(blur, 1) / 2, 0);
+    float outer = radius + 0.5f;
+    float inner = float_max(radius - 0.5f, 0);
     float opacity = (float)weight_of(colour) * float_min(radius * radius * 4, 1);
     float slope = opacity / (outer * outer - inner * inner);
     int32_t most = (int32_t)opacity;
@@ -94,14 +94,14 @@ void canvas_disc(Canvas *canvas, Vec2 centre, float radius, float blur, Colour c
     }
 }
 
-static inline float slab_coverage(const Slab *slab, float sharpness, Vec2 offset)
+static inline float slab_coverage(const Slab *slab, Vec2 offset)
 {
     Vec2 own = vec2_unrotate(offset, slab->direction);
     float past_x = fabsf(own.x) - slab->half_size.x + slab->corner_radius;
     float past_y = fabsf(own.y) - slab->half_size.y + slab->corner_radius;
     float distance = past_x > 0 && past_y > 0 ? sqrtf(past_x * past_x + past_y * past_y)
                                               : float_max(past_x, past_y);
-    return 0.5f - (distance - slab->corner_radius) * sharpness;
+    return 0.5f - (distance - slab->corner_radius);
 }
 
 // Narrows `range`, from its x to its y, to the t for which |slope * t + start| <= limit.
@@ -126,9 +126,8 @@ void canvas_slab(Canvas *canvas, Slab slab, Colour colour)
     slab.corner_radius =
         float_min(slab.corner_radius, float_min(slab.half_size.x, slab.half_size.y));
 
-    float blur = float_max(slab.blur, 1);
     Vec2 axis = slab.direction;
-    Vec2 limit = {slab.half_size.x + blur / 2, slab.half_size.y + blur / 2};
+    Vec2 limit = {slab.half_size.x + 0.5f, slab.half_size.y + 0.5f};
     Vec2 reach = {fabsf(axis.x) * limit.x + fabsf(axis.y) * limit.y,
                   fabsf(axis.y) * limit.x + fabsf(axis.x) * limit.y};
     if (slab.centre.x + reach.x < 0 || slab.centre.x - reach.x > (float)canvas->width) {
@@ -148,7 +147,7 @@ void canvas_slab(Canvas *canvas, Slab slab, Colour colour)
         for (int side = 0; side < 2; side++) {
             while (solid.first < solid.end) {
                 int x = side == 0 ? solid.first : solid.end - 1;
-                float coverage = slab_coverage(&slab, 1 / blur, (Vec2){(float)x - origin.x, down});
+                float coverage = slab_coverage(&slab, (Vec2){(float)x - origin.x, down});
                 if (coverage >= 1) {
                     break;
                 }

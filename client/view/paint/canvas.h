@@ -80,11 +80,10 @@ typedef struct Slab {
     Vec2 centre, half_size;
     Vec2 direction; // of its own x axis; a unit vector
     float corner_radius;
-    float blur; // the width of its edge; anything up to 1 is sharp
 } Slab;
 
 void canvas_slab(Canvas *canvas, Slab slab, Colour colour);
-void canvas_disc(Canvas *canvas, Vec2 centre, float radius, float blur, Colour colour);
+void canvas_disc(Canvas *canvas, Vec2 centre, float radius, Colour colour);
 void canvas_ring(Canvas *canvas, Vec2 centre, float radius, float width, Colour colour);
 
 // Adds a side to the path. The sides must make closed loops that all run the same way round;

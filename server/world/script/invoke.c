@@ -25,7 +25,8 @@ static Script *script_at(World *world, Slot slot)
     return TABLE_FIND(&scripts_of(world)->rows, slot);
 }
 
-void script_switch_off(World *world, Slot slot, const ScriptFault *fault)
+// Reports the fault, and drops all that the script keeps.
+static void switch_off(World *world, Slot slot, const ScriptFault *fault)
 {
     Script *script = script_at(world, slot);
     if (!script->is_off) {
@@ -139,7 +140,7 @@ static void switch_off_worst(World *world, MemoryReport *report)
         fault_report_switch_off(world, use.slot, &fault, "order");
         kept_drop(script_lua(world), KEPT_ORDER, use.slot);
     } else {
-        script_switch_off(world, use.slot, &fault);
+        switch_off(world, use.slot, &fault);
     }
 }
 
@@ -188,7 +189,7 @@ const Module *script_module(World *world, Slot slot)
     const Module *module =
         runtime_load(script_runtime(world), actor_def(world, slot)->script, &fault);
     if (!module) {
-        script_switch_off(world, slot, &fault);
+        switch_off(world, slot, &fault);
     }
     return module;
 }
@@ -219,7 +220,7 @@ bool script_invoke(World *world, Slot slot, int argument_count, int result_count
     bool succeeded = runtime_call(module, 1 + argument_count, result_count, &random, &fault);
     scripts_of(world)->running = caller;
     if (!succeeded) {
-        (fault.is_runaway ? script_switch_off : fault_report)(world, slot, &fault);
+        (fault.is_runaway ? switch_off : fault_report)(world, slot, &fault);
     }
     scripts_check_memory(world);
     Script *script = script_at(world, slot);

@@ -52,9 +52,6 @@ bool script_prepare(World *world, Slot slot, const char *function);
 // results. Only a runaway is switched off.
 bool script_invoke(World *world, Slot slot, int argument_count, int result_count);
 
-// Reports the fault, and drops all that the script keeps.
-void script_switch_off(World *world, Slot slot, const ScriptFault *fault);
-
 // Reports and removes whatever the script has kept that is not plain data.
 void script_audit(World *world, Slot slot);
 

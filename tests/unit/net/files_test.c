@@ -166,7 +166,10 @@ static void the_art_may_change_at_any_moment_of_a_download(void **state)
 static void what_is_cached_is_not_sent_again(void **state)
 {
     Game *game = *state;
-    file_cache_add(game->caches[0], game->files[0].bytes, game->files[0].size);
+    Bytes known = {0};
+    bytes_append(&known, game->files[0].bytes, game->files[0].size);
+    assert_non_null(file_cache_accept(game->caches[0], &game->files[0].hash, &known));
+    ARRAY_FREE(&known);
     SimLink *first = join(game, game->caches[0], (LinkConditions){0});
     run(game, 20);
     show_files(game, 0, 0);

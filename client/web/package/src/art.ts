@@ -4,14 +4,12 @@
 import { create, equals } from "@bufbuild/protobuf";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { LOOKS } from "./actor";
 import { insist } from "./decode";
 import type { FileCache } from "./files";
 import type * as wire from "./generated/drover/v1/art_pb";
 import { ArtSchema } from "./generated/drover/v1/art_pb";
 
 const FILE_TYPES = ["unknown", "png", "svg", "ogg", "wav", "map"] as const;
-const FLAT_LOOKS: readonly string[] = ["water", "road", "ground", "planks", "mud", "sand", "straw"];
 const LIMITS = {
   files: 256,
   fileBytes: 8 * 2 ** 20,
@@ -159,11 +157,6 @@ export class Art {
   /** Nothing unless the scene defines that look, or replaces it. */
   look(number: number): ArtLook | undefined {
     return this.looks.get(number);
-  }
-
-  /** Whether that look fills an area on the ground. */
-  isFlat(number: number): boolean {
-    return this.look(number)?.flat ?? FLAT_LOOKS.includes(LOOKS[number]);
   }
 
   /** The number of the file of the scene's sound of that name, or 0. */

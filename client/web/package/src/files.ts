@@ -19,17 +19,9 @@ export interface FileStore {
 export class FileCache {
   /** The longest unused first. */
   private readonly files = new Map<string, Uint8Array>();
-  private readonly builtIn = new Map<string, Uint8Array>();
   private bytes = 0;
 
   constructor(readonly store?: FileStore) {}
-
-  /** Keeps for good a file that the client has from elsewhere, and returns its hash. */
-  add(bytes: Uint8Array): string {
-    const hash = fileHash(bytes);
-    this.builtIn.set(hash, bytes);
-    return hash;
-  }
 
   /** @internal From memory alone. */
   get(hash: string): Uint8Array | undefined {
@@ -37,7 +29,7 @@ export class FileCache {
     if (bytes) {
       this.remember(hash, bytes);
     }
-    return bytes ?? this.builtIn.get(hash);
+    return bytes;
   }
 
   /** @internal From the store. */

@@ -8,7 +8,6 @@ export const WOOL = parseColour(PALETTE.wool);
 export const STONE = parseColour(PALETTE.stone);
 export const STRAW = parseColour(PALETTE.straw);
 export const GRASS = parseColour(PALETTE.grass);
-export const WOODS = parseColour(PALETTE.woods);
 export const NIGHT = parseColour(PALETTE.night);
 export const LAMP = parseColour(PALETTE.lamp);
 export const TRACK = parseColour(PALETTE.track);

@@ -51,7 +51,7 @@ test("each file is asked for once, and kept for the next session", () => {
   assert.equal(hex(session.art.file(1)?.bytes as Uint8Array), hex(contents[0]));
   assert.deepEqual(asked, contents.map(hashOf).map(hex));
 
-  cache.add(contents[1]);
+  cache.accept(hex(hashOf(contents[1])), contents[1]);
   assert.deepEqual(join(cache, contents).asked, asked.slice(2));
 });
 
