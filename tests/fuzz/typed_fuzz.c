@@ -83,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_address(line);
     Requirement requirement;
     Error error = {0};
-    bool is_read = requirement_parse(line, size % 2, &requirement, &error);
+    bool is_read = requirement_parse(line, (Extras){size % 2, size / 2 % 2}, &requirement, &error);
     assert(is_read ? isfinite(requirement.bound) : error.message[0] != '\0');
     free(line);
     return 0;
