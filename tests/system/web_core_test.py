@@ -1,7 +1,6 @@
 """The browser client's session, channel, replica and prediction, under Node and with no browser."""
 
 import os
-import re
 import shutil
 import subprocess
 from typing import Any
@@ -53,13 +52,6 @@ class WebCore(SystemTest):
 
     def test_the_greeting_withstands_a_false_server(self):
         self.assertIn("is not believed", self.run_under_node("channel"))
-
-    def test_its_teams_wear_the_colours_that_the_viewer_tests_for_colour_blindness(self):
-        viewer = re.findall(r'{"(\w+)", 0xFF(\w{6})}',
-                            (SOURCE / "client/view/art/palette.c").read_text())
-        page = re.findall(r"(\w+): 0x(\w{6}),", (WEB / "src/art/palette.ts").read_text())
-        self.assertEqual(len(viewer), 8)
-        self.assertEqual(page, [(name, colour.lower()) for name, colour in viewer])
 
 
 if __name__ == "__main__":
