@@ -24,7 +24,7 @@ class RoomsTest(RoomsCase):
         listing = self.listing()
         self.assertEqual([(room["code"], room["scene"]) for room in listing["rooms"]],
                          [("main", "meadow")])
-        self.assertEqual(listing["scenes"][0], "meadow")
+        self.assertEqual(listing["scenes"][:2], ["drive", "meadow"])
         self.assertIn("derby", listing["scenes"])
         self.assertNotIn("plains", listing["scenes"])
         self.assertFalse(listing["can_open"])
