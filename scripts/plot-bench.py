@@ -15,7 +15,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 INK, OURS, MISSED, MARK = "#767e88", "#2f8fd8", "#d9534f", "#c9821a"
-PEER = re.compile("_vs_(detour|colyseus)")
+PEER = re.compile("_vs_(detour|colyseus|release)")
 ROW_INCHES = 0.27
 STYLE = {
     "font.size": 9,

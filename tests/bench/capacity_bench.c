@@ -14,6 +14,8 @@ enum {
     PLAYER_STEP = 250,
     SHEEP_STEP = 25000,
     MOST_SHEEP = 1000000,
+    AIMED_SHEEP = 150000,
+    AIMED_PLAYERS = 1500,
     ROOMS = 250,
     ROOM_STEP = 50,
     PLAYERS_IN_A_ROOM = 8,
@@ -109,6 +111,8 @@ static void run(Bench *bench)
     bench_figure(bench, "most_sheep",
                  search(bench, holds_sheep, headline_holds, PLAINS_SHEEP, SHEEP_STEP, MOST_SHEEP),
                  AT_LEAST(PLAINS_SHEEP), "at the same density, with 1,000 players");
+    bench_figure(bench, "holds_the_aim", holds(bench, AIMED_SHEEP, AIMED_PLAYERS), AT_LEAST(1),
+                 "150,000 sheep with 1,500 players; 1 if it does");
     bench_figure(bench, "most_rooms",
                  search(bench, holds_rooms, holds_rooms(bench, ROOMS), ROOMS, ROOM_STEP,
                         LIMIT_CONNECTIONS / PLAYERS_IN_A_ROOM),

@@ -2,6 +2,7 @@
 
 #include "bench/served.h"
 
+#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -75,11 +76,20 @@ static bool start_server(Bench *bench, Served *served, const char *const *words,
     return served->port != 0;
 }
 
+static bool start_drover(Bench *bench, Served *served, const char *programs,
+                         const char *const *arguments)
+{
+    char server[PATH_MAX];
+    snprintf(server, sizeof server, "%s/drover", programs);
+    const char *const words[] = {server, "serve", "--port", "0", "--log", "json", NULL};
+    bool has_started = start_server(bench, served, words, arguments);
+    served->programs = programs;
+    return has_started;
+}
+
 bool served_start(Bench *bench, Served *served, const char *const *arguments)
 {
-    static const char SERVER[] = BENCH_PROGRAMS "/drover";
-    const char *const words[] = {SERVER, "serve", "--port", "0", "--log", "json", NULL};
-    return start_server(bench, served, words, arguments);
+    return start_drover(bench, served, BENCH_PROGRAMS, arguments);
 }
 
 bool served_start_program(Bench *bench, Served *served, const char *const *command)
@@ -170,9 +180,10 @@ static json_t *send_clients(Bench *bench, const Served *served, const char *cons
 json_t *served_send_bots(Bench *bench, const Served *served, const char *const *arguments,
                          uint32_t warm_up_s)
 {
-    char address[32];
+    char bots[PATH_MAX], address[32];
+    snprintf(bots, sizeof bots, "%s/drover-bots", served->programs);
     snprintf(address, sizeof address, "127.0.0.1:%d", served->port);
-    const char *const words[] = {BENCH_PROGRAMS "/drover-bots", address, "--json", NULL};
+    const char *const words[] = {bots, address, "--json", NULL};
     return send_clients(bench, served, words, arguments, warm_up_s);
 }
 
@@ -217,11 +228,11 @@ static void add_phases(json_t *report, FILE *log)
     }
 }
 
-static json_t *run(Bench *bench, const char *const *server_arguments,
+static json_t *run(Bench *bench, const char *programs, const char *const *server_arguments,
                    const char *const *bots_arguments, uint32_t warm_up_s)
 {
     Served served;
-    json_t *report = served_start(bench, &served, server_arguments)
+    json_t *report = start_drover(bench, &served, programs, server_arguments)
                          ? served_send_bots(bench, &served, bots_arguments, warm_up_s)
                          : NULL;
     end_process(&served);
@@ -235,7 +246,7 @@ static json_t *run(Bench *bench, const char *const *server_arguments,
 json_t *served_run(Bench *bench, const char *const *server_arguments,
                    const char *const *bots_arguments)
 {
-    return run(bench, server_arguments, bots_arguments, 0);
+    return run(bench, BENCH_PROGRAMS, server_arguments, bots_arguments, 0);
 }
 
 json_t *served_wander(Bench *bench, Wandering wandering)
@@ -249,7 +260,8 @@ json_t *served_wander(Bench *bench, Wandering wandering)
     const char *const server[] = {wandering.scene, "--max-players", count,
                                   wandering.threads ? threads : NULL, NULL};
     const char *const bots[] = {"--bots", count, "--behaviour=wander", ramp, duration, NULL};
-    json_t *report = run(bench, server, bots, wandering.ramp_s);
+    const char *programs = wandering.programs ? wandering.programs : BENCH_PROGRAMS;
+    json_t *report = run(bench, programs, server, bots, wandering.ramp_s);
     arena_free(&arena);
     return report;
 }

@@ -11,6 +11,7 @@
 typedef struct Served {
     pid_t process;
     FILE *log;
+    const char *programs; // the folder that the server came from, and its bots come from
     uint16_t port, web_port, admin_port;
 } Served;
 
@@ -43,7 +44,8 @@ json_t *served_run(Bench *bench, const char *const *server_arguments,
 typedef struct Wandering {
     const char *scene;
     uint32_t bots, ramp_s, measured_s;
-    uint32_t threads; // of the server; 0 leaves it to choose
+    uint32_t threads;     // of the server; 0 leaves it to choose
+    const char *programs; // the folder of another release's server and bots; or null
 } Wandering;
 
 // As served_run(). The report also has the server's peak memory as `server_mb`, its processor time

@@ -18,7 +18,7 @@ from harness import BUILD, SOURCE
 from pictures import NO_DISPLAY, needs_viewer, read_png
 from raw_client import RawClient
 
-VERSION, COMMIT = "0.1.0", "6cd4576"
+VERSION, COMMIT = "0.1.0", "6cd4576"  # as in tests/build_release.sh
 OLD = BUILD / f"release-{VERSION}"
 OLD_BIN = OLD / "build/bin"
 FIELD_HEADER = struct.Struct("<HHII")
@@ -59,14 +59,7 @@ def has_history():
 
 @functools.cache
 def build_release():
-    """It stays in the build folder, so only the first run pays for it."""
-    if not (OLD / "source/CMakeLists.txt").exists():
-        (OLD / "source").mkdir(parents=True, exist_ok=True)
-        run("git", "-C", SOURCE, "archive", "--output", OLD / "source.tar", COMMIT)
-        run("tar", "-xf", OLD / "source.tar", "-C", OLD / "source")
-    run("cmake", "-S", OLD / "source", "-B", OLD / "build", "-G", "Ninja", "-DDROVER_VIEWER=OFF",
-        "-DDROVER_PAGE=OFF")
-    run("cmake", "--build", OLD / "build")
+    run(SOURCE / "tests/build_release.sh", OLD)
 
 
 def old_scenes():
