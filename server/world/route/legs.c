@@ -5,8 +5,8 @@
 #include "world/route/route.h"
 #include "world/walker/walker.h"
 
-// How near an errand must come to a spot, or to the rim of a body. A vehicle stops short of a body.
-static const float ERRAND_REACH_CM = 50;
+// How near a go_to must come to a spot, or to the rim of a body. A vehicle stops short of a body.
+static const float GO_TO_REACH_CM = 50;
 static const float VEHICLE_REACH_CM = 600;
 
 static bool any_ends_at(const Leg *legs, uint32_t count, ActorId point)
@@ -34,7 +34,7 @@ static bool only_sends_on(ActionList actions)
 void legs_add(World *world, Route *route, uint32_t stop)
 {
     assert(!route->is_there);
-    TABLE_REMOVE(&routes_of(world)->errands, route->slot);
+    TABLE_REMOVE(&routes_of(world)->go_tos, route->slot);
     PointKey key = circuit_stops(world, route->circuit)[stop].key;
     Slot point = point_find(world, key);
     const ControlPointDef *def = &actor_def(world, point)->control_point;
@@ -132,45 +132,45 @@ void legs_aim_walker(World *world, const Route *route)
 }
 
 // False if its target has gone.
-static bool errand_leg(const World *world, const Errand *errand, RouteLeg *leg)
+static bool go_to_leg(const World *world, const GoTo *go_to, RouteLeg *leg)
 {
-    *leg = (RouteLeg){errand->leg, errand->target, errand->spot, ERRAND_REACH_CM};
-    Slot target = actor_resolve(world, errand->target);
+    *leg = (RouteLeg){go_to->leg, go_to->target, go_to->spot, GO_TO_REACH_CM};
+    Slot target = actor_resolve(world, go_to->target);
     if (target == NO_SLOT) {
-        return errand->target == NO_ACTOR;
+        return go_to->target == NO_ACTOR;
     }
     leg->end = actor_position(world, target);
     if (actor_has(world, target, COMPONENT_CONTROL_POINT)) {
         leg->reach = actor_def(world, target)->control_point.reach;
     } else if (actor_is_body(world, target)) {
-        bool has_vehicle = actor_has(world, errand->slot, COMPONENT_VEHICLE) ||
+        bool has_vehicle = actor_has(world, go_to->slot, COMPONENT_VEHICLE) ||
                            actor_has(world, target, COMPONENT_VEHICLE);
-        leg->reach = actor_at(world, errand->slot)->radius + actor_at(world, target)->radius +
-                     (has_vehicle ? VEHICLE_REACH_CM : ERRAND_REACH_CM);
+        leg->reach = actor_at(world, go_to->slot)->radius + actor_at(world, target)->radius +
+                     (has_vehicle ? VEHICLE_REACH_CM : GO_TO_REACH_CM);
     }
     return true;
 }
 
-ActorId legs_errand_place(const Errand *errand)
+ActorId legs_go_to_place(const GoTo *go_to)
 {
-    Slot bits = id_slot(hash_bytes(0, &errand->spot, sizeof errand->spot));
-    return errand->target != NO_ACTOR ? errand->target : id_make(bits | 1, 0);
+    Slot bits = id_slot(hash_bytes(0, &go_to->spot, sizeof go_to->spot));
+    return go_to->target != NO_ACTOR ? go_to->target : id_make(bits | 1, 0);
 }
 
-void legs_aim_at_errand(World *world, const Errand *errand)
+void legs_aim_at_go_to(World *world, const GoTo *go_to)
 {
     RouteLeg leg;
-    if (errand_leg(world, errand, &leg)) {
-        walker_go(world, errand->slot, leg.end, leg.reach, legs_errand_place(errand));
+    if (go_to_leg(world, go_to, &leg)) {
+        walker_go(world, go_to->slot, leg.end, leg.reach, legs_go_to_place(go_to));
     }
 }
 
 void legs_announce(World *world, const Route *route)
 {
-    const Errand *errand = TABLE_FIND(&routes_of(world)->errands, route->slot);
-    if (errand) {
-        legs_aim_at_errand(world, errand);
-        property_show(world, route->slot, "route.target", value_number((double)errand->target));
+    const GoTo *go_to = TABLE_FIND(&routes_of(world)->go_tos, route->slot);
+    if (go_to) {
+        legs_aim_at_go_to(world, go_to);
+        property_show(world, route->slot, "route.target", value_number((double)go_to->target));
         return;
     }
     ActorId point = legs_count(route) > 0 ? legs_of(world, route)->point : NO_ACTOR;
@@ -185,9 +185,9 @@ void legs_announce(World *world, const Route *route)
 
 uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS])
 {
-    const Errand *errand = TABLE_FIND(&routes_of(world)->errands, slot);
-    if (errand) {
-        return errand_leg(world, errand, legs);
+    const GoTo *go_to = TABLE_FIND(&routes_of(world)->go_tos, slot);
+    if (go_to) {
+        return go_to_leg(world, go_to, legs);
     }
     const Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     uint32_t count = route && !route->is_there ? legs_count(route) : 0;
@@ -204,9 +204,9 @@ uint32_t route_legs(const World *world, Slot slot, RouteLeg legs[ROUTE_MOST_LEGS
 
 void route_note_arrival(World *world, Slot slot)
 {
-    Errand *errand = TABLE_FIND(&routes_of(world)->errands, slot);
-    if (errand) {
-        errand->has_arrived = true;
+    GoTo *go_to = TABLE_FIND(&routes_of(world)->go_tos, slot);
+    if (go_to) {
+        go_to->has_arrived = true;
     }
     Route *route = TABLE_FIND(&routes_of(world)->rows, slot);
     if (route && legs_count(route) > 0 && !route->is_there) {

@@ -52,21 +52,21 @@ typedef struct Route {
     uint16_t interruptions; // choices that actions have forced since motion last ended
 } Route;
 
-// See errand.h. A route that has one has no legs.
-typedef struct Errand {
+// See go_to.h. A route that has one has no legs.
+typedef struct GoTo {
     Slot slot;
     uint32_t leg;   // the number by which a vehicle knows it
     ActorId target; // or NO_ACTOR, for the spot
     Vec2 spot;
     uint32_t unused;
     uint32_t has_arrived; // a vehicle has said so
-} Errand;
+} GoTo;
 STATE_TYPES_END
 
 typedef struct Routes {
     Circuits circuits;
     TABLE(Route) rows;
-    TABLE(Errand) errands;
+    TABLE(GoTo) go_tos;
 
     // Those that may have work in this tick. Their rows say so too, so these are not state.
     SlotList due, serving;
@@ -116,7 +116,7 @@ bool legs_restore(World *world, const Route *route);
 void legs_announce(World *world, const Route *route);
 // Points a walker at where the end of its leg now is.
 void legs_aim_walker(World *world, const Route *route);
-// The same for an errand.
-void legs_aim_at_errand(World *world, const Errand *errand);
+// The same for a go_to.
+void legs_aim_at_go_to(World *world, const GoTo *go_to);
 // What walkers know its end by: its target or, for a spot, an id that no actor has.
-ActorId legs_errand_place(const Errand *errand);
+ActorId legs_go_to_place(const GoTo *go_to);

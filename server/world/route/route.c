@@ -9,7 +9,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/lookup.h"
 #include "world/flock/bodies.h"
-#include "world/route/errand.h"
+#include "world/route/go_to.h"
 #include "world/route/journey.h"
 #include "world/state/symbols.h"
 #include "world/walker/walker.h"
@@ -94,7 +94,7 @@ static void routes_after_motion(World *world)
 {
     Routes *routes = routes_of(world);
     routes->due.count = 0;
-    errands_advance(world);
+    go_tos_advance(world);
     for (uint32_t i = 0; i < routes->rows.count; i++) {
         Route *route = &routes->rows.items[i];
         route->interruptions = 0;
@@ -154,11 +154,11 @@ static bool verb_send_on(World *world, const Action *action, Slot slot,
     }
     bool is_from_outside = !context->is_own || context->subject != actor_id(world, slot);
     actions_cancel(world, slot);
-    // One that was given an errand before it began play keeps it, whatever its `begin` says.
-    if (!is_from_outside && TABLE_FIND(&routes_of(world)->errands, slot)) {
+    // One that was given a go_to before it began play keeps it, whatever its `begin` says.
+    if (!is_from_outside && TABLE_FIND(&routes_of(world)->go_tos, slot)) {
         return true;
     }
-    errand_end(world, slot);
+    go_to_end(world, slot);
     route->request = action->verb == VERB_TELEPORT_NEXT ? REQUEST_TELEPORT : REQUEST_WALK;
     route->asks_at = 0;
     if (is_from_outside) {
@@ -214,7 +214,7 @@ static bool verb_go_to(World *world, const Action *action, Slot slot, const Acti
         target = actor_id(world, named);
     }
     actions_cancel(world, slot);
-    errand_start(world, route, target, action->to.spot);
+    go_to_start(world, route, target, action->to.spot);
     return true;
 }
 
@@ -322,7 +322,7 @@ static const StateField FIELDS[] = {
      .for_each = COMPONENT_BIT(COMPONENT_ROUTE)},
     {STATE_ARRAY(2, Routes, circuits.circuits), .rules = CIRCUIT_RULES},
     {STATE_ARRAY(3, Routes, circuits.unused)},
-    {STATE_TABLE(4, Routes, errands), .rules = ERRAND_RULES,
+    {STATE_TABLE(4, Routes, go_tos), .rules = GO_TO_RULES,
      .only_for = COMPONENT_BIT(COMPONENT_ROUTE)},
     {0},
 };

@@ -131,8 +131,8 @@ static void check_progress(World *world, Walker *walker, Vec2 position, Vec2 wan
     stall_begin(world, walker);
     Random random = world_random(world, actor_id(world, walker->slot), SYSTEM_WALKERS);
     random = random_stream(random.state, world->tick);
-    const Errand *errand = walker_errand(world, walker);
-    bool may_ask = !errand || errand->kind != ERRAND_HOME;
+    const Diversion *diversion = walker_diversion(world, walker);
+    bool may_ask = !diversion || diversion->kind != DIVERSION_HOME;
     if (!(may_ask && ask_for_room(world, walker, wanted)) && random_below(&random, 2)) {
         walker->sidestep = vec2_rotate(wanted, trig_direction(random_between(&random, 100, 260)));
         walker->sidestep_until = world->tick + LEAST_BACK_OFF_TICKS +

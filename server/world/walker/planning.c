@@ -36,13 +36,13 @@ void walker_drop_path(World *world, Walker *walker)
 
 static bool needs_path(const World *world, const Walker *walker)
 {
-    return walker_has_goal(walker) || walker_errand(world, walker);
+    return walker_has_goal(walker) || walker_diversion(world, walker);
 }
 
 static Vec2 destination(const World *world, const Walker *walker)
 {
-    const Errand *errand = walker_errand(world, walker);
-    return errand ? errand->spot : walker->goal;
+    const Diversion *diversion = walker_diversion(world, walker);
+    return diversion ? diversion->spot : walker->goal;
 }
 
 static void replan_at_age(Walker *walker, Tick age)
@@ -156,7 +156,7 @@ static void take_path(World *world, Walker *walker, NavPath found)
 {
     Vec2 position = actor_position(world, walker->slot);
     Vec2 end = found.count > 0 ? found.points[found.count - 1] : position;
-    if (!walker_errand(world, walker)) {
+    if (!walker_diversion(world, walker)) {
         judge_path(world, walker, found, end);
     }
     const Vec2 short_way[] = {position, end};

@@ -65,7 +65,7 @@ static void note_neighbour(const World *world, const Walker *walker, const Walke
         ahead->is_oncoming |=
             walker_is_under_way(world, other) &&
             vec2_dot(walker_bearing(world, walker), walker_bearing(world, other)) < -0.5f;
-    } else if (walker_errand(world, walker) ||
+    } else if (walker_diversion(world, walker) ||
                !(walkers_share_place(walker, other) || walker->state == WALK_BLOCKED)) {
         ahead->is_standing = true;
     } else if (walker_is_queued(world, other)) {
@@ -177,7 +177,7 @@ static bool review(World *world, Walker *walker, Stall *stall)
     Ahead ahead = look_ahead(world, walker);
     bool was_queued = stall->is_queued;
     stall->is_queued = should_queue(world, walker, stall, ahead);
-    if (walker_errand(world, walker)) {
+    if (walker_diversion(world, walker)) {
         return true;
     }
     if ((stall->is_queued || ahead.is_stubborn) && ticks >= REPORT_AFTER_TICKS) {

@@ -41,7 +41,7 @@ static Stepper stepper_start(const World *world, const Walker *walker)
         .at = actor_position(world, walker->slot),
         .bearing = walker_bearing(world, walker),
         .spacing_cm = lane_spacing_cm(actor_at(world, walker->slot)->radius),
-        .reach_cm = walker_errand(world, walker) ? -1 : walker->reach,
+        .reach_cm = walker_diversion(world, walker) ? -1 : walker->reach,
     };
 }
 

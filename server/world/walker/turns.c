@@ -87,8 +87,8 @@ void turn_look_ahead(World *world, const Walker *walker, float stride_cm, bool i
 {
     Walkers *walkers = walkers_of(world);
     Turn *turn = TABLE_FIND(&walkers->turns, walker->slot);
-    const Errand *errand = walker_errand(world, walker);
-    if (walker_is_settled(world, walker) || (errand && errand->kind == ERRAND_ASIDE) ||
+    const Diversion *diversion = walker_diversion(world, walker);
+    if (walker_is_settled(world, walker) || (diversion && diversion->kind == DIVERSION_ASIDE) ||
         (turn && !is_new_path && !needs_survey(turn))) {
         return;
     }
@@ -230,8 +230,8 @@ static bool meets(Request *request, const LaneIndex *index, MarkVisitor *visit)
 
 static bool is_going_home(const World *world, Slot slot)
 {
-    const Errand *errand = TABLE_FIND(&walkers_of(world)->errands, slot);
-    return errand && errand->returns && errand->kind != ERRAND_OUT;
+    const Diversion *diversion = TABLE_FIND(&walkers_of(world)->diversions, slot);
+    return diversion && diversion->returns && diversion->kind != DIVERSION_OUT;
 }
 
 // Whether the other goes the same way as this one, past the end of its lane.

@@ -40,7 +40,7 @@ static void start_afresh(World *world, Walker *walker)
     walker_drop_path(world, walker);
     turn_end(world, walker->slot);
     detour_end(world, walker->slot);
-    TABLE_REMOVE(&walkers->errands, walker->slot);
+    TABLE_REMOVE(&walkers->diversions, walker->slot);
     TABLE_REMOVE(&walkers->stalls, walker->slot);
 }
 
@@ -67,7 +67,7 @@ void walker_stand(World *world, Slot slot, ActorId place)
     if (!walker) {
         return;
     }
-    if (walker_has_goal(walker) || !walker_errand(world, walker)) {
+    if (walker_has_goal(walker) || !walker_diversion(world, walker)) {
         start_afresh(world, walker);
     }
     walker->state = WALK_STANDING;
@@ -83,7 +83,7 @@ WalkState walker_state(const World *world, Slot slot)
 static bool is_in_group(const World *world, const Walker *walker)
 {
     return walker->place != NO_ACTOR && (!walker_has_goal(walker) || walker->is_halted) &&
-           !walker_errand(world, walker);
+           !walker_diversion(world, walker);
 }
 
 // The key of the group that it is in, or would join.
@@ -216,7 +216,7 @@ static void walkers_find_arrivals(World *world)
             walker_stand(world, walker->slot, walker->place);
             walker->state = WALK_ARRIVED;
         } else if (walker->state == WALK_BLOCKED && !walker->is_halted &&
-                   !walker_errand(world, walker)) {
+                   !walker_diversion(world, walker)) {
             walker->is_halted = is_at_end_of_path(world, walker) ||
                                 touches_group(world, walker, find_group(walkers, walker));
         }
@@ -319,7 +319,7 @@ static bool walkers_restored(World *world, Error *error)
         }
     }
     parked_index(world);
-    return (ARE_WALKERS(world, walkers->turns) && ARE_WALKERS(world, walkers->errands) &&
+    return (ARE_WALKERS(world, walkers->turns) && ARE_WALKERS(world, walkers->diversions) &&
             ARE_WALKERS(world, walkers->stalls) && ARE_WALKERS(world, walkers->detours)) ||
            state_refuse(error, "walkers");
 }
@@ -368,10 +368,10 @@ static const StateRule TURN_RULES[] = {
     {0},
 };
 
-static const StateRule ERRAND_RULES[] = {
-    {RULE_WHOLE(Errand, kind, 0, ERRAND_HOME)},
-    {RULE_LENGTHS(Errand, spot)},
-    {RULE_LENGTHS(Errand, home)},
+static const StateRule DIVERSION_RULES[] = {
+    {RULE_WHOLE(Diversion, kind, 0, DIVERSION_HOME)},
+    {RULE_LENGTHS(Diversion, spot)},
+    {RULE_LENGTHS(Diversion, home)},
     {0},
 };
 
@@ -395,7 +395,7 @@ static const StateField FIELDS[] = {
     {STATE_VALUE(2, Walkers, steps_owed)},
     {STATE_VALUE(3, Walkers, next_to_plan)},
     {STATE_TABLE(4, Walkers, turns), .rules = TURN_RULES},
-    {STATE_TABLE(5, Walkers, errands), .rules = ERRAND_RULES},
+    {STATE_TABLE(5, Walkers, diversions), .rules = DIVERSION_RULES},
     {STATE_TABLE(6, Walkers, stalls), .rules = STALL_RULES},
     {STATE_TABLE(7, Walkers, resting), .rules = RESTING_RULES},
     {STATE_TABLE(8, Walkers, detours), .rules = DETOUR_RULES},

@@ -50,14 +50,14 @@ typedef struct Turn {
 } Turn;
 
 // Somewhere that a walker goes before its goal, or with none, to let others by; see yielding.c.
-typedef struct Errand {
+typedef struct Diversion {
     Slot slot;
-    uint16_t kind;    // an ErrandKind
+    uint16_t kind;    // a DiversionKind
     uint16_t returns; // to `home`, afterwards
     Vec2 spot, home;
     ActorId vehicle; // that it has left the road for,
     Tick until;      // and when it stops waiting for that to pass
-} Errand;
+} Diversion;
 
 // A walker that is getting no nearer to the end of its path; see stalls.c.
 typedef struct Stall {
@@ -89,12 +89,12 @@ typedef enum TurnStage {
     TURN_RENEWING, // it holds, but has a new lane that the next round must check
 } TurnStage;
 
-typedef enum ErrandKind {
-    ERRAND_ASIDE,    // off the lanes, and not against those that hold them
-    ERRAND_OUT,      // of a dead end, which takes a turn of its own
-    ERRAND_OFF_ROAD, // until a vehicle has passed
-    ERRAND_HOME,
-} ErrandKind;
+typedef enum DiversionKind {
+    DIVERSION_ASIDE,    // off the lanes, and not against those that hold them
+    DIVERSION_OUT,      // of a dead end, which takes a turn of its own
+    DIVERSION_OFF_ROAD, // until a vehicle has passed
+    DIVERSION_HOME,
+} DiversionKind;
 
 // Those that stand at one place; see walker.c.
 typedef struct WalkerGroup {
@@ -107,7 +107,7 @@ typedef struct Walkers {
     uint64_t steps_owed;   // what searches have cost beyond the budget of the ticks so far
     uint32_t next_to_plan; // a row: they take turns, so that none starves
     TABLE(Turn) turns;
-    TABLE(Errand) errands;
+    TABLE(Diversion) diversions;
     TABLE(Stall) stalls;
     TABLE(Resting) resting;
     TABLE(Detour) detours;
@@ -115,7 +115,7 @@ typedef struct Walkers {
     BoxGrid parked;                   // the hulls of those that have rested long enough
     float largest_radius;             // of any walker in this tick
     LaneIndex held, awaited, overdue; // during a round
-    LaneIndex refuges; // the spots of errands, likewise, each as a lane of one sample
+    LaneIndex refuges; // the spots of diversions, likewise, each as a lane of one sample
     LaneSamples samples;
     RefugeSearch search;
     ARRAY(uint64_t) order;
@@ -178,9 +178,9 @@ static inline Lane turn_lane(const World *world, const Turn *turn)
                   turn->slot, actor_at(world, turn->slot)->radius};
 }
 
-static inline Errand *walker_errand(const World *world, const Walker *walker)
+static inline Diversion *walker_diversion(const World *world, const Walker *walker)
 {
-    return TABLE_FIND(&walkers_of(world)->errands, walker->slot);
+    return TABLE_FIND(&walkers_of(world)->diversions, walker->slot);
 }
 
 static inline bool walker_is_queued(const World *world, const Walker *walker)
@@ -192,7 +192,7 @@ static inline bool walker_is_queued(const World *world, const Walker *walker)
 // Whether it means to stay where it is, which one that waits for its turn does not.
 static inline bool walker_is_settled(const World *world, const Walker *walker)
 {
-    return !walker_errand(world, walker) &&
+    return !walker_diversion(world, walker) &&
            (!walker_has_goal(walker) || walker->is_halted || walker_is_queued(world, walker));
 }
 
@@ -203,8 +203,8 @@ static inline bool walker_is_waiting(const World *world, const Walker *walker)
     if (!turn || turn->stage != TURN_WAITING) {
         return false;
     }
-    const Errand *errand = walker_errand(world, walker);
-    return !errand || errand->kind != ERRAND_ASIDE;
+    const Diversion *diversion = walker_diversion(world, walker);
+    return !diversion || diversion->kind != DIVERSION_ASIDE;
 }
 
 static inline bool walker_is_under_way(const World *world, const Walker *walker)
@@ -212,7 +212,7 @@ static inline bool walker_is_under_way(const World *world, const Walker *walker)
     return walker->path.size > 0 && !walker_is_settled(world, walker) &&
            !walker_is_waiting(world, walker) &&
            (!walker_reaches_from(world, walker, actor_position(world, walker->slot)) ||
-            walker_errand(world, walker));
+            walker_diversion(world, walker));
 }
 
 static inline bool walkers_share_place(const Walker *a, const Walker *b)

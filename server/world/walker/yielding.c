@@ -27,24 +27,24 @@ enum {
     OFF_ROAD_TICKS = 60 * TICKS_PER_SECOND,
 };
 
-// How long a walker may get nowhere before it gives an errand up.
-static const Tick ERRAND_PATIENCE_TICKS[] = {
-    [ERRAND_ASIDE] = TICKS_PER_SECOND,
-    [ERRAND_OUT] = 6 * TICKS_PER_SECOND,
-    [ERRAND_OFF_ROAD] = 6 * TICKS_PER_SECOND,
-    [ERRAND_HOME] = 4 * TICKS_PER_SECOND,
+// How long a walker may get nowhere before it gives a diversion up.
+static const Tick DIVERSION_PATIENCE_TICKS[] = {
+    [DIVERSION_ASIDE] = TICKS_PER_SECOND,
+    [DIVERSION_OUT] = 6 * TICKS_PER_SECOND,
+    [DIVERSION_OFF_ROAD] = 6 * TICKS_PER_SECOND,
+    [DIVERSION_HOME] = 4 * TICKS_PER_SECOND,
 };
 
-// In radii: how near the end of an errand is near enough.
+// In radii: how near the end of a diversion is near enough.
 static const float THERE_RADII = 0.2f;
 // As a share of two radii: how near two are when they stand face to face.
 static const float FACE_TO_FACE_SHARE = 1.3f;
 
-static void reserve_refuge(const World *world, const Errand *errand)
+static void reserve_refuge(const World *world, const Diversion *diversion)
 {
-    if (errand->kind != ERRAND_HOME) {
-        Lane spot = {&(LaneSample){.at = errand->spot}, 1, errand->slot,
-                     actor_at(world, errand->slot)->radius};
+    if (diversion->kind != DIVERSION_HOME) {
+        Lane spot = {&(LaneSample){.at = diversion->spot}, 1, diversion->slot,
+                     actor_at(world, diversion->slot)->radius};
         lane_index_add(&walkers_of(world)->refuges, spot);
     }
 }
@@ -56,48 +56,48 @@ static bool can_be_sent(const World *world, const Walker *walker)
            (walker_has_goal(walker) || !walker_flocks(world, walker));
 }
 
-static void send(World *world, Walker *walker, ErrandKind kind, Vec2 spot)
+static void send(World *world, Walker *walker, DiversionKind kind, Vec2 spot)
 {
     Walkers *walkers = walkers_of(world);
-    Errand *errand = walker_errand(world, walker);
-    if (!errand) {
-        errand = TABLE_ADD(&walkers->errands, walker->slot);
-        errand->returns = !walker_has_goal(walker);
-        errand->home = actor_position(world, walker->slot);
+    Diversion *diversion = walker_diversion(world, walker);
+    if (!diversion) {
+        diversion = TABLE_ADD(&walkers->diversions, walker->slot);
+        diversion->returns = !walker_has_goal(walker);
+        diversion->home = actor_position(world, walker->slot);
     }
-    errand->kind = (uint16_t)kind;
-    errand->spot = spot;
-    reserve_refuge(world, errand);
+    diversion->kind = (uint16_t)kind;
+    diversion->spot = spot;
+    reserve_refuge(world, diversion);
     walker_drop_path(world, walker);
     TABLE_REMOVE(&walkers->stalls, walker->slot);
 }
 
-static void end_errand(World *world, Walker *walker, const Errand *errand)
+static void end_diversion(World *world, Walker *walker, const Diversion *diversion)
 {
     Walkers *walkers = walkers_of(world);
-    if (errand->kind != ERRAND_ASIDE) {
+    if (diversion->kind != DIVERSION_ASIDE) {
         turn_end(world, walker->slot);
     }
-    if (errand->returns && errand->kind != ERRAND_HOME) {
-        send(world, walker, ERRAND_HOME, errand->home);
+    if (diversion->returns && diversion->kind != DIVERSION_HOME) {
+        send(world, walker, DIVERSION_HOME, diversion->home);
         turn_force(world, walker->slot)->stage = TURN_WAITING;
         return;
     }
     walker_drop_path(world, walker);
     TABLE_REMOVE(&walkers->stalls, walker->slot);
-    TABLE_REMOVE(&walkers->errands, walker->slot);
+    TABLE_REMOVE(&walkers->diversions, walker->slot);
 }
 
-static bool is_done(const World *world, const Walker *walker, const Errand *errand)
+static bool is_done(const World *world, const Walker *walker, const Diversion *diversion)
 {
     const Turn *turn = TABLE_FIND(&walkers_of(world)->turns, walker->slot);
-    if ((errand->kind == ERRAND_ASIDE && turn_is_held(turn)) ||
-        stall_ticks(world, walker) > ERRAND_PATIENCE_TICKS[errand->kind]) {
+    if ((diversion->kind == DIVERSION_ASIDE && turn_is_held(turn)) ||
+        stall_ticks(world, walker) > DIVERSION_PATIENCE_TICKS[diversion->kind]) {
         return true;
     }
-    if (errand->kind == ERRAND_OFF_ROAD) {
-        return world->tick >= errand->until ||
-               road_has_passed(world, errand->vehicle, errand->spot);
+    if (diversion->kind == DIVERSION_OFF_ROAD) {
+        return world->tick >= diversion->until ||
+               road_has_passed(world, diversion->vehicle, diversion->spot);
     }
     WalkerPath path = walker_path(world, walker);
     bool flocks = walker_flocks(world, walker); // and so is never still
@@ -107,14 +107,14 @@ static bool is_done(const World *world, const Walker *walker, const Errand *erra
                                            path.points[path.count - 1]) <= near_cm;
 }
 
-static void end_errands(World *world)
+static void end_diversions(World *world)
 {
     Walkers *walkers = walkers_of(world);
-    for (uint32_t i = walkers->errands.count; i-- > 0;) {
-        const Errand *errand = &walkers->errands.items[i];
-        Walker *walker = TABLE_GET(&walkers->rows, errand->slot);
-        if (walker_is_free(world, walker) && is_done(world, walker, errand)) {
-            end_errand(world, walker, errand);
+    for (uint32_t i = walkers->diversions.count; i-- > 0;) {
+        const Diversion *diversion = &walkers->diversions.items[i];
+        Walker *walker = TABLE_GET(&walkers->rows, diversion->slot);
+        if (walker_is_free(world, walker) && is_done(world, walker, diversion)) {
+            end_diversion(world, walker, diversion);
         }
     }
 }
@@ -134,13 +134,13 @@ static bool must_rise_for(const Obstruction *obstruction, const LaneMark *mark)
 {
     const World *world = obstruction->world;
     const Walker *holder = TABLE_GET(&walkers_of(world)->rows, mark->slot);
-    const Errand *errand = walker_errand(world, holder);
+    const Diversion *diversion = walker_diversion(world, holder);
     float radius = actor_at(world, obstruction->walker->slot)->radius;
     if (mark->sample.width_cm >= lane_passing_width_cm(radius, mark->radius)) {
         return false;
     }
-    return errand
-               ? errand->kind == ERRAND_OUT
+    return diversion
+               ? diversion->kind == DIVERSION_OUT
                : holder->state == WALK_GOING && !walkers_share_place(holder, obstruction->walker);
 }
 
@@ -164,9 +164,9 @@ static bool note_holder(void *context, const LaneMark *mark)
 static Turn *find_obstructed(World *world, const Walker *walker)
 {
     const Walkers *walkers = walkers_of(world);
-    const Errand *errand = walker_errand(world, walker);
+    const Diversion *diversion = walker_diversion(world, walker);
     bool is_settled = walker_is_settled(world, walker);
-    bool goes_aside = errand && errand->kind == ERRAND_ASIDE;
+    bool goes_aside = diversion && diversion->kind == DIVERSION_ASIDE;
     if (!is_settled && !goes_aside && !walker_is_waiting(world, walker)) {
         return NULL;
     }
@@ -174,7 +174,7 @@ static Turn *find_obstructed(World *world, const Walker *walker)
         return NULL;
     }
     Obstruction obstruction = {world, walker,
-                               goes_aside ? errand->spot : actor_position(world, walker->slot),
+                               goes_aside ? diversion->spot : actor_position(world, walker->slot),
                                .is_settled = is_settled};
     float reach_cm =
         lane_clearance_cm(actor_at(world, walker->slot)->radius, walkers->largest_radius);
@@ -217,7 +217,7 @@ static Turn *find_way_out(World *world, Walker *walker, Turn *holder)
     if (turn && walker_has_goal(walker) &&
         lane_search_oncoming(world, &walkers_of(world)->held, turn_lane(world, turn), is_mark_of,
                              holder)) {
-        TABLE_REMOVE(&walkers_of(world)->errands, walker->slot);
+        TABLE_REMOVE(&walkers_of(world)->diversions, walker->slot);
         walker_drop_path(world, walker); // so that its lane starts again from here
         return turn;
     }
@@ -225,7 +225,7 @@ static Turn *find_way_out(World *world, Walker *walker, Turn *holder)
     if (refuge.result != REFUGE_FOUND) {
         return NULL;
     }
-    send(world, walker, ERRAND_OUT, refuge.spot);
+    send(world, walker, DIVERSION_OUT, refuge.spot);
     return turn_force(world, walker->slot);
 }
 
@@ -259,7 +259,7 @@ static void give_way(World *world, Walker *walker, Turn *holder)
     if (refuge.result == REFUGE_FOUND) {
         // If others stand on the way there, they move up from the far end, one in each round.
         Walker *last = TABLE_FIND(&walkers->rows, refuge.last_passed);
-        send(world, last && can_be_sent(world, last) ? last : walker, ERRAND_ASIDE, refuge.spot);
+        send(world, last && can_be_sent(world, last) ? last : walker, DIVERSION_ASIDE, refuge.spot);
     } else if (refuge.result == REFUGE_NONE) {
         break_out(world, walker, holder);
     }
@@ -275,7 +275,7 @@ static Walker *find_shoved(World *world, Slot slot)
     bodies_in_circle(world, position, radius + walkers->largest_radius, &walkers->nearby);
     for (uint32_t i = 0; i < walkers->nearby.count; i++) {
         Walker *other = TABLE_FIND(&walkers->rows, walkers->nearby.items[i]);
-        if (other && !walker_has_goal(other) && !walker_errand(world, other) &&
+        if (other && !walker_has_goal(other) && !walker_diversion(world, other) &&
             can_be_sent(world, other) &&
             vec2_distance(position, actor_position(world, other->slot)) <
                 radius + actor_at(world, other->slot)->radius) {
@@ -289,16 +289,16 @@ static Walker *find_shoved(World *world, Slot slot)
 static void take_along(World *world, uint32_t budget)
 {
     Walkers *walkers = walkers_of(world);
-    for (uint32_t i = 0; i < walkers->errands.count && walkers->search.nodes < budget; i++) {
-        Errand errand = walkers->errands.items[i];
-        bool is_leaving = errand.returns && errand.kind != ERRAND_HOME;
-        Walker *shoved = is_leaving ? find_shoved(world, errand.slot) : NULL;
+    for (uint32_t i = 0; i < walkers->diversions.count && walkers->search.nodes < budget; i++) {
+        Diversion diversion = walkers->diversions.items[i];
+        bool is_leaving = diversion.returns && diversion.kind != DIVERSION_HOME;
+        Walker *shoved = is_leaving ? find_shoved(world, diversion.slot) : NULL;
         if (!shoved) {
             continue;
         }
         Refuge refuge = refuge_find(world, shoved->slot, REFUGE_OUTSIDE);
         if (refuge.result == REFUGE_FOUND) {
-            send(world, shoved, ERRAND_ASIDE, refuge.spot);
+            send(world, shoved, DIVERSION_ASIDE, refuge.spot);
         }
     }
 }
@@ -316,10 +316,10 @@ static void clear_roads(World *world, uint32_t budget)
         }
         Refuge refuge = refuge_find_off_road(world, walker->slot, road_of(world, vehicle));
         if (refuge.result == REFUGE_FOUND) {
-            send(world, walker, ERRAND_OFF_ROAD, refuge.spot);
-            Errand *errand = walker_errand(world, walker);
-            errand->vehicle = actor_id(world, vehicle);
-            errand->until = world->tick + OFF_ROAD_TICKS;
+            send(world, walker, DIVERSION_OFF_ROAD, refuge.spot);
+            Diversion *diversion = walker_diversion(world, walker);
+            diversion->vehicle = actor_id(world, vehicle);
+            diversion->until = world->tick + OFF_ROAD_TICKS;
         }
     }
 }
@@ -327,10 +327,10 @@ static void clear_roads(World *world, uint32_t budget)
 void walkers_yield(World *world)
 {
     Walkers *walkers = walkers_of(world);
-    end_errands(world);
+    end_diversions(world);
     lane_index_reset(&walkers->refuges, walkers->largest_radius);
-    for (uint32_t i = 0; i < walkers->errands.count; i++) {
-        reserve_refuge(world, &walkers->errands.items[i]);
+    for (uint32_t i = 0; i < walkers->diversions.count; i++) {
+        reserve_refuge(world, &walkers->diversions.items[i]);
     }
     uint32_t count = walkers->held.marks.count > 0 ? walkers->rows.count : 0;
     uint32_t budget = NODES_PER_ROUND + walkers->turns.count * NODES_PER_ROUND_PER_TURN;

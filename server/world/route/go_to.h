@@ -1,4 +1,4 @@
-// The `go_to` action. An errand takes the place of a route's legs: it claims nothing, asks no
+// The `go_to` action. It takes the place of a route's legs: it claims nothing, asks no
 // order, and may lead to any actor or spot. It ends on arriving, or when the route sets out again.
 
 #pragma once
@@ -6,11 +6,11 @@
 #include "world/route/legs.h"
 
 // The route gives up its legs and its request. With NO_ACTOR it goes to the spot.
-void errand_start(World *world, Route *route, ActorId target, Vec2 spot);
+void go_to_start(World *world, Route *route, ActorId target, Vec2 spot);
 // Does nothing if it has none.
-void errand_end(World *world, Slot slot);
+void go_to_end(World *world, Slot slot);
 
 // After motion: reports those that have arrived or lost their target, and aims the rest afresh.
-void errands_advance(World *world);
+void go_tos_advance(World *world);
 
-extern const StateRule ERRAND_RULES[];
+extern const StateRule GO_TO_RULES[];
