@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "bots/bot.h"
 #include "bots/hub_ws.h"
@@ -209,11 +210,6 @@ static uint32_t divide_up(uint32_t count, uint32_t size)
     return (count + size - 1) / size;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint32_t places_for(const Plan *plan, uint32_t bots)
 {
     return plan->behaviour == BEHAVIOUR_CHURN ? bots * LINKS_PER_CHURNING_BOT : bots;
@@ -243,7 +239,7 @@ static bool add_group(BotPool *pool, uint32_t group, Tracer *tracer, Error *erro
 {
     const Plan *plan = pool->board->plan;
     uint32_t first = group * BOTS_PER_HUB,
-             count = least(BOTS_PER_HUB, plan_most_bots(plan) - first);
+             count = uint32_min(BOTS_PER_HUB, plan_most_bots(plan) - first);
     uint32_t places = places_for(plan, count);
     Hub *hub = plan->transport == TRANSPORT_WS ? hub_create_ws(places, error)
                                                : hub_create_enet(places, error);
@@ -278,8 +274,9 @@ static bool assemble(BotPool *pool, Tracer *tracer, Error *error)
         }
     }
 
-    uint32_t needed = least(divide_up(plan_most_bots(plan), BOTS_FOR_A_THREAD), cores_available());
-    ARRAY_RESIZE(&pool->threads, least(plan->threads ? plan->threads : needed, groups));
+    uint32_t needed =
+        uint32_min(divide_up(plan_most_bots(plan), BOTS_FOR_A_THREAD), cores_available());
+    ARRAY_RESIZE(&pool->threads, uint32_min(plan->threads ? plan->threads : needed, groups));
     for (uint32_t i = 0; i < pool->threads.count; i++) {
         bot_context_begin(&pool->threads.items[i].shared, board);
         pthread_mutex_init(&pool->threads.items[i].lock, NULL);

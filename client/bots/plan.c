@@ -2,6 +2,7 @@
 
 #include "bots/plan.h"
 
+#include "base/integers.h"
 #include "base/limits.h"
 #include "os/trace.h"
 
@@ -206,20 +207,16 @@ void plan_free(Plan *plan)
     tokens_free(&plan->tokens);
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 uint32_t plan_most_bots(const Plan *plan)
 {
     if (!plan->find_capacity) {
         return plan->bots;
     }
     uint32_t size = plan->match_size ? plan->match_size : 1;
-    uint32_t most = plan->match_size ? least(LIMIT_SERVER_CONNECTIONS, (LIMIT_ROOMS - 1) * size)
-                                     : LIMIT_CONNECTIONS;
-    most = plan->tokens.listed.count ? least(most, plan->tokens.listed.count) : most;
+    uint32_t most = plan->match_size
+                        ? uint32_min(LIMIT_SERVER_CONNECTIONS, (LIMIT_ROOMS - 1) * size)
+                        : LIMIT_CONNECTIONS;
+    most = plan->tokens.listed.count ? uint32_min(most, plan->tokens.listed.count) : most;
     return most < plan->bots ? plan->bots : most / size * size;
 }
 

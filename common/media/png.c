@@ -4,6 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "media/media.h"
 
@@ -39,11 +40,6 @@ typedef struct Png {
     bool lacks_palette, has_all_data;
     z_stream stream;
 } Png;
-
-static uint32_t big_endian(const uint8_t *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
-}
 
 // Each row begins with the byte that names its filter.
 static uint64_t pass_bytes(const ArtFile *file, Pass pass, uint32_t pixel_bits)
@@ -107,13 +103,14 @@ static bool read_chunks(Png *png, Error *error)
     size_t at = SIGNATURE_BYTES;
     while (!media_has_mark(file, at + 4, "IEND")) {
         size_t left = file->size - at;
-        if (left < CHUNK_FRAME_BYTES || big_endian(file->bytes + at) > left - CHUNK_FRAME_BYTES) {
+        if (left < CHUNK_FRAME_BYTES ||
+            uint32_from_big_endian(file->bytes + at) > left - CHUNK_FRAME_BYTES) {
             return error_set(error, "it is cut short");
         }
-        uint32_t size = big_endian(file->bytes + at);
+        uint32_t size = uint32_from_big_endian(file->bytes + at);
         const uint8_t *name = file->bytes + at + 4, *data = name + 4;
         bool is_header = media_has_mark(file, at + 4, "IHDR");
-        if (crc32(0, name, size + 4) != big_endian(data + size) ||
+        if (crc32(0, name, size + 4) != uint32_from_big_endian(data + size) ||
             is_header != (at == SIGNATURE_BYTES)) {
             return error_set(error, "the chunk at byte %zu is damaged", at);
         }

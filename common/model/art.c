@@ -4,6 +4,8 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "base/integers.h"
+
 const char *const BUILT_IN_SOUNDS[] = {"bark", "bleat", "pen",  "hurdle", "crash", "horn",
                                        "coin", "win",   "lose", "howl",   "click", NULL};
 
@@ -20,11 +22,6 @@ bool file_hash_equals(const FileHash *a, const FileHash *b)
     return memcmp(a->bytes, b->bytes, FILE_HASH_BYTES) == 0;
 }
 
-static uint32_t big_endian(const uint8_t *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
-}
-
 bool png_read_sides(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t *height)
 {
     // The signature, then the length and the name of the chunk that must come first.
@@ -33,8 +30,8 @@ bool png_read_sides(const uint8_t *bytes, size_t size, uint32_t *width, uint32_t
     if (size < sides_at + 8 || memcmp(bytes, START, sides_at) != 0) {
         return false;
     }
-    *width = big_endian(bytes + sides_at);
-    *height = big_endian(bytes + sides_at + 4);
+    *width = uint32_from_big_endian(bytes + sides_at);
+    *height = uint32_from_big_endian(bytes + sides_at + 4);
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/integers.h"
+
 // The doors are the bridges of the cells' graph, which one depth-first walk finds (Tarjan, 1974).
 // All that lies beyond the seams counts as one cell, which was met first.
 typedef struct Visit {
@@ -15,11 +17,6 @@ typedef struct Walk {
     Visit *visits; // by cell
     uint32_t met;
 } Walk;
-
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
 
 static int32_t meet(Walk *walk, int32_t cell, int32_t entrance)
 {
@@ -39,7 +36,7 @@ static int32_t leave(Walk *walk, int32_t cell)
     Side *entrance = &walk->tile->sides[index];
     Visit *parent = &walk->visits[entrance->cell];
     entrance->is_door = entrance->is_shut = walk->visits[cell].lowest > parent->order;
-    parent->lowest = least(parent->lowest, walk->visits[cell].lowest);
+    parent->lowest = uint32_min(parent->lowest, walk->visits[cell].lowest);
     return entrance->cell;
 }
 
@@ -64,7 +61,7 @@ static void walk_from(Walk *walk, int32_t cell)
             if (walk->visits[other].order == 0) {
                 cell = meet(walk, other, index);
             } else {
-                visit->lowest = least(visit->lowest, walk->visits[other].order);
+                visit->lowest = uint32_min(visit->lowest, walk->visits[other].order);
             }
         }
     }

@@ -166,8 +166,7 @@ static const char *skip_yaml(Quoting *quoting, const char *at, char previous)
     return at;
 }
 
-// The end of [[this]] or [==[this]==], or null if neither starts here.
-static const char *long_string_end(const char *opening)
+const char *typography_long_bracket_end(const char *opening)
 {
     size_t level = *opening == '[' ? strspn(opening + 1, "=") : 0;
     if (*opening != '[' || opening[1 + level] != '[') {
@@ -187,7 +186,7 @@ static const char *skip_lua(const char *at)
         return string_end(at, true);
     }
     bool is_comment = begins(at, "--");
-    const char *end = long_string_end(is_comment ? at + 2 : at);
+    const char *end = typography_long_bracket_end(is_comment ? at + 2 : at);
     return end ? end : is_comment ? line_end(at) : at;
 }
 

@@ -23,5 +23,8 @@ bool typography_is_quote(uint32_t code);
 // with a null path it does not.
 const char *typography_tidy(Arena *arena, const char *path, const char *text);
 
+// The end of Lua's [[this]] or [==[this]==], or null if neither starts here.
+const char *typography_long_bracket_end(const char *opening);
+
 // What to add to the message of a syntax error on this line of text: often nothing.
 const char *typography_advice(const char *line);

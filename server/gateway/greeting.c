@@ -8,6 +8,7 @@
 
 #include <time.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "gateway/reading.h"
@@ -179,16 +180,11 @@ static uint32_t weigh_round(const GreetingTurn *turns, uint32_t count)
     return most;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static void serve_round(Gateway *gateway)
 {
     uint32_t affordable = 1 + (HANDSHAKE_WORK_PER_TICK - 1 - gateway->work) / DEAREST_MESSAGE_WORK;
-    uint32_t wanted = least(affordable, TURNS_FOR_A_THREAD) *
-                      least(workers_count(gateway->workers), MOST_THREADS);
+    uint32_t wanted = uint32_min(affordable, TURNS_FOR_A_THREAD) *
+                      uint32_min(workers_count(gateway->workers), MOST_THREADS);
     GreetingTurn turns[TURNS_FOR_A_THREAD * MOST_THREADS];
     uint32_t count = 0;
     for (GatewayClient *next; count < wanted && (next = fair_queue_take(&gateway->handshakes));) {

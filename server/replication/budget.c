@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/integers.h"
+
 #define NO_DELAY ((Tick)UINT32_MAX)
 
 enum {
@@ -22,11 +24,6 @@ static const double BACK_OFF = 0.75;
 static const double CREEP = 1.007;
 static const double HURRY = 1.03;
 static const double WELL_PAST = 1.25;
-
-static Tick least(Tick a, Tick b)
-{
-    return a < b ? a : b;
-}
 
 Budget budget_create(uint32_t bytes_per_s, Tick now)
 {
@@ -59,8 +56,8 @@ static void judge_long_delays(Budget *budget, Tick now)
 void budget_note_answer(Budget *budget, Tick now, Tick sent_at)
 {
     budget->delay = now - sent_at;
-    budget->base_delay = least(budget->base_delay, budget->delay);
-    budget->next_base = least(budget->next_base, budget->delay);
+    budget->base_delay = uint64_min(budget->base_delay, budget->delay);
+    budget->next_base = uint64_min(budget->next_base, budget->delay);
     if (budget->delay <= budget->base_delay + QUEUE_TICKS) {
         bool is_clear = budget->rate > WELL_PAST * budget->narrowest &&
                         budget->delay <= budget->base_delay + QUEUE_TICKS / 2;

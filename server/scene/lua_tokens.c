@@ -5,21 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-
-// The end of the [[...]] or [==[...]==] that starts here, or null if none does.
-static const char *skip_long_bracket(const char *at)
-{
-    size_t level = at[0] == '[' ? strspn(at + 1, "=") : 0;
-    if (at[0] != '[' || at[1 + level] != '[') {
-        return NULL;
-    }
-    for (const char *end = at; (end = strchr(end + 1, ']'));) {
-        if (strspn(end + 1, "=") == level && end[1 + level] == ']') {
-            return end + level + 2;
-        }
-    }
-    return strchr(at, '\0');
-}
+#include "source/typography.h"
 
 static bool is_word_part(char character)
 {
@@ -31,7 +17,7 @@ static const char *skip_token(const char *at)
 {
     static const char *const OPERATORS[] = {
         "...", "..", "==", "~=", "<=", ">=", "<<", ">>", "//", "::"};
-    const char *end = skip_long_bracket(at);
+    const char *end = typography_long_bracket_end(at);
     if (end) {
         return end;
     }
@@ -65,7 +51,7 @@ LuaToken lua_token_next(LuaToken token)
 {
     const char *at = token.start + token.size;
     while (*(at += strspn(at, " \t\n\v\f\r")) == '-' && at[1] == '-') {
-        const char *end = skip_long_bracket(at + 2);
+        const char *end = typography_long_bracket_end(at + 2);
         at = end ? end : at + strcspn(at, "\n");
     }
     return (LuaToken){at, *at ? (size_t)(skip_token(at) - at) : 0};

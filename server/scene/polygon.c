@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "geometry/orientation.h"
 #include "geometry/trig.h"
 
 static Vec2 *drop_repeats(Arena *arena, PointList points, uint32_t *count)
@@ -23,18 +24,13 @@ static Vec2 *drop_repeats(Arena *arena, PointList points, uint32_t *count)
     return kept;
 }
 
-// Twice the signed area of the triangle.
-static double turn(Vec2 a, Vec2 b, Vec2 c)
-{
-    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
-}
-
 static bool sides_meet(Vec2 a, Vec2 b, Vec2 c, Vec2 d)
 {
     bool apart =
         float_max(a.x, b.x) < float_min(c.x, d.x) || float_max(c.x, d.x) < float_min(a.x, b.x) ||
         float_max(a.y, b.y) < float_min(c.y, d.y) || float_max(c.y, d.y) < float_min(a.y, b.y);
-    return !apart && turn(a, b, c) * turn(a, b, d) <= 0 && turn(c, d, a) * turn(c, d, b) <= 0;
+    return !apart && orientation(a, b, c) * orientation(a, b, d) <= 0 &&
+           orientation(c, d, a) * orientation(c, d, b) <= 0;
 }
 
 // Turning and scaling round each corner, so one that was drawn on a side may end up this far past
@@ -51,7 +47,8 @@ static double slack_cm(const Vec2 *corners, uint32_t count)
 // Whether c and d lie either side of the line through a and b, each by more than the slack.
 static bool straddles(Vec2 a, Vec2 b, Vec2 c, Vec2 d, double slack)
 {
-    double least = slack * vec2_distance(a, b), first = turn(a, b, c), second = turn(a, b, d);
+    double least = slack * vec2_distance(a, b), first = orientation(a, b, c),
+           second = orientation(a, b, d);
     return fmin(first, second) < -least && fmax(first, second) > least;
 }
 
@@ -160,7 +157,7 @@ bool polygon_make(Arena *arena, PointList points, Outline *outline, Error *error
     }
     double area = 0;
     for (uint32_t i = 1; i + 1 < count; i++) {
-        area += turn(corners[0], corners[i], corners[i + 1]);
+        area += orientation(corners[0], corners[i], corners[i + 1]);
     }
     if (area == 0) {
         return error_set(error, "the polygon has no area: its points are in one line");

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/integers.h"
 #include "base/text.h"
 #include "view/hud/panel.h"
 #include "view/hud/scores.h"
@@ -271,11 +272,6 @@ static void draw_foot(const Sheet *sheet, uint32_t left_out)
     }
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static Victor find_victor(const Board *board, const RoundResult *result)
 {
     Victor victor = {.is_own = result->winner == board->own};
@@ -295,8 +291,8 @@ void board_draw(Board *board, const Easel *easel, const Sight *sight, Targets *t
     float room_height = board->room ? ROW_HEIGHT + 6 : 0;
     float excess = scores_heading_excess(easel, &sight->standing.result);
     uint32_t rows_lost = (uint32_t)ceilf((vote_height + room_height + excess) / ROW_HEIGHT);
-    uint32_t shown = least(rows.count, MOST_ROWS - least(rows_lost, MOST_ROWS));
-    board->first_row = least(board->first_row, rows.count - shown);
+    uint32_t shown = uint32_min(rows.count, MOST_ROWS - uint32_min(rows_lost, MOST_ROWS));
+    board->first_row = uint32_min(board->first_row, rows.count - shown);
 
     float list_height = ROW_HEIGHT * (float)shown;
     Sheet sheet = {board, easel, sight, targets,

@@ -100,7 +100,7 @@ bool attachment_has_riders(const World *world, Slot slot)
     return lineage && lineage->rider_count > 0;
 }
 
-static bool carries(const World *world, Slot slot, Slot other)
+bool attachment_carries(const World *world, Slot slot, Slot other)
 {
     bool has_riders = attachment_has_riders(world, slot);
     while (has_riders && other != NO_SLOT && other != slot) {
@@ -234,7 +234,7 @@ static Attachment *link_rider(World *world, Slot slot, Slot parent)
 
 bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *how, Error *error)
 {
-    if (carries(world, slot, parent)) {
+    if (attachment_carries(world, slot, parent)) {
         return error_set(error, "an actor cannot be attached to itself, or to what rides on it");
     }
     if (actor_at(world, parent)->stage < STAGE_PREPARING) {

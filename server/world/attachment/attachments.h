@@ -9,6 +9,8 @@ Slot attachment_parent(const World *world, Slot slot);
 // The one at the bottom of all that it rides on, or itself. It remembers, so it is not for workers.
 Slot attachment_root(const World *world, Slot slot);
 bool attachment_has_riders(const World *world, Slot slot);
+// Whether `other` is that actor, or rides on it at any remove.
+bool attachment_carries(const World *world, Slot slot, Slot other);
 
 // `how->to` is not read. Fails if it would make a cycle.
 bool attachment_attach(World *world, Slot slot, Slot parent, const AttachDef *how, Error *error);

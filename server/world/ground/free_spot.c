@@ -8,6 +8,7 @@
 // ball is clear of, like any step. Those that it overlaps it may brush, but its centre may not
 // cross them.
 
+#include "geometry/orientation.h"
 #include "geometry/trig.h"
 #include "world/ground/ground.h"
 
@@ -108,12 +109,6 @@ static void look_around(Search *search, float distance)
     cut_corners(search);
 }
 
-static double side_of(Vec2 a, Vec2 b, Vec2 point)
-{
-    return ((double)b.x - a.x) * ((double)point.y - a.y) -
-           ((double)b.y - a.y) * ((double)point.x - a.x);
-}
-
 // A way through the corner between two edges crosses one of them, and so does one that ends on an
 // edge.
 static uint32_t count_crossings(const Edges *edges, Vec2 from, Vec2 to)
@@ -121,9 +116,9 @@ static uint32_t count_crossings(const Edges *edges, Vec2 from, Vec2 to)
     uint32_t count = 0;
     for (uint32_t i = 0; i < edges->count; i++) {
         Edge edge = edges->items[i];
-        double side = side_of(edge.a, edge.b, from);
-        count += (side_of(from, to, edge.a) > 0) != (side_of(from, to, edge.b) > 0) && side != 0 &&
-                 side * side_of(edge.a, edge.b, to) <= 0;
+        double side = orientation(edge.a, edge.b, from);
+        count += (orientation(from, to, edge.a) > 0) != (orientation(from, to, edge.b) > 0) &&
+                 side != 0 && side * orientation(edge.a, edge.b, to) <= 0;
     }
     return count;
 }

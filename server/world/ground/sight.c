@@ -1,22 +1,17 @@
 #include "world/ground/sight.h"
 
+#include "geometry/orientation.h"
+
 static bool is_neither_end(const void *context, Slot owner)
 {
     const Spot *ends = context;
     return owner != ends[0].actor && owner != ends[1].actor;
 }
 
-// Which side of the edge's line the point is on. Doubles keep a long line's products exact enough.
-static double side_of(Edge edge, Vec2 point)
-{
-    return ((double)edge.b.x - edge.a.x) * ((double)point.y - edge.a.y) -
-           ((double)edge.b.y - edge.a.y) * ((double)point.x - edge.a.x);
-}
-
 static bool touches(Edge line, Edge edge)
 {
-    bool crosses = side_of(line, edge.a) * side_of(line, edge.b) <= 0 &&
-                   side_of(edge, line.a) * side_of(edge, line.b) < 0;
+    bool crosses = orientation(line.a, line.b, edge.a) * orientation(line.a, line.b, edge.b) <= 0 &&
+                   orientation(edge.a, edge.b, line.a) * orientation(edge.a, edge.b, line.b) < 0;
     return crosses || edge_distance(line, edge.a) < edge.radius ||
            edge_distance(line, edge.b) < edge.radius || edge_distance(edge, line.a) < 0 ||
            edge_distance(edge, line.b) < 0;

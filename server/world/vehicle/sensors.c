@@ -207,14 +207,6 @@ static float gap_to_body(const World *world, const Plan *plan, uint32_t end, Slo
     return gap_cm;
 }
 
-static bool rides_on(const World *world, Slot slot, Slot carrier)
-{
-    while (slot != NO_SLOT && slot != carrier) {
-        slot = attachment_parent(world, slot);
-    }
-    return slot == carrier;
-}
-
 float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm, Slot *body)
 {
     Vehicles *vehicles = vehicles_of(world);
@@ -236,7 +228,7 @@ float sensors_clear_cm(World *world, Slot slot, const Plan *plan, float sight_cm
                   &vehicles->found);
     for (uint32_t i = 0; i < vehicles->found.count; i++) {
         Slot other = vehicles->found.items[i];
-        if (actor_has(world, other, COMPONENT_VEHICLE) || rides_on(world, other, slot)) {
+        if (actor_has(world, other, COMPONENT_VEHICLE) || attachment_carries(world, slot, other)) {
             continue;
         }
         float gap_cm = gap_to_body(world, plan, end, other);
