@@ -9,18 +9,15 @@
 #include "gateway/access.h"
 
 #include "base/memory.h"
+#include "base/rate_limit.h"
 #include "proto/codec.h"
 #include "secure/noise.h"
 #include "stored/stored_file.h"
 
-typedef struct Allowance {
-    Tick at_once, ticks_per_guess;
-} Allowance;
-
-static const Allowance FOR_A_CLIENT = {5, (Tick)10 * TICKS_PER_SECOND};
-static const Allowance FOR_AN_ADDRESS = {30, (Tick)5 * TICKS_PER_SECOND};
-static const Allowance WRONG_CODES = {20, (Tick)5 * TICKS_PER_SECOND};
-static const Allowance NEW_ROOMS = {10, (Tick)10 * TICKS_PER_SECOND};
+static const RateLimit FOR_A_CLIENT = {5, (Tick)10 * TICKS_PER_SECOND};
+static const RateLimit FOR_AN_ADDRESS = {30, (Tick)5 * TICKS_PER_SECOND};
+static const RateLimit WRONG_CODES = {20, (Tick)5 * TICKS_PER_SECOND};
+static const RateLimit NEW_ROOMS = {10, (Tick)10 * TICKS_PER_SECOND};
 
 void access_set_up(Access *access, const char *password)
 {
@@ -44,16 +41,6 @@ static uint64_t hash_of(const Access *access, const void *data, size_t size)
     uint64_t hash;
     crypto_shorthash((uint8_t *)&hash, data, size, access->hash_key);
     return hash;
-}
-
-static bool is_spent(Allowance allowance, Tick forgiven_at, Tick now)
-{
-    return forgiven_at > now + (allowance.at_once - 1) * allowance.ticks_per_guess;
-}
-
-static void spend(Allowance allowance, Tick *forgiven_at, Tick now)
-{
-    *forgiven_at = (*forgiven_at > now ? *forgiven_at : now) + allowance.ticks_per_guess;
 }
 
 static bool is_proven(const Access *access, uint64_t client)
@@ -82,12 +69,13 @@ Refusal access_check_guess(Access *access, Address address, const uint8_t *key, 
     Tick *by_client = &access->client_forgiven_at[client % ACCESS_GUESS_BUCKETS];
     Tick *by_address = &access->address_forgiven_at[place % ACCESS_GUESS_BUCKETS];
     if (!key || !is_proven(access, client)) {
-        if (is_spent(FOR_A_CLIENT, *by_client, now) || is_spent(FOR_AN_ADDRESS, *by_address, now)) {
+        if (!rate_limit_allows(FOR_A_CLIENT, *by_client, now) ||
+            !rate_limit_allows(FOR_AN_ADDRESS, *by_address, now)) {
             return REFUSAL_TOO_MANY_GUESSES;
         }
         if (!is_right) {
-            spend(FOR_A_CLIENT, by_client, now);
-            spend(FOR_AN_ADDRESS, by_address, now);
+            *by_client = rate_limit_charge(FOR_A_CLIENT, *by_client, now, 1);
+            *by_address = rate_limit_charge(FOR_AN_ADDRESS, *by_address, now, 1);
         }
     }
     if (key && is_right) {
@@ -97,16 +85,16 @@ Refusal access_check_guess(Access *access, Address address, const uint8_t *key, 
 }
 
 // False if the address's allowance is spent. Otherwise it is charged, if it is to be.
-static bool allows(const Access *access, Tick *buckets, Allowance allowance, Address address,
-                   Tick now, bool is_charged)
+static bool allows(const Access *access, Tick *buckets, RateLimit limit, Address address, Tick now,
+                   bool is_charged)
 {
     uint64_t place = hash_of(access, &(uint64_t){address_key(address)}, sizeof(uint64_t));
     Tick *forgiven_at = &buckets[place % ACCESS_GUESS_BUCKETS];
-    if (is_spent(allowance, *forgiven_at, now)) {
+    if (!rate_limit_allows(limit, *forgiven_at, now)) {
         return false;
     }
     if (is_charged) {
-        spend(allowance, forgiven_at, now);
+        *forgiven_at = rate_limit_charge(limit, *forgiven_at, now, 1);
     }
     return true;
 }

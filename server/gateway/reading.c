@@ -4,14 +4,15 @@
 
 #include "gateway/reading.h"
 
+#include "base/rate_limit.h"
 #include "gateway/greeting.h"
 #include "gateway/seating.h"
 #include "os/clock.h"
 
+// A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
+static const RateLimit PIECES = {4000, NS_PER_MS};
+
 enum {
-    // A client sends about a hundred a second at most. What a hold-up has kept back comes at once.
-    PIECES_PER_SECOND = 1000,
-    PIECES_AT_ONCE = 4000,
     USUAL_MESSAGE_BYTES = 512,
 };
 
@@ -32,11 +33,9 @@ void gateway_blame(GatewayClient *client, Refusal reason)
 
 bool gateway_charge(GatewayClient *client, uint32_t pieces)
 {
-    const uint64_t piece_ns = NS_PER_SECOND / PIECES_PER_SECOND;
     uint64_t now_ns = clock_now_ns();
-    client->paid_off_ns =
-        (client->paid_off_ns > now_ns ? client->paid_off_ns : now_ns) + pieces * piece_ns;
-    if (client->paid_off_ns > now_ns + PIECES_AT_ONCE * piece_ns) {
+    client->paid_off_ns = rate_limit_charge(PIECES, client->paid_off_ns, now_ns, pieces);
+    if (rate_limit_is_exceeded(PIECES, client->paid_off_ns, now_ns)) {
         gateway_blame(client, REFUSAL_FLOODING);
     }
     return client->fault.refusal == REFUSAL_NONE && client->refusal == REFUSAL_NONE;

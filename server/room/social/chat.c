@@ -3,14 +3,14 @@
 #include <assert.h>
 
 #include "base/character.h"
+#include "base/rate_limit.h"
+
+static const RateLimit FOR_A_PERSON = {5, (Tick)2 * TICKS_PER_SECOND};
+static const RateLimit FOR_THE_ROOM = {40, TICKS_PER_SECOND / 10};
+// Only those who have been quiet may use the rest, so that a few cannot keep everyone silent.
+static const RateLimit FOR_THE_TALKATIVE = {20, TICKS_PER_SECOND / 10};
 
 enum {
-    PERSON_TICKS_A_LINE = 2 * TICKS_PER_SECOND,
-    PERSON_LINES_AT_ONCE = 5,
-    ROOM_TICKS_A_LINE = TICKS_PER_SECOND / 10,
-    ROOM_LINES_AT_ONCE = 40,
-    // Only those who have been quiet may use the rest, so that a few cannot keep everyone silent.
-    ROOM_LINES_FOR_THE_TALKATIVE = ROOM_LINES_AT_ONCE / 2,
     QUIET_TICKS = 10 * TICKS_PER_SECOND,
     EARLIER_LINES = 12,
     KEPT_LINES = 128, // a client that is further behind misses some
@@ -57,21 +57,15 @@ static Speaker *find_speaker(Chat *chat, PersonId person, Tick now)
     return NULL;
 }
 
-static Tick add_line(Tick paid_off, Tick now, Tick ticks_a_line)
-{
-    return (paid_off > now ? paid_off : now) + ticks_a_line;
-}
-
 static const char *charge(Chat *chat, PersonId person, Tick now)
 {
     Speaker *speaker = find_speaker(chat, person, now);
-    Tick own = add_line(speaker ? speaker->paid_off : 0, now, PERSON_TICKS_A_LINE);
-    if (own - now > (Tick)PERSON_LINES_AT_ONCE * PERSON_TICKS_A_LINE) {
+    Tick own = rate_limit_charge(FOR_A_PERSON, speaker ? speaker->paid_off : 0, now, 1);
+    if (rate_limit_is_exceeded(FOR_A_PERSON, own, now)) {
         return "Not sent: you are writing too fast. Wait a moment.";
     }
-    Tick shared = add_line(chat->paid_off, now, ROOM_TICKS_A_LINE);
-    Tick lines = speaker ? ROOM_LINES_FOR_THE_TALKATIVE : ROOM_LINES_AT_ONCE;
-    if (shared - now > lines * ROOM_TICKS_A_LINE) {
+    Tick shared = rate_limit_charge(FOR_THE_ROOM, chat->paid_off, now, 1);
+    if (rate_limit_is_exceeded(speaker ? FOR_THE_TALKATIVE : FOR_THE_ROOM, shared, now)) {
         return "Not sent: too many are writing at once. Wait a moment.";
     }
     chat->paid_off = shared;
