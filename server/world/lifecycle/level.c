@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/events.h"
 #include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/removal.h"
 #include "world/state/symbols.h"
 
 // Loading and unloading from each other's callbacks could otherwise fill the world in one tick.

@@ -1,8 +1,7 @@
-// An actor's life, step by step. A spawned actor takes all its steps at once, or in two halves.
-// Placed actors take each step together, so that every one finds the others there.
+// A spawned actor takes all its steps at once, or in two halves. Placed actors take each step
+// together, so that every one finds the others there.
 //
-// Slots are taken as actors are made, and given back only at the end of a tick, once all who go
-// have ended play. The limits here make every chain of spawning and destroying come to an end.
+// The limits here and in removal.h make every chain of spawning and destroying come to an end.
 
 #include "world/lifecycle/lifecycle.h"
 
@@ -14,25 +13,15 @@
 #include "world/actor/lookup.h"
 #include "world/attachment/attachments.h"
 #include "world/lifecycle/lifespans.h"
+#include "world/lifecycle/removal.h"
+#include "world/lifecycle/steps.h"
 #include "world/state/state.h"
 #include "world/state/symbols.h"
 
 enum {
     // An actor that spawns another as it begins play nests one call in another.
     DEEPEST_NESTING = 2 * LIMIT_NESTING,
-    // Ending play can destroy more actors. After so many rounds no new ones can be spawned, which
-    // ends any chain.
-    MOST_REMOVAL_ROUNDS = 2 * LIMIT_NESTING,
 };
-
-// Calls one hook of every system that serves any of `components` and none of `except`.
-#define SERVERS_CALL(components, except, hook, ...)                                                \
-    for (const System *const *system_ = SYSTEMS; *system_; system_++) {                            \
-        if ((*system_)->hook && (*system_)->serves & (components) &&                               \
-            !((*system_)->serves & (except))) {                                                    \
-            (*system_)->hook(__VA_ARGS__);                                                         \
-        }                                                                                          \
-    }
 
 const char *const STEP_NAMES[STEP_COUNT] = {
     [STEP_POST_LOAD] = "post_load",           [STEP_COMPONENT_CREATED] = "component_created",
@@ -43,36 +32,6 @@ const char *const STEP_NAMES[STEP_COUNT] = {
     [STEP_INITIALIZE] = "initialize",         [STEP_POST_INITIALIZE] = "post_initialize",
     [STEP_BEGIN_PLAY] = "begin_play",         [STEP_END_PLAY] = "end_play",
 };
-
-static void trace_step(World *world, Slot slot, LifeStep step)
-{
-    if (world->options.report_lifecycle) {
-        event_emit(world, EVENT_LIFECYCLE, slot, NO_SLOT, STEP_NAMES[step]);
-    }
-}
-
-// Only scripts follow every step, and asking them alone keeps a plain sheep's birth cheap.
-static void tell_step(World *world, Slot slot, LifeStep step, ComponentId component)
-{
-    if (actor_has(world, slot, COMPONENT_SCRIPT)) {
-        world->systems[COMPONENT_SCRIPT]->step(world, slot, step, component);
-    }
-}
-
-static void take_step(World *world, Slot slot, LifeStep step)
-{
-    trace_step(world, slot, step);
-    tell_step(world, slot, step, COMPONENT_COUNT);
-}
-
-static void tell_each_component(World *world, Slot slot, LifeStep step, ComponentSet components)
-{
-    for (ComponentId component = 0; components >> component; component++) {
-        if (components & COMPONENT_BIT(component)) {
-            tell_step(world, slot, step, component);
-        }
-    }
-}
 
 static void register_actor(World *world, Slot slot, Stage stage)
 {
@@ -145,11 +104,6 @@ static void begin_play(World *world, Slot slot)
 uint64_t actors_born(const World *world)
 {
     return world->lifecycle.births;
-}
-
-bool actors_are_all_going(const World *world)
-{
-    return world->lifecycle.is_emptying;
 }
 
 static bool can_make(const World *world, uint64_t count, Error *error)
@@ -434,97 +388,6 @@ bool actors_load(World *world, ActorList defs, Symbol section, Error *error)
     return true;
 }
 
-static void end_play(World *world, Slot slot)
-{
-    if (actor_at(world, slot)->stage != STAGE_PLAYING) {
-        return;
-    }
-    EndReason reason = actor_at(world, slot)->doom - 1;
-    take_step(world, slot, STEP_END_PLAY);
-    if (world->options.report_spawns) {
-        event_emit(world, EVENT_DESPAWN, slot, NO_SLOT, END_REASON_NAMES[reason]);
-    }
-    ARRAY_PUSH(&world->pending.despawns, (ViewDespawn){actor_id(world, slot), reason});
-}
-
-static void free_actor(World *world, Slot slot)
-{
-    SERVERS_CALL(actor_at(world, slot)->components, 0, remove, world, slot)
-    SYSTEMS_CALL(forget, world, slot)
-    state_remove_rows(world, slot);
-    definition_release(world, world->definitions.items[slot]);
-
-    *actor_at(world, slot) = (Actor){.generation = actor_at(world, slot)->generation};
-    world->motions.items[slot] = (Motion){0};
-    world->headings.items[slot] = 0;
-    world->definitions.items[slot] = 0;
-    ARRAY_PUSH(&world->lifecycle.free_slots, slot);
-}
-
-// Everyone ends play before anyone is freed, so end_play can still read the others.
-static void remove_doomed(World *world)
-{
-    bool was_closed = world->lifecycle.is_closed;
-    events_deliver(world);
-    for (uint32_t ended = 0, round = 0; ended < world->lifecycle.doomed.count; round++) {
-        world->lifecycle.is_closed |= round >= MOST_REMOVAL_ROUNDS;
-        uint32_t count = world->lifecycle.doomed.count;
-        SYSTEMS_CALL(doomed, world)
-        events_deliver(world);
-        for (; ended < count; ended++) {
-            end_play(world, world->lifecycle.doomed.items[ended]);
-        }
-        events_deliver(world);
-    }
-    if (world->lifecycle.doomed.count > 0) {
-        attachments_release_orphans(world);
-    }
-    for (uint32_t i = 0; i < world->lifecycle.doomed.count; i++) {
-        free_actor(world, world->lifecycle.doomed.items[i]);
-    }
-    world->lifecycle.doomed.count = 0;
-    world->lifecycle.is_closed = was_closed;
-}
-
-static void remove_all_but_referee(World *world, EndReason reason)
-{
-    world->lifecycle.is_closed = world->lifecycle.is_emptying = true;
-    for (Slot slot = 0; slot < world->actors.count; slot++) {
-        actor_destroy(world, slot, reason);
-    }
-    remove_doomed(world);
-    world->lifecycle.is_closed = world->lifecycle.is_emptying = false;
-
-    // The next scene then fills the slots from the lowest up, as the first one did.
-    SlotList *free_slots = &world->lifecycle.free_slots;
-    assert(free_slots->count + 1 >= world->actors.count);
-    free_slots->count = 0;
-    for (Slot slot = world->actors.count; slot-- > 0;) {
-        if (actor_at(world, slot)->stage == STAGE_FREE) {
-            ARRAY_PUSH(free_slots, slot);
-        }
-    }
-}
-
-void actors_end_round(World *world)
-{
-    bool had_referee = world->lifecycle.referee != NO_ACTOR;
-    remove_all_but_referee(world, END_UNLOADED);
-    if (had_referee && world->lifecycle.referee == NO_ACTOR) { // it ran away as the others left
-        remove_all_but_referee(world, END_UNLOADED);
-    }
-}
-
-void actors_remove_all(World *world, EndReason reason)
-{
-    bool had_referee = world->lifecycle.referee != NO_ACTOR;
-    remove_all_but_referee(world, reason);
-    if (had_referee) {
-        world->lifecycle.referee = NO_ACTOR;
-        remove_all_but_referee(world, reason);
-    }
-}
-
 static bool verb_start_or_stop(World *world, const Action *action, Slot slot,
                                const ActionContext *context, Error *error)
 {
@@ -579,7 +442,7 @@ const System LIFECYCLE_SYSTEM = {
     .id = SYSTEM_LIFECYCLE,
     .fields = FIELDS,
     .restored = lifecycle_restored,
-    .phases[PHASE_DESPAWN] = remove_doomed,
+    .phases[PHASE_DESPAWN] = actors_remove_doomed,
     .verbs = {[VERB_START] = verb_start_or_stop,
               [VERB_STOP] = verb_start_or_stop,
               [VERB_DESTROY] = verb_destroy},

@@ -1,4 +1,4 @@
-// Brings actors into the world and takes them out, one named step at a time.
+// Brings actors into the world, one named step at a time.
 //
 // Any of this may be called from any hook or script. New actors are there at once; destroyed ones
 // stay until the end of the tick, so no slot is freed under a loop.
@@ -35,11 +35,5 @@ bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
 // Starts or stops whichever of the components it has.
 void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);
 
-// Takes out everyone but the referee. Nothing can be spawned meanwhile.
-void actors_end_round(World *world);
-// The same, with the referee, which goes last.
-void actors_remove_all(World *world, EndReason reason);
-// Whether that is under way.
-bool actors_are_all_going(const World *world);
 // How many there have ever been.
 uint64_t actors_born(const World *world);

@@ -10,6 +10,7 @@
 #include "world/actor/lookup.h"
 #include "world/game/rounds.h"
 #include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/removal.h"
 #include "world/script/api.h"
 #include "world/script/api_screen.h"
 #include "world/script/handles.h"

@@ -3,6 +3,7 @@
 #include "world/actor/actions.h"
 #include "world/actor/actor.h"
 #include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/removal.h"
 #include "world/script/handles.h"
 #include "world/script/invoke.h"
 #include "world/script/kept.h"

@@ -11,6 +11,7 @@
 #include "world/flock/flock.h"
 #include "world/lifecycle/level.h"
 #include "world/lifecycle/lifecycle.h"
+#include "world/lifecycle/removal.h"
 #include "world/state/state.h"
 #include "world/tick/operator.h"
 #include "world/tick/publish.h"
