@@ -91,6 +91,50 @@ static bool has_scene_file(const HostOptions *options)
     return has_file;
 }
 
+// Returns the exit status.
+static int check_texts(const HostOptions *options)
+{
+    if (options->ports.web.public_url && !web_is_url(options->ports.web.public_url)) {
+        return flags_complain(PROGRAM, "--public-url must start with https:// or http://");
+    }
+    for (uint32_t i = 0; i < options->ports.web.allowed_origins.count; i++) {
+        const char *origin = options->ports.web.allowed_origins.items[i];
+        if (!web_is_url(origin) && strcmp(origin, "*") != 0) {
+            return flags_complain(
+                PROGRAM, "--allow-origin must be like https://example.com, or *, not \"%s\"",
+                origin);
+        }
+    }
+    const char *secret = options->rules.token_secret;
+    if (secret && !secret[0]) {
+        return flags_complain(PROGRAM, "--token-secret is empty, so anyone could sign a token");
+    }
+    return EXIT_DONE;
+}
+
+// It also turns off a --watch that has nothing to watch.
+static void warn_of_doubts(HostOptions *options, const Log *log)
+{
+    const char *secret = options->rules.token_secret;
+    if (secret && strlen(secret) < 32) {
+        log_warning(log, "whoever has one token can try guesses at --token-secret; make it 32 "
+                         "random bytes or more");
+    }
+    if (options->watch && !has_scene_file(options)) {
+        log_warning(log, "%s is built in, so --watch has no file to watch",
+                    options->scenes.count > 0 ? options->scenes.items[0] : DEFAULT_SCENE);
+        options->watch = false;
+    }
+    if (options->max_rooms == 1 && options->rules.max_players > LIMIT_CONNECTIONS) {
+        log_warning(log, "a room has at most %d seats; --max-rooms adds more rooms",
+                    LIMIT_CONNECTIONS);
+    }
+    if (options->room.run.bots > options->rules.max_players) {
+        log_warning(log, "only %u of the %u bots have a seat; --max-players adds more",
+                    options->rules.max_players, options->room.run.bots);
+    }
+}
+
 static int check_and_serve(ServeFlags *flags)
 {
     HostOptions *options = &flags->options;
@@ -110,40 +154,12 @@ static int check_and_serve(ServeFlags *flags)
     if (!flags->has_admin_port) {
         options->admin.port = options->ports.port == 0 ? 0 : options->ports.port + 1;
     }
-    if (options->ports.web.public_url && !web_is_url(options->ports.web.public_url)) {
-        return flags_complain(PROGRAM, "--public-url must start with https:// or http://");
+    int status = check_texts(options);
+    if (status != EXIT_DONE) {
+        return status;
     }
-    for (uint32_t i = 0; i < options->ports.web.allowed_origins.count; i++) {
-        const char *origin = options->ports.web.allowed_origins.items[i];
-        if (!web_is_url(origin) && strcmp(origin, "*") != 0) {
-            return flags_complain(
-                PROGRAM, "--allow-origin must be like https://example.com, or *, not \"%s\"",
-                origin);
-        }
-    }
-
     Log log = {.program = PROGRAM, .format = (LogFormat)flags->log_format};
-    const char *secret = options->rules.token_secret;
-    if (secret && !secret[0]) {
-        return flags_complain(PROGRAM, "--token-secret is empty, so anyone could sign a token");
-    }
-    if (secret && strlen(secret) < 32) {
-        log_warning(&log, "whoever has one token can try guesses at --token-secret; make it 32 "
-                          "random bytes or more");
-    }
-    if (options->watch && !has_scene_file(options)) {
-        log_warning(&log, "%s is built in, so --watch has no file to watch",
-                    options->scenes.count > 0 ? options->scenes.items[0] : DEFAULT_SCENE);
-        options->watch = false;
-    }
-    if (options->max_rooms == 1 && seats > LIMIT_CONNECTIONS) {
-        log_warning(&log, "a room has at most %d seats; --max-rooms adds more rooms",
-                    LIMIT_CONNECTIONS);
-    }
-    if (options->room.run.bots > options->rules.max_players) {
-        log_warning(&log, "only %u of the %u bots have a seat; --max-players adds more",
-                    options->rules.max_players, options->room.run.bots);
-    }
+    warn_of_doubts(options, &log);
     return host_serve(options, &log);
 }
 

@@ -8,6 +8,10 @@
 
 #define STATUS_PERIOD_NS (5 * NS_PER_SECOND)
 
+enum {
+    OTHERS_CAPACITY = 64
+};
+
 static const double SLOW_BELOW_PERCENT = 90;
 static const double RECOVERED_ABOVE_PERCENT = 98;
 
@@ -67,6 +71,33 @@ static void write_processor_times(const StatusSums *now, const StatusSums *then,
     json_fixed(fields, "serial_ms", fmax(all_ms - parallel_ms, 0), 3);
 }
 
+static StatusSums take_sums(const Lobby *lobby, const Gateway *gateway, const GatewayStatus *status)
+{
+    const LobbyTotals *times = lobby_totals(lobby);
+    return (StatusSums){
+        .at_ns = clock_now_ns(),
+        .main_ticks = room_status(lobby_room(lobby, 0)->room)->tick_times.ticks,
+        .ticks = times->ticks,
+        .late_ticks = times->late_ticks,
+        .total_ns = times->total_ns,
+        .bytes_sent = status->replication.traffic.bytes_sent,
+        .stages = times->stages,
+        .processor_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID),
+        .parallel_ns = workers_parallel_ns(gateway_workers(gateway)) + times->quick_ns,
+    };
+}
+
+// What follows the players and the bots: often nothing.
+static const char *spell_others(uint32_t spectators, uint32_t rooms, char text[OTHERS_CAPACITY])
+{
+    text[0] = '\0';
+    int used = spectators > 0 ? snprintf(text, OTHERS_CAPACITY, ", %u watching", spectators) : 0;
+    if (rooms > 1) {
+        snprintf(text + used, (size_t)(OTHERS_CAPACITY - used), ", %u rooms", rooms);
+    }
+    return text;
+}
+
 void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gateway, const Log *log)
 {
     StatusSums then = line->last;
@@ -77,15 +108,7 @@ void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gatewa
     const LobbyTotals *times = lobby_totals(lobby);
     const View *view = run_view(room_run(room));
     GatewayStatus status = gateway_status(gateway);
-    StatusSums now = {clock_now_ns(),
-                      room_status(room)->tick_times.ticks,
-                      times->ticks,
-                      times->late_ticks,
-                      times->total_ns,
-                      status.replication.traffic.bytes_sent,
-                      times->stages,
-                      clock_read_ns(CLOCK_PROCESS_CPUTIME_ID),
-                      workers_parallel_ns(gateway_workers(gateway)) + times->quick_ns};
+    StatusSums now = take_sums(lobby, gateway, &status);
     line->last = now;
     double ticks = (double)(now.ticks - then.ticks);
     double tick_ms = ms_from_ns(now.total_ns - then.total_ns) / ticks;
@@ -112,26 +135,20 @@ void announce_status(StatusLine *line, const Lobby *lobby, const Gateway *gatewa
 
     char time[32];
     char game[STATUS_TEXT_CAPACITY];
-    char watching[64] = "";
+    char others[OTHERS_CAPACITY];
     char late[32] = "";
     if (!status_describe_game(view, game)[0]) {
         snprintf(game, sizeof game, "%u actor%s", view->actor_count, plural(view->actor_count));
     }
-    if (status.replication.spectators > 0) {
-        snprintf(watching, sizeof watching, ", %u watching", status.replication.spectators);
-    }
-    if (lobby_count(lobby) > 1) {
-        size_t used = strlen(watching);
-        snprintf(watching + used, sizeof watching - used, ", %u rooms", lobby_count(lobby));
-    }
     if (late_percent >= 1) {
         snprintf(late, sizeof late, ", %.0f%% late", late_percent);
     }
-    log_event(log, LOG_INFO, "status", &fields,
-              "%s  %s%s | %u player%s, %u bot%s%s | tick %.2f ms%s",
-              status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time),
-              room_status(room)->is_paused ? "paused; " : "", game, status.replication.players,
-              plural(status.replication.players), bots, plural(bots), watching, tick_ms, late);
+    log_event(
+        log, LOG_INFO, "status", &fields, "%s  %s%s | %u player%s, %u bot%s%s | tick %.2f ms%s",
+        status_spell_time(view->tick + TICKS_PER_SECOND / 2, time, sizeof time),
+        room_status(room)->is_paused ? "paused; " : "", game, status.replication.players,
+        plural(status.replication.players), bots, plural(bots),
+        spell_others(status.replication.spectators, lobby_count(lobby), others), tick_ms, late);
     announce_speed(line,
                    100 * (double)ns_from_ticks(now.main_ticks - then.main_ticks) /
                        (double)(now.at_ns - then.at_ns),

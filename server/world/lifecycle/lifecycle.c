@@ -284,7 +284,7 @@ Slot actor_spawn(World *world, const Spawn *spawn, Error *error)
     return slot;
 }
 
-bool actor_add_components(World *world, Slot slot, const Node *keys, Error *error)
+static bool can_add(const World *world, Slot slot, const Node *keys, Error *error)
 {
     if (actor_at(world, slot)->stage != STAGE_DEFERRED &&
         world->lifecycle.constructing != actor_id(world, slot)) {
@@ -302,6 +302,14 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
         !actor_has(world, slot, COMPONENT_VEHICLE)) {
         return error_set(
             error, "this actor already walks its route; add the vehicle first, or both at once");
+    }
+    return true;
+}
+
+bool actor_add_components(World *world, Slot slot, const Node *keys, Error *error)
+{
+    if (!can_add(world, slot, keys, error)) {
+        return false;
     }
     const ActorDef *old = actor_def(world, slot);
     const ActorDef *def = definition_make_actor(world, old, keys, error);
