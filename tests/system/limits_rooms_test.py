@@ -1,14 +1,17 @@
 """The limits of tokens, rooms, chat and votes, each met and passed, under a cap on memory."""
 
+import contextlib
 import json
 
 import harness
-from limits_case import LimitsCase
+from limits_case import MIB, LimitsCase
 from rooms_case import YARD, RoomsCase, info
 from sealed_client import TOKEN_SECRET, SealedClient, make_token, outcome
 
 
 class RoomLimitsTest(RoomsCase, LimitsCase):
+    cap_bytes = 1024 * MIB  # the stacks of a busy server's threads count too
+
     def open(self, *arguments):
         super().open(*arguments, "--threads", 1, env={"MALLOC_ARENA_MAX": "1"},
                      preexec_fn=self.cap_memory)
@@ -67,6 +70,36 @@ class RoomLimitsTest(RoomsCase, LimitsCase):
         self.assertIn(len(answers) - 1, range(10, 14))
         self.assertEqual(answers[-1], "too_many_rooms")
         self.assertEqual(self.knock(address="192.0.2.2", open={}), "welcome")
+
+    def test_rooms_in_the_public_list(self):
+        self.host(rooms=1001)
+        for count in range(2, 1002):
+            self.api("rooms", {"scene": "yard", "listed": True})
+            if count >= 1000:
+                self.assertEqual(len(self.listing()["rooms"]), 1000)
+        self.assertRegex(self.post("rooms", '{"scene": "yard"}'), "--max-rooms")
+
+    def test_a_room_is_named_after_any_number_of_parameters_or_the_call_is_refused(self):
+        self.host()
+        code = self.api("rooms", {"scene": "yard"})["code"]
+        self.api(f"pause?{'a=1&' * 40}room={code}", "")
+        with contextlib.suppress(ConnectionError):
+            self.assertTrue(self.post(f"pause?{'a=1&' * 400}room={code}", ""))
+        self.until(lambda: self.rooms()[code]["paused"], "the pause")
+        self.assertFalse(self.rooms()["main"]["paused"])
+
+    def test_outcomes_of_actions_that_are_kept(self):
+        self.host()
+
+        def act(count):
+            last = [self.api("actions", {"do": "say", "text": "a"}) for _ in range(count)][-1]
+            self.until(lambda: self.api(f"action?number={last['number']}")["state"] == "done", "it")
+
+        act(1024)
+        self.api("action?number=1")
+        act(1)
+        self.assertIn("no recent action", self.api("action?number=1", status=400)["error"])
+        self.api("action?number=2")
 
     def test_a_line_of_chat(self):
         self.host()

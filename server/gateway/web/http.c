@@ -17,7 +17,6 @@
 
 enum {
     MOST_HEADER_BYTES = 16 << 10,
-    MOST_PARAMETERS = 16,
     PATIENCE_SECONDS = 10, // for a request to arrive, and for its reply to be taken
     USUAL_DESCRIPTORS = 16384,
     SPARED_DESCRIPTORS = 384, // for files, and for the other port
@@ -143,12 +142,13 @@ static const char *copy_other_header(Exchange *exchange, struct lws *wsi, const 
 
 static const char *const *copy_query(Exchange *exchange, struct lws *wsi)
 {
-    const char **pairs = ARENA_NEW(&exchange->arena, const char *, MOST_PARAMETERS + 1);
+    // libwebsockets refuses a request that has more fragments than it has kinds of header.
+    const char **pairs = ARENA_NEW(&exchange->arena, const char *, WSI_TOKEN_COUNT + 1);
     int count = 0;
-    for (int i = 0; i < MOST_PARAMETERS; i++) {
-        int capacity = lws_hdr_fragment_length(wsi, WSI_TOKEN_HTTP_URI_ARGS, i) + 2;
-        char *text = arena_allocate(&exchange->arena, (size_t)capacity, 1);
-        if (lws_hdr_copy_fragment(wsi, text, capacity, WSI_TOKEN_HTTP_URI_ARGS, i) > 0) {
+    for (int i = 0; i < WSI_TOKEN_COUNT; i++) {
+        int size = lws_hdr_fragment_length(wsi, WSI_TOKEN_HTTP_URI_ARGS, i);
+        char *text = size > 0 ? arena_allocate(&exchange->arena, (size_t)size + 2, 1) : NULL;
+        if (text && lws_hdr_copy_fragment(wsi, text, size + 2, WSI_TOKEN_HTTP_URI_ARGS, i) > 0) {
             pairs[count++] = text;
         }
     }

@@ -291,6 +291,25 @@ static void comings_and_goings_do_not_pile_up_while_no_step_takes_them(void **st
     players_destroy(players);
 }
 
+static void only_256_lines_of_chat_wait_for_a_step(void **state)
+{
+    (void)state;
+    Players *players = create_players(4);
+    PlayerId ann = join(players, NULL).admission.player;
+    for (uint32_t said = 256; said <= 257; said++) {
+        for (uint32_t i = 0; i < said; i++) {
+            replication_add_text(players->replication, INPUT_CHAT, ann, "baa");
+        }
+        uint32_t count, lines = 0;
+        const Input *inputs = players_take_inputs(players, &count);
+        for (uint32_t i = 0; i < count; i++) {
+            lines += inputs[i].type == INPUT_CHAT;
+        }
+        assert_int_equal(lines, 256);
+    }
+    players_destroy(players);
+}
+
 static Refusal guess_wrongly(Access *access, uint32_t ipv4, Tick now)
 {
     return access_check_guess(access, address_from_ipv4(ipv4), NULL, now, false);
@@ -365,6 +384,7 @@ int main(void)
         cmocka_unit_test(a_place_that_is_held_can_always_be_taken_and_onlookers_fill_nothing),
         cmocka_unit_test(newcomers_join_in_the_order_that_they_came),
         cmocka_unit_test(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
+        cmocka_unit_test(only_256_lines_of_chat_wait_for_a_step),
         cmocka_unit_test(plain_clients_get_five_guesses_and_then_one_in_ten_seconds),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);

@@ -217,6 +217,27 @@ static void the_talkative_cannot_keep_a_quiet_one_from_being_heard(void **state)
     assert_int_equal(ear.refusals, 0);
 }
 
+static void of_many_quiet_people_who_speak_at_once_forty_are_heard(void **state)
+{
+    Play *play = *state;
+    Ear ears[41] = {0};
+    Client *people[COUNT_OF(ears)];
+    for (size_t i = 0; i < COUNT_OF(people); i++) {
+        people[i] = connect_with(play, (JoinOptions){.session.spectator = true}, &ears[i]);
+    }
+    play_run(play, 5);
+    for (size_t i = 0; i < COUNT_OF(people); i++) {
+        session_chat(people[i]->session, "baa");
+    }
+    play_run(play, 5);
+    uint32_t refusals = 0;
+    for (size_t i = 0; i < COUNT_OF(ears); i++) {
+        assert_int_equal(ears[i].lines, 40);
+        refusals += ears[i].refusals;
+    }
+    assert_int_equal(refusals, 1);
+}
+
 static void a_newcomer_gets_the_last_twelve_lines_marked_as_earlier(void **state)
 {
     Play *play = *state;
@@ -286,6 +307,7 @@ int main(void)
         PLAY_TEST(a_line_that_is_too_long_or_not_utf8_is_refused_at_both_ends),
         PLAY_TEST(a_person_may_say_five_lines_and_then_one_in_two_seconds_on_any_connection),
         PLAY_TEST(the_talkative_cannot_keep_a_quiet_one_from_being_heard),
+        PLAY_TEST(of_many_quiet_people_who_speak_at_once_forty_are_heard),
         PLAY_TEST(a_newcomer_gets_the_last_twelve_lines_marked_as_earlier),
         PLAY_TEST(a_thousand_who_join_and_speak_at_once_are_told_a_few_at_a_time),
     };
