@@ -30,7 +30,7 @@ class ManualTest(harness.SystemTest):
         return {**flags, "dev run": flags["drover serve"]}
 
     def test_every_link_leads_somewhere(self):
-        for page in [*PAGES, CONTRIBUTING]:
+        for page in [*PAGES, CONTRIBUTING, harness.SOURCE / "CHANGELOG.md"]:
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
                 with self.subTest(page=page.name, path=path, anchor=anchor):
                     target = page.parent / path if path else page
