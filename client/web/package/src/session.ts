@@ -87,7 +87,7 @@ export interface SessionOptions extends Credentials {
   room?: string;
   /** With no code: open a room, and lead it. */
   open?: NewRoom;
-  /** To ask the server for; by default, all. */
+  /** @internal To ask the server for; by default, all. */
   features?: readonly Feature[];
   /** Without it, none of the files that the art names are asked for. */
   files?: FileCache;
