@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-const char *details_name(const DetailStore *store, uint32_t number)
+// Null if there is no such name.
+static const char *find_name(const DetailStore *store, uint32_t number)
 {
     uint32_t index = int_map_get(&store->name_indices, number);
     return index == INT_MAP_ABSENT ? NULL : store->names.items[index].text;
@@ -16,7 +17,7 @@ const char *details_kind(DetailStore *store, uint32_t number)
     if (index != INT_MAP_ABSENT) {
         store->names.items[index].is_kind = true;
     }
-    return details_name(store, number);
+    return find_name(store, number);
 }
 
 static void forget_name(DetailStore *store, uint32_t number)
@@ -45,7 +46,7 @@ bool details_learn_names(DetailStore *store, WireName *const *names, size_t coun
         }
         if (!names[i]->text[0]) {
             forget_name(store, names[i]->number);
-        } else if (!details_name(store, names[i]->number)) {
+        } else if (!find_name(store, names[i]->number)) {
             int_map_set(&store->name_indices, names[i]->number, store->names.count);
             ARRAY_PUSH(&store->names,
                        (KnownName){memory_copy_text(names[i]->text), names[i]->number, false});
@@ -143,7 +144,7 @@ static void drop_unlisted(Actor *actor, const WireDetails *wire, uint32_t *chang
 static bool apply_property(DetailStore *store, Actor *actor, const WireProperty *wire,
                            uint32_t *changes)
 {
-    Property property = {.name = details_name(store, wire->name),
+    Property property = {.name = find_name(store, wire->name),
                          .number = wire->name,
                          .is_shown = wire->shown,
                          .is_new = true};

@@ -31,9 +31,7 @@ typedef struct DetailStore {
     ARRAY(HeldParcel) parcels;
 } DetailStore;
 
-// Null if there is no such name.
-const char *details_name(const DetailStore *store, uint32_t number);
-// As details_name(), and the text then lasts as long as the store.
+// Null if there is no such name. The text lasts as long as the store.
 const char *details_kind(DetailStore *store, uint32_t number);
 void details_drop(DetailStore *store, Actor *actor);
 void details_free(DetailStore *store);

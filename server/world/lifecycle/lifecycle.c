@@ -44,7 +44,8 @@ static void register_actor(World *world, Slot slot, Stage stage)
     take_step(world, slot, STEP_POST_REGISTER);
 }
 
-void actor_set_active(World *world, Slot slot, ComponentSet components, bool active)
+// Starts or stops whichever of the components it has.
+static void set_active(World *world, Slot slot, ComponentSet components, bool active)
 {
     Actor *actor = actor_at(world, slot);
     ComponentSet changing =
@@ -79,7 +80,7 @@ static void initialize_actor(World *world, Slot slot)
     if (!components) {
         trace_step(world, slot, STEP_ACTIVATE);
     }
-    actor_set_active(world, slot, components & ~actor_def(world, slot)->inactive, true);
+    set_active(world, slot, components & ~actor_def(world, slot)->inactive, true);
     trace_step(world, slot, STEP_INITIALIZE);
     SERVERS_CALL(components, 0, initialize, world, slot)
     tell_each_component(world, slot, STEP_INITIALIZE, components);
@@ -400,7 +401,7 @@ static bool verb_start_or_stop(World *world, const Action *action, Slot slot,
                                const ActionContext *context, Error *error)
 {
     (void)context, (void)error;
-    actor_set_active(world, slot, action->components, action->verb == VERB_START);
+    set_active(world, slot, action->components, action->verb == VERB_START);
     return true;
 }
 

@@ -32,8 +32,5 @@ bool actor_add_components(World *world, Slot slot, const Node *keys, Error *erro
 // Places these together: none begins play until all are initialised.
 bool actors_load(World *world, ActorList defs, Symbol section, Error *error);
 
-// Starts or stops whichever of the components it has.
-void actor_set_active(World *world, Slot slot, ComponentSet components, bool active);
-
 // How many there have ever been.
 uint64_t actors_born(const World *world);

@@ -1,5 +1,5 @@
-// The `go_to` action. It takes the place of a route's legs: it claims nothing, asks no
-// order, and may lead to any actor or spot. It ends on arriving, or when the route sets out again.
+// The `go_to` action. It takes the place of a route's legs: it claims nothing, asks no order, and
+// may lead to any actor or spot. It ends on arriving, or when the route sets out again.
 
 #pragma once
 

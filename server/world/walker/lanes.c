@@ -71,8 +71,7 @@ void lane_index_add(LaneIndex *index, Lane lane)
         cell = cell && key == last_key ? cell : ensure_cell(index, key);
         last_key = key;
         uint32_t *first = &cell->first[sample_is_narrow(sample) ? octant_of(sample.axis) : 8];
-        ARRAY_PUSH(&index->marks, (LaneMark){sample, lane.slot, lane.radius, (uint16_t)i,
-                                             (uint16_t)(lane.count - 1 - i), *first});
+        ARRAY_PUSH(&index->marks, (LaneMark){sample, lane.slot, lane.radius, i, *first});
         *first = index->marks.count;
     }
 }

@@ -64,7 +64,7 @@ typedef struct LaneMark {
     LaneSample sample;
     Slot slot;
     float radius;
-    uint16_t behind, ahead; // how many samples of its lane are
+    uint32_t behind; // how many samples of its lane are
     uint32_t next_in_list;
 } LaneMark;
 
