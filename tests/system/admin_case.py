@@ -18,3 +18,7 @@ class AdminCase(harness.SystemTest):
             {"Authorization": f"Bearer {token}"})
         self.assertEqual(response.status, status, answer)
         return json.loads(answer) if status != 413 else answer
+
+    def metrics(self):
+        lines = harness.fetch(self.port, "GET", "/metrics")[1].decode().splitlines()
+        return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}

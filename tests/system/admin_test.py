@@ -14,10 +14,6 @@ PADDOCK = harness.SOURCE / "tests/fixtures/paddock.yaml"
 
 
 class AdminTest(AdminCase):
-    def metrics(self):
-        lines = harness.fetch(self.port, "GET", "/metrics")[1].decode().splitlines()
-        return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
-
     def newest(self):
         ticks = list(harness.states_by_tick(harness.read_trace(self.folder / "trace")).values())
         return {line.get("name"): line for line in ticks[-2].values()} if len(ticks) > 1 else {}

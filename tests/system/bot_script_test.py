@@ -5,6 +5,7 @@ import re
 
 import harness
 from bot_script_case import assert_all_shopped, write_shop
+from pages import annotated_fields
 
 FIELD = "world: {size: [6000, 6000]}\nactors:\n  - {at: [1000, 3000], player_start: {}}\n"
 
@@ -232,8 +233,7 @@ class AnnotationsTest(ScriptTest):
             self.assertEqual(set(re.findall(rf"`{name}:(\w+)\(", manual)), set(methods))
 
         def fields(name):
-            block = re.search(rf"^---@class drover\.{name}\n(.*?)\n\n", text, re.M | re.DOTALL)[1]
-            return set(re.findall(r"^---@field (\w+)", block, re.M))
+            return annotated_fields(text, name)
 
         def texts(start, end):
             part = sources["api_seeing"].split(start)[1].split(end)[0]

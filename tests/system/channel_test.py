@@ -3,8 +3,6 @@
 import stat
 import time
 
-import enet
-
 import bots_case
 from python_client.channel import Channel, new_key, spell
 from python_client.cpace import CPace
@@ -111,15 +109,9 @@ class PlainClients(bots_case.BotsTest):
 
     def test_from_another_address_they_are_told_what_to_do(self):
         source = self.own_address()
-
-        class Outsider(RawClient):
-            def connect(self, port):
-                self.host = enet.Host(enet.Address(source.encode(), 0), 1, 3, 0, 0)
-                self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
-                self.wait_until(lambda: self.connected, "connecting")
-        self.assertRegex(refusal(Outsider(self.serve_scene(EMPTY).port).greet()),
+        self.assertRegex(refusal(RawClient(self.serve_scene(EMPTY).port, source=source).greet()),
                          "encryption_needed: .*update.*allow plain")
-        Outsider(self.serve_scene(EMPTY, "--allow-plain").port).join()
+        RawClient(self.serve_scene(EMPTY, "--allow-plain").port, source=source).join()
 
 
 class ServerKey(bots_case.BotsTest):

@@ -2,8 +2,6 @@
 
 import json
 
-import enet
-
 import bots_case
 import harness
 from python_client.channel import new_key, spell
@@ -93,21 +91,15 @@ class SharedAddress(IdentityTest):
     def test_the_host_is_told_once_what_to_set_before_anyone_is_turned_away(self):
         source = self.own_address()
 
-        class Outsider(SealedClient):
-            def connect(self, port):
-                self.host = enet.Host(enet.Address(source.encode(), 0), 1, 3, 0, 0)
-                self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
-                self.wait_until(lambda: self.connected, "connecting")
-
-        def warnings(kinds, *flags):
+        def warnings(sources, *flags):
             self.open("--max-players", 40, *flags)
-            for client in [kind(self.server.port).join() for kind in kinds]:
+            for client in [SealedClient(self.server.port, source=one).join() for one in sources]:
                 client.leave()
             return self.warnings()
-        [warning] = warnings([Outsider] * 5)
+        [warning] = warnings([source] * 5)
         self.assertRegex(warning, f"{source}.*--max-per-address 40.*--trust-proxy")
-        self.assertEqual(warnings([Outsider] * 5, "--max-per-address", 40), [])
-        self.assertEqual(warnings([SealedClient] + [Outsider] * 4), [])
+        self.assertEqual(warnings([source] * 5, "--max-per-address", 40), [])
+        self.assertEqual(warnings([None] + [source] * 4), [])
 
     def test_a_proxy_that_is_not_trusted_is_noticed_by_its_header(self):
         def warnings(*flags):

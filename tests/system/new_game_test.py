@@ -6,7 +6,7 @@ import resource
 from xml.sax.saxutils import quoteattr
 
 import harness
-from pages import BLOCK
+from pages import BLOCK, annotated_fields
 from tutorial import apply_diff
 
 WORLD = harness.SOURCE / "server/world"
@@ -107,8 +107,7 @@ class AnnotationsTest(EditorTest):
         self.text = (self.folder / "drover.d.lua").read_text()
 
     def fields(self, name):
-        block = re.search(rf"^---@class drover\.{name}\n(.*?)\n\n", self.text, re.M | re.DOTALL)[1]
-        return set(re.findall(r"^---@field (\w+)", block, re.M))
+        return annotated_fields(self.text, name)
 
     def write_scene(self, script):
         self.write("probe.lua", script)

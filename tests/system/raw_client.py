@@ -26,8 +26,8 @@ class RawClient:
         self.disconnect_data: int | None = None
         self.connect(port, **options)
 
-    def connect(self, port: int) -> None:
-        self.host = enet.Host(None, 1, 3, 0, 0)
+    def connect(self, port: int, source: str | None = None) -> None:
+        self.host = enet.Host(enet.Address(source.encode(), 0) if source else None, 1, 3, 0, 0)
         self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 3)
         self.wait_until(lambda: self.connected, "connecting")
 

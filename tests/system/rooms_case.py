@@ -67,11 +67,6 @@ class RoomsCase(AdminCase):
     def listing(self):
         return json.loads(harness.fetch(self.server.listening["web_port"], "GET", "/rooms")[1])
 
-    def metrics(self):
-        text = harness.fetch(self.port, "GET", "/metrics")[1].decode()
-        return {line.split()[0]: float(line.split()[1])
-                for line in text.splitlines() if line[0] != "#"}
-
     def until_asleep(self, code):
         self.until(lambda: self.rooms()[code]["asleep"], "the room to sleep")
 

@@ -230,16 +230,10 @@ static void open_field(Judge *judge, bool has_bearers)
     judge_tick(judge, NO_SLOT);
 }
 
-static void call_with_pose(Rig *rig, ActorId actor, const char *name, Vec2 at, double heading)
-{
-    Value arguments[] = {value_number(at.x), value_number(at.y), value_number(heading)};
-    rig_input(rig, (Input){INPUT_CALL, 1, .call = {actor, name, arguments, 3, true}});
-}
-
 // The new hurdle, or NO_ACTOR.
 static ActorId place(Rig *rig, Vec2 at, double heading)
 {
-    call_with_pose(rig, view_find_player(rig->view, 1)->herder, "place", at, heading);
+    rig_call_with_pose(rig, 1, view_find_player(rig->view, 1)->herder, "place", at, heading);
     uint32_t spawns = rig_count(rig, EVENT_SPAWN, NULL);
     return *denial(rig) ? NO_ACTOR : rig_event(rig, EVENT_SPAWN, NULL, spawns - 1).actor;
 }
@@ -269,7 +263,7 @@ static void play_a_tick(Judge *judge, ActorId *hurdle)
         rig_input(rig, (Input){INPUT_CALL, 1, .call = {.actor = *hurdle, .name = "remove"}});
         *hurdle = NO_ACTOR;
     } else if (choice < 3) {
-        call_with_pose(rig, *hurdle, "drag", at, heading);
+        rig_call_with_pose(rig, 1, *hurdle, "drag", at, heading);
     } else if (choice == 3) {
         Steer steer = {heading > 0 ? STEER_FULL : -STEER_FULL, heading % 2 * STEER_FULL};
         rig_input(rig, (Input){INPUT_STEER, 1, .steer = steer});
@@ -408,7 +402,7 @@ static int drag(Rig *rig, ActorId hurdle, Vec2 to, const char *reason)
 {
     int told = 0;
     for (int tick = 0; tick < 90; tick++) {
-        call_with_pose(rig, hurdle, "drag", to, 90);
+        rig_call_with_pose(rig, 1, hurdle, "drag", to, 90);
         told += strstr(denial(rig), reason) != NULL;
         if (tick == 45) {
             rig_save_and_restore(rig);

@@ -81,6 +81,13 @@ void rig_do(Rig *rig, const char *action)
     rig_input(rig, (Input){.type = INPUT_ACTION, .action = action});
 }
 
+void rig_call_with_pose(Rig *rig, PlayerId player, ActorId actor, const char *name, Vec2 at,
+                        double heading)
+{
+    Value arguments[] = {value_number(at.x), value_number(at.y), value_number(heading)};
+    rig_input(rig, (Input){INPUT_CALL, player, .call = {actor, name, arguments, 3, true}});
+}
+
 ActorId rig_join(Rig *rig, PlayerId player, const char *team, bool is_bot)
 {
     rig_input(rig, (Input){INPUT_JOIN, player, .join = {.team = team, .is_bot = is_bot}});

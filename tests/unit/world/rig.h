@@ -34,6 +34,8 @@ void rig_run(Rig *rig, uint32_t ticks);
 void rig_step(Rig *rig, const Input *inputs, uint32_t count);
 void rig_input(Rig *rig, Input input);
 void rig_do(Rig *rig, const char *action);
+void rig_call_with_pose(Rig *rig, PlayerId player, ActorId actor, const char *name, Vec2 at,
+                        double heading);
 ActorId rig_join(Rig *rig, PlayerId player, const char *team, bool is_bot);
 
 void rig_shut_down(Rig *rig);

@@ -10,17 +10,10 @@ static const char SCENE[] =
     "- {name: ewe, at: [5000, 7000], flock: {}}\n"
     "- {at: [8000, 5000], pen: {half_width: 1000, half_height: 1000, gate: left, gate_width: 400}}";
 
-static void call_with_pose(Rig *rig, PlayerId player, ActorId actor, const char *name, Vec2 at,
-                           double heading)
-{
-    Value arguments[] = {value_number(at.x), value_number(at.y), value_number(heading)};
-    rig_input(rig, (Input){INPUT_CALL, player, .call = {actor, name, arguments, 3, true}});
-}
-
 // The hurdle, or NO_ACTOR if the player was told why not.
 static ActorId place(Rig *rig, PlayerId player, Vec2 at)
 {
-    call_with_pose(rig, player, view_find_player(rig->view, player)->herder, "place", at, 90);
+    rig_call_with_pose(rig, player, view_find_player(rig->view, player)->herder, "place", at, 90);
     if (rig->view->calls.count > 0) {
         assert_string_equal(rig->view->calls.items[0].call.name, "denied");
         assert_true(rig->view->calls.items[0].to_owner);
@@ -84,7 +77,7 @@ static void hurdle_keeps_clear_of_gates_and_of_other_players_hurdles(void **stat
     ActorId hurdle = place(&rig, 1, (Vec2){5500, 5000});
     assert_int_equal(place(&rig, 2, (Vec2){5500, 5500}), NO_ACTOR);
 
-    call_with_pose(&rig, 1, hurdle, "drag", (Vec2){7000, 5000}, 0);
+    rig_call_with_pose(&rig, 1, hurdle, "drag", (Vec2){7000, 5000}, 0);
     rig_run(&rig, 60);
     assert_in_range(rig.view->motions.items[id_slot(hurdle)].position.x, 5900,
                     7000 - 200 - 600 - 215);
@@ -96,7 +89,7 @@ static void hurdle_keeps_clear_of_gates_and_of_other_players_hurdles(void **stat
 static const char *drag_to(Rig *rig, ActorId hurdle, Vec2 to, double heading)
 {
     const char *reason = "";
-    call_with_pose(rig, 1, hurdle, "drag", to, heading);
+    rig_call_with_pose(rig, 1, hurdle, "drag", to, heading);
     for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++, rig_run(rig, 1)) {
         if (rig->view->calls.count > 0) {
             reason = arena_copy_text(&rig->arena, rig->view->calls.items[0].call.arguments[0].text);
@@ -155,11 +148,11 @@ static void absurd_drags_gain_no_speed_and_no_reach(void **state)
     ActorId hurdle = place(&rig, 1, (Vec2){4000, 5000});
     const float absurd[] = {NAN, INFINITY, 1e30f};
     for (size_t i = 0; i < COUNT_OF(absurd); i++) {
-        call_with_pose(&rig, 1, hurdle, "drag", (Vec2){absurd[i], 5000}, 0);
+        rig_call_with_pose(&rig, 1, hurdle, "drag", (Vec2){absurd[i], 5000}, 0);
     }
-    call_with_pose(&rig, 2, hurdle, "drag", (Vec2){4500, 5000}, 0);
+    rig_call_with_pose(&rig, 2, hurdle, "drag", (Vec2){4500, 5000}, 0);
     assert_near(rig.view->motions.items[id_slot(hurdle)].position.x, 4000, 0);
-    call_with_pose(&rig, 1, hurdle, "drag", (Vec2){-900000, 5000}, 0);
+    rig_call_with_pose(&rig, 1, hurdle, "drag", (Vec2){-900000, 5000}, 0);
     assert_near(rig.view->motions.items[id_slot(hurdle)].position.x, 3950, 0.01);
     rig_run(&rig, 60);
     assert_near(rig.view->motions.items[id_slot(hurdle)].position.x, 3500, 0.01);
