@@ -30,6 +30,17 @@ static inline void memory_prefetch(const void *memory)
     __asm__ volatile("");
 }
 
+// The same for memory that will be written. If another core has it, this takes it in one exchange.
+static inline void memory_prefetch_to_write(const void *memory)
+{
+#ifdef __x86_64__
+    // The compiler would use this only if told that every processor has it. The oldest ignore it.
+    __asm__ volatile("prefetchw (%0)" : : "r"(memory));
+#else
+    __builtin_prefetch(memory, 1);
+#endif
+}
+
 static inline void memory_prefetch_span(const void *memory, size_t bytes)
 {
     for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {

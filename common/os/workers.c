@@ -1,5 +1,7 @@
-// Jobs are claimed from one counter, and a run ends when its jobs are done, not when every thread
-// has shown up: a thread that is slow to wake costs only the help that it did not give.
+// Each thread has the same share of every run's jobs, so from phase to phase and tick to tick it
+// finds their memory in its own cache. When it has done those it takes from the others' shares. A
+// run ends when its jobs are done, not when every thread has shown up: a thread that is slow to
+// wake costs only the help that it did not give.
 //
 // A thread with nothing to do sleeps at once, and never spins: its core has other work waiting.
 
@@ -7,6 +9,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <uv.h>
 
@@ -14,6 +17,7 @@
 #include "os/clock.h"
 
 typedef struct Worker {
+    _Alignas(CACHE_LINE_BYTES) atomic_uint unclaimed; // of its share
     Workers *pool;
     uint32_t index;
     uv_thread_t thread;
@@ -25,21 +29,31 @@ struct Workers {
     void *context;
     uint32_t job_count;
 
-    atomic_uint unclaimed, unfinished;
+    atomic_uint unfinished;
     atomic_bool is_taken, stopping, spares_a_core;
     _Atomic uint64_t parallel_ns;
 
     uv_mutex_t mutex;
     uv_cond_t work_arrived, work_finished;
-    uint32_t count;
+    uint32_t count, wanted_count;
     Worker threads[]; // the first stands for the caller
 };
+
+static bool has_unclaimed(Workers *workers)
+{
+    for (uint32_t i = 0; i < workers->wanted_count; i++) {
+        if (atomic_load(&workers->threads[i].unclaimed) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool is_needed(const Worker *worker)
 {
     Workers *workers = worker->pool;
     bool sits_out = worker->index == 1 && atomic_load(&workers->spares_a_core);
-    return (!sits_out && atomic_load(&workers->unclaimed) > 0) || atomic_load(&workers->stopping);
+    return (!sits_out && has_unclaimed(workers)) || atomic_load(&workers->stopping);
 }
 
 static void wait_until_needed(const Worker *worker)
@@ -74,18 +88,36 @@ static void count_as_parallel(Workers *workers, uint64_t began_ns)
     atomic_fetch_add(&workers->parallel_ns, clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns);
 }
 
+// The first job of a thread's share, which is also the end of the share before it.
+static uint32_t share_start(const Workers *workers, uint32_t share)
+{
+    return (uint32_t)(((uint64_t)workers->job_count * share + workers->count - 1) / workers->count);
+}
+
+// Returns how many it did.
+static uint32_t take_share(Workers *workers, uint32_t share, uint32_t thread)
+{
+    atomic_uint *unclaimed = &workers->threads[share].unclaimed;
+    uint32_t done = 0;
+    for (unsigned left = atomic_load(unclaimed); left > 0;) {
+        if (atomic_compare_exchange_weak(unclaimed, &left, left - 1)) {
+            workers->job(workers->context, share_start(workers, share + 1) - left, thread);
+            done++;
+            left = atomic_load(unclaimed);
+        }
+    }
+    return done;
+}
+
 static void take_jobs(Workers *workers, uint32_t thread)
 {
     uint64_t began_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
-    unsigned left = atomic_load(&workers->unclaimed);
-    while (left > 0) {
-        if (atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1)) {
-            workers->job(workers->context, workers->job_count - left, thread);
-            if (atomic_fetch_sub(&workers->unfinished, 1) == 1 && thread != 0) {
-                wake(workers, &workers->work_finished);
-            }
-            left = atomic_load(&workers->unclaimed);
-        }
+    uint32_t done = 0;
+    for (uint32_t i = 0; i < workers->wanted_count; i++) {
+        done += take_share(workers, (thread + i) % workers->wanted_count, thread);
+    }
+    if (done > 0 && atomic_fetch_sub(&workers->unfinished, done) == done && thread != 0) {
+        wake(workers, &workers->work_finished);
     }
     count_as_parallel(workers, began_ns);
 }
@@ -104,7 +136,10 @@ Workers *workers_create(uint32_t thread_count)
     if (thread_count <= 1) {
         return NULL;
     }
-    Workers *workers = memory_zeroed(1, sizeof(Workers) + thread_count * sizeof(Worker));
+    size_t bytes = sizeof(Workers) + thread_count * sizeof(Worker);
+    Workers *workers = memory_aligned(1, bytes);
+    memset(workers, 0, bytes);
+    workers->wanted_count = thread_count;
     if (uv_mutex_init(&workers->mutex) || uv_cond_init(&workers->work_arrived) ||
         uv_cond_init(&workers->work_finished)) {
         abort();
@@ -112,7 +147,8 @@ Workers *workers_create(uint32_t thread_count)
     // If the system refuses a thread, those that it gave do the same work.
     for (workers->count = 1; workers->count < thread_count; workers->count++) {
         Worker *worker = &workers->threads[workers->count];
-        *worker = (Worker){.pool = workers, .index = workers->count};
+        worker->pool = workers;
+        worker->index = workers->count;
         if (uv_thread_create(&worker->thread, serve, worker) != 0) {
             break;
         }
@@ -176,7 +212,10 @@ void workers_run(Workers *workers, uint32_t job_count, WorkerJob *job, void *con
     workers->context = context;
     workers->job_count = job_count;
     atomic_store(&workers->unfinished, job_count);
-    atomic_store(&workers->unclaimed, job_count);
+    for (uint32_t i = 0; i < workers->count; i++) {
+        atomic_store(&workers->threads[i].unclaimed,
+                     share_start(workers, i + 1) - share_start(workers, i));
+    }
     wake(workers, &workers->work_arrived);
 
     take_jobs(workers, 0);

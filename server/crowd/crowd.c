@@ -106,6 +106,28 @@ static void sort_threats(Crowd *crowd, const CrowdInput *input)
     grid_sort(&crowd->threat_grid, &threats, NULL);
 }
 
+// Lays out what a row's bodies coast on where their velocities will go. All rows do this before any
+// is steered, or the cores would keep taking the lines of `held` from each other.
+static void gather_held(void *context, uint32_t row, uint32_t thread)
+{
+    (void)thread;
+    static const Vec2 NONE = {0, 0};
+    const Crowd *crowd = context;
+    if (crowd_all_look(crowd, row)) {
+        return;
+    }
+    const Span span = crowd->grid.rows.items[row].span;
+    const uint32_t *ids = crowd->grid.id, *traits = crowd->grid.traits;
+    const bool *may_coast = crowd->may_coast;
+    const Vec2 *all = crowd->held;
+    float *x = crowd->vx, *y = crowd->vy;
+    for (size_t i = span.first; i < span.end; i++) {
+        const Vec2 *held = may_coast[traits[i]] ? &all[ids[i]] : &NONE;
+        x[i] = held->x;
+        y[i] = held->y;
+    }
+}
+
 static void steer_row(void *context, uint32_t row, uint32_t thread)
 {
     (void)thread;
@@ -129,6 +151,9 @@ void crowd_steer(Crowd *crowd, const CrowdInput *input, Kernel *kernel, Workers 
     crowd->may_coast = input->may_coast;
     crowd->tick = input->tick;
     crowd->kernel = kernel;
+    if (crowd->held) {
+        workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, gather_held, crowd);
+    }
     workers_run(crowd_workers(crowd, workers), crowd->grid.rows.count, steer_row, crowd);
 }
 

@@ -97,6 +97,14 @@ void crowd_free(Crowd *crowd);
 // The workers, or null if there is too little to do to be worth waking them.
 Workers *crowd_workers(const Crowd *crowd, Workers *workers);
 
+// Whether no body of this row coasts in this tick. Rows take their turns in bands, so that a member
+// seldom walks from one turn into another.
+static inline bool crowd_all_look(const Crowd *crowd, uint32_t row)
+{
+    const uint32_t rows_in_a_band = 4;
+    return !crowd->held || (crowd->tick + row / rows_in_a_band) % COASTING_TICKS == 0;
+}
+
 // The largest radius among the bodies that those of this row could meet.
 float crowd_largest_radius_about(const Crowd *crowd, uint32_t row);
 

@@ -91,7 +91,7 @@ static void place_share(void *context, uint32_t share, uint32_t thread)
     for (uint32_t i = span.first; i < span.end; i++) {
         GridEntry *place = &grid.by_row[cursors[grid.keys[i]]++];
         // There are more rows than the processor can follow by itself.
-        memory_prefetch(place + PREFETCH_DISTANCE);
+        memory_prefetch_to_write(place + PREFETCH_DISTANCE);
         *place = entry_at(&input, i);
     }
 }
@@ -127,12 +127,12 @@ static void cut_into_cells(GridRow *row, const GridEntry *by_row)
 
 static void prefetch_columns(const Grid *grid, uint32_t at)
 {
-    memory_prefetch(&grid->x[at]);
-    memory_prefetch(&grid->y[at]);
-    memory_prefetch(&grid->vx[at]);
-    memory_prefetch(&grid->vy[at]);
-    memory_prefetch(&grid->id[at]);
-    memory_prefetch(&grid->traits[at]);
+    memory_prefetch_to_write(&grid->x[at]);
+    memory_prefetch_to_write(&grid->y[at]);
+    memory_prefetch_to_write(&grid->vx[at]);
+    memory_prefetch_to_write(&grid->vy[at]);
+    memory_prefetch_to_write(&grid->id[at]);
+    memory_prefetch_to_write(&grid->traits[at]);
 }
 
 static void sort_row(void *context, uint32_t row_index, uint32_t thread)

@@ -90,6 +90,7 @@ INLINE Influence look_around(const Crowd *crowd, Block *block, uint32_t lanes)
     if (lanes != first_lanes(block->count)) {
         block->box = bounds_of_lanes(&crowd->grid, block->first, lanes);
     }
+    prefetch_held(crowd, block, lanes);
     if (block->has_stiff_lane) {
         add_to_stiff(crowd, block, &flocking, &meetings);
         gains = limit_stiffness(block, &flocking, &meetings);
@@ -141,10 +142,7 @@ void KERNEL_NAME(const Crowd *crowd, uint32_t row)
     }
     Block block = {.others_radius = crowd_largest_radius_about(crowd, row),
                    .loaded_traits = NO_TRAITS};
-    const bool all_look = !crowd->held || is_turn_to_look(crowd, row);
-    if (!all_look) {
-        gather_held(crowd, span);
-    }
+    const bool all_look = crowd_all_look(crowd, row);
     for (uint32_t first = span.first; first < span.end; first += LANES) {
         load_block(&block, crowd, first, span.end - first < LANES ? span.end - first : LANES);
         steer_block(crowd, &block, all_look);

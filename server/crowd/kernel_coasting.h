@@ -10,42 +10,25 @@
 
 #pragma once
 
-enum {
-    // Rows take their turns in bands, so that a member seldom walks from one turn into another.
-    ROWS_IN_A_TURN = 4
-};
-
 // A member that swerves harder than this looks again in the next tick.
 static const float MOST_COASTING_CM_PER_S2 = 600;
 // A swerve eases as it takes effect, so only this share of it is held.
 static const float HELD_SWERVE = 0.7f;
-
-INLINE bool is_turn_to_look(const Crowd *crowd, uint32_t row)
-{
-    return (crowd->tick + row / ROWS_IN_A_TURN) % COASTING_TICKS == 0;
-}
-
-// Lays out what a row's bodies hold where their velocities will go. They are scattered in memory,
-// and in a loop this short the waits for them overlap.
-INLINE void gather_held(const Crowd *crowd, Span span)
-{
-    static const Vec2 NONE = {0, 0};
-    const uint32_t *ids = crowd->grid.id, *traits = crowd->grid.traits;
-    const bool *may_coast = crowd->may_coast;
-    const Vec2 *all = crowd->held;
-    float *x = crowd->vx, *y = crowd->vy;
-    for (size_t i = span.first; i < span.end; i++) {
-        const Vec2 *held = may_coast[traits[i]] ? &all[ids[i]] : &NONE;
-        x[i] = held->x;
-        y[i] = held->y;
-    }
-}
 
 // Zero for the lanes that must look.
 INLINE WideVec load_held(const Crowd *crowd, const Block *block)
 {
     return (WideVec){load_lanes(&crowd->vx[block->first], block->count),
                      load_lanes(&crowd->vy[block->first], block->count)};
+}
+
+// It comes during the search.
+INLINE void prefetch_held(const Crowd *crowd, const Block *block, uint32_t lanes)
+{
+    for (lanes &= block->coasting_lanes; lanes != 0; lanes &= lanes - 1) {
+        uint32_t id = crowd->grid.id[block->first + (uint32_t)__builtin_ctz(lanes)];
+        memory_prefetch_to_write(&crowd->held[id]);
+    }
 }
 
 // For the lanes that have looked.

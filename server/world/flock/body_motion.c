@@ -131,7 +131,10 @@ void bodies_steer(World *world)
 static inline void count_contact(uint8_t *flags, float gap_cm, MotionWorker *worker)
 {
     if (gap_cm >= CLEAR_GAP_CM) {
-        *flags = BODY_IS_CLEAR;
+        // They seldom change, and a write would take their line from every other core.
+        if (*flags != BODY_IS_CLEAR) {
+            *flags = BODY_IS_CLEAR;
+        }
         return;
     }
     bool was_clear = *flags & BODY_IS_CLEAR, touches = gap_cm <= TOUCH_GAP_CM;
@@ -281,8 +284,8 @@ static uint32_t move_plainly(const World *world, Span run, MotionWorker *worker)
     size_t i = run.first;
     for (; i < run.end && grid.traits[i] == traits; i++) {
         const Slot slot = grid.id[i], later = grid.id[i + PREFETCH_DISTANCE];
-        memory_prefetch(&motions[later]);
-        memory_prefetch(&headings[later]);
+        memory_prefetch_to_write(&motions[later]);
+        memory_prefetch_to_write(&headings[later]);
         memory_prefetch(&flags[later]);
         bool is_at_rest = grid.vx[i] * grid.vx[i] + grid.vy[i] * grid.vy[i] <= 0;
         if ((is_at_rest && !rests_plainly) ||
