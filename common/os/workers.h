@@ -8,7 +8,7 @@
 typedef struct Workers Workers;
 
 // `thread` is below workers_count(), for indexing scratch memory. Which thread gets which job
-// varies, so a repeatable result must depend on `job` alone.
+// can vary, so a repeatable result must depend on `job` alone.
 typedef void WorkerJob(void *context, uint32_t job, uint32_t thread);
 
 // The count includes the thread that calls workers_run().

@@ -73,9 +73,9 @@ static __attribute__((noinline)) void add_to_stiff(const Crowd *crowd, Block *bl
     add_bodies(crowd, block, flocking, meetings, true);
 }
 
-// What the other bodies do to each lane.
+// What steers each lane.
 typedef struct Influence {
-    WideVec pull, contact;
+    WideVec acceleration, contact;
     Wide gap;
 } Influence;
 
@@ -87,10 +87,9 @@ INLINE Influence look_around(const Crowd *crowd, Block *block, uint32_t lanes)
     Flocking flocking = {zero, zero, none, none, none};
     Meetings meetings = {none, none, zero, zero, wide_splat(CLEAR_GAP_CM), zero};
     Gains gains = {block->traits.responsiveness, block->traits.alignment};
-    if (lanes != first_lanes(block->count)) {
-        block->box = bounds_of_lanes(&crowd->grid, block->first, lanes);
-    }
+    block->box = bounds_of_lanes(&crowd->grid, block->first, lanes);
     prefetch_held(crowd, block, lanes);
+    const WideVec urge = plus(drive(block), fear(crowd, block));
     if (block->has_stiff_lane) {
         add_to_stiff(crowd, block, &flocking, &meetings);
         gains = limit_stiffness(block, &flocking, &meetings);
@@ -99,9 +98,9 @@ INLINE Influence look_around(const Crowd *crowd, Block *block, uint32_t lanes)
     }
     WideVec pull = flocking_pull(block, &flocking, gains), turn = meetings_turn(block, &meetings);
     if (block->coasting_lanes != 0) {
-        store_held(crowd, block, lanes, pull, turn, &meetings);
+        store_held(crowd, block, lanes, plus(urge, pull), turn, &meetings);
     }
-    return (Influence){plus(pull, turn), meetings.contact, meetings.gap};
+    return (Influence){plus(urge, plus(pull, turn)), meetings.contact, meetings.gap};
 }
 
 INLINE Influence look_or_coast(const Crowd *crowd, Block *block, bool all_look)
@@ -109,29 +108,28 @@ INLINE Influence look_or_coast(const Crowd *crowd, Block *block, bool all_look)
     const WideVec none = splat(0, 0);
     const Influence held = {all_look ? none : load_held(crowd, block), none,
                             wide_splat(CLEAR_GAP_CM)};
-    Mask coasts = wide_less(wide_splat(0), dot(held.pull, held.pull));
+    Mask coasts = wide_less(wide_splat(0), dot(held.acceleration, held.acceleration));
     uint32_t looking = first_lanes(block->count) & ~mask_bits(coasts);
     if (looking == 0) {
         return held;
     }
     Influence seen = look_around(crowd, block, looking);
-    return (Influence){choose(coasts, held.pull, seen.pull),
+    return (Influence){choose(coasts, held.acceleration, seen.acceleration),
                        choose(coasts, held.contact, seen.contact),
                        wide_select(coasts, held.gap, seen.gap)};
 }
 
 INLINE void steer_block(const Crowd *crowd, Block *block, bool all_look)
 {
-    WideVec acceleration = plus(drive(block), fear(crowd, block));
-    const Influence others = look_or_coast(crowd, block, all_look);
-    acceleration = plus(acceleration, others.pull);
-    WideVec velocity = plus(block->velocity, times(acceleration, wide_splat(TICK_SECONDS)));
-    velocity = minus(velocity, times(others.contact, wide_splat(CONTACT_YIELD)));
+    const Influence influence = look_or_coast(crowd, block, all_look);
+    WideVec velocity =
+        plus(block->velocity, times(influence.acceleration, wide_splat(TICK_SECONDS)));
+    velocity = minus(velocity, times(influence.contact, wide_splat(CONTACT_YIELD)));
 
     store_lanes(&crowd->vx[block->first], velocity.x, block->count);
     store_lanes(&crowd->vy[block->first], velocity.y, block->count);
     store_lanes(&crowd->heading[block->first], heading_of(velocity), block->count);
-    store_lanes(&crowd->gap_cm[block->first], others.gap, block->count);
+    store_lanes(&crowd->gap_cm[block->first], influence.gap, block->count);
 }
 
 void KERNEL_NAME(const Crowd *crowd, uint32_t row)

@@ -41,7 +41,7 @@ typedef struct Block {
     WideVec position, velocity;
     WideId id;
     uint32_t coasting_lanes; // a bit for each of the `count` that may
-    Box box;                 // of the centres
+    Box box;                 // of the centres of those that look
     float others_radius;     // no body that it can meet is larger
 
     // The traits, and what follows from them. These are kept while the blocks are alike.
@@ -157,12 +157,20 @@ INLINE const PairTerms *pair_terms(Block *block, const Crowd *crowd, uint32_t tr
     return &block->pair;
 }
 
-INLINE Box bounds(const float *x, const float *y, uint32_t count)
+// A box round these lanes' centres. There is at least one.
+INLINE Box bounds_of_lanes(const Grid *grid, uint32_t first, uint32_t lanes)
 {
-    Box box = {{x[0], y[0]}, {x[0], y[0]}};
+    const float *x = &grid->x[first], *y = &grid->y[first];
+    Box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    if (lanes == first_lanes(LANES)) {
 #pragma GCC unroll 16
-    for (uint32_t i = 1; i < count; i++) {
-        box = box_include(box, (Vec2){x[i], y[i]});
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            box = box_include(box, (Vec2){x[lane], y[lane]});
+        }
+        return box;
+    }
+    for (; lanes != 0; lanes &= lanes - 1) {
+        box = box_include(box, (Vec2){x[__builtin_ctz(lanes)], y[__builtin_ctz(lanes)]});
     }
     return box;
 }
@@ -176,9 +184,6 @@ INLINE void load_block(Block *block, const Crowd *crowd, uint32_t first, uint32_
     block->position = load(&grid->x[first], &grid->y[first]);
     block->velocity = load(&grid->vx[first], &grid->vy[first]);
     block->id = ids_load(&grid->id[first]);
-
-    block->box = count == LANES ? bounds(&grid->x[first], &grid->y[first], LANES)
-                                : bounds(&grid->x[first], &grid->y[first], count);
 
     uint32_t traits = grid->traits[first];
     Mask differs = ids_differ(ids_load(&grid->traits[first]), ids_splat(traits));

@@ -1,9 +1,8 @@
 // Part of kernel.h: coasting, by which a large crowd does a third of the work.
 //
-// What a member's neighbours make it do changes little from tick to tick. So one that is clear of
-// them keeps that acceleration until its rows next have their turn to look, as in the multiple time
-// steps of Streett, Tildesley and Saville (1978). Drive, fear and the ground still act in each
-// tick.
+// What steers a member changes little from tick to tick. So one that is clear of the others keeps
+// its acceleration until its rows next have their turn to look, as in the multiple time steps of
+// Streett, Tildesley and Saville (1978). Drive, fear and the ground still act in each tick.
 //
 // Each lane decides for itself. A block is searched if any of its lanes looks, but those that coast
 // take nothing from that.
@@ -46,15 +45,4 @@ INLINE void store_held(const Crowd *crowd, const Block *block, uint32_t lanes, W
         uint32_t lane = (uint32_t)__builtin_ctz(lanes);
         crowd->held[crowd->grid.id[block->first + lane]] = (Vec2){x[lane], y[lane]};
     }
-}
-
-// A box round these lanes alone, of which there is at least one.
-INLINE Box bounds_of_lanes(const Grid *grid, uint32_t first, uint32_t lanes)
-{
-    Box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    for (; lanes != 0; lanes &= lanes - 1) {
-        uint32_t i = first + (uint32_t)__builtin_ctz(lanes);
-        box = box_include(box, (Vec2){grid->x[i], grid->y[i]});
-    }
-    return box;
 }

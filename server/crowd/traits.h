@@ -58,5 +58,6 @@ static inline bool traits_are_stiff(const Traits *traits)
 static inline bool traits_may_coast(const Traits *traits)
 {
     return traits->group < GROUP_HERDERS && !traits_are_stiff(traits) &&
-           traits->alignment >= traits->responsiveness && traits->foresight >= 1;
+           traits->alignment >= traits->responsiveness && traits->foresight >= 1 &&
+           traits->fear <= traits->fear_radius;
 }
