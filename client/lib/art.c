@@ -58,6 +58,8 @@ bool drover_get_look(const DroverClient *client, DroverId id, DroverLook *look, 
         .colour = known->colour,
         .turns = known->turns,
         .flat = known->is_flat,
+        .radii = known->radii,
+        .edge = known->edge,
     };
     convert_struct(look, size, &whole, sizeof whole);
     return true;

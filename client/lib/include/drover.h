@@ -390,11 +390,13 @@ typedef struct DroverLook {
     const char *name;
     uint32_t number;      // as on the wire, and among a Backdrop's looks
     uint32_t image, tint; // files
-    float size;           // one frame's width; 0 for the actor's diameter
+    float size;           // one frame's width; 0 to go by `radii`
     uint32_t frames;
     float light;     // its radius at night
     uint32_t colour; // 0xFFRRGGBB, or 0 for none
     bool turns, flat;
+    float radii;   // one frame's width in the actor's radii; 0 for 2
+    uint32_t edge; // the colour of a flat area's rim, or 0 for none
 } DroverLook;
 
 // A stranger's file. It matches its hash, but only your decoder can tell whether it is sound.

@@ -102,7 +102,7 @@ class Art(Structure):
 class Look(Structure):
     _fields_ = _fields(name=c_char_p, number=c_uint32, image=c_uint32, tint=c_uint32, size=c_float,
                        frames=c_uint32, light=c_float, colour=c_uint32, turns=c_bool,
-                       flat=c_bool)
+                       flat=c_bool, radii=c_float, edge=c_uint32)
 
 
 class File(Structure):

@@ -167,12 +167,14 @@ class Look:
     number: int  # as on the wire
     image: int  # a file, or 0
     tint: int  # likewise
-    size: float  # one frame's width; 0 for the actor's diameter
+    size: float  # one frame's width; 0 to go by radii
     frames: int
     light: float  # its radius at night
     colour: int
     turns: bool
     flat: bool
+    radii: float  # one frame's width in the actor's radii; 0 for 2
+    edge: int  # the colour of a flat area's rim
 
 
 @dataclass(frozen=True)
