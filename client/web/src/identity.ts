@@ -9,8 +9,11 @@ import { recall, recallForTab, remember, rememberForTab } from "./storage";
 
 const ITEM = "drover.key";
 const STORE = "keys";
-/** A browser may leave a request for a database unanswered. */
-const PATIENCE_MS = 5000;
+const RETRY_MS = 1000;
+const TRIES_BETWEEN_QUESTIONS = 30;
+const QUESTION =
+  "This browser is slow to open its storage, which says who you are. " +
+  "Play as a guest in this tab, without your saved progress? Cancel goes on waiting.";
 
 const asKey = (kept: unknown) =>
   typeof kept === "string" && /^[0-9a-f]{64}$/i.test(kept) ? kept : undefined;
@@ -18,7 +21,6 @@ const asKey = (kept: unknown) =>
 /** The first key that any tab has offered. */
 function settle(offer: string): Promise<string> {
   return new Promise((resolve, reject) => {
-    setTimeout(reject, PATIENCE_MS);
     const opening = indexedDB.open("drover");
     opening.onerror = reject;
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
@@ -34,12 +36,29 @@ function settle(offer: string): Promise<string> {
   });
 }
 
-/** Where the browser stores nothing, the key lasts as long as the tab. */
+/**
+ * A browser may leave a request for a database unanswered, so it is made again and again.
+ * Only the player may give up, and then there is no key.
+ */
+function settlePatiently(offer: string): Promise<string | undefined> {
+  let timer: ReturnType<typeof setInterval>;
+  return new Promise<string | undefined>((resolve, reject) => {
+    let tries = 0;
+    const ask = () => settle(offer).then(resolve, reject);
+    timer = setInterval(() => {
+      if (++tries % TRIES_BETWEEN_QUESTIONS === 0 && confirm(QUESTION)) resolve(undefined);
+      else ask();
+    }, RETRY_MS);
+    ask();
+  }).finally(() => clearInterval(timer));
+}
+
+/** A guest's key lasts as long as the tab, as does any where the browser stores nothing. */
 export async function loadSecretKey(): Promise<Uint8Array> {
   const kept = () => asKey(recall(ITEM));
   const offer = asKey(recallForTab(ITEM)) ?? bytesToHex(newSecretKey());
-  const key = kept() ?? (await settle(offer).catch(() => kept() ?? offer));
-  remember(ITEM, key);
-  if (!kept()) rememberForTab(ITEM, key);
-  return hexToBytes(key);
+  const key = kept() ?? (await settlePatiently(offer).catch(() => kept() ?? offer));
+  if (key) remember(ITEM, key);
+  if (!kept()) rememberForTab(ITEM, key ?? offer);
+  return hexToBytes(key ?? offer);
 }

@@ -369,7 +369,7 @@ const invitation = takeInvitation();
 reloadOnAnother(invitation);
 const directory = new Directory();
 Promise.all([loadSecretKey(), directory.refresh()]).then(async ([secretKey]) => {
-  // Only now, since a busy page could miss the time that the key has to load in.
+  // Only now, since a busy page could miss the time that the list of rooms has to come in.
   await decodeBuiltIn();
   const query = new URLSearchParams(location.search);
   const page = new Page(query, { ...invitation, secretKey }, directory);

@@ -146,6 +146,36 @@ async function anIdentityLasts(stage: Stage) {
   assert.notEqual((await untilJoin(second, "Bo")).identity, identity);
 }
 
+// The key is only in the database, which is silent until the test ends that. Waits are cut short.
+async function aSlowDatabaseCostsNoIdentity(stage: Stage) {
+  const server = await stage.serve(YARD);
+  const page = await stage.visit(`${server.url}?name=Ada`, SMALL);
+  const { identity } = await untilJoin(server, "Ada");
+  await page.evaluate("localStorage.clear()");
+  await page.addInitScript(`
+    window.isSilent = true;
+    const open = indexedDB.open.bind(indexedDB);
+    indexedDB.open = (...given) => (isSilent ? {} : open(...given));
+    const every = setInterval;
+    window.setInterval = (act, ms) => every(act, isSilent ? ms / 100 : ms);`);
+
+  let isGuest = true;
+  let questions = 0;
+  page.on("dialog", (question) => {
+    questions++;
+    return isGuest ? question.accept() : question.dismiss();
+  });
+  await page.goto(`${server.url}?name=Guest`);
+  assert.notEqual((await untilJoin(server, "Guest")).identity, identity);
+  assert.equal(questions, 1);
+
+  isGuest = false;
+  await page.goto(`${server.url}?name=Patient`);
+  await until("the question to be put again", () => questions > 2);
+  await page.evaluate("isSilent = false");
+  assert.equal((await untilJoin(server, "Patient")).identity, identity);
+}
+
 // Each tab finds local storage empty, as when neither has yet seen what the other wrote.
 async function twoTabsAreOnePlayerAndTwoHerders(stage: Stage) {
   const server = await stage.serve(YARD);
@@ -213,6 +243,7 @@ export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "a token decides who gets in and as whom, and leaves the address": aTokenDecidesWhoGetsIn,
   "a page that was given a key refuses any other server": anotherServerIsRefused,
   "an identity outlasts a reload and a restart": anIdentityLasts,
+  "a slow database is waited for, and a guest's key is not kept": aSlowDatabaseCostsNoIdentity,
   "tabs share an identity, and each has a herder until it leaves": twoTabsAreOnePlayerAndTwoHerders,
   "the page plays where storage is blocked": blockedStorageIsBorne,
   "a damaged handshake is explained, and can be tried again": aDamagedHandshakeIsExplained,
