@@ -53,7 +53,7 @@ SHOP_SCRIPT = """return {on = {
 
 ART = """
 world: {size: [4000, 4000], colour: "#20304a", night: 0.5}
-looks: {fox: {image: fox.svg, size: 140, frames: 2}}
+looks: {fox: {image: fox.svg, size: 140, frames: 2, radii: 3, edge: "#405060"}}
 sounds: {yip: yip.wav}
 actors:
   - {look: fox, at: [2000, 2000]}

@@ -181,6 +181,21 @@ class PythonPackage(harness.SystemTest):
             self.play_until(lambda _: False, ada, bo)
         self.assertEqual(raised.exception.reason, "kicked")
 
+    def test_listed_rooms_are_found_by_the_pages_link(self):
+        server = self.paddock("--max-rooms", 3)
+        page = f"127.0.0.1:{server.listening['web_port']}"
+        ada = self.join(server.address, open_scene="", open_listed=True, open_warm_up=True)
+        self.play_until(lambda _: ada.room().code in
+                        [room.code for room in drover.list_rooms(page).rooms if room.warm_up], ada)
+        self.assertTrue(drover.list_rooms(f"http://{page}/?room=ABCD#token=a.b.c").can_open)
+        for link, reason in ((f"http://{page}/absent/#token=hush", "no_answer"),
+                             (f"{self.folder.as_uri()}/#token=hush", "bad_address"),
+                             ("127.0.0.1:hush", "bad_address")):
+            with self.assertRaises(drover.Ended) as raised:
+                drover.list_rooms(link)
+            self.assertEqual(raised.exception.reason, reason)
+            self.assertNotIn("hush", str(raised.exception))
+
     def test_a_call_is_answered_and_walls_are_read(self):
         client = self.join(self.serve(CHECKS / "yard.yaml").address)
         self.play_until(lambda _: client.herder() and client.walls(), client)
@@ -206,6 +221,7 @@ class PythonPackage(harness.SystemTest):
         self.play_until(lambda _: client.art().bytes == client.art().total_bytes > 0 and
                         len(client.actors()) == 4 and other.art().file_count, client, other)
         look = client.look(next(one.id for one in client.actors() if one.look == "fox"))
+        self.assertEqual((look.size, look.radii, look.edge), (140, 3, 0xff405060))
         for file, name in (client.file(look.image), "fox.svg"), (client.sound("yip"), "yip.wav"):
             data = (self.folder / name).read_bytes()
             self.assertEqual((file.data, file.hash), (data, hashlib.sha256(data).digest()))
