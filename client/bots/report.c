@@ -2,6 +2,7 @@
 
 #include "bots/report.h"
 
+#include "base/character.h"
 #include "base/json.h"
 #include "bots/sheet.h"
 
@@ -10,23 +11,26 @@ enum {
     NUMBER_WIDTH = 9,
 };
 
+// Labels, remarks and the verdict may hold what a script or the server said.
 void report_text(const Outcome *outcome, const Plan *plan, FILE *file)
 {
     Sheet sheet = sheet_make(outcome, plan);
     fprintf(file, "%s\n", sheet.title);
     for (uint32_t i = 0; i < sheet.rows.count; i++) {
         const Row *row = &sheet.rows.items[i];
+        const char *label = characters_show(&sheet.texts, row->cells[0]);
+        const char *remark = characters_show(&sheet.texts, row->remark ? row->remark : "");
         if (row->style == ROW_HEADING) {
-            fprintf(file, "\n%-*s", row->cells[1] ? LABEL_WIDTH + 2 : 0, row->cells[0]);
+            fprintf(file, "\n%-*s", row->cells[1] ? LABEL_WIDTH + 2 : 0, label);
         } else {
-            fprintf(file, "  %-*s", LABEL_WIDTH, row->cells[0]);
+            fprintf(file, "  %-*s", LABEL_WIDTH, label);
         }
         for (int column = 1; column < SHEET_COLUMNS && row->cells[column]; column++) {
             fprintf(file, "%*s", NUMBER_WIDTH, row->cells[column]);
         }
-        fprintf(file, "%s%s\n", row->remark ? "  " : "", row->remark ? row->remark : "");
+        fprintf(file, "%s%s\n", row->remark ? "  " : "", remark);
     }
-    fprintf(file, "\n%s\n", sheet.verdict);
+    fprintf(file, "\n%s\n", characters_show(&sheet.texts, sheet.verdict));
     sheet_free(&sheet);
 }
 

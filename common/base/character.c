@@ -43,3 +43,13 @@ void characters_append_shown(Bytes *shown, const char *text)
         }
     }
 }
+
+const char *characters_show(Arena *arena, const char *text)
+{
+    Bytes shown = {0};
+    characters_append_shown(&shown, text);
+    bytes_append(&shown, "", 1);
+    const char *copy = arena_copy_text(arena, (const char *)shown.items);
+    ARRAY_FREE(&shown);
+    return copy;
+}

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arena.h"
 #include "base/array.h"
 
 typedef struct Character {
@@ -20,3 +21,6 @@ Character character_read(const char *text);
 
 // Appends the text, with each byte of what is not printable as \xNN. It does not terminate it.
 void characters_append_shown(Bytes *shown, const char *text);
+
+// The same, as a terminated text.
+const char *characters_show(Arena *arena, const char *text);

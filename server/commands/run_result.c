@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/character.h"
 #include "bot_script/bot_script.h"
 #include "os/clock.h"
 #include "room/run/status.h"
@@ -59,26 +60,29 @@ static void print_text(const RunResult *result, FILE *file)
 
 static void print_scorecard(const Scorecard *card, FILE *file)
 {
+    Arena texts = {0};
     fprintf(file, "checks    %" PRIu64 " passed, %" PRIu64 " failed\n", card->passed, card->failed);
     for (const CheckScore *check = card->checks; check < card->checks + card->check_count;
          check++) {
         fprintf(file, "  %-6s  %s: %" PRIu64 " passed, %" PRIu64 " failed\n",
-                check->failed ? "FAILED" : "ok", check->name, check->passed, check->failed);
+                check->failed ? "FAILED" : "ok", characters_show(&texts, check->name),
+                check->passed, check->failed);
     }
     for (const ErrorScore *error = card->errors; error < card->errors + card->error_count;
          error++) {
         fprintf(file, "  ERROR   line %u, %" PRIu64 " time%s: %s\n", error->line, error->count,
-                error->count == 1 ? "" : "s", error->cause);
+                error->count == 1 ? "" : "s", characters_show(&texts, error->cause));
     }
     for (const SpanScore *span = card->spans; span < card->spans + card->span_count; span++) {
-        fprintf(file, "span      %s: %" PRIu64 " finished, %" PRIu64 " unfinished", span->name,
-                span->ms.count, span->unfinished);
+        fprintf(file, "span      %s: %" PRIu64 " finished, %" PRIu64 " unfinished",
+                characters_show(&texts, span->name), span->ms.count, span->unfinished);
         for (int i = 0; span->ms.count > 0 && i < PERCENTILE_COUNT; i++) {
             fprintf(file, ", %s %.0f ms", PERCENTILES[i].name,
                     histogram_percentile(&span->ms, PERCENTILES[i].percent));
         }
         fputc('\n', file);
     }
+    arena_free(&texts);
 }
 
 void run_result_print(const RunResult *result, const RunOptions *options, bool as_json)
