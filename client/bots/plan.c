@@ -10,17 +10,19 @@ const char *const BEHAVIOUR_NAMES[] = {"herd", "wander", "idle", "churn", "watch
 const char *const TRANSPORT_NAMES[] = {"enet", "ws", NULL};
 
 static const char CAPACITY_DEFAULT[] = "late_ticks_percent<=1";
+static const char SCRIPT_DEFAULT[] = "checks_failed==0";
 
 static const char DESCRIPTION[] =
     "Connects bots to a drover server, each a real client with a full replica, and reports how\n"
     "well it served them. ADDRESS is HOST[:PORT] or a link, by default " ADDRESS_DEFAULT ".\n"
-    "The exit status is 1 if a bot failed or was dropped, and 99 if a requirement was not met.\n";
+    "The exit status is 1 if a bot failed or was dropped, and 99 if a requirement was not met.\n"
+    "A script requires checks_failed==0, unless --require gives that figure another bound.\n";
 
 static const char EXAMPLES[] =
     "  drover-bots --bots 4\n"
     "  drover-bots --bots 500 --behaviour wander --ramp 10s --duration 1m --html report.html\n"
     "  drover-bots --bots 80 --rooms 10 --duration 1m\n"
-    "  drover-bots --bots 50 --script bot.lua --duration 1m --require 'checks_failed==0'\n"
+    "  drover-bots --bots 50 --script bot.lua --duration 1m --require 'span_buy_p99_ms<200'\n"
     "  drover-bots --audit --loss 5 --latency 150ms --duration 30s --require 'error_p99_cm<=20'\n"
     "  drover-bots --find-capacity --behaviour wander --require 'tick_p99_ms<25'\n"
     "  drover-bots --find-capacity --rooms 1 --bots 8\n";
@@ -89,6 +91,26 @@ static void settle_matches(Plan *plan)
     }
 }
 
+static bool bounds_figure(const Plan *plan, const char *figure)
+{
+    for (uint32_t i = 0; i < plan->requirements.count; i++) {
+        if (strcmp(plan->requirements.items[i].figure, figure) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void require_by_default(Plan *plan, const char *text, Extras extras)
+{
+    Requirement requirement;
+    Error error;
+    if (requirement_parse(text, extras, &requirement, &error) &&
+        !bounds_figure(plan, requirement.figure)) {
+        ARRAY_PUSH(&plan->requirements, requirement);
+    }
+}
+
 // Returns the exit status.
 static int finish_plan(Plan *plan, Typed *typed)
 {
@@ -111,17 +133,20 @@ static int finish_plan(Plan *plan, Typed *typed)
         return EXIT_BAD_INPUT;
     }
 
-    FlagTexts *requirements = &typed->requirements;
+    const FlagTexts *requirements = &typed->requirements;
     Extras extras = {plan->audit, typed->script != NULL};
-    if (plan->find_capacity && requirements->count == 0) {
-        ARRAY_PUSH(requirements, CAPACITY_DEFAULT);
-    }
     ARRAY_RESIZE(&plan->requirements, requirements->count);
     for (uint32_t i = 0; i < requirements->count; i++) {
         const char *text = requirements->items[i];
         if (!requirement_parse(text, extras, &plan->requirements.items[i], &error)) {
             return flags_complain(PROGRAM, "--require '%s': %s", text, error.message);
         }
+    }
+    if (plan->find_capacity && requirements->count == 0) {
+        require_by_default(plan, CAPACITY_DEFAULT, extras);
+    }
+    if (extras.has_script) {
+        require_by_default(plan, SCRIPT_DEFAULT, extras);
     }
     return EXIT_DONE;
 }

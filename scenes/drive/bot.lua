@@ -2,7 +2,7 @@
 --
 --   drover simulate drive --bot-script scenes/drive/bot.lua --bots 3 --duration 15m
 --   drover serve drive --max-rooms 11 &
---   drover-bots --script scenes/drive/bot.lua --rooms 10 --bots 40 --require 'checks_failed==0'
+--   drover-bots --script scenes/drive/bot.lua --rooms 10 --bots 40 --duration 5m
 
 -- The spots that a level's sheep must pass, from west to east, on their way to the pen.
 local WAYS = {

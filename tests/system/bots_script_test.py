@@ -51,6 +51,27 @@ class ScriptTest(bots_case.BotsTest):
         self.assertRegex(run.stdout, r"error at line 4 +0 +\d\d+  players are not told")
         self.assertNotIn("<b>", (self.folder / "report.html").read_text())
 
+    def test_a_failed_check_fails_the_run_unless_a_requirement_allows_it(self):
+        server = self.serve_scene(FIELD)
+        self.write("bot.lua", """return {tick = function() end,
+            start = function(bot) bot:check("luck", false) print("tried") end}""")
+        for requirements, status in ([], 99), (["failed==0"], 99), (["checks_failed<=1"], 0):
+            run = self.run_until_said("tried", 1, server.address, status=status,
+                                      *(f"--require={text}" for text in requirements))
+            self.assertEqual("checks_failed==0 was not met: it is 1" in run.stderr, status == 99)
+
+    def test_no_text_from_a_script_can_steer_the_terminal(self):
+        self.write("bot.lua", r"""return {tick = function() end, start = function(bot)
+            bot:check("c\27\n", false) bot:start_span("s\27\n") print("told") error("e\27\n")
+            end}""")
+        over_network = self.run_until_said("told", 1, self.serve_scene(FIELD).address, status=99)
+        simulated = self.run_program("drover", "simulate", self.write("field.yaml", FIELD),
+                                     "--bot-script", "bot.lua", "--duration", 1, status=99)
+        for run in over_network, simulated:
+            self.assertNotIn("\x1b", run.stdout + run.stderr)
+            for letter in "cse":
+                self.assertIn(letter + r"\x1b\x0a", run.stdout)
+
     def test_a_bot_finds_its_way_round_walls_that_it_is_sent_as_it_goes(self):
         self.write("bend.map", "type octile\nheight 3\nwidth 3\nmap\n...\n@@.\n...\n")
         server = self.serve_scene("world: {map: {file: bend.map, cell: 400}}\n"
