@@ -92,7 +92,7 @@ class RoomLimitsTest(RoomsCase, LimitsCase):
         self.host()
 
         def act(count):
-            last = [self.api("actions", {"do": "say", "text": "a"}) for _ in range(count)][-1]
+            last = [self.api("do", {"do": "say", "text": "a"}) for _ in range(count)][-1]
             self.until(lambda: self.api(f"action?number={last['number']}")["state"] == "done", "it")
 
         act(1024)

@@ -98,10 +98,10 @@ static void no_file_decodes_to_more_than_it_was_said_to_be(void **state)
         "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xff\0\0\0\xff\0\x08\x06\0\0\0....";
     static const uint8_t HUGE_SVG[] = "<svg width='900000' height='900000'></svg>";
     Album album = {0};
-    Picture picture = {1, HUGE_PNG, sizeof HUGE_PNG - 1, 8, 8, false};
+    Picture picture = {1, HUGE_PNG, sizeof HUGE_PNG - 1, 8, 8, false, false};
     Cutting cutting = {.picture = &picture, .area = {{0, 0}, {8, 8}}};
     assert_null(album_get(&album, cutting, 1).pixels);
-    picture = (Picture){2, HUGE_SVG, sizeof HUGE_SVG - 1, 8, 8, true};
+    picture = (Picture){2, HUGE_SVG, sizeof HUGE_SVG - 1, 8, 8, true, false};
     assert_in_range(album_get(&album, cutting, 1).width, 8, 9);
     assert_in_range(album_get(&album, cutting, 1e9f).width, 1000, 1500);
     album_free(&album);
