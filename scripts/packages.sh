@@ -23,7 +23,7 @@ LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy)
 COVERAGE_PACKAGES=(gcovr)
 PACKAGING_PACKAGES=(help2man file dpkg-dev "${WHEEL_PACKAGES[@]}")
 WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine wine64 autoconf automake libtool make)
-IMAGE_PACKAGES=(buildah mmdebstrap)
+IMAGE_PACKAGES=(buildah mmdebstrap python3)
 BENCH_PACKAGES=(g++ librecast-dev)
 PLOT_PACKAGES=(python3-matplotlib)
 

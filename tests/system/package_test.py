@@ -46,6 +46,11 @@ class PackageTest(NpmCase, harness.SystemTest):
         shutil.rmtree(source)
         cls.install_npm_package(cls.packages)
 
+    def unit(self):
+        unit = configparser.ConfigParser(interpolation=None)
+        unit.read(self.root / "usr/lib/systemd/system/drover.service")
+        return unit
+
     def test_package_and_build_each_host_a_game_with_the_source_gone(self):
         for programs in (self.root / "usr/bin", self.built):
             server = harness.Server([programs / "drover", "serve", "workshop", "--port", 0,
@@ -58,6 +63,27 @@ class PackageTest(NpmCase, harness.SystemTest):
                                           "--duration", 1, "--transport", transport).json()
                 self.assertGreater(report["visible_mean"], 16)
             server.stop()
+
+    def test_the_unit_hosts_the_campaign_in_rooms_with_the_manuals_one_setting(self):
+        service = self.unit()["Service"]
+        settings = dict(pair.split("=") for pair in
+                        service["Environment"].replace("%S", str(self.folder)).split())
+        manual = (harness.SOURCE / "docs/deploying.md").read_text()
+        settings["DROVER_MAX_ROOMS"] = re.search(r"printf .*DROVER_MAX_ROOMS=(\d+)", manual)[1]
+        # To systemd, $NAME is as many arguments as it has words, and ${NAME} is always one.
+        command = re.sub(r"\$\{\w+\}", r'"\g<0>"', service["ExecStart"])
+        server = harness.Server(["/bin/sh", "-c", f'exec "$0"{command} --port 0 --log json',
+                                 self.root], self.folder, env=settings)
+        self.addCleanup(server.kill)
+        port = server.wait_for_event("listening")["port"]
+
+        [wheel] = Path(self.packages).glob("*.whl")
+        zipfile.ZipFile(wheel).extractall(self.folder / "wheel")
+        visit = self.run_program(sys.executable, Path(__file__).with_name("campaign_visitor.py"),
+                                 f"127.0.0.1:{port}",
+                                 env={"PYTHONPATH": str(self.folder / "wheel")})
+        self.assertIn("bots play drive", visit.stdout)
+        server.stop()
 
     def test_server_depends_on_what_it_loads_and_on_no_graphics(self):
         for library in ("libenet", "libuv", "liblua5.4", "libwebsockets-evlib-uv", "libsodium",
@@ -113,10 +139,8 @@ class PackageTest(NpmCase, harness.SystemTest):
                 self.assertIn(r"\-\-help", page.read())
 
     def test_unit_starts_the_installed_server(self):
-        unit = configparser.ConfigParser(interpolation=None)
-        unit.read(self.root / "usr/lib/systemd/system/drover.service")
         for key in "ExecStartPre", "ExecStart", "ExecStopPost":
-            program = unit["Service"][key].split()[0]
+            program = self.unit()["Service"][key].split()[0]
             self.assertTrue(os.access(self.root / program.lstrip("/"), os.X_OK), program)
 
 
