@@ -59,8 +59,9 @@ install_missing() {
 
     say "installing ${missing[*]}"
     update_package_lists
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
+    # A machine that has just started may be installing its own updates.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
 }
 
 # Debian's packages would clash with a Node that came from elsewhere, so any that is there will do.

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "media/svg_graph.h"
 #include "media/svg_links.h"
+#include "media/xml_position.h"
 
 // Expat gives a name as its namespace, this separator, and its local part.
 #define SEPARATOR "|"
@@ -44,8 +45,7 @@ static void insist(Svg *svg, bool holds, const Error *cause)
 {
     if (!holds && !svg->is_refused) {
         svg->is_refused = true;
-        error_set(svg->error, "on line %lu, %s",
-                  (unsigned long)XML_GetCurrentLineNumber(svg->parser), cause->message);
+        error_set(svg->error, "on line %u, %s", xml_position(svg->parser).line, cause->message);
         XML_StopParser(svg->parser, XML_FALSE);
     }
 }
@@ -165,8 +165,8 @@ static bool check_element(Svg *svg, const char *name, const char **attributes, E
 
 static bool add_to_graph(Svg *svg, const char *name, const char **attributes, Error *error)
 {
-    bool fits = svg_graph_begin(&svg->graph, local_part(name),
-                                XML_GetCurrentLineNumber(svg->parser), error);
+    bool fits =
+        svg_graph_begin(&svg->graph, local_part(name), xml_position(svg->parser).line, error);
     for (const char **at = attributes; *at; at += 2) {
         const char *local = local_part(at[0]);
         if (local == at[0] || is_link(local)) {

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "media/xml_position.h"
 #include "scene/files.h"
 #include "scene/maps/tiled_formats.h"
 #include "source/typography.h"
@@ -92,9 +93,8 @@ typedef struct Reader {
 
 static Place here(const Reader *reader)
 {
-    return (Place){reader->file->path,
-                   reader->blank_lines + (uint32_t)XML_GetCurrentLineNumber(reader->parser),
-                   (uint32_t)XML_GetCurrentColumnNumber(reader->parser) + 1};
+    XmlPosition at = xml_position(reader->parser);
+    return (Place){reader->file->path, reader->blank_lines + at.line, at.column};
 }
 
 static void stop(Reader *reader)
