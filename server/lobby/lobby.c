@@ -3,7 +3,6 @@
 // A room that is closed leaves the list at once, and is freed when its last job is done.
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -68,7 +67,7 @@ Lobby *lobby_create(const LobbyOptions *options, Gateway *gateway, Workers *work
 }
 
 // One that cannot come back is no reason to keep the others waiting. Its folder is left as it is.
-static void resume_room(Lobby *lobby, Code code)
+static void resume_room(Lobby *lobby, Code code, const char *path)
 {
     RoomOptions options = options_for_another(lobby, lobby->options.room.setup);
     options.must_resume = true;
@@ -84,6 +83,9 @@ static void resume_room(Lobby *lobby, Code code)
     } else {
         error_set(&error, "--max-rooms is %u", lobby->options.max_rooms);
     }
+    if (state_folder_remove_unused(path)) { // its first save was never committed
+        return;
+    }
     log_event(lobby->log, LOG_WARNING, "room_not_resumed", NULL,
               "room %s does not come back: %s. Its checkpoints stay in %s/rooms", code.text,
               error.message, lobby->options.room.state_path);
@@ -97,9 +99,11 @@ static void resume_rooms(Lobby *lobby)
         Code code;
         bool is_room = code_read(entry->d_name, &code) && strcmp(code.text, entry->d_name) == 0 &&
                        !lobby_find(lobby, code.text);
-        // A crash in the middle of opening or closing leaves an empty folder.
-        if (is_room && unlinkat(dirfd(listing), code.text, AT_REMOVEDIR) != 0) {
-            resume_room(lobby, code);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder, entry->d_name);
+        // A crash in the middle of opening or closing leaves a folder with no checkpoint.
+        if (is_room && !state_folder_remove_unused(path)) {
+            resume_room(lobby, code, path);
         }
     }
     if (listing) {

@@ -72,9 +72,12 @@ static bool recall_setup(Saves *saves, Scene **scene, const Checkpoint *checkpoi
     return true;
 }
 
+// Any room but the main one has a folder that is named by its code.
 static bool start_member(Saves *saves, Error *error)
 {
-    return !saves->member || store_start_member(saves->member, saves->folder, error);
+    const char *slash = saves->path && !saves->is_main ? strrchr(saves->path, '/') : NULL;
+    return !saves->member ||
+           store_start_member(saves->member, saves->folder, slash ? slash + 1 : "main", error);
 }
 
 static bool has_scripts(const Scene *scene)
@@ -88,14 +91,14 @@ static bool has_scripts(const Scene *scene)
 
 // Storage holds what the world did after an older checkpoint, so that world would do it again. It
 // is dropped and not merely ended, since `leave` and `end_play` may pay rewards too.
-static void drop_world_if_behind_storage(const Saves *saves, const Scene *scene,
-                                         Checkpoint *checkpoint)
+static void drop_world_unless_storage_agrees(const Saves *saves, const Scene *scene,
+                                             Checkpoint *checkpoint)
 {
-    if (state_folder_has_fallen_back(saves->folder) && saves->member &&
-        store_was_ever_saved(saves->member) && has_scripts(scene)) {
+    if (checkpoint->world.count > 0 && saves->member &&
+        !store_agrees_with(saves->member, checkpoint) && has_scripts(scene)) {
         ARRAY_FREE(&checkpoint->world);
         log_event(saves->log, LOG_WARNING, "afresh", NULL,
-                  "the scripts' storage may be newer than the last whole checkpoint in %s, so the "
+                  "the scripts' storage was not saved with the last whole checkpoint in %s, so the "
                   "scene starts over, lest a reward be paid twice; all that is stored is kept",
                   saves->path);
     }
@@ -128,7 +131,7 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Sc
     if (!state_folder_match(saves->folder, saves->scene, checkpoint, error)) {
         return EXIT_FAILED;
     }
-    drop_world_if_behind_storage(saves, *scene, checkpoint);
+    drop_world_unless_storage_agrees(saves, *scene, checkpoint);
     bool is_loaded =
         checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) &&
                                          recall_scene(saves, scene, checkpoint, error));
@@ -241,6 +244,9 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     if (uses_store(saves)) {
         store_hand_in(saves->member, checkpoint);
     } else {
+        if (saves->member) {
+            store_stamp(saves->member, checkpoint);
+        }
         state_folder_end_save(saves->folder);
     }
     save_schedule_begin(&saves->schedule, run_view(run)->tick);

@@ -150,6 +150,7 @@ int checkpoint_write(int descriptor, const Checkpoint *checkpoint)
     stored.seed = checkpoint->seed;
     stored.scene_hash = checkpoint->scene.hash;
     stored.scene_structure = checkpoint->scene.structure;
+    stored.storage_token = checkpoint->storage_token;
     stored.paused = checkpoint->is_paused;
     stored.world = lend(&checkpoint->world);
     stored.bots = lend(&checkpoint->bots);
@@ -192,6 +193,7 @@ static StoredResult read_block(StoredFile *file, Checkpoint *checkpoint, Error *
         .tick = stored->tick,
         .seed = stored->seed,
         .scene = {.hash = stored->scene_hash, .structure = stored->scene_structure},
+        .storage_token = stored->storage_token,
         .is_paused = stored->paused,
         .world = copy(stored->world),
         .bots = copy(stored->bots),

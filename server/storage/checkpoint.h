@@ -21,9 +21,11 @@ typedef struct Checkpoint {
     Tick tick;
     uint64_t seed;
     SceneStamp scene;
+    uint64_t storage_token; // of the last commit that had writes of this room's; or 0
     bool is_paused;
     Bytes world, bots, access, built_in_files, room, scripts;
     bool has_moved_on; // from the last one's scene, as a game may; not saved
+    bool has_written;  // to storage, since the last one; not saved
 } Checkpoint;
 
 void checkpoint_free(Checkpoint *checkpoint);

@@ -24,13 +24,28 @@ enum {
 static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS storage (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS commits (number INTEGER PRIMARY KEY, token INTEGER NOT NULL);"
+    "CREATE TABLE IF NOT EXISTS rooms (key TEXT PRIMARY KEY, token NOT NULL) WITHOUT ROWID;"
     "PRAGMA user_version = 1";
+
+// The statements for a table of keys and values.
+typedef struct Table {
+    const char *select, *put, *remove;
+} Table;
+
+static const Table STORAGE = {"SELECT key, value FROM storage",
+                              "INSERT OR REPLACE INTO storage VALUES (?, ?)",
+                              "DELETE FROM storage WHERE key = ?"};
+static const Table ROOMS = {"SELECT key, CAST(token AS INTEGER) FROM rooms",
+                            "INSERT OR REPLACE INTO rooms VALUES (?, ?)",
+                            "DELETE FROM rooms WHERE key = ?"};
 
 struct Database {
     char *path;
     sqlite3 *handle; // null until it is first needed
     ARRAY(uint64_t) tokens;
     int64_t last_commit;
+    KeyTree rooms; // until they are taken
+    bool has_rooms;
 };
 
 static bool fail(const Database *database, Error *error)
@@ -107,10 +122,10 @@ static bool take_row(sqlite3_stmt *query, KeyTree *contents, Error *error)
                      LIMIT_STORAGE_BYTES >> 20);
 }
 
-static bool read_rows(Database *database, KeyTree *contents, Error *error)
+static bool read_rows(Database *database, const Table *table, KeyTree *contents, Error *error)
 {
     sqlite3_stmt *query;
-    bool is_read = prepare(database, "SELECT key, value FROM storage", &query, error);
+    bool is_read = prepare(database, table->select, &query, error);
     for (int status; is_read && (status = sqlite3_step(query)) != SQLITE_DONE;) {
         is_read = status == SQLITE_ROW ? take_row(query, contents, error) : fail(database, error);
     }
@@ -131,6 +146,17 @@ static bool read_commits(Database *database, Error *error)
     return is_read;
 }
 
+static bool read_rooms(Database *database, Error *error)
+{
+    int64_t tables;
+    if (!query_number(database, "SELECT count(*) FROM sqlite_master WHERE name = 'rooms'", &tables,
+                      error)) {
+        return false;
+    }
+    database->has_rooms = tables > 0;
+    return !database->has_rooms || read_rows(database, &ROOMS, &database->rooms, error);
+}
+
 static bool read_all(Database *database, const char *begin, KeyTree *contents, Error *error)
 {
     int64_t format;
@@ -142,8 +168,8 @@ static bool read_all(Database *database, const char *begin, KeyTree *contents, E
         return error_set(error, "it is from a newer version of drover");
     }
     // A crash in the first commit leaves a file with no tables.
-    return (format == 0 ||
-            (read_rows(database, contents, error) && read_commits(database, error))) &&
+    return (format == 0 || (read_rows(database, &STORAGE, contents, error) &&
+                            read_commits(database, error) && read_rooms(database, error))) &&
            execute(database, "COMMIT", error);
 }
 
@@ -162,6 +188,7 @@ static bool read_file(Database *database, KeyTree *contents, Error *error)
     int code = sqlite3_errcode(database->handle);
     close_handle(database);
     key_tree_clear(contents);
+    key_tree_clear(&database->rooms);
     database->tokens.count = 0;
     bool is_read = (code == SQLITE_IOERR || code == SQLITE_FULL) &&
                    read_all(database, "PRAGMA locking_mode = EXCLUSIVE; BEGIN", contents, error);
@@ -172,6 +199,7 @@ static bool read_file(Database *database, KeyTree *contents, Error *error)
 Database *database_open(const char *path, KeyTree *contents, Error *error)
 {
     Database *database = MEMORY_NEW(Database);
+    database->rooms.salt = contents->salt;
     // With its folder in front, SQLite takes no name for a URI.
     Arena arena = {0};
     database->path = memory_copy_text(path[0] == '/' ? path : arena_format(&arena, "./%s", path));
@@ -189,6 +217,7 @@ void database_close(Database *database)
     if (database) {
         sqlite3_close(database->handle);
         ARRAY_FREE(&database->tokens);
+        key_tree_clear(&database->rooms);
         free(database->path);
         free(database);
     }
@@ -202,6 +231,13 @@ bool database_had_commit(const Database *database, uint64_t token)
         }
     }
     return false;
+}
+
+bool database_take_rooms(Database *database, KeyTree *rooms)
+{
+    *rooms = database->rooms;
+    database->rooms = (KeyTree){0};
+    return database->has_rooms;
 }
 
 // It holds what players have done, so it is for this user alone.
@@ -243,13 +279,13 @@ static bool write_row(void *context, const StorageRow *row)
     return sqlite3_step(statement) == SQLITE_DONE || fail(writer->database, writer->error);
 }
 
-static bool write_rows(const Database *database, const KeyTree *changes, Error *error)
+static bool write_rows(const Database *database, const Table *table, const KeyTree *changes,
+                       Error *error)
 {
     Writer writer = {database, .error = error};
-    bool is_written =
-        prepare(database, "INSERT OR REPLACE INTO storage VALUES (?, ?)", &writer.put, error) &&
-        prepare(database, "DELETE FROM storage WHERE key = ?", &writer.remove, error) &&
-        key_tree_visit(changes, write_row, &writer);
+    bool is_written = prepare(database, table->put, &writer.put, error) &&
+                      prepare(database, table->remove, &writer.remove, error) &&
+                      key_tree_visit(changes, write_row, &writer);
     sqlite3_finalize(writer.put);
     sqlite3_finalize(writer.remove);
     return is_written;
@@ -272,15 +308,16 @@ static bool note_commit(const Database *database, uint64_t token, uint64_t spent
     return execute(database, sql, error);
 }
 
-bool database_commit(Database *database, const KeyTree *changes, uint64_t token,
-                     uint64_t spent_token, Error *error)
+bool database_commit(Database *database, const KeyTree *changes, const KeyTree *rooms,
+                     uint64_t token, uint64_t spent_token, Error *error)
 {
     bool is_made =
         (database->handle || make_file(database, error)) &&
         execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
                 error) &&
         execute(database, SCHEMA, error) && note_commit(database, token, spent_token, error) &&
-        write_rows(database, changes, error) && execute(database, "COMMIT", error);
+        write_rows(database, &STORAGE, changes, error) &&
+        write_rows(database, &ROOMS, rooms, error) && execute(database, "COMMIT", error);
     if (!is_made && database->handle) {
         sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     }

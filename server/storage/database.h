@@ -17,7 +17,11 @@ void database_close(Database *database);
 // Whether a commit with this token had been made when it was opened. Any thread may ask.
 bool database_had_commit(const Database *database, uint64_t token);
 
-// Makes all the changes last, or none. A nil removes its key. The commit of `spent_token`, unless
-// that is 0, will not be asked about again.
-bool database_commit(Database *database, const KeyTree *changes, uint64_t token,
-                     uint64_t spent_token, Error *error);
+// Hands over the token of each room's last commit, by the room's code, as they were when it was
+// opened. False, with an empty tree, if no commit had been made.
+bool database_take_rooms(Database *database, KeyTree *rooms);
+
+// Makes all the changes last, to storage and to the rooms' tokens, or none. A nil removes its key.
+// The commit of `spent_token`, unless that is 0, will not be asked about again.
+bool database_commit(Database *database, const KeyTree *changes, const KeyTree *rooms,
+                     uint64_t token, uint64_t spent_token, Error *error);

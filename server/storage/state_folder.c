@@ -37,7 +37,6 @@ struct StateFolder {
     // The job's, while it runs.
     ARRAY(uint64_t) numbers; // of the checkpoints, oldest first
     uint64_t last_number;    // of any file, set aside or not
-    uint64_t last_damaged;   // of those that have been set aside as that; or 0
     uint64_t structure;      // of their scene
     Checkpoint saving;
     const Checkpoint *staged;
@@ -85,9 +84,6 @@ static void list_checkpoints(StateFolder *folder)
         }
         if (strcmp(entry->d_name, spell_name(number, name)) == 0) {
             ARRAY_PUSH(&folder->numbers, number);
-        } else if (strstr(entry->d_name, DAMAGED) && number > folder->last_damaged &&
-                   number < INT64_MAX) {
-            folder->last_damaged = number;
         }
     }
     if (listing) {
@@ -134,6 +130,14 @@ bool state_folder_close(StateFolder *folder)
     return saved;
 }
 
+bool state_folder_remove_unused(const char *path)
+{
+    char unfinished[PATH_MAX];
+    snprintf(unfinished, sizeof unfinished, "%s/" UNFINISHED_NAME, path);
+    unlink(unfinished);
+    return rmdir(path) == 0;
+}
+
 // Oldest first, so that a crash leaves the room as it last was, or not at all.
 void state_folder_delete(StateFolder *folder)
 {
@@ -149,7 +153,7 @@ void state_folder_delete(StateFolder *folder)
         unlinkat(folder->descriptor, folder->staged_name, 0);
     }
     fsync(folder->descriptor);
-    rmdir(folder->path);
+    state_folder_remove_unused(folder->path);
     state_folder_close(folder);
 }
 
@@ -224,9 +228,6 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
     if (result == STORED_NEWER || result == STORED_UNREADABLE) {
         return false;
     }
-    if (damaged > 0) {
-        folder->last_damaged = folder->last_number;
-    }
     for (uint32_t i = 0; i < damaged; i++) {
         if (!set_newest_aside(folder, DAMAGED, error)) {
             return false;
@@ -237,12 +238,6 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
                   "no checkpoint in %s is whole, so the world starts afresh", folder->path);
     }
     return true;
-}
-
-bool state_folder_has_fallen_back(const StateFolder *folder)
-{
-    uint32_t count = folder->numbers.count;
-    return count > 0 && folder->numbers.items[count - 1] < folder->last_damaged;
 }
 
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint, Error *error)

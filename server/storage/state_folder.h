@@ -19,6 +19,8 @@ StateFolder *state_folder_open(const char *path, JobPool *writers, const Log *lo
 bool state_folder_close(StateFolder *folder);
 // In place of that: deletes its checkpoints, and the folder unless something has been set aside.
 void state_folder_delete(StateFolder *folder);
+// Removes a folder that is not open, if it has nothing but a file that a crash left half written.
+bool state_folder_remove_unused(const char *path);
 
 // Whether a path is, or would be, one of the files of the folder at `folder_path`.
 bool state_folder_owns(const char *folder_path, const char *path);
@@ -26,9 +28,6 @@ bool state_folder_owns(const char *folder_path, const char *path);
 // Fills an empty checkpoint from the newest whole one. Its world stays empty if there is none.
 // False, with nothing touched, if the server must not start.
 bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error);
-// Whether a newer checkpoint than the one that was loaded has been found damaged, now or by a
-// server that stopped before it could save another.
-bool state_folder_has_fallen_back(const StateFolder *folder);
 // Comes after loading. If that world was of another scene, this empties it and sets the checkpoints
 // aside.
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint,

@@ -33,6 +33,7 @@ Store *store_create(const char *path, const Log *log)
     store->path = path ? memory_copy_text(path) : NULL;
     store->log = log;
     store->contents.salt = store->before_cut.salt = store->after_cut.salt = store_random();
+    store->closed_rooms.salt = store->room_changes.salt = store_random();
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
@@ -50,6 +51,7 @@ static bool load(Store *store, Error *error)
     if (!(store->database = database_open(store->path, &store->contents, error))) {
         return false;
     }
+    store->knows_rooms = database_take_rooms(store->database, &store->rooms);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -69,7 +71,7 @@ bool store_destroy(Store *store)
     assert(store->members.count == 0);
     if (store->has_thread) {
         pthread_mutex_lock(&store->lock);
-        if (has_changes(store)) {
+        if (has_changes(store) || store->closed_rooms.count > 0) {
             store_await_commit(store);
         }
         store->is_closing = true;
@@ -82,6 +84,9 @@ bool store_destroy(Store *store)
     key_tree_clear(&store->contents);
     key_tree_clear(&store->before_cut);
     key_tree_clear(&store->after_cut);
+    key_tree_clear(&store->rooms);
+    key_tree_clear(&store->closed_rooms);
+    key_tree_clear(&store->room_changes);
     ARRAY_FREE(&store->members);
     pthread_cond_destroy(&store->changed);
     pthread_cond_destroy(&store->turn_ended);
@@ -107,10 +112,18 @@ static void drop_checkpoints(StoreMember *member)
     store_replace_checkpoint(&member->newer, NULL);
 }
 
+static void free_member(StoreMember *member)
+{
+    if (member) {
+        free(member->room);
+        free(member);
+    }
+}
+
 bool store_leave(StoreMember *member)
 {
     if (!member || !member->is_listed) {
-        free(member);
+        free_member(member);
         return true;
     }
     Store *store = member->store;
@@ -129,7 +142,7 @@ bool store_leave(StoreMember *member)
     }
     ARRAY_SWAP_REMOVE(&store->members, at);
     pthread_mutex_unlock(&store->lock);
-    free(member);
+    free_member(member);
     return is_saved;
 }
 
@@ -138,18 +151,40 @@ static bool was_committed(const void *database, uint64_t token)
     return database_had_commit(database, token);
 }
 
-bool store_start_member(StoreMember *member, StateFolder *folder, Error *error)
+static void recall_token(StoreMember *member)
+{
+    pthread_mutex_lock(&member->store->lock);
+    const StorageRow *row = key_tree_find(&member->store->rooms, member->room);
+    member->token = row ? (uint64_t)row->value.integer : 0;
+    pthread_mutex_unlock(&member->store->lock);
+}
+
+bool store_start_member(StoreMember *member, StateFolder *folder, const char *room, Error *error)
 {
     Store *store = member->store;
     assert(!member->is_listed && (store->path || !folder));
     member->folder = folder;
-    return (!store->path || store->has_thread || load(store, error)) &&
-           (!folder || state_folder_settle(folder, was_committed, store->database, error));
+    if (store->path && !store->has_thread && !load(store, error)) {
+        return false;
+    }
+    if (!folder) {
+        return true;
+    }
+    member->room = memory_copy_text(room);
+    recall_token(member);
+    return state_folder_settle(folder, was_committed, store->database, error);
 }
 
-bool store_was_ever_saved(const StoreMember *member)
+bool store_agrees_with(const StoreMember *member, const Checkpoint *checkpoint)
 {
-    return member->store->path && access(member->store->path, F_OK) == 0;
+    assert(!member->is_listed);
+    return !member->store->knows_rooms || checkpoint->storage_token == member->token;
+}
+
+void store_stamp(const StoreMember *member, Checkpoint *checkpoint)
+{
+    assert(!member->is_listed);
+    checkpoint->storage_token = member->token;
 }
 
 // Its writes must not last while an older world of its own could still resume. So it holds up any
@@ -172,7 +207,11 @@ void store_delete_folder(StoreMember *member)
     member->folder = NULL;
     member->is_dirty = false;
     store_set_member(member, false, false);
-    if (member->is_listed) {
+    if (member->token) {
+        key_tree_remove(&store->rooms, member->room);
+        key_tree_put(&store->closed_rooms, member->room, (Datum){0});
+    }
+    if (member->is_listed || member->token) {
         store_want_commit(store);
     }
     pthread_mutex_unlock(&store->lock);
@@ -233,6 +272,7 @@ static StorageFailure put(StoreMember *member, const char *key, Datum value)
     } else {
         key_tree_put(&store->contents, key, value);
     }
+    member->has_written = true;
     if (store->database) {
         key_tree_put(member->is_late ? &store->before_cut : &store->after_cut, key, value);
     }
@@ -332,6 +372,8 @@ void store_hand_in(StoreMember *member, Checkpoint *checkpoint)
 {
     assert(member->is_listed && member->folder);
     pthread_mutex_lock(&member->store->lock);
+    checkpoint->has_written = member->has_written;
+    member->has_written = false;
     store_replace_checkpoint(member->is_late ? &member->at_cut : &member->newer, checkpoint);
     if (!member->is_late) {
         store_want_commit(member->store);

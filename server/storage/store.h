@@ -22,10 +22,11 @@ bool store_leave(StoreMember *member);
 
 // Before its world is made. The first member to start reads the database, so no other may start
 // until it has. If it has a folder, this finishes or undoes a commit that a crash cut short, so
-// load that afterwards.
-bool store_start_member(StoreMember *member, StateFolder *folder, Error *error);
-// Whether scripts have ever made a change last.
-bool store_was_ever_saved(const StoreMember *member);
+// load that afterwards. The room's code names that folder from one start to the next.
+bool store_start_member(StoreMember *member, StateFolder *folder, const char *room, Error *error);
+// Whether storage has just the writes that the room had made at this checkpoint, which was loaded
+// from its folder. Any checkpoint agrees with storage that has never been saved.
+bool store_agrees_with(const StoreMember *member, const Checkpoint *checkpoint);
 // In place of state_folder_delete(). What it has written then lasts without a checkpoint.
 void store_delete_folder(StoreMember *member);
 
@@ -41,6 +42,8 @@ void store_end_step(StoreMember *member);
 // it writes as it shuts down is dropped.
 void store_note_shutdown(StoreMember *member);
 
+// For a checkpoint that goes straight to its folder.
+void store_stamp(const StoreMember *member, Checkpoint *checkpoint);
 // Once a member has used the store, its checkpoints are handed in here and not to its folder.
 bool store_takes_checkpoints(const StoreMember *member);
 // Between steps. It takes a checkpoint that is on the heap.

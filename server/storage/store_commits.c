@@ -14,6 +14,9 @@
 // The commit has two phases. The checkpoints are staged under a token; one transaction holds the
 // changes and that token; then the checkpoints get their names. So a crash leaves all or nothing.
 // What fails stays in memory, and goes into the next attempt.
+//
+// A room's checkpoints and the database both keep the token of the last commit that had the room's
+// writes. If the two differ at a start, one of them has been lost, or replaced by an older copy.
 
 #include "base/memory.h"
 #include "os/clock.h"
@@ -63,6 +66,7 @@ void store_replace_checkpoint(Checkpoint **place, Checkpoint *next)
     if (*place) {
         if (next) {
             next->has_moved_on |= (*place)->has_moved_on;
+            next->has_written |= (*place)->has_written;
         }
         checkpoint_free(*place);
         free(*place);
@@ -85,6 +89,8 @@ static void draw_cut(Store *store)
         key_tree_visit(&store->after_cut, copy_change, &store->before_cut);
         key_tree_clear(&store->after_cut);
     }
+    key_tree_visit(&store->closed_rooms, copy_change, &store->room_changes);
+    key_tree_clear(&store->closed_rooms);
     for (uint32_t i = 0; i < store->members.count; i++) {
         StoreMember *member = store->members.items[i];
         if (member->newer) {
@@ -108,25 +114,49 @@ static void report(Store *store, const Error *failure)
     store->logged_failure = failure ? *failure : (Error){0};
 }
 
+static bool stage_checkpoints(const Members *members, uint64_t token)
+{
+    for (uint32_t i = 0; i < members->count; i++) {
+        StoreMember *member = members->items[i];
+        member->at_cut->storage_token = member->at_cut->has_written ? token : member->token;
+        state_folder_stage(member->folder, member->at_cut, token);
+    }
+    bool are_staged = true;
+    for (uint32_t i = 0; i < members->count; i++) {
+        are_staged &= state_folder_await_staged(members->items[i]->folder);
+    }
+    return are_staged;
+}
+
+static bool write_changes(Store *store, const Members *members, uint64_t token)
+{
+    KeyTree rooms = {.salt = store->room_changes.salt};
+    key_tree_visit(&store->room_changes, copy_change, &rooms);
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (members->items[i]->at_cut->has_written) {
+            key_tree_put(&rooms, members->items[i]->room,
+                         (Datum){DATUM_INTEGER, .integer = (int64_t)token});
+        }
+    }
+    bool is_made = true;
+    if (store->before_cut.count > 0 || rooms.count > 0) {
+        Error error;
+        is_made = database_commit(store->database, &store->before_cut, &rooms, token,
+                                  store->spent_token, &error);
+        report(store, is_made ? NULL : &error);
+        store->spent_token = is_made ? token : store->spent_token;
+    }
+    key_tree_clear(&rooms);
+    return is_made;
+}
+
 // With no lock: nobody else touches these folders and checkpoints, or the changes before the cut.
 static bool commit(Store *store, const Members *members)
 {
     uint64_t token = store_random();
-    for (uint32_t i = 0; i < members->count; i++) {
-        state_folder_stage(members->items[i]->folder, members->items[i]->at_cut, token);
-    }
-    bool is_made = true;
-    for (uint32_t i = 0; i < members->count; i++) {
-        is_made &= state_folder_await_staged(members->items[i]->folder);
-    }
-    if (is_made && store->before_cut.count > 0) {
-        Error error;
-        is_made =
-            database_commit(store->database, &store->before_cut, token, store->spent_token, &error);
-        report(store, is_made ? NULL : &error);
-        store->spent_token = is_made ? token : store->spent_token;
-    }
+    bool is_made = stage_checkpoints(members, token) && write_changes(store, members, token);
     for (uint32_t i = 0; is_made && i < members->count; i++) {
+        members->items[i]->token = members->items[i]->at_cut->storage_token;
         if (!state_folder_adopt_staged(members->items[i]->folder)) {
             store->spent_token = 0; // the next start needs it, to try again
         }
@@ -167,6 +197,7 @@ static void forget_committed(Store *store)
     store->before_cut = (KeyTree){.salt = committed.salt};
     pthread_mutex_unlock(&store->lock);
     key_tree_clear(&committed);
+    key_tree_clear(&store->room_changes);
     pthread_mutex_lock(&store->lock);
 }
 

@@ -11,9 +11,12 @@ struct StoreMember {
     Store *store;
     bool is_listed, drops_writes; // its own, and so read with no lock
     StateFolder *folder;          // or null
+    char *room;                   // its code, if it has a folder
+    uint64_t token; // of the last commit that had writes of the room's; the thread's, once listed
 
     bool is_stepping;
     bool is_dirty;
+    bool has_written;   // since its last checkpoint
     bool is_late;       // what it does still belongs before the cut
     bool is_on_disk;    // the store's thread is at work in its folder, with `at_cut`
     Checkpoint *at_cut; // for the commit that is under way, or that failed
@@ -29,6 +32,9 @@ struct Store {
 
     KeyTree contents;
     KeyTree before_cut, after_cut; // the changes that the database lacks
+    KeyTree rooms;                 // their tokens as the database had them, less those that closed
+    KeyTree closed_rooms;          // a nil for each whose token the database has yet to drop
+    bool knows_rooms;              // there was a database to say
     ARRAY(StoreMember *) members;  // that have used it
     const StoreMember *turn;       // whose script is using it
     uint32_t late, late_steps;     // members that are late; those of them that are in a step
@@ -42,7 +48,8 @@ struct Store {
     uint64_t attempts_begun, attempts_ended;
 
     // The thread's own.
-    Database *database; // null for a store that does not last
+    Database *database;   // null for a store that does not last
+    KeyTree room_changes; // for the next commit
     uint64_t spent_token;
     Error logged_failure;
 };

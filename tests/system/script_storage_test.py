@@ -1,56 +1,27 @@
-"""`storage` and `identity()` on real servers: across restarts, kills, rooms and failing disks."""
+"""`storage` and `identity()` on real servers: across restarts, rooms and failing disks."""
 
 # Labels: threads
 
 import contextlib
-import random
 import resource
+import shutil
 import sqlite3
-import time
 
 import harness
-import rooms_case
 import stored_files
+from ledger_case import SCENE, LedgerCase
 from sealed_client import SealedClient
-
-SCENE = "world: {size: [2000, 2000]}\nactors: [{name: clerk, at: [9, 9], script: clerk.lua}]\n"
 
 VISITS = """return {
   begin_play = function(self) print("visit", storage.add("visits", 1)) end,
   end_play = function(self) print("farewell", storage.add("farewells", 1)) end,
 }"""
 
-# Each tick, a room takes the next number, by a read and a write, and counts that on self and under
-# its own key. It holds both keys to what it remembers, and so finds any lost or double payment.
-LEDGER = """return {
-  begin_play = function(self)
-    self.room, self.paid, self.last = storage.add("rooms", 1), 0, 0
-  end,
-  tick = function(self)
-    local own, next = "paid/" .. self.room, (storage.get("total") or 0) + 1
-    assert((storage.get(own) or 0) == self.paid, "storage and self disagree")
-    assert(next > self.last, "the total has gone back")
-    for _ = 1, self.room * 3000 do end
-    storage.set("total", next)
-    self.paid, self.last = storage.add(own, 1), next
-    if self.paid % 30 == 0 then print("paid", self.paid) end
-  end,
-}"""
 
-
-def stored(path):
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        with contextlib.suppress(sqlite3.OperationalError):
-            return dict(database.execute("SELECT key, value FROM storage"))
-    return {}
-
-
-class StorageTest(rooms_case.RoomsCase):
+class StorageTest(LedgerCase):
     def setUp(self):
         super().setUp()
-        self.write("game.yaml", SCENE)
         self.home = {"XDG_STATE_HOME": str(self.folder / "home")}
-        self.database = self.folder / "state/storage.sqlite"
 
     def printed(self, *arguments, scene="game.yaml", command="serve"):
         """What scripts print in a short run."""
@@ -59,9 +30,6 @@ class StorageTest(rooms_case.RoomsCase):
                                env=self.home)
         self.assertEqual(harness.parse_lines(run.stdout, "script_error"), [])
         return [line["text"] for line in harness.parse_lines(run.stdout, "print")]
-
-    def rows(self):
-        return stored(self.database) if self.database.exists() else {}
 
     def test_each_game_has_its_own_in_the_users_folder_and_simulate_has_none(self):
         for folder in ".", "other":
@@ -83,7 +51,7 @@ class StorageTest(rooms_case.RoomsCase):
         self.assertEqual(self.printed("--state", "state"), ["visit 2", "farewell 1"])
         self.assertEqual(self.rows(), {"visits": 2})
 
-    def test_a_world_from_before_a_damaged_checkpoint_pays_nothing_again(self):
+    def test_a_world_from_before_a_lost_checkpoint_pays_nothing_again(self):
         self.write("clerk.lua", """return {
           begin_play = function(self)
             self.key = "prize " .. storage.add("worlds", 1)
@@ -93,18 +61,61 @@ class StorageTest(rooms_case.RoomsCase):
         for _ in range(2):
             self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
         expected = {"worlds": 1, "prize 1": 1}
-        # The second time, a server has set the file aside and then died.
-        for world, ending in (2, ""), (3, ".damaged"):
+        # The second time, a server has set the file aside and then died. The third, it is gone.
+        for world, ending in (2, ""), (3, ".damaged"), (4, None):
             self.assertEqual(self.rows(), expected)
             newest = max(self.folder.glob("state/checkpoint-*.drover"))
             stored_files.flip_bit(newest, 100)
-            newest.rename(f"{newest}{ending}")
+            if ending is None:
+                newest.unlink()
+            else:
+                newest.rename(f"{newest}{ending}")
             server = self.serve("game.yaml", "--state", "state", "--duration", 0.3).finish()
             expected |= {"worlds": world, f"prize {world}": 1}
             self.assertEqual(self.rows(), expected)
-            self.assertIn("storage may be newer", server.events("afresh")[0]["message"])
+            self.assertIn("was not saved with", server.events("afresh")[0]["message"])
         server = self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
         self.assertEqual((len(server.events("resumed")), self.rows()), (1, expected))
+
+    def test_a_room_that_is_put_back_from_an_older_copy_pays_nothing_again(self):
+        def play():
+            self.clients = []
+            self.open_ledger("--max-rooms", 3)
+            while len(self.rooms()) < 3:
+                self.api("rooms", {"scene": "game"})
+            for code in self.rooms():
+                self.join(room=code, spectator=True)
+            self.until_paid(10)
+
+        play()
+        self.server.stop()
+        shutil.copytree(self.folder / "state/rooms", self.folder / "copy")
+        older, closed = (path.name for path in (self.folder / "copy").iterdir())
+        play()
+        self.api("rooms/close", {"code": closed})
+        self.server.stop()
+        self.assertEqual(self.server.events("afresh"), [])
+        with contextlib.closing(sqlite3.connect(self.database)) as database:
+            self.assertCountEqual(database.execute("SELECT key FROM rooms"), [("main",), (older,)])
+
+        shutil.rmtree(self.folder / "state/rooms")
+        shutil.copytree(self.folder / "copy", self.folder / "state/rooms")
+        play()
+        self.server.stop()
+        self.assert_books_balance()
+        self.assertCountEqual([line["room"] for line in self.server.events("afresh")],
+                              [older, closed])
+        self.assertEqual(len(self.server.events("resumed")), 1)
+
+    def test_a_world_resumes_from_an_older_checkpoint_if_it_has_stored_nothing_since(self):
+        self.write("clerk.lua", VISITS[:-1] + "tick = function() storage.get('visits') end}")
+        for _ in range(2):
+            self.printed("--state", "state")
+        max(self.folder.glob("state/checkpoint-*.drover")).unlink()
+        self.assertEqual(self.printed("--state", "state"), ["farewell 1"])
+        self.database.unlink()
+        for _ in range(2):
+            self.assertEqual(self.printed("--state", "state"), ["farewell 1"])
 
     def test_every_kind_of_value_and_any_text_come_back_from_the_file(self):
         self.write("clerk.lua", r"""
@@ -156,43 +167,12 @@ class StorageTest(rooms_case.RoomsCase):
         self.run_program("drover", "replay", "game.rec")
 
     def open_ledger(self, *arguments, **options):
-        self.write("clerk.lua", LEDGER)
         self.open("game.yaml", "--state", "state", "--save-every", 0.1, *arguments, **options)
 
     def until_paid(self, more):
         total = self.rows().get("total", 0) + more
         self.until(lambda: self.rows().get("total", 0) >= total or self.server.says("clerk.lua"),
                    "payments to last")
-
-    def assert_books_balance(self):
-        rows = self.rows()
-        self.assertEqual(sum(value for key, value in rows.items() if "/" in key), rows["total"])
-        self.assertEqual(self.server.says("clerk.lua"), [])
-
-    def test_rooms_and_storage_agree_after_kills_at_random_moments(self):
-        seed = random.randrange(1 << 32)
-        moments = random.Random(seed)
-        codes = []
-        for _ in range(6):
-            with self.subTest(seed=seed):
-                self.clients = []
-                self.open_ledger("--max-rooms", 5, "--threads", 3)
-                codes = codes or [self.api("rooms", {"scene": "game"})["code"] for _ in range(4)]
-                for code in codes:
-                    self.join(room=code, spectator=True)
-                self.until_paid(10)
-                # Half of the kills come in the middle of a commit.
-                if moments.random() < 0.5:
-                    deadline = time.monotonic() + 1
-                    while not any(self.database.parent.glob("*.staged-*")):
-                        if time.monotonic() > deadline:
-                            break
-                    time.sleep(moments.uniform(0, 0.002))
-                else:
-                    time.sleep(moments.uniform(0, 0.15))
-                self.server.kill()
-                self.assert_books_balance()
-                self.assertEqual(self.rows()["rooms"], 5)
 
     def test_what_a_closed_room_has_stored_stays(self):
         self.write("clerk.lua", VISITS)

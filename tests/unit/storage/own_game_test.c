@@ -60,7 +60,7 @@ static Game open_game(const Log *log)
 {
     Game game = {.rig.scene = load_fair(), .store = store_create(NULL, log)};
     game.member = store_join(game.store);
-    assert_true(store_start_member(game.member, NULL, &(Error){0}));
+    assert_true(store_start_member(game.member, NULL, NULL, &(Error){0}));
     Rig *rig = &game.rig;
     rig->options = world_default_options(rig->scene);
     rig->options.storage = (StoragePort){ask, end_turn, game.member};

@@ -43,7 +43,7 @@ static void start(Server *server)
         room->folder = state_folder_open(room->path, NULL, &server->log, &error);
         room->member = store_join(server->store);
         Checkpoint checkpoint = {0};
-        assert_true(store_start_member(room->member, room->folder, &error) &&
+        assert_true(store_start_member(room->member, room->folder, room->path, &error) &&
                     state_folder_load(room->folder, &checkpoint, &error));
         room->paid = checkpoint.tick;
         checkpoint_free(&checkpoint);
@@ -225,7 +225,7 @@ static void a_staged_checkpoint_counts_only_if_its_commit_was_made(void **state)
     KeyTree contents = {0};
     Error error;
     Database *database = database_open(server->database, &contents, &error);
-    assert_true(database_commit(database, &contents, made, 0, &error));
+    assert_true(database_commit(database, &contents, &(KeyTree){0}, made, 0, &error));
     database_close(database);
     key_tree_clear(&contents);
 
