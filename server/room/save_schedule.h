@@ -1,7 +1,7 @@
 // When to begin each checkpoint. The time is passed in.
 //
 // A checkpoint is no use until it is written. So that a crash costs no more than one interval, each
-// begins early: by twice what the last one took, and a little more.
+// begins early: by twice what the last one took, and by a margin for a disk that has just slowed.
 
 #pragma once
 
@@ -22,7 +22,10 @@ static inline bool save_schedule_is_due(SaveSchedule *schedule, Tick now, bool i
         schedule->took = now - schedule->began;
         return false;
     }
-    Tick early = 2 * schedule->took + schedule->interval / 20;
+    // A short interval makes the disk no steadier, so the margin is at least half a second.
+    Tick margin = schedule->interval / 20;
+    margin = margin > TICKS_PER_SECOND / 2 ? margin : TICKS_PER_SECOND / 2;
+    Tick early = 2 * schedule->took + margin;
     early = early < schedule->interval / 2 ? early : schedule->interval / 2;
     return schedule->is_urgent ||
            (now > schedule->began && now + early >= schedule->began + schedule->interval);

@@ -13,9 +13,9 @@ typedef struct Outcome {
 } Outcome;
 
 // Each save takes the next of the two times in turn.
-static Outcome run_with_disk(Tick first_write_ticks, Tick second_write_ticks)
+static Outcome run_with_disk(Tick interval, Tick first_write_ticks, Tick second_write_ticks)
 {
-    SaveSchedule schedule = {.interval = INTERVAL};
+    SaveSchedule schedule = {.interval = interval};
     Outcome outcome = {0};
     Tick whole = 0;
     Tick writing = 0;
@@ -37,15 +37,21 @@ static void a_crash_costs_one_interval_at_most_though_writing_takes_time(void **
 {
     (void)state;
     for (Tick ticks = 0; ticks < INTERVAL / 4; ticks++) {
-        assert_in_range(run_with_disk(ticks, ticks).most_lost, 1, INTERVAL);
-        assert_in_range(run_with_disk(ticks, 2 * ticks).most_lost, 1, INTERVAL);
+        assert_in_range(run_with_disk(INTERVAL, ticks, ticks).most_lost, 1, INTERVAL);
+        assert_in_range(run_with_disk(INTERVAL, ticks, 2 * ticks).most_lost, 1, INTERVAL);
     }
+}
+
+static void a_short_interval_holds_though_the_disk_slows_without_warning(void **state)
+{
+    (void)state;
+    assert_in_range(run_with_disk(30, 0, 14).most_lost, 1, 30);
 }
 
 static void a_quick_disk_is_hardly_written_to_more_often_than_was_asked(void **state)
 {
     (void)state;
-    assert_in_range(run_with_disk(1, 1).saves, 100, 110);
+    assert_in_range(run_with_disk(INTERVAL, 1, 1).saves, 100, 110);
 }
 
 static void a_paused_world_is_saved_only_when_that_is_urgent(void **state)
@@ -62,6 +68,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_costs_one_interval_at_most_though_writing_takes_time),
+        cmocka_unit_test(a_short_interval_holds_though_the_disk_slows_without_warning),
         cmocka_unit_test(a_quick_disk_is_hardly_written_to_more_often_than_was_asked),
         cmocka_unit_test(a_paused_world_is_saved_only_when_that_is_urgent),
     };
