@@ -1,89 +1,252 @@
-"""A server left running among bots that come and go, over the worst network that it is meant for.
+"""A server whose 50 rooms open, vote, change scene and close, among bots that come and go.
 
-It lasts DROVER_SOAK_SECONDS. In a build with AddressSanitizer, a leak in any of the programs fails
-it too. The long run is:
+One busy room has bots on the worst network that drover is meant for. The others are small, and
+come in *waves*: ten rooms that one process of scripted bots has opened. The first wave lasts. Again
+and again the oldest of the others is closed under its bots, and a new one takes its place. Bots do
+not vote or fetch art, so a visitor does that in each new room.
 
-    DROVER_SOAK_SECONDS=900 DROVER_BUILD=build/asan /usr/bin/python3 tests/system/soak_test.py
+It lasts DROVER_SOAK_SECONDS, and DROVER_SOAK_ONLOOKERS adds that many spectators on each transport.
+`./dev stress soak` runs it at length under the sanitizers, where a leak in any program fails it.
 """
 
+import contextlib
+import hashlib
 import os
 import shutil
 import signal
+import sqlite3
 import statistics
+import threading
 import time
+from collections import Counter, deque
 
 import harness
+import media
+from rooms_case import RoomsCase, info, tick
+from sealed_client import SealedClient
 
-SECONDS = float(os.environ.get("DROVER_SOAK_SECONDS", 30))
+SECONDS = float(os.environ.get("DROVER_SOAK_SECONDS", 24))
+ONLOOKERS = int(os.environ.get("DROVER_SOAK_ONLOOKERS", 0))
+WAVES, ROOMS_IN_WAVE = 5, 10
+
 WORST_NETWORK = ["--loss", 25, "--duplicate", 25, "--latency", "1s"]
-CROWDS = {
+BAD_NETWORK = ["--loss", 5, "--duplicate", 5, "--latency", "150ms", "--jitter", "50ms"]
+BUSY_CROWDS = {
     "staying": ["--bots", 6, "--behaviour", "herd", *WORST_NETWORK],
     "watching": ["--bots", 1, "--behaviour", "watch", "--at", "4500,3000", *WORST_NETWORK],
     "churning": ["--bots", 12, "--behaviour", "churn", *WORST_NETWORK],
     "churning browsers": ["--bots", 4, "--behaviour", "churn", "--transport", "ws"],
 }
+WAVE = ["--rooms", ROOMS_IN_WAVE, "--bots", ROOMS_IN_WAVE, "--script", "shopper.lua",
+        "--behaviour", "churn", *BAD_NETWORK]
+ROOM_CLOSED = {"room_closed", "no_such_room"}
+OTHER_SCENE = {"market": "fair", "fair": "market"}
+
 # The sanitizer holds freed memory back, by default 256 MiB of it, which would look like growth.
-SMALL_QUARANTINE = {"ASAN_OPTIONS": "quarantine_size_mb=1:thread_local_quarantine_size_kb=64"}
+SANITIZERS = {"ASAN_OPTIONS": "quarantine_size_mb=1:thread_local_quarantine_size_kb=64",
+              "TSAN_OPTIONS": "halt_on_error=1"}
 # Arrays keep the size of their fullest moment, and a short run has not yet had that.
 MOST_GROWTH_KIB = 1024 if SECONDS >= 600 else 8192
 
 
-class SoakTest(harness.SystemTest):
+class Visitor(SealedClient):
+    """Votes for the scene that its room is not playing, and fetches the art of both."""
+
+    def __init__(self, port):
+        self.wish = None
+        self.may_vote = False
+        self.hashes = []
+        self.files = {}
+        super().__init__(port)
+
+    def take(self, data):
+        known = len(self.messages)
+        super().take(data)
+        for message in self.messages[known:]:
+            if hear := getattr(self, f"hear_{message.WhichOneof('body')}", None):
+                hear(getattr(message, message.WhichOneof("body")))
+
+    def hear_room(self, room):
+        self.wish = self.wish or OTHER_SCENE[room.scene]
+
+    def hear_scene(self, scene):
+        self.hashes = [file.hash for file in scene.art.files]
+        self.send(file_request={"hashes": self.hashes})
+
+    def hear_file_chunk(self, chunk):
+        name = self.hashes[chunk.file - 1]
+        self.files[name] = self.files.get(name, b"")[:chunk.offset] + chunk.data
+
+    def hear_frame(self, _):
+        """It votes once it has this scene's art, which a change of scene would cut short."""
+        if self.may_vote and self.count_whole_files() >= 2:
+            self.may_vote = False
+            self.send(vote=self.wish)
+
+    def hear_ballot(self, ballot):
+        self.may_vote = any(one.scene == self.wish and not one.chosen for one in ballot.candidates)
+
+    def count_whole_files(self):
+        return sum(hashlib.sha256(data).digest() == name for name, data in self.files.items())
+
+    def is_done(self):
+        assert self.disconnect_data is None, f"a visitor was cut off: {self.received('goodbye')}"
+        return self.count_whole_files() == 4 and info(self).scene == self.wish
+
+    def __repr__(self):
+        return f"<{self.wish}, {self.count_whole_files()} files, tick {tick(self)}, {info(self)}>"
+
+
+class MemoryWatch(threading.Thread):
+    """Samples the programs' memory at an even pace, whatever the test is waiting for."""
+
+    def __init__(self, programs):
+        super().__init__(daemon=True)
+        self.programs = programs
+        self.samples = {name: [] for name in programs}
+        self.stopping = threading.Event()
+        self.start()
+
+    def run(self):
+        while not self.stopping.wait(SECONDS / 240):
+            for name, program in self.programs.items():
+                with contextlib.suppress(OSError, IndexError):  # the test finds that it has ended
+                    self.samples[name].append(program.memory_kib())
+
+    def stop(self):
+        self.stopping.set()
+        self.join()
+        return self.samples
+
+
+class SoakTest(RoomsCase):
     def test_replicas_stay_true_and_memory_stays_flat(self):
+        ends = time.monotonic() + SECONDS
+        self.counts = Counter()
+        self.open_server()
+        crowds = self.start_crowds()
+        crowds["lasting wave"], lasting_rooms = self.open_wave()
+        waves = deque(self.open_wave() for _ in range(WAVES - 1))
+        memory = MemoryWatch({"server": self.server, **crowds})
+
+        while time.monotonic() < ends or not self.counts["rooms closed"]:
+            self.visit([*waves[-1][1], lasting_rooms[0]])
+            lasting_rooms.rotate()
+            self.close_wave(*waves.popleft())
+            waves.append(self.open_wave())
+            for crowd in crowds.values():
+                self.assertIsNone(crowd.popen.poll(), crowd.stderr)
+        samples = memory.stop()
+
+        self.stop_crowds(crowds, [wave for wave, _ in waves])
+        stopped = self.server.stop().events("stopped")[0]
+        print(f"server: {stopped['ticks']} ticks, {stopped['late_ticks']} late;",
+              ", ".join(f"{count} {name}" for name, count in self.counts.items()))
+        self.assertEqual([line for line in self.server.events() if line["level"] != "info"
+                          and line["event"] != "slow"], [])
+        for name in samples:
+            with self.subTest(name):
+                self.check_memory(name, samples[name])
+        self.check_storage()
+        self.assertEqual(self.replay("soak.drover")["hash"], stopped["hash"])
+        for code in self.busy_room, lasting_rooms[-1]:
+            self.replay(f"soak-{code}.drover")
+
+    def open_server(self):
+        shutil.copytree(harness.SOURCE / "tests/system/soak", self.folder, dirs_exist_ok=True)
         for folder in "workshop", "orders":
             shutil.copytree(harness.SOURCE / "scenes" / folder, self.folder / folder)
-        scene = shutil.copy(harness.SOURCE / "tests/system/soak.yaml", self.folder)
+        market = (self.folder / "market.yaml").read_text()
+        self.write("fair.yaml", market.replace("Market", "Fair").replace("market.png", "fair.png")
+                   .replace("market.wav", "fair.wav"))
+        for number, name in enumerate(OTHER_SCENE):
+            (self.folder / f"{name}.png").write_bytes(media.png(size=12000, seed=number))
+            (self.folder / f"{name}.wav").write_bytes(media.wav(800 + number))
         # Those who vanish hold their seats for a number of ticks, which a busy machine draws out.
-        server = self.serve(scene, "--audit", "--bots", 2, "--threads", 1, "--state", "state",
-                            "--save-every", 2, "--record", "recording", "--max-players", 500,
-                            env=SMALL_QUARANTINE)
-        crowds = {name: self.start("drover-bots", f"127.0.0.1:{self.port_for(server, flags)}",
-                                   "--audit", "--json", *flags, env=SMALL_QUARANTINE)
-                  for name, flags in CROWDS.items()}
-        programs = {"server": server, **crowds}
+        self.open("market.yaml", "fair.yaml", "busy.yaml", "--audit", "--bots", 2, "--threads", 3,
+                  "--state", "state", "--save-every", 2, "--record", "soak.drover",
+                  "--max-rooms", WAVES * ROOMS_IN_WAVE + 2, "--max-players", 2000,
+                  env=SANITIZERS)
+        self.busy_room = self.api("rooms", {"scene": "busy", "bots": 2})["code"]
 
-        memory = {name: [] for name in programs}
-        ends = time.monotonic() + SECONDS
-        while time.monotonic() < ends:
-            for name, program in programs.items():
-                self.assertIsNone(program.popen.poll(), program.stderr)
-                memory[name].append(program.memory_kib())
-            time.sleep(SECONDS / 120)
+    def start_bots(self, *flags):
+        port = self.server.listening["web_port" if "ws" in flags else "port"]
+        return self.start("drover-bots", f"127.0.0.1:{port}", "--audit", "--json", *flags,
+                          env=SANITIZERS)
 
-        for crowd in crowds.values():
-            crowd.popen.send_signal(signal.SIGINT)
-        for name, crowd in crowds.items():
+    def start_crowds(self):
+        crowds = {name: self.start_bots("--room", self.busy_room, *flags)
+                  for name, flags in BUSY_CROWDS.items()}
+        for transport in ("enet", "ws") if ONLOOKERS else ():
+            crowds[f"onlookers by {transport}"] = self.start_bots(
+                "--bots", ONLOOKERS, "--behaviour", "watch", "--transport", transport,
+                "--ramp", f"{SECONDS / 6:.0f}s")
+        return crowds
+
+    def open_wave(self):
+        """Returns the bots and their rooms' codes."""
+        before = self.rooms().keys()
+        bots = self.start_bots(*WAVE)
+
+        def new_codes():
+            time.sleep(0.1)
+            codes = self.rooms().keys() - before
+            return deque(codes) if len(codes) == ROOMS_IN_WAVE else None
+        codes = bots.wait_until(new_codes, "opening its rooms")
+        self.counts["rooms opened"] += len(codes)
+        return bots, codes
+
+    def visit(self, codes):
+        for code in codes:
+            self.connect(Visitor).greet(room=code, features=["roster", "chat", "vote", "art"])
+            self.until(self.clients[-1].herder, "a herder")
+        try:
+            self.until(lambda: all(one.is_done() for one in self.clients), "the votes and art")
+        except AssertionError:
+            print(self.clients, self.server.stderr[-4000:])
+            raise
+        self.counts["votes won"] += len(codes)
+        while self.clients:
+            self.leave(self.clients[-1])
+
+    def close_wave(self, bots, codes):
+        for code in codes:
+            self.api("rooms/close", {"code": code})
+        bots.stop(signal.SIGINT, None)
+        self.check_report(bots, ROOM_CLOSED)
+        self.counts["rooms closed"] += len(codes)
+
+    def stop_crowds(self, crowds, waves):
+        for bots in *crowds.values(), *waves:
+            bots.popen.send_signal(signal.SIGINT)
+        for bots in waves:
+            self.check_report(bots.finish(None))
+        for name, bots in crowds.items():
             with self.subTest(name):
-                self.check_report(name, crowd.finish(None))
-        stopped = server.stop().events("stopped")[0]
-        print(f"server: {stopped['ticks']} ticks, {stopped['late_ticks']} late")
-        self.assertEqual([line for line in server.events() if line["level"] != "info"
-                          and line["event"] != "slow"], [])
-        for name, samples in memory.items():
-            with self.subTest(name):
-                self.check_memory(name, samples)
-        replay = self.start("drover", "replay", "recording", "--json")
-        replay.popen.wait(harness.PATIENCE_SECONDS + SECONDS)
-        self.assertEqual(replay.finish().json()["hash"], stopped["hash"])
+                report = self.check_report(bots.finish(None))
+                print(f"{name}: {report['joins']} joins, {report['failed']} failed,",
+                      f"errors of {report['error_p50_cm']} and {report['error_p99_cm']} cm")
+                self.assertGreater(report["audited"], 0)
+                # The median, because what is lost takes a round trip of seconds to be put right.
+                self.assertLessEqual(report["error_p50_cm"], 12)
+        self.assertGreater(self.counts["checks passed"], 0)
 
-    @staticmethod
-    def port_for(server, flags):
-        return server.listening["web_port" if "ws" in flags else "port"]
-
-    def check_report(self, name, crowd):
-        report = crowd.json()
-        faults = {key: report[key] for key in ("dropped", "missing", "ghosts", "stale")}
-        print(f"{name}: {report['joins']} joins, {report['failed']} failed, {faults},",
-              f"errors of {report['error_p50_cm']} and {report['error_p99_cm']} cm")
-        self.assertEqual(faults, dict.fromkeys(faults, 0), report["failures"])
+    def check_report(self, bots, expected_reasons=frozenset()):
+        self.assertNotRegex(bots.stderr, "Sanitizer|runtime error")
+        report = bots.json()
+        faults = {key: report.get(key) or 0 for key in ("missing", "ghosts", "stale",
+                                                        "checks_failed")}
+        self.assertEqual(faults, dict.fromkeys(faults, 0), (bots.command, report))
         # On such a network a handshake now and then loses too much to finish in time.
-        self.assertLessEqual({failure["reason"] for failure in report["failures"]}, {"no_answer"})
-        self.assertLessEqual(report["failed"], 1 + report["joins"] // 200)
-        self.assertEqual(crowd.popen.returncode, min(report["failed"], 1), crowd.stderr)
-        self.assertNotRegex(crowd.stderr, "Sanitizer|runtime error")
-        self.assertGreater(report["audited"], 0)
-        # The median, because what is lost takes a round trip of seconds to be put right.
-        self.assertLessEqual(report["error_p50_cm"], 12)
+        failures = [one for one in report["failures"] if one["reason"] not in expected_reasons]
+        self.assertLessEqual({one["reason"] for one in failures}, {"no_answer"}, failures)
+        self.assertLessEqual(sum(one.get("failed", 0) for one in failures), 1 + report["joins"] // 200)
+        if not expected_reasons:
+            self.assertEqual(report["dropped"], 0, failures)
+        self.assertEqual(bots.popen.returncode, 1 if report["failures"] else 0, bots.stderr)
+        self.counts["joins"] += report["joins"]
+        self.counts["checks passed"] += report.get("checks_passed") or 0
+        return report
 
     def check_memory(self, name, samples):
         """The first half is for warming up."""
@@ -91,6 +254,17 @@ class SoakTest(harness.SystemTest):
                   for i in range(6)]
         print(f"{name}: KiB in each sixth of the run:", *map(round, sixths))
         self.assertLess(sixths[5] - sixths[3], MOST_GROWTH_KIB)
+
+    def check_storage(self):
+        with contextlib.closing(sqlite3.connect(self.folder / "state/storage.sqlite")) as database:
+            rows = dict(database.execute("SELECT key, value FROM storage"))
+        self.assertEqual(sum(rows[key] for key in rows if key.startswith("coins/")), rows["till"])
+
+    def replay(self, recording):
+        """That fails if the world departs from the hashes that were recorded."""
+        replay = self.start("drover", "replay", recording, "--json")
+        replay.popen.wait(harness.PATIENCE_SECONDS + SECONDS)
+        return replay.finish().json()
 
 
 if __name__ == "__main__":
