@@ -83,9 +83,9 @@ class FixturesTest(InnCase):
             self.assertRegex(run.stderr, "made it.*drover-view can still show it")
 
     def view(self, source):
+        home = dict.fromkeys(["XDG_STATE_HOME", "XDG_CACHE_HOME"], str(self.folder))
         self.run_program("drover-view", source, "--screenshot", "shot.png", "--size", "480x320",
-                         "--span", 3200, env=NO_DISPLAY | {
-                             "XDG_STATE_HOME": str(self.folder), "XDG_CACHE_HOME": str(self.folder)})
+                         "--span", 3200, env=NO_DISPLAY | home)
 
     @needs_viewer
     def test_the_viewer_shows_the_recordings_art(self):

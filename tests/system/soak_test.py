@@ -240,7 +240,8 @@ class SoakTest(RoomsCase):
         # On such a network a handshake now and then loses too much to finish in time.
         failures = [one for one in report["failures"] if one["reason"] not in expected_reasons]
         self.assertLessEqual({one["reason"] for one in failures}, {"no_answer"}, failures)
-        self.assertLessEqual(sum(one.get("failed", 0) for one in failures), 1 + report["joins"] // 200)
+        self.assertLessEqual(sum(one.get("failed", 0) for one in failures),
+                             1 + report["joins"] // 200)
         if not expected_reasons:
             self.assertEqual(report["dropped"], 0, failures)
         self.assertEqual(bots.popen.returncode, 1 if report["failures"] else 0, bots.stderr)
