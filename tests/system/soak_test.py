@@ -1,12 +1,13 @@
-"""A server whose 50 rooms open, vote, change scene and close, among bots that come and go.
+"""A server whose rooms open, vote, change scene and close, among bots that come and go.
 
 One busy room has bots on the worst network that drover is meant for. The others are small, and
-come in *waves*: ten rooms that one process of scripted bots has opened. The first wave lasts. Again
+come in *waves*: rooms that one process of scripted bots has opened. The first wave lasts. Again
 and again the oldest of the others is closed under its bots, and a new one takes its place. Bots do
 not vote or fetch art, so a visitor does that in each new room.
 
-It lasts DROVER_SOAK_SECONDS, and DROVER_SOAK_ONLOOKERS adds that many spectators on each transport.
-`./dev stress soak` runs it at length under the sanitizers, where a leak in any program fails it.
+It keeps DROVER_SOAK_ROOMS open for DROVER_SOAK_SECONDS, and DROVER_SOAK_ONLOOKERS adds spectators
+on each transport. `./dev stress soak` runs it at length with 50 rooms, under the sanitizers, where
+a leak in any of the programs fails it too.
 """
 
 import contextlib
@@ -27,7 +28,9 @@ from sealed_client import SealedClient
 
 SECONDS = float(os.environ.get("DROVER_SOAK_SECONDS", 24))
 ONLOOKERS = int(os.environ.get("DROVER_SOAK_ONLOOKERS", 0))
-WAVES, ROOMS_IN_WAVE = 5, 10
+WAVES = 5
+ROOMS_IN_WAVE = int(os.environ.get("DROVER_SOAK_ROOMS", 10)) // WAVES
+PATIENCE_TICKS = 1800
 
 WORST_NETWORK = ["--loss", 25, "--duplicate", 25, "--latency", "1s"]
 BAD_NETWORK = ["--loss", 5, "--duplicate", 5, "--latency", "150ms", "--jitter", "50ms"]
@@ -130,10 +133,10 @@ class SoakTest(RoomsCase):
         memory = MemoryWatch({"server": self.server, **crowds})
 
         while time.monotonic() < ends or not self.counts["rooms closed"]:
-            self.visit([*waves[-1][1], lasting_rooms[0]])
-            lasting_rooms.rotate()
             self.close_wave(*waves.popleft())
             waves.append(self.open_wave())
+            self.visit([*waves[-1][1], lasting_rooms[0]])
+            lasting_rooms.rotate()
             for crowd in crowds.values():
                 self.assertIsNone(crowd.popen.poll(), crowd.stderr)
         samples = memory.stop()
@@ -200,11 +203,13 @@ class SoakTest(RoomsCase):
         for code in codes:
             self.connect(Visitor).greet(room=code, features=["roster", "chat", "vote", "art"])
             self.until(self.clients[-1].herder, "a herder")
-        try:
-            self.until(lambda: all(one.is_done() for one in self.clients), "the votes and art")
-        except AssertionError:
-            print(self.clients, self.server.stderr[-4000:])
-            raise
+        # A vote takes game time, which a busy machine draws out.
+        for visitor in self.clients:
+            first = tick(visitor)
+            while not visitor.is_done():
+                last = tick(visitor)
+                self.assertLess(last - first, PATIENCE_TICKS, visitor)
+                self.until(lambda: visitor.is_done() or tick(visitor) > last + 10, "more ticks")
         self.counts["votes won"] += len(codes)
         while self.clients:
             self.leave(self.clients[-1])

@@ -10,7 +10,7 @@ return {
   end,
 
   round_end = function(self)
-    world.set_clock(3)
+    world.set_clock(2)
     storage.set("richest", storage.top("coins/", 3))
   end,
 

@@ -15,4 +15,4 @@ actors:
   - {at: [1500, 400], spawner: {kind: sheep, count: 2, spread: 200}}
   - {at: [1100, 1000], obstacle: {shape: circle, radius: 100}}
   - {name: stall, kind: stall, at: [1600, 1000]}
-game: {script: market.lua, round_seconds: 3, teams: [red, blue]}
+game: {script: market.lua, round_seconds: 2, teams: [red, blue]}
