@@ -153,6 +153,8 @@ class ArtCheckTest(LimitsCase):
         for keys, cause in [("looks: {fox: a}\nactors: [{look: fxo}]", 'did you mean "fox"'),
                             ("looks: {fox: {image: a, frames: 3}}", "not 3 frames of one width"),
                             ("looks: {fox: {tint: true}}", 'needs an "image"'),
+                            ("looks: {car: {turns: false}}", 'needs an "image" to change'),
+                            ("looks: {crate: {flat: true}}", 'needs an "image" to change'),
                             ("looks: {fox: b}", '"b": No such file'),
                             ("looks: {dog: a, Dog: a}", "replaced twice"),
                             ("actors: [{trigger: {tasks: {do: play, sound: hwol}}}]",

@@ -57,6 +57,10 @@ static void check_pictures(Binder *binder, const Node *keys, const ArtLook *look
     if (!image && (node_get(keys, "frames") || node_get(keys, "tint"))) {
         problems_error(binder->problems, keys->place,
                        "a look with \"frames\" or a \"tint\" needs an \"image\"");
+    } else if (!node_get(keys, "image") && look->number < LOOK_COUNT &&
+               (node_get(keys, "turns") || look->is_flat != art_is_flat(&(Art){0}, look->number))) {
+        problems_error(binder->problems, keys->place,
+                       "a built-in look needs an \"image\" to change \"turns\" or \"flat\"");
     } else if (image && image->type == FILE_PNG && image->width % look->frames != 0) {
         problems_error(binder->problems, node_get(keys, "frames")->place,
                        "the image is %u pixels wide, which is not %u frames of one width",
