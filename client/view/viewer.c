@@ -318,7 +318,7 @@ void viewer_paint(Viewer *viewer)
     overlays_draw(&easel, sight, viewer->options.overlays, focus);
 
     minimap_draw_compass(&easel, sight);
-    minimap_draw(&easel, sight);
+    minimap_draw(&easel, sight, &viewer->field_cache);
     scores_draw_bar(&easel, sight);
     float chat_bottom = paint_status(viewer, &easel) - PANEL_MARGIN;
     float notices_top = paint_widgets(viewer, &easel, chat_bottom);

@@ -46,12 +46,13 @@ class PaintedMap(NamedTuple):
 
 def write_blocks(path: Path, width: int, height: int, rng: random.Random, block: int = 4,
                  keyed: bool = False) -> None:
-    """Squares of chance colours, so that any shift, flip or turn shows. Some are clear.
-    None is half clear, since Tiled 1.8 makes those paler when it tints them."""
+    """Squares of chance colours, so that any shift, flip or turn shows. Some are clear,
+    and some half clear."""
     def colour() -> tuple[int, ...]:
         if rng.random() < 0.2:
             return (255, 0, 255, 255) if keyed else (0, 0, 0, 0)
-        return (*rng.randbytes(3), 255)
+        red, green, blue = rng.randbytes(3)
+        return red, green, blue, 128 if red % 4 == 0 else 255
     small = Image.new("RGBA", (-(-width // block), -(-height // block)))
     small.putdata([colour() for _ in range(small.width * small.height)])
     large = small.resize((small.width * block, small.height * block), Image.NEAREST)

@@ -88,6 +88,40 @@ actors:
         self.assertEqual([at(x, 1600) for x in (2700, 3100, 3300)], [GREEN, RED, GROUND])
         self.assertNotEqual(at(2400, 1600), GREEN)
 
+    def test_a_road_that_is_only_paint_is_drawn_and_turns_no_walker_aside(self):
+        scene = WORLD % "" + """
+looks: {tar: {flat: true, colour: "#00ff00", edge: "#ff0000"}}
+actors:
+  - at: [2400, 400]
+    look: tar
+    obstacle: {shape: fence, points: [[0, 0], [0, 2400]], thickness: 600, active: false}
+  - {name: walker, at: [1800, 1600], route: {points: [goal]}}
+  - {name: goal, at: [3000, 1600], control_point: {}}"""
+        at = self.shoot(self.record(scene))
+        self.assertEqual([at(x, 1000) for x in (2690, 2710, 2735)], [GREEN, RED, GROUND])
+        steps = [line for line in self.simulate("scene.yaml", "--duration", 8)
+                 if line.get("name") == "walker" and "y" in line]
+        self.assertGreater(steps[-1]["x"], 2800)
+        self.assertLess(max(abs(step["y"] - 1600) for step in steps), 5)
+
+    def test_the_minimap_shows_tiles_and_flat_areas_through_a_dense_flock(self):
+        self.stripes("tiles.png", RED)
+        self.write("map.tmx", """<map width="12" height="8" tilewidth="8" tileheight="8">
+            <imagelayer repeatx="1" repeaty="1"><image source="tiles.png"/></imagelayer></map>""")
+        self.shoot(self.record("""
+world: {map: {file: map.tmx, cell: 3200}}
+looks: {tar: {flat: true, colour: "#00ff00"}}
+kinds: {sheep: {flock: {}}}
+actors:
+  - {at: [32000, 12800], look: tar, trigger: {half_width: 6400, half_height: 12800, active: false}}
+  - {at: [12800, 12800], spawner: {kind: sheep, count: 20000, spread: [25000, 25000]}}"""),
+                   "--size", "1280x720")
+        with Image.open(self.folder / "shot.png") as shot:
+            field, road = (shot.crop((left, 620, left + 20, 680)).resize((1, 1), Image.BOX)
+                           .getpixel((0, 0)) for left in (1125, 1225))
+        self.assertEqual(road, GREEN)
+        self.assertTrue(field[0] > 220 and 30 < field[1] < 170, field)
+
     def test_night_is_dark_but_near_lights_and_ahead_of_a_car(self):
         at = self.shoot(self.record("""
 world: {size: [4800, 3200], colour: "#ffffff", night: 1}

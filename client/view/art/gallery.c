@@ -121,11 +121,13 @@ static Costume scene_costume(Gallery *gallery, const Art *art, const ArtLook *lo
         .turns = look->turns,
         .is_flat = look->is_flat,
     };
-    // With no image, a look that has a built-in one's name only changes that.
-    if (look->image == NO_FILE && look->number < LOOK_COUNT) {
+    // A look that has a built-in one's name keeps that one's picture for want of its own.
+    if (!costume.image.bytes && look->number < LOOK_COUNT) {
         Costume base = gallery->built_in[look->number];
-        base.size = look->size > 0 ? look->size : base.size;
-        base.radii = look->radii > 0 ? look->radii : base.radii;
+        if (look->image == NO_FILE) {
+            base.size = look->size > 0 ? look->size : base.size;
+            base.radii = look->radii > 0 ? look->radii : base.radii;
+        }
         base.edge = look->edge != NO_COLOUR ? look->edge : base.edge;
         base.light = look->light > 0 ? look->light : base.light;
         base.colour = look->colour != NO_COLOUR ? look->colour : base.colour;

@@ -14,6 +14,7 @@ typedef struct Printer {
     Canvas *canvas;
     double pixels_left;
     const WireStamp *stamp;
+    bool is_whitened;
     Image image;
 } Printer;
 
@@ -101,14 +102,17 @@ static void print(Printer *printer, const WireStamp *stamp, Quad quad, float sca
     Vec2 size = {(float)stamp->width, (float)stamp->height};
     float zoom = scale * float_max(vec2_length(quad_of(stamp).across) / size.x,
                                    vec2_length(quad_of(stamp).down) / size.y);
-    if (stamp != printer->stamp) {
+    bool is_whitened = (tint & 0xFFFFFF) != 0xFFFFFF;
+    if (stamp != printer->stamp || is_whitened != printer->is_whitened) {
         Cutting cutting = {
             .picture = sheet,
             .area = {corner, vec2_add(corner, size)},
             .transparent = printer->map->backdrop->sheets[stamp->sheet]->transparent,
+            .is_whitened = is_whitened,
             .border = border,
         };
         printer->stamp = stamp;
+        printer->is_whitened = is_whitened;
         printer->image = album_get(printer->map->album, cutting, zoom);
     }
     Filter filter = zoom > 0.999f && !sheet->is_svg ? FILTER_NEAREST : FILTER_SMOOTH;

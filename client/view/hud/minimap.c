@@ -1,10 +1,15 @@
 #include "view/hud/minimap.h"
 
+#include "base/hash.h"
 #include "view/hud/panel.h"
+#include "view/picture/areas.h"
 
 static const float LONGEST_SIDE = 150;
 // Of a larger world it shows the part around the camera.
 static const float WIDEST_CM = 40000;
+static const float MEMBER_RADIUS = 1.1f;
+// Past so many members of flocks their dots fade, so that the map shows where they are thickest.
+static const float MOST_OPAQUE_MEMBERS = 1500;
 
 typedef struct Minimap {
     Box box; // on the screen
@@ -13,6 +18,7 @@ typedef struct Minimap {
     Brush brush;
     float point_cm;
     const Gallery *gallery;
+    float member_opacity;
 } Minimap;
 
 // A rectangle after four cuts. However they round, each adds at most half as many corners again.
@@ -111,17 +117,51 @@ static void draw_floor(const Minimap *map, OrientedBox floor, Colour colour)
     }
 }
 
-static void draw_ground(const Minimap *map, const Sight *sight, const Figure *figure)
+static void paint_tiles(Brush world, void *context)
 {
-    bool is_flat = map->gallery->looks[figure->pose.look].is_flat;
-    Colour colour = is_flat ? looks_colour(map->gallery, &figure->pose) : COLOUR_STONE;
+    const Gallery *gallery = ((const Minimap *)context)->gallery;
+    brush_trace_box(world, box_grow(brush_bounds(world), 2 / world.scale));
+    canvas_fill(world.canvas,
+                gallery->ground != NO_COLOUR ? colour_lit(gallery->ground, -0.3f) : 0xFF41693C);
+    if (gallery->map.backdrop) {
+        brush_trace_box(world, box_grow(brush_bounds(world), 2 / world.scale));
+        canvas_fill(world.canvas, gallery->map.backdrop->background);
+    }
+    tile_map_draw(&gallery->map, world, false);
+    tile_map_draw(&gallery->map, world, true);
+}
+
+// A map's tiles and the flat areas. They are painted on a canvas of their own, which clips them.
+static void draw_ground(Minimap *map, const Sight *sight, FieldCache *cache)
+{
+    Vec2 corner = brush_to_pixels(map->brush, map->shown.min);
+    Vec2 size = vec2_subtract(brush_to_pixels(map->brush, map->shown.max), corner);
+    if (!(size.x >= 1 && size.y >= 1)) {
+        return;
+    }
+    canvas_resize(&cache->minimap_ground, (int)size.x, (int)size.y);
+    Vec2 origin = vec2_subtract(map->brush.origin, corner);
+    Brush world = {
+        &cache->minimap_ground, {roundf(origin.x), roundf(origin.y)}, {1, 0}, map->brush.scale};
+    uint64_t version = hash_combine(map->gallery->map.version, map->gallery->ground);
+    mosaic_draw(&cache->minimap_tiles, world, version, paint_tiles, map);
+    areas_draw(map->gallery, world, sight);
+    canvas_overlay(map->brush.canvas, world.canvas, (int)roundf(corner.x), (int)roundf(corner.y));
+}
+
+static void draw_fixture(const Minimap *map, const Sight *sight, const Figure *figure)
+{
+    const WireTileLook *tile = map->gallery->map.looks[figure->pose.look];
+    bool is_in_ground =
+        map->gallery->looks[figure->pose.look].is_flat || (tile && tile->stamp == 0);
+    Colour colour = COLOUR_STONE;
     if (figure_has(figure, COMPONENT_PEN) &&
         oriented_box_overlaps(figure_floor(figure), map->shown)) {
         colour = palette_team(&sight->standing, figure_team(figure));
         draw_floor(map, figure_floor(figure), colour_faded(colour, 0.75f));
         colour = COLOUR_STRAW;
     }
-    if (figure->outline.count > 0 &&
+    if (figure->outline.count > 0 && !is_in_ground &&
         fits(map, box_around(figure->pose.position, (Vec2){figure->extent, figure->extent}))) {
         draw_outline(map, figure_outline_brush(figure, map->brush), &figure->outline, colour);
     }
@@ -138,24 +178,39 @@ static void draw_dot(const Minimap *map, const Sight *sight, const Figure *figur
         brush_disc(map->brush, at, radius + 1.2f * map->point_cm, COLOUR_WHITE);
         brush_disc(map->brush, at, radius, figure->pose.colour);
     } else if (figure->components & BODY_COMPONENTS) {
-        float radius = figure_has(figure, COMPONENT_FLOCK) ? 1.1f : 2;
-        brush_disc(map->brush, at, radius * map->point_cm,
-                   looks_colour(map->gallery, &figure->pose));
+        bool is_member = figure_has(figure, COMPONENT_FLOCK);
+        brush_disc(map->brush, at, (is_member ? MEMBER_RADIUS : 2) * map->point_cm,
+                   colour_faded(looks_colour(map->gallery, &figure->pose),
+                                is_member ? map->member_opacity : 1));
     } else if (figure_has(figure, COMPONENT_CONTROL_POINT)) {
         brush_disc(map->brush, at, map->point_cm, COLOUR_ACCENT);
     }
 }
 
-void minimap_draw(const Easel *easel, const Sight *sight)
+static float member_opacity(const Minimap *map, const Sight *sight)
+{
+    float count = 0;
+    for (uint32_t i = 0; i < sight->figures.count; i++) {
+        const Figure *figure = &sight->figures.items[i];
+        if (figure_has(figure, COMPONENT_FLOCK) &&
+            box_contains(map->shown, figure->pose.position)) {
+            count++;
+        }
+    }
+    return MOST_OPAQUE_MEMBERS / float_max(count, MOST_OPAQUE_MEMBERS);
+}
+
+void minimap_draw(const Easel *easel, const Sight *sight, FieldCache *cache)
 {
     Minimap map = lay_out(easel, sight);
+    map.member_opacity = member_opacity(&map, sight);
     panel_draw(easel, box_grow(map.box, 6));
-    brush_box(easel->screen, map.box, 6,
-              easel->gallery->ground != NO_COLOUR ? colour_lit(easel->gallery->ground, -0.3f)
-                                                  : 0xFF41693C);
-    draw_walls(&map, sight);
+    draw_ground(&map, sight, cache);
+    if (!easel->gallery->map.shows_walls) {
+        draw_walls(&map, sight);
+    }
     for (uint32_t i = 0; i < sight->figures.count; i++) {
-        draw_ground(&map, sight, &sight->figures.items[i]);
+        draw_fixture(&map, sight, &sight->figures.items[i]);
     }
     for (int herders = 0; herders < 2; herders++) {
         for (uint32_t i = 0; i < sight->figures.count; i++) {

@@ -4,7 +4,7 @@
 
 #include "view/picture/field.h"
 
-void minimap_draw(const Easel *easel, const Sight *sight);
+void minimap_draw(const Easel *easel, const Sight *sight, FieldCache *cache);
 void minimap_draw_compass(const Easel *easel, const Sight *sight);
 
 // Whether a pixel is on the map, and if so where that is in the world.

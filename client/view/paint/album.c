@@ -100,10 +100,16 @@ static Image get_whole(Album *album, Cutting cutting, float scale)
     int width = (int)float_max(roundf((float)picture->width * scale), 1);
     int height = (int)float_max(ceilf((float)picture->height * scale), 1);
     uint64_t key = hash_combine(picture->id, (uint64_t)cutting.transparent << 32 | (uint32_t)width);
+    key = hash_combine(key, cutting.is_whitened);
     uint32_t place = int_map_get(&album->places, key);
-    return place != INT_MAP_ABSENT
-               ? album->images.items[place]
-               : keep(album, key, decode(album, picture, width, height, cutting.transparent));
+    if (place != INT_MAP_ABSENT) {
+        return album->images.items[place];
+    }
+    Image image = decode(album, picture, width, height, cutting.transparent);
+    if (cutting.is_whitened) {
+        image_whiten(&image);
+    }
+    return keep(album, key, image);
 }
 
 // The pixels, of `count`, from one share of the way across to another. There is at least one.
@@ -164,7 +170,7 @@ Image album_get(Album *album, Cutting cutting, float zoom)
     const float shape[] = {cutting.area.min.x, cutting.area.min.y, size.x, size.y, scale};
     uint64_t key = hash_combine(picture->id + cutting.border,
                                 (uint64_t)cutting.dye << 32 | cutting.transparent);
-    key = hash_bytes(key, shape, sizeof shape);
+    key = hash_bytes(hash_combine(key, cutting.is_whitened), shape, sizeof shape);
     uint32_t place = int_map_get(&album->places, key);
     if (place != INT_MAP_ABSENT) {
         return album->images.items[place];

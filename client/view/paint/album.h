@@ -24,6 +24,7 @@ typedef struct Cutting {
     Box area;           // in the picture's pixels
     Colour dye;         // for what is magenta; or NO_COLOUR
     Colour transparent; // or NO_COLOUR
+    bool is_whitened;   // the clearer a pixel is, the nearer to white
     Border border;
 } Cutting;
 

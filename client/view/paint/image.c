@@ -132,6 +132,20 @@ void image_dye(Image *image, Colour colour)
     }
 }
 
+void image_whiten(Image *image)
+{
+    for (int y = 0; y < image->height; y++) {
+        for (Colour *at = image_row(image, y); at < image_row(image, y) + image->width; at++) {
+            uint32_t alpha = *at >> 24;
+            Colour over_white = *at + (255 - alpha) * 0x010101;
+            *at = alpha << 24;
+            for (int shift = 0; shift < 24; shift += 8) {
+                *at |= ((over_white >> shift & 0xFF) * alpha + 127) / 255 << shift;
+            }
+        }
+    }
+}
+
 Box quad_bounds(Quad quad)
 {
     Vec2 far = vec2_add(quad.corner, quad.across);

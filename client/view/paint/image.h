@@ -34,6 +34,8 @@ void image_set_border(Image *image, Border border);
 Image image_shrink(const Image *source, Span columns, Span rows, int width, int height);
 // Whatever is magenta takes the colour, and keeps its light and shade.
 void image_dye(Image *image, Colour colour);
+// Each pixel takes the colour that it would have over white, and keeps its alpha.
+void image_whiten(Image *image);
 
 // The parallelogram that an image is drawn on: its top-left corner, and its top and left sides.
 typedef struct Quad {

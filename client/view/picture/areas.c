@@ -6,7 +6,7 @@
 
 #include "view/art/scenery.h"
 
-static const float RIM_CM = 50;
+static const float RIM_CM = 25;
 
 static void trace_area(Brush world, const Figure *figure, float margin)
 {

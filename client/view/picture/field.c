@@ -302,5 +302,7 @@ void field_cache_free(FieldCache *cache)
 {
     mosaic_free(&cache->ground);
     mosaic_free(&cache->canopy);
+    mosaic_free(&cache->minimap_tiles);
     canvas_free(&cache->lights);
+    canvas_free(&cache->minimap_ground);
 }

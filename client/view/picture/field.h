@@ -31,8 +31,8 @@ static inline Vec2 easel_to_screen(const Easel *easel, Vec2 position)
 
 // What is kept from one frame to the next, only to save time. A zeroed one is empty.
 typedef struct FieldCache {
-    Mosaic ground, canopy;
-    Canvas lights;
+    Mosaic ground, canopy, minimap_tiles;
+    Canvas lights, minimap_ground;
 } FieldCache;
 
 void field_draw(const Easel *easel, const Sight *sight, const Traces *traces, FieldCache *cache);

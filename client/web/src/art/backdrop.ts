@@ -10,7 +10,7 @@ import {
 } from "drover-client";
 import { add, type Box, type Vec2, ZERO } from "../geometry";
 import { type Brush, css } from "./paint";
-import { canvasOf, clearColour, multiply, type Picture } from "./picture";
+import { canvasOf, clearColour, multiply, type Picture, whiten } from "./picture";
 import { findSprite, keepSprite } from "./sprites";
 
 const LONGEST_SIDE_PX = 4096;
@@ -156,6 +156,7 @@ export class Backdrop {
     };
     const pixels = picture.pixels(region, width, height);
     if (sheet.transparent) clearColour(pixels, sheet.transparent & 0xffffff);
+    if (colour !== 0xffffff) whiten(pixels);
     multiply(pixels, colour);
     return keepSprite(stamp, colour, canvasOf(pixels));
   }

@@ -92,6 +92,12 @@ export function multiply({ data }: ImageData, colour: Colour) {
   }
 }
 
+/** Each pixel takes the colour that it would have over white, and keeps its alpha. */
+export function whiten({ data }: ImageData) {
+  for (let i = 0; i < data.length; i += 4)
+    for (let j = i; j < i + 3; j++) data[j] = 255 - ((255 - data[j]) * data[i + 3]) / 255;
+}
+
 export function clearColour({ data }: ImageData, colour: Colour) {
   for (let i = 0; i < data.length; i += 4)
     if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === colour) data[i + 3] = 0;

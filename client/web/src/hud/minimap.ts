@@ -26,6 +26,8 @@ import type { Figure, Sight } from "../sight";
 /** Of a larger world it shows the part around the camera. */
 const WIDEST_CM = 40000;
 const OVERVIEW_PX = 512;
+/** Past so many members of flocks their dots fade, so that the map shows where they are thickest. */
+const MOST_OPAQUE_MEMBERS = 1500;
 
 const rectangle = (brush: Brush, { min, max }: Box) => box(brush, min.x, min.y, max.x, max.y, 0);
 
@@ -65,7 +67,12 @@ export class Minimap {
       const paint = css(sight.teamLook(pen.team).colour, 0.75);
       within(brush, centre, angle, 1, () => fill(rectangle(brush, around(ZERO, half)), paint));
     }
-    for (const figure of sight.figures) this.drawFigure(figure);
+    const opacity = Math.min(MOST_OPAQUE_MEMBERS / sight.all(Component.Flock).length, 1);
+    for (const figure of sight.figures) {
+      brush.globalAlpha = figure.has(Component.Flock) ? opacity : 1;
+      this.drawFigure(figure);
+    }
+    brush.globalAlpha = 1;
     for (const herder of sight.all(Component.Herder)) {
       const { x, y } = herder.position;
       const radius = (herder === sight.herder ? 4 : 2.6) * this.pointCm;
