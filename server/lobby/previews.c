@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "os/clock.h"
 #include "os/job_pool.h"
+#include "proto/art_codec.h"
 #include "replication/replication.h"
 #include "scene/scene.h"
 
@@ -32,20 +33,43 @@ struct Previews {
     ARRAY(Preview) items; // never moved
 };
 
+static void append_message(Bytes *messages, const uint8_t *data, size_t size)
+{
+    size_t rest = size;
+    for (; rest >= 0x80; rest >>= 7) {
+        ARRAY_PUSH(messages, (uint8_t)(rest | 0x80));
+    }
+    ARRAY_PUSH(messages, (uint8_t)rest);
+    bytes_append(messages, data, size);
+}
+
 static void keep_message(void *context, Channel channel, const uint8_t *data, size_t size)
 {
     (void)channel;
     Preview *preview = context;
     preview->is_cut_short |= preview->messages.count + size > MOST_BYTES;
-    if (preview->is_cut_short) {
-        return;
+    if (!preview->is_cut_short) {
+        append_message(&preview->messages, data, size);
     }
-    size_t rest = size;
-    for (; rest >= 0x80; rest >>= 7) {
-        ARRAY_PUSH(&preview->messages, (uint8_t)(rest | 0x80));
+}
+
+// Each file but the sounds, as one chunk.
+static void append_pictures(Bytes *messages, const Art *art)
+{
+    Bytes packed = {0};
+    for (uint32_t number = 1; number <= art->file_count; number++) {
+        const ArtFile *file = art_file(art, number);
+        if (file->type == FILE_OGG || file->type == FILE_WAV) {
+            continue;
+        }
+        WireFileChunk chunk = DROVER__V1__FILE_CHUNK__INIT;
+        chunk.file = number;
+        chunk.data = (ProtobufCBinaryData){file->size, (uint8_t *)file->bytes};
+        packed.count = 0;
+        codec_pack(&SERVER_MESSAGE(FILE_CHUNK, .file_chunk = &chunk).base, &packed);
+        append_message(messages, packed.items, packed.count);
     }
-    ARRAY_PUSH(&preview->messages, (uint8_t)rest);
-    bytes_append(&preview->messages, data, size);
+    ARRAY_FREE(&packed);
 }
 
 static void make(void *context)
@@ -65,9 +89,13 @@ static void make(void *context)
     ConnectionOptions spectator =
         replication_default_connection((Carrier){.context = preview, .send = keep_message});
     spectator.is_recording = true;
+    spectator.features = FEATURE_BIT(FEATURE_ART);
     replication_connect(replication, &spectator);
     replication_publish(replication, world_publish(world));
     replication_flush(replication);
+    if (preview->scene->art.is_public) {
+        append_pictures(&preview->messages, &preview->scene->art);
+    }
 
     replication_destroy(replication);
     world_destroy(world);

@@ -33,12 +33,14 @@ typedef struct SentScreen {
 
 // The files that the client has asked for, of the art that it was last told of.
 typedef struct Download {
+    bool knows_art;
     uint64_t art_digest;
     uint64_t asked[LIMIT_ART_FILES / 64], sent[LIMIT_ART_FILES / 64]; // a bit for each
     uint32_t waiting_count;
     uint32_t file, offset; // of the one under way, if any
 
     double window_bytes; // that may be in flight
+    Tick own_delay;      // of a client that is slow to answer, however little it is sent
     Tick period_ends, least_delay;
     bool has_filled_window; // in this period
 } Download;
@@ -84,9 +86,10 @@ struct Connection {
     Bytes outgoing_bytes;
 };
 
-static inline bool connection_wants_art(const Connection *connection)
+static inline bool connection_gets_art(const Connection *connection, const Art *art)
 {
-    return connection->options.features & FEATURE_BIT(FEATURE_ART);
+    return connection->options.features & FEATURE_BIT(FEATURE_ART) &&
+           (!connection->options.is_onlooker || art->is_public);
 }
 
 // A call of this tick, packed once for all who get it.

@@ -10,11 +10,13 @@ enum {
     // Less than the stream's own window, so that walls and parcels never wait for a file.
     MOST_WINDOW_BYTES = 48 << 10,
     LEAST_PERIOD_TICKS = 4,
+    // The least window makes no queue this long on a link that is fit to play on.
+    SLOW_CLIENT_TICKS = TICKS_PER_SECOND / 2,
 };
 
 static const double WIDEN = 1.4, NARROW = 0.7;
-// Of a connection's rate, so that files arrive in the end however much the frames have to say.
-static const double LEAST_SHARE = 1.0 / 8;
+// Of a connection's budget, so that files do not starve however much the frames have to say.
+static const double LEAST_SHARE = 0.5;
 
 void file_allowance_renew(FileAllowance *allowance, uint64_t beat)
 {
@@ -50,12 +52,12 @@ bool downloads_request(Replication *replication, Connection *connection,
 {
     const Broadcast *broadcast = &replication->broadcast;
     Download *download = &connection->download;
-    bool knows_art = connection->has_scene && connection_wants_art(connection);
     for (size_t i = 0; i < request->n_hashes; i++) {
         if (request->hashes[i].len != FILE_HASH_BYTES) {
             return false;
         }
-        for (uint32_t file = 0; knows_art && file < broadcast->file_hashes.count; file++) {
+        for (uint32_t file = 0; download->knows_art && file < broadcast->file_hashes.count;
+             file++) {
             const uint8_t *hash = broadcast->file_hashes.items[file].bytes;
             if (!has_bit(download->asked, file) &&
                 memcmp(hash, request->hashes[i].data, FILE_HASH_BYTES) == 0) {
@@ -110,6 +112,11 @@ static size_t send_chunk(Connection *connection, const Art *art, size_t most_byt
     return stream_send_behind_frames(connection, &SERVER_MESSAGE(FILE_CHUNK, .file_chunk = &chunk));
 }
 
+static bool has_slow_client(const Download *download)
+{
+    return download->own_delay > SLOW_CLIENT_TICKS;
+}
+
 // The budget backs off only once a queue is long enough for a player to feel. Files must not build
 // one, so they have a window of their own, as in LEDBAT (RFC 6817). It is judged once a round trip,
 // by the quickest frame of that time: jitter makes some frames late, but a queue makes all late.
@@ -121,7 +128,13 @@ static void adjust_window(Download *download, const Budget *budget, Tick now)
     if (now < download->period_ends) {
         return;
     }
-    if (download->least_delay > budget->base_delay + 1) {
+    bool is_slow =
+        download->window_bytes <= LEAST_WINDOW_BYTES && download->least_delay > SLOW_CLIENT_TICKS;
+    if (is_slow || download->least_delay < download->own_delay) {
+        download->own_delay = download->least_delay;
+    }
+    Tick usual = has_slow_client(download) ? download->own_delay * 9 / 8 : 0;
+    if (download->least_delay > fmax(budget->base_delay + 1, usual)) {
         download->window_bytes *= NARROW;
     } else if (download->has_filled_window) {
         download->window_bytes *= WIDEN;
@@ -134,13 +147,25 @@ static void adjust_window(Download *download, const Budget *budget, Tick now)
     download->has_filled_window = false;
 }
 
+// Where frames fill a link, the queue is theirs, and yielding to it would starve the files. So
+// files may always have as much in flight as frames do.
+static double window_bytes(const Connection *connection)
+{
+    double frame_bytes = 0;
+    for (uint32_t i = 0; i < connection->in_flight.frames.count; i++) {
+        frame_bytes += connection->in_flight.frames.items[i].bytes;
+    }
+    return fmax(connection->download.window_bytes, fmin(frame_bytes, MOST_WINDOW_BYTES));
+}
+
 static double spare_bytes(Connection *connection)
 {
     const Budget *budget = &connection->budget;
     uint64_t in_flight = connection->in_flight.stream_sent - connection->in_flight.stream_received;
-    double least = fmax(budget->rate * LEAST_SHARE, 2 * CHUNK_WRAPPING_BYTES);
-    double credit = fmax(budget->frame_credit, least);
-    double room = connection->download.window_bytes - (double)in_flight;
+    // A slow client's rate has been cut for a queue that is not there.
+    double rate = has_slow_client(&connection->download) ? budget->limit : budget->rate;
+    double credit = fmax(budget->frame_credit, rate * LEAST_SHARE);
+    double room = window_bytes(connection) - (double)in_flight;
     connection->download.has_filled_window |= room < credit;
     return connection->is_busy ? 0 : fmin(credit, room);
 }
@@ -152,6 +177,8 @@ static bool is_spent(const FileAllowance *allowance)
 
 static void serve(Connection *connection, const Art *art, FileAllowance *allowance)
 {
+    Budget *budget = &connection->budget;
+    double least_credit = fmin(budget->frame_credit, 0) - budget->rate * LEAST_SHARE;
     double spare = spare_bytes(connection);
     while (connection->download.waiting_count > 0 && spare >= 2 * CHUNK_WRAPPING_BYTES &&
            !is_spent(allowance)) {
@@ -160,6 +187,7 @@ static void serve(Connection *connection, const Art *art, FileAllowance *allowan
         allowance->spent_bytes += size;
         spare -= (double)size;
     }
+    budget->frame_credit = fmax(budget->frame_credit, least_credit);
 }
 
 // When the allowance runs out, the next tick goes on from the next connection.

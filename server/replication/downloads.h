@@ -1,5 +1,5 @@
 // Sends clients the files of the scene's art that they ask for, with the bandwidth that play
-// leaves.
+// leaves, or half of it all if play leaves less.
 //
 // A connection keeps two bits for each file and its place in one of them. Chunks are cut from the
 // scene's own bytes as they are sent, and a file is sent once, however often it is asked for.

@@ -76,6 +76,14 @@ void stream_prepare(Broadcast *broadcast, const Standing *standing, bool is_paus
     }
 }
 
+static bool is_art_stale(const Turn *turn)
+{
+    const Download *download = &turn->connection->download;
+    bool gets_art = connection_gets_art(turn->connection, &turn->view->art);
+    return gets_art != download->knows_art ||
+           (gets_art && download->art_digest != turn->view->art_digest);
+}
+
 static void send_scene(const Turn *turn)
 {
     Connection *connection = turn->connection;
@@ -89,11 +97,12 @@ static void send_scene(const Turn *turn)
     if (view->controls.is_declared) {
         scene.controls = codec_write_controls(&view->controls, &turn->scratch->arena);
     }
-    if (connection_wants_art(connection)) {
+    bool gets_art = connection_gets_art(connection, &view->art);
+    if (gets_art) {
         scene.art = codec_write_art(&view->art, &turn->scratch->arena);
     }
-    if (connection->download.art_digest != view->art_digest) {
-        connection->download = (Download){.art_digest = view->art_digest};
+    if (is_art_stale(turn)) {
+        connection->download = (Download){.knows_art = gets_art, .art_digest = view->art_digest};
     }
     stream_send(connection, &SERVER_MESSAGE(SCENE, .scene = &scene));
     connection->has_scene = true;
@@ -159,9 +168,7 @@ void stream_update(const Turn *turn)
 {
     Connection *connection = turn->connection;
     if (!connection->has_scene || connection->scene_serial != turn->view->scene_serial ||
-        connection->can_use != turn->view->controls.can_use ||
-        (connection_wants_art(connection) &&
-         connection->download.art_digest != turn->view->art_digest)) {
+        connection->can_use != turn->view->controls.can_use || is_art_stale(turn)) {
         send_scene(turn);
     }
     // It is sent whole, so while there is no room only the newest need wait.

@@ -264,7 +264,10 @@ Connection *players_connect(Players *players, const WireHello *hello, const Admi
     options.identity = is_known ? options.identity : name_guest(guest);
     const char *team = teams_match(&players->standing, hello->team);
     options.team = team ? team : "";
-    options.features = options.is_onlooker ? 0 : features_read(hello->features, hello->n_features);
+    options.features = features_read(hello->features, hello->n_features);
+    if (options.is_onlooker) {
+        options.features &= FEATURE_BIT(FEATURE_ART);
+    }
     options.person = admission->person;
     options.viewpoint = point ? &(Vec2){point->x, point->y} : NULL;
     options.ticket = admission->ticket;

@@ -113,6 +113,19 @@ class ArtTest(AdminCase):
         self.until(client, lambda: client.goodbye, "a refusal")
         self.assertEqual(client.goodbye.reason, wire.REFUSAL_BAD_MESSAGE)
 
+    def test_an_onlooker_gets_the_files_of_a_built_in_scene_and_not_of_the_next(self):
+        self.open("drive", "scene.yaml")
+        client = self.join(spectator=True, onlooker=True, viewpoint={"x": 500, "y": 500})
+        ground = (harness.SOURCE / "scenes/drive/art/ground.png").read_bytes()
+        client.ask_for(name_of(ground))
+        self.until(client, lambda: client.file_bytes_received == len(ground), "the tiles")
+        self.api("do", {"do": "change_scene", "scene": str(self.folder / "scene.yaml")})
+        self.until(client, lambda: client.scene.width == 100000, "the next scene")
+        client.ask_for(name_of(FOX))
+        self.let_ticks_pass(client)
+        self.assertEqual((client.scene.HasField("art"), client.file_bytes_received),
+                         (False, len(ground)))
+
     def test_nothing_comes_to_one_who_is_not_in_or_has_not_the_feature(self):
         self.open("scene.yaml")
         for hello in {"features": []}, {"spectator": True, "onlooker": True,

@@ -1,10 +1,12 @@
 """Rooms as the programs meet them: the bots, the viewer, and the previews that a lobby draws."""
 
+import hashlib
 import re
 import signal
 import urllib.parse
 
 import harness
+from media import png
 from pictures import NO_DISPLAY, needs_viewer
 from rooms_case import YARD, RoomsCase
 
@@ -71,6 +73,18 @@ class PreviewTest(RoomsCase):
         self.assertEqual(self.preview("derby")[0], 404)
         self.write("field.yaml", YARD.format("moor"))
         self.until(lambda: b"moor-sheep" in self.preview("field")[1], "the new picture")
+
+    def test_only_a_built_in_scene_has_its_pictures_in_its_preview(self):
+        fox = png(8, 4, size=20000)
+        (self.folder / "fox.png").write_bytes(fox)
+        self.write("den.yaml", "world: {size: [900, 900], night: 0.5}\nlooks: {fox: fox.png}")
+        self.scenes += ["den.yaml", "drive"]
+        self.host()
+        own, built_in = self.preview("den")[1], self.preview("drive")[1]
+        self.assertIn(hashlib.sha256(fox).digest(), own)
+        self.assertNotIn(fox[:64], own)
+        self.assertIn((harness.SOURCE / "scenes/drive/art/ground.png").read_bytes(), built_in)
+        self.assertNotIn(b"OggS", built_in)
 
     def test_a_huge_world_is_cut_short(self):
         self.scenes.append("plains")

@@ -10,8 +10,8 @@ export const nowSeconds = () => performance.now() / 1000;
 /** Without the room, the token and the key, which the page keeps for itself. */
 export const serverLink = () => new URL(".", location.href);
 
-/** All of the page's connections share it. */
-const files = new FileCache(new BrowserFileStore());
+/** All of the page's connections and previews share it. */
+export const files = new FileCache(new BrowserFileStore());
 
 const RETRY_DELAYS_S: Record<string, number | undefined> = {
   none: 1,

@@ -35,8 +35,9 @@ export class Game {
     readonly session: Session,
     readonly spectator: boolean,
     private readonly camera: Camera,
+    onlooker = false,
   ) {
-    this.sight = new Sight(session);
+    this.sight = new Sight(session, onlooker);
     this.cues = new Cues(this.sight);
   }
 

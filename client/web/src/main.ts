@@ -260,7 +260,7 @@ class Page {
       this.game.sight.sceneSerial !== session.replica.sceneSerial
     ) {
       this.speaker.stop();
-      this.game = new Game(session, wish.spectator === true, this.camera);
+      this.game = new Game(session, wish.spectator === true, this.camera, wish.onlooker);
       if (this.framed) return;
       this.framed = true;
       this.camera.centre = scale(session.replica.size, 0.5);

@@ -146,7 +146,11 @@ export class Sight {
   private teams: TeamLook[] = [];
   private byId = new Map<number, Figure>();
 
-  constructor(readonly session: Session) {
+  /** `isOutside` is for one who has not joined, and so may never get the scene's files. */
+  constructor(
+    readonly session: Session,
+    readonly isOutside = false,
+  ) {
     this.replica = session.replica;
     this.sceneSerial = session.replica.sceneSerial;
   }

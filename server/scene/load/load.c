@@ -231,6 +231,15 @@ static const Node *map_load(Binder *binder, const Node *scene_keys, const Node *
     return binder->problems->error_count == earlier_errors ? actors : NULL;
 }
 
+static bool is_all_built_in(const Scene *scene)
+{
+    bool all = true;
+    for (uint32_t i = 0; i < scene->file_count; i++) {
+        all &= file_is_built_in(scene->files[i]);
+    }
+    return all;
+}
+
 // The map's actors are the last. A tile is no key of theirs, so the world is the same without it.
 static void give_tile_looks(Binder *binder, Scene *scene, Bytes looks)
 {
@@ -309,6 +318,7 @@ static Scene *load(Files files, const char *path)
     scene->art_digest = hash_combine(scene->art_digest, art_digest(&scene->art));
     scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
     files_hand_over(&files, scene);
+    scene->art.is_public = is_all_built_in(scene);
     binder_free(&binder);
     files_free(&files);
 

@@ -116,6 +116,56 @@ static void files_fill_most_of_any_link_and_hold_frames_up_little(void **state)
     }
 }
 
+// The flock zigzags, so frames would fill any of these links by themselves.
+static void files_get_their_share_of_a_link_that_frames_fill(void **state)
+{
+    Game *game = *state;
+    Random *random = &game->network->random;
+    ActorId flock[2000];
+    for (size_t i = 0; i < COUNT_OF(flock); i++) {
+        flock[i] = stage_spawn(game->stage, (Vec2){2500, 2500});
+    }
+    const LinkConditions links[] = {{.latency_s = 0.06, .bytes_per_s = 40000},
+                                    {.latency_s = 0.06, .bytes_per_s = 125000},
+                                    {.latency_s = 0.4, .jitter_s = 0.1, .bytes_per_s = 125000}};
+    SimLink *joined[COUNT_OF(links)];
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        joined[i] = join(game, game->caches[i], links[i]);
+    }
+    const int seconds = 12;
+    for (int tick = 0; tick < seconds * TICKS_PER_SECOND; tick++) {
+        for (size_t i = 0; i < COUNT_OF(flock); i++) {
+            stage_motion(game->stage, flock[i])->velocity = (Vec2){
+                (float)random_below(random, 1001) - 500, (float)random_below(random, 1001) - 500};
+        }
+        run(game, 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        double share = session_art_progress(joined[i]->session).bytes /
+                       (double)sim_link_status(joined[i])->bytes_received;
+        print_message("link %zu: files were %.0f%% of what came\n", i, 100 * share);
+        assert_true(share > 0.25 && share < 0.6);
+    }
+}
+
+// A page that is short of processor time answers late, however little it is sent.
+static void files_reach_a_client_that_has_become_slow_to_answer(void **state)
+{
+    Game *game = *state;
+    show_files(game, 0, 0);
+    SimLink *link = join(game, game->caches[0], (LinkConditions){0});
+    run(game, 30);
+    for (int tick = 0; tick < 90; tick++) {
+        link->conditions = (LinkConditions){.latency_s = 0.01 * tick, .jitter_s = 0.2};
+        run(game, 1);
+    }
+    show_files(game, 0, 1);
+    run(game, 10 * TICKS_PER_SECOND);
+    uint32_t bytes = session_art_progress(link->session).bytes;
+    print_message("%u bytes in 10 s\n", bytes);
+    assert_true(bytes > 50000);
+}
+
 static void a_crowd_shares_the_servers_allowance_evenly(void **state)
 {
     Game *game = *state;
@@ -269,6 +319,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GAME_TEST(files_fill_most_of_any_link_and_hold_frames_up_little),
+        GAME_TEST(files_get_their_share_of_a_link_that_frames_fill),
+        GAME_TEST(files_reach_a_client_that_has_become_slow_to_answer),
         GAME_TEST(a_crowd_shares_the_servers_allowance_evenly),
         GAME_TEST(the_art_may_change_at_any_moment_of_a_download),
         GAME_TEST(what_is_cached_is_not_sent_again),

@@ -22,6 +22,8 @@ export class Gallery {
   ground?: Colour;
   night = 0;
   backdrop?: Backdrop;
+  /** Settles once the files that had come by the last update are pictures. */
+  decoding: Promise<unknown> = Promise.resolve();
 
   private art?: Art;
   private artSerial = -1;
@@ -36,12 +38,13 @@ export class Gallery {
     this.ground = optional(art.ground);
     this.night = art.night;
 
-    const known = this.pictures;
+    const [known, decodings] = [this.pictures, [this.decoding]];
     this.pictures = new Map();
     for (const file of art.files) {
       if (known.has(file.hash)) this.pictures.set(file.hash, known.get(file.hash));
-      else this.decode(file);
+      else decodings.push(this.decode(file));
     }
+    this.decoding = Promise.all(decodings);
     const map = art.file(art.map);
     // A map changes with any of its sheets.
     const mapKey = map?.bytes && art.files.map(({ hash }) => hash).join();

@@ -37,6 +37,11 @@ function isOnlyAPlace(figure: Figure): boolean {
   return isPlain && figure.has(Component.Pen, Component.Spawner, Component.PlayerStart);
 }
 
+/** A dot stands in for a picture that is on its way. For one that never will be, that is clutter. */
+const isLeftOut = (sight: Sight, figure: Figure) =>
+  sight.isOutside &&
+  !(figure.look.image || figure.tileExtent !== undefined || figure.isBody || figure.actor.outline);
+
 /** Scenery, then loose things, bodies, what rides on those, and herders. */
 function inOrderOfDrawing(figures: Figure[]): Figure[] {
   const layers: Figure[][] = [[], [], [], [], []];
@@ -148,7 +153,8 @@ export function drawScenery(easel: Easel, sight: Sight, traces: Traces, nowS: nu
   drawGround(easel, sight, figures, traces, nowS);
   for (const herder of herders) drawPatch(easel, sight, herder);
   drawMapWalls(easel, sight);
-  for (const figure of inOrderOfDrawing(figures)) drawFigure(easel, figure, gallery.backdrop);
+  for (const figure of inOrderOfDrawing(figures))
+    if (!isLeftOut(sight, figure)) drawFigure(easel, figure, gallery.backdrop);
   easel.drawCanopy(replica.size, gallery);
   if (gallery.night > 0) easel.night.draw(easel.brush, shown, gallery.night, sight.figures);
   traces.drawFlourishes(easel.inWorld());

@@ -4,6 +4,7 @@
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { Component, Session } from "drover-client";
 import { Camera } from "../camera";
+import { files } from "../connection";
 import { clampTo, least, lerp, scale, subtract, type Vec2, ZERO } from "../geometry";
 import { Sight } from "../sight";
 import { Easel } from "./easel";
@@ -21,11 +22,12 @@ export async function fetchPreview(scene: string): Promise<Sight | undefined> {
     const response = await fetch(`preview?scene=${encodeURIComponent(scene)}`);
     if (!response.ok) return undefined;
     const reader = new BinaryReader(new Uint8Array(await response.arrayBuffer()));
-    const session = new Session({ plain: true, spectator: true, send: () => {} }, 0);
+    const session = new Session({ plain: true, spectator: true, files, send: () => {} }, 0);
     while (reader.pos < reader.len) session.receive(reader.bytes(), 0);
     if (session.replica.sceneSerial === 0) return undefined;
-    const sight = new Sight(session);
+    const sight = new Sight(session, true);
     sight.update(0, 1);
+    await sight.gallery.decoding;
     return sight;
   } catch {
     return undefined;
