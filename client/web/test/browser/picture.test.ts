@@ -127,7 +127,7 @@ const RICH_MAP = map(`
   <imagelayer offsetx="250" offsety="20" opacity="0.6"><image source="tiles.png"/></imagelayer>
   ${layer('visible="0"', () => 4)}
   <group offsetx="5" offsety="-3" opacity="0.8">
-   ${layer('opacity="0.5" tintcolor="#ff8040"', (cell) => (cell % 7 ? 0 : 3))}
+   ${layer('opacity="0.5" tintcolor="#ff8040"', (cell) => (cell % 7 ? 0 : 3 + (cell % 2)))}
    ${layer("", (cell) => (cell % 5 ? 0 : 4))}</group>
   ${layer("", (cell) => (cell % 53 > 1 ? 0 : flipped(5, cell)))}
   <objectgroup>
