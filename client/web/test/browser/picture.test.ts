@@ -275,7 +275,7 @@ async function aFlockReachesTheScreensSides(stage: Stage) {
   const { url } = await stage.serve(
     `
 world: {size: [12000, 12000], colour: "#000000"}
-kinds: {sheep: {flock: {}, net: {cull_distance: 3000}}}
+kinds: {sheep: {flock: {responsiveness: 0, fear: 0}, net: {cull_distance: 3000}}}
 actors:
   - {at: [6000, 6000], player_start: {spread: 0}}
   - {at: [6000, 6000], spawner: {kind: sheep, count: 1500, spread: [11900, 11900]}}`,
