@@ -32,6 +32,7 @@ typedef struct Link {
     void *handle; // the hub's; null unless the link is open or opening
     LinkBytes incoming;
     double heard_s; // when anything last came
+    bool has_begun; // a reliable message has come
     bool was_probe; // its owner says so of the last message, for a hub that has no channels
 } Link;
 

@@ -138,6 +138,7 @@ static bool open_link(Hub *hub, Link *link, const char *name, const struct socka
     enet->next_peer = peer->incomingPeerID + 1U;
     *link_of(peer) = link;
     link->handle = peer;
+    link->has_begun = false;
     return true;
 }
 
@@ -189,12 +190,20 @@ static void drop_namesakes(EnetHub *enet, const ENetPeer *fresh)
     }
 }
 
+// A server's first word is reliable. What comes before it may be a frame for a link that had this
+// peer and vanished: ENet tells those apart by just two bits.
+static bool is_after_first_word(Link *link, const ENetEvent *event)
+{
+    link->has_begun |= event->channelID == CHANNEL_RELIABLE;
+    return link->has_begun;
+}
+
 static void handle_event(EnetHub *enet, const ENetEvent *event)
 {
     Link *link = *link_of(event->peer);
     if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         enet->in_hand = event->packet;
-        if (link) {
+        if (link && is_after_first_word(link, event)) {
             link->received(link->owner, event->packet->data, event->packet->dataLength,
                            enet->now_s);
         }

@@ -11,6 +11,9 @@
 // What one end has seen.
 typedef struct Counts {
     int opened, received, closed;
+    const LinkType *type; // of the server's last link
+    void *state;
+    size_t bytes; // that a client's link was given
 } Counts;
 
 typedef struct Pair {
@@ -24,7 +27,9 @@ typedef struct Pair {
 static void *server_opened(void *counts, const LinkType *type, void *state, uint32_t address,
                            size_t unreliable_bytes)
 {
-    (void)type, (void)state, (void)address, (void)unreliable_bytes;
+    (void)address, (void)unreliable_bytes;
+    ((Counts *)counts)->type = type;
+    ((Counts *)counts)->state = state;
     ((Counts *)counts)->opened++;
     return counts;
 }
@@ -57,6 +62,13 @@ static void link_opened(void *counts, double now_s)
 {
     (void)now_s;
     ((Counts *)counts)->opened++;
+}
+
+static void link_received(void *counts, const uint8_t *data, size_t size, double now_s)
+{
+    (void)data, (void)now_s;
+    ((Counts *)counts)->received++;
+    ((Counts *)counts)->bytes += size;
 }
 
 static void link_closed(void *counts, uint32_t code)
@@ -102,8 +114,11 @@ static void run_until(Pair *pair, const int *count)
 
 static void open_link(Pair *pair, Link *link, Counts *counts)
 {
-    *link =
-        (Link){.opened = link_opened, .closed = link_closed, .prefetch = prefetch, .owner = counts};
+    *link = (Link){.opened = link_opened,
+                   .received = link_received,
+                   .closed = link_closed,
+                   .prefetch = prefetch,
+                   .owner = counts};
     assert_true(pair->hub->type->open(pair->hub, link, "server", &pair->address));
     run_until(pair, &counts->opened);
 }
@@ -137,10 +152,44 @@ static void a_link_from_before_a_restart_cannot_end_the_one_that_has_its_number(
     pair.server->destroy(pair.server);
 }
 
+static void send_to_client(Pair *pair, Channel channel, size_t size)
+{
+    pair->served.type->send(pair->served.state, channel, "0123456789", size);
+    pair->server->flush(pair->server);
+    pair->server->receive(pair->server);
+}
+
+static void frames_before_the_servers_first_word_are_dropped(void **state)
+{
+    (void)state;
+    Error error;
+    Pair pair = {.address = {.sin_family = AF_INET}, .hub = hub_create_enet(1, &error)};
+    pair.address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    Link link;
+    Counts seen = {0};
+    start_server(&pair);
+    open_link(&pair, &link, &seen);
+    run_until(&pair, &pair.served.opened);
+
+    send_to_client(&pair, CHANNEL_FRAMES, 1);
+    send_to_client(&pair, CHANNEL_RELIABLE, 2);
+    run_until(&pair, &seen.received);
+    assert_int_equal(seen.bytes, 2);
+    seen.received = 0;
+    send_to_client(&pair, CHANNEL_FRAMES, 4);
+    run_until(&pair, &seen.received);
+    assert_int_equal(seen.bytes, 2 + 4);
+
+    pair.hub->type->close(pair.hub, &link, false);
+    pair.hub->type->destroy(pair.hub);
+    pair.server->destroy(pair.server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_link_from_before_a_restart_cannot_end_the_one_that_has_its_number),
+        cmocka_unit_test(frames_before_the_servers_first_word_are_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
