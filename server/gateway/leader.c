@@ -33,7 +33,7 @@ void leader_announce(GatewayRoom *gate, GatewayClient *newcomer)
     info.code = (char *)room_code(gate->room);
     info.listed = setup->is_listed;
     info.leader = gate->leader = find_leader(gate);
-    info.scene = (char *)setup->offer->name;
+    info.scene = (char *)setup_game(setup)->name;
     info.bots = setup->bots;
     info.warm_up = setup->is_warming_up;
     Bytes *packed = &gate->gateway->packed;

@@ -62,6 +62,7 @@ HostedRoom *hosted_room_create(Code code, RoomOptions options, Gateway *gateway,
     *hosted = (HostedRoom){.code = code,
                            .log = *log,
                            .summary = {.offer = options.setup.offer,
+                                       .game = options.setup.offer,
                                        .is_listed = options.setup.is_listed,
                                        .is_warming_up = options.setup.is_warming_up}};
     if (strcmp(code.text, MAIN_ROOM) != 0) {
@@ -171,6 +172,7 @@ void hosted_room_summarise(HostedRoom *hosted)
     const RoomStatus *status = room_status(hosted->room);
     const View *view = run_view(room_run(hosted->room));
     hosted->summary = (RoomSummary){.offer = setup->offer,
+                                    .game = setup_game(setup),
                                     .is_listed = setup->is_listed,
                                     .is_warming_up = setup->is_warming_up,
                                     .is_paused = status->is_paused,

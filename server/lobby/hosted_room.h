@@ -9,7 +9,7 @@
 
 // Copied between ticks, so it can be read while a job has the room.
 typedef struct RoomSummary {
-    const Offer *offer;
+    const Offer *offer, *game; // its scene's, and the one that it is listed under
     bool is_listed, is_warming_up, is_paused, is_in_round;
     Tick tick;
     uint32_t actors, bots;

@@ -143,7 +143,7 @@ void visitors_describe_room(const HostedRoom *hosted, Json *json)
 {
     ReplicationStatus status = gateway_room_status(hosted->gate);
     json_text(json, "code", hosted->code.text);
-    json_text(json, "scene", hosted->summary.offer->name);
+    json_text(json, "scene", hosted->summary.game->name);
     json_unsigned(json, "players", status.players);
     json_unsigned(json, "spectators", status.spectators);
     json_unsigned(json, "bots", hosted->summary.bots);

@@ -213,7 +213,9 @@ static void prepare_step(Room *room)
             run_forget_rounds(room->run);
         }
         room->ends_warm_up = false;
-        room->setup.offer = room->next_offer ? room->next_offer : room->setup.offer;
+        if (room->next_offer) {
+            setup_move_on(&room->setup, room->next_offer);
+        }
         room->next_scene = NULL;
         room->next_offer = NULL;
     }

@@ -10,6 +10,17 @@ void setup_free(RoomSetup *setup)
     ARRAY_FREE(&setup->barred);
 }
 
+const Offer *setup_game(const RoomSetup *setup)
+{
+    return setup->led_from ? setup->led_from : setup->offer;
+}
+
+void setup_move_on(RoomSetup *setup, const Offer *offer)
+{
+    setup->led_from = offer->is_fetched ? setup_game(setup) : NULL;
+    setup->offer = offer;
+}
+
 uint64_t setup_hash_identity(const char *identity)
 {
     return identity[0] ? hash_text(identity) : 0;
@@ -40,7 +51,7 @@ void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
 {
     Drover__V1__StoredRoom stored = DROVER__V1__STORED_ROOM__INIT;
     if (setup->offer) {
-        stored.scene = (char *)setup->offer->name;
+        stored.scene = (char *)setup_game(setup)->name;
         stored.first_scene = (char *)offers_at(offers, 0)->name;
         stored.source = setup->offer->is_fetched ? (char *)setup->offer->source : stored.source;
     }
@@ -53,9 +64,8 @@ void setup_pack(const RoomSetup *setup, const Offers *offers, Bytes *packed)
     codec_pack(&stored.base, packed);
 }
 
-static void take_all(RoomSetup *setup, const Offer *offer, const Drover__V1__StoredRoom *stored)
+static void take_choices(RoomSetup *setup, const Drover__V1__StoredRoom *stored)
 {
-    setup->offer = offer;
     setup->bots = stored->bots < PROTOCOL_ROOM_BOTS ? stored->bots : PROTOCOL_ROOM_BOTS;
     setup->is_listed = stored->listed;
     setup->has_leader = stored->has_leader;
@@ -79,12 +89,15 @@ bool setup_unpack(RoomSetup *setup, Offers *offers, bool is_main, const Bytes *p
         offer = stored->source[0] ? offers_fetch(offers, stored->source, log)
                                   : offers_find(offers, stored->scene);
     }
+    if (offer) {
+        setup->offer = offers_find(offers, stored->scene);
+        setup_move_on(setup, offer);
+    }
     if (offer && !is_main) {
-        take_all(setup, offer, stored);
-    } else if (offer) {
-        setup->offer = offer;
+        take_choices(setup, stored);
     } else if (!is_main) {
-        error_set(error, "its scene, \"%s\", is not on offer", stored->scene);
+        error_set(error, "its scene, \"%s\", is not on offer",
+                  stored->source[0] ? stored->source : stored->scene);
     }
     arena_free(&arena);
     return offer || is_main;

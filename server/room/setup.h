@@ -11,8 +11,9 @@ enum {
 
 // Zeroed, it is that of a room with nothing on offer, which only its host controls.
 typedef struct RoomSetup {
-    const Offer *offer; // its scene's
-    uint32_t bots;      // in place of RunOptions.bots, in any room but the main one
+    const Offer *offer;    // its scene's
+    const Offer *led_from; // if that is in no list: the one on offer that the room played last
+    uint32_t bots;         // in place of RunOptions.bots, in any room but the main one
     bool is_listed;
     bool has_leader;        // one of its players can start it over, and kick the others
     bool is_warming_up;     // until then, no bots play
@@ -20,6 +21,10 @@ typedef struct RoomSetup {
 } RoomSetup;
 
 void setup_free(RoomSetup *setup);
+
+// What the room is listed under, so that a campaign's later levels go by the name of its first.
+const Offer *setup_game(const RoomSetup *setup);
+void setup_move_on(RoomSetup *setup, const Offer *offer);
 
 // 0 for an empty identity, which is every plain client's, and is never barred.
 uint64_t setup_hash_identity(const char *identity);
