@@ -13,7 +13,7 @@ static const Vec2 SCREEN_POINTS = {1280, 720};
 // In a small window the panels shrink only so far, to stay legible.
 static const Vec2 FEWEST_POINTS = {860, 560};
 
-static const float PLAYING_SPAN_CM = 4600;
+static const float PLAYING_SPAN_CM = 4600; // along the window's shorter side
 // A spectator starts with all of a world up to this high in the picture.
 static const float WIDEST_FIRST_SPAN_CM = 36000;
 static const float ENOUGH_PRACTICE_S = 8;
@@ -24,7 +24,8 @@ bool viewer_open(Viewer *viewer, const ViewerOptions *options, int width, int he
     if (!viewer->font) {
         return false;
     }
-    viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : PLAYING_SPAN_CM;
+    float playing_span_cm = PLAYING_SPAN_CM * float_max(1, (float)height / (float)width);
+    viewer->camera.span_cm = options->span_cm > 0 ? options->span_cm : playing_span_cm;
     viewer->camera.wanted_span_cm = viewer->camera.span_cm;
     viewer->gallery = gallery_open();
     viewer->chat.mutes = options->remembers_mutes ? mutes_recall() : (Mutes){0};

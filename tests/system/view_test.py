@@ -39,6 +39,13 @@ class ViewTest(AdminCase):
         self.assertEqual(self.hues_in_still_life("--name", "Åsa %s <b>"), {
             "sheep": "white", "ball": "red", "pen": "yellow", "middle": "blue", "grass": "green"})
 
+    def test_an_upright_window_shows_as_far_to_the_sides_as_a_wide_one_does_ahead(self):
+        server = self.serve(self.write("still.yaml", STILL_LIFE))
+        self.view(server.address, "--screenshot", "shot.png", "--size", "460x920", "--duration", 1)
+        rows = read_png(self.folder / "shot.png")
+        # 4600 cm across is 10 cm to a pixel, and the ball is 600 cm north of the herder.
+        self.assertEqual(hue(rows[460 - 60][230]), "red")
+
     def test_a_pause_has_a_banner(self):
         self.open(self.write("still.yaml", STILL_LIFE))
         for call, is_dark in ("pause", True), ("resume", False):
