@@ -1,7 +1,7 @@
 -- A bot that plays the campaign, shops, and checks and times what it finds:
 --
 --   drover simulate drive --bot-script scenes/drive/bot.lua --bots 3 --duration 15m
---   drover serve drive --max-rooms 11 &
+--   drover serve drive --max-rooms 11 --state load-test &
 --   drover-bots --script scenes/drive/bot.lua --rooms 10 --bots 40 --duration 5m
 
 -- The spots that a level's sheep must pass, from west to east, on their way to the pen.
@@ -14,6 +14,7 @@ local STAND_BEHIND, WALK_ROUND = 350, 900
 
 local round, is_over, coins_before
 local next_visit, rests_until = 2, 0
+local spot_x, spot_y, spot_since, dodges_until = 0, 0, 0, 0
 
 local function toward(x, y, to_x, to_y)
   local length = math.max(math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2), 1)
@@ -85,10 +86,22 @@ local function is_spare(bot)
   end
 end
 
+-- go_to does not know of vehicles, so a bot that is getting nowhere steps aside for a moment.
+local function dodge(bot)
+  if bot:distance(spot_x, spot_y) > 100 then
+    spot_since, spot_x, spot_y = bot:time(), bot:position()
+  elseif bot:time() > spot_since + 2 then
+    local angle = math.random() * 2 * math.pi
+    bot:steer(math.cos(angle), math.sin(angle))
+    spot_since, dodges_until = bot:time(), bot:time() + 1
+  end
+  return bot:time() < dodges_until
+end
+
 local function work(bot)
   local coin = bot:nearest({ kind = "coin" })
   if not is_spare(bot) then
-    if not run_errand(bot) then herd(bot) end
+    if not dodge(bot) and not run_errand(bot) then herd(bot) end
   elseif coin and bot:time() > rests_until then
     local _, is_blocked = bot:go_to(coin)
     if is_blocked then rests_until = bot:time() + 20 end

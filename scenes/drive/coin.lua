@@ -5,7 +5,9 @@ return {
     if self:alive() then
       self:act("play", { sound = "coin" })
       self:destroy()
-      world.find("shop"):call("pay_all", 1)
+      for _, herder in ipairs(world.referee():call("people")) do
+        world.find("shop"):call("pay", herder, 1)
+      end
     end
   end,
 }

@@ -17,7 +17,7 @@ kinds:
     objective: {active: false, reach: 250, crew: 2} # one may be a driver who has stopped
     trigger: {radius: 380, tag: dog}
   lorry: {look: lorry, max_speed: 480, vehicle: {follow: van, sensor_range: 800}}
-  last_lorry: {kind: lorry, tags: [lure], radius: 300}
+  last_lorry: {kind: lorry, tags: [lure, hay], radius: 300}
   # van.lua opens the flags one by one, in the order of their names.
   flag:
     look: marker
@@ -34,6 +34,6 @@ actors:
       number: 5
       title: To Market
       par: 100
-      hint: Someone get into the red van. The rest of you guard the flock.
-      ending: The flock is at market, and the drive is done!
+      hint: Get into the red van. It seats one, so any other dogs guard the flock.
+      ending: The drive is done!
     trigger: {tasks: [{do: change_scene, scene: ../drive.yaml}]}

@@ -29,5 +29,5 @@ actors:
       number: 4
       title: Wolf Wood
       par: 90
-      hint: Three flocks are lost in the wood. Light the lamps, for wolves will not hunt near one.
+      hint: Three flocks are lost in the wood. Touch the lamps, for wolves shun their light.
     trigger: {tasks: [{do: change_scene, scene: market.yaml}]}

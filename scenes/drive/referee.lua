@@ -3,6 +3,10 @@
 local COINS_A_STAR = 3
 local SECONDS_A_SHEEP = 5
 local BOT_SPEED = 700
+local SCORE_SECONDS = 0.2
+-- To earn a level's stars, a player must run for that share of its time, or for that long.
+local FAIR_SHARE, FAIR_SECONDS = 0.25, 20
+local AWAY_SECONDS = 30
 
 local function clock(seconds)
   return string.format("%d:%02d", seconds // 60, seconds % 60 // 1)
@@ -19,6 +23,22 @@ end
 -- By whole seconds, as the clock shows them.
 local function is_on_par(self)
   return seconds_taken(self) // 1 <= level("par")
+end
+
+local function note_who_runs(self)
+  for _, herder in ipairs(world.herders()) do
+    local x, y = herder:steer()
+    local player = self.players[herder:identity()]
+    if (x ~= 0 or y ~= 0) and player.ran_at < world.time() then
+      player.ran, player.ran_at = player.ran + SCORE_SECONDS, world.time()
+    end
+  end
+end
+
+-- Nobody gets a best time by joining at the end, or by watching bots.
+local function has_helped(self, herder)
+  local needed = math.min(FAIR_SHARE * (world.time() - self.began), FAIR_SECONDS)
+  return self.players[herder:identity()].ran >= needed
 end
 
 -- Times are stored negative, since storage.top gives the highest first.
@@ -39,29 +59,48 @@ local function best_times()
   return rows
 end
 
+-- A phone shows nothing else beside the result, so this has all the news.
+local function heading(stars, seconds, counts)
+  local best = storage.top("drive/time/" .. level("number") .. "/", 1)[1]
+  local is_record = counts and (not best or seconds // 1 < -best.value // 1)
+  return string.format("%s%s  %s in %s%s%s", ("★"):rep(stars), ("☆"):rep(3 - stars),
+    level("title"), clock(seconds), is_record and ", a new record!" or "",
+    level("ending") and (is_record and " " or ". ") .. level("ending") or "")
+end
+
 local function win(self)
   local seconds = seconds_taken(self)
   local stars = 1 + (is_on_par(self) and 1 or 0) + (#world.tagged("coin") == 0 and 1 or 0)
+  local helpers = {}
   for _, herder in ipairs(self:call("people")) do
-    keep_records(herder, stars, seconds)
+    if has_helped(self, herder) then helpers[#helpers + 1] = herder end
   end
-  world.find("shop"):call("pay_all", stars * COINS_A_STAR)
+  world.act("end_round", { text = heading(stars, seconds, #helpers > 0), won = true })
+  world.act("fire", { actors = { "level" }, delay = 9.5 })
+
+  -- Storage comes last, so that the game goes on even if that is full.
+  for _, herder in ipairs(helpers) do
+    keep_records(herder, stars, seconds)
+    world.find("shop"):call("pay", herder, stars * COINS_A_STAR)
+  end
+  for _, herder in ipairs(world.herders()) do
+    local news = "+" .. stars * COINS_A_STAR .. " coins for the shop"
+    if not has_helped(self, herder) then news = "You ran too little to earn these stars." end
+    herder:show("earned", { text = news, at = "left" })
+  end
   local best = best_times()
   if best[1] then world.show("best", { label = "Best times", table = best }) end
-
-  local text = ("★"):rep(stars) .. ("☆"):rep(3 - stars) .. "  " .. level("title")
-  world.act("end_round", { text = text .. " in " .. clock(seconds), won = true })
-  world.show("hint", level("ending"))
-  world.act("fire", { actors = { "level" }, delay = 9.5 })
 end
 
 return {
   begin_play = function(self)
-    self:every(0.2, "keep_score")
+    self.players = {} -- by identity, so that one who comes back has lost nothing
+    self:every(SCORE_SECONDS, "keep_score")
   end,
 
   round_start = function(self)
     self.began, self.penalty, self.lost = world.time(), 0, 0
+    for _, player in pairs(self.players) do player.ran = 0 end
     self.coins = #world.tagged("coin")
     local best = best_times()[1]
     self.record = best and "\nBest: " .. best[2] .. ", " .. best[1] or ""
@@ -71,8 +110,11 @@ return {
     self:after(0.2, "muster")
   end,
 
-  -- Bots only trot, so that they help and do not take over.
   join = function(self, herder)
+    local who = herder:identity()
+    self.players[who] = self.players[who] or { ran = 0, ran_at = world.time() }
+    herder:show("earned", nil)
+    -- Bots only trot, so that they help and do not take over.
     if self:call("is_bot", herder) then herder:act("set", { max_speed = BOT_SPEED }) end
   end,
 
@@ -85,6 +127,7 @@ return {
 
   keep_score = function(self)
     if select(2, world.round()) ~= "playing" then return end
+    note_who_runs(self)
     local _, _, flock = world.goal()
     world.set_goal(flock - self.lost)
     if self.lost > flock / 2 then
@@ -129,11 +172,17 @@ return {
     return herder:identity():find("^bot:") ~= nil
   end,
 
-  -- The server's bots help, but earn nothing and set no records.
+  is_away = function(self, herder)
+    return world.time() - self.players[herder:identity()].ran_at > AWAY_SECONDS
+  end,
+
+  -- The server's bots earn nothing and set no records. A person with two herders counts once.
   people = function(self)
-    local people = {}
+    local people, seen = {}, {}
     for _, herder in ipairs(world.herders()) do
-      if not self:call("is_bot", herder) then people[#people + 1] = herder end
+      if not self:call("is_bot", herder) and not seen[herder:identity()] then
+        people[#people + 1], seen[herder:identity()] = herder, true
+      end
     end
     return people
   end,

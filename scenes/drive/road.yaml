@@ -10,6 +10,7 @@ kinds:
   # The map gives each of these the route to its own road's end.
   traffic: {tags: [traffic], spawner: {kind: car}}
   road_end: {hidden: true, control_point: {reach: 400, actions: [destroy]}}
+  lane: {script: lane.lua, trigger: {tag: sheep}}
   lights: {look: ground, radius: 0, script: lights.lua}
   signal: {look: lights, tags: [signal]}
   lights_lever: {kind: lever, tags: [lever], objective: {range: 1700}}

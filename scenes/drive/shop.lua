@@ -28,7 +28,7 @@ local function kit_out(herder)
   if owns(herder, "gold coat") then herder:act("set", { colour = "#ffc928" }) end
 end
 
-local function open(herder)
+local function open(self, herder)
   local coins, menu = storage.get(purse(herder)) or 0, {}
   for i, item in ipairs(GOODS) do
     local is_owned = owns(herder, item.name)
@@ -39,7 +39,18 @@ local function open(herder)
     }
   end
   menu[#menu + 1] = "Close"
+  self.customers[herder] = true
   herder:show("shop", { label = "Shop: you have " .. coins .. " coins", menu = menu })
+end
+
+local function close(self, herder)
+  self.customers[herder] = nil
+  herder:show("shop", nil)
+end
+
+local function refresh(self, herder)
+  kit_out(herder)
+  if self.customers[herder] then open(self, herder) end
 end
 
 -- The menu may be out of date, since a player can be in two rooms at once.
@@ -54,7 +65,11 @@ end
 
 -- Sheep follow whatever has the tag "lure".
 local function whistle(self, herder)
-  if world.time() < (herder:get("next_whistle") or 0) then return end
+  local wait = math.ceil((herder:get("next_whistle") or 0) - world.time())
+  if wait > 0 then
+    herder:show("breath", { text = "You can whistle again in " .. wait .. " s.", at = "bottom" })
+    return self:after(1.5, "hide", herder, "breath")
+  end
   herder:set("next_whistle", world.time() + BREATH_SECONDS)
   herder:act("set", { tags = { "dog", "lure" } })
   herder:act("play", { sound = "whistle" })
@@ -63,15 +78,28 @@ local function whistle(self, herder)
 end
 
 return {
-  join = function(self, herder)
-    kit_out(herder)
+  post_load = function(self)
+    self.customers = {}
   end,
 
-  pay_all = function(self, coins)
-    for _, herder in ipairs(world.referee():call("people")) do
-      storage.add(purse(herder), coins)
-      kit_out(herder)
-    end
+  begin_play = function(self)
+    self:every(1, "refresh_all") -- a purse may change in another room
+  end,
+
+  join = refresh,
+  leave = close,
+
+  refresh_all = function(self)
+    for _, herder in ipairs(world.herders()) do refresh(self, herder) end
+  end,
+
+  pay = function(self, herder, coins)
+    storage.add(purse(herder), coins)
+    refresh(self, herder)
+  end,
+
+  hide = function(self, herder, widget)
+    herder:show(widget, nil)
   end,
 
   hush = function(self, herder)
@@ -83,14 +111,16 @@ return {
     press = function(self, herder, button)
       if button == "whistle" and owns(herder, "whistle") then
         whistle(self, herder)
+      elseif self.customers[herder] then
+        close(self, herder)
       else
-        open(herder)
+        open(self, herder)
       end
     end,
 
     choose = function(self, herder, menu, option)
       if menu ~= "shop" then return end
-      herder:show("shop", nil)
+      close(self, herder)
       for _, item in ipairs(GOODS) do
         if option == item.name then sell(herder, item) end
       end

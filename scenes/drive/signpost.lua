@@ -1,5 +1,5 @@
--- Shows a player their stars and best times, and takes the room to any level that they have
--- reached, once most of its people have chosen that one.
+-- Shows a player their stars and best times, and takes the room to any level that one of its
+-- people has reached, once most of them have chosen that one.
 
 local LEVELS = {
   { title = "Home Field", file = "../drive" },
@@ -13,13 +13,33 @@ local function record(what, number, herder)
   return storage.get("drive/" .. what .. "/" .. number .. "/" .. herder:identity())
 end
 
+local function is_open(number)
+  for _, person in ipairs(world.referee():call("people")) do
+    if record("stars", number - 1, person) then return true end
+  end
+  return number <= world.find("level"):get("number")
+end
+
+-- Whoever is away from the keys has no say, unless they have had it already.
+local function is_agreed(self, number)
+  local lead = 0
+  for _, person in ipairs(world.referee():call("people")) do
+    if self.wishes[person:identity()] == number then
+      lead = lead + 1
+    elseif not world.referee():call("is_away", person) then
+      lead = lead - 1
+    end
+  end
+  return lead > 0
+end
+
 local function option(number, herder)
   local stars, time = record("stars", number, herder) or 0, record("time", number, herder)
   local best = time and string.format("  %d:%02d", -time // 60, -time % 60 // 1) or ""
   return {
     name = tostring(number),
     label = ("★"):rep(stars) .. ("☆"):rep(3 - stars) .. "  " .. LEVELS[number].title .. best,
-    disabled = number > 1 and not record("stars", number - 1, herder),
+    disabled = not is_open(number),
   }
 end
 
@@ -52,12 +72,8 @@ return {
       herder:show("levels", nil)
       local number = tonumber(choice)
       if not number then return end
-      self.wishes[herder] = number
-      local people, agreed = world.referee():call("people"), 0
-      for _, person in ipairs(people) do
-        if self.wishes[person] == number then agreed = agreed + 1 end
-      end
-      if agreed > #people / 2 then return go_to(number) end
+      self.wishes[herder:identity()] = number
+      if is_agreed(self, number) then return go_to(number) end
       local wish = herder:get("herder.name") .. " wants to go to " .. LEVELS[number].title
       world.act("say", { text = wish .. ". Choose it at the signpost to agree." })
     end,

@@ -31,7 +31,7 @@ end
 local function arrive_at_market(self)
   self:cancel("check")
   self:act("stop", { component = { "objective", "trigger" } })
-  world.act("set", { tag = "lure", tags = {} })
+  world.act("set", { tag = "hay", tags = {} })
   world.act("start", { actors = { "market" } })
   world.find("market"):set_label(nil)
   world.referee():call("hint", "The market is open. Pen the flock!")
@@ -68,7 +68,8 @@ return {
     self:act(self.is_idle and "start" or "stop", { component = "objective" })
     self:set_label(not driver(self) and "Get in" or nil)
     for _, herder in ipairs(self:overlapping()) do
-      if self.is_idle and is_bot(herder) then self:call("fire", herder) end
+      local is_deserted = self.driver and not self.driver:alive()
+      if is_deserted or self.is_idle and is_bot(herder) then self:call("fire", herder) end
     end
 
     if self:distance(self.flag) < 600 then

@@ -7,6 +7,7 @@ DROVER_CAMPAIGN_SEEDS=10 has every crew from 1 to 8 bots play it with that many 
 import os
 
 import harness
+from raw_client import FRAMES
 from rooms_case import RoomsCase
 
 LEVELS = ["Home Field", "Mill Bridge", "High Road", "Wolf Wood", "To Market"]
@@ -36,10 +37,15 @@ class BotsPlayTest(harness.SystemTest):
         self.assertEqual(report["checks_failed"], 0)
         self.assertIn("To Market", [span["name"] for span in report["spans"] if span["count"]])
 
+    def test_the_example_script_gets_round_a_parked_lorry(self):
+        lines = self.simulate(LAST_LEVEL, "--bots", 1, "--threads", 1, "--bot-script", SCRIPT,
+                              "--every", 0, "--duration", "4m")
+        self.assertTrue(any(line["event"] == "round_end" and line["won"] for line in lines))
+
 
 class PeoplePlayTest(RoomsCase):
-    def enter(self, name):
-        return self.join(name=name, features=["widgets", "vote"])
+    def enter(self, name, **hello):
+        return self.join(name=name, features=["widgets", "vote"], **hello)
 
     def widget(self, client, name, condition=bool):
         return self.until(lambda: (widget := client.widgets().get(name)) is not None and
@@ -54,15 +60,30 @@ class PeoplePlayTest(RoomsCase):
     def do(self, verb, **keys):
         self.api("do", {"do": verb, **keys})
 
+    def pass_ticks(self, count):
+        last = self.api("status")["tick"] + count
+        self.until(lambda: self.api("status")["tick"] > last, f"tick {last}")
+
     def walk_to(self, client, kind):
         actor = self.api(f"actor?name={kind}")["actor"]
         self.api(f"do?actor={client.herder()}", {"do": "move", "to": [actor["x"], actor["y"]]})
+
+    def run_for_most_of_the_level(self, client):
+        """Westward, away from everything. The server repeats a steer until the next comes."""
+        def x():
+            return self.api(f"actor?id={client.herder()}")["actor"]["x"]
+
+        start = x()
+        self.until(lambda: client.send(FRAMES, input={"newest_steer": 1, "steers": [-127, 0]}) or
+                   x() < start - 10, "the herder to run")
+        self.pass_ticks(self.api("status")["tick"] + 30)
 
     def win_the_first_level(self, client):
         """With all 8 coins, and so 3 stars."""
         self.until_level(client, "Home Field")
         self.do("fire", tag="coin")
         self.until_coins(client, 8)
+        self.run_for_most_of_the_level(client)
         self.until(lambda: self.do("move", tag="sheep", to=[10000, 3200]) or
                    "best" in client.widgets(), "the result")
         self.until_coins(client, 8 + 3 * 3)
@@ -78,6 +99,7 @@ class PeoplePlayTest(RoomsCase):
         self.until_coins(ada, 7)
         self.do("fire", actors=["level"])
         self.until_level(ada, "Mill Bridge")
+        self.assertEqual(self.listing()["rooms"][0]["scene"], "drive")
         self.assertFalse(any(ballot.candidates for ballot in ada.received("ballot")))
         self.leave(ada)
         self.assertEqual(self.server.stop().events("script_error"), [])
@@ -97,6 +119,48 @@ class PeoplePlayTest(RoomsCase):
         self.leave(bo)
         self.until(lambda: ada.call("herder.choose", "levels", "1") or
                    self.api("status")["scene"] == "Drive", "going back to the first level")
+
+    def test_one_who_only_watches_earns_no_stars_but_can_go_where_a_friend_has_been(self):
+        self.open("drive", "--state", "state", "--max-rooms", 2)
+        ada, bo = self.enter("Ada"), self.enter("Bo")
+        self.win_the_first_level(ada)
+        self.until(lambda: ada.received("standing")[-1].result.endswith("a new record!"), "praise")
+        self.assertIn("+9 coins", self.widget(ada, "earned").text)
+        self.assertIn("too little", self.widget(bo, "earned").text)
+        self.assertEqual(self.widget(bo, "best").cells[::2], ["Ada"])
+        self.assertEqual(self.widget(bo, "coins").value, 8)
+
+        ada = self.enter("Ada", open={})
+        code = ada.received("room")[-1].code
+        bo = self.enter("Bo", room=code)
+        for client in ada, bo:
+            self.api(f"do?room={code}&actor={client.herder()}", {"do": "move", "to": [1500, 4100]})
+            self.assertFalse(self.widget(client, "levels").options[1].disabled)
+            client.call("herder.choose", "levels", "2")
+        self.until_level(bo, "Mill Bridge")
+
+    def test_a_person_has_one_purse_however_many_herders_and_rooms(self):
+        self.open("drive", "--state", "state", "--max-rooms", 2)
+        first, second, elsewhere = self.enter("Ada"), self.enter("Ada"), self.enter("Ada", open={})
+        elsewhere.call("herder.press", "shop")
+        self.do("fire", tag="coin")
+        self.widget(first, "stars", lambda widget: "8 of 8" in widget.text)
+        for client in first, second, elsewhere:
+            self.until_coins(client, 8)
+        self.widget(elsewhere, "shop", lambda widget: "8 coins" in widget.label)
+        elsewhere.call("herder.press", "shop")
+        self.until(lambda: "shop" not in elsewhere.widgets(), "the shop's button to close it")
+
+    def test_one_who_waits_by_the_van_gets_it_when_its_driver_leaves(self):
+        self.open(LAST_LEVEL, "--state", "state", "--max-rooms", 2)
+        ada, bo = self.enter("Ada"), self.enter("Bo")
+        self.walk_to(ada, "van")
+        self.widget(ada, "van")
+        self.walk_to(bo, "van")
+        self.pass_ticks(5)
+        self.leave(ada)
+        self.widget(bo, "van")
+        self.assertEqual(self.server.stop().events("script_error"), [])
 
     def test_only_the_last_level_has_a_vote_and_it_outranks_the_next_level(self):
         self.open(LAST_LEVEL, "derby", "--state", "state", "--max-rooms", 2)
@@ -133,6 +197,18 @@ class PeoplePlayTest(RoomsCase):
         self.widget(ada, "van")
         self.until(lambda: driver() not in (0, ada.herder()) and "van" not in ada.widgets(),
                    "the bot to take over")
+
+    def test_sheep_cannot_be_cornered_where_a_road_leaves_the_map(self):
+        self.open(harness.SOURCE / "scenes/drive/road.yaml", "--state", "state", "--max-rooms", 2)
+        ada = self.enter("Ada")
+        self.do("stop", actors=["rush_hour"])
+        for x in 5500, 9500:
+            for dog_y, sheep_y in (1500, 500), (5700, 6700):
+                self.api(f"do?actor={ada.herder()}", {"do": "move", "to": [x, dog_y]})
+                self.do("move", actors=["near_flock.1"], to=[x, sheep_y])
+                self.pass_ticks(2)
+                self.until(lambda: 1150 < self.api("actor?name=near_flock.1")["actor"]["y"] < 6050,
+                           "the sheep to come out")
 
     def test_a_wolf_takes_a_straggler_unless_it_hears_a_bark(self):
         self.open(harness.SOURCE / "scenes/drive/bridge.yaml", "--max-rooms", 2)
