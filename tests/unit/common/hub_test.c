@@ -46,6 +46,11 @@ static void attend(void *counts, void *owner)
     (void)counts, (void)owner;
 }
 
+static void flush(void *owner)
+{
+    (void)owner;
+}
+
 static void server_closed(void *counts, void *owner, bool said_goodbye)
 {
     (void)owner, (void)said_goodbye;
@@ -91,6 +96,7 @@ static void start_server(Pair *pair)
                                  .context = &pair->served,
                                  .opened = server_opened,
                                  .attend = attend,
+                                 .flush = flush,
                                  .closed = server_closed,
                                  .received = server_received,
                                  .inspect = inspect};
