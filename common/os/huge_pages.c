@@ -13,8 +13,10 @@ void huge_pages_restart(int argc, char **argv)
 {
     static const char VARIABLE[] = "GLIBC_TUNABLES";
     char program[PATH_MAX];
-    // A program with added privileges would lose the variable, and start again for ever.
-    if (getenv(VARIABLE) || getauxval(AT_SECURE) || !realpath("/proc/self/exe", program)) {
+    // A program with added privileges would lose the variable, and start again for ever. For one
+    // that was run as `ld.so PROGRAM`, and so has no AT_BASE, /proc/self/exe is the loader.
+    if (getenv(VARIABLE) || getauxval(AT_SECURE) || getauxval(AT_BASE) == 0 ||
+        !realpath("/proc/self/exe", program)) {
         return;
     }
     char **words = memory_zeroed(argc + 2, sizeof(char *));

@@ -2,9 +2,11 @@
 
 import contextlib
 import itertools
+import re
 import signal
 import socket
 import time
+from pathlib import Path
 
 import harness
 from raw_client import RawClient
@@ -25,6 +27,16 @@ class ServeTest(harness.SystemTest):
         run = self.run_program("drover", "serve", "--port", 0, "--duration", 0)
         self.assertRegex(run.stderr, r"To join: .*drover-view 127\.0\.0\.1:[1-9]\d+\n")
         self.assertIn("--bind 0.0.0.0", run.stderr)
+
+    def test_a_large_server_starts_again_for_huge_pages_and_keeps_its_secrets(self):
+        server = self.serve("--max-players", 250, env={"DROVER_TOKEN_SECRET": "s" * 32})
+        self.assertIn(b"GLIBC_TUNABLES=", Path(f"/proc/{server.popen.pid}/environ").read_bytes())
+        self.assertRegex(RawClient(server.port).greet().ending(), "token")
+
+    def test_a_large_server_can_be_run_through_the_dynamic_loader(self):
+        loader = re.search(r"/\S+/ld-\S+", Path("/proc/self/maps").read_text())[0]
+        self.run_program(loader, harness.BIN / "drover", "serve", "--port", 0, "--duration", 0,
+                         "--max-players", 250)
 
     def test_a_port_in_use_is_said_plainly_and_harms_nothing(self):
         first = self.serve("--trace", "trace")
