@@ -2,7 +2,8 @@
 //
 // What steers a member changes little from tick to tick. So one that is clear of the others keeps
 // its acceleration until its rows next have their turn to look, as in the multiple time steps of
-// Streett, Tildesley and Saville (1978). Drive, fear and the ground still act in each tick.
+// Streett, Tildesley and Saville (1978). That includes its drive and its fear; only the ground
+// acts in each tick.
 //
 // Each lane decides for itself. A block is searched if any of its lanes looks, but those that coast
 // take nothing from that.
