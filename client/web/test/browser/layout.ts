@@ -7,7 +7,7 @@ import { type Stage, until, untilText } from "./stage";
 
 const PHONE = { viewport: { width: 568, height: 320 }, hasTouch: true, isMobile: true };
 const TOUCH_SIZES = "568x320 802x293 932x430 640x500 1024x768 320x568 360x640";
-const MOUSE_SIZES = "568x320 720x500 900x600 1280x720";
+const MOUSE_SIZES = "568x320 800x300 720x500 900x600 1280x720";
 
 const crowded = (buttons: number) => `
 world: {size: [6000, 4000]}
