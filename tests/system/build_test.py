@@ -57,6 +57,13 @@ class BuildTest(harness.SystemTest):
         run = self.run_program(prefix / "bin/drover", "serve", "--port", 0, "--duration", "100ms")
         self.assertIn("Hosting Meadow", run.stderr)
 
+    def test_devs_other_builds_keep_out_of_the_main_builds_folders(self):
+        """Two builds in one folder overwrite each other's rules for installing."""
+        others = set(re.findall(r"\$BUILD/([a-z]+)", (harness.SOURCE / "dev").read_text()))
+        main = {path.parent.name for path in harness.SOURCE.glob("*/CMakeLists.txt")}
+        self.assertIn("library", others)
+        self.assertEqual(others & (main | {"common", "server", "client"}), set())
+
     def test_no_two_modules_define_one_symbol(self):
         """The linker would take whichever it met first, without a word."""
         for side in "server", "client":

@@ -42,7 +42,7 @@ class PackageTest(NpmCase, harness.SystemTest):
             name = output_of("dpkg-deb", "--field", package, "Package").strip()
             cls.depends[name] = output_of("dpkg-deb", "--field", package, "Depends")
         cls.built = Path(folder.name) / "built"
-        shutil.move(source / "build/packaging/bin", cls.built)
+        shutil.move(source / "build/release/bin", cls.built)
         shutil.rmtree(source)
         cls.install_npm_package(cls.packages)
 
