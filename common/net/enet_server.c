@@ -76,7 +76,8 @@ static void read_shard(void *context, uint32_t job, uint32_t thread)
 {
     (void)thread;
     EnetServer *server = context;
-    enet_shard_read(server->shards.items[(server->first + job) % server->shards.count], server->time);
+    enet_shard_read(server->shards.items[(server->first + job) % server->shards.count],
+                    server->time);
 }
 
 // A flood from one address falls on one shard, so any may use all the time. One thread may have to
@@ -84,8 +85,8 @@ static void read_shard(void *context, uint32_t job, uint32_t thread)
 static void read_shards(EnetServer *server, uint64_t most_ns, bool is_tick)
 {
     ShardStatus all = sum_up(server);
-    server->time = (ReadingTime){clock_now_ns() + most_ns,
-                                 leave_out_lost_time(all.served_enet_ms), is_tick};
+    server->time =
+        (ReadingTime){clock_now_ns() + most_ns, leave_out_lost_time(all.served_enet_ms), is_tick};
     server->first = (server->first + 1) % server->shards.count;
     workers_run(choose_workers(server, all.connected), server->shards.count, read_shard, server);
     for (uint32_t i = 0; i < server->shards.count; i++) {

@@ -28,7 +28,7 @@ enum {
     MOST_HELD_COMMANDS = 1024, // far more than the reliable calls behind a lost one
     MOST_EARLY_COMMANDS = 4096,
     PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
-    EXCUSED_SERVICES = 64,     // in a tick, that a newcomer has cut short
+    EXCUSED_SERVICES = 64,  // in a tick, that a newcomer has cut short
     PREFETCH_AHEAD_LINKS = 4,
 };
 
@@ -376,7 +376,8 @@ static void read_socket(EnetShard *shard, ReadingTime time)
         while (enet_host_check_events(host, &event) > 0) {
             handle_event(&event);
         }
-        if (!is_readable(shard) || (services >= assured_services && clock_now_ns() >= time.until_ns)) {
+        if (!is_readable(shard) ||
+            (services >= assured_services && clock_now_ns() >= time.until_ns)) {
             break;
         }
     }

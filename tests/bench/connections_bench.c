@@ -1,6 +1,6 @@
-// A server at its limit of connections. They are real sessions over ENet, but each speaks only every
-// 2 s and none encrypts: so many bots would need several machines. The last must get in, nobody
-// may be lost, and one more must be told that the server is full.
+// A server at its limit of connections. They are real sessions over ENet, but each speaks only
+// every 2 s and none encrypts: so many bots would need several machines. The last must get in,
+// nobody may be lost, and one more must be told that the server is full.
 
 #include <arpa/inet.h>
 #include <poll.h>
