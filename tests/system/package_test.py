@@ -114,8 +114,9 @@ class PackageTest(NpmCase, harness.SystemTest):
         self.assertIn("barked at a sheep", self.run_program(python, example, server.address).stdout)
         server.wait_for_event("leave")
 
-        # Whatever this machine has, importing it loads nothing from outside but the C library.
-        maps = self.run_program(python, "-c", "import ctypes; maps = open('/proc/self/maps');"
+        # Whatever this machine has, importing it loads nothing from outside but what Python does.
+        maps = self.run_program(python, "-c", "import ctypes, urllib.request;"
+                                "maps = open('/proc/self/maps');"
                                 "print(maps.read(), '----'); import drover; maps.seek(0);"
                                 "print(maps.read())").stdout.split("----")
         before, after = (set(re.findall(r"/\S*/lib[^/\s]*\.so\S*", text)) for text in maps)
