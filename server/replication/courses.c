@@ -31,7 +31,7 @@ typedef struct Step {
 // goes now and where it will then makes the course last longer.
 static Vec2 lean(const Step *step)
 {
-    const float longest_lean_s = 0.2f;
+    const float longest_lean_s = 0.45f;
     const float sag_cm = 6;
     float acceleration = vec2_length(step->acceleration);
     if (acceleration == 0) {

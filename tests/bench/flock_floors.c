@@ -81,7 +81,9 @@ static PairCounts count_pairs(const Crowd *crowd)
             count_block(crowd, (Span){first, end}, &counts);
         }
     }
-    counts.needed /= LANES;
+    // At the least, each member looks around when its row has its turn.
+    counts.issued /= COASTING_TICKS;
+    counts.needed /= LANES * COASTING_TICKS;
     return counts;
 }
 
