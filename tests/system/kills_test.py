@@ -1,6 +1,8 @@
 """A server whose rooms use storage is killed again and again, at seeded random moments.
 
-It is killed DROVER_KILLS times, by the seed DROVER_SEED. `./dev stress kills` runs many of these.
+It is killed DROVER_KILLS times, by the seed DROVER_SEED. `./dev stress kills` runs many of these,
+and lets none lose more than one save interval. Among other tests one kill may (DROVER_OVERRUNS),
+because the game does not wait for a disk that those have suddenly slowed.
 """
 
 # Labels: threads
@@ -16,6 +18,7 @@ from rooms_case import tick
 
 KILLS = int(os.environ.get("DROVER_KILLS", 5))
 SEED = int(os.environ.get("DROVER_SEED", random.randrange(1 << 32)))
+OVERRUNS = int(os.environ.get("DROVER_OVERRUNS", 1))
 ROOMS = 4
 INTERVAL_TICKS = 60
 FLAGS = ["game.yaml", "--state", "state", "--save-every", INTERVAL_TICKS / 30,
@@ -133,8 +136,7 @@ class KillsTest(LedgerCase):
         late = [loss for loss in self.losses if loss > INTERVAL_TICKS]
         print(f"seed {SEED}: {KILLS} kills, {staged} in a commit; the most lost was",
               f"{max(self.losses)} ticks, and {len(late)} lost more than {INTERVAL_TICKS}")
-        # The game does not wait for the disk, and a busy one may be far slower than it was.
-        self.assertLessEqual(len(late), 1, late)
+        self.assertLessEqual(len(late), OVERRUNS, late)
         self.assertLessEqual(max(self.losses), 2 * INTERVAL_TICKS)
 
 
