@@ -141,6 +141,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   await untilText(bo, "#notice", /no space for another room/);
   await button(bo, `Play ${MARKUP}`).tap();
   await untilText(ada, "#headcount", /^2$/);
+  await untilPlaying(bo);
 
   // The password outlasts a reload, and a code can be typed in any way.
   await bo.reload();

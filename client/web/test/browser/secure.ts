@@ -130,6 +130,8 @@ async function anIdentityLasts(stage: Stage) {
   const { identity } = await untilJoin(first, "Ada");
   assert.match(identity, /^[0-9a-f]{64}$/);
   const herder = await until("a herder", () => stage.trace("join")[0]);
+  // The server logs a join before the page has the ticket with which it comes back.
+  await untilPlaying(page);
   await page.reload();
   assert.equal((await untilJoin(first, "Ada", 1)).identity, identity);
   await untilPlaying(page);
