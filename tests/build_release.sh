@@ -6,13 +6,13 @@
 
 set -euo pipefail
 
-RELEASE=6cd4576
 root=$(cd "$(dirname "$0")/.." && pwd)
+release=$(<"$root/tests/last_release.txt")
 
-git -C "$root" cat-file -e $RELEASE 2>/dev/null || exit 77
+git -C "$root" cat-file -e "$release" 2>/dev/null || exit 77
 if [[ ! -e $1/source/CMakeLists.txt ]]; then
     mkdir -p "$1/source"
-    git -C "$root" archive $RELEASE | tar -xC "$1/source"
+    git -C "$root" archive "$release" | tar -xC "$1/source"
 fi
 cmake -S "$1/source" -B "$1/build" -G Ninja -DDROVER_VIEWER=OFF -DDROVER_PAGE=OFF
 cmake --build "$1/build"

@@ -6,19 +6,19 @@
 
 set -euo pipefail
 
-RELEASE=6cd4576
 programs=$1
 root=$(cd "$(dirname "$0")/../.." && pwd)
+release=$(<"$root/tests/last_release.txt")
 web=$root/client/web
 
 chromium=$(type -P chromium chromium-browser google-chrome | head -n 1) || true
 [[ -n $chromium && -e $programs/../page/index.html ]] || exit 77
-git -C "$root" cat-file -e $RELEASE 2>/dev/null || exit 77
+git -C "$root" cat-file -e "$release" 2>/dev/null || exit 77
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-git -C "$root" archive $RELEASE client/web proto buf.yaml | tar -x
+git -C "$root" archive "$release" client/web proto buf.yaml | tar -x
 ln -s "$web/node_modules" client/web/node_modules
 node client/web/build.mjs release >&2
 "$web/node_modules/.bin/esbuild" "$web/test/browser/paint_race.ts" --bundle --platform=node \

@@ -18,7 +18,8 @@ from harness import BUILD, SOURCE
 from pictures import NO_DISPLAY, needs_viewer, read_png
 from raw_client import RawClient
 
-VERSION, COMMIT = "0.1.0", "6cd4576"  # as in tests/build_release.sh
+VERSION = "0.1.0"
+COMMIT = (SOURCE / "tests/last_release.txt").read_text().strip()
 OLD = BUILD / f"release-{VERSION}"
 OLD_BIN = OLD / "build/bin"
 FIELD_HEADER = struct.Struct("<HHII")
