@@ -7,7 +7,8 @@ import type { Actor } from "./actor";
 import { Ended } from "./ended";
 import { readLink } from "./link";
 import { newSecretKey } from "./secure/noise";
-import { Session, type SessionEvents, type SessionOptions } from "./session";
+import { Session } from "./session";
+import type { SessionEvents, SessionOptions } from "./session_options";
 
 /** How long a server may say nothing, at first or later. */
 const PATIENCE_S = 10;

@@ -1,9 +1,12 @@
 // Reads the wire's shapes and values into the replica's own, and checks them on the way.
 
+import { fromBinary } from "@bufbuild/protobuf";
 import type { Box, Edge, Outline } from "../../common/geometry";
 import { type Appearance, LOOKS, type Value } from "./actor";
 import type * as frame from "./generated/drover/v1/frame_pb";
+import { type ServerMessage, ServerMessageSchema } from "./generated/drover/v1/wire_pb";
 import type * as world from "./generated/drover/v1/world_pb";
+import type { HerderState } from "./prediction";
 
 /** The server sent something that no server should. */
 export class ProtocolError extends Error {}
@@ -68,6 +71,26 @@ export interface Call {
   readonly name: string;
   readonly args: readonly Value[];
   readonly reliable: boolean;
+}
+
+export interface Room {
+  /** What others need to join it. */
+  readonly code: string;
+  readonly listed: boolean;
+  /** A player's number, or 0 for nobody. */
+  readonly leader: number;
+  readonly scene: string;
+  readonly bots: number;
+  readonly warmUp: boolean;
+}
+
+/** @internal */
+export function unpack(bytes: Uint8Array): ServerMessage {
+  try {
+    return fromBinary(ServerMessageSchema, bytes);
+  } catch {
+    throw new ProtocolError("a message is not protobuf");
+  }
 }
 
 /** Cuts a flat list into its entries. */
@@ -142,4 +165,19 @@ export function readAppearance(wire: frame.Appearance, kind: string): Appearance
   );
   const look = LOOKS[wire.look] ?? "ball";
   return { kind, look, lookNumber: wire.look, colour, ...sizes, components, owned: false };
+}
+
+/** @internal */
+export function readRoom({ code, listed, leader, scene, bots, warmUp }: Room): Room {
+  return { code, listed, leader, scene, bots, warmUp };
+}
+
+/** @internal With no herder, its id is 0. */
+export function readHerder(wire: frame.Frame["herder"]): HerderState {
+  const { actor = 0n, x = 0, y = 0, vx = 0, vy = 0 } = wire ?? {};
+  const { vehicle = 0n, heading = 0, speed = 0, maxSpeed = 0 } = wire ?? {};
+  insist(Number.isFinite(x + y + vx + vy), "the herder is nowhere");
+  insist(Number.isFinite(heading + speed + maxSpeed) && maxSpeed >= 0, "the vehicle is nowhere");
+  const chassis = { position: { x, y }, velocity: { x: vx, y: vy }, heading, speed };
+  return { ...chassis, id: Number(actor), vehicle: Number(vehicle), maxSpeed };
 }

@@ -8,7 +8,7 @@ const CACHE_BYTES = 64 * 2 ** 20;
 const CACHE_FILES = 1024;
 
 /** A file's name: the SHA-256 of its bytes, in hexadecimal. */
-export const fileHash = (bytes: Uint8Array): string => bytesToHex(sha256(bytes));
+const fileHash = (bytes: Uint8Array): string => bytesToHex(sha256(bytes));
 
 /** Somewhere that outlasts the cache. Nothing that it gives is trusted, and it must not reject. */
 export interface FileStore {

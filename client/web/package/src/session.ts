@@ -2,7 +2,6 @@
 // prediction of the player's own herder. Bytes and the time go in, and bytes come out; it touches no
 // socket, clock or page. Times are seconds on any clock that never goes back.
 
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { hexToBytes } from "@noble/hashes/utils";
 import {
   add,
@@ -16,121 +15,48 @@ import {
   wrapDegrees,
   ZERO,
 } from "../../common/geometry";
-import type { Actor, Value } from "./actor";
+import type { Actor } from "./actor";
 import { Art } from "./art";
-import { type ChatLine, Company, FEATURES, type Feature } from "./company";
-import { type Call, insist, ProtocolError, readStanding, readWallChunk } from "./decode";
+import { Company, FEATURES } from "./company";
+import {
+  type Call,
+  insist,
+  ProtocolError,
+  type Room,
+  readHerder,
+  readRoom,
+  readStanding,
+  readWallChunk,
+  unpack,
+} from "./decode";
 import { DrawnClock } from "./drawn_clock";
-import type { FileCache } from "./files";
+import {
+  type ClientBody,
+  callFits,
+  nameFits,
+  pack,
+  type RoomCommand,
+  valueFits,
+  writeValue,
+} from "./encode";
 import type { Frame } from "./generated/drover/v1/frame_pb";
 import { type Goodbye, Refusal, type Welcome } from "./generated/drover/v1/greeting_pb";
-import type { RoomCommandSchema } from "./generated/drover/v1/room_pb";
-import {
-  ClientMessageSchema,
-  type ServerMessage,
-  ServerMessageSchema,
-} from "./generated/drover/v1/wire_pb";
-import { type Credentials, Greeting, Refused } from "./greeting";
+import type { ServerMessage } from "./generated/drover/v1/wire_pb";
+import { Greeting, Refused } from "./greeting";
 import { Prediction, STEER_FULL } from "./prediction";
-import { Replica, type ReplicaEvents, type Steps } from "./replica";
+import { Receipts } from "./receipts";
+import { Replica, type Steps } from "./replica";
 import { Screen } from "./screen";
 import type { Sealer } from "./secure/sealer";
+import { type SessionOptions, SessionStatus } from "./session_options";
 
 const PROTOCOL_VERSION = 1;
-const LIMITS = { nameBytes: 64, textBytes: 256, arguments: 8, messageBytes: 1200 };
 const STEERS_AT_MOST = 8;
 const HASHES_AT_MOST = 32;
-const MISSED_BITS = 64;
 const TICK_S = 1 / TICKS_PER_SECOND;
 /** After a longer stall, the steers that it missed are not made up. */
 const CATCH_UP_TICKS = 4;
 const PING_EVERY_S = 1;
-
-export interface NewRoom {
-  /** One that is on offer; by default the first. */
-  scene?: string;
-  bots?: number;
-  /** Anyone can find it. Otherwise it takes the code to get in. */
-  listed?: boolean;
-  /** People play without bots until its leader starts it. */
-  warmUp?: boolean;
-}
-
-export interface Room {
-  /** What others need to join it. */
-  readonly code: string;
-  readonly listed: boolean;
-  /** A player's number, or 0 for nobody. */
-  readonly leader: number;
-  readonly scene: string;
-  readonly bots: number;
-  readonly warmUp: boolean;
-}
-
-export interface SessionEvents extends ReplicaEvents {
-  chatted?(line: ChatLine): void;
-}
-
-export interface SessionOptions extends Credentials {
-  name?: string;
-  team?: string;
-  spectator?: boolean;
-  /** A spectator who has yet to decide whether to join, and takes no seat. */
-  onlooker?: boolean;
-  /** A spectator's first; otherwise the middle of the world. */
-  viewpoint?: Vec2;
-  /** From an earlier session's status, to get the same herder back. It needs the same `secretKey`. */
-  ticket?: Uint8Array;
-  /** If the ticket's player is connected, they stay so, and this session joins as a newcomer. */
-  keepConnected?: boolean;
-  /** The code of the room to join; by default the main one. */
-  room?: string;
-  /** With no code: open a room, and lead it. */
-  open?: NewRoom;
-  /** @internal To ask the server for; by default, all. */
-  features?: readonly Feature[];
-  /** Without it, none of the files that the art names are asked for. */
-  files?: FileCache;
-  /** Takes each message for the server. */
-  send(bytes: Uint8Array, reliable: boolean): void;
-  events?: SessionEvents;
-}
-
-export class SessionStatus {
-  state: "greeting" | "joined" | "ended" = "greeting";
-  /** Why it ended: "full", "password_needed", "closed", "left" and so on. */
-  reason = "";
-  /** The same, for the player to read. */
-  message = "";
-  /** This client's number; 0 for a spectator. */
-  player = 0;
-  /** The server's public key in hexadecimal, after the handshake. */
-  serverKey = "";
-  /** For a later session to get the same herder back. */
-  ticket: Uint8Array = new Uint8Array();
-  /** Of the last ping; 0 before the first. */
-  roundTripS = 0;
-}
-
-type ClientBody = MessageInitShape<typeof ClientMessageSchema>["body"];
-type RoomCommand = MessageInitShape<typeof RoomCommandSchema>["body"];
-
-const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
-
-function isWithinLimits(value: Value): boolean {
-  return typeof value === "string"
-    ? utf8(value).length <= LIMITS.textBytes
-    : Number.isFinite(Number(value));
-}
-
-function writeValue(value: Value) {
-  if (typeof value === "number") {
-    return { value: { case: "number", value } } as const;
-  }
-  return typeof value === "string"
-    ? ({ value: { case: "text", value } } as const)
-    : ({ value: { case: "boolean", value } } as const);
-}
 
 /** A game with no socket and no clock, for a transport of your own. `Client` has both. */
 export class Session {
@@ -151,9 +77,7 @@ export class Session {
   private viewpoint: Vec2 | undefined;
   /** The player round whose herder a spectator sees, wherever they look; or 0. */
   follows = 0;
-  private acknowledged = 0n;
-  private missed = 0n;
-  private streamBytes = 0;
+  private readonly receipts = new Receipts();
   private steerApplied = 0;
   private unreliableCalls = 0n;
   private nextInputS = 0;
@@ -189,7 +113,7 @@ export class Session {
 
   /** Whether a frame has come. On a WebSocket, the scene and its teams are then known. */
   get hasFrame(): boolean {
-    return this.acknowledged > 0n;
+    return this.receipts.acknowledged > 0n;
   }
 
   /** When update() next has something to do. */
@@ -255,10 +179,7 @@ export class Session {
     const isAllowed =
       this.status.state === "joined" &&
       this.replica.actors.get(actor)?.appearance.owned === true &&
-      name !== "" &&
-      utf8(name).length <= LIMITS.nameBytes &&
-      args.length <= LIMITS.arguments &&
-      args.every(isWithinLimits);
+      callFits(name, args);
     if (!isAllowed) {
       return false;
     }
@@ -367,9 +288,9 @@ export class Session {
     this.send({
       case: "input",
       value: {
-        acknowledged: this.acknowledged,
-        missed: this.missed,
-        streamBytes: BigInt(this.streamBytes),
+        acknowledged: this.receipts.acknowledged,
+        missed: this.receipts.missed,
+        streamBytes: BigInt(this.receipts.streamBytes),
         newestSteer: BigInt(this.prediction.newest),
         steers: steers.flatMap(({ x, y }) => [x, y]),
         viewpoint: this.viewpoint,
@@ -383,12 +304,11 @@ export class Session {
   }
 
   private send(body: ClientBody, reliable = false): boolean {
-    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
-    const fits = bytes.length <= LIMITS.messageBytes;
-    if (fits) {
+    const bytes = pack(body);
+    if (bytes) {
       this.options.send(this.sealer?.seal(bytes, reliable) ?? bytes, reliable);
     }
-    return fits;
+    return bytes !== undefined;
   }
 
   private requestFiles(hashes: string[]): void {
@@ -407,7 +327,7 @@ export class Session {
     return (
       this.status.state === "joined" &&
       this.company.has(feature) &&
-      isWithinLimits(value) &&
+      valueFits(value) &&
       this.send({ case: feature, value }, true)
     );
   }
@@ -433,7 +353,7 @@ export class Session {
 
   private begin(): void {
     const { name = "", team = "" } = this.options;
-    if ([name, team].some((text) => utf8(text).length > LIMITS.nameBytes)) {
+    if (!nameFits(name) || !nameFits(team)) {
       throw new Refused("bad_name", "a name is at most 64 bytes of printable UTF-8");
     }
     const first = this.greeting.begin();
@@ -480,7 +400,7 @@ export class Session {
     switch (body.case) {
       case "frame":
         // It is of use only once the scene is known, and only if none newer has been applied.
-        if (this.streamBytes > 0 && body.value.sequence > this.acknowledged) {
+        if (this.receipts.streamBytes > 0 && body.value.sequence > this.receipts.acknowledged) {
           this.receiveFrame(body.value, nowS);
         }
         break;
@@ -541,8 +461,11 @@ export class Session {
 
   private receiveStreamed(body: ServerMessage["body"], size: number): void {
     insist(this.status.state === "joined", "the stream began before the welcome");
-    insist(this.streamBytes > 0 || body.case === "scene", "the stream began without a scene");
-    this.streamBytes += size;
+    insist(
+      this.receipts.streamBytes > 0 || body.case === "scene",
+      "the stream began without a scene",
+    );
+    this.receipts.streamBytes += size;
     if (body.case === "scene") {
       this.screen.applyControls(body.value.controls);
       this.replica.applyScene(body.value);
@@ -569,42 +492,12 @@ export class Session {
   }
 
   private receiveFrame(frame: Frame, nowS: number): void {
-    const skipped = Number(frame.sequence - this.acknowledged) - 1;
-    const shift = BigInt(Math.min(skipped, MISSED_BITS));
-    this.missed = BigInt.asUintN(MISSED_BITS, (this.missed << (shift + 1n)) | ((1n << shift) - 1n));
-    this.acknowledged = frame.sequence;
+    this.receipts.noteFrame(frame.sequence);
     this.replica.applyFrame(frame, this.steps);
     this.clock.noteFrame(this.replica.tick, nowS);
-
-    const {
-      actor = 0n,
-      x = 0,
-      y = 0,
-      vx = 0,
-      vy = 0,
-      steer = this.steerApplied,
-      vehicle = 0n,
-      heading = 0,
-      speed = 0,
-      maxSpeed = 0,
-    } = frame.herder ?? {};
-    insist(Number.isFinite(x + y + vx + vy), "the herder is nowhere");
-    insist(Number.isFinite(heading + speed + maxSpeed) && maxSpeed >= 0, "the vehicle is nowhere");
-    this.steerApplied = Math.min(Number(steer), this.prediction.newest);
-    const chassis = { position: { x, y }, velocity: { x: vx, y: vy }, heading, speed };
-    const truth = { ...chassis, id: Number(actor), vehicle: Number(vehicle), maxSpeed };
+    const truth = readHerder(frame.herder);
+    const steer = Number(frame.herder?.steer ?? this.steerApplied);
+    this.steerApplied = Math.min(steer, this.prediction.newest);
     this.prediction.correct(truth, this.steerApplied, nowS);
-  }
-}
-
-function readRoom({ code, listed, leader, scene, bots, warmUp }: Room): Room {
-  return { code, listed, leader, scene, bots, warmUp };
-}
-
-function unpack(bytes: Uint8Array): ServerMessage {
-  try {
-    return fromBinary(ServerMessageSchema, bytes);
-  } catch {
-    throw new ProtocolError("a message is not protobuf");
   }
 }

@@ -11,7 +11,7 @@ import { hkdf } from "@noble/hashes/hkdf";
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes, randomBytes, utf8ToBytes } from "@noble/hashes/utils";
 
-export const KEY_BYTES = 32;
+const KEY_BYTES = 32;
 const TAG_BYTES = 16;
 const NOTHING: Uint8Array = new Uint8Array();
 /** It is as long as a hash, so it is the first hash as it stands. */
