@@ -5,222 +5,37 @@
 
 #include <poll.h>
 
-#include "base/array.h"
 #include "base/memory.h"
 #include "net/enet_batch.h"
 #include "net/enet_half_open.h"
+#include "net/enet_link.h"
 #include "net/enet_pool.h"
 #include "os/clock.h"
 
 enum {
     SPARE_PEERS_PER_ADDRESS = 16,
-    // Well above the limit on a client's message, so that breaking that gets a named refusal.
-    MOST_INCOMING_BYTES = 16 << 10,
-    HEADER_BYTES = 28, // beyond the MTU less this, ENet quietly sends a packet reliably
     HALF_OPEN_TICKS = 7 * TICKS_PER_SECOND,
     // Only a few lose their places early, since all may be honest clients that are far away.
     HURRIED_EACH_TICK = 8,
-    // ENet 1.3.18 would give up after 5 s. The owner's deadline of 10 s should come first.
-    SHORTEST_TIMEOUT_MS = 15000,
     LEAP_MS = 1000,        // of ENet's clock, which is far longer than any reading
     FLOOD_DATAGRAMS = 128, // in a tick, beyond four for each peer
     MOST_FRAGMENTS = 64,
     MOST_HELD_COMMANDS = 1024, // far more than the reliable calls behind a lost one
-    MOST_EARLY_COMMANDS = 4096,
-    PEERS_PER_SERVICE = 64, // one service reads 256 datagrams
-    EXCUSED_SERVICES = 64,  // in a tick, that a newcomer has cut short
-    PREFETCH_AHEAD_LINKS = 4,
+    PEERS_PER_SERVICE = 64,    // one service reads 256 datagrams
+    EXCUSED_SERVICES = 64,     // in a tick, that a newcomer has cut short
 };
 
-// What has come on a link while it is arriving.
-typedef struct Early {
-    ARRAY(ENetPacket *) packets;
-    uint32_t commands;
-    Refusal broken;
-} Early;
-
-// What ENetPeer.data points to, for as long as the host lives.
-typedef struct EnetLink {
-    EnetShard *shard;
-    ENetPeer *peer;
-    void *owner; // null while it is opening or closing
-    size_t queued_bytes;
-    uint32_t ticks_without_owner, connect_id; // the first is of the connection that has the second
-    bool said_goodbye;                        // ENet reports a time-out just as it does a goodbye
-    bool is_arriving;                         // it has connected, and the loop has yet to hear
-    bool takes_messages;
-    bool needs_attention, is_due; // it is in those lists
-    Early early;
-} EnetLink;
-
-typedef ARRAY(EnetLink *) EnetLinks;
-
-typedef struct Loss {
-    void *owner;
-    bool said_goodbye;
-} Loss;
-
 struct EnetShard {
-    const EnetServerOptions *options;
+    EnetLinks links; // first, so that each can be cast to the other
     ENetHost *host;
     size_t peer_capacity;
     EnetBatch *batch;
     EnetPool *pool;
     HalfOpen *half_open;
-    EnetLink *links; // one for each peer
-    EnetLinks due;
     bool is_crowded; // no peer is free
     bool is_flooded;
     size_t datagrams; // in this tick
-
-    // For the loop.
-    EnetLinks attention, arrivals;
-    ARRAY(Loss) losses;
 };
-
-static void forget_packet(ENetPacket *packet)
-{
-    ((EnetLink *)packet->userData)->queued_bytes -= packet->dataLength;
-}
-
-static void request_flush(void *state)
-{
-    EnetLink *link = state;
-    if (!link->is_due) {
-        link->is_due = true;
-        ARRAY_PUSH(&link->shard->due, link);
-    }
-}
-
-// An owner may speak before it has heard of its loss, when the peer could be another's already.
-static void send_message(void *state, Channel channel, const void *bytes, size_t size)
-{
-    EnetLink *link = state;
-    ENetPeer *peer = link->peer;
-    bool reliable = channel == CHANNEL_RELIABLE;
-    ENetPacket *packet =
-        link->takes_messages
-            ? enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0)
-            : NULL;
-    if (!packet) {
-        return;
-    }
-    if (reliable) {
-        packet->userData = link;
-        packet->freeCallback = forget_packet;
-        link->queued_bytes += size;
-    }
-    // The one setting limits both directions.
-    peer->host->maximumPacketSize = ENET_HOST_DEFAULT_MAXIMUM_PACKET_SIZE;
-    if (enet_peer_send(peer, channel, packet) != 0) {
-        enet_packet_destroy(packet);
-    }
-    peer->host->maximumPacketSize = MOST_INCOMING_BYTES;
-    request_flush(link);
-}
-
-static size_t queued_bytes(void *state)
-{
-    return ((EnetLink *)state)->queued_bytes;
-}
-
-static void close_link(void *state, Refusal reason)
-{
-    EnetLink *link = state;
-    link->owner = NULL;
-    link->takes_messages = false;
-    enet_peer_disconnect_later(link->peer, reason);
-    request_flush(link);
-}
-
-static const LinkType ENET_LINK = {"enet",     send_message, queued_bytes,
-                                   close_link, NULL,         request_flush};
-
-static void ask_for_attention(EnetLink *link)
-{
-    if (!link->needs_attention) {
-        link->needs_attention = true;
-        ARRAY_PUSH(&link->shard->attention, link);
-    }
-}
-
-// One that is arriving has no owner to ask yet, and is charged once it has.
-static bool charge(EnetLink *link, uint32_t commands, Refusal broken)
-{
-    if (link->is_arriving) {
-        Early *early = &link->early;
-        early->commands += commands;
-        if (early->broken == REFUSAL_NONE) {
-            early->broken = early->commands > MOST_EARLY_COMMANDS ? REFUSAL_FLOODING : broken;
-        }
-        return early->broken == REFUSAL_NONE;
-    }
-    bool is_heard = link->shard->options->inspect(link->owner, commands, broken);
-    if (!is_heard) {
-        ask_for_attention(link);
-    }
-    return is_heard;
-}
-
-static void note_arrival(EnetLink *link)
-{
-    peer_tune(link->peer);
-    enet_peer_timeout(link->peer, 0, SHORTEST_TIMEOUT_MS, 0);
-    link->ticks_without_owner = 0;
-    link->said_goodbye = false;
-    link->is_arriving = true;
-    ARRAY_PUSH(&link->shard->arrivals, link);
-}
-
-static void take_packet(EnetLink *link, ENetPacket *packet)
-{
-    if (link->is_arriving) {
-        ARRAY_PUSH(&link->early.packets, packet);
-        return;
-    }
-    if (link->owner &&
-        link->shard->options->received(link->owner, packet->data, packet->dataLength)) {
-        ask_for_attention(link);
-    }
-    enet_packet_destroy(packet);
-}
-
-static void end_arrival(EnetLink *link)
-{
-    Early early = link->early;
-    link->is_arriving = false;
-    link->early = (Early){0};
-    for (uint32_t i = 0; i < early.packets.count; i++) {
-        take_packet(link, early.packets.items[i]);
-    }
-    ARRAY_FREE(&early.packets);
-    if (link->owner) {
-        charge(link, early.commands, early.broken);
-    }
-}
-
-// One that comes and goes in a single reading is never heard of.
-static void note_loss(EnetLink *link)
-{
-    if (link->owner) {
-        ARRAY_PUSH(&link->shard->losses, (Loss){link->owner, link->said_goodbye});
-    }
-    link->owner = NULL;
-    link->takes_messages = false;
-    link->ticks_without_owner = 0;
-    end_arrival(link);
-}
-
-static void handle_event(const ENetEvent *event)
-{
-    if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        note_arrival(event->peer->data);
-    } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        take_packet(event->peer->data, event->packet);
-    } else {
-        note_loss(event->peer->data);
-    }
-}
 
 static void prefetch_senders(const EnetShard *shard)
 {
@@ -230,13 +45,13 @@ static void prefetch_senders(const EnetShard *shard)
         const ENetPeer *peer = &shard->host->peers[ids[i]];
         memory_prefetch_between(peer, peer->unsequencedWindow);
         memory_prefetch(&peer->totalWaitingData);
-        memory_prefetch(&shard->links[ids[i]]);
+        memory_prefetch(&shard->links.items[ids[i]]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (shard->links[ids[i]].owner) {
+        if (shard->links.items[ids[i]].owner) {
             memory_prefetch_span(shard->host->peers[ids[i]].channels,
                                  CHANNEL_COUNT * sizeof(ENetChannel));
-            memory_prefetch_span(shard->links[ids[i]].owner, OWNER_PREFETCH_BYTES);
+            memory_prefetch_span(shard->links.items[ids[i]].owner, OWNER_PREFETCH_BYTES);
         }
     }
 }
@@ -278,7 +93,7 @@ static bool passes(EnetDatagram datagram)
                      : count_held_commands(datagram.peer) > MOST_HELD_COMMANDS ? REFUSAL_FLOODING
                                                                                : REFUSAL_NONE;
     // How many acknowledgements there are is up to the server.
-    return charge(link, commands - acknowledgements, broken);
+    return enet_link_charge(link, commands - acknowledgements, broken);
 }
 
 // ENet's own cap on peers from one address has no exception for loopback, so it is set afresh for
@@ -286,12 +101,12 @@ static bool passes(EnetDatagram datagram)
 static int inspect_datagram(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    EnetShard *shard = ((EnetLink *)host->peers[0].data)->shard;
+    EnetShard *shard = (EnetShard *)((EnetLink *)host->peers[0].data)->all;
     prefetch_senders(shard);
     shard->datagrams++;
     host->duplicatePeers = ntohl(host->receivedAddress.host) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET
                                ? ENET_PROTOCOL_MAXIMUM_PEER_ID
-                               : shard->options->max_per_address + SPARE_PEERS_PER_ADDRESS;
+                               : shard->links.options->max_per_address + SPARE_PEERS_PER_ADDRESS;
     EnetDatagram datagram = datagram_open(host);
     if (!half_open_admits(shard->half_open, datagram)) {
         return 1;
@@ -306,7 +121,7 @@ static void police_peers(EnetShard *shard)
     shard->is_crowded = shard->host->peerCount == shard->peer_capacity;
     for (size_t i = 0; i < shard->host->peerCount; i++) {
         ENetPeer *peer = &shard->host->peers[i];
-        EnetLink *link = &shard->links[i];
+        EnetLink *link = &shard->links.items[i];
         if (peer_is_half_open(peer)) {
             half_open_resend(shard->half_open, peer);
         } else {
@@ -323,7 +138,7 @@ static void police_peers(EnetShard *shard)
             link->connect_id = peer->connectID;
             bool is_overdue = ticks > HALF_OPEN_TICKS;
             bool is_hurried =
-                !is_overdue && to_hurry > 0 && ticks > shard->options->crowded_patience_ticks;
+                !is_overdue && to_hurry > 0 && ticks > shard->links.options->crowded_patience_ticks;
             if (is_overdue || is_hurried) {
                 half_open_disconnect(shard->half_open, peer);
                 link->ticks_without_owner = 0;
@@ -368,13 +183,13 @@ static void read_socket(EnetShard *shard, ReadingTime time)
     for (size_t services = 1; !clock_has_leapt(time.began_enet_ms); services++) {
         ENetEvent event;
         if (peers_service(host, &event) > 0) {
-            handle_event(&event);
+            enet_link_take_event(&event);
             bool is_excused = event.type == ENET_EVENT_TYPE_CONNECT && excusable > 0;
             excusable -= is_excused;
             assured_services += is_excused;
         }
         while (enet_host_check_events(host, &event) > 0) {
-            handle_event(&event);
+            enet_link_take_event(&event);
         }
         if (!is_readable(shard) ||
             (services >= assured_services && clock_now_ns() >= time.until_ns)) {
@@ -398,73 +213,31 @@ void enet_shard_read(EnetShard *shard, ReadingTime time)
 
 void enet_shard_flush(EnetShard *shard, uint32_t began_enet_ms)
 {
-    if (shard->due.count == 0) {
+    if (shard->links.due.count == 0) {
         return;
     }
     take_up(shard);
-    EnetLink **due = shard->due.items;
-    for (uint32_t i = 0; i < shard->due.count; i++) {
-        if (i + PREFETCH_AHEAD_LINKS < shard->due.count) {
-            const EnetLink *ahead = due[i + PREFETCH_AHEAD_LINKS];
-            memory_prefetch_span(ahead->owner, OWNER_PREFETCH_BYTES);
-            memory_prefetch_between(ahead->peer, ahead->peer->unsequencedWindow);
-        }
-        if (due[i]->owner) {
-            shard->options->flush(due[i]->owner);
-        }
-        due[i]->is_due = false;
-    }
-    shard->due.count = 0;
+    enet_links_flush(&shard->links);
     if (!clock_has_leapt(began_enet_ms)) {
         enet_host_flush(shard->host);
     }
     put_down(shard);
 }
 
-static void attend_to_links(EnetShard *shard)
-{
-    for (uint32_t i = 0; i < shard->attention.count; i++) {
-        EnetLink *link = shard->attention.items[i];
-        link->needs_attention = false;
-        if (link->owner) {
-            shard->options->attend(shard->options->context, link->owner);
-        }
-    }
-    shard->attention.count = 0;
-}
-
 void enet_shard_attend(EnetShard *shard)
 {
-    const EnetServerOptions *options = shard->options;
-    attend_to_links(shard);
-    for (uint32_t i = 0; i < shard->losses.count; i++) {
-        Loss loss = shard->losses.items[i];
-        options->attend(options->context, loss.owner);
-        options->closed(options->context, loss.owner, loss.said_goodbye);
-    }
-    shard->losses.count = 0;
+    enet_links_attend(&shard->links);
 }
 
 void enet_shard_admit(EnetShard *shard)
 {
-    const EnetServerOptions *options = shard->options;
-    for (uint32_t i = 0; i < shard->arrivals.count; i++) {
-        EnetLink *link = shard->arrivals.items[i];
-        if (link->is_arriving) {
-            link->takes_messages = true;
-            link->owner = options->opened(options->context, &ENET_LINK, link,
-                                          link->peer->address.host, link->peer->mtu - HEADER_BYTES);
-            end_arrival(link);
-        }
-    }
-    shard->arrivals.count = 0;
-    attend_to_links(shard);
+    enet_links_admit(&shard->links);
 }
 
 ShardStatus enet_shard_status(const EnetShard *shard)
 {
-    return (ShardStatus){shard->host->connectedPeers, shard->due.count, shard->host->serviceTime,
-                         shard->is_flooded};
+    return (ShardStatus){shard->host->connectedPeers, shard->links.due.count,
+                         shard->host->serviceTime, shard->is_flooded};
 }
 
 bool enet_shard_is_idle(const EnetShard *shard)
@@ -484,29 +257,24 @@ int enet_shard_socket(const EnetShard *shard)
 
 EnetShard *enet_shard_create(const EnetServerOptions *options, size_t peer_count, Error *error)
 {
-    ENetHost *host = peers_create(peer_count, MOST_INCOMING_BYTES, inspect_datagram, error);
+    ENetHost *host =
+        peers_create(peer_count, ENET_LINK_MOST_INCOMING_BYTES, inspect_datagram, error);
     if (!host) {
         return NULL;
     }
     host->serviceTime = enet_time_get();
     EnetShard *shard = MEMORY_NEW(EnetShard);
-    *shard = (EnetShard){.options = options,
-                         .host = host,
+    *shard = (EnetShard){.host = host,
                          .peer_capacity = peer_count,
                          .batch = enet_batch_create(false),
                          .pool = enet_pool_create(),
-                         .half_open = half_open_create(host),
-                         .links = memory_zeroed(peer_count, sizeof(EnetLink))};
-    for (size_t i = 0; i < peer_count; i++) {
-        shard->links[i] = (EnetLink){.shard = shard, .peer = &host->peers[i]};
-        host->peers[i].data = &shard->links[i];
-    }
+                         .half_open = half_open_create(host)};
+    enet_links_set_up(&shard->links, options, host->peers, peer_count);
     return shard;
 }
 
 void enet_shard_destroy(EnetShard *shard)
 {
-    assert(shard->arrivals.count == 0 && shard->losses.count == 0);
     take_up(shard);
     for (size_t i = 0; i < shard->host->peerCount; i++) {
         half_open_disconnect(shard->half_open, &shard->host->peers[i]);
@@ -516,10 +284,6 @@ void enet_shard_destroy(EnetShard *shard)
     enet_host_destroy(shard->host);
     enet_batch_destroy(shard->batch);
     enet_pool_destroy(shard->pool);
-    ARRAY_FREE(&shard->due);
-    ARRAY_FREE(&shard->attention);
-    ARRAY_FREE(&shard->arrivals);
-    ARRAY_FREE(&shard->losses);
-    free(shard->links);
+    enet_links_free(&shard->links);
     free(shard);
 }

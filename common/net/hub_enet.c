@@ -51,8 +51,7 @@ static bool is_for_earlier_link(EnetDatagram datagram)
         return false;
     }
     for (const ENetProtocol *command; (command = datagram_next(&datagram));) {
-        if ((command->header.command & ENET_PROTOCOL_COMMAND_MASK) ==
-            ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
+        if (command_kind(command) == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
             return command->verifyConnect.connectID != datagram.peer->connectID;
         }
     }
