@@ -50,20 +50,6 @@ typedef struct Exchange {
     void *socket; // once it is a WebSocket
 } Exchange;
 
-HostName http_host_name(const char *authority)
-{
-    size_t size = strcspn(authority, " \t/?#");
-    const char *colon = memchr(authority, ':', size);
-    if (authority[0] == '[') {
-        size = strcspn(++authority, "]");
-    } else if (colon && colon == memrchr(authority, ':', size)) {
-        size = (size_t)(colon - authority);
-    }
-    HostName name;
-    snprintf(name.text, sizeof name.text, "%.*s", (int)size, authority);
-    return name;
-}
-
 // A site can point its own name at 127.0.0.1, and its page then counts as this port's own. That
 // name is in the Host header, which a page cannot change.
 static bool is_for_this_host(const HttpOptions *options, const HttpRequest *request)
@@ -79,50 +65,6 @@ static bool is_for_this_host(const HttpOptions *options, const HttpRequest *requ
            strcasecmp(dot ? dot + 1 : name.text, "localhost") == 0 ||
            strcasecmp(name.text, machine.text) == 0 ||
            (options->is_known_as && options->is_known_as(options->context, request));
-}
-
-const char *http_query(const HttpRequest *request, const char *name)
-{
-    size_t size = strlen(name);
-    for (const char *const *pair = request->query; pair && *pair; pair++) {
-        if (strncmp(*pair, name, size) == 0 && (*pair)[size] == '=') {
-            return *pair + size + 1;
-        }
-    }
-    return NULL;
-}
-
-HttpReply http_reply(int status, const char *content_type, const char *text)
-{
-    HttpReply reply = {.status = status, .content_type = content_type};
-    bytes_append(&reply.body.bytes, text, strlen(text));
-    return reply;
-}
-
-HttpReply http_reply_with_file(const EmbeddedFile *files, const HttpRequest *request)
-{
-    static const char *const TYPES[][2] = {{".html", "text/html"},
-                                           {".js", "text/javascript"},
-                                           {".css", "text/css"},
-                                           {".svg", "image/svg+xml"}};
-    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
-        return http_reply(405, "text/plain", "This takes GET.\n");
-    }
-    const char *path = request->path + (request->path[0] == '/');
-    for (const EmbeddedFile *file = files; file->path; file++) {
-        if (strcmp(path[0] ? path : "index.html", file->path) != 0) {
-            continue;
-        }
-        HttpReply reply = {.status = 200, .content_type = "application/octet-stream"};
-        for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-            if (strcmp(file->path + strlen(file->stem), TYPES[i][0]) == 0) {
-                reply.content_type = TYPES[i][1];
-            }
-        }
-        bytes_append(&reply.body.bytes, file->bytes, file->size);
-        return reply;
-    }
-    return http_reply(404, "text/plain", "There is no such page.\n");
 }
 
 static const char *copy_header(Exchange *exchange, struct lws *wsi, enum lws_token_indexes token)

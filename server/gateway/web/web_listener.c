@@ -169,7 +169,7 @@ static HttpReply answer(void *context, const HttpRequest *request)
 {
     bool wants_rooms = strcmp(request->path, "/rooms") == 0;
     if (wants_rooms || strcmp(request->path, "/preview") == 0) {
-        if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+        if (!http_is_get(request)) {
             return http_reply(405, "text/plain", "This takes GET.\n");
         }
         WebListener *web = context;
