@@ -200,7 +200,8 @@ void downloads_send(Replication *replication)
     FileAllowance *allowance = replication->options.files ? replication->options.files : &own;
     uint32_t count = replication->connections.count;
     bool has_more = false;
-    for (uint32_t i = 0; i < count && !is_spent(allowance); i++) {
+    uint32_t visited = 0;
+    for (; visited < count && !is_spent(allowance); visited++) {
         replication->last_served = (replication->last_served + 1) % count;
         Connection *connection = replication->connections.items[replication->last_served];
         if (connection->download.waiting_count > 0) {
@@ -209,5 +210,6 @@ void downloads_send(Replication *replication)
             has_more |= connection->download.waiting_count > 0;
         }
     }
-    replication->has_downloads = has_more || is_spent(allowance);
+    // The allowance cannot say whether some were left out: another room may just have renewed it.
+    replication->has_downloads = has_more || visited < count;
 }
