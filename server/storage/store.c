@@ -13,9 +13,10 @@
 #include "os/clock.h"
 #include "storage/store_state.h"
 
+// Removed keys wait too, so the changes could otherwise outgrow the contents without end.
 enum {
-    // Removed keys wait too, so the changes could otherwise outgrow the contents without end.
-    BACKLOG_FACTOR = 3
+    MOST_WAITING_CHANGES = 3 * LIMIT_STORAGE_KEYS,
+    MOST_WAITING_BYTES = 3 * LIMIT_STORAGE_BYTES,
 };
 
 uint64_t store_random(void)
@@ -249,14 +250,14 @@ static StorageFailure check_room(const Store *store, const char *key, Datum valu
 {
     const KeyTree *contents = &store->contents, *before = &store->before_cut;
     const StorageRow *old = key_tree_find(contents, key);
+    size_t weight = key_tree_weigh(key, value);
     size_t bytes = contents->bytes - (old ? key_tree_weigh(key, old->value) : 0);
-    if (value.type != DATUM_NIL && (contents->count + !old > LIMIT_STORAGE_KEYS ||
-                                    bytes + key_tree_weigh(key, value) > LIMIT_STORAGE_BYTES)) {
+    if (value.type != DATUM_NIL &&
+        (contents->count + !old > LIMIT_STORAGE_KEYS || bytes + weight > LIMIT_STORAGE_BYTES)) {
         return STORAGE_FULL;
     }
-    bool is_backed_up =
-        before->count + store->after_cut.count > BACKLOG_FACTOR * LIMIT_STORAGE_KEYS ||
-        before->bytes + store->after_cut.bytes > BACKLOG_FACTOR * (size_t)LIMIT_STORAGE_BYTES;
+    bool is_backed_up = before->count + store->after_cut.count >= MOST_WAITING_CHANGES ||
+                        before->bytes + store->after_cut.bytes + weight > MOST_WAITING_BYTES;
     return is_backed_up ? STORAGE_BACKED_UP : STORAGE_OK;
 }
 

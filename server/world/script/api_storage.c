@@ -28,7 +28,8 @@ static void raise_failure(lua_State *lua, StorageFailure failure)
         luaL_error(lua, "storage is full: it holds at most %d keys and %d MiB", LIMIT_STORAGE_KEYS,
                    LIMIT_STORAGE_BYTES >> 20);
     } else if (failure == STORAGE_BACKED_UP) {
-        luaL_error(lua, "storage takes no more changes until it can save those that it has");
+        luaL_error(lua, "storage takes no more changes until it can save those that it has: "
+                        "at most 3000000 changes and 192 MiB can wait");
     } else if (failure == STORAGE_NOT_A_NUMBER) {
         luaL_error(lua, "storage.add needs a key that holds a number, or nothing");
     } else if (failure == STORAGE_OUT_OF_RANGE) {

@@ -5,11 +5,14 @@
 #include <ftw.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "storage/database.h"
 #include "storage/store.h"
+#include "unit/memory_cap.h"
 
 enum {
     ROOMS = 4,
@@ -50,13 +53,20 @@ static void start(Server *server)
     }
 }
 
+// False if anything was left unsaved.
+static bool stop_and_save(Server *server)
+{
+    bool is_saved = true;
+    for (int i = 0; i < ROOMS; i++) {
+        is_saved &= store_leave(server->rooms[i].member);
+        is_saved &= state_folder_close(server->rooms[i].folder);
+    }
+    return store_destroy(server->store) && is_saved;
+}
+
 static void stop(Server *server)
 {
-    for (int i = 0; i < ROOMS; i++) {
-        assert_true(store_leave(server->rooms[i].member));
-        assert_true(state_folder_close(server->rooms[i].folder));
-    }
-    assert_true(store_destroy(server->store));
+    assert_true(stop_and_save(server));
 }
 
 static int make_folder(void **state)
@@ -235,6 +245,79 @@ static void a_staged_checkpoint_counts_only_if_its_commit_was_made(void **state)
     stop(server);
 }
 
+static StorageFailure remove_key(TestRoom *room, uint32_t number, int key_bytes)
+{
+    char key[LIMIT_STORAGE_KEY_BYTES + 1];
+    snprintf(key, sizeof key, "%07u%*s", number, key_bytes - 7, "");
+    return store_ask(room->member, &(StorageRequest){STORAGE_SET, .key = key}, NULL).failure;
+}
+
+static void end_call_and_save(TestRoom *room)
+{
+    store_end_turn(room->member);
+    store_end_step(room->member);
+    save(room);
+    while (store_status(room->member).is_saving) {
+        sched_yield();
+    }
+}
+
+// Gives the size that files could have before.
+static rlim_t limit_files(rlim_t bytes)
+{
+    struct rlimit old;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &old), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, old.rlim_max}), 0);
+    return old.rlim_cur;
+}
+
+// It removes keys, which adds to the backlog and never fills the store. The disk then works again.
+static void assert_backlog_holds(Server *server, uint32_t changes, int key_bytes)
+{
+#ifdef DROVER_SANITIZED
+    skip(); // it takes too long there
+#endif
+    start(server);
+    TestRoom *room = &server->rooms[0];
+    signal(SIGXFSZ, SIG_IGN);
+    rlim_t usual = limit_files(0);
+    uint32_t taken = 0;
+    StorageFailure failure = STORAGE_OK;
+    while (taken <= changes && (failure = remove_key(room, taken, key_bytes)) == STORAGE_OK) {
+        if (++taken == 1000) {
+            end_call_and_save(room); // in vain, so these wait too
+        }
+    }
+    limit_files(usual);
+    assert_int_equal(taken, changes);
+    assert_int_equal(failure, STORAGE_BACKED_UP);
+}
+
+static void three_million_changes_wait_for_a_disk_that_fails(void **state)
+{
+    Server *server = *state;
+    assert_backlog_holds(server, 3000000, 7);
+    rlim_t usual = limit_files(0);
+    end_call_and_save(&server->rooms[0]);
+    bool is_saved = stop_and_save(server);
+    limit_files(usual);
+    assert_false(is_saved);
+}
+
+// A removal weighs its key and 8 bytes.
+static void changes_of_192_mib_wait_for_a_disk_that_fails_and_more_once_it_works(void **state)
+{
+    Server *server = *state;
+    TestRoom *room = &server->rooms[0];
+    assert_backlog_holds(server, (192 << 20) / 512, 512 - 8);
+    do {
+        end_call_and_save(room);
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    } while (remove_key(room, 0, 7) == STORAGE_BACKED_UP);
+    end_call_and_save(room);
+    stop(server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +326,12 @@ int main(void)
                                         remove_folder),
         cmocka_unit_test_setup_teardown(a_staged_checkpoint_counts_only_if_its_commit_was_made,
                                         make_folder, remove_folder),
+        cmocka_unit_test_setup_teardown(three_million_changes_wait_for_a_disk_that_fails,
+                                        make_folder, remove_folder),
+        cmocka_unit_test_setup_teardown(
+            changes_of_192_mib_wait_for_a_disk_that_fails_and_more_once_it_works, make_folder,
+            remove_folder),
     };
+    cap_memory(768);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
