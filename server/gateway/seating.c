@@ -134,9 +134,9 @@ void seating_receive(GatewayClient *client, const uint8_t *message, size_t size)
 {
     const char *text = NULL;
     Refusal refusal = REFUSAL_NONE;
-    if (client->gate->is_lent && client->inbox.count > MOST_INBOX_BYTES) {
+    if (client->gate->is_lent && client->inbox.count + size > MOST_INBOX_BYTES) {
         refusal = REFUSAL_STALLED;
-        text = "the room has stood still for too long";
+        text = "the room has stood still for so long that 256 KiB of messages wait for it";
     } else if (client->gate->is_lent) {
         inbox_add(&client->inbox, message, size);
     } else if (leader_is_command(message, size)) {

@@ -3,8 +3,10 @@
 #include <ftw.h>
 
 #include "base/random.h"
+#include "replication/frame_writer.h"
 #include "room/run/scene_open.h"
 #include "unit/lobby/site.h"
+#include "unit/memory_cap.h"
 #include "unit/testing.h"
 
 enum {
@@ -228,6 +230,43 @@ static void a_rooms_lane_follows_what_its_ticks_usually_take(void **state)
     site_close(site);
 }
 
+// A ping that a field which nobody knows pads to 1,022 bytes. With its length it takes 1 KiB.
+static void send_large_ping(Site *site, const Guest *guest)
+{
+    static const uint8_t PADDING[1016] = {0};
+    Bytes packed = {0};
+    codec_pack(&CLIENT_MESSAGE(PING, .ping = 7).base, &packed);
+    wire_append_field(&packed, 1000, PADDING, sizeof PADDING);
+    assert_int_equal(packed.count, 1022);
+    gateway_receive(site->gateway, guest->client, packed.items, packed.count);
+    ARRAY_FREE(&packed);
+}
+
+static void a_room_that_is_stuck_keeps_256_kib_of_each_clients_messages(void **state)
+{
+    (void)state;
+    Site *site = site_open(2, NULL);
+    Guest *within = site_invite(site, INADDR_LOOPBACK, (SessionOptions){0});
+    Guest *beyond = site_invite(site, INADDR_LOOPBACK, (SessionOptions){0});
+    site_play(site, 5);
+    cap_memory(512);
+    for (int round = 0; round < 2; round++) {
+        site_begin_beat(site);
+        for (int i = 0; i < 256; i++) {
+            send_large_ping(site, within);
+        }
+        for (int i = 0; round == 0 && i < 257; i++) {
+            send_large_ping(site, beyond);
+        }
+        site_settle(site);
+        site_play(site, 2);
+        assert_int_equal(status_of(within)->state, SESSION_JOINED);
+    }
+    assert_int_equal(status_of(beyond)->refusal, REFUSAL_STALLED);
+    assert_contains(status_of(beyond)->refusal_text, "256 KiB");
+    site_close(site);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +276,7 @@ int main(void)
         cmocka_unit_test(an_empty_room_closes_after_five_minutes),
         cmocka_unit_test(an_address_opens_ten_rooms_at_once_and_then_one_in_ten_seconds),
         cmocka_unit_test(an_address_gets_twenty_wrong_codes),
+        cmocka_unit_test(a_room_that_is_stuck_keeps_256_kib_of_each_clients_messages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
