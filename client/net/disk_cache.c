@@ -66,6 +66,11 @@ static int compare_newest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static uint64_t weigh(uint64_t bytes)
+{
+    return bytes > LEAST_FILE_BYTES ? bytes : LEAST_FILE_BYTES;
+}
+
 // Only what is named like a hash is counted, or deleted.
 static void make_room(const DiskCache *cache, uint64_t wanted_bytes)
 {
@@ -78,7 +83,7 @@ static void make_room(const DiskCache *cache, uint64_t wanted_bytes)
         struct stat file;
         if (strspn(entry->d_name, "0123456789abcdef") == HASH_DIGITS &&
             !entry->d_name[HASH_DIGITS] && fstatat(dirfd(folder), entry->d_name, &file, 0) == 0) {
-            Kept kept = {.bytes = file.st_size > LEAST_FILE_BYTES ? file.st_size : LEAST_FILE_BYTES,
+            Kept kept = {.bytes = weigh(file.st_size),
                          .used_s =
                              (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9};
             memcpy(kept.name, entry->d_name, HASH_DIGITS);
@@ -108,7 +113,7 @@ static void save(void *context, const FileHash *hash, const uint8_t *bytes, size
         mkdir(path, 0700);
         *slash = '/';
     }
-    make_room(context, size);
+    make_room(context, weigh(size));
     FILE *file = fopen(path, "wbe");
     if (file) {
         (void)fwrite(bytes, 1, size, file);

@@ -6,6 +6,9 @@
 
 #include "base/memory.h"
 #include "client_net/disk_cache.h"
+#include "proto/art_codec.h"
+#include "replication/connection.h"
+#include "unit/memory_cap.h"
 #include "unit/net/network.h"
 #include "unit/net/stage.h"
 #include "unit/testing.h"
@@ -313,6 +316,129 @@ static void the_disk_outlasts_a_cache_and_keeps_to_its_bound(void **state)
     file_cache_destroy(second);
 }
 
+// A link with a long way and no queue lets the window grow as far as it may.
+static void no_more_than_48_kib_of_files_are_on_their_way(void **state)
+{
+    Game *game = *state;
+    SimLink *link = join(game, game->caches[0], (LinkConditions){.latency_s = 0.4});
+    uint64_t most = 0;
+    for (int tick = 0; tick < 3000 && !has_all(link); tick++) {
+        run(game, 1);
+        const InFlight *in_flight = link->connection ? &link->connection->in_flight : NULL;
+        uint64_t bytes = in_flight ? in_flight->stream_sent - in_flight->stream_received : 0;
+        most = bytes > most ? bytes : most;
+    }
+    assert_in_range(most, 47 << 10, 48 << 10);
+}
+
+// Files that differ only in their hashes, and then one last file.
+typedef struct Listing {
+    uint32_t count;
+    ArtFile each, last;
+    uint32_t looks, frames, sounds;
+} Listing;
+
+static bool client_takes(Listing listing)
+{
+    Arena arena = {0};
+    ArtFile *files = ARENA_NEW(&arena, ArtFile, listing.count + 1);
+    for (uint32_t i = 0; i <= listing.count; i++) {
+        files[i] = i < listing.count ? listing.each : listing.last;
+        files[i].hash = file_hash(&i, sizeof i);
+    }
+    ArtLook *looks = ARENA_NEW(&arena, ArtLook, listing.looks);
+    for (uint32_t i = 0; i < listing.looks; i++) {
+        looks[i] = (ArtLook){.name = "fox", .frames = listing.frames};
+    }
+    ArtSound *sounds = ARENA_NEW(&arena, ArtSound, listing.sounds);
+    for (uint32_t i = 0; i < listing.sounds; i++) {
+        sounds[i] = (ArtSound){.name = "howl"};
+    }
+    Art art = {.files = files,
+               .file_count = listing.count + 1,
+               .looks = looks,
+               .look_count = listing.looks,
+               .sounds = sounds,
+               .sound_count = listing.sounds};
+    bool is_taken = codec_read_art(codec_write_art(&art, &arena), &arena, &(Art){0});
+    arena_free(&arena);
+    return is_taken;
+}
+
+static ArtFile sound_of(uint32_t bytes)
+{
+    return (ArtFile){.type = FILE_WAV, .size = bytes};
+}
+
+static ArtFile picture_of(uint32_t width, uint32_t height)
+{
+    return (ArtFile){.type = FILE_PNG, .size = 1, .width = width, .height = height};
+}
+
+static void a_client_takes_art_up_to_each_limit_and_none_past_it(void **state)
+{
+    (void)state;
+    const ArtFile tiny = sound_of(1);
+    for (uint32_t more = 0; more <= 1; more++) {
+        const Listing listings[] = {
+            {.last = sound_of((8 << 20) + more)},
+            {7, sound_of(4 << 20), .last = sound_of((4 << 20) + more)},
+            {255 + more, tiny, .last = tiny},
+            {.last = picture_of(4096 + more, 1)},
+            {.last = picture_of(1, 4096 + more)},
+            {7, picture_of(4096, 2048), .last = picture_of(4096, 2048 + more)},
+            {.last = tiny, .looks = 224 + more},
+            {.last = tiny, .looks = 1, .frames = 64 + more},
+            {.last = tiny, .sounds = 128 + more},
+        };
+        for (size_t i = 0; i < COUNT_OF(listings); i++) {
+            assert_int_equal(client_takes(listings[i]), !more);
+        }
+    }
+}
+
+static FileHash keep_zeros(FileCache *cache, uint32_t size)
+{
+    Bytes bytes = {.items = memory_zeroed(size, 1), .count = size};
+    FileHash hash = file_hash(bytes.items, size);
+    assert_non_null(file_cache_accept(cache, &hash, &bytes));
+    file_cache_release(cache, &hash);
+    free(bytes.items);
+    return hash;
+}
+
+static void a_cache_holds_64_mib(void **state)
+{
+    for (uint32_t more = 0; more <= 1; more++) {
+        FileCache *cache = ((Game *)*state)->caches[more];
+        FileHash oldest = keep_zeros(cache, 1 + more);
+        keep_zeros(cache, (64 << 20) - 1);
+        assert_int_equal(file_cache_hold(cache, &oldest, &(size_t){0}) != NULL, !more);
+    }
+}
+
+static void the_users_folder_holds_256_mib_and_counts_a_small_file_as_32_kib(void **state)
+{
+    (void)state;
+    for (uint32_t more = 0; more <= 1; more++) {
+        DiskCache disk = disk_cache_of_user();
+        strcpy(disk.folder, "/tmp/drover-test-XXXXXX");
+        assert_non_null(mkdtemp(disk.folder));
+        FileStore store = disk_cache_store(&disk);
+        char old[PATH_MAX], new[PATH_MAX];
+        snprintf(old, sizeof old, "%s/%064d", disk.folder, 1);
+        snprintf(new, sizeof new, "%s/%064d", disk.folder, 0);
+        FILE *sparse = fopen(old, "w");
+        assert_non_null(sparse);
+        assert_int_equal(ftruncate(fileno(sparse), (256 << 20) - (32 << 10) + more), 0);
+        fclose(sparse);
+        store.save(store.context, &(FileHash){0}, (const uint8_t *)"x", 1);
+        bool is_kept = unlink(old) == 0;
+        assert_true(unlink(new) == 0 && rmdir(disk.folder) == 0);
+        assert_int_equal(is_kept, !more);
+    }
+}
+
 #define GAME_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -327,6 +453,11 @@ int main(void)
         GAME_TEST(a_file_that_is_not_as_described_is_shown_to_nobody),
         GAME_TEST(a_full_cache_forgets_the_oldest_that_nobody_holds),
         cmocka_unit_test(the_disk_outlasts_a_cache_and_keeps_to_its_bound),
+        GAME_TEST(no_more_than_48_kib_of_files_are_on_their_way),
+        cmocka_unit_test(a_client_takes_art_up_to_each_limit_and_none_past_it),
+        GAME_TEST(a_cache_holds_64_mib),
+        cmocka_unit_test(the_users_folder_holds_256_mib_and_counts_a_small_file_as_32_kib),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
