@@ -74,6 +74,44 @@ class ScriptLimitsTest(LimitsCase):
 
         self.assert_limit(16, "a.lua:3:.*this player has 16 widgets", own=own)
 
+    def test_runaways_that_one_call_sets_off(self):
+        self.write("loop.lua", "return {begin_play = function() while true do end end}")
+
+        def set_off(count):
+            return self.script(f"for _ = 1, {count} do world.spawn{{kind = 'loop'}} end "
+                               "for _ = 1, 999 do end print('went on')",
+                               "kinds: {loop: {script: loop.lua}}")
+
+        self.assertIn("went on", set_off(4))
+        said = set_off(5)
+        self.assertRegex(said, "a.lua:1:.*more than 4 of the scripts")
+        self.assertNotIn("went on", said)
+
+    def test_text_that_counts_each_time_that_it_is_kept(self):
+        """900,000 copies of 41 bytes, with 40 more for each, come to 70 MiB."""
+        def keep(size):
+            self.write("a.lua", f"return {{begin_play = function(self) local s = ('x'):rep({size}) "
+                                "for i = 1, 150000 do self[i] = s end end}")
+            return self.scene(f"actors: [{repeated('{script: a.lua}', 6)}]", seconds=1.1)
+
+        self.assert_limit(40, "all scripts share 64 MiB", text=keep)
+
+    def test_the_radius_of_a_path(self):
+        self.assert_limit(10000, "a.lua:1:.*0 to 10,000",
+                          radius=self.road("world.path_length(1, 1, 9, 9, N)"))
+
+    def test_problems_that_are_listed_for_each_script(self):
+        self.write("yard.yaml", WORLD + "actors: [{script: a.lua}, {script: b.lua}]")
+        for mistake in 'world.tagged("t#")', 'world.show("w#", {txet = ""})':
+            for count in 99, 100, 101:
+                with self.subTest(mistake, count=count):
+                    mistakes = repeated(mistake, count, " ")
+                    for name in "a.lua", "b.lua":
+                        self.write(name, f"return {{use = function() {mistakes} end}}")
+                    said = self.drover("check", "yard.yaml")
+                    self.assertEqual([said.count("a.lua:1:"), said.count("b.lua:1:")],
+                                     [min(count, 100)] * 2)
+
     def test_storage(self):
         self.assert_limit(512, "a.lua:1:.*at most 512 bytes",
                           set=self.road("storage.set(('k'):rep(N), 1)"),

@@ -10,7 +10,7 @@
 
 enum {
     MOST_DEPTH = 64,     // brackets within more than this are passed over
-    MOST_WARNINGS = 100, // finding each one's line takes a pass over the file
+    MOST_WARNINGS = 100, // in a script, since finding each one's line takes a pass over it
 };
 
 // An open bracket, and the function or the key that it belongs to.
@@ -118,9 +118,12 @@ void check_script_tags(const Directory *directory)
             survey_script(&survey, binder->files->opened.items[i]);
         }
     }
-    for (uint32_t i = 0, warnings = 0; i < survey.sought.count && warnings < MOST_WARNINGS; i++) {
+    for (uint32_t i = 0, warnings = 0; i < survey.sought.count; i++) {
         Mention tag = survey.sought.items[i];
-        if (name_map_get(&directory->tags, tag.text) == NAME_ABSENT &&
+        if (i > 0 && tag.file != survey.sought.items[i - 1].file) {
+            warnings = 0;
+        }
+        if (warnings < MOST_WARNINGS && name_map_get(&directory->tags, tag.text) == NAME_ABSENT &&
             (!survey.sets_tags || name_map_get(&survey.other_texts, tag.text) == NAME_ABSENT)) {
             Place place = file_place_at(tag.file, (size_t)(tag.token.start - tag.file->bytes));
             problems_warn(binder->problems, place, "no actor has the tag \"%s\"%s", tag.text,
