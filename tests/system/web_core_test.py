@@ -20,7 +20,7 @@ class WebCore(SystemTest):
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
 
-    def run_under_node(self, name: str) -> str:
+    def run_under_node(self, name: str, *flags: str) -> str:
         if harness.SANITIZED:
             self.skipTest("no C runs here")
         if not (shutil.which("node") and ESBUILD.exists()):
@@ -30,7 +30,7 @@ class WebCore(SystemTest):
         bundle = self.write(f"{name}.cjs", "")
         self.run_tool(ESBUILD, f"test/core/{name}.test.ts", "--bundle", "--platform=node",
                       "--format=cjs", f"--outfile={bundle}")
-        return self.run_tool("node", bundle)
+        return self.run_tool("node", *flags, bundle)
 
     def test_it_agrees_with_the_c_client_on_the_test_vectors(self):
         self.assertIn("agree with the C client's", self.run_under_node("vectors"))
@@ -40,6 +40,9 @@ class WebCore(SystemTest):
 
     def test_files_are_put_together_checked_and_kept(self):
         self.assertIn("is shown to nobody", self.run_under_node("art"))
+
+    def test_what_a_browser_keeps_is_bounded(self):
+        self.assertIn("are remembered", self.run_under_node("kept", "--max-old-space-size=128"))
 
     def test_noise_and_cpace_agree_with_their_published_vectors(self):
         folder = os.environ.get("DROVER_TEST_VECTORS")

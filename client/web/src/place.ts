@@ -8,19 +8,25 @@
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
 import type { SessionOptions } from "drover-client";
 import type { Wish } from "./connection";
-import { recall, recallForTab, remember, rememberForTab } from "./storage";
+import { listItems, recall, recallForTab, remember, rememberForTab } from "./storage";
+
+const PREFIX = "drover.place";
+/** In local storage, where every room that was ever visited would otherwise leave one. */
+const MOST_PLACES = 32;
 
 interface Place {
   wish: Wish;
   /** In hexadecimal; a spectator's is empty. */
   ticket: string;
   isVacated: boolean;
+  /** When it was left in local storage, by Date.now(). */
+  leftAt?: number;
 }
 
 export type Claim = Pick<SessionOptions, "ticket" | "keepConnected">;
 
 /** A place belongs to one link, and so to the room that the link names. */
-const item = () => `drover.place${location.search}`;
+const item = () => PREFIX + location.search;
 
 function parse(text: string | undefined): Place | undefined {
   try {
@@ -51,13 +57,23 @@ export function occupyPlace(wish: Wish, ticket: Uint8Array) {
   if (parse(recall(item()))?.ticket === place.ticket) remember(item(), undefined);
 }
 
+function makeRoomForPlace() {
+  const others = listItems(PREFIX)
+    .filter((other) => other !== item())
+    .map((other) => ({ other, leftAt: parse(recall(other))?.leftAt ?? 0 }))
+    .sort((a, b) => b.leftAt - a.leftAt);
+  for (const { other } of others.slice(MOST_PLACES - 1)) remember(other, undefined);
+}
+
 export function vacatePlace() {
   const place = parse(recallForTab(item()));
   if (!place) return;
   rememberForTab(item(), JSON.stringify({ ...place, isVacated: true }));
+  if (!place.ticket) return;
+  makeRoomForPlace();
   // Any tab may find this copy, and it outlasts the visit, so it has no password.
   const wish = { ...place.wish, password: undefined };
-  if (place.ticket) remember(item(), JSON.stringify({ ...place, wish, isVacated: false }));
+  remember(item(), JSON.stringify({ ...place, wish, isVacated: false, leftAt: Date.now() }));
 }
 
 export const forgetPlace = () => rememberForTab(item(), undefined);

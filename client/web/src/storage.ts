@@ -21,6 +21,14 @@ export function remember(item: string, text: string | undefined) {
   }
 }
 
+export function listItems(prefix: string): string[] {
+  try {
+    return Object.keys(localStorage).filter((item) => item.startsWith(prefix));
+  } catch {
+    return [];
+  }
+}
+
 /** Where storage is blocked, the tab's history entry still outlasts a reload. */
 export function recallForTab(item: string): string | undefined {
   try {

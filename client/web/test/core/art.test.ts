@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { Art } from "../../package/src/art";
+import { ProtocolError } from "../../package/src/decode";
 import { FileCache } from "../../package/src/files";
-import { FileType } from "../../package/src/generated/drover/v1/art_pb";
+import { ArtSchema, FileType } from "../../package/src/generated/drover/v1/art_pb";
 import {
   ClientMessageSchema,
   ServerMessageSchema,
@@ -91,4 +93,36 @@ test("a full cache forgets what has gone unused longest", () => {
   cache.get("a");
   cache.accept("i", large);
   assert.equal([..."abcdefghi"].filter((name) => !cache.get(name)).join(), "b");
+});
+
+test("art is taken up to each limit, and refused past it", () => {
+  const MIB = 2 ** 20;
+  const times = <T>(count: number, one: T): T[] => new Array(count).fill(one);
+  const sound = (size: number) => ({ type: FileType.WAV, size });
+  const picture = (width: number, height: number) => ({
+    type: FileType.PNG,
+    size: 1,
+    width,
+    height,
+  });
+  for (const more of [0, 1]) {
+    const cases = [
+      { files: [sound(8 * MIB + more)] },
+      { files: [...times(7, sound(4 * MIB)), sound(4 * MIB + more)] },
+      { files: times(256 + more, sound(1)) },
+      { files: [picture(4096 + more, 1)] },
+      { files: [picture(1, 4096 + more)] },
+      { files: [...times(7, picture(4096, 2048)), picture(4096, 2048 + more)] },
+      { looks: times(224 + more, {}) },
+      { looks: [{ frames: 64 + more }] },
+      { sounds: times(128 + more, {}) },
+    ];
+    for (const { files = [], ...rest } of cases) {
+      const hashed = files.map((file) => ({ ...file, hash: randomBytes(32) }));
+      const art = create(ArtSchema, { ...rest, files: hashed });
+      const apply = () => new Art(undefined, () => {}).apply(art);
+      if (more) assert.throws(apply, ProtocolError);
+      else apply();
+    }
+  }
 });
