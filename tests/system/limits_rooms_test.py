@@ -4,7 +4,7 @@ import contextlib
 import json
 
 import harness
-from limits_case import MIB, LimitsCase
+from limits_case import MIB, WORLD, LimitsCase, repeated
 from rooms_case import YARD, RoomsCase, info
 from sealed_client import TOKEN_SECRET, SealedClient, make_token, outcome
 
@@ -29,6 +29,36 @@ class RoomLimitsTest(RoomsCase, LimitsCase):
 
         self.assert_limit(10000, "--max-rooms.* 10000", rooms=lambda n: serve("--max-rooms", n))
         self.assert_limit(4000, "--bots.* 4000", bots=lambda n: serve("--bots", n))
+        self.assert_limit(20000, "--max-players.* 20000", seats=lambda n: serve("--max-players", n))
+
+    def test_the_headers_of_a_request(self):
+        self.host()
+
+        def status(size):
+            with contextlib.suppress(ConnectionError):
+                return harness.fetch(self.server.listening["web_port"], "GET", "/rooms",
+                                     headers={"Cookie": "x" * size})[0].status
+
+        self.assertEqual(status((16 << 10) - 100), 200)
+        self.assertNotEqual(status(16 << 10), 200)
+
+    def test_what_the_admins_map_draws_in_full(self):
+        def figures(actor, count):
+            self.scenes = [self.write("yard.yaml", WORLD + f"actors: [{repeated(actor, count)}]")]
+            self.host()
+            answer = self.api("map")
+            self.server.stop()
+            return len(answer["figures"]), answer["crowd"]
+
+        for most, actor in [(500, "{at: [1#, 50], obstacle: {shape: square, half_width: 1}}"),
+                            (200, "{at: [#, 50]}")]:
+            self.assertEqual(figures(actor, most + 1), (most, 1))
+
+    def test_an_address_may_have_two_rooms_however_few_its_connections(self):
+        self.host("--trust-proxy", "--max-per-address", 4)
+        for _ in range(2):
+            self.join(address="192.0.2.1", open={})
+        self.assertEqual(self.knock(address="192.0.2.1", open={}), "too_many_rooms")
 
     def test_an_identity(self):
         self.host("--token-secret", TOKEN_SECRET)

@@ -44,7 +44,7 @@ static void a_sample_that_is_no_number_counts_as_the_worst(void **state)
     histogram_add(histogram, -1);
     histogram_add(histogram, NAN);
     assert_true(histogram_percentile(histogram, 50) == 0);
-    assert_true(histogram_percentile(histogram, 100) > 4e6);
+    assert_in_range(histogram_percentile(histogram, 100), 71 * 60000, 72 * 60000);
     free(histogram);
 }
 

@@ -21,9 +21,21 @@ static void the_limit_counts_all_blocks_and_a_refusal_loses_none(void **state)
     assert_true(heap.bytes == 0 && !heap.first);
 }
 
+// The heap starts as if it had all but 1 KiB of that. A block's header takes under 64 bytes.
+static void a_heap_holds_1_gib(void **state)
+{
+    (void)state;
+    Heap heap = {.bytes = (1 << 30) - 1024};
+    assert_null(heap_resize(&heap, NULL, 1, 1024));
+    assert_non_null(heap_resize(&heap, NULL, 1, 1024 - 64));
+    heap_clear(&heap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_limit_counts_all_blocks_and_a_refusal_loses_none)};
+        cmocka_unit_test(the_limit_counts_all_blocks_and_a_refusal_loses_none),
+        cmocka_unit_test(a_heap_holds_1_gib),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,6 +192,24 @@ static void a_flood_of_handshakes_is_rationed_and_holds_up_no_other_address(void
     assert_true(count_answered(play) < 300);
 }
 
+static void in_a_crowd_a_handshake_gets_a_second_and_a_half_for_each_later_answer(void **state)
+{
+    Play *play = *state;
+    play_use_options(play, &(NetworkOptions){.max_players = 1});
+    for (uint32_t address = 1; address <= 1 + 64 + 1; address++) {
+        play_connect(play, (JoinOptions){.identity = 1, .address = address})->link->is_frozen =
+            true;
+    }
+    while (count_answered(play) == 0) {
+        play_run(play, 1);
+    }
+    uint32_t ticks = 0;
+    for (; play->clients.items[0]->link->client && ticks < 100; ticks++) {
+        play_run(play, 1);
+    }
+    assert_in_range(ticks, 3 * TICKS_PER_SECOND / 2, 3 * TICKS_PER_SECOND / 2 + 2);
+}
+
 static void a_crowd_from_one_address_all_gets_in(void **state)
 {
     Play *play = *state;
@@ -342,6 +360,7 @@ int main(void)
         PLAY_TEST(an_unsound_handshake_is_refused_by_name),
         PLAY_TEST(a_handshake_that_stops_halfway_is_closed),
         PLAY_TEST(a_flood_of_handshakes_is_rationed_and_holds_up_no_other_address),
+        PLAY_TEST(in_a_crowd_a_handshake_gets_a_second_and_a_half_for_each_later_answer),
         PLAY_TEST(a_crowd_from_one_address_all_gets_in),
         cmocka_unit_test(a_client_never_goes_on_without_encryption),
         cmocka_unit_test(a_false_server_gets_one_guess_and_is_found_out),

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 typedef struct Ear {
@@ -297,6 +298,71 @@ static void a_thousand_who_join_and_speak_at_once_are_told_a_few_at_a_time(void 
     free(ears);
 }
 
+// The server forgets lines in batches, so how many wait depends on when the client fell behind.
+static void a_slow_client_is_sent_the_last_128_lines_at_least_and_never_256(void **state)
+{
+    Play *play = *state;
+    Client *speakers[20];
+    for (size_t i = 0; i < COUNT_OF(speakers); i++) {
+        speakers[i] = enter(play, "Ann", 0, NULL);
+    }
+    play_run(play, 5);
+    const struct {
+        uint32_t said, heard;
+    } cases[] = {{255, 255}, {1, 1}, {128, 128}, {127, 127}, {129, 128}, {256, 128}};
+    Ear ear = {0};
+    Client *slow = enter(play, "Slow", 0, &ear);
+    uint32_t number = 0;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[16] = "";
+        ear.lines = 0;
+        slow->link->is_busy = true;
+        for (uint32_t said = 0; said < cases[i].said; said++) {
+            snprintf(text, sizeof text, "%u", ++number);
+            session_chat(speakers[number % COUNT_OF(speakers)]->session, text);
+            play_run(play, 3);
+        }
+        assert_int_equal(ear.lines, 0);
+        slow->link->is_busy = false;
+        play_run(play, 10);
+        assert_int_equal(ear.lines, cases[i].heard);
+        assert_string_equal(ear.last + strlen("Ann: "), text);
+    }
+}
+
+// Counts the ticks before the world is next told of a change of team.
+static uint32_t ticks_until_team_changes(Play *play)
+{
+    for (uint32_t ticks = 0; ticks < 10 * TICKS_PER_SECOND; ticks++) {
+        uint32_t count;
+        const Input *inputs = network_begin_tick(play->network, &count);
+        bool has_changed = count > 0 && inputs[count - 1].type == INPUT_TEAM;
+        stage_step(play->stage, inputs, count);
+        network_publish(play->network, &play->stage->view);
+        stage_clear(play->stage);
+        network_deliver(play->network);
+        if (has_changed) {
+            return ticks;
+        }
+    }
+    return UINT32_MAX;
+}
+
+static void a_change_of_team_waits_until_three_seconds_after_the_last(void **state)
+{
+    Play *play = *state;
+    TeamStanding *team = &play->stage->view.standing.teams[0];
+    text_copy(team->name, sizeof team->name, "Red");
+    Client *ann = enter(play, "Ann", 0, NULL);
+    const uint32_t pauses[] = {0, 0, 3 * TICKS_PER_SECOND - 2, 3 * TICKS_PER_SECOND - 1};
+    const uint32_t waits[] = {0, 3 * TICKS_PER_SECOND - 1, 1, 0};
+    for (size_t i = 0; i < COUNT_OF(pauses); i++) {
+        play_run(play, pauses[i]);
+        sim_link_forge_message(ann->link, &CLIENT_MESSAGE(TEAM, .team = "Red").base);
+        assert_int_equal(ticks_until_team_changes(play), waits[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +376,9 @@ int main(void)
         PLAY_TEST(of_many_quiet_people_who_speak_at_once_forty_are_heard),
         PLAY_TEST(a_newcomer_gets_the_last_twelve_lines_marked_as_earlier),
         PLAY_TEST(a_thousand_who_join_and_speak_at_once_are_told_a_few_at_a_time),
+        PLAY_TEST(a_slow_client_is_sent_the_last_128_lines_at_least_and_never_256),
+        PLAY_TEST(a_change_of_team_waits_until_three_seconds_after_the_last),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

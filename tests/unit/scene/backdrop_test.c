@@ -179,6 +179,21 @@ static void actors_past_the_last_look_keep_their_usual_one(void **state)
     assert_non_null(strstr(loading->report, "past the limit of 224 looks"));
 }
 
+// One file counts again for each colour that it is to lose.
+static void a_map_may_have_1024_images(void **state)
+{
+    Loading *loading = *state;
+    Bytes layers = {0};
+    for (int i = 0; i < 1024; i++) {
+        const char *one = arena_format(
+            &loading->arena, "<imagelayer><image source='set.svg' trans='%06d'/></imagelayer>", i);
+        bytes_append(&layers, one, strlen(one));
+    }
+    ARRAY_PUSH(&layers, '\0');
+    expect_limit(loading, (const char *)layers.items, "past the limit of 1024 images");
+    ARRAY_FREE(&layers);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +205,7 @@ int main(void)
         LOADING_TEST(walls_are_drawn_if_any_image_is_missing),
         LOADING_TEST(pictures_load_at_each_limit_and_are_left_out_past_it),
         LOADING_TEST(actors_past_the_last_look_keep_their_usual_one),
+        LOADING_TEST(a_map_may_have_1024_images),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

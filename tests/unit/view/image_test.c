@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "geometry/trig.h"
+#include "unit/memory_cap.h"
 #include "view/art/tile_map.h"
 #include "view/paint/mosaic.h"
 
@@ -107,13 +108,24 @@ static void no_file_decodes_to_more_than_it_was_said_to_be(void **state)
     album_free(&album);
 }
 
-// 40 by 40 red tiles of 37 cm, some flipped, from a sheet whose other half is blue.
-static void open_red_floor(TileMap *map, Album *album, Bytes *packed, ArtFile files[2])
+// Gives the backdrop one sheet, whose left half is red and whose right half is blue.
+static void open_map(TileMap *map, WireBackdrop wire, Album *album, Bytes *packed, ArtFile files[2])
 {
     WireSheet sheet = DROVER__V1__SHEET__INIT;
     sheet.file = 1;
     sheet.width = 20;
     sheet.height = 10;
+    wire.sheets = (WireSheet *[]){&sheet};
+    wire.n_sheets = 1;
+    codec_pack(&wire.base, packed);
+    files[0] = (ArtFile){{{1}}, FILE_SVG, sizeof HALVES - 1, 20, 10, (const uint8_t *)HALVES};
+    files[1] = (ArtFile){{{2}}, FILE_MAP, packed->count, 0, 0, packed->items};
+    tile_map_update(map, &(Art){.files = files, .file_count = 2, .map = 2}, album);
+}
+
+// 40 by 40 red tiles of 37 cm, some flipped.
+static void open_red_floor(TileMap *map, Album *album, Bytes *packed, ArtFile files[2])
+{
     WireStamp plain = DROVER__V1__STAMP__INIT;
     plain.width = plain.height = 10;
     WireStamp flipped = plain;
@@ -130,15 +142,11 @@ static void open_red_floor(TileMap *map, Album *album, Bytes *packed, ArtFile fi
     patch.n_cells = (size_t)40 * 40;
     patch.tint = 0x80FFFFFF; // so that an overlap shows as well as a gap
     WireBackdrop wire = DROVER__V1__BACKDROP__INIT;
-    wire.sheets = (WireSheet *[]){&sheet};
     wire.stamps = (WireStamp *[]){&plain, &flipped};
     wire.patches = (WirePatch *[]){&patch};
-    wire.n_sheets = wire.n_patches = 1;
+    wire.n_patches = 1;
     wire.n_stamps = 2;
-    codec_pack(&wire.base, packed);
-    files[0] = (ArtFile){{{1}}, FILE_SVG, sizeof HALVES - 1, 20, 10, (const uint8_t *)HALVES};
-    files[1] = (ArtFile){{{2}}, FILE_MAP, packed->count, 0, 0, packed->items};
-    tile_map_update(map, &(Art){.files = files, .file_count = 2, .map = 2}, album);
+    open_map(map, wire, album, packed, files);
 }
 
 static void paint_floor(Brush world, void *map)
@@ -176,6 +184,53 @@ static void tiles_have_no_seams_at_any_zoom_or_place(void **state)
     ARRAY_FREE(&packed);
 }
 
+// Each layer is one tile that covers the picture. They are red, but for the last, which is blue.
+static Colour colour_of_layers(uint32_t count)
+{
+    WireStamp red = DROVER__V1__STAMP__INIT;
+    red.width = red.height = 10;
+    red.across_x = red.down_y = SIDE_PX;
+    WireStamp blue = red;
+    blue.left = 10;
+    WirePatch below = DROVER__V1__PATCH__INIT;
+    below.step_x = below.step_y = SIDE_PX;
+    below.columns = below.rows = below.n_cells = 1;
+    below.tint = 0xFFFFFFFF;
+    WirePatch top = below, *layers[257];
+    below.cells = (uint32_t[]){1};
+    top.cells = (uint32_t[]){2};
+    for (uint32_t i = 0; i < count; i++) {
+        layers[i] = i + 1 < count ? &below : &top;
+    }
+    WireBackdrop wire = DROVER__V1__BACKDROP__INIT;
+    wire.stamps = (WireStamp *[]){&red, &blue};
+    wire.n_stamps = 2;
+    wire.patches = layers;
+    wire.n_patches = count;
+
+    TileMap map = {0};
+    Album album = {0};
+    Bytes packed = {0};
+    ArtFile files[2];
+    Canvas canvas = {0};
+    open_map(&map, wire, &album, &packed, files);
+    canvas_resize(&canvas, SIDE_PX, SIDE_PX);
+    tile_map_draw(&map, (Brush){&canvas, {0, 0}, {1, 0}, 1}, false);
+    Colour middle = canvas.pixels[SIDE_PX / 2 * SIDE_PX + SIDE_PX / 2];
+    canvas_free(&canvas);
+    tile_map_free(&map);
+    album_free(&album);
+    ARRAY_FREE(&packed);
+    return middle;
+}
+
+static void layers_are_drawn_until_they_have_covered_the_picture_256_times(void **state)
+{
+    (void)state;
+    assert_int_equal(colour_of_layers(256), 0xFF0000FF);
+    assert_int_equal(colour_of_layers(257), 0xFFFF0000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +239,8 @@ int main(void)
         cmocka_unit_test(only_magenta_takes_a_dye),
         cmocka_unit_test(no_file_decodes_to_more_than_it_was_said_to_be),
         cmocka_unit_test(tiles_have_no_seams_at_any_zoom_or_place),
+        cmocka_unit_test(layers_are_drawn_until_they_have_covered_the_picture_256_times),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 // Keys, clicks and a gamepad's buttons, from the viewer to a real world's script.
 
+#include "base/hash.h"
 #include "scene/scene.h"
 #include "unit/net/network.h"
 #include "unit/testing.h"
+#include "view/hud/widgets.h"
 #include "view/viewer.h"
 
 static const char SCENE[] = "world: {size: [5000, 5000]}\n"
@@ -132,10 +134,40 @@ static void the_scenes_buttons_and_menus_answer_to_every_device(void **state)
     problems_free(&problems);
 }
 
+static uint64_t hash_picture_of_text(Viewer *viewer, size_t lines)
+{
+    char text[LIMIT_TEXT_BYTES + 1] = "";
+    for (size_t i = 0; i < lines; i++) {
+        text[2 * i] = 'x';
+        text[2 * i + 1] = '\n';
+    }
+    Widget widget = {
+        .type = WIDGET_TEXT, .place = PLACE_CENTRE, .id = "a", .label = "", .text = text};
+    Easel easel = viewer_easel(viewer);
+    Canvas *canvas = easel.screen.canvas;
+    size_t bytes = sizeof *canvas->pixels * canvas->width * canvas->height;
+    memset(canvas->pixels, 0, bytes);
+    widgets_draw(&(Screen){.widget_count = 1, .widgets = {&widget}}, &easel, (WidgetRoom){0},
+                 &viewer->targets);
+    return hash_bytes(0, canvas->pixels, bytes);
+}
+
+static void a_text_widget_shows_16_lines(void **state)
+{
+    (void)state;
+    Viewer viewer = {0};
+    assert_true(viewer_open(&viewer, &(ViewerOptions){0}, 1280, 720, &(Error){0}));
+    uint64_t full = hash_picture_of_text(&viewer, 16);
+    assert_int_not_equal(hash_picture_of_text(&viewer, 15), full);
+    assert_int_equal(hash_picture_of_text(&viewer, 17), full);
+    viewer_close(&viewer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scenes_buttons_and_menus_answer_to_every_device),
+        cmocka_unit_test(a_text_widget_shows_16_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
