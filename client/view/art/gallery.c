@@ -150,4 +150,5 @@ void gallery_update(Gallery *gallery, const Art *art)
     tile_map_update(&gallery->map, art, &gallery->album);
     gallery->ground = art->ground;
     gallery->night = art->night;
+    gallery->wears_tracks = art->ground == NO_COLOUR && art->map == 0;
 }

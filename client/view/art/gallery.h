@@ -33,6 +33,7 @@ typedef struct Gallery {
     TileMap map;
     Colour ground; // or NO_COLOUR for grass
     float night;
+    bool wears_tracks; // the ground is grass, and no map will cover it
 } Gallery;
 
 // It starts with no scene's art.

@@ -274,7 +274,7 @@ void field_draw(const Easel *easel, const Sight *sight, const Traces *traces, Fi
     if (!sight_has_world(sight)) {
         return;
     }
-    if (gallery->ground == NO_COLOUR && !gallery->map.backdrop) {
+    if (gallery->wears_tracks) {
         traces_draw_tracks(traces, easel->world);
     }
     areas_draw(gallery, easel->world, sight);

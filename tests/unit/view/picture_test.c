@@ -64,6 +64,19 @@ static void walking_and_braking_show(void **state)
     gallery_close(gallery);
 }
 
+static void no_tracks_are_worn_under_a_map_that_is_yet_to_come(void **state)
+{
+    (void)state;
+    Gallery *gallery = gallery_open();
+    assert_true(gallery->wears_tracks);
+    ArtFile awaited = {.type = FILE_MAP, .size = 100};
+    gallery_update(gallery, &(Art){.files = &awaited, .file_count = 1, .map = 1});
+    assert_false(gallery->wears_tracks);
+    gallery_update(gallery, &(Art){.ground = 0xFF123456});
+    assert_false(gallery->wears_tracks);
+    gallery_close(gallery);
+}
+
 static void a_figure_keeps_walking_from_frame_to_frame(void **state)
 {
     (void)state;
@@ -227,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_look_has_a_picture_of_its_own_and_the_dyed_ones_take_a_colour),
         cmocka_unit_test(walking_and_braking_show),
+        cmocka_unit_test(no_tracks_are_worn_under_a_map_that_is_yet_to_come),
         cmocka_unit_test(a_figure_keeps_walking_from_frame_to_frame),
         cmocka_unit_test(colour_blind_players_can_tell_the_teams_apart),
         cmocka_unit_test(a_team_named_for_a_colour_wears_it_alone),

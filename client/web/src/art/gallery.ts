@@ -22,6 +22,8 @@ export class Gallery {
   ground?: Colour;
   night = 0;
   backdrop?: Backdrop;
+  /** The ground is the meadow, and no map will cover it, so vehicles wear tracks into it. */
+  wearsTracks = true;
   /** Settles once the files that had come by the last update are pictures. */
   decoding: Promise<unknown> = Promise.resolve();
 
@@ -37,6 +39,7 @@ export class Gallery {
     [this.art, this.artSerial] = [art, art.serial];
     this.ground = optional(art.ground);
     this.night = art.night;
+    this.wearsTracks = art.ground === 0 && art.map === 0;
 
     const [known, decodings] = [this.pictures, [this.decoding]];
     this.pictures = new Map();

@@ -60,7 +60,7 @@ function drawGround(easel: Easel, sight: Sight, figures: Figure[], traces: Trace
   const { shown } = easel.camera;
   easel.drawGround(replica.size, gallery);
   const brush = easel.inWorld();
-  if (gallery.ground === undefined && !gallery.backdrop) traces.drawTracks(brush, shown);
+  if (gallery.wearsTracks) traces.drawTracks(brush, shown);
   drawAreas(brush, figures, replica.size, easel.zoom);
   for (const pen of sight.all(Component.Pen))
     drawPen(brush, pen, sight.teamLook(pen.team), easel.zoom, nowS);

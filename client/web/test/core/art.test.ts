@@ -13,6 +13,7 @@ import {
   ServerMessageSchema,
 } from "../../package/src/generated/drover/v1/wire_pb";
 import { Session } from "../../package/src/session";
+import { Gallery } from "../../src/art/gallery";
 
 const hashOf = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest();
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
@@ -125,4 +126,13 @@ test("art is taken up to each limit, and refused past it", () => {
       else apply();
     }
   }
+});
+
+test("vehicles wear no tracks into ground that a map is yet to cover", () => {
+  const wearsTracks = (art: Partial<Art>) => {
+    const gallery = new Gallery();
+    gallery.update({ files: [], ground: 0, map: 0, file: () => undefined, ...art } as Art);
+    return gallery.wearsTracks;
+  };
+  assert.deepEqual([{}, { map: 1 }, { ground: 0xff123456 }].map(wearsTracks), [true, false, false]);
 });
