@@ -216,7 +216,8 @@ void viewer_update(Viewer *viewer, Feed feed, double now_s)
                             &viewer->chat,
                             viewer->board.first_row,
                             find_room(feed.live),
-                            session && !session_screen(session)->controls.can_bark};
+                            session && !session_screen(session)->controls.can_bark,
+                            session ? replica_world(session_replica(session))->scene_name : ""};
     viewer->feed = feed;
     viewer->scene_serial = scene_serial;
     viewer->now_s = now_s;

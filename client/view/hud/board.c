@@ -201,9 +201,11 @@ static void draw_candidate(const Sheet *sheet, uint32_t index, float top)
     brush_box(easel->screen, box, 9, candidate->is_chosen ? COLOUR_ACCENT : 0x24FFFFFF);
     TextStyle style = {14, candidate->is_chosen ? COLOUR_INK : COLOUR_TEXT,
                        .max_width = width - 64};
-    panel_print(easel, (Vec2){corner.x + 28, y}, style, "%c%s%s",
-                toupper((uint8_t)candidate->scene[0]), candidate->scene + 1,
-                index == 0 ? " again" : "");
+    // The first is the present scene, which may be a level that players know only by its title.
+    const char *title = sheet->board->scene_title;
+    title = index == 0 && title[0] != '\0' ? title : candidate->scene;
+    panel_print(easel, (Vec2){corner.x + 28, y}, style, "%c%s%s", toupper((uint8_t)title[0]),
+                title + 1, index == 0 ? " again" : "");
     if (sheet->board->own != NO_PLAYER) {
         TextStyle key = {.size = 11, .colour = colour_faded(style.colour, 0.7f)};
         panel_print(easel, (Vec2){corner.x + 11, y}, key, "%u", index + 1);

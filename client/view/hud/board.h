@@ -13,6 +13,7 @@ typedef struct Board {
     uint32_t first_row;      // of a list that is too long to show whole; drawing keeps it in range
     const SessionRoom *room; // null for the main one, and in a recording
     bool is_barking_off;
+    const char *scene_title;
 } Board;
 
 // The player's own entry in the roster, or null.
