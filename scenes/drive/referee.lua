@@ -59,7 +59,7 @@ local function best_times()
   return rows
 end
 
--- A phone shows nothing else beside the result, so this has all the news.
+-- A phone has little room beside the result, so this has the main news.
 local function heading(stars, seconds, counts)
   local best = storage.top("drive/time/" .. level("number") .. "/", 1)[1]
   local is_record = counts and (not best or seconds // 1 < -best.value // 1)
