@@ -212,6 +212,7 @@ class Page {
     this.connection.leave();
     if (linkedRoom() || this.directory.hasRooms) setLinkedRoom();
     this.closeCards();
+    this.hall.renewPictures();
     this.lobby.open(notice);
     this.connect({ ...ONLOOKER, password: this.connection.wish.password });
   }

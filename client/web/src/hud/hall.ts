@@ -28,7 +28,7 @@ class SceneCard {
   private readonly players = make("small", "count");
   private sight?: Sight;
   private fetchS = 0;
-  private drawnWidth = 0;
+  private drawn = "";
 
   constructor(
     private readonly scene: string,
@@ -54,18 +54,27 @@ class SceneCard {
   show() {
     const rooms = this.directory.playing(this.scene);
     setTextOf(this.players, counted(rooms.reduce((sum, { players }) => sum + players, 0)));
-    if (!this.sight && nowSeconds() >= this.fetchS) this.fetchPicture();
-    if (this.sight && this.drawnWidth !== this.canvas.clientWidth) {
-      this.drawnWidth = this.canvas.clientWidth;
-      if (this.drawnWidth > 0) drawPreview(this.canvas, this.sight);
-      this.canvas.className = "drawn";
-    }
+    if (nowSeconds() >= this.fetchS) this.fetchPicture();
+    const { canvas, sight } = this;
+    if (!sight) return;
+    // Files that the browser has kept from an earlier game come a moment later.
+    sight.gallery.update(sight.session.art);
+    const wanted = `${canvas.clientWidth} ${sight.gallery.serial}`;
+    if (wanted === this.drawn) return;
+    this.drawn = wanted;
+    if (canvas.clientWidth > 0) drawPreview(canvas, sight);
+    canvas.className = "drawn";
+  }
+
+  renewIfLacking() {
+    if (this.sight?.session.art.files.some(({ bytes }) => !bytes)) this.fetchS = 0;
   }
 
   private async fetchPicture() {
     this.fetchS = Infinity;
-    this.sight = await fetchPreview(this.scene);
-    this.fetchS = nowSeconds() + PICTURE_RETRY_S;
+    const sight = await fetchPreview(this.scene);
+    if (sight) [this.sight, this.drawn] = [sight, ""];
+    else this.fetchS = nowSeconds() + PICTURE_RETRY_S;
   }
 }
 
@@ -109,6 +118,11 @@ export class Hall {
     );
     for (const card of cards) card.show();
     if (this.shown !== directory.rooms) this.showRooms(directory.rooms);
+  }
+
+  /** For after a game, which may have brought files that a picture went without. */
+  renewPictures() {
+    for (const card of this.cards.values()) card.renewIfLacking();
   }
 
   /** In the server's order, so that rows do not jump about as players come and go. */
