@@ -9,8 +9,8 @@
 static void *on_opened(void *gateway, const LinkType *type, void *state, uint32_t address,
                        size_t unreliable_bytes)
 {
-    return gateway_accept(
-        gateway, &(Link){type, state, address_from_ipv4(address), unreliable_bytes, 0, false});
+    return gateway_accept(gateway, &(Link){type, state, address_from_ipv4(address),
+                                           .largest_unreliable_bytes = unreliable_bytes});
 }
 
 static void attend(void *gateway, void *client)

@@ -173,7 +173,7 @@ static bool displace_onlooker(Gateway *gateway, Address address)
 {
     for (uint32_t i = 0; i < gateway->clients.count; i++) {
         GatewayClient *client = gateway->clients.items[i];
-        if (address_key(client->link.address) == address_key(address) &&
+        if (address_key(client->link.visitor) == address_key(address) &&
             gateway_describe(client).status.is_onlooker) {
             gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
             return true;
@@ -192,13 +192,15 @@ GatewayClient *gateway_accept(Gateway *gateway, const Link *link)
                               .accepted = gateway->now,
                               .answered = gateway->now};
     ARRAY_PUSH(&gateway->clients, client);
-    uint32_t from_there = address_count(&gateway->count_by_address, link->address, 1);
+    Address visitor = link->is_proxied ? link->visitor : link->address;
+    client->link.visitor = visitor;
+    uint32_t from_there = address_count(&gateway->count_by_address, visitor, 1);
     if (access_is_banned(&gateway->access, link->address)) {
         gateway_refuse(gateway, client, REFUSAL_BANNED, NULL);
-    } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(link->address) &&
-               !displace_onlooker(gateway, link->address)) {
+    } else if (from_there > gateway->rules.max_per_address && !address_is_loopback(visitor) &&
+               !displace_onlooker(gateway, visitor)) {
         gateway_refuse(gateway, client, REFUSAL_ADDRESS_FULL, NULL);
-        notice_shared_address(gateway, link->address);
+        notice_shared_address(gateway, visitor);
     }
     return client;
 }
@@ -220,7 +222,7 @@ void gateway_disconnect(Gateway *gateway, GatewayClient *client, bool said_goodb
     if (client->is_in_line) {
         fair_queue_remove(&gateway->handshakes, client);
     }
-    address_count(&gateway->count_by_address, client->link.address, -1);
+    address_count(&gateway->count_by_address, client->link.visitor, -1);
     gateway->clients.items[gateway->clients.count - 1]->index = client->index;
     ARRAY_SWAP_REMOVE(&gateway->clients, client->index);
     if (!client->gate) {

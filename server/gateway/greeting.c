@@ -78,7 +78,7 @@ static void admit(Gateway *gateway, GatewayClient *client, const Verdict *verdic
     client->has_fixed_team = verdict->fixes_team;
     const RoomDirectory *directory = &gateway->directory;
     RoomRequest request = {verdict->hello, verdict->room, client->link.address,
-                           .now = gateway->now};
+                           client->link.visitor, .now = gateway->now};
     request.has_ticket =
         ticket_digest(verdict->hello->ticket, client_holder(client), request.ticket_digest);
     GatewayRoom *gate =
@@ -95,9 +95,9 @@ static Verdict answer(GreetingTurn *turn, const uint8_t *message, size_t size)
     GatewayClient *client = turn->client;
     const Gateway *gateway = client->gateway;
     const GatewayRules *rules = &gateway->rules;
+    bool is_local = address_is_loopback(client->link.address) && !client->link.is_proxied;
     HandshakeSetting setting = {&gateway->key, gateway->access.password, rules->token_secret,
-                                rules->allow_plain || client->link.has_tls ||
-                                    address_is_loopback(client->link.address),
+                                rules->allow_plain || client->link.has_tls || is_local,
                                 .unix_time_s = (double)time(NULL)};
     randombytes_buf(setting.random, sizeof setting.random);
     return handshake_answer(&client->handshake, &setting, message, size, &turn->reply,

@@ -20,4 +20,8 @@ typedef struct Link {
     uint32_t largest_unreliable_bytes;
     uint32_t budget_bytes_per_s; // 0 for the usual
     bool has_tls;                // a trusted proxy says that it encrypts the way to the client
+    bool is_proxied;             // by any proxy that shows itself, trusted or not
+    // Whose share of connections and rooms it uses. That is its address, unless a proxy on loopback
+    // names another, which may be false. The gateway sets it for a link that is not proxied.
+    Address visitor;
 } Link;

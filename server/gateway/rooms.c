@@ -21,7 +21,7 @@ bool gateway_shows_scenes_to(const Gateway *gateway, Address address)
     bool shows = !gateway->access.password && !gateway->rules.token_secret;
     for (uint32_t i = 0; !shows && i < gateway->clients.count; i++) {
         const GatewayClient *client = gateway->clients.items[i];
-        shows = client->was_admitted && address_key(client->link.address) == address_key(address);
+        shows = client->was_admitted && address_key(client->link.visitor) == address_key(address);
     }
     return shows;
 }

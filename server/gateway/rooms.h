@@ -15,8 +15,8 @@ typedef struct GatewayRoom GatewayRoom;
 // A client who has the server's password and token, and now needs a room.
 typedef struct RoomRequest {
     const WireHello *hello;
-    const char *fixed_code; // its token's room, or null
-    Address address;
+    const char *fixed_code;   // its token's room, or null
+    Address address, visitor; // as its link has them
     Tick now;
     bool has_ticket;
     uint8_t ticket_digest[TICKET_DIGEST_BYTES];

@@ -78,7 +78,7 @@ static Refusal make_space(Lobby *lobby, const RoomRequest *request, uint64_t ope
     uint32_t allowed = gateway_rules(lobby->gateway)->max_per_address / CONNECTIONS_PER_ROOM;
     allowed = allowed > FEWEST_ROOMS_PER_ADDRESS ? allowed : FEWEST_ROOMS_PER_ADDRESS;
     Census census = take_census(lobby, opener);
-    bool is_limited = !address_is_loopback(request->address);
+    bool is_limited = !address_is_loopback(request->visitor);
     bool has_its_share = is_limited && census.own >= allowed;
     bool needs_space = has_its_share || lobby->rooms.count >= lobby->options.max_rooms;
     HostedRoom *spare =
@@ -87,7 +87,7 @@ static Refusal make_space(Lobby *lobby, const RoomRequest *request, uint64_t ope
         return has_its_share ? REFUSAL_TOO_MANY_ROOMS : REFUSAL_ROOMS_FULL;
     }
     if (is_limited &&
-        !access_allows_opening(gateway_access(lobby->gateway), request->address, request->now)) {
+        !access_allows_opening(gateway_access(lobby->gateway), request->visitor, request->now)) {
         return REFUSAL_TOO_MANY_ROOMS;
     }
     if (needs_space) {
@@ -113,7 +113,7 @@ static HostedRoom *open_room(Lobby *lobby, RoomRequest *request)
     if (gateway_seats_taken(lobby->gateway) >= gateway_rules(lobby->gateway)->max_players) {
         return refuse(request, REFUSAL_FULL, NULL);
     }
-    uint64_t opener = address_key(request->address) ? address_key(request->address) : 1;
+    uint64_t opener = address_key(request->visitor) ? address_key(request->visitor) : 1;
     Refusal refusal = lobby->is_ending ? REFUSAL_SHUTTING_DOWN : make_space(lobby, request, opener);
     if (refusal != REFUSAL_NONE) {
         return refuse(request, refusal, NULL);

@@ -9,6 +9,7 @@ import harness
 from media import png
 from pictures import NO_DISPLAY, needs_viewer
 from rooms_case import YARD, RoomsCase
+from sealed_client import SealedBrowser
 
 
 class BotsTest(RoomsCase):
@@ -61,9 +62,10 @@ class ViewerTest(RoomsCase):
 
 
 class PreviewTest(RoomsCase):
-    def preview(self, scene):
+    def preview(self, scene, headers=None):
         query = urllib.parse.urlencode({"scene": scene})
-        reply, body = harness.fetch(self.server.listening["web_port"], "GET", f"/preview?{query}")
+        reply, body = harness.fetch(self.server.listening["web_port"], "GET", f"/preview?{query}",
+                                    headers=headers)
         return reply.status, body
 
     def test_a_preview_shows_its_own_scene_and_follows_an_edit(self):
@@ -118,6 +120,14 @@ class PreviewTest(RoomsCase):
         self.start("drover-bots", self.server.address, "--password", "fleece")
         self.server.wait_for_event("join")
         self.assertEqual(self.preview("yard")[0], 200)
+
+    def test_it_keeps_them_from_strangers_who_share_a_local_proxy_with_a_player(self):
+        self.host("--password", "fleece")
+        player = SealedBrowser(self.server.listening["web_port"],
+                               header=["X-Forwarded-For: 192.0.2.1"])
+        self.clients.append(player.join(password="fleece"))
+        self.assertEqual([self.preview("yard", {"X-Forwarded-For": f"192.0.2.{last}"})[0]
+                          for last in (1, 2)], [200, 403])
 
 
 if __name__ == "__main__":

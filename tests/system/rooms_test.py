@@ -307,6 +307,22 @@ class LimitsTest(RoomsCase):
         self.assertEqual(self.knock(address="192.0.2.1", open={}), "welcome")
         self.assertNotIn(info(own[0]).code, self.rooms())
 
+    def test_each_visitor_through_a_local_proxy_has_limits_though_it_is_not_trusted(self):
+        self.host("--max-per-address", 4, "--allow-plain")
+        self.assertEqual([self.knock(address="192.0.2.1", open={}) for _ in range(3)],
+                         ["welcome", "welcome", "too_many_rooms"])
+        self.assertEqual(self.knock(address="192.0.2.2", open={}), "welcome")
+        self.assertEqual([self.knock(address=f"192.0.2.{first}, 192.0.2.3") for first in range(5)],
+                         ["welcome"] * 4 + ["address_full"])
+        self.api("ban", {"address": "127.0.0.1"})
+        self.assertEqual(self.knock(address="192.0.2.4"), "banned")
+
+    def test_a_header_that_is_not_trusted_buys_no_more_guesses(self):
+        self.host("--allow-plain")
+        addresses = (f"192.0.2.{last}" for last in range(250))
+        self.assertTrue(any(self.knock(address=address, room="BBBBBB") == "too_many_guesses"
+                            for address in addresses))
+
     def test_guessing_codes_is_limited_by_address(self):
         self.host("--trust-proxy")
         code = self.api("rooms", {"scene": "yard"})["code"]

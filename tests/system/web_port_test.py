@@ -8,6 +8,7 @@ import websocket
 import harness
 from raw_client import RawBrowser, RawClient
 from schemas import wire
+from sealed_client import SealedBrowser
 
 BUSY_FIELD = """
 world: {size: [9000, 9000]}
@@ -129,7 +130,7 @@ class WebPortTest(harness.SystemTest):
                          ["192.0.2.1", "2001:db8::1"])
         first.leave()
 
-        self.open()
+        self.open("--allow-plain")
         forwarded("192.0.2.1").join()
         self.assertEqual(self.server.events("join")[0]["address"], "127.0.0.1")
 
@@ -140,6 +141,29 @@ class WebPortTest(harness.SystemTest):
         for more in ([], ["X-Forwarded-Proto: http"]):
             with self.assertRaisesRegex(AssertionError, "ENCRYPTION_NEEDED"):
                 RawBrowser(self.port, header=[afar, *more]).join()
+
+    def test_a_proxy_on_this_machine_does_not_make_a_plain_client_local(self):
+        for flags in [], ["--trust-proxy"]:
+            self.open(*flags)
+            for header in ("X-Forwarded-For: 192.0.2.1", "X-Forwarded-For: 127.0.0.1",
+                           "X-Forwarded-For: unknown", "Forwarded: for=192.0.2.1",
+                           "X-Real-IP: 192.0.2.1", "X-Forwarded-Proto: http"):
+                with self.assertRaisesRegex(AssertionError, "ENCRYPTION_NEEDED", msg=header):
+                    RawBrowser(self.port, header=[header]).join(name="Ada")
+                SealedBrowser(self.port, header=[header]).join()
+            RawBrowser(self.port).join()
+
+    def test_from_afar_a_header_that_is_not_trusted_buys_no_more_connections(self):
+        source = self.own_address()
+
+        def claiming(address):
+            link = socket.create_connection(("127.0.0.1", self.port), harness.PATIENCE_SECONDS,
+                                            (source, 0))
+            return RawBrowser(self.port, socket=link, header=[f"X-Forwarded-For: {address}"])
+        self.open("--max-per-address", 1, "--allow-plain")
+        first = claiming("192.0.2.1").join()
+        self.assertEqual(claiming("192.0.2.2").greet().ending(), "address_full")
+        first.leave()
 
     def test_a_proxys_header_may_carry_a_port(self):
         self.open("--trust-proxy", "--allow-plain")

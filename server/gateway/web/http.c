@@ -119,6 +119,9 @@ static void read_head(Exchange *exchange, struct lws *wsi)
     request->origin = copy_header(exchange, wsi, WSI_TOKEN_ORIGIN);
     request->forwarded_for = copy_header(exchange, wsi, WSI_TOKEN_X_FORWARDED_FOR);
     request->forwarded_proto = copy_other_header(exchange, wsi, "x-forwarded-proto:");
+    request->is_proxied = request->forwarded_for[0] || request->forwarded_proto[0] ||
+                          copy_header(exchange, wsi, WSI_TOKEN_HTTP_X_REAL_IP)[0] ||
+                          copy_other_header(exchange, wsi, "forwarded:")[0];
 }
 
 static void send_reply(Exchange *exchange, struct lws *wsi, HttpReply reply)

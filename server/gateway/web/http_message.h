@@ -13,6 +13,7 @@ typedef struct HttpRequest {
     const char *const *query; // each "NAME=VALUE", decoded, and then null; or null for none
     const char *body;
     Address address;
+    bool is_proxied; // it has a header that proxies add
 } HttpRequest;
 
 typedef struct HttpReply {

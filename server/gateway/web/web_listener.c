@@ -75,14 +75,26 @@ bool web_is_welcome(const WebOptions *options, const HttpRequest *request)
 }
 
 // The proxy adds the last entry. Those before it are whatever the client chose to send.
-Address web_find_address(const WebOptions *options, const HttpRequest *request)
+static Address read_forwarded_address(const HttpRequest *request)
 {
     const char *comma = strrchr(request->forwarded_for, ',');
     const char *last = comma ? comma + 1 : request->forwarded_for;
     HostName name = http_host_name(last + strspn(last, " \t"));
     Address address;
-    return options->trust_proxy && address_from_text(name.text, &address) ? address
-                                                                          : request->address;
+    return address_from_text(name.text, &address) ? address : request->address;
+}
+
+Address web_find_address(const WebOptions *options, const HttpRequest *request)
+{
+    return options->trust_proxy ? read_forwarded_address(request) : request->address;
+}
+
+// Loopback has no limits, so a false header from there gains nothing. One share for all of a
+// proxy's visitors would let any of them keep the rest out.
+static Address find_visitor(const WebOptions *options, const HttpRequest *request)
+{
+    return address_is_loopback(request->address) ? read_forwarded_address(request)
+                                                 : web_find_address(options, request);
 }
 
 static bool is_host_of(const HttpRequest *request, const char *url)
@@ -109,10 +121,11 @@ static void notice_proxy(WebListener *web, const HttpRequest *request)
     if (request->forwarded_for[0] && !web->options->trust_proxy && !web->has_warned_of_proxy) {
         web->has_warned_of_proxy = true;
         char address[INET6_ADDRSTRLEN];
-        log_event(web->log, LOG_WARNING, "shared_address", NULL,
-                  "players seem to come through a proxy at %s, so they share its limits and bans. "
-                  "If it is yours, and this port cannot be reached around it, set --trust-proxy",
-                  address_spell(request->address, address));
+        log_event(
+            web->log, LOG_WARNING, "shared_address", NULL,
+            "players seem to come through a proxy at %s, so they share its bans and some limits. "
+            "If it is yours, and this port cannot be reached around it, set --trust-proxy",
+            address_spell(request->address, address));
     }
 }
 
@@ -123,7 +136,11 @@ static void *upgrade(void *context, const HttpRequest *request)
         notice_proxy(web, request);
         bool has_tls =
             web->options->trust_proxy && strcasecmp(request->forwarded_proto, "https") == 0;
-        return websocket_create(&web->sockets, web_find_address(web->options, request), has_tls);
+        return websocket_create(&web->sockets,
+                                (Link){.address = web_find_address(web->options, request),
+                                       .has_tls = has_tls,
+                                       .is_proxied = request->is_proxied,
+                                       .visitor = find_visitor(web->options, request)});
     }
     if (!web->has_warned_of_origin) {
         web->has_warned_of_origin = true;
@@ -150,7 +167,7 @@ static HttpReply show_preview(WebListener *web, const HttpRequest *request)
     const Gateway *gateway = web->sockets.gateway;
     const char *scene = http_query(request, "scene");
     const Bytes *messages;
-    if (!gateway_shows_scenes_to(gateway, web_find_address(web->options, request))) {
+    if (!gateway_shows_scenes_to(gateway, find_visitor(web->options, request))) {
         return http_reply(403, "text/plain", "This server shows its scenes once you are in.\n");
     }
     if (!scene || !gateway_find_preview(gateway, scene, &messages)) {

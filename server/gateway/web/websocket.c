@@ -44,8 +44,7 @@ struct WebSocket {
 
     WebSockets *all;
     uint32_t index;
-    Address address;
-    bool has_tls;
+    Link link;
     struct lws *wsi;
 };
 
@@ -92,14 +91,11 @@ static void close_socket(void *state, Refusal reason)
 static const LinkType WEBSOCKET_LINK = {"ws",         send_message, queued_bytes,
                                         close_socket, is_behind,    request_flush};
 
-WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls)
+WebSocket *websocket_create(WebSockets *sockets, Link link)
 {
     WebSocket *socket = MEMORY_NEW(WebSocket);
-    *socket = (WebSocket){.descriptor = -1,
-                          .all = sockets,
-                          .index = sockets->list.count,
-                          .address = address,
-                          .has_tls = has_tls};
+    *socket =
+        (WebSocket){.descriptor = -1, .all = sockets, .index = sockets->list.count, .link = link};
     ARRAY_PUSH(&sockets->list, socket);
     return socket;
 }
@@ -138,9 +134,10 @@ int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t
                                      LWS_RXFLOW_REASON_FLAG_PROCESS_NOW);
         socket->wsi = wsi;
         socket->descriptor = lws_get_socket_fd(wsi);
-        socket->client =
-            gateway_accept(socket->all->gateway, &(Link){&WEBSOCKET_LINK, socket, socket->address,
-                                                         LARGEST_FRAME_BYTES, 0, socket->has_tls});
+        socket->link.type = &WEBSOCKET_LINK;
+        socket->link.state = socket;
+        socket->link.largest_unreliable_bytes = LARGEST_FRAME_BYTES;
+        socket->client = gateway_accept(socket->all->gateway, &socket->link);
     } else if (reason == LWS_CALLBACK_CLOSED) {
         lose_client(socket);
     } else if (reason == LWS_CALLBACK_WSI_DESTROY) {

@@ -16,8 +16,9 @@ typedef struct WebSockets {
     ARRAY(WebSocketList) noticed; // by each job of a reading, for the loop's thread
 } WebSockets;
 
-// It lives until websocket_serve() hears that its connection is gone.
-WebSocket *websocket_create(WebSockets *sockets, Address address, bool has_tls);
+// The link need only say where it comes from. It lives until websocket_serve() hears that its
+// connection is gone.
+WebSocket *websocket_create(WebSockets *sockets, Link link);
 // As HttpOptions.serve_socket.
 int websocket_serve(void *state, struct lws *wsi, int reason, void *data, size_t size);
 

@@ -184,9 +184,9 @@ SimLink *network_join(Network *network, JoinOptions options)
     uint32_t mtu_bytes = options.mtu_bytes ? options.mtu_bytes
                                            : replication_default_connection((Carrier){0}).mtu_bytes;
     *link = (SimLink){.network = network, .conditions = options.conditions, .mtu_bytes = mtu_bytes};
-    link->client = gateway_accept(network->gateway,
-                                  &(Link){&LINK, link, address_from_ipv4(htonl(options.address)),
-                                          mtu_bytes, options.budget_bytes_per_s, options.has_tls});
+    link->client = gateway_accept(
+        network->gateway, &(Link){&LINK, link, address_from_ipv4(htonl(options.address)), mtu_bytes,
+                                  options.budget_bytes_per_s, .has_tls = options.has_tls});
     options.session.context = link;
     options.session.send = send_up;
     options.session.password = options.password;
