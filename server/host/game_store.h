@@ -6,5 +6,5 @@
 #include "storage/store.h"
 
 // In the state folder. With a null one it is in the user's, under a name that stands for the game:
-// the scene that the server starts with.
-Store *game_store_create(const char *state_path, const Offer *first, const Log *log);
+// the first scene on offer that is not built in, or else all the built-in ones.
+Store *game_store_create(const char *state_path, const Offers *offers, const Log *log);

@@ -295,7 +295,7 @@ static ExitStatus serve(const HostOptions *options, Offers *offers, Store *store
 
 static ExitStatus serve_with_store(const HostOptions *options, Offers *offers, const Log *log)
 {
-    Store *store = game_store_create(options->room.state_path, offers_at(offers, 0), log);
+    Store *store = game_store_create(options->room.state_path, offers, log);
     ExitStatus status = serve(options, offers, store, log);
     if (!store_destroy(store)) {
         log_error(log, "the last changes to the scripts' storage could not be saved");

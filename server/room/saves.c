@@ -6,6 +6,7 @@
 #include "room/run/scene_open.h"
 #include "room/run/status.h"
 #include "scene/fingerprint.h"
+#include "storage/database.h"
 
 // A saved world refers to its scene's parts by number, so it needs the very files that it had.
 static bool recall_scene(const Saves *saves, Scene **scene, const Checkpoint *checkpoint,
@@ -91,17 +92,19 @@ static bool has_scripts(const Scene *scene)
 
 // Storage holds what the world did after an older checkpoint, so that world would do it again. It
 // is dropped and not merely ended, since `leave` and `end_play` may pay rewards too.
-static void drop_world_unless_storage_agrees(const Saves *saves, const Scene *scene,
-                                             Checkpoint *checkpoint)
+static bool drop_world_unless_storage_agrees(const Saves *saves, const Scene *scene,
+                                             Checkpoint *checkpoint, Error *error)
 {
-    if (checkpoint->world.count > 0 && saves->member &&
-        !store_agrees_with(saves->member, checkpoint) && has_scripts(scene)) {
-        ARRAY_FREE(&checkpoint->world);
-        log_event(saves->log, LOG_WARNING, "afresh", NULL,
-                  "the scripts' storage was not saved with the last whole checkpoint in %s, so the "
-                  "scene starts over, lest a reward be paid twice; all that is stored is kept",
-                  saves->path);
+    if (checkpoint->world.count == 0 || !saves->member ||
+        store_agrees_with(saves->member, checkpoint) || !has_scripts(scene)) {
+        return true;
     }
+    ARRAY_FREE(&checkpoint->world);
+    return state_folder_set_aside(
+        saves->folder, ".other-storage",
+        "the scripts' storage was not saved with the last whole checkpoint, and a reward could be "
+        "paid twice",
+        "copy the " DATABASE_NAME " of that moment and that file", error);
 }
 
 ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Scene **edited,
@@ -128,10 +131,10 @@ ExitStatus saves_open(Saves *saves, const RunOptions *options, Scene **scene, Sc
         return EXIT_FAILED;
     }
     saves->scene = scene_stamp(*scene);
-    if (!state_folder_match(saves->folder, saves->scene, checkpoint, error)) {
+    if (!state_folder_match(saves->folder, saves->scene, checkpoint, error) ||
+        !drop_world_unless_storage_agrees(saves, *scene, checkpoint, error)) {
         return EXIT_FAILED;
     }
-    drop_world_unless_storage_agrees(saves, *scene, checkpoint);
     bool is_loaded =
         checkpoint->world.count == 0 || (recall_scripts(saves, scene, edited, checkpoint, error) &&
                                          recall_scene(saves, scene, checkpoint, error));

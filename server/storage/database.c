@@ -10,6 +10,7 @@
 #include <libgen.h>
 #include <math.h>
 #include <sqlite3.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/limits.h"
@@ -46,6 +47,7 @@ struct Database {
     int64_t last_commit;
     KeyTree rooms; // until they are taken
     bool has_rooms;
+    int claim; // holds a lock, which the system releases however the process ends; or -1
 };
 
 static bool fail(const Database *database, Error *error)
@@ -200,6 +202,7 @@ Database *database_open(const char *path, KeyTree *contents, Error *error)
 {
     Database *database = MEMORY_NEW(Database);
     database->rooms.salt = contents->salt;
+    database->claim = -1;
     // With its folder in front, SQLite takes no name for a URI.
     Arena arena = {0};
     database->path = memory_copy_text(path[0] == '/' ? path : arena_format(&arena, "./%s", path));
@@ -216,6 +219,9 @@ void database_close(Database *database)
 {
     if (database) {
         sqlite3_close(database->handle);
+        if (database->claim >= 0) {
+            close(database->claim);
+        }
         ARRAY_FREE(&database->tokens);
         key_tree_clear(&database->rooms);
         free(database->path);
@@ -240,18 +246,72 @@ bool database_take_rooms(Database *database, KeyTree *rooms)
     return database->has_rooms;
 }
 
-// It holds what players have done, so it is for this user alone.
-static bool make_file(Database *database, Error *error)
+// What players have done is for this user alone. Returns a descriptor, or -1 with errno set.
+static int open_private_file(const char *path)
 {
-    char *copy = memory_copy_text(database->path);
+    char *copy = memory_copy_text(path);
     int failure = state_folder_make(dirname(copy));
     free(copy);
-    int file = failure ? -1 : open(database->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    errno = failure;
+    return failure ? -1 : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+}
+
+static bool make_file(Database *database, Error *error)
+{
+    int file = open_private_file(database->path);
     if (file < 0) {
-        return error_set(error, "%s", strerror(failure ? failure : errno));
+        return error_set(error, "%s", strerror(errno));
     }
     close(file);
     return open_handle(database, error);
+}
+
+// It opens the file anew, in case that has been removed or replaced.
+static bool is_up_to_date(Database *database)
+{
+    close_handle(database);
+    if (access(database->path, F_OK) != 0) {
+        return database->last_commit == 0;
+    }
+    Error error;
+    int64_t token;
+    return database->tokens.count > 0 && open_handle(database, &error) &&
+           query_number(database, "SELECT token FROM commits ORDER BY number DESC", &token,
+                        &error) &&
+           (uint64_t)token == database->tokens.items[database->tokens.count - 1];
+}
+
+// The lock is on a file of its own, where it cannot meet SQLite's. If none can be had, as on a full
+// disk, the commits' numbers still keep two servers from overwriting each other.
+static bool take_lock(const char *path, int *claim, Error *error)
+{
+    Arena arena = {0};
+    *claim = open_private_file(arena_format(&arena, "%s.lock", path));
+    arena_free(&arena);
+    if (*claim >= 0 && flock(*claim, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(*claim);
+        return error_set(error, "another server is using the scripts' storage in %s", path);
+    }
+    return true;
+}
+
+bool database_claim(Database **database, const char *path, KeyTree *contents, Error *error)
+{
+    int claim;
+    if (!take_lock(path, &claim, error)) {
+        return false;
+    }
+    if (!*database || strcmp((*database)->path, path) != 0 || !is_up_to_date(*database)) {
+        database_close(*database);
+        key_tree_clear(contents);
+        *database = database_open(path, contents, error);
+    }
+    if (*database) {
+        (*database)->claim = claim;
+    } else if (claim >= 0) {
+        close(claim);
+    }
+    return *database != NULL;
 }
 
 typedef struct Writer {

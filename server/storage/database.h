@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "storage/key_tree.h"
 
-#define DATABASE_NAME "storage.sqlite" // in a state folder
+#define DATABASE_ENDING ".sqlite"
+#define DATABASE_NAME "storage" DATABASE_ENDING // in a state folder
 
 typedef struct Database Database;
 
@@ -13,6 +14,11 @@ typedef struct Database Database;
 // if there is one that cannot be read.
 Database *database_open(const char *path, KeyTree *contents, Error *error);
 void database_close(Database *database);
+
+// Keeps other servers from claiming the file at `path`, until it is closed. Unless the database is
+// of that file as it now is, this replaces the database and the contents. False if another server
+// has the file or it cannot be read; the database may then be null, and can be passed in again.
+bool database_claim(Database **database, const char *path, KeyTree *contents, Error *error);
 
 // Whether a commit with this token had been made when it was opened. Any thread may ask.
 bool database_had_commit(const Database *database, uint64_t token);

@@ -182,23 +182,29 @@ static bool set_newest_aside(StateFolder *folder, const char *ending, Error *err
            error_set(error, "cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
 }
 
-// Those of a scene that has changed would otherwise be deleted as the new world is saved.
-static bool set_all_aside(StateFolder *folder, Error *error)
+// They would otherwise be deleted as the new world is saved.
+bool state_folder_set_aside(StateFolder *folder, const char *ending, const char *cause,
+                            const char *remedy, Error *error)
 {
+    assert(folder->numbers.count > 0);
     char name[NAME_CAPACITY];
     spell_name(folder->numbers.items[folder->numbers.count - 1], name);
     while (folder->numbers.count > 0) {
-        if (!set_newest_aside(folder, ".old-scene", error)) {
+        if (!set_newest_aside(folder, ending, error)) {
             return false;
         }
     }
-    log_event(
-        folder->log, LOG_WARNING, "afresh", NULL,
-        "the scene has changed, so the world starts afresh; the old one is kept as "
-        "%s/%s.old-scene. To go back to it, undo the change, copy that file into an empty folder "
-        "as %s, and give that folder to --state",
-        folder->path, name, name);
+    log_event(folder->log, LOG_WARNING, "afresh", NULL,
+              "%s, so the world starts afresh; the old one is kept as %s/%s%s. To go back to it, "
+              "%s into an empty folder as %s, and give that folder to --state",
+              cause, folder->path, name, ending, remedy, name);
     return true;
+}
+
+static bool set_old_scene_aside(StateFolder *folder, Error *error)
+{
+    return state_folder_set_aside(folder, ".old-scene", "the scene has changed",
+                                  "undo the change, copy that file", error);
 }
 
 // Reads from the newest back, as far as the first that is not damaged. Returns how many were.
@@ -249,7 +255,7 @@ bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *check
         return true;
     }
     ARRAY_FREE(&checkpoint->world);
-    return set_all_aside(folder, error);
+    return set_old_scene_aside(folder, error);
 }
 
 static int write_atomically(const StateFolder *folder, const Checkpoint *checkpoint,
@@ -291,7 +297,7 @@ static void make_way(StateFolder *folder, const Checkpoint *next)
 {
     Error error;
     if (folder->structure != next->scene.structure && folder->numbers.count > 0 &&
-        !next->has_moved_on && !set_all_aside(folder, &error)) {
+        !next->has_moved_on && !set_old_scene_aside(folder, &error)) {
         log_error(folder->log, "%s", error.message);
         folder->numbers.count = 0; // they keep their names, and are never deleted
     }

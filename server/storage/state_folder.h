@@ -32,6 +32,10 @@ bool state_folder_load(StateFolder *folder, Checkpoint *checkpoint, Error *error
 // aside.
 bool state_folder_match(StateFolder *folder, SceneStamp scene, Checkpoint *checkpoint,
                         Error *error);
+// Adds an ending to the names of all its checkpoints, of which there must be one. The log gives the
+// cause, and says "To go back to it, REMEDY into an empty folder".
+bool state_folder_set_aside(StateFolder *folder, const char *ending, const char *cause,
+                            const char *remedy, Error *error);
 
 // Whether the last save is still being written.
 bool state_folder_is_busy(const StateFolder *folder);

@@ -45,6 +45,13 @@ Store *store_create(const char *path, const Log *log)
     return store;
 }
 
+Store *store_create_unclaimed(const char *path, const Log *log)
+{
+    Store *store = store_create(path, log);
+    store->must_claim = path != NULL;
+    return store;
+}
+
 // The thread takes no signals, which are another's to wait for.
 static bool load(Store *store, Error *error)
 {
@@ -163,7 +170,7 @@ static void recall_token(StoreMember *member)
 bool store_start_member(StoreMember *member, StateFolder *folder, const char *room, Error *error)
 {
     Store *store = member->store;
-    assert(!member->is_listed && (store->path || !folder));
+    assert(!member->is_listed && (!folder || (store->path && !store->must_claim)));
     member->folder = folder;
     if (store->path && !store->has_thread && !load(store, error)) {
         return false;
@@ -216,6 +223,32 @@ void store_delete_folder(StoreMember *member)
         store_want_commit(store);
     }
     pthread_mutex_unlock(&store->lock);
+}
+
+// It ends, since a number that no server has had names no file that could be locked or damaged.
+static void claim_file(Store *store)
+{
+    Arena arena = {0};
+    const char *path = store->path;
+    int stem_size = (int)(strlen(path) - strlen(DATABASE_ENDING));
+    Error obstacle, error;
+    bool is_usual = database_claim(&store->database, path, &store->contents, &obstacle);
+    for (uint32_t number = 2, is_claimed = is_usual; !is_claimed; number++) {
+        path = arena_format(&arena, "%.*s-%u" DATABASE_ENDING, stem_size, store->path, number);
+        is_claimed = database_claim(&store->database, path, &store->contents, &error);
+    }
+    Json fields = {0};
+    json_text(&fields, "path", path);
+    const char *news = store->contents.count > 0 ? "" : ", which is empty so far";
+    if (is_usual) {
+        log_event(store->log, LOG_INFO, "storage_opened", &fields,
+                  "The scripts' storage is in %s%s", path, news);
+    } else {
+        log_event(store->log, LOG_WARNING, "storage_opened", &fields,
+                  "%s, so this server keeps its own in %s%s", obstacle.message, path, news);
+    }
+    store->must_claim = false;
+    arena_free(&arena);
 }
 
 static void take_turn(StoreMember *member)
@@ -331,6 +364,9 @@ static StorageAnswer answer(StoreMember *member, const StorageRequest *request, 
 StorageAnswer store_ask(StoreMember *member, const StorageRequest *request, Arena *arena)
 {
     pthread_mutex_lock(&member->store->lock);
+    if (member->store->must_claim) {
+        claim_file(member->store);
+    }
     take_turn(member);
     StorageAnswer given = answer(member, request, arena);
     pthread_mutex_unlock(&member->store->lock);

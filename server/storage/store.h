@@ -13,6 +13,9 @@ typedef struct StoreMember StoreMember;
 
 // Touches no file. With a null path it never does, and starts empty. The log is borrowed.
 Store *store_create(const char *path, const Log *log);
+// For a NAME.sqlite that other servers may be given too, and members that have no folder. Its first
+// use waits for the disk, to claim that file or else a numbered one beside it, and logs which.
+Store *store_create_unclaimed(const char *path, const Log *log);
 // All members must have left. False if the last changes were not saved, which has been logged.
 bool store_destroy(Store *store);
 

@@ -28,6 +28,7 @@ struct Store {
     pthread_cond_t turn_ended; // for members
     pthread_cond_t changed;    // for the thread, and for those who wait for it
     char *path;
+    bool must_claim; // a file, at its first use
     const Log *log;
 
     KeyTree contents;
@@ -47,7 +48,7 @@ struct Store {
     bool has_failed;    // the last attempt
     uint64_t attempts_begun, attempts_ended;
 
-    // The thread's own.
+    // The thread's own, from the first time that a commit is wanted.
     Database *database;   // null for a store that does not last
     KeyTree room_changes; // for the next commit
     uint64_t spent_token;

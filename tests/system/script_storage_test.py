@@ -3,13 +3,15 @@
 # Labels: threads
 
 import contextlib
+import re
 import resource
 import shutil
 import sqlite3
+from pathlib import Path
 
 import harness
 import stored_files
-from ledger_case import SCENE, LedgerCase
+from ledger_case import SCENE, LedgerCase, stored
 from sealed_client import SealedClient
 
 VISITS = """return {
@@ -43,6 +45,42 @@ class StorageTest(LedgerCase):
         self.assertEqual(self.printed(scene="other/game.yaml"), ["visit 1", "farewell 1"])
         self.assertEqual(self.printed(command="simulate"), ["visit 1", "farewell 1"])
 
+    def opened(self, *scenes):
+        """What a server says of its storage once a player has come to the last of these scenes."""
+        self.clients = []
+        self.open(*scenes, "--max-rooms", 2, env=self.home)
+        self.join(open={"scene": scenes[-1].removesuffix(".yaml") if scenes else "drive"})
+        line, = self.server.stop().events("storage_opened")
+        self.assertIn(line["path"], line["message"])
+        return line
+
+    def test_built_in_scenes_share_a_file_whichever_is_first_and_never_lend_it_to_a_game(self):
+        self.assertEqual({self.opened(*scenes)["path"]
+                          for scenes in ([], ["drive"], ["derby", "drive"])},
+                         {f"{self.folder}/home/drover/storage/built-in.sqlite"})
+        self.assertEqual(self.opened("derby", "game.yaml")["path"],
+                         self.opened("game.yaml")["path"])
+
+    def test_built_in_games_begin_their_keys_with_their_own_name(self):
+        scenes = harness.SOURCE / "scenes"
+        users = [path for path in scenes.rglob("*.lua") if "storage." in path.read_text()]
+        self.assertTrue(users)
+        for path in users:
+            game = path.relative_to(scenes).parts[0]
+            self.assertEqual(set(re.findall(r'"(\w+)/', path.read_text())), {game}, path)
+
+    def test_a_game_that_has_moved_is_told_where_its_storage_is_and_can_take_the_old(self):
+        self.write("clerk.lua", VISITS)
+        old = self.opened("game.yaml")["path"]
+        self.assertNotIn("empty", self.opened("game.yaml")["message"])
+        self.write("moved/game.yaml", SCENE)
+        self.write("moved/clerk.lua", VISITS)
+        line, = self.serve("moved/game.yaml", "--duration", 0.1,
+                           env=self.home).finish().events("storage_opened")
+        self.assertIn("empty", line["message"])
+        Path(old).rename(line["path"])
+        self.assertEqual(self.printed(scene="moved/game.yaml"), ["visit 5", "farewell 5"])
+
     def test_it_outlasts_an_edit_and_a_world_that_will_resume_keeps_nothing_of_its_shutdown(self):
         self.write("clerk.lua", VISITS)
         self.assertEqual(self.printed("--state", "state"), ["visit 1", "farewell 1"])
@@ -70,12 +108,39 @@ class StorageTest(LedgerCase):
                 newest.unlink()
             else:
                 newest.rename(f"{newest}{ending}")
-            server = self.serve("game.yaml", "--state", "state", "--duration", 0.3).finish()
+            server = self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
+            self.serve("game.yaml", "--state", "state", "--duration", 0.2).finish()
             expected |= {"worlds": world, f"prize {world}": 1}
             self.assertEqual(self.rows(), expected)
             self.assertIn("was not saved with", server.events("afresh")[0]["message"])
         server = self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
         self.assertEqual((len(server.events("resumed")), self.rows()), (1, expected))
+
+    def test_a_world_that_is_newer_than_its_storage_is_set_aside_and_can_be_gone_back_to(self):
+        def play():
+            return self.serve("game.yaml", "--state", "state", "--duration", 0.1).finish()
+
+        play()
+        shutil.copy(self.database, self.folder / "older")
+        play()
+        shutil.copy(self.database, self.folder / "newer")
+        saved = {path: path.read_bytes() for path in self.folder.glob("state/checkpoint-*")}
+        shutil.copy(self.folder / "older", self.database)
+        afresh, = play().events("afresh")
+        for _ in range(3):
+            self.assertEqual(play().events("afresh"), [])
+        kept = {path.with_suffix(""): path.read_bytes()
+                for path in self.folder.glob("state/*.other-storage")}
+        self.assertEqual(kept, saved)
+        self.assertIn(f"{max(saved).name}.other-storage", afresh["message"])
+
+        shutil.rmtree(self.folder / "state")
+        (self.folder / "state").mkdir()
+        max(saved).write_bytes(kept[max(saved)])
+        shutil.copy(self.folder / "newer", self.database)
+        self.server = play()
+        self.assertEqual(len(self.server.events("resumed")), 1)
+        self.assert_books_balance()
 
     def test_a_room_that_is_put_back_from_an_older_copy_pays_nothing_again(self):
         def play():
@@ -220,11 +285,44 @@ class StorageTest(LedgerCase):
         self.server.stop()
         self.assert_books_balance()
 
-    def test_a_second_server_of_one_game_overwrites_nothing(self):
+    def test_servers_that_use_one_games_storage_at_once_each_keep_a_file(self):
+        self.write("clerk.lua", VISITS)
+        for run in 1, 2:
+            servers = [self.serve("game.yaml", env=self.home) for _ in range(3)]
+            lines = [server.stop().events("storage_opened")[0] for server in servers]
+            stem = lines[0]["path"].removesuffix(".sqlite")
+            self.assertEqual([(line["path"], line["level"]) for line in lines],
+                             [(f"{stem}.sqlite", "info"), (f"{stem}-2.sqlite", "warning"),
+                              (f"{stem}-3.sqlite", "warning")])
+            self.assertEqual([stored(Path(line["path"])) for line in lines],
+                             [{"visits": run, "farewells": run}] * 3)
+
+    def test_a_server_holds_no_file_until_it_uses_storage_and_then_has_the_latest(self):
         self.write("clerk.lua", "return {end_play = function() storage.add('n', 1) end}")
-        first, second = (self.serve("game.yaml", env=self.home) for _ in range(2))
-        first.stop()
-        self.assertIn("another server", second.stop(status=1).stderr)
+        for total in 2, 4:
+            for server in [self.serve("game.yaml", env=self.home) for _ in range(2)]:
+                server.stop()
+            self.assertEqual([stored(path) for path in self.folder.glob("home/**/*.sqlite")],
+                             [{"n": total}])
+
+    def test_a_file_that_is_spoilt_before_its_first_use_is_passed_over(self):
+        self.write("clerk.lua", "return {end_play = function() storage.add('n', 1) end}")
+        self.printed()
+        path, = self.folder.glob("home/**/*.sqlite")
+        server = self.serve("game.yaml", env=self.home)
+        for file in path.parent.iterdir():
+            file.unlink()
+        path.write_text("no database" * 100)
+        line, = server.stop().events("storage_opened")
+        self.assertIn("file is not a database", line["message"])
+        self.assertEqual(stored(Path(line["path"])), {"n": 1})
+        self.assertEqual(path.read_text(), "no database" * 100)
+
+    def test_servers_of_a_game_that_stores_nothing_make_no_file(self):
+        self.write("clerk.lua", "return {}")
+        for server in [self.serve("game.yaml", env=self.home) for _ in range(2)]:
+            self.assertEqual(server.stop().says("storage"), [])
+        self.assertFalse((self.folder / "home/drover/storage").exists())
 
     def test_a_file_that_cannot_be_read_is_left_alone(self):
         self.write("clerk.lua", VISITS)
