@@ -10,6 +10,8 @@ import { act, notify } from "./notices.js";
 
 const LEAST_WAIT_MS = 100;
 const WAIT_FOR_EACH_MS = 100;
+// A cost is time on the clock, so a server that stalls for a second would stop the map for minutes.
+const MOST_WAIT_MS = 3000;
 const CLOSEST_SCALE = 2;
 
 const canvas = byId("map");
@@ -172,7 +174,7 @@ async function poll() {
     const isWanted = shown && isInSight && !document.hidden && hasToken();
     // The page as a whole says when the server is in trouble.
     const wait = isWanted ? await refresh().then((cost) => cost * WAIT_FOR_EACH_MS, () => 1000) : 0;
-    await sleep(Math.max(wait, LEAST_WAIT_MS));
+    await sleep(clamp(wait, LEAST_WAIT_MS, MOST_WAIT_MS));
   }
 }
 
