@@ -7,7 +7,7 @@ unseen. The one way to go without is to turn DROVER_PAGE off.
 import re
 import shutil
 
-from harness import BIN, BUILD, PATIENCE_SECONDS, SOURCE, SystemTest
+from harness import BIN, BUILD, PATIENCE_SECONDS, SOURCE, SystemTest, lasting_port
 
 WEB = SOURCE / "client" / "web"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -32,7 +32,8 @@ class BrowserTest(SystemTest):
                          "--outfile=tests.cjs")
         node = self.start(self.node, "tests.cjs", env={
             "NODE_PATH": str(WEB / "node_modules"), "BIN": str(BIN), "CHROMIUM": self.chromium,
-            "DROVER_SOURCE": str(SOURCE), "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2)})
+            "DROVER_SOURCE": str(SOURCE), "PATIENCE_SECONDS": str(PATIENCE_SECONDS // 2),
+            "LASTING_PORT": str(lasting_port())})
         status = node.popen.wait()
         print(node.stdout)
         self.assertEqual(status, 0, node.stderr)

@@ -3,13 +3,23 @@
 // tests/system/admin_page_test.py bundles and runs this.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { chromium, type Page } from "playwright-core";
-import { findColour, type Line, Stage, until, untilText } from "./stage";
+import type { Page, Route } from "playwright-core";
+import {
+  findColour,
+  LASTING_PORT,
+  type Line,
+  lookOut,
+  phone,
+  type Stage,
+  testPlays,
+  touchScreen,
+  until,
+  untilPlaying,
+  untilText,
+} from "./stage";
 
-const DESKTOP = { viewport: { width: 1200, height: 800 } };
-const SMALL = { viewport: { width: 400, height: 300 } };
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const LARGE = { viewport: { width: 1200, height: 800 } };
+const TINY = { viewport: { width: 400, height: 300 } };
 const OBSTACLE = [0x8a, 0x5a, 0x2e];
 const NAME = "<img src=x>Åsa";
 
@@ -32,23 +42,27 @@ actors: [{name: barn, at: [30000, 30000], spawner: {kind: sheep, count: 3000, sp
 
 const isCrate = (line: Line) => line.kind === "crate";
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const untilNotice = (page: Page, text: RegExp) =>
-  page.locator("#notices p").filter({ hasText: text }).first().waitFor();
 const untilRow = (page: Page, name: string) =>
   page.getByRole("cell", { name, exact: true }).waitFor();
+
+async function pressForNotice(page: Page, name: string, notice: RegExp) {
+  const untilNotice = await lookOut(page, "#notices p", notice);
+  await press(page, name);
+  await untilNotice();
+}
 
 async function serve(stage: Stage, scene: string, ...words: string[]) {
   const server = await stage.serve(scene, ...words);
   const { admin_port, admin_token } = server.events("listening")[0];
   const origin = `http://127.0.0.1:${admin_port}/`;
-  return { ...server, admin_port, origin, link: `${origin}#${admin_token}` };
+  return { ...server, origin, link: `${origin}#${admin_token}` };
 }
 
 async function join(stage: Stage, url: string, name: string) {
-  const page = await stage.visit(url, SMALL);
+  const page = await stage.visit(url, TINY);
   await page.fill("#name", name);
   await page.click("#play");
-  await page.locator("#hud").waitFor();
+  await untilPlaying(page);
   return page;
 }
 
@@ -68,22 +82,21 @@ async function onScreen(page: Page, x: number, y: number) {
 async function aPauseIsSeenAndNothingIsDoneEarly(stage: Stage) {
   const server = await serve(stage, YARD);
   const player = await join(stage, server.url, NAME);
-  const page = await stage.visit(server.link, DESKTOP);
+  const page = await stage.visit(server.link, LARGE);
   await untilRow(page, NAME);
   await press(page, "Pause");
   await player.getByText("Paused by the host").waitFor();
   await page.getByLabel("A line for the players").fill('<i>Tea "now"');
+  const untilSaid = await lookOut(player, "#lines", /<i>Tea "now"/);
   await press(page, "Say");
-  await untilText(player, "#lines", /<i>Tea "now"/);
+  await untilSaid();
 
   assert.equal(await page.getByLabel("rest_distance").inputValue(), "200");
   await untilText(page, "#settings", /rest_distancecm/);
   assert.equal(await page.locator("[name=fear]").getAttribute("placeholder"), "400–900");
   await page.getByLabel("rest_distance").fill("250");
-  await press(page, "Apply");
-  await untilNotice(page, /will be tuned when you resume/);
-  await press(page, "Resume");
-  await untilNotice(page, /^Tuned 2\./);
+  await pressForNotice(page, "Apply", /will be tuned when you resume/);
+  await pressForNotice(page, "Resume", /^Tuned 2\./);
   await player.getByText("Paused by the host").waitFor({ state: "hidden" });
   await player.context().close();
 
@@ -93,8 +106,7 @@ async function aPauseIsSeenAndNothingIsDoneEarly(stage: Stage) {
     ['{"do": "destroy", "actors": ["billy"]}', /Done, to 1 actor\./],
   ] as const) {
     await page.getByLabel("An action").fill(action);
-    await press(page, "Do it");
-    await untilNotice(page, words);
+    await pressForNotice(page, "Do it", words);
   }
   const fear = page.locator("[name=fear]");
   await until("the one fear that is left", async () => (await fear.inputValue()) === "400");
@@ -102,15 +114,16 @@ async function aPauseIsSeenAndNothingIsDoneEarly(stage: Stage) {
   page.once("dialog", (question) => question.dismiss());
   await press(page, "Restart the round");
   page.once("dialog", (question) => question.accept());
-  await press(page, "Restart the round");
-  await untilNotice(page, /Restarted the round/);
-  assert.equal(server.events("admin").filter(({ path }) => path === "/api/restart").length, 1);
+  await pressForNotice(page, "Restart the round", /Restarted the round/);
+  const restarts = () => server.events("admin").filter(({ path }) => path === "/api/restart");
+  assert.equal(await until("the restart in the log", () => restarts().length), 1);
 }
 
 async function aTabOutlivesItsServer(stage: Stage) {
-  const first = await serve(stage, YARD);
-  const page = await stage.visit(`${first.origin}#wrong…%`, DESKTOP);
-  await untilNotice(page, /not the server's token/);
+  const port = ["--admin-port", `${LASTING_PORT + 1}`];
+  const first = await serve(stage, YARD, ...port);
+  const page = await stage.visit(`${first.origin}#wrong…%`, LARGE);
+  await untilText(page, "#notices", /not the server's token/);
   await page.getByLabel("Admin token").fill(`${first.link.split("#")[1]}…`);
   await press(page, "Open");
   const troll = await join(stage, first.url, "Troll");
@@ -121,14 +134,11 @@ async function aTabOutlivesItsServer(stage: Stage) {
   await untilText(page, "#trouble", /does not answer/);
   await troll.context().close();
   await first.stop();
-  const port = ["--admin-port", `${first.admin_port}`];
   const second = await serve(stage, YARD, ...port, "--admin-token", first.link.split("#")[1]);
   const ann = await join(stage, second.url, "Ann");
-  await press(page, "Kick");
-  await untilNotice(page, /Failed: Troll is no longer/);
+  await pressForNotice(page, "Kick", /Failed: Troll is no longer/);
   page.once("dialog", (question) => question.accept());
-  await press(page, "Ban");
-  await untilNotice(page, /Banned Troll/);
+  await pressForNotice(page, "Ban", /Banned Troll/);
   await page.unrouteAll();
   await untilRow(page, "Ann");
   await press(page, "Kick");
@@ -139,8 +149,7 @@ async function aTabOutlivesItsServer(stage: Stage) {
   const bo = await join(stage, second.url, "Bo");
   await untilRow(page, "Bo");
   await bo.goto("about:blank");
-  await press(page, "Give it up");
-  await untilNotice(page, /Gave up the place of Bo/);
+  await pressForNotice(page, "Give it up", /Gave up the place of Bo/);
   await page.getByText("A place is held").waitFor({ state: "detached" });
   await bo.context().close();
 
@@ -148,13 +157,12 @@ async function aTabOutlivesItsServer(stage: Stage) {
   const third = await serve(stage, YARD, ...port);
   await untilText(page, "#trouble", /new token/);
   await page.goto(third.link);
-  await press(page, "Pause");
-  await untilNotice(page, /Paused\./);
+  await pressForNotice(page, "Pause", /Paused\./);
   assert.equal(page.url(), third.origin);
 }
 
 async function theMapIsUsedWithAMouse(stage: Stage) {
-  const page = await stage.visit((await serve(stage, YARD)).link, DESKTOP);
+  const page = await stage.visit((await serve(stage, YARD)).link, LARGE);
   const dolly = await onScreen(page, 6000, 1000);
   await page.mouse.click(dolly.x, dolly.y);
   await untilText(page, "#actor", /dolly.*mood<b>calm/);
@@ -164,8 +172,9 @@ async function theMapIsUsedWithAMouse(stage: Stage) {
   await page.mouse.move(from.x, from.y);
   await page.mouse.down();
   await page.mouse.move(to.x, to.y, { steps: 3 });
+  const untilMoved = await lookOut(page, "#notices p", /Moved crate/);
   await page.mouse.up();
-  await untilNotice(page, /Moved crate/);
+  await untilMoved();
   await stage.untilState("moving", isCrate, ({ x, y }) => Math.hypot(x - 5000, y - 4000) < 30);
   await until("the crate to be drawn there", async () => {
     const now = await findColour(page, OBSTACLE);
@@ -179,20 +188,20 @@ async function theMapIsUsedWithAMouse(stage: Stage) {
 }
 
 async function theMapIsUsedWithAFinger(stage: Stage) {
-  const page = await stage.visit((await serve(stage, YARD)).link, PHONE);
+  const page = await stage.visit((await serve(stage, YARD)).link, phone(360, 740));
   const [from, to] = [await onScreen(page, 2000, 3000), await onScreen(page, 5000, 4000)];
   await page.touchscreen.tap(from.x, from.y);
   await untilText(page, "#actor", /crate/);
-  const screen = await page.context().newCDPSession(page);
-  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
-  await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [to] });
-  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const touch = await touchScreen(page);
+  await touch("touchStart", from);
+  await touch("touchMove", to);
+  await touch("touchEnd");
   await stage.untilState("moving", isCrate, ({ x, y }) => Math.hypot(x - 5000, y - 4000) < 80);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 }
 
 async function anyOfACrowdIsInspected(stage: Stage) {
-  const page = await stage.visit((await serve(stage, CROWD, "--every", "0")).link, DESKTOP);
+  const page = await stage.visit((await serve(stage, CROWD, "--every", "0")).link, LARGE);
   await untilText(page, "#map-note", /3,001 actors in view. Brighter/);
   await page.locator("#map").click({ position: { x: 300, y: 200 } });
   await untilText(page, "#actor", /barn\.\d+/);
@@ -204,14 +213,25 @@ async function anyOfACrowdIsInspected(stage: Stage) {
   await untilText(page, "#map-note", /^\d+ actors in view\.$/);
 }
 
+async function theMapOutlastsAStall(stage: Stage) {
+  const server = await serve(stage, YARD);
+  const page = await stage.visit("about:blank", LARGE);
+  const stall = async (route: Route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), cost_ms: 5000 } });
+  await page.route("**/api/map?*", stall, { times: 1 });
+  await page.goto(server.link);
+  await untilText(page, "#map-note", /^4 actors/);
+  await server.api("do", { do: "destroy", actors: ["billy"] });
+  await untilText(page, "#map-note", /^3 actors/);
+}
+
 async function roomsAreOpenedShownAndClosed(stage: Stage) {
-  const page = await stage.visit((await serve(stage, YARD, "--max-rooms", "2")).link, DESKTOP);
+  const page = await stage.visit((await serve(stage, YARD, "--max-rooms", "2")).link, LARGE);
   await press(page, "Open a room");
   await untilText(page, "#room-title", /^Room [A-Z0-9]{6}$/);
   const code = new URL(page.url()).searchParams.get("room") ?? "";
   const row = (text: string) => page.locator("#rooms tr").filter({ hasText: text });
-  await press(page, "Open a room");
-  await untilNotice(page, /Failed: the server has no space/);
+  await pressForNotice(page, "Open a room", /Failed: the server has no space/);
 
   await page.getByLabel("An action").fill('{"do": "destroy", "actors": ["billy"]}');
   await press(page, "Do it");
@@ -232,25 +252,12 @@ async function roomsAreOpenedShownAndClosed(stage: Stage) {
   await page.locator("#pause").waitFor();
 }
 
-const PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
+testPlays("the admin page", {
   "a pause is seen, and nothing is said to be done before it is": aPauseIsSeenAndNothingIsDoneEarly,
   "a tab outlives its server, and harms nobody new": aTabOutlivesItsServer,
   "the map is used with a mouse": theMapIsUsedWithAMouse,
   "the map is used with a finger": theMapIsUsedWithAFinger,
   "any one of a crowd is inspected": anyOfACrowdIsInspected,
+  "the map goes on after an answer over which the server stalled": theMapOutlastsAStall,
   "rooms are opened, shown and closed": roomsAreOpenedShownAndClosed,
-};
-
-test("the admin page", async (suite) => {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--no-proxy-server"],
-  });
-  for (const [name, play] of Object.entries(PLAYS)) {
-    await suite.test(name, async () => {
-      const stage = new Stage(browser);
-      await play(stage).finally(() => stage.strike());
-    });
-  }
-  await browser.close();
 });

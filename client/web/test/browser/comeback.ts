@@ -3,9 +3,17 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import type { BareTab } from "./bare_tab";
-import { type Stage, until, untilText } from "./stage";
+import {
+  LASTING_PORT,
+  PHONE,
+  type Server,
+  SMALL,
+  type Stage,
+  until,
+  untilPlaying,
+  untilText,
+} from "./stage";
 
-const SMALL = { viewport: { width: 360, height: 640 } };
 // Running right scores a point.
 const YARD = `
 world: {size: [900000, 6000]}
@@ -16,9 +24,6 @@ actors:
 game: {round_seconds: 3600, teams: [Blue, Orange]}
 `;
 
-type Server = Awaited<ReturnType<Stage["serve"]>>;
-
-const untilPlaying = (page: Page) => page.waitForSelector("#hint .player:visible");
 const adas = (server: Server, event: string) =>
   server.events(event).filter(({ name }) => name === "Ada");
 const herders = (stage: Stage) => stage.trace("join").filter(({ player }) => player === "Ada");
@@ -46,7 +51,7 @@ async function steers(stage: Stage, page: Page, herder: number) {
 /** Ada's first herder runs for this tab, whose key stays down. */
 async function runs(stage: Stage, tab: BareTab): Promise<number> {
   const { id } = await until("a herder", () => herders(stage)[0]);
-  await until("the game", () => tab.evaluate("document.getElementById('hud')?.hidden === false"));
+  await until("the game, in sight", () => tab.evaluate("!hud.hidden && !document.hidden"));
   await untilSpeed(stage, id, (vx) => vx === 0);
   await tab.holdRight();
   await untilSpeed(stage, id, (vx) => vx > 800);
@@ -117,13 +122,26 @@ async function aDuplicateIsAnotherHerder(stage: Stage) {
   await until("the tab to close", () => adas(server, "leave")[0]);
   const again = await copy.context().newPage();
   await again.goto(server.url);
+  await until("the place that it left", () => again.evaluate("localStorage['drover.place']"));
   await play(again);
   await steers(stage, again, herders(stage)[0].id);
   assert.deepEqual([herders(stage).length, adas(server, "leave").length], [2, 1]);
 }
 
+async function aLostConnectionIsRetried(stage: Stage) {
+  const serve = () => stage.serve(YARD, "--port", `${LASTING_PORT}`);
+  const first = await serve();
+  const page = await stage.visit(`${first.url}?name=Ada`, PHONE);
+  await page.waitForSelector("#bark");
+  await first.stop();
+  await untilText(page, "#status", /Disconnected.*Trying again/s);
+  await serve();
+  await page.waitForSelector("#bark");
+}
+
 async function aHiddenTabStopsAndReconnects(stage: Stage) {
-  const first = await stage.serve(YARD, "--state", "state");
+  const serve = () => stage.serve(YARD, "--state", "state", "--port", `${LASTING_PORT}`);
+  const first = await serve();
   const tab = await stage.visitBare(`${first.url}?name=Ada`);
   const herder = await runs(stage, tab);
   await tab.evaluate("dispatchEvent(new Event('blur'))");
@@ -132,7 +150,7 @@ async function aHiddenTabStopsAndReconnects(stage: Stage) {
   await until("the tab to be hidden", () => tab.evaluate("document.hidden"));
   await untilSpeed(stage, herder, (vx) => vx === 0);
   await first.stop();
-  const second = await stage.serve(YARD, "--state", "state", "--port", `${first.webPort}`);
+  const second = await serve();
   await until("the hidden tab to be back", () => adas(second, "join")[0]);
   assert.equal(await tab.evaluate("document.hidden"), true);
 }
@@ -152,6 +170,7 @@ export const COMEBACK_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
     aPageThatIsPutAsideComesBack,
   "a duplicated tab is another herder, and a closed one can be opened again":
     aDuplicateIsAnotherHerder,
+  "a lost connection is shown and retried": aLostConnectionIsRetried,
   "a herder stops when its tab loses focus or is hidden, and a hidden tab reconnects":
     aHiddenTabStopsAndReconnects,
   "the first card takes no seat, and a refusal names no flag": theFirstCardTakesNoSeat,

@@ -3,14 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { Vec2 } from "../../common/geometry";
-import { type Line, type Stage, until } from "./stage";
-
-const DESKTOP = { viewport: { width: 1024, height: 576 } };
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+import { distance, type Vec2 } from "../../common/geometry";
+import { DESKTOP, isHerder, type Line, PHONE, type Stage, touchScreen } from "./stage";
 
 const isVan = ({ name }: Line) => name === "van";
-const isHerder = ({ kind }: Line) => kind === "herder";
 
 function fromManual(language: string): string {
   const manual = readFileSync(`${process.env.DROVER_SOURCE}/docs/driving.md`, "utf8");
@@ -35,9 +31,7 @@ function keys({ keyboard }: Page): Hands {
 }
 
 async function finger(page: Page): Promise<Hands> {
-  const session = await page.context().newCDPSession(page);
-  const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Vec2[]) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const touch = await touchScreen(page);
   let isDown = false;
   return {
     steer: async ({ x, y }) => {
@@ -56,8 +50,7 @@ async function driveTheVan(stage: Stage, byTouch: boolean) {
   const server = await stage.serve(fromManual("yaml"));
   const page = await stage.visit(server.url, byTouch ? PHONE : DESKTOP);
   await page.click("#play");
-  await stage.untilState("a herder", isHerder);
-  await page.locator("#hint").waitFor();
+  await stage.untilHerder(server, page);
   const hands = byTouch ? await finger(page) : keys(page);
 
   await hands.use();
@@ -68,21 +61,16 @@ async function driveTheVan(stage: Stage, byTouch: boolean) {
   await hands.steer({ x: 1, y: 0 });
   await stage.untilState("a drive", isVan, ({ x }) => x > 3100);
   await hands.steer({ x: -1, y: 0 });
-  const backing = await stage.untilState("reverse", isVan, ({ vx }) => vx < 0);
+  const backing = await stage.untilEver("reverse", (line) => isVan(line) && line.vx < 0);
   assert.equal(backing.heading, 0);
   await hands.steer({ x: 0, y: 1 });
-  await stage.untilState("a turn", isVan, ({ heading }) => heading > 15);
+  await stage.untilEver("a turn", (line) => isVan(line) && line.heading > 15);
   await hands.steer({ x: 0, y: 0 });
-  const van = await stage.untilState("a stop", isVan, ({ vx, vy }) => vx === 0 && vy === 0);
+  await stage.untilState("a stop", isVan, ({ vx, vy }) => vx === 0 && vy === 0);
 
   await hands.use();
-  await until("the herder at a door", () =>
-    stage
-      .trace("state")
-      .filter(isHerder)
-      .slice(-1)
-      .find(({ x, y }) => Math.hypot(x - van.x, y - van.y) > 140),
-  );
+  const herder = await stage.untilState("the herder on foot", isHerder, ({ parent }) => !parent);
+  await stage.untilState("the van beside it", isVan, (van) => distance(van, herder) > 140);
   assert.deepEqual(stage.trace("script_error"), []);
 }
 

@@ -6,8 +6,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { chromium, type Page } from "playwright-core";
-import { type Line, Stage, until, untilText } from "./stage";
+import type { Page } from "playwright-core";
+import { isHerder, type Line, runPlay, type Stage, until, untilText } from "./stage";
 
 const SOURCE = process.env.DROVER_SOURCE;
 const WINDOW = { viewport: { width: 800, height: 450 } };
@@ -100,36 +100,29 @@ async function play(stage: Stage, origin: string) {
   await page.addInitScript(watchScenes);
   await page.goto(`${origin}/?again#${server.url}#key=${server.key}`);
   await untilText(page, "#score", /\d+ of 18\d penned/);
-  const herder = () =>
-    stage
-      .trace("state")
-      .filter(({ kind }) => kind === "herder")
-      .pop();
+  const herder = () => stage.trace("state").filter(isHerder).pop();
   const before = await untilBallAt(page, herder);
+  // Only here is the view known, since there is no telling how far the herder will run.
+  await until("grass, the herder, wool and straw", async () => {
+    const { grass, herder: blue, wool, straw } = await countPixels(page);
+    return grass > 30000 && blue > 150 && wool > 300 && straw > 2000;
+  });
   await page.keyboard.down("d");
-  await until("the herder to move", () => (herder()?.x ?? 0) > 100 * before.x + 100);
+  await until("the herder to move", () => (herder()?.x ?? 0) > 100 * before.x + 110);
   await page.keyboard.up("d");
   const after = await untilBallAt(page, herder);
   assert.ok(after.x > before.x + 1);
   const slip = after.turn - before.turn - (after.x - before.x) / after.radius;
   assert.ok(Math.cos(slip) > 0.99, `the ball slipped by ${slip} radians`);
 
-  const counts = await countPixels(page);
-  const { grass, herder: blue, wool, straw } = counts;
-  assert.ok(grass > 30000 && blue > 150 && wool > 300 && straw > 2000, JSON.stringify(counts));
   await server.stop();
   await untilText(page, "#score", /No game/);
 }
 
 test("the meadow is drawn in 3D, and the herder rolls where it is steered", async () => {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"],
-  });
-  const [stage, example] = [new Stage(browser), serveExample()];
+  const example = serveExample();
+  const drawing = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
   await example.origin
-    .then((origin) => play(stage, origin))
-    .finally(example.stop)
-    .finally(() => stage.strike())
-    .finally(() => browser.close());
+    .then((origin) => runPlay((stage) => play(stage, origin), drawing))
+    .finally(example.stop);
 });

@@ -22,9 +22,14 @@ async function filesAreFetchedOnce(stage: Stage) {
   const start = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">';
   stage.write("fox.svg", `${start}${" ".repeat(SIZE)}</svg>`);
   const { url } = await stage.serve("world: {size: [3000, 3000]}\nlooks: {fox: fox.svg}");
-  const page = await stage.visit(`${url}?name=Ada`, { viewport: { width: 640, height: 360 } });
+  const page = await stage.visit("about:blank", { viewport: { width: 640, height: 360 } });
+  await page.addInitScript(`new MutationObserver(() => {
+    const bar = document.getElementById("loading");
+    window.hasFilled ||= bar?.value > 0 && !bar.hidden;
+  }).observe(document, { subtree: true, attributes: true })`);
+  await page.goto(`${url}?name=Ada`);
   const bar = page.locator("#loading");
-  await until("the bar to fill", async () => Number(await bar.getAttribute("value")) > 0);
+  await until("the bar to fill", () => page.evaluate("window.hasFilled"));
   await bar.waitFor({ state: "hidden" });
   await until("the file to be stored", () => countStored(page));
 
@@ -35,6 +40,8 @@ async function filesAreFetchedOnce(stage: Stage) {
       messages++;
     }),
   );
+  // Otherwise the page would give up on a store that is slow, and fetch the file.
+  await page.addInitScript("window.setTimeout = () => 0");
   await page.reload();
   await until("a second of play", () => messages > 30);
   await bar.waitFor({ state: "hidden" });

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { type Stage, until, untilText } from "./stage";
+import { phone, type Stage, until, untilFrames, untilText } from "./stage";
 
-const PHONE = { viewport: { width: 568, height: 320 }, hasTouch: true, isMobile: true };
+const SIDEWAYS = phone(568, 320);
 const TOUCH_SIZES = "568x320 802x293 932x430 640x500 1024x768 320x568 360x640";
 const MOUSE_SIZES = "568x320 800x300 720x500 900x600 1280x720";
 
@@ -60,7 +60,9 @@ export async function assertClear(page: Page, what: string, sizes = TOUCH_SIZES)
   for (const size of sizes.split(" ")) {
     const [width, height] = size.split("x").map(Number);
     await page.setViewportSize({ width, height });
-    await page.waitForFunction((wanted) => innerWidth === wanted, width);
+    await page.waitForFunction(`innerWidth === ${width} && innerHeight === ${height}`);
+    // The widgets notice their new size in one frame, and fit themselves to it in the next.
+    await untilFrames(page, 2);
     if (folder) await page.screenshot({ path: join(folder, `${what}-${size}.png`) });
     clashes.push(...(await findClashes(page)).map((clash) => `${what}, ${size}: ${clash}`));
   }
@@ -89,7 +91,7 @@ async function crowd(page: Page) {
 async function onTouchScreens(stage: Stage) {
   stage.write("crowded.lua", SCRIPT);
   const server = await stage.serve(crowded(2), "derby", "workshop", "meadow", "--max-rooms", "2");
-  const page = await stage.visit(`${server.url}?name=Ada&room=main`, PHONE);
+  const page = await stage.visit(`${server.url}?name=Ada&room=main`, SIDEWAYS);
   await crowd(page);
   await assertClear(page, "playing");
   await page.tap("#chat-button");
@@ -113,13 +115,13 @@ async function withEveryButton(stage: Stage) {
   stage.write("crowded.lua", SCRIPT);
   const { url } = await stage.serve(crowded(8));
   const screens = [
-    [PHONE, TOUCH_SIZES],
-    [{ viewport: PHONE.viewport }, MOUSE_SIZES],
+    [SIDEWAYS, TOUCH_SIZES],
+    [{ viewport: SIDEWAYS.viewport }, MOUSE_SIZES],
   ] as const;
   for (const [screen, sizes] of screens) {
     const page = await stage.visit(`${url}?name=Ada`, screen);
     await crowd(page);
-    await assertClear(page, screen === PHONE ? "buttons" : "mouse", sizes);
+    await assertClear(page, screen === SIDEWAYS ? "buttons" : "mouse", sizes);
     await page.getByRole("button", { name: "last" }).click();
     await page.locator("[data-id=shop]").waitFor({ state: "detached" });
     await page.close();

@@ -5,8 +5,8 @@
 // tests/bench/page_race.sh bundles and runs this. It prints the two medians, in milliseconds.
 
 import { readFileSync } from "node:fs";
-import { chromium, type Page } from "playwright-core";
-import { Stage, until } from "./stage";
+import type { Page } from "playwright-core";
+import { runPlay, type Stage, until } from "./stage";
 
 const LAPTOP = { viewport: { width: 1280, height: 720 } };
 const SPRITES = 2000;
@@ -138,10 +138,4 @@ looks: {ewe: {image: sheep.svg, size: 230, frames: 4, tint: true, colour: "#fbf7
   return times.map(median);
 }
 
-chromium
-  .launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--no-proxy-server"] })
-  .then(async (browser) => {
-    const stage = new Stage(browser);
-    const times = await race(stage).finally(() => stage.strike().finally(() => browser.close()));
-    console.log(times.join(" "));
-  });
+runPlay(race).then((times) => console.log(times.join(" ")));

@@ -6,9 +6,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
-import { chromium, type Page } from "playwright-core";
-import { Stage, until } from "./stage";
+import type { Page } from "playwright-core";
+import { type Stage, testPlays, until } from "./stage";
 
 type Rgb = number[];
 
@@ -288,25 +287,11 @@ actors:
   });
 }
 
-const PLAYS = {
+testPlays("the picture", {
   "a map looks as it does in Tiled": aMapLooksAsInTiled,
   "tiles leave no seams": tilesLeaveNoSeams,
   "a scene's looks are placed, turned and tinted": aScenesLooksArePlacedTurnedAndTinted,
   "night is dark but for its lights": nightIsDarkButForItsLights,
   "woods surround the world": woodsSurroundTheWorld,
   "a flock reaches the screen's sides": aFlockReachesTheScreensSides,
-};
-
-test("in Chromium", async (suite) => {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--no-proxy-server"],
-  });
-  for (const [name, play] of Object.entries(PLAYS)) {
-    await suite.test(name, async () => {
-      const stage = new Stage(browser);
-      await play(stage).finally(() => stage.strike());
-    });
-  }
-  await browser.close();
 });

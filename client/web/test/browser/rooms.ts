@@ -5,10 +5,8 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { assertClear } from "./layout";
-import { LAN_NAME, type Stage, until, untilText } from "./stage";
+import { DESKTOP, LAN_NAME, PHONE, type Stage, until, untilText } from "./stage";
 
-const DESKTOP = { viewport: { width: 1024, height: 576 } };
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const MARKUP = "<img src=x>";
 
 const yard = (colour: string) => `
@@ -19,7 +17,7 @@ game: {round_seconds: 3600}
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const roomOf = (page: Page) => new URL(page.url()).searchParams.get("room");
-const untilPlaying = (page: Page) => page.locator("#hud #room-button").waitFor();
+const untilInRoom = (page: Page) => page.locator("#hud #room-button").waitFor();
 
 /** Both presses at once, since the question is withdrawn after a few seconds. */
 const pressTwice = (page: Page, selector: string) =>
@@ -124,6 +122,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   const enter = async (name: string) => {
     const page = await stage.visit(server.url, PHONE);
     await page.fill("#password", "fleece");
+    await untilText(page, "#play", /^Enter$/);
     assert.ok(await page.isHidden("#hall"));
     await page.fill("#name", name);
     await page.tap("#play");
@@ -132,7 +131,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   const ada = await enter("Ada");
   await untilPictureHas(ada, MARKUP, [0, 0, 255]);
   await button(ada, `Play ${MARKUP}`).tap();
-  await untilPlaying(ada);
+  await untilInRoom(ada);
   const code = roomOf(ada) ?? "";
 
   const bo = await enter("Bo");
@@ -141,7 +140,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   await untilText(bo, "#notice", /no space for another room/);
   await button(bo, `Play ${MARKUP}`).tap();
   await untilText(ada, "#headcount", /^2$/);
-  await untilPlaying(bo);
+  await untilInRoom(bo);
 
   // The password outlasts a reload, and a code can be typed in any way.
   await bo.reload();
@@ -150,7 +149,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   await untilText(ada, "#headcount", /^1$/);
   await bo.fill("#code", ` ${code.slice(0, 3)}-${code.slice(3)}`.toLowerCase());
   await bo.keyboard.press("Enter");
-  await untilPlaying(bo);
+  await untilInRoom(bo);
   assert.equal(roomOf(bo), code);
 }
 

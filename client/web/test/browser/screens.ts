@@ -2,23 +2,20 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import type { Page } from "playwright-core";
-import { holdOnGamepad, type Stage, untilText } from "./stage";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { DESKTOP, holdOnGamepad, isHerder, phone, type Stage, untilText } from "./stage";
 
-const DESKTOP = { viewport: { width: 1024, height: 576 } };
-const phone = (width: number, height: number) => ({
-  viewport: { width, height },
-  hasTouch: true,
-  isMobile: true,
-});
 const MARKUP = "<img src=x>%s";
 
 /** The manual's own example. */
-async function serveTheShop(stage: Stage) {
+async function enterTheShop(stage: Stage, name: string, device: BrowserContextOptions) {
   const manual = readFileSync(`${process.env.DROVER_SOURCE}/docs/screens.md`, "utf8");
   const [scene, script] = [...manual.matchAll(/```\w+\n([^`]*)```/g)].map((block) => block[1]);
   stage.write("shop.lua", script);
-  return stage.serve(scene);
+  const server = await stage.serve(scene);
+  const page = await stage.visit(`${server.url}?name=${encodeURIComponent(name)}`, device);
+  await stage.untilHerder(server, page);
+  return { page, url: server.url };
 }
 
 const untilCoins = (page: Page, coins: number) =>
@@ -41,12 +38,11 @@ async function buyBoots(
   await page.locator("[data-id=shop] button:disabled").waitFor({ state: "detached" });
   await buy();
   await untilCoins(page, 0);
-  assert.equal(await page.locator("[data-id=shop]").count(), 0);
+  await page.locator("[data-id=shop]").waitFor({ state: "detached" });
 }
 
 async function withKeys(stage: Stage) {
-  const { url } = await serveTheShop(stage);
-  const page = await stage.visit(`${url}?name=${encodeURIComponent(MARKUP)}`, DESKTOP);
+  const { page, url } = await enterTheShop(stage, MARKUP, DESKTOP);
   const key = (name: string) => () => page.keyboard.press(name);
   await untilText(page, "#hint", /SpaceDig.*BShop/);
   assert.doesNotMatch((await page.textContent("#all-keys")) ?? "", /bark|hurdle|use/);
@@ -64,14 +60,14 @@ async function withKeys(stage: Stage) {
 }
 
 async function withFingers(stage: Stage) {
-  const page = await stage.visit(`${(await serveTheShop(stage)).url}?name=Ada`, phone(568, 320));
+  const { page } = await enterTheShop(stage, "Ada", phone(568, 320));
   const tap = (name: string) => () => page.getByRole("button", { name }).tap();
   await buyBoots(page, tap("Dig"), tap("Shop"), tap("Boots"));
   assert.deepEqual(await page.locator("#buttons button:visible").allInnerTexts(), ["Dig", "Shop"]);
 }
 
 async function withAGamepad(stage: Stage) {
-  const page = await stage.visit(`${(await serveTheShop(stage)).url}?name=Ada`, DESKTOP);
+  const { page } = await enterTheShop(stage, "Ada", DESKTOP);
   const hold = (down: number, x = 0) => holdOnGamepad(page, down, x);
   const [A, X, DOWN, NONE] = [0, 2, 13, -1];
   const push =
@@ -82,11 +78,7 @@ async function withAGamepad(stage: Stage) {
   await buyBoots(page, push(A), push(X), push(DOWN, A));
   await untilText(page, "#hint", /ADig.*XShop/);
   await hold(NONE, 1);
-  await stage.untilState(
-    "running",
-    ({ kind }) => kind === "herder",
-    ({ vx }) => vx > 1000,
-  );
+  await stage.untilEver("running", (line) => isHerder(line) && line.vx > 1000);
 }
 
 export const SCREEN_PLAYS = {

@@ -3,9 +3,19 @@
 import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import type { Page } from "playwright-core";
-import { LAN_NAME, type Stage, until, untilText } from "./stage";
+import {
+  isHerder,
+  LAN_NAME,
+  LASTING_PORT,
+  PHONE,
+  type Server,
+  SMALL,
+  type Stage,
+  until,
+  untilPlaying,
+  untilText,
+} from "./stage";
 
-const SMALL = { viewport: { width: 360, height: 640 } };
 const SECRET = "thirty-two bytes of sheep's wool";
 const YARD = `
 world: {size: [6000, 6000]}
@@ -13,8 +23,6 @@ actors:
   - {at: [3000, 3000], player_start: {}}
 game: {teams: [Blue, Orange]}
 `;
-
-type Server = Awaited<ReturnType<Stage["serve"]>>;
 
 function sign(claims: object, secret = SECRET): string {
   const text = [
@@ -31,8 +39,6 @@ function untilJoin(server: Server, who: string, earlier = 0) {
   const joins = () => server.events("join").filter((line) => line.name === who && !line.spectator);
   return until(`${who} to join`, () => joins()[earlier]);
 }
-
-const untilPlaying = (page: Page) => page.waitForSelector("#hint .player:visible");
 
 /** All that the page sends and is sent from now on: its requests, and its sockets' messages. */
 function tap(page: Page): Buffer[] {
@@ -71,15 +77,44 @@ async function plainHttpIsEncrypted(stage: Stage) {
   await page.click("#play");
   await untilPlaying(page);
   await page.keyboard.down("d");
-  await stage.untilState("running", (line) => line.kind === "herder" && line.vx > 100);
+  await stage.untilEver("running", (line) => isHerder(line) && line.vx > 100);
 
   const player = await untilJoin(server, "Wilhelmina");
   assert.deepEqual([player.encrypted, player.identity], [true, "account 7"]);
+  await until("some play on the wire", () => heard.length > 20);
   const wire = Buffer.concat(heard);
-  assert.ok(wire.includes("/game.js") && heard.length > 20);
+  assert.ok(wire.includes("/game.js"));
   for (const secret of ["Wilhelmina", "fleece", "Orange", server.key, ...token.split(".")]) {
     assert.ok(!wire.includes(secret), `${secret} is on the wire`);
   }
+}
+
+async function aPasswordIsAskedFor(stage: Stage) {
+  const server = await stage.serve(YARD, "--password", "fleece");
+  const page = await stage.visit(server.url, PHONE);
+  await page.fill("#password", "wool");
+  await page.tap("#play");
+  await untilText(page, "#problem", /wrong/i);
+  await page.fill("#password", "fleece");
+  await page.tap("#play");
+  await page.waitForSelector("#bark");
+  await stage.untilState("a herder", isHerder);
+}
+
+async function aLinksTeamOutlastsThePassword(stage: Stage) {
+  const server = await stage.serve(YARD.replace("Orange", "Orange, Pink"), "--password", "fleece");
+  const enter = async (team: string) => {
+    const page = await stage.visit(`${server.url}?team=${team}`, PHONE);
+    await page.fill("#password", "fleece");
+    await page.tap("#play");
+    return page;
+  };
+  await untilText(await enter("Pink"), ".team", /Pink \(you\)/);
+
+  const page = await enter("Mauve");
+  await untilText(page, "#problem", /no team "Mauve"/);
+  await page.tap("#play");
+  await untilText(page, ".team", /Blue \(you\)/);
 }
 
 async function aTokenDecidesWhoGetsIn(stage: Stage) {
@@ -120,12 +155,14 @@ async function anotherServerIsRefused(stage: Stage) {
 
   await page.goto(`${link}#key=${server.key}`);
   await untilPlaying(page);
+  await untilJoin(server, "Ada");
   assert.equal(server.events("join").length, 1);
   assert.equal(await page.evaluate(() => location.href), link);
 }
 
 async function anIdentityLasts(stage: Stage) {
-  const first = await stage.serve(YARD, "--state", "state");
+  const serve = () => stage.serve(YARD, "--state", "state", "--port", `${LASTING_PORT}`);
+  const first = await serve();
   const page = await stage.visit(`${first.url}?name=Ada#key=${first.key}`, SMALL);
   const { identity } = await untilJoin(first, "Ada");
   assert.match(identity, /^[0-9a-f]{64}$/);
@@ -138,11 +175,11 @@ async function anIdentityLasts(stage: Stage) {
 
   await first.stop();
   await untilText(page, "#status", /Disconnected/);
-  const second = await stage.serve(YARD, "--state", "state", "--port", `${first.webPort}`);
+  const second = await serve();
   await untilPlaying(page);
   assert.equal((await untilJoin(second, "Ada")).identity, identity);
   await page.keyboard.down("d");
-  await stage.untilState("the same herder to run", ({ id, vx }) => id === herder.id && vx > 100);
+  await stage.untilEver("the same herder to run", ({ id, vx }) => id === herder.id && vx > 100);
 
   await stage.visit(`${second.url}?name=Bo`, SMALL);
   assert.notEqual((await untilJoin(second, "Bo")).identity, identity);
@@ -199,7 +236,7 @@ async function twoTabsAreOnePlayerAndTwoHerders(stage: Stage) {
 
   await bo.click("nav [data-command=menu]");
   await bo.click("#menu [data-command=leave]");
-  await until("a herder to go", () => stage.trace("leave")[0]);
+  await until("a herder to go", () => stage.trace("leave")[0] && server.events("leave")[0]);
   assert.deepEqual(
     server.events("leave").map(({ name }) => name),
     ["Bo"],
@@ -219,7 +256,7 @@ async function blockedStorageIsBorne(stage: Stage) {
   await page.click("#play");
   await untilPlaying(page);
   await page.reload();
-  await untilPlaying(page);
+  await stage.untilHerder(server, page);
   assert.equal(stage.trace("join").length, 1);
 }
 
@@ -242,6 +279,9 @@ async function aDamagedHandshakeIsExplained(stage: Stage) {
 
 export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "on plain http, with no crypto.subtle, a tap finds no secret": plainHttpIsEncrypted,
+  "a password is asked for, and a wrong one is said to be": aPasswordIsAskedFor,
+  "a link's team outlasts the password, unless there is no such team":
+    aLinksTeamOutlastsThePassword,
   "a token decides who gets in and as whom, and leaves the address": aTokenDecidesWhoGetsIn,
   "a page that was given a key refuses any other server": anotherServerIsRefused,
   "an identity outlasts a reload and a restart": anIdentityLasts,

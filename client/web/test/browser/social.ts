@@ -2,10 +2,17 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { holdOnGamepad, type Line, type Stage, until, untilText } from "./stage";
+import {
+  DESKTOP,
+  holdOnGamepad,
+  type Line,
+  lookOut,
+  PHONE,
+  type Stage,
+  until,
+  untilText,
+} from "./stage";
 
-const DESKTOP = { viewport: { width: 1024, height: 576 } };
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 // The teams start far out of each other's sight.
@@ -35,7 +42,7 @@ async function typingDoesNotSteer(stage: Stage, ada: Page) {
   await ada.keyboard.down("d");
   await stage.untilState("a run", isAda, ({ vx }) => vx > 0);
   await ada.keyboard.press("Enter");
-  const stopped = await stage.untilState("a stop", isAda, ({ vx }) => vx === 0);
+  await stage.untilState("a stop", isAda, ({ vx }) => vx === 0);
   await ada.keyboard.up("d");
   await ada.keyboard.type("wasd fe 1h");
   // A click beside the box takes the focus, but not the keys.
@@ -46,8 +53,9 @@ async function typingDoesNotSteer(stage: Stage, ada: Page) {
   await ada.keyboard.up("s");
   await ada.keyboard.press("Enter");
   await untilText(ada, "#chat-log p", /Ada wasd fe 1hs$/);
-  const { x, y } = await stage.untilState("a herder", isAda);
-  assert.deepEqual([x, y], [stopped.x, stopped.y]);
+  await stage.untilState("a standstill", isAda, ({ vx }) => vx === 0);
+  const isAstray = (line: Line) => isAda(line) && (line.vx < 0 || line.y !== 1500);
+  assert.deepEqual(stage.trace("state").filter(isAstray), []);
   await ada.keyboard.down("Tab");
   await untilText(ada, "#rows li", /^Ada\s*you\s*0 barks$/);
   await ada.keyboard.up("Tab");
@@ -152,14 +160,16 @@ async function aVoteChoosesTheNextScene(stage: Stage) {
     await untilText(ada, "#candidates [aria-pressed=true]", scene);
   }
   await holdOnGamepad(ada, LEFT_STICK);
+  const untilNewTeam = await lookOut(ada, ".team", /Orange \(you\)/);
+  const untilWelcome = await lookOut(ada, "#lines", /blue marker/);
   await server.api("resume");
-  await untilText(ada, ".team", /Orange \(you\)/);
-  await ada.locator("#board").waitFor({ state: "hidden" });
+  await untilNewTeam();
+  await untilWelcome();
+  for (const page of [ada, bo]) await page.locator("#board").waitFor({ state: "hidden" });
   await untilText(ada, "#role", /^Workshop$/);
-  await untilText(ada, "#lines", /blue marker/);
   await bo.tap("nav [data-command=board]");
   await untilRows(bo, "Everyone", "Bo", "Ada");
-  assert.ok(await bo.isHidden("#vote"));
+  await bo.locator("#vote").waitFor({ state: "hidden" });
   await bo.touchscreen.tap(180, 250);
   await bo.locator("#board").waitFor({ state: "hidden" });
 }

@@ -97,9 +97,12 @@ async function missingSoundIsExplained(stage: Stage) {
   const tab = await stage.visitBare(`${url}?name=Ada`);
   await until("the game", () => tab.evaluate("!hud.hidden"));
   await tab.evaluate("AudioContext.prototype.decodeAudioData = () => Promise.reject()");
+  // The line is shown once, and only for a while.
+  await tab.evaluate(`window.said = "";
+    new MutationObserver(() => { said += lines.textContent; }).observe(lines, { childList: true })`);
   await until("the reason", async () => {
     await press(tab, " ");
-    return tab.evaluate("lines.textContent.includes('cannot play')");
+    return tab.evaluate("said.includes('cannot play')");
   });
 }
 
