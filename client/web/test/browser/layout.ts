@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { phone, type Stage, until, untilFrames, untilText } from "./stage";
+import { PHONE, phone, type Stage, until, untilFrames, untilText } from "./stage";
 
 const SIDEWAYS = phone(568, 320);
 const TOUCH_SIZES = "568x320 802x293 932x430 640x500 1024x768 320x568 360x640";
@@ -104,6 +104,11 @@ async function onTouchScreens(stage: Stage) {
   await page.waitForSelector("#paused", { state: "attached" });
   await page.waitForSelector("#vote");
   await assertClear(page, "voting");
+  for (const size of [PHONE.viewport, SIDEWAYS.viewport]) {
+    await page.setViewportSize(size);
+    await page.waitForFunction((wanted) => innerWidth === wanted, size.width);
+    assert.ok(await page.isVisible("[data-id=best]"), "a table is in sight beside the result");
+  }
   await page.getByRole("button", { name: "Workshop" }).tap();
   await untilText(page, "#candidates [aria-pressed=true]", /Workshop/);
   await page.tap("#close-board");

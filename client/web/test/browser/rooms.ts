@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { assertClear } from "./layout";
-import { DESKTOP, LAN_NAME, PHONE, type Stage, until, untilText } from "./stage";
+import { DESKTOP, findColour, LAN_NAME, PHONE, type Stage, until, untilText } from "./stage";
 
 const MARKUP = "<img src=x>";
 
@@ -51,6 +51,24 @@ async function serve(stage: Stage, ...flags: string[]) {
   stage.write("ball.lua", `return {begin_play = function() print("begun") end}`);
   stage.write(`${MARKUP}.yaml`, yard("#0000ff"));
   return await stage.serve(yard("#ff0000"), `${MARKUP}.yaml`, "--max-rooms", "3", ...flags);
+}
+
+async function aPictureUsesTheFilesThatAGameBrought(stage: Stage) {
+  stage.write(
+    "sign.svg",
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1H0z" fill="#f0f"/></svg>',
+  );
+  const scene = `
+world: {size: [3000, 2000]}
+looks: {sign: {image: sign.svg, size: 1000}}
+actors: [{at: [1500, 1000], look: sign}]`;
+  const { url } = await stage.serve(scene, "--max-rooms", "2");
+  const page = await stage.visit(url, DESKTOP);
+  await button(page, "Play Scene").locator("canvas.drawn").waitFor();
+  await button(page, "Watch room main").click();
+  await until("the file to come", () => findColour(page, [255, 0, 255]));
+  await page.locator("[data-command=leave]").first().dispatchEvent("click");
+  await untilPictureHas(page, "Scene", [255, 0, 255]);
 }
 
 async function friendsMeetInAPrivateRoom(stage: Stage) {
@@ -154,6 +172,7 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
 }
 
 export const ROOM_PLAYS = {
+  "a scene's picture uses the files that a game brought": aPictureUsesTheFilesThatAGameBrought,
   "friends meet in a private room, which its opener leads": friendsMeetInAPrivateRoom,
   "one tap plays, also behind a password": oneTapPlaysBehindAPassword,
 };

@@ -139,7 +139,7 @@ async function aTeamIsChosenBehindAPassword(stage: Stage) {
 }
 
 async function aVoteChoosesTheNextScene(stage: Stage) {
-  const server = await stage.serve(FIELD, "derby", "patrol", "workshop");
+  const server = await stage.serve(`name: High Moor\n${FIELD}`, "derby", "patrol", "workshop");
   const ada = await stage.visit(`${server.url}?name=Ada&team=Blue`, DESKTOP);
   const bo = await stage.visit(`${server.url}?name=Bo&team=Orange`, PHONE);
   for (const page of [ada, bo]) await untilText(page, ".team", /\(you\)/);
@@ -147,7 +147,7 @@ async function aVoteChoosesTheNextScene(stage: Stage) {
   await until("the end of the round", () => stage.trace("round_end").length > 0);
   await server.api("pause"); // so that a slow machine has time to vote
 
-  await untilText(bo, "#candidates", /^1Scene again2Derby3Workshop$/);
+  await untilText(bo, "#candidates", /^1High Moor again2Derby3Workshop$/);
   await bo.getByRole("button", { name: "Workshop" }).tap();
   await untilText(ada, "#next", /^Workshop starts in/);
   await ada.keyboard.press("2");
@@ -155,7 +155,7 @@ async function aVoteChoosesTheNextScene(stage: Stage) {
   await ada.keyboard.press("3");
   await untilText(ada, "#candidates [aria-pressed=true]", /Workshop2/);
   const [LEFT_STICK, RIGHT_STICK, NONE] = [10, 11, -1];
-  for (const scene of [/Scene again/, /Derby/, /Workshop/]) {
+  for (const scene of [/High Moor again/, /Derby/, /Workshop/]) {
     for (const button of [RIGHT_STICK, NONE]) await holdOnGamepad(ada, button);
     await untilText(ada, "#candidates [aria-pressed=true]", scene);
   }
