@@ -80,7 +80,7 @@ typedef struct Art {
     const ArtSound *sounds;
     uint32_t file_count, look_count, sound_count;
     uint32_t map; // a file
-    // On a server: its files may go to those who have not joined.
+    // On a server: the scene is built in, so its files may go to those who have not joined.
     bool is_public;
 } Art;
 

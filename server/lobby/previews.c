@@ -12,7 +12,6 @@
 enum {
     POSING_TICKS = 2 * TICKS_PER_SECOND, // for spawners to begin, and flocks to gather
     MOST_BYTES = 256 << 10,              // the messages of a huge world are cut short
-    MOST_PICTURE_BYTES = 1 << 20,        // since anyone may ask, and all of it goes at once
 };
 
 #define MOST_POSING_NS (NS_PER_SECOND / 4) // of processor time
@@ -54,17 +53,15 @@ static void keep_message(void *context, Channel channel, const uint8_t *data, si
     }
 }
 
-// Each file that there is room for, but the sounds, as one chunk.
+// Each file but the sounds, as one chunk.
 static void append_pictures(Bytes *messages, const Art *art)
 {
     Bytes packed = {0};
-    size_t room = MOST_PICTURE_BYTES;
     for (uint32_t number = 1; number <= art->file_count; number++) {
         const ArtFile *file = art_file(art, number);
-        if (file->type == FILE_OGG || file->type == FILE_WAV || file->size > room) {
+        if (file->type == FILE_OGG || file->type == FILE_WAV) {
             continue;
         }
-        room -= file->size;
         WireFileChunk chunk = DROVER__V1__FILE_CHUNK__INIT;
         chunk.file = number;
         chunk.data = (ProtobufCBinaryData){file->size, (uint8_t *)file->bytes};

@@ -2,8 +2,8 @@
 //
 // The server paints nothing. It runs the scene for a moment with nobody in it, and keeps the
 // messages that a spectator would get. A client draws those as it would the game, so a designer's
-// scene has a picture with nothing to author. It has the files of art only if those are public,
-// since others are for players alone. Use it from one thread.
+// scene has a picture with nothing to author. Only a built-in scene's has its files of art, since
+// those of others are for players alone. Use it from one thread.
 
 #pragma once
 

@@ -76,7 +76,7 @@ class PreviewTest(RoomsCase):
         self.write("field.yaml", YARD.format("moor"))
         self.until(lambda: b"moor-sheep" in self.preview("field")[1], "the new picture")
 
-    def test_by_default_only_a_built_in_scene_has_its_pictures_in_its_preview(self):
+    def test_only_a_built_in_scene_has_its_pictures_in_its_preview(self):
         fox = png(8, 4, size=20000)
         (self.folder / "fox.png").write_bytes(fox)
         self.write("den.yaml", "world: {size: [900, 900], night: 0.5}\nlooks: {fox: fox.png}")
@@ -87,24 +87,6 @@ class PreviewTest(RoomsCase):
         self.assertNotIn(fox[:64], own)
         self.assertIn((harness.SOURCE / "scenes/drive/art/ground.png").read_bytes(), built_in)
         self.assertNotIn(b"OggS", built_in)
-
-    def test_public_art_is_in_a_preview_as_far_as_it_fits_and_until_it_is_withdrawn(self):
-        fox, owl = png(8, 4, size=600_000), png(4, 8, size=600_000)
-        (self.folder / "fox.png").write_bytes(fox)
-        (self.folder / "owl.png").write_bytes(owl)
-        den = "world: {size: [900, 900]}\nlooks: {fox: fox.png, owl: owl.png}\n"
-        self.write("den.yaml", den + "public_art: true")
-        self.scenes.append("den.yaml")
-        self.host("--watch")
-
-        def count_pictures():
-            status, messages = self.preview("den")
-            return (fox in messages) + (owl in messages) if status == 200 else None
-
-        self.until(lambda: count_pictures() is not None, "the preview")
-        self.assertEqual(count_pictures(), 1)
-        self.write("den.yaml", den)
-        self.until(lambda: count_pictures() == 0, "a preview with no pictures")
 
     def test_a_huge_world_is_cut_short(self):
         self.scenes.append("plains")

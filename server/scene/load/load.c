@@ -62,7 +62,6 @@ const Key SCENE_KEYS[] = {
     {"looks", read_looks, offsetof(Scene, art), .range = {0, LIMIT_LOOKS}, .table = LOOK_KEYS,
      .form = FORM_LOOKS},
     {"sounds", read_sounds, offsetof(Scene, art), .range = {0, LIMIT_SOUNDS}, .form = FORM_SOUNDS},
-    {"public_art", read_bool, offsetof(Scene, art.is_public), .fallback = "false"},
     {.name = "kinds", .form = FORM_KINDS},
     {.name = "actors", .form = FORM_ACTORS},
     {.name = "sections", .form = FORM_SECTIONS},
@@ -319,7 +318,7 @@ static Scene *load(Files files, const char *path)
     scene->art_digest = hash_combine(scene->art_digest, art_digest(&scene->art));
     scene->orders = arena_copy(arena, binder.orders.items, scene->order_count * sizeof(OrderDef *));
     files_hand_over(&files, scene);
-    scene->art.is_public |= is_all_built_in(scene);
+    scene->art.is_public = is_all_built_in(scene);
     binder_free(&binder);
     files_free(&files);
 
