@@ -6,15 +6,20 @@ const ITEM = "drover.muted";
 /** A person's number means nothing in another room, so the oldest are of least use. */
 const MOST_KEPT = 1000;
 
+const parse = (text: string) => new Set(text.split(" ").filter(Boolean).map(Number));
+
 export class Mutes {
-  private readonly people = new Set(recall(ITEM)?.split(" ").filter(Boolean).map(Number));
+  private readonly people = parse(recall(ITEM) ?? "");
 
   has(person: number): boolean {
     return this.people.has(person);
   }
 
   toggle(person: number) {
-    if (!this.people.delete(person)) this.people.add(person);
-    remember(ITEM, [...this.people].slice(-MOST_KEPT).join(" "));
+    // Another tab may have changed the list since this one read it.
+    const kept = parse(recall(ITEM) ?? "");
+    kept.delete(person);
+    if (!this.people.delete(person)) for (const set of [this.people, kept]) set.add(person);
+    remember(ITEM, [...kept].slice(-MOST_KEPT).join(" "));
   }
 }

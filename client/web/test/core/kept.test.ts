@@ -100,6 +100,19 @@ test("the latest 1,000 mutes outlast the page", () => {
   assert.deepEqual(forgotten(), [1]);
 });
 
+test("two tabs keep each other's mutes", () => {
+  const [one, other] = [new Mutes(), new Mutes()];
+  one.toggle(5001);
+  one.toggle(5002);
+  other.toggle(5003);
+  one.toggle(5002);
+  const reloaded = new Mutes();
+  assert.deepEqual(
+    [5001, 5002, 5003].map((person) => reloaded.has(person)),
+    [true, false, true],
+  );
+});
+
 test("the last 100 lines of chat are kept", () => {
   const company = new Company();
   for (const number of range(101)) {
