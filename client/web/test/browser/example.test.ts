@@ -11,6 +11,8 @@ import { isHerder, type Line, runPlay, type Stage, until, untilText } from "./st
 
 const SOURCE = process.env.DROVER_SOURCE;
 const WINDOW = { viewport: { width: 800, height: 450 } };
+const START = { x: 4200, y: 8500 };
+const SHEEP = [3700, 3900, 4600, 4900, 5100].map((x) => ({ x, y: 8250 }));
 
 interface Ball {
   position: { x: number; y: number; z: number };
@@ -35,19 +37,26 @@ function serveExample() {
   };
 }
 
-/** three.js shows its scenes to whatever stands where its browser extension would. */
+/**
+ * three.js shows its scenes and renderers to whatever stands where its browser extension would.
+ * Nothing is rendered until `mayRender` is set: on a busy machine SwiftShader can hold the page up
+ * for so long that the server drops it.
+ */
 function watchScenes() {
   const tools = new EventTarget();
   tools.addEventListener("observe", (event) => {
     const { detail } = event as CustomEvent;
     if (detail.isScene) Object.assign(window, { drawn: detail });
+    if (!detail.isWebGLRenderer) return;
+    const render = detail.render.bind(detail);
+    detail.render = (...given: unknown[]) => "mayRender" in window && render(...given);
   });
   Object.assign(window, { __THREE_DEVTOOLS__: tools });
 }
 
 /** Where the ball is that stands on that spot, and how far it has turned clockwise about z. */
-const untilBallAt = (page: Page, spot: () => Line | undefined) =>
-  until("a ball where the server has the herder", () =>
+const untilBallAt = (page: Page, spot: () => Pick<Line, "x" | "y" | "vx"> | undefined) =>
+  until("a ball where the server has it", () =>
     page.evaluate((line) => {
       const isThere = ({ position: { x, z } }: Ball) =>
         line && line.vx === 0 && Math.hypot(100 * x - line.x, 100 * z - line.y) < 2;
@@ -84,12 +93,10 @@ async function countPixels(page: Page) {
 
 async function play(stage: Stage, origin: string) {
   // The meadow, but that the herder starts at a known spot, near the pen and some sheep.
-  const sheep = [3700, 3900, 4600, 4900, 5100].map(
-    (x) => `\n  - {kind: sheep, at: [${x}, 8250], max_speed: 0}`,
-  );
+  const sheep = SHEEP.map(({ x, y }) => `\n  - {kind: sheep, at: [${x}, ${y}], max_speed: 0}`);
   const meadow = readFileSync(`${SOURCE}/scenes/meadow.yaml`, "utf8").replace(
     /\{at: .*player_start.*/,
-    `{at: [4200, 8500], player_start: {spread: 0}}${sheep.join("")}`,
+    `{at: [${START.x}, ${START.y}], player_start: {spread: 0}}${sheep.join("")}`,
   );
   const strict = await stage.serve(meadow);
   const page = await stage.visit(`${origin}/#${strict.url}`, WINDOW);
@@ -102,11 +109,6 @@ async function play(stage: Stage, origin: string) {
   await untilText(page, "#score", /\d+ of 18\d penned/);
   const herder = () => stage.trace("state").filter(isHerder).pop();
   const before = await untilBallAt(page, herder);
-  // Only here is the view known, since there is no telling how far the herder will run.
-  await until("grass, the herder, wool and straw", async () => {
-    const { grass, herder: blue, wool, straw } = await countPixels(page);
-    return grass > 30000 && blue > 150 && wool > 300 && straw > 2000;
-  });
   await page.keyboard.down("d");
   await until("the herder to move", () => (herder()?.x ?? 0) > 100 * before.x + 110);
   await page.keyboard.up("d");
@@ -115,6 +117,14 @@ async function play(stage: Stage, origin: string) {
   const slip = after.turn - before.turn - (after.x - before.x) / after.radius;
   assert.ok(Math.cos(slip) > 0.99, `the ball slipped by ${slip} radians`);
 
+  // There is no telling how far the herder has run, so the picture is of a new round.
+  await server.api("restart");
+  for (const spot of [START, ...SHEEP]) await untilBallAt(page, () => ({ ...spot, vx: 0 }));
+  await page.evaluate("window.mayRender = true");
+  await until("grass, the herder, wool and straw", async () => {
+    const { grass, herder: blue, wool, straw } = await countPixels(page);
+    return grass > 30000 && blue > 150 && wool > 300 && straw > 2000;
+  });
   await server.stop();
   await untilText(page, "#score", /No game/);
 }
