@@ -17,6 +17,7 @@ import shutil
 import signal
 import sqlite3
 import statistics
+import sys
 import threading
 import time
 from collections import Counter, deque
@@ -45,11 +46,8 @@ WAVE = ["--rooms", ROOMS_IN_WAVE, "--bots", ROOMS_IN_WAVE, "--script", "shopper.
 ROOM_CLOSED = {"room_closed", "no_such_room"}
 OTHER_SCENE = {"market": "fair", "fair": "market"}
 
-# The sanitizer holds freed memory back, by default 256 MiB of it, which would look like growth.
-SANITIZERS = {"ASAN_OPTIONS": "quarantine_size_mb=1:thread_local_quarantine_size_kb=64",
-              "TSAN_OPTIONS": "halt_on_error=1"}
 # Arrays keep the size of their fullest moment, and a short run has not yet had that.
-MOST_GROWTH_KIB = 1024 if SECONDS >= 600 else 8192
+MOST_GROWTH_KIB = 512 if SECONDS >= 600 else 8192
 
 
 class Visitor(SealedClient):
@@ -103,8 +101,9 @@ class Visitor(SealedClient):
 class MemoryWatch(threading.Thread):
     """Samples the programs' memory at an even pace, whatever the test is waiting for."""
 
-    def __init__(self, programs):
+    def __init__(self, programs, measure):
         super().__init__(daemon=True)
+        self.measure = measure
         self.programs = programs
         self.samples = {name: [] for name in programs}
         self.stopping = threading.Event()
@@ -114,7 +113,7 @@ class MemoryWatch(threading.Thread):
         while not self.stopping.wait(SECONDS / 240):
             for name, program in self.programs.items():
                 with contextlib.suppress(OSError, IndexError):  # the test finds that it has ended
-                    self.samples[name].append(program.memory_kib())
+                    self.samples[name].append(self.measure(program))
 
     def stop(self):
         self.stopping.set()
@@ -126,11 +125,12 @@ class SoakTest(RoomsCase):
     def test_replicas_stay_true_and_memory_stays_flat(self):
         ends = time.monotonic() + SECONDS
         self.counts = Counter()
+        self.env = self.build_heap_gauge() if harness.SANITIZED else {}
         self.open_server()
         crowds = self.start_crowds()
         crowds["lasting wave"], lasting_rooms = self.open_wave()
         waves = deque(self.open_wave() for _ in range(WAVES - 1))
-        memory = MemoryWatch({"server": self.server, **crowds})
+        memory = MemoryWatch({"server": self.server, **crowds}, self.memory_kib)
 
         while time.monotonic() < ends or not self.counts["rooms closed"]:
             self.close_wave(*waves.popleft())
@@ -155,6 +155,17 @@ class SoakTest(RoomsCase):
         for code in self.busy_room, lasting_rooms[-1]:
             self.replay(f"soak-{code}.drover")
 
+    def build_heap_gauge(self):
+        self.run_program(shutil.which("cc"), "-shared", "-fPIC", "-o", "gauge.so",
+                         harness.SOURCE / "tests/system/soak/heap_gauge.c")
+        return {"LD_PRELOAD": str(self.folder / "gauge.so"), "TSAN_OPTIONS": "halt_on_error=1"}
+
+    def memory_kib(self, program):
+        if not harness.SANITIZED:
+            return program.memory_kib()
+        gauge = (self.folder / f"heap-{program.popen.pid}").read_bytes()
+        return int.from_bytes(gauge, sys.byteorder) / 1024
+
     def open_server(self):
         shutil.copytree(harness.SOURCE / "tests/system/soak", self.folder, dirs_exist_ok=True)
         for folder in "workshop", "orders":
@@ -169,13 +180,13 @@ class SoakTest(RoomsCase):
         self.open("market.yaml", "fair.yaml", "busy.yaml", "--audit", "--bots", 2, "--threads", 3,
                   "--state", "state", "--save-every", 2, "--record", "soak.drover",
                   "--max-rooms", WAVES * ROOMS_IN_WAVE + 2, "--max-players", 2000,
-                  env=SANITIZERS)
+                  env=self.env)
         self.busy_room = self.api("rooms", {"scene": "busy", "bots": 2})["code"]
 
     def start_bots(self, *flags):
         port = self.server.listening["web_port" if "ws" in flags else "port"]
         return self.start("drover-bots", f"127.0.0.1:{port}", "--audit", "--json", *flags,
-                          env=SANITIZERS)
+                          env=self.env)
 
     def start_crowds(self):
         crowds = {name: self.start_bots("--room", self.busy_room, *flags)
