@@ -4,7 +4,7 @@
 #include "bots/load_test.h"
 
 #include <poll.h>
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "bots/bot_pool.h"
@@ -12,6 +12,7 @@
 #include "bots/progress.h"
 #include "os/clock.h"
 #include "os/log.h"
+#include "os/peak_memory.h"
 
 enum {
     NAP_MS = 10,
@@ -214,12 +215,6 @@ static void find_capacity(LoadTest *test)
     }
 }
 
-static double peak_memory_kb(void)
-{
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss : NAN;
-}
-
 static void conclude(LoadTest *test)
 {
     Outcome *outcome = test->outcome;
@@ -259,14 +254,15 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     for (uint32_t i = 0; i < test->board.rooms.count; i++) {
         shared_room_begin(&test->board.rooms.items[i]);
     }
-    double bare_kb = peak_memory_kb();
+    double bare_kb = peak_memory_kb(getpid());
     test->pool = bot_pool_start(&test->board, tracer, error);
     if (!test->pool) {
         destroy(test);
         return NULL;
     }
 
-    double ready_kb = peak_memory_kb(); // with sockets for all the bots that it may come to have
+    double ready_kb =
+        peak_memory_kb(getpid()); // with sockets for all the bots that it may come to have
     Outcome *outcome = test->outcome = MEMORY_NEW(Outcome);
     if (bot_pool_advice(test->pool)) {
         ARRAY_PUSH(&outcome->advice, bot_pool_advice(test->pool));
@@ -278,7 +274,7 @@ Outcome *load_test_run(const Plan *plan, Tracer *tracer, const Interrupt *interr
     }
     conclude(test);
     double playing_kb =
-        test->most_present ? (peak_memory_kb() - ready_kb) / test->most_present : NAN;
+        test->most_present ? (peak_memory_kb(getpid()) - ready_kb) / test->most_present : NAN;
     outcome->memory_kb_per_bot = (ready_kb - bare_kb) / plan_most_bots(plan) + playing_kb;
     destroy(test);
     return outcome;

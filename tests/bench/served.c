@@ -15,6 +15,7 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "os/clock.h"
+#include "os/peak_memory.h"
 
 enum {
     START_PATIENCE_MS = 60000,
@@ -127,22 +128,9 @@ double served_cpu_ms(const Served *served)
                                                              : NAN;
 }
 
-// What wait4() says of this would count the memory of the benchmark that started the process.
 double served_peak_mb(const Served *served)
 {
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", (int)served->process);
-    FILE *status = fopen(line, "r");
-    double peak_mb = NAN;
-    while (status && fgets(line, sizeof line, status)) {
-        if (strncmp(line, "VmHWM:", 6) == 0) {
-            peak_mb = strtod(line + 6, NULL) * 1024 / 1e6;
-        }
-    }
-    if (status) {
-        fclose(status);
-    }
-    return peak_mb;
+    return peak_memory_kb(served->process) * 1024 / 1e6;
 }
 
 static double seconds_of(struct timeval time)

@@ -127,6 +127,13 @@ class Reporting(BotsTest):
         self.assertNotIn(b"\n", shown)
         self.assertIn("(interrupted)", bots.stop(signal.SIGINT).stdout)
 
+    def test_the_memory_of_a_bot_is_not_hidden_by_a_large_parent(self):
+        server = self.serve_scene(PASTURE)
+        self.ballast = b"wool" * (64 << 20)
+        bots = self.run_program("drover-bots", server.address, "--bots", 20, "--json",
+                                "--duration", 0.5, status=None)
+        self.assertGreater(bots.json()["memory_kb_per_bot"], 0)
+
 
 class Blaming(BotsTest):
     def report_after_pausing(self, choose):
