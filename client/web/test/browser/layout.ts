@@ -53,16 +53,20 @@ const findClashes = (page: Page) =>
     ]);
   });
 
+async function resize(page: Page, size: string) {
+  const [width, height] = size.split("x").map(Number);
+  await page.setViewportSize({ width, height });
+  await page.waitForFunction(`innerWidth === ${width} && innerHeight === ${height}`);
+  // The widgets notice their new size in one frame, and fit themselves to it in the next.
+  await untilFrames(page, 2);
+}
+
 /** With LAYOUT_PICTURES, each screen is also saved in that folder. */
 export async function assertClear(page: Page, what: string, sizes = TOUCH_SIZES) {
   const [before, folder] = [page.viewportSize(), process.env.LAYOUT_PICTURES];
   const clashes: string[] = [];
   for (const size of sizes.split(" ")) {
-    const [width, height] = size.split("x").map(Number);
-    await page.setViewportSize({ width, height });
-    await page.waitForFunction(`innerWidth === ${width} && innerHeight === ${height}`);
-    // The widgets notice their new size in one frame, and fit themselves to it in the next.
-    await untilFrames(page, 2);
+    await resize(page, size);
     if (folder) await page.screenshot({ path: join(folder, `${what}-${size}.png`) });
     clashes.push(...(await findClashes(page)).map((clash) => `${what}, ${size}: ${clash}`));
   }
@@ -133,7 +137,45 @@ async function withEveryButton(stage: Stage) {
   }
 }
 
+/** The buttons that move when the signal is lost and the chat fills, as they may during a tap. */
+const findJumps = (page: Page) =>
+  page.evaluate(() => {
+    const [ping, log] = ["ping", "chat-log"].map(
+      (id) => document.getElementById(id) as HTMLElement,
+    );
+    const buttons = [...document.querySelectorAll("#hud button")];
+    const places = () => buttons.map((one) => JSON.stringify(one.getBoundingClientRect()));
+    [ping.textContent, ping.className] = ["1 ms", "panel"];
+    const calm = places();
+    [ping.textContent, ping.className] = ["no signal", "panel alarm"];
+    for (const textContent of Array(5).fill("Hello"))
+      log.append(Object.assign(document.createElement("p"), { textContent }));
+    return places().flatMap((place, i) => (place === calm[i] ? [] : buttons[i].textContent));
+  });
+
+async function underAFinger(stage: Stage) {
+  const scene = `
+world: {size: [6000, 4000]}
+actors: [{at: [3000, 2000], player_start: {}}]
+game: {round_seconds: 3600, teams: [Blue, Orange]}`;
+  const jumps: string[] = [];
+  for (const rooms of ["1", "2"]) {
+    const { url, stop } = await stage.serve(scene, "--max-rooms", rooms);
+    const page = await stage.visit(`${url}?name=Ada&room=main`, PHONE);
+    await page.tap("nav [data-command=board]");
+    await untilText(page, "#rows li", /Ada/);
+    for (const size of `${TOUCH_SIZES} 390x844`.split(" ")) {
+      await resize(page, size);
+      jumps.push(...(await findJumps(page)).map((text) => `${rooms} rooms, ${size}: ${text}`));
+    }
+    await page.close();
+    await stop();
+  }
+  assert.deepEqual(jumps, []);
+}
+
 export const LAYOUT_PLAYS = {
+  "layout: no button moves when the signal is lost or the chat fills": underAFinger,
   "layout: no panel covers another, in play, in the chat or in a vote": onTouchScreens,
   "layout: too many widgets scroll, beside every button and team": withEveryButton,
 };

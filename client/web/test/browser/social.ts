@@ -28,7 +28,8 @@ const rowsOf = (page: Page) => page.locator("#rows li > :is(bdi, span)").allText
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
 async function untilRows(page: Page, ...rows: string[]) {
-  await until(`the rows ${rows}`, async () => `${await rowsOf(page)}` === `${rows}`);
+  const areShown = async () => `${await rowsOf(page)}` === `${rows}`;
+  await until("the rows", areShown).catch(async () => assert.deepEqual(await rowsOf(page), rows));
 }
 
 async function say(page: Page, text: string) {
