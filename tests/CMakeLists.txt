@@ -1,6 +1,7 @@
 # Labels choose what runs where:
 #   heavy    slow, or needs large tools; only with ./dev test --all
 #   long     simulates too much to be worth repeating under a sanitizer, or for coverage
+#   greedy   keeps two cores busy, as a browser or a build does; two such would starve each other
 #   alone    needs the whole machine, so no other test runs beside it
 #   threads  runs several threads; the only tests repeated under ThreadSanitizer
 
@@ -14,6 +15,9 @@ function(drover_test_properties test)
         ENVIRONMENT "DROVER_BUILD=${PROJECT_BINARY_DIR};DROVER_SOURCE=${PROJECT_SOURCE_DIR};DROVER_SANITIZE=${DROVER_SANITIZE};DROVER_TEST_MAPS=${DROVER_TEST_MAPS};DROVER_TEST_VECTORS=${DROVER_TEST_VECTORS};XDG_STATE_HOME=${PROJECT_BINARY_DIR}/user-state;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/user-cache;PYTHONDONTWRITEBYTECODE=1")
     if("alone" IN_LIST ARGN)
         set_tests_properties(${test} PROPERTIES RUN_SERIAL TRUE)
+    elseif("greedy" IN_LIST ARGN)
+        # ./dev gives each core two places. These go first, or the small tests would keep them out.
+        set_tests_properties(${test} PROPERTIES PROCESSORS 3 COST 1000)
     endif()
 endfunction()
 

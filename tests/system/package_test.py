@@ -1,4 +1,4 @@
-# Labels: heavy
+# Labels: heavy greedy
 """The packages, made from a copy of the source in another place."""
 
 import configparser

@@ -3,7 +3,7 @@
 What that release stored must open whole, and programs made with it must keep working.
 """
 
-# Labels: heavy
+# Labels: heavy greedy
 
 import functools
 import shutil

@@ -1,5 +1,5 @@
 """The tutorial's finished game, played in Chromium by client/web/test/browser/tutorial.test.ts."""
-# Labels: heavy
+# Labels: heavy greedy
 
 import tutorial
 from browser_case import BrowserTest

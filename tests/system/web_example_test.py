@@ -1,5 +1,5 @@
 """The npm package's example on three.js, played by client/web/test/browser/example.test.ts."""
-# Labels: heavy
+# Labels: heavy greedy
 
 from browser_case import BrowserTest
 from harness import main

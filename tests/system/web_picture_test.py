@@ -1,5 +1,5 @@
 """What the page paints, in Chromium. The tests themselves are in client/web/test/browser."""
-# Labels: heavy
+# Labels: heavy greedy
 
 from browser_case import BrowserTest
 from harness import main

@@ -1,5 +1,5 @@
 """Playing, in Chromium. The tests themselves are in client/web/test/browser."""
-# Labels: heavy
+# Labels: heavy greedy
 
 from browser_case import BrowserTest
 from harness import main
