@@ -1,1 +1,1 @@
-drover_unit_tests(world_fixtures net_fixtures)
+drover_unit_tests(world_fixtures net_fixtures bot_script)
