@@ -96,6 +96,26 @@ class ScriptLimitsTest(LimitsCase):
 
         self.assert_limit(40, "all scripts share 64 MiB", text=keep)
 
+    def test_luas_own_memory(self):
+        """All this happens before the first count of what scripts keep, which is a second in."""
+        def filling(table, mebibytes):
+            return (f"local s, t = ('x'):rep(65536), {table} "
+                    f"for i = 1, {mebibytes} * 16 do t[i] = s:sub(1) end ")
+
+        def in_turn(first, second):
+            self.write("a.lua", "return {begin_play = function(self) self:after(0.1, 'first') "
+                                "self:after(0.2, 'second') end,\n"
+                                f"first = function(self) {first} end,\n"
+                                f"second = function(self) {second} end}}")
+            return self.scene("actors: [{script: a.lua}]", seconds=0.3)
+
+        self.assert_limit(127, "a.lua:1:.*keeps too much memory.*switched off",
+                          between_calls=lambda n: in_turn(filling("self", n), ""))
+        self.assert_limit(
+            191, "a.lua:3:.*needs too much memory.*switched off",
+            in_a_call=lambda n: in_turn("", filling("{}", n)),
+            with_what_is_kept=lambda n: in_turn(filling("self", 127), filling("{}", n - 127)))
+
     def test_the_radius_of_a_path(self):
         self.assert_limit(10000, "a.lua:1:.*0 to 10,000",
                           radius=self.road("world.path_length(1, 1, 9, 9, N)"))
@@ -123,6 +143,21 @@ class ScriptLimitsTest(LimitsCase):
             "local t = 1 for _ = 1, N do t = {t} end storage.set('k', t) storage.get('k')"))
         self.assert_limit(100, "a.lua:1:.*0 to 100", top=self.road(
             "for i = 1, N do storage.set('k' .. i, i) end assert(#storage.top('k', N) == N)"))
+
+    def test_sizes_inside_a_stored_table(self):
+        """Each table is filled up to N bytes with a text. It takes 2 itself, and keys count too."""
+        def stored(entries, size):
+            return self.road(f"local t = {{}} {entries} t.z = ('x'):rep(N - {size} - 2 - 4 - 3) "
+                             "storage.set('k', t) assert(storage.get('k').z == t.z)")
+
+        self.assert_limit(
+            32768, "a.lua:1:.*at most 32 KiB",
+            text=stored("", 0),
+            integers=stored("for i = 1, 1800 do t[i] = i end", 1800 * (9 + 9)),
+            fractions=stored("for i = 1, 1800 do t[i] = i + 0.5 end", 1800 * (9 + 9)),
+            texts=stored("for i = 1000, 2999 do t['k' .. i] = 'ab' end", 2000 * (8 + 5)),
+            booleans=stored("for i = 1, 3000 do t[i] = i % 2 == 0 end", 3000 * (9 + 1)),
+            tables=stored("for i = 1, 2900 do t[i] = {} end", 2900 * (9 + 2)))
 
 
 class BotLimitsTest(LimitsCase):
