@@ -1,3 +1,4 @@
+#include "unit/memory_cap.h"
 #include "unit/route/yard.h"
 
 #include "world/catalogue.h"
@@ -270,6 +271,24 @@ static void patrol_shows_each_order_a_queue_and_the_bell(void **state)
     rig_close(&rig);
 }
 
+static void route_is_sent_on_64_times_in_a_tick_and_the_rest_count_as_one(void **state)
+{
+    (void)state;
+    Input inputs[70];
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        inputs[i] = (Input){INPUT_ACTION, .action = "{do: go_next, actors: ada}"};
+    }
+    for (uint32_t count = 64; count <= COUNT_OF(inputs); count++) {
+        Rig rig = yard_open(SIX_POINTS ADA("points: " ALL_SIX));
+        rig_run(&rig, 1);
+        rig.log.count = 0;
+        rig_step(&rig, inputs, count);
+        rig_run(&rig, 2);
+        assert_int_equal(rig_count(&rig, EVENT_GO, "ada"), count == 64 ? 64 : 65);
+        rig_close(&rig);
+    }
+}
+
 static void script_that_answers_its_route_with_go_next_cannot_hang_a_tick(void **state)
 {
     (void)state;
@@ -363,9 +382,11 @@ int main(void)
         cmocka_unit_test(broken_script_is_an_error_if_it_is_used_and_else_a_warning),
         cmocka_unit_test(new_scene_starts_its_routes_afresh_on_its_own_points),
         cmocka_unit_test(patrol_shows_each_order_a_queue_and_the_bell),
+        cmocka_unit_test(route_is_sent_on_64_times_in_a_tick_and_the_rest_count_as_one),
         cmocka_unit_test(script_that_answers_its_route_with_go_next_cannot_hang_a_tick),
         cmocka_unit_test(points_behave_as_any_other_list),
         cmocka_unit_test(bad_order_that_only_a_script_or_an_admin_names_is_reported_then),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

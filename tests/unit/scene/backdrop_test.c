@@ -1,5 +1,6 @@
 // What a Tiled map's pictures come to. The system tests compare them with Tiled's own.
 
+#include "unit/memory_cap.h"
 #include "unit/scene/loading.h"
 
 #include <string.h>
@@ -207,5 +208,6 @@ int main(void)
         LOADING_TEST(actors_past_the_last_look_keep_their_usual_one),
         LOADING_TEST(a_map_may_have_1024_images),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

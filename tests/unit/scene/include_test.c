@@ -1,6 +1,7 @@
 // Scenes that share keys through `include`.
 
 #include "scene/fingerprint.h"
+#include "unit/memory_cap.h"
 #include "unit/scene/loading.h"
 
 #define SHARED                                                                                     \
@@ -69,5 +70,6 @@ int main(void)
         LOADING_TEST(a_mistake_is_reported_where_it_was_written),
         LOADING_TEST(an_edit_to_an_included_file_makes_another_scene),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "scene/maps/walls.h"
+#include "unit/memory_cap.h"
 #include "unit/scene/loading.h"
 
 #define TMX(width, height, inside)                                                                 \
@@ -503,5 +504,6 @@ int main(void)
         LOADING_TEST(a_template_cannot_make_a_small_map_huge),
         LOADING_TEST(outside_maps_are_the_same_as_xml_and_as_json),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/random.h"
+#include "unit/memory_cap.h"
 #include "unit/scene/loading.h"
 
 typedef struct Case {
@@ -279,5 +280,6 @@ int main(void)
         LOADING_TEST(an_alias_counts_at_the_depth_that_it_is_used),
         LOADING_TEST(damaged_scenes_load_or_say_why_not),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

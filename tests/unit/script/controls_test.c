@@ -1,5 +1,6 @@
 // A scene's controls, and what scripts hear of them.
 
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "world/check.h"
@@ -236,5 +237,6 @@ int main(void)
         cmocka_unit_test(mistakes_in_controls_are_named_with_their_place),
         cmocka_unit_test(mistakes_in_scripts_are_found_before_they_run),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

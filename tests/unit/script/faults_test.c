@@ -1,5 +1,6 @@
 // What becomes of a script that fails, and who is blamed when time or memory runs out.
 
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "base/memory.h"
@@ -274,5 +275,6 @@ int main(void)
         cmocka_unit_test(quick_hash_follows_kept_data_within_a_second),
         cmocka_unit_test(hog_of_repeated_text_is_switched_off_at_one_tick_whatever_the_saves),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // What scripts hear of herders, across rounds, reloads and saves.
 
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "base/random.h"
@@ -102,5 +103,6 @@ int main(void)
         cmocka_unit_test(script_hears_only_barks_that_happen_and_each_round_counts_from_zero),
         cmocka_unit_test(script_hears_only_of_hurdles_that_are_placed),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // Names that nothing uses are freed, and those that something does are not.
 
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "world/state/symbols.h"
@@ -87,6 +88,31 @@ static void world_saved_with_too_many_dead_names_recovers(void **state)
     rig_close(&rig);
 }
 
+static void a_world_has_250000_names_in_use(void **state)
+{
+    (void)state;
+    static const int ACTORS[] = {4999, 5001}; // with 50 names each
+    for (int i = 0; i < 2; i++) {
+        Rig rig = scripted_open("return {fill = function(self) self.n = (self.n or 0) + 1\n"
+                                "  local a = world.spawn{}\n"
+                                "  for j = 1, 50 do a:set(self.n .. '_' .. j, 1) end end,\n"
+                                "add = function(self) self:set('new', 1) end}",
+                                "");
+        Input fills[5001];
+        for (int j = 0; j < ACTORS[i]; j++) {
+            fills[j] = (Input){INPUT_ACTION, .action = "{do: call, actors: hero, function: fill}"};
+        }
+        rig_step(&rig, fills, ACTORS[i]);
+        rig_run(&rig, TICKS_PER_SECOND);
+        rig_do(&rig, "{do: call, actors: hero, function: add}");
+        assert_string_equal(rig_texts(&rig, EVENT_SCRIPT_ERROR, NULL),
+                            i == 0 ? ""
+                                   : "hero.lua:4: a world can have at most 250000 different names "
+                                     "and tags in use at once");
+        rig_close(&rig);
+    }
+}
+
 static void too_many_names_in_use_are_refused_until_some_go(void **state)
 {
     (void)state;
@@ -113,7 +139,9 @@ int main(void)
         cmocka_unit_test(names_stay_few_and_true_and_saves_change_nothing),
         cmocka_unit_test(name_is_kept_by_anything_that_holds_it),
         cmocka_unit_test(world_saved_with_too_many_dead_names_recovers),
+        cmocka_unit_test(a_world_has_250000_names_in_use),
         cmocka_unit_test(too_many_names_in_use_are_refused_until_some_go),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "base/memory.h"
@@ -264,5 +265,6 @@ int main(void)
         cmocka_unit_test(function_hidden_in_a_kept_table_is_found_even_across_a_restore),
         cmocka_unit_test(scripts_that_set_each_other_off_without_end_are_stopped),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // Widgets and labels, from a script to the view.
 
+#include "unit/memory_cap.h"
 #include "unit/script/scripted.h"
 
 #include "base/random.h"
@@ -241,5 +242,6 @@ int main(void)
         cmocka_unit_test(the_referees_widgets_outlast_rounds_but_not_the_scene),
         cmocka_unit_test(restoring_at_any_tick_changes_nothing),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

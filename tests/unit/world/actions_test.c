@@ -1,3 +1,4 @@
+#include "unit/memory_cap.h"
 #include "unit/world/rig.h"
 
 #include "world/actor/details.h"
@@ -174,6 +175,31 @@ static void burst_of_fires_is_spread_over_ticks_and_none_is_lost(void **state)
     rig_close(&rig);
 }
 
+static void trigger_answers_64_fires_in_a_tick_and_keeps_1024_more(void **state)
+{
+    (void)state;
+    static const struct {
+        int fires, answered;
+    } CASES[] = {{64, 64}, {65, 65}, {64 + 1024, 64 + 1024}, {64 + 1025, 64 + 1024}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        Arena arena = {0};
+        Rig rig = rig_open(
+            arena_format(&arena,
+                         FIELD "kinds: {fuse: {trigger: {tasks: [{do: fire, actors: bell}]}}}\n"
+                               "actors: [{name: bell, trigger: {}},\n"
+                               "         {name: box, spawner: {kind: fuse, count: %d}}]",
+                         CASES[i].fires),
+            NULL);
+        rig_do(&rig, "{do: fire, spawned_by: box}");
+        assert_int_equal(rig_count(&rig, EVENT_FIRE, "bell"), 64);
+        rig_run(&rig, TICKS_PER_SECOND);
+        assert_int_equal(rig_count(&rig, EVENT_FIRE, "bell"), CASES[i].answered);
+        assert_int_equal(rig_count(&rig, EVENT_REFUSED, NULL), CASES[i].fires - CASES[i].answered);
+        rig_close(&rig);
+        arena_free(&arena);
+    }
+}
+
 static int32_t score_of_loop(const char *tasks)
 {
     Arena arena = {0};
@@ -278,11 +304,13 @@ int main(void)
         cmocka_unit_test(overlap_on_load_is_quiet_only_if_the_loaded_one_says_so),
         cmocka_unit_test(triggers_that_fire_each_other_cannot_hang_a_tick),
         cmocka_unit_test(burst_of_fires_is_spread_over_ticks_and_none_is_lost),
+        cmocka_unit_test(trigger_answers_64_fires_in_a_tick_and_keeps_1024_more),
         cmocka_unit_test(loop_keeps_its_period_and_with_no_wait_goes_round_once_a_tick),
         cmocka_unit_test(lists_that_would_reach_too_many_actors_in_a_tick_go_on_in_the_next),
         cmocka_unit_test(only_the_properties_that_net_names_are_for_the_owner),
         cmocka_unit_test(delayed_action_does_not_outlast_its_scene),
         cmocka_unit_test(trigger_that_is_stopped_or_gone_lets_its_time_pass),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

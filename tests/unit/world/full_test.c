@@ -1,6 +1,7 @@
 // A world at its limits.
 // Labels: long
 
+#include "unit/memory_cap.h"
 #include "unit/world/rig.h"
 
 #include "world/state/core.h"
@@ -65,5 +66,6 @@ int main(void)
         cmocka_unit_test(full_world_refuses_every_kind_of_newcomer_until_one_has_gone),
         cmocka_unit_test(only_so_many_lists_of_actions_can_wait),
     };
+    cap_memory(1024);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // What a running world cannot do, it says, and it goes on.
 
+#include "unit/memory_cap.h"
 #include "unit/world/rig.h"
 
 #include "world/actor/actor.h"
@@ -188,5 +189,6 @@ int main(void)
         cmocka_unit_test(player_waits_for_a_herder_until_there_is_room),
         cmocka_unit_test(score_with_no_team_goes_to_the_player_who_set_it_off_or_to_nobody),
     };
+    cap_memory(128);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
