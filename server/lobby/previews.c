@@ -47,9 +47,14 @@ static void keep_message(void *context, Channel channel, const uint8_t *data, si
 {
     (void)channel;
     Preview *preview = context;
-    preview->is_cut_short |= preview->messages.count + size > MOST_BYTES;
-    if (!preview->is_cut_short) {
-        append_message(&preview->messages, data, size);
+    if (preview->is_cut_short) {
+        return;
+    }
+    uint32_t before = preview->messages.count;
+    append_message(&preview->messages, data, size);
+    if (preview->messages.count > MOST_BYTES) {
+        preview->messages.count = before;
+        preview->is_cut_short = true;
     }
 }
 
