@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "gateway/access.h"
 #include "room/players.h"
+#include "unit/memory_cap.h"
 #include "unit/testing.h"
 
 enum {
@@ -310,43 +311,101 @@ static void only_256_lines_of_chat_wait_for_a_step(void **state)
     players_destroy(players);
 }
 
-static Refusal guess_wrongly(Access *access, uint32_t ipv4, Tick now)
-{
-    return access_check_guess(access, address_from_ipv4(ipv4), NULL, now, false);
-}
-
-static void plain_clients_get_five_guesses_and_then_one_in_ten_seconds(void **state)
-{
-    (void)state;
-    Access access;
-    access_set_up(&access, "secret");
-    memset(access.hash_key, 0, sizeof access.hash_key);
-    int guesses = 0;
-    for (Tick now = 0; now < 100 * TICKS_PER_SECOND; now++) {
-        guesses += guess_wrongly(&access, 1, now) == REFUSAL_WRONG_PASSWORD;
-    }
-    assert_int_equal(guesses, 5 + 9);
-    assert_int_equal(guess_wrongly(&access, 2, 100 * TICKS_PER_SECOND - 1), REFUSAL_WRONG_PASSWORD);
-    access_free(&access);
-}
-
 static Refusal guess_with_key(Access *access, uint32_t number, Tick now, bool is_right)
 {
     uint32_t key[8] = {number};
     return access_check_guess(access, address_from_ipv4(1), (const uint8_t *)key, now, is_right);
 }
 
+// Whether it is allowed. Each attempt of a test has another number.
+typedef bool Attempt(Access *access, uint32_t number, Tick now);
+
+// Takes all that is allowed in each tick of a minute, and again once all has grown back.
+static void assert_rate(Attempt *attempt, uint32_t burst, Tick seconds)
+{
+    Access access;
+    access_set_up(&access, "secret");
+    memset(access.hash_key, 0, sizeof access.hash_key);
+    uint32_t number = 0;
+    for (Tick start = 0; start <= (Tick)60 * MINUTE; start += (Tick)60 * MINUTE) {
+        for (Tick tick = 0; tick <= MINUTE; tick++) {
+            uint32_t allowed = 0;
+            while (allowed <= burst && attempt(&access, number++, start + tick)) {
+                allowed++;
+            }
+            assert_int_equal(allowed, tick == 0 ? burst : tick % (seconds * TICKS_PER_SECOND) == 0);
+        }
+    }
+    access_free(&access);
+}
+
+static bool guess_plainly(Access *access, uint32_t number, Tick now)
+{
+    (void)number;
+    return access_check_guess(access, address_from_ipv4(1), NULL, now, false) ==
+           REFUSAL_WRONG_PASSWORD;
+}
+
+static bool guess_with_new_key(Access *access, uint32_t number, Tick now)
+{
+    return guess_with_key(access, number, now, false) == REFUSAL_WRONG_PASSWORD;
+}
+
+static bool guess_with_same_key(Access *access, uint32_t number, Tick now)
+{
+    (void)number;
+    return guess_with_new_key(access, 0, now);
+}
+
+static bool guess_code(Access *access, uint32_t number, Tick now)
+{
+    (void)number;
+    return access_allows_code(access, address_from_ipv4(1), now, false);
+}
+
+static bool open_room(Access *access, uint32_t number, Tick now)
+{
+    (void)number;
+    return access_allows_opening(access, address_from_ipv4(1), now);
+}
+
+static void a_player_gets_five_guesses_and_then_one_in_ten_seconds(void **state)
+{
+    (void)state;
+    assert_rate(guess_plainly, 5, 10);
+    assert_rate(guess_with_same_key, 5, 10);
+}
+
 static void new_keys_get_thirty_guesses_and_then_one_in_five_seconds(void **state)
+{
+    (void)state;
+    assert_rate(guess_with_new_key, 30, 5);
+}
+
+static void an_address_gets_twenty_wrong_codes_and_then_one_in_five_seconds(void **state)
+{
+    (void)state;
+    assert_rate(guess_code, 20, 5);
+}
+
+static void an_address_gets_ten_new_rooms_and_then_one_in_ten_seconds(void **state)
+{
+    (void)state;
+    assert_rate(open_room, 10, 10);
+}
+
+static void wrong_guesses_cost_another_address_nothing(void **state)
 {
     (void)state;
     Access access;
     access_set_up(&access, "secret");
     memset(access.hash_key, 0, sizeof access.hash_key);
-    int guesses = 0;
-    for (uint32_t now = 0; now < 100 * TICKS_PER_SECOND; now++) {
-        guesses += guess_with_key(&access, now, now, false) == REFUSAL_WRONG_PASSWORD;
+    for (uint32_t i = 0; i < 30; i++) {
+        guess_plainly(&access, i, 0);
+        guess_with_new_key(&access, i, 0);
     }
-    assert_int_equal(guesses, 30 + 19);
+    assert_int_equal(access_check_guess(&access, address_from_ipv4(2), NULL, 0, false),
+                     REFUSAL_WRONG_PASSWORD);
     access_free(&access);
 }
 
@@ -385,7 +444,11 @@ int main(void)
         cmocka_unit_test(newcomers_join_in_the_order_that_they_came),
         cmocka_unit_test(comings_and_goings_do_not_pile_up_while_no_step_takes_them),
         cmocka_unit_test(only_256_lines_of_chat_wait_for_a_step),
-        cmocka_unit_test(plain_clients_get_five_guesses_and_then_one_in_ten_seconds),
+        cmocka_unit_test(a_player_gets_five_guesses_and_then_one_in_ten_seconds),
+        cmocka_unit_test(an_address_gets_twenty_wrong_codes_and_then_one_in_five_seconds),
+        cmocka_unit_test(an_address_gets_ten_new_rooms_and_then_one_in_ten_seconds),
+        cmocka_unit_test(wrong_guesses_cost_another_address_nothing),
     };
+    cap_memory(256);
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "gateway/enet_listener.h"
 #include "os/log.h"
+#include "unit/memory_cap.h"
 #include "unit/testing.h"
 
 typedef struct FakeLink {
@@ -229,5 +230,6 @@ int main(void)
         cmocka_unit_test(half_open_handshakes_get_half_a_second_once_they_take_every_place),
         cmocka_unit_test(a_queue_cannot_grow_without_bound),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -249,7 +249,6 @@ static void a_room_that_is_stuck_keeps_256_kib_of_each_clients_messages(void **s
     Guest *within = site_invite(site, INADDR_LOOPBACK, (SessionOptions){0});
     Guest *beyond = site_invite(site, INADDR_LOOPBACK, (SessionOptions){0});
     site_play(site, 5);
-    cap_memory(512);
     for (int round = 0; round < 2; round++) {
         site_begin_beat(site);
         for (int i = 0; i < 256; i++) {
@@ -278,5 +277,6 @@ int main(void)
         cmocka_unit_test(an_address_gets_twenty_wrong_codes),
         cmocka_unit_test(a_room_that_is_stuck_keeps_256_kib_of_each_clients_messages),
     };
+    cap_memory(1024);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

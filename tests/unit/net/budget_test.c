@@ -1,5 +1,6 @@
 // What happens when there is more to say than a link can take.
 
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 static void spawn_crowd(Play *play, uint32_t count, bool is_restless)
@@ -259,5 +260,6 @@ int main(void)
         PLAY_TEST(a_client_that_stalls_is_dropped_after_ten_seconds),
         PLAY_TEST(a_client_is_dropped_before_its_queue_passes_the_bound),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // Calls, in all three directions.
 
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 static bool call_number(Client *client, ActorId actor, double number, bool reliable)
@@ -191,5 +192,6 @@ int main(void)
         PLAY_TEST(calls_that_come_too_fast_wait_if_reliable_and_are_dropped_if_not),
         PLAY_TEST(a_client_that_floods_reliable_calls_is_dropped),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

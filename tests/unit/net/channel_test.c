@@ -1,10 +1,12 @@
 // The secure channel between a gateway and its sessions: keys, passwords, tickets and leaving, and
 // handshakes that are unsound, false or many.
 
+#include "base/memory.h"
 #include "secure/cpace.h"
 #include "secure/key_file.h"
 #include "secure/proofs.h"
 #include "secure/sealer.h"
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 enum {
@@ -164,7 +166,9 @@ static void a_handshake_that_stops_halfway_is_closed(void **state)
 {
     Play *play = *state;
     play_connect(play, (JoinOptions){.identity = 1})->link->is_frozen = true;
-    play_run(play, 10 * TICKS_PER_SECOND + 2);
+    play_run(play, 10 * TICKS_PER_SECOND);
+    assert_int_equal(count_refusals(play, REFUSAL_NO_GREETING), 0);
+    play_run(play, 1);
     assert_int_equal(count_refusals(play, REFUSAL_NO_GREETING), 1);
 }
 
@@ -200,14 +204,34 @@ static void in_a_crowd_a_handshake_gets_a_second_and_a_half_for_each_later_answe
         play_connect(play, (JoinOptions){.identity = 1, .address = address})->link->is_frozen =
             true;
     }
-    while (count_answered(play) == 0) {
-        play_run(play, 1);
+    const SimLink *first = play->clients.items[0]->link; // it is answered before the first tick
+    play_run(play, 3 * TICKS_PER_SECOND / 2);
+    assert_true(first->client && first->down.packets.count > 0);
+    play_run(play, 1);
+    assert_null(first->client);
+}
+
+// The rates are approximate, so they are held to within a tenth.
+static void a_thread_lets_in_480_a_second_or_270_with_a_password(void **state)
+{
+    Play *play = *state;
+    const struct {
+        const char *password;
+        uint32_t crowd;
+    } cases[] = {{NULL, 480}, {"p", 270}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        play_use_options(play,
+                         &(NetworkOptions){.max_players = 480, .password = cases[i].password});
+        for (uint32_t j = 0; j < cases[i].crowd; j++) {
+            play_connect(play, (JoinOptions){.identity = 1,
+                                             .password = cases[i].password,
+                                             .session.spectator = true});
+        }
+        play_run(play, TICKS_PER_SECOND * 9 / 10);
+        assert_true(play->network->players->connected < cases[i].crowd);
+        play_run(play, TICKS_PER_SECOND * 2 / 10);
+        assert_int_equal(play->network->players->connected, cases[i].crowd);
     }
-    uint32_t ticks = 0;
-    for (; play->clients.items[0]->link->client && ticks < 100; ticks++) {
-        play_run(play, 1);
-    }
-    assert_in_range(ticks, 3 * TICKS_PER_SECOND / 2, 3 * TICKS_PER_SECOND / 2 + 2);
 }
 
 static void a_crowd_from_one_address_all_gets_in(void **state)
@@ -361,9 +385,11 @@ int main(void)
         PLAY_TEST(a_handshake_that_stops_halfway_is_closed),
         PLAY_TEST(a_flood_of_handshakes_is_rationed_and_holds_up_no_other_address),
         PLAY_TEST(in_a_crowd_a_handshake_gets_a_second_and_a_half_for_each_later_answer),
+        PLAY_TEST(a_thread_lets_in_480_a_second_or_270_with_a_password),
         PLAY_TEST(a_crowd_from_one_address_all_gets_in),
         cmocka_unit_test(a_client_never_goes_on_without_encryption),
         cmocka_unit_test(a_false_server_gets_one_guess_and_is_found_out),
     };
+    cap_memory(256);
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 static const SessionStatus *outcome_of(Play *play, JoinOptions options)
@@ -145,7 +146,7 @@ static void a_connection_that_says_nothing_is_closed(void **state)
     Client *client = play_connect(play, (JoinOptions){.conditions.is_blacked_out = true});
     play_run(play, 10 * TICKS_PER_SECOND);
     assert_false(client->link->is_closing);
-    play_run(play, 2);
+    play_run(play, 1);
     assert_int_equal(gateway_status(play->network->gateway).refusals[REFUSAL_NO_GREETING], 1);
 }
 
@@ -269,5 +270,6 @@ int main(void)
         PLAY_TEST(a_first_viewpoint_that_is_nowhere_is_refused),
         PLAY_TEST(a_new_player_does_not_get_the_number_of_one_who_is_in_the_world),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "unit/memory_cap.h"
 #include "unit/net/play.h"
 
 static ActorId spawn_counter(Play *play, float update_rate, float min_update_rate)
@@ -238,5 +239,6 @@ int main(void)
         PLAY_TEST(the_largest_actor_is_announced_only_once_all_of_it_is_there),
         PLAY_TEST(an_outline_and_an_appearance_change_at_once_whatever_the_rate),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

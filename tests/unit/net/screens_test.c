@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "scene/scene.h"
+#include "unit/memory_cap.h"
 #include "unit/net/network.h"
 #include "unit/testing.h"
 
@@ -30,27 +31,37 @@ typedef struct Game {
     Network *network;
 } Game;
 
-static int set_up(void **state)
+static Game *open_game(const char *script)
 {
-    Game *game = *state = test_calloc(1, sizeof(Game));
+    Game *game = test_calloc(1, sizeof(Game));
     Problems problems = {0};
     SceneFile files[] = {{"game.yaml", SCENE, sizeof SCENE - 1},
-                         {"game.lua", SCRIPT, sizeof SCRIPT - 1}};
+                         {"game.lua", script, strlen(script)}};
     game->scene = scene_load_files(files, 2, &problems);
     problems_free(&problems);
     WorldOptions options = world_default_options(game->scene);
     game->world = world_create(game->scene, &options);
     game->network = network_create(NULL, world_publish(game->world), 1);
+    return game;
+}
+
+static void close_game(Game *game)
+{
+    network_destroy(game->network);
+    world_destroy(game->world);
+    scene_free(game->scene);
+    test_free(game);
+}
+
+static int set_up(void **state)
+{
+    *state = open_game(SCRIPT);
     return 0;
 }
 
 static int tear_down(void **state)
 {
-    Game *game = *state;
-    network_destroy(game->network);
-    world_destroy(game->world);
-    scene_free(game->scene);
-    test_free(game);
+    close_game(*state);
     return 0;
 }
 
@@ -131,6 +142,38 @@ static void a_table_that_never_rests_is_rationed_and_all_end_with_the_newest(voi
     assert_string_equal(widget(ada, "board")->cells[0], "100");
     assert_string_equal(widget(far, "board")->cells[0], "100");
     assert_string_equal(widget(late, "board")->cells[0], "100");
+}
+
+// The bytes that a second brings of a table which changes in every tick, and has one cell of this
+// size. Whenever the table comes, it must be the newest.
+static size_t bytes_in_a_second(size_t padding)
+{
+    char script[512];
+    snprintf(script, sizeof script,
+             "return {tick = function(self) self.turn = (self.turn or 100) + 1\n"
+             "  local rows = {{self.turn}, {('x'):rep(%zu)}}\n"
+             "  for i = 3, 16 do rows[i] = {('y'):rep(64)} end\n"
+             "  world.show('board', {table = rows}) end}",
+             padding);
+    Game *game = open_game(script);
+    SimLink *link = join(game, NULL, (LinkConditions){0});
+    size_t bytes = 0;
+    for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
+        size_t size = count_screen_bytes(game, link, 1);
+        long turn = strtol(widget(link, "board")->cells[0], NULL, 10);
+        assert_true(size == 0 || turn == 100 + (long)game->network->ticks);
+        bytes += size;
+    }
+    close_game(game);
+    return bytes;
+}
+
+static void widgets_that_change_by_over_30000_bytes_a_second_skip_to_their_newest(void **state)
+{
+    (void)state;
+    size_t padding = 1 + (30000 - bytes_in_a_second(1)) / TICKS_PER_SECOND;
+    assert_int_equal(bytes_in_a_second(padding), 30000);
+    assert_int_equal(bytes_in_a_second(padding + 1), 1001 * TICKS_PER_SECOND / 2);
 }
 
 // A client of 0.1.0 does not count the bytes of a message that it does not know, and would stall.
@@ -244,9 +287,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GAME_TEST(only_what_has_changed_is_sent_and_only_to_its_player),
         GAME_TEST(a_table_that_never_rests_is_rationed_and_all_end_with_the_newest),
+        cmocka_unit_test(widgets_that_change_by_over_30000_bytes_a_second_skip_to_their_newest),
         GAME_TEST(a_client_without_the_feature_is_sent_no_widgets),
         GAME_TEST(a_new_scene_brings_its_own_controls_and_an_empty_screen),
         cmocka_unit_test(this_client_makes_of_the_vectors_what_they_say),
     };
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

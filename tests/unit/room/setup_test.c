@@ -1,3 +1,4 @@
+#include "unit/memory_cap.h"
 #include "unit/testing.h"
 
 #include "room/setup.h"
@@ -22,5 +23,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_room_keeps_out_the_latest_256_who_were_kicked)};
+    cap_memory(256);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "scene/scene.h"
+#include "unit/memory_cap.h"
 #include "unit/net/network.h"
 #include "unit/testing.h"
 #include "view/hud/widgets.h"
@@ -169,5 +170,6 @@ int main(void)
         cmocka_unit_test(the_scenes_buttons_and_menus_answer_to_every_device),
         cmocka_unit_test(a_text_widget_shows_16_lines),
     };
+    cap_memory(512);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include "unit/memory_cap.h"
 #include "unit/testing.h"
 
 // The file is a number of MiB. The picture is as wide as the seconds that the process may use.
@@ -45,5 +46,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drawing_may_take_512_mib_and_three_seconds)};
+    cap_memory(1024);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
