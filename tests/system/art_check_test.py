@@ -62,6 +62,32 @@ NESTS = {
 }
 
 
+def shared(tag, user):
+    """Two elements, and three that use them."""
+    return f'<{tag} id="b"><g/></{tag}>' + user * 3
+
+
+def outline(size):
+    return "M0 0h" + "1" * (size - 5)
+
+
+# Parts of an SVG file, and how many elements each counts as.
+WEIGHTS = {
+    shared("g", '<use href="#b"/>'): 2 + 3 * (1 + 2),
+    shared("pattern", '<rect fill="url(#b)"/>'): 2 + 3 * (1 + 2),
+    shared("mask", '<rect mask="url(#b)"/>'): 2 + 3 * (1 + 2),
+    shared("clipPath", '<rect clip-path="url(#b)"/>'): 2 + 3 * (1 + 2),
+    shared("filter", '<rect filter="url(#b)"/>'): 2 + 3 * (1 + 2),
+    shared("marker", f'<path marker-mid="url(#b)" d="{outline(63)}"/>'): 64 + 3 * (1 + 64),
+    shared("marker", f'<path marker-mid="url(#b)" d="{outline(64)}"/>'): 64 + 3 * 2 * (1 + 64),
+    f'<path d="{outline(639)}"/>': 1 + 9,
+    f'<path d="{outline(640)}"/>': 1 + 10,
+    f'<polygon points="{"1 1 " * 16}"/>': 1 + 1,
+    f'<text>{"x" * 63}</text>': 1,
+    f'<text>{"x" * 64}</text>': 1 + 1,
+}
+
+
 class ArtCheckTest(LimitsCase):
     def check(self, keys, **files):
         for name, content in files.items():
@@ -178,14 +204,19 @@ class ArtCheckTest(LimitsCase):
         self.assert_limit(127, "128 deep", svg=lambda n: self.image(svg("<g>" * n + "</g>" * n)))
         self.assert_limit(126, "on line 2, .*128 deep", uses=lambda n: self.image(svg(
             "".join(f'<use id="u{i + 1}" href="#u{i}"/>' for i in range(n)) + '<g id="u0"/>')))
-        # The root, a group of 1,000 in all, and 248 copies, each with its <use>, make 249,249.
-        copies = f'<g id="a">{"<g/>" * 999}</g>' + '<use href="#a"/>' * 248
         self.assert_limit(250000, "limit of 250000 elements",
-                          written=lambda n: self.image(svg("<g/>" * (n - 1))),
-                          copied=lambda n: self.image(svg(copies + "<g/>" * (n - 249249))))
+                          written=lambda n: self.image(svg("<g/>" * (n - 1))))
         self.assert_limit(96000, "96001 Hz", rate=lambda n: self.sound(wav(rate=n)))
         self.assert_limit(2, "3 channels", channels=lambda n: self.sound(wav(channels=n)))
         self.assert_limit(300 * 8000, "300 seconds", wav=lambda n: self.sound(wav(n)))
+
+    def test_what_each_part_of_an_svg_counts_toward_its_limit(self):
+        # The root, a group of 1,000 in all, and 248 copies, each with its <use>, make 249,249.
+        copies = f'<g id="a">{"<g/>" * 999}</g>' + '<use href="#a"/>' * 248
+        for part, weight in WEIGHTS.items():
+            with self.subTest(part=part):
+                self.assert_limit(250000, "limit of 250000 elements", filled=lambda n: self.image(
+                    svg(copies + part + "<g/>" * (n - 249249 - weight))))
 
     def test_limits_of_all_files(self):
         large = [png(size=8 * MIB, seed=i) for i in range(3)] + [png(size=8 * MIB - 100)]

@@ -42,17 +42,37 @@ class RoomLimitsTest(RoomsCase, LimitsCase):
         self.assertEqual(status((16 << 10) - 100), 200)
         self.assertNotEqual(status(16 << 10), 200)
 
-    def test_what_the_admins_map_draws_in_full(self):
-        def figures(actor, count):
-            self.scenes = [self.write("yard.yaml", WORLD + f"actors: [{repeated(actor, count)}]")]
-            self.host()
-            answer = self.api("map")
-            self.server.stop()
-            return len(answer["figures"]), answer["crowd"]
+    def map_of(self, count, actors="", *flags):
+        """The admin's map, once it has so many actors."""
+        self.scenes = [self.write("yard.yaml", WORLD + f"actors: [{actors}]")]
+        self.host("--max-players", 300, *flags)
+        answer = self.until(lambda: len((got := self.api("map"))["figures"]) + got["crowd"] == count
+                            and got, "all the actors")
+        self.server.stop()
+        return answer
 
-        for most, actor in [(500, "{at: [1#, 50], obstacle: {shape: square, half_width: 1}}"),
-                            (200, "{at: [#, 50]}")]:
-            self.assertEqual(figures(actor, most + 1), (most, 1))
+    def test_what_the_admins_map_draws_in_full(self):
+        square = "{at: [1#, 50], obstacle: {shape: square, half_width: 1}}"
+        for name, most, road in [("outlines", 500, lambda n: self.map_of(n, repeated(square, n))),
+                                 ("herders", 200, lambda n: self.map_of(n, "", "--bots", n)),
+                                 ("others", 200, lambda n: self.map_of(n, repeated("{}", n)))]:
+            with self.subTest(name):
+                self.assertEqual([len(road(n)["figures"]) for n in (most, most + 1)], [most, most])
+
+    def test_the_admins_map_draws_no_more_outlines_once_they_have_8000_corners(self):
+        def polygon(corners):
+            points = [[i, i * i / 100] for i in range(corners)]
+            return f"{{obstacle: {{shape: polygon, points: {points}}}}}"
+
+        for corners, drawn in (7999, 9), (8000, 8):
+            actors = ", ".join(map(polygon, [1000] * 7 + [corners - 7000, 3]))
+            self.assertEqual(len(self.map_of(9, actors)["figures"]), drawn)
+
+    def test_the_admins_map_shows_2000_bodies_and_the_density_of_more(self):
+        sheep = "{at: [9000, #.5], flock: {}}"
+        within, beyond = (self.map_of(n, repeated(sheep, n)) for n in (2000, 2001))
+        self.assertEqual((len(within["dots"][::5]), "density" in within), (2000, False))
+        self.assertEqual(("dots" in beyond, "density" in beyond), (False, True))
 
     def test_an_address_may_have_two_rooms_however_few_its_connections(self):
         self.host("--trust-proxy", "--max-per-address", 4)

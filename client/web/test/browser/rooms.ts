@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { assertClear } from "./layout";
-import { DESKTOP, findColour, LAN_NAME, PHONE, type Stage, until, untilText } from "./stage";
+import { DESKTOP, findColour, LAN_NAME, PHONE, SMALL, type Stage, until, untilText } from "./stage";
 
 const MARKUP = "<img src=x>";
 
@@ -171,7 +171,24 @@ async function oneTapPlaysBehindAPassword(stage: Stage) {
   assert.equal(roomOf(bo), code);
 }
 
+/** The page lists only rooms that have players, so a made-up list stands in for 51 clients. */
+async function fiftyRoomsAreShown(stage: Stage) {
+  const page = await stage.visit((await serve(stage)).url, SMALL);
+  let count = 51;
+  await page.route("**/rooms", (route) => {
+    const room = (_: unknown, i: number) => ({ code: `R${i + 1}`, scene: "scene", players: 1 });
+    const rooms = Array.from({ length: count }, room);
+    return route.fulfill({ json: { rooms, scenes: [], can_open: true } });
+  });
+  await untilText(page, "#unlisted:visible", /^and 1 more/);
+  assert.equal(await page.locator(".listed").count(), 50);
+  count = 50;
+  await page.locator("#unlisted").waitFor({ state: "hidden" });
+  assert.equal(await page.locator(".listed").count(), 50);
+}
+
 export const ROOM_PLAYS = {
+  "fifty rooms are shown, and the rest are counted": fiftyRoomsAreShown,
   "a scene's picture uses the files that a game brought": aPictureUsesTheFilesThatAGameBrought,
   "friends meet in a private room, which its opener leads": friendsMeetInAPrivateRoom,
   "one tap plays, also behind a password": oneTapPlaysBehindAPassword,
