@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/memory.h"
+#include "proto/codec.h"
 #include "scene/bind.h"
 
 enum {
@@ -52,6 +53,36 @@ QueuedAction *action_queue_find(const ActionQueue *queue, uint64_t number)
 {
     bool is_kept = number > queue->forgotten && number <= action_queue_newest(queue);
     return is_kept ? &queue->actions.items[number - queue->forgotten - 1] : NULL;
+}
+
+void action_queue_pack(const ActionQueue *queue, Bytes *packed)
+{
+    assert(queue->settled == queue->taken);
+    for (uint32_t i = queue->taken; i < queue->actions.count; i++) {
+        const QueuedAction *action = &queue->actions.items[i];
+        if (action->state != ACTION_WAITING) { // a line that has been said early
+            continue;
+        }
+        Drover__V1__RecordedInput input = DROVER__V1__RECORDED_INPUT__INIT;
+        input.body_case = DROVER__V1__RECORDED_INPUT__BODY_ACTION;
+        input.action = action->keys;
+        input.subject = action->subject;
+        Drover__V1__StoredRoom stored = DROVER__V1__STORED_ROOM__INIT;
+        stored.n_actions = 1;
+        stored.actions = (Drover__V1__RecordedInput *[]){&input};
+        codec_pack(&stored.base, packed);
+    }
+}
+
+void action_queue_restore(ActionQueue *queue, const Drover__V1__StoredRoom *stored)
+{
+    for (size_t i = 0; i < stored->n_actions && i < MOST_WAITING; i++) {
+        const Drover__V1__RecordedInput *input = stored->actions[i];
+        if (input->body_case == DROVER__V1__RECORDED_INPUT__BODY_ACTION) {
+            ARRAY_PUSH(&queue->actions, (QueuedAction){.keys = memory_copy_text(input->action),
+                                                       .subject = input->subject});
+        }
+    }
 }
 
 void action_queue_take(ActionQueue *queue, Inputs *inputs)

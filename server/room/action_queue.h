@@ -4,6 +4,7 @@
 #pragma once
 
 #include "room/run/inputs.h"
+#include "stored/stored_file.h"
 
 typedef enum ActionState {
     ACTION_WAITING,   // for the next step
@@ -35,6 +36,11 @@ bool action_queue_add(ActionQueue *queue, const Scene *scene, const Node *keys, 
 uint64_t action_queue_newest(const ActionQueue *queue);
 // Null if there has been none of that number, or it is forgotten. Good until the queue changes.
 QueuedAction *action_queue_find(const ActionQueue *queue, uint64_t number);
+
+// Appends a StoredRoom message that holds only the actions that wait.
+void action_queue_pack(const ActionQueue *queue, Bytes *packed);
+// Takes those back, unchecked: the world checks each action as it does it.
+void action_queue_restore(ActionQueue *queue, const Drover__V1__StoredRoom *stored);
 
 // Before each step, and with the view that follows it.
 void action_queue_take(ActionQueue *queue, Inputs *inputs);

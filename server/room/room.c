@@ -75,6 +75,7 @@ Room *room_create(const RoomOptions *options, Workers *workers, const Log *log)
                              .log = log,
                              .member = options->store ? store_join(options->store) : NULL,
                              .setup = &room->setup,
+                             .actions = &room->actions,
                              .offers = options->offers,
                              .is_main = !options->code,
                              .must_resume = options->must_resume,
@@ -98,6 +99,9 @@ ExitStatus room_start(Room *room, Scene *scene, Error *error)
         saves_resume(&room->saves, options.resume, run_view(room->run), room->players);
         room->status.instance = randombytes_random();
         room_set_paused(room, options.resume->is_paused);
+        if (room->saves.restarts) {
+            room_restart(room);
+        }
         vote_nominate(social_vote(room->players->social), room->options.offers, scene);
         players_publish(room->players, run_view(room->run));
         saves_write(&room->saves, room->run, room->players);
@@ -212,7 +216,7 @@ static void prepare_step(Room *room)
         if (room->ends_warm_up) {
             run_forget_rounds(room->run);
         }
-        room->ends_warm_up = false;
+        room->ends_warm_up = room->saves.restarts = false;
         if (room->next_offer) {
             setup_move_on(&room->setup, room->next_offer);
         }
@@ -395,6 +399,8 @@ bool room_add_action(Room *room, const Node *action, ActorId subject, Error *err
         ticks_from_seconds(bound.delay) == 0) {
         replication_say_early(room->players->replication, bound.text);
         action_queue_find(&room->actions, action_queue_newest(&room->actions))->state = ACTION_DONE;
+    } else if (is_sound && room->status.is_paused) {
+        room_save_soon(room); // no save falls due while the world stands still
     }
     arena_free(&arena);
     return is_sound;
@@ -424,6 +430,7 @@ void room_restart(Room *room)
     if (!room->next_scene) {
         room->next_scene = scene_share(run_scene(room->run));
     }
+    room->saves.restarts = true;
     room->ends_warm_up |= room->setup.is_warming_up;
     room->setup.is_warming_up = false;
     room_save_soon(room);

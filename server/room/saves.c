@@ -160,6 +160,18 @@ static void hold_places(const Drover__V1__Access *access, const View *view, Play
     }
 }
 
+// Only for the world that they were asked of, and not for one that has started afresh.
+static void recall_requests(Saves *saves, const Checkpoint *checkpoint, Arena *arena)
+{
+    const Drover__V1__StoredRoom *stored =
+        codec_unpack(&drover__v1__stored_room__descriptor, checkpoint->room.items,
+                     checkpoint->room.count, arena);
+    if (stored && checkpoint->world.count > 0) {
+        saves->restarts = stored->restarts;
+        action_queue_restore(saves->actions, stored);
+    }
+}
+
 void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, Players *players)
 {
     Arena arena = {0};
@@ -172,6 +184,7 @@ void saves_resume(Saves *saves, const Checkpoint *checkpoint, const View *view, 
     bans.n_tickets = 0;
     codec_pack(&bans.base, &saves->bans);
     hold_places(access, view, players);
+    recall_requests(saves, checkpoint, &arena);
     arena_free(&arena);
 
     if (saves->folder && checkpoint->world.count > 0) {
@@ -230,6 +243,15 @@ static void pack_access(const Saves *saves, const Players *players, Bytes *saved
     bytes_append(saved, saves->bans.items, saves->bans.count);
 }
 
+static void pack_room(const Saves *saves, Bytes *saved)
+{
+    setup_pack(saves->setup, saves->offers, saved);
+    action_queue_pack(saves->actions, saved);
+    Drover__V1__StoredRoom rest = DROVER__V1__STORED_ROOM__INIT;
+    rest.restarts = saves->restarts;
+    codec_pack(&rest.base, saved);
+}
+
 void saves_write(Saves *saves, Run *run, const Players *players)
 {
     if (!saves->folder) {
@@ -243,7 +265,7 @@ void saves_write(Saves *saves, Run *run, const Players *players)
     checkpoint->has_moved_on = saves->has_moved_on;
     saves->has_moved_on = false;
     pack_access(saves, players, &checkpoint->access);
-    setup_pack(saves->setup, saves->offers, &checkpoint->room);
+    pack_room(saves, &checkpoint->room);
     if (uses_store(saves)) {
         store_hand_in(saves->member, checkpoint);
     } else {

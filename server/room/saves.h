@@ -3,19 +3,21 @@
 #pragma once
 
 #include "os/flags.h"
+#include "room/action_queue.h"
 #include "room/players.h"
 #include "room/run/run.h"
 #include "room/save_schedule.h"
 #include "room/setup.h"
 #include "storage/state_folder.h"
 
-// Set the first seven and the schedule's interval. With a null path, nothing is read or written.
+// Set the first eight and the schedule's interval. With a null path, nothing is read or written.
 typedef struct Saves {
     const char *path;
     const Log *log;
-    StoreMember *member; // which it takes; may be null
-    RoomSetup *setup;    // the room's, which resuming changes
-    Offers *offers;      // may be null
+    StoreMember *member;  // which it takes; may be null
+    RoomSetup *setup;     // the room's, which resuming changes
+    ActionQueue *actions; // likewise
+    Offers *offers;       // may be null
     bool is_main;
     bool must_resume; // with no checkpoint, opening fails
     SaveSchedule schedule;
@@ -23,7 +25,8 @@ typedef struct Saves {
     SceneStamp scene;  // the one in use
     bool has_moved_on; // to that, since the last save
     bool is_paused;
-    Bytes bans; // a packed Access message with no tickets
+    bool restarts; // the scene is to start over at the next step
+    Bytes bans;    // a packed Access message with no tickets
 } Saves;
 
 // Checks the run's outputs, opens the folder, and reads the checkpoint to resume from into an empty

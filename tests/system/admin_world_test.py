@@ -73,6 +73,57 @@ class AdminWorldTest(AdminCase):
             self.open_yard("--state", "state", "--save-every", "1h")
             self.assertEqual(self.api("status")["paused"], is_paused)
 
+    def places(self):
+        return [(one["x"], one["y"]) for one in self.obstacles()]
+
+    def pause_and_move_a_crate(self):
+        """Returns once that is on the disk."""
+        self.server.wait_until(self.saved, "the first checkpoint")
+        for call, body in ("pause", ""), (f"do?actor={self.obstacles()[0]['id']}",
+                                          {"do": "move", "to": [2000, 4000]}):
+            before = self.saved()
+            self.api(call, body)
+            self.server.wait_until(lambda: self.saved() > before, "a checkpoint")
+
+    def test_an_action_that_waits_for_a_pause_outlasts_crashes_and_is_done_once(self):
+        flags = "--state", "state", "--save-every", "1h"
+        self.open_yard(*flags)
+        self.pause_and_move_a_crate()
+        for _ in range(2):
+            self.server.stop(signal.SIGKILL, None)
+            self.open_yard(*flags)
+        self.assertEqual(self.places(), [(4000, 3000), (6000, 5000)])
+        self.api("resume", "")
+        self.assertEqual(self.outcome(1)["state"], "done")
+        self.assertEqual(self.places(), [(2000, 4000), (6000, 5000)])
+        self.server.stop()
+        self.open_yard(*flags)
+        self.assertEqual(self.api("do", {"do": "say", "text": "Tea"})["number"], 1)
+
+    def test_a_restart_that_waits_for_a_pause_is_kept_but_a_line_is_not_said_again(self):
+        self.open_yard("--state", "state")
+        self.act({"do": "destroy"}, f"?actor={self.obstacles()[0]['id']}")
+        self.api("pause", "")
+        self.api("do", {"do": "say", "text": "Tea"})
+        self.api("restart", "")
+        for count in 2, 1:
+            self.server.stop()
+            self.open_yard("--state", "state")
+            self.api("resume", "")
+            self.assertEqual(self.api("do", {"do": "say", "text": "Play"})["number"], 1)
+            self.outcome(1)
+            self.assertEqual(len(self.obstacles()), count)
+            self.act({"do": "destroy"}, f"?actor={self.obstacles()[0]['id']}")
+
+    def test_an_action_that_waits_is_not_done_to_a_world_that_starts_afresh(self):
+        self.open_yard("--state", "state", "--save-every", "1h")
+        self.pause_and_move_a_crate()
+        self.server.stop()
+        self.open(self.write("yard.yaml", YARD.replace("8000", "9000")), "--state", "state")
+        self.api("resume", "")
+        self.act({"do": "stop", "actors": ["billy"]})
+        self.assertEqual(self.places(), [(4000, 3000), (6000, 5000)])
+
     def test_ids_from_before_a_restart_reach_nobody(self):
         self.open_yard()
         RawClient(self.server.port).join(name="Troll")
@@ -119,8 +170,7 @@ class AdminWorldTest(AdminCase):
         self.assertEqual(self.api(f"action?number={number}")["state"], "waiting")
         self.api("resume", "")
         self.assertEqual(self.outcome(number)["actors"], 1)
-        self.assertEqual([(one["x"], one["y"]) for one in self.obstacles()],
-                         [(2000, 4000), (6000, 5000)])
+        self.assertEqual(self.places(), [(2000, 4000), (6000, 5000)])
         self.act({"do": "destroy"}, f"?actor={first}")
         self.assertIn("has gone", self.act({"do": "destroy"}, f"?actor={first}")["failure"])
         self.server.stop()
