@@ -197,6 +197,11 @@ static HandshakeStep receive_welcome(const Handshake *handshake, const SessionOp
          !cpace_verify(&handshake->cpace, welcome->proof.data))) {
         return refuse_server(status, "it asked for the password, but does not have it");
     }
+    // A false server could otherwise escape that proof by not asking. A known key is proof enough.
+    if (handshake->is_encrypted && !handshake->was_challenged && !handshake->expects_key &&
+        options->password && options->password[0]) {
+        return refuse_server(status, "it asked for no password; if it has none, join without one");
+    }
     if (welcome->version != PROTOCOL_VERSION || welcome->ticks_per_second != TICKS_PER_SECOND) {
         return handshake_end(status, REFUSAL_WRONG_VERSION, NULL);
     }

@@ -57,6 +57,12 @@ class KeysTest(harness.SystemTest):
         self.assertIn("64 hexadecimal", self.bots(server.address + "#key=12", status=2).stderr)
         self.assertEqual(server.events("join"), [])
 
+    def test_a_client_with_a_password_takes_a_server_with_none_only_by_its_key(self):
+        server = self.serve()
+        self.assertIn("(wrong_server)", self.bots(server.address, "--password", "baa",
+                                                  status=1).stderr)
+        self.bots(server.address, "--password", "baa", "--server-key", server.listening["key"])
+
     def test_the_viewer_is_the_same_player_each_time_and_each_bot_another(self):
         if not (harness.BIN / "drover-view").exists():
             self.skipTest("no viewer")

@@ -99,6 +99,13 @@ class OverEnet(bots_case.BotsTest):
                            "proof": answer.proof})
         self.assert_gives_up(false, bots, "wrong_server")
 
+    def test_a_false_server_cannot_leave_the_password_out(self):
+        false, bots = self.lure("--password", PASSWORD)
+        false.hello()
+        false.say(welcome={"version": 1, "ticks_per_second": 30, "player": 1, "position_step": 16,
+                           "velocity_step": 1})
+        self.assert_gives_up(false, bots, "wrong_server")
+
     def test_a_false_server_cannot_ask_for_a_plain_clients_proof_or_choose_a_bad_point(self):
         nonce = bytes(range(32))
         for challenge in {"nonce": nonce}, {"share": bytes(32)}, {"share": b"\xff" * 32}:

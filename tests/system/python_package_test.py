@@ -162,6 +162,13 @@ class PythonPackage(harness.SystemTest):
         with self.assertRaisesRegex(drover.Ended, "ended the connection"):
             self.play_until(lambda _: False, client)
 
+    def test_an_empty_password_is_none_to_a_server_that_asks_for_none(self):
+        server = self.paddock()
+        with self.assertRaises(drover.Ended) as raised:
+            self.join(server.address, password="sesame")
+        self.assertEqual(raised.exception.reason, "wrong_server")
+        self.join(server.address, password="")
+
     def test_what_c_would_cut_short_is_refused(self):
         client = drover.Client(carried=True)
         self.assertRaises(ValueError, client.chat, "a\0b")

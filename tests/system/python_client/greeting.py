@@ -44,6 +44,8 @@ class Greeting:
             self.answer(message.challenge.share)
         elif kind == "welcome" and self._server_proof not in (b"", message.welcome.proof):
             raise ConnectionError("the server does not have the password")
+        elif kind == "welcome" and self._password and not (self._server_proof or self._server_key):
+            raise ConnectionError("the server asked for no password")
         return data
 
     def _send_handshake(self) -> None:

@@ -125,5 +125,13 @@ export class Greeting {
     if (this.passwordKey && !isProofOf("initiator", this.passwordKey, proof)) {
       throw new Refused("wrong_server", "it asked for the password, but does not know it");
     }
+    // A false server could otherwise escape that proof by not asking. A known key is proof enough.
+    const { password, serverKey } = this.credentials;
+    if (this.handshakeHash && !this.passwordKey && password && !serverKey) {
+      throw new Refused(
+        "wrong_server",
+        "it asked for no password; if it has none, join without one",
+      );
+    }
   }
 }

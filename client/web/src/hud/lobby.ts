@@ -104,6 +104,8 @@ export class Lobby {
       show("password-row", true);
       show("look", this.fixed.team === undefined);
     }
+    // A browser may have filled it in unseen, for a server that no longer has one.
+    if (refusal === "wrong_server" && this.password.value) show("password-row", true);
     if (refusal === "unknown_team" || refusal === "bad_name") this.linkedTeam = undefined;
   }
 

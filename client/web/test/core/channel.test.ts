@@ -220,6 +220,19 @@ test("a server that lacks the password gets one guess, and is not believed", () 
   call.say({ case: "challenge", value: { share } }).assertEnded("bad_message");
 });
 
+test("a server that asks for no password is believed only by its key", () => {
+  greeted({ password: "fleece" }).say(welcome()).assertEnded("wrong_server");
+  const server = new Responder();
+  const known = new Call(
+    { password: "fleece", serverKey: server.identity.bytes.toString("hex") },
+    server,
+  );
+  known.shakeHands();
+  for (const call of [known, greeted({ password: "" })]) {
+    assert.equal(call.say(welcome()).session.status.state, "joined");
+  }
+});
+
 test("a share that is no point, or the neutral one, is not answered", () => {
   for (const share of [Buffer.alloc(32), Buffer.alloc(32, 0xff), Buffer.alloc(31, 2)]) {
     const call = greeted({ password: "fleece" });
