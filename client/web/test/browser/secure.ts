@@ -101,6 +101,20 @@ async function aPasswordIsAskedFor(stage: Stage) {
   await stage.untilState("a herder", isHerder);
 }
 
+async function aPasswordThatWasFilledInUnseenIsShown(stage: Stage) {
+  const server = await stage.serve(YARD);
+  const page = await stage.visit(server.url, SMALL);
+  await untilText(page, "#choices", /Orange/);
+  await page.locator("#password").evaluate((input: HTMLInputElement) => {
+    input.value = "fleece";
+  });
+  await page.click("#play");
+  await untilText(page, "#problem", /asked for no password/);
+  await page.fill("#password", "");
+  await page.click("#play");
+  await untilPlaying(page);
+}
+
 async function aLinksTeamOutlastsThePassword(stage: Stage) {
   const server = await stage.serve(YARD.replace("Orange", "Orange, Pink"), "--password", "fleece");
   const enter = async (team: string) => {
@@ -280,6 +294,8 @@ async function aDamagedHandshakeIsExplained(stage: Stage) {
 export const SECURE_PLAYS: Record<string, (stage: Stage) => Promise<void>> = {
   "on plain http, with no crypto.subtle, a tap finds no secret": plainHttpIsEncrypted,
   "a password is asked for, and a wrong one is said to be": aPasswordIsAskedFor,
+  "a password that the browser filled in unseen can be taken out":
+    aPasswordThatWasFilledInUnseenIsShown,
   "a link's team outlasts the password, unless there is no such team":
     aLinksTeamOutlastsThePassword,
   "a token decides who gets in and as whom, and leaves the address": aTokenDecidesWhoGetsIn,
