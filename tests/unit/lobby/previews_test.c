@@ -60,7 +60,8 @@ static void count_actor(void *seen, const ReplicaActor *actor, Tick tick)
 static Seen watch(const Bytes *messages)
 {
     Seen seen = {.bytes = messages->count};
-    Session *session = session_create(&(SessionOptions){.events = {&seen, count_actor}}, 0);
+    Session *session =
+        session_create(&(SessionOptions){.events = {.context = &seen, .spawned = count_actor}}, 0);
     for (size_t at = 0; at < messages->count;) {
         size_t size = 0;
         for (int shift = 0, has_more = true; has_more; shift += 7) {
