@@ -36,6 +36,7 @@ import { recallWish } from "./place";
 import { Pointers, TURN_STEP } from "./pointers";
 import { linkedRoom, setLinkedRoom } from "./room_link";
 import { Speaker } from "./sound/speaker";
+import { keepTapsOnTarget } from "./taps";
 
 /** The hint of the controls goes after so much steering or watching. */
 const ENOUGH_PRACTICE_S = 6;
@@ -118,6 +119,7 @@ class Page {
     const click = ({ target }: Event) =>
       (target as Element).closest(".widget button, .candidate") && this.game?.cues.add("click");
     element("hud").addEventListener("click", click, { capture: true });
+    keepTapsOnTarget();
     followLifecycle(() => this.connection);
   }
 

@@ -174,7 +174,21 @@ game: {round_seconds: 3600, teams: [Blue, Orange]}`;
   assert.deepEqual(jumps, []);
 }
 
+// The first card changes its size when the server's answer comes, which may be during a tap.
+async function whileTheCardMoves(stage: Stage) {
+  const { url, events } = await stage.serve("world: {size: [4000, 3000]}");
+  const page = await stage.visit(url, PHONE);
+  await page.fill("#name", "Ada");
+  await page.locator("#motto").waitFor({ state: "hidden" });
+  await page.locator("#play").evaluate((play) => {
+    play.addEventListener("touchstart", () => play.style.setProperty("translate", "0 100px"));
+  });
+  await page.tap("#play");
+  await until("Ada to play", () => events("join").some(({ name }) => name === "Ada"));
+}
+
 export const LAYOUT_PLAYS = {
+  "layout: a tap presses the button that it began on": whileTheCardMoves,
   "layout: no button moves when the signal is lost or the chat fills": underAFinger,
   "layout: no panel covers another, in play, in the chat or in a vote": onTouchScreens,
   "layout: too many widgets scroll, beside every button and team": withEveryButton,
